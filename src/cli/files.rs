@@ -1,0 +1,72 @@
+//! Manifests from files and folders.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use walkdir::{DirEntry, WalkDir};
+
+use crate::config::Config;
+use crate::krm::{Code, Item, Report, Subject, stream};
+
+pub const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+
+pub fn text(bytes: &[u8]) -> Result<&str> {
+    std::str::from_utf8(bytes).context("this is not UTF-8 text. Save it as UTF-8")
+}
+
+pub fn parse(bytes: &[u8], file: Option<&str>, report: &mut Report) -> Vec<Item> {
+    let items = text(bytes).and_then(|text| stream::read(text, file).context("this is not valid YAML"));
+    report.check(Code::InvalidInput, &Subject::file(file).at(""), items).unwrap_or_default()
+}
+
+/// The bytes of a file, and its items.
+pub fn load(path: &Path, shown: &Path, report: &mut Report) -> (Vec<u8>, Vec<Item>) {
+    let name = shown.to_string_lossy();
+    let bytes = std::fs::read(path).context("cannot read this file");
+    let bytes = report.check(Code::InvalidInput, &Subject::file(Some(&name)).at(""), bytes).unwrap_or_default();
+    let items = parse(&bytes, Some(&name), report);
+    (bytes, items)
+}
+
+/// `path` itself or, for a folder, the manifests anywhere below it in the order of their names.
+pub fn manifests(path: &Path) -> Result<Vec<PathBuf>> {
+    let visible = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
+    let mut found = Vec::new();
+    for entry in WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(visible) {
+        let entry = entry.map_err(|error| anyhow::anyhow!("{error}"))?;
+        let extension = entry.path().extension().unwrap_or_default().to_ascii_lowercase();
+        let is_manifest = ["yaml", "yml", "json"].iter().any(|known| extension == *known)
+            && !KUSTOMIZATIONS.iter().any(|name| entry.file_name() == *name);
+        if !entry.file_type().is_dir() && (entry.depth() == 0 || is_manifest) {
+            found.push(entry.into_path());
+        }
+    }
+    ensure!(!found.is_empty(), "this folder holds no .yaml, .yml or .json file");
+    Ok(found)
+}
+
+/// The items of `spec.files`. A configuration from elsewhere must not read beyond `root`, by `..` or by a link.
+pub fn listed(config: &Config, root: &Path, report: &mut Report) -> Vec<Item> {
+    let mut items = Vec::new();
+    for (index, name) in config.spec.files.iter().enumerate() {
+        let found = confined(root, name).with_context(|| format!("cannot use {name:?}"));
+        for (path, shown) in
+            report.check(Code::FileRefused, &config.at("files").index(index), found).unwrap_or_default()
+        {
+            items.extend(load(&path, &shown, report).1);
+        }
+    }
+    items
+}
+
+/// Each file's real path, and its path from `root`.
+fn confined(root: &Path, name: &str) -> Result<Vec<(PathBuf, PathBuf)>> {
+    let root = root.canonicalize()?;
+    let inside = |path: &Path| {
+        let real = path.canonicalize()?;
+        let relative =
+            real.strip_prefix(&root).ok().context("it leads outside the kustomization's folder. Move it inside")?;
+        Ok((real.clone(), relative.to_owned()))
+    };
+    manifests(&inside(&root.join(name))?.0)?.iter().map(|path| inside(path)).collect()
+}

@@ -1,0 +1,42 @@
+//! The KRM function protocol.
+
+use std::path::Path;
+
+use anyhow::Context as _;
+
+use super::pipeline::{self, Caller, Context};
+use super::{Output, files};
+use crate::config::Config;
+use crate::krm::annotations::{self, KUSTOMIZE_ID};
+use crate::krm::{Code, Item, Place, Report, ResourceList, id};
+
+/// Runs the KRM function on a ResourceList in YAML or JSON. `namespace` is for workloads that name none.
+///
+/// ```
+/// let output = raygate::run_function(b"apiVersion: config.kubernetes.io/v1\nkind: ResourceList\nitems: []\n", None);
+/// assert!(output.success);
+/// ```
+#[must_use]
+pub fn run_function(input: &[u8], namespace: Option<&str>) -> Output {
+    let mut report = Report::default();
+    let list = files::text(input).and_then(ResourceList::read);
+    let list =
+        list.context("without a command raygate needs a ResourceList; for plain manifests, use `raygate render`");
+    let Some(list) = report.check(Code::InvalidInput, &Place::default(), list) else {
+        return Output::new(input, &report, false);
+    };
+    // kustomize hands a generator its own configuration as the only item.
+    let is_generator = matches!((&list.items[..], &list.function_config), ([only], Some(config)) if id(only.value()) == id(config.value()));
+    let tracked = |item: &Item| annotations::get(item.value(), KUSTOMIZE_ID).is_some();
+    let caller =
+        if is_generator || list.items.iter().any(tracked) { Caller::KustomizeFunction } else { Caller::OtherFunction };
+    let context = Context { caller, namespace, imposed_namespace: None, root: Path::new("."), is_generator };
+
+    let config = Config::read(list.function_config.as_ref(), &mut report);
+    let items = config.and_then(|config| pipeline::run(&list.items, &config, &context, &mut report));
+    let text = list.write(items.as_deref().unwrap_or(&list.items), report.findings());
+    match report.check(Code::InvalidInput, &Place::default(), text) {
+        Some(text) => Output::new(text, &report, items.is_some()),
+        None => Output::new(input, &report, false),
+    }
+}

@@ -1,0 +1,129 @@
+//! The command line: every way into raygate.
+
+mod files;
+mod function;
+mod install;
+mod pipeline;
+mod plugin;
+mod render;
+
+use std::io::{self, IsTerminal, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::{CommandFactory, Parser, Subcommand};
+
+pub use function::run_function;
+
+use crate::config;
+use crate::krm::Report;
+
+/// Gives Ray workloads their routes, Istio policy and mesh plumbing, in any Kubeflow profile.
+///
+/// Without a command it is a KRM function: a ResourceList on standard input, and one on standard output.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    /// The namespace of workloads that name none [default: the variable RAYGATE_NAMESPACE, then spec.namespace]
+    #[arg(short, long, global = true, value_parser = |text: &str| config::names::namespace(text).map(str::to_owned))]
+    namespace: Option<String>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Plain manifests in, plain manifests out
+    Render {
+        /// Files and folders; `-` or none for standard input
+        paths: Vec<PathBuf>,
+        /// A file with one RayAccess or several [default: those among the manifests, else the defaults]
+        #[arg(short, long, value_name = "FILE")]
+        config: Vec<PathBuf>,
+    },
+    /// Link raygate into kustomize's plugin folder
+    Install {
+        /// The plugin folder [default: where kustomize looks]
+        #[arg(long)]
+        dir: Option<PathBuf>,
+    },
+    /// Print the JSON Schema of a RayAccess
+    Schema,
+    /// Print a completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+/// What a run prints, and whether it succeeded.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Output {
+    /// The new manifests or, after a failure, the input unchanged.
+    pub stdout: Vec<u8>,
+    /// The results, one a line.
+    pub stderr: String,
+    /// Whether the exit status is 0.
+    pub success: bool,
+}
+
+impl Output {
+    fn new(stdout: impl Into<Vec<u8>>, report: &Report, success: bool) -> Self {
+        let lines = report.findings().iter().map(|finding| format!("raygate: {finding}\n"));
+        Self { stdout: stdout.into(), stderr: lines.collect::<Vec<_>>().concat(), success }
+    }
+
+    fn text(stdout: impl Into<Vec<u8>>) -> Self {
+        Self::new(stdout, &Report::default(), true)
+    }
+}
+
+/// Runs the command line of this process.
+#[must_use]
+pub fn main() -> ExitCode {
+    let written = dispatch().and_then(|output| {
+        io::stderr().write_all(output.stderr.as_bytes())?;
+        io::stdout()
+            .write_all(&output.stdout)
+            .and_then(|()| io::stdout().flush())
+            .context("cannot write the output")?;
+        Ok(output.success)
+    });
+    match written {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            let _ = writeln!(io::stderr(), "raygate: error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn dispatch() -> Result<Output> {
+    let from_environment = std::env::var_os("RAYGATE_NAMESPACE").map(|value| value.to_string_lossy().into_owned());
+    let mut arguments = std::env::args_os();
+    if arguments.next().is_some_and(|program| Path::new(&program).file_name().is_some_and(|name| name == config::KIND))
+    {
+        let config = arguments.next().context("kustomize passes the configuration's file as the first argument")?;
+        return Ok(plugin::run(Path::new(&config), stdin()?, from_environment.as_deref()));
+    }
+    let Cli { namespace, command } = Cli::parse();
+    let namespace = namespace.or(from_environment);
+    Ok(match command {
+        None if io::stdin().is_terminal() => Output::text(Cli::command().render_long_help().to_string()),
+        None => run_function(&stdin()?, namespace.as_deref()),
+        Some(Command::Render { paths, config }) => render::run(&paths, &config, namespace.as_deref()),
+        Some(Command::Install { dir }) => Output::text(install::run(dir)?),
+        Some(Command::Schema) => Output::text(format!("{:#}\n", config::schema())),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "raygate", &mut script);
+            Output::text(script)
+        }
+    })
+}
+
+fn stdin() -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes).context("cannot read standard input")?;
+    Ok(bytes)
+}

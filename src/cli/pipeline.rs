@@ -1,0 +1,96 @@
+//! What all ways in share: the outside namespace, generator mode, and when a run counts as failed.
+
+use std::path::Path;
+
+use super::files;
+use crate::config::{Config, FailOn, is_ray_access, names};
+use crate::converge::{self, Run};
+use crate::krm::annotations::MANAGED_BY;
+use crate::krm::{Code, Item, Report, Severity, Subject};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Caller {
+    Render,
+    /// kustomize's plugin protocol, which shows stderr only on failure.
+    Plugin,
+    KustomizeFunction,
+    /// kpt, or anything else that stores what a function returns.
+    OtherFunction,
+}
+
+pub struct Context<'a> {
+    pub caller: Caller,
+    /// From `--namespace` or `RAYGATE_NAMESPACE`.
+    pub namespace: Option<&'a str>,
+    /// The calling kustomization's, in generator mode.
+    pub imposed_namespace: Option<&'a str>,
+    /// The folder that `files` are confined to.
+    pub root: &'a Path,
+    pub is_generator: bool,
+}
+
+/// Runs one configuration. Gives nothing if the run failed.
+pub fn run(items: &[Item], config: &Config, context: &Context, report: &mut Report) -> Option<Vec<Item>> {
+    let given = context.namespace.filter(|text| !text.is_empty());
+    if let Some(text) = given {
+        report.check(Code::InvalidConfig, &Subject::file(Some("RAYGATE_NAMESPACE")).at(""), names::namespace(text))?;
+    }
+    let run = Run {
+        config,
+        namespace: given
+            .or(config.spec.namespace.as_deref().filter(|text| !text.is_empty()))
+            .or(context.imposed_namespace),
+        imposed_namespace: context.imposed_namespace,
+        keeps_templates: context.caller == Caller::OtherFunction,
+        applied_as_is: context.caller == Caller::Render,
+        hides_warnings: context.caller == Caller::Plugin,
+    };
+    let with_files = (!config.spec.files.is_empty()).then(|| with_files(items, config, context.root, report));
+    if report.has_errors() {
+        return None;
+    }
+    let input = with_files.as_deref().unwrap_or(items);
+    let out = converge::apply(input, &run, report)?;
+
+    let count = |items: &[Item]| items.iter().flat_map(Item::resources).count();
+    if context.is_generator && with_files.is_none() && count(&out) == count(items) {
+        let message = "a generator sees no resources, and this one has neither `files` nor `clusters`. To process the \
+                       kustomization's resources, list it under `transformers:` instead of `generators:`";
+        report.add(Code::NothingToGenerate, &config.subject.at("spec"), message);
+    } else if count(&out) == 0 && count(input) > 0 {
+        let message = "nothing would be left, and an orchestrator takes that as an order to delete everything. Check that \
+                       the workloads are in the input, and that `profiles` names one";
+        report.add(Code::EmptyOutput, &config.subject.at(""), message);
+    }
+    let limit = if config.spec.fail_on == FailOn::Warning { Severity::Warning } else { Severity::Error };
+    (!report.reaches(limit)).then_some(out)
+}
+
+/// `items` and the manifests of `files`. What an earlier run read from there is read afresh, in the same place.
+fn with_files(items: &[Item], config: &Config, root: &Path, report: &mut Report) -> Vec<Item> {
+    let mut fresh = files::listed(config, root, report);
+    fresh.retain(|item| !item.resources().iter().all(|&resource| is_ray_access(resource)));
+    let mut out = Vec::new();
+    for item in items {
+        let earlier = item.resources().into_iter().next();
+        let same = |new: &Item| {
+            new.resources().first().zip(earlier).is_some_and(|(new, earlier)| {
+                (new.kind(), new.name()) == (earlier.kind(), earlier.name())
+                    && new.namespace().is_none_or(|namespace| Some(namespace) == earlier.namespace())
+            })
+        };
+        let (Some(position), Some(earlier)) = (fresh.iter().position(same), earlier) else {
+            out.push(item.clone());
+            continue;
+        };
+        if fresh[position].value() != item.value()
+            && !earlier.annotation(MANAGED_BY).is_some_and(|name| config.owns(name))
+        {
+            let message = "it is both in the input and in `files`, which is meant for generators. List it once";
+            report.add(Code::FileRefused, &earlier.subject().at(""), message);
+        }
+        out.push(fresh.remove(position));
+    }
+    out.append(&mut fresh);
+    out
+}

@@ -1,0 +1,49 @@
+//! kustomize's plugin protocol: the configuration in a file, and plain YAML on standard input and output.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result};
+use serde::Deserialize;
+
+use super::pipeline::{self, Caller, Context};
+use super::{Output, files};
+use crate::config::{Config, names};
+use crate::krm::{Code, Report, Subject, stream};
+
+pub fn run(config: &Path, input: Vec<u8>, namespace: Option<&str>) -> Output {
+    let mut report = Report::default();
+    match transform(config, &input, namespace, &mut report) {
+        Some(text) => Output::new(text, &report, true),
+        None => Output::new(input, &report, false),
+    }
+}
+
+fn transform(config: &Path, input: &[u8], namespace: Option<&str>, report: &mut Report) -> Option<String> {
+    // The file is a temporary copy, and its name would mean nothing in a message.
+    let bytes = report.check(Code::InvalidInput, &Subject::file(config.to_str()).at(""), std::fs::read(config))?;
+    let configs = files::parse(&bytes, None, report);
+    let items = files::parse(input, None, report);
+    let config = Config::read(configs.iter().find(|item| !item.value().is_null()), report)?;
+
+    let root = std::env::var_os("KUSTOMIZE_PLUGIN_CONFIG_ROOT").map_or_else(|| ".".into(), PathBuf::from);
+    let is_generator = items.iter().all(|item| item.value().is_null());
+    let imposed = if is_generator { kustomization_namespace(&root) } else { Ok(None) };
+    let imposed =
+        report.check(Code::InvalidInput, &Subject::file(Some("kustomization.yaml")).at("namespace"), imposed)?;
+    let context =
+        Context { caller: Caller::Plugin, namespace, imposed_namespace: imposed.as_deref(), root: &root, is_generator };
+    Some(stream::write(&pipeline::run(&items, &config, &context, report)?))
+}
+
+fn kustomization_namespace(root: &Path) -> Result<Option<String>> {
+    #[derive(Deserialize)]
+    struct Kustomization {
+        namespace: Option<String>,
+    }
+    let Some(path) = files::KUSTOMIZATIONS.iter().map(|name| root.join(name)).find(|path| path.is_file()) else {
+        return Ok(None);
+    };
+    let text = std::fs::read_to_string(path).context("cannot read it")?;
+    let Kustomization { namespace } = serde_yaml::from_str(text.trim_start_matches('\u{feff}'))?;
+    namespace.filter(|text| !text.is_empty()).map(|text| names::namespace(&text).map(Into::into)).transpose()
+}

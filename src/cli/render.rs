@@ -1,0 +1,82 @@
+//! `raygate render`: plain manifests in, plain manifests out.
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+
+use super::pipeline::{self, Caller, Context};
+use super::{Output, files};
+use crate::config::{Config, is_ray_access};
+use crate::krm::{Code, Item, Place, Report, Subject, stream};
+
+pub fn run(paths: &[PathBuf], config_files: &[PathBuf], namespace: Option<&str>) -> Output {
+    let mut report = Report::default();
+    let (sources, items): (Vec<_>, Vec<_>) = read(paths, &mut report).into_iter().unzip();
+    let rendered = render(items.into_iter().flatten().collect(), config_files, namespace, &mut report);
+    match rendered {
+        Some(items) => Output::new(stream::write(&items), &report, true),
+        None => Output::new(sources.join(&b"\n---\n"[..]), &report, false),
+    }
+}
+
+/// The bytes and the items of each source.
+fn read(paths: &[PathBuf], report: &mut Report) -> Vec<(Vec<u8>, Vec<Item>)> {
+    let piped = (paths.is_empty() && !std::io::stdin().is_terminal()).then(|| PathBuf::from("-"));
+    let mut sources = Vec::new();
+    for path in paths.iter().chain(&piped) {
+        if path.as_os_str() == "-" {
+            let bytes = report.check(Code::InvalidInput, &Place::default(), super::stdin()).unwrap_or_default();
+            let items = files::parse(&bytes, None, report);
+            sources.push((bytes, items));
+        } else {
+            let found = report.check(Code::InvalidInput, &Subject::file(path.to_str()).at(""), files::manifests(path));
+            sources.extend(found.iter().flatten().map(|file| files::load(file, file, report)));
+        }
+    }
+    sources
+}
+
+fn render(
+    items: Vec<Item>,
+    config_files: &[PathBuf],
+    namespace: Option<&str>,
+    report: &mut Report,
+) -> Option<Vec<Item>> {
+    // No cluster knows a RayAccess, so it never reaches the output.
+    let is_config = |item: &Item| matches!(item.resources()[..], [only] if is_ray_access(only) && only.is_whole_item());
+    let (mut written, mut items): (Vec<_>, Vec<_>) = items.into_iter().partition(is_config);
+    if !config_files.is_empty() {
+        let loaded = config_files.iter().flat_map(|path| files::load(path, path, report).1);
+        written = loaded.filter(|item| !item.value().is_null()).collect();
+    }
+    let written = if written.is_empty() { vec![None] } else { written.iter().map(Some).collect() };
+    let configs: Vec<_> = written.into_iter().filter_map(|item| Config::read(item, report)).collect();
+    for (position, config) in configs.iter().enumerate() {
+        if configs[..position].iter().any(|earlier| earlier.name == config.name) {
+            let message = "two RayAccess objects have this name, and each would remove the other's output. Rename one";
+            report.add(Code::InvalidConfig, &config.subject.at("metadata.name"), message);
+        }
+    }
+    if report.has_errors() {
+        return None;
+    }
+
+    for config in &configs {
+        let folder = config.subject.file.as_deref().and_then(|file| Path::new(file).parent());
+        let root = folder.filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let context = Context { caller: Caller::Render, namespace, imposed_namespace: None, root, is_generator: false };
+        // Each has a report of its own, so that its `failOn` answers for its own warnings.
+        let mut own = Report::default();
+        let out = pipeline::run(&items, config, &context, &mut own);
+        report.extend(own);
+        items = out?;
+    }
+    if items.iter().all(|item| item.value().is_null()) {
+        report.add(
+            Code::EmptyOutput,
+            &Place::default(),
+            "there are no manifests to render. Name files or folders, or pipe them in",
+        );
+        return None;
+    }
+    Some(items)
+}

@@ -1,0 +1,60 @@
+//! A ConfigMap with dotted keys, as `kpt fn eval -- ingress.host=…` passes it, read as a RayAccess's `spec`.
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Map, Value, json};
+
+use super::conform::accepts;
+use crate::krm::{Code, Report, Subject};
+
+const MAX_INDEX: usize = 1000;
+
+pub fn to_spec(data: &Value, schema: &Value, subject: &Subject, report: &mut Report) -> Value {
+    let mut spec = json!({});
+    for (key, value) in data.as_object().into_iter().flatten() {
+        let path = key.strip_prefix("spec.").unwrap_or(key).replace('[', ".").replace(']', "");
+        report.check(Code::InvalidConfig, &subject.at("data").key(key), put(&mut spec, schema, &path, value));
+    }
+    spec
+}
+
+/// The schema tells a path's dots from those of an annotation or a label.
+fn put(target: &mut Value, schema: &Value, path: &str, value: &Value) -> Result<()> {
+    const CONFLICT: &str = "another key sets this field too. Keep one of them";
+    if path.is_empty() {
+        ensure!(target.is_null(), CONFLICT);
+        *target = leaf(value, schema)?;
+        return Ok(());
+    }
+    let (first, rest) = path.split_once('.').unwrap_or((path, ""));
+    if accepts(schema, "array") {
+        let index = first.parse().ok().filter(|&index: &usize| index < MAX_INDEX);
+        let index = index.context("this is a list. Give an index, as in `ingress.tls.0.secretName`")?;
+        if target.is_null() {
+            *target = json!([]);
+        }
+        let items = target.as_array_mut().context(CONFLICT)?;
+        items.resize(items.len().max(index + 1), Value::Null);
+        return put(&mut items[index], &schema["items"], rest, value);
+    }
+    let (key, schema, rest) = match schema["properties"].get(first) {
+        Some(schema) => (first, schema, rest),
+        None if schema["properties"].is_object() => (first, &Value::Null, ""),
+        None => (path, &schema["additionalProperties"], ""),
+    };
+    if target.is_null() {
+        *target = Value::Object(Map::new());
+    }
+    put(target.as_object_mut().context(CONFLICT)?.entry(key).or_insert(Value::Null), schema, rest, value)
+}
+
+/// Lists are `a,b` or YAML; mappings are YAML.
+fn leaf(value: &Value, schema: &Value) -> Result<Value> {
+    let Some(text) = value.as_str() else { return Ok(value.clone()) };
+    if accepts(schema, "array") && !text.trim_start().starts_with(['[', '-']) {
+        return Ok(text.split(',').map(str::trim).filter(|item| !item.is_empty()).collect());
+    }
+    if accepts(schema, "array") || accepts(schema, "object") {
+        return serde_yaml::from_str(text).context("write this value as YAML");
+    }
+    Ok(value.clone())
+}

@@ -1,0 +1,142 @@
+//! Mesh identities: accounts, and the principals that users write.
+
+use std::str::FromStr;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::names;
+
+/// Istio takes this trust domain to mean the mesh's own, whatever that is called.
+const LOCAL_DOMAIN: &str = "cluster.local";
+
+/// A ServiceAccount in a named namespace.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Account {
+    pub namespace: String,
+    pub name: String,
+}
+
+impl Account {
+    pub fn new(namespace: &str, name: &str) -> Self {
+        Self { namespace: namespace.into(), name: name.into() }
+    }
+
+    /// Kubeflow's gateway. It carries every logged-in user, so a grant to it is a grant to all of them.
+    pub fn kubeflow_gateway() -> Self {
+        Self::new("istio-system", "istio-ingressgateway-service-account")
+    }
+
+    pub fn principal(&self) -> String {
+        format!("{LOCAL_DOMAIN}/ns/{}/sa/{}", self.namespace, self.name)
+    }
+}
+
+impl FromStr for Account {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let parts = text.split_once('/').filter(|(_, name)| !name.contains('/'));
+        let (namespace, name) = parts.with_context(|| format!("write {text:?} as NAMESPACE/ACCOUNT"))?;
+        Ok(Self::new(names::namespace(namespace)?, names::object(name)?))
+    }
+}
+
+/// One row of the principal table in `docs/security.md`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Principal {
+    /// `cluster.local/ns/*/sa/NAME`: that account in the workload's own namespace.
+    OwnAccount(String),
+    /// `cluster.local/ns/*/sa/*`: every account there.
+    OwnNamespace,
+    /// One account in a named namespace.
+    Account(Account),
+    /// Any other pattern that stays within one named namespace.
+    Within { namespace: String, pattern: String },
+    /// A pattern that matches callers of several namespaces.
+    Spanning(String),
+}
+
+impl Principal {
+    /// Whether it matches `account` for a workload in `namespace`.
+    pub fn covers(&self, account: &Account, namespace: Option<&str>) -> bool {
+        let own = namespace == Some(&account.namespace);
+        match self {
+            Self::OwnAccount(name) => own && *name == account.name,
+            Self::OwnNamespace => own,
+            Self::Account(other) => other == account,
+            Self::Within { pattern, .. } | Self::Spanning(pattern) => {
+                let principal = account.principal();
+                *pattern == principal
+                    || pattern.strip_prefix('*').is_some_and(|suffix| principal.ends_with(suffix))
+                    || pattern.strip_suffix('*').is_some_and(|prefix| principal.starts_with(prefix))
+            }
+        }
+    }
+}
+
+impl FromStr for Principal {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        const FORM: &str = "Write cluster.local/ns/NAMESPACE/sa/ACCOUNT, with `*` as NAMESPACE for the workload's own";
+        let text = text.trim();
+        ensure!(!text.starts_with("spiffe://"), "leave out `spiffe://`, which Istio adds. {FORM}");
+        let parts: Vec<_> = text.split('/').collect();
+        match parts[..] {
+            [LOCAL_DOMAIN, "ns", "*", "sa", "*"] => return Ok(Self::OwnNamespace),
+            [LOCAL_DOMAIN, "ns", "*", "sa", name] if !name.contains('*') => {
+                return Ok(Self::OwnAccount(names::object(name)?.into()));
+            }
+            [LOCAL_DOMAIN, "ns", namespace, "sa", name] if !text.contains('*') => {
+                return Ok(Self::Account(Account::new(names::namespace(namespace)?, names::object(name)?)));
+            }
+            _ => {}
+        }
+        let literal = text.strip_prefix('*').or(text.strip_suffix('*')).unwrap_or(text);
+        ensure!(
+            !literal.contains('*'),
+            "Istio takes one `*`, at the start or the end, so {text:?} would match no caller. {FORM}"
+        );
+        ensure!(
+            literal.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_' | b'.' | b'/')),
+            "{text:?} has characters that no principal has. {FORM}"
+        );
+        match parts[..] {
+            [_, "ns", namespace, "sa", name] if !name.is_empty() => within(namespace, text),
+            [_, "ns", namespace, last] if last.ends_with('*') => within(namespace, text),
+            _ if literal != text => Ok(Self::Spanning(text.into())),
+            _ => bail!("{text:?} is not a principal. {FORM}"),
+        }
+    }
+}
+
+fn within(namespace: &str, pattern: &str) -> Result<Principal> {
+    Ok(Principal::Within { namespace: names::namespace(namespace)?.into(), pattern: pattern.into() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn patterns_that_leave_the_namespace_open_span() {
+        for text in ["*", "*/sa/x", "*editor", "cluster.local/*", "cluster.local/ns/*", "cluster.local/ns/team-*"] {
+            assert_eq!(text.parse::<Principal>().unwrap(), Principal::Spanning(text.into()));
+        }
+    }
+
+    #[test]
+    fn patterns_inside_one_namespace_do_not() {
+        for text in ["cluster.local/ns/a/sa/*", "cluster.local/ns/a/*", "*/ns/a/sa/x", "td.example/ns/a/sa/x"] {
+            assert!(matches!(text.parse().unwrap(), Principal::Within { namespace, .. } if namespace == "a"), "{text}");
+        }
+    }
+
+    #[test]
+    fn what_istio_would_never_match_is_refused() {
+        let texts = ["", "a/b", "cluster.local/ns/t-*/sa/x", "cluster.local/ns/*/sa/x*", "td/ns/*/sa/x", "**", "a b*"];
+        for text in texts.into_iter().chain(["spiffe://cluster.local/ns/a/sa/x", "cluster.local/ns/*/sa/a/b"]) {
+            assert!(text.parse::<Principal>().is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! The RayAccess: its fields, its defaults and its validation.
+
+mod config_map;
+mod conform;
+mod identity;
+pub mod names;
+pub mod placeholder;
+mod ranges;
+mod selector;
+mod settings;
+mod spec;
+mod validate;
+
+pub use identity::{Account, Principal};
+pub use ranges::{PortRange, Version};
+pub use settings::{CLASS_ANNOTATION, Config, KIND, is_ray_access};
+pub use spec::*;
+pub use validate::GATEWAY_GRANTED;

@@ -1,0 +1,34 @@
+//! `{name}` and `{namespace}`. Other braces stay, since annotations hold JSON and paths hold regular expressions.
+
+pub const NAME: &str = "{name}";
+pub const NAMESPACE: &str = "{namespace}";
+
+/// What the placeholders stand for in one route.
+#[derive(Clone, Copy)]
+pub struct Values<'a> {
+    pub name: Option<&'a str>,
+    pub namespace: Option<&'a str>,
+}
+
+impl Values<'_> {
+    /// `template` filled in, or the placeholder that has no value.
+    pub fn fill(self, template: &str) -> Result<String, &'static str> {
+        [(NAME, self.name), (NAMESPACE, self.namespace)].into_iter().try_fold(template.to_owned(), |text, pair| {
+            match pair {
+                (placeholder, Some(value)) => Ok(text.replace(placeholder, value)),
+                (placeholder, None) if text.contains(placeholder) => Err(placeholder),
+                (_, None) => Ok(text),
+            }
+        })
+    }
+}
+
+/// A word in braces that is left in a filled host or path, such as `{namepsace}`. `{2,3}` is no word.
+pub fn near_miss(text: &str) -> Option<String> {
+    let word = text
+        .split('{')
+        .skip(1)
+        .filter_map(|rest| Some(rest.split_once('}')?.0))
+        .find(|inner| inner.bytes().filter(u8::is_ascii_alphabetic).count() > 1)?;
+    Some(format!("`{{{word}}}` is not a placeholder. Write `{NAME}` or `{NAMESPACE}`"))
+}

@@ -1,0 +1,312 @@
+//! The fields of a RayAccess, as users write them. The doc comments become the JSON Schema.
+
+use std::collections::BTreeMap;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Serialize};
+
+use super::selector::Selector;
+
+/// Declares a mapping in which every field is optional and no other is allowed.
+macro_rules! section {
+    ($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident: $type:ty,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+        #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+        #[allow(clippy::struct_field_names, reason = "the names are those of the YAML")]
+        pub struct $name { $($(#[$field_doc])* pub $field: $type,)* }
+    };
+}
+pub(super) use section;
+
+/// Declares a field that takes one of a few words, the first by default.
+macro_rules! choice {
+    ($name:ident { $first:ident = $first_word:literal $(, $variant:ident = $word:literal)* }) => {
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, JsonSchema)]
+        pub enum $name {
+            #[default]
+            #[serde(rename = $first_word)]
+            $first,
+            $(#[serde(rename = $word)] $variant,)*
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.write_str(match self { Self::$first => $first_word, $(Self::$variant => $word,)* })
+            }
+        }
+    };
+}
+pub(super) use choice;
+
+choice!(Platform { Kubeflow = "kubeflow", Istio = "istio", None = "none" });
+choice!(FailOn { Error = "error", Warning = "warning" });
+choice!(Isolation { Additive = "additive", Strict = "strict" });
+choice!(NodeAddress { Dns = "dns", PodIp = "podIP" });
+choice!(PathType { Prefix = "Prefix", Exact = "Exact", ImplementationSpecific = "ImplementationSpecific" });
+choice!(BackendChoice { Dedicated = "dedicated", HeadService = "headService" });
+choice!(Layout { Merged = "merged", PerHost = "perHost" });
+choice!(Endpoint { Dashboard = "dashboard", Serve = "serve", Client = "client" });
+choice!(AuthMode {
+    Kubeflow = "kubeflow",
+    Forward = "forward",
+    Annotations = "annotations",
+    RayToken = "rayToken",
+    None = "none"
+});
+choice!(ControllerName {
+    Istio = "istio",
+    Nginx = "nginx",
+    Traefik = "traefik",
+    Alb = "alb",
+    Gce = "gce",
+    GceInternal = "gce-internal",
+    Generic = "generic"
+});
+
+section! {
+    /// Who may reach the Ray workloads of a set of manifests, and by which routes.
+    RayAccess {
+        /// `raygate.fn/v1alpha1`.
+        api_version: String,
+        /// `RayAccess`.
+        kind: String,
+        /// `name` marks what this RayAccess generates. Default: `ray-access`.
+        metadata: BTreeMap<String, serde_json::Value>,
+        spec: Spec,
+    }
+}
+
+section! {
+    Spec {
+        /// `kubeflow` (the default), `istio` for a plain mesh, or `none` for routes only.
+        platform: Platform,
+        /// The namespace of workloads that name none. `--namespace` and `RAYGATE_NAMESPACE` win over it.
+        namespace: Option<String>,
+        /// Selects workloads by their labels. Default: all.
+        selector: Selector,
+        /// The least severity that fails the run. Default: `error`.
+        fail_on: FailOn,
+        /// Former names of this RayAccess, whose output it takes over.
+        replaces: Vec<String>,
+        /// `false` ignores the hosts, paths and skip annotations of the workloads. Default: `true`.
+        workload_overrides: Option<bool>,
+        /// The operator's version, such as "1.3.2". Unset, raygate warns wherever 1.3 and 1.7 differ.
+        kuberay_version: Option<String>,
+        access: Access,
+        mesh: Mesh,
+        ingress: Ingress,
+        kubeflow_gateway: KubeflowGateway,
+        http_route: Option<HttpRoute>,
+        profiles: Option<Profiles>,
+        /// As a generator: manifests to read, process and emit, inside the kustomization's folder.
+        files: Vec<String>,
+        /// RayClusters that are defined elsewhere, and get only policy and routes.
+        clusters: Vec<ExternalCluster>,
+    }
+}
+
+section! {
+    /// Who is admitted.
+    Access {
+        /// For pods that name none. Default: `default-editor`; on `istio`, an account generated for each workload.
+        service_account_name: Option<String>,
+        /// Callers admitted to every port. `ns/*` means the workload's own namespace.
+        /// Default: `cluster.local/ns/*/sa/default-editor`; on `istio`, none.
+        principals: Option<Vec<String>>,
+        /// Accepts principals that match callers of any namespace.
+        allow_any_namespace: bool,
+        /// `strict` adds a DENY policy, so that only the listed callers get in.
+        isolation: Isolation,
+        /// The oldest Istio that will run the output. Default: "1.25".
+        istio_version: Option<String>,
+        /// NAMESPACE/ACCOUNT of the KubeRay operator. Default on `kubeflow`: `kubeflow/kuberay-operator`.
+        operator: Option<String>,
+        /// NAMESPACE/ACCOUNT of scrapers, admitted to the metrics ports only.
+        metrics_from: Vec<String>,
+    }
+}
+
+section! {
+    /// What Ray needs to run behind sidecars.
+    Mesh {
+        /// The sidecar label, pinned ports, node address and headless Service. Default: `true`.
+        enabled: Option<bool>,
+        /// Such as "10002-10101". Default: sized from the largest group's CPUs.
+        worker_ports: Option<String>,
+        /// `dns` (the default) needs CoreDNS. `podIP` edits no address and lists the ports as TCP.
+        node_address: NodeAddress,
+        /// Default: `cluster.local`.
+        cluster_domain: Option<String>,
+    }
+}
+
+section! {
+    /// Routes through an ingress controller.
+    Ingress {
+        /// Default: `true`.
+        enabled: Option<bool>,
+        /// Default: inferred from `className`, else `istio`.
+        controller: Option<ControllerName>,
+        class_name: Option<String>,
+        /// They win over the controller's presets. Values take `{name}` and `{namespace}`.
+        annotations: BTreeMap<String, String>,
+        /// Default: `{name}.{namespace}.ray.localhost`. The empty string matches any host.
+        host: Option<String>,
+        /// Default: `/`. A prefix is stripped for Ray.
+        path: Option<String>,
+        /// Default: `Prefix`. With `ImplementationSpecific`, the path and its rewrite are your own.
+        path_type: Option<PathType>,
+        tls: Vec<Tls>,
+        /// `dedicated` (the default) generates a Service; `headService` uses KubeRay's.
+        backend: BackendChoice,
+        /// Replaces `host`, `path` and `pathType`.
+        hosts: Vec<Host>,
+        /// `merged` (the default) gives one Ingress wherever annotations allow; `perHost`, one for each host.
+        layout: Layout,
+        auth: Auth,
+        source: Source,
+    }
+}
+
+section! {
+    /// A certificate, as in an Ingress.
+    Tls {
+        /// Default: the generated hosts.
+        hosts: Vec<String>,
+        secret_name: Option<String>,
+    }
+}
+
+section! {
+    Host {
+        /// With `{name}` it stands once for each workload. Default: as `ingress.host`.
+        host: Option<String>,
+        /// Where its Services are. Required if the input spans namespaces.
+        namespace: Option<String>,
+        /// Default: the dashboard at `/`.
+        paths: Vec<HostPath>,
+    }
+}
+
+section! {
+    /// One path, leading to a Ray endpoint or to any Service.
+    HostPath {
+        /// Default: `/`.
+        path: Option<String>,
+        path_type: PathType,
+        /// Default: `dashboard`, unless there is a `serviceName`.
+        endpoint: Option<Endpoint>,
+        service_name: Option<String>,
+        /// A number or a name.
+        service_port: Option<ServicePort>,
+    }
+}
+
+section! {
+    /// The login in front of every route.
+    Auth {
+        /// Inferred where it is evident, and never as `none`.
+        mode: Option<AuthMode>,
+        /// Forward authentication: the URL that is asked about each request.
+        url: Option<String>,
+        /// Where a browser is sent to log in.
+        sign_in: Option<String>,
+    }
+}
+
+section! {
+    /// How the mesh recognises the controller.
+    Source {
+        /// NAMESPACE/ACCOUNT. Default: the usual one for nginx, traefik and istio.
+        service_account: Option<String>,
+        /// The addresses of a controller outside the mesh.
+        ip_blocks: Vec<String>,
+        /// States that no tenant can aim the controller at another profile.
+        trusted: bool,
+    }
+}
+
+section! {
+    /// A VirtualService behind Kubeflow's login.
+    KubeflowGateway {
+        /// Default: on `kubeflow`, when the namespace is known.
+        enabled: Option<bool>,
+        /// Default: `kubeflow/kubeflow-gateway`.
+        gateway: Option<String>,
+        /// Default: `/ray/{namespace}/{name}/`.
+        path: Option<String>,
+    }
+}
+
+section! {
+    /// A Gateway API route to the dashboard, under `ingress.auth` and `ingress.source`.
+    HttpRoute {
+        parent_refs: Vec<ParentRef>,
+        /// Default: as `ingress.host`.
+        host: Option<String>,
+        /// Default: `/`. A prefix is stripped.
+        path: Option<String>,
+    }
+}
+
+section! {
+    /// A Gateway, as in an HTTPRoute.
+    ParentRef {
+        group: Option<String>,
+        kind: Option<String>,
+        namespace: Option<String>,
+        name: String,
+        section_name: Option<String>,
+        port: Option<u16>,
+    }
+}
+
+section! {
+    /// Copies each workload that has no namespace into each profile.
+    Profiles {
+        names: Option<Vec<String>>,
+        /// Takes the names of the Kubeflow Profiles in the input.
+        from_input: bool,
+    }
+}
+
+section! {
+    ExternalCluster {
+        name: String,
+        /// Default: 8265.
+        dashboard_port: Option<u16>,
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
+#[serde(untagged)]
+pub enum ServicePort {
+    Number(u16),
+    Name(String),
+}
+
+impl std::fmt::Display for ServicePort {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Name(name) => name.fmt(f),
+        }
+    }
+}
+
+impl JsonSchema for ServicePort {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "ServicePort".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"type": ["integer", "string"]})
+    }
+}
+
+/// The JSON Schema of a RayAccess, with nothing behind a reference.
+pub fn schema() -> serde_json::Value {
+    let settings = schemars::generate::SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
+    settings.into_generator().into_root_schema_for::<RayAccess>().to_value()
+}

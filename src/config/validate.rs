@@ -1,0 +1,158 @@
+//! Checks on a configuration that need no workload.
+
+use std::net::IpAddr;
+
+use anyhow::{Context, Result, ensure};
+use ipnet::IpNet;
+
+use super::{Account, AuthMode, Config, Principal, ServicePort, names};
+use crate::krm::{Code, Report};
+
+pub fn validate(config: &Config, report: &mut Report) {
+    let spec = &config.spec;
+    spec.selector.validate(&config.at("selector"), report);
+    let named = [
+        ("namespace", spec.namespace.as_deref().filter(|text| !text.is_empty()).map(names::namespace)),
+        ("access.serviceAccountName", spec.access.service_account_name.as_deref().map(names::object)),
+        // It ends up in a shell command.
+        ("mesh.clusterDomain", spec.mesh.cluster_domain.as_deref().map(names::object)),
+    ];
+    for (field, result) in named {
+        result.map(|result| report.check(Code::InvalidConfig, &config.at(field), result));
+    }
+    for (index, name) in spec.profiles.iter().flat_map(|profiles| profiles.names.iter().flatten()).enumerate() {
+        report.check(Code::InvalidConfig, &config.at("profiles.names").index(index), names::namespace(name));
+    }
+    if spec.profiles.as_ref().is_some_and(|profiles| profiles.names.is_none() && !profiles.from_input) {
+        report.add(Code::InvalidConfig, &config.at("profiles"), "give `names`, or set `fromInput: true`");
+    }
+    platform(config, report);
+    ingress(config, report);
+    other_routes(config, report);
+}
+
+fn platform(config: &Config, report: &mut Report) {
+    let spec = &config.spec;
+    if !config.in_mesh() {
+        if config.strict() {
+            let message = "platform `none` has no mesh to enforce strict isolation. Choose `istio` or `kubeflow`";
+            report.add(Code::InvalidConfig, &config.at("access.isolation"), message);
+        } else if !config.principals.is_empty() || !config.scrapers.is_empty() {
+            let message = "platform `none` gives no policy, so these callers are not the only ones that get in. \
+                           Choose `istio` or `kubeflow`, or remove them";
+            report.add(Code::NoEffect, &config.at("access"), message);
+        }
+    }
+    if !config.on_kubeflow() {
+        if spec.kubeflow_gateway.enabled == Some(true) {
+            let message = "only platform `kubeflow` has the login that guards this route. Use `ingress` or `httpRoute`";
+            report.add(Code::Unsupported, &config.at("kubeflowGateway.enabled"), message);
+        }
+        return;
+    }
+    let gateway = Account::kubeflow_gateway();
+    // A pattern as wide as `*` is not aimed at the gateway; the policy leaves the gateway out of it instead.
+    let aimed = |principal: &Principal| match principal {
+        Principal::Spanning(pattern) => pattern.ends_with(&gateway.name),
+        other => other.covers(&gateway, None),
+    };
+    let principals = config.principals.iter().filter(|(principal, _)| aimed(principal)).map(|(_, place)| place.clone());
+    let operator = (config.operator.as_ref() == Some(&gateway)).then(|| config.at("access.operator"));
+    let scraper = config.scrapers.contains(&gateway).then(|| config.at("access.metricsFrom"));
+    for place in principals.chain(operator).chain(scraper) {
+        report.add(Code::GatewayGranted, &place, GATEWAY_GRANTED);
+    }
+}
+
+pub const GATEWAY_GRANTED: &str = "this would admit Kubeflow's gateway, and with it every user who is logged in. \
+                                   Remove it: the profile's own policy already lets its owner through the gateway";
+
+fn ingress(config: &Config, report: &mut Report) {
+    let ingress = &config.spec.ingress;
+    let mut invalid = |place, message: &str| report.add(Code::InvalidConfig, &place, message);
+    if !ingress.hosts.is_empty() && (ingress.host.is_some() || ingress.path.is_some() || ingress.path_type.is_some()) {
+        invalid(config.at("ingress.hosts"), "`hosts` replaces `host`, `path` and `pathType`. Move them into the list");
+    }
+    let auth = &ingress.auth;
+    match (auth.mode, &auth.url) {
+        (Some(AuthMode::Forward), None) => {
+            invalid(config.at("ingress.auth.url"), "mode `forward` needs the URL to ask");
+        }
+        (None | Some(AuthMode::Forward), Some(_)) | (_, None) => {}
+        (Some(_), Some(_)) => {
+            invalid(config.at("ingress.auth.url"), "only mode `forward` asks a URL. Remove one of them");
+        }
+    }
+    if auth.sign_in.is_some() && auth.url.is_none() {
+        invalid(config.at("ingress.auth.signIn"), "a sign-in page guards nothing without `url`. Add `url`");
+    }
+    for (field, url) in [("ingress.auth.url", &auth.url), ("ingress.auth.signIn", &auth.sign_in)] {
+        if url.as_deref().is_some_and(|url| !is_url(url)) {
+            invalid(
+                config.at(field),
+                "write a whole URL that starts with http:// or https://, without spaces or quotes",
+            );
+        }
+    }
+    for (index, host) in ingress.hosts.iter().enumerate() {
+        let place = config.at("ingress.hosts").index(index);
+        if let Some(Err(error)) = host.namespace.as_deref().map(names::namespace) {
+            invalid(place.key("namespace"), &error.to_string());
+        }
+        for (index, path) in host.paths.iter().enumerate() {
+            let place = place.key("paths").index(index);
+            match (path.endpoint, &path.service_name, &path.service_port) {
+                (None, Some(_), Some(ServicePort::Name(name)))
+                    if name.len() > 15 || names::namespace(name).is_err() =>
+                {
+                    invalid(place.key("servicePort"), "write a port's number, or its name of at most 15 characters");
+                }
+                (_, None, None) | (None, Some(_), Some(_)) => {}
+                _ => invalid(place, "give either `endpoint`, or both `serviceName` and `servicePort`"),
+            }
+        }
+    }
+    for key in ingress.annotations.keys() {
+        report.check(Code::InvalidConfig, &config.at("ingress.annotations").key(key), names::annotation_key(key));
+    }
+    for (index, block) in ingress.source.ip_blocks.iter().enumerate() {
+        report.check(Code::InvalidConfig, &config.at("ingress.source.ipBlocks").index(index), ip_block(block));
+    }
+}
+
+fn other_routes(config: &Config, report: &mut Report) {
+    if let Some(gateway) = &config.spec.kubeflow_gateway.gateway {
+        let place = config.at("kubeflowGateway.gateway");
+        if gateway.parse::<Account>().is_err() {
+            report.add(Code::InvalidConfig, &place, "write the Gateway as NAMESPACE/NAME");
+        } else if !gateway.ends_with("/kubeflow-gateway") {
+            let message = "raygate grants this gateway nothing, so the route works only if the Gateway selects the pods \
+                           of Kubeflow's own. For any other gateway, use `ingress` or `httpRoute`";
+            report.add(Code::RouteAtRisk, &place, message);
+        }
+    }
+    if let Some(route) = &config.spec.http_route
+        && (route.parent_refs.is_empty() || route.parent_refs.iter().any(|parent| !names::is_domain(&parent.name)))
+    {
+        report.add(
+            Code::InvalidConfig,
+            &config.at("httpRoute.parentRefs"),
+            "list at least one Gateway, each with its `name`",
+        );
+    }
+}
+
+fn is_url(text: &str) -> bool {
+    let rest = text.strip_prefix("http://").or(text.strip_prefix("https://")).unwrap_or_default();
+    !rest.is_empty()
+        && !rest.starts_with('/')
+        && rest.bytes().all(|byte| byte.is_ascii_graphic() && !b"\"'".contains(&byte))
+}
+
+fn ip_block(text: &str) -> Result<()> {
+    let block = text.parse::<IpNet>().ok().or_else(|| text.parse::<IpAddr>().ok().map(IpNet::from));
+    let block = block.with_context(|| format!("{text:?} is not an address block. Write it as 10.0.0.0/24"))?;
+    // The widest private block is fc00::/7. Refusing only /0 would let two halves through.
+    ensure!(block.prefix_len() >= 7, "{text} admits nearly anyone. List only the controller's own addresses");
+    Ok(())
+}

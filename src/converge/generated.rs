@@ -1,0 +1,127 @@
+//! Turns generated objects into items: marked as ours, under names that are free, and in files of their own.
+
+use std::collections::{HashMap, HashSet};
+
+use anyhow::Result;
+use serde_json::Value;
+
+use super::assemble::Change;
+use crate::config::{Config, names};
+use crate::emit::Object;
+use crate::krm::annotations::{self, GENERATED_BY, GENERATED_FOR, INDEX, PACKAGE, PATH, WARNINGS};
+use crate::krm::{Code, Id, Item, Report, Resource, id};
+use crate::plan::Neighbours;
+use crate::ray::Workload;
+
+pub fn check_names(
+    config: &Config,
+    objects: &[Object],
+    workloads: &[Workload],
+    neighbours: &Neighbours,
+    report: &mut Report,
+) {
+    // Other faults make names collide too, and say more.
+    let collisions_matter = !report.has_errors();
+    let mut seen = HashSet::new();
+    for object in objects {
+        let id = id(&object.value);
+        let (group, kind, namespace, name) = &id;
+        let served = object.workloads.first().map_or(&config.subject, |&index| &workloads[index].subject);
+        if let Some(theirs) = neighbours.find(group, kind, namespace.as_deref(), name) {
+            let message = match theirs.annotation(GENERATED_BY) {
+                Some(other) => format!(
+                    "the RayAccess {other} made this, and {served} needs the name. After a rename, list {other} in spec.replaces"
+                ),
+                None => format!(
+                    "raygate needs this name for {served}. Rename this object, or remove it if raygate's replaces it"
+                ),
+            };
+            report.add(Code::NameTaken, &theirs.subject().at("metadata.name"), message);
+        } else if !seen.insert(id.clone()) && collisions_matter {
+            report.add(
+                Code::NameTaken,
+                &served.at("metadata.name"),
+                format!("another workload needs the {kind} {name} too. Rename one"),
+            );
+        }
+    }
+}
+
+pub struct Placer<'a> {
+    config: &'a Config,
+    previous: HashMap<Id, Resource<'a>>,
+    /// Files in which a new object would share a position with an item that is already there.
+    files: HashSet<(Option<String>, String)>,
+}
+
+impl<'a> Placer<'a> {
+    pub fn new(config: &'a Config, resources: &[Resource], previous: HashMap<Id, Resource<'a>>) -> Self {
+        let files = resources.iter().filter_map(|resource| annotations::location(resource.item.value())).collect();
+        Self { config, previous, files }
+    }
+
+    pub fn object(
+        &mut self,
+        object: Object,
+        workloads: &[Workload],
+        source: Option<Resource>,
+        warnings: Option<String>,
+    ) -> Item {
+        let Object { mut value, workloads: served } = object;
+        annotations::set(&mut value, GENERATED_BY, self.config.name.as_str());
+        if !served.is_empty() {
+            let served: Vec<_> = served.iter().map(|&index| workloads[index].reference()).collect();
+            annotations::set(&mut value, GENERATED_FOR, served.join(","));
+        }
+        if let Some(codes) = warnings {
+            annotations::set(&mut value, WARNINGS, codes);
+        }
+        self.track(&mut value, source).unwrap_or_else(|| Item::new(value))
+    }
+
+    /// One profile's copy of `template`, in the template's own words.
+    pub fn copy(
+        &mut self,
+        template: Resource,
+        Change { clean, mut wanted }: Change,
+        as_generated: bool,
+    ) -> Result<Item> {
+        if as_generated {
+            annotations::set(&mut wanted, GENERATED_BY, self.config.name.as_str());
+        }
+        match self.track(&mut wanted, Some(template)) {
+            Some(unchanged) => Ok(unchanged),
+            None if template.is_whole_item() => template.item.edited(&clean, wanted),
+            None => Ok(Item::new(wanted)),
+        }
+    }
+
+    /// Gives `value` the orchestrator's annotations that it had before, or else a file beside its source.
+    /// Returns its earlier item if nothing in it changed.
+    fn track(&mut self, value: &mut Value, source: Option<Resource>) -> Option<Item> {
+        let id = id(value);
+        if let Some(earlier) = self.previous.get(&id).filter(|earlier| earlier.is_whole_item()) {
+            for (key, tracked) in annotations::all(earlier.value).filter(|(key, _)| annotations::is_tracking(key)) {
+                annotations::set(value, key, tracked.clone());
+            }
+            return (earlier.value == value).then(|| earlier.item.clone());
+        }
+        let (package, beside) =
+            source.map_or(self.config.location.clone(), |source| annotations::location(source.item.value()))?;
+        let folder = beside.rfind('/').map_or("", |slash| &beside[..=slash]);
+        let (_, kind, namespace, name) = id;
+        let parts: Vec<_> = namespace.into_iter().chain([kind.to_lowercase(), name]).collect();
+        let stem = format!("{folder}{}", names::fit(&parts.join("_"), 200));
+        let mut candidates =
+            std::iter::once(format!("{stem}.yaml")).chain((2..).map(|n: u32| format!("{stem}_{n}.yaml")));
+        let path = candidates.find(|path| self.files.insert((package.clone(), path.clone())))?;
+        if let Some(package) = package {
+            annotations::set(value, PACKAGE, package);
+        }
+        for (path_key, index_key) in PATH.into_iter().zip(INDEX) {
+            annotations::set(value, path_key, path.as_str());
+            annotations::set(value, index_key, "0");
+        }
+        None
+    }
+}

@@ -1,0 +1,107 @@
+//! `profiles`: one workload without a namespace, copied into each profile.
+//!
+//! Under kpt the template stays in the package, marked as local, and its copies are generated objects. Everywhere
+//! else the output is about to be applied, so the template leaves it, and any copy can stand in for it on a later run.
+
+use std::collections::{BTreeSet, HashMap};
+
+use anyhow::Result;
+use serde_json::Value;
+
+use super::assemble::{Change, Fate};
+use super::survey::{Found, Survey};
+use super::{Run, record};
+use crate::config::{Config, names};
+use crate::krm::annotations::{self, LOCAL_CONFIG};
+use crate::krm::{Code, Field, Report, Resource};
+use crate::plan::Edit;
+
+/// The profiles to copy into, sorted; nothing unless `profiles` is set.
+pub fn names(config: &Config, resources: &[Resource], report: &mut Report) -> Option<Vec<String>> {
+    let profiles = config.spec.profiles.as_ref()?;
+    let mut found: BTreeSet<String> = profiles.names.iter().flatten().cloned().collect();
+    let listed = resources.iter().filter(|resource| profiles.from_input && resource.is("kubeflow.org", "Profile"));
+    for profile in listed.filter(|profile| profile.value["metadata"]["deletionTimestamp"].is_null()) {
+        let name = report.check(
+            Code::InvalidProfiles,
+            &profile.subject().at("metadata.name"),
+            names::namespace(profile.name()),
+        );
+        found.extend(name.map(Into::into));
+    }
+    if found.is_empty() && profiles.names.is_none() {
+        // A forgotten file must not read as "remove every cluster".
+        let message =
+            "the input holds no Kubeflow Profile. Add what `kubectl get profiles -o yaml` prints, or give `names`";
+        report.add(Code::InvalidProfiles, &config.at("profiles.fromInput"), message);
+    } else if found.is_empty() {
+        report.add(Code::NoEffect, &config.at("profiles.names"), "there is no profile, so no copy is made. Name one");
+    }
+    Some(found.into_iter().collect())
+}
+
+/// Where a workload that names no namespace goes.
+pub fn namespaces<'a>(profiles: Option<&'a [String]>, run: &Run<'a>) -> Vec<Option<&'a str>> {
+    profiles.map_or(vec![run.namespace], |names| names.iter().map(|name| Some(name.as_str())).collect())
+}
+
+/// Makes a template fit to be copied: not local, and not tracked as the item that it came from.
+pub fn untrack(template: &mut Value) {
+    annotations::remove(template, |key| key == LOCAL_CONFIG || annotations::is_tracking(key));
+}
+
+pub fn template_fate(clean: &Value, run: &Run) -> Result<Fate> {
+    if !run.keeps_templates {
+        return Ok(Fate::Drop);
+    }
+    let mark = Edit::Set(Field::new("metadata.annotations").key(LOCAL_CONFIG), "true".into());
+    let mut wanted = clean.clone();
+    record::apply(&mut wanted, &run.config.name, &[mark])?;
+    Ok(Fate::Change(Change { clean: clean.clone(), wanted }))
+}
+
+/// Earlier copies of one template are all that template again once their namespace is taken back. Keeps one of them.
+pub fn distinct_sources<'a>(
+    sources: Vec<Found>,
+    resources: &[Resource<'a>],
+    survey: &mut Survey<'a>,
+    copying: bool,
+    report: &mut Report,
+) -> Vec<Found> {
+    let was_placed = |source: &Found| resources[source.resource].namespace().is_some();
+    let untracked = |source: &Found| {
+        let mut value = source.clean.clone();
+        untrack(&mut value);
+        value
+    };
+    let mut kept: Vec<Found> = Vec::new();
+    let mut positions = HashMap::new();
+    for mut source in sources {
+        let key = (source.kind, source.subject.namespace.clone(), source.subject.name.clone());
+        let position = *positions.entry(key).or_insert(kept.len());
+        let Some(first) = kept.get_mut(position) else {
+            kept.push(source);
+            continue;
+        };
+        if was_placed(first) && !was_placed(&source) {
+            std::mem::swap(first, &mut source);
+        }
+        let replaced = copying && !was_placed(first);
+        if source.subject.namespace.is_some() || !was_placed(&source) {
+            // No copy, but a second workload of that name. The survey reports it if it is ours.
+            kept.push(source);
+            continue;
+        }
+        if !replaced && untracked(first) != untracked(&source) {
+            let message = "this copy differs from the others, and the difference would be lost. Render from the template, or \
+                           remove its raygate.fn/inserted annotation to keep it as a workload of its own";
+            report.add(Code::InvalidProfiles, &resources[source.resource].subject().at(""), message);
+        } else if !copying || !source.managed {
+            let message = "raygate placed this workload in several namespaces, and outside `profiles` only one remains";
+            report.add(Code::NoEffect, &source.subject.at("metadata.namespace"), message);
+        }
+        survey.fates[source.resource] = Fate::Drop;
+        survey.previous.insert(resources[source.resource].id(), resources[source.resource]);
+    }
+    kept
+}

@@ -1,0 +1,182 @@
+//! The record of what raygate inserted into a workload, by which a later run takes it back.
+//!
+//! The format is a promise: `docs/architecture.md` describes it, and `tests/stored` holds a sample of it.
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use crate::krm::annotations::{self, INSERTED, MANAGED_BY, WARNINGS};
+use crate::krm::{Field, Step};
+use crate::plan::Edit;
+
+const HEADER: &str = r#"{"format":1}"#;
+
+/// What was done to one mapping or list.
+#[derive(Default, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+struct Line {
+    at: String,
+    /// Keys that were set. `{}` and `[]` were made to hold the next line's.
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    set: Map<String, Value>,
+    /// What they held before, if they were there.
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    was: Map<String, Value>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    add: Vec<Value>,
+}
+
+/// Makes the edits, and marks the workload with them and with their `manager`.
+pub fn apply(workload: &mut Value, manager: &str, edits: &[Edit]) -> Result<()> {
+    let mut lines = Vec::new();
+    // Annotations that end up empty are dropped, so an empty mapping of the user's must be noted.
+    if let Some(empty) = workload["metadata"].get("annotations").filter(|v| v.as_object().is_none_or(Map::is_empty)) {
+        line(&mut lines, "/metadata").was.insert("annotations".into(), empty.clone());
+    }
+    for edit in edits {
+        match edit {
+            Edit::Set(field, value) => {
+                let Some((Step::Key(key), parents)) = field.0.split_last() else { bail!("{field} is not a key") };
+                let (at, parent) = descend(workload, parents, json!({}), &mut lines)?;
+                set(parent, &at, key, value.clone(), &mut lines).with_context(|| not_a("mapping", parents))?;
+            }
+            Edit::Append(field, value) => {
+                let (at, list) = descend(workload, &field.0, json!([]), &mut lines)?;
+                list.as_array_mut().with_context(|| not_a("list", &field.0))?.push(value.clone());
+                line(&mut lines, &at).add.push(value.clone());
+            }
+        }
+    }
+    annotations::set(workload, MANAGED_BY, manager);
+    if !lines.is_empty() {
+        let lines = lines.iter().map(|line| json!(line).to_string() + "\n");
+        annotations::set(workload, INSERTED, format!("{HEADER}\n{}", lines.collect::<String>()));
+    }
+    Ok(())
+}
+
+fn not_a(kind: &str, steps: &[Step]) -> String {
+    format!("{} is not a {kind}. Make it one", Field(steps.into()))
+}
+
+fn line<'a>(lines: &'a mut Vec<Line>, at: &str) -> &'a mut Line {
+    let index = lines.iter().rposition(|line| line.at == at).unwrap_or_else(|| {
+        lines.push(Line { at: at.into(), ..Line::default() });
+        lines.len() - 1
+    });
+    &mut lines[index]
+}
+
+fn set(mapping: &mut Value, at: &str, key: &str, value: Value, lines: &mut Vec<Line>) -> Option<()> {
+    let was = mapping.as_object_mut()?.insert(key.into(), value.clone());
+    // Whether there are annotations before ours depends on the orchestrator, and the record should not.
+    if (at, key) != ("/metadata", "annotations") {
+        let line = line(lines, at);
+        line.set.insert(key.into(), value);
+        line.was.extend(was.map(|was| (key.into(), was)));
+    }
+    Some(())
+}
+
+/// The value at `steps` and its address. What is missing on the way is made, the last step as `empty`.
+fn descend<'a>(
+    mut value: &'a mut Value,
+    steps: &[Step],
+    empty: Value,
+    lines: &mut Vec<Line>,
+) -> Result<(String, &'a mut Value)> {
+    let mut at = String::new();
+    let mut empty = Some(empty);
+    for (depth, step) in steps.iter().enumerate() {
+        let (segment, next) = match step {
+            Step::Key(key) => {
+                if value[key].is_null() {
+                    let made = empty.take_if(|_| depth + 1 == steps.len()).unwrap_or_else(|| json!({}));
+                    set(value, &at, key, made, lines).with_context(|| not_a("mapping", &steps[..depth]))?;
+                }
+                (key.clone(), value.get_mut(key))
+            }
+            Step::Index(index) => (format!("{index}={}", element_name(&value[index])), value.get_mut(index)),
+        };
+        at = format!("{at}/{segment}");
+        value = next.with_context(|| not_a("list", &steps[..depth]))?;
+    }
+    Ok((at, value))
+}
+
+/// Worker groups and containers are found again by name, since users reorder them.
+fn element_name(element: &Value) -> String {
+    element["groupName"].as_str().or(element["name"].as_str()).unwrap_or_default().replace('/', "_")
+}
+
+/// The workload without raygate's marks, and without every inserted value that is still as it was inserted.
+pub fn undo(workload: &Value) -> Result<Value> {
+    let mut lines = read(annotations::get(workload, INSERTED).unwrap_or(HEADER))?;
+    let mut clean = workload.clone();
+    annotations::remove(&mut clean, |key| [MANAGED_BY, INSERTED, WARNINGS].contains(&key));
+    let addresses: Vec<_> = lines.iter().map(|line| line.at.clone()).collect();
+    // Deepest first, so that a container is empty by the time it is looked at.
+    lines.sort_by_key(|line| std::cmp::Reverse(line.at.matches('/').count()));
+    for line in &lines {
+        match find(&mut clean, &line.at, &addresses) {
+            Some(Value::Array(list)) => list.retain(|element| !line.add.contains(element)),
+            Some(Value::Object(mapping)) => {
+                for (key, value) in &line.set {
+                    match (mapping.get(key) == Some(value), line.was.get(key)) {
+                        (true, Some(was)) => drop(mapping.insert(key.clone(), was.clone())),
+                        (true, None) => drop(mapping.shift_remove(key)),
+                        (false, _) => {}
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+    // A template's `local-config` mark may have been the last annotation.
+    if let Some(metadata) = clean.get_mut("metadata").and_then(Value::as_object_mut) {
+        let was = lines.iter().find(|line| line.at == "/metadata").and_then(|line| line.was.get("annotations"));
+        match (metadata.get("annotations").is_none_or(|now| *now == json!({})), was) {
+            (true, Some(was)) => drop(metadata.insert("annotations".into(), was.clone())),
+            (true, None) => drop(metadata.shift_remove("annotations")),
+            (false, _) => {}
+        }
+    }
+    Ok(clean)
+}
+
+fn read(text: &str) -> Result<Vec<Line>> {
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<Value>();
+    let damaged = "this record is damaged. Restore it, or remove it together with the fields that it lists";
+    let format = values.next().and_then(Result::ok).and_then(|header| header["format"].as_u64()).context(damaged)?;
+    ensure!(format == 1, "a later raygate wrote this record, in format {format}. Upgrade raygate");
+    values.map(|value| serde_json::from_value(value?)).collect::<Result<_, _>>().context(damaged)
+}
+
+fn find<'a>(mut value: &'a mut Value, at: &str, addresses: &[String]) -> Option<&'a mut Value> {
+    let mut walked = String::new();
+    for segment in at.split('/').skip(1) {
+        value = match value {
+            Value::Array(list) => {
+                let (index, name) = segment.split_once('=')?;
+                let index: usize = index.parse().ok()?;
+                // An element at the old position was renamed, unless the record knows it under its own name.
+                let recorded = |name: &str| {
+                    let elements =
+                        addresses.iter().filter_map(|at| at.strip_prefix(&walked)?.split('/').nth(1)?.split_once('='));
+                    elements.into_iter().any(|(_, known)| known == name)
+                };
+                let here = list.get(index).map(element_name);
+                let moved = list
+                    .iter()
+                    .position(|element| element_name(element) == name)
+                    .filter(|_| here.as_deref() != Some(name));
+                let stayed = here.filter(|here| here == name || !recorded(here)).map(|_| index);
+                list.get_mut(moved.or(stayed)?)?
+            }
+            other => other.get_mut(segment)?,
+        };
+        walked = format!("{walked}/{segment}");
+    }
+    Some(value)
+}

@@ -1,0 +1,33 @@
+//! The codes of warnings to leave in annotations, where the orchestrator would hide them.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::Run;
+use crate::krm::{Code, Report, Severity, Subject};
+use crate::ray::Workload;
+
+#[derive(Default)]
+pub struct Warnings {
+    by_workload: HashMap<Subject, BTreeSet<Code>>,
+    general: BTreeSet<Code>,
+}
+
+impl Warnings {
+    pub fn new(run: &Run, workloads: &[Workload], report: &Report) -> Self {
+        let managed = workloads.iter().filter(|workload| workload.managed && !workload.external);
+        let mut warnings =
+            Self { by_workload: managed.map(|w| (w.subject.clone(), BTreeSet::new())).collect(), ..Self::default() };
+        for finding in report.findings().iter().filter(|f| run.hides_warnings && f.code.severity() == Severity::Warning)
+        {
+            warnings.by_workload.get_mut(&finding.place.subject).unwrap_or(&mut warnings.general).insert(finding.code);
+        }
+        warnings
+    }
+
+    /// Those about `workload`, and those about no managed workload in particular.
+    pub fn about(&self, workload: Option<&Workload>) -> Option<String> {
+        let own = workload.and_then(|workload| self.by_workload.get(&workload.subject));
+        let codes: BTreeSet<_> = own.into_iter().flatten().chain(&self.general).map(Code::to_string).collect();
+        (!codes.is_empty()).then(|| Vec::from_iter(codes).join(","))
+    }
+}

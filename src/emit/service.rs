@@ -1,0 +1,33 @@
+//! Service.
+
+use k8s_openapi::api::core::v1::{ServicePort, ServiceSpec};
+use serde_json::json;
+
+use super::Object;
+use crate::plan::Service;
+
+pub fn emit(service: &Service) -> Object {
+    let ports = service.ports.iter().map(|listener| ServicePort {
+        name: Some(listener.name.clone()),
+        port: listener.number.into(),
+        app_protocol: Some(listener.protocol.into()),
+        ..ServicePort::default()
+    });
+    let mut spec = ServiceSpec {
+        selector: Some(service.selector.clone()),
+        ports: Some(ports.collect()),
+        ..ServiceSpec::default()
+    };
+    let mut annotations = service.annotations.clone();
+    if service.headless {
+        spec.cluster_ip = Some("None".into());
+        // A node must resolve its own name before it can become ready, in whichever family its address is.
+        spec.publish_not_ready_addresses = Some(true);
+        spec.ip_family_policy = Some("PreferDualStack".into());
+        // Otherwise every sidecar of the mesh would carry every worker port.
+        annotations.insert("networking.istio.io/exportTo".into(), ".".into());
+    } else {
+        spec.type_ = Some("ClusterIP".into());
+    }
+    Object::new("v1", "Service", &service.meta, json!(spec)).annotated(&annotations)
+}

@@ -1,0 +1,67 @@
+//! Annotations that raygate and its orchestrators use to keep track of items.
+
+use serde_json::{Map, Value};
+
+/// On a generated object: the RayAccess that made it. Overlays rewrite labels, so this is no label.
+pub const GENERATED_BY: &str = "raygate.fn/generated-by";
+/// On a generated object: the workloads that it serves, as `Kind/name,…`.
+pub const GENERATED_FOR: &str = "raygate.fn/generated-for";
+/// On an edited workload: the RayAccess that edited it.
+pub const MANAGED_BY: &str = "raygate.fn/managed-by";
+/// On an edited workload: the fields that raygate put there.
+pub const INSERTED: &str = "raygate.fn/inserted";
+/// The codes of warnings that the orchestrator would hide.
+pub const WARNINGS: &str = "raygate.fn/warnings";
+
+pub const LOCAL_CONFIG: &str = "config.kubernetes.io/local-config";
+pub const KUSTOMIZE_ID: &str = "kustomize.config.k8s.io/id";
+pub const PREVIOUS_NAMESPACES: &str = "internal.config.kubernetes.io/previousNamespaces";
+pub const PATH: [&str; 2] = ["internal.config.kubernetes.io/path", "config.kubernetes.io/path"];
+/// The kpt package, from whose root `PATH` starts.
+pub const PACKAGE: &str = "internal.config.kubernetes.io/package-path";
+pub const INDEX: [&str; 2] = ["internal.config.kubernetes.io/index", "config.kubernetes.io/index"];
+
+/// Whether kustomize or kpt put `key` on an item to track that very item.
+pub fn is_tracking(key: &str) -> bool {
+    const PREFIXES: [&str; 3] = ["internal.config.kubernetes.io/", "internal.kpt.dev/", "alpha.config.kubernetes.io/"];
+    PREFIXES.iter().any(|prefix| key.starts_with(prefix))
+        || [PATH[1], INDEX[1], KUSTOMIZE_ID, "config.k8s.io/id", "config.kubernetes.io/origin"].contains(&key)
+}
+
+pub fn get<'a>(object: &'a Value, key: &str) -> Option<&'a str> {
+    object["metadata"]["annotations"][key].as_str()
+}
+
+pub fn all(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    object["metadata"]["annotations"].as_object().into_iter().flatten()
+}
+
+pub fn set(object: &mut Value, key: &str, value: impl Into<Value>) {
+    if let Some(metadata) = object.get_mut("metadata").and_then(Value::as_object_mut) {
+        match metadata.entry("annotations").or_insert(Value::Null) {
+            Value::Object(annotations) => drop(annotations.insert(key.into(), value.into())),
+            other => *other = Value::Object(Map::from_iter([(key.into(), value.into())])),
+        }
+    }
+}
+
+/// Removes the annotations whose key passes `test`, and their mapping if that empties it.
+pub fn remove(object: &mut Value, test: impl Fn(&str) -> bool) {
+    let Some(metadata) = object.get_mut("metadata").and_then(Value::as_object_mut) else { return };
+    let Some(Value::Object(annotations)) = metadata.get_mut("annotations") else { return };
+    let before = annotations.len();
+    annotations.retain(|key, _| !test(key));
+    if before > 0 && annotations.is_empty() {
+        metadata.shift_remove("annotations");
+    }
+}
+
+/// The file that the orchestrator read `object` from.
+pub fn path(object: &Value) -> Option<&str> {
+    PATH.iter().find_map(|key| get(object, key))
+}
+
+/// Its package, where kpt names one, and its file there.
+pub fn location(object: &Value) -> Option<(Option<String>, String)> {
+    Some((get(object, PACKAGE).map(Into::into), path(object)?.into()))
+}

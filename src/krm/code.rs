@@ -1,0 +1,119 @@
+//! The stable codes of results. `docs/codes.md` explains each, and a test holds the two together.
+
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Severity {
+    Info,
+    Warning,
+    Error,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Info => "info",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        })
+    }
+}
+
+macro_rules! codes {
+    ($($number:literal $name:ident $severity:ident,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Code { $($name = $number,)* }
+
+        impl Code {
+            #[cfg(test)]
+            const ALL: &[Code] = &[$(Self::$name,)*];
+
+            pub fn severity(self) -> Severity {
+                match self { $(Self::$name => Severity::$severity,)* }
+            }
+        }
+    };
+}
+
+codes! {
+    1 InvalidInput Error,
+    2 UnknownField Error,
+    3 InvalidConfig Error,
+    4 NothingToGenerate Error,
+    5 FileRefused Error,
+    6 InvalidWorkload Error,
+    7 DuplicateWorkload Error,
+    8 NameTaken Error,
+    9 ManagedElsewhere Error,
+    10 NamespaceUnknown Error,
+    11 NamespaceConflict Error,
+    12 CannotEdit Error,
+    13 NoEffect Warning,
+    14 EmptyOutput Error,
+    15 InvalidProfiles Error,
+    16 Unprotected Warning,
+
+    20 SpansNamespaces Error,
+    21 AnyNamespaceAllowed Warning,
+    22 InvalidPrincipal Error,
+    23 GatewayGranted Error,
+    24 ProfileDecides Info,
+    25 StrictImpossible Error,
+    26 InvalidAccount Error,
+    27 OperatorShutOut Warning,
+    28 OpenPolicy Warning,
+
+    30 PortClash Error,
+    31 InvalidPort Error,
+    32 LiteralNamespace Warning,
+    33 PodIpFallback Warning,
+    34 UnpinnedPorts Warning,
+    35 FewWorkerPorts Warning,
+    36 NoSidecar Warning,
+    37 SidecarUnseen Warning,
+    38 SubmitterAtRisk Warning,
+    39 ClusterElsewhere Warning,
+    40 KubeRayVersion Warning,
+
+    50 PlaceholderHost Warning,
+    51 InvalidHost Error,
+    52 InvalidPath Error,
+    53 Unsupported Error,
+    54 DuplicateRoute Error,
+    55 ShadowedRoute Error,
+    56 MissingPort Error,
+    57 TlsGap Error,
+    58 CatchAll Error,
+    59 NoLogin Error,
+    60 LoginIneffective Error,
+    61 SharedController Error,
+    62 SourceUnknown Error,
+    63 RouteWithoutSidecar Error,
+    64 ExposedAroundLogin Warning,
+    65 OperatorIngress Warning,
+    66 NoBackendPolicy Warning,
+    67 RouteAtRisk Warning,
+    68 RunsShareRoute Warning,
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "RG{:03}", *self as u8)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_manual_lists_exactly_these_codes_and_severities() {
+        let documented: Vec<_> = include_str!("../../docs/codes.md")
+            .lines()
+            .filter(|line| line.starts_with("| RG"))
+            .map(|line| line.split('|').skip(1).take(2).map(str::trim).collect::<Vec<_>>().join(" "))
+            .collect();
+        let known: Vec<_> = Code::ALL.iter().map(|code| format!("{code} {}", code.severity())).collect();
+        assert_eq!(documented, known);
+    }
+}

@@ -1,0 +1,159 @@
+//! Results: what raygate tells the user, and about which field of which resource.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use serde_json::{Value, json};
+
+use super::{Code, Field, Severity, Step};
+
+/// The resource, or just the file, that a finding is about.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Subject {
+    pub api_version: String,
+    pub kind: String,
+    pub name: String,
+    pub namespace: Option<String>,
+    pub file: Option<String>,
+}
+
+impl Subject {
+    pub fn file(file: Option<&str>) -> Self {
+        Self { file: file.map(Into::into), ..Self::default() }
+    }
+
+    /// The field at a dotted path; the empty path is the whole resource.
+    pub fn at(&self, dotted: &str) -> Place {
+        self.field(&Field::new(dotted))
+    }
+
+    pub fn field(&self, field: &Field) -> Place {
+        Place { subject: self.clone(), field: field.clone() }
+    }
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.namespace {
+            Some(namespace) => write!(f, "{} {namespace}/{}", self.kind, self.name),
+            None => write!(f, "{} {}", self.kind, self.name),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub subject: Subject,
+    pub field: Field,
+}
+
+impl Place {
+    pub fn key(&self, key: &str) -> Self {
+        self.subject.field(&self.field.key(key))
+    }
+
+    pub fn index(&self, index: usize) -> Self {
+        self.subject.field(&self.field.index(index))
+    }
+
+    /// The place of a deserialization error below this one.
+    pub fn along(&self, path: &serde_path_to_error::Path) -> Self {
+        use serde_path_to_error::Segment;
+        let mut place = self.clone();
+        place.field.0.extend(path.iter().filter_map(|segment| match segment {
+            Segment::Seq { index } => Some(Step::Index(*index)),
+            Segment::Map { key } => Some(Step::Key(key.clone())),
+            _ => None,
+        }));
+        place
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Finding {
+    pub code: Code,
+    pub place: Place,
+    pub message: String,
+}
+
+impl Finding {
+    /// The finding as an element of a ResourceList's `results`.
+    pub fn to_result(&self) -> Value {
+        let Place { subject, field } = &self.place;
+        let mut result = json!({
+            // kpt prints no tags, so the message carries the code too.
+            "message": format!("{}: {}", self.code, self.message),
+            "severity": self.code.severity().to_string(),
+            "tags": {"code": self.code.to_string()},
+        });
+        if !subject.kind.is_empty() {
+            result["resourceRef"] =
+                json!({"apiVersion": subject.api_version, "kind": subject.kind, "name": subject.name});
+            if let Some(namespace) = &subject.namespace {
+                result["resourceRef"]["namespace"] = json!(namespace);
+            }
+        }
+        if !field.0.is_empty() {
+            result["field"] = json!({"path": field.to_string()});
+        }
+        if let Some(file) = &subject.file {
+            result["file"] = json!({"path": file});
+        }
+        result
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Place { subject, field } = &self.place;
+        write!(f, "{} {}: ", self.code.severity(), self.code)?;
+        let resource = (!subject.kind.is_empty()).then(|| subject.to_string());
+        let field = (!field.0.is_empty()).then(|| field.to_string());
+        for part in [&subject.file, &resource, &field].into_iter().flatten() {
+            write!(f, "{}: ", part.trim_end())?;
+        }
+        f.write_str(&self.message)
+    }
+}
+
+/// All findings of a run, in order, each once.
+#[derive(Debug, Default)]
+pub struct Report {
+    findings: Vec<Finding>,
+    seen: HashSet<Finding>,
+    /// The worst severity so far.
+    worst: Option<Severity>,
+}
+
+impl Report {
+    pub fn add(&mut self, code: Code, place: &Place, message: impl Into<String>) {
+        let finding = Finding { code, place: place.clone(), message: message.into() };
+        if self.seen.insert(finding.clone()) {
+            self.findings.push(finding);
+            self.worst = self.worst.max(Some(code.severity()));
+        }
+    }
+
+    /// Unwraps `result`, or reports its message and gives nothing.
+    pub fn check<T>(&mut self, code: Code, place: &Place, result: Result<T, impl fmt::Display>) -> Option<T> {
+        result.map_err(|error| self.add(code, place, format!("{error:#}"))).ok()
+    }
+
+    pub fn extend(&mut self, other: Self) {
+        for finding in other.findings {
+            self.add(finding.code, &finding.place, finding.message);
+        }
+    }
+
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+
+    pub fn reaches(&self, severity: Severity) -> bool {
+        self.worst >= Some(severity)
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.reaches(Severity::Error)
+    }
+}

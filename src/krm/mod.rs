@@ -1,0 +1,17 @@
+//! Wire formats: the ResourceList, plain streams, items that keep their text, and results.
+
+pub mod annotations;
+mod code;
+mod field;
+mod finding;
+mod item;
+mod resource;
+mod resource_list;
+pub mod stream;
+
+pub use code::{Code, Severity};
+pub use field::{Field, Step};
+pub use finding::{Finding, Place, Report, Subject};
+pub use item::Item;
+pub use resource::{Id, Resource, each, id, list_items};
+pub use resource_list::ResourceList;

@@ -1,0 +1,100 @@
+//! A view of one Kubernetes object in the input.
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::{Item, Subject, annotations};
+
+/// What makes two objects the same to the API server: API group, kind, namespace and name.
+pub type Id = (String, String, Option<String>, String);
+
+#[derive(Clone, Copy)]
+pub struct Resource<'a> {
+    pub value: &'a Value,
+    /// The item that is, or holds, this object.
+    pub item: &'a Item,
+}
+
+fn name(object: &Value) -> &str {
+    ["name", "generateName"].into_iter().find_map(|key| object["metadata"][key].as_str()).unwrap_or_default()
+}
+
+pub fn id(object: &Value) -> Id {
+    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+    let group =
+        object["apiVersion"].as_str().and_then(|version| version.split_once('/')).map_or("", |(group, _)| group);
+    let namespace = Some(text(&object["metadata"]["namespace"])).filter(|namespace| !namespace.is_empty());
+    (group.into(), text(&object["kind"]), namespace, name(object).into())
+}
+
+/// The elements of a `List`, `ProfileList` or the like.
+pub fn list_items(value: &Value) -> Option<&Vec<Value>> {
+    value["items"].as_array().filter(|_| value["kind"].as_str().is_some_and(|kind| kind.ends_with("List")))
+}
+
+/// The elements of a field that should be a list; none if it is anything else.
+pub fn each(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
+}
+
+impl<'a> Resource<'a> {
+    pub fn api_version(self) -> &'a str {
+        self.value["apiVersion"].as_str().unwrap_or_default()
+    }
+
+    pub fn group(self) -> &'a str {
+        self.api_version().split_once('/').map_or("", |(group, _)| group)
+    }
+
+    pub fn kind(self) -> &'a str {
+        self.value["kind"].as_str().unwrap_or_default()
+    }
+
+    pub fn is(self, group: &str, kind: &str) -> bool {
+        self.kind() == kind && self.group() == group
+    }
+
+    pub fn name(self) -> &'a str {
+        name(self.value)
+    }
+
+    pub fn namespace(self) -> Option<&'a str> {
+        self.value["metadata"]["namespace"].as_str().filter(|namespace| !namespace.is_empty())
+    }
+
+    pub fn annotation(self, key: &str) -> Option<&'a str> {
+        annotations::get(self.value, key)
+    }
+
+    /// Whether orchestrators keep it from the cluster.
+    pub fn is_local(self) -> bool {
+        match &self.value["metadata"]["annotations"][annotations::LOCAL_CONFIG] {
+            Value::String(text) => text != "false",
+            other => *other == Value::Bool(true),
+        }
+    }
+
+    /// Whether it is an item of its own, and not inside a List.
+    pub fn is_whole_item(self) -> bool {
+        list_items(self.item.value()).is_none()
+    }
+
+    /// The object as a Kubernetes type, unless it is so malformed that no cluster would take it.
+    pub fn parse<T: DeserializeOwned>(self) -> Option<T> {
+        T::deserialize(self.value).ok()
+    }
+
+    pub fn id(self) -> Id {
+        id(self.value)
+    }
+
+    pub fn subject(self) -> Subject {
+        Subject {
+            api_version: self.api_version().into(),
+            kind: self.kind().into(),
+            name: self.name().into(),
+            namespace: self.namespace().map(Into::into),
+            file: self.item.file().map(Into::into),
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! The ResourceList of the KRM function protocol, in YAML or JSON.
+
+use std::collections::HashSet;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::Value;
+
+use super::item::{Frame, Item};
+use super::{Finding, stream};
+use crate::yaml::tree::{self, Child, Node, Shape};
+use crate::yaml::{self, Reader, Typing, column, line_end, line_start, write};
+
+pub struct ResourceList {
+    pub items: Vec<Item>,
+    /// With every scalar as it was typed.
+    pub function_config: Option<Item>,
+    /// The text before and after the items, without `results`.
+    head: String,
+    tail: String,
+    layout: Layout,
+    /// Results that other functions left.
+    results: Vec<Value>,
+}
+
+enum Layout {
+    /// The columns of the top-level keys and of the items' dashes.
+    Block { keys: usize, dashes: usize },
+    /// The white space before each item, and the column of the top-level keys unless they are in flow style too.
+    Flow { gap: String, keys: Option<usize> },
+}
+
+impl ResourceList {
+    pub fn read(text: &str) -> Result<Self> {
+        let text = stream::normalized(text);
+        let mut documents = tree::documents(&text);
+        let root = documents.next().context("the input is empty")??.root;
+        let kind = root.entry("kind").map(|kind| Reader::default().read(&kind.node)).transpose()?;
+        ensure!(kind.is_some_and(|kind| kind == "ResourceList"), "the input is not a ResourceList");
+        for other in documents {
+            ensure!(Reader::default().read(&other?.root)?.is_null(), "another document follows the ResourceList");
+        }
+        let listed = root.entry("items").filter(|items| items.node.collection().is_some_and(|list| !list.mapping));
+        match listed {
+            Some(items) if root.entry("results").is_none() => Self::split(&text, &root, items),
+            _ => Self::read_after_tidying(&text, &root),
+        }
+    }
+
+    /// Takes `results` out of the text and makes sure of an `items` list, so that there is one form to split.
+    fn read_after_tidying(text: &str, root: &Node) -> Result<Self> {
+        let Value::Object(mut fields) = Reader::default().read(root)? else { bail!("the input is not a mapping") };
+        let results = fields.shift_remove("results");
+        match fields.entry("items").or_insert(Value::Null) {
+            Value::Array(_) => {}
+            items @ Value::Null => *items = Value::Array(Vec::new()),
+            _ => bail!("`items` is not a list"),
+        }
+        let text = yaml::rewrite(text, &Value::Object(fields))?;
+        let root = tree::parse(&text)?;
+        let mut list = Self::split(&text, &root, root.entry("items").context("`items` is not spelled out")?)?;
+        let ours = |result: &Value| result["tags"]["code"].as_str().is_some_and(|code| code.starts_with("RG"));
+        list.results = results.iter().filter_map(Value::as_array).flatten().filter(|r| !ours(r)).cloned().collect();
+        Ok(list)
+    }
+
+    fn split(text: &str, root: &Node, entry: &Child) -> Result<Self> {
+        let list = entry.node.collection().context("`items` is not a list")?;
+        let top = root.collection().context("the input is not a mapping")?;
+        let keys = top.flow.is_none().then(|| column(text, entry.start));
+        let starts = list.children.iter().map(|child| before_comments(text, child.start));
+        let (head, tail, layout, ranges): (String, _, _, Vec<_>) = match (list.flow, list.children.first(), keys) {
+            (None, Some(first), Some(keys)) => {
+                let tail = after_comments(text, entry.node.end);
+                let ranges = starts.clone().zip(starts.skip(1).chain([tail])).collect();
+                let layout = Layout::Block { keys, dashes: column(text, first.start) };
+                (text[..before_comments(text, first.start)].into(), tail, layout, ranges)
+            }
+            (_, None, Some(keys)) => {
+                let layout = Layout::Block { keys, dashes: keys };
+                (format!("{}\n", &text[..entry.slot]), line_end(text, entry.node.end), layout, Vec::new())
+            }
+            (open, first, keys) => {
+                let open = open.context("`items` is not a list")?;
+                let gap = first.and_then(|first| text.get(open..first.start)).unwrap_or_default().into();
+                let ranges = list.children.iter().map(|child| (child.start, child.node.end)).collect();
+                let tail = list.children.last().map_or(open, |last| last.node.end);
+                (text[..open].into(), tail, Layout::Flow { gap, keys }, ranges)
+            }
+        };
+
+        // In the order of the text, since an alias may reach back to any earlier anchor.
+        let (mut reader, mut items, mut function_config) = (Reader::default(), Vec::new(), None);
+        for field in &top.children {
+            if std::ptr::eq(field, entry) {
+                for (child, &(start, end)) in list.children.iter().zip(&ranges) {
+                    let frame = if list.flow.is_some() { Frame::Flow } else { Frame::Element };
+                    let text = text.get(start..end).context("an item has no text")?.into();
+                    let (value, borrows) = (reader.read(&child.node)?, borrows(&child.node));
+                    items.push(Item {
+                        text,
+                        frame,
+                        value,
+                        file: None,
+                        repeated_key: reader.repeated_key.take(),
+                        borrows,
+                    });
+                }
+                continue;
+            }
+            let value = reader.read(&field.node)?;
+            let repeated_key = reader.repeated_key.take();
+            if field.key.as_ref().is_some_and(|key| key.name == "functionConfig") && !value.is_null() {
+                let as_typed = Reader::new(Typing::Text).read(&field.node).unwrap_or(value);
+                function_config = Some(Item { repeated_key, ..Item::new(as_typed) });
+            }
+        }
+        Ok(Self { items, function_config, head, tail: text[tail..].into(), layout, results: Vec::new() })
+    }
+
+    /// The list with `items` in place of its own, and `findings` as its results.
+    pub fn write(&self, items: &[Item], findings: &[Finding]) -> Result<String> {
+        let mut out = self.join(items, false);
+        // An edit to one item must not reach another through an anchor that they share.
+        if items.iter().any(|item| item.borrows) && !reads_as(&out, items) {
+            out = self.join(items, true);
+        }
+        let results: Vec<_> = self.results.iter().cloned().chain(findings.iter().map(Finding::to_result)).collect();
+        if results.is_empty() {
+            return Ok(out);
+        }
+        let (at, text) = match self.layout {
+            Layout::Block { keys, .. } | Layout::Flow { keys: Some(keys), .. } => {
+                let end_marker = self.tail.find("\n...").or(self.tail.find("\n---")).map(|at| at + 1);
+                let end_marker = if self.tail.starts_with(['.', '-']) { Some(0) } else { end_marker };
+                (end_marker.unwrap_or(self.tail.len()), write::entry("results", &results.into(), keys))
+            }
+            Layout::Flow { keys: None, .. } => {
+                let close = self.tail.find(']').context("`items` has no end")?;
+                (close + 1, format!(", \"results\": {}", write::flow(&results.into())))
+            }
+        };
+        out.insert_str(out.len() - self.tail.len() + at, &text);
+        Ok(out)
+    }
+
+    fn join(&self, items: &[Item], write_out_borrowers: bool) -> String {
+        let verbatim = |item: &Item, frame| item.frame == frame && !(item.borrows && write_out_borrowers);
+        let body = match &self.layout {
+            Layout::Block { keys, .. } if items.is_empty() => format!("{:keys$}  []\n", ""),
+            Layout::Block { dashes, .. } => items
+                .iter()
+                .map(|item| if verbatim(item, Frame::Element) { item.text.clone() } else { as_element(item, *dashes) })
+                .collect(),
+            Layout::Flow { gap, .. } => {
+                let text = |item: &Item| {
+                    if verbatim(item, Frame::Flow) {
+                        format!("{gap}{}", item.text)
+                    } else {
+                        format!("{gap}{}", write::flow(&item.value))
+                    }
+                };
+                items.iter().map(text).collect::<Vec<_>>().join(",")
+            }
+        };
+        [self.head.as_str(), &body, &self.tail].concat()
+    }
+}
+
+/// A document as an element of a block sequence, in its own words wherever indenting it keeps its meaning.
+fn as_element(item: &Item, dash: usize) -> String {
+    let lines = item.text.lines().filter(|line| line.trim_end() != "---");
+    let margins = std::iter::once(format!("{:dash$}- ", "")).chain(std::iter::repeat(" ".repeat(dash + 2)));
+    let text: String = margins.zip(lines).flat_map(|(margin, line)| [margin, line.into(), "\n".into()]).collect();
+    let reads = tree::parse(&text).and_then(|root| Reader::default().read(&root));
+    if reads.is_ok_and(|list| list[0] == item.value) { text } else { write::element(&item.value, dash) }
+}
+
+fn reads_as(text: &str, items: &[Item]) -> bool {
+    let list = tree::parse(text).and_then(|root| Reader::default().read(&root));
+    list.is_ok_and(|list| list["items"].as_array().is_some_and(|read| read.iter().eq(items.iter().map(Item::value))))
+}
+
+/// The start of the line of the dash at `at`, or of the comments that stand right above that dash.
+fn before_comments(text: &str, at: usize) -> usize {
+    let (start, dash) = (line_start(text, at), column(text, at));
+    let heads = |line: &&str| line.trim_start().starts_with('#') && line.len() - line.trim_start().len() <= dash;
+    start - text[..start].split_inclusive('\n').rev().take_while(heads).map(str::len).sum::<usize>()
+}
+
+/// The end of the line that holds `at`, and of the blank and comment lines after it.
+fn after_comments(text: &str, at: usize) -> usize {
+    let end = line_end(text, at);
+    let trivia =
+        text[end..].split_inclusive('\n').take_while(|line| line.trim().is_empty() || line.trim().starts_with('#'));
+    end + trivia.map(str::len).sum::<usize>()
+}
+
+fn borrows(item: &Node) -> bool {
+    let (mut anchors, mut borrows) = (HashSet::new(), false);
+    item.walk(&mut |node| {
+        anchors.insert(node.anchor);
+        borrows |= matches!(node.shape, Shape::Alias(anchor) if !anchors.contains(&anchor));
+    });
+    borrows
+}

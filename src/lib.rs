@@ -1,0 +1,15 @@
+//! raygate finds Ray workloads in a set of Kubernetes manifests, and adds the routes, Istio policy and mesh plumbing
+//! that they need, in a form that works in every Kubeflow profile.
+//!
+//! The command line is the main interface. [`run_function`] offers the KRM function to other Rust programs.
+
+mod cli;
+mod config;
+mod converge;
+mod emit;
+mod krm;
+mod plan;
+mod ray;
+mod yaml;
+
+pub use cli::{Output, main, run_function};

@@ -1,0 +1,5 @@
+//! The `raygate` command.
+
+fn main() -> std::process::ExitCode {
+    raygate::main()
+}

@@ -1,0 +1,87 @@
+//! Which account each pod runs as. A cluster's own accounts are always admitted to it.
+
+use super::{Caller, Edit, Grant, Meta, Plan, naming};
+use crate::config::{Config, Principal, names};
+use crate::krm::{Code, Field, Report};
+use crate::ray::{Pod, Workload, shortened};
+
+pub fn plan(config: &Config, index: usize, workload: &Workload, plan: &mut Plan, report: &mut Report) -> Vec<Grant> {
+    let Some(cluster) = &workload.cluster else { return Vec::new() };
+    if workload.external {
+        return external(config, workload, report).into_iter().collect();
+    }
+    let mut fallback = Fallback::new(config, naming::account(index, workload, "ray"));
+    let mut grants = Vec::new();
+    for group in workload.groups() {
+        let account = assign(Some(&group.pod), &group.pod.field, workload, &mut fallback, plan, report);
+        let renamed = group.is_head && cluster.spec.enable_in_tree_autoscaling;
+        grants.extend(account.map(|name| own(if renamed { shortened(&name) } else { name }, None)));
+    }
+    grants
+}
+
+pub fn own(account: String, port: Option<u16>) -> Grant {
+    Grant { caller: Caller::Principal(Principal::OwnAccount(account)), port }
+}
+
+/// The account for pods that name none.
+pub struct Fallback {
+    meta: Meta,
+    to_generate: bool,
+}
+
+impl Fallback {
+    /// The configured or the profile's account, else `generated`.
+    pub fn new(config: &Config, generated: Meta) -> Self {
+        match shared_account(config) {
+            Some(name) => Self { meta: Meta { name: name.into(), ..generated }, to_generate: false },
+            None => Self { meta: generated, to_generate: true },
+        }
+    }
+}
+
+fn shared_account(config: &Config) -> Option<&str> {
+    config.spec.access.service_account_name.as_deref().or(config.on_kubeflow().then_some("default-editor"))
+}
+
+/// The account of the pod template at `template`, which is given the fallback if it names none.
+pub fn assign(
+    pod: Option<&Pod>,
+    template: &Field,
+    workload: &Workload,
+    fallback: &mut Fallback,
+    plan: &mut Plan,
+    report: &mut Report,
+) -> Option<String> {
+    let field = template.join("spec.serviceAccountName");
+    let name = match pod.and_then(Pod::account) {
+        // In a policy, `other/x` would be a grant to another namespace.
+        Some(name) => report.check(Code::InvalidAccount, &workload.subject.field(&field), names::object(name))?,
+        None => {
+            if std::mem::take(&mut fallback.to_generate) {
+                plan.accounts.push(fallback.meta.clone());
+            }
+            &fallback.meta.name
+        }
+    };
+    // Also beside the old `serviceAccount` field, which KubeRay overlooks when it autoscales.
+    if pod.is_none_or(|pod| pod.spec.service_account_name.is_empty()) {
+        plan.edits[fallback.meta.workload?].push(Edit::Set(field, name.into()));
+    }
+    Some(name.into())
+}
+
+fn external(config: &Config, workload: &Workload, report: &mut Report) -> Option<Grant> {
+    let Some(account) = shared_account(config) else {
+        let message = "the policy would shut out the pods of `clusters` themselves. Name the account that they run as";
+        report.add(Code::InvalidConfig, &config.at("access.serviceAccountName"), message);
+        return None;
+    };
+    let message = format!(
+        "raygate cannot see the pods of {}. Its policy holds only if they have a sidecar, and they work only if they \
+         run as {account} with their ports pinned. List the manifest under `files` to have that done",
+        workload.name
+    );
+    report.add(Code::SidecarUnseen, &config.at("clusters"), message);
+    Some(own(account.into(), None))
+}

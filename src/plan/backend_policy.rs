@@ -1,0 +1,80 @@
+//! Lets the controller reach backends that are not Ray.
+
+use std::collections::BTreeMap;
+
+use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
+
+use super::neighbours::may_share;
+use super::{Caller, Grant, Input, Meta, Plan, Policy, Route, policy, routes};
+use crate::config::names;
+use crate::krm::{Code, Report};
+use crate::ray::{Labels, labels};
+
+pub fn plan(input: &Input, plan: &mut Plan, report: &mut Report) {
+    let config = input.config;
+    let mut backends: BTreeMap<_, (Labels, Vec<Grant>)> = BTreeMap::new();
+    for route in &plan.routes {
+        let service = &route.backend.service;
+        if let Some(target) = route.ray {
+            if target.workload.is_none_or(|index| !input.workloads[index].managed) {
+                let message = format!(
+                    "{service} leads to Ray pods that this RayAccess does not manage, so it can neither give them a policy \
+                     nor vouch for their sidecar. Route them from the RayAccess that selects them"
+                );
+                report.add(Code::NoBackendPolicy, &route.place, message);
+            }
+            continue;
+        }
+        match pods_behind(input, route) {
+            Ok(_) if route.callers.contains(&Caller::KubeflowGateway) => {
+                let message =
+                    format!("the gateway gets no grant to {service}. In a profile, the owner rule decides who gets in");
+                report.add(Code::ProfileDecides, &route.place, message);
+            }
+            Ok((selector, port)) => {
+                let (_, grants) =
+                    backends.entry((route.meta.namespace.clone(), service)).or_insert((selector, Vec::new()));
+                grants.extend(route.callers.iter().map(|caller| Grant { caller: caller.clone(), port: Some(port) }));
+            }
+            Err(reason) => {
+                let message =
+                    format!("{service} gets no policy: {reason}. Make sure that its own policy admits the controller");
+                report.add(Code::NoBackendPolicy, &route.place, message);
+            }
+        }
+    }
+    for ((namespace, service), (selector, grants)) in backends {
+        let rules = policy::allow_rules(config, namespace.as_deref(), &grants, &config.at("ingress.source"), report);
+        let meta = Meta { name: names::fit(&format!("{}-{service}", config.name), 253), namespace, workload: None };
+        plan.policies.push(Policy { meta, selector, deny: false, rules });
+    }
+}
+
+/// The selector of the backend's pods and the port that the route reaches on them, or why there is to be no policy.
+fn pods_behind(input: &Input, route: &Route) -> Result<(Labels, u16), &'static str> {
+    if !input.config.on_kubeflow() {
+        return Err("on a plain mesh, a first ALLOW would shut out all its other callers");
+    }
+    let namespace = route.meta.namespace.as_deref();
+    let (_, spec) = input.neighbours.service(namespace, &route.backend.service).ok_or("it is not in the input")?;
+    let selector = spec.selector.clone().filter(|selector| !selector.is_empty()).ok_or("it has no selector")?;
+    let port = match routes::target_port(&spec, &route.backend.port).ok_or("it lacks the port")? {
+        IntOrString::Int(number) => u16::try_from(number).ok(),
+        IntOrString::String(name) => named_port(input, namespace, &selector, &name),
+    };
+    Ok((selector, port.ok_or("no pod template in the input shows the number of its targetPort")?))
+}
+
+fn named_port(input: &Input, namespace: Option<&str>, selector: &Labels, name: &str) -> Option<u16> {
+    let nearby = input.neighbours.resources.iter().filter(|resource| may_share(resource.namespace(), namespace));
+    let pods = nearby
+        .map(|resource| if resource.is("", "Pod") { resource.value } else { &resource.value["spec"]["template"] });
+    let selected = pods.filter(|pod| {
+        let labels = labels(&pod["metadata"]["labels"]);
+        selector.iter().all(|(key, value)| labels.get(key) == Some(value))
+    });
+    let containers = selected.filter_map(|pod| pod["spec"]["containers"].as_array()).flatten();
+    let port =
+        containers.filter_map(|container| container["ports"].as_array()).flatten().find(|port| port["name"] == name)?;
+    port["containerPort"].as_u64()?.try_into().ok()
+}

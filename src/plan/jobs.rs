@@ -1,0 +1,139 @@
+//! The callers that RayJobs and RayServices bring with them: the operator, and a job's submitter.
+
+use std::collections::HashMap;
+
+use serde_json::json;
+
+use super::accounts::{self, Fallback};
+use super::{Edit, Grant, Input, Plan, mesh, naming};
+use crate::config::{Config, Endpoint, Version};
+use crate::krm::{Code, Report};
+use crate::ray::{Cluster, Job, Kind, Workload, truth};
+
+const NATIVE_SIDECAR: &str = "sidecar.istio.io/nativeSidecar";
+
+pub fn plan(input: &Input, grants: &mut [Vec<Grant>], plan: &mut Plan, report: &mut Report) {
+    let clusters = input.workloads.iter().enumerate().filter(|(_, workload)| workload.names_its_cluster());
+    let clusters: HashMap<_, _> = clusters.map(|(index, w)| ((&w.namespace, &w.name), index)).collect();
+
+    for (index, workload) in input.managed().filter(|(_, workload)| workload.kind != Kind::Cluster) {
+        let selected = workload.job.as_ref().and_then(|job| job.target.as_ref());
+        let target = selected.map_or(Some(index), |name| clusters.get(&(&workload.namespace, name)).copied());
+        let cluster = target.and_then(|target| input.workloads[target].cluster.as_ref());
+        let submitter = workload.job.as_ref().filter(|job| job.has_submitter);
+        let account =
+            submitter.and_then(|job| equip_submitter(input.config, index, workload, job, cluster, plan, report));
+
+        let Some((target, cluster)) = target.filter(|&target| input.workloads[target].managed).zip(cluster) else {
+            let field = workload.job.as_ref().map(|job| job.field.key("clusterSelector")).unwrap_or_default();
+            let message = "this RayAccess does not manage that RayCluster, so it cannot admit the operator and the \
+                           submitter to its dashboard. Render the two together, or add both to that cluster's policy";
+            report.add(Code::ClusterElsewhere, &workload.subject.field(&field), message);
+            continue;
+        };
+        let dashboard = called_dashboard_port(&input.workloads[target], cluster, report);
+        grants[target].extend(account.map(|account| accounts::own(account, Some(dashboard))));
+        grants[target].extend(operator(input.config, workload, cluster, dashboard, report));
+    }
+}
+
+/// The operator and the submitter call the head Service's port named `dashboard`.
+fn called_dashboard_port(workload: &Workload, cluster: &Cluster, report: &mut Report) -> u16 {
+    let listening = cluster.port(Endpoint::Dashboard);
+    let called = cluster.head_ports().into_iter().find(|(name, ..)| name == "dashboard").map(|(.., target)| target);
+    if called != Some(listening) {
+        let message = format!(
+            "the operator calls the port named `dashboard`, but Ray's dashboard listens on {listening}. \
+             Declare {{name: dashboard, containerPort: {listening}}} here"
+        );
+        report.add(
+            Code::OperatorShutOut,
+            &workload.subject.field(&cluster.head.pod.main_field().key("ports")),
+            message,
+        );
+    }
+    listening
+}
+
+fn operator(
+    config: &Config,
+    workload: &Workload,
+    cluster: &Cluster,
+    dashboard: u16,
+    report: &mut Report,
+) -> Vec<Grant> {
+    let Some(operator) = &config.operator else {
+        let message = "the policy shuts out the KubeRay operator, which RayJobs and RayServices need. \
+                       Set this field to its NAMESPACE/ACCOUNT";
+        report.add(Code::OperatorShutOut, &config.at("access.operator"), message);
+        return Vec::new();
+    };
+    let serve = (workload.kind == Kind::Service).then(|| cluster.port(Endpoint::Serve));
+    if serve.is_some() && !cluster.head_is_headless() {
+        let message = "the operator probes Serve on the head by pod address, which gets mTLS only through a headless \
+                       Service, so the head will get no Serve traffic. Remove `serviceType`, or give `headService` \
+                       `clusterIP: None`";
+        report.add(Code::OperatorShutOut, &workload.subject.field(&cluster.head.field), message);
+    }
+    [Some(dashboard), serve]
+        .into_iter()
+        .flatten()
+        .map(|port| Grant { caller: operator.clone().into(), port: Some(port) })
+        .collect()
+}
+
+/// Gives the submitter its account and sidecar, and returns the account.
+fn equip_submitter(
+    config: &Config,
+    index: usize,
+    workload: &Workload,
+    job: &Job,
+    cluster: Option<&Cluster>,
+    plan: &mut Plan,
+    report: &mut Report,
+) -> Option<String> {
+    let template = job.field.key("submitterPodTemplate");
+    let pod = job.submitter.as_ref();
+    let mut at_risk = |field, message: &str| report.add(Code::SubmitterAtRisk, &workload.subject.field(field), message);
+    let edits = &mut plan.edits[index];
+
+    if pod.is_none() {
+        // A template replaces KubeRay's default whole, so it must say all that the default says.
+        let Some(image) = cluster.map(|cluster| &cluster.head.pod.main.image).filter(|image| !image.is_empty()) else {
+            at_risk(&template, "the submitter's image is unknown, so it gets no account or sidecar. Add this template");
+            return None;
+        };
+        let resources =
+            json!({"limits": {"cpu": "1", "memory": "1Gi"}, "requests": {"cpu": "500m", "memory": "200Mi"}});
+        let container = json!({"name": "ray-job-submitter", "image": image, "resources": resources});
+        edits.push(Edit::Set(template.join("spec.containers"), json!([container])));
+    }
+    if pod.is_none_or(|pod| pod.spec.restart_policy.is_empty()) {
+        edits.push(Edit::Set(template.join("spec.restartPolicy"), "Never".into()));
+    }
+
+    // KubeRay ends a RayJob only when the submitter's Job ends, and a classic sidecar never exits.
+    let native = template.join("metadata.annotations").key(NATIVE_SIDECAR);
+    let never_ends = "so the submitter's Job, and the RayJob, never finish";
+    if let Some(field) = pod.and_then(crate::ray::Pod::refuses_sidecar) {
+        at_risk(&field, "without a sidecar the submitter has no identity, and the policy refuses it. Remove this");
+    } else if config.plumbs_mesh() {
+        edits.extend(mesh::sidecar_label(pod, &template));
+        match pod.and_then(|pod| pod.annotations.get(NATIVE_SIDECAR)) {
+            _ if config.istio < Version(1, 24, 0) => at_risk(
+                &template,
+                &format!(
+                    "before Istio 1.24 a pod cannot ask for a native sidecar, {never_ends}. \
+                     Set ENABLE_NATIVE_SIDECARS=true on istiod, or use `submissionMode: HTTPMode`"
+                ),
+            ),
+            None => edits.push(Edit::Set(native, "true".into())),
+            Some(value) if truth(value) == Some(true) => {}
+            Some(_) => {
+                at_risk(&native, &format!("a classic sidecar never exits, {never_ends}. Remove this annotation"));
+            }
+        }
+    }
+    let mut fallback = Fallback::new(config, naming::account(index, workload, "submitter"));
+    accounts::assign(pod, &template, workload, &mut fallback, plan, report)
+}

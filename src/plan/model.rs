@@ -1,0 +1,221 @@
+//! The plan: what to emit and what to edit, with nothing left to decide.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::config::{Account, Endpoint, PathType, Principal, ServicePort, Tls};
+use crate::krm::{Field, Place};
+use crate::ray::Labels;
+
+#[derive(Default)]
+pub struct Plan {
+    /// For each workload.
+    pub edits: Vec<Vec<Edit>>,
+    pub accounts: Vec<Meta>,
+    pub policies: Vec<Policy>,
+    pub services: Vec<Service>,
+    pub header_filters: Vec<HeaderFilter>,
+    pub routes: Vec<Route>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Edit {
+    /// Gives the field this value.
+    Set(Field, Value),
+    /// Adds this element to the list at the field.
+    Append(Field, Value),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Meta {
+    pub name: String,
+    pub namespace: Option<String>,
+    /// The workload that the object serves.
+    pub workload: Option<usize>,
+}
+
+pub struct Service {
+    pub meta: Meta,
+    pub selector: Labels,
+    pub headless: bool,
+    pub annotations: Labels,
+    pub ports: Vec<Listener>,
+}
+
+pub struct Listener {
+    pub name: String,
+    pub number: u16,
+    pub protocol: &'static str,
+}
+
+/// Removes `Authorization` from what arrives at one port.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct HeaderFilter {
+    pub meta: Meta,
+    pub selector: Labels,
+    pub port: u16,
+}
+
+/// Someone who is let in.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Caller {
+    Principal(Principal),
+    /// Peers outside the mesh, by address.
+    Addresses(Vec<String>),
+    /// Kubeflow's gateway. It is never allowed, only spared by a strict DENY, so that the profile's owner rule decides.
+    KubeflowGateway,
+}
+
+impl From<Account> for Caller {
+    fn from(account: Account) -> Self {
+        Self::Principal(Principal::Account(account))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Grant {
+    pub caller: Caller,
+    /// Nothing means every port.
+    pub port: Option<u16>,
+}
+
+pub struct Policy {
+    pub meta: Meta,
+    pub selector: Labels,
+    pub deny: bool,
+    pub rules: Vec<Rule>,
+}
+
+/// Its source, its ports and its peer must all match.
+pub struct Rule {
+    /// Any one of them.
+    pub sources: Vec<Source>,
+    pub ports: Ports,
+    pub peer: Peer,
+}
+
+pub enum Ports {
+    All,
+    Only(BTreeSet<u16>),
+    Except(BTreeSet<u16>),
+}
+
+#[derive(Clone, Copy)]
+pub enum Peer {
+    Any,
+    /// It presents a mesh identity.
+    InMesh,
+    Plaintext,
+}
+
+/// The fields of one source are ANDed. Empty ones are left out when it is emitted.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Source {
+    pub service_accounts: Vec<String>,
+    pub not_service_accounts: Vec<String>,
+    pub principals: Vec<String>,
+    pub not_principals: Vec<String>,
+    pub namespaces: Vec<String>,
+    pub ip_blocks: Vec<String>,
+    pub not_ip_blocks: Vec<String>,
+}
+
+/// The kind of object that carries a route.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Via {
+    Ingress,
+    KubeflowGateway,
+    HttpRoute,
+}
+
+/// One host and path, and all that stands between it and a pod.
+#[derive(Clone, Debug)]
+pub struct Route {
+    pub via: Via,
+    /// Where its path was written.
+    pub place: Place,
+    /// What names the objects that carry it.
+    pub meta: Meta,
+    /// Empty for any host.
+    pub host: String,
+    pub path: String,
+    pub path_type: PathType,
+    pub tls: Vec<Tls>,
+    /// The user's, with placeholders filled.
+    pub annotations: Labels,
+    pub backend: Backend,
+    /// Set if the backend leads to Ray pods.
+    pub ray: Option<Target>,
+    pub login: Login,
+    /// The `Authorization` header is the login's, and Ray must not see it.
+    pub hides_authorization: bool,
+    /// Who arrives at the pod.
+    pub callers: Vec<Caller>,
+}
+
+impl Route {
+    /// The prefix to strip, without its trailing slash.
+    pub fn stripped(&self) -> Option<&str> {
+        Some(self.path.trim_end_matches('/'))
+            .filter(|prefix| self.ray.is_some() && self.path_type == PathType::Prefix && !prefix.is_empty())
+    }
+
+    pub fn endpoint(&self) -> Option<Endpoint> {
+        self.ray.map(|target| target.endpoint)
+    }
+
+    pub fn is_grpc(&self) -> bool {
+        self.endpoint() == Some(Endpoint::Client)
+    }
+
+    /// Whether the controller has a sidecar, which gives mTLS only to traffic that is addressed to a Service.
+    pub fn controller_in_mesh(&self) -> bool {
+        self.callers.iter().any(|caller| matches!(caller, Caller::Principal(_)))
+    }
+
+    /// The host and path, for messages.
+    pub fn address(&self) -> String {
+        format!("{}{}", if self.host.is_empty() { "*" } else { &self.host }, self.path)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Target {
+    pub endpoint: Endpoint,
+    /// The workload and its pod's port, where the input shows them.
+    pub workload: Option<usize>,
+    pub port: Option<u16>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Backend {
+    pub service: String,
+    pub port: ServicePort,
+    pub headless: bool,
+    pub owner: Owner,
+}
+
+/// Who makes a backend's Service.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Owner {
+    Raygate,
+    /// KubeRay or the user. `place` is where the user would add to its `annotations`.
+    Other {
+        annotations: Labels,
+        place: Place,
+    },
+    /// It is not in the input.
+    Unseen,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Login {
+    Kubeflow,
+    Forward { url: String, sign_in: Option<String> },
+    Annotations,
+    RayToken,
+    None,
+}

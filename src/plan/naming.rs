@@ -1,0 +1,46 @@
+//! The names of generated objects. They are a promise: `docs/architecture.md` lists them.
+
+use super::Meta;
+use crate::config::{Endpoint, names};
+use crate::ray::{Kind, Workload};
+
+fn kind_suffix(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Cluster => "",
+        Kind::Service => "-svc",
+        Kind::Job => "-job",
+        Kind::CronJob => "-cron",
+    }
+}
+
+/// `<name>[-svc|-job|-cron]-<role>`.
+pub fn object(index: usize, workload: &Workload, role: &str) -> Meta {
+    let name = format!("{}{}-{role}", workload.name, kind_suffix(workload.kind));
+    Meta { name, namespace: workload.namespace.clone(), workload: Some(index) }
+}
+
+/// KubeRay cuts an autoscaling head's account to 50 characters, and then does not find it.
+pub fn account(index: usize, workload: &Workload, role: &str) -> Meta {
+    let meta = object(index, workload, role);
+    Meta { name: names::fit(&meta.name, 50), ..meta }
+}
+
+/// Of two equally old Services for one port, Istio takes the protocol of the first by name, and KubeRay's say TCP.
+/// So ours sort before `<name>-head-svc` by their role, and before `<name>-<random>-head-svc` by a zero.
+fn service(workload: &Workload, role: &str) -> String {
+    let zero = if workload.names_its_cluster() { "" } else { "-0" };
+    format!("{}{zero}{}-{role}", workload.name, kind_suffix(workload.kind))
+}
+
+pub fn headless_service(workload: &Workload) -> String {
+    service(workload, "fabric")
+}
+
+pub fn endpoint_service(workload: &Workload, endpoint: Endpoint) -> String {
+    let role = match endpoint {
+        Endpoint::Dashboard => "dashboard",
+        Endpoint::Serve => "apps",
+        Endpoint::Client => "client",
+    };
+    service(workload, role)
+}

@@ -1,0 +1,138 @@
+//! Pins a cluster's ports, finds clashes among them, and lists them for its headless Service.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+use super::{Edit, Listener, Target};
+use crate::config::{Config, Endpoint, PortRange};
+use crate::krm::{Code, Field, Report};
+use crate::ray::{Group, Port, Role, Start, Workload};
+
+/// Ports that Istio's sidecar takes in every pod.
+const SIDECAR_PORTS: [u16; 10] = [15000, 15001, 15002, 15004, 15006, 15008, 15020, 15021, 15053, 15090];
+
+/// Every port of the cluster by number. With the mesh plumbing on, `edits` gets the pins.
+pub fn settle(
+    config: &Config,
+    workload: &Workload,
+    routed: &[Target],
+    edits: &mut Vec<Edit>,
+    report: &mut Report,
+) -> BTreeMap<u16, Role> {
+    let cpus = workload.groups().map(|group| group.cpus).max().unwrap_or(0);
+    let range = config.worker_ports.unwrap_or(PortRange::for_cpus(cpus));
+    let mut all: BTreeMap<u16, Port> = BTreeMap::new();
+    for group in workload.groups() {
+        let mut ports = group.ports.clone();
+        if let Some(cluster) = workload.cluster.as_ref().filter(|_| group.is_head && group.port(Role::Serve).is_none())
+        {
+            let number = cluster.port(Endpoint::Serve);
+            let is_routed =
+                routed.iter().any(|target| target.endpoint == Endpoint::Serve && target.port == Some(number));
+            ports.extend(is_routed.then_some(Port { role: Role::Serve, number, field: None }));
+        }
+        if config.plumbs_mesh() {
+            ports.extend(pin(workload, group, range, edits, report));
+        } else {
+            ports.retain(|port| port.field.is_some() || port.role.is_public() || port.role.pin().is_none());
+        }
+        let mut clash = |a: &Port, other: &str, other_field: Option<&Field>| {
+            let field = a.field.as_ref().or(other_field).unwrap_or(&group.field);
+            let fix = if a.role == Role::Worker { "Move it, or set mesh.workerPorts" } else { "Move one of them" };
+            let message = format!("port {} is both Ray's {} port and {other}. {fix}", a.number, a.role.name());
+            report.add(Code::PortClash, &workload.subject.field(field), message);
+        };
+        let foreign = foreign_ports(group);
+        let mut here: BTreeMap<u16, &Port> = BTreeMap::new();
+        for port in &ports {
+            if let Some((owner, field)) = foreign.get(&port.number) {
+                clash(port, owner, field.as_ref());
+            }
+            let twin = here.insert(port.number, port).filter(|twin| twin.role != port.role);
+            // One policy covers all groups, so a port that is granted alone must mean the same in each.
+            let elsewhere = all.get(&port.number).filter(|other| other.role != port.role);
+            let elsewhere = elsewhere.filter(|other| other.role.is_public() || port.role.is_public());
+            if let Some(other) = twin.or(elsewhere) {
+                clash(port, &format!("its {} port", other.role.name()), other.field.as_ref());
+            }
+        }
+        for port in ports {
+            if let Entry::Vacant(entry) = all.entry(port.number) {
+                entry.insert(port);
+            }
+        }
+    }
+    all.into_iter().map(|(number, port)| (number, port.role)).collect()
+}
+
+/// The ports that other containers of the pod take.
+fn foreign_ports(group: &Group) -> BTreeMap<u16, (&'static str, Option<Field>)> {
+    let declared = group.pod.spec.containers.iter().enumerate().flat_map(|(index, container)| {
+        let field = group.pod.field.join("spec.containers").index(index + 1).key("ports");
+        container
+            .ports
+            .iter()
+            .map(move |port| (port.container_port, ("a port of another container", Some(field.clone()))))
+    });
+    SIDECAR_PORTS.into_iter().map(|number| (number, ("a port of Istio's sidecar", None))).chain(declared).collect()
+}
+
+/// Pins what the user left open, and returns the group's worker ports.
+fn pin(workload: &Workload, group: &Group, range: PortRange, edits: &mut Vec<Edit>, report: &mut Report) -> Vec<Port> {
+    let (workers, field) = group.worker_ports(range, &workload.subject, report);
+    let mut pins: Vec<_> = group.ports.iter().filter_map(|port| Some((port.role.pin()?, port.number))).collect();
+    if let (Some(&first), Some(&last), None) = (workers.first(), workers.last(), group.setting("worker-port-list")) {
+        pins.extend([("min-worker-port", first), ("max-worker-port", last)]);
+    }
+    for (flag, number) in pins.iter().filter(|(flag, _)| !group.params.contains_key(*flag) && !group.command_has(flag))
+    {
+        edits.push(Edit::Set(group.param_field(flag), number.to_string().into()));
+    }
+
+    let missing = pins.iter().filter(|(flag, _)| group.start == Start::Own && !group.command_has(flag));
+    let missing: Vec<_> = missing.map(|(flag, number)| format!("--{flag}={number}")).collect();
+    if !missing.is_empty() {
+        let message = format!(
+            "rayStartParams do not reach this command, so Ray would pick ports that the mesh does not know. \
+             Run $KUBERAY_GEN_RAY_START_CMD in it, or pass {}",
+            missing.join(" ")
+        );
+        report.add(Code::UnpinnedPorts, &workload.subject.field(&group.pod.main_field()), message);
+    }
+    let needed = usize::from(group.cpus) + 12;
+    if (1..needed).contains(&workers.len()) {
+        let message = format!(
+            "each task worker, actor and driver takes one of these {} worker ports, and when they run out actors hang \
+             with no error. Give this group at least {needed}, here or in mesh.workerPorts",
+            workers.len()
+        );
+        report.add(Code::FewWorkerPorts, &workload.subject.field(field.as_ref().unwrap_or(&group.field)), message);
+    }
+    workers.into_iter().map(|number| Port { role: Role::Worker, number, field: field.clone() }).collect()
+}
+
+/// The protocol of an endpoint's port on every Service of ours, so that no two of them disagree.
+pub fn endpoint_protocol(endpoint: Endpoint) -> &'static str {
+    if endpoint == Endpoint::Client { "grpc" } else { "http" }
+}
+
+/// `by_name` says that nodes call each other by DNS name. Calls to a pod's address get mTLS only on TCP ports.
+pub fn listeners(ports: &BTreeMap<u16, Role>, by_name: bool, routed: &[Target]) -> Vec<Listener> {
+    let client_routed = routed.iter().any(|target| target.endpoint == Endpoint::Client);
+    let protocol = |role| match role {
+        // Kubeflow's owner rule reads a header, which takes HTTP.
+        Role::Dashboard => endpoint_protocol(Endpoint::Dashboard),
+        Role::Serve => endpoint_protocol(Endpoint::Serve),
+        Role::Client if client_routed => endpoint_protocol(Endpoint::Client),
+        Role::Gcs | Role::Client | Role::ServeExtra => "tcp",
+        _ if !by_name => "tcp",
+        Role::AgentHttp | Role::Metrics | Role::AutoscalerMetrics | Role::DashboardMetrics => "http",
+        Role::NodeManager | Role::ObjectManager | Role::RuntimeEnvAgent | Role::AgentGrpc | Role::Worker => "grpc",
+    };
+    let listener = |(&number, &role): (&u16, &Role)| Listener {
+        name: format!("{}-{number}", role.name()),
+        number,
+        protocol: protocol(role),
+    };
+    ports.iter().map(listener).collect()
+}

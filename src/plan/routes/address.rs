@@ -1,0 +1,165 @@
+//! Hosts and paths: whether they are well formed, and whether what carries them can serve them.
+
+use anyhow::{Result, bail, ensure};
+
+use super::Written;
+use crate::config::placeholder::{Values, near_miss};
+use crate::config::{ControllerName, Endpoint, PathType, names};
+use crate::krm::{Code, Place, Report};
+use crate::plan::{Caller, Input, Owner, Route, Via};
+
+/// The first segments of Kubeflow's own pages and of what its login leaves open.
+const KUBEFLOW_PATHS: [&str; 13] = [
+    "_",
+    "api",
+    "assets",
+    "dex",
+    "jupyter",
+    "katib",
+    "kfam",
+    "kserve-endpoints",
+    "notebook",
+    "oauth2",
+    "pipeline",
+    "tensorboards",
+    "volumes",
+];
+
+pub fn host(written: &Written, values: Values, report: &mut Report) -> Option<String> {
+    let text = written.fill(values, report)?;
+    report.check(Code::InvalidHost, &written.place, clean_host(&text))
+}
+
+/// DNS ignores case and a final dot. The empty host matches any.
+fn clean_host(text: &str) -> Result<String> {
+    if let Some(message) = near_miss(text) {
+        bail!(message);
+    }
+    let host = text.trim().trim_end_matches('.').to_ascii_lowercase();
+    ensure!(host != "*", "`*` is not a host. Write \"\" to match any host");
+    ensure!(
+        host.parse::<std::net::IpAddr>().is_err(),
+        "{text:?} is an address. Write a DNS name, or \"\" for any host"
+    );
+    ensure!(!host.contains([':', '/']), "{text:?} is not a host. Leave out the scheme, the port and the path");
+    ensure!(
+        text.is_empty() || (host.len() <= 253 && names::is_domain(host.strip_prefix("*.").unwrap_or(&host))),
+        "{text:?} is not a host. Use parts of at most 63 letters, digits and inner hyphens, with dots between"
+    );
+    Ok(host)
+}
+
+pub fn path(written: &Written, path_type: PathType, values: Values, report: &mut Report) -> Option<String> {
+    let text = written.fill(values, report)?;
+    report.check(Code::InvalidPath, &written.place, clean_path(text.trim(), path_type))
+}
+
+fn clean_path(path: &str, path_type: PathType) -> Result<String> {
+    if let Some(message) = near_miss(path) {
+        bail!(message);
+    }
+    ensure!(path.starts_with('/'), "{path:?} is not a path. Start it with `/`");
+    ensure!(
+        path.bytes().all(|byte| byte.is_ascii_graphic() && !b"\"'`;#".contains(&byte)),
+        "{path:?} has white space, quotes or other characters that no controller takes. Remove them"
+    );
+    if path_type != PathType::ImplementationSpecific {
+        let dots = path.split('/').any(|segment| segment == "." || segment == "..");
+        let encoded = path.to_ascii_lowercase().contains("%2f");
+        ensure!(
+            !dots && !encoded && !path.contains("//"),
+            "Kubernetes refuses `//`, `.`, `..` and `%2f` in {path:?}. Remove them"
+        );
+    }
+    Ok(path.into())
+}
+
+/// Whether every controller takes `path` as it is spelled.
+pub fn is_literal(path: &str) -> bool {
+    path.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/-_.".contains(&byte))
+}
+
+/// Reports what Ray, or the route's carrier, cannot do with this host and path.
+pub fn check_fit(input: &Input, route: &Route, host_place: &Place, report: &mut Report) {
+    let config = input.config;
+    let (place, path) = (&route.place, &route.path);
+    // ingress-nginx long took a pattern under `Exact`, and KubeRay's own sample relies on that.
+    let own_rewrite = route.annotations.contains_key("nginx.ingress.kubernetes.io/rewrite-target");
+    let old_style = config.controller == ControllerName::Nginx && route.path_type == PathType::Exact && own_rewrite;
+    match (route.path_type, is_literal(path)) {
+        (PathType::Prefix, true) => {}
+        _ if route.via != Via::Ingress => {
+            report.add(
+                Code::InvalidPath,
+                place,
+                format!("{path:?} must be a plain prefix of letters, digits and `/-_.` here"),
+            );
+        }
+        (PathType::ImplementationSpecific, _) => {}
+        (_, false) if old_style => {
+            let message =
+                "ingress-nginx 1.12 and later refuse a pattern under `Exact`. Use pathType: ImplementationSpecific";
+            report.add(Code::RouteAtRisk, place, message);
+        }
+        (_, false) => {
+            let message = format!(
+                "{path:?} has more than letters, digits and `/-_.`. For a pattern, use pathType: ImplementationSpecific"
+            );
+            report.add(Code::InvalidPath, place, message);
+        }
+        (PathType::Exact, true) if route.endpoint() == Some(Endpoint::Dashboard) => {
+            report.add(
+                Code::InvalidPath,
+                place,
+                "under `Exact` the dashboard cannot load its scripts or API. Use pathType: Prefix",
+            );
+        }
+        (PathType::Exact, true) => {}
+    }
+
+    let on_kubeflows_gateway = route.callers.contains(&Caller::KubeflowGateway)
+        || (config.on_kubeflow() && route.via == Via::Ingress && config.class.as_deref() == Some("istio"));
+    if route.via == Via::KubeflowGateway {
+        let first = path.split('/').nth(1).unwrap_or_default();
+        if first.is_empty() || KUBEFLOW_PATHS.contains(&first) {
+            let message =
+                format!("{path} would take over Kubeflow's own pages. Use a path such as /ray/{{namespace}}/{{name}}/");
+            report.add(Code::CatchAll, place, message);
+        }
+    } else if on_kubeflows_gateway && route.host.is_empty() {
+        let message = "on Kubeflow's gateway a route for any host would take over Kubeflow's own pages. \
+                       Name a host, or use `kubeflowGateway` for a path";
+        report.add(Code::CatchAll, host_place, message);
+    }
+    if route.via == Via::Ingress {
+        check_controller(input, route, report);
+    }
+}
+
+fn check_controller(input: &Input, route: &Route, report: &mut Report) {
+    let (controller, abilities) = (input.config.controller, input.controller.abilities());
+    let mut unsupported = |message: String| report.add(Code::Unsupported, &route.place, message);
+    if !route.is_grpc() {
+        if let (Some(prefix), Err(alternative)) = (route.stripped(), abilities.strips_prefix) {
+            unsupported(format!(
+                "the {controller} controller cannot strip {prefix}, and Ray serves only at `/`. {alternative}"
+            ));
+        }
+    } else if let Err(alternative) = abilities.carries_grpc {
+        unsupported(format!("the {controller} controller cannot carry Ray Client's gRPC. {alternative}"));
+    } else if route.path != "/" || route.path_type == PathType::Exact || route.host.is_empty() {
+        unsupported("Ray Client cannot live under a path. Give it a host of its own, with the prefix `/`".into());
+    } else if controller == ControllerName::Istio && route.backend.owner != Owner::Raygate {
+        unsupported(
+            "KubeRay's Service marks Ray Client's port as TCP, so Istio would not speak gRPC to it. \
+                     Use ingress.backend: dedicated on a RayCluster or RayJob"
+                .into(),
+        );
+    } else if !input.controller.has_tls(route) {
+        report.add(
+            Code::TlsGap,
+            &route.place,
+            format!("Ray Client's gRPC needs TLS. Add a certificate for {} to ingress.tls", route.host),
+        );
+    }
+}

@@ -1,0 +1,201 @@
+//! The Service behind a route, and whether it leads to Ray.
+
+use k8s_openapi::api::core::v1::ServiceSpec;
+use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
+
+use super::{Destination, Draft, Written};
+use crate::config::placeholder::Values;
+use crate::config::{BackendChoice, Config, Endpoint, ServicePort, Version, names};
+use crate::krm::{Code, Place, Report};
+use crate::plan::neighbours::Leads;
+use crate::plan::{Backend, Input, Owner, Target, Via, naming};
+use crate::ray::{Cluster, KUBEFLOW_KUBERAY, Kind, KubeRayService, LATEST_KUBERAY, Role, Workload, labels};
+
+const ENDPOINTS: [Endpoint; 3] = [Endpoint::Dashboard, Endpoint::Client, Endpoint::Serve];
+
+pub fn resolve(input: &Input, draft: &Draft, values: Values, report: &mut Report) -> Option<(Backend, Option<Target>)> {
+    match &draft.to {
+        Destination::Endpoint(endpoint) => {
+            let workload = &input.workloads[draft.workload?];
+            let cluster = workload.cluster.as_ref()?;
+            let target = Target { endpoint: *endpoint, workload: draft.workload, port: Some(cluster.port(*endpoint)) };
+            Some((for_endpoint(input.config, draft.via, workload, cluster, *endpoint, report)?, Some(target)))
+        }
+        Destination::Service(written, port) => {
+            let name = written.fill(values, report)?;
+            report.check(Code::InvalidConfig, &written.place, names::service(&name, 63))?;
+            for_service(input, &Written { text: name, place: written.place.clone() }, port, values.namespace, report)
+        }
+    }
+}
+
+fn dedicated(workload: &Workload, cluster: &Cluster, endpoint: Endpoint) -> Backend {
+    let port = ServicePort::Number(cluster.port(endpoint));
+    Backend { service: naming::endpoint_service(workload, endpoint), port, headless: false, owner: Owner::Raygate }
+}
+
+fn kuberay_backend(workload: &Workload, service: &KubeRayService, port: ServicePort) -> Backend {
+    let place = workload.subject.field(&service.field.join("metadata.annotations"));
+    let owner = Owner::Other { annotations: service.annotations.clone(), place };
+    Backend { service: service.name.clone(), port, headless: service.headless, owner }
+}
+
+fn for_endpoint(
+    config: &Config,
+    via: Via,
+    workload: &Workload,
+    cluster: &Cluster,
+    endpoint: Endpoint,
+    report: &mut Report,
+) -> Option<Backend> {
+    let selectable =
+        config.in_mesh() || workload.names_its_cluster() || cluster.head.pod.labels.contains_key(workload.pod_label());
+    let chosen = via == Via::KubeflowGateway || config.spec.ingress.backend == BackendChoice::Dedicated;
+    // A Service of ours would take in a RayService's old and new cluster at once. The operator's point at one.
+    if workload.kind != Kind::Service && selectable && chosen {
+        return Some(dedicated(workload, cluster, endpoint));
+    }
+    let port = cluster.port(endpoint);
+    let under = |version: Version| {
+        let head =
+            || workload.head_service(version).filter(|_| endpoint != Endpoint::Serve || workload.kind != Kind::Service);
+        let service = workload.serve_service(version).filter(|_| endpoint == Endpoint::Serve).or_else(head)?;
+        let number = service.ports.iter().find(|(.., target)| *target == port).map(|(_, number, _)| *number);
+        Some((service, number))
+    };
+    let (old, new) = (under(KUBEFLOW_KUBERAY), under(LATEST_KUBERAY));
+    if config.kuberay.is_none() && old != new {
+        let describe = |found: &Option<(KubeRayService, Option<u16>)>| match found {
+            Some((service, Some(number))) => format!("{}:{number}", service.name),
+            _ => "no Service".to_owned(),
+        };
+        let assumed = if config.on_kubeflow() { "1.3.2, which Kubeflow ships" } else { "1.7" };
+        let message = format!(
+            "for the {endpoint} route, KubeRay 1.3.2 makes {} and 1.7 makes {}. raygate assumes {assumed}. Set spec.kuberayVersion",
+            describe(&old),
+            describe(&new)
+        );
+        report.add(Code::KubeRayVersion, &workload.subject.at("metadata.name"), message);
+    }
+    match under(assumed_kuberay(config)) {
+        Some((service, Some(number))) => return Some(kuberay_backend(workload, &service, ServicePort::Number(number))),
+        Some((service, None)) => {
+            let message = format!(
+                "the Service {} will lack the {endpoint} port {port}: KubeRay lists the ports that this container declares, \
+                 or its defaults if there are none. Declare {{name: {endpoint}, containerPort: {port}}} with the others",
+                service.name
+            );
+            report.add(
+                Code::MissingPort,
+                &workload.subject.field(&cluster.head.pod.main_field().key("ports")),
+                message,
+            );
+        }
+        None => report.add(Code::Unsupported, &workload.subject.at("spec"), no_stable_service(workload, selectable)),
+    }
+    None
+}
+
+fn assumed_kuberay(config: &Config) -> Version {
+    config.kuberay.unwrap_or(if config.on_kubeflow() { KUBEFLOW_KUBERAY } else { LATEST_KUBERAY })
+}
+
+fn no_stable_service(workload: &Workload, selectable: bool) -> String {
+    let fix = match workload.kind {
+        Kind::Service if workload.random_name => "Give the RayService a name".into(),
+        Kind::Service => "Under incremental upgrade, serve through the Gateway that the operator makes".into(),
+        _ if selectable => "Use ingress.backend: dedicated".into(),
+        _ => format!("Label the head's template `{}: {}`, and raygate makes one", workload.pod_label(), workload.name),
+    };
+    format!("KubeRay makes no Service with a stable name for this route. {fix}")
+}
+
+/// The pod port behind one port of a Service.
+pub fn target_port(spec: &ServiceSpec, wanted: &ServicePort) -> Option<IntOrString> {
+    let port = spec.ports.iter().flatten().find(|port| match wanted {
+        ServicePort::Number(number) => port.port == i32::from(*number),
+        ServicePort::Name(name) => port.name.as_ref() == Some(name),
+    })?;
+    Some(port.target_port.clone().unwrap_or(IntOrString::Int(port.port)))
+}
+
+fn for_service(
+    input: &Input,
+    Written { text: name, place }: &Written,
+    port: &ServicePort,
+    namespace: Option<&str>,
+    report: &mut Report,
+) -> Option<(Backend, Option<Target>)> {
+    let leads = input.neighbours.leads(namespace, name);
+    let index = if let Leads::Workload(index) = leads { Some(index) } else { None };
+    let ray =
+        index.map(|index| &input.workloads[index]).and_then(|workload| Some((workload, workload.cluster.as_ref()?)));
+    let is = |name: &str, number: u16| *port == ServicePort::Number(number) || *port == ServicePort::Name(name.into());
+
+    // The backend and its pod's port, or nothing if the Service lacks that port.
+    let found = if let Some((resource, spec)) = input.neighbours.service(namespace, name) {
+        let annotations = labels(&resource.value["metadata"]["annotations"]);
+        let owner = Owner::Other { annotations, place: resource.subject().at("metadata.annotations") };
+        let backend = Backend {
+            service: name.clone(),
+            port: port.clone(),
+            headless: spec.cluster_ip.as_deref() == Some("None"),
+            owner,
+        };
+        match target_port(&spec, port) {
+            Some(IntOrString::Int(number)) => Some((backend, u16::try_from(number).ok())),
+            Some(IntOrString::String(name)) => {
+                Some((backend, ray.and_then(|(_, cluster)| cluster.head.pod.named_port(&name))))
+            }
+            None => spec.external_name.is_some().then_some((backend, None)),
+        }
+    } else if let Some((workload, cluster)) = ray {
+        let version = assumed_kuberay(input.config);
+        let services =
+            [version, KUBEFLOW_KUBERAY, LATEST_KUBERAY].map(|v| [workload.head_service(v), workload.serve_service(v)]);
+        match services.into_iter().flatten().flatten().find(|service| service.name == *name) {
+            Some(service) => (service.ports.iter().find(|(name, number, _)| is(name, *number)))
+                .map(|(.., target)| (kuberay_backend(workload, &service, port.clone()), Some(*target))),
+            None => (ENDPOINTS.into_iter().filter(|_| workload.kind != Kind::Service))
+                .find(|&e| naming::endpoint_service(workload, e) == *name && is(&e.to_string(), cluster.port(e)))
+                .map(|endpoint| (dedicated(workload, cluster, endpoint), Some(cluster.port(endpoint)))),
+        }
+    } else {
+        Some((Backend { service: name.clone(), port: port.clone(), headless: false, owner: Owner::Unseen }, None))
+    };
+    let Some((backend, pod_port)) = found else {
+        let message =
+            format!("the Service {name} will have no port {port} to route to. Name one that it has, or use `endpoint`");
+        report.add(Code::MissingPort, place, message);
+        return None;
+    };
+    let endpoint = match (leads, ray, pod_port) {
+        (Leads::Elsewhere, ..) => return Some((backend, None)),
+        (_, Some((workload, cluster)), Some(number)) => endpoint_at(workload, cluster, number, place, report)?,
+        _ if is("client", 10001) => Endpoint::Client,
+        _ if is("serve", 8000) || name.ends_with("-serve-svc") => Endpoint::Serve,
+        _ => Endpoint::Dashboard,
+    };
+    Some((backend, Some(Target { endpoint, workload: index, port: pod_port })))
+}
+
+/// Any other HTTP port of a Ray pod is treated as Serve is: it needs a login, and Ray's token is none.
+fn endpoint_at(
+    workload: &Workload,
+    cluster: &Cluster,
+    number: u16,
+    place: &Place,
+    report: &mut Report,
+) -> Option<Endpoint> {
+    let role =
+        workload.groups().flat_map(|group| &group.ports).find(|port| port.number == number).map(|port| port.role);
+    if let Some(role) = role.filter(|role: &Role| !role.is_public()) {
+        let message = format!(
+            "this leads to Ray's {} port, which is for the cluster's own nodes. Route an `endpoint`",
+            role.name()
+        );
+        report.add(Code::Unsupported, place, message);
+        return None;
+    }
+    Some(ENDPOINTS.into_iter().find(|&endpoint| cluster.port(endpoint) == number).unwrap_or(Endpoint::Serve))
+}

@@ -1,0 +1,200 @@
+//! Expands the configured hosts and paths over workloads and namespaces.
+
+use std::collections::BTreeSet;
+
+use super::{Destination, Draft, Written};
+use crate::config::placeholder::{NAME, NAMESPACE};
+use crate::config::{Config, Endpoint, Host, HostPath, PathType};
+use crate::krm::{Code, Place, Report};
+use crate::plan::neighbours::may_share;
+use crate::plan::{Input, Via};
+use crate::ray::{Cluster, Workload};
+
+const DEFAULT_HOST: &str = "{name}.{namespace}.ray.localhost";
+const PLACEHOLDER_HOST: &str = "{name}.ray.localhost";
+const HOST_ANNOTATION: &str = "raygate.fn/host";
+const PATH_ANNOTATION: &str = "raygate.fn/path";
+
+/// One path of one host, as configured.
+struct Entry<'a> {
+    host: &'a Host,
+    host_place: Place,
+    path: &'a HostPath,
+    place: Place,
+}
+
+pub fn drafts(input: &Input, report: &mut Report) -> Vec<Draft> {
+    let config = input.config;
+    let ingress = &config.spec.ingress;
+    // The single host is the list's shortest form, so that moving to a list changes nothing.
+    let path = HostPath {
+        path: ingress.path.clone(),
+        path_type: ingress.path_type.unwrap_or_default(),
+        ..HostPath::default()
+    };
+    let (single, root) = (Host { host: ingress.host.clone(), ..Host::default() }, HostPath::default());
+    let mut entries = Vec::new();
+    for (index, host) in ingress.hosts.iter().enumerate() {
+        let host_place = config.at("ingress.hosts").index(index);
+        let paths = host.paths.iter().chain(host.paths.is_empty().then_some(&root)).enumerate();
+        entries.extend(paths.map(|(i, path)| Entry {
+            host,
+            host_place: host_place.clone(),
+            path,
+            place: host_place.key("paths").index(i),
+        }));
+    }
+    if entries.is_empty() {
+        entries.push(Entry {
+            host: &single,
+            host_place: config.at("ingress"),
+            path: &path,
+            place: config.at("ingress"),
+        });
+    }
+    entries.retain(|_| ingress.enabled != Some(false));
+
+    let mut drafts = Vec::new();
+    for (index, workload) in input.managed() {
+        let Some(cluster) = &workload.cluster else { continue };
+        let mine = entries.iter().filter(|entry| {
+            entry.is_per_workload() && may_share(entry.host.namespace.as_deref(), workload.namespace.as_deref())
+        });
+        let namespace = workload.namespace.as_deref();
+        let mut own: Vec<_> = mine.map(|entry| entry.draft(config, Some(index), namespace)).collect();
+        own.extend(http_route(config, index, namespace));
+        if config.obeys_workloads() {
+            override_dashboard(workload, cluster, &mut own, report);
+        }
+        own.extend(kubeflow_gateway(config, index, namespace));
+        if namespace.is_none() && own.iter().any(|draft| draft.host.text == PLACEHOLDER_HOST) {
+            let message = format!(
+                "the namespace is unknown, so the host is the placeholder {}.ray.localhost, which two profiles would \
+                 share. Give the namespace, set ingress.host, or set ingress.enabled: false",
+                workload.name
+            );
+            report.add(Code::PlaceholderHost, &workload.subject.at("metadata.namespace"), message);
+        }
+        drafts.append(&mut own);
+    }
+    for entry in entries.iter().filter(|entry| !entry.is_per_workload()) {
+        drafts
+            .extend(namespaces(input, entry, report).into_iter().map(|namespace| entry.draft(config, None, namespace)));
+    }
+    drafts
+}
+
+impl Entry<'_> {
+    fn mentions(&self, placeholder: &str) -> bool {
+        let texts = [
+            self.host.host.as_deref().or(Some(DEFAULT_HOST)),
+            self.path.path.as_deref(),
+            self.path.service_name.as_deref(),
+        ];
+        texts.into_iter().flatten().any(|text| text.contains(placeholder))
+    }
+
+    fn is_per_workload(&self) -> bool {
+        self.path.service_name.is_none() || self.mentions(NAME)
+    }
+
+    fn draft(&self, config: &Config, workload: Option<usize>, namespace: Option<&str>) -> Draft {
+        let to = match (&self.path.service_name, &self.path.service_port) {
+            (Some(name), Some(port)) => {
+                Destination::Service(Written::new(name, self.place.key("serviceName")), port.clone())
+            }
+            _ => Destination::Endpoint(self.path.endpoint.unwrap_or_default()),
+        };
+        Draft {
+            via: Via::Ingress,
+            workload,
+            namespace: namespace.map(Into::into),
+            host: host_or_default(self.host.host.as_deref(), namespace, self.host_place.key("host")),
+            path: Written::new(self.path.path.as_deref().unwrap_or("/"), self.place.key("path")),
+            path_type: self.path.path_type,
+            tls: (config.spec.ingress.tls.clone(), config.at("ingress.tls")),
+            to,
+        }
+    }
+}
+
+fn host_or_default(host: Option<&str>, namespace: Option<&str>, place: Place) -> Written {
+    Written::new(host.unwrap_or(if namespace.is_some() { DEFAULT_HOST } else { PLACEHOLDER_HOST }), place)
+}
+
+/// A route to the dashboard whose TLS is the gateway's business.
+fn gateway_draft(via: Via, workload: usize, namespace: Option<&str>, host: Written, path: Written) -> Draft {
+    let (workload, namespace, to) =
+        (Some(workload), namespace.map(Into::into), Destination::Endpoint(Endpoint::Dashboard));
+    Draft { via, workload, namespace, host, path, path_type: PathType::Prefix, tls: Default::default(), to }
+}
+
+fn http_route(config: &Config, index: usize, namespace: Option<&str>) -> Option<Draft> {
+    let route = config.spec.http_route.as_ref()?;
+    let host = route.host.as_deref().or(config.spec.ingress.host.as_deref());
+    let host = host_or_default(host, namespace, config.at("httpRoute.host"));
+    let path = Written::new(route.path.as_deref().unwrap_or("/"), config.at("httpRoute.path"));
+    Some(gateway_draft(Via::HttpRoute, index, namespace, host, path))
+}
+
+fn kubeflow_gateway(config: &Config, index: usize, namespace: Option<&str>) -> Option<Draft> {
+    let gateway = &config.spec.kubeflow_gateway;
+    // A path that the user wrote is asked for, and so is an error without the namespace that it needs.
+    let enabled =
+        gateway.enabled.unwrap_or(namespace.is_some() || gateway.path.as_ref().is_some_and(|p| p.contains(NAMESPACE)));
+    let path =
+        Written::new(gateway.path.as_deref().unwrap_or("/ray/{namespace}/{name}/"), config.at("kubeflowGateway.path"));
+    let host = Written::new("", config.at("kubeflowGateway"));
+    (enabled && config.on_kubeflow()).then(|| gateway_draft(Via::KubeflowGateway, index, namespace, host, path))
+}
+
+/// A workload's own host, path, pathType and TLS replace those of its first dashboard route of each kind.
+fn override_dashboard(workload: &Workload, cluster: &Cluster, drafts: &mut [Draft], report: &mut Report) {
+    let options = &cluster.head_spec.ingress_options;
+    let place = workload.subject.field(&cluster.head.field.key("ingressOptions"));
+    let own = |annotation: &str, option: &Option<String>, key: &str| match workload.annotations.get(annotation) {
+        Some(text) => Some(Written::new(text, workload.subject.at("metadata.annotations").key(annotation))),
+        None => option.as_ref().map(|text| Written::new(text, place.key(key))),
+    };
+    let (host, path) = (own(HOST_ANNOTATION, &options.host, "host"), own(PATH_ANNOTATION, &options.path, "path"));
+    let mut used = false;
+    for via in [Via::Ingress, Via::HttpRoute] {
+        let to_dashboard =
+            |draft: &&mut Draft| draft.via == via && matches!(draft.to, Destination::Endpoint(Endpoint::Dashboard));
+        let Some(draft) = drafts.iter_mut().find(to_dashboard) else { continue };
+        used = true;
+        draft.host = host.as_ref().unwrap_or(&draft.host).clone();
+        draft.path = path.as_ref().unwrap_or(&draft.path).clone();
+        draft.path_type = options.path_type.unwrap_or(draft.path_type);
+        if via == Via::Ingress && !options.tls.is_empty() {
+            draft.tls = (options.tls.clone(), place.key("tls"));
+        }
+    }
+    if let Some(unused) = host.or(path).filter(|_| !used) {
+        report.add(
+            Code::NoEffect,
+            &unused.place,
+            "the RayAccess gives the dashboard no Ingress or HTTPRoute. Remove this",
+        );
+    }
+}
+
+/// The namespaces in which a path that belongs to no workload is emitted.
+fn namespaces<'a>(input: &Input<'a>, entry: &Entry<'a>, report: &mut Report) -> Vec<Option<&'a str>> {
+    if let Some(namespace) = &entry.host.namespace {
+        return vec![Some(namespace)];
+    }
+    let mut found: BTreeSet<_> = input.managed().filter_map(|(_, workload)| workload.namespace.as_deref()).collect();
+    if !entry.mentions(NAMESPACE) || found.is_empty() {
+        found.extend(input.workloads.iter().filter_map(|workload| workload.namespace.as_deref()));
+        let own_or_given =
+            |r: &crate::krm::Resource<'a>| r.namespace().or(input.namespace.filter(|_| r.is("", "Service")));
+        found.extend(input.neighbours.resources.iter().filter_map(own_or_given));
+        if found.len() > 1 {
+            let message = "the input spans namespaces. Name the one that holds this host's Services";
+            report.add(Code::NamespaceUnknown, &entry.host_place.key("namespace"), message);
+            return Vec::new();
+        }
+    }
+    if found.is_empty() { vec![input.namespace] } else { found.into_iter().map(Some).collect() }
+}

@@ -1,0 +1,193 @@
+//! The login in front of each route, and who then arrives at the pod.
+
+use super::Written;
+use crate::config::placeholder::Values;
+use crate::config::{Account, AuthMode, Config, ControllerName, Endpoint, GATEWAY_GRANTED, Version};
+use crate::krm::{Code, Report};
+use crate::plan::{Caller, Evidence, Input, Login, Route, Via};
+use crate::ray::{Token, Workload};
+
+const CHOICES: &str = "Set ingress.auth.mode to `forward` (with auth.url, such as oauth2-proxy), `annotations` (the \
+                       controller's own login), `rayToken` (Ray's token authentication), `kubeflow` (on Kubeflow's \
+                       own gateway), or `none` to leave it open";
+
+/// Fills in the route's login, its callers, and whether `Authorization` is kept from Ray.
+pub fn decide(input: &Input, route: &mut Route, values: Values, report: &mut Report) {
+    let config = input.config;
+    let workload = route.ray.and_then(|target| target.workload).map(|index| &input.workloads[index]);
+    let own_gateway = on_kubeflows_gateway(config, route.via);
+    let token = token_guards(config, route, workload);
+
+    route.login = match route.via {
+        Via::KubeflowGateway => Login::Kubeflow,
+        _ => choose(input, route, own_gateway, token, values, report).unwrap_or(Login::None),
+    };
+    let behind_proxy = own_gateway || matches!(route.login, Login::Forward { .. } | Login::Annotations);
+    // Kubeflow's gateway accepts only its own token in that header, so on its pages the header is never Ray's.
+    route.hides_authorization = route.ray.is_some() && behind_proxy && (!token || route.via == Via::KubeflowGateway);
+
+    if own_gateway {
+        route.callers = vec![Caller::KubeflowGateway];
+    } else if config.in_mesh() {
+        route.callers = controller_identity(input, route.via, report);
+        if config.on_kubeflow() && !token && !config.spec.ingress.source.trusted {
+            let message = "a shared controller carries every tenant's traffic: a tenant could aim an ExternalName Service \
+                           and an Ingress of their own at this backend, and arrive as the controller. Turn on Ray's token \
+                           authentication (it guards the dashboard and Ray Client only), or prevent that and set this to true";
+            report.add(Code::SharedController, &config.at("ingress.source.trusted"), message);
+        }
+    }
+    if let Some(workload) = workload {
+        let relied_on = token && !own_gateway && (route.login == Login::RayToken || config.on_kubeflow());
+        warn_of_unseen_token(config, workload, relied_on, report);
+    }
+}
+
+fn on_kubeflows_gateway(config: &Config, via: Via) -> bool {
+    let ingress = &config.spec.ingress;
+    let named = config.source == Some(Account::kubeflow_gateway());
+    let other = (config.source.is_some() && !named) || !ingress.source.ip_blocks.is_empty();
+    config.on_kubeflow()
+        && match via {
+            Via::KubeflowGateway => true,
+            // Beside an HTTPRoute, `source` describes that route's gateway.
+            Via::Ingress => {
+                let istio = config.controller == ControllerName::Istio;
+                istio
+                    && ((named && !other)
+                        || (config.class.as_deref() == Some("istio") && (!other || config.spec.http_route.is_some())))
+            }
+            Via::HttpRoute => !other && (named || ingress.auth.mode == Some(AuthMode::Kubeflow)),
+        }
+}
+
+/// Whether Ray's token guards what this route leads to. For pods that cannot be seen, the user's word counts.
+fn token_guards(config: &Config, route: &Route, workload: Option<&Workload>) -> bool {
+    let cluster = workload.filter(|workload| !workload.external).and_then(|workload| workload.cluster.as_ref());
+    route.endpoint().is_some_and(|endpoint| endpoint != Endpoint::Serve)
+        && match cluster.map(crate::ray::Cluster::token) {
+            None => config.spec.ingress.auth.mode == Some(AuthMode::RayToken),
+            Some(Token::Off) => false,
+            Some(Token::ByEnvironment) => true,
+            Some(Token::ByOptions) => config.kuberay.is_none_or(|version| version >= Version(1, 5, 1)),
+        }
+}
+
+fn warn_of_unseen_token(config: &Config, workload: &Workload, relied_on: bool, report: &mut Report) {
+    let by_options = workload.cluster.as_ref().filter(|cluster| cluster.token() == Token::ByOptions);
+    if let Some(cluster) = by_options.filter(|_| relied_on && config.kuberay.is_none()) {
+        let message = "this token guards a route, but KubeRay before 1.5.1, such as Kubeflow's 1.3.2, has no authOptions \
+                       and may drop it silently. Set spec.kuberayVersion, or set RAY_AUTH_MODE=token in the pods";
+        report.add(Code::KubeRayVersion, &workload.subject.field(&cluster.field.key("authOptions")), message);
+    }
+}
+
+fn choose(
+    input: &Input,
+    route: &Route,
+    own_gateway: bool,
+    token: bool,
+    values: Values,
+    report: &mut Report,
+) -> Option<Login> {
+    let config = input.config;
+    let auth = &config.spec.ingress.auth;
+    let evidence =
+        if route.via == Via::Ingress { input.controller.login(route, input.neighbours) } else { http_evidence(route) };
+    let inferred = [
+        (auth.url.is_some(), AuthMode::Forward),
+        (own_gateway, AuthMode::Kubeflow),
+        (matches!(evidence, Evidence::Evident), AuthMode::Annotations),
+        (token, AuthMode::RayToken),
+        (route.ray.is_none(), AuthMode::None),
+    ];
+    let place = config.at("ingress.auth.mode");
+    let Some(mode) = auth.mode.or(inferred.into_iter().find(|(evident, _)| *evident).map(|(_, mode)| mode)) else {
+        let endpoint = route.endpoint()?;
+        let message =
+            format!("the route to Ray's {endpoint} has no login, and whoever reaches Ray runs code there. {CHOICES}");
+        report.add(Code::NoLogin, &place, message);
+        return None;
+    };
+    let problem = match (mode, evidence) {
+        (AuthMode::Kubeflow, _) if !own_gateway => {
+            "Kubeflow's login guards only its own gateway, and this route does not pass it. Choose another mode".into()
+        }
+        (AuthMode::Annotations, Evidence::Absent(missing)) => format!("the annotations hold no login. {missing}"),
+        (AuthMode::RayToken, _) if route.endpoint() == Some(Endpoint::Serve) => {
+            "Ray's token does not guard Serve. Choose another mode, or `none` if the application has its own login"
+                .into()
+        }
+        (AuthMode::RayToken, _) if route.ray.is_some() && !token => format!(
+            "the pods behind {} show no token authentication. It takes Ray 2.52 or later, and RAY_AUTH_MODE=token in the \
+             head's `env` or, from KubeRay 1.5.1, authOptions.mode: token",
+            route.backend.service
+        ),
+        (AuthMode::Forward, _) => return forward(input, route.via, values, report),
+        (AuthMode::Kubeflow, _) => return Some(Login::Kubeflow),
+        (AuthMode::Annotations, _) => return Some(Login::Annotations),
+        (AuthMode::RayToken, _) => return Some(Login::RayToken),
+        (AuthMode::None, _) => return Some(Login::None),
+    };
+    report.add(Code::LoginIneffective, &place, problem);
+    None
+}
+
+/// An HTTPRoute carries the annotations only in place of the Ingress, and no Ingress controller reads them there.
+fn http_evidence(route: &Route) -> Evidence {
+    if route.annotations.keys().any(|key| !key.contains("ingress.kubernetes.io/")) {
+        return Evidence::Possible;
+    }
+    Evidence::Absent(
+        "An Ingress controller's do not guard an HTTPRoute. Give the gateway's own with ingress.enabled: false, or attach \
+         its login policy to the route and say mode `none`",
+    )
+}
+
+fn forward(input: &Input, via: Via, values: Values, report: &mut Report) -> Option<Login> {
+    let config = input.config;
+    let (carrier, ability) = match via {
+        Via::Ingress => (format!("the {} controller", config.controller), input.controller.abilities().forwards_auth),
+        _ => (
+            "a standard HTTPRoute".into(),
+            Err("Use `rayToken`, or attach your gateway's login policy and say mode `none`"),
+        ),
+    };
+    if let Err(alternative) = ability {
+        report.add(
+            Code::Unsupported,
+            &config.at("ingress.auth"),
+            format!("{carrier} has no forward authentication. {alternative}"),
+        );
+        return None;
+    }
+    let auth = &config.spec.ingress.auth;
+    let mut fill = |text: &str, field| Written::new(text, config.at(field)).fill(values, report);
+    let sign_in = auth.sign_in.as_deref().and_then(|text| fill(text, "ingress.auth.signIn"));
+    Some(Login::Forward { url: fill(auth.url.as_deref()?, "ingress.auth.url")?, sign_in })
+}
+
+fn controller_identity(input: &Input, via: Via, report: &mut Report) -> Vec<Caller> {
+    let config = input.config;
+    let blocks = &config.spec.ingress.source.ip_blocks;
+    // Under a class of its own, an Istio gateway on Kubeflow is not the usual one.
+    let other_gateway = config.on_kubeflow() && config.controller == ControllerName::Istio;
+    let usual =
+        input.controller.abilities().account.filter(|_| via == Via::Ingress && blocks.is_empty() && !other_gateway);
+    let account = config.source.clone().or(usual.map(|(namespace, name)| Account::new(namespace, name)));
+    if config.on_kubeflow() && account == Some(Account::kubeflow_gateway()) {
+        report.add(Code::GatewayGranted, &config.at("ingress.source.serviceAccount"), GATEWAY_GRANTED);
+        return Vec::new();
+    }
+    if account.is_none() && blocks.is_empty() {
+        let message = "the policy must admit the controller, and raygate cannot tell who that is. Set `serviceAccount` for \
+                       one in the mesh, or `ipBlocks` for one outside it (an ALB's subnets; on GKE, 35.191.0.0/16 and \
+                       130.211.0.0/22, and for an internal balancer its proxy-only subnet too)";
+        report.add(Code::SourceUnknown, &config.at("ingress.source"), message);
+    }
+    account
+        .map(Caller::from)
+        .into_iter()
+        .chain((!blocks.is_empty()).then(|| Caller::Addresses(blocks.clone())))
+        .collect()
+}

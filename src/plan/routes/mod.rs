@@ -1,0 +1,122 @@
+//! Routes: from what the user wrote, through backends and logins, to the checks across all of them.
+
+mod address;
+mod backend;
+mod conflicts;
+mod expand;
+mod login;
+mod support;
+mod tls;
+
+pub use address::is_literal;
+pub use backend::target_port;
+
+use super::{Input, Login, Meta, Plan, Route, Via, naming, policy::NAMESPACE_WAYS};
+use crate::config::placeholder::{self, Values};
+use crate::config::{Endpoint, PathType, ServicePort, Tls};
+use crate::krm::{Code, Place, Report};
+
+/// A piece of the user's text that may hold placeholders, and where it stands.
+#[derive(Clone)]
+struct Written {
+    text: String,
+    place: Place,
+}
+
+impl Written {
+    fn new(text: &str, place: Place) -> Self {
+        Self { text: text.into(), place }
+    }
+
+    fn fill(&self, values: Values, report: &mut Report) -> Option<String> {
+        match values.fill(&self.text) {
+            Ok(text) => return Some(text),
+            Err(placeholder::NAME) => {
+                let message = "`{name}` stands for a Ray workload, and this route belongs to none. Remove it, or give \
+                               that route a RayAccess of its own";
+                report.add(Code::InvalidConfig, &self.place, message);
+            }
+            Err(_) => {
+                let message = format!("`{{namespace}}` has no value, since the namespace is unknown. {NAMESPACE_WAYS}");
+                report.add(Code::NamespaceUnknown, &self.place, message);
+            }
+        }
+        None
+    }
+}
+
+/// One route of one workload or namespace, as written.
+#[derive(Clone)]
+struct Draft {
+    via: Via,
+    workload: Option<usize>,
+    namespace: Option<String>,
+    host: Written,
+    path: Written,
+    path_type: PathType,
+    tls: (Vec<Tls>, Place),
+    to: Destination,
+}
+
+#[derive(Clone)]
+enum Destination {
+    Endpoint(Endpoint),
+    Service(Written, ServicePort),
+}
+
+pub fn plan(input: &Input, plan: &mut Plan, report: &mut Report) {
+    let mut routes: Vec<_> =
+        expand::drafts(input, report).iter().filter_map(|draft| route(input, draft, report)).collect();
+    let ingress: Vec<_> = routes.iter().filter(|route| route.via == Via::Ingress).collect();
+    input.controller.check(&ingress, input.config, input.neighbours, report);
+    conflicts::report(input, &routes, report);
+    support::plan(input, &routes, plan, report);
+    plan.routes.append(&mut routes);
+}
+
+fn route(input: &Input, draft: &Draft, report: &mut Report) -> Option<Route> {
+    let config = input.config;
+    let owner = draft.workload.map(|index| &input.workloads[index]);
+    let values = Values { name: owner.map(|workload| workload.name.as_str()), namespace: draft.namespace.as_deref() };
+
+    // Each step reports before any gives up, so that one run shows every mistake.
+    let host = address::host(&draft.host, values, report);
+    let path = address::path(&draft.path, draft.path_type, values, report);
+    let tls = host.as_ref().and_then(|host| tls::for_host(&draft.tls, host, values, report));
+    let written = config.spec.ingress.annotations.iter().filter(|_| match draft.via {
+        Via::Ingress => true,
+        Via::HttpRoute => config.spec.ingress.enabled == Some(false),
+        Via::KubeflowGateway => false,
+    });
+    let annotations = written.filter_map(|(key, text)| {
+        Some((key.clone(), Written::new(text, config.at("ingress.annotations").key(key)).fill(values, report)?))
+    });
+    let annotations = annotations.collect();
+    let (backend, ray) = backend::resolve(input, draft, values, report)?;
+
+    let served =
+        draft.workload.or(ray.and_then(|target| target.workload).filter(|&index| input.workloads[index].managed));
+    let meta = match served {
+        Some(index) => naming::object(index, &input.workloads[index], "ray"),
+        None => Meta { name: config.name.clone(), namespace: None, workload: None },
+    };
+    let mut route = Route {
+        via: draft.via,
+        place: draft.path.place.clone(),
+        meta: Meta { namespace: draft.namespace.clone(), ..meta },
+        host: host.clone().unwrap_or_default(),
+        path: path.clone().unwrap_or_default(),
+        path_type: draft.path_type,
+        tls: tls.unwrap_or_default(),
+        annotations,
+        backend,
+        ray,
+        login: Login::None,
+        hides_authorization: false,
+        callers: Vec::new(),
+    };
+    login::decide(input, &mut route, values, report);
+    host.and(path)?;
+    address::check_fit(input, &route, &draft.host.place, report);
+    Some(route)
+}

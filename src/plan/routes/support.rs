@@ -1,0 +1,128 @@
+//! What must stand behind a route for it to work and to be safe: its Service, the sidecar, the header removal.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::config::Endpoint;
+use crate::krm::{Code, Report};
+use crate::plan::{
+    Caller, HeaderFilter, Input, Listener, Meta, Owner, Plan, Route, Service, Target, Via, naming, ports,
+};
+use crate::ray::{Cluster, Kind, LATEST_KUBERAY, Labels, Workload};
+
+pub fn plan(input: &Input, routes: &[Route], plan: &mut Plan, report: &mut Report) {
+    let mut services = HashMap::new();
+    let mut filtered = HashSet::new();
+    for route in routes {
+        let annotations =
+            if route.via == Via::Ingress { input.controller.service_annotations(route) } else { Labels::new() };
+        report_missing_annotations(input, route, &annotations, report);
+        let Some(Target { endpoint, workload: Some(index), port: Some(port) }) = route.ray else { continue };
+        let workload = &input.workloads[index];
+        let Some(cluster) = &workload.cluster else { continue };
+        check_pods(input, route, workload, cluster, port, report);
+        if !workload.managed {
+            continue;
+        }
+
+        let ours = route.backend.owner == Owner::Raygate;
+        let by_owner_rule = route.callers.contains(&Caller::KubeflowGateway);
+        // The owner rule needs a Service that marks the port as HTTP, even if no route uses that Service.
+        let marks_protocol =
+            by_owner_rule && port == cluster.port(endpoint) && (workload.external || !input.config.plumbs_mesh());
+        if ours || marks_protocol {
+            let position = *services.entry((index, endpoint)).or_insert_with(|| {
+                plan.services.push(service(index, workload, endpoint, port));
+                plan.services.len() - 1
+            });
+            if ours {
+                plan.services[position].annotations.extend(annotations);
+            }
+        }
+        let left_in = route.via == Via::Ingress && !input.controller.abilities().removes_authorization;
+        if input.config.in_mesh()
+            && route.hides_authorization
+            && left_in
+            && endpoint == Endpoint::Dashboard
+            && filtered.insert(index)
+        {
+            let meta = naming::object(index, workload, "ray");
+            plan.header_filters.push(HeaderFilter { meta, selector: workload.head_selector(), port });
+        }
+        if by_owner_rule {
+            check_service_order(workload, report);
+        }
+    }
+}
+
+/// It selects the head alone, which is the one node sure to run a Serve proxy.
+fn service(index: usize, workload: &Workload, endpoint: Endpoint, number: u16) -> Service {
+    Service {
+        meta: Meta {
+            name: naming::endpoint_service(workload, endpoint),
+            namespace: workload.namespace.clone(),
+            workload: Some(index),
+        },
+        selector: workload.head_selector(),
+        headless: false,
+        annotations: Labels::new(),
+        ports: vec![Listener { name: endpoint.to_string(), number, protocol: ports::endpoint_protocol(endpoint) }],
+    }
+}
+
+fn report_missing_annotations(input: &Input, route: &Route, needed: &Labels, report: &mut Report) {
+    let Owner::Other { annotations, place } = &route.backend.owner else { return };
+    let missing = needed.iter().filter(|(key, _)| !annotations.contains_key(*key));
+    let missing: Vec<_> = missing.map(|(key, value)| format!("{key}: '{value}'")).collect();
+    if !missing.is_empty() {
+        let message = format!(
+            "the {} controller needs annotations on {}, a Service that raygate does not make. Add {}",
+            input.config.controller,
+            route.backend.service,
+            missing.join(", ")
+        );
+        report.add(Code::RouteAtRisk, place, message);
+    }
+}
+
+fn check_pods(input: &Input, route: &Route, workload: &Workload, cluster: &Cluster, port: u16, report: &mut Report) {
+    let subject = &workload.subject;
+    let head_only = route.endpoint() != Some(Endpoint::Serve) || route.backend.owner == Owner::Raygate;
+    for group in workload.groups().filter(|group| input.config.in_mesh() && (group.is_head || !head_only)) {
+        if let Some(field) = group.pod.bypasses_sidecar(port) {
+            let message = "a route leads to this pod, and the check on its callers runs in the sidecar that this field keeps \
+                           out. Remove the field, or switch off this workload's routes";
+            report.add(Code::RouteWithoutSidecar, &subject.field(&field), message);
+        }
+    }
+    if let Some((state, field)) =
+        cluster.head.closed_dashboard().filter(|_| route.endpoint() == Some(Endpoint::Dashboard))
+    {
+        let message = format!("the dashboard {state}, so its route leads nowhere. Remove this, or the route");
+        report.add(Code::RouteAtRisk, &subject.field(&field), message);
+    }
+    if cluster.spec.network_policy.as_ref().is_some_and(|policy| policy.mode != "DenyAllEgress") {
+        let message = "KubeRay's NetworkPolicy blocks ingress controllers. Admit yours under `head.ingressRules`";
+        report.add(Code::RouteAtRisk, &subject.field(&cluster.field.key("networkPolicy")), message);
+    }
+    if workload.random_name {
+        let message = "all that are created under this prefix share one policy, and the route spreads requests over those that run at once. Give it a name, or run one at a time";
+        report.add(Code::RunsShareRoute, &subject.at("metadata.generateName"), message);
+    }
+    if let Some(job) = workload.job.as_ref().filter(|job| workload.kind == Kind::CronJob && !job.shuts_down) {
+        let message =
+            "the clusters of earlier runs stay up, and the route spreads requests over all of them. Set this to true";
+        report.add(Code::RunsShareRoute, &subject.field(&job.field.key("shutdownAfterJobFinishes")), message);
+    }
+}
+
+fn check_service_order(workload: &Workload, report: &mut Report) {
+    let ours = naming::endpoint_service(workload, Endpoint::Dashboard);
+    if let Some(head) = workload.head_service(LATEST_KUBERAY).filter(|head| head.name < ours) {
+        let message = format!(
+            "{} sorts before {ours}. If both are created in the same second, Istio takes the dashboard for TCP and denies \
+             the profile's owner. Create raygate's Services first, or choose a later name",
+            head.name
+        );
+        report.add(Code::RouteAtRisk, &workload.subject.field(&head.field.join("metadata.name")), message);
+    }
+}

@@ -1,0 +1,104 @@
+//! The head, or one group of workers, and how Ray is started in it.
+
+use super::spec::{GroupSpec, Labels, truth};
+use super::{Pod, Port, ports};
+use crate::krm::{Field, Report, Subject};
+
+const OVERWRITE: &str = "ray.io/overwrite-container-cmd";
+const GENERATED_COMMAND: &str = "KUBERAY_GEN_RAY_START_CMD";
+
+/// Who writes the `ray start` command.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Start {
+    /// KubeRay, under `bash -c`, so that shell expressions in `rayStartParams` expand.
+    Generated,
+    /// The user's command runs KubeRay's from a variable: the parameters arrive, but unexpanded.
+    Wrapped,
+    /// The user's command, which `rayStartParams` do not reach.
+    Own,
+}
+
+#[derive(Clone, Debug)]
+pub struct Group {
+    pub field: Field,
+    pub is_head: bool,
+    pub pod: Pod,
+    pub params: Labels,
+    pub start: Start,
+    /// Every port but the worker range.
+    pub ports: Vec<Port>,
+    pub cpus: u16,
+    /// What follows `ray start` in the user's own command.
+    flags: Vec<String>,
+}
+
+impl Group {
+    pub(super) fn new(
+        spec: &GroupSpec,
+        field: Field,
+        is_head: bool,
+        workload_annotations: &Labels,
+        subject: &Subject,
+        report: &mut Report,
+    ) -> Option<Self> {
+        let mut pod = Pod::new(spec.template.clone(), field.key("template"), subject, report)?;
+        pod.labels.extend(spec.labels.clone());
+
+        let command = [&pod.main.command[..], &pod.main.args[..]].concat().join(" ").replace("\\\n", " ");
+        let overwritten = [workload_annotations, &pod.annotations]
+            .iter()
+            .any(|annotations| annotations.get(OVERWRITE).is_some_and(|value| value.eq_ignore_ascii_case("true")));
+        let (start, flags) = match (command.split_once(GENERATED_COMMAND), command.rsplit_once("ray start")) {
+            (_, None) if !overwritten => (Start::Generated, ""),
+            (Some((_, rest)), _) => (Start::Wrapped, rest),
+            (None, own) => (Start::Own, own.map_or("", |(_, rest)| rest)),
+        };
+        let flags = flags.split([';', '&', '|', '\n']).next().unwrap_or_default();
+        let flags = flags.split([' ', '\t', '=', '"', '\'']).filter(|word| !word.is_empty()).map(Into::into).collect();
+
+        let resources = &pod.main.resources;
+        let cpus = [spec.resources.get("CPU"), spec.ray_start_params.get("num-cpus")]
+            .into_iter()
+            .chain([resources.limits.get("cpu"), resources.requests.get("cpu")])
+            .find_map(|quantity| whole_cpus(quantity?));
+
+        let params = spec.ray_start_params.clone();
+        let mut group = Self { field, is_head, pod, params, start, ports: Vec::new(), cpus: cpus.unwrap_or(0), flags };
+        group.ports = ports::of(&group, subject, report);
+        Some(group)
+    }
+
+    pub fn param_field(&self, flag: &str) -> Field {
+        self.field.key("rayStartParams").key(flag)
+    }
+
+    /// The value that the user gives to `ray start --flag`, and where.
+    pub fn setting(&self, flag: &str) -> Option<(&str, Field)> {
+        let spelled = self.flags.windows(2).rfind(|pair| pair[0].strip_prefix("--") == Some(flag));
+        match spelled.filter(|pair| !pair[1].contains('$')) {
+            Some(pair) => Some((&pair[1], self.pod.main_field())),
+            None => self.params.get(flag).map(|value| (value.trim(), self.param_field(flag))),
+        }
+    }
+
+    /// Whether the user's own command passes `--flag`.
+    pub fn command_has(&self, flag: &str) -> bool {
+        self.flags.iter().any(|word| word.strip_prefix("--") == Some(flag))
+    }
+
+    /// Why the dashboard cannot be reached from outside the pod, and where that is set.
+    pub fn closed_dashboard(&self) -> Option<(&'static str, Field)> {
+        let off = self.setting("include-dashboard").filter(|(value, _)| truth(value) == Some(false));
+        let local = self.setting("dashboard-host").filter(|(host, _)| ["127.0.0.1", "localhost", "::1"].contains(host));
+        off.map(|(_, field)| ("is switched off", field)).or(local.map(|(_, field)| ("listens on loopback only", field)))
+    }
+}
+
+/// A CPU quantity such as `4`, `1.5` or `500m`, rounded down.
+fn whole_cpus(quantity: &str) -> Option<u16> {
+    let cpus: u64 = match quantity.strip_suffix('m') {
+        Some(millis) => millis.parse::<u64>().ok()? / 1000,
+        None => quantity.split('.').next()?.parse().ok()?,
+    };
+    Some(u16::try_from(cpus).unwrap_or(u16::MAX))
+}

@@ -1,0 +1,17 @@
+//! What KubeRay will make of a workload: its pods, their ports and accounts, and its Services.
+
+mod group;
+mod kind;
+mod pod;
+mod ports;
+mod services;
+mod spec;
+mod workload;
+
+pub use group::{Group, Start};
+pub use kind::Kind;
+pub use pod::{INJECT, Pod};
+pub use ports::{Port, Role};
+pub use services::{KUBEFLOW_KUBERAY, KubeRayService, LATEST_KUBERAY, shortened};
+pub use spec::{Labels, labels, truth};
+pub use workload::{Cluster, Job, Token, Workload};

@@ -1,0 +1,80 @@
+//! A pod template, and what Istio's injector will make of it.
+
+use super::spec::{Container, EnvVar, Labels, PodSpec, Template, truth};
+use crate::krm::{Code, Field, Report, Subject};
+
+pub const INJECT: &str = "sidecar.istio.io/inject";
+
+#[derive(Clone, Debug)]
+pub struct Pod {
+    /// The template's own field.
+    pub field: Field,
+    pub labels: Labels,
+    pub annotations: Labels,
+    /// Without the first container.
+    pub spec: PodSpec,
+    /// The first container, in which KubeRay runs Ray.
+    pub main: Container,
+}
+
+impl Pod {
+    pub(super) fn new(template: Template, field: Field, subject: &Subject, report: &mut Report) -> Option<Self> {
+        let Template { metadata, mut spec } = template;
+        if spec.containers.is_empty() {
+            let place = subject.field(&field.join("spec.containers"));
+            report.add(
+                Code::InvalidWorkload,
+                &place,
+                "there is no container. Add the one that runs Ray, first in the list",
+            );
+            return None;
+        }
+        let main = spec.containers.remove(0);
+        Some(Self { field, labels: metadata.labels, annotations: metadata.annotations, spec, main })
+    }
+
+    pub fn main_field(&self) -> Field {
+        self.field.join("spec.containers").index(0)
+    }
+
+    pub fn env(&self, name: &str) -> Option<&EnvVar> {
+        self.main.env.iter().rfind(|variable| variable.name == name)
+    }
+
+    /// The account that the template names, also under the field's old name.
+    pub fn account(&self) -> Option<&str> {
+        [&self.spec.service_account_name, &self.spec.service_account]
+            .into_iter()
+            .find(|n| !n.is_empty())
+            .map(String::as_str)
+    }
+
+    /// The port that any of its containers declares under `name`.
+    pub fn named_port(&self, name: &str) -> Option<u16> {
+        let mut ports = std::iter::once(&self.main).chain(&self.spec.containers).flat_map(|container| &container.ports);
+        ports.find(|port| port.name == name).map(|port| port.container_port)
+    }
+
+    /// The field that keeps the sidecar out of this pod. The label wins over the annotation.
+    pub fn refuses_sidecar(&self) -> Option<Field> {
+        if self.spec.host_network {
+            return Some(self.field.join("spec.hostNetwork"));
+        }
+        let settings = [("metadata.labels", &self.labels), ("metadata.annotations", &self.annotations)];
+        let (field, value) = settings.into_iter().find_map(|(field, map)| Some((field, map.get(INJECT)?)))?;
+        (truth(value) != Some(true)).then(|| self.field.join(field).key(INJECT))
+    }
+
+    /// The field that lets traffic to `port` arrive without passing the sidecar.
+    pub fn bypasses_sidecar(&self, port: u16) -> Option<Field> {
+        let lists = |ports: &str| ports.split(',').any(|each| each.trim() == "*" || each.trim().parse() == Ok(port));
+        let bypass = self.annotations.iter().find(|(key, value)| match key.as_str() {
+            "traffic.sidecar.istio.io/excludeInboundPorts" => lists(value),
+            "traffic.sidecar.istio.io/includeInboundPorts" => !lists(value),
+            "sidecar.istio.io/interceptionMode" => *value == "NONE",
+            "status.sidecar.istio.io/port" => value.trim().parse() == Ok(port),
+            _ => false,
+        });
+        self.refuses_sidecar().or(bypass.map(|(key, _)| self.field.join("metadata.annotations").key(key)))
+    }
+}

@@ -1,0 +1,132 @@
+//! The Services that KubeRay creates under names that stay the same from one cluster to the next.
+
+use super::spec::{self, Labels};
+use super::{Cluster, Kind, Workload};
+use crate::config::{ServicePort, Version};
+use crate::krm::Field;
+
+/// The two releases whose source these rules follow.
+pub const KUBEFLOW_KUBERAY: Version = Version(1, 3, 2);
+pub const LATEST_KUBERAY: Version = Version(1, 7, 0);
+
+const DEFAULT_PORTS: [(&str, u16); 4] = [("client", 10001), ("gcs-server", 6379), ("dashboard", 8265), ("serve", 8000)];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct KubeRayService {
+    pub name: String,
+    /// Name, number, and the port of the pod behind it.
+    pub ports: Vec<(String, u16, u16)>,
+    pub headless: bool,
+    pub annotations: Labels,
+    /// Where the user customises this Service.
+    pub field: Field,
+}
+
+/// A name as KubeRay shortens it: the last 50 characters, starting with a letter.
+pub fn shortened(name: &str) -> String {
+    let tail = name.chars().skip(name.chars().count().saturating_sub(50));
+    tail.enumerate().map(|(position, c)| if position == 0 && !c.is_ascii_alphabetic() { 'r' } else { c }).collect()
+}
+
+impl Workload {
+    pub fn head_service(&self, kuberay: Version) -> Option<KubeRayService> {
+        if self.random_name || self.kind == Kind::CronJob || (self.kind == Kind::Job && kuberay < Version(1, 5, 0)) {
+            return None;
+        }
+        let cluster = self.cluster.as_ref()?;
+        let custom = cluster.head_spec.head_service.as_ref();
+        let mut annotations = custom.map(|service| service.metadata.annotations.clone()).unwrap_or_default();
+        if self.kind == Kind::Cluster {
+            annotations.extend(cluster.spec.head_service_annotations.clone());
+        }
+        Some(KubeRayService {
+            name: self.service_name(custom.filter(|_| self.kind == Kind::Cluster), "head", kuberay),
+            ports: cluster.head_ports(),
+            headless: cluster.head_is_headless(),
+            annotations,
+            field: cluster.head.field.key("headService"),
+        })
+    }
+
+    pub fn serve_service(&self, kuberay: Version) -> Option<KubeRayService> {
+        let cluster = self.cluster.as_ref()?;
+        let exists = match self.kind {
+            Kind::Cluster => self.annotations.get("ray.io/enable-serve-service").is_some_and(|value| value == "true"),
+            // Each cluster then has a Serve Service of its own, behind a Gateway of the operator's.
+            Kind::Service => self.serve.upgrade_strategy.r#type != "NewClusterWithIncrementalUpgrade",
+            Kind::Job | Kind::CronJob => false,
+        };
+        let custom = self.serve.serve_service.as_ref();
+        let declared = cluster.declared_ports().into_iter().find(|(name, ..)| name == "serve");
+        let own = cluster.custom_ports(custom).find(|(name, ..)| name == "serve");
+        let port = if kuberay < LATEST_KUBERAY { declared.or(own) } else { own.or(declared) };
+        (exists && !self.random_name).then(|| KubeRayService {
+            name: self.service_name(custom, "serve", kuberay),
+            ports: port.into_iter().collect(),
+            headless: custom.is_some_and(|service| service.spec.cluster_ip == "None"),
+            annotations: custom.map(|service| service.metadata.annotations.clone()).unwrap_or_default(),
+            field: Field::new("spec.serveService"),
+        })
+    }
+
+    /// The fields that make KubeRay publish one of its Services outside the cluster.
+    pub fn published_services(&self) -> Vec<Field> {
+        let Some(cluster) = &self.cluster else { return Vec::new() };
+        let custom =
+            |service: &Option<spec::Service>| service.as_ref().map(|s| s.spec.r#type.clone()).unwrap_or_default();
+        [
+            (cluster.head_spec.service_type.clone(), cluster.head.field.key("serviceType")),
+            (custom(&cluster.head_spec.head_service), cluster.head.field.join("headService.spec.type")),
+            (custom(&self.serve.serve_service), Field::new("spec.serveService.spec.type")),
+        ]
+        .into_iter()
+        .filter_map(|(kind, field)| ["NodePort", "LoadBalancer"].contains(&kind.as_str()).then_some(field))
+        .collect()
+    }
+
+    fn service_name(&self, custom: Option<&spec::Service>, role: &str, kuberay: Version) -> String {
+        let name = format!("{}-{role}-svc", self.name);
+        match custom.map(|service| &service.metadata.name).filter(|name| !name.is_empty()) {
+            Some(own) => own.clone(),
+            None if kuberay < Version(1, 4, 0) => shortened(&name),
+            None => name,
+        }
+    }
+}
+
+impl Cluster {
+    /// The ports of each head Service that KubeRay makes for this cluster.
+    pub fn head_ports(&self) -> Vec<(String, u16, u16)> {
+        self.custom_ports(self.head_spec.head_service.as_ref()).chain(self.declared_ports()).collect()
+    }
+
+    pub fn head_is_headless(&self) -> bool {
+        match &self.head_spec.head_service {
+            Some(service) => service.spec.cluster_ip == "None",
+            None => ["", "ClusterIP"].contains(&self.head_spec.service_type.as_str()),
+        }
+    }
+
+    /// Declaring any port on the Ray container drops all of KubeRay's defaults but metrics.
+    fn declared_ports(&self) -> Vec<(String, u16, u16)> {
+        let mut ports: Vec<_> = self.head.pod.main.ports.iter().map(|p| (p.name.as_str(), p.container_port)).collect();
+        if ports.is_empty() {
+            ports.extend(DEFAULT_PORTS);
+        }
+        if !ports.iter().any(|(name, _)| *name == "metrics") {
+            ports.push(("metrics", 8080));
+        }
+        ports.into_iter().map(|(name, number)| (name.into(), number, number)).collect()
+    }
+
+    fn custom_ports(&self, service: Option<&spec::Service>) -> impl Iterator<Item = (String, u16, u16)> {
+        service.into_iter().flat_map(|service| &service.spec.ports).filter_map(|port| {
+            let target = match &port.target_port {
+                Some(ServicePort::Name(name)) => self.head.pod.named_port(name)?,
+                Some(ServicePort::Number(number)) => *number,
+                None => port.port,
+            };
+            Some((port.name.clone(), port.port, target))
+        })
+    }
+}

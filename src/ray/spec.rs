@@ -1,0 +1,200 @@
+//! The fields of KubeRay's resources that raygate reads. All others pass by untouched.
+
+use std::collections::BTreeMap;
+
+use serde::de::{DeserializeOwned, Error};
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+
+use crate::config::{PathType, ServicePort};
+use crate::krm::{Code, Place, Report, Step};
+
+pub type Labels = BTreeMap<String, String>;
+
+macro_rules! fields {
+    ($name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty),* $(,)? }) => {
+        #[derive(Clone, Debug, Default, Deserialize)]
+        #[serde(default, rename_all = "camelCase", expecting = "a mapping")]
+        pub struct $name { $($(#[$attribute])* pub $field: $type,)* }
+    };
+}
+
+fields!(Metadata {
+    name: String,
+    generate_name: String,
+    namespace: String,
+    #[serde(deserialize_with = "text_map")]
+    labels: Labels,
+    #[serde(deserialize_with = "text_map")]
+    annotations: Labels,
+});
+
+fields!(ClusterSpec {
+    head_group_spec: Option<GroupSpec>,
+    worker_group_specs: Vec<GroupSpec>,
+    #[serde(deserialize_with = "text")]
+    ray_version: String,
+    enable_in_tree_autoscaling: bool,
+    auth_options: Option<Mode>,
+    tls_options: Option<TlsOptions>,
+    network_policy: Option<Mode>,
+    #[serde(deserialize_with = "text_map")]
+    head_service_annotations: Labels,
+});
+
+fields!(Mode { mode: String });
+fields!(TlsOptions { enabled: Option<bool>, });
+
+fields!(GroupSpec {
+    #[serde(deserialize_with = "text_map")]
+    ray_start_params: Labels,
+    #[serde(deserialize_with = "text_map")]
+    labels: Labels,
+    #[serde(deserialize_with = "text_map")]
+    resources: Labels,
+    template: Template,
+    service_type: String,
+    head_service: Option<Service>,
+    enable_ingress: bool,
+    ingress_options: IngressOptions,
+});
+
+fields!(IngressOptions {
+    host: Option<String>,
+    path: Option<String>,
+    path_type: Option<PathType>,
+    tls: Vec<crate::config::Tls>,
+});
+
+fields!(Template { metadata: Metadata, spec: PodSpec });
+
+fields!(PodSpec {
+    service_account_name: String,
+    service_account: String,
+    host_network: bool,
+    restart_policy: String,
+    containers: Vec<Container>,
+});
+
+fields!(Container {
+    image: String,
+    #[serde(deserialize_with = "text_list")]
+    command: Vec<String>,
+    #[serde(deserialize_with = "text_list")]
+    args: Vec<String>,
+    env: Vec<EnvVar>,
+    ports: Vec<ContainerPort>,
+    resources: Resources,
+});
+
+fields!(EnvVar {
+    name: String,
+    #[serde(deserialize_with = "text")]
+    value: String,
+    value_from: Option<Value>,
+});
+
+fields!(ContainerPort { name: String, container_port: u16 });
+
+fields!(Resources {
+    #[serde(deserialize_with = "text_map")]
+    limits: Labels,
+    #[serde(deserialize_with = "text_map")]
+    requests: Labels,
+});
+
+fields!(Service { metadata: Metadata, spec: ServiceSpec });
+
+fields!(ServiceSpec {
+    r#type: String,
+    #[serde(rename = "clusterIP")]
+    cluster_ip: String,
+    ports: Vec<ServicePortSpec>,
+});
+
+fields!(ServicePortSpec {
+    name: String,
+    port: u16,
+    target_port: Option<ServicePort>,
+});
+
+fields!(ServeSpec {
+    serve_config_v2: String,
+    serve_service: Option<Service>,
+    upgrade_strategy: UpgradeStrategy,
+});
+
+fields!(UpgradeStrategy { r#type: String });
+
+fields!(JobSpec {
+    submission_mode: String,
+    submitter_pod_template: Option<Template>,
+    #[serde(deserialize_with = "text_map")]
+    cluster_selector: Labels,
+    shutdown_after_job_finishes: bool,
+});
+
+/// Reads the field of `object` that `place` names. Null counts as absent, as it does for the API server.
+pub fn read<T: DeserializeOwned + Default>(object: &Value, place: &Place, report: &mut Report) -> Option<T> {
+    let value = place.field.0.iter().fold(object, |value, step| match step {
+        Step::Key(key) => &value[key],
+        Step::Index(index) => &value[index],
+    });
+    if value.is_null() {
+        return Some(T::default());
+    }
+    serde_path_to_error::deserialize(without_nulls(value))
+        .map_err(|error| {
+            let message = format!("{}. Correct it to the type that KubeRay's CRD gives this field", error.inner());
+            report.add(Code::InvalidWorkload, &place.along(error.path()), message);
+        })
+        .ok()
+}
+
+fn without_nulls(value: &Value) -> Value {
+    match value {
+        Value::Object(map) => {
+            map.iter().filter(|(_, v)| !v.is_null()).map(|(k, v)| (k.clone(), without_nulls(v))).collect()
+        }
+        Value::Array(items) => items.iter().map(without_nulls).collect(),
+        scalar => scalar.clone(),
+    }
+}
+
+/// The spellings of true and false that YAML 1.1 and Istio share.
+pub fn truth(text: &str) -> Option<bool> {
+    match text.trim().to_ascii_lowercase().as_str() {
+        "true" | "yes" | "y" | "on" => Some(true),
+        "false" | "no" | "n" | "off" => Some(false),
+        _ => None,
+    }
+}
+
+/// A mapping of labels or annotations, whether or not their values are quoted.
+pub fn labels(value: &Value) -> Labels {
+    value.as_object().into_iter().flatten().filter_map(|(key, value)| Some((key.clone(), as_text(value)?))).collect()
+}
+
+fn as_text(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Bool(_) | Value::Number(_) => Some(value.to_string()),
+        _ => None,
+    }
+}
+
+/// Text, also where the user left the quotes off a number or a boolean.
+#[derive(Deserialize)]
+struct Text(#[serde(deserialize_with = "text")] String);
+
+fn text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    as_text(&Value::deserialize(deserializer)?).ok_or_else(|| D::Error::custom("expected text in quotes"))
+}
+
+fn text_list<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    Ok(Vec::<Text>::deserialize(deserializer)?.into_iter().map(|text| text.0).collect())
+}
+
+fn text_map<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Labels, D::Error> {
+    Ok(BTreeMap::<String, Text>::deserialize(deserializer)?.into_iter().map(|(key, text)| (key, text.0)).collect())
+}

@@ -1,0 +1,250 @@
+//! A RayCluster, RayService, RayJob or RayCronJob, read into one model.
+
+use serde_json::{Value, json};
+
+use super::spec::{self, ClusterSpec, GroupSpec, JobSpec, Labels, Metadata, ServeSpec};
+use super::{Group, Kind, Pod, Port, Role};
+use crate::config::{Endpoint, ExternalCluster, Version, names};
+use crate::krm::{Code, Field, Report, Subject};
+
+/// Whether Ray's own token authentication is on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Token {
+    Off,
+    /// By `RAY_AUTH_MODE` on the head, which every KubeRay passes on.
+    ByEnvironment,
+    /// By `authOptions`, which KubeRay has from 1.5.1.
+    ByOptions,
+}
+
+#[derive(Clone, Debug)]
+pub struct Workload {
+    pub kind: Kind,
+    pub name: String,
+    /// It has only a `generateName`, which `name` then holds without its last hyphen.
+    pub random_name: bool,
+    pub namespace: Option<String>,
+    pub subject: Subject,
+    pub annotations: Labels,
+    /// Nothing for a RayJob that runs on another workload's cluster.
+    pub cluster: Option<Cluster>,
+    pub job: Option<Job>,
+    pub serve: ServeSpec,
+    /// Named in `clusters`: its manifest cannot be seen or edited.
+    pub external: bool,
+    /// The running configuration is in charge of it.
+    pub managed: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Cluster {
+    pub field: Field,
+    pub head: Group,
+    pub workers: Vec<Group>,
+    pub head_spec: GroupSpec,
+    /// Without its groups.
+    pub spec: ClusterSpec,
+}
+
+#[derive(Clone, Debug)]
+pub struct Job {
+    pub field: Field,
+    /// Whether KubeRay submits from a pod of its own.
+    pub has_submitter: bool,
+    pub submitter: Option<Pod>,
+    /// The RayCluster that `clusterSelector` names.
+    pub target: Option<String>,
+    pub shuts_down: bool,
+}
+
+impl Workload {
+    /// Reads `value`. `namespace` is the one that it will be deployed to, if that is known.
+    pub fn read(
+        kind: Kind,
+        value: &Value,
+        subject: Subject,
+        namespace: Option<&str>,
+        report: &mut Report,
+    ) -> Option<Self> {
+        let Metadata { name, generate_name, namespace: own, annotations, .. } =
+            spec::read(value, &subject.at("metadata"), report)?;
+        let place = subject.at("metadata.name");
+        let random_name = name.is_empty();
+        let name = if random_name { generate_name.trim_end_matches('-').to_owned() } else { name };
+        report.check(Code::InvalidWorkload, &place, names::service(&name, kind.longest_name()))?;
+        if !own.is_empty() {
+            report.check(Code::InvalidWorkload, &subject.at("metadata.namespace"), names::namespace(&own))?;
+        }
+        let job = match kind.job_spec() {
+            Some(field) => Some(Job::read(value, Field::new(field), &subject, report)?),
+            None => None,
+        };
+        let serve =
+            if kind == Kind::Service { spec::read(value, &subject.at("spec"), report)? } else { ServeSpec::default() };
+        let mut cluster = None;
+        if job.as_ref().is_none_or(|job| job.target.is_none()) {
+            // A RayCronJob passes none of its annotations on to its clusters.
+            let inherited = if kind == Kind::CronJob { &Labels::new() } else { &annotations };
+            let read =
+                cluster.insert(Cluster::read(value, Field::new(kind.cluster_spec()), inherited, &subject, report)?);
+            if kind == Kind::Service && read.head.port(Role::Serve).is_none() {
+                read.head.ports.push(Port { role: Role::Serve, number: configured_serve_port(&serve), field: None });
+            }
+        }
+        let namespace = namespace.map(Into::into);
+        Some(Self {
+            kind,
+            name,
+            random_name,
+            namespace,
+            subject,
+            annotations,
+            cluster,
+            job,
+            serve,
+            external: false,
+            managed: true,
+        })
+    }
+
+    /// A cluster that is defined elsewhere, taken to have KubeRay's defaults but for its dashboard port.
+    pub fn external(
+        entry: &ExternalCluster,
+        subject: Subject,
+        namespace: Option<&str>,
+        report: &mut Report,
+    ) -> Option<Self> {
+        let port = entry.dashboard_port.unwrap_or(8265);
+        let ports = [("dashboard", port), ("gcs-server", 6379), ("client", 10001)];
+        let ports = ports.map(|(name, port)| json!({"name": name, "containerPort": port}));
+        let head = json!({"rayStartParams": {"dashboard-port": port}, "template": {"spec": {"containers": [{"ports": ports}]}}});
+        let value = json!({"metadata": {"name": entry.name}, "spec": {"headGroupSpec": head}});
+        Some(Self { external: true, ..Self::read(Kind::Cluster, &value, subject, namespace, report)? })
+    }
+
+    /// `Kind/name`.
+    pub fn reference(&self) -> String {
+        format!("{}/{}", self.kind.name(), self.name)
+    }
+
+    /// Whether its pods carry its name without raygate's help. All other clusters are named at random.
+    pub fn names_its_cluster(&self) -> bool {
+        self.kind == Kind::Cluster && !self.random_name
+    }
+
+    /// The pod label whose value is its name.
+    pub fn pod_label(&self) -> &'static str {
+        if self.names_its_cluster() { "ray.io/cluster" } else { self.kind.template_label() }
+    }
+
+    /// The labels that select its Ray pods, and no others.
+    pub fn selector(&self) -> Labels {
+        Labels::from([(self.pod_label().into(), self.name.clone())])
+    }
+
+    pub fn head_selector(&self) -> Labels {
+        self.selector().into_iter().chain([("ray.io/node-type".into(), "head".into())]).collect()
+    }
+
+    pub fn groups(&self) -> impl Iterator<Item = &Group> {
+        self.cluster.iter().flat_map(|cluster| std::iter::once(&cluster.head).chain(&cluster.workers))
+    }
+
+    /// Whether a Service or policy with `selector` would take in any of its pods.
+    pub fn is_selected_by(&self, selector: &Labels) -> bool {
+        self.groups().any(|group| {
+            let node_type = if group.is_head { "head" } else { "worker" };
+            selector.iter().all(|(key, value)| match key.as_str() {
+                key if key == self.pod_label() => *value == self.name,
+                "ray.io/node-type" => value == node_type,
+                "ray.io/identifier" => *value == format!("{}-{node_type}", self.name),
+                "ray.io/is-ray-node" | "ray.io/group" => true,
+                "ray.io/serve" => self.kind == Kind::Service,
+                key => group.pod.labels.get(key).map(String::as_str).or(default_label(key)) == Some(value),
+            })
+        })
+    }
+}
+
+/// Labels that KubeRay gives a pod unless its template has them.
+fn default_label(key: &str) -> Option<&'static str> {
+    match key {
+        "app.kubernetes.io/name" => Some("kuberay"),
+        "app.kubernetes.io/created-by" => Some("kuberay-operator"),
+        _ => None,
+    }
+}
+
+fn configured_serve_port(serve: &ServeSpec) -> u16 {
+    let config: serde_yaml::Value = serde_yaml::from_str(&serve.serve_config_v2).unwrap_or_default();
+    config["http_options"]["port"]
+        .as_u64()
+        .and_then(|port| port.try_into().ok())
+        .filter(|&port| port > 0)
+        .unwrap_or(8000)
+}
+
+impl Cluster {
+    fn read(value: &Value, field: Field, annotations: &Labels, subject: &Subject, report: &mut Report) -> Option<Self> {
+        let mut spec: ClusterSpec = spec::read(value, &subject.field(&field), report)?;
+        let head_field = field.key("headGroupSpec");
+        let Some(head_spec) = spec.head_group_spec.take() else {
+            report.add(Code::InvalidWorkload, &subject.field(&head_field), "the cluster has no head. Add this field");
+            return None;
+        };
+        let head = Group::new(&head_spec, head_field, true, annotations, subject, report);
+        let workers: Vec<_> = (std::mem::take(&mut spec.worker_group_specs).iter().enumerate())
+            .map(|(i, group)| {
+                Group::new(group, field.key("workerGroupSpecs").index(i), false, annotations, subject, report)
+            })
+            .collect();
+        Some(Self { field, head: head?, workers: workers.into_iter().collect::<Option<_>>()?, head_spec, spec })
+    }
+
+    /// The port on which the head serves `endpoint`.
+    pub fn port(&self, endpoint: Endpoint) -> u16 {
+        // Only Serve can be missing: a cluster need not declare it.
+        self.head.port(Role::from(endpoint)).unwrap_or(8000)
+    }
+
+    pub fn token(&self) -> Token {
+        // Older releases ignore the setting and let everyone in.
+        if self.spec.ray_version.parse().is_ok_and(|version: Version| version < Version(2, 52, 0)) {
+            return Token::Off;
+        }
+        let by_options = self.spec.auth_options.as_ref().is_some_and(|options| options.mode == "token");
+        match self.head.pod.env("RAY_AUTH_MODE") {
+            Some(variable) if variable.value.eq_ignore_ascii_case("token") => Token::ByEnvironment,
+            None if by_options => Token::ByOptions,
+            _ => Token::Off,
+        }
+    }
+}
+
+impl From<Endpoint> for Role {
+    fn from(endpoint: Endpoint) -> Self {
+        match endpoint {
+            Endpoint::Dashboard => Self::Dashboard,
+            Endpoint::Serve => Self::Serve,
+            Endpoint::Client => Self::Client,
+        }
+    }
+}
+
+impl Job {
+    fn read(value: &Value, field: Field, subject: &Subject, report: &mut Report) -> Option<Self> {
+        let spec: JobSpec = spec::read(value, &subject.field(&field), report)?;
+        let target = spec.cluster_selector.get("ray.io/cluster").cloned();
+        if target.is_none() && !spec.cluster_selector.is_empty() {
+            let message = "KubeRay finds the cluster by the key `ray.io/cluster` alone. Add that key";
+            report.add(Code::InvalidWorkload, &subject.field(&field.key("clusterSelector")), message);
+            return None;
+        }
+        let has_submitter = ["", "K8sJobMode"].contains(&spec.submission_mode.as_str());
+        let submitter = match spec.submitter_pod_template.filter(|_| has_submitter) {
+            Some(template) => Some(Pod::new(template, field.key("submitterPodTemplate"), subject, report)?),
+            None => None,
+        };
+        Some(Self { field, has_submitter, submitter, target, shuts_down: spec.shutdown_after_job_finishes })
+    }
+}

@@ -1,0 +1,28 @@
+//! YAML that keeps its text.
+//!
+//! A document is parsed into a [`tree`] of byte ranges, read as a JSON value, and changed by [`rewrite()`],
+//! which splices in only what differs. No general-purpose writer sees a user's text, because those retype
+//! `0644` and `"on"` and drop comments.
+
+mod rewrite;
+pub mod tree;
+mod value;
+pub mod write;
+
+pub use rewrite::rewrite;
+pub use value::{Reader, Typing};
+
+/// The offset at which the line that holds `at` starts.
+pub fn line_start(text: &str, at: usize) -> usize {
+    text[..at].rfind('\n').map_or(0, |newline| newline + 1)
+}
+
+/// The offset just after the line that holds `at`.
+pub fn line_end(text: &str, at: usize) -> usize {
+    text[at..].find('\n').map_or(text.len(), |newline| at + newline + 1)
+}
+
+/// The column of `at`, counted from zero.
+pub fn column(text: &str, at: usize) -> usize {
+    at - line_start(text, at)
+}

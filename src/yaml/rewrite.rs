@@ -1,0 +1,260 @@
+//! Makes a document mean a new value while touching as little of its text as possible.
+
+use std::ops::Range;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Map, Value};
+
+use super::tree::{self, Child, Collection, Node, Shape};
+use super::{Reader, column, line_end, line_start, write};
+
+/// Returns `text` changed to mean `wanted`. New entries go at the end of their collection. An alias stays an alias
+/// while it still reads right, and is written out otherwise. The result is read back before it is returned.
+pub fn rewrite(text: &str, wanted: &Value) -> Result<String> {
+    let root = tree::parse(text)?;
+    let current = Reader::default().read(&root)?;
+    if current == *wanted {
+        return Ok(text.to_owned());
+    }
+    let mut editor = Editor { text, anchors: Reader::default(), splices: Vec::new() };
+    ensure!(editor.descend(&root, &current, wanted), "the document would change its type");
+    let out = editor.finish().context("two edits overlap")?;
+    ensure!(Reader::default().read(&tree::parse(&out)?)? == *wanted, "the edited text would read differently");
+    Ok(out)
+}
+
+struct Editor<'a> {
+    text: &'a str,
+    /// What each anchor passed so far will mean after the edit.
+    anchors: Reader,
+    splices: Vec<(Range<usize>, String)>,
+}
+
+/// A child to add: its key, in a mapping, and its value.
+type Addition<'v> = (Option<&'v str>, &'v Value);
+
+impl Editor<'_> {
+    fn finish(mut self) -> Option<String> {
+        // Stable, so that at one offset what an inner collection adds comes before what its parent adds.
+        self.splices.sort_by_key(|(range, _)| (range.start, range.end));
+        let newline = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
+        let (mut out, mut done) = (String::new(), 0);
+        for (range, new) in &self.splices {
+            out += self.text.get(done..range.start)?;
+            out += &new.replace('\n', newline);
+            done = range.end;
+        }
+        Some(out + &self.text[done..])
+    }
+
+    fn insert(&mut self, at: usize, new: String) {
+        self.splices.push((at..at, new));
+    }
+
+    /// Edits inside `node`. Returns false if it must be replaced instead.
+    fn descend(&mut self, node: &Node, current: &Value, wanted: &Value) -> bool {
+        match (&node.shape, current, wanted) {
+            (Shape::Collection(map), Value::Object(current), Value::Object(wanted))
+                if current.is_empty() == wanted.is_empty() =>
+            {
+                self.mapping(node, map, current, wanted);
+            }
+            (Shape::Collection(list), Value::Array(current), Value::Array(wanted))
+                if current.is_empty() == wanted.is_empty() =>
+            {
+                self.sequence(node, list, current, wanted);
+            }
+            (Shape::Alias(_), ..) if self.anchors.read(node).is_ok_and(|value| value == *wanted) => {}
+            (Shape::Scalar { .. }, ..) if current == wanted => {}
+            _ => return false,
+        }
+        self.anchors.bind(node.anchor, wanted);
+        true
+    }
+
+    fn update(&mut self, parent: &Collection, child: &Child, current: &Value, wanted: &Value) {
+        if !self.descend(&child.node, current, wanted) {
+            self.replace(parent, child, wanted);
+        }
+    }
+
+    fn mapping(&mut self, node: &Node, map: &Collection, current: &Map<String, Value>, wanted: &Map<String, Value>) {
+        let mut inherited = Map::new();
+        let mut own = std::collections::HashSet::new();
+        let mut kept = Vec::new();
+        for child in &map.children {
+            let Some(key) = &child.key else { continue };
+            if key.merge {
+                // A merge cannot leave a key out, so one that brings in too much gives way to plain entries.
+                let merged = self.anchors.merged(&child.node).ok().filter(|m| m.keys().all(|k| wanted.contains_key(k)));
+                kept.push(merged.is_some());
+                inherited.extend(merged.unwrap_or_default());
+            } else if let (Some(current), Some(wanted)) = (current.get(&key.name), wanted.get(&key.name)) {
+                kept.push(true);
+                own.insert(&key.name);
+                self.anchors.bind(key.anchor, &key.name.as_str().into());
+                self.update(map, child, current, wanted);
+            } else {
+                kept.push(false);
+            }
+        }
+        let added = wanted.iter().filter(|&(key, value)| !own.contains(key) && inherited.get(key) != Some(value));
+        self.resize(node, map, &kept, &added.map(|(key, value)| (Some(key.as_str()), value)).collect::<Vec<_>>());
+    }
+
+    fn sequence(&mut self, node: &Node, list: &Collection, current: &[Value], wanted: &[Value]) {
+        let in_place = current.len() == wanted.len();
+        let mut rest = wanted.iter().peekable();
+        let mut kept = Vec::new();
+        for (child, current) in list.children.iter().zip(current) {
+            let wanted = rest.next_if(|wanted| in_place || identity(current) == identity(wanted));
+            kept.push(wanted.is_some());
+            if let Some(wanted) = wanted {
+                self.update(list, child, current, wanted);
+            }
+        }
+        self.resize(node, list, &kept, &rest.map(|value| (None, value)).collect::<Vec<_>>());
+    }
+
+    /// Removes the children that are not `kept`, and appends the `added`.
+    fn resize(&mut self, node: &Node, collection: &Collection, kept: &[bool], added: &[Addition]) {
+        let children = &collection.children;
+        let (Some(first), Some(last)) = (children.first(), children.last()) else { return };
+        if collection.flow.is_none() {
+            children.iter().zip(kept).filter(|(_, kept)| !**kept).for_each(|(child, _)| self.remove_lines(child));
+            if !added.is_empty() {
+                let indent = column(self.text, first.start);
+                let lines = added.iter().map(|&(key, value)| match key {
+                    Some(key) => write::entry(key, value, indent),
+                    None => write::element(value, indent),
+                });
+                self.insert(line_end(self.text, node.end), lines.collect());
+            }
+            return;
+        }
+        // In flow style a child goes with the comma before it, and the leading ones with the comma after.
+        let lead = kept.iter().take_while(|kept| !**kept).count();
+        if lead > 0 {
+            let end = children.get(lead).map_or(last.node.end, |child| child.start);
+            self.splices.push((first.start..end, String::new()));
+        }
+        for (pair, _) in children.windows(2).zip(&kept[1..]).skip(lead).filter(|(_, kept)| !**kept) {
+            self.splices.push((pair[0].node.end..pair[1].node.end, String::new()));
+        }
+        for (position, &(key, value)) in added.iter().enumerate() {
+            let comma = if position > 0 || lead < children.len() { ", " } else { "" };
+            let key = key.map(|key| format!("{}: ", write::flow(&key.into()))).unwrap_or_default();
+            self.insert(last.node.end, format!("{comma}{key}{}", write::flow(value)));
+        }
+    }
+
+    fn remove_lines(&mut self, child: &Child) {
+        let start = line_start(self.text, child.start);
+        let range = if self.text[start..child.start].trim().is_empty() {
+            start..line_end(self.text, child.node.end)
+        } else {
+            // The first entry of `- key: value` shares its line with a dash that stays.
+            child.start..child.node.end
+        };
+        self.splices.push((range, String::new()));
+    }
+
+    fn replace(&mut self, parent: &Collection, child: &Child, wanted: &Value) {
+        let mut from = child.slot;
+        if let Some(anchor) = self.text[from..child.node.end.max(from)].strip_prefix(" &") {
+            from += 2 + anchor.find(|c: char| c.is_ascii_whitespace()).unwrap_or(anchor.len());
+            self.anchors.bind(child.node.anchor, wanted);
+        }
+        let indent = column(self.text, child.start);
+        let (inline, body) = match (parent.flow, &child.key) {
+            (Some(_), _) => (format!(" {}", write::flow(wanted)), String::new()),
+            (None, _) if wanted.is_null() => (String::new(), String::new()),
+            (None, Some(_)) => write::after_key(wanted, indent),
+            (None, None) => write::after_indicator(wanted, indent + 2),
+        };
+        if let Some(block) = child.node.collection().filter(|collection| collection.flow.is_none()) {
+            self.insert(from, inline);
+            block.children.iter().for_each(|child| self.remove_lines(child));
+        } else {
+            self.splices.push((from..child.node.end.max(from), inline));
+        }
+        if !body.is_empty() {
+            self.insert(line_end(self.text, child.node.end), body);
+        }
+    }
+}
+
+/// What tells an element of a Kubernetes list from its neighbours, whatever else in it changes.
+fn identity(value: &Value) -> [&Value; 3] {
+    match [&value["name"], &value["metadata"]["name"], &value["kind"]] {
+        [Value::Null, Value::Null, _] => [value; 3],
+        names => names,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn read(text: &str) -> Value {
+        Reader::default().read(&tree::parse(text).unwrap()).unwrap()
+    }
+
+    /// Each text must become the other, so that taking an edit back restores every byte.
+    fn both_ways(before: &str, after: &str) {
+        assert_eq!(rewrite(before, &read(after)).unwrap(), after);
+        assert_eq!(rewrite(after, &read(before)).unwrap(), before);
+    }
+
+    #[test]
+    fn block_collections_grow_at_their_own_indentation() {
+        both_ways(
+            "# top\na:\n     b: 0644 # mode\n     l:\n       - 'x'\n# next\nc: on\n",
+            "# top\na:\n     b: 0644 # mode\n     l:\n       - 'x'\n       - k: v\n     new: \"on\"\n# next\nc: on\n",
+        );
+    }
+
+    #[test]
+    fn empty_values_fill_and_keep_their_comment_and_anchor() {
+        both_ways("a: {} # why\nb:\nc: &c []\nd: *c\n", "a: # why\n  k: v\nb:\n  k: v\nc: &c\n- x\nd: *c\n");
+    }
+
+    #[test]
+    fn flow_collections_stay_flow() {
+        both_ways("a: {b: 1, l: [x], e: {}}\n", "a: {b: 1, l: [x, \"z\"], e: {\"k\":1}, \"m\": {\"k\":\"v\"}}\n");
+        assert_eq!(rewrite("{a: 1, b: 2, c: 3, d: 4}\n", &json!({"c": 3})).unwrap(), "{c: 3}\n");
+        assert_eq!(rewrite("{a: 1}\n", &json!({"b": 2})).unwrap(), "{\"b\": 2}\n");
+    }
+
+    #[test]
+    fn entries_follow_block_scalars() {
+        both_ways("a:\n  s: |\n    x\n\nb: 1\n", "a:\n  s: |\n    x\n  k: v\n\nb: 1\n");
+        both_ways("a:\n  s: |+\n    x\n\nb: 1\n", "a:\n  s: |+\n    x\n\n  k: v\nb: 1\n");
+        both_ways("a:\n  s: |\nb: 1\n", "a:\n  s: |\n  k: v\nb: 1\n");
+    }
+
+    #[test]
+    fn windows_line_ends_and_wide_characters_are_kept() {
+        both_ways("é: {}\r\nb: true # ü\r\n", "é:\r\n  k: v\r\nb: false # ü\r\nc: 1\r\n");
+    }
+
+    #[test]
+    fn an_alias_stays_while_it_reads_right() {
+        both_ways("a: &p\n  k: 1\nb: *p\nc:\n  <<: *p\n", "a: &p\n  k: 1\n  m: 2\nb: *p\nc:\n  <<: *p\n");
+    }
+
+    #[test]
+    fn an_edit_never_leaks_through_an_alias() {
+        let wanted = json!({"a": {"k": 1, "m": 2}, "b": {"k": 1}, "c": {"k": 1, "z": 3}});
+        let out = rewrite("a: &p\n  k: 1\nb: *p\nc:\n  <<: *p\n  z: 3\n", &wanted).unwrap();
+        assert_eq!(out, "a: &p\n  k: 1\n  m: 2\nb:\n  k: 1\nc:\n  z: 3\n  k: 1\n");
+    }
+
+    #[test]
+    fn elements_leave_from_the_middle() {
+        let out = rewrite("- name: a # 1\n- name: b\n  v: 1\n- name: c # 3\n", &json!([{"name": "a"}, {"name": "c"}]));
+        assert_eq!(out.unwrap(), "- name: a # 1\n- name: c # 3\n");
+    }
+}
