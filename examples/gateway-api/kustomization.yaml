@@ -1,0 +1,8 @@
+# An HTTPRoute in place of the Ingress.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+namespace: team-a
+resources:
+- ../base
+transformers:
+- ray-access.yaml

@@ -1,0 +1,410 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-ray
+  namespace: team-a
+---
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    cloud.google.com/backend-config: '{"default":"demo-dashboard-raygate"}'
+    cloud.google.com/neg: '{"ingress":true}'
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-dashboard
+  namespace: team-a
+spec:
+  ports:
+  - appProtocol: http
+    name: dashboard
+    port: 8265
+  selector:
+    ray.io/cluster: demo
+    ray.io/node-type: head
+  type: ClusterIP
+---
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    networking.istio.io/exportTo: .
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-fabric
+  namespace: team-a
+spec:
+  clusterIP: None
+  ipFamilyPolicy: PreferDualStack
+  ports:
+  - appProtocol: tcp
+    name: gcs-server-6379
+    port: 6379
+  - appProtocol: grpc
+    name: node-manager-6380
+    port: 6380
+  - appProtocol: grpc
+    name: object-manager-6381
+    port: 6381
+  - appProtocol: grpc
+    name: runtime-env-agent-6382
+    port: 6382
+  - appProtocol: grpc
+    name: agent-grpc-6383
+    port: 6383
+  - appProtocol: http
+    name: metrics-8080
+    port: 8080
+  - appProtocol: http
+    name: dashboard-8265
+    port: 8265
+  - appProtocol: tcp
+    name: client-10001
+    port: 10001
+  - appProtocol: grpc
+    name: worker-10002
+    port: 10002
+  - appProtocol: grpc
+    name: worker-10003
+    port: 10003
+  - appProtocol: grpc
+    name: worker-10004
+    port: 10004
+  - appProtocol: grpc
+    name: worker-10005
+    port: 10005
+  - appProtocol: grpc
+    name: worker-10006
+    port: 10006
+  - appProtocol: grpc
+    name: worker-10007
+    port: 10007
+  - appProtocol: grpc
+    name: worker-10008
+    port: 10008
+  - appProtocol: grpc
+    name: worker-10009
+    port: 10009
+  - appProtocol: grpc
+    name: worker-10010
+    port: 10010
+  - appProtocol: grpc
+    name: worker-10011
+    port: 10011
+  - appProtocol: grpc
+    name: worker-10012
+    port: 10012
+  - appProtocol: grpc
+    name: worker-10013
+    port: 10013
+  - appProtocol: grpc
+    name: worker-10014
+    port: 10014
+  - appProtocol: grpc
+    name: worker-10015
+    port: 10015
+  - appProtocol: grpc
+    name: worker-10016
+    port: 10016
+  - appProtocol: grpc
+    name: worker-10017
+    port: 10017
+  - appProtocol: grpc
+    name: worker-10018
+    port: 10018
+  - appProtocol: grpc
+    name: worker-10019
+    port: 10019
+  - appProtocol: grpc
+    name: worker-10020
+    port: 10020
+  - appProtocol: grpc
+    name: worker-10021
+    port: 10021
+  - appProtocol: grpc
+    name: worker-10022
+    port: 10022
+  - appProtocol: grpc
+    name: worker-10023
+    port: 10023
+  - appProtocol: grpc
+    name: worker-10024
+    port: 10024
+  - appProtocol: grpc
+    name: worker-10025
+    port: 10025
+  - appProtocol: grpc
+    name: worker-10026
+    port: 10026
+  - appProtocol: grpc
+    name: worker-10027
+    port: 10027
+  - appProtocol: grpc
+    name: worker-10028
+    port: 10028
+  - appProtocol: grpc
+    name: worker-10029
+    port: 10029
+  - appProtocol: grpc
+    name: worker-10030
+    port: 10030
+  - appProtocol: grpc
+    name: worker-10031
+    port: 10031
+  - appProtocol: grpc
+    name: worker-10032
+    port: 10032
+  - appProtocol: grpc
+    name: worker-10033
+    port: 10033
+  - appProtocol: grpc
+    name: worker-10034
+    port: 10034
+  - appProtocol: grpc
+    name: worker-10035
+    port: 10035
+  - appProtocol: grpc
+    name: worker-10036
+    port: 10036
+  - appProtocol: grpc
+    name: worker-10037
+    port: 10037
+  - appProtocol: grpc
+    name: worker-10038
+    port: 10038
+  - appProtocol: grpc
+    name: worker-10039
+    port: 10039
+  - appProtocol: grpc
+    name: worker-10040
+    port: 10040
+  - appProtocol: grpc
+    name: worker-10041
+    port: 10041
+  - appProtocol: grpc
+    name: worker-10042
+    port: 10042
+  - appProtocol: grpc
+    name: worker-10043
+    port: 10043
+  - appProtocol: grpc
+    name: worker-10044
+    port: 10044
+  - appProtocol: grpc
+    name: worker-10045
+    port: 10045
+  - appProtocol: grpc
+    name: worker-10046
+    port: 10046
+  - appProtocol: grpc
+    name: worker-10047
+    port: 10047
+  - appProtocol: grpc
+    name: worker-10048
+    port: 10048
+  - appProtocol: grpc
+    name: worker-10049
+    port: 10049
+  - appProtocol: grpc
+    name: worker-10050
+    port: 10050
+  - appProtocol: grpc
+    name: worker-10051
+    port: 10051
+  - appProtocol: http
+    name: autoscaler-metrics-44217
+    port: 44217
+  - appProtocol: http
+    name: dashboard-metrics-44227
+    port: 44227
+  - appProtocol: http
+    name: agent-http-52365
+    port: 52365
+  publishNotReadyAddresses: true
+  selector:
+    ray.io/cluster: demo
+---
+apiVersion: cloud.google.com/v1
+kind: BackendConfig
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-dashboard-raygate
+  namespace: team-a
+spec:
+  healthCheck:
+    requestPath: /api/gcs_healthz
+    type: HTTP
+  timeoutSec: 3600
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  annotations:
+    kubernetes.io/ingress.class: gce-internal
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-ray
+  namespace: team-a
+spec:
+  rules:
+  - host: demo.team-a.ray.internal.example.com
+    http:
+      paths:
+      - backend:
+          service:
+            name: demo-dashboard
+            port:
+              number: 8265
+        path: /
+        pathType: Prefix
+---
+apiVersion: ray.io/v1
+kind: RayCluster
+metadata:
+  annotations:
+    raygate.fn/inserted: |
+      {"format":1}
+      {"at":"/spec/headGroupSpec/template/spec","set":{"serviceAccountName":"demo-ray"}}
+      {"at":"/spec/workerGroupSpecs/0=cpu/template/spec","set":{"serviceAccountName":"demo-ray"}}
+      {"at":"/spec/headGroupSpec/rayStartParams","set":{"node-manager-port":"6380","object-manager-port":"6381","runtime-env-agent-port":"6382","dashboard-agent-grpc-port":"6383","dashboard-agent-listen-port":"52365","metrics-export-port":"8080","min-worker-port":"10002","max-worker-port":"10051","node-ip-address":"$(ip=${RAYGATE_POD_IP/%::/::0};echo ${ip//[.:]/-}).${RAYGATE_SERVICE}.${RAYGATE_POD_NAMESPACE}.svc.cluster.local"}}
+      {"at":"/spec/workerGroupSpecs/0=cpu/rayStartParams","set":{"node-manager-port":"6380","object-manager-port":"6381","runtime-env-agent-port":"6382","dashboard-agent-grpc-port":"6383","dashboard-agent-listen-port":"52365","metrics-export-port":"8080","min-worker-port":"10002","max-worker-port":"10051","node-ip-address":"$(ip=${RAYGATE_POD_IP/%::/::0};echo ${ip//[.:]/-}).${RAYGATE_SERVICE}.${RAYGATE_POD_NAMESPACE}.svc.cluster.local"}}
+      {"at":"/spec/headGroupSpec/template","set":{"metadata":{}}}
+      {"at":"/spec/headGroupSpec/template/metadata","set":{"labels":{}}}
+      {"at":"/spec/headGroupSpec/template/metadata/labels","set":{"sidecar.istio.io/inject":"true"}}
+      {"at":"/spec/headGroupSpec/template/spec/containers/0=ray-head","set":{"env":[]}}
+      {"at":"/spec/headGroupSpec/template/spec/containers/0=ray-head/env","add":[{"name":"RAYGATE_POD_IP","valueFrom":{"fieldRef":{"fieldPath":"status.podIP"}}},{"name":"RAYGATE_POD_NAMESPACE","valueFrom":{"fieldRef":{"fieldPath":"metadata.namespace"}}},{"name":"RAYGATE_SERVICE","value":"demo-fabric"}]}
+      {"at":"/spec/workerGroupSpecs/0=cpu/template","set":{"metadata":{}}}
+      {"at":"/spec/workerGroupSpecs/0=cpu/template/metadata","set":{"labels":{}}}
+      {"at":"/spec/workerGroupSpecs/0=cpu/template/metadata/labels","set":{"sidecar.istio.io/inject":"true"}}
+      {"at":"/spec/workerGroupSpecs/0=cpu/template/spec/containers/0=ray-worker","set":{"env":[]}}
+      {"at":"/spec/workerGroupSpecs/0=cpu/template/spec/containers/0=ray-worker/env","add":[{"name":"RAYGATE_POD_IP","valueFrom":{"fieldRef":{"fieldPath":"status.podIP"}}},{"name":"RAYGATE_POD_NAMESPACE","valueFrom":{"fieldRef":{"fieldPath":"metadata.namespace"}}},{"name":"RAYGATE_SERVICE","value":"demo-fabric"}]}
+    raygate.fn/managed-by: ray-access
+  name: demo
+  namespace: team-a
+spec:
+  headGroupSpec:
+    rayStartParams:
+      dashboard-agent-grpc-port: "6383"
+      dashboard-agent-listen-port: "52365"
+      max-worker-port: "10051"
+      metrics-export-port: "8080"
+      min-worker-port: "10002"
+      node-ip-address: $(ip=${RAYGATE_POD_IP/%::/::0};echo ${ip//[.:]/-}).${RAYGATE_SERVICE}.${RAYGATE_POD_NAMESPACE}.svc.cluster.local
+      node-manager-port: "6380"
+      num-cpus: "0"
+      object-manager-port: "6381"
+      runtime-env-agent-port: "6382"
+    template:
+      metadata:
+        labels:
+          sidecar.istio.io/inject: "true"
+      spec:
+        containers:
+        - env:
+          - name: RAYGATE_POD_IP
+            valueFrom:
+              fieldRef:
+                fieldPath: status.podIP
+          - name: RAYGATE_POD_NAMESPACE
+            valueFrom:
+              fieldRef:
+                fieldPath: metadata.namespace
+          - name: RAYGATE_SERVICE
+            value: demo-fabric
+          image: rayproject/ray:2.52.0
+          name: ray-head
+          resources:
+            limits:
+              cpu: "1"
+              memory: 2Gi
+        serviceAccountName: demo-ray
+  rayVersion: 2.52.0
+  workerGroupSpecs:
+  - groupName: cpu
+    maxReplicas: 4
+    minReplicas: 0
+    rayStartParams:
+      dashboard-agent-grpc-port: "6383"
+      dashboard-agent-listen-port: "52365"
+      max-worker-port: "10051"
+      metrics-export-port: "8080"
+      min-worker-port: "10002"
+      node-ip-address: $(ip=${RAYGATE_POD_IP/%::/::0};echo ${ip//[.:]/-}).${RAYGATE_SERVICE}.${RAYGATE_POD_NAMESPACE}.svc.cluster.local
+      node-manager-port: "6380"
+      object-manager-port: "6381"
+      runtime-env-agent-port: "6382"
+    replicas: 2
+    template:
+      metadata:
+        labels:
+          sidecar.istio.io/inject: "true"
+      spec:
+        containers:
+        - env:
+          - name: RAYGATE_POD_IP
+            valueFrom:
+              fieldRef:
+                fieldPath: status.podIP
+          - name: RAYGATE_POD_NAMESPACE
+            valueFrom:
+              fieldRef:
+                fieldPath: metadata.namespace
+          - name: RAYGATE_SERVICE
+            value: demo-fabric
+          image: rayproject/ray:2.52.0
+          name: ray-worker
+          resources:
+            limits:
+              cpu: "4"
+              memory: 8Gi
+        serviceAccountName: demo-ray
+---
+apiVersion: security.istio.io/v1
+kind: AuthorizationPolicy
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-ray
+  namespace: team-a
+spec:
+  action: ALLOW
+  rules:
+  - from:
+    - source:
+        serviceAccounts:
+        - demo-ray
+  - from:
+    - source:
+        ipBlocks:
+        - 10.129.0.0/23
+        - 35.191.0.0/16
+        - 130.211.0.0/22
+    to:
+    - operation:
+        ports:
+        - "8265"
+    when:
+    - key: source.principal
+      notValues:
+      - '*'
+  selector:
+    matchLabels:
+      ray.io/cluster: demo

@@ -1,0 +1,8 @@
+# GKE's external balancer behind Identity-Aware Proxy.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+namespace: team-a
+resources:
+- ../base
+transformers:
+- ray-access.yaml

@@ -1,0 +1,13 @@
+apiVersion: raygate.fn/v1alpha1
+kind: RayAccess
+metadata:
+  name: ray-access
+spec:
+  platform: none
+  ingress:
+    controller: gce
+    host: "{name}.{namespace}.ray.example.com"
+    annotations:
+      ingress.gcp.kubernetes.io/pre-shared-cert: ray-certificate
+    auth:
+      mode: annotations # turns on Identity-Aware Proxy in the BackendConfig

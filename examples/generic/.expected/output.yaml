@@ -1,0 +1,80 @@
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-dashboard
+  namespace: team-a
+spec:
+  ports:
+  - appProtocol: http
+    name: dashboard
+    port: 8265
+  selector:
+    ray.io/cluster: demo
+    ray.io/node-type: head
+  type: ClusterIP
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  annotations:
+    haproxy.org/auth-secret: team-a/ray-users
+    haproxy.org/auth-type: basic-auth
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-ray
+  namespace: team-a
+spec:
+  ingressClassName: haproxy
+  rules:
+  - host: demo.team-a.ray.example.com
+    http:
+      paths:
+      - backend:
+          service:
+            name: demo-dashboard
+            port:
+              number: 8265
+        path: /
+        pathType: Prefix
+---
+apiVersion: ray.io/v1
+kind: RayCluster
+metadata:
+  name: demo
+  namespace: team-a
+spec:
+  headGroupSpec:
+    rayStartParams:
+      num-cpus: "0"
+    template:
+      spec:
+        containers:
+        - image: rayproject/ray:2.52.0
+          name: ray-head
+          resources:
+            limits:
+              cpu: "1"
+              memory: 2Gi
+  rayVersion: 2.52.0
+  workerGroupSpecs:
+  - groupName: cpu
+    maxReplicas: 4
+    minReplicas: 0
+    rayStartParams: {}
+    replicas: 2
+    template:
+      spec:
+        containers:
+        - image: rayproject/ray:2.52.0
+          name: ray-worker
+          resources:
+            limits:
+              cpu: "4"
+              memory: 8Gi

@@ -1,0 +1,7 @@
+apiVersion: raygate.fn/v1alpha1
+kind: RayAccess
+metadata:
+  name: ray-access
+spec:
+  profiles:
+    names: [team-a, team-b, team-c]

@@ -1,0 +1,234 @@
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+    traefik.ingress.kubernetes.io/service.serversscheme: h2c
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-client
+  namespace: team-a
+spec:
+  ports:
+  - appProtocol: grpc
+    name: client
+    port: 10001
+  selector:
+    ray.io/cluster: demo
+    ray.io/node-type: head
+  type: ClusterIP
+---
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-dashboard
+  namespace: team-a
+spec:
+  ports:
+  - appProtocol: http
+    name: dashboard
+    port: 8265
+  selector:
+    ray.io/cluster: demo
+    ray.io/node-type: head
+  type: ClusterIP
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+    traefik.ingress.kubernetes.io/router.middlewares: team-a-demo-ray-login@kubernetescrd,team-a-demo-ray-headers@kubernetescrd
+    traefik.ingress.kubernetes.io/router.tls: "true"
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-ray
+  namespace: team-a
+spec:
+  ingressClassName: traefik
+  rules:
+  - host: demo.team-a.client.example.com
+    http:
+      paths:
+      - backend:
+          service:
+            name: demo-client
+            port:
+              number: 10001
+        path: /
+        pathType: Prefix
+  tls:
+  - hosts:
+    - demo.team-a.client.example.com
+    secretName: ray-tls
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+    traefik.ingress.kubernetes.io/router.middlewares: team-a-demo-ray-prefix-login@kubernetescrd,team-a-demo-ray-prefix-slash@kubernetescrd,team-a-demo-ray-prefix-strip@kubernetescrd,team-a-demo-ray-prefix-headers@kubernetescrd
+    traefik.ingress.kubernetes.io/router.priority: "54"
+    traefik.ingress.kubernetes.io/router.tls: "true"
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-ray-prefix
+  namespace: team-a
+spec:
+  ingressClassName: traefik
+  rules:
+  - host: ray.example.com
+    http:
+      paths:
+      - backend:
+          service:
+            name: demo-dashboard
+            port:
+              number: 8265
+        path: /team-a/demo/
+        pathType: Prefix
+      - backend:
+          service:
+            name: demo-dashboard
+            port:
+              number: 8265
+        path: /team-a/demo
+        pathType: Exact
+  tls:
+  - hosts:
+    - ray.example.com
+    secretName: ray-tls
+---
+apiVersion: ray.io/v1
+kind: RayCluster
+metadata:
+  name: demo
+  namespace: team-a
+spec:
+  headGroupSpec:
+    rayStartParams:
+      num-cpus: "0"
+    template:
+      spec:
+        containers:
+        - image: rayproject/ray:2.52.0
+          name: ray-head
+          resources:
+            limits:
+              cpu: "1"
+              memory: 2Gi
+  rayVersion: 2.52.0
+  workerGroupSpecs:
+  - groupName: cpu
+    maxReplicas: 4
+    minReplicas: 0
+    rayStartParams: {}
+    replicas: 2
+    template:
+      spec:
+        containers:
+        - image: rayproject/ray:2.52.0
+          name: ray-worker
+          resources:
+            limits:
+              cpu: "4"
+              memory: 8Gi
+---
+apiVersion: traefik.io/v1alpha1
+kind: Middleware
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-ray-headers
+  namespace: team-a
+spec:
+  headers:
+    customRequestHeaders:
+      Authorization: ""
+---
+apiVersion: traefik.io/v1alpha1
+kind: Middleware
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-ray-login
+  namespace: team-a
+spec:
+  forwardAuth:
+    address: http://oauth2-proxy.auth.svc.cluster.local:4180/oauth2/auth?allowed_groups=team-a
+    authSigninURL: https://login.example.com/oauth2/start
+---
+apiVersion: traefik.io/v1alpha1
+kind: Middleware
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-ray-prefix-headers
+  namespace: team-a
+spec:
+  headers:
+    customRequestHeaders:
+      Authorization: ""
+---
+apiVersion: traefik.io/v1alpha1
+kind: Middleware
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-ray-prefix-login
+  namespace: team-a
+spec:
+  forwardAuth:
+    address: http://oauth2-proxy.auth.svc.cluster.local:4180/oauth2/auth?allowed_groups=team-a
+    authSigninURL: https://login.example.com/oauth2/start
+---
+apiVersion: traefik.io/v1alpha1
+kind: Middleware
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-ray-prefix-slash
+  namespace: team-a
+spec:
+  redirectRegex:
+    permanent: true
+    regex: ^(https?://[^/]+/team-a/demo)(\?.*)?$
+    replacement: ${1}/${2}
+---
+apiVersion: traefik.io/v1alpha1
+kind: Middleware
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-ray-prefix-strip
+  namespace: team-a
+spec:
+  stripPrefix:
+    prefixes:
+    - /team-a/demo

@@ -1,0 +1,8 @@
+# Only the namespace differs from one profile to the next.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+namespace: team-a
+resources:
+- ../../base
+transformers:
+- ../../../kustomization/transformer

@@ -1,0 +1,109 @@
+nameReference:
+# What selects a RayCluster's pods.
+- kind: RayCluster
+  group: ray.io
+  fieldSpecs:
+  - kind: AuthorizationPolicy
+    path: spec/selector/matchLabels/ray.io\/cluster
+  - kind: Service
+    path: spec/selector/ray.io\/cluster
+  - kind: EnvoyFilter
+    path: spec/workloadSelector/labels/ray.io\/cluster
+  - kind: RayJob
+    path: spec/clusterSelector/ray.io\/cluster
+  - kind: RayCronJob
+    path: spec/jobTemplate/clusterSelector/ray.io\/cluster
+# What selects a RayService's pods.
+- kind: RayService
+  group: ray.io
+  fieldSpecs:
+  - kind: AuthorizationPolicy
+    path: spec/selector/matchLabels/raygate.fn\/rayservice
+  - kind: Service
+    path: spec/selector/raygate.fn\/rayservice
+  - kind: EnvoyFilter
+    path: spec/workloadSelector/labels/raygate.fn\/rayservice
+  - kind: RayService
+    path: spec/rayClusterConfig/headGroupSpec/template/metadata/labels/raygate.fn\/rayservice
+  - kind: RayService
+    path: spec/rayClusterConfig/workerGroupSpecs/template/metadata/labels/raygate.fn\/rayservice
+# What selects a RayJob's pods.
+- kind: RayJob
+  group: ray.io
+  fieldSpecs:
+  - kind: AuthorizationPolicy
+    path: spec/selector/matchLabels/raygate.fn\/rayjob
+  - kind: Service
+    path: spec/selector/raygate.fn\/rayjob
+  - kind: EnvoyFilter
+    path: spec/workloadSelector/labels/raygate.fn\/rayjob
+  - kind: RayJob
+    path: spec/rayClusterSpec/headGroupSpec/template/metadata/labels/raygate.fn\/rayjob
+  - kind: RayJob
+    path: spec/rayClusterSpec/workerGroupSpecs/template/metadata/labels/raygate.fn\/rayjob
+# What selects a RayCronJob's pods.
+- kind: RayCronJob
+  group: ray.io
+  fieldSpecs:
+  - kind: AuthorizationPolicy
+    path: spec/selector/matchLabels/raygate.fn\/raycronjob
+  - kind: Service
+    path: spec/selector/raygate.fn\/raycronjob
+  - kind: EnvoyFilter
+    path: spec/workloadSelector/labels/raygate.fn\/raycronjob
+  - kind: RayCronJob
+    path: spec/jobTemplate/rayClusterSpec/headGroupSpec/template/metadata/labels/raygate.fn\/raycronjob
+  - kind: RayCronJob
+    path: spec/jobTemplate/rayClusterSpec/workerGroupSpecs/template/metadata/labels/raygate.fn\/raycronjob
+# Route backends, and RAYGATE_SERVICE in the node address. kustomize knows the backends of an Ingress already.
+- kind: Service
+  version: v1
+  fieldSpecs:
+  - kind: VirtualService
+    path: spec/http/route/destination/host
+  - kind: HTTPRoute
+    path: spec/rules/backendRefs/name
+  - kind: RayCluster
+    path: spec/headGroupSpec/template/spec/containers/env/value
+  - kind: RayCluster
+    path: spec/workerGroupSpecs/template/spec/containers/env/value
+  - kind: RayService
+    path: spec/rayClusterConfig/headGroupSpec/template/spec/containers/env/value
+  - kind: RayService
+    path: spec/rayClusterConfig/workerGroupSpecs/template/spec/containers/env/value
+  - kind: RayJob
+    path: spec/rayClusterSpec/headGroupSpec/template/spec/containers/env/value
+  - kind: RayJob
+    path: spec/rayClusterSpec/workerGroupSpecs/template/spec/containers/env/value
+  - kind: RayCronJob
+    path: spec/jobTemplate/rayClusterSpec/headGroupSpec/template/spec/containers/env/value
+  - kind: RayCronJob
+    path: spec/jobTemplate/rayClusterSpec/workerGroupSpecs/template/spec/containers/env/value
+# Accounts, in pods and in the policies that admit them.
+- kind: ServiceAccount
+  version: v1
+  fieldSpecs:
+  - kind: AuthorizationPolicy
+    path: spec/rules/from/source/serviceAccounts
+  - kind: AuthorizationPolicy
+    path: spec/rules/from/source/notServiceAccounts
+  - kind: RayCluster
+    path: spec/headGroupSpec/template/spec/serviceAccountName
+  - kind: RayCluster
+    path: spec/workerGroupSpecs/template/spec/serviceAccountName
+  - kind: RayService
+    path: spec/rayClusterConfig/headGroupSpec/template/spec/serviceAccountName
+  - kind: RayService
+    path: spec/rayClusterConfig/workerGroupSpecs/template/spec/serviceAccountName
+  - kind: RayJob
+    path: spec/rayClusterSpec/headGroupSpec/template/spec/serviceAccountName
+  - kind: RayJob
+    path: spec/rayClusterSpec/workerGroupSpecs/template/spec/serviceAccountName
+  - kind: RayCronJob
+    path: spec/jobTemplate/rayClusterSpec/headGroupSpec/template/spec/serviceAccountName
+  - kind: RayCronJob
+    path: spec/jobTemplate/rayClusterSpec/workerGroupSpecs/template/spec/serviceAccountName
+  - kind: RayJob
+    path: spec/submitterPodTemplate/spec/serviceAccountName
+  - kind: RayCronJob
+    path: spec/jobTemplate/submitterPodTemplate/spec/serviceAccountName
