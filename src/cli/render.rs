@@ -35,6 +35,22 @@ fn read(paths: &[PathBuf], report: &mut Report) -> Vec<(Vec<u8>, Vec<Item>)> {
     sources
 }
 
+/// A file that lost its contents must not pass for the defaults, which may admit more.
+fn config_items(path: &Path, report: &mut Report) -> Vec<Item> {
+    let mut own = Report::default();
+    let (_, mut items) = files::load(path, path, &mut own);
+    items.retain(|item| !item.value().is_null());
+    if items.is_empty() && !own.has_errors() {
+        own.add(
+            Code::InvalidConfig,
+            &Subject::file(path.to_str()).at(""),
+            "this file is empty. Write a RayAccess in it, or leave out --config",
+        );
+    }
+    report.extend(own);
+    items
+}
+
 fn render(
     items: Vec<Item>,
     config_files: &[PathBuf],
@@ -45,8 +61,7 @@ fn render(
     let is_config = |item: &Item| matches!(item.resources()[..], [only] if is_ray_access(only) && only.is_whole_item());
     let (mut written, mut items): (Vec<_>, Vec<_>) = items.into_iter().partition(is_config);
     if !config_files.is_empty() {
-        let loaded = config_files.iter().flat_map(|path| files::load(path, path, report).1);
-        written = loaded.filter(|item| !item.value().is_null()).collect();
+        written = config_files.iter().flat_map(|path| config_items(path, report)).collect();
     }
     let written = if written.is_empty() { vec![None] } else { written.iter().map(Some).collect() };
     let configs: Vec<_> = written.into_iter().filter_map(|item| Config::read(item, report)).collect();

@@ -47,7 +47,7 @@ fn scalar(text: &str, schema: &Value) -> Option<Value> {
         return words.iter().find(|word| *word == text).cloned();
     }
     if accepts(schema, "boolean") {
-        return crate::ray::truth(text).map(Value::Bool);
+        return crate::yaml::truth(text).map(Value::Bool);
     }
     if accepts(schema, "integer") && text.bytes().all(|byte| byte.is_ascii_digit()) {
         return text.parse::<u16>().ok().filter(|&port| port > 0).map(Value::from);

@@ -30,7 +30,8 @@ pub fn check_names(
         if let Some(theirs) = neighbours.find(group, kind, namespace.as_deref(), name) {
             let message = match theirs.annotation(GENERATED_BY) {
                 Some(other) => format!(
-                    "the RayAccess {other} made this, and {served} needs the name. After a rename, list {other} in spec.replaces"
+                    "the RayAccess {other} made this, and {served} needs the name. After a rename, list {other} in \
+                     spec.replaces"
                 ),
                 None => format!(
                     "raygate needs this name for {served}. Rename this object, or remove it if raygate's replaces it"

@@ -93,7 +93,8 @@ pub fn distinct_sources<'a>(
             continue;
         }
         if !replaced && untracked(first) != untracked(&source) {
-            let message = "this copy differs from the others, and the difference would be lost. Render from the template, or \
+            let message = "this copy differs from the others, and the difference would be lost. Render from the \
+                           template, or \
                            remove its raygate.fn/inserted annotation to keep it as a workload of its own";
             report.add(Code::InvalidProfiles, &resources[source.resource].subject().at(""), message);
         } else if !copying || !source.managed {

@@ -6,9 +6,10 @@ use serde_json::Value;
 
 use super::assemble::{Change, Fate};
 use super::{Run, profiles, record};
-use crate::krm::annotations::{GENERATED_BY, GENERATED_FOR, INSERTED, MANAGED_BY, PREVIOUS_NAMESPACES};
+use crate::krm::annotations::{self, GENERATED_BY, GENERATED_FOR, INSERTED, MANAGED_BY, PREVIOUS_NAMESPACES, WARNINGS};
 use crate::krm::{Code, Id, Report, Resource, Subject};
-use crate::ray::{Kind, Workload, labels, truth};
+use crate::ray::{Kind, Workload, labels};
+use crate::yaml::truth;
 
 const SKIP: &str = "raygate.fn/skip";
 
@@ -67,6 +68,11 @@ impl<'a> Survey<'a> {
             } else if let Some(kind) = Kind::of(resource) {
                 sources.extend(survey.sort_workload(index, resource, kind, run, report));
             } else if !resource.is_local() {
+                if Kind::is_near_miss(resource) {
+                    let message = "raygate knows RayCluster, RayService, RayJob and RayCronJob of ray.io, so this \
+                                   gets no policy. Check its `kind` and `apiVersion`";
+                    report.add(Code::Unprotected, &resource.subject().at("kind"), message);
+                }
                 survey.neighbours.push(resource);
                 let served = resource.annotation(GENERATED_FOR).into_iter().flat_map(|list| list.split(','));
                 claims.extend(served.filter_map(|workload| Some(((resource.namespace(), workload), maker?))));
@@ -133,7 +139,8 @@ impl<'a> Survey<'a> {
         let is_template = config.spec.profiles.is_some() && view.namespace().is_none() && other.is_none();
         if view.is_local() && !is_template {
             if run.applied_as_is && other.is_none() {
-                let message = "raygate leaves a local-config workload alone, but kubectl would apply it, with no policy. \
+                let message = "raygate leaves a local-config workload alone, but kubectl would apply it, with \
+                               no policy. \
                                Remove the annotation, or leave the workload out";
                 report.add(Code::Unprotected, &subject.at("metadata.annotations"), message);
             }
@@ -149,6 +156,8 @@ impl<'a> Survey<'a> {
         let chosen = matches && skip != Some(true);
         match (chosen, other) {
             (true, None) => {
+                // A strict RayAccess that ran first may have marked it as left out.
+                annotations::remove(&mut clean, |key| key == WARNINGS);
                 if let Some(key) = resource.item.repeated_key() {
                     report.add(
                         Code::InvalidWorkload,
@@ -161,7 +170,8 @@ impl<'a> Survey<'a> {
             (false, None) if config.strict() => {
                 let why = if matches { "it opts out with raygate.fn/skip" } else { "the selector leaves it out" };
                 let message = format!(
-                    "isolation is strict, but {why}, so it gets no policy from {}. Include it here or in another RayAccess",
+                    "isolation is strict, but {why}, so it gets no policy from {}. Include it here or in \
+                     another RayAccess",
                     config.name
                 );
                 report.add(
@@ -169,6 +179,11 @@ impl<'a> Survey<'a> {
                     &if matches { skip_place } else { subject.at("metadata.labels") },
                     message,
                 );
+                if run.hides_warnings {
+                    let mut wanted = clean.clone();
+                    annotations::set(&mut wanted, WARNINGS, Code::Unprotected.to_string());
+                    self.fates[index] = Fate::Change(Change { clean: clean.clone(), wanted });
+                }
             }
             (false, _) => {}
         }
@@ -222,7 +237,8 @@ impl<'a> Survey<'a> {
 
 fn report_claim(subject: &Subject, other: &str, report: &mut Report) {
     let message = format!(
-        "the RayAccess {other} manages it already. Narrow one selector or, after a rename, list {other} in spec.replaces"
+        "the RayAccess {other} manages it already. Narrow one selector or, after a rename, list {other} in \
+         spec.replaces"
     );
     report.add(Code::ManagedElsewhere, &subject.at("metadata.annotations").key(MANAGED_BY), message);
 }

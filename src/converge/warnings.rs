@@ -14,9 +14,9 @@ pub struct Warnings {
 
 impl Warnings {
     pub fn new(run: &Run, workloads: &[Workload], report: &Report) -> Self {
-        let managed = workloads.iter().filter(|workload| workload.managed && !workload.external);
+        let in_input = workloads.iter().filter(|workload| !workload.external);
         let mut warnings =
-            Self { by_workload: managed.map(|w| (w.subject.clone(), BTreeSet::new())).collect(), ..Self::default() };
+            Self { by_workload: in_input.map(|w| (w.subject.clone(), BTreeSet::new())).collect(), ..Self::default() };
         for finding in report.findings().iter().filter(|f| run.hides_warnings && f.code.severity() == Severity::Warning)
         {
             warnings.by_workload.get_mut(&finding.place.subject).unwrap_or(&mut warnings.general).insert(finding.code);
@@ -24,7 +24,7 @@ impl Warnings {
         warnings
     }
 
-    /// Those about `workload`, and those about no managed workload in particular.
+    /// Those about `workload`, and those about no workload in particular.
     pub fn about(&self, workload: Option<&Workload>) -> Option<String> {
         let own = workload.and_then(|workload| self.by_workload.get(&workload.subject));
         let codes: BTreeSet<_> = own.into_iter().flatten().chain(&self.general).map(Code::to_string).collect();

@@ -54,16 +54,13 @@ pub fn assign(
     report: &mut Report,
 ) -> Option<String> {
     let field = template.join("spec.serviceAccountName");
-    let name = match pod.and_then(Pod::account) {
-        // In a policy, `other/x` would be a grant to another namespace.
-        Some(name) => report.check(Code::InvalidAccount, &workload.subject.field(&field), names::object(name))?,
-        None => {
-            if std::mem::take(&mut fallback.to_generate) {
-                plan.accounts.push(fallback.meta.clone());
-            }
-            &fallback.meta.name
-        }
-    };
+    let named = pod.and_then(Pod::account);
+    if named.is_none() && std::mem::take(&mut fallback.to_generate) {
+        plan.accounts.push(fallback.meta.clone());
+    }
+    // In a policy, `other/x` would be a grant to another namespace.
+    let name = names::object(named.unwrap_or(&fallback.meta.name));
+    let name = report.check(Code::InvalidAccount, &workload.subject.field(&field), name)?;
     // Also beside the old `serviceAccount` field, which KubeRay overlooks when it autoscales.
     if pod.is_none_or(|pod| pod.spec.service_account_name.is_empty()) {
         plan.edits[fallback.meta.workload?].push(Edit::Set(field, name.into()));

@@ -8,7 +8,8 @@ use super::accounts::{self, Fallback};
 use super::{Edit, Grant, Input, Plan, mesh, naming};
 use crate::config::{Config, Endpoint, Version};
 use crate::krm::{Code, Report};
-use crate::ray::{Cluster, Job, Kind, Workload, truth};
+use crate::ray::{Cluster, Job, Kind, Workload};
+use crate::yaml::truth;
 
 const NATIVE_SIDECAR: &str = "sidecar.istio.io/nativeSidecar";
 

@@ -30,7 +30,8 @@ pub fn plan(
         if let Some(field) =
             own.find_map(|(&number, role)| group.pod.bypasses_sidecar(number).filter(|_| !role.is_metrics()))
         {
-            let message = "this keeps Ray's traffic from the sidecar, so no policy guards it and these pods may be refused \
+            let message = "this keeps Ray's traffic from the sidecar, so no policy guards it and these pods may \
+                           be refused \
                            by the others. Remove it";
             report.add(Code::NoSidecar, &workload.subject.field(&field), message);
         }

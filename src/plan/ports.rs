@@ -38,7 +38,11 @@ pub fn settle(
         }
         let mut clash = |a: &Port, other: &str, other_field: Option<&Field>| {
             let field = a.field.as_ref().or(other_field).unwrap_or(&group.field);
-            let fix = if a.role == Role::Worker { "Move it, or set mesh.workerPorts" } else { "Move one of them" };
+            let fix = match a.role.pin() {
+                Some(flag) => format!("Move the other, or give rayStartParams.{flag} a free port"),
+                None if a.role == Role::Worker => "Move the other, or set mesh.workerPorts".into(),
+                None => "Move one of them".into(),
+            };
             let message = format!("port {} is both Ray's {} port and {other}. {fix}", a.number, a.role.name());
             report.add(Code::PortClash, &workload.subject.field(field), message);
         };

@@ -1,8 +1,9 @@
 //! The head, or one group of workers, and how Ray is started in it.
 
-use super::spec::{GroupSpec, Labels, truth};
+use super::spec::{GroupSpec, Labels};
 use super::{Pod, Port, ports};
 use crate::krm::{Field, Report, Subject};
+use crate::yaml::truth;
 
 const OVERWRITE: &str = "ray.io/overwrite-container-cmd";
 const GENERATED_COMMAND: &str = "KUBERAY_GEN_RAY_START_CMD";

@@ -11,10 +11,15 @@ pub enum Kind {
 }
 
 impl Kind {
+    const ALL: [Self; 4] = [Self::Cluster, Self::Service, Self::Job, Self::CronJob];
+
     pub fn of(resource: Resource) -> Option<Self> {
-        [Self::Cluster, Self::Service, Self::Job, Self::CronJob]
-            .into_iter()
-            .find(|kind| resource.is("ray.io", kind.name()))
+        Self::ALL.into_iter().find(|kind| resource.is("ray.io", kind.name()))
+    }
+
+    /// Whether a resource that is no workload looks like one: a misspelling, or a kind newer than raygate.
+    pub fn is_near_miss(resource: Resource) -> bool {
+        resource.group() == "ray.io" || Self::ALL.iter().any(|kind| kind.name().eq_ignore_ascii_case(resource.kind()))
     }
 
     pub fn name(self) -> &'static str {

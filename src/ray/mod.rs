@@ -13,5 +13,5 @@ pub use kind::Kind;
 pub use pod::{INJECT, Pod};
 pub use ports::{Port, Role};
 pub use services::{KUBEFLOW_KUBERAY, KubeRayService, LATEST_KUBERAY, shortened};
-pub use spec::{Labels, labels, truth};
+pub use spec::{Labels, labels};
 pub use workload::{Cluster, Job, Token, Workload};

@@ -1,7 +1,8 @@
 //! A pod template, and what Istio's injector will make of it.
 
-use super::spec::{Container, EnvVar, Labels, PodSpec, Template, truth};
+use super::spec::{Container, EnvVar, Labels, PodSpec, Template};
 use crate::krm::{Code, Field, Report, Subject};
+use crate::yaml::truth;
 
 pub const INJECT: &str = "sidecar.istio.io/inject";
 
@@ -19,7 +20,7 @@ pub struct Pod {
 
 impl Pod {
     pub(super) fn new(template: Template, field: Field, subject: &Subject, report: &mut Report) -> Option<Self> {
-        let Template { metadata, mut spec } = template;
+        let Template { metadata, mut spec, .. } = template;
         if spec.containers.is_empty() {
             let place = subject.field(&field.join("spec.containers"));
             report.add(

@@ -59,7 +59,7 @@ impl Workload {
         let custom = self.serve.serve_service.as_ref();
         let declared = cluster.declared_ports().into_iter().find(|(name, ..)| name == "serve");
         let own = cluster.custom_ports(custom).find(|(name, ..)| name == "serve");
-        let port = if kuberay < LATEST_KUBERAY { declared.or(own) } else { own.or(declared) };
+        let port = if kuberay < Version(1, 6, 0) { declared.or(own) } else { own.or(declared) };
         (exists && !self.random_name).then(|| KubeRayService {
             name: self.service_name(custom, "serve", kuberay),
             ports: port.into_iter().collect(),

@@ -15,7 +15,13 @@ macro_rules! fields {
     ($name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty),* $(,)? }) => {
         #[derive(Clone, Debug, Default, Deserialize)]
         #[serde(default, rename_all = "camelCase", expecting = "a mapping")]
-        pub struct $name { $($(#[$attribute])* pub $field: $type,)* }
+        #[allow(clippy::struct_field_names, reason = "the names are KubeRay's")]
+        pub struct $name {
+            $($(#[$attribute])* pub $field: $type,)*
+            /// Without a flattened field, serde would also read a struct from a list.
+            #[serde(flatten)]
+            _mapping_only: (),
+        }
     };
 }
 
@@ -158,15 +164,6 @@ fn without_nulls(value: &Value) -> Value {
         }
         Value::Array(items) => items.iter().map(without_nulls).collect(),
         scalar => scalar.clone(),
-    }
-}
-
-/// The spellings of true and false that YAML 1.1 and Istio share.
-pub fn truth(text: &str) -> Option<bool> {
-    match text.trim().to_ascii_lowercase().as_str() {
-        "true" | "yes" | "y" | "on" => Some(true),
-        "false" | "no" | "n" | "off" => Some(false),
-        _ => None,
     }
 }
 

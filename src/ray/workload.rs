@@ -166,9 +166,10 @@ impl Workload {
     }
 }
 
-/// Labels that KubeRay gives a pod unless its template has them.
+/// Labels that raygate or KubeRay gives a pod unless its template has them.
 fn default_label(key: &str) -> Option<&'static str> {
     match key {
+        super::INJECT => Some("true"),
         "app.kubernetes.io/name" => Some("kuberay"),
         "app.kubernetes.io/created-by" => Some("kuberay-operator"),
         _ => None,

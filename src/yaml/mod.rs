@@ -10,7 +10,7 @@ mod value;
 pub mod write;
 
 pub use rewrite::rewrite;
-pub use value::{Reader, Typing};
+pub use value::{Reader, Typing, truth};
 
 /// The offset at which the line that holds `at` starts.
 pub fn line_start(text: &str, at: usize) -> usize {

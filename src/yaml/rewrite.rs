@@ -1,5 +1,6 @@
 //! Makes a document mean a new value while touching as little of its text as possible.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use anyhow::{Context, Result, ensure};
@@ -80,7 +81,9 @@ impl Editor<'_> {
 
     fn mapping(&mut self, node: &Node, map: &Collection, current: &Map<String, Value>, wanted: &Map<String, Value>) {
         let mut inherited = Map::new();
-        let mut own = std::collections::HashSet::new();
+        // Of a repeated key, the last counts.
+        let own: HashMap<_, _> =
+            map.children.iter().filter_map(|child| Some((&child.key.as_ref()?.name, child.start))).collect();
         let mut kept = Vec::new();
         for child in &map.children {
             let Some(key) = &child.key else { continue };
@@ -91,14 +94,15 @@ impl Editor<'_> {
                 inherited.extend(merged.unwrap_or_default());
             } else if let (Some(current), Some(wanted)) = (current.get(&key.name), wanted.get(&key.name)) {
                 kept.push(true);
-                own.insert(&key.name);
                 self.anchors.bind(key.anchor, &key.name.as_str().into());
-                self.update(map, child, current, wanted);
+                if own.get(&key.name) == Some(&child.start) {
+                    self.update(map, child, current, wanted);
+                }
             } else {
                 kept.push(false);
             }
         }
-        let added = wanted.iter().filter(|&(key, value)| !own.contains(key) && inherited.get(key) != Some(value));
+        let added = wanted.iter().filter(|&(key, value)| !own.contains_key(key) && inherited.get(key) != Some(value));
         self.resize(node, map, &kept, &added.map(|(key, value)| (Some(key.as_str()), value)).collect::<Vec<_>>());
     }
 
@@ -250,6 +254,11 @@ mod tests {
         let wanted = json!({"a": {"k": 1, "m": 2}, "b": {"k": 1}, "c": {"k": 1, "z": 3}});
         let out = rewrite("a: &p\n  k: 1\nb: *p\nc:\n  <<: *p\n  z: 3\n", &wanted).unwrap();
         assert_eq!(out, "a: &p\n  k: 1\n  m: 2\nb:\n  k: 1\nc:\n  z: 3\n  k: 1\n");
+    }
+
+    #[test]
+    fn a_repeated_key_is_left_as_it_is() {
+        both_ways("a: {k: 1}\na: {k: 2}\n", "a: {k: 1}\na: {k: 2}\nb: 1\n");
     }
 
     #[test]

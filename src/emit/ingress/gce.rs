@@ -23,7 +23,8 @@ impl Controller for Gce {
             strips_prefix: Err("Give it a host of its own, or use `httpRoute` with GKE's Gateway"),
             forwards_auth: Err("Say mode `annotations`, which turns on Identity-Aware Proxy"),
             carries_grpc: Err(
-                "It speaks HTTP/2 to a backend only over TLS. Use nginx or traefik, or submit jobs through the dashboard",
+                "It speaks HTTP/2 to a backend only over TLS. Use nginx or traefik, or submit jobs through \
+                 the dashboard",
             ),
             removes_authorization: false,
         }
@@ -48,8 +49,10 @@ impl Controller for Gce {
             Evidence::Possible
         } else {
             Evidence::Absent(
-                "Identity-Aware Proxy is set for each Service. Annotate the backend with cloud.google.com/backend-config: \
-                 '{\"default\":\"NAME\"}', NAME being raygate's `<Service>-raygate` or a BackendConfig in the input that enables it",
+                "Identity-Aware Proxy is set for each Service. Annotate the backend with \
+                 cloud.google.com/backend-config: \
+                 '{\"default\":\"NAME\"}', NAME being raygate's `<Service>-raygate` or a BackendConfig in the input \
+                 that enables it",
             )
         }
     }
@@ -83,7 +86,8 @@ impl Controller for Gce {
                 && (first.meta.namespace != route.meta.namespace || first.annotations != route.annotations)
             {
                 let message = format!(
-                    "{} would need two balancers, since an Ingress cannot span namespaces or annotations. Use two hosts",
+                    "{} would need two balancers, since an Ingress cannot span namespaces or annotations. \
+                     Use two hosts",
                     route.host
                 );
                 report.add(Code::Unsupported, &route.place, message);
@@ -97,7 +101,8 @@ impl Controller for Gce {
                 );
             }
             if route.login == Login::Annotations && !self.has_tls(route) {
-                let message = "Identity-Aware Proxy needs HTTPS. Add a certificate here, or as the annotation ingress.gcp.kubernetes.io/pre-shared-cert";
+                let message = "Identity-Aware Proxy needs HTTPS. Add a certificate here, or as the annotation \
+                               ingress.gcp.kubernetes.io/pre-shared-cert";
                 report.add(Code::TlsGap, &config.at("ingress.tls"), message);
             }
         }

@@ -52,7 +52,8 @@ impl Controller for Nginx {
         for route in routes {
             let rewrites = own(route, NGINX, "rewrite-target");
             if route.stripped().is_some() && rewrites.is_some_and(|target| target != "/$1") {
-                let message = "this replaces the `/$1` that strips the prefix. Remove it, or use pathType: ImplementationSpecific";
+                let message = "this replaces the `/$1` that strips the prefix. Remove it, or use pathType: \
+                               ImplementationSpecific";
                 report.add(Code::RouteAtRisk, &annotation("rewrite-target"), message);
             }
             let is_pattern =
@@ -139,7 +140,7 @@ fn redirect(route: &Route, prefix: &str, mut rule: Rule) -> Rule {
         .retain(|key, _| !["cert-manager.io/", "tls-acme", "rewrite-target"].iter().any(|part| key.contains(part)));
     if route.host.is_empty() || route.host.starts_with('*') {
         // A redirect annotation takes no variables, but nginx redirects any rewrite that starts with the scheme.
-        rule.preset(NGINX, "rewrite-target", "$scheme://$http_host$uri/");
+        rule.preset(NGINX, "rewrite-target", format!("$scheme://$http_host{prefix}/"));
     } else {
         let scheme = if route.tls.is_empty() { "http" } else { "https" };
         rule.preset(NGINX, "permanent-redirect", format!("{scheme}://{}{prefix}/", route.host));

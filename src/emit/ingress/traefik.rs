@@ -63,7 +63,8 @@ impl Controller for Traefik {
             let is_pattern = route.path_type == PathType::ImplementationSpecific && !is_literal(&route.path);
             if is_pattern && own(route, TRAEFIK, "router.pathmatcher") != Some("PathRegexp") {
                 let message = format!(
-                    "Traefik would take this path literally. Use pathType: Prefix, or add {TRAEFIK}router.pathmatcher: PathRegexp"
+                    "Traefik would take this path literally. Use pathType: Prefix, or add \
+                     {TRAEFIK}router.pathmatcher: PathRegexp"
                 );
                 report.add(Code::InvalidPath, &route.place, message);
             }

@@ -71,7 +71,8 @@ fn for_endpoint(
         };
         let assumed = if config.on_kubeflow() { "1.3.2, which Kubeflow ships" } else { "1.7" };
         let message = format!(
-            "for the {endpoint} route, KubeRay 1.3.2 makes {} and 1.7 makes {}. raygate assumes {assumed}. Set spec.kuberayVersion",
+            "for the {endpoint} route, KubeRay 1.3.2 makes {} and 1.7 makes {}. raygate assumes {assumed}. Set \
+             spec.kuberayVersion",
             describe(&old),
             describe(&new)
         );
@@ -81,8 +82,10 @@ fn for_endpoint(
         Some((service, Some(number))) => return Some(kuberay_backend(workload, &service, ServicePort::Number(number))),
         Some((service, None)) => {
             let message = format!(
-                "the Service {} will lack the {endpoint} port {port}: KubeRay lists the ports that this container declares, \
-                 or its defaults if there are none. Declare {{name: {endpoint}, containerPort: {port}}} with the others",
+                "the Service {} will lack the {endpoint} port {port}: KubeRay lists the ports that this \
+                 container declares, \
+                 or its defaults if there are none. Declare {{name: {endpoint}, containerPort: {port}}} \
+                 with the others",
                 service.name
             );
             report.add(

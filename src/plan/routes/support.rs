@@ -89,7 +89,8 @@ fn check_pods(input: &Input, route: &Route, workload: &Workload, cluster: &Clust
     let head_only = route.endpoint() != Some(Endpoint::Serve) || route.backend.owner == Owner::Raygate;
     for group in workload.groups().filter(|group| input.config.in_mesh() && (group.is_head || !head_only)) {
         if let Some(field) = group.pod.bypasses_sidecar(port) {
-            let message = "a route leads to this pod, and the check on its callers runs in the sidecar that this field keeps \
+            let message = "a route leads to this pod, and the check on its callers runs in the sidecar that this \
+                           field keeps \
                            out. Remove the field, or switch off this workload's routes";
             report.add(Code::RouteWithoutSidecar, &subject.field(&field), message);
         }
@@ -105,7 +106,8 @@ fn check_pods(input: &Input, route: &Route, workload: &Workload, cluster: &Clust
         report.add(Code::RouteAtRisk, &subject.field(&cluster.field.key("networkPolicy")), message);
     }
     if workload.random_name {
-        let message = "all that are created under this prefix share one policy, and the route spreads requests over those that run at once. Give it a name, or run one at a time";
+        let message = "all that are created under this prefix share one policy, and the route spreads requests over \
+                       those that run at once. Give it a name, or run one at a time";
         report.add(Code::RunsShareRoute, &subject.at("metadata.generateName"), message);
     }
     if let Some(job) = workload.job.as_ref().filter(|job| workload.kind == Kind::CronJob && !job.shuts_down) {
@@ -119,7 +121,8 @@ fn check_service_order(workload: &Workload, report: &mut Report) {
     let ours = naming::endpoint_service(workload, Endpoint::Dashboard);
     if let Some(head) = workload.head_service(LATEST_KUBERAY).filter(|head| head.name < ours) {
         let message = format!(
-            "{} sorts before {ours}. If both are created in the same second, Istio takes the dashboard for TCP and denies \
+            "{} sorts before {ours}. If both are created in the same second, Istio takes the dashboard for TCP \
+             and denies \
              the profile's owner. Create raygate's Services first, or choose a later name",
             head.name
         );

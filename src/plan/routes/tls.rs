@@ -41,7 +41,8 @@ pub fn for_host(
     }
     if covering.is_empty() && !entries.is_empty() {
         let message = format!(
-            "no entry covers {host}, which would be served without its certificate. Add it to `hosts`; a wildcard covers one label only"
+            "no entry covers {host}, which would be served without its certificate. Add it to `hosts`; a wildcard \
+             covers one label only"
         );
         report.add(Code::TlsGap, place, message);
     }
