@@ -1,0 +1,125 @@
+//! Reading a RayAccess or a ConfigMap.
+
+use crate::support::*;
+
+#[test]
+fn every_mistake_is_named_in_one_run() {
+    let out = render(
+        CLUSTER,
+        "platfrom: istio, host: x, ingress: {pathtype: Prefix, controller: ngnix, enabled: maybe, tls: x}, zzz: 1",
+    );
+    out.fails("RG002", "Did you mean `platform`")
+        .fails("RG002", "Did you mean `ingress.host`")
+        .fails("RG002", "spec.ingress.pathtype: unknown field `pathtype`. Did you mean `pathType`")
+        .fails("RG002", "The fields here are: platform")
+        .fails("RG003", "spec.ingress.controller: write one of: istio, nginx")
+        .fails("RG003", "spec.ingress.enabled: write true or false")
+        .fails("RG003", "spec.ingress.tls: write a list");
+}
+
+#[test]
+fn invalid_values_name_their_field() {
+    for (spec, words) in [
+        ("namespace: Team_A", "spec.namespace"),
+        ("access: {istioVersion: 1.3}", "quote it"),
+        ("access: {operator: kuberay-operator}", "NAMESPACE/ACCOUNT"),
+        ("mesh: {workerPorts: 10100-10002}", "lower first"),
+        ("ingress: {host: {name}}", "in quotes"),
+        ("ingress: {host: a.example.com, hosts: [{host: b.example.com}]}", "replaces"),
+        ("ingress: {hosts: [{paths: [{serviceName: s}]}]}", "servicePort"),
+        ("ingress: {source: {ipBlocks: [0.0.0.0/0]}}", "nearly anyone"),
+        ("ingress: {source: {ipBlocks: ['::/0', 128.0.0.0/1]}}", "ipBlocks[1]"),
+        ("ingress: {auth: {mode: forward}}", "auth.url"),
+        ("ingress: {auth: {mode: none, url: 'https://x'}}", "only mode `forward`"),
+        ("ingress: {controller: nginx, className: traefik}", "belongs to traefik"),
+        ("httpRoute: {}", "parentRefs"),
+        ("clusters: [{name: c, dashboardPort: 70000}]", "65535"),
+        ("platform: istio, platform: none", "twice"),
+    ] {
+        render(CLUSTER, spec).fails("RG003", words);
+    }
+    render_with(CLUSTER, "# lost\n").fails("RG003", "is empty");
+    render_with(CLUSTER, "{apiVersion: raygate.fn/v2, kind: RayAccess}").fails("RG003", "v1alpha1");
+}
+
+#[test]
+fn absent_empty_and_spelled_out_defaults_agree() {
+    let cluster = with(CLUSTER, &[("/metadata/namespace", "a")]);
+    let expected = function(&resource_list(&cluster, "")).ok().objects();
+    let defaults = "platform: kubeflow, namespace: null, selector: {}, failOn: error, replaces: [], workloadOverrides: true, \
+        access: {serviceAccountName: default-editor, principals: [cluster.local/ns/*/sa/default-editor], allowAnyNamespace: false, \
+        isolation: additive, istioVersion: 1.25, operator: kubeflow/kuberay-operator, metricsFrom: []}, \
+        mesh: {enabled: true, workerPorts: null, nodeAddress: dns, clusterDomain: cluster.local}, \
+        ingress: {enabled: true, controller: istio, className: null, annotations: {}, path: /, pathType: Prefix, tls: [], \
+        backend: dedicated, hosts: [], layout: merged, auth: {mode: null, url: null, signIn: null}, \
+        source: {serviceAccount: null, ipBlocks: [], trusted: false}}, \
+        kubeflowGateway: {enabled: null, gateway: kubeflow/kubeflow-gateway, path: '/ray/{namespace}/{name}/'}, \
+        httpRoute: null, profiles: null, files: [], clusters: []";
+    let map = "{apiVersion: v1, kind: ConfigMap, metadata: {name: function-input}}";
+    for config in [
+        &access("ray-access", defaults),
+        "{apiVersion: raygate.fn/v1alpha1, kind: RayAccess, spec: null}",
+        map,
+        "{}",
+        "null",
+    ] {
+        assert_eq!(function(&resource_list(&cluster, config)).ok().objects(), expected, "{config}");
+    }
+}
+
+#[test]
+fn a_config_map_says_all_that_a_ray_access_can() {
+    let data = r#"{namespace: a, spec.platform: istio, access.istioVersion: "1.30", mesh.enabled: "false",
+        access.principals: "cluster.local/ns/b/sa/x, cluster.local/ns/*/sa/y", ingress.className: nginx,
+        ingress.annotations.example.com/a.b: "true", ingress.tls.0.secretName: cert, "ingress.hosts[0].host": r.example.com,
+        ingress.hosts.0.paths: "[{path: /r}, {path: /s, serviceName: s, servicePort: 80}]", ingress.auth.mode: none}"#;
+    let spec = "namespace: a, platform: istio, mesh: {enabled: no}, \
+        access: {istioVersion: 1.30, principals: [cluster.local/ns/b/sa/x, cluster.local/ns/*/sa/y]}, \
+        ingress: {className: nginx, annotations: {example.com/a.b: true}, tls: [{secretName: cert}], auth: {mode: none}, \
+        hosts: [{host: r.example.com, paths: [{path: /r}, {path: /s, serviceName: s, servicePort: '80'}]}]}";
+    let from_map =
+        |data: &str| function(&resource_list(CLUSTER, &format!("{{apiVersion: v1, kind: ConfigMap, data: {data}}}")));
+    assert_eq!(from_map(data).ok().objects(), render(CLUSTER, spec).ok().objects());
+    from_map("{ingress.hots: x}").fails("RG002", "Did you mean `host");
+    from_map("{ingress.tls.secretName: x}").fails("RG003", "index");
+}
+
+#[test]
+fn the_namespace_comes_from_the_first_place_that_has_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let config = write(folder.path(), "c.yaml", &access("x", "namespace: from-spec"));
+    let own = with(CLUSTER, &[("/metadata/namespace", "own")]);
+    for (input, flag, variable, expected) in [
+        (&*own, "flag", "variable", "own"),
+        (CLUSTER, "flag", "variable", "flag"),
+        (CLUSTER, "", "variable", "variable"),
+        (CLUSTER, "", "", "from-spec"),
+    ] {
+        let mut command = raygate();
+        command.args(["render", "-c"]).arg(&config).env("RAYGATE_NAMESPACE", variable);
+        let out = run(command.args(["-n", flag].iter().filter(|_| !flag.is_empty())), input).says(&[]);
+        assert!(out.objects().iter().all(|object| object["metadata"]["namespace"] == expected));
+        assert!(out.paths()[0].starts_with(&format!("demo.{expected}.ray.localhost ")));
+    }
+    assert_eq!(render(CLUSTER, "").says(&["RG050"]).paths(), ["demo.ray.localhost / Prefix demo-dashboard:8265"]);
+    render(CLUSTER, "ingress: {host: '{name}.{namespace}.example.com'}").fails("RG010", "spec.namespace");
+    render(CLUSTER, "kubeflowGateway: {enabled: true}").fails("RG010", "kubeflowGateway.path");
+    run(raygate().arg("render").env("RAYGATE_NAMESPACE", "Bad Name"), CLUSTER).fails("RG003", "RAYGATE_NAMESPACE");
+}
+
+#[test]
+fn the_published_schema_is_the_one_that_the_binary_enforces() {
+    let schema = run(raygate().arg("schema"), "").ok().stdout;
+    assert!(
+        schema == read(repository("functions/ray-access/schema.json")),
+        "run: raygate schema > functions/ray-access/schema.json"
+    );
+    fn fields(schema: &serde_json::Value, manual: &str) {
+        for (name, field) in schema["properties"].as_object().into_iter().flatten() {
+            assert!(manual.contains(name.as_str()), "docs/configuration.md lacks {name}");
+            fields(field, manual);
+            fields(&field["items"], manual);
+        }
+    }
+    fields(&yaml(&schema), &read(repository("docs/configuration.md")));
+}

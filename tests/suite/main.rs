@@ -1,0 +1,20 @@
+//! Tests that need nothing but the binary and bash.
+#![allow(clippy::pedantic, clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod configuration;
+mod controllers;
+mod convergence;
+mod entry_points;
+mod gateways;
+mod hosts;
+mod isolation;
+mod kinds;
+mod logins;
+mod mesh;
+mod mistakes;
+mod principals;
+mod profiles;
+mod text;
