@@ -119,6 +119,7 @@ fn tls_must_cover_each_host() {
 fn a_catch_all_on_kubeflows_gateway() {
     render_a(CLUSTER, "ingress: {host: ''}").fails("RG058", "ingress.host");
     render_a(&with(CLUSTER, &[("/metadata/annotations/raygate.fn~1host", "''")]), "").fails("RG058", "raygate.fn/host");
+    render_a(CLUSTER, "ingress: {host: '*.example.com'}").says(&["RG067"]);
     for path in ["/", "/pipeline/{name}"] {
         render_a(CLUSTER, &format!("kubeflowGateway: {{path: '{path}'}}")).fails("RG058", "own pages");
     }

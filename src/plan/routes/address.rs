@@ -127,9 +127,13 @@ pub fn check_fit(input: &Input, route: &Route, host_place: &Place, report: &mut 
             report.add(Code::CatchAll, place, message);
         }
     } else if on_kubeflows_gateway && route.host.is_empty() {
-        let message = "on Kubeflow's gateway a route for any host would take over Kubeflow's own pages. \
-                       Name a host, or use `kubeflowGateway` for a path";
+        let message = "on Kubeflow's gateway a route for any host would take over Kubeflow's own pages. Name a host, \
+                       or use `kubeflowGateway` for a path";
         report.add(Code::CatchAll, host_place, message);
+    } else if on_kubeflows_gateway && route.host.starts_with('*') {
+        let message = "if this wildcard covers the host that Kubeflow is served on, it takes over Kubeflow's own pages. \
+                       Make sure that it does not, or name the host";
+        report.add(Code::RouteAtRisk, host_place, message);
     }
     if route.via == Via::Ingress {
         check_controller(input, route, report);
@@ -151,8 +155,8 @@ fn check_controller(input: &Input, route: &Route, report: &mut Report) {
         unsupported("Ray Client cannot live under a path. Give it a host of its own, with the prefix `/`".into());
     } else if controller == ControllerName::Istio && route.backend.owner != Owner::Raygate {
         unsupported(
-            "KubeRay's Service marks Ray Client's port as TCP, so Istio would not speak gRPC to it. \
-                     Use ingress.backend: dedicated on a RayCluster or RayJob"
+            "KubeRay's Service marks Ray Client's port as TCP, so Istio would not speak gRPC to it. Use \
+             ingress.backend: dedicated on a RayCluster or RayJob"
                 .into(),
         );
     } else if !input.controller.has_tls(route) {
