@@ -26,7 +26,9 @@ pub fn run_function(input: &[u8], namespace: Option<&str>) -> Output {
         return Output::new(input, &report, false);
     };
     // kustomize hands a generator its own configuration as the only item.
-    let is_generator = matches!((&list.items[..], &list.function_config), ([only], Some(config)) if id(only.value()) == id(config.value()));
+    let is_config =
+        |item: &Item| list.function_config.as_ref().is_some_and(|config| id(config.value()) == id(item.value()));
+    let is_generator = matches!(&list.items[..], [only] if is_config(only));
     let tracked = |item: &Item| annotations::get(item.value(), KUSTOMIZE_ID).is_some();
     let caller =
         if is_generator || list.items.iter().any(tracked) { Caller::KustomizeFunction } else { Caller::OtherFunction };

@@ -58,9 +58,8 @@ pub fn run(items: &[Item], config: &Config, context: &Context, report: &mut Repo
                        kustomization's resources, list it under `transformers:` instead of `generators:`";
         report.add(Code::NothingToGenerate, &config.subject.at("spec"), message);
     } else if count(&out) == 0 && count(input) > 0 {
-        let message = "nothing would be left, and an orchestrator takes that as an order to delete everything. \
-                       Check that \
-                       the workloads are in the input, and that `profiles` names one";
+        let message = "nothing would be left, and an orchestrator takes that as an order to delete everything. Check \
+                       that the workloads are in the input, and that `profiles` names one";
         report.add(Code::EmptyOutput, &config.subject.at(""), message);
     }
     let limit = if config.spec.fail_on == FailOn::Warning { Severity::Warning } else { Severity::Error };

@@ -182,8 +182,8 @@ fn principal(text: &str, allow_any_namespace: bool, place: &Place, report: &mut 
         if allow_any_namespace {
             report.add(Code::AnyNamespaceAllowed, place, format!("{danger}. Name the namespaces if you can"));
         } else {
-            let fix = "Write cluster.local/ns/*/sa/ACCOUNT for the workload's own namespace, name the other namespace, \
-                       or set access.allowAnyNamespace: true";
+            let fix = "Write cluster.local/ns/*/sa/ACCOUNT for the workload's own namespace, name the other \
+                       namespace, or set access.allowAnyNamespace: true";
             report.add(Code::SpansNamespaces, place, format!("{danger}. {fix}"));
         }
     }

@@ -126,9 +126,8 @@ fn other_routes(config: &Config, report: &mut Report) {
         if gateway.parse::<Account>().is_err() {
             report.add(Code::InvalidConfig, &place, "write the Gateway as NAMESPACE/NAME");
         } else if !gateway.ends_with("/kubeflow-gateway") {
-            let message = "raygate grants this gateway nothing, so the route works only if the Gateway \
-                           selects the pods \
-                           of Kubeflow's own. For any other gateway, use `ingress` or `httpRoute`";
+            let message = "raygate grants this gateway nothing, so the route works only if the Gateway selects the \
+                           pods of Kubeflow's own. For any other gateway, use `ingress` or `httpRoute`";
             report.add(Code::RouteAtRisk, &place, message);
         }
     }

@@ -7,6 +7,7 @@ mod assemble;
 mod generated;
 mod profiles;
 mod record;
+mod selection;
 mod survey;
 mod warnings;
 

@@ -9,7 +9,8 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::assemble::{Change, Fate};
-use super::survey::{Found, Survey};
+use super::selection::Found;
+use super::survey::Survey;
 use super::{Run, record};
 use crate::config::{Config, names};
 use crate::krm::annotations::{self, LOCAL_CONFIG};
@@ -94,8 +95,7 @@ pub fn distinct_sources<'a>(
         }
         if !replaced && untracked(first) != untracked(&source) {
             let message = "this copy differs from the others, and the difference would be lost. Render from the \
-                           template, or \
-                           remove its raygate.fn/inserted annotation to keep it as a workload of its own";
+                           template, or remove its raygate.fn/inserted annotation to keep it as a workload of its own";
             report.add(Code::InvalidProfiles, &resources[source.resource].subject().at(""), message);
         } else if !copying || !source.managed {
             let message = "raygate placed this workload in several namespaces, and outside `profiles` only one remains";

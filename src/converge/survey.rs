@@ -4,14 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
-use super::assemble::{Change, Fate};
-use super::{Run, profiles, record};
-use crate::krm::annotations::{self, GENERATED_BY, GENERATED_FOR, INSERTED, MANAGED_BY, PREVIOUS_NAMESPACES, WARNINGS};
+use super::assemble::Fate;
+use super::selection::{self, Found, report_claim};
+use super::{Run, profiles};
+use crate::krm::annotations::{GENERATED_BY, GENERATED_FOR};
 use crate::krm::{Code, Id, Report, Resource, Subject};
-use crate::ray::{Kind, Workload, labels};
-use crate::yaml::truth;
-
-const SKIP: &str = "raygate.fn/skip";
+use crate::ray::{Kind, Workload};
 
 pub struct Survey<'a> {
     /// For each resource.
@@ -30,16 +28,6 @@ pub struct Origin {
     pub clean: Value,
     /// It is one profile's copy of that resource.
     pub is_copy: bool,
-}
-
-/// A workload of the input, with raygate's earlier edits taken back.
-pub struct Found {
-    /// This RayAccess is to manage it.
-    pub managed: bool,
-    pub resource: usize,
-    pub kind: Kind,
-    pub clean: Value,
-    pub subject: Subject,
 }
 
 /// Which other RayAccess serves a workload, by namespace and `Kind/name`.
@@ -66,7 +54,7 @@ impl<'a> Survey<'a> {
                 survey.fates[index] = Fate::Drop;
                 survey.previous.insert(resource.id(), resource);
             } else if let Some(kind) = Kind::of(resource) {
-                sources.extend(survey.sort_workload(index, resource, kind, run, report));
+                sources.extend(selection::consider(index, resource, kind, run, &mut survey.fates[index], report));
             } else if !resource.is_local() {
                 if Kind::is_near_miss(resource) {
                     let message = "raygate knows RayCluster, RayService, RayJob and RayCronJob of ray.io, so this \
@@ -107,87 +95,6 @@ impl<'a> Survey<'a> {
             self.workloads.push(workload);
             self.origins.push(origin);
         }
-    }
-
-    /// Takes back our edits, and decides whether the workload is ours to manage. A local one gives nothing.
-    fn sort_workload(
-        &mut self,
-        index: usize,
-        resource: Resource,
-        kind: Kind,
-        run: &Run,
-        report: &mut Report,
-    ) -> Option<Found> {
-        let config = run.config;
-        let other = resource.annotation(MANAGED_BY).filter(|manager| !config.owns(manager));
-        let mut clean = resource.value.clone();
-        if other.is_none() && resource.annotation(MANAGED_BY).or(resource.annotation(INSERTED)).is_some() {
-            let place = resource.subject().at("metadata.annotations").key(INSERTED);
-            clean = report.check(Code::CannotEdit, &place, record::undo(resource.value))?;
-            // An overlay's `namespace:` may have written the very value that we had. It is then no longer ours to drop.
-            let earlier = resource.annotation(PREVIOUS_NAMESPACES).unwrap_or_default();
-            if let Some(namespace) = resource.namespace().filter(|now| earlier.split(',').any(|then| then == *now))
-                && run.namespace.is_none()
-                && config.spec.profiles.is_none()
-            {
-                clean["metadata"]["namespace"] = namespace.into();
-            }
-            self.fates[index] = Fate::Change(Change { clean: clean.clone(), wanted: clean.clone() });
-        }
-        let view = Resource { value: &clean, item: resource.item };
-        let subject = view.subject();
-        let is_template = config.spec.profiles.is_some() && view.namespace().is_none() && other.is_none();
-        if view.is_local() && !is_template {
-            if run.applied_as_is && other.is_none() {
-                let message = "raygate leaves a local-config workload alone, but kubectl would apply it, with \
-                               no policy. \
-                               Remove the annotation, or leave the workload out";
-                report.add(Code::Unprotected, &subject.at("metadata.annotations"), message);
-            }
-            return None;
-        }
-
-        let skip_place = subject.at("metadata.annotations").key(SKIP);
-        let skip = labels(&clean["metadata"]["annotations"]).remove(SKIP).filter(|_| config.obeys_workloads());
-        let skip = skip.and_then(|text| {
-            report.check(Code::InvalidWorkload, &skip_place, truth(&text).ok_or("write \"true\" or \"false\""))
-        });
-        let matches = config.spec.selector.matches(&labels(&clean["metadata"]["labels"]));
-        let chosen = matches && skip != Some(true);
-        match (chosen, other) {
-            (true, None) => {
-                // A strict RayAccess that ran first may have marked it as left out.
-                annotations::remove(&mut clean, |key| key == WARNINGS);
-                if let Some(key) = resource.item.repeated_key() {
-                    report.add(
-                        Code::InvalidWorkload,
-                        &subject.at(""),
-                        format!("the key `{key}` stands twice in one mapping. Keep one"),
-                    );
-                }
-            }
-            (true, Some(other)) => report_claim(&subject, other, report),
-            (false, None) if config.strict() => {
-                let why = if matches { "it opts out with raygate.fn/skip" } else { "the selector leaves it out" };
-                let message = format!(
-                    "isolation is strict, but {why}, so it gets no policy from {}. Include it here or in \
-                     another RayAccess",
-                    config.name
-                );
-                report.add(
-                    Code::Unprotected,
-                    &if matches { skip_place } else { subject.at("metadata.labels") },
-                    message,
-                );
-                if run.hides_warnings {
-                    let mut wanted = clean.clone();
-                    annotations::set(&mut wanted, WARNINGS, Code::Unprotected.to_string());
-                    self.fates[index] = Fate::Change(Change { clean: clean.clone(), wanted });
-                }
-            }
-            (false, _) => {}
-        }
-        Some(Found { managed: chosen && other.is_none(), resource: index, kind, clean, subject })
     }
 
     fn admit(&mut self, source: &Found, profiles: Option<&[String]>, run: &Run, report: &mut Report) {
@@ -233,12 +140,4 @@ impl<'a> Survey<'a> {
             }
         }
     }
-}
-
-fn report_claim(subject: &Subject, other: &str, report: &mut Report) {
-    let message = format!(
-        "the RayAccess {other} manages it already. Narrow one selector or, after a rename, list {other} in \
-         spec.replaces"
-    );
-    report.add(Code::ManagedElsewhere, &subject.at("metadata.annotations").key(MANAGED_BY), message);
 }

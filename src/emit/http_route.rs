@@ -15,7 +15,8 @@ pub fn emit(config: &Config, route: &Route) -> Object {
             "matches": [{"path": {"type": "Exact", "value": prefix}}],
             "filters": [{"type": "RequestRedirect", "requestRedirect": redirect}],
         }));
-        filters.push(json!({"type": "URLRewrite", "urlRewrite": {"path": {"type": "ReplacePrefixMatch", "replacePrefixMatch": "/"}}}));
+        let rewrite = json!({"path": {"type": "ReplacePrefixMatch", "replacePrefixMatch": "/"}});
+        filters.push(json!({"type": "URLRewrite", "urlRewrite": rewrite}));
     }
     if route.hides_authorization {
         filters.push(json!({"type": "RequestHeaderModifier", "requestHeaderModifier": {"remove": ["Authorization"]}}));

@@ -18,9 +18,8 @@ pub fn plan(input: &Input, plan: &mut Plan, report: &mut Report) {
         if let Some(target) = route.ray {
             if target.workload.is_none_or(|index| !input.workloads[index].managed) {
                 let message = format!(
-                    "{service} leads to Ray pods that this RayAccess does not manage, so it can neither give \
-                     them a policy \
-                     nor vouch for their sidecar. Route them from the RayAccess that selects them"
+                    "{service} leads to Ray pods that this RayAccess does not manage, so it can neither give them a \
+                     policy nor vouch for their sidecar. Route them from the RayAccess that selects them"
                 );
                 report.add(Code::NoBackendPolicy, &route.place, message);
             }

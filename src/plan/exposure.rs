@@ -21,9 +21,8 @@ pub fn report(input: &Input, report: &mut Report) {
                 && input.workloads[index].managed
             {
                 let message = format!(
-                    "this leads to {} from outside the cluster, around raygate's login. Remove it, or make \
-                     sure that it \
-                     has a login of its own",
+                    "this leads to {} from outside the cluster, around raygate's login. Remove it, or make sure that \
+                     it has a login of its own",
                     input.workloads[index].subject
                 );
                 report.add(Code::ExposedAroundLogin, &resource.subject().at("spec"), message);

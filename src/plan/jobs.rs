@@ -44,8 +44,8 @@ fn called_dashboard_port(workload: &Workload, cluster: &Cluster, report: &mut Re
     let called = cluster.head_ports().into_iter().find(|(name, ..)| name == "dashboard").map(|(.., target)| target);
     if called != Some(listening) {
         let message = format!(
-            "the operator calls the port named `dashboard`, but Ray's dashboard listens on {listening}. \
-             Declare {{name: dashboard, containerPort: {listening}}} here"
+            "the operator calls the port named `dashboard`, but Ray's dashboard listens on {listening}. Declare \
+             {{name: dashboard, containerPort: {listening}}} here"
         );
         report.add(
             Code::OperatorShutOut,
@@ -64,8 +64,8 @@ fn operator(
     report: &mut Report,
 ) -> Vec<Grant> {
     let Some(operator) = &config.operator else {
-        let message = "the policy shuts out the KubeRay operator, which RayJobs and RayServices need. \
-                       Set this field to its NAMESPACE/ACCOUNT";
+        let message = "the policy shuts out the KubeRay operator, which RayJobs and RayServices need. Set this field \
+                       to its NAMESPACE/ACCOUNT";
         report.add(Code::OperatorShutOut, &config.at("access.operator"), message);
         return Vec::new();
     };
@@ -124,8 +124,8 @@ fn equip_submitter(
             _ if config.istio < Version(1, 24, 0) => at_risk(
                 &template,
                 &format!(
-                    "before Istio 1.24 a pod cannot ask for a native sidecar, {never_ends}. \
-                     Set ENABLE_NATIVE_SIDECARS=true on istiod, or use `submissionMode: HTTPMode`"
+                    "before Istio 1.24 a pod cannot ask for a native sidecar, {never_ends}. Set \
+                     ENABLE_NATIVE_SIDECARS=true on istiod, or use `submissionMode: HTTPMode`"
                 ),
             ),
             None => edits.push(Edit::Set(native, "true".into())),

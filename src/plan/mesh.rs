@@ -30,9 +30,8 @@ pub fn plan(
         if let Some(field) =
             own.find_map(|(&number, role)| group.pod.bypasses_sidecar(number).filter(|_| !role.is_metrics()))
         {
-            let message = "this keeps Ray's traffic from the sidecar, so no policy guards it and these pods may \
-                           be refused \
-                           by the others. Remove it";
+            let message = "this keeps Ray's traffic from the sidecar, so no policy guards it and these pods may be \
+                           refused by the others. Remove it";
             report.add(Code::NoSidecar, &workload.subject.field(&field), message);
         }
     }
@@ -125,8 +124,8 @@ fn report_literal_namespace(workload: &Workload, group: &Group, report: &mut Rep
     let namespace = labels.windows(2).rfind(|pair| ["svc", "pod"].contains(&pair[1])).map(|pair| pair[0]);
     if let Some(namespace) = namespace.filter(|text| crate::config::names::namespace(text).is_ok()) {
         let message = format!(
-            "this address names the namespace {namespace}, so the cluster cannot start in any other. \
-             Remove the parameter, and raygate sets one that follows the pod"
+            "this address names the namespace {namespace}, so the cluster cannot start in any other. Remove the \
+             parameter, and raygate sets one that follows the pod"
         );
         report.add(Code::LiteralNamespace, &workload.subject.field(&group.param_field(ADDRESS)), message);
     }

@@ -97,8 +97,8 @@ fn pin(workload: &Workload, group: &Group, range: PortRange, edits: &mut Vec<Edi
     let missing: Vec<_> = missing.map(|(flag, number)| format!("--{flag}={number}")).collect();
     if !missing.is_empty() {
         let message = format!(
-            "rayStartParams do not reach this command, so Ray would pick ports that the mesh does not know. \
-             Run $KUBERAY_GEN_RAY_START_CMD in it, or pass {}",
+            "rayStartParams do not reach this command, so Ray would pick ports that the mesh does not know. Run \
+             $KUBERAY_GEN_RAY_START_CMD in it, or pass {}",
             missing.join(" ")
         );
         report.add(Code::UnpinnedPorts, &workload.subject.field(&group.pod.main_field()), message);

@@ -117,7 +117,8 @@ impl Workload {
         let port = entry.dashboard_port.unwrap_or(8265);
         let ports = [("dashboard", port), ("gcs-server", 6379), ("client", 10001)];
         let ports = ports.map(|(name, port)| json!({"name": name, "containerPort": port}));
-        let head = json!({"rayStartParams": {"dashboard-port": port}, "template": {"spec": {"containers": [{"ports": ports}]}}});
+        let template = json!({"spec": {"containers": [{"ports": ports}]}});
+        let head = json!({"rayStartParams": {"dashboard-port": port}, "template": template});
         let value = json!({"metadata": {"name": entry.name}, "spec": {"headGroupSpec": head}});
         Some(Self { external: true, ..Self::read(Kind::Cluster, &value, subject, namespace, report)? })
     }

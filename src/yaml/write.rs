@@ -94,8 +94,8 @@ mod tests {
 
     #[test]
     fn strings_that_yaml_1_1_would_retype_are_quoted() {
-        for text in ["on", "y", "No", "null", "~", "0644", "1_000", "1e3", "12:30", "2024-01-01", ".inf", "<<", "=", ""]
-        {
+        let numbers = ["0644", "1_000", "1e3", "12:30", "2024-01-01", ".inf"];
+        for text in ["on", "y", "No", "null", "~", "<<", "=", ""].into_iter().chain(numbers) {
             assert_eq!(document(&json!({text: text})), format!("\"{text}\": \"{text}\"\n"));
         }
     }

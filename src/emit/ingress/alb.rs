@@ -85,17 +85,15 @@ impl Controller for Alb {
             }
             if route.stripped().is_some() && names::annotation_key(&transforms_key(route)).is_err() {
                 let message = format!(
-                    "the rewrite's annotation is named after {}, which may have at most 52 characters. \
-                     Shorten the name, \
-                     or give it a host of its own",
+                    "the rewrite's annotation is named after {}, which may have at most 52 characters. Shorten the \
+                     name, or give it a host of its own",
                     route.backend.service
                 );
                 report.add(Code::Unsupported, &route.place, message);
             }
             if route.tls.iter().any(|tls| tls.secret_name.is_some()) && own(route, ALB, "certificate-arn").is_none() {
                 let message = "an ALB reads no Secret, and looks in ACM for a certificate of the host. Remove \
-                               `secretName`, \
-                               or add the annotation certificate-arn";
+                               `secretName`, or add the annotation certificate-arn";
                 report.add(Code::RouteAtRisk, &config.at("ingress.tls"), message);
             }
         }

@@ -23,8 +23,8 @@ impl Controller for Gce {
             strips_prefix: Err("Give it a host of its own, or use `httpRoute` with GKE's Gateway"),
             forwards_auth: Err("Say mode `annotations`, which turns on Identity-Aware Proxy"),
             carries_grpc: Err(
-                "It speaks HTTP/2 to a backend only over TLS. Use nginx or traefik, or submit jobs through \
-                 the dashboard",
+                "It speaks HTTP/2 to a backend only over TLS. Use nginx or traefik, or submit jobs through the \
+                 dashboard",
             ),
             removes_authorization: false,
         }
@@ -50,9 +50,8 @@ impl Controller for Gce {
         } else {
             Evidence::Absent(
                 "Identity-Aware Proxy is set for each Service. Annotate the backend with \
-                 cloud.google.com/backend-config: \
-                 '{\"default\":\"NAME\"}', NAME being raygate's `<Service>-raygate` or a BackendConfig in the input \
-                 that enables it",
+                 cloud.google.com/backend-config: '{\"default\":\"NAME\"}', NAME being raygate's `<Service>-raygate` \
+                 or a BackendConfig in the input that enables it",
             )
         }
     }
@@ -86,8 +85,8 @@ impl Controller for Gce {
                 && (first.meta.namespace != route.meta.namespace || first.annotations != route.annotations)
             {
                 let message = format!(
-                    "{} would need two balancers, since an Ingress cannot span namespaces or annotations. \
-                     Use two hosts",
+                    "{} would need two balancers, since an Ingress cannot span namespaces or annotations. Use two \
+                     hosts",
                     route.host
                 );
                 report.add(Code::Unsupported, &route.place, message);

@@ -12,8 +12,8 @@ impl Controller for Generic {
         Abilities {
             account: None,
             strips_prefix: Err(
-                "Give it a host of its own, or use pathType: ImplementationSpecific with your controller's \
-                 rewrite annotation",
+                "Give it a host of its own, or use pathType: ImplementationSpecific with your controller's rewrite \
+                 annotation",
             ),
             forwards_auth: Err("Give your controller's own annotations and say mode `annotations`"),
             carries_grpc: Err(
@@ -33,9 +33,8 @@ impl Controller for Generic {
 
     fn check(&self, routes: &[&Route], config: &Config, _: &Neighbours, report: &mut Report) {
         if config.class.is_none() && !routes.is_empty() {
-            let message = "with no class the cluster's default controller takes the Ingress, and on GKE that \
-                           makes a public \
-                           balancer. Name the class";
+            let message = "with no class the cluster's default controller takes the Ingress, and on GKE that makes a \
+                           public balancer. Name the class";
             report.add(Code::RouteAtRisk, &config.at("ingress.className"), message);
         }
     }

@@ -22,7 +22,7 @@ pub fn rules(
         }
         for caller in callers {
             if let Caller::Addresses(blocks) = caller {
-                // Pods often share the balancer's address range. Those in the mesh, the gateway too, must not pass as it.
+                // Pods often share the balancer's range. Those in the mesh, the gateway too, must not pass as it.
                 let source = Source { ip_blocks: blocks.clone(), ..Source::default() };
                 rules.push(Rule { sources: vec![source], ports: ports(), peer: Peer::Plaintext });
             }
@@ -51,8 +51,8 @@ fn identities(
             },
             (Principal::OwnNamespace, Some(namespace)) => own_namespace.namespaces.push(namespace.into()),
             (Principal::OwnNamespace, None) if config.on_kubeflow() => {
-                let message = "the namespace is unknown, so `ns/*/sa/*` adds no rule. The profile's own policy already \
-                               admits every account of the profile";
+                let message = "the namespace is unknown, so `ns/*/sa/*` adds no rule. The profile's own policy \
+                               already admits every account of the profile";
                 report.add(Code::ProfileDecides, &config.at("access.principals"), message);
             }
             (Principal::OwnNamespace, None) => {

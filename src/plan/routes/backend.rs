@@ -82,9 +82,8 @@ fn for_endpoint(
         Some((service, Some(number))) => return Some(kuberay_backend(workload, &service, ServicePort::Number(number))),
         Some((service, None)) => {
             let message = format!(
-                "the Service {} will lack the {endpoint} port {port}: KubeRay lists the ports that this \
-                 container declares, \
-                 or its defaults if there are none. Declare {{name: {endpoint}, containerPort: {port}}} \
+                "the Service {} will lack the {endpoint} port {port}: KubeRay lists the ports that this container \
+                 declares, or its defaults if there are none. Declare {{name: {endpoint}, containerPort: {port}}} \
                  with the others",
                 service.name
             );

@@ -59,8 +59,8 @@ pub fn report(input: &Input, routes: &[Route], report: &mut Report) {
             && input.workloads[index].cluster.as_ref().is_some_and(|cluster| cluster.token() != Token::Off)
             && *token_hosts.entry((route.via, &route.host)).or_insert(index) != index
         {
-            let message = "dashboards on one host share the cookie that holds Ray's token, so each cluster is sent the \
-                           other's. Give each a host of its own";
+            let message = "dashboards on one host share the cookie that holds Ray's token, so each cluster is sent \
+                           the other's. Give each a host of its own";
             report.add(Code::RouteAtRisk, &route.place, message);
         }
     }

@@ -31,12 +31,10 @@ pub fn decide(input: &Input, route: &mut Route, values: Values, report: &mut Rep
     } else if config.in_mesh() {
         route.callers = controller_identity(input, route.via, report);
         if config.on_kubeflow() && !token && !config.spec.ingress.source.trusted {
-            let message = "a shared controller carries every tenant's traffic: a tenant could aim an \
-                           ExternalName Service \
-                           and an Ingress of their own at this backend, and arrive as the controller. Turn on \
-                           Ray's token \
-                           authentication (it guards the dashboard and Ray Client only), or prevent that and set \
-                           this to true";
+            let message = "a shared controller carries every tenant's traffic: a tenant could aim an ExternalName \
+                           Service and an Ingress of their own at this backend, and arrive as the controller. Turn on \
+                           Ray's token authentication (it guards the dashboard and Ray Client only), or prevent that \
+                           and set this to true";
             report.add(Code::SharedController, &config.at("ingress.source.trusted"), message);
         }
     }
@@ -55,10 +53,8 @@ fn on_kubeflows_gateway(config: &Config, via: Via) -> bool {
             Via::KubeflowGateway => true,
             // Beside an HTTPRoute, `source` describes that route's gateway.
             Via::Ingress => {
-                let istio = config.controller == ControllerName::Istio;
-                istio
-                    && ((named && !other)
-                        || (config.class.as_deref() == Some("istio") && (!other || config.spec.http_route.is_some())))
+                let by_class = config.class.as_deref() == Some("istio") && (!other || config.spec.http_route.is_some());
+                config.controller == ControllerName::Istio && (by_class || (named && !other))
             }
             Via::HttpRoute => !other && (named || ingress.auth.mode == Some(AuthMode::Kubeflow)),
         }
@@ -80,8 +76,8 @@ fn warn_of_unseen_token(config: &Config, workload: &Workload, relied_on: bool, r
     let by_options = workload.cluster.as_ref().filter(|cluster| cluster.token() == Token::ByOptions);
     if let Some(cluster) = by_options.filter(|_| relied_on && config.kuberay.is_none()) {
         let message = "this token guards a route, but KubeRay before 1.5.1, such as Kubeflow's 1.3.2, has no \
-                       authOptions \
-                       and may drop it silently. Set spec.kuberayVersion, or set RAY_AUTH_MODE=token in the pods";
+                       authOptions and may drop it silently. Set spec.kuberayVersion, or set RAY_AUTH_MODE=token in \
+                       the pods";
         report.add(Code::KubeRayVersion, &workload.subject.field(&cluster.field.key("authOptions")), message);
     }
 }
@@ -123,9 +119,8 @@ fn choose(
                 .into()
         }
         (AuthMode::RayToken, _) if route.ray.is_some() && !token => format!(
-            "the pods behind {} show no token authentication. It takes Ray 2.52 or later, and \
-             RAY_AUTH_MODE=token in the \
-             head's `env` or, from KubeRay 1.5.1, authOptions.mode: token",
+            "the pods behind {} show no token authentication. It takes Ray 2.52 or later, and RAY_AUTH_MODE=token in \
+             the head's `env` or, from KubeRay 1.5.1, authOptions.mode: token",
             route.backend.service
         ),
         (AuthMode::Forward, _) => return forward(input, route.via, values, report),
@@ -144,9 +139,8 @@ fn http_evidence(route: &Route) -> Evidence {
         return Evidence::Possible;
     }
     Evidence::Absent(
-        "An Ingress controller's do not guard an HTTPRoute. Give the gateway's own with ingress.enabled: \
-         false, or attach \
-         its login policy to the route and say mode `none`",
+        "An Ingress controller's do not guard an HTTPRoute. Give the gateway's own with ingress.enabled: false, or \
+         attach its login policy to the route and say mode `none`",
     )
 }
 
@@ -187,9 +181,8 @@ fn controller_identity(input: &Input, via: Via, report: &mut Report) -> Vec<Call
     }
     if account.is_none() && blocks.is_empty() {
         let message = "the policy must admit the controller, and raygate cannot tell who that is. Set \
-                       `serviceAccount` for \
-                       one in the mesh, or `ipBlocks` for one outside it (an ALB's subnets; on GKE, 35.191.0.0/16 and \
-                       130.211.0.0/22, and for an internal balancer its proxy-only subnet too)";
+                       `serviceAccount` for one in the mesh, or `ipBlocks` for one outside it (an ALB's subnets; on \
+                       GKE, 35.191.0.0/16 and 130.211.0.0/22, and for an internal balancer its proxy-only subnet too)";
         report.add(Code::SourceUnknown, &config.at("ingress.source"), message);
     }
     account

@@ -90,8 +90,7 @@ fn check_pods(input: &Input, route: &Route, workload: &Workload, cluster: &Clust
     for group in workload.groups().filter(|group| input.config.in_mesh() && (group.is_head || !head_only)) {
         if let Some(field) = group.pod.bypasses_sidecar(port) {
             let message = "a route leads to this pod, and the check on its callers runs in the sidecar that this \
-                           field keeps \
-                           out. Remove the field, or switch off this workload's routes";
+                           field keeps out. Remove the field, or switch off this workload's routes";
             report.add(Code::RouteWithoutSidecar, &subject.field(&field), message);
         }
     }
@@ -121,9 +120,8 @@ fn check_service_order(workload: &Workload, report: &mut Report) {
     let ours = naming::endpoint_service(workload, Endpoint::Dashboard);
     if let Some(head) = workload.head_service(LATEST_KUBERAY).filter(|head| head.name < ours) {
         let message = format!(
-            "{} sorts before {ours}. If both are created in the same second, Istio takes the dashboard for TCP \
-             and denies \
-             the profile's owner. Create raygate's Services first, or choose a later name",
+            "{} sorts before {ours}. If both are created in the same second, Istio takes the dashboard for TCP and \
+             denies the profile's owner. Create raygate's Services first, or choose a later name",
             head.name
         );
         report.add(Code::RouteAtRisk, &workload.subject.field(&head.field.join("metadata.name")), message);

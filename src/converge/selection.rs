@@ -1,0 +1,110 @@
+//! Whether a workload is this RayAccess's to manage.
+
+use serde_json::Value;
+
+use super::assemble::{Change, Fate};
+use super::{Run, record};
+use crate::krm::annotations::{self, INSERTED, MANAGED_BY, PREVIOUS_NAMESPACES, WARNINGS};
+use crate::krm::{Code, Report, Resource, Subject};
+use crate::ray::{Kind, labels};
+use crate::yaml::truth;
+
+const SKIP: &str = "raygate.fn/skip";
+
+/// A workload of the input, with raygate's earlier edits taken back.
+pub struct Found {
+    /// This RayAccess is to manage it.
+    pub managed: bool,
+    pub resource: usize,
+    pub kind: Kind,
+    pub clean: Value,
+    pub subject: Subject,
+}
+
+/// Takes back our edits, and sets `fate` to what becomes of the workload if nothing else does.
+/// A local one gives nothing.
+pub fn consider(
+    index: usize,
+    resource: Resource,
+    kind: Kind,
+    run: &Run,
+    fate: &mut Fate,
+    report: &mut Report,
+) -> Option<Found> {
+    let config = run.config;
+    let other = resource.annotation(MANAGED_BY).filter(|manager| !config.owns(manager));
+    let mut clean = resource.value.clone();
+    if other.is_none() && resource.annotation(MANAGED_BY).or(resource.annotation(INSERTED)).is_some() {
+        clean = take_back(resource, run, report)?;
+        *fate = Fate::Change(Change { clean: clean.clone(), wanted: clean.clone() });
+    }
+    let view = Resource { value: &clean, item: resource.item };
+    let subject = view.subject();
+    let is_template = config.spec.profiles.is_some() && view.namespace().is_none() && other.is_none();
+    if view.is_local() && !is_template {
+        if run.applied_as_is && other.is_none() {
+            let message = "raygate leaves a local-config workload alone, but kubectl would apply it, with no policy. \
+                           Remove the annotation, or leave the workload out";
+            report.add(Code::Unprotected, &subject.at("metadata.annotations"), message);
+        }
+        return None;
+    }
+
+    let skip_place = subject.at("metadata.annotations").key(SKIP);
+    let skip = labels(&clean["metadata"]["annotations"]).remove(SKIP).filter(|_| config.obeys_workloads());
+    let skip = skip.and_then(|text| {
+        report.check(Code::InvalidWorkload, &skip_place, truth(&text).ok_or("write \"true\" or \"false\""))
+    });
+    let left_out = if config.spec.selector.matches(&labels(&clean["metadata"]["labels"])) {
+        (skip == Some(true)).then_some(("it opts out with raygate.fn/skip", skip_place))
+    } else {
+        Some(("the selector leaves it out", subject.at("metadata.labels")))
+    };
+    match (&left_out, other) {
+        (None, None) => {
+            // A strict RayAccess that ran first may have marked it as left out.
+            annotations::remove(&mut clean, |key| key == WARNINGS);
+            if let Some(key) = resource.item.repeated_key() {
+                let message = format!("the key `{key}` stands twice in one mapping. Keep one");
+                report.add(Code::InvalidWorkload, &subject.at(""), message);
+            }
+        }
+        (None, Some(other)) => report_claim(&subject, other, report),
+        (Some((why, place)), None) if config.strict() => {
+            let message = format!(
+                "isolation is strict, but {why}, so it gets no policy from {}. Include it here or in another RayAccess",
+                config.name
+            );
+            report.add(Code::Unprotected, place, message);
+            if run.hides_warnings {
+                let mut wanted = clean.clone();
+                annotations::set(&mut wanted, WARNINGS, Code::Unprotected.to_string());
+                *fate = Fate::Change(Change { clean: clean.clone(), wanted });
+            }
+        }
+        (Some(_), _) => {}
+    }
+    Some(Found { managed: left_out.is_none() && other.is_none(), resource: index, kind, clean, subject })
+}
+
+fn take_back(resource: Resource, run: &Run, report: &mut Report) -> Option<Value> {
+    let place = resource.subject().at("metadata.annotations").key(INSERTED);
+    let mut clean = report.check(Code::CannotEdit, &place, record::undo(resource.value))?;
+    // An overlay's `namespace:` may have written the very value that we had. It is then no longer ours to drop.
+    let earlier = resource.annotation(PREVIOUS_NAMESPACES).unwrap_or_default();
+    if let Some(namespace) = resource.namespace().filter(|now| earlier.split(',').any(|then| then == *now))
+        && run.namespace.is_none()
+        && run.config.spec.profiles.is_none()
+    {
+        clean["metadata"]["namespace"] = namespace.into();
+    }
+    Some(clean)
+}
+
+pub fn report_claim(subject: &Subject, other: &str, report: &mut Report) {
+    let message = format!(
+        "the RayAccess {other} manages it already. Narrow one selector or, after a rename, list {other} in \
+         spec.replaces"
+    );
+    report.add(Code::ManagedElsewhere, &subject.at("metadata.annotations").key(MANAGED_BY), message);
+}
