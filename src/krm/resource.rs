@@ -19,17 +19,25 @@ fn name(object: &Value) -> &str {
     ["name", "generateName"].into_iter().find_map(|key| object["metadata"][key].as_str()).unwrap_or_default()
 }
 
+fn group(object: &Value) -> &str {
+    object["apiVersion"].as_str().and_then(|version| version.split_once('/')).map_or("", |(group, _)| group)
+}
+
+fn kind(object: &Value) -> &str {
+    object["kind"].as_str().unwrap_or_default()
+}
+
+fn namespace(object: &Value) -> Option<&str> {
+    object["metadata"]["namespace"].as_str().filter(|namespace| !namespace.is_empty())
+}
+
 pub fn id(object: &Value) -> Id {
-    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
-    let group =
-        object["apiVersion"].as_str().and_then(|version| version.split_once('/')).map_or("", |(group, _)| group);
-    let namespace = Some(text(&object["metadata"]["namespace"])).filter(|namespace| !namespace.is_empty());
-    (group.into(), text(&object["kind"]), namespace, name(object).into())
+    (group(object).into(), kind(object).into(), namespace(object).map(Into::into), name(object).into())
 }
 
 /// The elements of a `List`, `ProfileList` or the like.
 pub fn list_items(value: &Value) -> Option<&Vec<Value>> {
-    value["items"].as_array().filter(|_| value["kind"].as_str().is_some_and(|kind| kind.ends_with("List")))
+    value["items"].as_array().filter(|_| kind(value).ends_with("List"))
 }
 
 /// The elements of a field that should be a list; none if it is anything else.
@@ -43,11 +51,11 @@ impl<'a> Resource<'a> {
     }
 
     pub fn group(self) -> &'a str {
-        self.api_version().split_once('/').map_or("", |(group, _)| group)
+        group(self.value)
     }
 
     pub fn kind(self) -> &'a str {
-        self.value["kind"].as_str().unwrap_or_default()
+        kind(self.value)
     }
 
     pub fn is(self, group: &str, kind: &str) -> bool {
@@ -59,7 +67,7 @@ impl<'a> Resource<'a> {
     }
 
     pub fn namespace(self) -> Option<&'a str> {
-        self.value["metadata"]["namespace"].as_str().filter(|namespace| !namespace.is_empty())
+        namespace(self.value)
     }
 
     pub fn annotation(self, key: &str) -> Option<&'a str> {

@@ -7,7 +7,7 @@ use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 use super::neighbours::may_share;
 use super::{Caller, Grant, Input, Meta, Plan, Policy, Route, policy, routes};
 use crate::config::names;
-use crate::krm::{Code, Report};
+use crate::krm::{Code, Report, each};
 use crate::ray::{Labels, labels};
 
 pub fn plan(input: &Input, plan: &mut Plan, report: &mut Report) {
@@ -73,8 +73,7 @@ fn named_port(input: &Input, namespace: Option<&str>, selector: &Labels, name: &
         let labels = labels(&pod["metadata"]["labels"]);
         selector.iter().all(|(key, value)| labels.get(key) == Some(value))
     });
-    let containers = selected.filter_map(|pod| pod["spec"]["containers"].as_array()).flatten();
-    let port =
-        containers.filter_map(|container| container["ports"].as_array()).flatten().find(|port| port["name"] == name)?;
+    let containers = selected.flat_map(|pod| each(&pod["spec"]["containers"]));
+    let port = containers.flat_map(|container| each(&container["ports"])).find(|port| port["name"] == name)?;
     port["containerPort"].as_u64()?.try_into().ok()
 }

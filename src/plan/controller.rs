@@ -1,14 +1,14 @@
 //! What the plan needs to know about an ingress controller. Each one answers in its own file under `emit/ingress`.
 
 use super::{Neighbours, Route};
-use crate::config::Config;
+use crate::config::{Account, Config};
 use crate::krm::Report;
 use crate::ray::Labels;
 
 /// What a controller can do. Where it cannot, the text names the alternative.
 pub struct Abilities {
-    /// Namespace and name of its usual account; nothing for a balancer outside the cluster.
-    pub account: Option<(&'static str, &'static str)>,
+    /// Its usual account; nothing for a balancer outside the cluster.
+    pub account: Option<Account>,
     pub strips_prefix: Result<(), &'static str>,
     pub forwards_auth: Result<(), &'static str>,
     pub carries_grpc: Result<(), &'static str>,

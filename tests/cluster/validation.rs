@@ -45,7 +45,7 @@ fn examples_and_samples_pass_under_both_kuberay_versions() {
     wait_for(|| server.succeeds(STRICT, &only_in_new));
     validate_samples(&server);
     for name in kustomize_examples() {
-        validate(&server, &name, documents(&read(repository(&format!("examples/{name}/.expected/output.yaml")))));
+        validate(&server, &name, documents(&read(expected_output(&name))));
     }
     validate(&server, "RayCronJob", render(&cron_job(), "namespace: team-a").ok().objects());
     let shapes = "namespace: team-a, access: {isolation: strict, istioVersion: '1.21'}, ingress: {controller: nginx, layout: perHost, \
@@ -62,7 +62,7 @@ fn examples_and_samples_pass_under_both_kuberay_versions() {
         )
         .ok();
     for namespace in ["team-a", "team-b"] {
-        let output = read(repository("examples/any-namespace/.expected/output.yaml"));
+        let output = read(expected_output("any-namespace"));
         server.kubectl(&format!("{STRICT} -n {namespace}"), &output).ok();
     }
 }

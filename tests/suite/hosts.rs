@@ -6,7 +6,6 @@ use crate::support::istio::*;
 use crate::support::kuberay::{Pod, pods};
 use crate::support::*;
 
-const TOOLS: &str = include_str!("../../examples/many-hosts/tools.yaml");
 const HOSTS: &str = "hosts: [{host: '{name}.ray.example.com'}, {host: tools.example.com, paths: [\
                      {serviceName: mlflow, servicePort: 5000}, {path: /grafana, serviceName: grafana, servicePort: http}]}]";
 

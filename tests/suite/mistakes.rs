@@ -3,8 +3,6 @@
 use crate::hosts::nginx;
 use crate::support::*;
 
-const TOOLS: &str = include_str!("../../examples/many-hosts/tools.yaml");
-
 fn paths(paths: &str) -> String {
     nginx(&format!("hosts: [{{host: r.example.com, paths: [{paths}]}}]"))
 }

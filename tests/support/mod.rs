@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 pub const BINARY: &str = env!("CARGO_BIN_EXE_raygate");
 pub const CLUSTER: &str = include_str!("../../examples/base/raycluster.yaml");
 pub const SERVICE: &str = include_str!("../../examples/rayservice/rayservice.yaml");
+pub const TOOLS: &str = include_str!("../../examples/many-hosts/tools.yaml");
 pub const JOB: &str = include_str!("../../examples/rayjob/rayjob.yaml");
 
 pub fn repository(path: &str) -> PathBuf {
@@ -235,4 +236,8 @@ pub fn kustomize_examples() -> Vec<String> {
 pub fn cron_job() -> String {
     let spec = json!({"schedule": "0 3 * * *", "jobTemplate": yaml(JOB)["spec"]});
     stream(&[json!({"apiVersion": "ray.io/v1", "kind": "RayCronJob", "metadata": {"name": "nightly"}, "spec": spec})])
+}
+
+pub fn expected_output(example: &str) -> PathBuf {
+    repository(&format!("examples/{example}/.expected/output.yaml"))
 }

@@ -13,7 +13,7 @@ fn every_example_renders_its_expected_output() {
     assert!(examples.len() >= 16);
     for name in examples {
         let out = sandbox.build(&format!("examples/{name}")).ok();
-        let expected = repository(&format!("examples/{name}/.expected/output.yaml"));
+        let expected = expected_output(&name);
         if std::env::var_os("RAYGATE_UPDATE").is_some() {
             write(expected.parent().unwrap(), "output.yaml", &out.stdout);
         }
@@ -77,11 +77,7 @@ fn the_exec_form_renders_what_the_plugin_does() {
     };
     for name in kustomize_examples() {
         let out = sandbox.run(&format!("kustomize build --enable-alpha-plugins --enable-exec examples/{name}")).ok();
-        assert_eq!(
-            bare(out.objects()),
-            bare(documents(&read(repository(&format!("examples/{name}/.expected/output.yaml"))))),
-            "{name}"
-        );
+        assert_eq!(bare(out.objects()), bare(documents(&read(expected_output(&name)))), "{name}");
         assert_eq!(out.stderr.contains("warning RG0"), ["any-namespace", "generator"].contains(&&*name), "{name}");
     }
 }

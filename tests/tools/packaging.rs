@@ -7,7 +7,7 @@ use crate::sandbox::Sandbox;
 use crate::support::*;
 
 fn expected() -> String {
-    read(repository("examples/two-profiles/.expected/output.yaml"))
+    read(expected_output("two-profiles"))
 }
 
 #[test]

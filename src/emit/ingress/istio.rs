@@ -1,7 +1,7 @@
 //! Istio's own Ingress support. It reads no annotation but the class, and has no timeout or body limit to raise.
 
 use super::{Dialect, check_wildcard_path};
-use crate::config::Config;
+use crate::config::{Account, Config};
 use crate::krm::Report;
 use crate::plan::{Abilities, Controller, Evidence, Neighbours, Route};
 
@@ -10,7 +10,8 @@ pub struct Istio;
 impl Controller for Istio {
     fn abilities(&self) -> Abilities {
         Abilities {
-            account: Some(("istio-system", "istio-ingressgateway-service-account")),
+            // Kubeflow keeps Istio's default gateway.
+            account: Some(Account::kubeflow_gateway()),
             strips_prefix: Err("Give it a host of its own, or use `kubeflowGateway` or `httpRoute` for a path"),
             forwards_auth: Err(
                 "Use `rayToken`, or put a CUSTOM AuthorizationPolicy on the gateway and say mode `none`",

@@ -1,7 +1,7 @@
 //! ingress-nginx. Its annotations cover a whole Ingress, so each behaviour gets one of its own.
 
 use super::{Dialect, IDLE_TIMEOUT, Rule, escaped, own};
-use crate::config::{Config, PathType};
+use crate::config::{Account, Config, PathType};
 use crate::krm::{Code, Report};
 use crate::plan::{Abilities, Controller, Evidence, Login, Neighbours, Route};
 
@@ -12,7 +12,7 @@ pub struct Nginx;
 impl Controller for Nginx {
     fn abilities(&self) -> Abilities {
         Abilities {
-            account: Some(("ingress-nginx", "ingress-nginx")),
+            account: Some(Account::new("ingress-nginx", "ingress-nginx")),
             strips_prefix: Ok(()),
             forwards_auth: Ok(()),
             carries_grpc: Ok(()),

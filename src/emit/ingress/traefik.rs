@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Dialect, Rule, escaped, own};
-use crate::config::{Config, PathType};
+use crate::config::{Account, Config, PathType};
 use crate::emit::{Object, compact};
 use crate::krm::{Code, Report};
 use crate::plan::{Abilities, Controller, Evidence, Login, Meta, NAMESPACE_WAYS, Neighbours, Route, is_literal};
@@ -16,7 +16,7 @@ pub struct Traefik;
 impl Controller for Traefik {
     fn abilities(&self) -> Abilities {
         Abilities {
-            account: Some(("traefik", "traefik")),
+            account: Some(Account::new("traefik", "traefik")),
             strips_prefix: Ok(()),
             forwards_auth: Ok(()),
             carries_grpc: Ok(()),

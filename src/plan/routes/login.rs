@@ -174,7 +174,7 @@ fn controller_identity(input: &Input, via: Via, report: &mut Report) -> Vec<Call
     let other_gateway = config.on_kubeflow() && config.controller == ControllerName::Istio;
     let usual =
         input.controller.abilities().account.filter(|_| via == Via::Ingress && blocks.is_empty() && !other_gateway);
-    let account = config.source.clone().or(usual.map(|(namespace, name)| Account::new(namespace, name)));
+    let account = config.source.clone().or(usual);
     if config.on_kubeflow() && account == Some(Account::kubeflow_gateway()) {
         report.add(Code::GatewayGranted, &config.at("ingress.source.serviceAccount"), GATEWAY_GRANTED);
         return Vec::new();
