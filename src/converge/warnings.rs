@@ -1,6 +1,6 @@
 //! The codes of warnings to leave in annotations, where the orchestrator would hide them.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::Run;
 use crate::krm::{Code, Report, Severity, Subject};
@@ -14,17 +14,22 @@ pub struct Warnings {
 
 impl Warnings {
     pub fn new(run: &Run, workloads: &[Workload], report: &Report) -> Self {
-        let in_input = workloads.iter().filter(|workload| !workload.external);
+        let managed = workloads.iter().filter(|workload| workload.managed && !workload.external);
+        let left_out: HashSet<_> = workloads.iter().filter(|w| !w.managed).map(|w| &w.subject).collect();
         let mut warnings =
-            Self { by_workload: in_input.map(|w| (w.subject.clone(), BTreeSet::new())).collect(), ..Self::default() };
+            Self { by_workload: managed.map(|w| (w.subject.clone(), BTreeSet::new())).collect(), ..Self::default() };
         for finding in report.findings().iter().filter(|f| run.hides_warnings && f.code.severity() == Severity::Warning)
         {
+            // Selection has put this one on the workload itself.
+            if finding.code == Code::Unprotected && left_out.contains(&finding.place.subject) {
+                continue;
+            }
             warnings.by_workload.get_mut(&finding.place.subject).unwrap_or(&mut warnings.general).insert(finding.code);
         }
         warnings
     }
 
-    /// Those about `workload`, and those about no workload in particular.
+    /// Those about `workload`, and those about no managed workload in particular.
     pub fn about(&self, workload: Option<&Workload>) -> Option<String> {
         let own = workload.and_then(|workload| self.by_workload.get(&workload.subject));
         let codes: BTreeSet<_> = own.into_iter().flatten().chain(&self.general).map(Code::to_string).collect();

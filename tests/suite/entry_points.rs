@@ -83,6 +83,12 @@ fn a_plugin_leaves_its_hidden_warnings_in_an_annotation() {
     assert_eq!(warnings(&left_out.one("RayCluster")), "RG016");
     assert_eq!(warnings(&plugin(Path::new("."), "namespace: a", &left_out.stdout).ok().one("RayCluster")), Value::Null);
 
+    // A warning about a workload that raygate does not edit shows on the objects that it does make.
+    let closed = with(CLUSTER, &[("/spec/headGroupSpec/rayStartParams/dashboard-host", "127.0.0.1")]);
+    let spec = "namespace: a, selector: {matchLabels: {a: b}}, \
+                ingress: {hosts: [{host: r.example.com, paths: [{serviceName: demo-head-svc, servicePort: 8265}]}]}";
+    assert_eq!(warnings(&plugin(Path::new("."), spec, &closed).ok().one("Ingress")), "RG066,RG067");
+
     let untouched = plugin(Path::new("."), "platform: none, ingress: {auth: {mode: none}}", CLUSTER).ok();
     assert_eq!((warnings(&untouched.one("Ingress")), untouched.one("RayCluster")), (json!("RG050"), yaml(CLUSTER)));
 }
