@@ -81,9 +81,7 @@ pub fn load(path: &Path, shown: &Path, report: &mut Report) -> Source {
     let name = shown.to_string_lossy();
     let bytes = File::open(path).and_then(bytes).context("cannot read this file");
     let bytes = report.check(Code::InvalidInput, &Subject::file(Some(&name)).at(""), bytes).unwrap_or_default();
-    let items = parse(&bytes, From::File(&name), report);
-    // A part of a file must not pass for all of it.
-    Source { items, bytes: if is_cut_short(&bytes) { Vec::new() } else { bytes } }
+    Source { items: parse(&bytes, From::File(&name), report), bytes }
 }
 
 /// `path` itself or, for a folder, the manifests anywhere below it in the order of their names.

@@ -11,7 +11,7 @@ use crate::krm::{Report, stream};
 pub fn assert_sound(input: &[u8]) {
     let shown = String::from_utf8_lossy;
     let first = run_function(input, None);
-    assert!(first.success || (first.stderr.contains(" RG0") && first.stdout.is_empty() == input.is_empty()));
+    assert!(first.success || (first.stderr.contains(" RG") && first.stdout.is_empty() == input.is_empty()));
     if first.success {
         let second = run_function(&first.stdout, None);
         assert!(second.success, "{}", second.stderr);

@@ -10,6 +10,7 @@ mod pipeline;
 mod plugin;
 mod render;
 mod validator;
+mod why;
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -47,7 +48,7 @@ struct Cli {
 enum Command {
     /// Plain manifests in, plain manifests out
     #[command(after_help = "Examples:
-  raygate render raycluster.yaml -n team-a > out.yaml && kubectl apply -f out.yaml
+  raygate render raycluster.yaml -n team-a | kubectl apply -f -
   raygate render manifests/ --config ray-access.yaml")]
     Render {
         /// Files and folders; `-` or none for standard input
@@ -75,6 +76,11 @@ enum Command {
     --from istio-system/istio-ingressgateway-service-account \\
     --header kubeflow-userid=bob")]
     CanReach(audit::CanReach),
+    /// Say what a result's code means, with an example and the fix
+    Why {
+        /// Such as RG071 [default: list all codes]
+        code: Option<Code>,
+    },
     /// Link raygate into kustomize's plugin folder
     Install {
         /// The plugin folder [default: where kustomize looks]
@@ -91,7 +97,7 @@ enum Command {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Output {
-    /// The new manifests or, after a failure, the input unchanged.
+    /// The new manifests or, after a failure of the KRM function, its input unchanged.
     pub stdout: Vec<u8>,
     /// The results, one a line.
     pub stderr: String,
@@ -145,7 +151,7 @@ fn dispatch() -> Result<Output> {
     let program = PathBuf::from(arguments.next().unwrap_or_default());
     if install::PLUGINS.iter().any(|kind| program.ends_with(kind)) {
         let config = arguments.next().context("kustomize passes the configuration's file as the first argument")?;
-        return Ok(plugin::run(Path::new(&config), stdin()?, from_environment.as_deref()));
+        return Ok(plugin::run(Path::new(&config), &stdin()?, from_environment.as_deref()));
     }
     let Cli { namespace, command } = Cli::parse();
     let namespace = namespace.or(from_environment);
@@ -156,6 +162,7 @@ fn dispatch() -> Result<Output> {
         Some(Command::Check(check)) => check.run(namespace.as_deref()),
         Some(Command::Explain(explain)) => explain.run(namespace.as_deref()),
         Some(Command::CanReach(question)) => question.run(namespace.as_deref())?,
+        Some(Command::Why { code }) => Output::text(code.map_or_else(why::list, why::explain)),
         Some(Command::Install { dir }) => Output::text(install::run(dir)?),
         Some(Command::Schema) => Output::text(format!("{:#}\n", config::schema())),
         Some(Command::Completions { shell }) => {

@@ -10,11 +10,11 @@ use super::{Output, files, validator};
 use crate::config::{CheckSpec, Config, names};
 use crate::krm::{Code, Report, Subject, stream};
 
-pub fn run(config: &Path, input: Vec<u8>, namespace: Option<&str>) -> Output {
+pub fn run(config: &Path, input: &[u8], namespace: Option<&str>) -> Output {
     let mut report = Report::default();
-    match transform(config, &input, namespace, &mut report) {
+    match transform(config, input, namespace, &mut report) {
         Some(text) => Output::new(text, &report, true),
-        None => Output::new(input, &report, false),
+        None => Output::new("", &report, false),
     }
 }
 

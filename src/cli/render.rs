@@ -9,12 +9,12 @@ use crate::krm::{Code, Item, Place, Report, Subject, stream};
 
 pub fn run(paths: &[PathBuf], config_files: &[PathBuf], namespace: Option<&str>) -> Output {
     let mut report = Report::default();
-    let (sources, items): (Vec<_>, Vec<_>) =
-        files::read(paths, &mut report).into_iter().map(|s| (s.bytes, s.items)).unzip();
-    let rendered = render(items.into_iter().flatten().collect(), config_files, namespace, &mut report);
+    let items = files::read(paths, &mut report).into_iter().flat_map(|source| source.items).collect();
+    let rendered = render(items, config_files, namespace, &mut report);
     match rendered {
         Some(items) => Output::new(stream::write(&items), &report, true),
-        None => Output::new(sources.join(&b"\n---\n"[..]), &report, false),
+        // The next command of a pipe would apply the input, without its policy.
+        None => Output::new("", &report, false),
     }
 }
 

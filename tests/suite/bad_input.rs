@@ -10,7 +10,7 @@ fn line_of(input: &str, text: &str) -> usize {
 }
 
 #[test]
-fn an_error_has_its_file_and_line_and_the_input_comes_back() {
+fn an_error_has_its_file_and_line_and_nothing_is_printed_to_apply() {
     let folder = tempfile::tempdir().unwrap();
     let params = "rayStartParams: {}";
     for (old, new, code, words) in [
@@ -40,7 +40,7 @@ fn an_error_has_its_file_and_line_and_the_input_comes_back() {
             write(folder.path(), "ray.yaml", input);
             let out = run(raygate().args(["render", "ray.yaml"]).current_dir(folder.path()), "").fails(code, words);
             let place = format!("ray.yaml:{}: ", line_of(input, new.lines().next().unwrap().trim()));
-            assert!(out.stderr.contains(&place) && out.stdout == *input, "wanted {place}\n{}", out.stderr);
+            assert!(out.stderr.contains(&place) && out.stdout.is_empty(), "wanted {place}\n{}", out.stderr);
         }
     }
 }
@@ -56,7 +56,7 @@ fn malformed_workloads_name_their_field() {
         (with(CLUSTER, &[("/spec/headGroupSpec/template/metadata", "[]")]), "RG006", "template.metadata"),
         (with(CLUSTER, &[("/spec", "{}")]), "RG006", "spec.headGroupSpec"),
     ] {
-        assert_eq!(render_a(&input, "").fails(code, words).stdout, input);
+        assert_eq!(render_a(&input, "").fails(code, words).stdout, "");
     }
     let utf16: Vec<u8> = "\u{feff}kind: A".encode_utf16().flat_map(u16::to_le_bytes).collect();
     run(raygate().arg("render"), utf16).fails("RG001", "Save it as UTF-8");
@@ -110,9 +110,12 @@ fn beyond_each_limit_the_input_is_refused_in_bounded_memory() {
         let start = std::time::Instant::now();
         let out = capped(&input);
         println!("{:.2} s: {words}", start.elapsed().as_secs_f64());
-        assert!(out.fails(code, words).stdout == input, "{words}");
+        assert!(out.fails(code, words).stdout.is_empty(), "{words}");
     }
     capped(bomb(6)).ok();
+    // The function has to return even what it could not hold.
+    let huge = "#".repeat(257 << 20);
+    assert!(function(&huge).fails("RG001", "larger than 256 MiB").stdout == huge);
 }
 
 #[test]

@@ -103,7 +103,7 @@ fn worker_groups_may_be_reordered_renamed_and_copied_between_runs() {
 #[test]
 fn a_users_object_of_the_same_name_is_an_error() {
     let input = joined(&[CLUSTER, "{apiVersion: v1, kind: Service, metadata: {name: demo-dashboard}}\n"]);
-    assert_eq!(render_a(&input, "").fails("RG008", "demo-dashboard").stdout, input);
+    assert_eq!(render_a(&input, "").fails("RG008", "demo-dashboard").stdout, "");
     render_a(&joined(&[CLUSTER, CLUSTER]), "").fails("RG007", "twice");
 }
 

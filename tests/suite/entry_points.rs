@@ -54,7 +54,7 @@ fn a_failure_returns_the_items_unchanged_with_results() {
     assert_eq!(results[1], expected);
 
     let strict = render(CLUSTER, "failOn: warning");
-    assert_eq!((strict.status, strict.codes(), &*strict.stdout), (1, vec!["RG050"], CLUSTER));
+    assert_eq!((strict.status, strict.codes(), &*strict.stdout), (1, vec!["RG050"], ""));
     assert_eq!(function(CLUSTER).fails("RG001", "raygate render").stdout, CLUSTER);
     function("").fails("RG001", "empty");
     assert_eq!(run(raygate().args(["render", "--nonsense"]), "").status, 2);

@@ -123,7 +123,7 @@ fn two_configurations_leave_each_others_output_alone() {
         }
 
         let claim = render_with(&both.stdout, &access("all", platform)).fails("RG009", "gold").fails("RG009", "silver");
-        assert_eq!(claim.stdout, both.stdout);
+        assert_eq!(claim.stdout, "");
         let renamed =
             render_with(&both.stdout, &access("all", &format!("replaces: [gold, silver], {platform}"))).says(&[]);
         assert_eq!(renamed.objects(), render_with(&input, &access("all", platform)).objects());

@@ -25,3 +25,4 @@ mod profiles;
 mod properties;
 mod reach;
 mod text;
+mod why;

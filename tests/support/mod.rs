@@ -164,7 +164,8 @@ impl Out {
     }
 
     pub fn codes(&self) -> Vec<&str> {
-        let mut codes: Vec<_> = self.stderr.match_indices(" RG0").map(|(at, _)| &self.stderr[at + 1..at + 6]).collect();
+        let code = regex::Regex::new("RG[0-9]{3}").unwrap();
+        let mut codes: Vec<_> = code.find_iter(&self.stderr).map(|found| found.as_str()).collect();
         codes.sort_unstable();
         codes.dedup();
         codes

@@ -78,7 +78,7 @@ fn the_exec_form_renders_what_the_plugin_does() {
     for name in kustomize_examples() {
         let out = sandbox.run(&format!("kustomize build --enable-alpha-plugins --enable-exec examples/{name}")).ok();
         assert_eq!(bare(out.objects()), bare(documents(&read(expected_output(&name)))), "{name}");
-        assert_eq!(out.stderr.contains("warning RG0"), ["any-namespace", "generator"].contains(&&*name), "{name}");
+        assert_eq!(out.stderr.contains("warning RG"), ["any-namespace", "generator"].contains(&&*name), "{name}");
     }
 }
 
