@@ -10,7 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 use crate::config::Config;
 use crate::krm::stream::{self, From};
 use crate::krm::{Code, Item, Origin, Place, Report, Subject};
-use crate::yaml::{Fault, line_ends};
+use crate::yaml::{Fault, Reader, line_ends};
 
 pub const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
@@ -50,9 +50,9 @@ pub fn decode<T>(
     report.check(Code::InvalidInput, &subject.at(""), result)
 }
 
+/// The items of `bytes`, which belong to no file.
 pub fn parse(bytes: &[u8], from: From, report: &mut Report) -> Vec<Item> {
-    let file = if let From::File(name) = from { Some(name) } else { None };
-    decode(bytes, file, report, |text| Ok(stream::read(text, from)?)).unwrap_or_default()
+    decode(bytes, None, report, |text| Ok(stream::read(text, from)?)).unwrap_or_default()
 }
 
 /// One file, or standard input.
@@ -61,27 +61,40 @@ pub struct Source {
     pub items: Vec<Item>,
 }
 
+impl Source {
+    /// `file` is none for standard input.
+    fn new(reader: &mut Reader, bytes: Vec<u8>, file: Option<&str>, report: &mut Report) -> Self {
+        let from = file.map_or(From::StandardInput, From::File);
+        let items = decode(&bytes, file, report, |text| Ok(stream::read_with(text, from, reader)?));
+        Self { bytes, items: items.unwrap_or_default() }
+    }
+}
+
 /// The files and folders of a command line; standard input for `-`, or for none.
 pub fn read(paths: &[PathBuf], report: &mut Report) -> Vec<Source> {
     let piped = (paths.is_empty() && !io::stdin().is_terminal()).then(|| PathBuf::from("-"));
-    let mut sources = Vec::new();
+    let (mut sources, mut reader) = (Vec::new(), Reader::default());
     for path in paths.iter().chain(&piped) {
         if path.as_os_str() == "-" {
             let bytes = report.check(Code::InvalidInput, &Place::default(), super::stdin()).unwrap_or_default();
-            sources.push(Source { items: parse(&bytes, From::StandardInput, report), bytes });
+            sources.push(Source::new(&mut reader, bytes, None, report));
         } else {
             let found = report.check(Code::InvalidInput, &Subject::file(path.to_str()).at(""), manifests(path));
-            sources.extend(found.iter().flatten().map(|file| load(file, file, report)));
+            sources.extend(found.iter().flatten().map(|file| load_with(&mut reader, file, file, report)));
         }
     }
     sources
 }
 
 pub fn load(path: &Path, shown: &Path, report: &mut Report) -> Source {
+    load_with(&mut Reader::default(), path, shown, report)
+}
+
+fn load_with(reader: &mut Reader, path: &Path, shown: &Path, report: &mut Report) -> Source {
     let name = shown.to_string_lossy();
     let bytes = File::open(path).and_then(bytes).context("cannot read this file");
     let bytes = report.check(Code::InvalidInput, &Subject::file(Some(&name)).at(""), bytes).unwrap_or_default();
-    Source { items: parse(&bytes, From::File(&name), report), bytes }
+    Source::new(reader, bytes, Some(&name), report)
 }
 
 /// `path` itself or, for a folder, the manifests anywhere below it in the order of their names.
@@ -103,13 +116,13 @@ pub fn manifests(path: &Path) -> Result<Vec<PathBuf>> {
 
 /// The items of `spec.files`. A configuration from elsewhere must not read beyond `root`, by `..` or by a link.
 pub fn listed(config: &Config, root: &Path, report: &mut Report) -> Vec<Item> {
-    let mut items = Vec::new();
+    let (mut items, mut reader) = (Vec::new(), Reader::default());
     for (index, name) in config.spec.files.iter().enumerate() {
         let found = confined(root, name).with_context(|| format!("cannot use {name:?}"));
         for (path, shown) in
             report.check(Code::FileRefused, &config.at("files").index(index), found).unwrap_or_default()
         {
-            items.extend(load(&path, &shown, report).items);
+            items.extend(load_with(&mut reader, &path, &shown, report).items);
         }
     }
     items

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::pipeline::{self, Caller, Context};
-use super::{Output, files, validator};
+use super::{Output, files, stray, validator};
 use crate::config::{CheckSpec, Config};
 use crate::krm::annotations::{self, KUSTOMIZE_ID};
 use crate::krm::{Code, Item, Place, Report, ResourceList, id};
@@ -36,12 +36,16 @@ pub fn run(input: &[u8], namespace: Option<&str>, flags: Option<CheckSpec>) -> O
 
     let check = list.function_config.as_ref().filter(|config| CheckSpec::is_in(config));
     let items = if check.is_some() || flags.is_some() {
+        stray::report_misspelt(&list.function_config.iter().map(Item::resource).collect::<Vec<_>>(), &mut report);
         let settings = check.map_or(flags, |config| validator::settings(config, namespace, &mut report));
         let passed = settings.is_some_and(|settings| validator::validate(&list.items, &settings, &mut report));
         passed.then(|| if caller == Caller::KustomizeFunction { validator::receipt() } else { list.items.clone() })
     } else {
         let config = Config::read(list.function_config.as_ref(), &mut report);
-        config.and_then(|config| pipeline::run(&list.items, &config, &context, &mut report))
+        config.and_then(|config| {
+            stray::report_namesakes(&list.items, list.function_config.as_ref(), &config, &mut report);
+            pipeline::run(&list.items, &config, &context, &mut report)
+        })
     };
     let text = list.write(items.as_deref().unwrap_or(&list.items), report.findings());
     match report.check(Code::InvalidInput, &Place::default(), text) {

@@ -9,6 +9,7 @@ mod install;
 mod pipeline;
 mod plugin;
 mod render;
+mod stray;
 mod validator;
 mod why;
 

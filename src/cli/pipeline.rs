@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::files;
+use super::{files, stray};
 use crate::config::{Config, is_ray_access};
 use crate::converge::{self, Run};
-use crate::krm::annotations::MANAGED_BY;
+use crate::krm::annotations::{self, GENERATED_BY, MANAGED_BY};
 use crate::krm::{Code, Item, Report};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,11 +43,13 @@ pub fn run(items: &[Item], config: &Config, context: &Context, report: &mut Repo
         hides_warnings: context.caller == Caller::Plugin,
     };
     let with_files = (!config.spec.files.is_empty()).then(|| with_files(items, config, context.root, report));
+    let input = with_files.as_deref().unwrap_or(items);
+    stray::report_misspelt(&input.iter().flat_map(Item::resources).collect::<Vec<_>>(), report);
     if report.has_errors() {
         return None;
     }
-    let input = with_files.as_deref().unwrap_or(items);
     let out = converge::apply(input, &run, report)?;
+    report_large_annotations(&out, report);
 
     let count = |items: &[Item]| items.iter().flat_map(Item::resources).count();
     if context.is_generator && with_files.is_none() && count(&out) == count(items) {
@@ -60,6 +62,23 @@ pub fn run(items: &[Item], config: &Config, context: &Context, report: &mut Repo
         report.add(Code::EmptyOutput, &config.subject.at(""), message);
     }
     (!report.reaches(config.spec.fail_on.severity())).then_some(out)
+}
+
+/// The API server would refuse such an object, and take the others.
+fn report_large_annotations(items: &[Item], report: &mut Report) {
+    const MAX_KIB: usize = 256;
+    for resource in items.iter().flat_map(Item::resources) {
+        let size = || annotations::all(resource.value).map(|(key, text)| key.len() + text.as_str().map_or(0, str::len));
+        if resource.annotation(MANAGED_BY).or(resource.annotation(GENERATED_BY)).is_some()
+            && size().sum::<usize>() > MAX_KIB << 10
+        {
+            let message = format!(
+                "with raygate's own, its annotations would pass the {MAX_KIB} KiB that Kubernetes allows. Shorten \
+                 yours, or split the workload or the run"
+            );
+            report.add(Code::TooMany, &resource.subject().at("metadata.annotations"), message);
+        }
+    }
 }
 
 /// `items` and the manifests of `files`. What an earlier run read from there is read afresh, in the same place.

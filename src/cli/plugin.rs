@@ -2,13 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result};
-use serde::Deserialize;
-
 use super::pipeline::{self, Caller, Context};
-use super::{Output, files, validator};
+use super::{Output, files, stray, validator};
 use crate::config::{CheckSpec, Config, names};
-use crate::krm::{Code, Report, Subject, stream};
+use crate::krm::{Code, Report, Subject, as_text, stream};
 
 pub fn run(config: &Path, input: &[u8], namespace: Option<&str>) -> Output {
     let mut report = Report::default();
@@ -20,7 +17,8 @@ pub fn run(config: &Path, input: &[u8], namespace: Option<&str>) -> Output {
 
 fn transform(config: &Path, input: &[u8], namespace: Option<&str>, report: &mut Report) -> Option<String> {
     // The file is a temporary copy, and its name would mean nothing in a message.
-    let bytes = report.check(Code::InvalidInput, &Subject::file(config.to_str()).at(""), std::fs::read(config))?;
+    let bytes = std::fs::File::open(config).and_then(files::bytes);
+    let bytes = report.check(Code::InvalidInput, &Subject::file(config.to_str()).at(""), bytes)?;
     let configs = files::parse(&bytes, stream::From::Tool, report);
     let items = files::parse(input, stream::From::Tool, report);
     let config = configs.iter().find(|item| !item.value().is_null());
@@ -28,27 +26,22 @@ fn transform(config: &Path, input: &[u8], namespace: Option<&str>, report: &mut 
         let settings = validator::settings(check, namespace, report)?;
         return validator::validate(&items, &settings, report).then(|| stream::write(&validator::receipt()));
     }
-    let config = Config::read(config, report)?;
+    let (written, config) = (config, Config::read(config, report)?);
+    stray::report_namesakes(&items, written, &config, report);
 
     let root = std::env::var_os("KUSTOMIZE_PLUGIN_CONFIG_ROOT").map_or_else(|| ".".into(), PathBuf::from);
     let is_generator = items.iter().all(|item| item.value().is_null());
-    let imposed = if is_generator { kustomization_namespace(&root) } else { Ok(None) };
-    let imposed =
-        report.check(Code::InvalidInput, &Subject::file(Some("kustomization.yaml")).at("namespace"), imposed)?;
+    let imposed = if is_generator { kustomization_namespace(&root, report) } else { None };
     let context =
         Context { caller: Caller::Plugin, namespace, imposed_namespace: imposed.as_deref(), root: &root, is_generator };
     Some(stream::write(&pipeline::run(&items, &config, &context, report)?))
 }
 
-fn kustomization_namespace(root: &Path) -> Result<Option<String>> {
-    #[derive(Deserialize)]
-    struct Kustomization {
-        namespace: Option<String>,
-    }
-    let Some(path) = files::KUSTOMIZATIONS.iter().map(|name| root.join(name)).find(|path| path.is_file()) else {
-        return Ok(None);
-    };
-    let text = std::fs::read_to_string(path).context("cannot read it")?;
-    let Kustomization { namespace } = serde_yaml::from_str(text.trim_start_matches('\u{feff}'))?;
-    namespace.filter(|text| !text.is_empty()).map(|text| names::namespace(&text).map(Into::into)).transpose()
+fn kustomization_namespace(root: &Path, report: &mut Report) -> Option<String> {
+    let path = files::KUSTOMIZATIONS.iter().map(|name| root.join(name)).find(|path| path.is_file())?;
+    let items = files::load(&path, Path::new(path.file_name()?), report).items;
+    let kustomization = items.iter().find(|item| !item.value().is_null())?;
+    let text = as_text(&kustomization.value_as_typed().ok()?["namespace"]).filter(|text| !text.is_empty())?;
+    let place = Subject::file(kustomization.file()).at("namespace");
+    report.check(Code::InvalidInput, &place, names::namespace(&text)).map(Into::into)
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::pipeline::{self, Caller, Context};
-use super::{Output, files};
+use super::{Output, files, stray};
 use crate::config::{Config, is_ray_access};
 use crate::krm::{Code, Item, Place, Report, Subject, stream};
 
@@ -43,8 +43,15 @@ pub fn render(
     // No cluster knows a RayAccess, so it never reaches the output.
     let is_config = |item: &Item| matches!(item.resources()[..], [only] if is_ray_access(only) && only.is_whole_item());
     let (mut written, mut items): (Vec<_>, Vec<_>) = items.into_iter().partition(is_config);
+    stray::report_listed(&items, report);
     if !config_files.is_empty() {
-        written = config_files.iter().flat_map(|path| config_items(path, report)).collect();
+        let given: Vec<_> = config_files.iter().flat_map(|path| config_items(path, report)).collect();
+        for item in written.iter().filter(|item| !given.iter().any(|given| stray::is_same(item, given))) {
+            let message = "--config takes the place of this RayAccess, so none of its settings hold. Pass it with \
+                           --config too, or take it out of the manifests";
+            report.add(Code::ConfigOverridden, &item.resource().subject().at(""), message);
+        }
+        written = given;
     }
     let written = if written.is_empty() { vec![None] } else { written.iter().map(Some).collect() };
     let configs: Vec<_> = written.into_iter().filter_map(|item| Config::read(item, report)).collect();
@@ -54,7 +61,7 @@ pub fn render(
             report.add(Code::InvalidConfig, &config.subject.at("metadata.name"), message);
         }
     }
-    if report.has_errors() {
+    if report.has_errors() || configs.iter().any(|config| report.reaches(config.spec.fail_on.severity())) {
         return None;
     }
 

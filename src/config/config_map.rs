@@ -5,6 +5,7 @@ use serde_json::{Map, Value, json};
 
 use super::conform::accepts;
 use crate::krm::{Code, Report, Subject};
+use crate::yaml::{self, Typing};
 
 const MAX_INDEX: usize = 1000;
 
@@ -53,8 +54,14 @@ fn leaf(value: &Value, schema: &Value) -> Result<Value> {
     if accepts(schema, "array") && !text.trim_start().starts_with(['[', '-']) {
         return Ok(text.split(',').map(str::trim).filter(|item| !item.is_empty()).collect());
     }
+    if text.trim().is_empty() && accepts(schema, "object") {
+        return Ok(Value::Null);
+    }
     if accepts(schema, "array") || accepts(schema, "object") {
-        return serde_yaml::from_str(text).context("write this value as YAML");
+        return yaml::read(text, Typing::Text).map_err(|fault| {
+            let fix = if fault.exceeds_limit { "this value is too large" } else { "write this value as YAML" };
+            anyhow::Error::new(fault).context(fix)
+        });
     }
     Ok(value.clone())
 }

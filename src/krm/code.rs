@@ -123,6 +123,9 @@ codes! {
     93 Renamed Warning,
     94 NoWorkload Warning,
     95 OtherPlatform Warning,
+
+    140 StrayConfig Error,
+    141 ConfigOverridden Warning,
 }
 
 impl Code {

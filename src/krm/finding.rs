@@ -114,6 +114,11 @@ impl Finding {
         }
         if let Some(file) = &subject.file {
             result["file"] = json!({"path": file});
+            if let Origin::Item(item, _) = &subject.origin
+                && let Some(index) = item.index()
+            {
+                result["file"]["index"] = json!(index);
+            }
         }
         if with_line && let Some(line) = subject.origin.line(field) {
             result["tags"]["line"] = json!(line.to_string());

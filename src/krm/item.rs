@@ -7,8 +7,8 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use super::origin::{Lines, Origin};
-use super::{Code, Field, Report, Resource, Subject, annotations, list_items};
-use crate::yaml::{self, Doubt, Reader, Typing, tree, write};
+use super::{Code, Field, Report, Resource, Subject, annotations, as_text, list_items};
+use crate::yaml::{self, Doubt, Typing, write};
 
 /// How an item's text stands in its surroundings.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -37,6 +37,8 @@ pub(super) struct Parts {
     pub file: Option<Rc<str>>,
     /// The line of the user's file or input on which `text` starts.
     pub line: Option<usize>,
+    /// Its position among the objects of the user's file.
+    pub index: Option<usize>,
     pub doubts: Vec<Doubt>,
     /// It has an alias of an anchor outside itself, so its text cannot be parsed alone.
     pub borrows: bool,
@@ -73,7 +75,7 @@ impl Item {
     }
 
     fn read_again(&self, typing: Typing) -> Result<Value> {
-        let mut value = Reader::new(typing).read(&tree::parse(&self.0.text)?)?;
+        let mut value = yaml::read(&self.0.text, typing)?;
         if self.0.frame == Frame::Element {
             value = value.get_mut(0).context("the item is empty")?.take();
         }
@@ -82,6 +84,13 @@ impl Item {
 
     pub fn file(&self) -> Option<&str> {
         self.0.file.as_deref().or(annotations::path(self.value()))
+    }
+
+    /// Its position among the objects of its file.
+    pub(super) fn index(&self) -> Option<usize> {
+        let tracked =
+            || annotations::INDEX.iter().find_map(|key| as_text(&self.value()["metadata"]["annotations"][key]));
+        if self.0.file.is_some() { self.0.index } else { tracked()?.parse().ok() }
     }
 
     /// The line of `field`, or of as much of its path as the text spells out.
@@ -135,22 +144,27 @@ impl Item {
     /// The item changed to `wanted`, by way of `clean`: itself without raygate's earlier edits.
     /// The detour puts each field where a first run would put it.
     pub fn edited(&self, clean: &Value, wanted: Value) -> Result<Self> {
-        let Parts { text, frame, value, file, borrows, .. } = &*self.0;
+        let Parts { text, frame, value, file, index, borrows, .. } = &*self.0;
         if wanted == *value {
             return Ok(self.clone());
         }
         if *borrows {
             return Ok(Self::new(wanted));
         }
-        let mut text = text.clone();
-        let mut current = value;
-        for value in [clean, &wanted] {
-            if value != current {
-                let wrapped = (*frame == Frame::Element).then(|| Value::Array(vec![value.clone()]));
-                text = yaml::rewrite(&text, wrapped.as_ref().unwrap_or(value))?;
-            }
-            current = value;
-        }
-        Ok(Parts { text, frame: *frame, value: wanted, file: file.clone(), ..Parts::default() }.into())
+        let rewrite = |text: &str, value: &Value| match frame {
+            Frame::Element => yaml::rewrite(text, &Value::Array(vec![value.clone()])),
+            _ => yaml::rewrite(text, value),
+        };
+        let taken_back = if clean == value { text.clone() } else { rewrite(text, clean)? };
+        // The detour would part a comment from the inserted line that the user wrote it for.
+        let is_commented = || {
+            clean != value && yaml::has_comments(text) && !rewrite(&taken_back, value).is_ok_and(|same| same == *text)
+        };
+        let text = if wanted == *clean {
+            taken_back
+        } else {
+            rewrite(if is_commented() { text } else { &taken_back }, &wanted)?
+        };
+        Ok(Parts { text, frame: *frame, value: wanted, file: file.clone(), index: *index, ..Parts::default() }.into())
     }
 }

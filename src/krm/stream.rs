@@ -37,14 +37,20 @@ pub(super) fn ended(text: &str) -> Cow<'_, str> {
 
 /// Splits `text` into items. Every byte belongs to one of them.
 pub fn read(text: &str, from: From) -> Result<Vec<Item>, Fault> {
+    read_with(text, from, &mut Reader::default())
+}
+
+/// Texts that share a `reader` share its limit on aliases.
+pub fn read_with(text: &str, from: From, reader: &mut Reader) -> Result<Vec<Item>, Fault> {
     let text = &*ended(text);
     // Each with the offset of its start.
     let mut found: Vec<(usize, Parts)> = Vec::new();
-    let (mut reader, mut previous_end) = (Reader::default(), 0);
+    let (mut objects, mut previous_end) = (0.., 0);
     for document in tree::documents(text, Skim::Documents) {
         let tree::Document { marker, root } = document?;
-        let value = reader.read(&root)?;
+        let value = reader.read(&root);
         reader.end_document();
+        let value = value.inspect_err(|_| drop(reader.take_doubts(0)))?;
         // A file's header is an item of its own, so that it stays on top and is never copied.
         if found.is_empty() && marker.is_some_and(|at| at > 0 && !has_directive(text)) {
             found.push((0, Parts::default()));
@@ -53,7 +59,8 @@ pub fn read(text: &str, from: From) -> Result<Vec<Item>, Fault> {
         previous_end = root.end;
         let frame = if marker.is_some() { Frame::MarkedDocument } else { Frame::Document };
         let (doubts, skimmed) = (reader.take_doubts(start), root.holds_skimmed());
-        found.push((start, Parts { frame, value, skimmed, doubts, ..Parts::default() }));
+        let index = if value.is_null() { None } else { objects.next() };
+        found.push((start, Parts { frame, value, skimmed, index, doubts, ..Parts::default() }));
     }
     if found.is_empty() && !text.is_empty() {
         found.push((0, Parts::default()));

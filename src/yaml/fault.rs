@@ -8,12 +8,18 @@ use super::{line_end, line_start};
 pub struct Fault {
     /// A byte offset.
     pub at: usize,
+    /// The text may be sound, but is too large or too deep.
+    pub exceeds_limit: bool,
     message: String,
 }
 
 impl Fault {
     pub fn new(at: usize, message: impl Into<String>) -> Self {
-        Self { at, message: message.into() }
+        Self { at, exceeds_limit: false, message: message.into() }
+    }
+
+    pub(super) fn limit(at: usize, message: String) -> Self {
+        Self { at, exceeds_limit: true, message }
     }
 
     /// What the parser found, unless the text shows a cause that its words would hide.

@@ -4,6 +4,7 @@
 //! which splices in only what differs. No general-purpose writer sees a user's text, because those retype
 //! `0644` and `"on"` and drop comments.
 
+mod comments;
 mod fault;
 mod parse;
 mod rewrite;
@@ -14,6 +15,15 @@ pub mod write;
 pub use fault::Fault;
 pub use rewrite::rewrite;
 pub use value::{Doubt, Reader, Typing, truth};
+
+/// The value of the first document of `text`, such as YAML inside a string, under the same limits as a manifest.
+pub fn read(text: &str, typing: Typing) -> Result<serde_json::Value, Fault> {
+    Reader::new(typing).read(&tree::parse(text)?)
+}
+
+pub fn has_comments(text: &str) -> bool {
+    text.contains('#') && tree::parse(text).is_ok_and(|root| !comments::find(text, &root).is_empty())
+}
 
 /// The offset at which the line that holds `at` starts.
 pub fn line_start(text: &str, at: usize) -> usize {

@@ -135,10 +135,10 @@ impl<'a> Builder<'a> {
             (self.objects, self.values) = (self.objects + 1, 0);
         }
         if self.objects > MAX_OBJECTS {
-            return Err(Fault::new(at, format!("there are more than {MAX_OBJECTS} objects. Split the input")));
+            return Err(Fault::limit(at, format!("there are more than {MAX_OBJECTS} objects. Split the input")));
         }
         if self.values > MAX_VALUES {
-            return Err(Fault::new(at, format!("this object has more than {MAX_VALUES} values. Split it")));
+            return Err(Fault::limit(at, format!("this object has more than {MAX_VALUES} values. Split it")));
         }
         Ok(())
     }
@@ -284,6 +284,6 @@ fn check_depth(depth: usize, at: usize) -> Result<()> {
     if depth < MAX_DEPTH {
         Ok(())
     } else {
-        Err(Fault::new(at, format!("this nests deeper than {MAX_DEPTH} levels. Flatten it")))
+        Err(Fault::limit(at, format!("this nests deeper than {MAX_DEPTH} levels. Flatten it")))
     }
 }

@@ -1,16 +1,17 @@
 //! Makes a document mean a new value while touching as little of its text as possible.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Map, Value};
 
 use super::tree::{self, Child, Collection, Node, Shape};
-use super::{Reader, column, line_end, line_start, write};
+use super::{Reader, column, comments, line_end, line_start, write};
 
-/// Returns `text` changed to mean `wanted`. New entries go at the end of their collection. An alias stays an alias
-/// while it still reads right, and is written out otherwise. The result is read back before it is returned.
+/// Returns `text` changed to mean `wanted`. New keys go at the end of their mapping. An alias stays an alias
+/// while it still reads right, and is written out otherwise. Comments outlive what they stand in or
+/// beside. The result is read back before it is returned.
 pub fn rewrite(text: &str, wanted: &Value) -> Result<String> {
     let root = tree::parse(text)?;
     let mut before = Reader::default();
@@ -18,15 +19,20 @@ pub fn rewrite(text: &str, wanted: &Value) -> Result<String> {
     if current == *wanted {
         return Ok(text.to_owned());
     }
-    let mut editor = Editor { text, before, anchors: Reader::default(), splices: Vec::new() };
+    let mut editor =
+        Editor { text, comments: comments::find(text, &root), before, anchors: Reader::default(), splices: Vec::new() };
     ensure!(editor.descend(&root, &current, wanted), "the document would change its type");
     let out = editor.finish().context("two edits overlap")?;
     ensure!(Reader::default().read(&tree::parse(&out)?)? == *wanted, "the edited text would read differently");
     Ok(out)
 }
 
+/// For comments that are set on lines of their own. A long line must not multiply their size.
+const MAX_MARGIN: usize = 80;
+
 struct Editor<'a> {
     text: &'a str,
+    comments: Vec<Range<usize>>,
     /// What each anchor means now.
     before: Reader,
     /// What each anchor passed so far will mean after the edit.
@@ -53,6 +59,26 @@ impl Editor<'_> {
 
     fn insert(&mut self, at: usize, new: String) {
         self.splices.push((at..at, new));
+    }
+
+    /// Puts `new` in the place of `range`, and after it the comments that were there.
+    fn cut(&mut self, range: Range<usize>, mut new: String, in_flow: bool) {
+        let first = self.comments.partition_point(|comment| comment.start < range.start);
+        let inside = self.comments[first..].iter().take_while(|comment| comment.start < range.end);
+        let kept: Vec<_> = inside.map(|comment| &self.text[comment.clone()]).collect();
+        if !kept.is_empty() {
+            let old = &self.text[range.clone()];
+            let whole_lines = !in_flow && column(self.text, range.start) == 0;
+            let indent = if whole_lines { old.len() - old.trim_start().len() } else { column(self.text, range.start) };
+            let margin = " ".repeat(indent.min(MAX_MARGIN) + usize::from(in_flow));
+            let kept = kept.join(&format!("\n{margin}"));
+            new.extend(match (whole_lines, in_flow) {
+                (true, _) => ["", &margin, &kept, "\n"],
+                (_, true) => [" ", &kept, "\n", &margin],
+                _ => [" ", &kept, "", ""],
+            });
+        }
+        self.splices.push((range, new));
     }
 
     /// Edits inside `node`. Returns false if it must be replaced instead.
@@ -117,17 +143,41 @@ impl Editor<'_> {
     }
 
     fn sequence(&mut self, node: &Node, list: &Collection, current: &[Value], wanted: &[Value]) {
-        let in_place = current.len() == wanted.len();
-        let mut rest = wanted.iter().peekable();
-        let mut kept = Vec::new();
-        for (child, current) in list.children.iter().zip(current) {
-            let wanted = rest.next_if(|wanted| in_place || identity(current) == identity(wanted));
-            kept.push(wanted.is_some());
-            if let Some(wanted) = wanted {
-                self.update(list, child, current, wanted);
+        let mut positions: HashMap<_, BTreeSet<_>> = HashMap::new();
+        if current.len() != wanted.len() || current.iter().map(identity).ne(wanted.iter().map(identity)) {
+            for (position, value) in wanted.iter().enumerate() {
+                positions.entry(identity(value)).or_default().insert(position);
             }
         }
-        self.resize(node, list, &kept, &rest.map(|value| (None, value)).collect::<Vec<_>>());
+        let stays = |(position, value)| positions.get(&identity(value)).is_none_or(|all| all.contains(&position));
+        let in_place = current.len() == wanted.len() && current.iter().enumerate().all(stays);
+        let (mut kept, mut next) = (Vec::new(), 0);
+        for (index, (child, current)) in list.children.iter().zip(current).enumerate() {
+            let later = || positions.get(&identity(current))?.range(next..).next().copied();
+            let position = if in_place { Some(index) } else { later() };
+            kept.push(position.is_some());
+            if let Some(position) = position {
+                self.insert_before(list, index, &wanted[next..position]);
+                self.update(list, child, current, &wanted[position]);
+                next = position + 1;
+            }
+        }
+        self.resize(node, list, &kept, &wanted[next..].iter().map(|value| (None, value)).collect::<Vec<_>>());
+    }
+
+    /// In block style they go above the comments that lead to the element at `index`.
+    fn insert_before(&mut self, list: &Collection, index: usize, values: &[Value]) {
+        let start = list.children[index].start;
+        for value in values {
+            let lines = || write::element(value, column(self.text, start));
+            match (list.flow, index.checked_sub(1)) {
+                (Some(_), _) => self.insert(start, write::flow(value) + ", "),
+                (None, Some(above)) => self.insert(line_end(self.text, list.children[above].node.end), lines()),
+                (None, None) => {
+                    self.insert(start, lines().trim_start().to_owned() + &" ".repeat(column(self.text, start)));
+                }
+            }
+        }
     }
 
     /// Removes the children that are not `kept`, and appends the `added`.
@@ -150,10 +200,10 @@ impl Editor<'_> {
         let lead = kept.iter().take_while(|kept| !**kept).count();
         if lead > 0 {
             let end = children.get(lead).map_or(last.node.end, |child| child.start);
-            self.splices.push((first.start..end, String::new()));
+            self.cut(first.start..end, String::new(), true);
         }
         for (pair, _) in children.windows(2).zip(&kept[1..]).skip(lead).filter(|(_, kept)| !**kept) {
-            self.splices.push((pair[0].node.end..pair[1].node.end, String::new()));
+            self.cut(pair[0].node.end..pair[1].node.end, String::new(), true);
         }
         for (position, &(key, value)) in added.iter().enumerate() {
             let comma = if position > 0 || lead < children.len() { ", " } else { "" };
@@ -170,7 +220,7 @@ impl Editor<'_> {
             // The first entry of `- key: value` shares its line with a dash that stays.
             child.start..child.node.end
         };
-        self.splices.push((range, String::new()));
+        self.cut(range, String::new(), false);
     }
 
     fn replace(&mut self, parent: &Collection, child: &Child, wanted: &Value) {
@@ -190,7 +240,7 @@ impl Editor<'_> {
             self.insert(from, inline);
             block.children.iter().for_each(|child| self.remove_lines(child));
         } else {
-            self.splices.push((from..child.node.end.max(from), inline));
+            self.cut(from..child.node.end.max(from), inline, parent.flow.is_some());
         }
         if !body.is_empty() {
             self.insert(line_end(self.text, child.node.end), body);
@@ -288,5 +338,28 @@ mod tests {
     fn elements_leave_from_the_middle() {
         let out = rewrite("- name: a # 1\n- name: b\n  v: 1\n- name: c # 3\n", &json!([{"name": "a"}, {"name": "c"}]));
         assert_eq!(out.unwrap(), "- name: a # 1\n- name: c # 3\n");
+    }
+
+    #[test]
+    fn elements_arrive_in_the_middle_and_their_neighbours_keep_their_text() {
+        both_ways("- 0644 # 1\n# 2\n- 'b'\n", "- x\n- 0644 # 1\n- z\n# 2\n- 'b'\n");
+        both_ways("[0644, 'b']\n", "[\"x\", 0644, \"z\", 'b']\n");
+        assert_eq!(rewrite("- a\n- 'b' # 1\n", &json!(["b", "c"])).unwrap(), "- 'b' # 1\n- c\n");
+    }
+
+    #[test]
+    fn comments_outlive_what_they_stand_in() {
+        for (text, wanted) in [
+            ("a: { # 1\n  # 2\n  } # 3\n", json!({"a": {"k": "v"}})),
+            ("a: [ # 1\n  x, # 2\n  ] # 3\n", json!({"a": []})),
+            ("{a: { # 1\n }, # 2\n b: 1, # 3\n c: 2}\n", json!({"a": {"k": "v"}, "c": 2})),
+            ("k:\n- m: {a: 1, # 1\n    b: 2, # 2\n    c: 3} # 3\n", json!({"k": [{"m": {"b": 2}}]})),
+            ("a: |\n  x\nb: # 1\n  # 2\n  c: '# no' # 3\nd: 1\n", json!({"a": "x\n", "d": 1})),
+            ("a: # 1\n  # 2\n  x # 3\n", json!({"a": "z"})),
+            ("a: # 1\r\n  # 2\r\n  k: v # 3\r\n", json!({"a": {}})),
+        ] {
+            let out = rewrite(text, &wanted).unwrap();
+            assert_eq!(out.split('#').skip(1).map(|rest| &rest[..2]).collect::<String>(), " 1 2 3", "{out}");
+        }
     }
 }

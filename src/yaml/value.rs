@@ -10,7 +10,7 @@ use super::tree::{Collection, Node, Shape};
 
 type Result<T> = std::result::Result<T, Fault>;
 
-/// Roughly how many MiB of memory the anchors and aliases of one file may take.
+/// Roughly how many MiB of memory the anchors and aliases of one input may take.
 const MAX_EXPANSION: usize = 128;
 
 /// How unquoted scalars get their type.
@@ -174,7 +174,7 @@ fn spend(spent: usize, Weight { bytes, depth }: Weight, at: usize) -> Result<usi
         total if total > MAX_EXPANSION << 20 => format!("expand to more than {MAX_EXPANSION} MiB"),
         total => return Ok(total),
     };
-    Err(Fault::new(at, format!("the aliases up to here {excess}. Use fewer")))
+    Err(Fault::limit(at, format!("the aliases up to here {excess}. Use fewer")))
 }
 
 /// The value of an unquoted scalar.
@@ -226,11 +226,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::yaml::tree::parse;
-
-    fn read(text: &str, typing: Typing) -> Result<Value> {
-        Reader::new(typing).read(&parse(text)?)
-    }
+    use crate::yaml::read;
 
     #[test]
     fn scalars_read_as_kubectl_reads_them() {

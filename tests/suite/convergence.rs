@@ -110,8 +110,8 @@ fn a_users_object_of_the_same_name_is_an_error() {
 #[test]
 fn a_record_that_cannot_be_read_stops_the_run() {
     let rendered = render_a(CLUSTER, "").ok().stdout;
-    render_a(&rendered.replace("{\"format\":1}", "{\"format\":2}"), "").fails("RG012", "Upgrade");
-    render_a(&rendered.replacen("{\"at\"", "{at", 1), "").fails("RG012", "damaged");
+    render_a(&rendered.replace("{\"format\":2}", "{\"format\":3}"), "").fails("RG012", "Upgrade");
+    render_a(&rendered.replacen("{\"set\"", "{set", 1), "").fails("RG012", "damaged");
 }
 
 /// `tests/stored` is never refreshed: it stands for what users have rendered and committed.
@@ -127,4 +127,11 @@ fn a_package_stored_in_format_1_can_be_taken_back_whole() {
         };
         assert!(again.iter().any(same), "{} is no longer generated", object["metadata"]["name"]);
     }
+}
+
+#[test]
+fn the_record_tells_each_edit_once_and_holds_nothing_that_flux_would_substitute() {
+    let cluster = render_a(CLUSTER, "").ok().one("RayCluster");
+    let record = cluster["metadata"]["annotations"]["raygate.fn/inserted"].as_str().unwrap();
+    assert!(record.matches("node-manager-port").count() == 1 && !record.contains("${"), "{record}");
 }

@@ -24,5 +24,6 @@ mod principals;
 mod profiles;
 mod properties;
 mod reach;
+mod stray;
 mod text;
 mod why;

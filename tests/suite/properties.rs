@@ -11,14 +11,21 @@ fn with_recorded_edits(original: &Value, edited: &Value) -> Value {
     let mut value = original.clone();
     let ours =
         edited["metadata"]["annotations"].as_object().unwrap().iter().filter(|(key, _)| key.starts_with("raygate.fn/"));
-    let mut lines = documents(
+    let lines = documents(
         &edited["metadata"]["annotations"]["raygate.fn/inserted"].as_str().unwrap().replace("\n{", "\n---\n{"),
     );
-    lines.sort_by_key(|line| line["at"].as_str().unwrap_or_default().matches('/').count());
-    for line in &lines[1..] {
-        let steps: Vec<_> =
-            line["at"].as_str().unwrap().split('/').map(|step| step.split('=').next().unwrap()).collect();
-        let target = value.pointer_mut(&steps.join("/")).unwrap();
+    let mut lines: Vec<_> =
+        lines.iter().flat_map(|line| each(&line["at"]).map(move |at| (at.as_str().unwrap(), line))).collect();
+    lines.sort_by_key(|(at, _)| at.matches('/').count());
+    for (at, line) in lines {
+        let at = at.strip_prefix('/').map_or(format!("spec/{at}"), str::to_owned);
+        let target = at.split('/').fold(&mut value, |value, step| match step.split_once('=') {
+            Some((index, _)) => &mut value[index.parse::<usize>().unwrap()],
+            None => &mut value[step.trim_start_matches('+')],
+        });
+        if target.is_null() && line["add"].is_array() {
+            *target = json!([]);
+        }
         for (key, set) in line["set"].as_object().into_iter().flatten() {
             assert!(target[key].is_null() || key == "enableIngress", "{key} was the user's");
             target[key] = set.clone();

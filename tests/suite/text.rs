@@ -185,3 +185,17 @@ fn a_crd_comes_back_whole() {
     }
     render_a(&crd.replace("{kind: A}", "{kind: A"), "").fails("RG001", "not valid YAML");
 }
+
+#[test]
+fn comments_in_flow_style_and_on_inserted_lines_survive_every_run() {
+    let input = CLUSTER.replace("rayStartParams: {}", "rayStartParams: { # one\n      # two\n      }");
+    let first = render_a(&input, "").ok().stdout;
+    let commented = "      # three\n      object-manager-port: \"6381\" # four\n";
+    let first = first.replacen("      object-manager-port: \"6381\"\n", commented, 1);
+    let changed = render_a(&first, "mesh: {workerPorts: 20000-20099}").ok().stdout;
+    assert!(changed.contains(commented) && changed.contains("20099"), "{changed}");
+    let removed = render_a(&changed, "mesh: {enabled: false}").ok().stdout;
+    for comment in ["# one", "# two", "# three", "# four"] {
+        assert_eq!(removed.matches(comment).count(), 1, "{comment}: {removed}");
+    }
+}

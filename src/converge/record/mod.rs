@@ -1,35 +1,18 @@
 //! The record of what raygate inserted into a workload, by which a later run takes it back.
-//!
-//! The format is a promise: `docs/architecture.md` describes it, and `tests/stored` holds a sample of it.
 
-use anyhow::{Context, Result, bail, ensure};
-use serde::{Deserialize, Serialize};
+mod format;
+
+use anyhow::{Context, Result, bail};
 use serde_json::{Map, Value, json};
 
 use crate::krm::annotations::{self, INSERTED, MANAGED_BY, WARNINGS};
 use crate::krm::{Field, Step};
 use crate::plan::Edit;
-
-const HEADER: &str = r#"{"format":1}"#;
-
-/// What was done to one mapping or list.
-#[derive(Default, Deserialize, Serialize)]
-#[serde(default, deny_unknown_fields)]
-struct Line {
-    at: String,
-    /// Keys that were set. `{}` and `[]` were made to hold the next line's.
-    #[serde(skip_serializing_if = "Map::is_empty")]
-    set: Map<String, Value>,
-    /// What they held before, if they were there.
-    #[serde(skip_serializing_if = "Map::is_empty")]
-    was: Map<String, Value>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    add: Vec<Value>,
-}
+use format::{Edits, Line};
 
 /// Makes the edits, and marks the workload with them and with their `manager`.
 pub fn apply(workload: &mut Value, manager: &str, edits: &[Edit]) -> Result<()> {
-    let mut lines = Vec::new();
+    let mut lines = Edits::new();
     // Annotations that end up empty are dropped, so an empty mapping of the user's must be noted.
     if let Some(empty) = workload["metadata"].get("annotations").filter(|v| v.as_object().is_none_or(Map::is_empty)) {
         line(&mut lines, "/metadata").was.insert("annotations".into(), empty.clone());
@@ -50,8 +33,7 @@ pub fn apply(workload: &mut Value, manager: &str, edits: &[Edit]) -> Result<()> 
     }
     annotations::set(workload, MANAGED_BY, manager);
     if !lines.is_empty() {
-        let lines = lines.iter().map(|line| json!(line).to_string() + "\n");
-        annotations::set(workload, INSERTED, format!("{HEADER}\n{}", lines.collect::<String>()));
+        annotations::set(workload, INSERTED, format::write(&lines));
     }
     Ok(())
 }
@@ -60,15 +42,11 @@ fn not_a(kind: &str, steps: &[Step]) -> String {
     format!("{} is not a {kind}. Make it one", Field(steps.into()))
 }
 
-fn line<'a>(lines: &'a mut Vec<Line>, at: &str) -> &'a mut Line {
-    let index = lines.iter().rposition(|line| line.at == at).unwrap_or_else(|| {
-        lines.push(Line { at: at.into(), ..Line::default() });
-        lines.len() - 1
-    });
-    &mut lines[index]
+fn line<'a>(lines: &'a mut Edits, at: &str) -> &'a mut Line<()> {
+    lines.entry(at.into()).or_default()
 }
 
-fn set(mapping: &mut Value, at: &str, key: &str, value: Value, lines: &mut Vec<Line>) -> Option<()> {
+fn set(mapping: &mut Value, at: &str, key: &str, value: Value, lines: &mut Edits) -> Option<()> {
     let was = mapping.as_object_mut()?.insert(key.into(), value.clone());
     // Whether there are annotations before ours depends on the orchestrator, and the record should not.
     if (at, key) != ("/metadata", "annotations") {
@@ -84,7 +62,7 @@ fn descend<'a>(
     mut value: &'a mut Value,
     steps: &[Step],
     empty: Value,
-    lines: &mut Vec<Line>,
+    lines: &mut Edits,
 ) -> Result<(String, &'a mut Value)> {
     let mut at = String::new();
     let mut empty = Some(empty);
@@ -112,14 +90,15 @@ fn element_name(element: &Value) -> String {
 
 /// The workload without raygate's marks, and without every inserted value that is still as it was inserted.
 pub fn undo(workload: &Value) -> Result<Value> {
-    let mut lines = read(annotations::get(workload, INSERTED).unwrap_or(HEADER))?;
+    let lines = annotations::get(workload, INSERTED).map(format::read).transpose()?.unwrap_or_default();
+    let mut lines: Vec<_> = lines.iter().flat_map(|line| line.at.iter().map(move |at| (at.as_str(), line))).collect();
     let mut clean = workload.clone();
     annotations::remove(&mut clean, |key| [MANAGED_BY, INSERTED, WARNINGS].contains(&key));
-    let addresses: Vec<_> = lines.iter().map(|line| line.at.clone()).collect();
+    let addresses: Vec<_> = lines.iter().map(|(at, _)| *at).collect();
     // Deepest first, so that a container is empty by the time it is looked at.
-    lines.sort_by_key(|line| std::cmp::Reverse(line.at.matches('/').count()));
-    for line in &lines {
-        match find(&mut clean, &line.at, &addresses) {
+    lines.sort_by_key(|(at, _)| std::cmp::Reverse(at.matches('/').count()));
+    for (at, line) in &lines {
+        match find(&mut clean, at, &addresses) {
             Some(Value::Array(list)) => list.retain(|element| !line.add.contains(element)),
             Some(Value::Object(mapping)) => {
                 for (key, value) in &line.set {
@@ -135,7 +114,7 @@ pub fn undo(workload: &Value) -> Result<Value> {
     }
     // A template's `local-config` mark may have been the last annotation.
     if let Some(metadata) = clean.get_mut("metadata").and_then(Value::as_object_mut) {
-        let was = lines.iter().find(|line| line.at == "/metadata").and_then(|line| line.was.get("annotations"));
+        let was = lines.iter().find_map(|(at, line)| line.was.get("annotations").filter(|_| *at == "/metadata"));
         match (metadata.get("annotations").is_none_or(|now| *now == json!({})), was) {
             (true, Some(was)) => drop(metadata.insert("annotations".into(), was.clone())),
             (true, None) => drop(metadata.shift_remove("annotations")),
@@ -145,15 +124,7 @@ pub fn undo(workload: &Value) -> Result<Value> {
     Ok(clean)
 }
 
-fn read(text: &str) -> Result<Vec<Line>> {
-    let mut values = serde_json::Deserializer::from_str(text).into_iter::<Value>();
-    let damaged = "this record is damaged. Restore it, or remove it together with the fields that it lists";
-    let format = values.next().and_then(Result::ok).and_then(|header| header["format"].as_u64()).context(damaged)?;
-    ensure!(format == 1, "a later raygate wrote this record, in format {format}. Upgrade raygate");
-    values.map(|value| serde_json::from_value(value?)).collect::<Result<_, _>>().context(damaged)
-}
-
-fn find<'a>(mut value: &'a mut Value, at: &str, addresses: &[String]) -> Option<&'a mut Value> {
+fn find<'a>(mut value: &'a mut Value, at: &str, addresses: &[&str]) -> Option<&'a mut Value> {
     let mut walked = String::new();
     for segment in at.split('/').skip(1) {
         value = match value {

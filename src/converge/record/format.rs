@@ -1,0 +1,131 @@
+//! The record as text. The formats are a promise: `docs/architecture.md` describes them, and `tests/stored` holds a
+//! sample of each.
+
+use std::collections::HashSet;
+
+use anyhow::{Context, Result, bail, ensure};
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+const DAMAGED: &str = "this record is damaged. Restore it, or remove it together with the fields that it lists";
+/// Before a step of an address: raygate made this mapping or list.
+const MADE: char = '+';
+/// Far more than raygate makes in the largest workload. A short record could otherwise ask for any amount of work.
+const MAX_EDITS: usize = 1_000_000;
+/// Deeper than any field that raygate edits.
+const MAX_STEPS: usize = 32;
+
+/// What was done to the mappings or lists `at` some addresses.
+#[derive(Default, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Line<At> {
+    /// Keys that were set.
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    pub set: Map<String, Value>,
+    /// What they held before, if they were there.
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    pub was: Map<String, Value>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub add: Vec<Value>,
+    pub at: At,
+}
+
+/// What was done at each address. `{}` and `[]` are set where they were made to hold deeper edits.
+pub type Edits = IndexMap<String, Line<()>>;
+
+/// One edit, apart from where it was made.
+#[derive(PartialEq, Eq, Hash)]
+enum Edit<'a> {
+    Key { key: &'a str, set: Option<&'a Value>, was: Option<&'a Value> },
+    Add(&'a [Value]),
+}
+
+/// Format 2 tells each edit once, with all the places that got it.
+pub fn write(edits: &Edits) -> String {
+    let is_made = |at: &str, key: &str| {
+        let is_empty = |value: &Value| [json!({}), json!([])].contains(value);
+        edits.get(at).is_some_and(|line| line.set.get(key).is_some_and(is_empty) && !line.was.contains_key(key))
+    };
+    let mut made = HashSet::new();
+    let mut marked = Vec::new();
+    for at in edits.keys() {
+        let mut address = String::new();
+        for (slash, _) in at.match_indices('/') {
+            let (parent, rest) = (&at[..slash], &at[slash + 1..]);
+            let step = rest.split('/').next().unwrap_or(rest);
+            address.push('/');
+            if is_made(parent, step) {
+                made.insert((parent, step));
+                address.push(MADE);
+            }
+            address += step;
+        }
+        marked.push(address);
+    }
+
+    let mut places: IndexMap<Edit, Vec<&str>> = IndexMap::new();
+    for ((at, Line { set, was, add, .. }), address) in edits.iter().zip(&marked) {
+        let keys = set.keys().chain(was.keys().filter(|key| !set.contains_key(*key)));
+        let keys = keys.filter(|key| !made.contains(&(at.as_str(), key.as_str())));
+        let keys = keys.map(|key| Edit::Key { key, set: set.get(key), was: was.get(key) });
+        for edit in keys.chain((!add.is_empty()).then_some(Edit::Add(add))) {
+            places.entry(edit).or_default().push(address.strip_prefix("/spec/").unwrap_or(address));
+        }
+    }
+    let mut lines: IndexMap<&[&str], Line<&[&str]>> = IndexMap::new();
+    for (edit, at) in &places {
+        let line = lines.entry(at).or_insert_with(|| Line { at: at.as_slice(), ..Line::default() });
+        match *edit {
+            Edit::Key { key, set, was } => {
+                line.set.extend(set.map(|value| (key.into(), value.clone())));
+                line.was.extend(was.map(|value| (key.into(), value.clone())));
+            }
+            Edit::Add(elements) => line.add = elements.into(),
+        }
+    }
+    let lines = std::iter::once(json!({"format": 2})).chain(lines.values().map(|line| json!(line)));
+    // Flux and envsubst would rewrite these two. In JSON a `$` stands only inside a string.
+    lines.map(|line| line.to_string().replace("${", "\\u0024{").replace("$$", "\\u0024\\u0024") + "\n").collect()
+}
+
+/// The lines of either format, with full addresses, and with what was made as lines of its own.
+pub fn read(text: &str) -> Result<Vec<Line<Vec<String>>>> {
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<Value>();
+    let format = values.next().and_then(Result::ok).and_then(|header| header["format"].as_u64()).context(DAMAGED)?;
+    if !(1..=2).contains(&format) {
+        bail!("a later raygate wrote this record, in format {format}. Upgrade raygate");
+    }
+    let mut lines = Vec::new();
+    let mut edits = 0;
+    for value in values {
+        let value = value.context(DAMAGED)?;
+        if format == 1 {
+            let Line::<String> { set, was, add, at } = serde_json::from_value(value).context(DAMAGED)?;
+            lines.push(Line { set, was, add, at: vec![at] });
+            continue;
+        }
+        let mut line: Line<Vec<String>> = serde_json::from_value(value).context(DAMAGED)?;
+        edits += line.at.len() * (MAX_STEPS + line.set.len() + line.add.len());
+        ensure!(edits <= MAX_EDITS && line.at.iter().all(|at| at.matches('/').count() < MAX_STEPS), DAMAGED);
+        for at in &mut line.at {
+            *at = unmarked(at, !line.add.is_empty(), &mut lines);
+        }
+        lines.push(line);
+    }
+    Ok(lines)
+}
+
+/// The full address. Adds to `lines` what its marks say was made.
+fn unmarked(marked: &str, is_list: bool, lines: &mut Vec<Line<Vec<String>>>) -> String {
+    let (mut at, steps) = marked.strip_prefix('/').map_or(("/spec".to_owned(), marked), |steps| (String::new(), steps));
+    let mut steps = steps.split('/').peekable();
+    while let Some(step) = steps.next() {
+        if let Some(key) = step.strip_prefix(MADE) {
+            let empty = if is_list && steps.peek().is_none() { json!([]) } else { json!({}) };
+            lines.push(Line { set: Map::from_iter([(key.into(), empty)]), at: vec![at.clone()], ..Line::default() });
+        }
+        at.extend(["/", step.trim_start_matches(MADE)]);
+    }
+    at
+}
