@@ -55,12 +55,14 @@ nameReference:
     path: spec/jobTemplate/rayClusterSpec/headGroupSpec/template/metadata/labels/raygate.fn\/raycronjob
   - kind: RayCronJob
     path: spec/jobTemplate/rayClusterSpec/workerGroupSpecs/template/metadata/labels/raygate.fn\/raycronjob
-# Route backends, and RAYGATE_SERVICE in the node address. kustomize knows the backends of an Ingress already.
+# Route backends, DestinationRules, and RAYGATE_SERVICE in the node address. kustomize knows the backends of an Ingress already.
 - kind: Service
   version: v1
   fieldSpecs:
   - kind: VirtualService
     path: spec/http/route/destination/host
+  - kind: DestinationRule
+    path: spec/host
   - kind: HTTPRoute
     path: spec/rules/backendRefs/name
   - kind: RayCluster
@@ -83,6 +85,8 @@ nameReference:
 - kind: ServiceAccount
   version: v1
   fieldSpecs:
+  - kind: Service
+    path: metadata/annotations/alpha.istio.io\/kubernetes-serviceaccounts
   - kind: AuthorizationPolicy
     path: spec/rules/from/source/serviceAccounts
   - kind: AuthorizationPolicy

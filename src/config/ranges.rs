@@ -1,5 +1,6 @@
 //! Ranges of ports and of addresses, and versions.
 
+use std::collections::BTreeSet;
 use std::net::IpAddr;
 use std::str::FromStr;
 
@@ -34,6 +35,16 @@ impl PortRange {
     pub fn for_cpus(cpus: u16) -> Self {
         let count = cpus.saturating_mul(2).saturating_add(20).clamp(50, 1000);
         Self { first: 10002, last: 10001 + count }
+    }
+
+    /// The first range of this size, from here up, that holds none of `taken`. Itself if there is none.
+    #[must_use]
+    pub fn clear_of(self, taken: &BTreeSet<u16>) -> Self {
+        let starts =
+            std::iter::once(self.first).chain(taken.range(self.first..).filter_map(|port| port.checked_add(1)));
+        let mut ranges =
+            starts.filter_map(|first| Some(Self { first, last: first.checked_add(self.last - self.first)? }));
+        ranges.find(|range| taken.range(range.first..=range.last).next().is_none()).unwrap_or(self)
     }
 
     pub fn first(self) -> u16 {

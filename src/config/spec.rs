@@ -131,7 +131,7 @@ section! {
 section! {
     /// What Ray needs to run behind sidecars.
     Mesh {
-        /// The sidecar label, pinned ports, node address and headless Service. Default: `true`.
+        /// The sidecar, pinned ports, node address, headless Services and DestinationRules. Default: `true`.
         enabled: Option<bool>,
         /// Such as "10002-10101". Default: sized from the largest group's CPUs.
         worker_ports: Option<String>,
@@ -213,6 +213,8 @@ section! {
         url: Option<String>,
         /// Where a browser is sent to log in.
         sign_in: Option<String>,
+        /// Hands Serve applications the `Authorization` header, which behind a login holds the user's token.
+        keep_authorization: bool,
     }
 }
 

@@ -1,5 +1,6 @@
 //! The plan as Kubernetes objects. Nothing is decided here.
 
+mod destination_rule;
 mod envoy_filter;
 mod http_route;
 mod ingress;
@@ -48,6 +49,7 @@ pub fn objects(config: &Config, plan: &Plan) -> Vec<Object> {
     objects.extend(plan.accounts.iter().map(|meta| Object::new("v1", "ServiceAccount", meta, Value::Null)));
     objects.extend(plan.policies.iter().map(|policy| policy::emit(config, policy)));
     objects.extend(plan.services.iter().map(service::emit));
+    objects.extend(plan.destination_rules.iter().map(|rule| destination_rule::emit(config, rule)));
     objects.extend(plan.header_filters.iter().map(envoy_filter::emit));
     objects.extend(ingress::emit(config, via(Via::Ingress)));
     objects.extend(via(Via::KubeflowGateway).map(|route| virtual_service::emit(config, route)));

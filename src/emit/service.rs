@@ -4,7 +4,7 @@ use k8s_openapi::api::core::v1::{ServicePort, ServiceSpec};
 use serde_json::json;
 
 use super::Object;
-use crate::plan::Service;
+use crate::plan::{Export, Service};
 
 pub fn emit(service: &Service) -> Object {
     let ports = service.ports.iter().map(|listener| ServicePort {
@@ -19,13 +19,14 @@ pub fn emit(service: &Service) -> Object {
         ..ServiceSpec::default()
     };
     let mut annotations = service.annotations.clone();
-    if service.headless {
+    if let Some(export) = service.headless {
         spec.cluster_ip = Some("None".into());
         // A node must resolve its own name before it can become ready, in whichever family its address is.
         spec.publish_not_ready_addresses = Some(true);
         spec.ip_family_policy = Some("PreferDualStack".into());
-        // Otherwise every sidecar of the mesh would carry every worker port.
-        annotations.insert("networking.istio.io/exportTo".into(), ".".into());
+        if export == Export::OwnNamespace {
+            annotations.insert("networking.istio.io/exportTo".into(), ".".into());
+        }
     } else {
         spec.type_ = Some("ClusterIP".into());
     }

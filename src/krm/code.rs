@@ -124,6 +124,15 @@ codes! {
     94 NoWorkload Warning,
     95 OtherPlatform Warning,
 
+    100 OperatorNeedsSidecar Info,
+    101 CallerNeedsSidecar Info,
+    102 PlaintextCalls Warning,
+    103 ClassicSidecar Warning,
+    104 NodesMatchedByAddress Info,
+    105 TokenNotShared Error,
+    106 TokenBehindKubeflow Warning,
+    107 ServePortMoved Warning,
+
     140 StrayConfig Error,
     141 ConfigOverridden Warning,
 }

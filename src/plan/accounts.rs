@@ -5,19 +5,20 @@ use crate::config::{Config, EDITOR, Principal, names};
 use crate::krm::{Code, Field, Report};
 use crate::ray::{Pod, Workload, shortened};
 
-pub fn plan(config: &Config, index: usize, workload: &Workload, plan: &mut Plan, report: &mut Report) -> Vec<Grant> {
+/// The account of each group.
+pub fn plan(config: &Config, index: usize, workload: &Workload, plan: &mut Plan, report: &mut Report) -> Vec<String> {
     let Some(cluster) = &workload.cluster else { return Vec::new() };
     if workload.external {
         return external(config, workload, report).into_iter().collect();
     }
     let mut fallback = Fallback::new(config, naming::account(index, workload, "ray"));
-    let mut grants = Vec::new();
+    let mut accounts = Vec::new();
     for group in workload.groups() {
         let account = assign(Some(&group.pod), &group.pod.field, workload, &mut fallback, plan, report);
         let renamed = group.is_head && cluster.spec.enable_in_tree_autoscaling;
-        grants.extend(account.map(|name| own(if renamed { shortened(&name) } else { name }, None)));
+        accounts.extend(account.map(|name| if renamed { shortened(&name) } else { name }));
     }
-    grants
+    accounts
 }
 
 pub fn own(account: String, port: Option<u16>) -> Grant {
@@ -68,7 +69,7 @@ pub fn assign(
     Some(name.into())
 }
 
-fn external(config: &Config, workload: &Workload, report: &mut Report) -> Option<Grant> {
+fn external(config: &Config, workload: &Workload, report: &mut Report) -> Option<String> {
     let Some(account) = shared_account(config) else {
         let message = "the policy would shut out the pods of `clusters` themselves. Name the account that they run as";
         report.add(Code::InvalidConfig, &config.at("access.serviceAccountName"), message);
@@ -80,5 +81,5 @@ fn external(config: &Config, workload: &Workload, report: &mut Report) -> Option
         workload.name
     );
     report.add(Code::SidecarUnseen, &config.at("clusters"), message);
-    Some(own(account.into(), None))
+    Some(account.into())
 }

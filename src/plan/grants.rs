@@ -1,15 +1,17 @@
 //! Who is admitted to a cluster from outside it, and to which ports.
 
+use std::collections::BTreeMap;
+
 use super::{Caller, Grant, Route};
 use crate::config::Config;
-use crate::ray::Workload;
+use crate::ray::Role;
 
 /// `access.principals` on every port, and `access.metricsFrom` on the metrics ports.
-pub fn configured(config: &Config, workload: &Workload) -> Vec<Grant> {
+pub fn configured(config: &Config, ports: &BTreeMap<u16, Role>) -> Vec<Grant> {
     let principals = config.principals.iter().map(|(p, _)| Grant { caller: Caller::Principal(p.clone()), port: None });
-    let metrics = workload.groups().flat_map(|group| &group.ports).filter(|port| port.role.is_metrics());
-    let scrapers = metrics.flat_map(|port| {
-        config.scrapers.iter().map(|scraper| Grant { caller: scraper.clone().into(), port: Some(port.number) })
+    let metrics = ports.iter().filter(|(_, role)| role.is_metrics());
+    let scrapers = metrics.flat_map(|(&number, _)| {
+        config.scrapers.iter().map(move |scraper| Grant { caller: scraper.clone().into(), port: Some(number) })
     });
     principals.chain(scrapers).collect()
 }

@@ -1,25 +1,17 @@
 //! The callers that RayJobs and RayServices bring with them: the operator, and a job's submitter.
 
-use std::collections::HashMap;
-
 use serde_json::json;
 
 use super::accounts::{self, Fallback};
-use super::{Edit, Grant, Input, Plan, mesh, naming};
-use crate::config::{Config, Endpoint, Version};
+use super::{Edit, Grant, Input, Plan, naming, sidecar, token};
+use crate::config::{Config, Endpoint};
 use crate::krm::{Code, Report};
-use crate::ray::{Cluster, Job, Kind, Workload};
-use crate::yaml::truth;
-
-const NATIVE_SIDECAR: &str = "sidecar.istio.io/nativeSidecar";
+use crate::ray::{AUTH_MODE, Cluster, Job, Kind, Workload};
 
 pub fn plan(input: &Input, grants: &mut [Vec<Grant>], plan: &mut Plan, report: &mut Report) {
-    let clusters = input.workloads.iter().enumerate().filter(|(_, workload)| workload.names_its_cluster());
-    let clusters: HashMap<_, _> = clusters.map(|(index, w)| ((&w.namespace, &w.name), index)).collect();
-
+    let targets = input.targets();
     for (index, workload) in input.managed().filter(|(_, workload)| workload.kind != Kind::Cluster) {
-        let selected = workload.job.as_ref().and_then(|job| job.target.as_ref());
-        let target = selected.map_or(Some(index), |name| clusters.get(&(&workload.namespace, name)).copied());
+        let target = targets[index];
         let cluster = target.and_then(|target| input.workloads[target].cluster.as_ref());
         let submitter = workload.job.as_ref().filter(|job| job.has_submitter);
         let account =
@@ -70,7 +62,7 @@ fn operator(
         return Vec::new();
     };
     let serve = (workload.kind == Kind::Service).then(|| cluster.port(Endpoint::Serve));
-    if serve.is_some() && !cluster.head_is_headless() {
+    if serve.is_some() && !config.plumbs_mesh() && !cluster.head_is_headless() {
         let message = "the operator probes Serve on the head by pod address, which gets mTLS only through a headless \
                        Service, so the head will get no Serve traffic. Remove `serviceType`, or give `headService` \
                        `clusterIP: None`";
@@ -113,27 +105,25 @@ fn equip_submitter(
         edits.push(Edit::Set(template.join("spec.restartPolicy"), "Never".into()));
     }
 
-    // KubeRay ends a RayJob only when the submitter's Job ends, and a classic sidecar never exits.
-    let native = template.join("metadata.annotations").key(NATIVE_SIDECAR);
-    let never_ends = "so the submitter's Job, and the RayJob, never finish";
+    if let Some(cluster) = cluster.filter(|_| pod.is_none_or(|pod| pod.env(AUTH_MODE).is_none())) {
+        edits.extend(token::pass_mode(cluster, &template.join("spec.containers").index(0)));
+    }
+
     if let Some(field) = pod.and_then(crate::ray::Pod::refuses_sidecar) {
         at_risk(&field, "without a sidecar the submitter has no identity, and the policy refuses it. Remove this");
     } else if config.plumbs_mesh() {
-        edits.extend(mesh::sidecar_label(pod, &template));
-        match pod.and_then(|pod| pod.annotations.get(NATIVE_SIDECAR)) {
-            _ if config.istio < Version(1, 24, 0) => at_risk(
-                &template,
-                &format!(
-                    "before Istio 1.24 a pod cannot ask for a native sidecar, {never_ends}. Set \
-                     ENABLE_NATIVE_SIDECARS=true on istiod, or use `submissionMode: HTTPMode`"
-                ),
-            ),
-            None => edits.push(Edit::Set(native, "true".into())),
-            Some(value) if truth(value) == Some(true) => {}
-            Some(_) => {
-                at_risk(&native, &format!("a classic sidecar never exits, {never_ends}. Remove this annotation"));
-            }
+        edits.extend(sidecar::label(pod, &template));
+        if let Some((field, fix)) = sidecar::native(config, pod, &template, edits) {
+            // KubeRay ends a RayJob only when the submitter's Job ends.
+            let message = format!(
+                "a classic sidecar never exits, so the submitter's Job, and the RayJob, never finish. {fix}, or use \
+                 `submissionMode: HTTPMode`"
+            );
+            at_risk(&field, &message);
         }
+    }
+    if let Some((pod, cluster)) = pod.zip(cluster) {
+        sidecar::report_plaintext_calls(workload, pod, [cluster.port(Endpoint::Dashboard)], report);
     }
     let mut fallback = Fallback::new(config, naming::account(index, workload, "submitter"));
     accounts::assign(pod, &template, workload, &mut fallback, plan, report)

@@ -1,17 +1,20 @@
 //! What Ray needs to run behind sidecars: the sidecar itself, a node address, and a headless Service.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
-use super::{Edit, Meta, Plan, Service, Target, naming, ports};
+use super::{Edit, Export, Meta, Plan, Service, Target, mtls, naming, ports, sidecar};
 use crate::config::{Config, NodeAddress};
-use crate::krm::{Code, Field, Labels, Report};
-use crate::ray::{ADDRESS, Cluster, Group, INJECT, Pod, Start, Workload};
+use crate::krm::{Code, Labels, Report};
+use crate::ray::{ADDRESS, Cluster, Group, Kind, Pod, Role, Start, Workload};
 
 const POD_IP: &str = "RAYGATE_POD_IP";
 const POD_NAMESPACE: &str = "RAYGATE_POD_NAMESPACE";
 /// A variable of its own, so that kustomize's name references can follow a renamed Service.
 const SERVICE: &str = "RAYGATE_SERVICE";
 
+/// Returns every port of the cluster.
 pub fn plan(
     config: &Config,
     index: usize,
@@ -19,60 +22,53 @@ pub fn plan(
     routed: &[Target],
     plan: &mut Plan,
     report: &mut Report,
-) {
-    let Some(cluster) = workload.cluster.as_ref().filter(|_| !workload.external) else { return };
+) -> BTreeMap<u16, Role> {
+    let Some(cluster) = workload.cluster.as_ref().filter(|_| !workload.external) else {
+        return workload.groups().flat_map(|group| &group.ports).map(|port| (port.number, port.role)).collect();
+    };
     let edits = &mut plan.edits[index];
-    let ports = ports::settle(config, workload, routed, edits, report);
+    let by_group = ports::settle(config, workload, routed, edits, report);
+    sidecar::report_bypasses(workload, &by_group, report);
+    let ports = by_group.into_iter().rev().flatten().collect();
     for group in workload.groups() {
         report_literal_namespace(workload, group, report);
-        let mut own = ports.iter().filter(|(number, _)| group.ports.iter().any(|port| port.number == **number));
-        if let Some(field) =
-            own.find_map(|(&number, role)| group.pod.bypasses_sidecar(number).filter(|_| !role.is_metrics()))
-        {
-            let message = "this keeps Ray's traffic from the sidecar, so no policy guards it and these pods may be \
-                           refused by the others. Remove it";
-            report.add(Code::NoSidecar, &workload.subject.field(&field), message);
-        }
     }
     if !config.plumbs_mesh() {
-        return;
+        return ports;
     }
+    sidecar::equip(config, workload, cluster, edits, report);
 
     let service = naming::headless_service(workload);
-    let dns = config.spec.mesh.node_address == NodeAddress::Dns && can_use_dns(workload, cluster, report);
-    let mut by_name = dns;
-    for group in workload.groups() {
-        edits.extend(sidecar_label(Some(&group.pod), &group.pod.field));
+    let named = groups_with_dns(config, workload, cluster, report);
+    let mut by_name = true;
+    for (position, group) in workload.groups().enumerate() {
         let own = group.params.get(ADDRESS);
         // A group that was copied from a rendered one has raygate's address, unrecorded.
-        let foreign = own.is_some_and(|address| !address.contains(SERVICE));
-        by_name &= !foreign;
-        if dns && !foreign {
-            if own.is_none() {
-                edits.push(Edit::Set(group.param_field(ADDRESS), node_address(config.cluster_domain()).into()));
-            }
-            edits.extend(environment(workload, &group.pod, &service, report));
+        if position >= named || own.is_some_and(|address| !address.contains(SERVICE)) {
+            by_name = false;
+            continue;
         }
+        if own.is_none() {
+            edits.push(Edit::Set(group.param_field(ADDRESS), node_address(config.cluster_domain()).into()));
+        }
+        edits.extend(environment(workload, &group.pod, &service, report));
     }
     plan.services.push(Service {
         meta: Meta { name: service, namespace: workload.namespace.clone(), workload: Some(index) },
         selector: workload.selector(),
-        headless: true,
+        // Otherwise every sidecar of the mesh would carry every worker port.
+        headless: Some(Export::OwnNamespace),
         annotations: Labels::new(),
         ports: ports::listeners(&ports, by_name, routed),
     });
+    plan.services.extend(mtls::address_services(config, index, workload, &ports));
+    ports
 }
 
-/// The label that asks for a sidecar, unless the template has decided for itself.
-pub fn sidecar_label(pod: Option<&Pod>, template: &Field) -> Option<Edit> {
-    pod.is_none_or(|pod| !pod.labels.contains_key(INJECT) && pod.refuses_sidecar().is_none())
-        .then(|| Edit::Set(template.join("metadata.labels").key(INJECT), "true".into()))
-}
-
-/// The pod's name under the headless Service, as a bash expression. CoreDNS puts hyphens for the dots or colons of
-/// the address, and a zero after an IPv6 address that ends in `::`.
+/// The pod's name under the headless Service, as a shell expression. CoreDNS puts hyphens for the dots or colons of
+/// the address, and a zero after an IPv6 address that ends in `::`. It has no braces, which Flux would substitute.
 fn node_address(cluster_domain: &str) -> String {
-    format!("$(ip=${{{POD_IP}/%::/::0}};echo ${{ip//[.:]/-}}).${{{SERVICE}}}.${{{POD_NAMESPACE}}}.svc.{cluster_domain}")
+    format!("$(echo ${POD_IP}|sed 's/::$/::0/;s/[.:]/-/g').${SERVICE}.${POD_NAMESPACE}.svc.{cluster_domain}")
 }
 
 fn environment(workload: &Workload, pod: &Pod, service: &str, report: &mut Report) -> Vec<Edit> {
@@ -95,26 +91,39 @@ fn environment(workload: &Workload, pod: &Pod, service: &str, report: &mut Repor
         .collect()
 }
 
-fn can_use_dns(workload: &Workload, cluster: &Cluster, report: &mut Report) -> bool {
-    const TLS: &str = "Ray's own certificates do not cover a node's DNS name";
-    let options = cluster.spec.tls_options.as_ref().filter(|options| options.enabled != Some(false));
-    let obstacle = options.map(|_| (cluster.field.key("tlsOptions"), TLS)).or_else(|| {
-        workload.groups().find_map(|group| {
-            let tls = group.pod.env("RAY_USE_TLS").is_some_and(|variable| {
-                variable.value_from.is_some() || !["", "0", "false"].contains(&variable.value.to_lowercase().as_str())
-            });
-            match group.start {
-                Start::Generated => tls.then(|| (group.pod.main_field().key("env"), TLS)),
-                _ => Some((group.pod.main_field(), "a start command of your own would not expand the node's DNS name")),
-            }
-        })
-    });
-    if let Some((field, reason)) = &obstacle {
+/// How many groups, counted from the head, go by their DNS name.
+fn groups_with_dns(config: &Config, workload: &Workload, cluster: &Cluster, report: &mut Report) -> usize {
+    if config.spec.mesh.node_address != NodeAddress::Dns {
+        return 0;
+    }
+    let mut fall_back = |code, field, reason: &str| {
         let message =
             format!("{reason}, so this workload uses pod addresses. Set mesh.nodeAddress: podIP to confirm that");
-        report.add(Code::PodIpFallback, &workload.subject.field(field), message);
+        report.add(code, &workload.subject.field(&field), message);
+    };
+    let options = cluster.spec.tls_options.as_ref().filter(|options| options.enabled != Some(false));
+    let by_environment = workload.groups().find(|group| {
+        group.pod.env("RAY_USE_TLS").is_some_and(|variable| {
+            variable.value_from.is_some() || !["", "0", "false"].contains(&variable.value.to_lowercase().as_str())
+        })
+    });
+    let tls = options.map(|_| cluster.field.key("tlsOptions"));
+    if let Some(field) = tls.or(by_environment.map(|group| group.pod.main_field().key("env"))) {
+        fall_back(Code::PodIpFallback, field, "Ray's own certificates do not cover a node's DNS name");
+        return 0;
     }
-    obstacle.is_none()
+    let mut named = usize::MAX;
+    if let Some((position, group)) = workload.groups().enumerate().find(|(_, group)| group.start != Start::Generated) {
+        let reason = "a start command of your own would not expand the node's DNS name";
+        fall_back(Code::PodIpFallback, group.pod.main_field(), reason);
+        // KubeRay replaces a RayService's cluster if an appended group changes the earlier ones.
+        named = if workload.kind == Kind::Service { position } else { 0 };
+    }
+    if let Some((field, who)) = cluster.matches_nodes_by_address(config.kuberay).filter(|_| named > 0) {
+        fall_back(Code::NodesMatchedByAddress, field, &format!("{who} finds nodes by their pod's address"));
+        return 0;
+    }
+    named
 }
 
 pub fn report_literal_namespace(workload: &Workload, group: &Group, report: &mut Report) {

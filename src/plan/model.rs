@@ -15,6 +15,7 @@ pub struct Plan {
     pub accounts: Vec<Meta>,
     pub policies: Vec<Policy>,
     pub services: Vec<Service>,
+    pub destination_rules: Vec<DestinationRule>,
     pub header_filters: Vec<HeaderFilter>,
     pub routes: Vec<Route>,
 }
@@ -38,9 +39,23 @@ pub struct Meta {
 pub struct Service {
     pub meta: Meta,
     pub selector: Labels,
-    pub headless: bool,
+    /// Set if it is headless.
+    pub headless: Option<Export>,
     pub annotations: Labels,
     pub ports: Vec<Listener>,
+}
+
+/// Whose sidecars learn of a headless Service.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Export {
+    OwnNamespace,
+    Everywhere,
+}
+
+/// Makes every caller of a Service use mTLS.
+pub struct DestinationRule {
+    pub meta: Meta,
+    pub host: String,
 }
 
 pub struct Listener {
@@ -49,12 +64,20 @@ pub struct Listener {
     pub protocol: &'static str,
 }
 
-/// Removes `Authorization` from what arrives at one port.
-#[derive(Clone, PartialEq, Eq, Hash)]
+/// Removes a login from what arrives at a workload's pods.
 pub struct HeaderFilter {
     pub meta: Meta,
     pub selector: Labels,
-    pub port: u16,
+    /// By port.
+    pub removals: BTreeSet<(u16, Removal)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Removal {
+    /// That header, from every request.
+    Authorization,
+    /// The session cookie and perhaps `Authorization`, from the requests of Kubeflow's gateway.
+    KubeflowLogin { authorization: bool },
 }
 
 /// Someone who is let in.

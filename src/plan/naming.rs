@@ -36,6 +36,15 @@ pub fn headless_service(workload: &Workload) -> String {
     service(workload, "fabric")
 }
 
+/// These two list their ports as TCP, so they sort after the others.
+pub fn head_service(workload: &Workload) -> String {
+    service(workload, "head")
+}
+
+pub fn metrics_service(workload: &Workload) -> String {
+    service(workload, "metrics")
+}
+
 pub fn endpoint_service(workload: &Workload, endpoint: Endpoint) -> String {
     let role = match endpoint {
         Endpoint::Dashboard => "dashboard",

@@ -1,28 +1,37 @@
 //! Pins a cluster's ports, finds clashes among them, and lists them for its headless Service.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Edit, Listener, Target};
 use crate::config::{Config, Endpoint, PortRange};
 use crate::krm::{Code, Field, Report};
-use crate::ray::{Group, Port, Role, Start, Workload};
+use crate::ray::{Group, Kind, Port, Role, Start, Workload};
 
 /// Ports that Istio's sidecar takes in every pod.
 const SIDECAR_PORTS: [u16; 10] = [15000, 15001, 15002, 15004, 15006, 15008, 15020, 15021, 15053, 15090];
 
-/// Every port of the cluster by number. With the mesh plumbing on, `edits` gets the pins.
+/// Where the search for a free port starts: after the pins of Ray's Istio guide.
+const FIRST_SPARE: u16 = 6384;
+
+/// The ports of each group by number. With the mesh plumbing on, `edits` gets the pins.
 pub fn settle(
     config: &Config,
     workload: &Workload,
     routed: &[Target],
     edits: &mut Vec<Edit>,
     report: &mut Report,
-) -> BTreeMap<u16, Role> {
-    let cpus = workload.groups().map(|group| group.cpus).max().unwrap_or(0);
-    let range = config.worker_ports.unwrap_or(PortRange::for_cpus(cpus));
+) -> Vec<BTreeMap<u16, Role>> {
+    // KubeRay replaces a RayService's cluster if an appended group changes the earlier ones. So there, no later
+    // group sizes a range.
+    let largest = workload.groups().map(|group| group.cpus).max().filter(|_| workload.kind != Kind::Service);
+    let mut cpus = largest.unwrap_or(0);
     let mut all: BTreeMap<u16, Port> = BTreeMap::new();
+    let own = workload.groups().flat_map(|group| &group.ports).filter(|port| !is_movable(port));
+    let own: BTreeSet<_> = own.map(|port| (port.number, port.role)).collect();
+    let mut by_group = Vec::new();
     for group in workload.groups() {
+        cpus = cpus.max(group.cpus);
+        let foreign = foreign_ports(group);
         let mut ports = group.ports.clone();
         if let Some(cluster) = workload.cluster.as_ref().filter(|_| group.is_head && group.port(Role::Serve).is_none())
         {
@@ -32,7 +41,20 @@ pub fn settle(
             ports.extend(is_routed.then_some(Port { role: Role::Serve, number, field: None }));
         }
         if config.plumbs_mesh() {
-            ports.extend(pin(workload, group, range, edits, report));
+            let fixed = ports.iter().filter(|port| !is_movable(port)).map(|port| port.number);
+            let mut taken: BTreeSet<_> = fixed.chain(foreign.keys().copied()).collect();
+            let range = config.worker_ports.unwrap_or_else(|| {
+                let public = own.iter().filter(|(_, role)| role.is_public()).map(|(number, _)| *number);
+                let default = PortRange::for_cpus(cpus);
+                let chosen = ["min-worker-port", "max-worker-port"].iter().any(|flag| group.setting(flag).is_some());
+                if chosen { default } else { default.clear_of(&public.chain(taken.iter().copied()).collect()) }
+            });
+            let (workers, field) = group.worker_ports(range, &workload.subject, report);
+            taken.extend(&workers);
+            let elsewhere = own.iter().copied().chain(all.values().map(|port| (port.number, port.role)));
+            move_pins(&mut ports, taken, &elsewhere.collect());
+            pin(workload, group, &ports, (&workers, field.as_ref()), edits, report);
+            ports.extend(workers.into_iter().map(|number| Port { role: Role::Worker, number, field: field.clone() }));
         } else {
             ports.retain(|port| port.field.is_some() || port.role.is_public() || port.role.pin().is_none());
         }
@@ -46,7 +68,6 @@ pub fn settle(
             let message = format!("port {} is both Ray's {} port and {other}. {fix}", a.number, a.role.name());
             report.add(Code::PortClash, &workload.subject.field(field), message);
         };
-        let foreign = foreign_ports(group);
         let mut here: BTreeMap<u16, &Port> = BTreeMap::new();
         for port in &ports {
             if let Some((owner, field)) = foreign.get(&port.number) {
@@ -60,19 +81,42 @@ pub fn settle(
                 clash(port, &format!("its {} port", other.role.name()), other.field.as_ref());
             }
         }
+        by_group.push(ports.iter().map(|port| (port.number, port.role)).collect());
         for port in ports {
-            if let Entry::Vacant(entry) = all.entry(port.number) {
-                entry.insert(port);
-            }
+            all.entry(port.number).or_insert(port);
         }
     }
-    all.into_iter().map(|(number, port)| (number, port.role)).collect()
+    by_group
+}
+
+/// Whether raygate chooses its number.
+fn is_movable(port: &Port) -> bool {
+    port.field.is_none() && port.role.pin().is_some()
+}
+
+/// Gives each pin whose usual number is in use a free one. `elsewhere` has the ports of the other groups.
+fn move_pins(ports: &mut [Port], mut taken: BTreeSet<u16>, elsewhere: &BTreeSet<(u16, Role)>) {
+    for port in ports.iter_mut().filter(|port| is_movable(port)) {
+        let other_roles = |number| {
+            let uses = elsewhere.range((number, Role::Gcs)..=(number, Role::Worker));
+            uses.map(|(_, role)| *role).filter(|role| *role != port.role)
+        };
+        if taken.contains(&port.number) || other_roles(port.number).any(|r| r.is_public() || port.role.is_public()) {
+            let mut spare = FIRST_SPARE..=u16::MAX;
+            port.number =
+                spare.find(|&n| !taken.contains(&n) && other_roles(n).next().is_none()).unwrap_or(port.number);
+        }
+        taken.insert(port.number);
+    }
 }
 
 /// The ports that other containers of the pod take.
 fn foreign_ports(group: &Group) -> BTreeMap<u16, (&'static str, Option<Field>)> {
-    let declared = group.pod.spec.containers.iter().enumerate().flat_map(|(index, container)| {
-        let field = group.pod.field.join("spec.containers").index(index + 1).key("ports");
+    let spec = &group.pod.spec;
+    let others = spec.containers.iter().zip(1..).map(|(container, index)| (container, "spec.containers", index));
+    let init = spec.init_containers.iter().zip(0..).map(|(container, index)| (container, "spec.initContainers", index));
+    let declared = others.chain(init).flat_map(|(container, list, index)| {
+        let field = group.pod.field.join(list).index(index).key("ports");
         container
             .ports
             .iter()
@@ -81,10 +125,16 @@ fn foreign_ports(group: &Group) -> BTreeMap<u16, (&'static str, Option<Field>)> 
     SIDECAR_PORTS.into_iter().map(|number| (number, ("a port of Istio's sidecar", None))).chain(declared).collect()
 }
 
-/// Pins what the user left open, and returns the group's worker ports.
-fn pin(workload: &Workload, group: &Group, range: PortRange, edits: &mut Vec<Edit>, report: &mut Report) -> Vec<Port> {
-    let (workers, field) = group.worker_ports(range, &workload.subject, report);
-    let mut pins: Vec<_> = group.ports.iter().filter_map(|port| Some((port.role.pin()?, port.number))).collect();
+/// Pins what the user left open. `field` is where the user set the worker ports.
+fn pin(
+    workload: &Workload,
+    group: &Group,
+    ports: &[Port],
+    (workers, field): (&[u16], Option<&Field>),
+    edits: &mut Vec<Edit>,
+    report: &mut Report,
+) {
+    let mut pins: Vec<_> = ports.iter().filter_map(|port| Some((port.role.pin()?, port.number))).collect();
     if let (Some(&first), Some(&last), None) = (workers.first(), workers.last(), group.setting("worker-port-list")) {
         pins.extend([("min-worker-port", first), ("max-worker-port", last)]);
     }
@@ -110,9 +160,8 @@ fn pin(workload: &Workload, group: &Group, range: PortRange, edits: &mut Vec<Edi
              with no error. Give this group at least {needed}, here or in mesh.workerPorts",
             workers.len()
         );
-        report.add(Code::FewWorkerPorts, &workload.subject.field(field.as_ref().unwrap_or(&group.field)), message);
+        report.add(Code::FewWorkerPorts, &workload.subject.field(field.unwrap_or(&group.field)), message);
     }
-    workers.into_iter().map(|number| Port { role: Role::Worker, number, field: field.clone() }).collect()
 }
 
 /// The protocol of an endpoint's port on every Service of ours, so that no two of them disagree.

@@ -1,5 +1,6 @@
 //! What KubeRay will make of a workload: its pods, their ports and accounts, and its Services.
 
+mod autoscaler;
 mod group;
 mod kind;
 mod listening;
@@ -14,4 +15,4 @@ pub use kind::Kind;
 pub use pod::{INJECT, Pod};
 pub use ports::{Port, Role};
 pub use services::{KUBEFLOW_KUBERAY, KubeRayService, LATEST_KUBERAY, shortened};
-pub use workload::{Cluster, Job, Token, Workload};
+pub use workload::{AUTH_MODE, Cluster, Job, Token, Workload};

@@ -71,14 +71,28 @@ impl Pod {
 
     /// The field that lets traffic to `port` arrive without passing the sidecar.
     pub fn bypasses_sidecar(&self, port: u16) -> Option<Field> {
-        let lists = |ports: &str| ports.split(',').any(|each| each.trim() == "*" || each.trim().parse() == Ok(port));
         let bypass = self.annotations.iter().find(|(key, value)| match key.as_str() {
-            "traffic.sidecar.istio.io/excludeInboundPorts" => lists(value),
-            "traffic.sidecar.istio.io/includeInboundPorts" => !lists(value),
+            "traffic.sidecar.istio.io/excludeInboundPorts" => lists(value, port),
+            "traffic.sidecar.istio.io/includeInboundPorts" => !lists(value, port),
             "sidecar.istio.io/interceptionMode" => *value == "NONE",
             "status.sidecar.istio.io/port" => value.trim().parse() == Ok(port),
             _ => false,
         });
         self.refuses_sidecar().or(bypass.map(|(key, _)| self.field.join("metadata.annotations").key(key)))
     }
+
+    /// The field that makes this pod's calls to `port` of another pod leave without passing the sidecar.
+    pub fn calls_around_sidecar(&self, port: u16) -> Option<Field> {
+        let setting = |name: &str| self.annotations.get_key_value(&format!("traffic.sidecar.istio.io/{name}"));
+        let included = setting("includeOutboundPorts").is_some_and(|(_, ports)| lists(ports, port));
+        let everywhere = |ranges: &str| ranges.split(',').any(|range| range.trim() == "0.0.0.0/0");
+        let (key, _) = (setting("excludeOutboundPorts").filter(|(_, ports)| lists(ports, port)))
+            .or(setting("excludeOutboundIPRanges").filter(|(_, ranges)| everywhere(ranges)))
+            .or(setting("includeOutboundIPRanges").filter(|(_, ranges)| ranges.trim().is_empty() && !included))?;
+        Some(self.field.join("metadata.annotations").key(key))
+    }
+}
+
+fn lists(ports: &str, port: u16) -> bool {
+    ports.split(',').any(|each| each.trim() == "*" || each.trim().parse() == Ok(port))
 }

@@ -29,10 +29,11 @@ pub fn shortened(name: &str) -> String {
 
 impl Workload {
     pub fn head_service(&self, kuberay: Version) -> Option<KubeRayService> {
-        if self.random_name || self.kind == Kind::CronJob || (self.kind == Kind::Job && kuberay < Version(1, 5, 0)) {
-            return None;
-        }
         let cluster = self.cluster.as_ref()?;
+        if self.random_name || self.kind == Kind::CronJob || (self.kind == Kind::Job && kuberay < Version(1, 5, 0)) {
+            // The workload has no Service of its own, but its cluster's may have a name.
+            return self.random_head_service().filter(|_| cluster.head_service_name().is_some());
+        }
         let custom = cluster.head_spec.head_service.as_ref();
         let mut annotations = custom.map(|service| service.metadata.annotations.clone()).unwrap_or_default();
         if self.kind == Kind::Cluster {
@@ -45,7 +46,9 @@ impl Workload {
     /// The head Service of a cluster whose name is random.
     pub fn random_head_service(&self) -> Option<KubeRayService> {
         let cluster = self.cluster.as_ref().filter(|_| !self.names_its_cluster())?;
-        Some(cluster.head_service(format!("{}-head-svc", self.cluster_name()), Labels::new()))
+        let name = cluster.head_service_name().map_or_else(|| format!("{}-head-svc", self.cluster_name()), Into::into);
+        let custom = cluster.head_spec.head_service.iter().flat_map(|service| service.metadata.annotations.clone());
+        Some(cluster.head_service(name, custom.chain(cluster.spec.head_service_annotations.clone()).collect()))
     }
 
     pub fn serve_service(&self, kuberay: Version) -> Option<KubeRayService> {
@@ -57,12 +60,18 @@ impl Workload {
             Kind::Job | Kind::CronJob => false,
         };
         let custom = self.serve.serve_service.as_ref();
-        let declared = cluster.declared_ports().into_iter().find(|(name, ..)| name == "serve");
-        let own = cluster.custom_ports(custom).find(|(name, ..)| name == "serve");
-        let port = if kuberay < Version(1, 6, 0) { declared.or(own) } else { own.or(declared) };
+        let takes = |name: &str| name == "serve" || (kuberay >= Version(1, 6, 0) && name.starts_with("serve-"));
+        let own: Vec<_> = cluster.custom_ports(custom).filter(|(name, ..)| takes(name)).collect();
+        let declared = cluster.declared_ports().into_iter().filter(|(name, ..)| takes(name));
+        let mut ports: Vec<_> = declared
+            .map(|port| own.iter().find(|own| own.0 == port.0 && kuberay >= Version(1, 6, 0)).cloned().unwrap_or(port))
+            .collect();
+        if ports.is_empty() {
+            ports = own;
+        }
         (exists && !self.random_name).then(|| KubeRayService {
             name: self.service_name(custom, "serve", kuberay),
-            ports: port.into_iter().collect(),
+            ports,
             headless: custom.is_some_and(|service| service.spec.cluster_ip == "None"),
             annotations: custom.map(|service| service.metadata.annotations.clone()).unwrap_or_default(),
             field: Field::new("spec.serveService"),
@@ -98,6 +107,11 @@ impl Cluster {
     fn head_service(&self, name: String, annotations: Labels) -> KubeRayService {
         let field = self.head.field.key("headService");
         KubeRayService { name, ports: self.head_ports(), headless: self.head_is_headless(), annotations, field }
+    }
+
+    /// The name that the user gave the head Service.
+    pub fn head_service_name(&self) -> Option<&str> {
+        self.head_spec.head_service.as_ref().map(|service| service.metadata.name.as_str()).filter(|n| !n.is_empty())
     }
 
     /// The ports of each head Service that KubeRay makes for this cluster.

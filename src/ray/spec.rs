@@ -39,6 +39,9 @@ fields!(ClusterSpec {
     #[serde(deserialize_with = "text")]
     ray_version: String,
     enable_in_tree_autoscaling: bool,
+    autoscaler_options: AutoscalerOptions,
+    gcs_fault_tolerance_options: Option<Value>,
+    history_server_options: Option<Value>,
     auth_options: Option<Mode>,
     tls_options: Option<TlsOptions>,
     network_policy: Option<Mode>,
@@ -46,6 +49,7 @@ fields!(ClusterSpec {
     head_service_annotations: Labels,
 });
 
+fields!(AutoscalerOptions { version: String, env: Vec<EnvVar>, env_from: Vec<Value>, });
 fields!(Mode { mode: String });
 fields!(TlsOptions { enabled: Option<bool>, });
 
@@ -80,6 +84,7 @@ fields!(PodSpec {
     host_network: bool,
     restart_policy: String,
     containers: Vec<Container>,
+    init_containers: Vec<Container>,
 });
 
 fields!(Container {
@@ -130,6 +135,17 @@ fields!(ServeSpec {
     serve_service: Option<Service>,
     upgrade_strategy: UpgradeStrategy,
 });
+
+impl ServeSpec {
+    /// The port that Serve listens on; nothing if the configuration does not show it.
+    pub fn http_port(&self) -> Option<u16> {
+        let config: serde_yaml::Value = serde_yaml::from_str(&self.serve_config_v2).ok()?;
+        match &config["http_options"]["port"] {
+            serde_yaml::Value::Null => Some(8000),
+            port => port.as_u64()?.try_into().ok().filter(|&port| port > 0),
+        }
+    }
+}
 
 fields!(UpgradeStrategy { r#type: String });
 

@@ -7,13 +7,14 @@ use super::{Group, Kind, Pod, Port, Role};
 use crate::config::{Endpoint, ExternalCluster, Version, names};
 use crate::krm::{Code, Field, Labels, Report, Subject, selects};
 
+pub const AUTH_MODE: &str = "RAY_AUTH_MODE";
 const MAX_GROUPS: usize = 1000;
 
 /// Whether Ray's own token authentication is on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Token {
     Off,
-    /// By `RAY_AUTH_MODE` on the head, which every KubeRay passes on.
+    /// By `RAY_AUTH_MODE` on the head. KubeRay gives that token to nobody else.
     ByEnvironment,
     /// By `authOptions`, which KubeRay has from 1.5.1.
     ByOptions,
@@ -89,8 +90,16 @@ impl Workload {
             let inherited = if kind == Kind::CronJob { &Labels::new() } else { &annotations };
             let read =
                 cluster.insert(Cluster::read(value, Field::new(kind.cluster_spec()), inherited, &subject, report)?);
+            let number = read.head.port(Role::Serve).or(serve.http_port()).unwrap_or(8000);
+            // Such as `serve-http`.
+            let groups = std::iter::once(&mut read.head).chain(&mut read.workers);
+            for port in groups.flat_map(|group| &mut group.ports) {
+                if (port.role, port.number) == (Role::ServeExtra, number) {
+                    port.role = Role::Serve;
+                }
+            }
             if kind == Kind::Service && read.head.port(Role::Serve).is_none() {
-                read.head.ports.push(Port { role: Role::Serve, number: configured_serve_port(&serve), field: None });
+                read.head.ports.push(Port { role: Role::Serve, number, field: None });
             }
         }
         let namespace = namespace.map(Into::into);
@@ -194,15 +203,6 @@ impl Workload {
 const APP_LABELS: [(&str, &str); 2] =
     [("app.kubernetes.io/name", "kuberay"), ("app.kubernetes.io/created-by", "kuberay-operator")];
 
-fn configured_serve_port(serve: &ServeSpec) -> u16 {
-    let config: serde_yaml::Value = serde_yaml::from_str(&serve.serve_config_v2).unwrap_or_default();
-    config["http_options"]["port"]
-        .as_u64()
-        .and_then(|port| port.try_into().ok())
-        .filter(|&port| port > 0)
-        .unwrap_or(8000)
-}
-
 impl Cluster {
     fn read(value: &Value, field: Field, annotations: &Labels, subject: &Subject, report: &mut Report) -> Option<Self> {
         let mut spec: ClusterSpec = spec::read(value, &subject.field(&field), report)?;
@@ -231,15 +231,18 @@ impl Cluster {
         self.head.port(Role::from(endpoint)).unwrap_or(8000)
     }
 
+    pub fn has_auth_options(&self) -> bool {
+        self.spec.auth_options.as_ref().is_some_and(|options| options.mode == "token")
+    }
+
     pub fn token(&self) -> Token {
         // Older releases ignore the setting and let everyone in.
         if self.spec.ray_version.parse().is_ok_and(|version: Version| version < Version(2, 52, 0)) {
             return Token::Off;
         }
-        let by_options = self.spec.auth_options.as_ref().is_some_and(|options| options.mode == "token");
-        match self.head.pod.env("RAY_AUTH_MODE") {
+        match self.head.pod.env(AUTH_MODE) {
             Some(variable) if variable.value.eq_ignore_ascii_case("token") => Token::ByEnvironment,
-            None if by_options => Token::ByOptions,
+            None if self.has_auth_options() => Token::ByOptions,
             _ => Token::Off,
         }
     }

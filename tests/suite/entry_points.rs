@@ -35,16 +35,16 @@ fn a_failure_returns_the_items_unchanged_with_results() {
         CLUSTER,
         &[
             ("/metadata/annotations", "{config.kubernetes.io/path: ray/c.yaml}"),
-            ("/spec/headGroupSpec/rayStartParams/port", "'6380'"),
+            ("/spec/headGroupSpec/rayStartParams/port", "'8265'"),
         ],
     );
     let list = resource_list(&cluster, &access("x", "namespace: a"));
-    let out = function(&format!("{list}results:\n- message: from another function\n")).fails("RG030", "6380");
+    let out = function(&format!("{list}results:\n- message: from another function\n")).fails("RG030", "8265");
     assert!(out.stdout.starts_with(&list));
     let results = yaml(&out.stdout)["results"].clone();
     assert_eq!(results[0]["message"], "from another function");
     let expected = json!({
-        "message": "RG030: port 6380 is both Ray's node-manager port and its gcs-server port. Move the other, or give rayStartParams.node-manager-port a free port",
+        "message": "RG030: port 8265 is both Ray's dashboard port and its gcs-server port. Move one of them",
         "severity": "error",
         "tags": {"code": "RG030"},
         "resourceRef": {"apiVersion": "ray.io/v1", "kind": "RayCluster", "name": "demo"},

@@ -27,7 +27,8 @@ fn each_kind_admits_its_profile_its_owner_and_what_the_operator_needs() {
                 assert!(["b/default-editor", PLAINTEXT].iter().all(|from| mesh.open_ports(pod, from).is_empty()));
                 let mut headless = out.all("Service");
                 headless.retain(|service| {
-                    service["spec"]["clusterIP"] == "None" && pod.matches(&service["spec"]["selector"])
+                    service["metadata"]["name"].as_str().unwrap().ends_with("-fabric")
+                        && pod.matches(&service["spec"]["selector"])
                 });
                 assert_eq!(headless.len(), 1, "{kind}");
                 let name = headless[0]["metadata"]["name"].as_str().unwrap();
@@ -45,7 +46,7 @@ fn a_ray_service_is_routed_through_the_operators_services_only() {
     let out = render_a(SERVICE, "").says(&[]);
     assert_eq!(out.paths(), ["summarizer.a.ray.localhost / Prefix summarizer-head-svc:8265"]);
     assert_eq!(out.one("VirtualService")["spec"]["http"][1]["route"][0]["destination"]["host"], "summarizer-head-svc");
-    assert_eq!(out.one("Service")["spec"]["clusterIP"], "None");
+    assert!(out.all("Service").iter().all(|service| service["spec"]["clusterIP"] == "None"));
 }
 
 #[test]
@@ -58,13 +59,14 @@ fn serve_can_be_routed_alone_to_head_and_workers() {
     }
     let ports = "[{name: dashboard, containerPort: 8265}, {name: serve, containerPort: 9000}]";
     let head_ports = "/spec/rayClusterConfig/headGroupSpec/template/spec/containers/0/ports";
-    let moved = with(SERVICE, &[(head_ports, ports), ("/spec/serveService/metadata/name", "front")]);
+    let listens = ("/spec/serveConfigV2", "'http_options: {port: 9000}'");
+    let moved = with(SERVICE, &[(head_ports, ports), listens, ("/spec/serveService/metadata/name", "front")]);
     let out = render_a(&moved, SERVE).says(&[]);
     assert_eq!(out.paths(), ["m.example.com / Prefix front:9000"]);
     assert!(Mesh::kubeflow(&out, "a").admits(&pods(&out.one("RayService"))[0], call(OPERATOR, 9000)));
     render_a(&with(SERVICE, &[(head_ports, "[{name: dashboard, containerPort: 8265}]")]), SERVE)
         .fails("RG056", "serve");
-    render_a(&with(SERVICE, &[("/spec/serveConfigV2", "'http_options: {port: 9000}'")]), SERVE).fails("RG056", "9000");
+    render_a(&with(SERVICE, &[listens]), SERVE).fails("RG056", "9000");
     assert_eq!(render_a(CLUSTER, SERVE).says(&[]).paths(), ["m.example.com / Prefix demo-apps:8000"]);
 }
 
@@ -160,7 +162,9 @@ fn a_job_with_a_cluster_selector_is_a_caller_of_that_cluster() {
 fn what_would_stall_the_operator_or_mix_runs_is_reported() {
     let ports = "/spec/rayClusterSpec/headGroupSpec/template/spec/containers/0/ports";
     render_a(&with(JOB, &[(ports, "[{name: gcs, containerPort: 6379}]")]), "").says(&["RG027"]);
-    render_a(&with(SERVICE, &[("/spec/rayClusterConfig/headGroupSpec/headService", "{}")]), "").says(&["RG027"]);
+    let with_address = with(SERVICE, &[("/spec/rayClusterConfig/headGroupSpec/headService", "{}")]);
+    render_a(&with_address, "").says(&[]);
+    render_a(&with_address, "mesh: {enabled: false}").says(&["RG027"]);
     render_a(&with(&cron_job(), &[("/spec/jobTemplate/shutdownAfterJobFinishes", "false")]), "").says(&["RG068"]);
     let label = "/spec/rayClusterSpec/headGroupSpec/template/metadata/labels/raygate.fn~1rayjob";
     render_a(&with(JOB, &[(label, "another")]), "").fails("RG006", "another");

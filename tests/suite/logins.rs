@@ -1,7 +1,5 @@
 //! Every `auth.mode`, and whom the policy then admits.
 
-use serde_json::json;
-
 use crate::support::istio::*;
 use crate::support::kuberay::pods;
 use crate::support::*;
@@ -45,16 +43,11 @@ fn on_kubeflows_gateway_the_owner_rule_decides_and_the_users_token_stays_out() {
             pods.iter().map(|pod| pod.matches(&filter["workloadSelector"]["labels"])).collect::<Vec<_>>(),
             [true, false]
         );
-        assert_eq!(
-            filter["configPatches"][0]["match"],
-            json!({"context": "SIDECAR_INBOUND", "routeConfiguration": {"portNumber": 8265}})
-        );
-        assert_eq!(
-            filter["configPatches"][0]["patch"]["value"],
-            json!({"request_headers_to_remove": ["authorization"]})
-        );
+        assert_eq!(filter["configPatches"][0]["match"]["listener"]["portNumber"], 8265);
+        assert!(filter["configPatches"][0]["patch"].to_string().contains("remove('authorization')"));
     }
-    assert!(render_a(&with_token(), "").says(&[]).all("EnvoyFilter").is_empty());
+    let filter = render_a(&with_token(), "").says(&["RG106"]).one("EnvoyFilter");
+    assert!(filter.to_string().contains("remove('authorization')"));
     render_a(CLUSTER, "ingress: {controller: nginx, auth: {mode: kubeflow}}").fails("RG060", "only its own gateway");
     render_a(CLUSTER, "platform: istio, ingress: {auth: {mode: kubeflow}}").fails("RG060", "only its own gateway");
 }
@@ -92,8 +85,8 @@ fn each_controller_is_admitted_to_the_routed_ports_only() {
 fn on_kubeflow_a_shared_controller_needs_rays_token_or_trust() {
     let spec = |more: &str| format!("ingress: {{controller: nginx, auth: {{url: 'https://login'}}, {more}}}");
     render_a(CLUSTER, &spec("")).fails("RG061", "ExternalName");
-    render_a(CLUSTER, &spec("source: {trusted: true}")).says(&[]).one("EnvoyFilter");
-    assert!(render_a(&with_token(), &spec("")).says(&[]).all("EnvoyFilter").is_empty());
+    assert!(render_a(CLUSTER, &spec("source: {trusted: true}")).says(&[]).stdout.contains("request_headers_to_remove"));
+    assert!(!render_a(&with_token(), &spec("")).says(&["RG106"]).stdout.contains("request_headers_to_remove"));
     render_a(&with_token(), &spec("hosts: [{paths: [{endpoint: serve}]}]")).fails("RG061", "trusted");
 }
 

@@ -96,7 +96,7 @@ fn own_ports_and_accounts_are_kept_and_reach_every_object() {
     assert_eq!((pods[0].account(), pods[1].account()), ("head", "legacy"));
     assert!([7379, 7380, 6380].iter().all(|&port| protocol(&out, port).is_some()) && protocol(&out, 8265).is_none());
     assert_eq!(out.paths(), ["demo.a.ray.localhost / Prefix demo-dashboard:9265"]);
-    assert_eq!(out.one("EnvoyFilter")["spec"]["configPatches"][0]["match"]["routeConfiguration"]["portNumber"], 9265);
+    assert_eq!(out.one("EnvoyFilter")["spec"]["configPatches"][0]["match"]["listener"]["portNumber"], 9265);
     assert!(Mesh::kubeflow(&out, "a").admits(&pods[0], login(OWNER, 9265)));
     assert!(["a/head", "a/legacy"].iter().all(|from| Mesh::plain(&out, "a").admits(&pods[0], call(from, 7379))));
 }
@@ -104,14 +104,14 @@ fn own_ports_and_accounts_are_kept_and_reach_every_object() {
 #[test]
 fn port_clashes_are_errors() {
     for (group, field, value, words) in [
-        (HEAD, "rayStartParams/dashboard-port", "'6380'", "rayStartParams.dashboard-port"),
-        (HEAD, "rayStartParams/ray-client-server-port", "'10010'", "mesh.workerPorts"),
+        (HEAD, "rayStartParams/dashboard-port", "'6379'", "rayStartParams.dashboard-port"),
+        (HEAD, "rayStartParams", "{ray-client-server-port: '10010', min-worker-port: '10002'}", "mesh.workerPorts"),
         (WORKER, "rayStartParams/object-manager-port", "'8265'", "dashboard"),
         (WORKER, "rayStartParams/min-worker-port", "'14990'", "sidecar"),
         (
-            WORKER,
+            HEAD,
             "template/spec/containers",
-            "[{name: ray}, {name: web, ports: [{containerPort: 8080}]}]",
+            "[{name: ray}, {name: db, ports: [{containerPort: 6379}]}]",
             "containers[1]",
         ),
     ] {

@@ -20,6 +20,9 @@ pub const SERVICE: &str = include_str!("../../examples/rayservice/rayservice.yam
 pub const TOOLS: &str = include_str!("../../examples/many-hosts/tools.yaml");
 pub const JOB: &str = include_str!("../../examples/rayjob/rayjob.yaml");
 
+/// The notes on Sidecars in other namespaces, which come with most output for Kubeflow.
+const REMINDERS: [&str; 2] = ["RG100", "RG101"];
+
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
@@ -171,9 +174,17 @@ impl Out {
         codes
     }
 
-    /// It succeeded, with exactly these results.
+    /// It succeeded, with exactly these results besides the reminders.
     #[track_caller]
     pub fn says(self, codes: &[&str]) -> Self {
+        let said: Vec<_> = self.codes().into_iter().filter(|code| !REMINDERS.contains(code)).collect();
+        assert_eq!((self.status, said), (0, codes.to_vec()), "{}", self.stderr);
+        self
+    }
+
+    /// It succeeded, with exactly these reminders and nothing else.
+    #[track_caller]
+    pub fn reminds(self, codes: &[&str]) -> Self {
         assert_eq!((self.status, self.codes()), (0, codes.to_vec()), "{}", self.stderr);
         self
     }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Dialect, IDLE_TIMEOUT, Rule, check_wildcard_path, escaped, health_path, own};
-use crate::config::{Config, PathType, ServicePort, names};
+use crate::config::{Config, Endpoint, PathType, ServicePort, names};
 use crate::krm::{Code, Labels, Report};
 use crate::plan::{Abilities, Controller, Evidence, Neighbours, Owner, Route};
 
@@ -61,10 +61,11 @@ impl Controller for Alb {
         !route.tls.is_empty() || own(route, ALB, "certificate-arn").is_some()
     }
 
-    /// Health checks are set on our own Services, so that they do not split the Ingress.
+    /// Health checks are set on Services, so that they do not split the Ingress.
     fn service_annotations(&self, route: &Route) -> Labels {
-        let path = health_path(route)
-            .filter(|_| route.backend.owner == Owner::Raygate && own(route, ALB, "healthcheck-path").is_none());
+        // The default check asks for `/`, which a dashboard answers and a Serve application may not.
+        let needed = route.backend.owner == Owner::Raygate || route.endpoint() == Some(Endpoint::Serve);
+        let path = health_path(route).filter(|_| needed && own(route, ALB, "healthcheck-path").is_none());
         path.map(|path| (format!("{ALB}healthcheck-path"), path.into())).into_iter().collect()
     }
 

@@ -93,8 +93,7 @@ fn middlewares(route: &Route) -> Vec<(&'static str, Value)> {
     }
     if let Some(prefix) = route.stripped() {
         let regex = format!(r"^(https?://[^/]+{})(\?.*)?$", escaped(prefix));
-        chain
-            .push(("slash", json!({"redirectRegex": {"regex": regex, "replacement": "${1}/${2}", "permanent": true}})));
+        chain.push(("slash", json!({"redirectRegex": {"regex": regex, "replacement": "$1/$2", "permanent": true}})));
         chain.push(("strip", json!({"stripPrefix": {"prefixes": [prefix]}})));
     }
     if route.hides_authorization {

@@ -23,8 +23,15 @@ pub fn decide(input: &Input, route: &mut Route, values: Values, report: &mut Rep
         _ => choose(input, route, own_gateway, token, values, report).unwrap_or(Login::None),
     };
     let behind_proxy = own_gateway || matches!(route.login, Login::Forward { .. } | Login::Annotations);
-    // Kubeflow's gateway accepts only its own token in that header, so on its pages the header is never Ray's.
-    route.hides_authorization = route.ray.is_some() && behind_proxy && (!token || route.via == Via::KubeflowGateway);
+    let asked_for = config.spec.ingress.auth.keep_authorization && route.endpoint() == Some(Endpoint::Serve);
+    // Kubeflow's gateway accepts only its own token in that header, so there it is never Ray's.
+    route.hides_authorization = route.ray.is_some() && behind_proxy && (!token || own_gateway) && !asked_for;
+    if let Some(workload) = workload.filter(|_| token && own_gateway && route.endpoint() == Some(Endpoint::Dashboard)) {
+        let message = "Ray's token is on, and a browser sends it in `Authorization`, which on Kubeflow's gateway holds \
+                       the Kubeflow login and is removed. So the dashboard's own login fails there. Scripts can send \
+                       X-Ray-Authorization; for browsers, use another controller or switch the token off";
+        report.add(Code::TokenBehindKubeflow, &workload.subject.at(""), message);
+    }
 
     if own_gateway {
         route.callers = vec![Caller::KubeflowGateway];
@@ -76,8 +83,7 @@ fn warn_of_unseen_token(config: &Config, workload: &Workload, relied_on: bool, r
     let by_options = workload.cluster.as_ref().filter(|cluster| cluster.token() == Token::ByOptions);
     if let Some(cluster) = by_options.filter(|_| relied_on && config.kuberay.is_none()) {
         let message = "this token guards a route, but KubeRay before 1.5.1, such as Kubeflow's 1.3.2, has no \
-                       authOptions and may drop it silently. Set spec.kuberayVersion, or set RAY_AUTH_MODE=token in \
-                       the pods";
+                       authOptions and may drop it silently. Set spec.kuberayVersion";
         report.add(Code::KubeRayVersion, &workload.subject.field(&cluster.field.key("authOptions")), message);
     }
 }
@@ -119,8 +125,8 @@ fn choose(
                 .into()
         }
         (AuthMode::RayToken, _) if route.ray.is_some() && !token => format!(
-            "the pods behind {} show no token authentication. It takes Ray 2.52 or later, and RAY_AUTH_MODE=token in \
-             the head's `env` or, from KubeRay 1.5.1, authOptions.mode: token",
+            "the pods behind {} show no token authentication. It takes Ray 2.52 or later, and authOptions.mode: \
+             token (from KubeRay 1.5.1) or, for a RayCluster, RAY_AUTH_MODE=token in the head's `env`",
             route.backend.service
         ),
         (AuthMode::Forward, _) => return forward(input, route.via, values, report),

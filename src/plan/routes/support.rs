@@ -1,17 +1,17 @@
 //! What must stand behind a route for it to work and to be safe: its Service, the sidecar, the header removal.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use crate::config::Endpoint;
 use crate::krm::{Code, Labels, Report};
 use crate::plan::{
-    Caller, HeaderFilter, Input, Listener, Meta, Owner, Plan, Route, Service, Target, Via, naming, ports,
+    Caller, HeaderFilter, Input, Listener, Meta, Owner, Plan, Removal, Route, Service, Target, Via, naming, ports,
 };
 use crate::ray::{Cluster, Kind, LATEST_KUBERAY, Workload};
 
 pub fn plan(input: &Input, routes: &[Route], plan: &mut Plan, report: &mut Report) {
     let mut services = HashMap::new();
-    let mut filtered = HashSet::new();
+    let mut filters = HashMap::new();
     for route in routes {
         let annotations =
             if route.via == Via::Ingress { input.controller.service_annotations(route) } else { Labels::new() };
@@ -38,20 +38,36 @@ pub fn plan(input: &Input, routes: &[Route], plan: &mut Plan, report: &mut Repor
                 plan.services[position].annotations.extend(annotations);
             }
         }
-        let left_in = route.via == Via::Ingress && !input.controller.abilities().removes_authorization;
-        if input.config.in_mesh()
-            && route.hides_authorization
-            && left_in
-            && endpoint == Endpoint::Dashboard
-            && filtered.insert(index)
-        {
-            let meta = naming::object(index, workload, "ray");
-            plan.header_filters.push(HeaderFilter { meta, selector: workload.head_selector(), port });
+        if let Some(removal) = removal(input, route) {
+            let position = *filters.entry(index).or_insert_with(|| {
+                let meta = naming::object(index, workload, "ray");
+                plan.header_filters.push(HeaderFilter {
+                    meta,
+                    selector: workload.head_selector(),
+                    removals: [].into(),
+                });
+                plan.header_filters.len() - 1
+            });
+            let filter = &mut plan.header_filters[position];
+            filter.removals.insert((port, removal));
+            if endpoint == Endpoint::Serve {
+                filter.selector = workload.selector();
+            }
         }
         if by_owner_rule {
             check_service_order(workload, report);
         }
     }
+}
+
+/// What the pod's sidecar must take out of this route's requests.
+fn removal(input: &Input, route: &Route) -> Option<Removal> {
+    if route.callers.contains(&Caller::KubeflowGateway) {
+        return Some(Removal::KubeflowLogin { authorization: route.hides_authorization });
+    }
+    let left_in = route.via == Via::Ingress && !input.controller.abilities().removes_authorization;
+    (input.config.in_mesh() && route.hides_authorization && left_in && route.endpoint() == Some(Endpoint::Dashboard))
+        .then_some(Removal::Authorization)
 }
 
 /// It selects the head alone, which is the one node sure to run a Serve proxy.
@@ -63,7 +79,7 @@ fn service(index: usize, workload: &Workload, endpoint: Endpoint, number: u16) -
             workload: Some(index),
         },
         selector: workload.head_selector(),
-        headless: false,
+        headless: None,
         annotations: Labels::new(),
         ports: vec![Listener { name: endpoint.to_string(), number, protocol: ports::endpoint_protocol(endpoint) }],
     }

@@ -1,0 +1,90 @@
+//! Asks for a sidecar on each pod, and reports the settings under which it would not carry Ray's traffic.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Edit;
+use crate::config::{Config, Version};
+use crate::krm::{Code, Field, Report};
+use crate::ray::{Cluster, Group, INJECT, Pod, Role, Workload};
+use crate::yaml::truth;
+
+const NATIVE: &str = "sidecar.istio.io/nativeSidecar";
+
+/// The label that asks for a sidecar, unless the template has decided for itself.
+pub fn label(pod: Option<&Pod>, template: &Field) -> Option<Edit> {
+    pod.is_none_or(|pod| !pod.labels.contains_key(INJECT) && pod.refuses_sidecar().is_none())
+        .then(|| Edit::Set(template.join("metadata.labels").key(INJECT), "true".into()))
+}
+
+/// Asks for a native sidecar, which starts before init containers and ends with the pod.
+/// Where the pod may get a classic one, gives the field at fault and its fix.
+pub fn native(
+    config: &Config,
+    pod: Option<&Pod>,
+    template: &Field,
+    edits: &mut Vec<Edit>,
+) -> Option<(Field, &'static str)> {
+    let field = template.join("metadata.annotations").key(NATIVE);
+    match pod.and_then(|pod| pod.annotations.get(NATIVE)) {
+        _ if config.istio < Version(1, 24, 0) => Some((
+            template.clone(),
+            "A pod cannot ask for a native sidecar before Istio 1.24: set ENABLE_NATIVE_SIDECARS=true on istiod",
+        )),
+        None => {
+            edits.push(Edit::Set(field, "true".into()));
+            None
+        }
+        Some(value) => (truth(value) != Some(true)).then_some((field, "Remove this annotation")),
+    }
+}
+
+pub fn equip(config: &Config, workload: &Workload, cluster: &Cluster, edits: &mut Vec<Edit>, report: &mut Report) {
+    for group in workload.groups().filter(|group| group.pod.refuses_sidecar().is_none()) {
+        edits.extend(label(Some(&group.pod), &group.pod.field));
+        let Some((field, fix)) = native(config, Some(&group.pod), &group.pod.field, edits) else { continue };
+        let hang = if group.is_head {
+            let annotated = workload.annotations.get("ray.io/ft-enabled").is_some_and(|on| truth(on) == Some(true));
+            (annotated || cluster.spec.gcs_fault_tolerance_options.is_some())
+                .then_some("a classic sidecar never exits, so the Redis cleanup Job never ends")
+        } else {
+            // Kubeflow switches that init container off.
+            (!config.on_kubeflow()).then_some("KubeRay's wait-gcs-ready init container hangs before a classic sidecar")
+        };
+        if let Some(hang) = hang {
+            report.add(Code::ClassicSidecar, &workload.subject.field(&field), format!("{hang}. {fix}"));
+        }
+    }
+}
+
+/// `ports` has each group's, in the order of the groups.
+pub fn report_bypasses(workload: &Workload, ports: &[BTreeMap<u16, Role>], report: &mut Report) {
+    let guarded = |ports: &BTreeMap<u16, Role>| -> Vec<u16> {
+        ports.iter().filter(|(_, role)| !role.is_metrics()).map(|(&number, _)| number).collect()
+    };
+    let all: BTreeSet<_> = ports.iter().flat_map(guarded).collect();
+    let of_workers: BTreeSet<_> = ports.iter().skip(1).flat_map(guarded).collect();
+    for (Group { pod, is_head, .. }, own) in workload.groups().zip(ports) {
+        if let Some(field) = guarded(own).into_iter().find_map(|number| pod.bypasses_sidecar(number)) {
+            let message = "this keeps Ray's traffic from the sidecar, so no policy guards it and these pods may be \
+                           refused by the others. Remove it";
+            report.add(Code::NoSidecar, &workload.subject.field(&field), message);
+        }
+        // The head reaches its own ports without the sidecar.
+        report_plaintext_calls(workload, pod, if *is_head { &of_workers } else { &all }.iter().copied(), report);
+    }
+}
+
+pub fn report_plaintext_calls(
+    workload: &Workload,
+    pod: &Pod,
+    called: impl IntoIterator<Item = u16>,
+    report: &mut Report,
+) {
+    if let Some((port, field)) = called.into_iter().find_map(|port| Some((port, pod.calls_around_sidecar(port)?))) {
+        let message = format!(
+            "with this, the pod's calls to Ray's port {port} skip the sidecar, arrive as plaintext and are refused. \
+             Let the sidecar take them"
+        );
+        report.add(Code::PlaintextCalls, &workload.subject.field(&field), message);
+    }
+}

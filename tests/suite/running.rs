@@ -1,0 +1,177 @@
+//! What KubeRay, Ray and Flux need of the output for a workload to run.
+
+use serde_json::{Value, json};
+
+use crate::support::kuberay::pods;
+use crate::support::*;
+
+const HEAD: &str = "/spec/headGroupSpec";
+const HEAD_ENV: &str = "headGroupSpec/template/spec/containers/0/env";
+const OPEN: &str = "platform: none, ingress: {controller: nginx, auth: {mode: none}";
+
+#[test]
+fn no_output_holds_what_flux_would_substitute() {
+    for controller in ["nginx", "traefik", "alb"] {
+        let spec = format!(
+            "ingress: {{controller: {controller}, path: '/{{name}}', auth: {{mode: none}}, \
+             source: {{serviceAccount: edge/proxy, trusted: true}}}}"
+        );
+        let out = render_a(&joined(&[CLUSTER, JOB, SERVICE]), &spec).ok();
+        assert!(!out.stdout.contains("${") && !out.stdout.contains("$$"), "{}", out.stdout);
+    }
+}
+
+#[test]
+fn every_group_asks_for_a_native_sidecar_or_is_told_what_hangs() {
+    const NATIVE: &str = "sidecar.istio.io/nativeSidecar";
+    for pod in pods(&render(CLUSTER, "").ok().one("RayCluster")) {
+        assert_eq!(pod.group["template"]["metadata"]["annotations"][NATIVE], "true");
+    }
+    let old = "access: {istioVersion: '1.22'}";
+    assert!(!render_a(CLUSTER, old).says(&[]).stdout.contains(NATIVE));
+    let plain = render_a(CLUSTER, &format!("platform: istio, ingress: {{enabled: false}}, {old}")).says(&["RG103"]);
+    assert!(plain.stderr.contains("wait-gcs-ready"));
+    let classic = format!("{{{NATIVE}: 'false'}}");
+    let changes = [
+        ("/spec/gcsFaultToleranceOptions", "{redisAddress: r}"),
+        (&format!("{HEAD}/template/metadata/annotations"), &classic),
+    ];
+    assert!(render_a(&with(CLUSTER, &changes), "").says(&["RG103"]).stderr.contains("Redis"));
+}
+
+#[test]
+fn what_finds_nodes_by_address_gets_pod_addresses() {
+    let v2_by_variable = (&*format!("/spec/{HEAD_ENV}"), "[{name: RAY_enable_autoscaler_v2, value: '1'}]");
+    for (ray, change, by_name) in [
+        ("2.47.1", ("/spec/autoscalerOptions", "{}"), false),
+        ("nightly", ("/spec/autoscalerOptions", "{}"), false),
+        ("2.48.0", ("/spec/autoscalerOptions", "{}"), true),
+        ("2.55.0", ("/spec/autoscalerOptions", "{version: v1}"), false),
+        ("2.47.1", ("/spec/autoscalerOptions", "{version: v2}"), true),
+        ("2.47.1", v2_by_variable, true),
+        ("2.55.0", ("/spec/historyServerOptions", "{collectorOptions: {}}"), false),
+    ] {
+        let input = with(CLUSTER, &[("/spec/enableInTreeAutoscaling", "true"), ("/spec/rayVersion", ray), change]);
+        let out = render_a(&input, "").says(if by_name { &[] } else { &["RG104"] });
+        assert!(pods(&out.one("RayCluster")).iter().all(|pod| pod.param("node-ip-address").is_some() == by_name));
+    }
+}
+
+#[test]
+fn a_token_that_kuberay_does_not_hand_out_is_an_error() {
+    let token = |manifest, spec: &str, more: &[(&str, &str)]| {
+        let env = format!("{spec}/{HEAD_ENV}");
+        with(manifest, &[&[(&*env, "[{name: RAY_AUTH_MODE, value: token}]")], more].concat())
+    };
+    let (job, scales) = ("/spec/rayClusterSpec", ("/spec/enableInTreeAutoscaling", "true"));
+    let on_cluster = with(JOB, &[("/spec", "{entrypoint: ls, clusterSelector: {ray.io/cluster: demo}}")]);
+    for input in [
+        token(JOB, job, &[]),
+        token(SERVICE, "/spec/rayClusterConfig", &[]),
+        token(CLUSTER, "/spec", &[scales]),
+        joined(&[&token(CLUSTER, "/spec", &[]), &on_cluster]),
+    ] {
+        render_a(&input, "").fails("RG105", "authOptions");
+    }
+    let own = ("/spec/autoscalerOptions/env", "[{name: RAY_AUTH_TOKEN, value: t}]");
+    render_a(&token(CLUSTER, "/spec", &[scales, own]), "").says(&["RG106"]);
+    render_a(&token(JOB, job, &[("/spec/rayClusterSpec/authOptions", "{mode: token}")]), "").says(&["RG106"]);
+}
+
+#[test]
+fn a_token_that_is_switched_off_is_off_for_all_who_call_the_head() {
+    let input = with(
+        JOB,
+        &[
+            (&format!("/spec/rayClusterSpec/{HEAD_ENV}"), "[{name: RAY_AUTH_MODE, value: disabled}]"),
+            ("/spec/rayClusterSpec/enableInTreeAutoscaling", "true"),
+            ("/spec/rayClusterSpec/workerGroupSpecs", "[{groupName: g, template: {spec: {containers: [{name: r}]}}}]"),
+        ],
+    );
+    let out = render_a(&input, "").ok();
+    for container in [
+        "/spec/submitterPodTemplate/spec/containers/0",
+        "/spec/rayClusterSpec/autoscalerOptions",
+        "/spec/rayClusterSpec/workerGroupSpecs/0/template/spec/containers/0",
+    ] {
+        let env = out.one("RayJob").pointer(container).unwrap()["env"].clone();
+        assert!(each(&env).any(|v| *v == json!({"name": "RAY_AUTH_MODE", "value": "disabled"})), "{container}");
+    }
+    assert_eq!(render_a(&out.stdout, "").ok().stdout, out.stdout);
+}
+
+#[test]
+fn kubeflows_login_is_removed_on_each_routed_port_unless_serve_asks_for_the_token() {
+    let scripts = |auth: &str| {
+        let paths = "hosts: [{host: ui.test}, {host: api.test, paths: [{endpoint: serve}]}]";
+        let filter = render_a(SERVICE, &format!("ingress: {{{paths}, auth: {{{auth}}}}}")).ok().one("EnvoyFilter");
+        assert!(filter["spec"]["workloadSelector"]["labels"]["ray.io/node-type"].is_null(), "workers serve too");
+        let patches = each(&filter["spec"]["configPatches"]).map(|patch| {
+            let script = patch["patch"].to_string();
+            assert!(script.contains("oauth2_proxy_kubeflow"));
+            (patch["match"]["listener"]["portNumber"].as_u64().unwrap(), script.contains("authorization"))
+        });
+        patches.collect::<Vec<_>>()
+    };
+    assert_eq!(scripts(""), [(8000, true), (8265, true)]);
+    assert_eq!(scripts("keepAuthorization: true"), [(8000, false), (8265, true)]);
+}
+
+#[test]
+fn appending_a_group_to_a_service_leaves_the_others_as_they_were() {
+    let small = "{groupName: a, template: {spec: {containers: [{name: ray}]}}}";
+    let groups = |list: String| -> Vec<Value> {
+        let input = with(SERVICE, &[("/spec/rayClusterConfig/workerGroupSpecs", &list)]);
+        pods(&render_a(&input, "").ok().one("RayService")).into_iter().map(|pod| pod.group).collect()
+    };
+    for container in ["resources: {limits: {cpu: 128}}", "args: [ray start --block]"] {
+        let added = format!("{{groupName: b, template: {{spec: {{containers: [{{name: ray, {container}}}]}}}}}}");
+        assert_eq!(groups(format!("[{small}, {added}]"))[..2], groups(format!("[{small}]")));
+    }
+}
+
+#[test]
+fn raygates_own_ports_make_way() {
+    for (field, value, flag, moved) in [
+        (
+            "template/spec/containers",
+            "[{name: ray}, {name: db, ports: [{containerPort: 6381}]}]",
+            "object-manager-port",
+            6384,
+        ),
+        ("template/spec/initContainers", "[{name: web, ports: [{containerPort: 8080}]}]", "metrics-export-port", 6384),
+        ("rayStartParams/dashboard-port", "'6380'", "node-manager-port", 6384),
+        ("rayStartParams/ray-client-server-port", "'10010'", "min-worker-port", 10011),
+    ] {
+        let input = with(CLUSTER, &[(&format!("{HEAD}/{field}"), value)]);
+        let out = render_a(&input, "access: {metricsFrom: [a/scraper]}").says(&[]);
+        assert_eq!(pods(&out.one("RayCluster"))[0].param(flag), Some(&*moved.to_string()));
+        assert!(each(&out.get("Service", "demo-fabric")["spec"]["ports"]).any(|port| port["port"] == moved));
+        let scraped = out.one("AuthorizationPolicy").to_string().contains(&format!("\"{moved}\""));
+        assert_eq!(scraped, flag == "metrics-export-port");
+    }
+}
+
+#[test]
+fn only_a_job_may_name_its_head_service() {
+    let name =
+        |manifest, spec| with(manifest, &[(&format!("/spec/{spec}/headGroupSpec/headService/metadata/name"), "ui")]);
+    render_a(&name(SERVICE, "rayClusterConfig"), "").fails("RG006", "headService");
+    let out = render_a(&name(JOB, "rayClusterSpec"), &format!("kuberayVersion: '1.4', {OPEN}}}")).says(&[]);
+    assert!(out.paths()[0].ends_with(" ui:8265"));
+}
+
+#[test]
+fn the_serve_route_leads_where_serve_listens() {
+    let serve = |ports, version| {
+        let input = with(SERVICE, &[("/spec/rayClusterConfig/headGroupSpec/template/spec/containers/0/ports", ports)]);
+        render_a(&input, &format!("kuberayVersion: '{version}', {OPEN}, hosts: [{{paths: [{{endpoint: serve}}]}}]}}"))
+    };
+    let two = "[{name: serve-rpc, containerPort: 9000}, {name: serve-web, containerPort: 8000}]";
+    assert!(serve(two, "1.6").says(&[]).paths()[0].ends_with("-serve-svc:8000"));
+    serve(two, "1.5").fails("RG056", "serve");
+    assert!(serve("[{name: serve, containerPort: 8100}]", "1.6").says(&["RG107"]).stderr.contains("8000"));
+
+    let alb = "platform: none, ingress: {controller: alb, auth: {mode: none}, hosts: [{paths: [{endpoint: serve}]}]}";
+    assert!(render_a(SERVICE, alb).says(&["RG067"]).stderr.contains("/-/healthz"));
+}
