@@ -1,18 +1,18 @@
-//! Tests on real servers: kube-apiserver, Traefik, oauth2-proxy, Ray, Envoy and Chromium. They are ignored by default;
-//! `.ci/e2e` runs them. No operator, istiod or kubelet runs here.
+//! Tests on the test cluster, which `docs/real-components.md` describes. They are ignored by default. `.ci/e2e` runs
+//! them, but for those in a module named `experiments`, which are slow and which `.ci/experiments` runs.
 #![allow(clippy::pedantic, clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+#[allow(dead_code, reason = "it is a library, of which the tests need not use every part")]
+mod harness;
 #[path = "../tools/sandbox.rs"]
-#[allow(dead_code, reason = "the tests of kpt and Docker use the rest")]
+#[allow(dead_code, reason = "the tests of kpt and containers use the rest")]
 mod sandbox;
-mod stack;
 #[path = "../support/mod.rs"]
 mod support;
 
 mod mesh;
 mod policy;
 mod ports;
-mod rbac;
 mod routes;
 mod traffic;
 mod validation;

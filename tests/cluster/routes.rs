@@ -1,82 +1,61 @@
 //! One base in two profiles, reached through the generated routes on a real Traefik.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::stack::api_server::{ApiServer, endpoint_slice};
-use crate::stack::certificates::Authority;
-use crate::stack::login::{self, Login};
-use crate::stack::network::{self, HERE};
-use crate::stack::process::{scratch, wait_for};
-use crate::stack::ray::{self, Cluster};
-use crate::stack::{dashboard, http, manifests, traefik};
+use crate::harness::certificates::Authority;
+use crate::harness::login::{self, Login};
+use crate::harness::traefik::Traefik;
+use crate::harness::{Namespace, Ray, dashboard, http, manifests, ray, wait_for, workloads};
 use crate::support::*;
 
-const PROFILES: [&str; 2] = ["team-a", "team-b"];
-
+/// Profiles that run one base, and a Traefik outside the mesh before them.
 struct Site {
-    server: ApiServer,
+    base: String,
+    profiles: Vec<Namespace>,
+    clusters: Vec<Ray>,
+    traefik: Traefik,
     authority: Authority,
-    clusters: Vec<Cluster>,
 }
 
 impl Site {
-    fn start(base: &str, profiles: &[&str]) -> Self {
-        let out = manifests::build(base, profiles, "");
-        let mut clusters: Vec<_> = profiles.iter().map(|profile| Cluster::schedule(&out, profile)).collect();
-        let server = std::thread::scope(|scope| {
-            for cluster in &mut clusters {
-                scope.spawn(|| cluster.start());
-            }
-            traefik::start()
-        });
-        server.create_namespaces(profiles);
-        Self { server, authority: Authority::new(), clusters }
+    fn start(base: String, prefixes: &[&str]) -> Self {
+        let profiles: Vec<_> = prefixes.iter().map(|prefix| Namespace::profile(prefix)).collect();
+        for profile in &profiles {
+            profile.deploy(&base, "");
+        }
+        let traefik = Traefik::start(&profiles.iter().collect::<Vec<_>>());
+        let clusters = profiles.iter().map(|profile| Ray::ready(profile, "demo", 1)).collect();
+        Self { base, profiles, clusters, traefik, authority: Authority::new() }
     }
 
     /// Replaces the routes. Each call must use new hosts, or the old routes could answer for the new.
-    fn route(&self, base: &str, spec: &str, hosts: &[&str]) {
-        let profiles: Vec<_> = self.clusters.iter().map(|cluster| cluster.namespace.as_str()).collect();
-        let mut objects = manifests::build(base, &profiles, &format!("failOn: warning, {spec}")).objects();
-        objects.retain(|object| {
-            !["ray.io/", "istio.io/"].iter().any(|group| object["apiVersion"].as_str().unwrap().contains(group))
-        });
-        let certificate = self.authority.for_hosts(hosts);
-        objects.splice(..0, profiles.iter().map(|profile| certificate.secret(profile, "ray-tls")));
-        hosts.iter().for_each(|host| network::name(HERE, host));
-        self.server.kubectl("delete ingress,httproute,middleware --all-namespaces --all", "").ok();
-        self.server.apply(&objects);
-
-        let services =
-            self.server.kubectl("get services --all-namespaces -o yaml -l app.kubernetes.io/managed-by=raygate", "");
-        self.server.apply(
-            &each(&yaml(&services.ok().stdout)["items"]).map(|service| self.connect(service)).collect::<Vec<_>>(),
-        );
+    fn route(&self, spec: &str, hosts: &[&str]) {
+        let secret = stream(&[self.authority.for_hosts(hosts).secret("ray-tls")]);
+        for profile in &self.profiles {
+            let out = manifests::build(&self.base, &[&profile.name], &format!("failOn: warning, {spec}"));
+            profile.kubectl("delete ingresses,httproutes,middlewares --all", "").ok();
+            profile.apply(&joined(&[&secret, &out.stdout]));
+        }
     }
 
-    /// Leads a Service to the pods that it selects.
-    fn connect(&self, service: &Value) -> Value {
-        let cluster =
-            self.clusters.iter().find(|cluster| service["metadata"]["namespace"] == cluster.namespace).unwrap();
-        let nodes = cluster.nodes.iter().filter(|node| node.pod.matches(&service["spec"]["selector"]));
-        let hosts: Vec<_> = nodes.map(|node| &node.host).collect();
-        if let Some(address) = service["spec"]["clusterIP"].as_str().filter(|address| *address != "None") {
-            hosts[0].serve(address);
-        }
-        endpoint_slice(service, &hosts.iter().map(|host| host.address.as_str()).collect::<Vec<_>>())
+    /// For each profile, its cluster's host below `domain`.
+    fn own_hosts(&self, domain: &str) -> Vec<String> {
+        self.profiles.iter().map(|profile| format!("demo.{}.{domain}", profile.name)).collect()
     }
 }
 
 /// Each profile has a host of its own and a path on a shared one, all under one certificate and behind the login.
 fn behind_a_login(site: &Site, controller: &str, login: &Login) {
-    let shared = format!("{controller}.example.com");
-    let own = PROFILES.map(|profile| format!("demo.{profile}.{shared}"));
+    let shared = format!("{controller}.{}", site.traefik.domain());
+    let own = site.own_hosts(&shared);
     let spec = format!(
-        "ingress: {{controller: {controller}, source: {{trusted: true}}, tls: [{{secretName: ray-tls}}], \
+        "ingress: {{controller: {controller}, {1}, tls: [{{secretName: ray-tls}}], \
          auth: {{url: '{0}/auth?allowed_groups={{namespace}}', signIn: '{0}/sign_in'}}, \
          hosts: [{{host: '{{name}}.{{namespace}}.{shared}', paths: [{{path: /}}]}}, {{host: {shared}, paths: [{{path: '/{{namespace}}/{{name}}'}}]}}]}}",
-        login::URL
+        login.url,
+        site.traefik.source()
     );
-    site.route(&manifests::cluster(), &spec, &[&shared, &own[0], &own[1]]);
+    site.route(&spec, &[&shared, &own[0], &own[1]]);
 
     let root = site.authority.root();
     let logged_in = ["--cacert", &root, "--cookie", &login.cookie];
@@ -89,18 +68,19 @@ fn behind_a_login(site: &Site, controller: &str, login: &Login) {
             for (path, cookie) in [("/", "none="), ("/api/jobs/", "none="), ("/api/jobs/", "_oauth2_proxy=wrong")] {
                 let answer = http::request(&format!("{base}{path}"), &["--cacert", &root, "--cookie", cookie]);
                 assert!(
-                    answer.status == 302 && answer.location.starts_with(&format!("{}/sign_in", login::URL)),
+                    answer.status == 302 && answer.location.starts_with(&format!("{}/sign_in", login.url)),
                     "{answer:?}"
                 );
             }
         }
     }
 
-    let (first, prefix) = (&site.clusters[0], format!("https://{shared}/team-a/demo"));
-    dashboard::renders(first, &login::page(&format!("{prefix}#/cluster")), &format!("{controller}-prefix"));
+    let first = &site.clusters[0];
+    let prefix = format!("https://{shared}/{}/demo", first.namespace);
+    dashboard::renders(first, &login.page(&format!("{prefix}#/cluster")), &format!("{controller}-prefix"));
     dashboard::renders(
         &site.clusters[1],
-        &login::page(&format!("https://{}/#/cluster", own[1])),
+        &login.page(&format!("https://{}/#/cluster", own[1])),
         &format!("{controller}-root"),
     );
     let cookie = json!({"Cookie": login.cookie}).to_string();
@@ -117,69 +97,73 @@ fn behind_a_login(site: &Site, controller: &str, login: &Login) {
 
 fn through_a_gateway(site: &Site) {
     let spec = |place: &str| {
-        let ingress = "{enabled: false, auth: {mode: none}, source: {serviceAccount: traefik/traefik, trusted: true}}";
-        format!("ingress: {ingress}, httpRoute: {{parentRefs: [{}], {place}}}", traefik::PARENT)
+        let (source, parent) = (site.traefik.source(), site.traefik.parent());
+        format!(
+            "ingress: {{enabled: false, auth: {{mode: none}}, {source}}}, httpRoute: {{parentRefs: [{parent}], {place}}}"
+        )
     };
-    let own = PROFILES.map(|profile| format!("demo.{profile}.gateway.example.com"));
-    site.route(&manifests::cluster(), &spec("host: '{name}.{namespace}.gateway.example.com'"), &[&own[0], &own[1]]);
+    let shared = format!("gateway.{}", site.traefik.domain());
+    let own = site.own_hosts(&shared);
+    site.route(&spec(&format!("host: '{{name}}.{{namespace}}.{shared}'")), &[&own[0], &own[1]]);
     for (cluster, own) in site.clusters.iter().zip(&own) {
         dashboard::loads(cluster, &format!("http://{own}"), &[]);
     }
     dashboard::renders(&site.clusters[1], &format!("http://{}/#/cluster", own[1]), "gateway-root");
 
-    site.route(
-        &manifests::cluster(),
-        &spec("host: gateway.example.com, path: '/{namespace}/{name}'"),
-        &["gateway.example.com"],
-    );
+    site.route(&spec(&format!("host: {shared}, path: '/{{namespace}}/{{name}}'")), &[&shared]);
+    let prefix = |cluster: &Ray| format!("http://{shared}/{}/demo", cluster.namespace);
     for cluster in &site.clusters {
         for slash in ["", "/"] {
-            dashboard::loads(cluster, &format!("http://gateway.example.com/{}/demo{slash}", cluster.namespace), &[]);
+            dashboard::loads(cluster, &(prefix(cluster) + slash), &[]);
         }
     }
-    dashboard::renders(&site.clusters[0], "http://gateway.example.com/team-a/demo#/cluster", "gateway-prefix");
-    dashboard::takes_a_job(&site.clusters[0], "http://gateway.example.com/team-a/demo", &[]);
+    let first = &site.clusters[0];
+    dashboard::renders(first, &format!("{}#/cluster", prefix(first)), "gateway-prefix");
+    dashboard::takes_a_job(first, &prefix(first), &[]);
 }
 
 #[test]
-#[ignore = "needs Ray, Traefik, kube-apiserver, oauth2-proxy and Chromium: run .ci/e2e"]
+#[ignore = "needs the test cluster: run .ci/e2e"]
 fn each_profiles_dashboard_works_through_each_kind_of_route() {
-    let site = Site::start(&manifests::cluster(), &PROFILES);
+    let site = Site::start(workloads::cluster(), &["routes-a", "routes-b"]);
+    let [a, b] = [0, 1].map(|index| &*site.profiles[index].name);
     through_a_gateway(&site);
+    let login = Login::start(&site.traefik, &[a, b]);
     for controller in ["nginx", "traefik"] {
-        behind_a_login(&site, controller, &Login::start(&PROFILES));
+        behind_a_login(&site, controller, &login);
     }
 
     // `allowed_groups={namespace}` keeps one profile's user out of the other.
-    let login = Login::start(&["team-b"]);
+    let login = Login::start(&site.traefik, &[b]);
     let options = ["--cacert", &site.authority.root(), "--cookie", &login.cookie];
-    dashboard::loads(&site.clusters[1], "https://traefik.example.com/team-b/demo", &options);
-    assert_eq!(http::request("https://traefik.example.com/team-a/demo/api/jobs/", &options).status, 403);
+    let shared = format!("https://traefik.{}", site.traefik.domain());
+    dashboard::loads(&site.clusters[1], &format!("{shared}/{b}/demo"), &options);
+    assert_eq!(http::request(&format!("{shared}/{a}/demo/api/jobs/"), &options).status, 403);
 }
 
 #[test]
-#[ignore = "needs Ray, Traefik and kube-apiserver: run .ci/e2e"]
+#[ignore = "needs the test cluster: run .ci/e2e"]
 fn rays_own_token_guards_the_dashboard_and_ray_client() {
-    let base = manifests::cluster_with_token();
-    let site = Site::start(&base, &["team-a"]);
-    let (cluster, root) = (&site.clusters[0], site.authority.root());
+    let site = Site::start(workloads::cluster_with_token(), &["token"]);
+    let (cluster, root, source) = (&site.clusters[0], site.authority.root(), site.traefik.source());
     for controller in ["traefik", "nginx"] {
-        let [web, client] = ["web", "client"].map(|name| format!("{name}.{controller}.example.com"));
+        let [web, client] = ["web", "client"].map(|name| format!("{name}.{controller}.{}", site.traefik.domain()));
         let spec = format!(
-            "ingress: {{controller: {controller}, tls: [{{secretName: ray-tls}}], \
+            "ingress: {{controller: {controller}, {source}, tls: [{{secretName: ray-tls}}], \
              hosts: [{{host: {web}, paths: [{{path: /ray}}]}}, {{host: {client}, paths: [{{endpoint: client}}]}}]}}"
         );
-        site.route(&base, &spec, &[&web, &client]);
+        site.route(&spec, &[&web, &client]);
         dashboard::loads(
             cluster,
             &format!("https://{web}/ray"),
-            &["--cacert", &root, "--oauth2-bearer", manifests::TOKEN],
+            &["--cacert", &root, "--oauth2-bearer", workloads::TOKEN],
         );
         let jobs = format!("https://{web}/ray/api/jobs/");
         assert_eq!(http::request(&jobs, &["--cacert", &root]).status, 401);
         assert_eq!(http::request(&jobs, &["--cacert", &root, "--oauth2-bearer", "wrong"]).status, 403);
 
-        let empty_message = format!("@{}", write(&scratch(), "message", "\0\0\0\0\0").display());
+        let folder = tempfile::tempdir().unwrap();
+        let empty_message = format!("@{}", write(folder.path(), "message", "\0\0\0\0\0").display());
         let options = [http::GRPC, &["--cacert", &root, "--data-binary", &empty_message]].concat();
         wait_for(|| {
             let answer = http::request(&format!("https://{client}/ray.rpc.RayletDriver/ClusterInfo"), &options);
@@ -189,9 +173,9 @@ fn rays_own_token_guards_the_dashboard_and_ray_client() {
                 .then_some(())
                 .ok_or(format!("not refused as unauthenticated: {answer:?}"))
         });
-        let mut python = cluster.client("python3");
+        let mut python = ray::client("python");
         python.arg(repository("tests/cluster/jobs/client.py")).args([&client, &root]);
-        python.env("RAY_AUTH_MODE", "token").env("RAY_AUTH_TOKEN", manifests::TOKEN);
-        assert_eq!(ray::result(&run(&mut python, "")), cluster.worker().name);
+        python.env("RAY_AUTH_MODE", "token").env("RAY_AUTH_TOKEN", workloads::TOKEN);
+        assert_eq!(ray::result(&run(&mut python, "")), cluster.worker().address);
     }
 }

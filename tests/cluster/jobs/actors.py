@@ -5,7 +5,7 @@ import json
 import ray
 
 
-@ray.remote(num_cpus=0.1)
+@ray.remote(num_cpus=0.01)
 class Holder:
     def double(self, data: bytes) -> tuple[str, bytes]:
         return ray.util.get_node_ip_address(), data * 2

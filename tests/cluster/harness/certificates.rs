@@ -10,8 +10,8 @@ pub struct Authority(TempDir);
 
 /// The paths of two PEM files.
 pub struct Certificate {
-    pub chain: String,
-    pub key: String,
+    chain: String,
+    key: String,
 }
 
 impl Authority {
@@ -26,15 +26,7 @@ impl Authority {
     }
 
     pub fn for_hosts(&self, hosts: &[&str]) -> Certificate {
-        self.issue(&hosts.iter().map(|host| format!("DNS:{host}")).collect::<Vec<_>>().join(","))
-    }
-
-    /// The identity that Istio gives `NAMESPACE/ACCOUNT`.
-    pub fn for_account(&self, account: &str) -> Certificate {
-        self.issue(&format!("URI:spiffe://cluster.local/ns/{}", account.replace('/', "/sa/")))
-    }
-
-    fn issue(&self, names: &str) -> Certificate {
+        let names = hosts.iter().map(|host| format!("DNS:{host}")).collect::<Vec<_>>().join(",");
         let number = files_in(self.0.path()).len();
         let options =
             format!("-CA root.pem -CAkey root.key -addext basicConstraints=CA:FALSE -addext subjectAltName={names}");
@@ -56,10 +48,10 @@ impl Authority {
 }
 
 impl Certificate {
-    pub fn secret(&self, namespace: &str, name: &str) -> Value {
+    pub fn secret(&self, name: &str) -> Value {
         json!({
             "apiVersion": "v1", "kind": "Secret", "type": "kubernetes.io/tls",
-            "metadata": {"name": name, "namespace": namespace},
+            "metadata": {"name": name},
             "stringData": {"tls.crt": read(&self.chain), "tls.key": read(&self.key)},
         })
     }

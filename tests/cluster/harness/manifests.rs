@@ -5,22 +5,6 @@ use serde_json::json;
 use crate::sandbox::Sandbox;
 use crate::support::*;
 
-pub const TOKEN: &str = "a-token-for-tests";
-
-/// The examples' RayCluster, with Ray's token off. Ray 2.61 does not start unless it is told that or has a token.
-pub fn cluster() -> String {
-    cluster_with("[{name: RAY_AUTH_MODE, value: disabled}]")
-}
-
-pub fn cluster_with_token() -> String {
-    cluster_with(&format!("[{{name: RAY_AUTH_MODE, value: token}}, {{name: RAY_AUTH_TOKEN, value: {TOKEN}}}]"))
-}
-
-fn cluster_with(env: &str) -> String {
-    let head = "/spec/headGroupSpec/template/spec/containers/0/env";
-    with(CLUSTER, &[(head, env), ("/spec/workerGroupSpecs/0/template/spec/containers/0/env", env)])
-}
-
 /// One base and one RayAccess in an overlay for each profile. With no profile, the namespace stays unknown.
 pub fn build(base: &str, profiles: &[&str], spec: &str) -> Out {
     let sandbox = Sandbox::new();
