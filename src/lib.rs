@@ -3,11 +3,14 @@
 //!
 //! The command line is the main interface. [`run_function`] offers the KRM function to other Rust programs.
 
+mod access;
 mod audit;
 mod cli;
+mod cluster;
 mod config;
 mod converge;
 mod emit;
+mod istio;
 mod krm;
 mod plan;
 mod ray;

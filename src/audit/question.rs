@@ -4,13 +4,13 @@ use std::net::IpAddr;
 
 use anyhow::{Result, bail};
 
-use super::Scene;
-use super::callers::Caller;
-use super::istio::{Author, Decision, Ground, Protocol, Request, Verdict};
-use super::node::Node;
-use super::scene::FALLBACK_NAMESPACE;
-use super::view::View;
+use crate::access::Deployed;
+use crate::access::Pods;
+use crate::access::callers::Caller;
+use crate::cluster::FALLBACK_NAMESPACE;
+use crate::cluster::{Injection, Inventory, Visibility};
 use crate::config::Account;
+use crate::istio::{Author, Decision, Ground, Protocol, Request, Verdict};
 use crate::ray::Workload;
 
 pub struct Question {
@@ -27,73 +27,106 @@ pub struct Question {
 
 impl Question {
     /// The verdict, and the text that gives it and its reason. An error is one of the question, not of the manifests.
-    pub fn answer(&self, scene: &Scene) -> Result<(Verdict, String)> {
-        let (workload, pods) = self.target(scene)?;
-        let Some(view) = View::new(scene, workload) else {
+    pub fn answer(&self, inventory: &Inventory) -> Result<(Verdict, String)> {
+        let (workload, wanted) = self.target(inventory)?;
+        let Some(deployed) = Deployed::new(inventory, workload) else {
             bail!("{} has no pods of its own. Ask about the RayCluster that it selects", workload.subject)
         };
         let caller = Caller { account: self.from.clone(), user: None, ip: self.ip };
-        let mut request = caller.request(&scene.trust, self.port);
+        let mut request = caller.request(&inventory.installation.trust, self.port);
         (request.method, request.path) = (self.method.clone(), self.path.clone());
         for (name, value) in &self.headers {
             request.set_header(name, value.clone());
         }
-        let nodes = || view.nodes.iter().map(|(node, _)| node);
-        let asked = nodes().filter(|node| node.name() == pods || (pods == "worker" && !node.group.is_head));
+        let groups = || deployed.groups.iter().map(|(pods, _)| pods);
+        let asked = groups().filter(|pods| pods.name() == wanted || (wanted == "worker" && !pods.group.is_head));
         // Of several worker groups, the most open one answers.
-        let decisions = asked.map(|node| (node, node.decide(&request, None)));
-        let Some((node, decision)) = decisions.min_by_key(|(_, decision)| std::cmp::Reverse(decision.verdict)) else {
-            let known: Vec<_> = nodes().map(Node::name).collect();
-            bail!("{} has no pods called {pods:?}. It has: {}", workload.subject, known.join(", "))
+        let decisions = asked.map(|pods| (pods, self.decide(&deployed, pods, &request)));
+        let Some((pods, decision)) = decisions.min_by_key(|(_, decision)| std::cmp::Reverse(decision.verdict)) else {
+            let known: Vec<_> = groups().map(Pods::name).collect();
+            bail!("{} has no pods called {wanted:?}. It has: {}", workload.subject, known.join(", "))
         };
         let lines = [decision.verdict.to_string(), reason(&decision)]
             .into_iter()
-            .chain(notes(&view, node, &request, &decision));
+            .chain(notes(&deployed, pods, &request, &decision));
         Ok((decision.verdict, lines.map(|line| crate::krm::printable(&line) + "\n").collect()))
     }
 
-    fn target<'s>(&'s self, scene: &'s Scene) -> Result<(&'s Workload, &'s str)> {
+    /// A caller that does not see the workload's Services sends plaintext. No Sidecar object holds for a gateway.
+    fn decide<'s>(&self, deployed: &Deployed, pods: &Pods<'s>, request: &Request) -> Decision<'s> {
+        let (inventory, decision) = (deployed.inventory, pods.decide(request, None));
+        let plaintext = pods.decide(&Request { principal: None, ..request.clone() }, None);
+        let from = self.from.as_ref().filter(|from| from.namespace != inventory.installation.root_namespace);
+        let Some(Account { namespace, .. }) =
+            from.filter(|_| plaintext.verdict < decision.verdict && !is_kubeflows(&decision))
+        else {
+            return decision;
+        };
+        let lists = format!("a Sidecar in {namespace} that lists {}/*", deployed.namespace);
+        match inventory.visibility(namespace, deployed.workload) {
+            Visibility::Shown => decision,
+            Visibility::NeedsSidecar => decision
+                .depending_on(&format!("{lists}, without which Kubeflow 1.11 and later make the call plaintext")),
+            Visibility::Hidden => {
+                decision.depending_on(&format!("{lists}. The input's leaves it out, so the call is plaintext"))
+            }
+        }
+    }
+
+    fn target<'s>(&'s self, inventory: &'s Inventory) -> Result<(&'s Workload, &'s str)> {
         // A workload's name has no capital letter, and a kind has.
         let typed = self.to.split_once('/').filter(|(kind, _)| kind.contains(char::is_uppercase));
         let (kind, rest) = typed.map_or((None, self.to.as_str()), |(kind, rest)| (Some(kind), rest));
         let (name, pods) = rest.split_once('/').unwrap_or((rest, "head"));
         let named =
             |workload: &&Workload| workload.name == name && kind.is_none_or(|kind| kind == workload.kind.name());
-        let mut found: Vec<_> = scene.workloads.iter().filter(named).collect();
-        if found.iter().any(|workload| workload.namespace == scene.settings.namespace) {
-            found.retain(|workload| workload.namespace == scene.settings.namespace);
+        let mut found: Vec<_> = inventory.workloads.iter().filter(named).collect();
+        if found.iter().any(|workload| workload.namespace.as_deref() == inventory.namespace) {
+            found.retain(|workload| workload.namespace.as_deref() == inventory.namespace);
         }
         let listed = |workloads: &mut dyn Iterator<Item = &Workload>| {
             workloads.take(20).map(|workload| workload.subject.to_string()).collect::<Vec<_>>().join(", ")
         };
         match found[..] {
             [workload] => Ok((workload, pods)),
-            [] if scene.workloads.is_empty() => bail!("the input holds no Ray workload. Add its manifest"),
-            [] => bail!("--to names no workload of the input, which has: {}", listed(&mut scene.workloads.iter())),
+            [] if inventory.workloads.is_empty() => bail!("the input holds no Ray workload. Add its manifest"),
+            [] => bail!("--to names no workload of the input, which has: {}", listed(&mut inventory.workloads.iter())),
             _ => bail!("--to fits {}. Choose with --namespace, or write KIND/{name}", listed(&mut found.into_iter())),
         }
     }
 }
 
-/// The deciding rule, and what a conditional verdict depends on.
-pub fn reason(decision: &Decision) -> String {
-    let kubeflows = matches!(decision.ground, Ground::Rule(policy, _) if policy.author == Author::Kubeflow);
-    let condition = decision.condition.as_ref().map(|condition| format!("; depends on {condition}"));
-    format!("{}{}{}", decision.ground, if kubeflows { " (Kubeflow's)" } else { "" }, condition.unwrap_or_default())
+/// Kubeflow's own callers are Kubeflow's to provide for.
+fn is_kubeflows(decision: &Decision) -> bool {
+    matches!(decision.ground, Ground::Rule(policy, _) if policy.author == Author::Kubeflow)
 }
 
-fn notes(view: &View, node: &Node, request: &Request, decision: &Decision) -> Vec<String> {
+/// The deciding rule, and what a conditional verdict depends on.
+pub fn reason(decision: &Decision) -> String {
+    let condition = decision.condition.as_ref().map(|condition| format!("; depends on {condition}"));
+    format!(
+        "{}{}{}",
+        decision.ground,
+        if is_kubeflows(decision) { " (Kubeflow's)" } else { "" },
+        condition.unwrap_or_default()
+    )
+}
+
+fn notes(deployed: &Deployed, pods: &Pods, request: &Request, decision: &Decision) -> Vec<String> {
     let port = request.port;
     let mut notes = Vec::new();
-    if view.workload.subject.namespace.is_none() && view.scene.settings.namespace.is_none() {
+    if deployed.workload.subject.namespace.is_none() && deployed.inventory.namespace.is_none() {
         notes.push(format!("the workload names no namespace, so it is taken to be in {FALLBACK_NAMESPACE}. Pass -n"));
     }
-    let as_http = node.sidecar.as_ref().map(|sidecar| sidecar.decide(request, Protocol::Http, None).verdict);
-    if node.protocol(port) == Protocol::Tcp && as_http > Some(decision.verdict) {
+    if pods.sidecar.is_some() && pods.injection == Injection::IfNamespaceAsks {
+        notes.push("these pods have a sidecar only if their Namespace has the label istio-injection=enabled".into());
+    }
+    let as_http = pods.sidecar.as_ref().map(|sidecar| sidecar.decide(request, Protocol::Http, None).verdict);
+    if pods.protocol(port) == Protocol::Tcp && as_http > Some(decision.verdict) {
         notes.push(format!("a Service makes {port} a TCP port, where rules cannot read paths or headers"));
     }
-    let as_plaintext = node.decide(&Request { principal: None, ..request.clone() }, None).verdict;
-    if !node.is_listed(port) && as_plaintext != decision.verdict {
+    let as_plaintext = pods.decide(&Request { principal: None, ..request.clone() }, None).verdict;
+    if !pods.is_listed(port) && as_plaintext != decision.verdict {
         notes.push(format!(
             "no Service lists {port}, so a sidecar calls it in plaintext, and that gets: {as_plaintext}"
         ));

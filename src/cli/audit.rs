@@ -7,19 +7,25 @@ use anyhow::Context;
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 
+use super::installation::Described;
 use super::validator::{resources, validate};
 use super::{Output, Usage, files};
-use crate::audit::{self, Explanation, Question, Scene, Verdict, wrapped};
+use crate::audit::{self, Explanation, Question, wrapped};
+use crate::cluster::Inventory;
 use crate::config::{Account, CheckSpec, FailOn, Platform, names};
+use crate::istio::Verdict;
 use crate::krm::{Code, Finding, Report, Severity};
 
 #[derive(Args)]
 pub struct Manifests {
     /// Files and folders; `-` or none for standard input
     paths: Vec<PathBuf>,
-    /// What the cluster has already
-    #[arg(long, value_enum, default_value_t)]
-    platform: Platform,
+    /// A file with the RayAccess that describes the installation [default: those among the manifests]
+    #[arg(short, long, value_name = "FILE")]
+    config: Vec<PathBuf>,
+    /// What the cluster has already [default: what a RayAccess or raygate's output shows, else kubeflow]
+    #[arg(long, value_enum)]
+    platform: Option<Platform>,
     /// The profile's owner [default: the Profile's in the input, else owner@example.com]
     #[arg(long, value_name = "USER")]
     owner: Option<String>,
@@ -121,6 +127,7 @@ impl Manifests {
             owner: self.owner.clone(),
             root_namespace: self.root_namespace.clone(),
             trust_domains: self.trust_domain.clone(),
+            config_files: self.config.clone(),
             ..CheckSpec::default()
         }
     }
@@ -130,13 +137,14 @@ impl Manifests {
         &self,
         namespace: Option<&str>,
         report: &mut Report,
-        ask: impl FnOnce(&Scene, &mut Report) -> T,
+        ask: impl FnOnce(&Inventory, &mut Report) -> T,
     ) -> Option<T> {
         let settings = self.settings(namespace, report);
         let items: Vec<_> = files::read(&self.paths, report).into_iter().flat_map(|source| source.items).collect();
         let resources = resources(&items, report);
-        let scene = Scene::new(&resources, &settings, report);
-        (!report.has_errors()).then(|| ask(&scene, report))
+        let described = Described::read(&resources, &settings, report);
+        let inventory = described.inventory(&resources, report);
+        (!report.has_errors()).then(|| ask(&inventory, report))
     }
 }
 
@@ -183,9 +191,9 @@ fn as_text(report: &Report) -> String {
 impl Explain {
     pub fn run(&self, namespace: Option<&str>) -> Output {
         let mut report = Report::default();
-        let text = self.manifests.judge(namespace, &mut report, |scene, report| {
-            scene.report_if_empty(report);
-            let explanation = Explanation::of(scene);
+        let text = self.manifests.judge(namespace, &mut report, |inventory, report| {
+            audit::report_if_empty(inventory, report);
+            let explanation = Explanation::of(inventory);
             match self.output {
                 Drawing::Table => explanation.table(),
                 Drawing::Json => format!("{:#}\n", json!(explanation)),
@@ -201,7 +209,7 @@ impl CanReach {
         let Self { manifests, from: Peer(from), to, port, path, method, header, ip } = self;
         let question = Question { from, to, port, path, method: method.to_uppercase(), headers: header, ip };
         let mut report = Report::default();
-        let answer = manifests.judge(namespace, &mut report, |scene, _| question.answer(scene));
+        let answer = manifests.judge(namespace, &mut report, |inventory, _| question.answer(inventory));
         let (verdict, text) = answer.transpose().map_err(Usage)?.unwrap_or((Verdict::No, String::new()));
         Ok(Output::new(text, &report, verdict != Verdict::No))
     }

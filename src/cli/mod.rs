@@ -6,6 +6,7 @@ mod function;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 mod install;
+mod installation;
 mod pipeline;
 mod plugin;
 mod render;

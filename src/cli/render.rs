@@ -19,7 +19,7 @@ pub fn run(paths: &[PathBuf], config_files: &[PathBuf], namespace: Option<&str>)
 }
 
 /// A file that lost its contents must not pass for the defaults, which may admit more.
-fn config_items(path: &Path, report: &mut Report) -> Vec<Item> {
+pub fn config_items(path: &Path, report: &mut Report) -> Vec<Item> {
     let mut own = Report::default();
     let mut items = files::load(path, path, &mut own).items;
     items.retain(|item| !item.value().is_null());

@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use crate::audit::{self, Scene};
+use super::installation::Described;
+use crate::audit;
 use crate::config::CheckSpec;
 use crate::krm::{Code, Item, Place, Report, Resource};
 
@@ -35,8 +36,10 @@ pub fn receipt() -> Vec<Item> {
 /// Adds the findings on `items` that `settings` do not ignore, and says whether the manifests pass.
 pub fn validate(items: &[Item], settings: &CheckSpec, report: &mut Report) -> bool {
     let (resources, mut found) = (resources(items, report), Report::default());
+    let described = Described::read(&resources, settings, report);
     if !report.has_errors() {
-        audit::check(&Scene::new(&resources, settings, &mut found), &mut found);
+        audit::check(&described.inventory(&resources, &mut found), &mut found);
+        found = described.accept(&found, &resources);
     }
     let ignored: Vec<_> = settings.ignore.iter().filter_map(|text| Code::ignorable(text).ok()).collect();
     let mut findings: Vec<_> = found.findings().iter().filter(|finding| !ignored.contains(&finding.code)).collect();

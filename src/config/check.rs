@@ -23,13 +23,15 @@ section! {
 
 section! {
     CheckSpec {
-        platform: Platform,
+        platform: Option<Platform>,
         namespace: Option<String>,
         owner: Option<String>,
         root_namespace: Option<String>,
         trust_domains: Vec<String>,
         fail_on: FailOn,
         ignore: Vec<String>,
+        #[serde(skip)]
+        config_files: Vec<std::path::PathBuf>,
     }
 }
 

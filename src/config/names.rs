@@ -46,6 +46,10 @@ pub fn digest(text: &str) -> String {
     format!("{hash:08x}")
 }
 
+pub fn ends_in_digest(name: &str) -> bool {
+    name.rsplit_once('-').is_some_and(|(_, last)| last.len() == 8 && last.bytes().all(|byte| byte.is_ascii_hexdigit()))
+}
+
 /// An ASCII `name` cut to `longest` characters, with a digest in place of what was cut.
 pub fn fit(name: &str, longest: usize) -> String {
     if name.len() <= longest {

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde_json::json;
 
-use super::spec::{self, ControllerName, FailOn, Ingress, Isolation, Platform, RayAccess, Spec};
+use super::spec::{self, AuthMode, ControllerName, FailOn, Ingress, Isolation, Platform, RayAccess, Spec};
 use super::{Account, EDITOR, PortRange, Principal, Version, config_map, conform::conform, names};
 use crate::krm::{Code, Item, Place, Report, Resource, Severity, Subject, annotations};
 
@@ -60,11 +60,11 @@ impl Config {
         self.subject.at(&format!("spec.{dotted}"))
     }
 
-    pub fn on_kubeflow(&self) -> bool {
+    pub(super) fn on_kubeflow(&self) -> bool {
         self.spec.platform == Platform::Kubeflow
     }
 
-    pub fn in_mesh(&self) -> bool {
+    pub(super) fn in_mesh(&self) -> bool {
         self.spec.platform != Platform::None
     }
 
@@ -86,6 +86,22 @@ impl Config {
 
     pub fn kubeflow_gateway(&self) -> &str {
         self.spec.kubeflow_gateway.gateway.as_deref().unwrap_or("kubeflow/kubeflow-gateway")
+    }
+
+    /// Whether `ingress.source` names Kubeflow's gateway and nothing else; nothing if it names nobody.
+    pub fn source_is_kubeflows_gateway(&self) -> Option<bool> {
+        let by_address = !self.spec.ingress.source.ip_blocks.is_empty();
+        (by_address || self.source.is_some()).then(|| !by_address && self.source == Some(Account::kubeflow_gateway()))
+    }
+
+    /// Whether it asks, in so many words, for what `check` reports of its output under `code`.
+    pub fn accepts(&self, code: Code) -> bool {
+        match code {
+            Code::NoLogin => self.spec.ingress.auth.mode == Some(AuthMode::None),
+            Code::OpenToProfiles => self.spec.access.allow_any_namespace,
+            Code::PortsUnlisted | Code::SidecarUnseen => !self.plumbs_mesh(),
+            _ => false,
+        }
     }
 
     /// Whether output marked with `name` is this configuration's.

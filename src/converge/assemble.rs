@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::krm::{Code, Item, Report, Subject, list_items};
 
-pub enum Fate {
+pub enum Disposition {
     Keep,
     Drop,
     Change(Change),
@@ -16,28 +16,28 @@ pub struct Change {
     pub wanted: Value,
 }
 
-/// `fates` and `before` have one element for each resource. `last` belongs to no resource.
+/// `dispositions` and `before` have one element for each resource. `last` belongs to no resource.
 pub fn assemble(
     items: &[Item],
-    fates: Vec<Fate>,
+    dispositions: Vec<Disposition>,
     before: Vec<Vec<Item>>,
     mut last: Vec<Item>,
     report: &mut Report,
 ) -> Vec<Item> {
     // What belongs to no resource takes the place of its earlier self, so that it does not move past later additions.
     let settled = before.iter().rposition(|items| !items.is_empty()).map_or(0, |position| position + 1);
-    let (mut fates, mut before) = (fates.into_iter(), before.into_iter());
+    let (mut dispositions, mut before) = (dispositions.into_iter(), before.into_iter());
     let (mut out, mut passed) = (Vec::new(), 0);
     for item in items {
         let resources = item.resources();
-        let own: Vec<_> = fates.by_ref().take(resources.len()).collect();
+        let own: Vec<_> = dispositions.by_ref().take(resources.len()).collect();
         out.extend(before.by_ref().take(own.len()).flatten());
         let is_earlier_self = |new: &Item| crate::krm::id(new.value()) == crate::krm::id(item.value());
-        if passed >= settled && matches!(own[..], [Fate::Drop]) && last.iter().any(is_earlier_self) {
+        if passed >= settled && matches!(own[..], [Disposition::Drop]) && last.iter().any(is_earlier_self) {
             out.append(&mut last);
         }
         passed += own.len();
-        if own.iter().all(|fate| matches!(fate, Fate::Keep)) {
+        if own.iter().all(|disposition| matches!(disposition, Disposition::Keep)) {
             out.push(item.clone());
         } else if let Some(Change { clean, wanted }) = changed(item.value(), &mut own.into_iter()) {
             let subject = match resources[..] {
@@ -54,18 +54,18 @@ pub fn assemble(
     out
 }
 
-/// Follows `Item::resources` through any Lists, taking one fate for each resource.
-fn changed(value: &Value, fates: &mut impl Iterator<Item = Fate>) -> Option<Change> {
+/// Follows `Item::resources` through any Lists, taking one disposition for each resource.
+fn changed(value: &Value, dispositions: &mut impl Iterator<Item = Disposition>) -> Option<Change> {
     let same = || Change { clean: value.clone(), wanted: value.clone() };
     let Some(elements) = list_items(value) else {
-        return match if value.is_null() { Fate::Keep } else { fates.next()? } {
-            Fate::Keep => Some(same()),
-            Fate::Drop => None,
-            Fate::Change(change) => Some(change),
+        return match if value.is_null() { Disposition::Keep } else { dispositions.next()? } {
+            Disposition::Keep => Some(same()),
+            Disposition::Drop => None,
+            Disposition::Change(change) => Some(change),
         };
     };
     let (clean, wanted) =
-        elements.iter().filter_map(|element| changed(element, fates)).map(|c| (c.clean, c.wanted)).unzip();
+        elements.iter().filter_map(|element| changed(element, dispositions)).map(|c| (c.clean, c.wanted)).unzip();
     let mut list = same();
     list.clean["items"] = Value::Array(clean);
     list.wanted["items"] = Value::Array(wanted);

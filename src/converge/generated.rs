@@ -6,28 +6,25 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::assemble::Change;
+use crate::cluster::Inventory;
 use crate::config::{Config, names};
 use crate::emit::Object;
-use crate::krm::annotations::{self, GENERATED_BY, GENERATED_FOR, GENERATED_IN, INDEX, PACKAGE, PATH, WARNINGS};
+use crate::krm::annotations::{
+    self, GENERATED_BY, GENERATED_FOR, GENERATED_IN, INDEX, INSTALLATION, PACKAGE, PATH, WARNINGS,
+};
 use crate::krm::{Code, Id, Item, Report, Resource, id};
-use crate::plan::Neighbours;
 use crate::ray::Workload;
 
-pub fn check_names(
-    config: &Config,
-    objects: &[Object],
-    workloads: &[Workload],
-    neighbours: &Neighbours,
-    report: &mut Report,
-) {
+pub fn check_names(config: &Config, objects: &[Object], inventory: &Inventory, report: &mut Report) {
+    check_kuberay_names(inventory, report);
     // Other faults make names collide too, and say more.
     let collisions_matter = !report.has_errors();
     let mut seen = HashSet::new();
     for object in objects {
         let id = id(&object.value);
         let (group, kind, namespace, name) = &id;
-        let served = object.workloads.first().map_or(&config.subject, |&index| &workloads[index].subject);
-        if let Some(theirs) = neighbours.find(group, kind, namespace.as_deref(), name) {
+        let served = object.workloads.first().map_or(&config.subject, |&index| &inventory.workloads[index].subject);
+        if let Some(theirs) = inventory.objects.find(group, kind, namespace.as_deref(), name) {
             let message = match theirs.annotation(GENERATED_BY) {
                 Some(other) => format!(
                     "the RayAccess {other} made this, and {served} needs the name. After a rename, list {other} in \
@@ -48,8 +45,29 @@ pub fn check_names(
     }
 }
 
+/// KubeRay takes a Service that is already there for its own, so the second workload's calls would go to the first.
+fn check_kuberay_names(inventory: &Inventory, report: &mut Report) {
+    let version = inventory.installation.assumed_kuberay();
+    let mut owners = HashMap::new();
+    for workload in &inventory.workloads {
+        for service in [workload.head_service(version), workload.serve_service(version)].into_iter().flatten() {
+            let first: &Workload = owners.entry((&workload.namespace, service.name.clone())).or_insert(workload);
+            let chosen = first.name != workload.name || !service.name.starts_with(&workload.name);
+            if chosen && first.subject != workload.subject && (first.managed || workload.managed) {
+                let message = format!("KubeRay makes a Service {} for {} too. Rename one", service.name, first.subject);
+                report.add(Code::NameTaken, &workload.subject.field(&service.field), message);
+            }
+        }
+    }
+}
+
 /// Says on `object` who made it, and for what.
-pub fn mark(config: &Config, Object { value, workloads: served }: &mut Object, workloads: &[Workload]) {
+pub fn mark(
+    config: &Config,
+    installation: Option<&str>,
+    Object { value, workloads: served }: &mut Object,
+    workloads: &[Workload],
+) {
     let namespace = value["metadata"]["namespace"].as_str().filter(|namespace| {
         value["kind"] != "Service"
             && (spells(&value["spec"], namespace) || spells(&value["metadata"]["annotations"], namespace))
@@ -62,6 +80,9 @@ pub fn mark(config: &Config, Object { value, workloads: served }: &mut Object, w
     }
     if let Some(namespace) = namespace {
         annotations::set(value, GENERATED_IN, namespace);
+    }
+    if let Some(note) = installation {
+        annotations::set(value, INSTALLATION, note);
     }
 }
 

@@ -8,9 +8,8 @@ use std::collections::{BTreeSet, HashMap};
 use anyhow::Result;
 use serde_json::Value;
 
-use super::assemble::{Change, Fate};
-use super::selection::Found;
-use super::survey::Survey;
+use super::assemble::{Change, Disposition};
+use super::selection::Candidate;
 use super::{Run, record};
 use crate::config::{Config, names};
 use crate::krm::annotations::{self, LOCAL_CONFIG};
@@ -66,31 +65,32 @@ pub fn untrack(template: &mut Value) {
     annotations::remove(template, |key| key == LOCAL_CONFIG || annotations::is_tracking(key));
 }
 
-pub fn template_fate(clean: &Value, run: &Run) -> Result<Fate> {
+pub fn template_disposition(clean: &Value, run: &Run) -> Result<Disposition> {
     if !run.keeps_templates {
-        return Ok(Fate::Drop);
+        return Ok(Disposition::Drop);
     }
     let mark = Edit::Set(Field::new("metadata.annotations").key(LOCAL_CONFIG), "true".into());
     let mut wanted = clean.clone();
     record::apply(&mut wanted, &run.config.name, &[mark])?;
-    Ok(Fate::Change(Change { clean: clean.clone(), wanted }))
+    Ok(Disposition::Change(Change { clean: clean.clone(), wanted }))
 }
 
-/// Earlier copies of one template are all that template again once their namespace is taken back. Keeps one of them.
-pub fn distinct_sources<'a>(
-    sources: Vec<Found>,
-    resources: &[Resource<'a>],
-    survey: &mut Survey<'a>,
+/// Earlier copies of one template are all that template again once their namespace is taken back. Keeps one of them,
+/// and gives `drop_copy` the position of each other.
+pub fn distinct_sources(
+    sources: Vec<Candidate>,
+    resources: &[Resource],
     copying: bool,
     report: &mut Report,
-) -> Vec<Found> {
-    let was_placed = |source: &Found| resources[source.resource].namespace().is_some();
-    let untracked = |source: &Found| {
+    mut drop_copy: impl FnMut(usize),
+) -> Vec<Candidate> {
+    let was_placed = |source: &Candidate| resources[source.resource].namespace().is_some();
+    let untracked = |source: &Candidate| {
         let mut value = source.clean.clone();
         untrack(&mut value);
         value
     };
-    let mut kept: Vec<Found> = Vec::new();
+    let mut kept: Vec<Candidate> = Vec::new();
     let mut positions = HashMap::new();
     for mut source in sources {
         let key = (source.kind, source.subject.namespace.clone(), source.subject.name.clone());
@@ -104,7 +104,7 @@ pub fn distinct_sources<'a>(
         }
         let replaced = copying && !was_placed(first);
         if source.subject.namespace.is_some() || !was_placed(&source) {
-            // No copy, but a second workload of that name. The survey reports it if it is ours.
+            // No copy, but a second workload of that name. That is reported later, if it is ours.
             kept.push(source);
             continue;
         }
@@ -116,8 +116,7 @@ pub fn distinct_sources<'a>(
             let message = "raygate placed this workload in several namespaces, and outside `profiles` only one remains";
             report.add(Code::NoEffect, &source.subject.at("metadata.namespace"), message);
         }
-        survey.fates[source.resource] = Fate::Drop;
-        survey.previous.insert(resources[source.resource].id(), resources[source.resource]);
+        drop_copy(source.resource);
     }
     kept
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::assemble::{Change, Fate};
+use super::assemble::{Change, Disposition};
 use super::{Run, record};
 use crate::krm::annotations::{self, INSERTED, MANAGED_BY, PREVIOUS_NAMESPACES, WARNINGS};
 use crate::krm::{Code, Report, Resource, Subject, labels};
@@ -12,36 +12,38 @@ use crate::yaml::truth;
 const SKIP: &str = "raygate.fn/skip";
 
 /// A workload of the input, with raygate's earlier edits taken back.
-pub struct Found {
+pub struct Candidate {
     /// This RayAccess is to manage it.
     pub managed: bool,
+    /// Its labels match the RayAccess's selector.
+    pub selected: bool,
     pub resource: usize,
     pub kind: Kind,
     pub clean: Value,
     pub subject: Subject,
 }
 
-/// Takes back our edits, and sets `fate` to what becomes of the workload if nothing else does.
+/// Takes back our edits, and sets `disposition` to what becomes of the workload if nothing else does.
 /// A local one gives nothing.
 pub fn consider(
     index: usize,
     resource: Resource,
     kind: Kind,
     run: &Run,
-    fate: &mut Fate,
+    disposition: &mut Disposition,
     report: &mut Report,
-) -> Option<Found> {
+) -> Option<Candidate> {
     let config = run.config;
     let other = resource.annotation(MANAGED_BY).filter(|manager| !config.owns(manager));
     let mut clean = resource.value.clone();
     if other.is_none() && resource.annotation(MANAGED_BY).or(resource.annotation(INSERTED)).is_some() {
         clean = take_back(resource, run, report)?;
-        *fate = Fate::Change(Change { clean: clean.clone(), wanted: clean.clone() });
+        *disposition = Disposition::Change(Change { clean: clean.clone(), wanted: clean.clone() });
     }
-    let view = resource.with(&clean);
-    let subject = view.subject();
-    let is_template = config.spec.profiles.is_some() && view.namespace().is_none() && other.is_none();
-    if view.is_local() && !is_template {
+    let cleaned = resource.with(&clean);
+    let subject = cleaned.subject();
+    let is_template = config.spec.profiles.is_some() && cleaned.namespace().is_none() && other.is_none();
+    if cleaned.is_local() && !is_template {
         if run.applied_as_is && other.is_none() {
             let message = "raygate leaves a local-config workload alone, but kubectl would apply it, with no policy. \
                            Remove the annotation, or leave the workload out";
@@ -55,10 +57,18 @@ pub fn consider(
     let skip = skip.and_then(|text| {
         report.check(Code::InvalidWorkload, &skip_place, truth(&text).ok_or("write \"true\" or \"false\""))
     });
-    let left_out = if config.spec.selector.matches(&labels(&clean["metadata"]["labels"])) {
+    let selected = config.spec.selector.matches(&labels(&clean["metadata"]["labels"]));
+    let left_out = if selected {
         (skip == Some(true)).then_some(("it opts out with raygate.fn/skip", skip_place))
     } else {
         Some(("the selector leaves it out", subject.at("metadata.labels")))
+    };
+    let mut mark = |code: Code| {
+        if run.hides_warnings {
+            let mut wanted = clean.clone();
+            annotations::set(&mut wanted, WARNINGS, code.to_string());
+            *disposition = Disposition::Change(Change { clean: clean.clone(), wanted });
+        }
     };
     match (&left_out, other) {
         (None, None) => {
@@ -73,15 +83,12 @@ pub fn consider(
                 config.name
             );
             report.add(Code::Unprotected, place, message);
-            if run.hides_warnings {
-                let mut wanted = clean.clone();
-                annotations::set(&mut wanted, WARNINGS, Code::Unprotected.to_string());
-                *fate = Fate::Change(Change { clean: clean.clone(), wanted });
-            }
+            mark(Code::Unprotected);
         }
+        (Some(_), None) if resource.annotation(MANAGED_BY).is_some() => mark(Code::ProtectionLost),
         (Some(_), _) => {}
     }
-    Some(Found { managed: left_out.is_none() && other.is_none(), resource: index, kind, clean, subject })
+    Some(Candidate { managed: left_out.is_none() && other.is_none(), selected, resource: index, kind, clean, subject })
 }
 
 fn take_back(resource: Resource, run: &Run, report: &mut Report) -> Option<Value> {

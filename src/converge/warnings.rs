@@ -21,7 +21,9 @@ impl Warnings {
         for finding in report.findings().iter().filter(|f| run.hides_warnings && f.code.severity() == Severity::Warning)
         {
             // Selection has put this one on the workload itself.
-            if finding.code == Code::Unprotected && left_out.contains(&finding.place.subject) {
+            if [Code::Unprotected, Code::ProtectionLost].contains(&finding.code)
+                && left_out.contains(&finding.place.subject)
+            {
                 continue;
             }
             warnings.by_workload.get_mut(&finding.place.subject).unwrap_or(&mut warnings.general).insert(finding.code);

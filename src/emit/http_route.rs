@@ -2,11 +2,69 @@
 
 use serde_json::{Value, json};
 
-use super::{Object, compact};
-use crate::config::Config;
-use crate::plan::Route;
+use super::{Object, RouteWriter, compact};
+use crate::cluster::controllers::Evidence;
+use crate::cluster::{Objects, Parent};
+use crate::config::{Account, AuthMode, Config};
+use crate::plan::{Abilities, Controller, Route};
 
-pub fn emit(config: &Config, route: &Route) -> Object {
+/// Any implementation of the Gateway API, as far as the standard goes.
+pub struct Gateway;
+
+impl Controller for Gateway {
+    fn abilities(&self) -> Abilities {
+        Abilities {
+            strips_prefix: Ok(()),
+            forwards_auth: Err("Use `rayToken`, or attach your gateway's login policy and say mode `none`"),
+            carries_grpc: Err("Use an Ingress with a host of its own"),
+            removes_authorization: true,
+        }
+    }
+
+    fn name(&self, _: &Config) -> String {
+        "a standard HTTPRoute".into()
+    }
+
+    fn parents<'c>(&self, config: &'c Config, namespace: Option<&'c str>) -> Vec<Parent<'c>> {
+        let references = config.spec.http_route.iter().flat_map(|route| &route.parent_refs);
+        references.map(|parent| Parent::Gateway(parent.namespace.as_deref().or(namespace), &parent.name)).collect()
+    }
+
+    fn is_kubeflows_gateway(&self, config: &Config) -> bool {
+        config.source_is_kubeflows_gateway().unwrap_or(config.spec.ingress.auth.mode == Some(AuthMode::Kubeflow))
+    }
+
+    fn usual_account(&self, _: &Config) -> Option<Account> {
+        None
+    }
+
+    /// It carries them only in place of the Ingress.
+    fn takes_annotations(&self, config: &Config) -> bool {
+        config.spec.ingress.enabled == Some(false)
+    }
+
+    fn takes_patterns(&self) -> bool {
+        false
+    }
+
+    fn login(&self, _: &Config, route: &Route, _: &Objects) -> Evidence {
+        if route.annotations.keys().any(|key| !key.contains("ingress.kubernetes.io/")) {
+            return Evidence::Possible;
+        }
+        Evidence::Absent(
+            "An Ingress controller's do not guard an HTTPRoute. Give the gateway's own with ingress.enabled: false, or \
+             attach its login policy to the route and say mode `none`",
+        )
+    }
+}
+
+impl RouteWriter for Gateway {
+    fn objects(&self, config: &Config, routes: &[&Route]) -> Vec<Object> {
+        routes.iter().map(|route| emit(config, route)).collect()
+    }
+}
+
+fn emit(config: &Config, route: &Route) -> Object {
     let (mut rules, mut filters) = (Vec::new(), Vec::new());
     if let Some(prefix) = route.stripped() {
         let redirect =

@@ -4,13 +4,13 @@ use k8s_openapi::api::core::v1::{ServicePort, ServiceSpec};
 use serde_json::json;
 
 use super::Object;
-use crate::plan::{Export, Service};
+use crate::plan::{AppProtocol, Export, Service};
 
 pub fn emit(service: &Service) -> Object {
     let ports = service.ports.iter().map(|listener| ServicePort {
         name: Some(listener.name.clone()),
         port: listener.number.into(),
-        app_protocol: Some(listener.protocol.into()),
+        app_protocol: Some(protocol(listener.protocol).into()),
         ..ServicePort::default()
     });
     let mut spec = ServiceSpec {
@@ -31,4 +31,12 @@ pub fn emit(service: &Service) -> Object {
         spec.type_ = Some("ClusterIP".into());
     }
     Object::new("v1", "Service", &service.meta, json!(spec)).annotated(&annotations)
+}
+
+fn protocol(protocol: AppProtocol) -> &'static str {
+    match protocol {
+        AppProtocol::Tcp => "tcp",
+        AppProtocol::Http => "http",
+        AppProtocol::Grpc => "grpc",
+    }
 }

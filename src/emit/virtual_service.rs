@@ -2,11 +2,86 @@
 
 use serde_json::json;
 
-use super::{Object, istio_api};
+use super::{Object, RouteWriter, istio_api};
+use crate::cluster::{Inventory, Parent};
 use crate::config::Config;
-use crate::plan::Route;
+use crate::krm::{Code, Report};
+use crate::plan::{Abilities, Controller, Route};
 
-pub fn emit(config: &Config, route: &Route) -> Object {
+/// The first segments of Kubeflow's own pages and of what its login leaves open.
+const KUBEFLOW_PATHS: [&str; 13] = [
+    "_",
+    "api",
+    "assets",
+    "dex",
+    "jupyter",
+    "katib",
+    "kfam",
+    "kserve-endpoints",
+    "notebook",
+    "oauth2",
+    "pipeline",
+    "tensorboards",
+    "volumes",
+];
+
+pub struct KubeflowGateway;
+
+impl Controller for KubeflowGateway {
+    fn abilities(&self) -> Abilities {
+        Abilities {
+            strips_prefix: Ok(()),
+            forwards_auth: Err("It has Kubeflow's login"),
+            carries_grpc: Err("Use an Ingress with a host of its own"),
+            removes_authorization: true,
+        }
+    }
+
+    fn name(&self, _: &Config) -> String {
+        "Kubeflow's gateway".into()
+    }
+
+    fn parents<'c>(&self, config: &'c Config, _: Option<&'c str>) -> Vec<Parent<'c>> {
+        let gateway = config.kubeflow_gateway().split_once('/');
+        Vec::from_iter(gateway.map(|(namespace, name)| Parent::IstioGateway(Some(namespace), name)))
+    }
+
+    fn is_kubeflows_gateway(&self, _: &Config) -> bool {
+        true
+    }
+
+    fn obeys_ingress_settings(&self) -> bool {
+        false
+    }
+
+    fn takes_annotations(&self, _: &Config) -> bool {
+        false
+    }
+
+    fn takes_patterns(&self) -> bool {
+        false
+    }
+
+    fn check(&self, routes: &[&Route], _: &Config, _: &Inventory, report: &mut Report) {
+        for Route { path, place, .. } in routes {
+            let first = path.split('/').nth(1).unwrap_or_default();
+            if first.is_empty() || KUBEFLOW_PATHS.contains(&first) {
+                let message = format!(
+                    "{path} would take over Kubeflow's own pages. Use a path such as /ray/{{namespace}}/{{name}}/"
+                );
+                report.add(Code::CatchAll, place, message);
+            }
+        }
+    }
+}
+
+impl RouteWriter for KubeflowGateway {
+    fn objects(&self, config: &Config, routes: &[&Route]) -> Vec<Object> {
+        routes.iter().map(|route| emit(config, route)).collect()
+    }
+}
+
+fn emit(config: &Config, route: &Route) -> Object {
     let prefix = route.stripped().unwrap_or_default();
     let spec = json!({
         "gateways": [config.kubeflow_gateway()],

@@ -8,6 +8,8 @@ pub const GENERATED_BY: &str = "raygate.fn/generated-by";
 pub const GENERATED_FOR: &str = "raygate.fn/generated-for";
 /// On a generated object that spells out its namespace: that namespace, by which `check` sees that it was moved.
 pub const GENERATED_IN: &str = "raygate.fn/generated-in";
+/// On a generated object: how the installation that it was made for differs from stock Kubeflow.
+pub const INSTALLATION: &str = "raygate.fn/installation";
 /// On an edited workload: the RayAccess that edited it.
 pub const MANAGED_BY: &str = "raygate.fn/managed-by";
 /// On an edited workload: the fields that raygate put there.
@@ -17,6 +19,7 @@ pub const WARNINGS: &str = "raygate.fn/warnings";
 
 pub const LOCAL_CONFIG: &str = "config.kubernetes.io/local-config";
 pub const KUSTOMIZE_ID: &str = "kustomize.config.k8s.io/id";
+pub const PREVIOUS_NAMES: &str = "internal.config.kubernetes.io/previousNames";
 pub const PREVIOUS_NAMESPACES: &str = "internal.config.kubernetes.io/previousNamespaces";
 pub const PATH: [&str; 2] = ["internal.config.kubernetes.io/path", "config.kubernetes.io/path"];
 /// The kpt package, from whose root `PATH` starts.

@@ -133,6 +133,13 @@ codes! {
     106 TokenBehindKubeflow Warning,
     107 ServePortMoved Warning,
 
+    115 CheckFails Warning,
+    116 InjectionDisabled Error,
+    117 AcceptedByConfig Info,
+    118 ProtectionLost Warning,
+    119 SelectorMatchesNothing Warning,
+    120 PortUnknown Warning,
+
     140 StrayConfig Error,
     141 ConfigOverridden Warning,
 }

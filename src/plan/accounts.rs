@@ -1,17 +1,17 @@
 //! Which account each pod runs as. A cluster's own accounts are always admitted to it.
 
-use super::{Caller, Edit, Grant, Meta, Plan, naming};
-use crate::config::{Config, EDITOR, Principal, names};
+use super::{Edit, Input, Meta, Plan, naming};
+use crate::config::names;
 use crate::krm::{Code, Field, Report};
 use crate::ray::{Pod, Workload, shortened};
 
 /// The account of each group.
-pub fn plan(config: &Config, index: usize, workload: &Workload, plan: &mut Plan, report: &mut Report) -> Vec<String> {
+pub fn plan(input: &Input, index: usize, workload: &Workload, plan: &mut Plan, report: &mut Report) -> Vec<String> {
     let Some(cluster) = &workload.cluster else { return Vec::new() };
     if workload.external {
-        return external(config, workload, report).into_iter().collect();
+        return external(input, workload, report).into_iter().collect();
     }
-    let mut fallback = Fallback::new(config, naming::account(index, workload, "ray"));
+    let mut fallback = Fallback::new(input, naming::account(index, workload, "ray"));
     let mut accounts = Vec::new();
     for group in workload.groups() {
         let account = assign(Some(&group.pod), &group.pod.field, workload, &mut fallback, plan, report);
@@ -19,10 +19,6 @@ pub fn plan(config: &Config, index: usize, workload: &Workload, plan: &mut Plan,
         accounts.extend(account.map(|name| if renamed { shortened(&name) } else { name }));
     }
     accounts
-}
-
-pub fn own(account: String, port: Option<u16>) -> Grant {
-    Grant { caller: Caller::Principal(Principal::OwnAccount(account)), port }
 }
 
 /// The account for pods that name none.
@@ -33,16 +29,16 @@ pub struct Fallback {
 
 impl Fallback {
     /// The configured or the profile's account, else `generated`.
-    pub fn new(config: &Config, generated: Meta) -> Self {
-        match shared_account(config) {
+    pub fn new(input: &Input, generated: Meta) -> Self {
+        match shared_account(input) {
             Some(name) => Self { meta: Meta { name: name.into(), ..generated }, to_generate: false },
             None => Self { meta: generated, to_generate: true },
         }
     }
 }
 
-fn shared_account(config: &Config) -> Option<&str> {
-    config.spec.access.service_account_name.as_deref().or(config.on_kubeflow().then_some(EDITOR))
+fn shared_account<'a>(input: &Input<'a>) -> Option<&'a str> {
+    input.config.spec.access.service_account_name.as_deref().or(input.installation.profile_account())
 }
 
 /// The account of the pod template at `template`, which is given the fallback if it names none.
@@ -69,10 +65,10 @@ pub fn assign(
     Some(name.into())
 }
 
-fn external(config: &Config, workload: &Workload, report: &mut Report) -> Option<String> {
-    let Some(account) = shared_account(config) else {
+fn external(input: &Input, workload: &Workload, report: &mut Report) -> Option<String> {
+    let Some(account) = shared_account(input) else {
         let message = "the policy would shut out the pods of `clusters` themselves. Name the account that they run as";
-        report.add(Code::InvalidConfig, &config.at("access.serviceAccountName"), message);
+        report.add(Code::InvalidConfig, &input.config.at("access.serviceAccountName"), message);
         return None;
     };
     let message = format!(
@@ -80,6 +76,6 @@ fn external(config: &Config, workload: &Workload, report: &mut Report) -> Option
          run as {account} with their ports pinned. List the manifest under `files` to have that done",
         workload.name
     );
-    report.add(Code::SidecarUnseen, &config.at("clusters"), message);
+    report.add(Code::SidecarUnseen, &input.config.at("clusters"), message);
     Some(account.into())
 }

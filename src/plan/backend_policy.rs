@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 
-use super::neighbours::may_share;
-use super::{Caller, Grant, Input, Meta, Plan, Policy, Route, policy, routes};
+use super::{Caller, Grant, Input, Meta, Plan, Protected, Route, routes};
+use crate::cluster::may_share;
 use crate::config::names;
 use crate::krm::{Code, Labels, Report, each, labels, selects};
 
@@ -33,7 +33,7 @@ pub fn plan(input: &Input, plan: &mut Plan, report: &mut Report) {
             Ok((selector, port)) => {
                 let (_, grants) =
                     backends.entry((route.meta.namespace.clone(), service)).or_insert((selector, Vec::new()));
-                grants.extend(route.callers.iter().map(|caller| Grant { caller: caller.clone(), port: Some(port) }));
+                grants.extend(route.callers.iter().map(|caller| caller.clone().on(port)));
             }
             Err(reason) => {
                 let message =
@@ -43,19 +43,19 @@ pub fn plan(input: &Input, plan: &mut Plan, report: &mut Report) {
         }
     }
     for ((namespace, service), (selector, grants)) in backends {
-        let rules = policy::allow_rules(config, namespace.as_deref(), &grants, &config.at("ingress.source"), report);
         let meta = Meta { name: names::fit(&format!("{}-{service}", config.name), 253), namespace, workload: None };
-        plan.policies.push(Policy { meta, selector, deny: false, rules });
+        plan.protected.push(Protected { meta, selector, grants, strict: false, place: config.at("ingress.source") });
     }
 }
 
 /// The selector of the backend's pods and the port that the route reaches on them, or why there is to be no policy.
 fn pods_behind(input: &Input, route: &Route) -> Result<(Labels, u16), &'static str> {
-    if !input.config.on_kubeflow() {
+    if !input.on_kubeflow() {
         return Err("on a plain mesh, a first ALLOW would shut out all its other callers");
     }
     let namespace = route.meta.namespace.as_deref();
-    let (_, spec) = input.neighbours.service(namespace, &route.backend.service).ok_or("it is not in the input")?;
+    let (_, spec) =
+        input.inventory.objects.service(namespace, &route.backend.service).ok_or("it is not in the input")?;
     let selector = spec.selector.clone().filter(|selector| !selector.is_empty()).ok_or("it has no selector")?;
     let port = match routes::target_port(&spec, &route.backend.port).ok_or("it lacks the port")? {
         IntOrString::Int(number) => u16::try_from(number).ok(),
@@ -65,7 +65,7 @@ fn pods_behind(input: &Input, route: &Route) -> Result<(Labels, u16), &'static s
 }
 
 fn named_port(input: &Input, namespace: Option<&str>, selector: &Labels, name: &str) -> Option<u16> {
-    let nearby = input.neighbours.resources.iter().filter(|resource| may_share(resource.namespace(), namespace));
+    let nearby = input.inventory.objects.all.iter().filter(|resource| may_share(resource.namespace(), namespace));
     let pods = nearby
         .map(|resource| if resource.is("", "Pod") { resource.value } else { &resource.value["spec"]["template"] });
     let selected = pods.filter(|pod| selects(selector, &labels(&pod["metadata"]["labels"])));

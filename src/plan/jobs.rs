@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::accounts::{self, Fallback};
-use super::{Edit, Grant, Input, Plan, naming, sidecar, token};
-use crate::config::{Config, Endpoint};
+use super::{Caller, Edit, Grant, Input, Plan, naming, sidecar, token};
+use crate::config::Endpoint;
 use crate::krm::{Code, Report};
 use crate::ray::{AUTH_MODE, Cluster, Job, Kind, Workload};
 
@@ -14,8 +14,7 @@ pub fn plan(input: &Input, grants: &mut [Vec<Grant>], plan: &mut Plan, report: &
         let target = targets[index];
         let cluster = target.and_then(|target| input.workloads[target].cluster.as_ref());
         let submitter = workload.job.as_ref().filter(|job| job.has_submitter);
-        let account =
-            submitter.and_then(|job| equip_submitter(input.config, index, workload, job, cluster, plan, report));
+        let account = submitter.and_then(|job| equip_submitter(input, index, workload, job, cluster, plan, report));
 
         let Some((target, cluster)) = target.filter(|&target| input.workloads[target].managed).zip(cluster) else {
             let field = workload.job.as_ref().map(|job| job.field.key("clusterSelector")).unwrap_or_default();
@@ -25,8 +24,8 @@ pub fn plan(input: &Input, grants: &mut [Vec<Grant>], plan: &mut Plan, report: &
             continue;
         };
         let dashboard = called_dashboard_port(&input.workloads[target], cluster, report);
-        grants[target].extend(account.map(|account| accounts::own(account, Some(dashboard))));
-        grants[target].extend(operator(input.config, workload, cluster, dashboard, report));
+        grants[target].extend(account.map(|account| Caller::Submitter(account).on(dashboard)));
+        grants[target].extend(operator(input, workload, cluster, dashboard, report));
     }
 }
 
@@ -48,36 +47,26 @@ fn called_dashboard_port(workload: &Workload, cluster: &Cluster, report: &mut Re
     listening
 }
 
-fn operator(
-    config: &Config,
-    workload: &Workload,
-    cluster: &Cluster,
-    dashboard: u16,
-    report: &mut Report,
-) -> Vec<Grant> {
-    let Some(operator) = &config.operator else {
+fn operator(input: &Input, workload: &Workload, cluster: &Cluster, dashboard: u16, report: &mut Report) -> Vec<Grant> {
+    let Some(operator) = &input.installation.operator else {
         let message = "the policy shuts out the KubeRay operator, which RayJobs and RayServices need. Set this field \
                        to its NAMESPACE/ACCOUNT";
-        report.add(Code::OperatorShutOut, &config.at("access.operator"), message);
+        report.add(Code::OperatorShutOut, &input.config.at("access.operator"), message);
         return Vec::new();
     };
     let serve = (workload.kind == Kind::Service).then(|| cluster.port(Endpoint::Serve));
-    if serve.is_some() && !config.plumbs_mesh() && !cluster.head_is_headless() {
+    if serve.is_some() && !input.config.plumbs_mesh() && !cluster.head_is_headless() {
         let message = "the operator probes Serve on the head by pod address, which gets mTLS only through a headless \
                        Service, so the head will get no Serve traffic. Remove `serviceType`, or give `headService` \
                        `clusterIP: None`";
         report.add(Code::OperatorShutOut, &workload.subject.field(&cluster.head.field), message);
     }
-    [Some(dashboard), serve]
-        .into_iter()
-        .flatten()
-        .map(|port| Grant { caller: operator.clone().into(), port: Some(port) })
-        .collect()
+    [Some(dashboard), serve].into_iter().flatten().map(|port| Caller::Operator(operator.clone()).on(port)).collect()
 }
 
 /// Gives the submitter its account and sidecar, and returns the account.
 fn equip_submitter(
-    config: &Config,
+    input: &Input,
     index: usize,
     workload: &Workload,
     job: &Job,
@@ -111,9 +100,9 @@ fn equip_submitter(
 
     if let Some(field) = pod.and_then(crate::ray::Pod::refuses_sidecar) {
         at_risk(&field, "without a sidecar the submitter has no identity, and the policy refuses it. Remove this");
-    } else if config.plumbs_mesh() {
+    } else if input.config.plumbs_mesh() {
         edits.extend(sidecar::label(pod, &template));
-        if let Some((field, fix)) = sidecar::native(config, pod, &template, edits) {
+        if let Some((field, fix)) = sidecar::native(input.config, pod, &template, edits) {
             // KubeRay ends a RayJob only when the submitter's Job ends.
             let message = format!(
                 "a classic sidecar never exits, so the submitter's Job, and the RayJob, never finish. {fix}, or use \
@@ -125,6 +114,6 @@ fn equip_submitter(
     if let Some((pod, cluster)) = pod.zip(cluster) {
         sidecar::report_plaintext_calls(workload, pod, [cluster.port(Endpoint::Dashboard)], report);
     }
-    let mut fallback = Fallback::new(config, naming::account(index, workload, "submitter"));
+    let mut fallback = Fallback::new(input, naming::account(index, workload, "submitter"));
     accounts::assign(pod, &template, workload, &mut fallback, plan, report)
 }

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::{Edit, Export, Meta, Plan, Service, Target, mtls, naming, ports, sidecar};
+use super::{Edit, Export, Input, Meta, Plan, Service, Target, mtls, naming, ports, sidecar};
 use crate::config::{Config, NodeAddress};
 use crate::krm::{Code, Labels, Report};
-use crate::ray::{ADDRESS, Cluster, Group, Kind, Pod, Role, Start, Workload};
+use crate::ray::{ADDRESS, Cluster, Kind, Pod, Role, Start, Workload};
 
 const POD_IP: &str = "RAYGATE_POD_IP";
 const POD_NAMESPACE: &str = "RAYGATE_POD_NAMESPACE";
@@ -16,7 +16,7 @@ const SERVICE: &str = "RAYGATE_SERVICE";
 
 /// Returns every port of the cluster.
 pub fn plan(
-    config: &Config,
+    input: &Input,
     index: usize,
     workload: &Workload,
     routed: &[Target],
@@ -26,17 +26,18 @@ pub fn plan(
     let Some(cluster) = workload.cluster.as_ref().filter(|_| !workload.external) else {
         return workload.groups().flat_map(|group| &group.ports).map(|port| (port.number, port.role)).collect();
     };
-    let edits = &mut plan.edits[index];
+    let (config, edits) = (input.config, &mut plan.edits[index]);
+    sidecar::report_missing_injection(input, workload, report);
     let by_group = ports::settle(config, workload, routed, edits, report);
     sidecar::report_bypasses(workload, &by_group, report);
     let ports = by_group.into_iter().rev().flatten().collect();
     for group in workload.groups() {
-        report_literal_namespace(workload, group, report);
+        group.report_literal_namespace(&workload.subject, report);
     }
     if !config.plumbs_mesh() {
         return ports;
     }
-    sidecar::equip(config, workload, cluster, edits, report);
+    sidecar::equip(input, workload, cluster, edits, report);
 
     let service = naming::headless_service(workload);
     let named = groups_with_dns(config, workload, cluster, report);
@@ -124,14 +125,4 @@ fn groups_with_dns(config: &Config, workload: &Workload, cluster: &Cluster, repo
         return 0;
     }
     named
-}
-
-pub fn report_literal_namespace(workload: &Workload, group: &Group, report: &mut Report) {
-    if let Some(namespace) = group.address_namespace() {
-        let message = format!(
-            "this address names the namespace {namespace}, so the cluster cannot start in any other. Remove the \
-             parameter, and raygate sets one that follows the pod"
-        );
-        report.add(Code::LiteralNamespace, &workload.subject.field(&group.param_field(ADDRESS)), message);
-    }
 }

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use serde::Serialize;
 use serde_json::Value;
 
-use crate::config::{Account, Endpoint, PathType, Principal, ServicePort, Tls};
+use super::grants::{Caller, Protected};
+use crate::cluster::controllers::{IngressPath, ServiceAnnotations};
+use crate::config::{Endpoint, PathType, ServicePort, Tls};
 use crate::krm::{Field, Labels, Place};
 
 #[derive(Default)]
@@ -13,7 +14,7 @@ pub struct Plan {
     /// For each workload.
     pub edits: Vec<Vec<Edit>>,
     pub accounts: Vec<Meta>,
-    pub policies: Vec<Policy>,
+    pub protected: Vec<Protected>,
     pub services: Vec<Service>,
     pub destination_rules: Vec<DestinationRule>,
     pub header_filters: Vec<HeaderFilter>,
@@ -61,7 +62,14 @@ pub struct DestinationRule {
 pub struct Listener {
     pub name: String,
     pub number: u16,
-    pub protocol: &'static str,
+    pub protocol: AppProtocol,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum AppProtocol {
+    Tcp,
+    Http,
+    Grpc,
 }
 
 /// Removes a login from what arrives at a workload's pods.
@@ -80,77 +88,17 @@ pub enum Removal {
     KubeflowLogin { authorization: bool },
 }
 
-/// Someone who is let in.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Caller {
-    Principal(Principal),
-    /// Peers outside the mesh, by address.
-    Addresses(Vec<String>),
-    /// Kubeflow's gateway. It is never allowed, only spared by a strict DENY, so that the profile's owner rule decides.
-    KubeflowGateway,
-}
-
-impl From<Account> for Caller {
-    fn from(account: Account) -> Self {
-        Self::Principal(Principal::Account(account))
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Grant {
-    pub caller: Caller,
-    /// Nothing means every port.
-    pub port: Option<u16>,
-}
-
-pub struct Policy {
-    pub meta: Meta,
-    pub selector: Labels,
-    pub deny: bool,
-    pub rules: Vec<Rule>,
-}
-
-/// Its source, its ports and its peer must all match.
-pub struct Rule {
-    /// Any one of them.
-    pub sources: Vec<Source>,
-    pub ports: Ports,
-    pub peer: Peer,
-}
-
-pub enum Ports {
-    All,
-    Only(BTreeSet<u16>),
-    Except(BTreeSet<u16>),
-}
-
-#[derive(Clone, Copy)]
-pub enum Peer {
-    Any,
-    /// It presents a mesh identity.
-    InMesh,
-    Plaintext,
-}
-
-/// The fields of one source are ANDed. Empty ones are left out when it is emitted.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Source {
-    pub service_accounts: Vec<String>,
-    pub not_service_accounts: Vec<String>,
-    pub principals: Vec<String>,
-    pub not_principals: Vec<String>,
-    pub namespaces: Vec<String>,
-    pub ip_blocks: Vec<String>,
-    pub not_ip_blocks: Vec<String>,
-}
-
 /// The kind of object that carries a route.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Via {
     Ingress,
     KubeflowGateway,
     HttpRoute,
+}
+
+impl Via {
+    /// In the order in which their objects are emitted.
+    pub const ALL: [Self; 3] = [Self::Ingress, Self::KubeflowGateway, Self::HttpRoute];
 }
 
 /// One host and path, and all that stands between it and a pod.
@@ -196,6 +144,20 @@ impl Route {
     /// Whether the controller has a sidecar, which gives mTLS only to traffic that is addressed to a Service.
     pub fn controller_in_mesh(&self) -> bool {
         self.callers.iter().any(|caller| matches!(caller, Caller::Principal(_)))
+    }
+
+    pub fn as_ingress_path(&self) -> IngressPath<'_> {
+        IngressPath {
+            annotations: &self.annotations,
+            namespace: self.meta.namespace.as_deref(),
+            tls: !self.tls.is_empty(),
+            service: &self.backend.service,
+            service_annotations: match &self.backend.owner {
+                Owner::Raygate => ServiceAnnotations::Generated,
+                Owner::Other { annotations, .. } => ServiceAnnotations::Written(annotations),
+                Owner::Unseen => ServiceAnnotations::Unseen,
+            },
+        }
     }
 
     /// The host and path, for messages.

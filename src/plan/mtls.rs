@@ -5,9 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::entrances::in_cluster;
-use super::neighbours::may_share;
-use super::{DestinationRule, Export, Input, Listener, Meta, Plan, Service, naming};
+use super::{AppProtocol, DestinationRule, Export, Input, Listener, Meta, Plan, Service, naming};
+use crate::cluster::{in_cluster, may_share};
 use crate::config::Config;
 use crate::krm::{Code, Labels, Report};
 use crate::ray::{KUBEFLOW_KUBERAY, LATEST_KUBERAY, Role, Workload};
@@ -28,7 +27,11 @@ pub fn address_services(
         headless: Some(Export::Everywhere),
         annotations: Labels::new(),
         ports: (ports.iter().filter(|(_, role)| wanted(**role)))
-            .map(|(&number, role)| Listener { name: format!("{}-{number}", role.name()), number, protocol: "tcp" })
+            .map(|(&number, role)| Listener {
+                name: format!("{}-{number}", role.name()),
+                number,
+                protocol: AppProtocol::Tcp,
+            })
             .collect(),
     };
     let head = (!workload.names_its_cluster()).then(|| {
@@ -65,7 +68,7 @@ pub fn plan(input: &Input, plan: &mut Plan, report: &mut Report) {
 /// Istio uses the traffic policy of only one rule for a host, so the user's is left in charge.
 fn has_own_rule(input: &Input, workload: &Workload, host: &str, report: &mut Report) -> bool {
     let namespace = workload.namespace.as_deref();
-    let own = input.neighbours.of_kind("networking.istio.io", "DestinationRule").find(|rule| {
+    let own = input.inventory.objects.of_kind("networking.istio.io", "DestinationRule").find(|rule| {
         let spec = &rule.value["spec"];
         let named = spec["host"].as_str().and_then(in_cluster);
         named.is_some_and(|(there, name)| name == host && may_share(there, namespace))

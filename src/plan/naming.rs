@@ -4,6 +4,25 @@ use super::Meta;
 use crate::config::{Endpoint, names};
 use crate::ray::{Kind, Workload};
 
+/// What ends the name of a workload's object. An object under any other name is not raygate's to remove.
+const ROLES: [&str; 9] = ["ray", "ray-strict", "submitter", "fabric", "head", "metrics", "dashboard", "apps", "client"];
+
+/// Every name that an object of this workload may have, before what an Ingress adds to it.
+pub fn all(kind: Kind, name: &str) -> impl Iterator<Item = String> {
+    ["", "-0"].into_iter().flat_map(move |zero| ROLES.map(|role| format!("{name}{zero}{}-{role}", kind_suffix(kind))))
+}
+
+/// The names of the Services that raygate may make for a workload.
+pub fn services(workload: &Workload) -> impl Iterator<Item = String> {
+    let endpoints = [Endpoint::Dashboard, Endpoint::Serve, Endpoint::Client].map(|one| endpoint_service(workload, one));
+    endpoints.into_iter().chain([headless_service(workload), head_service(workload), metrics_service(workload)])
+}
+
+/// What the layout `perHost` adds to an Ingress's name.
+pub fn host_part(host: &str) -> String {
+    format!("-{}", host.replace('*', "any").replace('.', "-"))
+}
+
 fn kind_suffix(kind: Kind) -> &'static str {
     match kind {
         Kind::Cluster => "",
@@ -15,6 +34,7 @@ fn kind_suffix(kind: Kind) -> &'static str {
 
 /// `<name>[-svc|-job|-cron]-<role>`.
 pub fn object(index: usize, workload: &Workload, role: &str) -> Meta {
+    debug_assert!(ROLES.contains(&role));
     let name = format!("{}{}-{role}", workload.name, kind_suffix(workload.kind));
     Meta { name, namespace: workload.namespace.clone(), workload: Some(index) }
 }
@@ -28,6 +48,7 @@ pub fn account(index: usize, workload: &Workload, role: &str) -> Meta {
 /// Of two equally old Services for one port, Istio takes the protocol of the first by name, and KubeRay's say TCP.
 /// So ours sort before `<name>-head-svc` by their role, and before `<name>-<random>-head-svc` by a zero.
 fn service(workload: &Workload, role: &str) -> String {
+    debug_assert!(ROLES.contains(&role));
     let zero = if workload.names_its_cluster() { "" } else { "-0" };
     format!("{}{zero}{}-{role}", workload.name, kind_suffix(workload.kind))
 }

@@ -1,11 +1,10 @@
 //! Edits that come before any policy: the label that selects a workload's pods, and the operator's own Ingress.
 
-use super::{Edit, Plan};
-use crate::config::Config;
+use super::{Edit, Input, Plan};
 use crate::krm::{Code, Report};
 use crate::ray::Workload;
 
-pub fn plan(config: &Config, index: usize, workload: &Workload, plan: &mut Plan, report: &mut Report) {
+pub fn plan(input: &Input, index: usize, workload: &Workload, plan: &mut Plan, report: &mut Report) {
     let Some(cluster) = &workload.cluster else { return };
     if cluster.head_spec.enable_ingress {
         let field = cluster.head.field.key("enableIngress");
@@ -21,7 +20,9 @@ pub fn plan(config: &Config, index: usize, workload: &Workload, plan: &mut Plan,
     for group in workload.groups() {
         let field = group.pod.field.join("metadata.labels").key(key);
         match group.pod.labels.get(key) {
-            None if config.in_mesh() => plan.edits[index].push(Edit::Set(field, workload.name.as_str().into())),
+            None if input.installation.has_mesh() => {
+                plan.edits[index].push(Edit::Set(field, workload.name.as_str().into()));
+            }
             Some(value) if *value != workload.name => {
                 let message = format!("this label selects the pods of {value:?}, not {:?}. Remove it", workload.name);
                 report.add(Code::InvalidWorkload, &workload.subject.field(&field), message);

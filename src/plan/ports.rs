@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Edit, Listener, Target};
+use super::{AppProtocol, Edit, Listener, Target};
 use crate::config::{Config, Endpoint, PortRange};
 use crate::krm::{Code, Field, Report};
 use crate::ray::{Group, Kind, Port, Role, Start, Workload};
@@ -165,8 +165,8 @@ fn pin(
 }
 
 /// The protocol of an endpoint's port on every Service of ours, so that no two of them disagree.
-pub fn endpoint_protocol(endpoint: Endpoint) -> &'static str {
-    if endpoint == Endpoint::Client { "grpc" } else { "http" }
+pub fn endpoint_protocol(endpoint: Endpoint) -> AppProtocol {
+    if endpoint == Endpoint::Client { AppProtocol::Grpc } else { AppProtocol::Http }
 }
 
 /// `by_name` says that nodes call each other by DNS name. Calls to a pod's address get mTLS only on TCP ports.
@@ -177,13 +177,13 @@ pub fn listeners(ports: &BTreeMap<u16, Role>, by_name: bool, routed: &[Target]) 
         Role::Dashboard => endpoint_protocol(Endpoint::Dashboard),
         Role::Serve => endpoint_protocol(Endpoint::Serve),
         Role::Client if client_routed => endpoint_protocol(Endpoint::Client),
-        Role::Gcs | Role::Client | Role::ServeExtra => "tcp",
-        _ if !by_name => "tcp",
+        Role::Gcs | Role::Client | Role::ServeExtra => AppProtocol::Tcp,
+        _ if !by_name => AppProtocol::Tcp,
         // Ray's Istio guide lists the runtime environment agent as gRPC, but it speaks HTTP/1.1.
         Role::RuntimeEnvAgent | Role::AgentHttp | Role::Metrics | Role::AutoscalerMetrics | Role::DashboardMetrics => {
-            "http"
+            AppProtocol::Http
         }
-        Role::NodeManager | Role::ObjectManager | Role::AgentGrpc | Role::Worker => "grpc",
+        Role::NodeManager | Role::ObjectManager | Role::AgentGrpc | Role::Worker => AppProtocol::Grpc,
     };
     let listener = |(&number, &role): (&u16, &Role)| Listener {
         name: format!("{}-{number}", role.name()),

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Edit;
+use super::{Edit, Input};
+use crate::cluster::Injection;
 use crate::config::{Config, Version};
 use crate::krm::{Code, Field, Report};
 use crate::ray::{Cluster, Group, INJECT, Pod, Role, Workload};
@@ -38,20 +39,45 @@ pub fn native(
     }
 }
 
-pub fn equip(config: &Config, workload: &Workload, cluster: &Cluster, edits: &mut Vec<Edit>, report: &mut Report) {
+pub fn equip(input: &Input, workload: &Workload, cluster: &Cluster, edits: &mut Vec<Edit>, report: &mut Report) {
     for group in workload.groups().filter(|group| group.pod.refuses_sidecar().is_none()) {
         edits.extend(label(Some(&group.pod), &group.pod.field));
-        let Some((field, fix)) = native(config, Some(&group.pod), &group.pod.field, edits) else { continue };
+        let Some((field, fix)) = native(input.config, Some(&group.pod), &group.pod.field, edits) else { continue };
         let hang = if group.is_head {
             let annotated = workload.annotations.get("ray.io/ft-enabled").is_some_and(|on| truth(on) == Some(true));
             (annotated || cluster.spec.gcs_fault_tolerance_options.is_some())
                 .then_some("a classic sidecar never exits, so the Redis cleanup Job never ends")
         } else {
             // Kubeflow switches that init container off.
-            (!config.on_kubeflow()).then_some("KubeRay's wait-gcs-ready init container hangs before a classic sidecar")
+            (!input.on_kubeflow()).then_some("KubeRay's wait-gcs-ready init container hangs before a classic sidecar")
         };
         if let Some(hang) = hang {
             report.add(Code::ClassicSidecar, &workload.subject.field(&field), format!("{hang}. {fix}"));
+        }
+    }
+}
+
+/// Reports pods that Istio's injector would pass by, although they do not refuse a sidecar.
+pub fn report_missing_injection(input: &Input, workload: &Workload, report: &mut Report) {
+    if let Some(place) = input.inventory.injection_disabled(workload) {
+        let message = format!(
+            "with this, Istio gives no pod of {} a sidecar, so no policy would guard it. Use a namespace that has \
+             the label istio-injection=enabled, or no such label",
+            workload.subject
+        );
+        return report.add(Code::InjectionDisabled, &place, message);
+    }
+    let submitter = workload.job.iter().flat_map(|job| &job.submitter);
+    for pod in workload.groups().map(|group| &group.pod).chain(submitter).filter(|pod| pod.refuses_sidecar().is_none())
+    {
+        if pod.labels.contains_key(INJECT) && input.inventory.injection(workload, pod) != Injection::Injected {
+            let message = "the injector selects pods by the value \"true\" alone, so these get a sidecar only if their \
+                           Namespace has the label istio-injection=enabled. Write \"true\"";
+            report.add(
+                Code::NoSidecar,
+                &workload.subject.field(&pod.field.join("metadata.labels").key(INJECT)),
+                message,
+            );
         }
     }
 }

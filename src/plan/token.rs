@@ -14,7 +14,7 @@ pub fn plan(input: &Input, plan: &mut Plan, report: &mut Report) {
             continue;
         };
         report_missing_token(input.config, workload, cluster, report);
-        if input.config.in_mesh() && workload.cluster.is_some() {
+        if input.installation.has_mesh() && workload.cluster.is_some() {
             let workers = cluster.workers.iter().filter(|group| group.pod.env(AUTH_MODE).is_none());
             let autoscaler = cluster.spec.enable_in_tree_autoscaling && !cluster.autoscaler_has(AUTH_MODE);
             let containers = workers.map(|group| group.pod.main_field());

@@ -2,7 +2,7 @@
 
 use super::spec::GroupSpec;
 use super::{Pod, Port, ports};
-use crate::krm::{Field, Labels, Report, Subject};
+use crate::krm::{Code, Field, Labels, Report, Subject};
 use crate::yaml::truth;
 
 pub const ADDRESS: &str = "node-ip-address";
@@ -79,11 +79,35 @@ impl Group {
 
     /// The value that the user gives to `ray start --flag`, and where.
     pub fn setting(&self, flag: &str) -> Option<(&str, Field)> {
-        let spelled = self.flags.windows(2).rfind(|pair| pair[0].strip_prefix("--") == Some(flag));
-        match spelled.filter(|pair| !pair[1].contains('$')) {
-            Some(pair) => Some((&pair[1], self.pod.main_field())),
-            None => self.params.get(flag).map(|value| (value.trim(), self.param_field(flag))),
+        match self.spelled(flag).and_then(|value| self.expanded(value)) {
+            Some(value) => Some((value, self.pod.main_field())),
+            None => self
+                .params
+                .get(flag)
+                .map(|value| (self.expanded(value).unwrap_or(value).trim(), self.param_field(flag))),
         }
+    }
+
+    /// The word after `--flag` in the user's own command.
+    fn spelled(&self, flag: &str) -> Option<&str> {
+        self.flags.windows(2).rfind(|pair| pair[0].strip_prefix("--") == Some(flag)).map(|pair| pair[1].as_str())
+    }
+
+    /// The word after `--flag` in the user's own command, if the manifest does not show what it expands to.
+    pub(super) fn unknown_setting(&self, flag: &str) -> Option<&str> {
+        self.spelled(flag).filter(|value| self.expanded(value).is_none())
+    }
+
+    /// `word` or, if it is `$NAME`, `${NAME}` or `$(NAME)`, the value that `env` gives that variable.
+    fn expanded<'w>(&'w self, word: &'w str) -> Option<&'w str> {
+        let value = match word.strip_prefix('$') {
+            Some(name) => {
+                let variable = self.pod.env(name.trim_matches(['{', '}', '(', ')']))?;
+                variable.value_from.is_none().then_some(&variable.value)?
+            }
+            None => word,
+        };
+        (!value.contains(['$', '`'])).then_some(value)
     }
 
     /// Whether the user's own command passes `--flag`.
@@ -96,6 +120,16 @@ impl Group {
         let labels: Vec<_> = self.params.get(ADDRESS)?.split('.').collect();
         let namespace = labels.windows(2).rfind(|pair| ["svc", "pod"].contains(&pair[1]))?[0];
         crate::config::names::namespace(namespace).ok()
+    }
+
+    pub fn report_literal_namespace(&self, subject: &Subject, report: &mut Report) {
+        if let Some(namespace) = self.address_namespace() {
+            let message = format!(
+                "this address names the namespace {namespace}, so the cluster cannot start in any other. Remove the \
+                 parameter, and raygate sets one that follows the pod"
+            );
+            report.add(Code::LiteralNamespace, &subject.field(&self.param_field(ADDRESS)), message);
+        }
     }
 
     /// Why the dashboard cannot be reached from outside the pod, and where that is set.

@@ -28,6 +28,10 @@ impl Kind {
         kind
     }
 
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.name() == name)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Cluster => "RayCluster",

@@ -2,7 +2,7 @@
 
 use super::spec::{Container, ContainerPort, EnvVar, PodSpec, Template};
 use crate::krm::{Code, Field, Labels, Report, Subject};
-use crate::yaml::truth;
+use crate::yaml::{self, truth};
 
 pub const INJECT: &str = "sidecar.istio.io/inject";
 
@@ -55,6 +55,14 @@ impl Pod {
         std::iter::once(&self.main).chain(&self.spec.containers).flat_map(|container| &container.ports)
     }
 
+    /// The same, each with its field.
+    pub fn declared_ports(&self) -> impl Iterator<Item = (Field, &ContainerPort)> {
+        std::iter::once(&self.main).chain(&self.spec.containers).enumerate().flat_map(|(index, container)| {
+            let list = self.field.join("spec.containers").index(index).key("ports");
+            container.ports.iter().enumerate().map(move |(index, port)| (list.index(index), port))
+        })
+    }
+
     pub fn named_port(&self, name: &str) -> Option<u16> {
         self.ports().find(|port| port.name == name).map(|port| port.container_port)
     }
@@ -75,6 +83,18 @@ impl Pod {
             "traffic.sidecar.istio.io/excludeInboundPorts" => lists(value, port),
             "traffic.sidecar.istio.io/includeInboundPorts" => !lists(value, port),
             "sidecar.istio.io/interceptionMode" => *value == "NONE",
+            "proxy.istio.io/config" => {
+                let config = yaml::tree::parse(value).and_then(|root| yaml::Reader::default().read(&root));
+                config.is_ok_and(|config| config["interceptionMode"] == "NONE" || config["statusPort"] == port)
+            }
+            // The first takes a pod's usual interface out of the capture. The others treat what arrives on it as outbound.
+            "traffic.sidecar.istio.io/excludeInterfaces"
+            | "traffic.sidecar.istio.io/kubevirtInterfaces"
+            | "istio.io/reroute-virtual-interfaces" => {
+                value.split(',').any(|name| ["eth0", "eth+"].contains(&name.trim()))
+            }
+            // The other templates that Istio ships capture nothing.
+            "inject.istio.io/templates" => !value.split(',').any(|name| name.trim() == "sidecar"),
             "status.sidecar.istio.io/port" => value.trim().parse() == Ok(port),
             _ => false,
         });

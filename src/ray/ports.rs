@@ -130,6 +130,13 @@ pub(super) fn numbers(list: &str) -> impl Iterator<Item = Result<u16>> {
 }
 
 fn own_port(group: &Group, flag: &str, subject: &Subject, report: &mut Report) -> Option<(u16, Field)> {
+    if let Some(word) = group.unknown_setting(flag) {
+        let message = format!(
+            "the manifest does not show the number in --{flag}={word}, so routes and policies assume Ray's usual \
+             port. Write the number, or give the variable a `value` in `env`"
+        );
+        report.add(Code::PortUnknown, &subject.field(&group.pod.main_field()), message);
+    }
     let (text, field) = group.setting(flag)?;
     Some((report.check(Code::InvalidPort, &subject.field(&field), number(text))?, field))
 }

@@ -1,7 +1,7 @@
 //! The Services that KubeRay creates under names that stay the same from one cluster to the next.
 
 use super::{Cluster, Kind, Workload, spec};
-use crate::config::{ServicePort, Version};
+use crate::config::{Endpoint, ServicePort, Version};
 use crate::krm::{Field, Labels};
 
 /// The two releases whose source these rules follow.
@@ -78,19 +78,21 @@ impl Workload {
         })
     }
 
-    /// The fields that make KubeRay publish one of its Services outside the cluster.
-    pub fn published_services(&self) -> Vec<Field> {
+    /// The fields that make KubeRay publish one of its Services outside the cluster, each with what it leads to.
+    pub fn published_services(&self) -> Vec<(Field, Endpoint)> {
         let Some(cluster) = &self.cluster else { return Vec::new() };
-        let custom =
-            |service: &Option<spec::Service>| service.as_ref().map(|s| s.spec.r#type.clone()).unwrap_or_default();
-        [
-            (cluster.head_spec.service_type.clone(), cluster.head.field.key("serviceType")),
-            (custom(&cluster.head_spec.head_service), cluster.head.field.join("headService.spec.type")),
-            (custom(&self.serve.serve_service), Field::new("spec.serveService.spec.type")),
-        ]
-        .into_iter()
-        .filter_map(|(kind, field)| ["NodePort", "LoadBalancer"].contains(&kind.as_str()).then_some(field))
-        .collect()
+        let publishes = |kind: &str| ["NodePort", "LoadBalancer"].contains(&kind);
+        let by_type = publishes(&cluster.head_spec.service_type).then(|| cluster.head.field.key("serviceType"));
+        let mut found = Vec::from_iter(by_type.map(|field| (field, Endpoint::Dashboard)));
+        for (custom, field, endpoint) in [
+            (&cluster.head_spec.head_service, cluster.head.field.join("headService.spec"), Endpoint::Dashboard),
+            (&self.serve.serve_service, Field::new("spec.serveService.spec"), Endpoint::Serve),
+        ] {
+            let Some(spec::Service { spec, .. }) = custom else { continue };
+            found.extend(publishes(&spec.r#type).then(|| (field.key("type"), endpoint)));
+            found.extend((!spec.external_ips.is_empty()).then(|| (field.key("externalIPs"), endpoint)));
+        }
+        found
     }
 
     fn service_name(&self, custom: Option<&spec::Service>, role: &str, kuberay: Version) -> String {

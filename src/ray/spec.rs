@@ -105,7 +105,7 @@ fields!(EnvVar {
     value_from: Option<Value>,
 });
 
-fields!(ContainerPort { name: String, container_port: u16 });
+fields!(ContainerPort { name: String, container_port: u16, host_port: u16 });
 
 fields!(Resources {
     #[serde(deserialize_with = "text_map")]
@@ -120,6 +120,8 @@ fields!(ServiceSpec {
     r#type: String,
     #[serde(rename = "clusterIP")]
     cluster_ip: String,
+    #[serde(rename = "externalIPs")]
+    external_ips: Vec<String>,
     ports: Vec<ServicePortSpec>,
 });
 

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::spec::{self, ClusterSpec, GroupSpec, JobSpec, Metadata, ServeSpec};
 use super::{Group, Kind, Pod, Port, Role};
 use crate::config::{Endpoint, ExternalCluster, Version, names};
-use crate::krm::{Code, Field, Labels, Report, Subject, selects};
+use crate::krm::{Code, Field, Labels, Report, Subject};
 
 pub const AUTH_MODE: &str = "RAY_AUTH_MODE";
 const MAX_GROUPS: usize = 1000;
@@ -187,16 +187,6 @@ impl Workload {
             _ => group.pod.account().unwrap_or("default").into(),
         }
     }
-
-    /// Whether a Service or policy with `selector` would take in any of its pods, once raygate has labelled them.
-    pub fn is_selected_by(&self, selector: &Labels) -> bool {
-        self.groups().any(|group| {
-            let mut labels = self.pod_labels(group);
-            labels.extend(self.selector());
-            labels.entry(super::INJECT.into()).or_insert("true".into());
-            selects(selector, &labels)
-        })
-    }
 }
 
 /// KubeRay gives a pod these unless its template has them.
@@ -235,9 +225,20 @@ impl Cluster {
         self.spec.auth_options.as_ref().is_some_and(|options| options.mode == "token")
     }
 
+    /// What `rayVersion` and the tag of the head's image say. The tag counts only for an image that is named for Ray.
+    fn ray_versions(&self) -> impl Iterator<Item = Version> {
+        let image = self.head.pod.main.image.split('@').next().and_then(|image| image.rsplit('/').next());
+        let tag = image
+            .and_then(|image| image.split_once(':'))
+            .filter(|(name, _)| ["ray", "ray-ml", "ray-llm"].contains(name));
+        // Such as `2.46.0.a1b2c3-py311-gpu`.
+        let release = tag.map(|(_, tag)| tag.split(['-', '.']).take(2).collect::<Vec<_>>().join("."));
+        [Some(self.spec.ray_version.clone()), release].into_iter().flatten().filter_map(|text| text.parse().ok())
+    }
+
     pub fn token(&self) -> Token {
         // Older releases ignore the setting and let everyone in.
-        if self.spec.ray_version.parse().is_ok_and(|version: Version| version < Version(2, 52, 0)) {
+        if self.ray_versions().any(|version| version < Version(2, 52, 0)) {
             return Token::Off;
         }
         match self.head.pod.env(AUTH_MODE) {

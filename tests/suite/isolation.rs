@@ -98,7 +98,7 @@ fn skipped_and_unselected_workloads_are_left_alone_and_reported_under_strict() {
         (&tier("gold"), "selector: {matchExpressions: [{key: tier, operator: NotIn, values: [gold]}]}, "),
         (&tier("gold"), "selector: {matchExpressions: [{key: tier, operator: DoesNotExist}]}, "),
     ] {
-        assert_eq!(render(input, spec).says(&[]).stdout, *input);
+        assert_eq!(render(input, spec).says(if spec.is_empty() { &[] } else { &["RG119"] }).stdout, *input);
         render(input, &format!("{spec}access: {{isolation: strict}}")).says(&["RG016"]);
     }
     render(&skipped, "workloadOverrides: false").ok().one("AuthorizationPolicy");

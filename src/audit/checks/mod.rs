@@ -1,6 +1,6 @@
 //! `check`: what a reviewer should know before the manifests are applied.
 
-mod fabric;
+mod mesh;
 mod openings;
 mod policies;
 mod routes;
@@ -8,79 +8,75 @@ mod stale;
 
 use std::collections::{HashMap, HashSet};
 
-use super::Scene;
-use super::callers::{Caller, Way, flag_with};
-use super::istio::{Author, Ground, Policy};
-use super::node::Node;
-use super::services::Service;
-use super::view::View;
+use crate::access::Deployed;
+use crate::access::Pods;
+use crate::access::callers::{Caller, Witness, flag_with};
+use crate::cluster::Inventory;
+use crate::cluster::Service;
 use crate::config::Account;
-use crate::krm::{Code, Report};
+use crate::istio::Policy;
+use crate::krm::{Code, Place, Report};
 use crate::ray::Workload;
 
 pub const EXAMPLE: &str = "Example: can-reach";
 
 /// What the pods of all workloads turned out to meet, for the checks that look for the rest.
 #[derive(Default)]
-struct Met<'s> {
+struct Reached<'s> {
     /// With the first workload that each selects.
     policies: HashMap<*const Policy, &'s Workload>,
     services: HashSet<*const Service<'s>>,
     routes: HashSet<usize>,
 }
 
-pub fn check(scene: &Scene, report: &mut Report) {
-    let generated = stale::Generated::of(scene);
-    let mut met = Met::default();
-    for view in scene.views() {
-        for opening in openings::of(&view) {
+pub fn check(inventory: &Inventory, report: &mut Report) {
+    let generated = stale::Generated::of(inventory);
+    let mut reached = Reached::default();
+    for deployed in Deployed::all(inventory) {
+        for opening in openings::of(&deployed) {
             report.add(opening.code, &opening.place, opening.message);
         }
-        if scene.in_mesh() && !generated.report_other_platform(&view, report) {
-            fabric::check(&view, report);
+        if !generated.report_other_platform(&deployed, report) && inventory.installation.has_mesh() {
+            mesh::check(&deployed, report);
         }
-        routes::check(&view, report);
-        for (node, _) in &view.nodes {
-            met.services.extend(node.services.iter().map(|&service| std::ptr::from_ref(service)));
-            for policy in node.policies() {
-                met.policies.entry(policy).or_insert(view.workload);
+        routes::check(&deployed, report);
+        for (pods, _) in &deployed.groups {
+            reached.services.extend(pods.services.iter().map(|&service| std::ptr::from_ref(service)));
+            for policy in pods.policies() {
+                reached.policies.entry(policy).or_insert(deployed.workload);
             }
         }
-        met.routes.extend(view.routes.iter().filter_map(|route| route.position));
+        reached.routes.extend(deployed.routes.iter().filter_map(|route| route.position));
     }
-    policies::check(scene, &met, &generated, report);
-    routes::check_loose(scene, &met, &generated, report);
-    generated.check(scene, &met, report);
-    scene.report_if_empty(report);
+    policies::check(inventory, &reached, &generated, report);
+    routes::check_loose(inventory, &reached, &generated, report);
+    generated.check(inventory, &reached, report);
+    report_if_empty(inventory, report);
 }
 
-/// The function's check of its own result: what a policy that raygate did not write opens.
-pub fn opened_by_others(scene: &Scene, report: &mut Report) {
-    const WIDE: [Code; 4] = [Code::OpenToPlaintext, Code::OpenToProfiles, Code::OpenToUsers, Code::OpenOnCondition];
-    let mut told = HashSet::new();
-    for view in scene.views() {
-        for opening in openings::of(&view) {
-            let foreign = matches!(opening.ground, Ground::Rule(policy, _) if policy.author != Author::Raygate);
-            if foreign && WIDE.contains(&opening.code) && told.insert(opening.place.clone()) {
-                report.add(Code::OpenPolicy, &opening.place, opening.message);
-            }
-        }
+pub fn report_if_empty(inventory: &Inventory, report: &mut Report) {
+    if inventory.workloads.is_empty() && !report.has_errors() {
+        let message = "the input holds no Ray workload, so no port was judged. Add the workloads' manifests";
+        report.add(Code::NoWorkload, &Place::default(), message);
     }
 }
 
 /// The flags with which `can-reach` repeats a finding.
-fn example(view: &View, node: &Node, caller: &Caller, port: u16, way: Option<&Way>) -> String {
-    let workload = view.workload;
+fn example(deployed: &Deployed, pods: &Pods, caller: &Caller, port: u16, witness: Option<&Witness>) -> String {
+    let workload = deployed.workload;
     let kind = if workload.names_its_cluster() { String::new() } else { format!("{}/", workload.kind.name()) };
-    let user = caller.user.iter().map(|user| flag_with("header", &format!("{}={user}", super::kubeflow::USER_HEADER)));
-    let to = flag_with("to", &format!("{kind}{}/{}", workload.name, node.name()));
-    let flags = [format!("-n {}", view.namespace), flag_with("from", &caller.name()), to, format!("--port {port}")];
+    let user = caller
+        .user
+        .iter()
+        .map(|user| flag_with("header", &format!("{}={user}", crate::cluster::kubeflow::USER_HEADER)));
+    let to = flag_with("to", &format!("{kind}{}/{}", workload.name, pods.name()));
+    let flags = [format!("-n {}", deployed.namespace), flag_with("from", &caller.name()), to, format!("--port {port}")];
     let flags: Vec<_> =
-        flags.into_iter().chain(user).chain(way.into_iter().flat_map(|way| way.flags(caller))).collect();
+        flags.into_iter().chain(user).chain(witness.into_iter().flat_map(|witness| witness.flags(caller))).collect();
     format!("{EXAMPLE} {}", flags.join(" "))
 }
 
 /// The pods of `node` as a caller.
-fn as_caller(view: &View, node: &Node) -> Caller {
-    Caller { account: node.in_mesh().then(|| Account::new(view.namespace, &node.account)), ..Caller::default() }
+fn as_caller(deployed: &Deployed, pods: &Pods) -> Caller {
+    Caller { account: pods.in_mesh().then(|| Account::new(deployed.namespace, &pods.account)), ..Caller::default() }
 }

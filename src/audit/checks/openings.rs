@@ -1,19 +1,19 @@
 //! Ray ports that admit plaintext, other profiles, or every logged-in user.
 
 use super::example;
-use crate::audit::callers::{Caller, STRANGER, Way};
-use crate::audit::istio::{Action, Attribute, Author, Ground, Policy, Rule, Verdict};
-use crate::audit::kubeflow::{OPEN_PATHS, USER_HEADER};
-use crate::audit::node::{Door, Node, Purpose};
-use crate::audit::outsiders::Outsiders;
-use crate::audit::ports::Ports;
-use crate::audit::view::View;
+use crate::access::Deployed;
+use crate::access::Ports;
+use crate::access::callers::{Caller, STRANGER, Witness};
+use crate::access::foreign::ForeignAccounts;
+use crate::access::{Pods, PortGroup, Purpose};
+use crate::cluster::kubeflow::{OPEN_PATHS, USER_HEADER};
 use crate::config::EDITOR;
-use crate::krm::{Code, Place, Severity};
+use crate::istio::{Action, Attribute, Author, Ground, Policy, Rule, Verdict};
+use crate::krm::{Code, Place, Severity, Step};
+use crate::ray::INJECT;
 
-pub struct Opening<'s> {
+pub struct Opening {
     pub code: Code,
-    pub ground: Ground<'s>,
     pub place: Place,
     pub message: String,
 }
@@ -22,9 +22,9 @@ pub struct Opening<'s> {
 struct Found<'v, 's> {
     code: Code,
     class: Class,
-    node: &'v Node<'s>,
+    pods: &'v Pods<'s>,
     caller: Caller,
-    way: Way<'s>,
+    witness: Witness<'s>,
     ports: Ports,
 }
 
@@ -36,34 +36,39 @@ enum Class {
     AnyUser,
 }
 
-pub fn of<'s>(view: &View<'s>) -> Vec<Opening<'s>> {
+pub fn of(deployed: &Deployed) -> Vec<Opening> {
     let mut found = Vec::new();
-    for (node, doors) in view.nodes.iter().filter(|_| view.scene.in_mesh()) {
-        let mut note =
-            |class, caller: &Caller, door: &Door, way| note(&mut found, view, class, node, caller, door, way);
+    for (pods, port_groups) in deployed.groups.iter().filter(|_| deployed.inventory.installation.has_mesh()) {
+        let mut note = |class, caller: &Caller, port_group: &PortGroup, witness| {
+            note(&mut found, deployed, class, pods, caller, port_group, witness);
+        };
         // Where no rule is needed everyone gets in, and the widest caller stands for all.
-        let anyone = outsiders(view, &Rule::default());
-        for door in doors {
-            let way = |(class, caller): &(Class, Caller)| {
-                Some((*class, caller.clone(), caller.unguarded_way(node, &view.scene.trust, door.sample)?))
+        let anyone = candidates(deployed, &Rule::default());
+        for port_group in port_groups {
+            let witness = |(class, caller): &(Class, Caller)| {
+                Some((
+                    *class,
+                    caller.clone(),
+                    caller.unguarded_witness(pods, &deployed.inventory.installation.trust, port_group.sample)?,
+                ))
             };
-            if let Some((class, caller, way)) = anyone.iter().find_map(way) {
-                note(class, &caller, door, way);
+            if let Some((class, caller, witness)) = anyone.iter().find_map(witness) {
+                note(class, &caller, port_group, witness);
             }
         }
-        for policy in node.policies().filter(|policy| policy.enforces(Action::Allow)) {
+        for policy in pods.policies().filter(|policy| policy.enforces(Action::Allow)) {
             for (index, rule) in policy.rules.iter().enumerate() {
-                for (class, caller) in outsiders(view, rule) {
-                    for door in doors {
-                        if let Some(way) = caller.way_by(node, door.sample, policy, index) {
-                            note(class, &caller, door, way);
+                for (class, caller) in candidates(deployed, rule) {
+                    for port_group in port_groups {
+                        if let Some(witness) = caller.witness_by(pods, port_group.sample, policy, index) {
+                            note(class, &caller, port_group, witness);
                         }
                     }
                 }
             }
         }
     }
-    let mut openings: Vec<_> = found.into_iter().map(|found| describe(view, found)).collect();
+    let mut openings: Vec<_> = found.into_iter().map(|found| describe(deployed, found)).collect();
     // Beside a way to run code, the metrics that the same rule opens are noise.
     let grave: Vec<_> = openings.iter().filter(|o| o.code != Code::MetricsOpen).map(|o| o.place.clone()).collect();
     openings.retain(|opening| opening.code != Code::MetricsOpen || !grave.contains(&opening.place));
@@ -71,47 +76,50 @@ pub fn of<'s>(view: &View<'s>) -> Vec<Opening<'s>> {
 }
 
 /// The callers to try on `rule`, the widest first.
-fn outsiders(view: &View, rule: &Rule) -> Vec<(Class, Caller)> {
-    let Outsiders { unnamed, mut named } = Outsiders::of(rule, view.namespace);
+fn candidates(deployed: &Deployed, rule: &Rule) -> Vec<(Class, Caller)> {
+    let ForeignAccounts { unnamed, mut named } = ForeignAccounts::of(rule, deployed.namespace);
     // One account of another namespace is how an operator, a controller or a scraper is admitted.
-    named.retain(|account| account.name == EDITOR || view.scene.is_profile(&account.namespace));
+    named.retain(|account| account.name == EDITOR || deployed.inventory.policies().is_profile(&account.namespace));
     let unnamed = unnamed.into_iter().map(|account| (Class::AnyNamespace, Caller::of(account)));
     let named = named.into_iter().map(|account| (Class::NamedNamespace, Caller::of(account)));
     // A pattern such as `*@example.com` is every user of a company.
     let header = Attribute::Header(USER_HEADER.into());
     let patterns = rule.wants(&header).filter(|user| user.contains('*')).map(|user| user.replace('*', "stranger"));
-    let users = [STRANGER.into()].into_iter().chain(patterns).filter(|_| view.scene.on_kubeflow());
+    let users =
+        [STRANGER.into()].into_iter().chain(patterns).filter(|_| deployed.inventory.installation.kubeflow.is_some());
     let users = users.map(|user| (Class::AnyUser, Caller::user(&user)));
     [(Class::Plaintext, Caller::default())].into_iter().chain(unnamed).chain(named).chain(users).collect()
 }
 
 fn note<'v, 's>(
     found: &mut Vec<Found<'v, 's>>,
-    view: &View,
+    deployed: &Deployed,
     class: Class,
-    node: &'v Node<'s>,
+    pods: &'v Pods<'s>,
     caller: &Caller,
-    door: &Door,
-    way: Way<'s>,
+    port_group: &PortGroup,
+    witness: Witness<'s>,
 ) {
-    let code = severity(view, class, caller, door, &way);
+    let code = severity(deployed, class, caller, port_group, &witness);
     let is_mild = code.severity() != Severity::Error;
-    let same_ground = |other: &Ground| match (other, &way.decision.ground) {
+    let same_ground = |other: &Ground| match (other, &witness.decision.ground) {
         (Ground::Rule(a, i), Ground::Rule(b, j)) => std::ptr::eq(*a, *b) && i == j,
         (Ground::NoSidecar(a), Ground::NoSidecar(b)) => a == b,
         (a, b) => std::mem::discriminant(a) == std::mem::discriminant(b),
     };
     let same = |other: &&mut Found| {
-        other.code == code && (is_mild || other.class == class) && same_ground(&other.way.decision.ground)
+        other.code == code && (is_mild || other.class == class) && same_ground(&other.witness.decision.ground)
     };
     match found.iter_mut().find(same) {
-        Some(earlier) => earlier.ports.merge(&door.ports),
-        None => found.push(Found { code, class, node, caller: caller.clone(), way, ports: door.ports.clone() }),
+        Some(earlier) => earlier.ports.merge(&port_group.ports),
+        None => {
+            found.push(Found { code, class, pods, caller: caller.clone(), witness, ports: port_group.ports.clone() });
+        }
     }
 }
 
-fn severity(view: &View, class: Class, caller: &Caller, door: &Door, way: &Way) -> Code {
-    let policy = match way.decision.ground {
+fn severity(deployed: &Deployed, class: Class, caller: &Caller, port_group: &PortGroup, witness: &Witness) -> Code {
+    let policy = match witness.decision.ground {
         Ground::Rule(policy, _) => Some(policy),
         _ => None,
     };
@@ -120,17 +128,18 @@ fn severity(view: &View, class: Class, caller: &Caller, door: &Door, way: &Way) 
         let named_editor = policy.into_iter().flat_map(Policy::clauses).flat_map(|clause| &clause.values);
         caller.account.as_ref().is_some_and(|account| {
             let spellings = [account.principal(), account.to_string()];
-            view.scene.is_profile(&account.namespace) || named_editor.into_iter().any(|value| spellings.contains(value))
+            deployed.inventory.policies().is_profile(&account.namespace)
+                || named_editor.into_iter().any(|value| spellings.contains(value))
         })
     };
     match class {
-        _ if way.is_probe() && author == Author::Kubeflow && door.purpose == Purpose::Serve => {
+        _ if witness.is_probe() && author == Author::Kubeflow && port_group.purpose == Purpose::Serve => {
             Code::KubeflowPathsOnServe
         }
-        _ if way.is_probe() && author == Author::Kubeflow => Code::KubeflowPaths,
-        _ if way.is_probe() || door.purpose == Purpose::Metrics => Code::MetricsOpen,
-        _ if way.decision.verdict == Verdict::Conditional => Code::OpenOnCondition,
-        Class::AnyUser if view.token_guards(door.purpose) => Code::OpenOnCondition,
+        _ if witness.is_probe() && author == Author::Kubeflow => Code::KubeflowPaths,
+        _ if witness.is_probe() || port_group.purpose == Purpose::Metrics => Code::MetricsOpen,
+        _ if witness.decision.verdict == Verdict::Conditional => Code::OpenOnCondition,
+        Class::AnyUser if deployed.token_guards(port_group.purpose) => Code::OpenOnCondition,
         Class::AnyUser => Code::OpenToUsers,
         Class::Plaintext => Code::OpenToPlaintext,
         // In raygate's policy a name is one that the RayAccess lists. By hand, it is mostly left from a copy.
@@ -139,8 +148,8 @@ fn severity(view: &View, class: Class, caller: &Caller, door: &Door, way: &Way) 
     }
 }
 
-fn describe<'s>(view: &View<'s>, Found { code, class, node, caller, way, ports }: Found<'_, 's>) -> Opening<'s> {
-    let (workload, ground) = (&view.workload.subject, way.decision.ground.clone());
+fn describe(deployed: &Deployed, Found { code, class, pods, caller, witness, ports }: Found) -> Opening {
+    let (workload, ground) = (&deployed.workload.subject, witness.decision.ground.clone());
     let who = match (class, &caller.account) {
         (Class::NamedNamespace, Some(account)) => format!("callers of the namespace {}", account.namespace),
         (Class::Plaintext, _) => "plaintext callers".into(),
@@ -159,8 +168,11 @@ fn describe<'s>(view: &View<'s>, Found { code, class, node, caller, way, ports }
             };
             (policy.rule_place(*index), "this rule admits", fix)
         }
-        Ground::NoSidecar(field) => (workload.field(field), "this keeps the sidecar out, which admits", "Remove it"),
-        _ => (workload.field(&node.group.field), "no ALLOW policy selects these pods, which admits", render),
+        Ground::NoSidecar(place) if place.field.0.last() == Some(&Step::Key(INJECT.into())) => {
+            ((**place).clone(), "these pods get no sidecar, which admits", "Set this label to \"true\"")
+        }
+        Ground::NoSidecar(place) => ((**place).clone(), "this keeps the sidecar out, which admits", "Remove it"),
+        _ => (workload.field(&pods.group.field), "no ALLOW policy selects these pods, which admits", render),
     };
     let paths = OPEN_PATHS.join(", ");
     let target = format!("{workload} on {ports}");
@@ -175,7 +187,7 @@ fn describe<'s>(view: &View<'s>, Found { code, class, node, caller, way, ports }
         }
         Code::MetricsOpen => format!("{cause} {who} to the metrics or health checks of {target}. {fix}"),
         Code::OpenOnCondition => {
-            let condition = way.decision.condition.as_deref().unwrap_or("Ray's token");
+            let condition = witness.decision.condition.as_deref().unwrap_or("Ray's token");
             format!(
                 "{cause} {who} to {target}, depending on {condition}. Make sure that this keeps out all but those who \
                  may run code"
@@ -185,11 +197,6 @@ fn describe<'s>(view: &View<'s>, Found { code, class, node, caller, way, ports }
         _ => format!("{cause} {who} to {target}, where they can run code. {fix}"),
     };
     let standing = matches!(code, Code::KubeflowPaths | Code::KubeflowPathsOnServe);
-    let example = example(view, node, &caller, way.request.port, Some(&way));
-    Opening {
-        code,
-        ground,
-        place: if standing { workload.at("") } else { place },
-        message: format!("{text}. {example}"),
-    }
+    let example = example(deployed, pods, &caller, witness.request.port, Some(&witness));
+    Opening { code, place: if standing { workload.at("") } else { place }, message: format!("{text}. {example}") }
 }

@@ -2,30 +2,30 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Met;
+use super::Reached;
 use super::stale::Generated;
-use crate::audit::Scene;
-use crate::audit::istio::{Action, Attribute, Author, Clause, Policy, Rule};
-use crate::audit::kubeflow::OPEN_PATHS;
-use crate::audit::outsiders::{OTHER_PROFILE, namespace_and_account};
+use crate::access::foreign::{OTHER_PROFILE, namespace_and_account};
+use crate::cluster::Inventory;
+use crate::cluster::has_ray_label;
+use crate::cluster::kubeflow::OPEN_PATHS;
 use crate::config::{EDITOR, literal_part};
+use crate::istio::{Action, Attribute, Author, Clause, Policy, Rule};
 use crate::krm::{Code, Labels, Report, labels, selects};
-use crate::plan::has_ray_label;
 use crate::ray::Workload;
 
-pub(super) fn check(scene: &Scene, met: &Met, generated: &Generated, report: &mut Report) {
-    let with_ray: HashSet<_> = scene.workloads.iter().map(|workload| workload.namespace.as_deref()).collect();
-    let others = other_pods(scene);
-    for policy in &scene.policies.all {
+pub(super) fn check(inventory: &Inventory, reached: &Reached, generated: &Generated, report: &mut Report) {
+    let with_ray: HashSet<_> = inventory.workloads.iter().map(|workload| workload.namespace.as_deref()).collect();
+    let others = other_pods(inventory);
+    for policy in &inventory.policies().authorization.all {
         for (field, message) in &policy.flaws {
             report.add(Code::InvalidPolicy, &policy.subject.field(field), message.as_str());
         }
         policy.clauses().for_each(|clause| literal_stars(policy, clause, report));
 
         // The rest of a repository's policies are not Ray's business.
-        let selected = met.policies.get(&std::ptr::from_ref(policy)).copied();
+        let selected = reached.policies.get(&std::ptr::from_ref(policy)).copied();
         let for_ray = selected.is_some() || has_ray_label(&policy.selector);
-        if policy.author == Author::User && (for_ray || scene.workloads.is_empty()) {
+        if policy.author == Author::User && (for_ray || inventory.workloads.is_empty()) {
             split_rules(policy, report);
             policy.clauses().for_each(|clause| own_namespace(policy, clause, report));
         }
@@ -38,8 +38,8 @@ pub(super) fn check(scene: &Scene, met: &Met, generated: &Generated, report: &mu
         };
         match selected {
             Some(workload) if policy.author == Author::User => scope(policy, workload, report),
-            None if scene.workloads.is_empty()
-                || !scene.in_mesh()
+            None if inventory.workloads.is_empty()
+                || !inventory.installation.has_mesh()
                 || policy.has_targets
                 || policy.selector.is_empty() => {}
             None if near_ray && generated.served(&policy.subject).is_none() && !selects_other() => {
@@ -53,9 +53,9 @@ pub(super) fn check(scene: &Scene, met: &Met, generated: &Generated, report: &mu
 }
 
 /// By namespace, the labels of pods that are not Ray's, from their templates and from the Services before them.
-fn other_pods<'s>(scene: &Scene<'s>) -> HashMap<Option<&'s str>, Vec<Labels>> {
+fn other_pods<'s>(inventory: &Inventory<'s>) -> HashMap<Option<&'s str>, Vec<Labels>> {
     let mut pods: HashMap<_, Vec<_>> = HashMap::new();
-    for resource in &scene.neighbours.resources {
+    for resource in &inventory.objects.all {
         let spec = &resource.value["spec"];
         let found = match resource.kind() {
             "Service" => Some(labels(&spec["selector"])).filter(|selector| !has_ray_label(selector)),

@@ -3,46 +3,48 @@
 use std::collections::HashSet;
 
 use super::stale::Generated;
-use super::{Met, example};
-use crate::audit::Scene;
-use crate::audit::callers::Caller;
-use crate::audit::istio::{Protocol, Verdict};
-use crate::audit::login::{self, Carrier, Login};
-use crate::audit::node::Purpose;
+use super::{Reached, example};
+use crate::access::Purpose;
+use crate::access::callers::Caller;
+use crate::access::{Deployed, Route};
 use crate::audit::question::reason;
-use crate::audit::scene::FALLBACK_NAMESPACE;
-use crate::audit::services::Service;
-use crate::audit::view::{Route, View};
+use crate::cluster::FALLBACK_NAMESPACE;
+use crate::cluster::Inventory;
+use crate::cluster::Proxy;
+use crate::cluster::Selected;
+use crate::cluster::Service;
+use crate::cluster::routes::{Backend, Login};
 use crate::config::ServicePort;
+use crate::istio::{Protocol, Verdict};
 use crate::krm::{Code, Labels, Report};
-use crate::plan::Leads;
 
 const ADD_LOGIN: &str = "Put a login before it, or let raygate write the route";
 
-pub fn check(view: &View, report: &mut Report) {
-    let workload = &view.workload.subject;
+pub fn check(deployed: &Deployed, report: &mut Report) {
+    let workload = &deployed.workload.subject;
     let mut told = HashSet::new();
-    for route in &view.routes {
+    for route in &deployed.routes {
         let (url, place) = (&route.url, &route.place);
         let (Some(port), Some(purpose)) = (route.port, route.purpose) else {
-            dead_end(view, route, report);
+            dead_end(deployed, route, report);
             continue;
         };
-        let plaintext = || Caller::default().reach(view.head(), &view.scene.trust, port).verdict;
+        let plaintext =
+            || Caller::default().reach(deployed.head(), &deployed.inventory.installation.trust, port).verdict;
         let target = format!("the {} port of {workload}", purpose.name());
-        let (code, message) = match (route.carrier, route.login) {
-            (Carrier::Kubeflow, _) => {
-                owner(view, route, port, report);
+        let (code, message) = match (route.proxy, route.login) {
+            (Proxy::Kubeflow, _) => {
+                owner(deployed, route, port, report);
                 continue;
             }
             _ if purpose == Purpose::Metrics => continue,
-            (Carrier::Balancer, login) if login == Login::RayToken || plaintext() != Verdict::Yes => (
+            (Proxy::None, login) if login == Login::RayToken || plaintext() != Verdict::Yes => (
                 Code::ExposedAroundLogin,
-                format!("this publishes {workload} outside the cluster, around any login, at {url}. Use ClusterIP"),
+                format!("this publishes {workload} outside the cluster, around any login, at {url}. Remove it"),
             ),
-            (Carrier::Balancer, _) => (
+            (Proxy::None, _) => (
                 Code::NoLogin,
-                format!("anyone who reaches {url} reaches {target}, and can run code there. Use ClusterIP"),
+                format!("anyone who reaches {url} reaches {target}, and can run code there. Remove this"),
             ),
             (_, Login::Absent) => (
                 Code::NoLogin,
@@ -62,15 +64,16 @@ fn unverified(url: &str, target: &str) -> String {
 }
 
 /// A port of another container is no fault, and a published Service may list what it likes.
-fn dead_end(view: &View, route: &Route, report: &mut Report) {
-    let (url, service, workload) = (&route.url, route.service, &view.workload.subject);
+fn dead_end(deployed: &Deployed, route: &Route, report: &mut Report) {
+    let (url, service, workload) = (&route.url, route.service, &deployed.workload.subject);
     let declared = |port| {
-        view.nodes
+        deployed
+            .groups
             .iter()
-            .any(|(node, _)| node.group.pod.ports().any(|own| own.container_port == port && own.name != "dashboard"))
+            .any(|(pods, _)| pods.group.pod.ports().any(|own| own.container_port == port && own.name != "dashboard"))
     };
     let message = match route.port {
-        _ if route.carrier == Carrier::Balancer => return,
+        _ if route.proxy == Proxy::None => return,
         Some(port) if declared(port) => return,
         Some(port) => format!(
             "{service} sends this to port {port}, where no pod of {workload} listens, so {url} gets an error. Correct \
@@ -89,11 +92,13 @@ fn lacks_port(service: &str, url: &str) -> String {
 }
 
 /// Through Kubeflow's gateway the sidecar decides, by a header.
-fn owner(view: &View, route: &Route, port: u16, report: &mut Report) {
-    let Some((node, _)) = view.doors().find(|(_, door)| door.ports.contains(port)) else { return };
-    let owner = Caller::user(view.scene.owner(view.namespace));
-    let decision = node.decide(&owner.request(&view.scene.trust, port), None);
-    let fix = match node.protocol(port) {
+fn owner(deployed: &Deployed, route: &Route, port: u16, report: &mut Report) {
+    let Some((pods, _)) = deployed.port_groups().find(|(_, port_group)| port_group.ports.contains(port)) else {
+        return;
+    };
+    let owner = Caller::user(deployed.inventory.policies().owner(deployed.namespace));
+    let decision = pods.decide(&owner.request(&deployed.inventory.installation.trust, port), None);
+    let fix = match pods.protocol(port) {
         _ if decision.verdict == Verdict::Yes => return,
         Protocol::Http if decision.verdict == Verdict::Conditional => return,
         Protocol::Http => "Spare the gateway's account in that policy",
@@ -102,7 +107,7 @@ fn owner(view: &View, route: &Route, port: u16, report: &mut Report) {
              KubeRay's"
         }
     };
-    let (url, example) = (&route.url, example(view, node, &owner, port, None));
+    let (url, example) = (&route.url, example(deployed, pods, &owner, port, None));
     let refused = if decision.verdict == Verdict::No { "is refused" } else { "may be refused" };
     report.add(
         Code::OwnerShutOut,
@@ -112,19 +117,20 @@ fn owner(view: &View, route: &Route, port: u16, report: &mut Report) {
 }
 
 /// The routes that reach no Ray pod of the input, in namespaces that have some.
-pub(super) fn check_loose(scene: &Scene, met: &Met, generated: &Generated, report: &mut Report) {
-    let with_ray: HashSet<_> = scene.workloads.iter().filter_map(|workload| workload.namespace.as_deref()).collect();
-    for (_, (resource, entrance)) in scene.routes.iter().enumerate().filter(|(at, _)| !met.routes.contains(at)) {
-        let (namespace, name) = (entrance.namespace.or(scene.settings.namespace.as_deref()), entrance.service);
-        let place = resource.subject().field(&entrance.field);
-        let url = format!("{}{}", entrance.host, entrance.path);
+pub(super) fn check_loose(inventory: &Inventory, reached: &Reached, generated: &Generated, report: &mut Report) {
+    let with_ray: HashSet<_> =
+        inventory.workloads.iter().filter_map(|workload| workload.namespace.as_deref()).collect();
+    for (_, route) in inventory.routes().all.iter().enumerate().filter(|(at, _)| !reached.routes.contains(at)) {
+        let Some(Backend { service: name, namespace, port }) = &route.backend else { continue };
+        let (namespace, place) = (namespace.or(inventory.namespace), route.place());
+        let url = route.urls(inventory.installation.proxy(route.parent)).into_iter().next().unwrap_or_default();
         let near_ray =
             with_ray.contains(namespace.unwrap_or(FALLBACK_NAMESPACE)) || (namespace.is_none() && !with_ray.is_empty());
-        let to_ray = scene.neighbours.leads(namespace, name) != Leads::Elsewhere
-            || matches!(entrance.port, Some(ServicePort::Number(8265 | 10001)));
-        let found = scene.neighbours.find("", "Service", namespace, name).map(|found| Service::read(found, namespace));
+        let to_ray = inventory.selected_by(namespace, name) != Selected::NotRay
+            || matches!(port, Some(ServicePort::Number(8265 | 10001)));
+        let found = inventory.objects.find_service(namespace, name).map(|found| Service::read(found, namespace));
         // raygate also routes to clusters that are defined elsewhere.
-        let is_external = generated.is_for_absent_workload(&resource.subject());
+        let is_external = generated.is_for_absent_workload(&place.subject);
         match &found {
             None if to_ray && near_ray && !is_external => {
                 let message = format!(
@@ -140,14 +146,13 @@ pub(super) fn check_loose(scene: &Scene, met: &Met, generated: &Generated, repor
                 );
                 report.add(Code::ServiceUnseen, &place, message);
             }
-            Some(service) if (near_ray || to_ray) && entrance.port.as_ref().is_some_and(|port| service.lacks(port)) => {
+            Some(service) if (near_ray || to_ray) && port.as_ref().is_some_and(|port| service.lacks(port)) => {
                 report.add(Code::MissingPort, &place, lacks_port(name, &url));
             }
             _ => {}
         }
         let annotations = found.map_or_else(Labels::new, |service| service.annotations);
-        let login =
-            login::on_the_way(scene, *resource, entrance, Carrier::of(scene, *resource, entrance), &annotations);
+        let login = route.login(&annotations, &inventory.route_context());
         // Pods that cannot be seen may have Ray's token.
         if to_ray && login <= Login::Possible {
             report.add(Code::LoginUnseen, &place, unverified(&url, &format!("the Ray pods behind {name}")));

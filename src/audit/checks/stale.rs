@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Met;
-use crate::audit::Scene;
-use crate::audit::scene::FALLBACK_NAMESPACE;
-use crate::audit::view::View;
+use super::Reached;
+use crate::access::Deployed;
+use crate::cluster::FALLBACK_NAMESPACE;
+use crate::cluster::Inventory;
 use crate::krm::annotations::{GENERATED_FOR, GENERATED_IN};
 use crate::krm::{Code, Report, Resource, Subject};
 use crate::ray::{INJECT, Workload};
@@ -23,20 +23,20 @@ pub struct Generated<'s> {
 }
 
 impl<'s> Generated<'s> {
-    pub fn of(scene: &'s Scene) -> Self {
+    pub fn of(inventory: &'s Inventory) -> Self {
         let served = |resource: Resource<'s>| {
-            let namespace = resource.namespace().or(scene.settings.namespace.as_deref()).unwrap_or(FALLBACK_NAMESPACE);
+            let namespace = resource.namespace().or(inventory.namespace).unwrap_or(FALLBACK_NAMESPACE);
             let references = resource.annotation(GENERATED_FOR).into_iter().flat_map(|list| list.split(','));
             references.filter_map(move |text| text.split_once('/').map(|(kind, name)| (Some(namespace), kind, name)))
         };
         let key =
             |workload: &'s Workload| (workload.namespace.as_deref(), workload.kind.name(), workload.name.as_str());
-        let mut known: HashMap<_, _> = scene.workloads.iter().map(|workload| (key(workload), workload)).collect();
-        let mentioned: HashSet<_> = scene.neighbours.resources.iter().flat_map(|&resource| served(resource)).collect();
+        let mut known: HashMap<_, _> = inventory.workloads.iter().map(|workload| (key(workload), workload)).collect();
+        let mentioned: HashSet<_> = inventory.objects.all.iter().flat_map(|&resource| served(resource)).collect();
 
         // A prefix or a suffix leaves the old name inside the new one. The longest such name is the likeliest.
         let mut renamed = Vec::new();
-        for workload in scene.workloads.iter().filter(|workload| !mentioned.contains(&key(workload))) {
+        for workload in inventory.workloads.iter().filter(|workload| !mentioned.contains(&key(workload))) {
             let (namespace, kind, name) = key(workload);
             let parts = (1..name.len())
                 .rev()
@@ -49,7 +49,7 @@ impl<'s> Generated<'s> {
         }
 
         let (mut objects, mut kinds) = (HashMap::new(), HashMap::<_, HashSet<_>>::new());
-        for &resource in scene.neighbours.resources.iter().filter(|r| r.annotation(GENERATED_FOR).is_some()) {
+        for &resource in inventory.objects.all.iter().filter(|r| r.annotation(GENERATED_FOR).is_some()) {
             let present: Vec<_> = served(resource).filter_map(|key| known.get(&key).copied()).collect();
             for workload in &present {
                 kinds.entry(&workload.subject).or_default().insert(resource.kind());
@@ -69,19 +69,22 @@ impl<'s> Generated<'s> {
     }
 
     /// Output for `platform: none` would fail every check of the mesh, all for this one reason.
-    pub fn report_other_platform(&self, view: &View, report: &mut Report) -> bool {
-        let kinds = self.kinds.get(&view.workload.subject);
-        let routes_only = kinds.is_some_and(|kinds| !kinds.contains("AuthorizationPolicy"))
-            && view.workload.groups().all(|group| !group.pod.labels.contains_key(INJECT));
+    pub fn report_other_platform(&self, deployed: &Deployed, report: &mut Report) -> bool {
+        let kinds = self.kinds.get(&deployed.workload.subject);
+        let installation = deployed.inventory.installation;
+        let routes_only = (installation.has_mesh() || installation.platform_inferred)
+            && kinds.is_some_and(|kinds| !kinds.contains("AuthorizationPolicy"))
+            && deployed.workload.groups().all(|group| !group.pod.labels.contains_key(INJECT));
         if routes_only {
-            let message = "raygate gave this workload routes and no policy, as for `platform: none`, and it would not \
-                           work behind sidecars. Pass --platform none, or render it for the mesh";
-            report.add(Code::OtherPlatform, &view.workload.subject.at(""), message);
+            let message = "raygate gave this workload routes and no policy, as for `platform: none`. Nothing in a mesh \
+                           guards it, and it would not work behind sidecars. Pass --platform none, or render it for \
+                           the mesh";
+            report.add(Code::OtherPlatform, &deployed.workload.subject.at(""), message);
         }
         routes_only
     }
 
-    pub(super) fn check(&self, scene: &Scene, met: &Met, report: &mut Report) {
+    pub(super) fn check(&self, inventory: &Inventory, reached: &Reached, report: &mut Report) {
         for (workload, former) in &self.renamed {
             let message = format!(
                 "raygate ran when this was called {former}, so its hosts and paths still say so, and a second copy \
@@ -89,13 +92,12 @@ impl<'s> Generated<'s> {
             );
             report.add(Code::Renamed, &workload.subject.at("metadata.name"), message);
         }
-        let policies = scene
-            .policies
-            .all
-            .iter()
-            .filter(|&p| scene.in_mesh() && !met.policies.contains_key(&std::ptr::from_ref(p)));
+        let policies =
+            inventory.policies().authorization.all.iter().filter(|&p| {
+                inventory.installation.has_mesh() && !reached.policies.contains_key(&std::ptr::from_ref(p))
+            });
         let policies = policies.map(|policy| (policy.subject.clone(), "its rules hold for no caller"));
-        let services = scene.services.all.iter().filter(|&s| !met.services.contains(&std::ptr::from_ref(s)));
+        let services = inventory.services().all.iter().filter(|&s| !reached.services.contains(&std::ptr::from_ref(s)));
         let services = services.filter_map(|service| Some((service.resource?.subject(), "every call to it fails")));
         for (subject, effect) in policies.chain(services) {
             if let Some(workload) = self.served(&subject) {
@@ -103,7 +105,7 @@ impl<'s> Generated<'s> {
                 report.add(Code::StaleOutput, &subject.at("spec.selector"), message);
             }
         }
-        for resource in &scene.neighbours.resources {
+        for resource in &inventory.objects.all {
             let moved = resource.annotation(GENERATED_IN).zip(resource.namespace()).filter(|(then, now)| then != now);
             if let Some((then, now)) = moved {
                 let message = format!(

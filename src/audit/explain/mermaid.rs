@@ -1,7 +1,7 @@
 //! An explanation as a Mermaid flowchart: an arrow for each caller that gets in, dotted if on a condition.
 
 use super::Workload;
-use crate::audit::Verdict;
+use crate::istio::Verdict;
 
 pub fn write(workloads: &[Workload]) -> String {
     let mut lines = vec!["flowchart LR".to_owned()];

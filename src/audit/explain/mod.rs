@@ -1,17 +1,17 @@
 //! `explain`: for each workload its URLs, and which caller reaches which port by which rule.
 
-mod cast;
+mod callers;
 mod mermaid;
 mod table;
 
 use serde::Serialize;
 
-use super::Scene;
-use super::istio::{Decision, Ground, Verdict};
-use super::node::Purpose;
-use super::ports::Ports;
 use super::question::reason;
-use super::view::View;
+use crate::access::Deployed;
+use crate::access::Ports;
+use crate::access::Purpose;
+use crate::cluster::Inventory;
+use crate::istio::{Decision, Ground, Verdict};
 
 /// The JSON of this is a promise, which `docs/auditing.md` describes.
 #[derive(Serialize)]
@@ -79,8 +79,11 @@ impl From<Decision<'_>> for Cell {
 }
 
 impl Explanation {
-    pub fn of(scene: &Scene) -> Self {
-        Self { platform: scene.settings.platform.to_string(), workloads: scene.views().map(|v| workload(&v)).collect() }
+    pub fn of(inventory: &Inventory) -> Self {
+        Self {
+            platform: inventory.installation.platform.to_string(),
+            workloads: Deployed::all(inventory).map(|v| workload(&v)).collect(),
+        }
     }
 
     pub fn table(&self) -> String {
@@ -92,24 +95,27 @@ impl Explanation {
     }
 }
 
-fn workload(view: &View) -> Workload {
-    let cast = cast::of(view);
+fn workload(deployed: &Deployed) -> Workload {
+    let callers = callers::of(deployed);
     let mut columns: Vec<(Purpose, Vec<Cell>, Vec<String>, Ports)> = Vec::new();
-    for (node, door) in view.doors() {
-        let cells = cast.iter().map(|(_, caller)| caller.reach(node, &view.scene.trust, door.sample).into()).collect();
-        let same = columns.iter().position(|(purpose, known, ..)| *purpose == door.purpose && *known == cells);
+    for (pods, port_group) in deployed.port_groups() {
+        let cells = callers
+            .iter()
+            .map(|(_, caller)| caller.reach(pods, &deployed.inventory.installation.trust, port_group.sample).into())
+            .collect();
+        let same = columns.iter().position(|(purpose, known, ..)| *purpose == port_group.purpose && *known == cells);
         let position = same.unwrap_or_else(|| {
-            columns.push((door.purpose, cells, Vec::new(), Ports::default()));
+            columns.push((port_group.purpose, cells, Vec::new(), Ports::default()));
             columns.len() - 1
         });
-        let (.., pods, ports) = &mut columns[position];
-        pods.extend(Some(node.name().to_owned()).filter(|name| !pods.contains(name)));
-        ports.merge(&door.ports);
+        let (.., names, ports) = &mut columns[position];
+        names.extend(Some(pods.name().to_owned()).filter(|name| !names.contains(name)));
+        ports.merge(&port_group.ports);
     }
     columns.sort_by_key(|column| column.0);
 
     let mut routes = Vec::new();
-    for route in &view.routes {
+    for route in &deployed.routes {
         let subject = &route.place.subject;
         let route = route.purpose.map(|purpose| Route {
             url: route.url.clone(),
@@ -123,7 +129,7 @@ fn workload(view: &View) -> Workload {
     let urls: Vec<_> = routes.iter().map(|route: &Route| (route.url.clone(), route.login.clone())).collect();
     routes.retain(|route| !urls.contains(&(format!("{}/", route.url), route.login.clone())));
 
-    let row = |(index, (role, caller)): (usize, (_, super::callers::Caller))| Row {
+    let row = |(index, (role, caller)): (usize, (_, crate::access::callers::Caller))| Row {
         role,
         from: caller.name(),
         ip: caller.ip,
@@ -131,11 +137,11 @@ fn workload(view: &View) -> Workload {
         access: columns.iter().map(|(_, cells, ..)| cells[index].clone()).collect(),
     };
     Workload {
-        kind: view.workload.kind.name(),
-        namespace: view.namespace.into(),
-        name: view.workload.name.clone(),
+        kind: deployed.workload.kind.name(),
+        namespace: deployed.namespace.into(),
+        name: deployed.workload.name.clone(),
         routes,
-        callers: cast.into_iter().enumerate().map(row).collect(),
+        callers: callers.into_iter().enumerate().map(row).collect(),
         ports: columns
             .into_iter()
             .map(|(purpose, _, pods, ports)| Column { purpose: purpose.name(), pods, numbers: ports.spelled() })

@@ -1,7 +1,8 @@
 //! An explanation as text for 80 columns.
 
 use super::{Cell, Column, Row, Workload};
-use crate::audit::{Verdict, WIDTH, wrapped};
+use crate::audit::{WIDTH, wrapped};
+use crate::istio::Verdict;
 
 const GAP: usize = 2;
 

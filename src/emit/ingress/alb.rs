@@ -1,13 +1,14 @@
 //! The AWS Load Balancer Controller. Ingresses of one `group.name` share a balancer.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::{Dialect, IDLE_TIMEOUT, Rule, check_wildcard_path, escaped, health_path, own};
+use super::{IDLE_TIMEOUT, IngressWriter, Rule, check_regex, check_wildcard_path, escaped, health_path, own};
+use crate::cluster::Inventory;
+use crate::cluster::controllers::alb::{self, PREFIX as ALB};
 use crate::config::{Config, Endpoint, PathType, ServicePort, names};
 use crate::krm::{Code, Labels, Report};
-use crate::plan::{Abilities, Controller, Evidence, Neighbours, Owner, Route};
+use crate::plan::{Abilities, Controller, Owner, Route};
 
-const ALB: &str = "alb.ingress.kubernetes.io/";
 const ADD_SLASH: &str = "raygate-add-slash";
 
 pub struct Alb;
@@ -15,7 +16,6 @@ pub struct Alb;
 impl Controller for Alb {
     fn abilities(&self) -> Abilities {
         Abilities {
-            account: None,
             strips_prefix: Ok(()),
             forwards_auth: Err("Use its own login: the annotation auth-type, as oidc or cognito"),
             carries_grpc: Ok(()),
@@ -23,42 +23,8 @@ impl Controller for Alb {
         }
     }
 
-    fn login(&self, route: &Route, _: &Neighbours) -> Evidence {
-        let value = |key| own(route, ALB, key);
-        let provider = match value("auth-type") {
-            Some("oidc") => value("auth-idp-oidc"),
-            Some("cognito") => value("auth-idp-cognito"),
-            _ => None,
-        };
-        let provider = provider.filter(|_| value("auth-on-unauthenticated-request") != Some("allow"));
-        if provider.or(value("jwt-validation")).or(value("mutual-authentication")).is_none() {
-            return Evidence::Absent(
-                "Add auth-type with auth-idp-oidc or auth-idp-cognito, and do not `allow` unauthenticated requests",
-            );
-        }
-        // An annotation on the Service wins over the Ingress's.
-        if let Owner::Other { annotations, .. } = &route.backend.owner
-            && annotations.keys().any(|key| key.starts_with(&format!("{ALB}auth-")))
-        {
-            return Evidence::Absent("The backend Service's own auth annotations would replace them. Remove those");
-        }
-        let listeners = value("listen-ports").map(|text| serde_json::from_str::<Value>(text).unwrap_or_default());
-        let only_https = listeners.map_or(self.has_tls(route), |listeners| {
-            let has = |protocol| crate::krm::each(&listeners).any(|listener| !listener[protocol].is_null());
-            has("HTTPS") && (!has("HTTP") || value("ssl-redirect").is_some())
-        });
-        match (only_https, provider) {
-            (false, _) => Evidence::Absent(
-                "An ALB skips the login on HTTP listeners. Add ingress.tls or certificate-arn, and ssl-redirect if \
-                 you set listen-ports",
-            ),
-            (true, Some(_)) => Evidence::Evident,
-            (true, None) => Evidence::Possible,
-        }
-    }
-
     fn has_tls(&self, route: &Route) -> bool {
-        !route.tls.is_empty() || own(route, ALB, "certificate-arn").is_some()
+        alb::has_tls(&route.as_ingress_path())
     }
 
     /// Health checks are set on Services, so that they do not split the Ingress.
@@ -78,9 +44,11 @@ impl Controller for Alb {
             || (outer.backend.service == inner.backend.service && inner.stripped().is_some())
     }
 
-    fn check(&self, routes: &[&Route], config: &Config, _: &Neighbours, report: &mut Report) {
+    fn check(&self, routes: &[&Route], config: &Config, _: &Inventory, report: &mut Report) {
         for route in routes {
-            if own(route, ALB, "use-regex-path-match") != Some("true") {
+            if own(route, ALB, "use-regex-path-match") == Some("true") {
+                check_regex(route, false, report);
+            } else {
                 check_wildcard_path(route, &["*"], report);
             }
             if route.stripped().is_some() && names::annotation_key(&transforms_key(route)).is_err() {
@@ -104,7 +72,7 @@ fn transforms_key(route: &Route) -> String {
     format!("{ALB}transforms.{}", route.backend.service)
 }
 
-impl Dialect for Alb {
+impl IngressWriter for Alb {
     fn rules(&self, config: &Config, route: &Route) -> Vec<Rule> {
         let mut rule = Rule::plain(route);
         rule.preset(ALB, "scheme", "internal");

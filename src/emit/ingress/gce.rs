@@ -2,23 +2,21 @@
 
 use std::collections::HashMap;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::{Dialect, IDLE_TIMEOUT, Rule, check_wildcard_path, health_path};
+use super::{IDLE_TIMEOUT, IngressWriter, Rule, check_wildcard_path, health_path};
+use crate::cluster::Inventory;
+use crate::cluster::controllers::gce::{self, BACKEND_CONFIG};
 use crate::config::{Config, Layout};
 use crate::emit::{Object, compact};
 use crate::krm::{Code, Labels, Report};
-use crate::plan::{Abilities, Controller, Evidence, Login, Meta, Neighbours, Owner, Route};
-
-/// An annotation of Services. Given in `ingress.annotations`, it names a BackendConfig to use in place of ours.
-const BACKEND_CONFIG: &str = "cloud.google.com/backend-config";
+use crate::plan::{Abilities, Controller, Login, Meta, Owner, Route};
 
 pub struct Gce;
 
 impl Controller for Gce {
     fn abilities(&self) -> Abilities {
         Abilities {
-            account: None,
             strips_prefix: Err("Give it a host of its own, or use `httpRoute` with GKE's Gateway"),
             forwards_auth: Err("Say mode `annotations`, which turns on Identity-Aware Proxy"),
             carries_grpc: Err(
@@ -26,32 +24,6 @@ impl Controller for Gce {
                  dashboard",
             ),
             removes_authorization: false,
-        }
-    }
-
-    fn login(&self, route: &Route, neighbours: &Neighbours) -> Evidence {
-        let in_force = match &route.backend.owner {
-            Owner::Raygate => route.annotations.get(BACKEND_CONFIG),
-            Owner::Other { annotations, .. } => annotations.get(BACKEND_CONFIG),
-            Owner::Unseen => None,
-        };
-        let named = in_force.map(|text| serde_json::from_str::<Value>(text).unwrap_or_default());
-        let name = named.as_ref().filter(|named| named["ports"].is_null()).and_then(|named| named["default"].as_str());
-        let theirs = name.and_then(|name| {
-            neighbours.find("cloud.google.com", "BackendConfig", route.meta.namespace.as_deref(), name)
-        });
-        let ours = (in_force.is_none() && route.backend.owner == Owner::Raygate)
-            || (name == Some(&config_name(route)) && !route.annotations.contains_key(BACKEND_CONFIG));
-        if theirs.is_some_and(|config| config.value["spec"]["iap"]["enabled"] == true) {
-            Evidence::Evident
-        } else if ours && theirs.is_none() {
-            Evidence::Possible
-        } else {
-            Evidence::Absent(
-                "Identity-Aware Proxy is set for each Service. Annotate the backend with \
-                 cloud.google.com/backend-config: '{\"default\":\"NAME\"}', NAME being raygate's `<Service>-raygate` \
-                 or a BackendConfig in the input that enables it",
-            )
         }
     }
 
@@ -68,7 +40,7 @@ impl Controller for Gce {
         config.map(|value| (BACKEND_CONFIG.to_owned(), value)).into_iter().chain([neg]).collect()
     }
 
-    fn check(&self, routes: &[&Route], config: &Config, _: &Neighbours, report: &mut Report) {
+    fn check(&self, routes: &[&Route], config: &Config, _: &Inventory, report: &mut Report) {
         if !matches!(config.class.as_deref(), Some("gce" | "gce-internal" | "gce-regional-external")) {
             report.add(
                 Code::Unsupported,
@@ -108,7 +80,7 @@ impl Controller for Gce {
 }
 
 fn config_name(route: &Route) -> String {
-    format!("{}-raygate", route.backend.service)
+    gce::config_name(&route.backend.service)
 }
 
 /// Ray needs the longer timeout. Another backend gets ours only for the login, and only if it asks for it.
@@ -123,7 +95,7 @@ fn generates_config(route: &Route) -> bool {
     wanted && !route.annotations.contains_key(BACKEND_CONFIG)
 }
 
-impl Dialect for Gce {
+impl IngressWriter for Gce {
     /// GKE ignores the field, and with no annotation makes a public balancer.
     fn class_is_annotation(&self) -> bool {
         true

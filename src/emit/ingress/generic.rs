@@ -1,16 +1,16 @@
 //! Any other controller: the portable fields of an Ingress, and the user's annotations.
 
-use super::Dialect;
+use super::IngressWriter;
+use crate::cluster::Inventory;
 use crate::config::Config;
 use crate::krm::{Code, Report};
-use crate::plan::{Abilities, Controller, Evidence, Neighbours, Route};
+use crate::plan::{Abilities, Controller, Route};
 
 pub struct Generic;
 
 impl Controller for Generic {
     fn abilities(&self) -> Abilities {
         Abilities {
-            account: None,
             strips_prefix: Err(
                 "Give it a host of its own, or use pathType: ImplementationSpecific with your controller's rewrite \
                  annotation",
@@ -23,15 +23,7 @@ impl Controller for Generic {
         }
     }
 
-    fn login(&self, route: &Route, _: &Neighbours) -> Evidence {
-        if route.annotations.is_empty() {
-            Evidence::Absent("Add your controller's to ingress.annotations")
-        } else {
-            Evidence::Possible
-        }
-    }
-
-    fn check(&self, routes: &[&Route], config: &Config, _: &Neighbours, report: &mut Report) {
+    fn check(&self, routes: &[&Route], config: &Config, _: &Inventory, report: &mut Report) {
         if config.class.is_none() && !routes.is_empty() {
             let message = "with no class the cluster's default controller takes the Ingress, and on GKE that makes a \
                            public balancer. Name the class";
@@ -40,4 +32,4 @@ impl Controller for Generic {
     }
 }
 
-impl Dialect for Generic {}
+impl IngressWriter for Generic {}

@@ -8,10 +8,10 @@ use k8s_openapi::api::networking::v1::{
 };
 use serde_json::json;
 
-use super::{Rule, dialect};
+use super::{IngressWriter, Rule};
 use crate::config::{CLASS_ANNOTATION, Config, Layout, ServicePort, names};
 use crate::emit::Object;
-use crate::plan::{Meta, Route};
+use crate::plan::{Meta, Route, naming};
 
 #[derive(Default)]
 struct Batch<'a> {
@@ -19,17 +19,16 @@ struct Batch<'a> {
     backend_annotations: BTreeMap<String, Option<String>>,
 }
 
-pub fn emit<'a>(config: &Config, routes: impl Iterator<Item = &'a Route>) -> Vec<Object> {
-    let dialect = dialect(config.controller);
+pub(super) fn emit(writer: &dyn IngressWriter, config: &Config, routes: &[&Route]) -> Vec<Object> {
     let per_host = config.spec.ingress.layout == Layout::PerHost;
     let (mut objects, mut services) = (Vec::new(), HashSet::new());
     let mut batches: Vec<Batch> = Vec::new();
     let mut alike: HashMap<_, Vec<usize>> = HashMap::new();
-    for route in routes {
+    for &route in routes {
         if services.insert((&route.meta.namespace, &route.backend.service)) {
-            objects.extend(dialect.service_companion(route));
+            objects.extend(writer.service_companion(route));
         }
-        for rule in dialect.rules(config, route) {
+        for rule in writer.rules(config, route) {
             let host = per_host.then_some(&route.host);
             let key = (&route.meta.namespace, host, rule.suffix, rule.annotations.clone(), rule.companions.clone());
             let candidates = alike.entry(key).or_default();
@@ -54,7 +53,7 @@ pub fn emit<'a>(config: &Config, routes: impl Iterator<Item = &'a Route>) -> Vec
         let Some((route, rule)) = first else { continue };
         let mut name = route.meta.name.clone();
         if per_host && !route.host.is_empty() {
-            name = format!("{name}-{}", route.host.replace('*', "any").replace('.', "-"));
+            name += &naming::host_part(&route.host);
         }
         name += rule.suffix;
         if !taken.insert((route.meta.namespace.clone(), name.clone())) {
@@ -67,12 +66,12 @@ pub fn emit<'a>(config: &Config, routes: impl Iterator<Item = &'a Route>) -> Vec
             .extend(batch.backend_annotations.iter().filter_map(|(key, value)| Some((key.clone(), value.clone()?))));
         let mut spec = spec(&batch.members);
         match &config.class {
-            Some(class) if config.class_annotated || dialect.class_is_annotation() => {
+            Some(class) if config.class_annotated || writer.class_is_annotation() => {
                 annotations.insert(CLASS_ANNOTATION.into(), class.clone());
             }
             class => spec.ingress_class_name.clone_from(class),
         }
-        let mut made = dialect.ingress_companions(&meta, rule, &mut annotations);
+        let mut made = writer.ingress_companions(&meta, rule, &mut annotations);
         made.push(Object::new("networking.k8s.io/v1", "Ingress", &meta, json!(spec)).annotated(&annotations));
         let mut workloads: Vec<_> = batch.members.iter().filter_map(|(route, _)| route.meta.workload).collect();
         workloads.sort_unstable();

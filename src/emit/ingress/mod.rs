@@ -6,23 +6,23 @@ mod generic;
 mod istio;
 mod merge;
 mod nginx;
+mod paths;
 mod traefik;
 
 use std::collections::BTreeMap;
 
+use paths::{check_regex, check_wildcard_path, escaped};
 use serde_json::Value;
 
-pub use merge::emit;
-
-use super::Object;
+use super::{Object, RouteWriter};
 use crate::config::{Config, ControllerName, Endpoint, PathType, ServicePort};
-use crate::krm::{Code, Labels, Report};
+use crate::krm::Labels;
 use crate::plan::{Controller, Meta, Route};
 
 /// Seconds that a connection may be quiet. Log tailing is a websocket, silent while the job is.
 const IDLE_TIMEOUT: u32 = 3600;
 
-pub fn dialect(name: ControllerName) -> &'static dyn Dialect {
+pub(super) fn writer(name: ControllerName) -> &'static dyn RouteWriter {
     match name {
         ControllerName::Istio => &istio::Istio,
         ControllerName::Nginx => &nginx::Nginx,
@@ -33,7 +33,13 @@ pub fn dialect(name: ControllerName) -> &'static dyn Dialect {
     }
 }
 
-pub trait Dialect: Controller {
+impl<T: IngressWriter> RouteWriter for T {
+    fn objects(&self, config: &Config, routes: &[&Route]) -> Vec<Object> {
+        merge::emit(self, config, routes)
+    }
+}
+
+trait IngressWriter: Controller {
     /// Whether it reads the class from the annotation alone.
     fn class_is_annotation(&self) -> bool {
         false
@@ -56,7 +62,7 @@ pub trait Dialect: Controller {
 
 /// One path of an Ingress, with all that it asks of the Ingress around it.
 #[derive(Clone)]
-pub struct Rule {
+struct Rule {
     /// Ends the name of its Ingress.
     suffix: &'static str,
     path: String,
@@ -97,37 +103,11 @@ fn own<'a>(route: &'a Route, prefix: &str, key: &str) -> Option<&'a str> {
     route.annotations.get(&format!("{prefix}{key}")).map(|value| value.trim()).filter(|value| !value.is_empty())
 }
 
-/// A literal path as a regular expression. The plan lets no special character into one but the dot.
-fn escaped(path: &str) -> String {
-    path.replace('.', "\\.")
-}
-
 /// A path that answers 200 without a login, for balancers that probe their targets.
 fn health_path(route: &Route) -> Option<&'static str> {
     match route.endpoint()? {
         Endpoint::Dashboard => Some("/api/gcs_healthz"),
         Endpoint::Serve => Some("/-/healthz"),
         Endpoint::Client => None,
-    }
-}
-
-/// For controllers under which an `ImplementationSpecific` path is exact unless it ends in one of `wildcards`.
-fn check_wildcard_path(route: &Route, wildcards: &[&str], report: &mut Report) {
-    if route.path_type != PathType::ImplementationSpecific {
-        return;
-    }
-    let stem = wildcards.iter().find_map(|wildcard| route.path.strip_suffix(wildcard));
-    if !crate::plan::is_literal(stem.unwrap_or(&route.path)) {
-        let message = format!(
-            "this controller takes no regular expression, only a final `{}`. Use that, or pathType: Prefix",
-            wildcards[0]
-        );
-        report.add(Code::InvalidPath, &route.place, message);
-    } else if stem.is_none() && route.endpoint() == Some(Endpoint::Dashboard) {
-        let message = format!(
-            "this matches one page only, so the dashboard cannot load. End it in `{}`, or use pathType: Prefix",
-            wildcards[0]
-        );
-        report.add(Code::InvalidPath, &route.place, message);
     }
 }

@@ -1,43 +1,22 @@
 //! ingress-nginx. Its annotations cover a whole Ingress, so each behaviour gets one of its own.
 
-use super::{Dialect, IDLE_TIMEOUT, Rule, escaped, own};
-use crate::config::{Account, Config, PathType};
+use super::{IDLE_TIMEOUT, IngressWriter, Rule, check_regex, escaped, own};
+use crate::cluster::Inventory;
+use crate::cluster::controllers::nginx::{self, PREFIX as NGINX};
+use crate::config::{Config, PathType};
 use crate::krm::{Code, Report};
-use crate::plan::{Abilities, Controller, Evidence, Login, Neighbours, Route};
-
-const NGINX: &str = "nginx.ingress.kubernetes.io/";
+use crate::plan::{Abilities, Controller, Login, Route};
 
 pub struct Nginx;
 
 impl Controller for Nginx {
     fn abilities(&self) -> Abilities {
         Abilities {
-            account: Some(Account::new("ingress-nginx", "ingress-nginx")),
             strips_prefix: Ok(()),
             forwards_auth: Ok(()),
             carries_grpc: Ok(()),
             // That takes a snippet, and the controller refuses snippets by default.
             removes_authorization: false,
-        }
-    }
-
-    fn login(&self, route: &Route, _: &Neighbours) -> Evidence {
-        let has = |key| own(route, NGINX, key).is_some();
-        let client_certificate =
-            has("auth-tls-secret") && own(route, NGINX, "auth-tls-verify-client").is_none_or(|v| v == "on");
-        let evident = has("auth-url")
-            || (has("auth-type") && has("auth-secret"))
-            || (client_certificate && !route.tls.is_empty());
-        let global = own(route, NGINX, "enable-global-auth") == Some("true");
-        // Under `satisfy: any`, an allowed address needs no login.
-        if evident && own(route, NGINX, "satisfy") != Some("any") {
-            Evidence::Evident
-        } else if evident || global || has("configuration-snippet") || has("server-snippet") {
-            Evidence::Possible
-        } else {
-            Evidence::Absent(
-                "Add nginx's auth-url, auth-type with auth-secret, auth-tls-secret with TLS, or enable-global-auth",
-            )
         }
     }
 
@@ -47,7 +26,7 @@ impl Controller for Nginx {
         outer.path_type == PathType::ImplementationSpecific && outer.path.len() >= inner.len()
     }
 
-    fn check(&self, routes: &[&Route], config: &Config, _: &Neighbours, report: &mut Report) {
+    fn check(&self, routes: &[&Route], config: &Config, inventory: &Inventory, report: &mut Report) {
         let annotation = |key| config.at("ingress.annotations").key(&format!("{NGINX}{key}"));
         for route in routes {
             let rewrites = own(route, NGINX, "rewrite-target");
@@ -63,8 +42,13 @@ impl Controller for Nginx {
                     "nginx would take this path literally. Add the annotation {NGINX}use-regex or rewrite-target"
                 );
                 report.add(Code::InvalidPath, &route.place, message);
+            } else {
+                check_regex(route, true, report);
             }
             if let Login::Forward { url, sign_in } = &route.login {
+                if let Some(fix) = nginx::lets_others_pass(&route.as_ingress_path()) {
+                    report.add(Code::LoginIneffective, &config.at("ingress.annotations"), fix);
+                }
                 if route.annotations.get(&format!("{NGINX}auth-url")).is_some_and(|theirs| theirs != url) {
                     report.add(
                         Code::LoginIneffective,
@@ -82,7 +66,7 @@ impl Controller for Nginx {
             }
             let passed = own(route, NGINX, "auth-response-headers")
                 .is_some_and(|list| list.to_lowercase().contains("authorization"));
-            if passed && route.hides_authorization && !config.in_mesh() {
+            if passed && route.hides_authorization && !inventory.installation.has_mesh() {
                 let message =
                     "this hands the login's Authorization header to Ray, which answers 401. Take it off the list";
                 report.add(Code::RouteAtRisk, &annotation("auth-response-headers"), message);
@@ -95,7 +79,7 @@ fn pattern(prefix: &str) -> String {
     format!("{}/(.*)", escaped(prefix))
 }
 
-impl Dialect for Nginx {
+impl IngressWriter for Nginx {
     fn rules(&self, config: &Config, route: &Route) -> Vec<Rule> {
         let mut rule = Rule::plain(route);
         if route.is_grpc() {

@@ -2,54 +2,19 @@
 
 use serde_json::{Value, json};
 
-use super::{Dialect, Rule, escaped, own};
-use crate::config::{Account, Config, PathType};
+use super::{IngressWriter, Rule, check_regex, escaped, own};
+use crate::cluster::Inventory;
+use crate::cluster::controllers::traefik::{PREFIX as TRAEFIK, reference};
+use crate::config::{Config, PathType};
 use crate::emit::{Object, compact};
-use crate::krm::{Code, Labels, Report, Resource};
-use crate::plan::{Abilities, Controller, Evidence, Login, Meta, NAMESPACE_WAYS, Neighbours, Route, is_literal};
-
-const TRAEFIK: &str = "traefik.ingress.kubernetes.io/";
+use crate::krm::{Code, Labels, Report};
+use crate::plan::{Abilities, Controller, Login, Meta, NAMESPACE_WAYS, Route, is_literal};
 
 pub struct Traefik;
 
 impl Controller for Traefik {
     fn abilities(&self) -> Abilities {
-        Abilities {
-            account: Some(Account::new("traefik", "traefik")),
-            strips_prefix: Ok(()),
-            forwards_auth: Ok(()),
-            carries_grpc: Ok(()),
-            removes_authorization: true,
-        }
-    }
-
-    fn login(&self, route: &Route, neighbours: &Neighbours) -> Evidence {
-        let listed = own(route, TRAEFIK, "router.middlewares");
-        let references: Vec<_> = listed.into_iter().flat_map(|list| list.split(',')).map(str::trim).collect();
-        let here = route.meta.namespace.as_deref();
-        let defined = |wanted: &&str| {
-            let is = |middleware: &Resource| {
-                reference(middleware.namespace().or(here).unwrap_or_default(), middleware.name()) == *wanted
-            };
-            // Mostly it is in the route's own namespace, under the name that the reference spells.
-            let name = wanted
-                .strip_prefix(here.unwrap_or_default())
-                .and_then(|rest| rest.strip_prefix('-')?.split('@').next());
-            let near = name.and_then(|name| neighbours.find("traefik.io", "Middleware", here, name));
-            near.into_iter().chain(neighbours.of_kind("traefik.io", "Middleware")).find(is)
-        };
-        let specs: Vec<_> = references.iter().filter_map(defined).map(|middleware| &middleware.value["spec"]).collect();
-        let any = |kinds: &[&str]| specs.iter().any(|spec| kinds.iter().any(|kind| !spec[kind].is_null()));
-        if any(&["forwardAuth", "basicAuth", "digestAuth"]) {
-            Evidence::Evident
-        } else if specs.len() < references.len()
-            || any(&["chain", "plugin"])
-            || own(route, TRAEFIK, "router.tls.options").is_some()
-        {
-            Evidence::Possible
-        } else {
-            Evidence::Absent("List your login's Middleware in traefik.ingress.kubernetes.io/router.middlewares")
-        }
+        Abilities { strips_prefix: Ok(()), forwards_auth: Ok(()), carries_grpc: Ok(()), removes_authorization: true }
     }
 
     fn service_annotations(&self, route: &Route) -> Labels {
@@ -60,7 +25,7 @@ impl Controller for Traefik {
         by_service.chain(grpc).map(|(key, value)| (format!("{TRAEFIK}{key}"), value.into())).collect()
     }
 
-    fn check(&self, routes: &[&Route], _: &Config, _: &Neighbours, report: &mut Report) {
+    fn check(&self, routes: &[&Route], _: &Config, _: &Inventory, report: &mut Report) {
         for route in routes {
             if route.meta.namespace.is_none() && !middlewares(route).is_empty() {
                 let message =
@@ -74,15 +39,11 @@ impl Controller for Traefik {
                      {TRAEFIK}router.pathmatcher: PathRegexp"
                 );
                 report.add(Code::InvalidPath, &route.place, message);
+            } else {
+                check_regex(route, false, report);
             }
         }
     }
-}
-
-/// Traefik's name for a Middleware: each run of other characters becomes one hyphen.
-fn reference(namespace: &str, name: &str) -> String {
-    let parts = [namespace, name].into_iter().flat_map(|text| text.split(|c: char| !c.is_ascii_alphanumeric()));
-    format!("{}@kubernetescrd", parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("-"))
 }
 
 /// In the order in which they run.
@@ -102,7 +63,7 @@ fn middlewares(route: &Route) -> Vec<(&'static str, Value)> {
     chain
 }
 
-impl Dialect for Traefik {
+impl IngressWriter for Traefik {
     fn rules(&self, _: &Config, route: &Route) -> Vec<Rule> {
         let mut rule = Rule { companions: middlewares(route), ..Rule::plain(route) };
         if !route.tls.is_empty() {

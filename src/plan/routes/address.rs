@@ -3,27 +3,11 @@
 use anyhow::{Result, bail, ensure};
 
 use super::Written;
+use crate::cluster::Parent;
 use crate::config::placeholder::{Values, near_miss};
 use crate::config::{ControllerName, Endpoint, PathType, names};
 use crate::krm::{Code, Place, Report};
-use crate::plan::{Caller, Input, Owner, Route, Via};
-
-/// The first segments of Kubeflow's own pages and of what its login leaves open.
-const KUBEFLOW_PATHS: [&str; 13] = [
-    "_",
-    "api",
-    "assets",
-    "dex",
-    "jupyter",
-    "katib",
-    "kfam",
-    "kserve-endpoints",
-    "notebook",
-    "oauth2",
-    "pipeline",
-    "tensorboards",
-    "volumes",
-];
+use crate::plan::{Caller, Input, Owner, Route};
 
 pub fn host(written: &Written, values: Values, report: &mut Report) -> Option<String> {
     let text = written.fill(values, report)?;
@@ -81,16 +65,16 @@ pub fn is_literal(path: &str) -> bool {
     path.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/-_.".contains(&byte))
 }
 
-/// Reports what Ray, or the route's carrier, cannot do with this host and path.
+/// Reports what Ray, or the route's controller, cannot do with this host and path.
 pub fn check_fit(input: &Input, route: &Route, host_place: &Place, report: &mut Report) {
-    let config = input.config;
+    let (config, controller) = (input.config, input.controller(route.via));
     let (place, path) = (&route.place, &route.path);
     // ingress-nginx long took a pattern under `Exact`, and KubeRay's own sample relies on that.
     let own_rewrite = route.annotations.contains_key("nginx.ingress.kubernetes.io/rewrite-target");
     let old_style = config.controller == ControllerName::Nginx && route.path_type == PathType::Exact && own_rewrite;
     match (route.path_type, is_literal(path)) {
         (PathType::Prefix, true) => {}
-        _ if route.via != Via::Ingress => {
+        _ if !controller.takes_patterns() => {
             report.add(
                 Code::InvalidPath,
                 place,
@@ -119,16 +103,11 @@ pub fn check_fit(input: &Input, route: &Route, host_place: &Place, report: &mut 
         (PathType::Exact, true) => {}
     }
 
-    let on_kubeflows_gateway = route.callers.contains(&Caller::KubeflowGateway)
-        || (config.on_kubeflow() && route.via == Via::Ingress && config.class.as_deref() == Some("istio"));
-    if route.via == Via::KubeflowGateway {
-        let first = path.split('/').nth(1).unwrap_or_default();
-        if first.is_empty() || KUBEFLOW_PATHS.contains(&first) {
-            let message =
-                format!("{path} would take over Kubeflow's own pages. Use a path such as /ray/{{namespace}}/{{name}}/");
-            report.add(Code::CatchAll, place, message);
-        }
-    } else if on_kubeflows_gateway && route.host.is_empty() {
+    // A controller that does not read `ingress` has no host, and checks its own paths.
+    let istio_class = controller.parents(config, None).contains(&Parent::IngressClass(Some("istio")));
+    let on_kubeflows_gateway = controller.obeys_ingress_settings()
+        && (route.callers.contains(&Caller::KubeflowGateway) || (input.on_kubeflow() && istio_class));
+    if on_kubeflows_gateway && route.host.is_empty() {
         let message = "on Kubeflow's gateway a route for any host would take over Kubeflow's own pages. Name a host, \
                        or use `kubeflowGateway` for a path";
         report.add(Code::CatchAll, host_place, message);
@@ -137,31 +116,28 @@ pub fn check_fit(input: &Input, route: &Route, host_place: &Place, report: &mut 
                        Make sure that it does not, or name the host";
         report.add(Code::RouteAtRisk, host_place, message);
     }
-    if route.via == Via::Ingress {
-        check_controller(input, route, report);
-    }
+    check_controller(input, route, report);
 }
 
 fn check_controller(input: &Input, route: &Route, report: &mut Report) {
-    let (controller, abilities) = (input.config.controller, input.controller.abilities());
+    let controller = input.controller(route.via);
+    let (name, abilities) = (controller.name(input.config), controller.abilities());
     let mut unsupported = |message: String| report.add(Code::Unsupported, &route.place, message);
     if !route.is_grpc() {
         if let (Some(prefix), Err(alternative)) = (route.stripped(), abilities.strips_prefix) {
-            unsupported(format!(
-                "the {controller} controller cannot strip {prefix}, and Ray serves only at `/`. {alternative}"
-            ));
+            unsupported(format!("{name} cannot strip {prefix}, and Ray serves only at `/`. {alternative}"));
         }
     } else if let Err(alternative) = abilities.carries_grpc {
-        unsupported(format!("the {controller} controller cannot carry Ray Client's gRPC. {alternative}"));
+        unsupported(format!("{name} cannot carry Ray Client's gRPC. {alternative}"));
     } else if route.path != "/" || route.path_type == PathType::Exact || route.host.is_empty() {
         unsupported("Ray Client cannot live under a path. Give it a host of its own, with the prefix `/`".into());
-    } else if controller == ControllerName::Istio && route.backend.owner != Owner::Raygate {
+    } else if input.config.controller == ControllerName::Istio && route.backend.owner != Owner::Raygate {
         unsupported(
             "KubeRay's Service marks Ray Client's port as TCP, so Istio would not speak gRPC to it. Use \
              ingress.backend: dedicated on a RayCluster or RayJob"
                 .into(),
         );
-    } else if !input.controller.has_tls(route) {
+    } else if !controller.has_tls(route) {
         report.add(
             Code::TlsGap,
             &route.place,

@@ -4,10 +4,10 @@ use k8s_openapi::api::core::v1::ServiceSpec;
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 
 use super::{Destination, Draft, Written};
+use crate::cluster::Selected;
 use crate::config::placeholder::Values;
-use crate::config::{BackendChoice, Config, Endpoint, ServicePort, Version, names};
+use crate::config::{BackendChoice, Endpoint, ServicePort, Version, names};
 use crate::krm::{Code, Place, Report, labels};
-use crate::plan::neighbours::Leads;
 use crate::plan::{Backend, Input, Owner, Target, Via, naming};
 use crate::ray::{Cluster, KUBEFLOW_KUBERAY, Kind, KubeRayService, LATEST_KUBERAY, Role, Workload};
 
@@ -19,7 +19,7 @@ pub fn resolve(input: &Input, draft: &Draft, values: Values, report: &mut Report
             let workload = &input.workloads[draft.workload?];
             let cluster = workload.cluster.as_ref()?;
             let target = Target { endpoint: *endpoint, workload: draft.workload, port: Some(cluster.port(*endpoint)) };
-            Some((for_endpoint(input.config, draft.via, workload, cluster, *endpoint, report)?, Some(target)))
+            Some((for_endpoint(input, draft.via, workload, cluster, *endpoint, report)?, Some(target)))
         }
         Destination::Service(written, port) => {
             let name = written.fill(values, report)?;
@@ -41,16 +41,18 @@ fn kuberay_backend(workload: &Workload, service: &KubeRayService, port: ServiceP
 }
 
 fn for_endpoint(
-    config: &Config,
+    input: &Input,
     via: Via,
     workload: &Workload,
     cluster: &Cluster,
     endpoint: Endpoint,
     report: &mut Report,
 ) -> Option<Backend> {
-    let selectable =
-        config.in_mesh() || workload.names_its_cluster() || cluster.head.pod.labels.contains_key(workload.pod_label());
-    let chosen = via == Via::KubeflowGateway || config.spec.ingress.backend == BackendChoice::Dedicated;
+    let selectable = input.installation.has_mesh()
+        || workload.names_its_cluster()
+        || cluster.head.pod.labels.contains_key(workload.pod_label());
+    let chosen = !input.controller(via).obeys_ingress_settings()
+        || input.config.spec.ingress.backend == BackendChoice::Dedicated;
     // A Service of ours would take in a RayService's old and new cluster at once. The operator's point at one.
     if workload.kind != Kind::Service && selectable && chosen {
         return Some(dedicated(workload, cluster, endpoint));
@@ -64,12 +66,12 @@ fn for_endpoint(
         Some((service, number))
     };
     let (old, new) = (under(KUBEFLOW_KUBERAY), under(LATEST_KUBERAY));
-    if config.kuberay.is_none() && old != new {
+    if input.installation.kuberay.is_none() && old != new {
         let describe = |found: &Option<(KubeRayService, Option<u16>)>| match found {
             Some((service, Some(number))) => format!("{}:{number}", service.name),
             _ => "no Service".to_owned(),
         };
-        let assumed = if config.on_kubeflow() { "1.3.2, which Kubeflow ships" } else { "1.7" };
+        let assumed = if input.on_kubeflow() { "1.3.2, which Kubeflow ships" } else { "1.7" };
         let message = format!(
             "for the {endpoint} route, KubeRay 1.3.2 makes {} and 1.7 makes {}. raygate assumes {assumed}. Set \
              spec.kuberayVersion",
@@ -78,7 +80,7 @@ fn for_endpoint(
         );
         report.add(Code::KubeRayVersion, &workload.subject.at("metadata.name"), message);
     }
-    match under(assumed_kuberay(config)) {
+    match under(input.installation.assumed_kuberay()) {
         Some((service, Some(number))) => return Some(kuberay_backend(workload, &service, ServicePort::Number(number))),
         Some((service, None)) => {
             let message = format!(
@@ -96,10 +98,6 @@ fn for_endpoint(
         None => report.add(Code::Unsupported, &workload.subject.at("spec"), no_stable_service(workload, selectable)),
     }
     None
-}
-
-fn assumed_kuberay(config: &Config) -> Version {
-    config.kuberay.unwrap_or(if config.on_kubeflow() { KUBEFLOW_KUBERAY } else { LATEST_KUBERAY })
 }
 
 fn no_stable_service(workload: &Workload, selectable: bool) -> String {
@@ -128,14 +126,14 @@ fn for_service(
     namespace: Option<&str>,
     report: &mut Report,
 ) -> Option<(Backend, Option<Target>)> {
-    let leads = input.neighbours.leads(namespace, name);
-    let index = if let Leads::Workload(index) = leads { Some(index) } else { None };
+    let selected = input.selected_by(namespace, name);
+    let index = if let Selected::Workload(index) = selected { Some(index) } else { None };
     let ray =
         index.map(|index| &input.workloads[index]).and_then(|workload| Some((workload, workload.cluster.as_ref()?)));
     let is = |name: &str, number: u16| *port == ServicePort::Number(number) || *port == ServicePort::Name(name.into());
 
     // The backend and its pod's port, or nothing if the Service lacks that port.
-    let found = if let Some((resource, spec)) = input.neighbours.service(namespace, name) {
+    let found = if let Some((resource, spec)) = input.inventory.objects.service(namespace, name) {
         let annotations = labels(&resource.value["metadata"]["annotations"]);
         let owner = Owner::Other { annotations, place: resource.subject().at("metadata.annotations") };
         let backend = Backend {
@@ -152,7 +150,7 @@ fn for_service(
             None => spec.external_name.is_some().then_some((backend, None)),
         }
     } else if let Some((workload, cluster)) = ray {
-        let version = assumed_kuberay(input.config);
+        let version = input.installation.assumed_kuberay();
         let services =
             [version, KUBEFLOW_KUBERAY, LATEST_KUBERAY].map(|v| [workload.head_service(v), workload.serve_service(v)]);
         match services.into_iter().flatten().flatten().find(|service| service.name == *name) {
@@ -171,8 +169,8 @@ fn for_service(
         report.add(Code::MissingPort, place, message);
         return None;
     };
-    let endpoint = match (leads, ray, pod_port) {
-        (Leads::Elsewhere, ..) => return Some((backend, None)),
+    let endpoint = match (selected, ray, pod_port) {
+        (Selected::NotRay, ..) => return Some((backend, None)),
         (_, Some((workload, cluster)), Some(number)) => endpoint_at(workload, cluster, number, place, report)?,
         _ if is("client", 10001) => Endpoint::Client,
         _ if is("serve", 8000) || name.ends_with("-serve-svc") => Endpoint::Serve,

@@ -2,12 +2,9 @@
 
 use std::collections::HashMap;
 
-use serde_json::Value;
-
 use crate::config::{Endpoint, PathType};
-use crate::krm::{Code, Report, Resource, each};
-use crate::plan::{Input, Route, Via};
-use crate::ray::Token;
+use crate::krm::{Code, Report};
+use crate::plan::{Input, Route};
 
 /// The first segments of the dashboard's own pages and API.
 const DASHBOARD_PATHS: [&str; 8] = ["api", "static", "logs", "nodes", "logical", "events", "worker", "task"];
@@ -56,7 +53,7 @@ pub fn report(input: &Input, routes: &[Route], report: &mut Report) {
         }
         if let Some(index) =
             route.ray.filter(|target| target.endpoint == Endpoint::Dashboard).and_then(|target| target.workload)
-            && input.workloads[index].cluster.as_ref().is_some_and(|cluster| cluster.token() != Token::Off)
+            && input.inventory.has_token(&input.workloads[index])
             && *token_hosts.entry((route.via, &route.host)).or_insert(index) != index
         {
             let message = "dashboards on one host share the cookie that holds Ray's token, so each cluster is sent \
@@ -72,7 +69,7 @@ pub fn report(input: &Input, routes: &[Route], report: &mut Report) {
             for outer in outers.filter(|outer| outer.path_type != PathType::Exact) {
                 let next = path[end + 1..].split('/').next().unwrap_or_default();
                 let takes_from_ray = outer.endpoint() == Some(Endpoint::Dashboard) && DASHBOARD_PATHS.contains(&next);
-                let by_controller = inner.via == Via::Ingress && input.controller.shadows(outer, inner);
+                let by_controller = input.controller(inner.via).shadows(outer, inner);
                 if outer.stripped().is_some() || takes_from_ray || by_controller {
                     let message = format!(
                         "{} ({}) lies under {} ({}), and one would take requests meant for the other. Move one of them",
@@ -87,45 +84,29 @@ pub fn report(input: &Input, routes: &[Route], report: &mut Report) {
         }
     }
 
-    for &resource in &input.neighbours.resources {
-        for (via, host, path) in claimed_by(input, resource) {
-            if let Some(route) = by_base.get(&(via, host, base(path))).and_then(|routes| routes.first()) {
-                let message =
-                    format!("{} is also the route to {}. Remove this one, or move either", route.address(), who(route));
-                report.add(Code::DuplicateRoute, &resource.subject().at("spec"), message);
+    report_taken(input, routes, who, report);
+}
+
+/// Reports the routes of the input that take one of our hosts and paths on the same controller or gateway.
+fn report_taken(input: &Input, ours: &[Route], who: impl Fn(&Route) -> String, report: &mut Report) {
+    let theirs = &input.inventory.routes().all;
+    let mut by_host: HashMap<_, HashMap<_, &Route>> = HashMap::new();
+    for route in ours.iter().filter(|_| !theirs.is_empty()) {
+        for parent in input.controller(route.via).parents(input.config, route.meta.namespace.as_deref()) {
+            let host = if route.host.is_empty() { "*" } else { &route.host };
+            // An object without a namespace may be applied to any.
+            for parent in [parent, parent.without_namespace()] {
+                by_host.entry((parent, host.to_owned())).or_default().entry(base(&route.path)).or_insert(route);
             }
         }
     }
-}
-
-/// The hosts and paths that another object in the input takes on the same controller or gateway.
-fn claimed_by<'a>(input: &Input, resource: Resource<'a>) -> Vec<(Via, &'a str, &'a str)> {
-    let (config, spec) = (input.config, &resource.value["spec"]);
-    let class = spec["ingressClassName"].as_str().or(resource.annotation(crate::config::CLASS_ANNOTATION));
-    let parents = config.spec.http_route.iter().flat_map(|route| &route.parent_refs);
-    let mut claims = Vec::new();
-    if resource.is("networking.k8s.io", "Ingress") && class == config.class.as_deref() {
-        for rule in each(&spec["rules"]) {
-            let host = rule["host"].as_str().unwrap_or_default();
-            claims.extend(
-                each(&rule["http"]["paths"]).map(|path| (Via::Ingress, host, path["path"].as_str().unwrap_or("/"))),
-            );
-        }
-    } else if resource.is("networking.istio.io", "VirtualService")
-        && each(&spec["gateways"]).any(|g| g == config.kubeflow_gateway())
-    {
-        let matches = each(&spec["http"])
-            .flat_map(|route| each(&route["match"]))
-            .filter(|_| each(&spec["hosts"]).any(|h| h == "*"));
-        claims
-            .extend(matches.filter_map(|matched| Some((Via::KubeflowGateway, "", matched["uri"]["prefix"].as_str()?))));
-    } else if resource.is("gateway.networking.k8s.io", "HTTPRoute")
-        && parents.into_iter().any(|ours| each(&spec["parentRefs"]).any(|theirs| theirs["name"] == ours.name))
-    {
-        for host in each(&spec["hostnames"]).filter_map(Value::as_str) {
-            let paths = each(&spec["rules"]).map(|rule| rule["matches"][0]["path"]["value"].as_str().unwrap_or("/"));
-            claims.extend(paths.map(|path| (Via::HttpRoute, host, path)));
+    for other in theirs {
+        let hosts = other.hosts.iter().filter_map(|host| by_host.get(&(other.parent, host.to_ascii_lowercase())));
+        let paths = || other.paths.iter().filter(|path| !path.is_empty());
+        for route in hosts.flat_map(|taken| paths().filter_map(|path| taken.get(&base(path)))) {
+            let message =
+                format!("{} is also the route to {}. Remove this one, or move either", route.address(), who(route));
+            report.add(Code::DuplicateRoute, &other.resource.subject().at("spec"), message);
         }
     }
-    claims
 }

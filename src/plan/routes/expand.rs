@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::{Destination, Draft, Written};
+use crate::cluster::may_share;
 use crate::config::placeholder::{NAME, NAMESPACE};
 use crate::config::{Config, Endpoint, Host, HostPath, PathType};
 use crate::krm::{Code, Place, Report};
-use crate::plan::neighbours::may_share;
 use crate::plan::{Input, Via};
 use crate::ray::{Cluster, Workload};
 
@@ -76,7 +76,7 @@ pub fn drafts(input: &Input, report: &mut Report) -> Vec<Draft> {
         if config.obeys_workloads() {
             override_dashboard(workload, cluster, &mut own, report);
         }
-        own.extend(kubeflow_gateway(config, index, namespace));
+        own.extend(kubeflow_gateway(config, index, namespace).filter(|_| input.on_kubeflow()));
         if namespace.is_none() && own.iter().any(|draft| draft.host.text == PLACEHOLDER_HOST) {
             let message = format!(
                 "the namespace is unknown, so the host is the placeholder {}.ray.localhost, which two profiles would \
@@ -155,7 +155,7 @@ fn kubeflow_gateway(config: &Config, index: usize, namespace: Option<&str>) -> O
     let path =
         Written::new(gateway.path.as_deref().unwrap_or("/ray/{namespace}/{name}/"), config.at("kubeflowGateway.path"));
     let host = Written::new("", config.at("kubeflowGateway"));
-    (enabled && config.on_kubeflow()).then(|| gateway_draft(Via::KubeflowGateway, index, namespace, host, path))
+    enabled.then(|| gateway_draft(Via::KubeflowGateway, index, namespace, host, path))
 }
 
 /// A workload's own host, path, pathType and TLS replace those of its first dashboard route of each kind.
@@ -198,13 +198,13 @@ fn namespaces<'a>(input: &Input<'a>, entry: &Entry<'a>, report: &mut Report) -> 
     if !entry.mentions(NAMESPACE) || found.is_empty() {
         found.extend(input.workloads.iter().filter_map(|workload| workload.namespace.as_deref()));
         let own_or_given =
-            |r: &crate::krm::Resource<'a>| r.namespace().or(input.namespace.filter(|_| r.is("", "Service")));
-        found.extend(input.neighbours.resources.iter().filter_map(own_or_given));
+            |r: &crate::krm::Resource<'a>| r.namespace().or(input.inventory.namespace.filter(|_| r.is("", "Service")));
+        found.extend(input.inventory.objects.all.iter().filter_map(own_or_given));
         if found.len() > 1 {
             let message = "the input spans namespaces. Name the one that holds this host's Services";
             report.add(Code::NamespaceUnknown, &entry.host_place.key("namespace"), message);
             return Vec::new();
         }
     }
-    if found.is_empty() { vec![input.namespace] } else { found.into_iter().map(Some).collect() }
+    if found.is_empty() { vec![input.inventory.namespace] } else { found.into_iter().map(Some).collect() }
 }

@@ -1,10 +1,11 @@
 //! The login in front of each route, and who then arrives at the pod.
 
 use super::Written;
+use crate::cluster::controllers::Evidence;
 use crate::config::placeholder::Values;
-use crate::config::{Account, AuthMode, Config, ControllerName, Endpoint, GATEWAY_GRANTED, Version};
+use crate::config::{AuthMode, Config, Endpoint, GATEWAY_GRANTED};
 use crate::krm::{Code, Report};
-use crate::plan::{Caller, Evidence, Input, Login, Route, Via};
+use crate::plan::{Caller, Input, Login, Route, Via};
 use crate::ray::{Token, Workload};
 
 const CHOICES: &str = "Set ingress.auth.mode to `forward` (with auth.url, such as oauth2-proxy), `annotations` (the \
@@ -15,12 +16,13 @@ const CHOICES: &str = "Set ingress.auth.mode to `forward` (with auth.url, such a
 pub fn decide(input: &Input, route: &mut Route, values: Values, report: &mut Report) {
     let config = input.config;
     let workload = route.ray.and_then(|target| target.workload).map(|index| &input.workloads[index]);
-    let own_gateway = on_kubeflows_gateway(config, route.via);
-    let token = token_guards(config, route, workload);
+    let own_gateway = input.on_kubeflow() && input.controller(route.via).is_kubeflows_gateway(config);
+    let token = token_guards(input, route, workload);
 
-    route.login = match route.via {
-        Via::KubeflowGateway => Login::Kubeflow,
-        _ => choose(input, route, own_gateway, token, values, report).unwrap_or(Login::None),
+    route.login = if input.controller(route.via).obeys_ingress_settings() {
+        choose(input, route, own_gateway, token, values, report).unwrap_or(Login::None)
+    } else {
+        Login::Kubeflow
     };
     let behind_proxy = own_gateway || matches!(route.login, Login::Forward { .. } | Login::Annotations);
     let asked_for = config.spec.ingress.auth.keep_authorization && route.endpoint() == Some(Endpoint::Serve);
@@ -35,9 +37,9 @@ pub fn decide(input: &Input, route: &mut Route, values: Values, report: &mut Rep
 
     if own_gateway {
         route.callers = vec![Caller::KubeflowGateway];
-    } else if config.in_mesh() {
+    } else if input.installation.has_mesh() {
         route.callers = controller_identity(input, route.via, report);
-        if config.on_kubeflow() && !token && !config.spec.ingress.source.trusted {
+        if input.on_kubeflow() && !token && !config.spec.ingress.source.trusted {
             let message = "a shared controller carries every tenant's traffic: a tenant could aim an ExternalName \
                            Service and an Ingress of their own at this backend, and arrive as the controller. Turn on \
                            Ray's token authentication (it guards the dashboard and Ray Client only), or prevent that \
@@ -46,37 +48,16 @@ pub fn decide(input: &Input, route: &mut Route, values: Values, report: &mut Rep
         }
     }
     if let Some(workload) = workload {
-        let relied_on = token && !own_gateway && (route.login == Login::RayToken || config.on_kubeflow());
+        let relied_on = token && !own_gateway && (route.login == Login::RayToken || input.on_kubeflow());
         warn_of_unseen_token(config, workload, relied_on, report);
     }
 }
 
-fn on_kubeflows_gateway(config: &Config, via: Via) -> bool {
-    let ingress = &config.spec.ingress;
-    let named = config.source == Some(Account::kubeflow_gateway());
-    let other = (config.source.is_some() && !named) || !ingress.source.ip_blocks.is_empty();
-    config.on_kubeflow()
-        && match via {
-            Via::KubeflowGateway => true,
-            // Beside an HTTPRoute, `source` describes that route's gateway.
-            Via::Ingress => {
-                let by_class = config.class.as_deref() == Some("istio") && (!other || config.spec.http_route.is_some());
-                config.controller == ControllerName::Istio && (by_class || (named && !other))
-            }
-            Via::HttpRoute => !other && (named || ingress.auth.mode == Some(AuthMode::Kubeflow)),
-        }
-}
-
 /// Whether Ray's token guards what this route leads to. For pods that cannot be seen, the user's word counts.
-fn token_guards(config: &Config, route: &Route, workload: Option<&Workload>) -> bool {
-    let cluster = workload.filter(|workload| !workload.external).and_then(|workload| workload.cluster.as_ref());
+fn token_guards(input: &Input, route: &Route, workload: Option<&Workload>) -> bool {
+    let said = input.config.spec.ingress.auth.mode == Some(AuthMode::RayToken);
     route.endpoint().is_some_and(|endpoint| endpoint != Endpoint::Serve)
-        && match cluster.map(crate::ray::Cluster::token) {
-            None => config.spec.ingress.auth.mode == Some(AuthMode::RayToken),
-            Some(Token::Off) => false,
-            Some(Token::ByEnvironment) => true,
-            Some(Token::ByOptions) => config.kuberay.is_none_or(|version| version >= Version(1, 5, 1)),
-        }
+        && workload.filter(|workload| !workload.external).map_or(said, |workload| input.inventory.has_token(workload))
 }
 
 fn warn_of_unseen_token(config: &Config, workload: &Workload, relied_on: bool, report: &mut Report) {
@@ -98,8 +79,7 @@ fn choose(
 ) -> Option<Login> {
     let config = input.config;
     let auth = &config.spec.ingress.auth;
-    let evidence =
-        if route.via == Via::Ingress { input.controller.login(route, input.neighbours) } else { http_evidence(route) };
+    let evidence = input.controller(route.via).login(config, route, &input.inventory.objects);
     let inferred = [
         (auth.url.is_some(), AuthMode::Forward),
         (own_gateway, AuthMode::Kubeflow),
@@ -139,31 +119,14 @@ fn choose(
     None
 }
 
-/// An HTTPRoute carries the annotations only in place of the Ingress, and no Ingress controller reads them there.
-fn http_evidence(route: &Route) -> Evidence {
-    if route.annotations.keys().any(|key| !key.contains("ingress.kubernetes.io/")) {
-        return Evidence::Possible;
-    }
-    Evidence::Absent(
-        "An Ingress controller's do not guard an HTTPRoute. Give the gateway's own with ingress.enabled: false, or \
-         attach its login policy to the route and say mode `none`",
-    )
-}
-
 fn forward(input: &Input, via: Via, values: Values, report: &mut Report) -> Option<Login> {
     let config = input.config;
-    let (carrier, ability) = match via {
-        Via::Ingress => (format!("the {} controller", config.controller), input.controller.abilities().forwards_auth),
-        _ => (
-            "a standard HTTPRoute".into(),
-            Err("Use `rayToken`, or attach your gateway's login policy and say mode `none`"),
-        ),
-    };
-    if let Err(alternative) = ability {
+    let controller = input.controller(via);
+    if let Err(alternative) = controller.abilities().forwards_auth {
         report.add(
             Code::Unsupported,
             &config.at("ingress.auth"),
-            format!("{carrier} has no forward authentication. {alternative}"),
+            format!("{} has no forward authentication. {alternative}", controller.name(config)),
         );
         return None;
     }
@@ -176,12 +139,9 @@ fn forward(input: &Input, via: Via, values: Values, report: &mut Report) -> Opti
 fn controller_identity(input: &Input, via: Via, report: &mut Report) -> Vec<Caller> {
     let config = input.config;
     let blocks = &config.spec.ingress.source.ip_blocks;
-    // Under a class of its own, an Istio gateway on Kubeflow is not the usual one.
-    let other_gateway = config.on_kubeflow() && config.controller == ControllerName::Istio;
-    let usual =
-        input.controller.abilities().account.filter(|_| via == Via::Ingress && blocks.is_empty() && !other_gateway);
+    let usual = input.controller(via).usual_account(config).filter(|_| blocks.is_empty());
     let account = config.source.clone().or(usual);
-    if config.on_kubeflow() && account == Some(Account::kubeflow_gateway()) {
+    if account.is_some() && account.as_ref() == input.installation.login_gateway() {
         report.add(Code::GatewayGranted, &config.at("ingress.source.serviceAccount"), GATEWAY_GRANTED);
         return Vec::new();
     }

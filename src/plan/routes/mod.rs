@@ -11,7 +11,7 @@ mod tls;
 pub use address::is_literal;
 pub use backend::target_port;
 
-use super::{Input, Login, Meta, Plan, Route, Via, naming, policy::NAMESPACE_WAYS};
+use super::{Input, Login, Meta, NAMESPACE_WAYS, Plan, Route, Via, naming};
 use crate::config::placeholder::{self, Values};
 use crate::config::{Endpoint, PathType, ServicePort, Tls};
 use crate::krm::{Code, Place, Report};
@@ -67,8 +67,10 @@ enum Destination {
 pub fn plan(input: &Input, plan: &mut Plan, report: &mut Report) {
     let mut routes: Vec<_> =
         expand::drafts(input, report).iter().filter_map(|draft| route(input, draft, report)).collect();
-    let ingress: Vec<_> = routes.iter().filter(|route| route.via == Via::Ingress).collect();
-    input.controller.check(&ingress, input.config, input.neighbours, report);
+    for via in Via::ALL {
+        let own: Vec<_> = routes.iter().filter(|route| route.via == via).collect();
+        input.controller(via).check(&own, input.config, input.inventory, report);
+    }
     conflicts::report(input, &routes, report);
     support::plan(input, &routes, plan, report);
     plan.routes.append(&mut routes);
@@ -83,11 +85,8 @@ fn route(input: &Input, draft: &Draft, report: &mut Report) -> Option<Route> {
     let host = address::host(&draft.host, values, report);
     let path = address::path(&draft.path, draft.path_type, values, report);
     let tls = host.as_ref().and_then(|host| tls::for_host(&draft.tls, host, values, report));
-    let written = config.spec.ingress.annotations.iter().filter(|_| match draft.via {
-        Via::Ingress => true,
-        Via::HttpRoute => config.spec.ingress.enabled == Some(false),
-        Via::KubeflowGateway => false,
-    });
+    let written =
+        config.spec.ingress.annotations.iter().filter(|_| input.controller(draft.via).takes_annotations(config));
     let annotations = written.filter_map(|(key, text)| {
         Some((key.clone(), Written::new(text, config.at("ingress.annotations").key(key)).fill(values, report)?))
     });

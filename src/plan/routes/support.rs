@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::config::Endpoint;
 use crate::krm::{Code, Labels, Report};
 use crate::plan::{
-    Caller, HeaderFilter, Input, Listener, Meta, Owner, Plan, Removal, Route, Service, Target, Via, naming, ports,
+    Caller, HeaderFilter, Input, Listener, Meta, Owner, Plan, Removal, Route, Service, Target, naming, ports,
 };
 use crate::ray::{Cluster, Kind, LATEST_KUBERAY, Workload};
 
@@ -13,8 +13,7 @@ pub fn plan(input: &Input, routes: &[Route], plan: &mut Plan, report: &mut Repor
     let mut services = HashMap::new();
     let mut filters = HashMap::new();
     for route in routes {
-        let annotations =
-            if route.via == Via::Ingress { input.controller.service_annotations(route) } else { Labels::new() };
+        let annotations = input.controller(route.via).service_annotations(route);
         report_missing_annotations(input, route, &annotations, report);
         let Some(Target { endpoint, workload: Some(index), port: Some(port) }) = route.ray else { continue };
         let workload = &input.workloads[index];
@@ -65,9 +64,12 @@ fn removal(input: &Input, route: &Route) -> Option<Removal> {
     if route.callers.contains(&Caller::KubeflowGateway) {
         return Some(Removal::KubeflowLogin { authorization: route.hides_authorization });
     }
-    let left_in = route.via == Via::Ingress && !input.controller.abilities().removes_authorization;
-    (input.config.in_mesh() && route.hides_authorization && left_in && route.endpoint() == Some(Endpoint::Dashboard))
-        .then_some(Removal::Authorization)
+    let left_in = !input.controller(route.via).abilities().removes_authorization;
+    (input.installation.has_mesh()
+        && route.hides_authorization
+        && left_in
+        && route.endpoint() == Some(Endpoint::Dashboard))
+    .then_some(Removal::Authorization)
 }
 
 /// It selects the head alone, which is the one node sure to run a Serve proxy.
@@ -103,7 +105,7 @@ fn report_missing_annotations(input: &Input, route: &Route, needed: &Labels, rep
 fn check_pods(input: &Input, route: &Route, workload: &Workload, cluster: &Cluster, port: u16, report: &mut Report) {
     let subject = &workload.subject;
     let head_only = route.endpoint() != Some(Endpoint::Serve) || route.backend.owner == Owner::Raygate;
-    for group in workload.groups().filter(|group| input.config.in_mesh() && (group.is_head || !head_only)) {
+    for group in workload.groups().filter(|group| input.installation.has_mesh() && (group.is_head || !head_only)) {
         if let Some(field) = group.pod.bypasses_sidecar(port) {
             let message = "a route leads to this pod, and the check on its callers runs in the sidecar that this \
                            field keeps out. Remove the field, or switch off this workload's routes";

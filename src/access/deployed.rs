@@ -1,0 +1,130 @@
+//! One workload as it will run: its pods, their ports, and the routes that lead to them.
+
+use super::pods::{Pods, PortGroup, Purpose};
+use crate::cluster::routes::{Login, kuberay};
+use crate::cluster::{FALLBACK_NAMESPACE, Inventory, Proxy, Service};
+use crate::config::Endpoint;
+use crate::istio::Policy;
+use crate::krm::Place;
+use crate::ray::{Cluster, Role, Workload};
+
+pub struct Deployed<'s> {
+    pub inventory: &'s Inventory<'s>,
+    pub workload: &'s Workload,
+    pub cluster: &'s Cluster,
+    pub namespace: &'s str,
+    /// The head first.
+    pub groups: Vec<(Pods<'s>, Vec<PortGroup>)>,
+    pub routes: Vec<Route<'s>>,
+}
+
+/// One URL, followed to the pod.
+pub struct Route<'s> {
+    /// Its position among the inventory's routes; nothing if the workload itself asks for it.
+    pub position: Option<usize>,
+    pub place: Place,
+    pub url: String,
+    pub service: &'s str,
+    /// The pod's port; nothing if the Service lacks the one that the route names.
+    pub port: Option<u16>,
+    /// Nothing if Ray does not listen there.
+    pub purpose: Option<Purpose>,
+    pub proxy: Proxy<'s>,
+    pub login: Login,
+}
+
+impl<'s> Deployed<'s> {
+    /// A RayJob that borrows a cluster has no pods of its own, and is left out.
+    pub fn all(inventory: &'s Inventory<'s>) -> impl Iterator<Item = Self> {
+        inventory.workloads.iter().filter_map(|workload| Self::new(inventory, workload))
+    }
+
+    pub fn new(inventory: &'s Inventory<'s>, workload: &'s Workload) -> Option<Self> {
+        let cluster = workload.cluster.as_ref()?;
+        let namespace = workload.namespace.as_deref().unwrap_or(FALLBACK_NAMESPACE);
+        let groups: Vec<_> = workload.groups().map(|group| Pods::new(inventory, workload, namespace, group)).collect();
+        let (mut routes, mut seen) = (Vec::new(), std::collections::HashSet::new());
+        for pods in &groups {
+            for service in pods.services.iter().filter(|&&service| seen.insert(std::ptr::from_ref(service))) {
+                for position in inventory.routes().to(namespace, &service.name) {
+                    routes.extend(through(inventory, position, service, pods));
+                }
+            }
+        }
+        let own = kuberay::published(workload).into_iter();
+        routes.extend(own.chain(kuberay::ingress(workload, cluster, &inventory.route_context())).map(|route| Route {
+            position: None,
+            place: workload.subject.field(&route.field),
+            url: route.url,
+            service: "",
+            port: Some(route.port),
+            purpose: None,
+            proxy: route.proxy,
+            login: route.login,
+        }));
+
+        let serve = cluster.port(Endpoint::Serve);
+        let is_served = routes.iter().any(|route| route.port == Some(serve) && route.proxy != Proxy::None);
+        let undeclared = (is_served && cluster.head.port(Role::Serve).is_none()).then_some(serve);
+        let with_ports = |pods: Pods<'s>| {
+            let ports = pods.port_groups(undeclared.filter(|_| pods.group.is_head));
+            (pods, ports)
+        };
+        let groups = groups.into_iter().map(with_ports).collect();
+        let deployed = Self { inventory, workload, cluster, namespace, groups, routes: Vec::new() };
+        for route in &mut routes {
+            let found = route.port.and_then(|port| deployed.port_groups().find(|(_, some)| some.ports.contains(port)));
+            route.purpose = found.map(|(_, some)| some.purpose);
+            route.login = route.login.max(deployed.login_at_the_pod(route.purpose));
+        }
+        Some(Self { routes, ..deployed })
+    }
+
+    /// Ray's token, or a policy that asks for a JWT or a provider.
+    fn login_at_the_pod(&self, purpose: Option<Purpose>) -> Login {
+        if purpose.is_some_and(|purpose| self.token_guards(purpose)) {
+            return Login::RayToken;
+        }
+        Login::possible_if(self.head().in_mesh() && self.head().policies().any(Policy::asks_for_login))
+    }
+
+    pub fn token_guards(&self, purpose: Purpose) -> bool {
+        self.inventory.has_token(self.workload) && matches!(purpose, Purpose::Dashboard | Purpose::Client)
+    }
+
+    pub fn head(&self) -> &Pods<'s> {
+        &self.groups[0].0
+    }
+
+    pub fn port_groups(&self) -> impl Iterator<Item = (&Pods<'s>, &PortGroup)> {
+        self.groups.iter().flat_map(|(pods, ports)| ports.iter().map(move |some| (pods, some)))
+    }
+}
+
+/// One route for each URL and each port of `service` that it takes, or with no port if it takes none.
+fn through<'s>(inventory: &'s Inventory<'s>, position: usize, service: &'s Service<'s>, pods: &Pods) -> Vec<Route<'s>> {
+    let route = &inventory.routes().all[position];
+    let proxy = inventory.installation.proxy(route.parent);
+    let login = route.login(&service.annotations, &inventory.route_context());
+    let wanted = route.backend.as_ref().and_then(|backend| backend.port.as_ref());
+    let taken = service.ports.iter().filter(|port| wanted.is_none_or(|wanted| port.is(wanted)));
+    let mut ports: Vec<_> = taken.map(|port| (port.number, port.target(&pods.group.pod))).collect();
+    if ports.is_empty() {
+        ports.push((0, None));
+    }
+    let mut found = Vec::new();
+    for (number, port) in ports {
+        let urls = if proxy == Proxy::None { vec![format!("<{}>:{number}", service.name)] } else { route.urls(proxy) };
+        found.extend(urls.into_iter().map(|url| Route {
+            position: Some(position),
+            place: route.place(),
+            url,
+            service: &service.name,
+            port,
+            purpose: None,
+            proxy,
+            login,
+        }));
+    }
+    found
+}

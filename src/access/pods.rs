@@ -1,0 +1,185 @@
+//! The pods of one group, as a caller meets them: behind Services and a sidecar.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use super::ports::{Ports, pieces};
+use crate::cluster::Service;
+use crate::cluster::{Injection, Inventory};
+use crate::istio::{Decision, Ground, PeerAuthentication, Policy, Protocol, Request, Sidecar};
+use crate::krm::{Place, Subject};
+use crate::ray::{Group, Role, Workload};
+
+pub struct Pods<'s> {
+    pub group: &'s Group,
+    pub account: String,
+    /// The oldest first.
+    pub services: Vec<&'s Service<'s>>,
+    /// Nothing outside a mesh.
+    pub sidecar: Option<Sidecar<'s>>,
+    pub injection: Injection,
+    subject: &'s Subject,
+    /// The ports that Services name.
+    listed: BTreeMap<u16, Listing>,
+}
+
+#[derive(Clone, Copy)]
+struct Listing {
+    protocol: Protocol,
+    headless: bool,
+}
+
+/// What callers want of a port. The ports that only Ray's own processes use count as one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Purpose {
+    Dashboard,
+    Gcs,
+    Client,
+    Serve,
+    Metrics,
+    Internal,
+}
+
+impl Purpose {
+    fn of(role: Role) -> Self {
+        match role {
+            Role::Dashboard => Self::Dashboard,
+            Role::Gcs => Self::Gcs,
+            Role::Client => Self::Client,
+            Role::Serve | Role::ServeExtra => Self::Serve,
+            _ if role.is_metrics() => Self::Metrics,
+            _ => Self::Internal,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Dashboard => "dashboard",
+            Self::Gcs => "gcs",
+            Self::Client => "client",
+            Self::Serve => "serve",
+            Self::Metrics => "metrics",
+            Self::Internal => "internal",
+        }
+    }
+}
+
+/// Ports that no Service or rule tells apart, so that one of them answers for all.
+pub struct PortGroup {
+    pub purpose: Purpose,
+    pub sample: u16,
+    pub ports: Ports,
+}
+
+impl<'s> Pods<'s> {
+    pub fn new(inventory: &'s Inventory<'s>, workload: &'s Workload, namespace: &'s str, group: &'s Group) -> Self {
+        let labels = workload.pod_labels(group);
+        let (own, root) = ([Some(namespace), None], Some(inventory.installation.root_namespace.as_str()));
+        let mut services = inventory.services().selecting(&own, &labels);
+        services.sort_by_cached_key(|service| service.rank());
+        let sidecar = inventory.installation.has_mesh().then(|| {
+            let mut policies = inventory.policies().authorization.selecting(&[Some(namespace), None, root], &labels);
+            policies.retain(|policy| !policy.has_targets);
+            let local =
+                if root == Some(namespace) { Vec::new() } else { inventory.policies().peers.selecting(&own, &labels) };
+            let peers = PeerAuthentication::in_force(&local, &inventory.policies().peers.selecting(&[root], &labels));
+            Sidecar { namespace, trust: &inventory.installation.trust, policies, peers }
+        });
+        let (account, injection) = (workload.account(group), inventory.injection(workload, &group.pod));
+        Self {
+            group,
+            account,
+            injection,
+            subject: &workload.subject,
+            listed: listings(&services, group),
+            services,
+            sidecar,
+        }
+    }
+
+    /// `head`, or the name of the worker group.
+    pub fn name(&self) -> &'s str {
+        match self.group.name.as_str() {
+            _ if self.group.is_head => "head",
+            "" | "head" => "worker",
+            name => name,
+        }
+    }
+
+    pub fn policies(&self) -> impl Iterator<Item = &'s Policy> {
+        self.sidecar.iter().flat_map(|sidecar| &sidecar.policies).copied()
+    }
+
+    /// Whether its own calls carry its identity.
+    pub fn in_mesh(&self) -> bool {
+        self.sidecar.is_some() && !matches!(self.injection, Injection::Refused(_))
+    }
+
+    /// The field that lets traffic to `port` arrive without passing a sidecar.
+    pub fn bypass(&self, port: u16) -> Option<Place> {
+        match &self.injection {
+            Injection::Refused(place) => Some(place.clone()),
+            _ => self.group.pod.bypasses_sidecar(port).map(|field| self.subject.field(&field)),
+        }
+    }
+
+    pub fn is_listed(&self, port: u16) -> bool {
+        self.listed.contains_key(&port)
+    }
+
+    /// Whether a sidecar that calls the pod's own address on `port` knows to use mTLS.
+    pub fn is_listed_headless(&self, port: u16) -> bool {
+        self.listed.get(&port).is_some_and(|listing| listing.headless)
+    }
+
+    pub fn protocol(&self, port: u16) -> Protocol {
+        self.listed.get(&port).map_or(Protocol::Http, |listing| listing.protocol)
+    }
+
+    /// With `only`, as if that were the one ALLOW rule.
+    pub fn decide(&self, request: &Request, only: Option<(&Policy, usize)>) -> Decision<'s> {
+        match (&self.sidecar, self.bypass(request.port)) {
+            (None, _) => Decision::admitted(Ground::NoMesh),
+            (Some(_), Some(place)) => Decision::admitted(Ground::NoSidecar(place.into())),
+            (Some(sidecar), None) => sidecar.decide(request, self.protocol(request.port), only),
+        }
+    }
+
+    /// Every port that Ray listens on. `routed_serve` is a Serve port that a route shows and the pod does not declare.
+    pub fn port_groups(&self, routed_serve: Option<u16>) -> Vec<PortGroup> {
+        let annotations = self.group.pod.annotations.iter().filter(|(key, _)| key.contains("sidecar.istio.io/"));
+        let excluded = annotations.flat_map(|(_, list)| list.split(',')).filter_map(|port| port.trim().parse().ok());
+        let named: HashSet<u16> = self.sidecar.iter().flat_map(Sidecar::named_ports).chain(excluded).collect();
+        let cuts: BTreeSet<u16> = named.iter().chain(self.listed.keys()).copied().collect();
+
+        let mut port_groups = BTreeMap::new();
+        let serve = routed_serve.map(|port| (Role::Serve, port, port));
+        for (role, first, last) in self.group.listening().into_iter().chain(serve) {
+            for (sample, end) in pieces(first, last, cuts.range(first..=last).copied()) {
+                let purpose = Purpose::of(role);
+                let listing = self.listed.get(&sample).map(|listing| (listing.protocol as u8, listing.headless));
+                let port_group = port_groups.entry((purpose, named.get(&sample), listing));
+                port_group
+                    .or_insert_with(|| PortGroup { purpose, sample, ports: Ports::default() })
+                    .ports
+                    .add(sample, end);
+            }
+        }
+        port_groups.into_values().collect()
+    }
+}
+
+fn listings(services: &[&Service], group: &Group) -> BTreeMap<u16, Listing> {
+    let mut listed: BTreeMap<u16, (Listing, bool)> = BTreeMap::new();
+    for service in services {
+        for (number, port) in service.ports.iter().filter_map(|port| Some((port.target(&group.pod)?, port))) {
+            let first = (Listing { protocol: port.protocol, headless: false }, service.resource.is_none());
+            let (listing, by_kuberay) = listed.entry(number).or_insert(first);
+            listing.headless |= service.headless && port.number == number;
+            // KubeRay's Service comes a moment after the manifests, and wins by its name only in the same second.
+            if *by_kuberay && service.resource.is_some() && listing.protocol != port.protocol {
+                listing.protocol = Protocol::Contested;
+            }
+        }
+    }
+    listed.into_iter().map(|(number, (listing, _))| (number, listing)).collect()
+}

@@ -1,0 +1,185 @@
+//! Whether a cluster works behind its sidecars: its ports, its node addresses, and the calls that it lives on.
+
+use super::{as_caller, example};
+use crate::access::Deployed;
+use crate::access::Ports;
+use crate::access::callers::Caller;
+use crate::access::{Pods, PortGroup, Purpose};
+use crate::audit::question::reason;
+use crate::cluster::{Injection, Visibility, operator_step};
+use crate::config::{Account, Endpoint};
+use crate::istio::{Action, Verdict};
+use crate::krm::{Code, Report};
+use crate::ray::{ADDRESS, INJECT, Kind};
+
+pub fn check(deployed: &Deployed, report: &mut Report) {
+    for (index, (pods, port_groups)) in deployed.groups.iter().enumerate() {
+        // The workers of one group call each other too. A head has no second pod.
+        let peers = deployed.groups.iter().enumerate().filter(|(other, _)| *other != index || index > 0);
+        let peers: Vec<_> = peers.map(|(_, (peer, _))| peer).collect();
+        unlisted(deployed, pods, port_groups, &peers, report);
+        shut_out(deployed, pods, port_groups, &peers, report);
+        address(deployed, pods, report);
+        unseen_sidecar(deployed, pods, report);
+    }
+    job_callers(deployed, report);
+}
+
+/// A policy is only as sure as the sidecar that enforces it.
+fn unseen_sidecar(deployed: &Deployed, pods: &Pods, report: &mut Report) {
+    let relied_on = pods.policies().any(|policy| policy.enforces(Action::Allow) || policy.enforces(Action::Deny));
+    if relied_on && pods.injection == Injection::IfNamespaceAsks {
+        let message = format!(
+            "the policies hold only if the Namespace {} has the label istio-injection=enabled, and it is not in the \
+             input. Add it, or set this label to \"true\"",
+            deployed.namespace
+        );
+        let field = pods.group.pod.field.join("metadata.labels").key(INJECT);
+        report.add(Code::SidecarUnseen, &deployed.workload.subject.field(&field), message);
+    }
+}
+
+fn unlisted(deployed: &Deployed, pods: &Pods, port_groups: &[PortGroup], peers: &[&Pods], report: &mut Report) {
+    let Some(peer) = peers.iter().find(|peer| pods.in_mesh() && peer.in_mesh()) else { return };
+    let mut ports = Ports::default();
+    for port_group in port_groups
+        .iter()
+        .filter(|port_group| port_group.purpose == Purpose::Internal && !pods.is_listed_headless(port_group.sample))
+    {
+        ports.merge(&port_group.ports);
+    }
+    let flags = pods.group.unpinned();
+    let missing = ports.first().map(|_| format!("no headless Service lists {ports}"));
+    let random = (!flags.is_empty()).then(|| format!("Ray picks ports at random for want of {}", flags.join(", ")));
+    let faults: Vec<_> = missing.into_iter().chain(random).collect();
+    if !faults.is_empty() {
+        let message = format!(
+            "{}. A sidecar calls such a port in plaintext, so when {} calls these pods, either it is refused and \
+             tasks hang, or the port is open to anyone. Pin each port and list it, or run the manifests through \
+             raygate",
+            faults.join(", and "),
+            as_caller(deployed, peer).name(),
+        );
+        report.add(
+            Code::PortsUnlisted,
+            &deployed.workload.subject.field(&pods.group.field.key("rayStartParams")),
+            message,
+        );
+    }
+}
+
+fn shut_out(deployed: &Deployed, pods: &Pods, port_groups: &[PortGroup], peers: &[&Pods], report: &mut Report) {
+    let mut callers: Vec<(Caller, &Pods)> = Vec::new();
+    for &peer in peers {
+        let caller = as_caller(deployed, peer);
+        if callers.iter().all(|(earlier, _)| *earlier != caller) {
+            callers.push((caller, peer));
+        }
+    }
+    for (caller, peer) in callers {
+        let (mut ports, mut first) = (Ports::default(), None);
+        for port_group in
+            port_groups.iter().filter(|port_group| matches!(port_group.purpose, Purpose::Gcs | Purpose::Internal))
+        {
+            // Ray's calls are gRPC, and a rule for GET alone would not let them through.
+            let mut request = caller.request(&deployed.inventory.installation.trust, port_group.sample);
+            (request.method, request.path) = ("POST".into(), "/ray.rpc".into());
+            let decision = pods.decide(&request, None);
+            if decision.verdict == Verdict::No {
+                ports.merge(&port_group.ports);
+                first.get_or_insert((port_group.sample, decision));
+            }
+        }
+        let Some((port, decision)) = first else { continue };
+        let fix = match &caller.account {
+            Some(account) => format!("Admit `serviceAccounts: [{}]` to every port", account.name),
+            None => "Give those pods a sidecar".into(),
+        };
+        let message = format!(
+            "the {} pods cannot reach the {} pods on {ports}, so the cluster cannot work: {}. {fix}. {} --method POST",
+            peer.name(),
+            pods.name(),
+            reason(&decision),
+            example(deployed, pods, &caller, port, None),
+        );
+        report.add(Code::PodsShutOut, &deployed.workload.subject.field(&pods.group.field), message);
+    }
+}
+
+fn address(deployed: &Deployed, pods: &Pods, report: &mut Report) {
+    let (group, workload) = (pods.group, deployed.workload);
+    let Some(address) = group.params.get(ADDRESS) else { return };
+    let place = workload.subject.field(&group.param_field(ADDRESS));
+    let remove = "Remove the parameter, and raygate sets one that follows the pod";
+    let placed = workload.subject.namespace.is_some() || deployed.inventory.namespace.is_some();
+    match group.address_namespace().filter(|named| placed && *named != deployed.namespace) {
+        Some(named) => {
+            let message = format!(
+                "this address names the namespace {named}, but the pods are in {}, so no node finds another. {remove}",
+                deployed.namespace
+            );
+            report.add(Code::NodeAddressBroken, &place, message);
+        }
+        None => group.report_literal_namespace(&workload.subject, report),
+    }
+
+    let variables = address.split('$').skip(1).map(|rest| rest.trim_start_matches(['{', '(']));
+    let names = variables.filter_map(|rest| rest.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next());
+    for name in names.filter(|name| name.starts_with("RAYGATE_") && group.pod.env(name).is_none()) {
+        let message = format!(
+            "this address needs the variable {name}, and the container's `env` has lost it, so no node finds another. \
+             Make the patch add to `env` and not replace it, or run raygate in the outermost overlay"
+        );
+        report.add(Code::NodeAddressBroken, &place, message);
+    }
+
+    let labels: Vec<_> = address.split('.').collect();
+    let service = labels.windows(3).rfind(|three| three[2] == "svc").map(|three| three[0]);
+    let service = service.and_then(|label| match label.strip_prefix('$') {
+        Some(variable) => Some(group.pod.env(variable.trim_matches(['{', '}', '(', ')']))?.value.as_str()),
+        None => Some(label),
+    });
+    let service = service.filter(|name| crate::config::names::service(name, 63).is_ok());
+    if let Some(name) = service.filter(|name| !pods.services.iter().any(|own| own.headless && own.name == *name)) {
+        let message = format!(
+            "this address needs a headless Service {name} that selects these pods, and the input has none, so no node \
+             finds another. Add it, or run raygate in the outermost overlay"
+        );
+        report.add(Code::NodeAddressBroken, &place, message);
+    }
+
+    let lists_all = ["hostname -I", "hostname -i"].iter().any(|command| address.contains(command));
+    let mut commands = address.split('|').filter_map(|command| command.split_whitespace().next());
+    if lists_all && !commands.any(|command| ["awk", "cut", "head"].contains(&command)) {
+        let message = format!("on a dual-stack cluster `hostname` prints two addresses, and this joins them. {remove}");
+        report.add(Code::SingleStackAddress, &place, message);
+    }
+}
+
+/// The operator and a job's submitter call the dashboard.
+fn job_callers(deployed: &Deployed, report: &mut Report) {
+    let (workload, port) = (deployed.workload, deployed.cluster.port(Endpoint::Dashboard));
+    let operator = deployed.inventory.installation.operator.clone().filter(|_| workload.kind != Kind::Cluster);
+    let unseen = |account: &&Account| deployed.inventory.visibility(&account.namespace, workload) != Visibility::Shown;
+    if let Some(account) = operator.as_ref().filter(unseen) {
+        report.add(Code::OperatorNeedsSidecar, &workload.subject.at(""), operator_step(&account.namespace));
+    }
+    let operator = operator.map(|account| (Code::OperatorShutOut, "the KubeRay operator", Caller::of(account)));
+    let submitter = workload.job.as_ref().filter(|job| job.has_submitter).map(|job| {
+        let pod = job.submitter.as_ref();
+        let account = Account::new(deployed.namespace, pod.and_then(crate::ray::Pod::account).unwrap_or("default"));
+        let refused =
+            pod.is_some_and(|pod| matches!(deployed.inventory.injection(workload, pod), Injection::Refused(_)));
+        let account = (!refused).then_some(account);
+        (Code::SubmitterAtRisk, "the submitter", Caller { account, ..Caller::default() })
+    });
+    for (code, who, caller) in operator.into_iter().chain(submitter) {
+        let decision = caller.reach(deployed.head(), &deployed.inventory.installation.trust, port);
+        if decision.verdict == Verdict::No {
+            let example = example(deployed, deployed.head(), &caller, port, None);
+            let message =
+                format!("{who} cannot reach the dashboard: {}. Admit it to {port}. {example}", reason(&decision));
+            report.add(code, &workload.subject.at(""), message);
+        }
+    }
+}

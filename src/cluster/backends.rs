@@ -1,0 +1,79 @@
+//! Which Services select Ray's pods.
+
+use std::collections::BTreeSet;
+
+use super::objects::{ByName, Objects};
+use crate::krm::{Labels, labels, selects};
+use crate::ray::{INJECT, KUBEFLOW_KUBERAY, LATEST_KUBERAY, Workload};
+
+/// The pods behind a Service.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Selected {
+    Workload(usize),
+    /// Ray pods, but not those of exactly one workload in the input.
+    OtherRay,
+    NotRay,
+}
+
+/// Workloads by position.
+pub(super) struct Backends {
+    /// By the names of the Services that KubeRay makes for them.
+    by_service: ByName<usize>,
+    /// By each `key=value` that one of their pods has.
+    by_label: ByName<usize>,
+}
+
+impl Backends {
+    pub fn new(workloads: &[Workload]) -> Self {
+        let (mut by_service, mut by_label) = (ByName::default(), ByName::default());
+        for (index, workload) in workloads.iter().enumerate() {
+            let namespace = workload.namespace.as_deref();
+            let services =
+                [KUBEFLOW_KUBERAY, LATEST_KUBERAY].map(|v| [workload.head_service(v), workload.serve_service(v)]);
+            services.iter().flatten().flatten().for_each(|service| by_service.add(&service.name, namespace, index));
+            for (key, value) in pods(workload).flatten().collect::<BTreeSet<_>>() {
+                by_label.add(&format!("{key}={value}"), namespace, index);
+            }
+        }
+        Self { by_service, by_label }
+    }
+
+    /// Behind the Service of this name, which is no alias.
+    pub fn selected(&self, objects: &Objects, workloads: &[Workload], namespace: Option<&str>, name: &str) -> Selected {
+        if let Some(index) = self.by_service.near(name, namespace).next() {
+            return Selected::Workload(index);
+        }
+        let Some(service) = objects.find("", "Service", namespace, name) else {
+            let kuberay_name = name.ends_with("-head-svc") || name.ends_with("-serve-svc");
+            return if kuberay_name { Selected::OtherRay } else { Selected::NotRay };
+        };
+        let selector = labels(&service.value["spec"]["selector"]);
+        // Past a few, the count no longer tells which label is the one to search by.
+        let having = |(key, value): (&String, &String)| self.by_label.near(&format!("{key}={value}"), namespace);
+        let rarest = selector.iter().min_by_key(|&label| having(label).take(16).count());
+        let candidates = rarest.into_iter().flat_map(having);
+        let mut selected = candidates.filter(|&index| pods(&workloads[index]).any(|pod| selects(&selector, &pod)));
+        match (selected.next(), selected.next()) {
+            (Some(index), None) => Selected::Workload(index),
+            (None, _) if !has_ray_label(&selector) => Selected::NotRay,
+            _ => Selected::OtherRay,
+        }
+    }
+}
+
+/// The labels of each group's pods, once raygate has added its own.
+fn pods(workload: &Workload) -> impl Iterator<Item = Labels> {
+    workload.groups().map(|group| {
+        let mut labels = workload.pod_labels(group);
+        labels.extend(workload.selector());
+        labels.entry(INJECT.into()).or_insert("true".into());
+        labels
+    })
+}
+
+/// Whether a selector is meant for Ray pods.
+pub fn has_ray_label(selector: &Labels) -> bool {
+    selector.iter().any(|(key, value)| {
+        key.starts_with("ray.io/") || key.starts_with("raygate.fn/") || (key.ends_with("/name") && value == "kuberay")
+    })
+}

@@ -1,0 +1,125 @@
+//! All that will be in the cluster: the manifests, and what the platform and KubeRay add to them.
+
+use std::cell::OnceCell;
+
+use super::backends::{Backends, Selected};
+use super::index::Index;
+use super::policies::{self, Policies};
+use super::routes::{self, Routes};
+use super::{Injection, Installation, Objects, Service, Visibility};
+use crate::config::Version;
+use crate::krm::{Code, Place, Report, Resource};
+use crate::ray::{Kind, Pod, Token, Workload};
+
+/// Where kubectl puts an object when nothing names a namespace.
+pub const FALLBACK_NAMESPACE: &str = "default";
+
+pub struct Inventory<'a> {
+    pub installation: &'a Installation,
+    /// The namespace that was given from outside the manifests, for objects that name none.
+    pub namespace: Option<&'a str>,
+    /// Plans and findings refer to them by position.
+    pub workloads: Vec<Workload>,
+    pub objects: Objects<'a>,
+    /// These two are built when they are first asked for, since many runs never do.
+    backends: OnceCell<Backends>,
+    policies: OnceCell<Policies>,
+    services: Index<Service<'a>>,
+    routes: Routes<'a>,
+}
+
+impl<'a> Inventory<'a> {
+    pub fn new(
+        installation: &'a Installation,
+        namespace: Option<&'a str>,
+        workloads: Vec<Workload>,
+        others: Vec<Resource<'a>>,
+    ) -> Self {
+        let objects = Objects::new(others);
+        Self {
+            services: Index::new(Service::all(&objects, &workloads, namespace)),
+            routes: Routes::read(&objects, namespace),
+            installation,
+            namespace,
+            workloads,
+            objects,
+            backends: OnceCell::new(),
+            policies: OnceCell::new(),
+        }
+    }
+
+    /// `resources` as they would be applied. Each workload has a namespace, and its subject only if it names one.
+    pub fn read(
+        installation: &'a Installation,
+        namespace: Option<&'a str>,
+        resources: &[Resource<'a>],
+        report: &mut Report,
+    ) -> Self {
+        let (mut workloads, mut others) = (Vec::new(), Vec::new());
+        for &resource in resources.iter().filter(|resource| !resource.is_local()) {
+            if let Some(kind) = Kind::of(resource, report) {
+                resource.item.report_doubts(Code::InvalidWorkload, &resource.subject(), report);
+                let namespace = resource.namespace().or(namespace).unwrap_or(FALLBACK_NAMESPACE);
+                workloads.extend(Workload::read(kind, resource.value, resource.subject(), Some(namespace), report));
+            } else {
+                others.push(resource);
+            }
+            policies::report_unreadable(resource, report);
+        }
+        Self::new(installation, namespace, workloads, others)
+    }
+
+    pub fn policies(&self) -> &Policies {
+        self.policies.get_or_init(|| Policies::read(&self.objects, &self.workloads, self.installation, self.namespace))
+    }
+
+    pub fn services(&self) -> &Index<Service<'a>> {
+        &self.services
+    }
+
+    pub fn routes(&self) -> &Routes<'a> {
+        &self.routes
+    }
+
+    /// What a route's login is judged by.
+    pub fn route_context(&self) -> routes::Context<'_, 'a> {
+        let Self { installation, namespace, objects, .. } = self;
+        routes::Context { installation, namespace: *namespace, objects, policies: self.policies() }
+    }
+
+    /// The pods behind the Service that a route in `namespace` calls `name`.
+    pub fn selected_by(&self, namespace: Option<&str>, name: &str) -> Selected {
+        let is_alias = |service: Resource| service.value["spec"]["externalName"].is_string();
+        let (there, last) = self.objects.behind_aliases(namespace, name);
+        let backends = self.backends.get_or_init(|| Backends::new(&self.workloads));
+        match backends.selected(&self.objects, &self.workloads, there, last) {
+            Selected::Workload(_) if self.objects.find_service(namespace, name).is_some_and(is_alias) => {
+                Selected::OtherRay
+            }
+            selected => selected,
+        }
+    }
+
+    pub fn injection(&self, workload: &Workload, pod: &Pod) -> Injection {
+        Injection::of(pod, &workload.subject, workload.namespace.as_deref(), &self.objects, self.installation)
+    }
+
+    /// The field that keeps the sidecar out of every pod in the namespace of `workload`.
+    pub fn injection_disabled(&self, workload: &Workload) -> Option<Place> {
+        Injection::refused_by_namespace(&self.objects, workload.namespace.as_deref()?, &workload.subject)
+    }
+
+    /// Whether pods of the namespace `from` know the Services of `workload`, and so call it with mTLS.
+    pub fn visibility(&self, from: &str, workload: &Workload) -> Visibility {
+        Visibility::of(&self.objects, self.installation, from, workload.namespace.as_deref())
+    }
+
+    /// Whether Ray's token is in force. KubeRay before 1.5.1 drops `authOptions`.
+    pub fn has_token(&self, workload: &Workload) -> bool {
+        workload.cluster.as_ref().is_some_and(|cluster| match cluster.token() {
+            Token::Off => false,
+            Token::ByEnvironment => true,
+            Token::ByOptions => self.installation.kuberay.is_none_or(|version| version >= Version(1, 5, 1)),
+        })
+    }
+}

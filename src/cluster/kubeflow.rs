@@ -1,0 +1,64 @@
+//! What Kubeflow has in the cluster before any of the manifests is applied.
+
+use serde_json::{Value, json};
+
+use crate::config::Account;
+use crate::krm::{Resource, each};
+
+/// The gateway sets it to the user who logged in.
+pub const USER_HEADER: &str = "kubeflow-userid";
+/// A profile opens these to anyone, for Knative's probes.
+pub const OPEN_PATHS: [&str; 3] = ["/healthz", "/metrics", "/wait-for-drain"];
+
+pub const GATEWAY: &str = "kubeflow/kubeflow-gateway";
+
+const DENY_ALL: &str = "global-deny-all";
+const OWNER_ACCESS: &str = "ns-owner-access-istio";
+
+fn policy(namespace: &str, name: &str, rules: &Value) -> Value {
+    let metadata = json!({"name": name, "namespace": namespace});
+    let (version, kind) = ("security.istio.io/v1", "AuthorizationPolicy");
+    json!({"apiVersion": version, "kind": kind, "metadata": metadata, "spec": {"rules": rules}})
+}
+
+pub fn mesh_policy(root_namespace: &str) -> Value {
+    policy(root_namespace, DENY_ALL, &json!([]))
+}
+
+pub fn profile_policy(namespace: &str, owner: &str) -> Value {
+    let from = |accounts: &[Account]| {
+        let principals: Value = accounts.iter().map(Account::principal).collect();
+        json!([{"source": {"principals": principals}}])
+    };
+    let rules = json!([
+        {
+            "from": from(&[Account::kubeflow_gateway(), Account::new("kubeflow", "ml-pipeline-ui")]),
+            "when": [{"key": format!("request.headers[{USER_HEADER}]"), "values": [owner]}],
+        },
+        {"from": [{"source": {"namespaces": [namespace]}}]},
+        {"to": [{"operation": {"paths": OPEN_PATHS}}]},
+        {
+            "from": from(&[Account::new("kubeflow", "notebook-controller-service-account")]),
+            "to": [{"operation": {"methods": ["GET"], "paths": ["*/api/kernels"]}}],
+        },
+    ]);
+    policy(namespace, OWNER_ACCESS, &rules)
+}
+
+/// Whether a policy of the input is one that Kubeflow makes: those above, or a contributor's.
+pub fn is_own(policy: Resource) -> bool {
+    [DENY_ALL, OWNER_ACCESS].contains(&policy.name())
+        || policy.annotation("user").and(policy.annotation("role")).is_some()
+}
+
+/// The profile and its owner, if `resource` is a Profile or a profile's own policy.
+pub fn owner(resource: Resource<'_>) -> Option<(&str, &str)> {
+    let spec = &resource.value["spec"];
+    if resource.is("kubeflow.org", "Profile") {
+        return Some((resource.name(), spec["owner"]["name"].as_str()?));
+    }
+    let conditions = each(&spec["rules"]).flat_map(|rule| each(&rule["when"]));
+    let mut users = conditions.filter(|when| when["key"].as_str().is_some_and(|key| key.contains(USER_HEADER)));
+    let namespace = resource.namespace().filter(|_| resource.name() == OWNER_ACCESS)?;
+    Some((namespace, users.next()?["values"][0].as_str()?))
+}

@@ -1,0 +1,24 @@
+//! What the manifests say the cluster will hold. Planning and auditing both read it from here.
+//!
+//! The [`Installation`] is what stands there before anything is applied, and the [`Inventory`] adds the manifests.
+
+mod backends;
+pub mod controllers;
+mod index;
+mod injection;
+mod installation;
+mod inventory;
+pub mod kubeflow;
+mod objects;
+mod policies;
+pub mod routes;
+mod services;
+mod visibility;
+
+pub use backends::{Selected, has_ray_label};
+pub use injection::Injection;
+pub use installation::{Installation, Parent, Proxy};
+pub use inventory::{FALLBACK_NAMESPACE, Inventory};
+pub use objects::{Objects, in_cluster, may_share};
+pub use services::Service;
+pub use visibility::{Visibility, operator_step};

@@ -1,0 +1,107 @@
+//! The objects of the input that are no Ray workloads, found by name and by kind.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use k8s_openapi::api::core::v1::{Service, ServiceSpec};
+
+use crate::krm::annotations::PREVIOUS_NAMES;
+use crate::krm::{Resource, each};
+
+pub struct Objects<'a> {
+    pub all: Vec<Resource<'a>>,
+    by_name: ByName<Resource<'a>>,
+    /// By the names that they had before kustomize added a prefix or a suffix.
+    by_former_name: ByName<Resource<'a>>,
+    by_kind: HashMap<&'a str, Vec<Resource<'a>>>,
+    /// The kinds and names that some object's `targetRefs` attach it to.
+    targeted: HashSet<(&'a str, &'a str)>,
+}
+
+/// An object without a namespace may be applied to any.
+pub fn may_share(a: Option<&str>, b: Option<&str>) -> bool {
+    a.zip(b).is_none_or(|(a, b)| a == b)
+}
+
+/// Things by name, then by namespace, since one name may stand in thousands of profiles. No namespace is the empty one.
+pub(super) struct ByName<T>(HashMap<String, BTreeMap<String, Vec<T>>>);
+
+impl<T> Default for ByName<T> {
+    fn default() -> Self {
+        Self(HashMap::new())
+    }
+}
+
+impl<T: Copy> ByName<T> {
+    pub fn add(&mut self, name: &str, namespace: Option<&str>, thing: T) {
+        self.0.entry(name.into()).or_default().entry(namespace.unwrap_or_default().into()).or_default().push(thing);
+    }
+
+    /// Those that may share `namespace`, the surest first.
+    pub fn near<'s>(&'s self, name: &str, namespace: Option<&'s str>) -> impl Iterator<Item = T> + use<'s, T> {
+        let named = self.0.get(name);
+        let here = namespace.into_iter().flat_map(|own| [own, ""]).filter_map(move |there| named?.get(there));
+        here.chain(named.filter(|_| namespace.is_none()).into_iter().flat_map(BTreeMap::values)).flatten().copied()
+    }
+}
+
+impl<'a> Objects<'a> {
+    pub fn new(all: Vec<Resource<'a>>) -> Self {
+        let (mut by_name, mut by_former_name) = (ByName::default(), ByName::default());
+        let (mut by_kind, mut targeted) = (HashMap::<_, Vec<_>>::new(), HashSet::new());
+        for &resource in &all {
+            by_kind.entry(resource.kind()).or_default().push(resource);
+            by_name.add(resource.name(), resource.namespace(), resource);
+            for name in resource.annotation(PREVIOUS_NAMES).into_iter().flat_map(|names| names.split(',')) {
+                by_former_name.add(name, resource.namespace(), resource);
+            }
+            let spec = &resource.value["spec"];
+            let targets = each(&spec["targetRefs"]).chain([&spec["targetRef"]]);
+            targeted.extend(targets.filter_map(|target| target["kind"].as_str().zip(target["name"].as_str())));
+        }
+        Self { all, by_name, by_former_name, by_kind, targeted }
+    }
+
+    pub fn of_kind(&self, group: &str, kind: &str) -> impl Iterator<Item = Resource<'a>> {
+        self.by_kind.get(kind).into_iter().flatten().copied().filter(move |resource| resource.group() == group)
+    }
+
+    pub fn find(&self, group: &str, kind: &str, namespace: Option<&str>, name: &str) -> Option<Resource<'a>> {
+        self.by_name.near(name, namespace).find(|resource| resource.is(group, kind))
+    }
+
+    /// The Service that a route means by `name`. kustomize renames references only after every function has run.
+    pub fn find_service(&self, namespace: Option<&str>, name: &str) -> Option<Resource<'a>> {
+        let mut named = self.by_name.near(name, namespace).chain(self.by_former_name.near(name, namespace));
+        named.find(|resource| resource.is("", "Service"))
+    }
+
+    pub fn service(&self, namespace: Option<&str>, name: &str) -> Option<(Resource<'a>, ServiceSpec)> {
+        let resource = self.find_service(namespace, name)?;
+        Some((resource, resource.parse::<Service>()?.spec?))
+    }
+
+    pub fn is_targeted(&self, kind: &str, name: &str) -> bool {
+        let targeted: &HashSet<(&str, &str)> = &self.targeted;
+        targeted.contains(&(kind, name))
+    }
+
+    /// The Service in which a chain of ExternalName Services ends, under the name that it has now.
+    pub fn behind_aliases<'n>(&self, namespace: Option<&'n str>, name: &'n str) -> (Option<&'n str>, &'n str)
+    where
+        'a: 'n,
+    {
+        let name = self.find_service(namespace, name).map_or(name, Resource::name);
+        let next = |&(namespace, name): &(Option<&'n str>, &'n str)| {
+            let alias = self.find("", "Service", namespace, name)?.value["spec"]["externalName"].as_str()?;
+            in_cluster(alias).map(|(there, name)| (there.or(namespace), name))
+        };
+        std::iter::successors(Some((namespace, name)), next).take(9).last().unwrap_or((namespace, name))
+    }
+}
+
+/// The namespace and name in `name`, `name.namespace` or `name.namespace.svc…`.
+pub fn in_cluster(host: &str) -> Option<(Option<&str>, &str)> {
+    let mut labels = host.split('.');
+    let (name, namespace) = (labels.next()?, labels.next());
+    labels.next().is_none_or(|label| label == "svc").then_some((namespace, name))
+}

@@ -1,0 +1,123 @@
+//! Istio's policies: those of the input, and those that the platform has already.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use serde_json::Value;
+
+use super::index::{Index, Selects};
+use super::{Installation, Objects, kubeflow};
+use crate::istio::{Author, PeerAuthentication, Policy};
+use crate::krm::annotations::GENERATED_BY;
+use crate::krm::{Code, Item, Labels, Report, Resource};
+use crate::ray::Workload;
+
+const SECURITY: &str = "security.istio.io";
+const EXAMPLE_OWNER: &str = "owner@example.com";
+
+pub struct Policies {
+    /// Those of the input first, so that a verdict names the user's rule where Kubeflow's would do too.
+    pub authorization: Index<Policy>,
+    pub peers: Index<PeerAuthentication>,
+    /// The namespaces with a policy that may be a gateway's login.
+    login_namespaces: HashSet<Option<String>>,
+    /// By profile.
+    owners: HashMap<String, String>,
+    owner_of_all: Option<String>,
+}
+
+impl Policies {
+    /// `given` is the namespace of objects that name none.
+    pub(super) fn read(
+        objects: &Objects,
+        workloads: &[Workload],
+        installation: &Installation,
+        given: Option<&str>,
+    ) -> Self {
+        let peers = objects.of_kind(SECURITY, "PeerAuthentication").map(|resource| {
+            let mut peer = PeerAuthentication::read(resource);
+            peer.subject.namespace = resource.namespace().or(given).map(Into::into);
+            peer
+        });
+        let owners = objects.all.iter().filter_map(|&resource| kubeflow::owner(resource));
+        let mut this = Self {
+            authorization: Index::new(Vec::new()),
+            peers: Index::new(peers.collect()),
+            login_namespaces: HashSet::new(),
+            owners: owners.map(|(profile, owner)| (profile.into(), owner.into())).collect(),
+            owner_of_all: installation.kubeflow.as_ref().and_then(|kubeflow| kubeflow.owner.clone()),
+        };
+        let written = objects.of_kind(SECURITY, "AuthorizationPolicy").map(|resource| {
+            let author = match resource.annotation(GENERATED_BY) {
+                Some(_) => Author::Raygate,
+                None if installation.kubeflow.is_some() && kubeflow::is_own(resource) => Author::Kubeflow,
+                None => Author::User,
+            };
+            Policy { author, namespace: resource.namespace().or(given).map(Into::into), ..Policy::read(resource) }
+        });
+        let mut all: Vec<_> = written.collect();
+        if installation.kubeflow.is_some() {
+            all.extend(this.of_kubeflow(objects, workloads, &installation.root_namespace));
+        }
+        let logins = all.iter().filter(|policy| policy.asks_for_login());
+        this.login_namespaces = logins.map(|policy| policy.namespace.clone()).collect();
+        Self { authorization: Index::new(all), ..this }
+    }
+
+    /// Kubeflow's standing policies, unless the input has them.
+    fn of_kubeflow(&self, objects: &Objects, workloads: &[Workload], root_namespace: &str) -> Vec<Policy> {
+        let profiles: BTreeSet<_> = workloads.iter().filter_map(|workload| workload.namespace.as_deref()).collect();
+        let standing = profiles.into_iter().map(|profile| kubeflow::profile_policy(profile, self.owner(profile)));
+        let item = Item::new(Value::Null);
+        let unless_written = |value: Value| {
+            let resource = item.resource().with(&value);
+            let written = objects.find(SECURITY, resource.kind(), resource.namespace(), resource.name());
+            written.is_none().then(|| Policy { author: Author::Kubeflow, ..Policy::read(resource) })
+        };
+        standing.chain([kubeflow::mesh_policy(root_namespace)]).filter_map(unless_written).collect()
+    }
+
+    pub fn owner(&self, profile: &str) -> &str {
+        self.owner_of_all.as_ref().or(self.owners.get(profile)).map_or(EXAMPLE_OWNER, String::as_str)
+    }
+
+    pub fn is_profile(&self, namespace: &str) -> bool {
+        self.owners.contains_key(namespace)
+    }
+
+    /// Whether a policy there may put a login before a gateway.
+    pub fn may_ask_for_login(&self, namespace: Option<&str>) -> bool {
+        self.login_namespaces.contains(&namespace.map(Into::into))
+    }
+}
+
+/// A policy that raygate passed by in silence would pass for one that holds.
+pub(super) fn report_unreadable(resource: Resource, report: &mut Report) {
+    const KINDS: [&str; 3] = ["AuthorizationPolicy", "PeerAuthentication", "RequestAuthentication"];
+    let (group, known) = (resource.group(), KINDS.contains(&resource.kind()));
+    if known && group == SECURITY {
+        resource.item.report_doubts(Code::InvalidPolicy, &resource.subject(), report);
+    } else if group == SECURITY || (known && (group.is_empty() || group.contains("istio"))) {
+        let message = format!("Istio has no such kind, so this guards nothing. {SECURITY} has {}", KINDS.join(", "));
+        report.add(Code::InvalidPolicy, &resource.subject().at("kind"), message);
+    }
+}
+
+impl Selects for Policy {
+    fn namespace(&self) -> Option<&str> {
+        self.namespace.as_deref()
+    }
+
+    fn selector(&self) -> &Labels {
+        &self.selector
+    }
+}
+
+impl Selects for PeerAuthentication {
+    fn namespace(&self) -> Option<&str> {
+        self.subject.namespace.as_deref()
+    }
+
+    fn selector(&self) -> &Labels {
+        &self.selector
+    }
+}

@@ -1,0 +1,162 @@
+//! What every kind of route is read into.
+
+use std::fmt;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::cluster::policies::Policies;
+use crate::cluster::{Installation, Objects, Parent, Proxy};
+use crate::config::ServicePort;
+use crate::krm::{Field, Labels, Place, Resource, annotations, as_text, each};
+
+/// A route with many hosts and many paths is shown by its first ones.
+const MAX_URLS: usize = 100;
+
+/// A kind of object that carries traffic in.
+pub trait RouteKind {
+    /// A route for each parent and backend of `resource`, or none if it is of another kind.
+    fn read<'a>(&self, resource: Resource<'a>, objects: &Objects<'a>) -> Vec<Route<'a>>;
+
+    /// The login that `proxy`, which is not Kubeflow's, puts before `route`. `service` has the backend's annotations.
+    fn login(&self, route: &Route, proxy: Proxy, service: &Labels, context: &Context) -> Login;
+}
+
+#[derive(Clone)]
+pub struct Route<'a> {
+    pub kind: &'static dyn RouteKind,
+    pub resource: Resource<'a>,
+    /// The backend's, or that of a rule without one.
+    pub field: Field,
+    pub parent: Parent<'a>,
+    /// Known only where the object itself shows it, since a gateway's listeners are elsewhere.
+    pub scheme: Option<&'static str>,
+    /// It takes each of `paths` on each of these. `*` is any host.
+    pub hosts: Vec<&'a str>,
+    /// The empty path takes what no other route does.
+    pub paths: Vec<&'a str>,
+    /// Nothing for a rule that answers by itself, such as a redirect.
+    pub backend: Option<Backend<'a>>,
+}
+
+#[derive(Clone)]
+pub struct Backend<'a> {
+    pub service: &'a str,
+    /// Where one is written.
+    pub namespace: Option<&'a str>,
+    /// Nothing stands for all that the Service has.
+    pub port: Option<ServicePort>,
+}
+
+/// From the weakest evidence to the strongest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Login {
+    Absent,
+    /// Something that raygate cannot read may be one.
+    Possible,
+    RayToken,
+    Controller,
+    Kubeflow,
+}
+
+/// What stands around a route.
+pub struct Context<'c, 'a> {
+    pub installation: &'c Installation,
+    /// For objects that name none.
+    pub namespace: Option<&'c str>,
+    pub objects: &'c Objects<'a>,
+    pub policies: &'c Policies,
+}
+
+impl<'a> Route<'a> {
+    /// For every host and path, and with no backend.
+    pub(super) fn new(kind: &'static dyn RouteKind, resource: Resource<'a>, field: Field, parent: Parent<'a>) -> Self {
+        Self { kind, resource, field, parent, scheme: None, hosts: vec!["*"], paths: vec!["/"], backend: None }
+    }
+
+    pub fn place(&self) -> Place {
+        self.resource.subject().field(&self.field)
+    }
+
+    /// The login before the pod. `service` has the backend's annotations.
+    pub fn login(&self, service: &Labels, context: &Context) -> Login {
+        match context.installation.proxy(self.parent) {
+            Proxy::Kubeflow => Login::Kubeflow,
+            proxy => self.kind.login(self, proxy, service, context),
+        }
+    }
+
+    pub fn urls(&self, proxy: Proxy) -> Vec<String> {
+        let scheme = self.scheme.map(|scheme| format!("{scheme}://")).unwrap_or_default();
+        let url = |host: &str, path: &str| {
+            let host = if host == "*" && proxy == Proxy::Kubeflow { "<kubeflow>" } else { host };
+            let literal = ["(.*)", "(/|$)", "$", "*"].iter().fold(path, |path, end| path.trim_end_matches(end));
+            format!("{scheme}{host}{}", if path.is_empty() { "/".into() } else { literal.replace("\\.", ".") })
+        };
+        let pairs = self.hosts.iter().flat_map(|host| self.paths.iter().map(move |path| (host, path)));
+        pairs.take(MAX_URLS).map(|(host, path)| url(host, path)).collect()
+    }
+
+    /// Its object's, without `generated-for`, which grows with the routes of a merged Ingress.
+    pub(super) fn annotations(&self) -> Labels {
+        let written = annotations::all(self.resource.value).filter(|(key, _)| *key != annotations::GENERATED_FOR);
+        written.filter_map(|(key, value)| Some((key.clone(), as_text(value)?))).collect()
+    }
+}
+
+impl<'a> Backend<'a> {
+    pub(super) fn new(namespace: Option<&'a str>, service: &'a str, port: &Value) -> Self {
+        Self { service, namespace, port: ServicePort::deserialize(port).ok() }
+    }
+}
+
+impl Context<'_, '_> {
+    /// Whether something that raygate cannot read may put a login before a route of Istio or the Gateway API.
+    pub(super) fn gateway_login(&self, route: &Route, proxy: Proxy) -> Login {
+        let Proxy::Gateway(namespace, name) = proxy else { return Login::Absent };
+        let guarded = [namespace, Some(&*self.installation.root_namespace)];
+        Login::possible_if(
+            suggests_login(&route.annotations())
+                || self.objects.is_targeted(route.resource.kind(), route.resource.name())
+                || self.objects.is_targeted("Gateway", name)
+                || guarded.into_iter().any(|there| self.policies.may_ask_for_login(there)),
+        )
+    }
+}
+
+impl Login {
+    pub fn possible_if(possible: bool) -> Self {
+        if possible { Self::Possible } else { Self::Absent }
+    }
+}
+
+impl fmt::Display for Login {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Absent => "none",
+            Self::Possible => "unverified",
+            Self::RayToken => "rayToken",
+            Self::Controller => "controller",
+            Self::Kubeflow => "kubeflow",
+        })
+    }
+}
+
+/// Whether annotations of an unknown controller read as if they were about a login.
+pub(super) fn suggests_login(annotations: &Labels) -> bool {
+    const WORDS: [&str; 10] =
+        ["auth", "oidc", "sso", "saml", "jwt", "login", "plugin", "middleware", "snippet", "polic"];
+    annotations.keys().any(|key| WORDS.iter().any(|word| key.contains(word)))
+}
+
+/// The elements of the list under `key`, each with its field.
+pub(super) fn below<'a>(value: &'a Value, at: &Field, key: &str) -> impl Iterator<Item = (&'a Value, Field)> + use<'a> {
+    let at = at.key(key);
+    each(&value[key]).enumerate().map(move |(index, element)| (element, at.index(index)))
+}
+
+/// `found`, or `default` alone if there is none.
+pub(super) fn or_else<'a>(found: impl Iterator<Item = &'a str>, default: &'a str) -> Vec<&'a str> {
+    let found: Vec<_> = found.collect();
+    if found.is_empty() { vec![default] } else { found }
+}

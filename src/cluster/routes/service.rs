@@ -1,0 +1,27 @@
+//! A Service that is published itself, on the nodes or by a load balancer.
+
+use serde_json::Value;
+
+use super::route::{Backend, Context, Login, Route, RouteKind};
+use crate::cluster::{Objects, Parent, Proxy};
+use crate::krm::{Field, Labels, Resource};
+
+pub struct Published;
+
+impl RouteKind for Published {
+    fn read<'a>(&self, resource: Resource<'a>, _: &Objects<'a>) -> Vec<Route<'a>> {
+        let spec = &resource.value["spec"];
+        let field = match spec["type"].as_str() {
+            _ if !resource.is("", "Service") => return Vec::new(),
+            Some("NodePort" | "LoadBalancer") => "spec.type",
+            _ if spec["externalIPs"][0].is_string() => "spec.externalIPs",
+            _ => return Vec::new(),
+        };
+        let backend = Some(Backend::new(resource.namespace(), resource.name(), &Value::Null));
+        vec![Route { backend, ..Route::new(&Self, resource, Field::new(field), Parent::Address) }]
+    }
+
+    fn login(&self, _: &Route, _: Proxy, _: &Labels, _: &Context) -> Login {
+        Login::Absent
+    }
+}

@@ -1,0 +1,136 @@
+//! Services: those of the input, and those that KubeRay will add.
+
+use std::collections::HashSet;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::index::Selects;
+use super::objects::Objects;
+use crate::config::ServicePort;
+use crate::istio::Protocol;
+use crate::krm::{Labels, Resource, as_text, each, labels};
+use crate::ray::{KUBEFLOW_KUBERAY, KubeRayService, LATEST_KUBERAY, Pod, Workload};
+
+pub struct Service<'a> {
+    /// Nothing for one of KubeRay's.
+    pub resource: Option<Resource<'a>>,
+    pub name: String,
+    pub namespace: Option<String>,
+    pub selector: Labels,
+    pub annotations: Labels,
+    pub headless: bool,
+    pub ports: Vec<Listed>,
+}
+
+pub struct Listed {
+    pub name: String,
+    pub number: u16,
+    target: ServicePort,
+    pub protocol: Protocol,
+}
+
+impl Listed {
+    /// The port of `pod` behind it.
+    pub fn target(&self, pod: &Pod) -> Option<u16> {
+        match &self.target {
+            ServicePort::Number(number) => Some(*number),
+            ServicePort::Name(name) => pod.named_port(name),
+        }
+    }
+
+    pub fn is(&self, port: &ServicePort) -> bool {
+        match port {
+            ServicePort::Number(number) => *number == self.number,
+            ServicePort::Name(name) => *name == self.name,
+        }
+    }
+
+    fn read(port: &Value) -> Option<Self> {
+        let number = as_text(&port["port"])?.parse().ok().filter(|_| port["protocol"] != "UDP")?;
+        let name = as_text(&port["name"]).unwrap_or_default();
+        Some(Self {
+            number,
+            target: ServicePort::deserialize(&port["targetPort"]).unwrap_or(ServicePort::Number(number)),
+            protocol: Protocol::of(&name, port["appProtocol"].as_str()),
+            name,
+        })
+    }
+}
+
+impl<'a> Service<'a> {
+    /// A Service without a selector selects nothing, and one of the input stands in for KubeRay's of that name.
+    pub(super) fn all(objects: &Objects<'a>, workloads: &[Workload], given: Option<&str>) -> Vec<Self> {
+        let own = objects.of_kind("", "Service").map(|resource| Self::read(resource, resource.namespace().or(given)));
+        let mut seen = HashSet::new();
+        let all = own.chain(workloads.iter().flat_map(Self::of_kuberay));
+        all.filter(|s| seen.insert((s.namespace.clone(), s.name.clone())) && !s.selector.is_empty()).collect()
+    }
+
+    pub fn read(resource: Resource<'a>, namespace: Option<&str>) -> Self {
+        let spec = &resource.value["spec"];
+        Self {
+            resource: Some(resource),
+            name: resource.name().into(),
+            namespace: namespace.map(Into::into),
+            selector: labels(&spec["selector"]),
+            annotations: labels(&resource.value["metadata"]["annotations"]),
+            headless: spec["clusterIP"] == "None",
+            ports: each(&spec["ports"]).filter_map(Listed::read).collect(),
+        }
+    }
+
+    /// What either of the known KubeRay releases makes for `workload`.
+    fn of_kuberay(workload: &Workload) -> Vec<Self> {
+        let Some(cluster) = &workload.cluster else { return Vec::new() };
+        let custom = cluster.head_spec.head_service.iter().flat_map(|service| &service.spec.ports);
+        let convert = |service: KubeRayService, is_head: bool| {
+            // KubeRay marks the ports that it adds to a head Service as TCP, and those of a Serve Service not at all.
+            let protocol = |name: &str| match custom.clone().find(|port| port.name == name) {
+                Some(own) if is_head => Protocol::of(name, own.app_protocol.as_deref()),
+                _ => Protocol::of(name, is_head.then_some("tcp")),
+            };
+            let listed = |(name, number, target): (String, _, _)| Listed {
+                protocol: protocol(&name),
+                target: ServicePort::Number(target),
+                name,
+                number,
+            };
+            let node_type = is_head.then(|| ("ray.io/node-type".into(), "head".into()));
+            Self {
+                resource: None,
+                name: service.name,
+                namespace: workload.namespace.clone(),
+                selector: [("ray.io/cluster".into(), workload.cluster_name())].into_iter().chain(node_type).collect(),
+                annotations: service.annotations,
+                headless: service.headless,
+                ports: service.ports.into_iter().map(listed).collect(),
+            }
+        };
+        let versions = [LATEST_KUBERAY, KUBEFLOW_KUBERAY].into_iter();
+        let heads = versions.clone().filter_map(|version| workload.head_service(version));
+        let heads = heads.chain(workload.random_head_service()).map(|service| convert(service, true));
+        heads.chain(versions.filter_map(|version| Some(convert(workload.serve_service(version)?, false)))).collect()
+    }
+
+    /// One that lists no port, as an ExternalName Service may, passes any on.
+    pub fn lacks(&self, port: &ServicePort) -> bool {
+        !self.ports.is_empty() && !self.ports.iter().any(|listed| listed.is(port))
+    }
+
+    /// Istio takes a port's protocol from the oldest Service, and among equals from the first by host name.
+    pub fn rank(&self) -> impl Ord + use<'a> {
+        let created = self.resource.and_then(Resource::created);
+        (created.is_none(), created, format!("{}.", self.name))
+    }
+}
+
+impl Selects for Service<'_> {
+    fn namespace(&self) -> Option<&str> {
+        self.namespace.as_deref()
+    }
+
+    fn selector(&self) -> &Labels {
+        &self.selector
+    }
+}

@@ -1,0 +1,109 @@
+//! What an earlier run generated: told apart from a user's copy of it, and never dropped in silence if it protects.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::config::{Config, names};
+use crate::emit::Object;
+use crate::krm::annotations::{GENERATED_FOR, PREVIOUS_NAMES};
+use crate::krm::{Code, Id, Report, Resource, each};
+use crate::plan::naming;
+use crate::ray::{Kind, Workload};
+
+/// The names of the input's workloads, by kind.
+pub struct WorkloadNames<'a>(HashMap<&'a str, HashSet<&'a str>>);
+
+impl<'a> WorkloadNames<'a> {
+    pub fn new(resources: &[Resource<'a>]) -> Self {
+        let mut names: HashMap<_, HashSet<_>> = HashMap::new();
+        for workload in resources.iter().filter(|resource| resource.group() == "ray.io") {
+            names.entry(workload.kind()).or_default().insert(workload.name());
+        }
+        Self(names)
+    }
+
+    /// Whether `object`, which bears raygate's marks, has a name that raygate gives. A copy under another is the user's.
+    pub fn is_generated(&self, object: Resource) -> bool {
+        let Some(served) = object.annotation(GENERATED_FOR).filter(|_| object.annotation(PREVIOUS_NAMES).is_none())
+        else {
+            return true;
+        };
+        let name = own_part(object);
+        let mut served = served.split(',').filter_map(|reference| reference.split_once('/'));
+        name.is_none_or(|name| served.any(|(kind, workload)| self.is_named_for(&name, kind, workload)))
+    }
+
+    /// An overlay may have put the same prefix and suffix around the object's name and the workload's.
+    fn is_named_for(&self, name: &str, kind: &str, workload: &str) -> bool {
+        let Some(known) = Kind::named(kind) else { return false };
+        naming::all(known, workload).any(|generated| {
+            name.match_indices(&generated).any(|(at, _)| {
+                let (prefix, suffix) = (&name[..at], &name[at + generated.len()..]);
+                let renamed = format!("{prefix}{workload}{suffix}");
+                renamed == workload || self.0.get(kind).is_some_and(|names| names.contains(renamed.as_str()))
+            })
+        })
+    }
+}
+
+/// The name without what its kind adds to a workload's, or nothing where that cannot be told.
+fn own_part(object: Resource) -> Option<String> {
+    let name = object.name();
+    match object.kind() {
+        _ if names::ends_in_digest(name) => None,
+        "Middleware" => {
+            (!["-login", "-slash", "-strip", "-headers"].iter().any(|role| name.contains(role))).then(|| name.into())
+        }
+        "BackendConfig" => (!name.contains("-raygate")).then(|| name.into()),
+        "DestinationRule" => (!name.contains("-mtls")).then(|| name.into()),
+        "Ingress" => {
+            let hosts = each(&object.value["spec"]["rules"]).filter_map(|rule| rule["host"].as_str());
+            let parts = hosts.take(1).map(naming::host_part).chain(["-prefix", "-redirect", "-grpc"].map(Into::into));
+            let after_stem = |name: String, part: String| name.replacen(&format!("-ray{part}"), "-ray", 1);
+            Some(parts.fold(name.into(), after_stem))
+        }
+        _ => Some(name.into()),
+    }
+}
+
+/// Warns of each earlier policy that the output no longer has, where that may be no one's wish.
+///
+/// Where the output is `stored` and rendered again, a changed RayAccess or a removed workload explains most of them.
+pub fn report_lost_policies(
+    config: &Config,
+    previous: &HashMap<Id, Resource>,
+    objects: &[Object],
+    workloads: &[Workload],
+    stored: bool,
+    report: &mut Report,
+) {
+    let is_policy = |kind: &str| kind == "AuthorizationPolicy" || kind == "NetworkPolicy";
+    let policies = objects.iter().filter(|object| object.value["kind"].as_str().is_some_and(is_policy));
+    let denying = policies.filter(|policy| policy.value["spec"]["action"] == "DENY");
+    let strict: HashSet<_> = denying.flat_map(|policy| &policy.workloads).collect();
+    let mut by_reference: HashMap<_, Vec<_>> = HashMap::new();
+    for (index, workload) in workloads.iter().enumerate() {
+        by_reference.entry(workload.reference()).or_default().push(index);
+    }
+    let mut earlier: Vec<_> = previous.iter().filter(|(_, policy)| is_policy(policy.kind())).collect();
+    earlier.sort_by_key(|(id, _)| *id);
+    for (_, policy) in earlier {
+        let Some(served) = policy.annotation(GENERATED_FOR) else { continue };
+        let here =
+            |&&index: &&usize| crate::cluster::may_share(workloads[index].namespace.as_deref(), policy.namespace());
+        let lost = match by_reference.get(served).into_iter().flatten().find(here) {
+            Some(&index) if !workloads[index].managed => Some((&workloads[index], "policy")),
+            Some(index) if !stored && policy.value["spec"]["action"] == "DENY" && !strict.contains(index) => {
+                Some((&workloads[*index], "strict isolation"))
+            }
+            _ => None,
+        };
+        if let Some((workload, what)) = lost {
+            let message = format!(
+                "{} loses the {what} that an earlier run of a RayAccess named {} gave it. If that was another \
+                 RayAccess, give the two different names",
+                workload.subject, config.name
+            );
+            report.add(Code::ProtectionLost, &workload.subject.at(""), message);
+        }
+    }
+}

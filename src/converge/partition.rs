@@ -1,0 +1,169 @@
+//! Sorts the input into this RayAccess's earlier output, its workloads, and everything else.
+
+use std::collections::{HashMap, HashSet};
+
+use serde_json::Value;
+
+use super::assemble::Disposition;
+use super::earlier::WorkloadNames;
+use super::selection::{self, Candidate, report_claim};
+use super::{Run, profiles};
+use crate::krm::annotations::{GENERATED_BY, GENERATED_FOR};
+use crate::krm::{Code, Id, Report, Resource, Subject};
+use crate::ray::{Kind, Workload};
+
+pub struct Partition<'a> {
+    /// For each resource.
+    pub dispositions: Vec<Disposition>,
+    pub workloads: Vec<Workload>,
+    /// For each workload; nothing if it is not ours to edit.
+    pub origins: Vec<Option<Origin>>,
+    /// The workloads that are not ours, as they will be returned.
+    pub unmanaged: Vec<Resource<'a>>,
+    pub others: Vec<Resource<'a>>,
+    /// What this RayAccess generated before.
+    pub previous: HashMap<Id, Resource<'a>>,
+}
+
+/// The resource that a workload was read from.
+pub struct Origin {
+    pub resource: usize,
+    pub clean: Value,
+    /// It is one profile's copy of that resource.
+    pub is_copy: bool,
+}
+
+/// Which other RayAccess serves a workload, by namespace and `Kind/name`.
+type Claims<'a> = HashMap<(Option<&'a str>, &'a str), &'a str>;
+
+impl<'a> Partition<'a> {
+    pub fn of(resources: &[Resource<'a>], run: &Run, report: &mut Report) -> Self {
+        let config = run.config;
+        let mut partition = Self {
+            dispositions: resources.iter().map(|_| Disposition::Keep).collect(),
+            workloads: Vec::new(),
+            origins: Vec::new(),
+            unmanaged: Vec::new(),
+            others: Vec::new(),
+            previous: HashMap::new(),
+        };
+        let mut claims = Claims::new();
+        let mut sources = Vec::new();
+        let names = WorkloadNames::new(resources);
+        for (index, &resource) in resources.iter().enumerate() {
+            let maker = resource.annotation(GENERATED_BY);
+            if maker.is_some_and(|maker| config.owns(maker)) && names.is_generated(resource) {
+                partition.dispositions[index] = Disposition::Drop;
+                partition.previous.insert(resource.id(), resource);
+            } else if let Some(kind) = Kind::of(resource, report) {
+                sources.extend(selection::consider(
+                    index,
+                    resource,
+                    kind,
+                    run,
+                    &mut partition.dispositions[index],
+                    report,
+                ));
+            } else if !resource.is_local() {
+                partition.others.push(resource);
+                let maker = maker.filter(|maker| !config.owns(maker));
+                let served = resource.annotation(GENERATED_FOR).into_iter().flat_map(|list| list.split(','));
+                claims.extend(served.filter_map(|workload| Some(((resource.namespace(), workload), maker?))));
+            }
+        }
+
+        let profiles = profiles::names(config, resources, report);
+        let sources = profiles::distinct_sources(sources, resources, profiles.is_some(), report, |position| {
+            partition.dispositions[position] = Disposition::Drop;
+            partition.previous.insert(resources[position].id(), resources[position]);
+        });
+        // One with other work may select nothing on purpose. Under strict isolation each workload has its warning.
+        let mut paths = config.spec.ingress.hosts.iter().flat_map(|host| &host.paths);
+        let excused =
+            config.strict() || !config.spec.clusters.is_empty() || paths.any(|path| path.service_name.is_some());
+        if !excused && !sources.is_empty() && sources.iter().all(|source| !source.selected) {
+            let message = "this matches none of the input's workloads, so they get nothing from this RayAccess. \
+                           Compare it with their metadata.labels";
+            report.add(Code::SelectorMatchesNothing, &config.at("selector"), message);
+        }
+        partition.unmanaged = sources.iter().filter(|source| !source.managed).map(|s| resources[s.resource]).collect();
+        let templates = sources.iter().filter(|source| source.managed && source.subject.namespace.is_none()).count();
+        if !profiles::within_limit(profiles.as_deref(), templates, config, report) {
+            return partition;
+        }
+        for source in sources {
+            partition.admit(&source, profiles.as_deref(), run, report);
+        }
+        for (index, entry) in config.spec.clusters.iter().enumerate() {
+            let place = config.at("clusters").index(index).key("name");
+            let name = crate::config::names::service(&entry.name, Kind::Cluster.longest_name());
+            if report.check(Code::InvalidConfig, &place, name).is_some() {
+                let subject = Subject {
+                    api_version: "ray.io/v1".into(),
+                    kind: "RayCluster".into(),
+                    name: entry.name.clone(),
+                    ..Subject::default()
+                };
+                for namespace in profiles::namespaces(profiles.as_deref(), run) {
+                    partition.push(Workload::external(entry, subject.clone(), namespace, report), None);
+                }
+            }
+        }
+        partition.check(&claims, run, report);
+        partition
+    }
+
+    fn push(&mut self, workload: Option<Workload>, origin: Option<Origin>) {
+        if let Some(workload) = workload {
+            self.workloads.push(workload);
+            self.origins.push(origin);
+        }
+    }
+
+    fn admit(&mut self, source: &Candidate, profiles: Option<&[String]>, run: &Run, report: &mut Report) {
+        let own = source.subject.namespace.as_deref();
+        if !source.managed {
+            // Routes may still lead to it. Its faults are not this run's business.
+            let workload =
+                Workload::read(source.kind, &source.clean, source.subject.clone(), own, &mut Report::default());
+            return self.push(workload.map(|workload| Workload { managed: false, ..workload }), None);
+        }
+        let is_copy = own.is_none() && profiles.is_some();
+        let mut clean = source.clean.clone();
+        if is_copy {
+            let disposition = report.check(
+                Code::CannotEdit,
+                &source.subject.at(""),
+                profiles::template_disposition(&source.clean, run),
+            );
+            self.dispositions[source.resource] = disposition.unwrap_or(Disposition::Keep);
+            profiles::untrack(&mut clean);
+        }
+        let Some(workload) = Workload::read(source.kind, &clean, source.subject.clone(), None, report) else { return };
+        for namespace in own.map_or_else(|| profiles::namespaces(profiles, run), |own| vec![Some(own)]) {
+            let origin = Origin { resource: source.resource, clean: clean.clone(), is_copy };
+            self.push(Some(Workload { namespace: namespace.map(Into::into), ..workload.clone() }), Some(origin));
+        }
+    }
+
+    fn check(&self, claims: &Claims, run: &Run, report: &mut Report) {
+        let mut seen = HashSet::new();
+        for workload in self.workloads.iter().filter(|workload| workload.managed) {
+            let namespace = workload.namespace.as_deref();
+            if !seen.insert((workload.kind, namespace, &workload.name)) {
+                let message = "it stands twice in one namespace. Rename one, or leave one out";
+                report.add(Code::DuplicateWorkload, &workload.subject.at("metadata.name"), message);
+            }
+            if let Some(other) = claims.get(&(namespace, workload.reference().as_str())) {
+                report_claim(&workload.subject, other, report);
+            }
+            if let Some((imposed, namespace)) = run.imposed_namespace.zip(namespace).filter(|(a, b)| a != b) {
+                let message = format!(
+                    "its hosts and policy are for {namespace}, but the kustomization will move them to {imposed}. \
+                     Give one namespace, or list raygate under `transformers:`"
+                );
+                report.add(Code::NamespaceConflict, &workload.subject.at("metadata.namespace"), message);
+            }
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! What every generated object has.
+
+use serde_json::{Value, json};
+
+use crate::config::{Config, Version};
+use crate::krm::Labels;
+use crate::plan::Meta;
+
+/// A generated object, and the workloads that it serves.
+pub struct Object {
+    pub value: Value,
+    pub workloads: Vec<usize>,
+}
+
+impl Object {
+    pub(super) fn new(api_version: &str, kind: &str, meta: &Meta, spec: Value) -> Self {
+        let mut value = json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": meta.name}});
+        if let Some(namespace) = &meta.namespace {
+            value["metadata"]["namespace"] = json!(namespace);
+        }
+        value["metadata"]["labels"] = json!({"app.kubernetes.io/managed-by": "raygate"});
+        if !spec.is_null() {
+            value["spec"] = spec;
+        }
+        Self { value, workloads: meta.workload.into_iter().collect() }
+    }
+
+    pub(super) fn annotated(mut self, annotations: &Labels) -> Self {
+        if !annotations.is_empty() {
+            self.value["metadata"]["annotations"] = json!(annotations);
+        }
+        self
+    }
+}
+
+/// A mapping without its null values and empty lists.
+pub(super) fn compact(mut value: Value) -> Value {
+    if let Value::Object(fields) = &mut value {
+        fields.retain(|_, value| !value.is_null() && value.as_array().is_none_or(|list| !list.is_empty()));
+    }
+    value
+}
+
+/// Istio serves its APIs as `v1` from 1.22.
+pub(super) fn istio_api(config: &Config, group: &str) -> String {
+    format!("{group}.istio.io/{}", if config.istio < Version(1, 22, 0) { "v1beta1" } else { "v1" })
+}

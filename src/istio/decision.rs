@@ -1,0 +1,174 @@
+//! The order in which a sidecar consults its policies.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::matching::{Matcher, Truth};
+use super::mtls::Mode;
+use super::{Action, Attribute, PeerAuthentication, Policy, Protocol, Request, Rule, TrustDomains};
+use crate::krm::Place;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    No,
+    Conditional,
+    Yes,
+}
+
+#[derive(Clone, Debug)]
+pub enum Ground<'a> {
+    /// A policy's rule, by position.
+    Rule(&'a Policy, usize),
+    NoAllowPolicy,
+    NoRuleMatches,
+    StrictMtls(&'a PeerAuthentication),
+    /// This field of the workload, or of its Namespace, keeps the port from the sidecar.
+    NoSidecar(Box<Place>),
+    NoMesh,
+}
+
+#[derive(Clone, Debug)]
+pub struct Decision<'a> {
+    pub verdict: Verdict,
+    pub ground: Ground<'a>,
+    /// What a conditional verdict depends on.
+    pub condition: Option<String>,
+}
+
+impl<'a> Decision<'a> {
+    pub fn admitted(ground: Ground<'a>) -> Self {
+        Self { verdict: Verdict::Yes, ground, condition: None }
+    }
+
+    fn refused(ground: Ground<'a>) -> Self {
+        Self { verdict: Verdict::No, ground, condition: None }
+    }
+
+    /// The same admission, but only as far as `condition` lets it.
+    pub fn depending_on(self, condition: &str) -> Self {
+        let condition = self.condition.map_or_else(|| condition.into(), |first| format!("{first}, and on {condition}"));
+        Self { verdict: Verdict::Conditional, ground: self.ground, condition: Some(condition) }
+    }
+}
+
+/// All that guards one pod.
+pub struct Sidecar<'a> {
+    pub namespace: &'a str,
+    pub trust: &'a TrustDomains,
+    /// From its own namespace and the root namespace.
+    pub policies: Vec<&'a Policy>,
+    /// Narrowest first.
+    pub peers: Vec<&'a PeerAuthentication>,
+}
+
+impl<'a> Sidecar<'a> {
+    /// With `only`, as if that were the one ALLOW rule.
+    pub fn decide(&self, request: &Request, protocol: Protocol, only: Option<(&Policy, usize)>) -> Decision<'a> {
+        let mode = self.peers.iter().find_map(|peer| Some((peer.mode_of(request.port)?, *peer)));
+        let plaintext;
+        let request = match mode {
+            Some((Mode::Strict, peer)) if request.principal.is_none() => {
+                return Decision::refused(Ground::StrictMtls(peer));
+            }
+            Some((Mode::Disable, _)) => {
+                plaintext = Request { principal: None, ..request.clone() };
+                &plaintext
+            }
+            _ => request,
+        };
+        let decision = self.authorize(request, protocol != Protocol::Tcp, only);
+        if protocol == Protocol::Contested && self.authorize(request, false, only).verdict < decision.verdict {
+            return decision.depending_on("which of two Services is older, since one makes this port TCP");
+        }
+        decision
+    }
+
+    fn authorize(&self, request: &Request, http: bool, only: Option<(&Policy, usize)>) -> Decision<'a> {
+        let best = |action| {
+            let mut best = None;
+            for &policy in self.policies.iter().filter(|policy| policy.enforces(action)) {
+                let matcher = self.matcher(policy, request, http);
+                for (index, rule) in policy.rules.iter().enumerate() {
+                    let other = only.is_some_and(|(chosen, at)| !std::ptr::eq(chosen, policy) || at != index);
+                    match if matcher.allows && other { Truth::No } else { matcher.rule(rule) } {
+                        Truth::Yes => return Some((None, policy, index)),
+                        Truth::Depends(on) => best = best.or(Some((Some(on), policy, index))),
+                        Truth::No => {}
+                    }
+                }
+            }
+            best
+        };
+        let denial = best(Action::Deny);
+        if let Some((None, policy, index)) = denial {
+            return Decision::refused(Ground::Rule(policy, index));
+        }
+        let mut decision = match best(Action::Allow) {
+            Some((None, policy, index)) => Decision::admitted(Ground::Rule(policy, index)),
+            Some((Some(on), policy, index)) => Decision::admitted(Ground::Rule(policy, index)).depending_on(on),
+            None if self.restricts() => return Decision::refused(Ground::NoRuleMatches),
+            None => Decision::admitted(Ground::NoAllowPolicy),
+        };
+        if let Some((Some(on), policy, index)) = denial {
+            decision = decision.depending_on(&format!("{on}, which {} tests", Ground::Rule(policy, index)));
+        }
+        if let Some((_, policy, index)) = best(Action::Custom) {
+            let rule = Ground::Rule(policy, index);
+            decision = decision.depending_on(&format!("the provider {}, which {rule} asks", policy.provider));
+        }
+        decision
+    }
+
+    fn matcher<'m>(&'m self, policy: &'m Policy, request: &'m Request, http: bool) -> Matcher<'m> {
+        let namespace = policy.namespace.as_deref().unwrap_or(self.namespace);
+        Matcher { request, http, trust: self.trust, namespace, allows: policy.action == Action::Allow }
+    }
+
+    /// Whether the sources of `rule` could take this caller, with or without mTLS.
+    pub fn may_match(&self, policy: &Policy, rule: &Rule, request: &Request) -> bool {
+        !self.peers.is_empty() || self.matcher(policy, request, true).any(&rule.from) != Truth::No
+    }
+
+    /// Whether a request needs an ALLOW rule at all.
+    fn restricts(&self) -> bool {
+        self.policies.iter().any(|policy| policy.enforces(Action::Allow))
+    }
+
+    /// The ports that it may treat unlike their neighbours.
+    pub fn named_ports(&self) -> impl Iterator<Item = u16> {
+        let clauses = self.policies.iter().flat_map(|policy| policy.clauses());
+        let named = clauses.filter(|clause| clause.attribute == Attribute::Port).flat_map(|clause| &clause.values);
+        let by_peers = self.peers.iter().flat_map(|peer| peer.ports.keys().copied());
+        named.filter_map(|port| port.parse().ok()).chain(by_peers)
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::No => "no",
+            Self::Conditional => "conditional",
+            Self::Yes => "yes",
+        })
+    }
+}
+
+impl fmt::Display for Ground<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Rule(policy, index) => {
+                let action = format!("{:?}", policy.action).to_uppercase();
+                write!(f, "{action} rules[{index}] of {}", policy.subject)
+            }
+            Self::NoAllowPolicy => f.write_str("no ALLOW policy selects the pod"),
+            Self::NoRuleMatches => f.write_str("no ALLOW rule matches"),
+            Self::StrictMtls(peer) => write!(f, "{} demands mTLS", peer.subject),
+            Self::NoSidecar(place) => {
+                write!(f, "no sidecar guards the port, because of {} of {}", place.field, place.subject)
+            }
+            Self::NoMesh => f.write_str("there is no mesh"),
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! All that a plan is made from.
+
+use std::collections::HashMap;
+
+use super::{Controller, Via, naming};
+use crate::cluster::{Installation, Inventory, Selected, may_share};
+use crate::config::Config;
+use crate::ray::Workload;
+
+/// Finds the controller of a kind of route. They are in `emit`, beside the objects that they write.
+type Controllers = fn(&Config, Via) -> &'static dyn Controller;
+
+pub struct Input<'a> {
+    pub config: &'a Config,
+    /// The manifests without this configuration's earlier output.
+    pub inventory: &'a Inventory<'a>,
+    pub installation: &'a Installation,
+    pub workloads: &'a [Workload],
+    controllers: Controllers,
+    /// The workloads for which raygate may make a Service of this name.
+    own_services: HashMap<String, Vec<usize>>,
+}
+
+impl<'a> Input<'a> {
+    pub fn new(config: &'a Config, inventory: &'a Inventory<'a>, controllers: Controllers) -> Self {
+        let (installation, workloads) = (inventory.installation, &inventory.workloads[..]);
+        let mut input = Self { config, inventory, installation, workloads, controllers, own_services: HashMap::new() };
+        for (index, workload) in input.managed().filter(|(_, workload)| workload.cluster.is_some()) {
+            for name in naming::services(workload) {
+                input.own_services.entry(name).or_default().push(index);
+            }
+        }
+        input
+    }
+
+    pub fn controller(&self, via: Via) -> &'static dyn Controller {
+        (self.controllers)(self.config, via)
+    }
+
+    pub fn on_kubeflow(&self) -> bool {
+        self.installation.kubeflow.is_some()
+    }
+
+    pub(super) fn managed(&self) -> impl Iterator<Item = (usize, &'a Workload)> + use<'a> {
+        self.workloads.iter().enumerate().filter(|(_, workload)| workload.managed)
+    }
+
+    /// The pods behind a Service, which may be one that raygate is about to make.
+    pub(super) fn selected_by(&self, namespace: Option<&str>, name: &str) -> Selected {
+        let (there, last) = self.inventory.objects.behind_aliases(namespace, name);
+        let mut own = self.own_services.get(last).into_iter().flatten();
+        match own.find(|&&index| may_share(self.workloads[index].namespace.as_deref(), there)) {
+            Some(&index) if (there, last) == (namespace, name) => Selected::Workload(index),
+            Some(_) => Selected::OtherRay,
+            None => self.inventory.selected_by(namespace, name),
+        }
+    }
+
+    /// For each workload, the one on whose cluster it runs: itself, or the one that its `clusterSelector` names.
+    pub(super) fn targets(&self) -> Vec<Option<usize>> {
+        let workloads = || self.workloads.iter().enumerate();
+        let named = workloads().filter(|(_, workload)| workload.names_its_cluster());
+        let named: HashMap<_, _> = named.map(|(index, w)| ((&w.namespace, &w.name), index)).collect();
+        let target = |(index, workload): (usize, &Workload)| {
+            let selected = workload.job.as_ref().and_then(|job| job.target.as_ref());
+            selected.map_or(Some(index), |name| named.get(&(&workload.namespace, name)).copied())
+        };
+        workloads().map(target).collect()
+    }
+}

@@ -1,0 +1,25 @@
+//! The modules import each other in one direction only, as `docs/architecture.md` draws them.
+
+use crate::support::*;
+
+/// Each may use those before it, but for the pairs in `APART`.
+const LAYERS: [&str; 12] =
+    ["yaml", "krm", "config", "istio", "ray", "cluster", "plan", "emit", "access", "audit", "converge", "cli"];
+const APART: [(&str, &str); 5] =
+    [("access", "plan"), ("access", "emit"), ("audit", "plan"), ("audit", "emit"), ("ray", "istio")];
+
+#[test]
+fn no_module_imports_one_above_or_beside_it() {
+    let import = regex::Regex::new(r"crate::([a-z_]+)").unwrap();
+    let modules = files_in(&repository("src")).into_iter().filter(|path| path.is_dir());
+    for module in modules {
+        let name = module.file_name().unwrap().to_str().unwrap();
+        let level = LAYERS.iter().position(|layer| *layer == name).unwrap_or_else(|| panic!("{name} has no layer"));
+        for file in walkdir::WalkDir::new(&module).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
+            for (_, [used]) in import.captures_iter(&read(file.path())).map(|found| found.extract()) {
+                let allowed = LAYERS[..=level].contains(&used) && !APART.contains(&(name, used));
+                assert!(allowed, "{} uses {used}", file.path().display());
+            }
+        }
+    }
+}
