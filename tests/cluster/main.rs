@@ -11,6 +11,7 @@ mod sandbox;
 mod support;
 
 mod mesh;
+mod node;
 mod policy;
 mod ports;
 mod routes;

@@ -11,7 +11,8 @@ const STRICT: &str = "apply --dry-run=server --validate=strict -f -";
 const WITHOUT_CRD: [&str; 1] = ["BackendConfig"];
 
 /// The API group of KubeRay 1.3.2's definitions, since the cluster's operator needs those of 1.7 under `ray.io`.
-const OLDER: &str = "older.ray.test";
+/// It sorts after that name, or `kubectl get rayjobs` would mean this group.
+const OLDER: &str = "ray.older.test";
 
 fn for_older(manifests: &str) -> String {
     manifests.replace("apiVersion: ray.io/", &format!("apiVersion: {OLDER}/"))
@@ -43,9 +44,9 @@ fn validate_samples() {
 #[ignore = "needs the test cluster: run .ci/e2e"]
 fn examples_and_samples_pass_under_both_kuberay_versions() {
     define(&read(test_data("crds/traefik-3.7.1.yaml")));
-    for file in files_in(&test_data("crds/kuberay-1.3.2")) {
-        define(&read(file).replace("ray.io", OLDER));
-    }
+    let older: Vec<_> =
+        files_in(&test_data("crds/kuberay-1.3.2")).iter().map(|file| read(file).replace("ray.io", OLDER)).collect();
+    define(&older.join("---\n"));
     kubectl("apply -f -", "apiVersion: v1\nkind: Namespace\nmetadata: {name: team-c}").ok();
     let only_in_new = with(CLUSTER, &[("/spec/authOptions/mode", "token")]);
     kubectl(STRICT, &only_in_new).ok();
@@ -54,6 +55,7 @@ fn examples_and_samples_pass_under_both_kuberay_versions() {
     validate_samples();
     let alpha = render(&CLUSTER.replace("ray.io/v1", "ray.io/v1alpha1"), "").ok().stdout;
     validate("v1alpha1", documents(&for_older(&alpha)));
+    kubectl("delete -f -", &older.join("---\n")).ok();
     for name in kustomize_examples() {
         validate(&name, documents(&read(expected_output(&name))));
     }

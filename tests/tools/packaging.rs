@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, engine};
 use crate::support::*;
 
 fn expected() -> String {
@@ -41,13 +41,18 @@ fn installed_from_the_crate_or_from_git_it_runs_the_main_job() {
 }
 
 #[test]
-#[ignore = "needs Docker, kustomize and kpt"]
+#[ignore = "needs Docker or podman, kustomize and kpt"]
 fn the_container_gives_what_the_plugin_gives() {
     run(&mut Command::new(repository("functions/ray-access/build-image")), "").ok();
     let versioned = format!("raygate:{}", env!("CARGO_PKG_VERSION"));
     let for_kpt = format!("localhost/{versioned}");
     let sandbox = Sandbox::new();
     std::fs::remove_dir_all(sandbox.path("plugins")).unwrap();
+    if engine() != "docker" {
+        // kustomize calls no other name.
+        sandbox.write("bin/docker", &format!("#!/bin/sh\nexec {} \"$@\"\n", engine()));
+        sandbox.run("chmod +x bin/docker").ok();
+    }
 
     let images = yaml(&sandbox.run(&format!("docker image inspect raygate:latest {versioned} {for_kpt}")).ok().stdout);
     assert!(each(&images).all(|image| image["Id"] == images[0]["Id"]), "{images}");

@@ -7,6 +7,11 @@ use tempfile::TempDir;
 
 use crate::support::*;
 
+/// `docker` or `podman`, as for `build-image`.
+pub fn engine() -> String {
+    std::env::var("CONTAINER_ENGINE").unwrap_or("docker".into())
+}
+
 pub struct Sandbox(TempDir);
 
 impl Sandbox {
@@ -29,7 +34,7 @@ impl Sandbox {
         write(self.0.path(), name, text);
     }
 
-    /// Runs a command line, split at spaces, with the binary under test first on the PATH.
+    /// Runs a command line, split at spaces, with the binary under test and then the folder `bin` first on the PATH.
     pub fn run(&self, line: &str) -> Out {
         self.run_with(Path::new(BINARY).parent().unwrap(), line)
     }
@@ -38,11 +43,14 @@ impl Sandbox {
         let words: Vec<_> = line.split(' ').collect();
         let mut command = Command::new(words[0]);
         command.args(&words[1..]).current_dir(self.0.path()).env_remove("RAYGATE_NAMESPACE");
-        command.env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()));
+        command.env(
+            "PATH",
+            format!("{}:{}:{}", binaries.display(), self.path("bin").display(), std::env::var("PATH").unwrap()),
+        );
         command
             .env("KUSTOMIZE_PLUGIN_HOME", self.path("plugins"))
-            .env("KPT_FN_RUNTIME", "docker")
-            .env("KRM_FN_RUNTIME", "docker");
+            .env("KPT_FN_RUNTIME", engine())
+            .env("KRM_FN_RUNTIME", engine());
         run(&mut command, "")
     }
 

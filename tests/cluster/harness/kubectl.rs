@@ -24,7 +24,11 @@ pub fn define(definitions: &str) {
 
 /// Prints the events and pods of a namespace, and the end of each container's log. It never panics.
 pub fn report(namespace: &str) {
-    for what in ["rayclusters,rayjobs,rayservices", "pods --output wide", "events --sort-by .lastTimestamp"] {
+    for what in [
+        "rayclusters,rayjobs,rayservices",
+        "pods --output wide",
+        "events --sort-by .lastTimestamp --field-selector reason!=Pulled,reason!=Created",
+    ] {
         show(&format!("get {what} --namespace {namespace}"), "", 40);
     }
     for pod in each(&get(&format!("pods --namespace {namespace}")).unwrap_or_default()["items"]) {
@@ -46,7 +50,9 @@ pub fn report(namespace: &str) {
 /// Prints the last lines of a command's output that hold `word`.
 fn show(line: &str, word: &str, count: usize) {
     let out = kubectl(line, "");
-    let lines: Vec<_> = out.stdout.lines().filter(|line| line.contains(word)).chain(out.stderr.lines()).collect();
+    // Ray's nodes call each other every second, and the sidecars log each call.
+    let telling = |line: &&str| line.contains(word) && !line.contains("HTTP/2\" 200 - via_upstream");
+    let lines: Vec<_> = out.stdout.lines().filter(telling).chain(out.stderr.lines()).collect();
     eprintln!("--- kubectl {line}");
-    lines[lines.len().saturating_sub(count)..].iter().for_each(|line| eprintln!("{line:.600}"));
+    lines[lines.len().saturating_sub(count)..].iter().for_each(|line| eprintln!("{line:.400}"));
 }
