@@ -51,7 +51,7 @@ impl<'s> Deployed<'s> {
                 }
             }
         }
-        let own = kuberay::published(workload).into_iter();
+        let own = kuberay::published(workload, inventory.installation).into_iter();
         routes.extend(own.chain(kuberay::ingress(workload, cluster, &inventory.route_context())).map(|route| Route {
             position: None,
             place: workload.subject.field(&route.field),

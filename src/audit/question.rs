@@ -78,8 +78,10 @@ impl Question {
         let typed = self.to.split_once('/').filter(|(kind, _)| kind.contains(char::is_uppercase));
         let (kind, rest) = typed.map_or((None, self.to.as_str()), |(kind, rest)| (Some(kind), rest));
         let (name, pods) = rest.split_once('/').unwrap_or((rest, "head"));
-        let named =
-            |workload: &&Workload| workload.name == name && kind.is_none_or(|kind| kind == workload.kind.name());
+        let named = |workload: &&Workload| {
+            (workload.name == name && kind.is_none_or(|kind| kind == workload.kind.name()))
+                || workload.running_clusters.iter().any(|child| child == name)
+        };
         let mut found: Vec<_> = inventory.workloads.iter().filter(named).collect();
         if found.iter().any(|workload| workload.namespace.as_deref() == inventory.namespace) {
             found.retain(|workload| workload.namespace.as_deref() == inventory.namespace);

@@ -35,6 +35,9 @@ impl Injection {
         objects: &Objects,
         installation: &Installation,
     ) -> Self {
+        if let Some(has_sidecar) = pod.has_sidecar {
+            return if has_sidecar { Self::Injected } else { Self::Refused(workload.field(&pod.field)) };
+        }
         let by_pod = pod.refuses_sidecar().map(|field| workload.field(&field));
         if let Some(place) = by_pod.or_else(|| Self::refused_by_namespace(objects, namespace?, workload)) {
             return Self::Refused(place);

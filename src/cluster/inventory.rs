@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use super::backends::{Backends, Selected};
 use super::index::Index;
+use super::live::{self, Owners};
 use super::policies::{self, Policies};
 use super::routes::{self, Routes};
 use super::{Injection, Installation, Objects, Service, Visibility};
@@ -35,7 +36,15 @@ impl<'a> Inventory<'a> {
         workloads: Vec<Workload>,
         others: Vec<Resource<'a>>,
     ) -> Self {
-        let objects = Objects::new(others);
+        Self::indexed(installation, namespace, workloads, Objects::new(others))
+    }
+
+    fn indexed(
+        installation: &'a Installation,
+        namespace: Option<&'a str>,
+        workloads: Vec<Workload>,
+        objects: Objects<'a>,
+    ) -> Self {
         Self {
             services: Index::new(Service::all(&objects, &workloads, namespace)),
             routes: Routes::read(&objects, namespace),
@@ -56,8 +65,12 @@ impl<'a> Inventory<'a> {
         report: &mut Report,
     ) -> Self {
         let (mut workloads, mut others) = (Vec::new(), Vec::new());
+        let (owners, mut children) = (Owners::new(resources), Vec::new());
         for &resource in resources.iter().filter(|resource| !resource.is_local()) {
-            if let Some(kind) = Kind::of(resource, report) {
+            if let Some(root) = Some(resource).filter(|one| one.group() == "ray.io").and_then(|one| owners.root_of(one))
+            {
+                children.push((resource, root));
+            } else if let Some(kind) = Kind::of(resource, report) {
                 resource.item.report_doubts(Code::InvalidWorkload, &resource.subject(), report);
                 let namespace = resource.namespace().or(namespace).unwrap_or(FALLBACK_NAMESPACE);
                 workloads.extend(Workload::read(kind, resource.value, resource.subject(), Some(namespace), report));
@@ -66,7 +79,10 @@ impl<'a> Inventory<'a> {
             }
             policies::report_unreadable(resource, report);
         }
-        Self::new(installation, namespace, workloads, others)
+        policies::drop_replaced(&mut others, namespace, report);
+        let objects = Objects::new(others);
+        live::observe(&mut workloads, &children, &objects);
+        Self::indexed(installation, namespace, workloads, objects)
     }
 
     pub fn policies(&self) -> &Policies {

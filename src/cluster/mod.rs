@@ -9,6 +9,7 @@ mod injection;
 mod installation;
 mod inventory;
 pub mod kubeflow;
+mod live;
 mod objects;
 mod policies;
 pub mod routes;

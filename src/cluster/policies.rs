@@ -90,6 +90,25 @@ impl Policies {
     }
 }
 
+/// Of several policies with one name, only the last is left once all are applied.
+pub(super) fn drop_replaced(objects: &mut Vec<Resource>, given: Option<&str>, report: &mut Report) {
+    let mut later = HashMap::new();
+    objects.reverse();
+    objects.retain(|&object| {
+        if object.group() != SECURITY && object.kind() != "NetworkPolicy" {
+            return true;
+        }
+        let Some(name) = object.value["metadata"]["name"].as_str() else { return true };
+        let last = *later.entry((object.kind(), object.namespace().or(given), name)).or_insert(object.value);
+        if last["spec"] != object.value["spec"] {
+            let message = "a later object has this name too, and replaces this one when both are applied. Rename one";
+            report.add(Code::DuplicatePolicy, &object.subject().at("metadata.name"), message);
+        }
+        std::ptr::eq(last, object.value)
+    });
+    objects.reverse();
+}
+
 /// A policy that raygate passed by in silence would pass for one that holds.
 pub(super) fn report_unreadable(resource: Resource, report: &mut Report) {
     const KINDS: [&str; 3] = ["AuthorizationPolicy", "PeerAuthentication", "RequestAuthentication"];

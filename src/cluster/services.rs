@@ -63,7 +63,15 @@ impl<'a> Service<'a> {
     pub(super) fn all(objects: &Objects<'a>, workloads: &[Workload], given: Option<&str>) -> Vec<Self> {
         let own = objects.of_kind("", "Service").map(|resource| Self::read(resource, resource.namespace().or(given)));
         let mut seen = HashSet::new();
-        let all = own.chain(workloads.iter().flat_map(Self::of_kuberay));
+        // Where KubeRay has made its Services already, nothing is left to predict.
+        let owners = objects.of_kind("", "Service").flat_map(|service| {
+            let references = each(&service.value["metadata"]["ownerReferences"]);
+            references.filter_map(move |to| Some((service.namespace(), to["name"].as_str()?)))
+        });
+        let owners: HashSet<_> = owners.collect();
+        let is_new =
+            |workload: &&Workload| !owners.contains(&(workload.namespace.as_deref(), &workload.cluster_name()));
+        let all = own.chain(workloads.iter().filter(is_new).flat_map(Self::of_kuberay));
         all.filter(|s| seen.insert((s.namespace.clone(), s.name.clone())) && !s.selector.is_empty()).collect()
     }
 

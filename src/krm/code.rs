@@ -139,6 +139,8 @@ codes! {
     118 ProtectionLost Warning,
     119 SelectorMatchesNothing Warning,
     120 PortUnknown Warning,
+    121 UnreadRoute Warning,
+    122 DuplicatePolicy Warning,
 
     140 StrayConfig Error,
     141 ConfigOverridden Warning,

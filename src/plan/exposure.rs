@@ -7,7 +7,7 @@ use crate::krm::{Code, Report, annotations};
 
 pub fn report(input: &Input, report: &mut Report) {
     for (_, workload) in input.managed() {
-        for route in kuberay::published(workload) {
+        for route in kuberay::published(workload, input.installation) {
             let message = "this publishes Ray's ports outside the cluster, around any login. Remove it";
             report.add(Code::ExposedAroundLogin, &workload.subject.field(&route.field), message);
         }

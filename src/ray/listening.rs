@@ -25,6 +25,8 @@ impl Group {
     pub fn listening(&self) -> Vec<(Role, u16, u16)> {
         let fixed = self.ports.iter().filter(|port| self.missing_pin(port.role).is_none());
         let mut ranges: Vec<_> = fixed.map(|port| (port.role, port.number, port.number)).collect();
+        let open_proxies = self.proxy_ports().into_iter().filter(|port| !port.may_have_login);
+        ranges.extend(open_proxies.filter_map(|port| Some((port.upstream?, port.number, port.number))));
         if let Some(list) = self.passed("worker-port-list") {
             ranges.extend(ports::numbers(list).flatten().map(|port| (Role::Worker, port, port)));
         } else {

@@ -6,6 +6,7 @@ mod kind;
 mod listening;
 mod pod;
 mod ports;
+mod proxy;
 mod services;
 mod spec;
 mod workload;

@@ -16,6 +16,8 @@ pub struct Pod {
     pub spec: PodSpec,
     /// The first container, in which KubeRay runs Ray.
     pub main: Container,
+    /// Known only of a pod that runs.
+    pub has_sidecar: Option<bool>,
 }
 
 impl Pod {
@@ -31,7 +33,7 @@ impl Pod {
             return None;
         }
         let main = spec.containers.remove(0);
-        Some(Self { field, labels: metadata.labels, annotations: metadata.annotations, spec, main })
+        Some(Self { field, labels: metadata.labels, annotations: metadata.annotations, spec, main, has_sidecar: None })
     }
 
     pub fn main_field(&self) -> Field {

@@ -88,6 +88,7 @@ fields!(PodSpec {
 });
 
 fields!(Container {
+    name: String,
     image: String,
     #[serde(deserialize_with = "text_list")]
     command: Vec<String>,

@@ -33,6 +33,8 @@ pub struct Workload {
     pub cluster: Option<Cluster>,
     pub job: Option<Job>,
     pub serve: ServeSpec,
+    /// In a dump of a live cluster, the RayClusters that KubeRay has made for it, the one in use first.
+    pub running_clusters: Vec<String>,
     /// Named in `clusters`: its manifest cannot be seen or edited.
     pub external: bool,
     /// The running configuration is in charge of it.
@@ -113,6 +115,7 @@ impl Workload {
             cluster,
             job,
             serve,
+            running_clusters: Vec::new(),
             external: false,
             managed: true,
         })
@@ -164,7 +167,8 @@ impl Workload {
 
     /// The name of its RayCluster, with `xxxxx` for what KubeRay draws at random.
     pub fn cluster_name(&self) -> String {
-        if self.names_its_cluster() { self.name.clone() } else { format!("{}-xxxxx", self.name) }
+        let predicted = || if self.names_its_cluster() { self.name.clone() } else { format!("{}-xxxxx", self.name) };
+        self.running_clusters.first().cloned().unwrap_or_else(predicted)
     }
 
     /// The labels of a group's pods, as the manifest stands.

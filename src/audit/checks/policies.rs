@@ -55,6 +55,7 @@ pub(super) fn check(inventory: &Inventory, reached: &Reached, generated: &Genera
 /// By namespace, the labels of pods that are not Ray's, from their templates and from the Services before them.
 fn other_pods<'s>(inventory: &Inventory<'s>) -> HashMap<Option<&'s str>, Vec<Labels>> {
     let mut pods: HashMap<_, Vec<_>> = HashMap::new();
+    pods.insert(None, inventory.routes().gateway_pods(&inventory.objects));
     for resource in &inventory.objects.all {
         let spec = &resource.value["spec"];
         let found = match resource.kind() {

@@ -17,6 +17,7 @@ use crate::cluster::routes::{Backend, Login};
 use crate::config::ServicePort;
 use crate::istio::{Protocol, Verdict};
 use crate::krm::{Code, Labels, Report};
+use crate::ray::Group;
 
 const ADD_LOGIN: &str = "Put a login before it, or let raygate write the route";
 
@@ -66,12 +67,14 @@ fn unverified(url: &str, target: &str) -> String {
 /// A port of another container is no fault, and a published Service may list what it likes.
 fn dead_end(deployed: &Deployed, route: &Route, report: &mut Report) {
     let (url, service, workload) = (&route.url, route.service, &deployed.workload.subject);
-    let declared = |port| {
-        deployed
-            .groups
-            .iter()
-            .any(|(pods, _)| pods.group.pod.ports().any(|own| own.container_port == port && own.name != "dashboard"))
-    };
+    let pods = || deployed.groups.iter().map(|(pods, _)| pods.group);
+    let declared =
+        |port| pods().any(|group| group.pod.ports().any(|own| own.container_port == port && own.name != "dashboard"));
+    let proxy = pods().flat_map(Group::proxy_ports).find(|proxy| Some(proxy.number) == route.port);
+    if let Some(proxy) = proxy.filter(|_| route.login <= Login::Possible) {
+        let target = format!("the container {}, which reaches the ports of {workload} over loopback", proxy.container);
+        return report.add(Code::LoginUnseen, &route.place, unverified(url, &target));
+    }
     let message = match route.port {
         _ if route.proxy == Proxy::None => return,
         Some(port) if declared(port) => return,

@@ -1,9 +1,11 @@
-//! The logins of the AWS Load Balancer Controller.
+//! The annotations of the AWS Load Balancer Controller: its logins, and its actions.
 
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::path::{Evidence, IngressPath, ServiceAnnotations};
-use crate::krm::each;
+use crate::config::ServicePort;
+use crate::krm::{as_text, each};
 
 pub const PREFIX: &str = "alb.ingress.kubernetes.io/";
 
@@ -45,4 +47,31 @@ pub(super) fn login(path: &IngressPath) -> Evidence {
         (true, Some(_)) => Evidence::Evident,
         (true, None) => Evidence::Possible,
     }
+}
+
+#[derive(Deserialize)]
+struct Action<'a> {
+    #[serde(borrow, rename = "forwardConfig", alias = "ForwardConfig")]
+    forward: Forward<'a>,
+}
+
+#[derive(Deserialize)]
+struct Forward<'a> {
+    #[serde(borrow, rename = "targetGroups", alias = "TargetGroups")]
+    groups: Vec<TargetGroup<'a>>,
+}
+
+#[derive(Deserialize)]
+struct TargetGroup<'a> {
+    #[serde(rename = "serviceName", alias = "ServiceName")]
+    service: Option<&'a str>,
+    #[serde(default, rename = "servicePort", alias = "ServicePort")]
+    port: Value,
+}
+
+/// The Services and ports to which the JSON of an action forwards.
+pub fn forwards_to(action: &str) -> Vec<(&str, Option<ServicePort>)> {
+    let groups = serde_json::from_str::<Action>(action).map(|action| action.forward.groups).unwrap_or_default();
+    let port = |text: String| text.parse().map_or(ServicePort::Name(text), ServicePort::Number);
+    groups.into_iter().filter_map(|group| Some((group.service?, as_text(&group.port).map(port)))).collect()
 }

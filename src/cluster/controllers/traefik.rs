@@ -5,6 +5,8 @@ use crate::cluster::Objects;
 use crate::krm::Resource;
 
 pub const PREFIX: &str = "traefik.ingress.kubernetes.io/";
+/// The second is that of Traefik 2.
+pub const GROUPS: [&str; 2] = ["traefik.io", "traefik.containo.us"];
 
 /// Traefik's name for a Middleware: each run of other characters becomes one hyphen.
 pub fn reference(namespace: &str, name: &str) -> String {
@@ -26,14 +28,17 @@ pub(super) fn login(path: &IngressPath, objects: &Objects) -> Evidence {
         let near = name.and_then(|name| objects.find("traefik.io", "Middleware", here, name));
         near.into_iter().chain(objects.of_kind("traefik.io", "Middleware")).find(is)
     };
-    let specs: Vec<_> = references.iter().filter_map(defined).map(|middleware| &middleware.value["spec"]).collect();
-    let any = |kinds: &[&str]| specs.iter().any(|spec| kinds.iter().any(|kind| !spec[kind].is_null()));
+    let middlewares: Vec<_> = references.iter().map(defined).collect();
+    login_among(&middlewares, path.get(PREFIX, "router.tls.options").is_some())
+}
+
+/// `middlewares` has nothing for one that is not in the input. TLS options may ask for a client's certificate.
+pub fn login_among(middlewares: &[Option<Resource>], has_tls_options: bool) -> Evidence {
+    let specs = || middlewares.iter().flatten().map(|middleware| &middleware.value["spec"]);
+    let any = |kinds: &[&str]| specs().any(|spec| kinds.iter().any(|kind| !spec[kind].is_null()));
     if any(&["forwardAuth", "basicAuth", "digestAuth"]) {
         Evidence::Evident
-    } else if specs.len() < references.len()
-        || any(&["chain", "plugin"])
-        || path.get(PREFIX, "router.tls.options").is_some()
-    {
+    } else if middlewares.iter().any(Option::is_none) || any(&["chain", "plugin"]) || has_tls_options {
         Evidence::Possible
     } else {
         Evidence::Absent("List your login's Middleware in traefik.ingress.kubernetes.io/router.middlewares")

@@ -9,10 +9,11 @@ use crate::krm::{Field, Labels, Resource, each};
 pub struct GatewayApi;
 
 impl RouteKind for GatewayApi {
-    fn read<'a>(&self, resource: Resource<'a>, _: &Objects<'a>) -> Vec<Route<'a>> {
-        if resource.group() != "gateway.networking.k8s.io" {
-            return Vec::new();
-        }
+    fn reads(&self, resource: Resource) -> bool {
+        resource.group() == "gateway.networking.k8s.io"
+    }
+
+    fn routes<'a>(&self, resource: Resource<'a>, _: &Objects<'a>) -> Vec<Route<'a>> {
         let (spec, here) = (&resource.value["spec"], resource.namespace());
         // A route whose parent is a Service steers traffic within the mesh.
         let gateways = each(&spec["parentRefs"]).filter(|parent| parent["kind"] != "Service");
@@ -27,6 +28,9 @@ impl RouteKind for GatewayApi {
             let paths = or_else(each(&rule["matches"]).map(|one| one["path"]["value"].as_str().unwrap_or("/")), "/");
             let mut backends: Vec<_> =
                 below(rule, &at, "backendRefs").map(|(to, at)| (backend(to, here), at)).collect();
+            // A mirrored request runs its code too.
+            let mirrors = below(rule, &at, "filters").filter(|(filter, _)| filter["type"] == "RequestMirror");
+            backends.extend(mirrors.map(|(filter, at)| (backend(&filter["requestMirror"]["backendRef"], here), at)));
             backends.extend(backends.is_empty().then_some((None, at)));
             for (backend, at) in backends {
                 found.extend(parents.iter().map(|&parent| Route {
@@ -40,10 +44,10 @@ impl RouteKind for GatewayApi {
         found
     }
 
-    fn login(&self, route: &Route, proxy: Proxy, _: &Labels, context: &Context) -> Login {
+    fn login(&self, route: &Route, _: Proxy, _: &Labels, context: &Context) -> Login {
         let mut filters = each(&route.resource.value["spec"]["rules"]).flat_map(|rule| each(&rule["filters"]));
         let filtered = filters.any(|filter| filter["type"] == "ExtensionRef" || filter["type"] == "ExternalAuth");
-        context.gateway_login(route, proxy).max(Login::possible_if(filtered))
+        context.gateway_login(route).max(Login::possible_if(filtered))
     }
 }
 

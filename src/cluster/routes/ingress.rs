@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::route::{Backend, Context, Login, Route, RouteKind, below, suggests_login};
-use crate::cluster::controllers::{self, Evidence, IngressPath, ServiceAnnotations};
+use crate::cluster::controllers::{self, IngressPath, ServiceAnnotations, alb};
 use crate::cluster::{Objects, Parent, Proxy};
 use crate::config::{CLASS_ANNOTATION, ControllerName};
 use crate::krm::{Field, Labels, Resource, each};
@@ -13,22 +13,24 @@ use crate::krm::{Field, Labels, Resource, each};
 pub struct Ingress;
 
 impl RouteKind for Ingress {
-    fn read<'a>(&self, resource: Resource<'a>, _: &Objects<'a>) -> Vec<Route<'a>> {
-        if !resource.is("networking.k8s.io", "Ingress") {
-            return Vec::new();
-        }
+    fn reads(&self, resource: Resource) -> bool {
+        resource.is("networking.k8s.io", "Ingress")
+    }
+
+    fn routes<'a>(&self, resource: Resource<'a>, _: &Objects<'a>) -> Vec<Route<'a>> {
         let spec = &resource.value["spec"];
-        let class = spec["ingressClassName"].as_str().or(resource.annotation(CLASS_ANNOTATION));
-        let to = |backend: &'a Value, field| {
-            // An ALB takes this port to mean an action in an annotation, such as a redirect.
-            let port = Some(&backend["service"]["port"]).filter(|port| port["name"] != "use-annotation");
-            let backend = port.zip(backend["service"]["name"].as_str()).map(|(port, name)| {
-                Backend::new(resource.namespace(), name, port.get("number").unwrap_or(&port["name"]))
-            });
-            Route { backend, scheme: Some("http"), ..Route::new(&Self, resource, field, Parent::IngressClass(class)) }
+        let parent = Parent::IngressClass(spec["ingressClassName"].as_str().or(resource.annotation(CLASS_ANNOTATION)));
+        let mut found = Vec::new();
+        let mut add = |backend: &'a Value, field, scheme, host, path| {
+            let route = Route::new(&Self, resource, field, parent);
+            let route = Route { scheme: Some(scheme), hosts: vec![host], paths: vec![path], ..route };
+            let backends = backends(resource, &backend["service"]);
+            found.extend(backends.is_empty().then(|| route.clone()));
+            found.extend(backends.into_iter().map(|backend| Route { backend: Some(backend), ..route.clone() }));
         };
-        let fallback = spec.get("defaultBackend").map(|backend| to(backend, Field::new("spec.defaultBackend")));
-        let mut found = Vec::from_iter(fallback.map(|route| Route { paths: vec![""], ..route }));
+        if let Some(backend) = spec.get("defaultBackend") {
+            add(backend, Field::new("spec.defaultBackend"), "http", "*", "");
+        }
 
         // An entry without hosts covers all.
         let listed = |tls: &'a Value| {
@@ -39,12 +41,10 @@ impl RouteKind for Ingress {
             let host = rule["host"].as_str().filter(|host| !host.is_empty()).unwrap_or("*");
             let wildcard = host.split_once('.').map(|(_, parent)| format!("*.{parent}")).unwrap_or_default();
             let tls = [host, &wildcard, "*"].iter().any(|name| certified.contains(name));
-            found.extend(below(&rule["http"], &at.key("http"), "paths").map(|(path, at)| Route {
-                scheme: Some(if tls { "https" } else { "http" }),
-                hosts: vec![host],
-                paths: vec![path["path"].as_str().unwrap_or("/")],
-                ..to(&path["backend"], at.key("backend"))
-            }));
+            for (path, at) in below(&rule["http"], &at.key("http"), "paths") {
+                let text = path["path"].as_str().filter(|text| !text.is_empty()).unwrap_or("/");
+                add(&path["backend"], at.key("backend"), if tls { "https" } else { "http" }, host, text);
+            }
         }
         found
     }
@@ -61,19 +61,26 @@ impl RouteKind for Ingress {
     }
 }
 
+fn backends<'a>(ingress: Resource<'a>, service: &'a Value) -> Vec<Backend<'a>> {
+    let (Some(name), port) = (service["name"].as_str(), &service["port"]) else { return Vec::new() };
+    if port["name"] == "use-annotation" {
+        // An ALB takes this to mean an action in an annotation, which may forward or answer by itself.
+        let action = ingress.annotation(&format!("{}actions.{name}", alb::PREFIX)).unwrap_or_default();
+        let backend = |(service, port)| Backend { service, namespace: ingress.namespace(), port };
+        return alb::forwards_to(action).into_iter().map(backend).collect();
+    }
+    vec![Backend::new(ingress.namespace(), name, port.get("number").unwrap_or(&port["name"]))]
+}
+
 pub(super) fn login_by_annotations(proxy: Proxy, path: &IngressPath, context: &Context) -> Login {
     match proxy {
         Proxy::Kubeflow => Login::Kubeflow,
         Proxy::Controller(ControllerName::Istio) => {
-            Login::possible_if(context.policies.may_ask_for_login(Some(&context.installation.root_namespace)))
+            Login::possible_if(context.guards_gateway(Parent::IngressClass(None)))
         }
         // An unknown class may be any controller's, and most annotations have nothing to do with a login.
         Proxy::Controller(ControllerName::Generic) => Login::possible_if(suggests_login(path.annotations)),
-        Proxy::Controller(name) => match controllers::login(name, path, context.objects) {
-            Evidence::Evident => Login::Controller,
-            Evidence::Possible => Login::Possible,
-            Evidence::Absent(_) => Login::Absent,
-        },
+        Proxy::Controller(name) => controllers::login(name, path, context.objects).into(),
         Proxy::Gateway(..) | Proxy::None => Login::Absent,
     }
 }

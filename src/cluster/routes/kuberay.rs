@@ -3,10 +3,10 @@
 use super::ingress::login_by_annotations;
 use super::route::{Context, Login};
 use crate::cluster::controllers::{IngressPath, ServiceAnnotations};
-use crate::cluster::{Parent, Proxy};
+use crate::cluster::{Installation, Parent, Proxy};
 use crate::config::{CLASS_ANNOTATION, Endpoint};
 use crate::krm::Field;
-use crate::ray::{Cluster, Workload};
+use crate::ray::{Cluster, Role, Workload};
 
 /// It leads to a port of the workload's pods, through no Service of the input.
 pub struct PodRoute<'w> {
@@ -19,7 +19,7 @@ pub struct PodRoute<'w> {
 }
 
 /// Those that no proxy carries, and that can therefore have no login.
-pub fn published<'w>(workload: &Workload) -> Vec<PodRoute<'w>> {
+pub fn published<'w>(workload: &Workload, installation: &Installation) -> Vec<PodRoute<'w>> {
     let Some(cluster) = &workload.cluster else { return Vec::new() };
     let route = |field, url, port| PodRoute { field, url, port, proxy: Proxy::None, login: Login::Absent };
     let services = workload.published_services().into_iter().map(|(field, endpoint)| {
@@ -28,6 +28,12 @@ pub fn published<'w>(workload: &Workload) -> Vec<PodRoute<'w>> {
     });
     let mut found: Vec<_> = services.collect();
     for group in workload.groups() {
+        // In a mesh such a pod is found for its lack of a sidecar.
+        if group.pod.spec.host_network && !installation.has_mesh() {
+            let port = group.port(if group.is_head { Role::Dashboard } else { Role::AgentHttp });
+            let field = || group.pod.field.join("spec.hostNetwork");
+            found.extend(port.map(|port| route(field(), format!("<node>:{port}"), port)));
+        }
         let listening = group.listening();
         let is_rays = |port| listening.iter().any(|&(_, first, last)| (first..=last).contains(&port));
         for (field, port) in

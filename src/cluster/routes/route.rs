@@ -5,9 +5,12 @@ use std::fmt;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::gateways;
+use crate::cluster::controllers::Evidence;
 use crate::cluster::policies::Policies;
 use crate::cluster::{Installation, Objects, Parent, Proxy};
 use crate::config::ServicePort;
+use crate::istio::{Action, Attribute, Policy, Rule};
 use crate::krm::{Field, Labels, Place, Resource, annotations, as_text, each};
 
 /// A route with many hosts and many paths is shown by its first ones.
@@ -15,8 +18,10 @@ const MAX_URLS: usize = 100;
 
 /// A kind of object that carries traffic in.
 pub trait RouteKind {
-    /// A route for each parent and backend of `resource`, or none if it is of another kind.
-    fn read<'a>(&self, resource: Resource<'a>, objects: &Objects<'a>) -> Vec<Route<'a>>;
+    fn reads(&self, resource: Resource) -> bool;
+
+    /// A route for each parent and backend of a `resource` that it reads.
+    fn routes<'a>(&self, resource: Resource<'a>, objects: &Objects<'a>) -> Vec<Route<'a>>;
 
     /// The login that `proxy`, which is not Kubeflow's, puts before `route`. `service` has the backend's annotations.
     fn login(&self, route: &Route, proxy: Proxy, service: &Labels, context: &Context) -> Login;
@@ -31,6 +36,8 @@ pub struct Route<'a> {
     pub parent: Parent<'a>,
     /// Known only where the object itself shows it, since a gateway's listeners are elsewhere.
     pub scheme: Option<&'static str>,
+    /// The port that it listens on, where that is not the scheme's.
+    pub port: Option<u16>,
     /// It takes each of `paths` on each of these. `*` is any host.
     pub hosts: Vec<&'a str>,
     /// The empty path takes what no other route does.
@@ -71,7 +78,17 @@ pub struct Context<'c, 'a> {
 impl<'a> Route<'a> {
     /// For every host and path, and with no backend.
     pub(super) fn new(kind: &'static dyn RouteKind, resource: Resource<'a>, field: Field, parent: Parent<'a>) -> Self {
-        Self { kind, resource, field, parent, scheme: None, hosts: vec!["*"], paths: vec!["/"], backend: None }
+        Self {
+            kind,
+            resource,
+            field,
+            parent,
+            scheme: None,
+            port: None,
+            hosts: vec!["*"],
+            paths: vec!["/"],
+            backend: None,
+        }
     }
 
     pub fn place(&self) -> Place {
@@ -90,6 +107,9 @@ impl<'a> Route<'a> {
         let scheme = self.scheme.map(|scheme| format!("{scheme}://")).unwrap_or_default();
         let url = |host: &str, path: &str| {
             let host = if host == "*" && proxy == Proxy::Kubeflow { "<kubeflow>" } else { host };
+            if let Some(port) = self.port {
+                return format!("{scheme}{host}:{port}");
+            }
             let literal = ["(.*)", "(/|$)", "$", "*"].iter().fold(path, |path, end| path.trim_end_matches(end));
             format!("{scheme}{host}{}", if path.is_empty() { "/".into() } else { literal.replace("\\.", ".") })
         };
@@ -112,21 +132,50 @@ impl<'a> Backend<'a> {
 
 impl Context<'_, '_> {
     /// Whether something that raygate cannot read may put a login before a route of Istio or the Gateway API.
-    pub(super) fn gateway_login(&self, route: &Route, proxy: Proxy) -> Login {
-        let Proxy::Gateway(namespace, name) = proxy else { return Login::Absent };
-        let guarded = [namespace, Some(&*self.installation.root_namespace)];
+    pub(super) fn gateway_login(&self, route: &Route) -> Login {
+        let (Parent::IstioGateway(_, name) | Parent::Gateway(_, name)) = route.parent else { return Login::Absent };
         Login::possible_if(
             suggests_login(&route.annotations())
                 || self.objects.is_targeted(route.resource.kind(), route.resource.name())
                 || self.objects.is_targeted("Gateway", name)
-                || guarded.into_iter().any(|there| self.policies.may_ask_for_login(there)),
+                || self.guards_gateway(route.parent),
         )
     }
+
+    /// Whether a policy on the gateway's own pods asks for a login, or may turn a stranger away.
+    pub(super) fn guards_gateway(&self, parent: Parent) -> bool {
+        let own = match parent {
+            Parent::IstioGateway(namespace, _) | Parent::Gateway(namespace, _) => namespace,
+            _ => None,
+        };
+        let namespaces = [own, Some(&*self.installation.root_namespace)];
+        let selecting = self.policies.authorization.selecting(&namespaces, &gateways::pods(parent, self.objects));
+        let mut policies = selecting.into_iter().filter(|policy| !policy.selector.is_empty());
+        namespaces.into_iter().any(|there| self.policies.may_ask_for_login(there)) || policies.any(tells_callers_apart)
+    }
+}
+
+/// A rule on hosts, paths or ports alone admits everyone or no one.
+fn tells_callers_apart(policy: &Policy) -> bool {
+    let of_request = [Attribute::Host, Attribute::Method, Attribute::Path, Attribute::Port, Attribute::Sni];
+    let by_caller = |rule: &Rule| rule.clauses().any(|clause| !of_request.contains(&clause.attribute));
+    (policy.enforces(Action::Allow) && policy.rules.iter().all(by_caller))
+        || (policy.enforces(Action::Deny) && policy.rules.iter().any(by_caller))
 }
 
 impl Login {
     pub fn possible_if(possible: bool) -> Self {
         if possible { Self::Possible } else { Self::Absent }
+    }
+}
+
+impl From<Evidence> for Login {
+    fn from(evidence: Evidence) -> Self {
+        match evidence {
+            Evidence::Evident => Self::Controller,
+            Evidence::Possible => Self::Possible,
+            Evidence::Absent(_) => Self::Absent,
+        }
     }
 }
 

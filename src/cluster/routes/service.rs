@@ -9,10 +9,13 @@ use crate::krm::{Field, Labels, Resource};
 pub struct Published;
 
 impl RouteKind for Published {
-    fn read<'a>(&self, resource: Resource<'a>, _: &Objects<'a>) -> Vec<Route<'a>> {
+    fn reads(&self, resource: Resource) -> bool {
+        resource.is("", "Service")
+    }
+
+    fn routes<'a>(&self, resource: Resource<'a>, _: &Objects<'a>) -> Vec<Route<'a>> {
         let spec = &resource.value["spec"];
         let field = match spec["type"].as_str() {
-            _ if !resource.is("", "Service") => return Vec::new(),
             Some("NodePort" | "LoadBalancer") => "spec.type",
             _ if spec["externalIPs"][0].is_string() => "spec.externalIPs",
             _ => return Vec::new(),

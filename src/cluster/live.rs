@@ -1,0 +1,79 @@
+//! A dump of a live cluster, in which KubeRay has already made what raygate otherwise predicts.
+
+use std::collections::HashMap;
+
+use super::Objects;
+use crate::krm::{Resource, each, labels};
+use crate::ray::{Group, Workload};
+
+/// Workloads by namespace, kind and name.
+type Key<'a> = (Option<&'a str>, &'a str, &'a str);
+
+/// Which of the input's workloads KubeRay made for another.
+pub(super) struct Owners<'a>(HashMap<Key<'a>, Resource<'a>>);
+
+impl<'a> Owners<'a> {
+    pub fn new(resources: &[Resource<'a>]) -> Self {
+        let workloads = resources.iter().filter(|resource| resource.group() == "ray.io");
+        Self(workloads.map(|&one| ((one.namespace(), one.kind(), one.name()), one)).collect())
+    }
+
+    /// The workload that the user wrote, if `child` was made for one in the input. A RayCronJob's cluster has a RayJob between.
+    pub fn root_of(&self, child: Resource<'a>) -> Option<Resource<'a>> {
+        let owner = |child: &Resource<'a>| {
+            let mut references = each(&child.value["metadata"]["ownerReferences"]);
+            references
+                .find_map(|to| self.0.get(&(child.namespace(), to["kind"].as_str()?, to["name"].as_str()?)))
+                .copied()
+        };
+        std::iter::successors(owner(&child), owner).take(2).last()
+    }
+}
+
+/// Gives each workload the names of its running clusters, and each group what its real pods show.
+pub(super) fn observe(workloads: &mut [Workload], children: &[(Resource, Resource)], objects: &Objects) {
+    let mut clusters: HashMap<Key, Vec<&str>> = HashMap::new();
+    for (child, root) in children.iter().filter(|(child, _)| child.kind() == "RayCluster") {
+        let names = clusters.entry((root.namespace(), root.kind(), root.name())).or_default();
+        // During an upgrade, the Services lead to this one.
+        let active = root.value["status"]["activeServiceStatus"]["rayClusterName"] == child.name();
+        names.insert(if active { 0 } else { names.len() }, child.name());
+    }
+    let mut pods: HashMap<_, Vec<_>> = HashMap::new();
+    for pod in objects.of_kind("", "Pod").filter(|pod| pod.created().is_some()) {
+        let label = |key| pod.value["metadata"]["labels"][key].as_str();
+        let ended = pod.value["status"]["phase"] == "Succeeded" || pod.value["status"]["phase"] == "Failed";
+        if let Some(key) = label("ray.io/cluster").zip(label("ray.io/group")).filter(|_| !ended) {
+            pods.entry((pod.namespace(), key)).or_default().push(pod);
+        }
+    }
+    if clusters.is_empty() && pods.is_empty() {
+        return;
+    }
+    for workload in workloads {
+        let (namespace, name) = (workload.subject.namespace.clone(), workload.name.clone());
+        let running = clusters.get(&(namespace.as_deref(), workload.kind.name(), &name)).cloned().unwrap_or_default();
+        workload.running_clusters = running.iter().map(|&name| name.into()).collect();
+        let names = if workload.names_its_cluster() { vec![&*name] } else { running };
+        let Some(cluster) = &mut workload.cluster else { continue };
+        for group in std::iter::once(&mut cluster.head).chain(&mut cluster.workers) {
+            let real = names.iter().filter_map(|&cluster| pods.get(&(namespace.as_deref(), (cluster, &*group.name))));
+            // A group is as open as its least guarded pod.
+            if let Some(&pod) = real.flatten().min_by_key(|&&pod| has_sidecar(pod)) {
+                take_from(pod, group);
+            }
+        }
+    }
+}
+
+fn has_sidecar(pod: Resource) -> bool {
+    let spec = &pod.value["spec"];
+    each(&spec["containers"]).chain(each(&spec["initContainers"])).any(|container| container["name"] == "istio-proxy")
+}
+
+fn take_from(pod: Resource, group: &mut Group) {
+    let (metadata, own) = (&pod.value["metadata"], &mut group.pod);
+    (own.labels, own.annotations) = (labels(&metadata["labels"]), labels(&metadata["annotations"]));
+    own.spec.service_account_name = pod.value["spec"]["serviceAccountName"].as_str().unwrap_or("default").into();
+    own.has_sidecar = Some(has_sidecar(pod));
+}

@@ -1,0 +1,46 @@
+//! Containers beside Ray that pass requests on to it. They call it over loopback, where no policy holds.
+
+use super::{Group, Role};
+
+const PROXIES: [&str; 7] = ["proxy", "nginx", "envoy", "socat", "caddy", "traefik", "httpd"];
+const LOGINS: [&str; 4] = ["auth", "oidc", "rbac", "login"];
+
+/// A port of such a container.
+pub struct ProxyPort<'g> {
+    pub container: &'g str,
+    pub number: u16,
+    /// The port of Ray that its command or environment names.
+    pub upstream: Option<Role>,
+    /// Its name or image reads like that of a login proxy.
+    pub may_have_login: bool,
+}
+
+impl Group {
+    pub fn proxy_ports(&self) -> Vec<ProxyPort<'_>> {
+        let mut found = Vec::new();
+        let others = self.pod.spec.containers.iter().chain(&self.pod.spec.init_containers);
+        for container in others.filter(|container| !container.ports.is_empty() && container.name != "istio-proxy") {
+            let values = container.env.iter().map(|variable| &variable.value);
+            let settings: Vec<_> = container.command.iter().chain(&container.args).chain(values).collect();
+            let names = |number: u16| {
+                let addresses = ["localhost", "127.0.0.1", "[::1]"].map(|host| format!("{host}:{number}"));
+                settings.iter().any(|text| addresses.iter().any(|address| text.contains(address)))
+            };
+            let upstream = self.ports.iter().find(|port| !port.role.is_metrics() && names(port.number));
+            let reads_like = |words: &[&str]| {
+                words.iter().any(|word| container.name.contains(word) || container.image.contains(word))
+            };
+            let (is_proxy, may_have_login) = (reads_like(&PROXIES), reads_like(&LOGINS));
+            if upstream.is_some() || is_proxy || may_have_login {
+                found.extend(container.ports.iter().map(|port| ProxyPort {
+                    container: &container.name,
+                    number: port.container_port,
+                    // Another program that calls Ray, such as an exporter, need not pass its own callers on.
+                    upstream: upstream.map(|port| port.role).filter(|_| is_proxy),
+                    may_have_login,
+                }));
+            }
+        }
+        found
+    }
+}
