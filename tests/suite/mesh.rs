@@ -162,7 +162,10 @@ fn a_literal_namespace_in_the_address_is_kept_and_reported() {
     let out = render_a(&set(HEAD, "rayStartParams/node-ip-address", address), "").says(&["RG032"]);
     assert!(out.stderr.contains("team-x"));
     assert_eq!(pods(&out.one("RayCluster"))[0].param("node-ip-address"), Some(address));
-    render_a(&set(HEAD, "rayStartParams/node-ip-address", "$IP.mine.$NS.svc.cluster.local"), "").says(&[]);
+    let mine = "{apiVersion: v1, kind: Service, metadata: {name: mine}, spec: {clusterIP: None, selector: {ray.io/cluster: demo}}}\n";
+    let portable = set(HEAD, "rayStartParams/node-ip-address", "$IP.mine.$NS.svc.cluster.local");
+    render_a(&joined(&[&portable, mine]), "").says(&[]);
+    render_a(&portable, "").says(&["RG086", "RG115"]);
 }
 
 #[test]
