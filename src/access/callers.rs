@@ -1,57 +1,23 @@
-//! Example callers, and the requests by which one of them might get in.
-//!
-//! A caller chooses its own path, method, host and headers. So for each ALLOW rule the requests that it asks for are
-//! tried, and the sidecar's full decision on them, DENY and all, is the verdict.
+//! One caller, and one request of its, as `can-reach` takes them.
 
 use std::net::IpAddr;
 
-use super::pods::Pods;
-use crate::cluster::kubeflow::{OPEN_PATHS, USER_HEADER};
+use super::Pods;
+use super::requests::{Dimension, Requests};
+use crate::cluster::kubeflow::USER_HEADER;
 use crate::config::Account;
-use crate::istio::{Action, Attribute, Decision, Ground, Policy, Request, Rule, TrustDomains, Verdict};
-
-pub const STRANGER: &str = "stranger@example.com";
+use crate::istio::{Request, TrustDomains, Verdict};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Caller {
     /// Nothing for plaintext.
     pub account: Option<Account>,
+    /// The trust domain of its identity, if that is an alias of the mesh's.
+    pub alias: Option<String>,
     /// Who logged in at Kubeflow's gateway.
     pub user: Option<String>,
     pub ip: Option<IpAddr>,
 }
-
-/// A request that gets in, or may.
-pub struct Witness<'s> {
-    pub decision: Decision<'s>,
-    pub request: Request,
-}
-
-impl Witness<'_> {
-    /// Whether it only reads one of the paths that Kubeflow opens to anyone.
-    pub fn is_probe(&self) -> bool {
-        OPEN_PATHS.contains(&self.request.path.as_str())
-    }
-
-    /// The flags of `can-reach` that make this request of a plain one from the same caller.
-    pub fn flags(&self, caller: &Caller) -> Vec<String> {
-        let Request { method, path, host, headers, .. } = &self.request;
-        let host = host.iter().filter(|host| *host != EXAMPLE_HOST).map(|host| ("host", host));
-        let headers = headers.iter().map(|(name, value)| (name.as_str(), value)).chain(host);
-        let headers = headers.filter(|(name, _)| *name != USER_HEADER || caller.user.is_none());
-        let line = [("method", method, "GET"), ("path", path, "/")].into_iter();
-        let line = line.filter(|(_, value, default)| value != default).map(|(flag, value, _)| flag_with(flag, value));
-        line.chain(headers.map(|(name, value)| flag_with("header", &format!("{name}={value}")))).collect()
-    }
-}
-
-/// The value comes from a manifest, and the reader will paste it into a shell.
-pub fn flag_with(flag: &str, value: &str) -> String {
-    let plain = value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./@=:".contains(&byte));
-    if plain { format!("--{flag} {value}") } else { format!("--{flag} '{}'", value.replace('\'', r"'\''")) }
-}
-
-const EXAMPLE_HOST: &str = "ray.example.com";
 
 impl Caller {
     pub fn of(account: Account) -> Self {
@@ -62,101 +28,105 @@ impl Caller {
         Self { user: Some(name.into()), ..Self::of(Account::kubeflow_gateway()) }
     }
 
-    /// As `can-reach --from` takes it.
+    /// `plaintext`, `NAMESPACE/ACCOUNT` or a whole principal.
+    pub fn parse(name: &str) -> anyhow::Result<Self> {
+        Ok(match name.split('/').collect::<Vec<_>>()[..] {
+            ["plaintext"] => Self::default(),
+            [domain, "ns", namespace, "sa", account] => {
+                Self { alias: Some(domain.into()), ..Self::of(format!("{namespace}/{account}").parse()?) }
+            }
+            _ => Self::of(name.parse()?),
+        })
+    }
+
+    /// As [`Self::parse`] takes it.
     pub fn name(&self) -> String {
-        self.account.as_ref().map_or_else(|| "plaintext".into(), Account::to_string)
+        match (&self.account, &self.alias) {
+            (None, _) => "plaintext".into(),
+            (Some(account), None) => account.to_string(),
+            (Some(account), Some(domain)) => format!("{domain}/ns/{}/sa/{}", account.namespace, account.name),
+        }
+    }
+
+    /// The position of its trust domain. As in a policy, any name that is not an alias stands for the mesh's own.
+    fn domain(&self, trust: &TrustDomains) -> usize {
+        trust.all().iter().position(|domain| Some(domain) == self.alias.as_ref()).unwrap_or(0)
     }
 
     /// Its `GET /`.
     pub fn request(&self, trust: &TrustDomains, port: u16) -> Request {
-        let principal = self.account.as_ref().map(|account| trust.principal(&account.namespace, &account.name));
+        let domain = &trust.all()[self.domain(trust)];
+        let principal = self.account.as_ref().map(|it| format!("{domain}/ns/{}/sa/{}", it.namespace, it.name));
         let headers = self.user.iter().map(|user| (USER_HEADER.into(), user.clone())).collect();
         Request { ip: self.ip, headers, ..Request::new(principal, port) }
     }
 
-    /// Its best way to `port` by one ALLOW rule. A way to Ray's API beats one to a probe's path.
-    pub fn witness_by<'s>(&self, pods: &Pods<'s>, port: u16, policy: &Policy, index: usize) -> Option<Witness<'s>> {
-        let sidecar = pods.sidecar.as_ref()?;
-        let rule = policy.rules.get(index).filter(|_| policy.enforces(Action::Allow))?;
-        let plain = self.request(sidecar.trust, port);
-        if !sidecar.may_match(policy, rule, &plain) {
-            return None;
-        }
-        let tried = self.requests_for(rule, &plain).into_iter();
-        let witnesses =
-            tried.map(|request| Witness { decision: pods.decide(&request, Some((policy, index))), request });
-        best(witnesses.filter(|witness| {
-            witness.decision.verdict != Verdict::No && matches!(witness.decision.ground, Ground::Rule(..))
-        }))
-    }
-
-    /// Its way to `port` where no ALLOW rule is needed.
-    pub fn unguarded_witness<'s>(&self, pods: &Pods<'s>, trust: &TrustDomains, port: u16) -> Option<Witness<'s>> {
-        let tried = self.requests_for(&Rule::default(), &self.request(trust, port)).into_iter();
-        let witnesses = tried.map(|request| Witness { decision: pods.decide(&request, None), request });
-        best(witnesses.filter(|witness| {
-            witness.decision.verdict != Verdict::No && !matches!(witness.decision.ground, Ground::Rule(..))
-        }))
-    }
-
-    /// The decision on its plain request or, if that is refused, on any other that reaches more than a probe's path.
-    pub fn reach<'s>(&self, pods: &Pods<'s>, trust: &TrustDomains, port: u16) -> Decision<'s> {
-        let plain = pods.decide(&self.request(trust, port), None);
-        if plain.verdict != Verdict::No {
-            return plain;
-        }
-        let rules = pods.policies().flat_map(|policy| (0..policy.rules.len()).map(move |index| (policy, index)));
-        let witnesses = rules.filter_map(|(policy, index)| self.witness_by(pods, port, policy, index));
-        match best(witnesses.chain(self.unguarded_witness(pods, trust, port))).filter(|witness| !witness.is_probe()) {
-            Some(witness) => {
-                let example = witness.flags(self).join(" ");
-                witness.decision.depending_on(&format!("the request; this one gets in: {example}"))
-            }
-            None => plain,
-        }
-    }
-
-    /// For each operation of `rule`, a request for each path that it names. Where it names no method or path, a
-    /// harmless and a harmful one are tried, since a DENY or a negation may cover only one of them.
-    fn requests_for(&self, rule: &Rule, plain: &Request) -> Vec<Request> {
-        let none = [Vec::new()];
-        let mut requests = Vec::new();
-        for operation in if rule.to.is_empty() { &none[..] } else { &rule.to } {
-            let wanted = || operation.iter().chain(&rule.when).filter(|clause| !clause.negated);
-            for (method, path) in [("GET", "/"), ("POST", "/api/jobs/")] {
-                let host = Some(EXAMPLE_HOST.into());
-                let mut request = Request { method: method.into(), path: path.into(), host, ..plain.clone() };
-                for (clause, pattern) in wanted().filter_map(|clause| Some((clause, clause.values.first()?))) {
-                    match &clause.attribute {
-                        Attribute::Method if pattern != "*" => request.method = pattern.replace('*', ""),
-                        Attribute::Host => request.host = Some(pattern.replace('*', "ray")),
-                        // The gateway overwrites this one.
-                        Attribute::Header(name) if name == USER_HEADER && self.user.is_some() => {}
-                        Attribute::Header(name) => request.set_header(name, pattern.replace('*', "x")),
-                        _ => {}
-                    }
-                }
-                let paths = wanted().filter(|clause| clause.attribute == Attribute::Path).flat_map(|c| &c.values);
-                let paths: Vec<_> = paths.map(|pattern| example_path(pattern, path)).collect();
-                requests.extend(paths.iter().map(|path| Request { path: path.clone(), ..request.clone() }));
-                requests.extend(paths.is_empty().then_some(request));
-            }
-        }
-        requests
+    /// All that it can send.
+    pub fn requests(&self, trust: &TrustDomains) -> Requests {
+        let identity = self.account.as_ref().map_or_else(Requests::plaintext, |account| {
+            Requests::from_domain(self.domain(trust)) & Requests::from_account(account)
+        });
+        let user = self.user.iter().map(|user| Requests::is(Dimension::Header(USER_HEADER.into()), user));
+        let ip = self.ip.map(|ip| Requests::within(Dimension::SourceIp, ip.into()));
+        Requests::all([identity].into_iter().chain(user).chain(ip))
     }
 }
 
-/// The first of the best.
-fn best<'s>(witnesses: impl Iterator<Item = Witness<'s>>) -> Option<Witness<'s>> {
-    witnesses.min_by_key(|witness| (witness.is_probe(), std::cmp::Reverse(witness.decision.verdict)))
+/// A request that `can-reach` can repeat.
+#[derive(Clone, Debug)]
+pub struct Witness {
+    pub caller: Caller,
+    pub request: Request,
 }
 
-/// `preferred` if `pattern` takes it, else any path that it does take.
-fn example_path(pattern: &str, preferred: &str) -> String {
-    match (pattern.strip_prefix('*'), pattern.strip_suffix('*')) {
-        (_, Some(prefix)) if preferred.starts_with(prefix) => preferred.into(),
-        (Some(suffix), _) => format!("/{}", suffix.trim_start_matches('/')),
-        (_, Some(prefix)) => format!("{prefix}x"),
-        _ => pattern.replace("{**}", "x").replace("{*}", "x"),
+impl Witness {
+    /// The caller's `GET /`.
+    pub fn plain(caller: &Caller, trust: &TrustDomains, port: u16) -> Self {
+        Self { caller: caller.clone(), request: caller.request(trust, port) }
     }
+
+    /// `member` of a set, without what `can-reach` cannot be told.
+    pub fn of(member: Request, trust: &TrustDomains) -> Self {
+        let mut caller = member.principal.as_deref().and_then(|name| Caller::parse(name).ok()).unwrap_or_default();
+        caller.alias = caller.alias.take().filter(|domain| Some(domain) != trust.all().first());
+        caller.ip = member.ip.or(member.remote_ip);
+        let forwarded = member.remote_ip.filter(|remote| Some(*remote) != caller.ip);
+        let mut request = Request { ip: caller.ip, remote_ip: None, destination_ip: None, sni: None, ..member };
+        if let Some(remote) = forwarded {
+            request.set_header("x-forwarded-for", remote.to_string());
+        }
+        Self { caller, request }
+    }
+
+    /// Without the host and the addresses, as far as `pods` then still give it the verdict `wanted` or a better one.
+    pub fn plainest(mut self, pods: &Pods, wanted: Verdict) -> Self {
+        let mut unplaced = Request { ip: None, remote_ip: None, ..self.request.clone() };
+        unplaced.headers.retain(|name, _| name != "x-forwarded-for" || self.request.remote_ip.is_none());
+        if unplaced != self.request && pods.decide(&unplaced).verdict >= wanted {
+            (self.request, self.caller.ip) = (unplaced, None);
+        }
+        let hostless = Request { host: None, ..self.request.clone() };
+        if hostless != self.request && pods.decide(&hostless).verdict == Verdict::Yes {
+            self.request = hostless;
+        }
+        self
+    }
+
+    /// The flags of `can-reach` that make this request of a plain one.
+    pub fn flags(&self) -> Vec<String> {
+        let Request { method, path, host, headers, ip, .. } = &self.request;
+        let headers = headers.iter().map(|(name, value)| (name.as_str(), value));
+        let headers = headers.chain(host.iter().map(|host| ("host", host)));
+        let line = [("method", method, "GET"), ("path", path, "/")].into_iter();
+        let line = line.filter(|(_, value, default)| value != default).map(|(flag, value, _)| flag_with(flag, value));
+        let headers = headers.map(|(name, value)| flag_with("header", &format!("{name}={value}")));
+        line.chain(headers).chain(ip.map(|ip| format!("--ip {ip}"))).collect()
+    }
+}
+
+/// The value comes from a manifest, and the reader will paste it into a shell.
+pub fn flag_with(flag: &str, value: &str) -> String {
+    let plain = value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./@=:".contains(&byte));
+    let joint = if value.starts_with('-') { '=' } else { ' ' };
+    if plain { format!("--{flag}{joint}{value}") } else { format!("--{flag}{joint}'{}'", value.replace('\'', r"'\''")) }
 }

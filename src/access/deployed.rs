@@ -1,6 +1,11 @@
 //! One workload as it will run: its pods, their ports, and the routes that lead to them.
 
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
 use super::pods::{Pods, PortGroup, Purpose};
+use super::requests::Solver;
+use super::sets::Sets;
 use crate::cluster::routes::{Login, kuberay};
 use crate::cluster::{FALLBACK_NAMESPACE, Inventory, Proxy, Service};
 use crate::config::Endpoint;
@@ -16,6 +21,9 @@ pub struct Deployed<'s> {
     /// The head first.
     pub groups: Vec<(Pods<'s>, Vec<PortGroup>)>,
     pub routes: Vec<Route<'s>>,
+    pub(super) sets: OnceCell<Vec<Sets<'s>>>,
+    /// Shared by the workloads of one inventory.
+    pub(super) solver: Rc<RefCell<Solver>>,
 }
 
 /// One URL, followed to the pod.
@@ -36,10 +44,15 @@ pub struct Route<'s> {
 impl<'s> Deployed<'s> {
     /// A RayJob that borrows a cluster has no pods of its own, and is left out.
     pub fn all(inventory: &'s Inventory<'s>) -> impl Iterator<Item = Self> {
-        inventory.workloads.iter().filter_map(|workload| Self::new(inventory, workload))
+        let solver = Rc::default();
+        inventory.workloads.iter().filter_map(move |workload| Self::with(inventory, workload, Rc::clone(&solver)))
     }
 
     pub fn new(inventory: &'s Inventory<'s>, workload: &'s Workload) -> Option<Self> {
+        Self::with(inventory, workload, Rc::default())
+    }
+
+    fn with(inventory: &'s Inventory<'s>, workload: &'s Workload, solver: Rc<RefCell<Solver>>) -> Option<Self> {
         let cluster = workload.cluster.as_ref()?;
         let namespace = workload.namespace.as_deref().unwrap_or(FALLBACK_NAMESPACE);
         let groups: Vec<_> = workload.groups().map(|group| Pods::new(inventory, workload, namespace, group)).collect();
@@ -71,7 +84,8 @@ impl<'s> Deployed<'s> {
             (pods, ports)
         };
         let groups = groups.into_iter().map(with_ports).collect();
-        let deployed = Self { inventory, workload, cluster, namespace, groups, routes: Vec::new() };
+        let deployed =
+            Self { inventory, workload, cluster, namespace, groups, routes: Vec::new(), sets: OnceCell::new(), solver };
         for route in &mut routes {
             let found = route.port.and_then(|port| deployed.port_groups().find(|(_, some)| some.ports.contains(port)));
             route.purpose = found.map(|(_, some)| some.purpose);

@@ -1,11 +1,29 @@
 //! Who can send what to which port of a Ray pod. Every audit command reads this, and so does `render`'s own check.
+//!
+//! `guards` says which requests get in, `abilities` what a request then does, and `requests` is the algebra of both.
 
-pub mod callers;
+mod abilities;
+mod audience;
+mod callers;
+mod changes;
 mod deployed;
-pub mod foreign;
+mod guards;
+mod openings;
 mod pods;
 mod ports;
+mod reach;
+mod requests;
+mod sets;
+#[cfg(test)]
+mod tests;
 
+pub use abilities::Ability;
+pub use audience::{Audience, Choice};
+pub use callers::{Caller, Witness, flag_with};
+pub use changes::{Change, changes};
 pub use deployed::{Deployed, Route};
+pub use openings::{Opening, Outsider};
 pub use pods::{Pods, PortGroup, Purpose};
 pub use ports::Ports;
+pub use reach::Reach;
+pub use requests::{OTHER_PROFILE, STRANGER, TooComplex};

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use super::ports::{Ports, pieces};
 use crate::cluster::Service;
 use crate::cluster::{Injection, Inventory};
-use crate::istio::{Decision, Ground, PeerAuthentication, Policy, Protocol, Request, Sidecar};
+use crate::istio::{PeerAuthentication, Policy, Protocol, Sidecar};
 use crate::krm::{Place, Subject};
 use crate::ray::{Group, Role, Workload};
 
@@ -135,20 +135,21 @@ impl<'s> Pods<'s> {
         self.listed.get(&port).map_or(Protocol::Http, |listing| listing.protocol)
     }
 
-    /// With `only`, as if that were the one ALLOW rule.
-    pub fn decide(&self, request: &Request, only: Option<(&Policy, usize)>) -> Decision<'s> {
-        match (&self.sidecar, self.bypass(request.port)) {
-            (None, _) => Decision::admitted(Ground::NoMesh),
-            (Some(_), Some(place)) => Decision::admitted(Ground::NoSidecar(place.into())),
-            (Some(sidecar), None) => sidecar.decide(request, self.protocol(request.port), only),
-        }
+    /// For each port that a Service names, ascending.
+    pub(super) fn protocols(&self) -> Vec<(u16, Protocol)> {
+        self.listed.iter().map(|(&port, listing)| (port, listing.protocol)).collect()
+    }
+
+    /// The ports that the pod's annotations may keep from the sidecar, or single out for it.
+    pub(super) fn annotated_ports(&self) -> BTreeSet<u16> {
+        let annotations = self.group.pod.annotations.iter().filter(|(key, _)| key.contains("sidecar.istio.io/"));
+        annotations.flat_map(|(_, list)| list.split(',')).filter_map(|port| port.trim().parse().ok()).collect()
     }
 
     /// Every port that Ray listens on. `routed_serve` is a Serve port that a route shows and the pod does not declare.
     pub fn port_groups(&self, routed_serve: Option<u16>) -> Vec<PortGroup> {
-        let annotations = self.group.pod.annotations.iter().filter(|(key, _)| key.contains("sidecar.istio.io/"));
-        let excluded = annotations.flat_map(|(_, list)| list.split(',')).filter_map(|port| port.trim().parse().ok());
-        let named: HashSet<u16> = self.sidecar.iter().flat_map(Sidecar::named_ports).chain(excluded).collect();
+        let named: HashSet<u16> =
+            self.sidecar.iter().flat_map(Sidecar::named_ports).chain(self.annotated_ports()).collect();
         let cuts: BTreeSet<u16> = named.iter().chain(self.listed.keys()).copied().collect();
 
         let mut port_groups = BTreeMap::new();

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::requests::Requests;
+
 /// Ascending ranges that do not touch, with both ends included.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Ports(Vec<(u16, u16)>);
@@ -25,12 +27,31 @@ impl Ports {
     }
 
     pub fn contains(&self, port: u16) -> bool {
-        self.0.iter().any(|&(first, last)| (first..=last).contains(&port))
+        self.0.get(self.0.partition_point(|&(_, last)| last < port)).is_some_and(|&(first, _)| first <= port)
+    }
+
+    /// Every request to one of them.
+    pub(super) fn requests(&self) -> Requests {
+        Requests::any(self.0.iter().map(|&(first, last)| Requests::ports(first, last)))
     }
 
     /// `6379` or `10002-10011` for each range.
     pub fn spelled(&self) -> Vec<String> {
         self.0.iter().map(|&(a, b)| if a == b { a.to_string() } else { format!("{a}-{b}") }).collect()
+    }
+}
+
+impl FromIterator<(u16, u16)> for Ports {
+    fn from_iter<T: IntoIterator<Item = (u16, u16)>>(ranges: T) -> Self {
+        let mut ports = Self::default();
+        ranges.into_iter().for_each(|(first, last)| ports.add(first, last));
+        ports
+    }
+}
+
+impl<'a> FromIterator<&'a Ports> for Ports {
+    fn from_iter<T: IntoIterator<Item = &'a Ports>>(sets: T) -> Self {
+        sets.into_iter().flat_map(|ports| ports.0.iter().copied()).collect()
     }
 }
 

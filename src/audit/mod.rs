@@ -1,14 +1,22 @@
-//! Who can reach Ray, judged from manifests as they are: `check`, `explain` and `can-reach`.
+//! Who can reach Ray, judged from manifests as they are: `check`, `explain`, `can-reach` and `diff`.
 //!
 //! All of them ask their questions of `access`.
 
 mod checks;
+mod diff;
 mod explain;
 mod question;
+mod urls;
 
-pub use checks::{EXAMPLE, check, report_if_empty};
+pub use checks::{check, report_if_empty};
+pub use diff::Diff;
 pub use explain::Explanation;
 pub use question::Question;
+
+use crate::access::{Deployed, Witness, flag_with};
+use crate::krm::{Code, Report};
+
+pub const EXAMPLE: &str = "Example: can-reach";
 
 /// The columns of a terminal.
 const WIDTH: usize = 80;
@@ -18,4 +26,26 @@ pub fn wrapped(lead: &str, text: &str) -> String {
     let indent = " ".repeat(lead.len().min(WIDTH / 4));
     let options = textwrap::Options::new(WIDTH).initial_indent(lead).subsequent_indent(&indent).break_words(false);
     textwrap::fill(&crate::krm::printable(text), options.word_splitter(textwrap::WordSplitter::NoHyphenation))
+}
+
+/// The command that repeats `witness` on the pods with this name.
+fn can_reach(deployed: &Deployed, pods: &str, witness: &Witness) -> String {
+    let workload = deployed.workload;
+    let kind = if workload.names_its_cluster() { String::new() } else { format!("{}/", workload.kind.name()) };
+    let (from, to) =
+        (flag_with("from", &witness.caller.name()), flag_with("to", &format!("{kind}{}/{pods}", workload.name)));
+    let flags = [format!("-n {}", deployed.namespace), from, to, format!("--port {}", witness.request.port)];
+    format!("can-reach {}", flags.into_iter().chain(witness.flags()).collect::<Vec<_>>().join(" "))
+}
+
+/// The same, to end a finding. It starts with [`EXAMPLE`].
+fn example(deployed: &Deployed, pods: &str, witness: &Witness) -> String {
+    format!("Example: {}", can_reach(deployed, pods, witness))
+}
+
+fn report_too_complex(deployed: &Deployed, report: &mut Report) {
+    let message = "the policies on these pods combine too many conditions for raygate to work out who gets in, so do \
+                   not take them for closed. Test fewer different headers, claims and wildcards, or ask about single \
+                   requests with `can-reach`";
+    report.add(Code::TooComplex, &deployed.workload.subject.at(""), message);
 }

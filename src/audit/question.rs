@@ -1,12 +1,10 @@
 //! `can-reach`: one request to one workload.
 
-use std::net::IpAddr;
-
 use anyhow::{Result, bail};
 
+use crate::access::Caller;
 use crate::access::Deployed;
 use crate::access::Pods;
-use crate::access::callers::Caller;
 use crate::cluster::FALLBACK_NAMESPACE;
 use crate::cluster::{Injection, Inventory, Visibility};
 use crate::config::Account;
@@ -14,15 +12,13 @@ use crate::istio::{Author, Decision, Ground, Protocol, Request, Verdict};
 use crate::ray::Workload;
 
 pub struct Question {
-    /// Nothing for plaintext.
-    pub from: Option<Account>,
+    pub from: Caller,
     /// `[KIND/]NAME[/head|/worker|/GROUP]`.
     pub to: String,
     pub port: u16,
     pub path: String,
     pub method: String,
     pub headers: Vec<(String, String)>,
-    pub ip: Option<IpAddr>,
 }
 
 impl Question {
@@ -32,8 +28,7 @@ impl Question {
         let Some(deployed) = Deployed::new(inventory, workload) else {
             bail!("{} has no pods of its own. Ask about the RayCluster that it selects", workload.subject)
         };
-        let caller = Caller { account: self.from.clone(), user: None, ip: self.ip };
-        let mut request = caller.request(&inventory.installation.trust, self.port);
+        let mut request = self.from.request(&inventory.installation.trust, self.port);
         (request.method, request.path) = (self.method.clone(), self.path.clone());
         for (name, value) in &self.headers {
             request.set_header(name, value.clone());
@@ -54,9 +49,9 @@ impl Question {
 
     /// A caller that does not see the workload's Services sends plaintext. No Sidecar object holds for a gateway.
     fn decide<'s>(&self, deployed: &Deployed, pods: &Pods<'s>, request: &Request) -> Decision<'s> {
-        let (inventory, decision) = (deployed.inventory, pods.decide(request, None));
-        let plaintext = pods.decide(&Request { principal: None, ..request.clone() }, None);
-        let from = self.from.as_ref().filter(|from| from.namespace != inventory.installation.root_namespace);
+        let (inventory, decision) = (deployed.inventory, pods.decide(request));
+        let plaintext = pods.decide(&Request { principal: None, ..request.clone() });
+        let from = self.from.account.as_ref().filter(|from| from.namespace != inventory.installation.root_namespace);
         let Some(Account { namespace, .. }) =
             from.filter(|_| plaintext.verdict < decision.verdict && !is_kubeflows(&decision))
         else {
@@ -123,11 +118,11 @@ fn notes(deployed: &Deployed, pods: &Pods, request: &Request, decision: &Decisio
     if pods.sidecar.is_some() && pods.injection == Injection::IfNamespaceAsks {
         notes.push("these pods have a sidecar only if their Namespace has the label istio-injection=enabled".into());
     }
-    let as_http = pods.sidecar.as_ref().map(|sidecar| sidecar.decide(request, Protocol::Http, None).verdict);
+    let as_http = pods.sidecar.as_ref().map(|sidecar| sidecar.decide(request, Protocol::Http).verdict);
     if pods.protocol(port) == Protocol::Tcp && as_http > Some(decision.verdict) {
         notes.push(format!("a Service makes {port} a TCP port, where rules cannot read paths or headers"));
     }
-    let as_plaintext = pods.decide(&Request { principal: None, ..request.clone() }, None).verdict;
+    let as_plaintext = pods.decide(&Request { principal: None, ..request.clone() }).verdict;
     if !pods.is_listed(port) && as_plaintext != decision.verdict {
         notes.push(format!(
             "no Service lists {port}, so a sidecar calls it in plaintext, and that gets: {as_plaintext}"

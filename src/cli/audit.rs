@@ -10,9 +10,10 @@ use serde_json::{Value, json};
 use super::installation::Described;
 use super::validator::{resources, validate};
 use super::{Output, Usage, files};
+use crate::access::Caller;
 use crate::audit::{self, Explanation, Question, wrapped};
 use crate::cluster::Inventory;
-use crate::config::{Account, CheckSpec, FailOn, Platform, names};
+use crate::config::{CheckSpec, FailOn, Platform, names};
 use crate::istio::Verdict;
 use crate::krm::{Code, Finding, Report, Severity};
 
@@ -20,6 +21,13 @@ use crate::krm::{Code, Finding, Report, Severity};
 pub struct Manifests {
     /// Files and folders; `-` or none for standard input
     paths: Vec<PathBuf>,
+    #[command(flatten)]
+    installed: Installed,
+}
+
+/// What the cluster has before the manifests are applied.
+#[derive(Args)]
+pub struct Installed {
     /// A file with the RayAccess that describes the installation [default: those among the manifests]
     #[arg(short, long, value_name = "FILE")]
     config: Vec<PathBuf>,
@@ -78,9 +86,9 @@ enum Drawing {
 pub struct CanReach {
     #[command(flatten)]
     manifests: Manifests,
-    /// The caller
-    #[arg(long, value_name = "NS/ACCOUNT|plaintext", value_parser = caller)]
-    from: Peer,
+    /// The caller. A whole principal names one of another trust domain
+    #[arg(long, value_name = "NS/ACCOUNT|plaintext", value_parser = Caller::parse)]
+    from: Caller,
     /// The workload, and after a slash `head` (the default), `worker` or a worker group
     #[arg(long, value_name = "[KIND/]NAME[/PODS]")]
     to: String,
@@ -99,13 +107,6 @@ pub struct CanReach {
     ip: Option<IpAddr>,
 }
 
-#[derive(Clone)]
-struct Peer(Option<Account>);
-
-fn caller(text: &str) -> anyhow::Result<Peer> {
-    Ok(Peer(if text == "plaintext" { None } else { Some(text.parse()?) }))
-}
-
 fn code(text: &str) -> anyhow::Result<String> {
     Ok(Code::ignorable(text)?.to_string())
 }
@@ -119,8 +120,8 @@ fn header(text: &str) -> anyhow::Result<(String, String)> {
     Ok((name.trim().into(), value.trim().into()))
 }
 
-impl Manifests {
-    fn settings(&self, namespace: Option<&str>, report: &mut Report) -> CheckSpec {
+impl Installed {
+    pub fn settings(&self, namespace: Option<&str>, report: &mut Report) -> CheckSpec {
         CheckSpec {
             platform: self.platform,
             namespace: super::outside_namespace(namespace, report).map(Into::into),
@@ -131,7 +132,9 @@ impl Manifests {
             ..CheckSpec::default()
         }
     }
+}
 
+impl Manifests {
     /// What `ask` makes of the manifests, unless they cannot be read.
     fn judge<T>(
         &self,
@@ -139,7 +142,7 @@ impl Manifests {
         report: &mut Report,
         ask: impl FnOnce(&Inventory, &mut Report) -> T,
     ) -> Option<T> {
-        let settings = self.settings(namespace, report);
+        let settings = self.installed.settings(namespace, report);
         let items: Vec<_> = files::read(&self.paths, report).into_iter().flat_map(|source| source.items).collect();
         let resources = resources(&items, report);
         let described = Described::read(&resources, &settings, report);
@@ -151,7 +154,7 @@ impl Manifests {
 impl Check {
     pub fn run(&self, namespace: Option<&str>) -> Output {
         let mut report = Report::default();
-        let settings = self.manifests.settings(namespace, &mut report);
+        let settings = self.manifests.installed.settings(namespace, &mut report);
         let settings = CheckSpec { fail_on: self.fail_on, ignore: self.ignore.clone(), ..settings };
         let sources = files::read(&self.manifests.paths, &mut report);
         if let ([piped], None) = (&sources[..], self.output)
@@ -193,21 +196,23 @@ impl Explain {
         let mut report = Report::default();
         let text = self.manifests.judge(namespace, &mut report, |inventory, report| {
             audit::report_if_empty(inventory, report);
-            let explanation = Explanation::of(inventory);
+            let explanation = Explanation::of(inventory, report);
             match self.output {
                 Drawing::Table => explanation.table(),
                 Drawing::Json => format!("{:#}\n", json!(explanation)),
                 Drawing::Mermaid => explanation.mermaid(),
             }
         });
+        let text = text.filter(|_| !report.has_errors());
         Output::new(text.clone().unwrap_or_default(), &report, text.is_some())
     }
 }
 
 impl CanReach {
     pub fn run(self, namespace: Option<&str>) -> Result<Output, Usage> {
-        let Self { manifests, from: Peer(from), to, port, path, method, header, ip } = self;
-        let question = Question { from, to, port, path, method: method.to_uppercase(), headers: header, ip };
+        let Self { manifests, from, to, port, path, method, header, ip } = self;
+        let question =
+            Question { from: Caller { ip, ..from }, to, port, path, method: method.to_uppercase(), headers: header };
         let mut report = Report::default();
         let answer = manifests.judge(namespace, &mut report, |inventory, _| question.answer(inventory));
         let (verdict, text) = answer.transpose().map_err(Usage)?.unwrap_or((Verdict::No, String::new()));

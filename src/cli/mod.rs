@@ -1,6 +1,7 @@
 //! The command line: every way into raygate.
 
 mod audit;
+mod diff;
 mod files;
 mod function;
 #[cfg(any(test, fuzzing))]
@@ -77,7 +78,12 @@ enum Command {
   raygate can-reach out.yaml --to demo --port 8265 --owner alice \\
     --from istio-system/istio-ingressgateway-service-account \\
     --header kubeflow-userid=bob")]
-    CanReach(audit::CanReach),
+    CanReach(Box<audit::CanReach>),
+    /// Say who gains or loses which access: status 0 if nobody gains any, else 1
+    #[command(after_help = "Examples:
+  raygate diff old.yaml new.yaml
+  kustomize build --enable-alpha-plugins . | raygate diff old.yaml - -o markdown")]
+    Diff(diff::Diff),
     /// Say what a result's code means, with an example and the fix
     Why {
         /// Such as RG071 [default: list all codes]
@@ -164,6 +170,7 @@ fn dispatch() -> Result<Output> {
         Some(Command::Check(check)) => check.run(namespace.as_deref()),
         Some(Command::Explain(explain)) => explain.run(namespace.as_deref()),
         Some(Command::CanReach(question)) => question.run(namespace.as_deref())?,
+        Some(Command::Diff(diff)) => diff.run(namespace.as_deref())?,
         Some(Command::Why { code }) => Output::text(code.map_or_else(why::list, why::explain)),
         Some(Command::Install { dir }) => Output::text(install::run(dir)?),
         Some(Command::Schema) => Output::text(format!("{:#}\n", config::schema())),

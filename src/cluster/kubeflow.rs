@@ -7,6 +7,10 @@ use crate::krm::{Resource, each};
 
 /// The gateway sets it to the user who logged in.
 pub const USER_HEADER: &str = "kubeflow-userid";
+/// And this one to that user's groups.
+pub const GROUPS_HEADER: &str = "kubeflow-groups";
+/// Where the notebook controller asks whether a pod is idle.
+pub const KERNELS_PATH: &str = "*/api/kernels";
 /// A profile opens these to anyone, for Knative's probes.
 pub const OPEN_PATHS: [&str; 3] = ["/healthz", "/metrics", "/wait-for-drain"];
 
@@ -39,7 +43,7 @@ pub fn profile_policy(namespace: &str, owner: &str) -> Value {
         {"to": [{"operation": {"paths": OPEN_PATHS}}]},
         {
             "from": from(&[Account::new("kubeflow", "notebook-controller-service-account")]),
-            "to": [{"operation": {"methods": ["GET"], "paths": ["*/api/kernels"]}}],
+            "to": [{"operation": {"methods": ["GET"], "paths": [KERNELS_PATH]}}],
         },
     ]);
     policy(namespace, OWNER_ACCESS, &rules)

@@ -8,7 +8,8 @@ use crate::config::Config;
 use crate::krm::annotations::GENERATED_BY;
 use crate::krm::{Code, Finding, Report, Resource, Severity, Subject};
 
-const OPENINGS: [Code; 4] = [Code::OpenToPlaintext, Code::OpenToProfiles, Code::OpenToUsers, Code::OpenOnCondition];
+const OPENINGS: [Code; 5] =
+    [Code::OpenToPlaintext, Code::OpenToProfiles, Code::OpenToUsers, Code::OpenOnCondition, Code::DashboardReadable];
 
 /// A finding of `check`, and the plan's own for the same fault.
 const SAME_FAULT: [(Code, Code); 6] = [

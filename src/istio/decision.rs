@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::matching::{Matcher, Truth};
 use super::mtls::Mode;
-use super::{Action, Attribute, PeerAuthentication, Policy, Protocol, Request, Rule, TrustDomains};
+use super::{Action, Attribute, PeerAuthentication, Policy, Protocol, Request, TrustDomains};
 use crate::krm::Place;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -64,11 +64,9 @@ pub struct Sidecar<'a> {
 }
 
 impl<'a> Sidecar<'a> {
-    /// With `only`, as if that were the one ALLOW rule.
-    pub fn decide(&self, request: &Request, protocol: Protocol, only: Option<(&Policy, usize)>) -> Decision<'a> {
-        let mode = self.peers.iter().find_map(|peer| Some((peer.mode_of(request.port)?, *peer)));
+    pub fn decide(&self, request: &Request, protocol: Protocol) -> Decision<'a> {
         let plaintext;
-        let request = match mode {
+        let request = match self.mode(request.port) {
             Some((Mode::Strict, peer)) if request.principal.is_none() => {
                 return Decision::refused(Ground::StrictMtls(peer));
             }
@@ -78,21 +76,25 @@ impl<'a> Sidecar<'a> {
             }
             _ => request,
         };
-        let decision = self.authorize(request, protocol != Protocol::Tcp, only);
-        if protocol == Protocol::Contested && self.authorize(request, false, only).verdict < decision.verdict {
+        let decision = self.authorize(request, protocol != Protocol::Tcp);
+        if protocol == Protocol::Contested && self.authorize(request, false).verdict < decision.verdict {
             return decision.depending_on("which of two Services is older, since one makes this port TCP");
         }
         decision
     }
 
-    fn authorize(&self, request: &Request, http: bool, only: Option<(&Policy, usize)>) -> Decision<'a> {
+    /// With the PeerAuthentication that sets it.
+    pub fn mode(&self, port: u16) -> Option<(Mode, &'a PeerAuthentication)> {
+        self.peers.iter().find_map(|peer| Some((peer.mode_of(port)?, *peer)))
+    }
+
+    fn authorize(&self, request: &Request, http: bool) -> Decision<'a> {
         let best = |action| {
             let mut best = None;
             for &policy in self.policies.iter().filter(|policy| policy.enforces(action)) {
                 let matcher = self.matcher(policy, request, http);
                 for (index, rule) in policy.rules.iter().enumerate() {
-                    let other = only.is_some_and(|(chosen, at)| !std::ptr::eq(chosen, policy) || at != index);
-                    match if matcher.allows && other { Truth::No } else { matcher.rule(rule) } {
+                    match matcher.rule(rule) {
                         Truth::Yes => return Some((None, policy, index)),
                         Truth::Depends(on) => best = best.or(Some((Some(on), policy, index))),
                         Truth::No => {}
@@ -126,13 +128,8 @@ impl<'a> Sidecar<'a> {
         Matcher { request, http, trust: self.trust, namespace, allows: policy.action == Action::Allow }
     }
 
-    /// Whether the sources of `rule` could take this caller, with or without mTLS.
-    pub fn may_match(&self, policy: &Policy, rule: &Rule, request: &Request) -> bool {
-        !self.peers.is_empty() || self.matcher(policy, request, true).any(&rule.from) != Truth::No
-    }
-
     /// Whether a request needs an ALLOW rule at all.
-    fn restricts(&self) -> bool {
+    pub fn restricts(&self) -> bool {
         self.policies.iter().any(|policy| policy.enforces(Action::Allow))
     }
 

@@ -43,7 +43,7 @@ impl Matcher<'_> {
     }
 
     /// One of the sources, or of the operations.
-    pub fn any(&self, choices: &[Vec<Clause>]) -> Truth {
+    fn any(&self, choices: &[Vec<Clause>]) -> Truth {
         choices.iter().map(|clauses| self.all(clauses)).max().unwrap_or(Truth::Yes)
     }
 
@@ -90,8 +90,8 @@ impl Matcher<'_> {
                 ":path" => text_matches(value, &request.path).into(),
                 _ => request.headers.get(name).is_some_and(|sent| value == "*" || text_matches(value, sent)).into(),
             },
-            Attribute::Jwt => Truth::Depends("the caller's JWT"),
-            Attribute::Metadata => Truth::Depends("an Envoy filter's metadata"),
+            Attribute::Jwt(_) => Truth::Depends("the caller's JWT"),
+            Attribute::Metadata(_) => Truth::Depends("an Envoy filter's metadata"),
         }
     }
 }

@@ -13,7 +13,7 @@ mod trust;
 
 pub use decision::{Decision, Ground, Sidecar, Verdict};
 
-pub use mtls::PeerAuthentication;
+pub use mtls::{Mode, PeerAuthentication};
 pub use policy::{Action, Attribute, Author, Clause, Policy, Rule};
 pub use protocol::Protocol;
 pub use request::Request;

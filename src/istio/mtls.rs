@@ -20,7 +20,7 @@ pub struct PeerAuthentication {
     created: Option<String>,
     /// Nothing inherits from the wider scope.
     mode: Option<Mode>,
-    pub(super) ports: BTreeMap<u16, Mode>,
+    pub ports: BTreeMap<u16, Mode>,
 }
 
 fn mode(mtls: &Value) -> Option<Mode> {

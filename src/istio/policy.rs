@@ -70,15 +70,15 @@ pub enum Attribute {
     Path,
     /// By lower-case name.
     Header(String),
-    /// Any claim of a JWT.
-    Jwt,
-    /// Any metadata of an Envoy filter.
-    Metadata,
+    /// A JWT's principal or, by the condition's key, another of its claims.
+    Jwt(Option<String>),
+    /// Metadata of an Envoy filter, by the condition's key.
+    Metadata(String),
 }
 
 impl Attribute {
     pub fn needs_http(&self) -> bool {
-        matches!(self, Self::Host | Self::Method | Self::Path | Self::Header(_) | Self::Jwt)
+        matches!(self, Self::Host | Self::Method | Self::Path | Self::Header(_) | Self::Jwt(_))
     }
 }
 
@@ -105,7 +105,8 @@ impl Policy {
 
     /// Whether it consults a provider or a JWT.
     pub fn asks_for_login(&self) -> bool {
-        !self.dry_run && (self.action == Action::Custom || self.clauses().any(|c| c.attribute == Attribute::Jwt))
+        !self.dry_run
+            && (self.action == Action::Custom || self.clauses().any(|c| matches!(c.attribute, Attribute::Jwt(_))))
     }
 
     pub fn rule_place(&self, index: usize) -> Place {

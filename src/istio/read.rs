@@ -16,7 +16,7 @@ const SOURCE: &Fields = &[
     ("namespaces", "notNamespaces", Attribute::Namespace),
     ("serviceAccounts", "notServiceAccounts", Attribute::Account),
     ("trustDomains", "notTrustDomains", Attribute::TrustDomain),
-    ("requestPrincipals", "notRequestPrincipals", Attribute::Jwt),
+    ("requestPrincipals", "notRequestPrincipals", Attribute::Jwt(None)),
     ("ipBlocks", "notIpBlocks", Attribute::SourceIp),
     ("remoteIpBlocks", "notRemoteIpBlocks", Attribute::RemoteIp),
 ];
@@ -40,9 +40,10 @@ fn condition_attribute(key: &str) -> Option<Attribute> {
         "destination.ip" => Attribute::DestinationIp,
         "destination.port" => Attribute::Port,
         "connection.sni" => Attribute::Sni,
-        "request.auth.principal" | "request.auth.audiences" | "request.auth.presenter" => Attribute::Jwt,
-        _ if bracketed("request.auth.claims").is_some() => Attribute::Jwt,
-        _ if key.starts_with("experimental.envoy.filters.") => Attribute::Metadata,
+        "request.auth.principal" => Attribute::Jwt(None),
+        "request.auth.audiences" | "request.auth.presenter" => Attribute::Jwt(Some(key.into())),
+        _ if bracketed("request.auth.claims").is_some() => Attribute::Jwt(Some(key.into())),
+        _ if key.starts_with("experimental.envoy.filters.") => Attribute::Metadata(key.into()),
         _ => Attribute::Header(bracketed("request.headers")?.to_ascii_lowercase()),
     })
 }

@@ -142,6 +142,9 @@ codes! {
     121 UnreadRoute Warning,
     122 DuplicatePolicy Warning,
 
+    130 DashboardReadable Warning,
+    131 TooComplex Error,
+
     140 StrayConfig Error,
     141 ConfigOverridden Warning,
 }

@@ -1,6 +1,7 @@
 //! What KubeRay will make of a workload: its pods, their ports and accounts, and its Services.
 
 mod autoscaler;
+pub mod dashboard;
 mod group;
 mod kind;
 mod listening;

@@ -70,7 +70,9 @@ fn who_a_rule_lets_in() {
     with_rules(&from("ipBlocks: [10.0.0.0/24]")).are(&["RG073"]);
     with_rules(&from("requestPrincipals: ['*']")).are(&["RG073"]).has("RG073", "JWT");
     with_rules("{to: [{operation: {ports: ['8080']}}]}").are(&["RG075"]);
-    with_rules(&from("principals: [cluster.local/ns/monitoring/sa/prometheus]")).are(&[]);
+    let scraper = "from: [{source: {principals: [cluster.local/ns/monitoring/sa/prometheus]}}]";
+    with_rules(&format!("{{{scraper}}}")).are(&["RG074"]).has("RG074", "monitoring/prometheus");
+    with_rules(&format!("{{{scraper}, to: [{{operation: {{ports: ['8080']}}}}]}}")).are(&[]);
     with_rules(&from("serviceAccounts: [runner]")).are(&[]);
 }
 

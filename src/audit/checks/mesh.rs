@@ -1,10 +1,11 @@
 //! Whether a cluster works behind its sidecars: its ports, its node addresses, and the calls that it lives on.
 
-use super::{as_caller, example};
+use super::as_caller;
 use crate::access::Deployed;
 use crate::access::Ports;
-use crate::access::callers::Caller;
+use crate::access::{Caller, Reach, TooComplex, Witness};
 use crate::access::{Pods, PortGroup, Purpose};
+use crate::audit::example;
 use crate::audit::question::reason;
 use crate::cluster::{Injection, Visibility, operator_step};
 use crate::config::{Account, Endpoint};
@@ -12,17 +13,17 @@ use crate::istio::{Action, Verdict};
 use crate::krm::{Code, Report};
 use crate::ray::{ADDRESS, INJECT, Kind};
 
-pub fn check(deployed: &Deployed, report: &mut Report) {
+pub fn check(deployed: &Deployed, report: &mut Report) -> Result<(), TooComplex> {
     for (index, (pods, port_groups)) in deployed.groups.iter().enumerate() {
         // The workers of one group call each other too. A head has no second pod.
         let peers = deployed.groups.iter().enumerate().filter(|(other, _)| *other != index || index > 0);
         let peers: Vec<_> = peers.map(|(_, (peer, _))| peer).collect();
         unlisted(deployed, pods, port_groups, &peers, report);
-        shut_out(deployed, pods, port_groups, &peers, report);
+        shut_out(deployed, index, &peers, report)?;
         address(deployed, pods, report);
         unseen_sidecar(deployed, pods, report);
     }
-    job_callers(deployed, report);
+    job_callers(deployed, report)
 }
 
 /// A policy is only as sure as the sidecar that enforces it.
@@ -68,42 +69,38 @@ fn unlisted(deployed: &Deployed, pods: &Pods, port_groups: &[PortGroup], peers: 
     }
 }
 
-fn shut_out(deployed: &Deployed, pods: &Pods, port_groups: &[PortGroup], peers: &[&Pods], report: &mut Report) {
-    let mut callers: Vec<(Caller, &Pods)> = Vec::new();
+/// For the pods at this position among the workload's groups.
+fn shut_out(deployed: &Deployed, group: usize, peers: &[&Pods], report: &mut Report) -> Result<(), TooComplex> {
+    let (mut callers, mut first_peers) = (Vec::new(), Vec::new());
     for &peer in peers {
         let caller = as_caller(deployed, peer);
-        if callers.iter().all(|(earlier, _)| *earlier != caller) {
-            callers.push((caller, peer));
+        if !callers.contains(&caller) {
+            callers.push(caller);
+            first_peers.push(peer);
         }
     }
-    for (caller, peer) in callers {
-        let (mut ports, mut first) = (Ports::default(), None);
-        for port_group in
-            port_groups.iter().filter(|port_group| matches!(port_group.purpose, Purpose::Gcs | Purpose::Internal))
-        {
-            // Ray's calls are gRPC, and a rule for GET alone would not let them through.
-            let mut request = caller.request(&deployed.inventory.installation.trust, port_group.sample);
-            (request.method, request.path) = ("POST".into(), "/ray.rpc".into());
-            let decision = pods.decide(&request, None);
-            if decision.verdict == Verdict::No {
-                ports.merge(&port_group.ports);
-                first.get_or_insert((port_group.sample, decision));
-            }
-        }
-        let Some((port, decision)) = first else { continue };
+    let (pods, port_groups) = &deployed.groups[group];
+    let needed = port_groups.iter().filter(|it| matches!(it.purpose, Purpose::Gcs | Purpose::Internal));
+    let refused = deployed.refused(group, &callers, &needed.map(|it| &it.ports).collect())?;
+    for ((caller, peer), ports) in callers.iter().zip(first_peers).zip(refused) {
+        let Some(port) = ports.first() else { continue };
+        let mut witness = Witness::plain(caller, &deployed.inventory.installation.trust, port);
+        (witness.request.method, witness.request.path) = ("POST".into(), "/ray.rpc".into());
+        let decision = pods.decide(&witness.request);
         let fix = match &caller.account {
             Some(account) => format!("Admit `serviceAccounts: [{}]` to every port", account.name),
             None => "Give those pods a sidecar".into(),
         };
         let message = format!(
-            "the {} pods cannot reach the {} pods on {ports}, so the cluster cannot work: {}. {fix}. {} --method POST",
+            "the {} pods cannot reach the {} pods on {ports}, so the cluster cannot work: {}. {fix}. {}",
             peer.name(),
             pods.name(),
             reason(&decision),
-            example(deployed, pods, &caller, port, None),
+            example(deployed, pods.name(), &witness),
         );
         report.add(Code::PodsShutOut, &deployed.workload.subject.field(&pods.group.field), message);
     }
+    Ok(())
 }
 
 fn address(deployed: &Deployed, pods: &Pods, report: &mut Report) {
@@ -157,7 +154,7 @@ fn address(deployed: &Deployed, pods: &Pods, report: &mut Report) {
 }
 
 /// The operator and a job's submitter call the dashboard.
-fn job_callers(deployed: &Deployed, report: &mut Report) {
+fn job_callers(deployed: &Deployed, report: &mut Report) -> Result<(), TooComplex> {
     let (workload, port) = (deployed.workload, deployed.cluster.port(Endpoint::Dashboard));
     let operator = deployed.inventory.installation.operator.clone().filter(|_| workload.kind != Kind::Cluster);
     let unseen = |account: &&Account| deployed.inventory.visibility(&account.namespace, workload) != Visibility::Shown;
@@ -174,12 +171,16 @@ fn job_callers(deployed: &Deployed, report: &mut Report) {
         (Code::SubmitterAtRisk, "the submitter", Caller { account, ..Caller::default() })
     });
     for (code, who, caller) in operator.into_iter().chain(submitter) {
-        let decision = caller.reach(deployed.head(), &deployed.inventory.installation.trust, port);
-        if decision.verdict == Verdict::No {
-            let example = example(deployed, deployed.head(), &caller, port, None);
+        let witness = Witness::plain(&caller, &deployed.inventory.installation.trust, port);
+        let decision = deployed.head().decide(&witness.request);
+        let is_refused = |reach: &Reach| reach.decision.verdict == Verdict::No;
+        if decision.verdict == Verdict::No && deployed.reach(&[caller], &[(0, port)])?.iter().flatten().all(is_refused)
+        {
+            let example = example(deployed, deployed.head().name(), &witness);
             let message =
                 format!("{who} cannot reach the dashboard: {}. Admit it to {port}. {example}", reason(&decision));
             report.add(code, &workload.subject.at(""), message);
         }
     }
+    Ok(())
 }

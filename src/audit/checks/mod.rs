@@ -9,17 +9,16 @@ mod unread;
 
 use std::collections::{HashMap, HashSet};
 
+use super::report_too_complex;
+use crate::access::Caller;
 use crate::access::Deployed;
 use crate::access::Pods;
-use crate::access::callers::{Caller, Witness, flag_with};
 use crate::cluster::Inventory;
 use crate::cluster::Service;
 use crate::config::Account;
 use crate::istio::Policy;
 use crate::krm::{Code, Place, Report};
 use crate::ray::Workload;
-
-pub const EXAMPLE: &str = "Example: can-reach";
 
 /// What the pods of all workloads turned out to meet, for the checks that look for the rest.
 #[derive(Default)]
@@ -34,11 +33,13 @@ pub fn check(inventory: &Inventory, report: &mut Report) {
     let generated = stale::Generated::of(inventory);
     let mut reached = Reached::default();
     for deployed in Deployed::all(inventory) {
-        for opening in openings::of(&deployed) {
-            report.add(opening.code, &opening.place, opening.message);
+        let has_mesh = inventory.installation.has_mesh();
+        let mut judged = if has_mesh { openings::check(&deployed, report) } else { Ok(()) };
+        if !generated.report_other_platform(&deployed, report) && has_mesh {
+            judged = judged.and_then(|()| mesh::check(&deployed, report));
         }
-        if !generated.report_other_platform(&deployed, report) && inventory.installation.has_mesh() {
-            mesh::check(&deployed, report);
+        if judged.is_err() {
+            report_too_complex(&deployed, report);
         }
         routes::check(&deployed, report);
         for (pods, _) in &deployed.groups {
@@ -65,22 +66,7 @@ pub fn report_if_empty(inventory: &Inventory, report: &mut Report) {
     }
 }
 
-/// The flags with which `can-reach` repeats a finding.
-fn example(deployed: &Deployed, pods: &Pods, caller: &Caller, port: u16, witness: Option<&Witness>) -> String {
-    let workload = deployed.workload;
-    let kind = if workload.names_its_cluster() { String::new() } else { format!("{}/", workload.kind.name()) };
-    let user = caller
-        .user
-        .iter()
-        .map(|user| flag_with("header", &format!("{}={user}", crate::cluster::kubeflow::USER_HEADER)));
-    let to = flag_with("to", &format!("{kind}{}/{}", workload.name, pods.name()));
-    let flags = [format!("-n {}", deployed.namespace), flag_with("from", &caller.name()), to, format!("--port {port}")];
-    let flags: Vec<_> =
-        flags.into_iter().chain(user).chain(witness.into_iter().flat_map(|witness| witness.flags(caller))).collect();
-    format!("{EXAMPLE} {}", flags.join(" "))
-}
-
-/// The pods of `node` as a caller.
+/// These pods as a caller.
 fn as_caller(deployed: &Deployed, pods: &Pods) -> Caller {
     Caller { account: pods.in_mesh().then(|| Account::new(deployed.namespace, &pods.account)), ..Caller::default() }
 }

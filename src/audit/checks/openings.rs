@@ -1,202 +1,176 @@
-//! Ray ports that admit plaintext, other profiles, or every logged-in user.
+//! What plaintext callers, other profiles and every logged-in user can do, as findings.
 
-use super::example;
-use crate::access::Deployed;
-use crate::access::Ports;
-use crate::access::callers::{Caller, STRANGER, Witness};
-use crate::access::foreign::ForeignAccounts;
-use crate::access::{Pods, PortGroup, Purpose};
-use crate::cluster::kubeflow::{OPEN_PATHS, USER_HEADER};
-use crate::config::EDITOR;
-use crate::istio::{Action, Attribute, Author, Ground, Policy, Rule, Verdict};
-use crate::krm::{Code, Place, Severity, Step};
+use std::collections::{BTreeSet, HashMap};
+
+use crate::access::{Ability, Deployed, Opening, Outsider, Purpose, TooComplex};
+use crate::audit::example;
+use crate::cluster::kubeflow::OPEN_PATHS;
+use crate::config::{Account, EDITOR};
+use crate::istio::{Author, Ground};
+use crate::krm::{Code, Place, Report, Severity, Step};
 use crate::ray::INJECT;
 
-pub struct Opening {
-    pub code: Code,
-    pub place: Place,
-    pub message: String,
-}
-
-/// One way in, with all the ports on which it has the same meaning.
-struct Found<'v, 's> {
+/// The openings that make one finding. The gravest speaks for them, on the ports of all.
+struct Found<'d, 's> {
     code: Code,
-    class: Class,
-    pods: &'v Pods<'s>,
-    caller: Caller,
-    witness: Witness<'s>,
-    ports: Ports,
+    place: Place,
+    opening: Opening<'d, 's>,
+    /// The namespaces and accounts, for a finding about named ones.
+    named: BTreeSet<String>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Class {
-    Plaintext,
-    AnyNamespace,
-    NamedNamespace,
-    AnyUser,
-}
-
-pub fn of(deployed: &Deployed) -> Vec<Opening> {
-    let mut found = Vec::new();
-    for (pods, port_groups) in deployed.groups.iter().filter(|_| deployed.inventory.installation.has_mesh()) {
-        let mut note = |class, caller: &Caller, port_group: &PortGroup, witness| {
-            note(&mut found, deployed, class, pods, caller, port_group, witness);
+pub fn check(deployed: &Deployed, report: &mut Report) -> Result<(), TooComplex> {
+    let (mut found, mut positions) = (Vec::<Found>::new(), HashMap::new());
+    for opening in deployed.openings()? {
+        let Some(code) = code(deployed, &opening) else { continue };
+        let named = match &opening.outsider {
+            Outsider::Namespace(namespace) => Some(format!("callers of the namespace {namespace}")),
+            Outsider::Account(account) => Some(account.to_string()),
+            _ => None,
         };
-        // Where no rule is needed everyone gets in, and the widest caller stands for all.
-        let anyone = candidates(deployed, &Rule::default());
-        for port_group in port_groups {
-            let witness = |(class, caller): &(Class, Caller)| {
-                Some((
-                    *class,
-                    caller.clone(),
-                    caller.unguarded_witness(pods, &deployed.inventory.installation.trust, port_group.sample)?,
-                ))
-            };
-            if let Some((class, caller, witness)) = anyone.iter().find_map(witness) {
-                note(class, &caller, port_group, witness);
-            }
-        }
-        for policy in pods.policies().filter(|policy| policy.enforces(Action::Allow)) {
-            for (index, rule) in policy.rules.iter().enumerate() {
-                for (class, caller) in candidates(deployed, rule) {
-                    for port_group in port_groups {
-                        if let Some(witness) = caller.witness_by(pods, port_group.sample, policy, index) {
-                            note(class, &caller, port_group, witness);
-                        }
-                    }
-                }
-            }
+        let is_standing = matches!(code, Code::KubeflowPaths | Code::KubeflowPathsOnServe);
+        let place = if is_standing { deployed.workload.subject.at("") } else { place(deployed, &opening) };
+        // One field may keep the sidecar from several groups of pods, but each group has a missing policy to itself.
+        let own = (matches!(opening.ground, Ground::Rule(..) | Ground::NoSidecar(_))).then(|| place.clone());
+        let key = (code, own, code.severity() == Severity::Error && named.is_some());
+        let position = *positions.entry(key).or_insert(found.len());
+        let Some(earlier) = found.get_mut(position) else {
+            found.push(Found { code, place, opening, named: named.into_iter().collect() });
+            continue;
+        };
+        earlier.opening.ports.merge(&opening.ports);
+        earlier.named.extend(named.filter(|_| !earlier.named.is_empty()));
+        if opening.ability < earlier.opening.ability {
+            earlier.opening = Opening { ports: std::mem::take(&mut earlier.opening.ports), ..opening };
         }
     }
-    let mut openings: Vec<_> = found.into_iter().map(|found| describe(deployed, found)).collect();
-    // Beside a way to run code, the metrics that the same rule opens are noise.
-    let grave: Vec<_> = openings.iter().filter(|o| o.code != Code::MetricsOpen).map(|o| o.place.clone()).collect();
-    openings.retain(|opening| opening.code != Code::MetricsOpen || !grave.contains(&opening.place));
-    openings
-}
-
-/// The callers to try on `rule`, the widest first.
-fn candidates(deployed: &Deployed, rule: &Rule) -> Vec<(Class, Caller)> {
-    let ForeignAccounts { unnamed, mut named } = ForeignAccounts::of(rule, deployed.namespace);
-    // One account of another namespace is how an operator, a controller or a scraper is admitted.
-    named.retain(|account| account.name == EDITOR || deployed.inventory.policies().is_profile(&account.namespace));
-    let unnamed = unnamed.into_iter().map(|account| (Class::AnyNamespace, Caller::of(account)));
-    let named = named.into_iter().map(|account| (Class::NamedNamespace, Caller::of(account)));
-    // A pattern such as `*@example.com` is every user of a company.
-    let header = Attribute::Header(USER_HEADER.into());
-    let patterns = rule.wants(&header).filter(|user| user.contains('*')).map(|user| user.replace('*', "stranger"));
-    let users =
-        [STRANGER.into()].into_iter().chain(patterns).filter(|_| deployed.inventory.installation.kubeflow.is_some());
-    let users = users.map(|user| (Class::AnyUser, Caller::user(&user)));
-    [(Class::Plaintext, Caller::default())].into_iter().chain(unnamed).chain(named).chain(users).collect()
-}
-
-fn note<'v, 's>(
-    found: &mut Vec<Found<'v, 's>>,
-    deployed: &Deployed,
-    class: Class,
-    pods: &'v Pods<'s>,
-    caller: &Caller,
-    port_group: &PortGroup,
-    witness: Witness<'s>,
-) {
-    let code = severity(deployed, class, caller, port_group, &witness);
-    let is_mild = code.severity() != Severity::Error;
-    let same_ground = |other: &Ground| match (other, &witness.decision.ground) {
-        (Ground::Rule(a, i), Ground::Rule(b, j)) => std::ptr::eq(*a, *b) && i == j,
-        (Ground::NoSidecar(a), Ground::NoSidecar(b)) => a == b,
-        (a, b) => std::mem::discriminant(a) == std::mem::discriminant(b),
-    };
-    let same = |other: &&mut Found| {
-        other.code == code && (is_mild || other.class == class) && same_ground(&other.witness.decision.ground)
-    };
-    match found.iter_mut().find(same) {
-        Some(earlier) => earlier.ports.merge(&port_group.ports),
-        None => {
-            found.push(Found { code, class, pods, caller: caller.clone(), witness, ports: port_group.ports.clone() });
+    // Beside a way to run code, what else the same rule opens is noise. Without a rule, the widest caller tells it all.
+    let mut gravest: HashMap<Place, (Ability, Severity)> = HashMap::new();
+    for Found { code, place, opening, .. } in &found {
+        let known = gravest.entry(place.clone()).or_insert((opening.ability, code.severity()));
+        *known = (known.0.min(opening.ability), known.1.max(code.severity()));
+    }
+    let mut told = None;
+    for found in found {
+        let (ability, severity) = gravest[&found.place];
+        let is_noise = match (found.opening.ground, found.code) {
+            (_, Code::MetricsOpen | Code::DashboardReadable) if ability < found.opening.ability => true,
+            (Ground::Rule(..), _) => false,
+            _ => found.code.severity() < severity || told.replace(found.place.clone()).as_ref() == Some(&found.place),
+        };
+        if !is_noise {
+            report.add(found.code, &found.place, message(deployed, &found));
         }
     }
+    Ok(())
 }
 
-fn severity(deployed: &Deployed, class: Class, caller: &Caller, port_group: &PortGroup, witness: &Witness) -> Code {
-    let policy = match witness.decision.ground {
-        Ground::Rule(policy, _) => Some(policy),
-        _ => None,
+/// One account of another namespace is how an operator or a proxy is admitted.
+fn is_part_of_the_platform(deployed: &Deployed, account: &Account) -> bool {
+    let proxies = deployed.routes.iter().filter_map(|route| route.proxy.account());
+    account.name.contains("kuberay")
+        || proxies.chain(deployed.inventory.installation.operator.clone()).any(|known| known == *account)
+}
+
+fn code(deployed: &Deployed, opening: &Opening) -> Option<Code> {
+    let author = if let Ground::Rule(policy, _) = opening.ground { policy.author } else { Author::User };
+    let is_profile = |namespace| deployed.inventory.policies().is_profile(namespace);
+    let of_a_profile = match &opening.outsider {
+        Outsider::Namespace(namespace) => is_profile(namespace),
+        Outsider::Account(account) if account.name == EDITOR || is_profile(&account.namespace) => true,
+        // A scraper or a client of Serve is meant to be named, and so is whoever a RayAccess lists.
+        Outsider::Account(_) if author != Author::User || opening.ability > Ability::Manage => return None,
+        Outsider::Account(account) if is_part_of_the_platform(deployed, account) => return None,
+        _ => false,
     };
-    let author = policy.map_or(Author::User, |policy| policy.author);
-    let is_profile = || {
-        let named_editor = policy.into_iter().flat_map(Policy::clauses).flat_map(|clause| &clause.values);
-        caller.account.as_ref().is_some_and(|account| {
-            let spellings = [account.principal(), account.to_string()];
-            deployed.inventory.policies().is_profile(&account.namespace)
-                || named_editor.into_iter().any(|value| spellings.contains(value))
-        })
-    };
-    match class {
-        _ if witness.is_probe() && author == Author::Kubeflow && port_group.purpose == Purpose::Serve => {
-            Code::KubeflowPathsOnServe
-        }
-        _ if witness.is_probe() && author == Author::Kubeflow => Code::KubeflowPaths,
-        _ if witness.is_probe() || port_group.purpose == Purpose::Metrics => Code::MetricsOpen,
-        _ if witness.decision.verdict == Verdict::Conditional => Code::OpenOnCondition,
-        Class::AnyUser if deployed.token_guards(port_group.purpose) => Code::OpenOnCondition,
-        Class::AnyUser => Code::OpenToUsers,
-        Class::Plaintext => Code::OpenToPlaintext,
+    Some(match (opening.ability, &opening.outsider) {
+        (Ability::Health | Ability::Metrics, _) if author == Author::Kubeflow => match opening.purpose {
+            Purpose::Serve => Code::KubeflowPathsOnServe,
+            _ => Code::KubeflowPaths,
+        },
+        (Ability::Health | Ability::Metrics, _) => Code::MetricsOpen,
+        (Ability::View, _) => Code::DashboardReadable,
+        _ if !opening.conditions.is_empty() => Code::OpenOnCondition,
+        (_, Outsider::Plaintext) => Code::OpenToPlaintext,
+        (_, Outsider::AnyUser) => Code::OpenToUsers,
+        (_, Outsider::AnyNamespace) => Code::OpenToProfiles,
         // In raygate's policy a name is one that the RayAccess lists. By hand, it is mostly left from a copy.
-        Class::NamedNamespace if author == Author::Raygate || !is_profile() => Code::NamedGrant,
-        Class::AnyNamespace | Class::NamedNamespace => Code::OpenToProfiles,
+        _ if of_a_profile && author != Author::Raygate => Code::OpenToProfiles,
+        _ => Code::NamedGrant,
+    })
+}
+
+fn place(deployed: &Deployed, opening: &Opening) -> Place {
+    match opening.ground {
+        Ground::Rule(policy, index) => policy.rule_place(*index),
+        Ground::NoSidecar(place) => (**place).clone(),
+        _ => deployed.workload.subject.field(&opening.pods.group.field),
     }
 }
 
-fn describe(deployed: &Deployed, Found { code, class, pods, caller, witness, ports }: Found) -> Opening {
-    let (workload, ground) = (&deployed.workload.subject, witness.decision.ground.clone());
-    let who = match (class, &caller.account) {
-        (Class::NamedNamespace, Some(account)) => format!("callers of the namespace {}", account.namespace),
-        (Class::Plaintext, _) => "plaintext callers".into(),
-        (Class::AnyUser, _) => "every logged-in user".into(),
-        _ => "callers of other namespaces".into(),
-    };
-    let render = "Run the manifests through raygate";
-    let (place, cause, fix) = match &ground {
+/// What is wrong at the finding's place, as it reads before the callers, and the fix.
+fn cause_and_fix(opening: &Opening) -> (&'static str, &'static str) {
+    match opening.ground {
         Ground::Rule(policy, index) => {
-            let fix = match class {
-                _ if class == Class::Plaintext || policy.rules[*index].from.is_empty() => {
+            let fix = match opening.outsider {
+                _ if opening.outsider == Outsider::Plaintext || policy.rules[*index].from.is_empty() => {
                     "Give the rule a `from` that names who may call"
                 }
-                Class::AnyUser => "Do not admit the gateway's account: the profile's own policy admits its members",
+                Outsider::AnyUser => "Do not admit the gateway's account: the profile's own policy admits its members",
                 _ => "Write `serviceAccounts: [NAME]`, which means this namespace's account alone",
             };
-            (policy.rule_place(*index), "this rule admits", fix)
+            ("this rule admits", fix)
         }
         Ground::NoSidecar(place) if place.field.0.last() == Some(&Step::Key(INJECT.into())) => {
-            ((**place).clone(), "these pods get no sidecar, which admits", "Set this label to \"true\"")
+            ("these pods get no sidecar, which admits", "Set this label to \"true\"")
         }
-        Ground::NoSidecar(place) => ((**place).clone(), "this keeps the sidecar out, which admits", "Remove it"),
-        _ => (workload.field(&pods.group.field), "no ALLOW policy selects these pods, which admits", render),
+        Ground::NoSidecar(_) => ("this keeps the sidecar out, which admits", "Remove it"),
+        _ => ("no ALLOW policy selects these pods, which admits", "Run the manifests through raygate"),
+    }
+}
+
+fn message(deployed: &Deployed, Found { code, opening, named, .. }: &Found) -> String {
+    const MOST_NAMES: usize = 5;
+    let Opening { ports, outsider, ability, conditions, .. } = opening;
+    let who = match outsider {
+        Outsider::Plaintext => "plaintext callers".into(),
+        Outsider::AnyNamespace => "callers of other namespaces".into(),
+        Outsider::AnyUser => "every logged-in user".into(),
+        Outsider::Namespace(_) | Outsider::Account(_) => {
+            let more = (named.len() > MOST_NAMES).then(|| format!("{} more", named.len() - MOST_NAMES));
+            named.iter().take(MOST_NAMES).cloned().chain(more).collect::<Vec<_>>().join(" and ")
+        }
     };
-    let paths = OPEN_PATHS.join(", ");
-    let target = format!("{workload} on {ports}");
+    let (cause, fix) = cause_and_fix(opening);
+    let target = format!("{} on {ports}", deployed.workload.subject);
+    let condition = conditions.iter().map(String::as_str).collect::<Vec<_>>().join(" and ");
+    let condition = if condition.is_empty() { condition } else { format!(", depending on {condition}") };
+    let deed = match ability {
+        Ability::Serve => "call the Serve applications",
+        Ability::Manage => "do more than read",
+        _ => "run code",
+    };
     let text = match code {
         Code::KubeflowPaths | Code::KubeflowPathsOnServe => {
-            let serve = if code == Code::KubeflowPaths { "" } else { ", where the Serve application answers them" };
-            let (who, fix) = match class {
-                Class::Plaintext => ("anyone", "`access.isolation: strict` closes them to all but the gateway's users"),
+            let serve = if *code == Code::KubeflowPaths { "" } else { ", where the Serve application answers them" };
+            let (who, fix) = match outsider {
+                Outsider::Plaintext => {
+                    ("anyone", "`access.isolation: strict` closes them to all but the gateway's users")
+                }
                 _ => (who.as_str(), "Only a DENY policy of your own closes them"),
             };
-            format!("Kubeflow's own policy opens {paths} to {who}, on {ports}{serve}. {fix}")
+            format!("Kubeflow's own policy opens {} to {who}, on {ports}{serve}. {fix}", OPEN_PATHS.join(", "))
         }
         Code::MetricsOpen => format!("{cause} {who} to the metrics or health checks of {target}. {fix}"),
+        Code::DashboardReadable => format!(
+            "{cause} {who} to {target}{condition}, where they can read the dashboard. Jobs and actors show their \
+             runtime_env there, which often holds secrets. {fix}"
+        ),
         Code::OpenOnCondition => {
-            let condition = witness.decision.condition.as_deref().unwrap_or("Ray's token");
-            format!(
-                "{cause} {who} to {target}, depending on {condition}. Make sure that this keeps out all but those who \
-                 may run code"
-            )
+            format!("{cause} {who} to {target}{condition}. Make sure that this keeps out all but those who may {deed}")
         }
-        Code::NamedGrant => format!("{cause} {who} to {target}. Remove the grant unless they all may run code there"),
-        _ => format!("{cause} {who} to {target}, where they can run code. {fix}"),
+        Code::NamedGrant => format!("{cause} {who} to {target}. Remove the grant unless they all may {deed} there"),
+        _ => format!("{cause} {who} to {target}, where they can {deed}. {fix}"),
     };
-    let standing = matches!(code, Code::KubeflowPaths | Code::KubeflowPathsOnServe);
-    let example = example(deployed, pods, &caller, witness.request.port, Some(&witness));
-    Opening { code, place: if standing { workload.at("") } else { place }, message: format!("{text}. {example}") }
+    format!("{text}. {}", example(deployed, opening.pods.name(), &opening.witness))
 }

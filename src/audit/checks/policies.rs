@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::Reached;
 use super::stale::Generated;
-use crate::access::foreign::{OTHER_PROFILE, namespace_and_account};
+use crate::access::OTHER_PROFILE;
 use crate::cluster::Inventory;
 use crate::cluster::has_ray_label;
 use crate::cluster::kubeflow::OPEN_PATHS;
@@ -17,20 +17,25 @@ pub(super) fn check(inventory: &Inventory, reached: &Reached, generated: &Genera
     let with_ray: HashSet<_> = inventory.workloads.iter().map(|workload| workload.namespace.as_deref()).collect();
     let others = other_pods(inventory);
     for policy in &inventory.policies().authorization.all {
-        for (field, message) in &policy.flaws {
-            report.add(Code::InvalidPolicy, &policy.subject.field(field), message.as_str());
-        }
-        policy.clauses().for_each(|clause| literal_stars(policy, clause, report));
-
         // The rest of a repository's policies are not Ray's business.
         let selected = reached.policies.get(&std::ptr::from_ref(policy)).copied();
-        let for_ray = selected.is_some() || has_ray_label(&policy.selector);
-        if policy.author == Author::User && (for_ray || inventory.workloads.is_empty()) {
+        let namespace = policy.namespace.as_deref();
+        let beside_ray = namespace.is_none() || with_ray.contains(&namespace);
+        let for_ray = selected.is_some()
+            || has_ray_label(&policy.selector)
+            || (policy.has_targets && beside_ray && !with_ray.is_empty())
+            || (inventory.workloads.is_empty() && may_be_for_absent_ray(policy));
+        if for_ray {
+            for (field, message) in &policy.flaws {
+                report.add(Code::InvalidPolicy, &policy.subject.field(field), message.as_str());
+            }
+            policy.clauses().for_each(|clause| literal_stars(policy, clause, report));
+        }
+        if for_ray && policy.author == Author::User {
             split_rules(policy, report);
             policy.clauses().for_each(|clause| own_namespace(policy, clause, report));
         }
-        let namespace = policy.namespace.as_deref();
-        let near_ray = for_ray || namespace.is_none() || with_ray.contains(&namespace);
+        let near_ray = for_ray || beside_ray;
         let selects_other = || {
             let nearby =
                 others.iter().filter(|(there, _)| namespace.is_none() || there.is_none() || **there == namespace);
@@ -50,6 +55,13 @@ pub(super) fn check(inventory: &Inventory, reached: &Reached, generated: &Genera
             _ => {}
         }
     }
+}
+
+/// It names one of Ray's usual ports, or would select every pod of whichever namespace it is applied to.
+fn may_be_for_absent_ray(policy: &Policy) -> bool {
+    let mut ports = policy.rules.iter().flat_map(|rule| rule.wants(&Attribute::Port));
+    (policy.selector.is_empty() && policy.subject.namespace.is_none())
+        || ports.any(|port| ["8265", "10001"].contains(&port))
 }
 
 /// By namespace, the labels of pods that are not Ray's, from their templates and from the Services before them.
@@ -97,7 +109,7 @@ fn literal_stars(policy: &Policy, clause: &Clause, report: &mut Report) {
         let inner = literal_part(value);
         let (literal, fix) = match clause.attribute {
             // The first two take a star anywhere, and the others' values may well hold one.
-            Attribute::Namespace | Attribute::TrustDomain | Attribute::Header(_) | Attribute::Metadata => continue,
+            Attribute::Namespace | Attribute::TrustDomain | Attribute::Header(_) | Attribute::Metadata(_) => continue,
             Attribute::Path if value.contains("{*") => continue,
             Attribute::Account => (value.contains('*'), "Name each account, or use `namespaces`"),
             Attribute::Principal => (
@@ -158,4 +170,12 @@ fn own_namespace(policy: &Policy, clause: &Clause, report: &mut Report) {
             report.add(Code::HardCodedNamespace, &policy.subject.field(&clause.field), message);
         }
     }
+}
+
+/// The patterns that a value of `principals` sets for the namespace and for the account.
+fn namespace_and_account(principal: &str) -> (String, String) {
+    let mut parts: Vec<_> = principal.split('/').collect();
+    let missing = vec!["*"; 5_usize.saturating_sub(parts.len())];
+    parts.splice(if principal.starts_with('*') { 0..0 } else { parts.len()..parts.len() }, missing);
+    (parts[2].into(), parts[4].into())
 }

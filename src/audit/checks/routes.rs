@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
+use super::Reached;
 use super::stale::Generated;
-use super::{Reached, example};
 use crate::access::Purpose;
-use crate::access::callers::Caller;
+use crate::access::{Caller, Witness};
 use crate::access::{Deployed, Route};
+use crate::audit::example;
 use crate::audit::question::reason;
 use crate::cluster::FALLBACK_NAMESPACE;
 use crate::cluster::Inventory;
@@ -31,7 +32,7 @@ pub fn check(deployed: &Deployed, report: &mut Report) {
             continue;
         };
         let plaintext =
-            || Caller::default().reach(deployed.head(), &deployed.inventory.installation.trust, port).verdict;
+            || deployed.head().decide(&Caller::default().request(&deployed.inventory.installation.trust, port)).verdict;
         let target = format!("the {} port of {workload}", purpose.name());
         let (code, message) = match (route.proxy, route.login) {
             (Proxy::Kubeflow, _) => {
@@ -100,7 +101,8 @@ fn owner(deployed: &Deployed, route: &Route, port: u16, report: &mut Report) {
         return;
     };
     let owner = Caller::user(deployed.inventory.policies().owner(deployed.namespace));
-    let decision = pods.decide(&owner.request(&deployed.inventory.installation.trust, port), None);
+    let witness = Witness::plain(&owner, &deployed.inventory.installation.trust, port);
+    let decision = pods.decide(&witness.request);
     let fix = match pods.protocol(port) {
         _ if decision.verdict == Verdict::Yes => return,
         Protocol::Http if decision.verdict == Verdict::Conditional => return,
@@ -110,7 +112,7 @@ fn owner(deployed: &Deployed, route: &Route, port: u16, report: &mut Report) {
              KubeRay's"
         }
     };
-    let (url, example) = (&route.url, example(deployed, pods, &owner, port, None));
+    let (url, example) = (&route.url, example(deployed, pods.name(), &witness));
     let refused = if decision.verdict == Verdict::No { "is refused" } else { "may be refused" };
     report.add(
         Code::OwnerShutOut,

@@ -1,43 +1,76 @@
 //! The callers that an explanation shows: the usual ones, and whoever else the policies let in.
 
-use crate::access::Deployed;
-use crate::access::callers::{Caller, STRANGER};
-use crate::access::foreign::{ForeignAccounts, OTHER_PROFILE};
+use crate::access::{Caller, Choice, Deployed, OTHER_PROFILE, Reach, STRANGER, TooComplex};
 use crate::cluster::Proxy;
-use crate::config::{Account, ControllerName, EDITOR, address_block};
-use crate::istio::{Action, Attribute, Author, Verdict};
+use crate::config::{Account, ControllerName, address_block};
+use crate::istio::{Action, Attribute};
 
-pub fn of(deployed: &Deployed) -> Vec<(&'static str, Caller)> {
-    let inventory = deployed.inventory;
-    let account = |namespace: &str, name: &str| Caller::of(Account::new(namespace, name));
-    let mut callers: Vec<(&str, Caller)> = Vec::new();
-    let mut add = |role, caller| {
-        if callers.iter().all(|(_, known)| *known != caller) {
-            callers.push((role, caller));
-        }
+const WILDCARD: &str = "by a wildcard";
+
+/// A role, a caller, and what it reaches on each of the workload's port groups.
+type Shown<'s> = (&'static str, Caller, Vec<Reach<'s>>);
+
+pub fn of<'s>(deployed: &Deployed<'s>) -> Result<Vec<Shown<'s>>, TooComplex> {
+    let (roles, callers): (Vec<_>, Vec<_>) = candidates(deployed)?.into_iter().unzip();
+    let groups = deployed.groups.iter().enumerate();
+    let targets: Vec<_> = groups.flat_map(|(at, (_, ports))| ports.iter().map(move |it| (at, it.sample))).collect();
+    let reached = deployed.reach(&callers, &targets)?;
+    // A wildcard is worth a row if it lets in more than the usual stranger of its kind.
+    let further = |caller: &Caller, reach: &[Reach]| {
+        let usual =
+            roles.iter().position(|role| role.starts_with(if caller.user.is_some() { "stranger" } else { "other" }));
+        let mut pairs = reach.iter().zip(usual.into_iter().flat_map(|usual| &reached[usual]));
+        pairs.any(|(its, usual)| {
+            its.decision.verdict > usual.decision.verdict
+                || its.abilities.iter().any(|it| !usual.abilities.contains(it))
+        })
     };
-    let own =
-        if inventory.installation.kubeflow.is_some() { ("own profile", EDITOR) } else { ("own namespace", "default") };
-    add(own.0, account(deployed.namespace, own.1));
-    deployed.groups.iter().for_each(|(pods, _)| add("own pods", account(deployed.namespace, &pods.account)));
-    add(
-        if inventory.installation.kubeflow.is_some() { "other profile" } else { "other namespace" },
-        account(OTHER_PROFILE, own.1),
-    );
-    if inventory.installation.kubeflow.is_some() {
-        add("owner via gateway", Caller::user(inventory.policies().owner(deployed.namespace)));
-        add("stranger via gateway", Caller::user(STRANGER));
-    }
+    let shown: Vec<_> =
+        (0..callers.len()).map(|at| roles[at] != WILDCARD || further(&callers[at], &reached[at])).collect();
+    let rows = roles.into_iter().zip(callers).zip(reached).zip(shown);
+    Ok(rows.filter_map(|(((role, caller), reach), shown)| shown.then_some((role, caller, reach))).collect())
+}
 
-    let policies = deployed.groups.iter().flat_map(|(pods, _)| pods.policies());
-    let written = policies.filter(|policy| policy.author != Author::Kubeflow && policy.enforces(Action::Allow));
-    let rules: Vec<_> = written.flat_map(|policy| &policy.rules).collect();
-    let (mut named, mut unnamed) = (Vec::new(), Vec::new());
-    for found in rules.iter().map(|rule| ForeignAccounts::of(rule, deployed.namespace)) {
-        named.extend(found.named);
-        unnamed.extend(found.unnamed);
+fn candidates(deployed: &Deployed) -> Result<Vec<(&'static str, Caller)>, TooComplex> {
+    let (inventory, installation) = (deployed.inventory, deployed.inventory.installation);
+    let account = |namespace: &str, name: &str| Caller::of(Account::new(namespace, name));
+    let (own, other, name) = match installation.profile_account() {
+        Some(name) => ("own profile", "other profile", name),
+        None => ("own namespace", "other namespace", "default"),
+    };
+    let mut callers = vec![(own, account(deployed.namespace, name))];
+    callers.extend(deployed.groups.iter().map(|(pods, _)| ("own pods", account(deployed.namespace, &pods.account))));
+    callers.push((other, account(OTHER_PROFILE, name)));
+    if installation.kubeflow.is_some() {
+        callers.push(("owner via gateway", Caller::user(inventory.policies().owner(deployed.namespace))));
+        callers.push(("stranger via gateway", Caller::user(STRANGER)));
     }
-    let mut addresses = rules.iter().flat_map(|rule| rule.wants(&Attribute::SourceIp)).filter_map(address_block);
+    callers.extend(controllers(deployed).into_iter().map(|caller| ("controller", caller)));
+
+    let mut invited = deployed.invited()?;
+    let is_named = |choice: &Choice| matches!(choice, Choice::Is(_));
+    invited.retain(|(audience, caller)| {
+        audience.group == Choice::Other && caller.account.as_ref().is_some_and(|it| it.namespace != deployed.namespace)
+    });
+    let (named, unnamed): (Vec<_>, Vec<_>) =
+        invited.into_iter().partition(|(audience, _)| is_named(audience.user.as_ref().unwrap_or(&audience.namespace)));
+    let operator = named.iter().filter_map(|(_, caller)| caller.account.clone()).find(|it| it.name.contains("kuberay"));
+    let operator = operator.or_else(|| installation.operator.clone()).unwrap_or_else(Account::kubeflow_operator);
+    callers.push(("operator", Caller::of(operator)));
+    callers.extend(named.into_iter().map(|(_, it)| (if it.user.is_some() { "named user" } else { "named" }, it)));
+    callers.extend(unnamed.into_iter().map(|(_, caller)| (WILDCARD, caller)));
+    callers.push(("plaintext", Caller::default()));
+
+    let mut seen = std::collections::HashSet::new();
+    callers.retain(|(_, caller)| seen.insert((caller.name(), caller.user.clone(), caller.ip)));
+    Ok(callers)
+}
+
+/// Those that carry its routes, a load balancer that a policy admits by address, or else the most usual one.
+fn controllers(deployed: &Deployed) -> Vec<Caller> {
+    let policies = deployed.groups.iter().flat_map(|(pods, _)| pods.policies());
+    let rules = policies.filter(|policy| policy.enforces(Action::Allow)).flat_map(|policy| &policy.rules);
+    let mut addresses = rules.flat_map(|rule| rule.wants(&Attribute::SourceIp)).filter_map(address_block);
     let balancer = addresses.find_map(|block| block.hosts().next());
 
     let proxies = deployed.routes.iter().map(|route| route.proxy).filter(|proxy| *proxy != Proxy::Kubeflow);
@@ -46,27 +79,5 @@ pub fn of(deployed: &Deployed) -> Vec<(&'static str, Caller)> {
     if controllers.is_empty() {
         controllers.extend(Proxy::Controller(ControllerName::Nginx).account().map(Caller::of));
     }
-    for caller in controllers {
-        add("controller", caller);
-    }
-    let operator = named.iter().find(|account| account.name.contains("kuberay")).cloned();
-    let operator = operator.or_else(|| inventory.installation.operator.clone());
-    add("operator", Caller::of(operator.unwrap_or_else(Account::kubeflow_operator)));
-
-    let gateway = inventory.installation.login_gateway();
-    named.into_iter().filter(|named| Some(named) != gateway).for_each(|named| add("named", Caller::of(named)));
-    // A wildcard may let in other accounts or namespaces than the usual stranger's.
-    let verdicts = |caller: &Caller| -> Vec<Verdict> {
-        deployed
-            .port_groups()
-            .map(|(pods, port_group)| caller.reach(pods, &inventory.installation.trust, port_group.sample).verdict)
-            .collect()
-    };
-    let usual = verdicts(&account(OTHER_PROFILE, own.1));
-    unnamed.sort_by_key(Account::to_string);
-    unnamed.dedup();
-    let further = |caller: &Caller| verdicts(caller).iter().zip(&usual).any(|(its, usual)| its > usual);
-    unnamed.into_iter().map(Caller::of).filter(further).for_each(|caller| add("by a wildcard", caller));
-    add("plaintext", Caller::default());
-    callers
+    controllers
 }

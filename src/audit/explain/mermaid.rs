@@ -16,7 +16,7 @@ pub fn write(workloads: &[Workload]) -> String {
         for (r, route) in workload.routes.iter().enumerate() {
             let port = workload.ports.iter().position(|column| column.purpose == route.endpoint).unwrap_or(0);
             let login = label(&[&format!("login: {}", route.login)]);
-            lines.push(format!("  w{w}r{r}[/{}/] ==>|{login}| w{w}p{port}", label(&[&route.url])));
+            lines.push(format!("  w{w}r{r}[/{}/] ==>|{login}| w{w}p{port}", label(&[&route.text])));
         }
         let mut refused = Vec::new();
         for (c, row) in workload.callers.iter().enumerate() {
@@ -26,7 +26,8 @@ pub fn write(workloads: &[Workload]) -> String {
                 continue;
             };
             lines.push(format!("  w{w}c{c}([{}])", label(&[row.role, row.user.as_ref().unwrap_or(&row.from)])));
-            let everywhere = row.access.iter().all(|cell| cell == *first);
+            let everywhere =
+                row.access.iter().all(|cell| (cell.verdict, &cell.reason) == (first.verdict, &first.reason));
             for (p, cell) in open.iter().take(if everywhere { 1 } else { open.len() }) {
                 let arrow = if cell.verdict == Verdict::Yes { "-->" } else { "-.->" };
                 let rule = cell.policy.as_ref().zip(cell.rule).map(|(policy, rule)| format!("{policy} rules[{rule}]"));

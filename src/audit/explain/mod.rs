@@ -7,11 +7,15 @@ mod table;
 use serde::Serialize;
 
 use super::question::reason;
+use super::report_too_complex;
+use super::urls::{self, Url};
 use crate::access::Deployed;
 use crate::access::Ports;
 use crate::access::Purpose;
+use crate::access::{Ability, Caller, Reach, TooComplex};
 use crate::cluster::Inventory;
-use crate::istio::{Decision, Ground, Verdict};
+use crate::istio::{Ground, Verdict};
+use crate::krm::Report;
 
 /// The JSON of this is a promise, which `docs/auditing.md` describes.
 #[derive(Serialize)]
@@ -25,17 +29,9 @@ struct Workload {
     kind: &'static str,
     namespace: String,
     name: String,
-    routes: Vec<Route>,
+    routes: Vec<Url>,
     ports: Vec<Column>,
     callers: Vec<Row>,
-}
-
-#[derive(Serialize, PartialEq)]
-struct Route {
-    url: String,
-    endpoint: &'static str,
-    login: String,
-    via: String,
 }
 
 /// Ports of one purpose that answer every caller alike.
@@ -62,28 +58,29 @@ struct Row {
 struct Cell {
     verdict: Verdict,
     reason: String,
+    /// With any request of the caller's choice, the gravest first.
+    can: Vec<Ability>,
     #[serde(skip_serializing_if = "Option::is_none")]
     policy: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     rule: Option<usize>,
 }
 
-impl From<Decision<'_>> for Cell {
-    fn from(decision: Decision) -> Self {
+impl From<&Reach<'_>> for Cell {
+    fn from(Reach { decision, abilities }: &Reach) -> Self {
         let (policy, rule) = match decision.ground {
             Ground::Rule(policy, index) => (Some(policy.subject.qualified_name()), Some(index)),
             _ => (None, None),
         };
-        Self { verdict: decision.verdict, reason: reason(&decision), policy, rule }
+        Self { verdict: decision.verdict, reason: reason(decision), can: abilities.clone(), policy, rule }
     }
 }
 
 impl Explanation {
-    pub fn of(inventory: &Inventory) -> Self {
-        Self {
-            platform: inventory.installation.platform.to_string(),
-            workloads: Deployed::all(inventory).map(|v| workload(&v)).collect(),
-        }
+    pub fn of(inventory: &Inventory, report: &mut Report) -> Self {
+        let explained = |deployed| workload(&deployed).map_err(|_| report_too_complex(&deployed, report)).ok();
+        let workloads = Deployed::all(inventory).filter_map(explained).collect();
+        Self { platform: inventory.installation.platform.to_string(), workloads }
     }
 
     pub fn table(&self) -> String {
@@ -95,14 +92,12 @@ impl Explanation {
     }
 }
 
-fn workload(deployed: &Deployed) -> Workload {
-    let callers = callers::of(deployed);
+fn workload(deployed: &Deployed) -> Result<Workload, TooComplex> {
+    let (callers, reached): (Vec<_>, Vec<_>) =
+        callers::of(deployed)?.into_iter().map(|(role, caller, reach)| ((role, caller), reach)).unzip();
     let mut columns: Vec<(Purpose, Vec<Cell>, Vec<String>, Ports)> = Vec::new();
-    for (pods, port_group) in deployed.port_groups() {
-        let cells = callers
-            .iter()
-            .map(|(_, caller)| caller.reach(pods, &deployed.inventory.installation.trust, port_group.sample).into())
-            .collect();
+    for (index, (pods, port_group)) in deployed.port_groups().enumerate() {
+        let cells = reached.iter().map(|row| Cell::from(&row[index])).collect();
         let same = columns.iter().position(|(purpose, known, ..)| *purpose == port_group.purpose && *known == cells);
         let position = same.unwrap_or_else(|| {
             columns.push((port_group.purpose, cells, Vec::new(), Ports::default()));
@@ -114,37 +109,22 @@ fn workload(deployed: &Deployed) -> Workload {
     }
     columns.sort_by_key(|column| column.0);
 
-    let mut routes = Vec::new();
-    for route in &deployed.routes {
-        let subject = &route.place.subject;
-        let route = route.purpose.map(|purpose| Route {
-            url: route.url.clone(),
-            endpoint: purpose.name(),
-            login: route.login.to_string(),
-            via: format!("{}/{}", subject.kind, subject.name),
-        });
-        routes.extend(route.filter(|route| !routes.contains(route)));
-    }
-    // A path that only redirects to itself with a slash is not worth a line.
-    let urls: Vec<_> = routes.iter().map(|route: &Route| (route.url.clone(), route.login.clone())).collect();
-    routes.retain(|route| !urls.contains(&(format!("{}/", route.url), route.login.clone())));
-
-    let row = |(index, (role, caller)): (usize, (_, crate::access::callers::Caller))| Row {
+    let row = |(index, (role, caller)): (usize, (_, Caller))| Row {
         role,
         from: caller.name(),
         ip: caller.ip,
         user: caller.user,
         access: columns.iter().map(|(_, cells, ..)| cells[index].clone()).collect(),
     };
-    Workload {
+    Ok(Workload {
         kind: deployed.workload.kind.name(),
         namespace: deployed.namespace.into(),
         name: deployed.workload.name.clone(),
-        routes,
+        routes: urls::of(deployed),
         callers: callers.into_iter().enumerate().map(row).collect(),
         ports: columns
             .into_iter()
             .map(|(purpose, _, pods, ports)| Column { purpose: purpose.name(), pods, numbers: ports.spelled() })
             .collect(),
-    }
+    })
 }

@@ -1,6 +1,7 @@
 //! An explanation as text for 80 columns.
 
 use super::{Cell, Column, Row, Workload};
+use crate::access::Ability;
 use crate::audit::{WIDTH, wrapped};
 use crate::istio::Verdict;
 
@@ -9,7 +10,7 @@ const GAP: usize = 2;
 pub fn write(workload: &Workload) -> String {
     let mut lines = vec![format!("{} {}/{}", workload.kind, workload.namespace, workload.name), String::new()];
     for route in &workload.routes {
-        let text = format!("{}  ({}, login: {})", route.url, route.endpoint, route.login);
+        let text = format!("{}  ({}, login: {})", route.text, route.endpoint, route.login);
         lines.push(wrapped("  ", &text));
     }
     if workload.routes.is_empty() {
@@ -66,6 +67,7 @@ pub fn write(workload: &Workload) -> String {
 fn cell(cell: &Cell, reasons: &[&str]) -> String {
     let number = reasons.iter().position(|reason| *reason == cell.reason).map_or(0, |index| index + 1);
     let word = match cell.verdict {
+        Verdict::Yes if cell.can.first() == Some(&Ability::View) => "VIEW",
         Verdict::Yes => "YES",
         Verdict::Conditional => "IF",
         Verdict::No => "no",

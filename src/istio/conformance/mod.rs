@@ -97,8 +97,7 @@ fn decisions_and_rules_agree_with_istios_filters() {
             Sidecar { namespace: "foo", trust: &case.trust, policies: case.policies.iter().collect(), peers: vec![] };
         for probe in grid::probes(&case.filters, 1500) {
             let request = request(&probe);
-            let verdict =
-                sidecar.decide(&request, if case.http { Protocol::Http } else { Protocol::Tcp }, None).verdict;
+            let verdict = sidecar.decide(&request, if case.http { Protocol::Http } else { Protocol::Tcp }).verdict;
             let admitted = case.filters.iter().all(|filter| filter.admits(&probe));
             assert_ne!(verdict, if admitted { Verdict::No } else { Verdict::Yes }, "{}: {probe:?}", case.name);
             verdicts[verdict as usize] += 1;
@@ -141,7 +140,7 @@ fn each_value_means_what_one_of_istios_matchers_means() {
                 let kept =
                     rule.clauses().filter(|clause| !leaves.is_empty() && (case.http || !clause.attribute.needs_http()));
                 for (clause, value) in kept.flat_map(|clause| clause.values.iter().map(move |value| (clause, value))) {
-                    if matches!(clause.attribute, Attribute::Jwt | Attribute::Metadata) {
+                    if matches!(clause.attribute, Attribute::Jwt(_) | Attribute::Metadata(_)) {
                         undecidable += 1;
                         continue;
                     }

@@ -1,0 +1,128 @@
+//! The callers of a set of requests, in groups that a reader can name.
+
+use std::fmt;
+
+use super::requests::{Class, Dimension, Requests, Set, Space};
+use crate::cluster::Installation;
+use crate::cluster::kubeflow::{GROUPS_HEADER, USER_HEADER};
+
+/// Which namespaces, accounts, users or groups are meant.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Choice {
+    /// Those that no policy singles out, and whichever of the rest fare like them.
+    Other,
+    /// Those that match the same wildcards as this one.
+    Like(String),
+    Is(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Audience {
+    /// Who logged in at Kubeflow's gateway, for callers that come through it.
+    pub user: Option<Choice>,
+    pub group: Choice,
+    pub namespace: Choice,
+    /// Nothing for plaintext.
+    pub account: Option<Choice>,
+}
+
+pub(super) fn user_header() -> Dimension {
+    Dimension::Header(USER_HEADER.into())
+}
+
+pub(super) fn groups_header() -> Dimension {
+    Dimension::Header(GROUPS_HEADER.into())
+}
+
+/// What a space needs in order to tell audiences apart.
+pub(super) struct Formulas {
+    pub plaintext: Requests,
+    pub gateway: Requests,
+    /// The gateway lets nobody pass without a login, and then names the user.
+    pub logged_in: Requests,
+}
+
+impl Audience {
+    /// Those along which it is told from others.
+    pub(super) fn dimensions(&self) -> Vec<Dimension> {
+        let headers = self.user.iter().flat_map(|_| [user_header(), groups_header()]);
+        [Dimension::Peer, Dimension::Namespace, Dimension::Account].into_iter().chain(headers).collect()
+    }
+
+    pub(super) fn formulas(installation: &Installation) -> Formulas {
+        let gateway = installation.login_gateway().map_or_else(Requests::none, Requests::from_account);
+        let logged_in = gateway.clone() & Requests::matching(user_header(), "*");
+        Formulas { plaintext: Requests::plaintext(), gateway, logged_in }
+    }
+}
+
+impl Formulas {
+    pub fn all(&self) -> impl Iterator<Item = &Requests> {
+        [&self.plaintext, &self.gateway, &self.logged_in].into_iter()
+    }
+
+    /// Each audience with its part of `set`. A narrower one is left out as far as a wider one speaks for it.
+    pub fn split(&self, space: &mut Space, set: Set) -> Vec<(Audience, Set)> {
+        let mut found = Vec::new();
+        let users = space.within(set, &self.logged_in);
+        for (user, set) in choices(space, users, &user_header()) {
+            for (group, set) in choices(space, set, &groups_header()) {
+                let (namespace, account) = (Choice::Other, Some(Choice::Other));
+                found.push((Audience { user: Some(user.clone()), group, namespace, account }, set));
+            }
+        }
+        let (plaintext, gateway) = (space.within(set, &self.plaintext), space.set(&self.gateway));
+        for (namespace, set) in choices(space, plaintext, &Dimension::Namespace) {
+            found.push((Audience { user: None, group: Choice::Other, namespace, account: None }, set));
+        }
+        let identified = space.minus(set, plaintext);
+        let identified = space.minus(identified, gateway);
+        for (namespace, set) in choices(space, identified, &Dimension::Namespace) {
+            for (account, set) in choices(space, set, &Dimension::Account) {
+                let (namespace, account) = (namespace.clone(), Some(account));
+                found.push((Audience { user: None, group: Choice::Other, namespace, account }, set));
+            }
+        }
+        found
+    }
+}
+
+fn choices(space: &mut Space, set: Set, dimension: &Dimension) -> Vec<(Choice, Set)> {
+    let others = space.others(dimension);
+    let general = space.and(set, others);
+    let covered = space.forget(general, dimension);
+    let rest = space.minus(set, covered);
+    let mut found = Vec::from_iter((!general.is_empty()).then_some((Choice::Other, general)));
+    for Class { example, is_named, set } in space.classes(rest, dimension) {
+        let choice = if is_named { Choice::Is(example) } else { Choice::Like(example) };
+        found.push((choice, space.and(rest, set)));
+    }
+    found
+}
+
+impl fmt::Display for Audience {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        use Choice::{Is, Like, Other};
+        let place = match &self.namespace {
+            Other => "other namespaces".into(),
+            Like(name) => format!("namespaces such as {name}"),
+            Is(name) => format!("the namespace {name}"),
+        };
+        match (&self.user, &self.account, &self.namespace) {
+            (Some(Other), ..) => f.write_str("every logged-in user"),
+            (Some(Like(user)), ..) => write!(f, "users such as {user}"),
+            (Some(Is(user)), ..) => write!(f, "the user {user}"),
+            (None, None, Other) => f.write_str("plaintext callers"),
+            (None, None, _) => write!(f, "plaintext callers of {place}"),
+            (None, Some(Other), _) => write!(f, "callers of {place}"),
+            (None, Some(Like(account)), _) => write!(f, "accounts such as {account} of {place}"),
+            (None, Some(Is(account)), Is(namespace)) => write!(f, "{namespace}/{account}"),
+            (None, Some(Is(account)), _) => write!(f, "the account {account} of {place}"),
+        }?;
+        match &self.group {
+            Other => Ok(()),
+            Like(group) => write!(f, " in groups such as {group}"),
+            Is(group) => write!(f, " in the group {group}"),
+        }
+    }
+}

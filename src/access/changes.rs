@@ -1,0 +1,105 @@
+//! Who gains or loses which ability between two versions of a workload.
+//!
+//! Ports count by their purpose and pods as one, so that moving a port or adding a worker group changes nothing.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::requests::{Dimension, Requests, Set, Space, TooComplex};
+use super::sets::Sets;
+use super::{Ability, Audience, Deployed, Purpose, Witness};
+
+pub struct Change {
+    pub gained: bool,
+    pub audience: Audience,
+    pub ability: Ability,
+    pub purposes: Vec<Purpose>,
+    /// The audience has the ability there in both versions, for some requests or on some condition.
+    pub partly: bool,
+    /// What the ability depends on, in the version that has it. Empty if it is certain.
+    pub conditions: BTreeSet<String>,
+    /// Some pods by name, and a request that gives the ability on them in that version only.
+    pub witness: (String, Witness),
+}
+
+/// One version, which may lack the workload.
+struct Version<'d, 's> {
+    deployed: Option<&'d Deployed<'s>>,
+    past_token: Requests,
+}
+
+impl Version<'_, '_> {
+    fn sets(&self) -> &[Sets<'_>] {
+        self.deployed.map_or(&[], |deployed| deployed.sets())
+    }
+
+    /// For each of its groups of pods, the requests that get in and give the ability.
+    fn giving(&self, space: &mut Space, key: (Ability, Purpose)) -> Vec<Set> {
+        let giving = |sets: &Sets| {
+            let Some(it) = sets.uses.iter().find(|it| (it.ability, it.purpose) == key) else { return Set::NONE };
+            [&it.requests, &sets.admitted, &self.past_token]
+                .into_iter()
+                .fold(Set::EVERY, |set, it| space.within(set, it))
+        };
+        self.sets().iter().map(giving).collect()
+    }
+}
+
+/// Without what makes no difference to the ability.
+fn meaning(space: &mut Space, ability: Ability, sets: &[Set]) -> Set {
+    let alike: &[_] = match ability {
+        // One way to run code is as good as another.
+        Ability::Run => &[Dimension::Port, Dimension::Method, Dimension::Path],
+        _ => &[Dimension::Port],
+    };
+    let any = sets.iter().fold(Set::NONE, |any, &set| space.or(any, set));
+    alike.iter().fold(any, |set, dimension| space.forget(set, dimension))
+}
+
+/// The gains and then the losses, the gravest first.
+pub fn changes<'s>(old: Option<&Deployed<'s>>, new: Option<&Deployed<'s>>) -> Result<Vec<Change>, TooComplex> {
+    let Some(any) = new.or(old) else { return Ok(Vec::new()) };
+    let past_token = |deployed: Option<&Deployed>| deployed.map_or_else(Requests::none, Deployed::past_token);
+    let old = Version { deployed: old, past_token: past_token(old) };
+    let new = Version { deployed: new, past_token: past_token(new) };
+    let (audiences, trust) = (Audience::formulas(any.inventory.installation), &any.inventory.installation.trust);
+    let own = Requests::is(Dimension::Namespace, any.namespace);
+    let all = || old.sets().iter().chain(new.sets());
+    let keys: BTreeSet<_> = all().flat_map(|sets| &sets.uses).map(|it| (it.ability, it.purpose)).collect();
+    let formulas =
+        all().flat_map(Sets::formulas).chain(audiences.all()).chain([&own, &old.past_token, &new.past_token]);
+    any.solve(formulas, |space| {
+        let mut changes = BTreeMap::<_, Change>::new();
+        for (ability, purpose) in keys {
+            let (before, after) = (old.giving(space, (ability, purpose)), new.giving(space, (ability, purpose)));
+            for (gained, version, having, lacking) in [(true, &new, &after, &before), (false, &old, &before, &after)] {
+                let (has, lacks) = (meaning(space, ability, having), meaning(space, ability, lacking));
+                let (difference, certain) = (space.minus(has, lacks), space.certain(has));
+                for (audience, set) in audiences.split(space, difference) {
+                    let (sure, callers) = (space.and(set, certain), space.alike_along(set, &audience.dimensions()));
+                    let conditional = space.and(has, callers);
+                    let conditions = if sure.is_empty() { space.conditions(conditional) } else { BTreeSet::new() };
+                    let partly = !space.and(lacks, callers).is_empty();
+                    let pods = version.deployed.iter().flat_map(|deployed| &deployed.groups).zip(having);
+                    let witness = pods.into_iter().find_map(|((pods, _), &giving)| {
+                        let giving = space.and(giving, if sure.is_empty() { set } else { sure });
+                        Some((pods.name().to_owned(), Witness::of(space.witness(giving)?, trust)))
+                    });
+                    let Some(witness) = witness else { continue };
+                    let key = (!gained, ability, audience.clone(), partly, conditions.clone());
+                    let first = Change { gained, audience, ability, purposes: Vec::new(), partly, conditions, witness };
+                    changes.entry(key).or_insert(first).purposes.push(purpose);
+                }
+            }
+        }
+        without_the_lesser(changes.into_values().collect())
+    })
+}
+
+/// Whoever comes to run code, or ceases to, need not be told about reading too.
+fn without_the_lesser(mut changes: Vec<Change>) -> Vec<Change> {
+    let runs = changes.iter().filter(|change| change.ability == Ability::Run);
+    let key = |it: &Change| (it.gained, it.audience.clone(), it.conditions.clone());
+    let runs: BTreeSet<_> = runs.map(key).collect();
+    changes.retain(|change| change.ability == Ability::Run || !runs.contains(&key(change)));
+    changes
+}

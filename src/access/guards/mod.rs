@@ -1,0 +1,62 @@
+//! What stands between a caller and a pod's port. A request gets in if every guard lets it pass.
+//!
+//! A guard says the same thing twice: as a decision on one request, with its reason, and as a set of requests. The
+//! first answers `can-reach`, and is the oracle against which the second is tested.
+
+mod sidecar;
+
+use super::Pods;
+use super::requests::Requests;
+use crate::istio::{Decision, Ground, Request, Verdict};
+
+pub trait Guard<'s> {
+    fn decide(&self, request: &Request) -> Decision<'s>;
+
+    /// Exactly the requests that [`Self::decide`] does not refuse. Where that is conditional, use [`Requests::fact`].
+    fn admission(&self) -> Admission<'s>;
+}
+
+/// A request is admitted if it is in one of the grants and within the limit.
+pub struct Admission<'s> {
+    /// Each with what a finding blames for it.
+    pub grants: Vec<(Ground<'s>, Requests)>,
+    /// What holds whichever grant applies, such as the absence of a DENY.
+    pub limit: Requests,
+}
+
+impl Admission<'_> {
+    pub fn admitted(&self) -> Requests {
+        Requests::any(self.grants.iter().map(|(_, requests)| requests.clone())) & self.limit.clone()
+    }
+}
+
+impl<'s> Pods<'s> {
+    /// In the order in which a request meets them. An admission is told by the grounds of the last.
+    fn guards(&self) -> Vec<Box<dyn Guard<'s> + '_>> {
+        let mut guards: Vec<Box<dyn Guard<'s>>> = Vec::new();
+        if let Some(sidecar) = &self.sidecar {
+            guards.push(Box::new(sidecar::InFrontOf { pods: self, sidecar }));
+        }
+        guards
+    }
+
+    pub fn decide(&self, request: &Request) -> Decision<'s> {
+        let mut so_far = Decision::admitted(Ground::NoMesh);
+        for guard in self.guards() {
+            let decision = guard.decide(request);
+            if decision.verdict == Verdict::No {
+                return decision;
+            }
+            so_far = so_far.condition.iter().fold(decision, |decision, condition| decision.depending_on(condition));
+        }
+        so_far
+    }
+
+    pub fn admission(&self) -> Admission<'s> {
+        let unguarded = Admission { grants: vec![(Ground::NoMesh, Requests::every())], limit: Requests::every() };
+        self.guards().iter().fold(unguarded, |so_far, guard| {
+            let Admission { grants, limit } = guard.admission();
+            Admission { grants, limit: so_far.admitted() & limit }
+        })
+    }
+}

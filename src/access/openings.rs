@@ -1,0 +1,133 @@
+//! All that each grant lets callers from outside the workload's namespace do.
+
+use std::collections::BTreeSet;
+
+use super::audience::{Formulas, groups_header, user_header};
+use super::requests::{Dimension, Requests, Set, Space, TooComplex};
+use super::sets::Sets;
+use super::{Ability, Audience, Deployed, Pods, Ports, Purpose, Witness};
+use crate::config::{Account, EDITOR};
+use crate::istio::{Ground, Verdict};
+
+/// The widest first.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Outsider {
+    Plaintext,
+    /// Of namespaces that no policy spells out.
+    AnyNamespace,
+    /// Of this one: accounts that no policy spells out.
+    Namespace(String),
+    Account(Account),
+    /// Through Kubeflow's gateway: users whom no policy spells out, by name or by group.
+    AnyUser,
+}
+
+pub struct Opening<'d, 's> {
+    pub pods: &'d Pods<'s>,
+    pub ground: &'d Ground<'s>,
+    pub outsider: Outsider,
+    pub purpose: Purpose,
+    pub ability: Ability,
+    pub ports: Ports,
+    /// What it depends on that manifests do not show. Empty if it is certain.
+    pub conditions: BTreeSet<String>,
+    pub witness: Witness,
+}
+
+struct Outside {
+    audiences: Formulas,
+    own_namespace: Requests,
+    /// Named so that it is told apart from the other accounts of its namespace.
+    editor: Requests,
+    past_token: Requests,
+}
+
+impl Outside {
+    fn formulas(&self) -> impl Iterator<Item = &Requests> {
+        self.audiences.all().chain([&self.own_namespace, &self.editor, &self.past_token])
+    }
+
+    /// Each kind of outsider with its part of `set`, leaving out names that a wildcard or a missing source covers.
+    fn split(&self, space: &mut Space, set: Set) -> Vec<(Outsider, Set)> {
+        let unnamed = space.unnamed(&Dimension::Namespace);
+        let anywhere = space.and(set, unnamed);
+        let plaintext = space.within(anywhere, &self.audiences.plaintext);
+        let mut found =
+            vec![(Outsider::Plaintext, plaintext), (Outsider::AnyNamespace, space.minus(anywhere, plaintext))];
+
+        let covered = space.forget(anywhere, &Dimension::Namespace);
+        let mut named = space.minus(set, covered);
+        for formula in [&self.own_namespace, &self.audiences.gateway] {
+            let inside = space.set(formula);
+            named = space.minus(named, inside);
+        }
+        for namespace in space.classes(named, &Dimension::Namespace) {
+            let (there, unnamed) = (space.and(named, namespace.set), space.unnamed(&Dimension::Account));
+            let every_account = space.and(there, unnamed);
+            let covered = space.forget(every_account, &Dimension::Account);
+            let accounts = space.minus(there, covered);
+            for account in space.classes(accounts, &Dimension::Account).iter().filter(|it| it.is_named) {
+                let set = space.and(accounts, account.set);
+                found.push((Outsider::Account(Account::new(&namespace.example, &account.example)), set));
+            }
+            let covered = space.and(there, covered);
+            found.push((Outsider::Namespace(namespace.example), covered));
+        }
+
+        let mut users = space.within(set, &self.audiences.logged_in);
+        for dimension in [user_header(), groups_header()] {
+            let unnamed = space.unnamed(&dimension);
+            users = space.and(users, unnamed);
+        }
+        // The token keeps users from the dashboard. A caller inside the cluster may have it, or use another port.
+        found.push((Outsider::AnyUser, space.within(users, &self.past_token)));
+        found.retain(|(_, set)| !set.is_empty());
+        found
+    }
+}
+
+impl<'s> Deployed<'s> {
+    /// By pods, then by grant, then by outsider, and then the gravest first.
+    pub fn openings(&self) -> Result<Vec<Opening<'_, 's>>, TooComplex> {
+        let outside = Outside {
+            audiences: Audience::formulas(self.inventory.installation),
+            own_namespace: Requests::is(Dimension::Namespace, self.namespace),
+            editor: Requests::is(Dimension::Account, EDITOR),
+            past_token: self.past_token(),
+        };
+        self.solve(self.sets().iter().flat_map(Sets::formulas).chain(outside.formulas()), |space| {
+            let mut openings = Vec::new();
+            for ((pods, _), sets) in self.groups.iter().zip(self.sets()) {
+                for (ground, granted) in &sets.admission.grants {
+                    let granted = space.set(granted);
+                    let admitted = space.within(granted, &sets.admission.limit);
+                    for (outsider, set) in outside.split(space, admitted) {
+                        for it in &sets.uses {
+                            let giving = space.within(set, &it.requests);
+                            openings.extend(self.parts(space, pods, giving).map(|(ports, conditions, witness)| {
+                                let (outsider, purpose, ability) = (outsider.clone(), it.purpose, it.ability);
+                                Opening { pods, ground, outsider, purpose, ability, ports, conditions, witness }
+                            }));
+                        }
+                    }
+                }
+            }
+            openings
+        })
+    }
+
+    /// The part of `set` that is certain, and the part on other ports, which is conditional.
+    fn parts(&self, space: &mut Space, pods: &Pods, set: Set) -> impl Iterator<Item = Part> + use<> {
+        let certain = space.certain(set);
+        let (certain, settled) = (space.and(set, certain), space.alike_along(certain, &[Dimension::Port]));
+        let parts = [(certain, Verdict::Yes), (space.minus(set, settled), Verdict::Conditional)];
+        let part = |(set, verdict)| {
+            let witness = Witness::of(space.witness(set)?, &self.inventory.installation.trust).plainest(pods, verdict);
+            let conditions = if verdict == Verdict::Yes { BTreeSet::new() } else { space.conditions(set) };
+            Some((space.ports(set).into_iter().collect(), conditions, witness))
+        };
+        parts.map(part).into_iter().flatten()
+    }
+}
+
+type Part = (Ports, BTreeSet<String>, Witness);

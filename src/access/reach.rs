@@ -1,0 +1,111 @@
+//! What given callers can do on given ports, with any request of their choice.
+
+use super::audience::groups_header;
+use super::requests::{Dimension, Requests, Set, Space, TooComplex};
+use super::sets::Sets;
+use super::{Ability, Audience, Caller, Deployed, Ports, Witness};
+use crate::cluster::kubeflow::{OPEN_PATHS, USER_HEADER};
+use crate::istio::{Author, Decision, Ground, Verdict};
+
+pub struct Reach<'s> {
+    /// On the caller's `GET /` or, if that is refused, on any other request that is more than a health check
+    /// or one of the paths that Kubeflow opens to anyone.
+    pub decision: Decision<'s>,
+    /// The gravest first, whether certain or conditional.
+    pub abilities: Vec<Ability>,
+}
+
+impl<'s> Deployed<'s> {
+    /// For each caller, one for each of `targets`: the position of some pods among `groups`, and a port.
+    pub fn reach(&self, callers: &[Caller], targets: &[(usize, u16)]) -> Result<Vec<Vec<Reach<'s>>>, TooComplex> {
+        let trust = &self.inventory.installation.trust;
+        let sendable: Vec<_> = callers.iter().map(|caller| caller.requests(trust)).collect();
+        let ports: Vec<_> = targets.iter().map(|&(_, port)| Requests::port(port)).collect();
+        let telling = !Requests::any(OPEN_PATHS.map(Requests::path));
+        self.solve(
+            self.sets().iter().flat_map(Sets::formulas).chain(&sendable).chain(&ports).chain([&telling]),
+            |space| {
+                let row = |(caller, sendable): (&Caller, &Requests)| {
+                    // The gateway says which groups a user is in, and nothing says that this one is in any.
+                    let own = if caller.user.is_some() { space.unnamed(&groups_header()) } else { Set::EVERY };
+                    let sendable = space.within(own, sendable);
+                    let cell = |(&target, port)| {
+                        let sendable = space.within(sendable, port);
+                        self.reach_of(space, caller, (sendable, &telling), target)
+                    };
+                    targets.iter().zip(&ports).map(cell).collect()
+                };
+                callers.iter().zip(&sendable).map(row).collect()
+            },
+        )
+    }
+
+    fn reach_of(
+        &self,
+        space: &mut Space,
+        caller: &Caller,
+        (sendable, telling): (Set, &Requests),
+        (group, port): (usize, u16),
+    ) -> Reach<'s> {
+        let (trust, pods, sets) = (&self.inventory.installation.trust, &self.groups[group].0, &self.sets()[group]);
+        let admitted = space.within(sendable, &sets.admitted);
+        let mut given: Vec<_> = sets.uses.iter().map(|it| (it.ability, space.within(admitted, &it.requests))).collect();
+        given.retain(|(_, set)| !set.is_empty());
+        let mut decision = pods.decide(&caller.request(trust, port));
+        let gravest =
+            given.first().filter(|(ability, _)| *ability != Ability::Health && decision.verdict == Verdict::No);
+        if let Some(member) = gravest.and_then(|&(_, set)| {
+            let set = space.within(set, telling);
+            space.witness(set)
+        }) {
+            let witness = Witness::of(member, trust).plainest(pods, Verdict::Conditional);
+            let example = witness.flags().join(" ");
+            decision = pods.decide(&witness.request).depending_on(&format!("the request; this one gets in: {example}"));
+        }
+        Reach { decision, abilities: given.into_iter().map(|(ability, _)| ability).collect() }
+    }
+
+    /// For each caller, those of `ports` on which the pods at position `group` refuse its every call of Ray's gRPC.
+    pub fn refused(&self, group: usize, callers: &[Caller], ports: &Ports) -> Result<Vec<Ports>, TooComplex> {
+        let trust = &self.inventory.installation.trust;
+        let sendable: Vec<_> = callers.iter().map(|caller| caller.requests(trust)).collect();
+        let rpc = Requests::is(Dimension::Method, "POST") & Requests::path("/ray.rpc*");
+        let (admitted, ports) = (self.sets()[group].admitted.clone() & rpc, ports.requests());
+        self.solve(sendable.iter().chain([&admitted, &ports]), |space| {
+            let refused = |sendable| {
+                let sendable = space.set(sendable);
+                let admitted = space.within(sendable, &admitted);
+                let (wanted, open) = (space.set(&ports), space.alike_along(admitted, &[Dimension::Port]));
+                let refused = space.minus(wanted, open);
+                space.ports(refused).into_iter().collect()
+            };
+            sendable.iter().map(refused).collect()
+        })
+    }
+
+    /// Those whom the policies of the input admit, each with one of its callers.
+    pub fn invited(&self) -> Result<Vec<(Audience, Caller)>, TooComplex> {
+        let installation = self.inventory.installation;
+        let written =
+            |(ground, _): &&(Ground, Requests)| matches!(ground, Ground::Rule(it, _) if it.author != Author::Kubeflow);
+        let invited = Requests::any(self.sets().iter().map(|sets| {
+            let granted = Requests::any(sets.admission.grants.iter().filter(written).map(|(_, it)| it.clone()));
+            Requests::all([
+                granted,
+                sets.admission.limit.clone(),
+                Requests::any(sets.uses.iter().map(|it| it.requests.clone())),
+            ])
+        }));
+        let (audiences, own) = (Audience::formulas(installation), Requests::is(Dimension::Namespace, self.namespace));
+        self.solve(audiences.all().chain([&invited, &own]), |space| {
+            let invited = space.set(&invited);
+            let found = audiences.split(space, invited);
+            let with_caller = |(audience, set): (Audience, Set)| {
+                let Witness { caller, request } = Witness::of(space.witness(set)?, &installation.trust);
+                let user = audience.user.as_ref().and(request.headers.get(USER_HEADER));
+                Some((audience, Caller { user: user.cloned(), ip: None, ..caller }))
+            };
+            found.into_iter().filter_map(with_caller).collect()
+        })
+    }
+}

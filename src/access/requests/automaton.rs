@@ -1,0 +1,134 @@
+//! Finds a text for each combination of globs that some text matches, by running all the globs at once.
+
+use rustc_hash::FxHashSet;
+
+use super::glob::{Glob, Span, Token};
+use super::grammar::{Grammar, Tail};
+
+/// Globs that start alike share their nodes, so that a thousand suffixes cost one star.
+#[derive(Default)]
+struct Node {
+    edges: Vec<(Token, usize)>,
+    /// What it stays in place for, if a star leads to it.
+    repeats: Option<Span>,
+    /// The globs that end here, by position.
+    ends: Vec<usize>,
+}
+
+pub(super) struct Automaton(Vec<Node>);
+
+/// The nodes that a text leads to, ascending.
+type State = Vec<usize>;
+
+impl Automaton {
+    pub fn new<'g>(globs: impl IntoIterator<Item = &'g Glob>) -> Self {
+        let mut nodes = vec![Node::default()];
+        for (position, glob) in globs.into_iter().enumerate() {
+            let mut at = 0;
+            for &token in &glob.0 {
+                // The text may end in place of a query.
+                nodes[at].ends.extend((token == Token::Query).then_some(position));
+                let known = nodes[at].edges.iter().find(|edge| edge.0 == token).map(|edge| edge.1);
+                at = known.unwrap_or_else(|| {
+                    let new = nodes.len();
+                    nodes[at].edges.push((token, new));
+                    let repeats = if let Token::Many(span) = token { Some(span) } else { None };
+                    nodes.push(Node { repeats, ..Node::default() });
+                    new
+                });
+            }
+            nodes[at].ends.push(position);
+        }
+        Self(nodes)
+    }
+
+    /// With the nodes behind each star, since a star may match nothing.
+    fn closed(&self, mut state: State) -> State {
+        let mut next = 0;
+        while let Some(&at) = state.get(next) {
+            state.extend(self.0[at].edges.iter().filter(|edge| matches!(edge.0, Token::Many(_))).map(|edge| edge.1));
+            next += 1;
+        }
+        state.sort_unstable();
+        state.dedup();
+        state
+    }
+
+    fn step(&self, state: &State, byte: u8) -> State {
+        let takes = |token| match token {
+            Token::Byte(wanted) => wanted == byte,
+            Token::Letter(wanted) => wanted == byte.to_ascii_lowercase(),
+            Token::One => Span::Segment.takes(byte),
+            Token::Query => byte == b'?',
+            Token::Many(_) => false,
+        };
+        let mut next = Vec::new();
+        for &at in state {
+            let node = &self.0[at];
+            next.extend(node.repeats.filter(|span| span.takes(byte)).map(|_| at));
+            next.extend(node.edges.iter().filter(|edge| takes(edge.0)).map(|edge| edge.1));
+        }
+        self.closed(next)
+    }
+
+    fn ended(&self, state: &State) -> Vec<usize> {
+        let mut ended: Vec<_> = state.iter().flat_map(|&at| &self.0[at].ends).copied().collect();
+        ended.sort_unstable();
+        ended.dedup();
+        ended
+    }
+
+    /// The positions of the globs that match `text`.
+    pub fn matches(&self, text: &str) -> Vec<usize> {
+        self.ended(&text.bytes().fold(self.closed(vec![0]), |state, byte| self.step(&state, byte)))
+    }
+
+    /// One byte for each way in which a text may go on from `state`.
+    fn choices(&self, state: &State, grammar: Grammar) -> Vec<u8> {
+        let (mut named, mut is_named) = (Vec::new(), [false; 256]);
+        for (token, _) in state.iter().flat_map(|&at| &self.0[at].edges) {
+            let bytes = match *token {
+                Token::Byte(byte) => [byte, byte],
+                Token::Letter(byte) => [byte, byte.to_ascii_uppercase()],
+                _ => continue,
+            };
+            named.extend(bytes.into_iter().filter(|&byte| !std::mem::replace(&mut is_named[usize::from(byte)], true)));
+        }
+        let others = grammar.alphabet().iter().filter_map(|group| group.iter().find(|&&b| !is_named[usize::from(b)]));
+        others.copied().chain(named).collect()
+    }
+
+    /// The shortest text of `grammar` for each combination of globs. Nothing if `spend` refuses the work.
+    pub fn explore(&self, grammar: Grammar, mut spend: impl FnMut(usize) -> bool) -> Option<Vec<(String, Vec<usize>)>> {
+        // Each with the entry that it was reached from, and by which byte.
+        let mut queue = vec![(self.closed(vec![0]), Tail::Empty, 0, 0)];
+        let mut seen: FxHashSet<(State, Tail)> = FxHashSet::default();
+        let (mut found, mut known) = (Vec::new(), FxHashSet::default());
+        let mut next = 0;
+        while let Some((state, tail, ..)) = queue.get_mut(next) {
+            let (state, tail) = (std::mem::take(state), *tail);
+            let ended = self.ended(&state);
+            if grammar.ends(tail) && known.insert(ended.clone()) {
+                found.push((next, ended));
+            }
+            for byte in self.choices(&state, grammar) {
+                let Some(tail) = grammar.step(tail, byte) else { continue };
+                let after = self.step(&state, byte);
+                if !spend(state.len() + after.len()) {
+                    return None;
+                }
+                if seen.insert((after.clone(), tail)) {
+                    queue.push((after, tail, next, byte));
+                }
+            }
+            next += 1;
+        }
+        let text = |last: usize| {
+            let entries = std::iter::successors(Some(last), |&at| Some(queue[at].2)).take_while(|&at| at > 0);
+            let mut bytes: Vec<_> = entries.map(|at| queue[at].3).collect();
+            bytes.reverse();
+            String::from_utf8_lossy(&bytes).into_owned()
+        };
+        Some(found.into_iter().map(|(last, ended)| (text(last), ended)).collect())
+    }
+}

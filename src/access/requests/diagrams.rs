@@ -1,0 +1,206 @@
+//! Binary decision diagrams, each kept once, with every operation remembered and paid for from a budget.
+//!
+//! Alike workloads ask for the same operations on the same diagrams, so all but the first cost only look-ups.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use biodivine_lib_bdd::{Bdd, BddPointer, BddVariable, BddVariableSet, op_function};
+use rustc_hash::FxHashMap;
+
+/// A set of requests in one [`super::Space`]. Equal sets are equal values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Set(usize);
+
+impl Set {
+    pub const NONE: Self = Self(0);
+    pub const EVERY: Self = Self(1);
+
+    pub fn is_empty(self) -> bool {
+        self == Self::NONE
+    }
+}
+
+/// The variables that spell the number of a dimension's class, the highest bit first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Bits {
+    pub first: usize,
+    pub count: usize,
+}
+
+impl Bits {
+    pub fn holds(self, variable: usize) -> bool {
+        (self.first..self.first + self.count).contains(&variable)
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Operation {
+    And(Set, Set),
+    Or(Set, Set),
+    Minus(Set, Set),
+    Forget(Set, Bits),
+    Numbers(Bits, Vec<(usize, usize)>),
+}
+
+type Operator = fn(Option<bool>, Option<bool>) -> Option<bool>;
+
+pub(super) struct Diagrams {
+    variables: BddVariableSet,
+    all: Vec<Rc<Bdd>>,
+    positions: FxHashMap<Rc<Bdd>, Set>,
+    results: FxHashMap<Operation, Set>,
+    /// How many nodes `all` holds.
+    pub size: usize,
+    /// The steps that are left. At zero every result is meaningless, and none is kept.
+    pub budget: Cell<usize>,
+}
+
+impl Diagrams {
+    pub fn new(variables: u16, budget: usize) -> Self {
+        let (all, positions, results) = Default::default();
+        let variables = BddVariableSet::new_anonymous(variables);
+        let mut diagrams = Self { variables, all, positions, results, size: 0, budget: Cell::new(budget) };
+        diagrams.keep(diagrams.variables.mk_false());
+        diagrams.keep(diagrams.variables.mk_true());
+        diagrams
+    }
+
+    pub fn variables(&self) -> usize {
+        self.variables.num_vars().into()
+    }
+
+    /// Whether the budget covers `steps`.
+    pub fn spend(&self, steps: usize) -> bool {
+        self.budget.set(self.budget.get().saturating_sub(steps));
+        self.budget.get() > 0
+    }
+
+    fn keep(&mut self, diagram: Bdd) -> Set {
+        self.positions.get(&diagram).copied().unwrap_or_else(|| {
+            let (set, diagram) = (Set(self.all.len()), Rc::new(diagram));
+            self.size += diagram.size();
+            self.all.push(Rc::clone(&diagram));
+            self.positions.insert(diagram, set);
+            set
+        })
+    }
+
+    fn remembered(&mut self, operation: Operation, work: impl FnOnce(&mut Self) -> Bdd) -> Set {
+        if let Some(known) = self.results.get(&operation) {
+            return *known;
+        }
+        let diagram = self.spend(1).then(|| work(self));
+        let Some(diagram) = diagram.filter(|_| self.spend(1)) else { return Set::NONE };
+        let set = self.keep(diagram);
+        self.results.insert(operation, set);
+        set
+    }
+
+    /// The library asks its operator at every step, and stops wherever that gives an answer.
+    fn metered(&self, operator: Operator) -> impl Fn(Option<bool>, Option<bool>) -> Option<bool> {
+        move |left, right| if self.spend(1) { operator(left, right) } else { Some(false) }
+    }
+
+    fn apply(&mut self, operation: Operation, left: Set, right: Set, operator: Operator) -> Set {
+        self.remembered(operation, |this| Bdd::binary_op(&this.all[left.0], &this.all[right.0], this.metered(operator)))
+    }
+
+    pub fn and(&mut self, left: Set, right: Set) -> Set {
+        match (left, right) {
+            (Set::NONE, _) | (_, Set::NONE) => Set::NONE,
+            (Set::EVERY, other) | (other, Set::EVERY) => other,
+            _ => self.apply(Operation::And(left, right), left, right, op_function::and),
+        }
+    }
+
+    pub fn or(&mut self, left: Set, right: Set) -> Set {
+        match (left, right) {
+            (Set::EVERY, _) | (_, Set::EVERY) => Set::EVERY,
+            (Set::NONE, other) | (other, Set::NONE) => other,
+            _ => self.apply(Operation::Or(left, right), left, right, op_function::or),
+        }
+    }
+
+    pub fn minus(&mut self, left: Set, right: Set) -> Set {
+        match (left, right) {
+            (Set::NONE, _) | (_, Set::EVERY) => Set::NONE,
+            (_, Set::NONE) => left,
+            _ => self.apply(Operation::Minus(left, right), left, right, op_function::and_not),
+        }
+    }
+
+    /// Everything that differs from a member of `set` in `bits` at most.
+    pub fn forget(&mut self, set: Set, bits: Bits) -> Set {
+        if set == Set::NONE || set == Set::EVERY || bits.count == 0 {
+            return set;
+        }
+        self.remembered(Operation::Forget(set, bits), |this| {
+            let (outer, inner) = (this.metered(op_function::and), this.metered(op_function::or));
+            let forgotten = |variable: BddVariable| bits.holds(variable.to_index());
+            // Unlike a plain operation, a nested one may leave its nodes in another order, and equal sets unequal.
+            let nested = Bdd::binary_op_nested(&this.all[set.0], &this.all[Set::EVERY.0], forgotten, outer, inner);
+            nested.and(&this.all[Set::EVERY.0])
+        })
+    }
+
+    /// Where `bits` spell a number in one of the ascending `ranges`, which lack their ends.
+    pub fn numbers(&mut self, bits: Bits, ranges: &[(usize, usize)]) -> Set {
+        self.remembered(Operation::Numbers(bits, ranges.into()), |this| this.spell(bits, 0, ranges))
+    }
+
+    /// The same, for the numbers from `lowest` on that the remaining `bits` can spell.
+    fn spell(&self, bits: Bits, lowest: usize, ranges: &[(usize, usize)]) -> Bdd {
+        let end = lowest + (1 << bits.count);
+        let ranges = &ranges[ranges.partition_point(|range| range.1 <= lowest)..];
+        match ranges.first() {
+            Some(&(first, last)) if first <= lowest && end <= last => self.variables.mk_true(),
+            Some(&(first, last)) if first < end && first < last && bits.count > 0 && self.spend(1) => {
+                let rest = Bits { first: bits.first + 1, count: bits.count - 1 };
+                let (low, high) = (self.spell(rest, lowest, ranges), self.spell(rest, lowest.midpoint(end), ranges));
+                let bit = self.variables.mk_var(BddVariable::from_index(bits.first));
+                low.and_not(&bit).or(&high.and(&bit))
+            }
+            _ => self.variables.mk_false(),
+        }
+    }
+
+    /// The variables that are true in the least member of `set`, ascending.
+    pub fn least(&self, set: Set) -> Option<Vec<usize>> {
+        let diagram = &self.all[set.0];
+        let (mut at, mut ones) = (diagram.root_pointer(), Vec::new());
+        while !at.is_terminal() {
+            let low = diagram.low_link_of(at);
+            ones.extend(low.is_zero().then(|| diagram.var_of(at).to_index()));
+            at = if low.is_zero() { diagram.high_link_of(at) } else { low };
+        }
+        (at.is_one() && self.spend(1)).then_some(ones)
+    }
+
+    /// The numbers that `bits` spell in members of `set`, as ascending ranges without their ends.
+    pub fn spelled(&mut self, set: Set, bits: Bits) -> Vec<(usize, usize)> {
+        let set = self.forget(set, Bits { first: 0, count: bits.first });
+        let diagram = &self.all[set.0];
+        let mut ranges: Vec<(usize, usize)> = Vec::new();
+        let mut pending: Vec<(BddPointer, usize, usize)> = vec![(diagram.root_pointer(), 0, 0)];
+        while let Some((at, depth, least)) = pending.pop() {
+            let width = 1 << (bits.count - depth);
+            if at.is_one() || (!at.is_zero() && !bits.holds(diagram.var_of(at).to_index())) {
+                match ranges.last_mut() {
+                    Some((_, end)) if *end == least => *end += width,
+                    _ => ranges.push((least, least + width)),
+                }
+            } else if !at.is_zero() {
+                let decides = diagram.var_of(at).to_index() == bits.first + depth;
+                let (low, high) = if decides { (diagram.low_link_of(at), diagram.high_link_of(at)) } else { (at, at) };
+                pending.extend([(high, depth + 1, least + width / 2), (low, depth + 1, least)]);
+            }
+        }
+        ranges
+    }
+
+    /// The variables on which membership depends.
+    pub fn support(&self, set: Set) -> impl Iterator<Item = usize> {
+        self.all[set.0].support_set().into_iter().map(BddVariable::to_index)
+    }
+}

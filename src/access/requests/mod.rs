@@ -1,0 +1,27 @@
+//! Exact sets of requests. Nothing here knows Ray.
+//!
+//! [`Requests`] describes a set, as a formula over what a request has. A [`Solver`] takes all the formulas that a
+//! question needs, and cuts each [`Dimension`] into the classes of values that they tell apart. In the resulting
+//! [`Space`] a [`Set`] is a binary decision diagram over those classes, so two wordings of one set are equal, and any
+//! set that is not empty has a witness.
+
+mod automaton;
+mod classes;
+mod diagrams;
+mod formula;
+mod glob;
+mod grammar;
+mod identity;
+mod rules;
+mod sidecar;
+mod solver;
+mod space;
+#[cfg(test)]
+pub(super) mod tests;
+
+pub use diagrams::Set;
+pub use formula::{Dimension, Requests};
+pub use grammar::{OTHER_PROFILE, STRANGER};
+pub use sidecar::SidecarSets;
+pub use solver::{Solver, TooComplex};
+pub use space::{Class, Space};

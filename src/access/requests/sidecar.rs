@@ -1,0 +1,77 @@
+//! The requests that a sidecar admits. `istio::decision` says the same of one request.
+
+use std::collections::BTreeSet;
+
+use super::Requests;
+use super::classes::ranges;
+use super::rules::Reading;
+use crate::istio::{Action, Attribute, Clause, Ground, Mode, Policy, Protocol, Rule, Sidecar};
+
+/// A request is admitted if it is in one of `allowed` and within `limit`.
+pub struct SidecarSets<'a> {
+    /// For each ALLOW rule, or for the lack of any ALLOW policy.
+    pub allowed: Vec<(Ground<'a>, Requests)>,
+    /// What PeerAuthentication, CUSTOM and DENY let pass.
+    pub limit: Requests,
+}
+
+fn on_ports(ascending: impl Iterator<Item = u16>) -> Requests {
+    let ends = |(first, end): (usize, usize)| Some(Requests::ports(first.try_into().ok()?, (end - 1).try_into().ok()?));
+    Requests::any(ranges(ascending.map(usize::from)).into_iter().filter_map(ends))
+}
+
+fn in_mode(sidecar: &Sidecar, wanted: Mode) -> Requests {
+    let named: BTreeSet<u16> = sidecar.peers.iter().flat_map(|peer| peer.ports.keys().copied()).collect();
+    let has = |port| sidecar.mode(port).is_some_and(|(mode, _)| mode == wanted);
+    let usually = (0..=u16::MAX).find(|port| !named.contains(port)).is_some_and(has);
+    let exceptions = on_ports(named.iter().copied().filter(|&port| has(port) != usually));
+    if usually { !exceptions } else { exceptions }
+}
+
+/// `then` within `condition`, and `otherwise` outside it.
+fn either(condition: &Requests, then: impl FnOnce() -> Requests, otherwise: Requests) -> Requests {
+    match condition.constant() {
+        Some(false) => otherwise,
+        _ => (condition.clone() & then()) | (!condition.clone() & otherwise),
+    }
+}
+
+impl<'a> SidecarSets<'a> {
+    /// `protocols` ascends, and any port that it lacks is read as HTTP.
+    pub fn of(sidecar: &Sidecar<'a>, protocols: &[(u16, Protocol)]) -> Self {
+        let with = |wanted| on_ports(protocols.iter().filter(|it| it.1 == wanted).map(|it| it.0));
+        let older = Requests::fact("which of two Services is older, since one makes this port TCP", "");
+        let tcp = with(Protocol::Tcp) | (with(Protocol::Contested) & older);
+        let without_mtls = in_mode(sidecar, Mode::Disable);
+        let matched = |policy: &Policy, rule: &Rule| {
+            let read = |http, mtls| {
+                Reading { trust: sidecar.trust, namespace: sidecar.namespace, http, mtls }.rule(policy, rule)
+            };
+            let as_protocol = |http| either(&without_mtls, || read(http, false), read(http, true));
+            let differs = |clause: &Clause| clause.attribute.needs_http() || clause.attribute == Attribute::RemoteIp;
+            if rule.clauses().any(differs) {
+                either(&tcp, || as_protocol(false), as_protocol(true))
+            } else {
+                as_protocol(true)
+            }
+        };
+
+        let mut allowed = Vec::new();
+        allowed.extend((!sidecar.restricts()).then(|| (Ground::NoAllowPolicy, Requests::every())));
+        let mut refused = vec![in_mode(sidecar, Mode::Strict) & Requests::plaintext()];
+        for &policy in sidecar.policies.iter().filter(|policy| !policy.dry_run) {
+            for (index, rule) in policy.rules.iter().enumerate() {
+                match policy.action {
+                    Action::Allow => allowed.push((Ground::Rule(policy, index), matched(policy, rule))),
+                    Action::Deny => refused.push(matched(policy, rule)),
+                    Action::Custom => {
+                        let agrees = Requests::fact(format!("the provider {}", policy.provider), "");
+                        refused.push(matched(policy, rule) & !agrees);
+                    }
+                    Action::Audit => {}
+                }
+            }
+        }
+        Self { allowed, limit: !Requests::any(refused) }
+    }
+}

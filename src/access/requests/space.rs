@@ -1,0 +1,253 @@
+//! The requests that some formulas tell apart, and the algebra of their sets.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::classes::{Classes, Ranges, ranges};
+use super::diagrams::{Bits, Diagrams, Set};
+use super::formula::{Dimension, FIRST_IPV6, Requests, Term, Test, address};
+use crate::istio::{Request, TrustDomains};
+
+pub(super) struct Axis {
+    pub dimension: Dimension,
+    pub classes: Rc<Classes>,
+    pub bits: Bits,
+}
+
+/// Every part of the declared formulas, with its set once that was asked for.
+pub(super) type Terms = FxHashMap<*const Term, Option<Set>>;
+
+pub struct Space<'s> {
+    diagrams: &'s mut Diagrams,
+    trust: &'s TrustDomains,
+    /// In the order of their variables. Those that manifests do not show come last.
+    axes: Vec<Axis>,
+    positions: FxHashMap<Dimension, usize>,
+    sets: Terms,
+}
+
+/// Values of a dimension of texts that no formula tells apart.
+pub struct Class {
+    /// Empty for an absent header.
+    pub example: String,
+    /// A formula spells this one value out.
+    pub is_named: bool,
+    /// Every request with such a value.
+    pub set: Set,
+}
+
+impl<'s> Space<'s> {
+    pub(super) fn new(diagrams: &'s mut Diagrams, trust: &'s TrustDomains, axes: Vec<Axis>, sets: Terms) -> Self {
+        let positions = axes.iter().zip(0..).map(|(axis, position)| (axis.dimension.clone(), position)).collect();
+        Self { diagrams, trust, axes, positions, sets }
+    }
+
+    /// The set of a formula that the solver was given. For any other the whole question fails.
+    pub fn set(&mut self, formula: &Requests) -> Set {
+        let key = Rc::as_ptr(&formula.0);
+        match (self.sets.get(&key), formula.constant()) {
+            (_, Some(every)) => return if every { Set::EVERY } else { Set::NONE },
+            (Some(Some(known)), _) => return *known,
+            (Some(None), _) => {}
+            (None, _) => self.diagrams.budget.set(0),
+        }
+        let set = match &*formula.0 {
+            Term::Test(dimension, test) => {
+                let passing = self.axis(dimension).map(|axis| axis.classes.passing(test));
+                self.of_classes(dimension, passing.unwrap_or_default())
+            }
+            Term::Not(inner) => {
+                let inner = self.set(inner);
+                self.minus(Set::EVERY, inner)
+            }
+            Term::All(parts) => self.joined(parts, Diagrams::and),
+            Term::Any(parts) => self.joined(parts, Diagrams::or),
+        };
+        self.sets.insert(key, Some(set));
+        set
+    }
+
+    /// By halves, since joining one at a time would copy the growing result each time.
+    fn joined(&mut self, parts: &[Requests], join: fn(&mut Diagrams, Set, Set) -> Set) -> Set {
+        if let [only] = parts {
+            return self.set(only);
+        }
+        let (left, right) = parts.split_at(parts.len() / 2);
+        let (left, right) = (self.joined(left, join), self.joined(right, join));
+        join(self.diagrams, left, right)
+    }
+
+    fn axis(&self, dimension: &Dimension) -> Option<&Axis> {
+        self.axes.get(*self.positions.get(dimension)?)
+    }
+
+    /// The numbers beyond the last class count as that class, so that all of them mean some request.
+    fn of_classes(&mut self, dimension: &Dimension, mut classes: Vec<(usize, usize)>) -> Set {
+        let Some(axis) = self.axis(dimension) else { return Set::NONE };
+        classes.retain(|(first, end)| first < end);
+        if let Some((_, end)) = classes.last_mut().filter(|(_, end)| *end == axis.classes.len()) {
+            *end = 1 << axis.bits.count;
+        }
+        self.diagrams.numbers(axis.bits, &classes)
+    }
+
+    pub fn and(&mut self, left: Set, right: Set) -> Set {
+        self.diagrams.and(left, right)
+    }
+
+    pub fn or(&mut self, left: Set, right: Set) -> Set {
+        self.diagrams.or(left, right)
+    }
+
+    pub fn minus(&mut self, left: Set, right: Set) -> Set {
+        self.diagrams.minus(left, right)
+    }
+
+    /// The members of `set` that fit `formula`.
+    pub fn within(&mut self, set: Set, formula: &Requests) -> Set {
+        if set.is_empty() {
+            return set;
+        }
+        let other = self.set(formula);
+        self.and(set, other)
+    }
+
+    /// Every request that differs from a member of `set` along `dimension` at most.
+    pub fn forget(&mut self, set: Set, dimension: &Dimension) -> Set {
+        self.axis(dimension).map(|axis| axis.bits).map_or(set, |bits| self.diagrams.forget(set, bits))
+    }
+
+    /// Every request that is like some member of `set` along all of `dimensions`.
+    pub fn alike_along(&mut self, mut set: Set, dimensions: &[Dimension]) -> Set {
+        let mut kept: Vec<_> = dimensions.iter().filter_map(|dimension| Some(self.axis(dimension)?.bits)).collect();
+        kept.sort_by_key(|bits| std::cmp::Reverse((bits.first, bits.count)));
+        let mut end = self.diagrams.variables();
+        for bits in kept.into_iter().chain([Bits { first: 0, count: 0 }]) {
+            let first = bits.first + bits.count;
+            set = self.diagrams.forget(set, Bits { first, count: end - first });
+            end = bits.first;
+        }
+        set
+    }
+
+    fn unseen(&self) -> &[Axis] {
+        &self.axes[self.axes.partition_point(|axis| axis.dimension.condition().is_none())..]
+    }
+
+    /// The requests that are in `set` if what manifests do not show is in their favour.
+    pub fn possible(&mut self, set: Set) -> Set {
+        let Some(first) = self.unseen().first().map(|axis| axis.bits.first) else { return set };
+        self.diagrams.forget(set, Bits { first, count: self.diagrams.variables() - first })
+    }
+
+    /// The requests that are in `set` whatever manifests do not show. Addresses are taken to be IPv4 ones.
+    pub fn certain(&mut self, set: Set) -> Set {
+        if self.unseen().is_empty() {
+            return set;
+        }
+        let mut outside = self.minus(Set::EVERY, set);
+        for dimension in [Dimension::SourceIp, Dimension::RemoteIp, Dimension::DestinationIp] {
+            if let Some(axis) = self.axis(&dimension) {
+                let ipv4 = self.of_classes(&dimension, axis.classes.passing(&Test::Between(0, FIRST_IPV6 - 1)));
+                outside = self.and(outside, ipv4);
+            }
+        }
+        let outside = self.possible(outside);
+        self.minus(Set::EVERY, outside)
+    }
+
+    /// What membership depends on that manifests do not show.
+    pub fn conditions(&self, set: Set) -> BTreeSet<String> {
+        let unseen = self.unseen();
+        let axis = |variable| unseen.get(unseen.partition_point(|axis| axis.bits.first <= variable).checked_sub(1)?);
+        self.diagrams
+            .support(set)
+            .filter_map(|variable| axis(variable)?.dimension.condition())
+            .map(Into::into)
+            .collect()
+    }
+
+    /// The requests whose value along `dimension` is none that a formula spells out.
+    pub fn unnamed(&mut self, dimension: &Dimension) -> Set {
+        let Some(Classes::Texts(texts)) = self.axis(dimension).map(|axis| &*axis.classes) else { return Set::EVERY };
+        let mut named: Vec<_> = texts.named.values().copied().collect();
+        named.sort_unstable();
+        let named = self.of_classes(dimension, ranges(named));
+        self.minus(Set::EVERY, named)
+    }
+
+    /// The requests whose value along `dimension` matches neither a value nor a wildcard of any formula.
+    pub fn others(&mut self, dimension: &Dimension) -> Set {
+        let Some(Classes::Texts(texts)) = self.axis(dimension).map(|axis| &*axis.classes) else { return Set::EVERY };
+        self.of_classes(dimension, ranges(texts.others.iter().copied()))
+    }
+
+    /// The classes that members of `set` have along `dimension`, as ascending ranges without their ends.
+    fn spelled(&mut self, set: Set, dimension: &Dimension) -> Option<(Rc<Classes>, Ranges)> {
+        let (classes, bits) = self.axis(dimension).map(|axis| (Rc::clone(&axis.classes), axis.bits))?;
+        let ranges = self.diagrams.spelled(set, bits).into_iter().map(|(first, end)| (first, end.min(classes.len())));
+        let ranges = ranges.filter(|(first, end)| first < end).collect();
+        Some((classes, ranges))
+    }
+
+    /// The values that members of `set` have along a dimension of texts, the best witness first.
+    pub fn classes(&mut self, set: Set, dimension: &Dimension) -> Vec<Class> {
+        let Some((classes, ranges)) = self.spelled(set, dimension) else { return Vec::new() };
+        let Classes::Texts(texts) = &*classes else { return Vec::new() };
+        let class = |class: usize| {
+            let example = texts.examples[class].clone();
+            let is_named = example.as_ref().is_some_and(|text| texts.named.contains_key(text));
+            Class {
+                example: example.unwrap_or_default(),
+                is_named,
+                set: self.of_classes(dimension, vec![(class, class + 1)]),
+            }
+        };
+        ranges.into_iter().flat_map(|(first, end)| first..end).map(class).collect()
+    }
+
+    /// The ports of the members of `set`, as ascending ranges with both ends included.
+    pub fn ports(&mut self, set: Set) -> Vec<(u16, u16)> {
+        let Some((classes, ranges)) = self.spelled(set, &Dimension::Port) else { return Vec::new() };
+        let ends = |(first, end): (usize, usize)| {
+            Some((classes.bounds(first)?.0.try_into().ok()?, classes.bounds(end - 1)?.1.try_into().ok()?))
+        };
+        ranges.into_iter().filter_map(ends).collect()
+    }
+
+    /// The plainest member of `set`. Of what manifests do not show it has the addresses and the server name, and of
+    /// those and the host only what a formula tests.
+    pub fn witness(&self, set: Set) -> Option<Request> {
+        let ones = self.diagrams.least(set)?;
+        let (mut request, mut domain, mut namespace) = (Request::default(), None, "");
+        for Axis { dimension, classes, bits } in &self.axes {
+            let own = ones[ones.partition_point(|&one| one < bits.first)..].iter().take_while(|&&one| bits.holds(one));
+            let class = own.map(|one| 1 << (bits.first + bits.count - 1 - one)).sum::<usize>().min(classes.len() - 1);
+            let (least, greatest) = classes.bounds(class).unwrap_or_default();
+            let text = if let Classes::Texts(texts) = &**classes { texts.examples[class].as_deref() } else { None };
+            // The first address of a block names the block.
+            let ip = Some(address(least.saturating_add(1).min(greatest)));
+            match dimension {
+                Dimension::Port => request.port = least.try_into().ok()?,
+                Dimension::Peer => domain = usize::try_from(least).ok()?.checked_sub(1).map(|at| &self.trust.all()[at]),
+                Dimension::Namespace => namespace = text?,
+                Dimension::Account => {
+                    request.principal =
+                        domain.zip(text).map(|(domain, name)| format!("{domain}/ns/{namespace}/sa/{name}"));
+                }
+                Dimension::Method => request.method = text?.into(),
+                Dimension::Path => request.path = text?.into(),
+                Dimension::Host => request.host = text.map(Into::into),
+                Dimension::Header(name) => request.headers.extend(text.map(|text| (name.clone(), text.into()))),
+                Dimension::SourceIp => request.ip = ip,
+                Dimension::RemoteIp => request.remote_ip = ip,
+                Dimension::DestinationIp => request.destination_ip = ip,
+                Dimension::Sni => request.sni = Some(text.unwrap_or_default().into()),
+                Dimension::JwtPrincipal | Dimension::Fact { .. } => {}
+            }
+        }
+        Some(request)
+    }
+}

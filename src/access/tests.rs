@@ -1,0 +1,74 @@
+//! A workload's openings against a search with single requests, under random policies.
+
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+use super::requests::tests::{cases, trust, world};
+use super::{Ability, Deployed, Outsider};
+use crate::cluster::{Installation, Inventory};
+use crate::config::Platform;
+use crate::istio::{Request, Verdict};
+use crate::krm::{Item, Report, each};
+
+/// A cluster with its dashboard on 80, which the random rules name, behind a Service that makes that port HTTP.
+fn manifests(random: &mut Rng) -> Vec<Value> {
+    let object = |version: &str, kind: &str, name: &str, spec: &Value| json!({"apiVersion": version, "kind": kind, "metadata": {"name": name, "namespace": "a"}, "spec": spec});
+    let excluded = if random.u8(..10) == 0 { "80" } else { "79" };
+    let pod = json!({
+        "metadata": {"labels": {"a": "b"}, "annotations": {"traffic.sidecar.istio.io/excludeInboundPorts": excluded}},
+        "spec": {"containers": [{"name": "ray", "image": "ray"}]},
+    });
+    let head = json!({"headGroupSpec": {"rayStartParams": {"dashboard-port": "80"}, "template": pod}});
+    let mut objects = vec![object("ray.io/v1", "RayCluster", "demo", &head)];
+    let case = world::Case::random(random, false);
+    for (kind, specs) in [("AuthorizationPolicy", &case.text[0]), ("PeerAuthentication", &case.text[1])] {
+        let named = each(specs)
+            .enumerate()
+            .map(|(at, it)| object("security.istio.io/v1", kind, &format!("p{at}"), &it["spec"]));
+        objects.extend(named);
+    }
+    objects
+}
+
+#[test]
+fn an_outsider_who_gets_in_has_an_opening_and_every_opening_lets_its_witness_in() {
+    let mut installation = Installation::new(Platform::Istio);
+    installation.trust = trust();
+    let (mut found, mut witnesses) = (0, 0);
+    for seed in 0..cases() {
+        let mut random = Rng::with_seed(seed);
+        let (objects, item) = (manifests(&mut random), Item::new(Value::Null));
+        let resources: Vec<_> = objects.iter().map(|object| item.resource().with(object)).collect();
+        let inventory = Inventory::read(&installation, None, &resources, &mut Report::default());
+        let deployed = Deployed::all(&inventory).next().unwrap();
+        let (openings, context) = (deployed.openings().unwrap(), format!("seed {seed}: {}", json!(objects)));
+        for opening in &openings {
+            let request = &opening.witness.request;
+            assert!(opening.ports.contains(request.port), "{request:?} {context}");
+            assert_ne!(opening.pods.decide(request).verdict, Verdict::No, "{request:?} {context}");
+            witnesses += 1;
+        }
+        for _ in 0..200 {
+            let (method, path) = ("POST".into(), "/api/jobs/".into());
+            let request = Request { port: 80, method, path, ..world::request(&mut random) };
+            let namespace = request.principal.as_ref().and_then(|principal| principal.split('/').nth(2));
+            if namespace == Some("a") || deployed.head().decide(&request).verdict == Verdict::No {
+                continue;
+            }
+            let covers = |outsider: &Outsider| match outsider {
+                Outsider::Plaintext => namespace.is_none(),
+                Outsider::AnyNamespace => namespace.is_some(),
+                Outsider::Namespace(name) => namespace == Some(name),
+                Outsider::Account(it) => request
+                    .principal
+                    .as_ref()
+                    .is_some_and(|own| own.ends_with(&format!("/{}/sa/{}", it.namespace, it.name))),
+                Outsider::AnyUser => false,
+            };
+            let mut running = openings.iter().filter(|it| it.ability == Ability::Run && it.ports.contains(80));
+            assert!(running.any(|it| covers(&it.outsider)), "{request:?} {context}");
+            found += 1;
+        }
+    }
+    assert!(found > 10 * cases() && witnesses > cases(), "{found} {witnesses}");
+}

@@ -1,0 +1,50 @@
+//! A diff as a comment for a pull request.
+
+use super::{Diff, Workload};
+use crate::krm::printable;
+
+/// GitHub refuses a comment of more than 65,536 characters.
+const MOST_BYTES: usize = 60_000;
+
+pub fn write(diff: &Diff) -> String {
+    // What widens comes first, so that it is the rest that is cut.
+    let (widened, rest): (Vec<_>, Vec<_>) = diff.workloads.iter().partition(|workload| workload.gains_access());
+    let mut lines = widened.into_iter().chain(rest).flat_map(section);
+    let mut text = format!("### {}\n", diff.summary());
+    for line in lines.by_ref() {
+        if text.len() + line.len() > MOST_BYTES {
+            return format!("{text}\nThe rest is too long for a comment. `raygate diff` prints all of it.\n");
+        }
+        text += &line;
+        text.push('\n');
+    }
+    text
+}
+
+fn section(workload: &Workload) -> Vec<String> {
+    let name = code(&format!("{}/{}", workload.namespace, workload.name));
+    let mut lines = vec![format!("\n#### {} {name}{}\n", workload.kind, workload.presence())];
+    for access in &workload.gained {
+        let (sentence, example) = (workload.sentence(access, true, words), code(&access.example));
+        lines.push(format!("- **Gain:** {sentence}\\\n  Example: {example}"));
+    }
+    for change in &workload.urls {
+        let lead = if change.gains_access { "**Gain:**" } else { "URL:" };
+        lines.push(format!("- {lead} {} {}", code(&change.url.text), change.predicate()));
+    }
+    lines.extend(workload.lost.iter().map(|lost| format!("- Loss: {}", workload.sentence(lost, false, words))));
+    lines
+}
+
+/// Plain words as they are, and the rest as code, where it can be no markup, link or mention.
+fn words(text: &str) -> String {
+    let is_plain = |word: &str| word.bytes().all(|byte| byte.is_ascii_alphabetic() || b"-',".contains(&byte));
+    text.split(' ').map(|word| if is_plain(word) { word.into() } else { code(word) }).collect::<Vec<_>>().join(" ")
+}
+
+fn code(text: &str) -> String {
+    let text = printable(text);
+    let fence = "`".repeat(1 + text.split(|c| c != '`').map(str::len).max().unwrap_or(0));
+    let gap = if fence.len() > 1 { " " } else { "" };
+    format!("{fence}{gap}{text}{gap}{fence}")
+}

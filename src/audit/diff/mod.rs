@@ -1,0 +1,212 @@
+//! `diff`: who gains or loses which access between two sets of manifests, and which URLs come or go.
+
+mod markdown;
+mod text;
+
+use std::collections::{BTreeMap, HashSet};
+
+use serde::Serialize;
+
+use super::urls::{self, Url};
+use super::{can_reach, report_too_complex};
+use crate::access::{self, Ability, Change, Deployed};
+use crate::cluster::Inventory;
+use crate::cluster::routes::Login;
+use crate::krm::Report;
+use crate::ray::Kind;
+
+/// The JSON of this is a promise, which `docs/auditing.md` describes.
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Diff {
+    pub gains_access: bool,
+    /// Those in which something differs.
+    workloads: Vec<Workload>,
+}
+
+#[derive(Serialize)]
+struct Workload {
+    kind: &'static str,
+    namespace: String,
+    name: String,
+    change: Presence,
+    gained: Vec<Access>,
+    lost: Vec<Access>,
+    urls: Vec<UrlChange>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Presence {
+    Added,
+    Removed,
+    Changed,
+}
+
+#[derive(Serialize)]
+struct Access {
+    who: String,
+    can: Ability,
+    ports: Vec<&'static str>,
+    partly: bool,
+    conditions: Vec<String>,
+    /// A command for the version that has this access.
+    example: String,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct UrlChange {
+    change: Presence,
+    #[serde(flatten)]
+    url: Url,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    former_login: Option<String>,
+    gains_access: bool,
+}
+
+impl Diff {
+    pub fn between<'s>(old: &'s Inventory<'s>, new: &'s Inventory<'s>, report: &mut Report) -> Self {
+        let (mut before, mut after) = (BTreeMap::new(), BTreeMap::new());
+        let key = |it: &Deployed| (it.namespace.to_owned(), it.workload.name.clone(), it.workload.kind.name());
+        before.extend(Deployed::all(old).map(|deployed| (key(&deployed), deployed)));
+        after.extend(Deployed::all(new).map(|deployed| (key(&deployed), deployed)));
+        let keys: std::collections::BTreeSet<_> = before.keys().chain(after.keys()).cloned().collect();
+        // Each pair is dropped, with its sets, once it is compared.
+        let compared =
+            keys.iter().filter_map(|key| compare(before.remove(key).as_ref(), after.remove(key).as_ref(), report));
+        let workloads: Vec<_> = compared.collect();
+        Self { gains_access: workloads.iter().any(Workload::gains_access), workloads }
+    }
+
+    pub fn text(&self) -> String {
+        text::write(self)
+    }
+
+    pub fn markdown(&self) -> String {
+        markdown::write(self)
+    }
+
+    /// The first or last line of the text.
+    fn summary(&self) -> String {
+        match self.workloads.iter().filter(|workload| workload.gains_access()).count() {
+            0 if self.workloads.is_empty() => "Access to Ray does not change".into(),
+            0 => "Nobody gains access to Ray".into(),
+            1 => "Access to 1 Ray workload widens".into(),
+            count => format!("Access to {count} Ray workloads widens"),
+        }
+    }
+}
+
+fn compare<'s>(old: Option<&Deployed<'s>>, new: Option<&Deployed<'s>>, report: &mut Report) -> Option<Workload> {
+    let any = new.or(old)?;
+    let changes = access::changes(old, new).map_err(|_| report_too_complex(any, report)).ok()?;
+    let (gained, lost): (Vec<_>, Vec<_>) = changes.into_iter().partition(|change| change.gained);
+    let access = |Change { audience, ability, purposes, partly, conditions, witness: (pods, witness), .. }| Access {
+        who: audience.to_string(),
+        can: ability,
+        ports: purposes.into_iter().map(access::Purpose::name).collect(),
+        partly,
+        conditions: conditions.into_iter().collect(),
+        example: can_reach(any, &pods, &witness),
+    };
+    let workload = Workload {
+        kind: any.workload.kind.name(),
+        namespace: any.namespace.into(),
+        name: any.workload.name.clone(),
+        change: match (old, new) {
+            (None, _) => Presence::Added,
+            (_, None) => Presence::Removed,
+            _ => Presence::Changed,
+        },
+        gained: gained.into_iter().map(access).collect(),
+        lost: lost.into_iter().map(access).collect(),
+        urls: url_changes(&old.map(urls::of).unwrap_or_default(), &new.map(urls::of).unwrap_or_default()),
+    };
+    let is_same = workload.gained.is_empty() && workload.lost.is_empty() && workload.urls.is_empty();
+    (!is_same || workload.change != Presence::Changed).then_some(workload)
+}
+
+/// Of several routes to one URL, the one with the weakest login counts.
+fn weakest(urls: &[Url]) -> BTreeMap<(&str, &str), &Url> {
+    let mut weakest = BTreeMap::<_, &Url>::new();
+    for url in urls {
+        let known = weakest.entry((url.text.as_str(), url.endpoint)).or_insert(url);
+        *known = if url.login < known.login { url } else { known };
+    }
+    weakest
+}
+
+fn url_changes(old: &[Url], new: &[Url]) -> Vec<UrlChange> {
+    let logins: HashSet<_> = old.iter().map(|url| (url.endpoint, url.login as u8)).collect();
+    let (old, new) = (weakest(old), weakest(new));
+    let mut changes = Vec::new();
+    for (key, &url) in new.iter().filter(|(key, url)| old.get(key).is_none_or(|former| former.login != url.login)) {
+        let former = old.get(key).map(|former| former.login);
+        // Another URL behind a login that already leads there is open to the same people.
+        let is_known = url.login > Login::Possible && logins.contains(&(url.endpoint, url.login as u8));
+        changes.push(UrlChange {
+            change: if former.is_some() { Presence::Changed } else { Presence::Added },
+            url: url.clone(),
+            former_login: former.map(|login| login.to_string()),
+            gains_access: !is_known && former != Some(Login::Absent),
+        });
+    }
+    for (_, &url) in old.iter().filter(|(key, _)| !new.contains_key(key)) {
+        changes.push(UrlChange {
+            change: Presence::Removed,
+            url: url.clone(),
+            former_login: None,
+            gains_access: false,
+        });
+    }
+    changes
+}
+
+impl Workload {
+    fn gains_access(&self) -> bool {
+        !self.gained.is_empty() || self.urls.iter().any(|url| url.gains_access)
+    }
+
+    /// With its kind, unless it is a RayCluster.
+    fn label(&self) -> String {
+        let kind = if self.kind == Kind::Cluster.name() { String::new() } else { format!("{} ", self.kind) };
+        format!("{kind}{}/{}", self.namespace, self.name)
+    }
+
+    fn presence(&self) -> &'static str {
+        match self.change {
+            Presence::Added => " is new",
+            Presence::Removed => " is removed",
+            Presence::Changed => "",
+        }
+    }
+
+    /// A sentence for each gain or each loss. `quote` makes text from a manifest safe to show.
+    fn sentence(&self, access: &Access, gained: bool, quote: impl Fn(&str) -> String) -> String {
+        let (can, cases) = match (gained, access.partly) {
+            (true, false) => ("can now", ""),
+            (true, true) => ("can now", " in more cases"),
+            (false, false) => ("can no longer", ""),
+            (false, true) => ("can now", " in fewer cases"),
+        };
+        let ports = format!("{} {}", access.ports.join(", "), if access.ports.len() == 1 { "port" } else { "ports" });
+        let conditions =
+            access.conditions.iter().filter(|_| gained).map(|it| quote(it)).collect::<Vec<_>>().join(" and ");
+        let depending = if conditions.is_empty() { "" } else { ", depending on " };
+        let (who, verb, workload) = (quote(&access.who), access.can.verb(), quote(&self.label()));
+        format!("{who} {can} {verb} {workload}{cases} ({ports}){depending}{conditions}")
+    }
+}
+
+impl UrlChange {
+    /// What follows the URL.
+    fn predicate(&self) -> String {
+        let (endpoint, login) = (self.url.endpoint, self.url.login);
+        match (self.change, &self.former_login) {
+            (Presence::Removed, _) => format!("no longer leads to the {endpoint} port"),
+            (_, Some(former)) => format!("leads to the {endpoint} port with login: {login}, in place of {former}"),
+            _ => format!("now leads to the {endpoint} port, with login: {login}"),
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! A diff as text: a line for each change, which starts with `+` if it widens access.
+
+use super::{Diff, Presence};
+use crate::krm::printable;
+
+pub fn write(diff: &Diff) -> String {
+    let mut lines = Vec::new();
+    for workload in &diff.workloads {
+        lines.push(format!("{} {}/{}{}", workload.kind, workload.namespace, workload.name, workload.presence()));
+        for access in &workload.gained {
+            lines.push(format!("+ {}", workload.sentence(access, true, str::to_owned)));
+            lines.push(format!("    Example: {}", access.example));
+        }
+        lines.extend(workload.lost.iter().map(|lost| format!("- {}", workload.sentence(lost, false, str::to_owned))));
+        for change in &workload.urls {
+            let sign = match change.change {
+                _ if change.gains_access => '+',
+                Presence::Removed => '-',
+                _ => '~',
+            };
+            lines.push(format!("{sign} {} {}", change.url.text, change.predicate()));
+        }
+        lines.push(String::new());
+    }
+    lines.push(diff.summary());
+    lines.iter().map(|line| printable(line) + "\n").collect()
+}

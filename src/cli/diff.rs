@@ -1,0 +1,62 @@
+//! `diff` on the command line.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::anyhow;
+use clap::{Args, ValueEnum};
+use serde_json::json;
+
+use super::audit::Installed;
+use super::installation::Described;
+use super::validator::resources;
+use super::{Output, Usage, files};
+use crate::audit;
+use crate::krm::{Item, Report};
+
+#[derive(Args)]
+pub struct Diff {
+    /// The manifests before the change: a file, a folder, or `-` for standard input. It may be empty
+    old: PathBuf,
+    /// The manifests after it
+    new: PathBuf,
+    #[command(flatten)]
+    installed: Installed,
+    #[arg(short, long, value_enum, default_value_t)]
+    output: Form,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Form {
+    #[default]
+    Text,
+    Markdown,
+    Json,
+}
+
+fn items(path: &Path, report: &mut Report) -> Vec<Item> {
+    files::read(&[path.into()], report).into_iter().flat_map(|source| source.items).collect()
+}
+
+impl Diff {
+    pub fn run(&self, namespace: Option<&str>) -> Result<Output, Usage> {
+        if self.old == Path::new("-") && self.new == self.old {
+            return Err(Usage(anyhow!("only one of OLD and NEW can be standard input. Name a file for the other")));
+        }
+        let mut report = Report::default();
+        let settings = self.installed.settings(namespace, &mut report);
+        let (old, new) = (items(&self.old, &mut report), items(&self.new, &mut report));
+        // An empty NEW, which is what a failed build leaves, would pass for a change by which nobody gains.
+        let (old, new) = (old.iter().flat_map(Item::resources).collect::<Vec<_>>(), resources(&new, &mut report));
+        let described = [&old, &new].map(|resources| Described::read(resources, &settings, &mut report));
+        let (old, new) = (described[0].inventory(&old, &mut report), described[1].inventory(&new, &mut report));
+        let diff =
+            if report.has_errors() { audit::Diff::default() } else { audit::Diff::between(&old, &new, &mut report) };
+        let text = match self.output {
+            _ if report.has_errors() => String::new(),
+            Form::Text => diff.text(),
+            Form::Markdown => diff.markdown(),
+            Form::Json => format!("{:#}\n", json!(diff)),
+        };
+        Ok(Output::new(text, &report, !diff.gains_access && !report.has_errors()))
+    }
+}
