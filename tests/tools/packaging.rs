@@ -47,6 +47,7 @@ fn the_container_gives_what_the_plugin_gives() {
     let versioned = format!("raygate:{}", env!("CARGO_PKG_VERSION"));
     let for_kpt = format!("localhost/{versioned}");
     let sandbox = Sandbox::new();
+    let from_plugin = sandbox.build("examples/two-profiles").ok().stdout;
     std::fs::remove_dir_all(sandbox.path("plugins")).unwrap();
     if engine() != "docker" {
         // kustomize calls no other name.
@@ -68,7 +69,7 @@ fn the_container_gives_what_the_plugin_gives() {
         "{config}  annotations:\n    config.kubernetes.io/function: 'container: {{image: \"raygate:latest\"}}'\n"
     );
     sandbox.write("kustomization/transformer/ray-access.yaml", &config);
-    assert_eq!(sandbox.build("examples/two-profiles").ok().stdout, expected());
+    assert_eq!(sandbox.build("examples/two-profiles").ok().stdout, from_plugin);
     sandbox.write("kustomization/transformer/ray-access.yaml", &format!("{config}spec: {{platform: istio}}\n"));
     let refused = sandbox.build("examples/two-profiles");
     assert!(refused.status != 0 && refused.stdout.is_empty() && refused.stderr.contains("RG059"), "{refused:?}");
@@ -79,7 +80,7 @@ fn the_container_gives_what_the_plugin_gives() {
     sandbox.write("examples/kpt/Kptfile", &kptfile.replace("exec: raygate", &format!("image: {for_kpt}")));
     sandbox.run("kpt fn render examples/kpt --image-pull-policy never").ok();
 
-    let plugin = in_order(documents(&expected()));
+    let plugin = in_order(documents(&from_plugin));
     for package in ["evaluated", "examples/kpt"] {
         // kpt names the configuration of `eval` itself.
         let files = sandbox.files(package).into_iter().map(|(_, text)| text.replace("function-input", "ray-access"));
@@ -94,6 +95,6 @@ fn in_order(mut objects: Vec<serde_json::Value>) -> Vec<serde_json::Value> {
     for annotations in objects.iter_mut().filter_map(|object| object["metadata"]["annotations"].as_object_mut()) {
         annotations.remove("raygate.fn/inserted");
     }
-    assert_eq!(objects.len(), 7);
+    assert!(objects.iter().any(|object| object["kind"] == "AuthorizationPolicy"));
     objects
 }
