@@ -9,6 +9,12 @@ nameReference:
     path: spec/selector/ray.io\/cluster
   - kind: EnvoyFilter
     path: spec/workloadSelector/labels/ray.io\/cluster
+  - kind: NetworkPolicy
+    path: spec/podSelector/matchLabels/ray.io\/cluster
+  - kind: NetworkPolicy
+    path: spec/ingress/from/podSelector/matchLabels/ray.io\/cluster
+  - kind: NetworkPolicy
+    path: spec/egress/to/podSelector/matchLabels/ray.io\/cluster
   - kind: RayJob
     path: spec/clusterSelector/ray.io\/cluster
   - kind: RayCronJob
@@ -23,6 +29,12 @@ nameReference:
     path: spec/selector/raygate.fn\/rayservice
   - kind: EnvoyFilter
     path: spec/workloadSelector/labels/raygate.fn\/rayservice
+  - kind: NetworkPolicy
+    path: spec/podSelector/matchLabels/raygate.fn\/rayservice
+  - kind: NetworkPolicy
+    path: spec/ingress/from/podSelector/matchLabels/raygate.fn\/rayservice
+  - kind: NetworkPolicy
+    path: spec/egress/to/podSelector/matchLabels/raygate.fn\/rayservice
   - kind: RayService
     path: spec/rayClusterConfig/headGroupSpec/template/metadata/labels/raygate.fn\/rayservice
   - kind: RayService
@@ -37,6 +49,12 @@ nameReference:
     path: spec/selector/raygate.fn\/rayjob
   - kind: EnvoyFilter
     path: spec/workloadSelector/labels/raygate.fn\/rayjob
+  - kind: NetworkPolicy
+    path: spec/podSelector/matchLabels/raygate.fn\/rayjob
+  - kind: NetworkPolicy
+    path: spec/ingress/from/podSelector/matchLabels/raygate.fn\/rayjob
+  - kind: NetworkPolicy
+    path: spec/egress/to/podSelector/matchLabels/raygate.fn\/rayjob
   - kind: RayJob
     path: spec/rayClusterSpec/headGroupSpec/template/metadata/labels/raygate.fn\/rayjob
   - kind: RayJob
@@ -51,6 +69,12 @@ nameReference:
     path: spec/selector/raygate.fn\/raycronjob
   - kind: EnvoyFilter
     path: spec/workloadSelector/labels/raygate.fn\/raycronjob
+  - kind: NetworkPolicy
+    path: spec/podSelector/matchLabels/raygate.fn\/raycronjob
+  - kind: NetworkPolicy
+    path: spec/ingress/from/podSelector/matchLabels/raygate.fn\/raycronjob
+  - kind: NetworkPolicy
+    path: spec/egress/to/podSelector/matchLabels/raygate.fn\/raycronjob
   - kind: RayCronJob
     path: spec/jobTemplate/rayClusterSpec/headGroupSpec/template/metadata/labels/raygate.fn\/raycronjob
   - kind: RayCronJob

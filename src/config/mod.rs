@@ -5,6 +5,7 @@ mod config_map;
 mod conform;
 mod identity;
 pub mod names;
+mod network;
 mod pattern;
 pub mod placeholder;
 mod ranges;
@@ -15,6 +16,7 @@ mod validate;
 
 pub use check::{CHECK_KIND, CheckSpec};
 pub use identity::{Account, EDITOR, LOCAL_DOMAIN, Principal};
+pub use network::{AccessRole, MeshMode, NetworkPeer};
 pub use pattern::{literal_part, text_matches};
 pub use ranges::{PortRange, Version, address_block};
 pub use settings::{CLASS_ANNOTATION, Config, KIND, is_ray_access};

@@ -40,6 +40,15 @@ pub fn annotation_key(text: &str) -> Result<&str> {
     Ok(text)
 }
 
+pub fn label(key: &str, value: &str) -> Result<()> {
+    ensure!(annotation_key(key).is_ok(), "{key:?} is not a valid label key");
+    ensure!(
+        value.is_empty() || is_label(&value.to_ascii_lowercase().replace(['_', '.'], "-")),
+        "{value:?} is not a valid label value. Use at most 63 letters, digits, and inner hyphens, dots or underscores"
+    );
+    Ok(())
+}
+
 /// Eight hexadecimal digits that stand for `text` in every release (FNV-1a).
 pub fn digest(text: &str) -> String {
     let hash = text.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));

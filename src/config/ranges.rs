@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use ipnet::IpNet;
 
 /// Each port becomes a listener and a cluster in every sidecar of the namespace.
-const MAX_PORTS: usize = 1000;
+pub(super) const MAX_PORTS: usize = 1000;
 
 /// A range of worker ports, both ends included.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 
+use super::network::{MeshMode, NetworkPolicy};
 use super::selector::Selector;
 
 /// Declares a mapping in which every field is optional and no other is allowed.
@@ -80,7 +81,7 @@ section! {
 
 section! {
     Spec {
-        /// `kubeflow` (the default), `istio` for a plain mesh, or `none` for routes only.
+        /// `kubeflow` (the default), `istio` for a plain mesh, or `none` for a cluster without one.
         platform: Platform,
         /// The namespace of workloads that name none. `--namespace` and `RAYGATE_NAMESPACE` win over it.
         namespace: Option<String>,
@@ -96,6 +97,7 @@ section! {
         kuberay_version: Option<String>,
         access: Access,
         mesh: Mesh,
+        network_policy: NetworkPolicy,
         ingress: Ingress,
         kubeflow_gateway: KubeflowGateway,
         http_route: Option<HttpRoute>,
@@ -133,6 +135,13 @@ section! {
     Mesh {
         /// The sidecar, pinned ports, node address, headless Services and DestinationRules. Default: `true`.
         enabled: Option<bool>,
+        /// `sidecar` (the default) gives mTLS between a cluster's pods, on listed ports. `direct` lets them reach each
+        /// other on any port with no proxy, behind a NetworkPolicy.
+        mode: MeshMode,
+        /// Under `sidecar`: further fixed ports between a cluster's pods, such as 29500 or "9000-9010".
+        extra_ports: Vec<ServicePort>,
+        /// Under `direct`: the cluster's Service CIDRs. Ray's calls to them keep the sidecar, and so an identity.
+        service_ranges: Vec<String>,
         /// Such as "10002-10101". Default: sized from the largest group's CPUs.
         worker_ports: Option<String>,
         /// `dns` (the default) needs CoreDNS. `podIP` edits no address and lists the ports as TCP.

@@ -24,6 +24,7 @@ pub fn validate(config: &Config, report: &mut Report) {
         report.add(Code::InvalidConfig, &config.at("profiles"), "give `names`, or set `fromInput: true`");
     }
     platform(config, report);
+    super::network::validate(config, report);
     ingress(config, report);
     other_routes(config, report);
 }
@@ -34,9 +35,18 @@ fn platform(config: &Config, report: &mut Report) {
         if config.strict() {
             let message = "platform `none` has no mesh to enforce strict isolation. Choose `istio` or `kubeflow`";
             report.add(Code::InvalidConfig, &config.at("access.isolation"), message);
+        } else if config.wants_network_policy() {
+            let accounts = config.principals.iter().filter(|(principal, _)| {
+                matches!(principal, Principal::OwnAccount(_) | Principal::Account(_) | Principal::Within { .. })
+            });
+            for (_, place) in accounts {
+                let message = "a NetworkPolicy cannot tell accounts apart, so every pod of this one's namespace can \
+                               run code on the cluster. To narrow that, name pods by label in networkPolicy.from";
+                report.add(Code::WholeNamespace, place, message);
+            }
         } else if !config.principals.is_empty() || !config.scrapers.is_empty() {
             let message = "platform `none` gives no policy, so these callers are not the only ones that get in. \
-                           Choose `istio` or `kubeflow`, or remove them";
+                           Choose `istio` or `kubeflow`, set networkPolicy.enabled: true, or remove them";
             report.add(Code::NoEffect, &config.at("access"), message);
         }
     }

@@ -10,7 +10,7 @@ pub fn emit(service: &Service) -> Object {
     let ports = service.ports.iter().map(|listener| ServicePort {
         name: Some(listener.name.clone()),
         port: listener.number.into(),
-        app_protocol: Some(protocol(listener.protocol).into()),
+        app_protocol: protocol(listener.protocol).map(Into::into),
         ..ServicePort::default()
     });
     let mut spec = ServiceSpec {
@@ -33,10 +33,11 @@ pub fn emit(service: &Service) -> Object {
     Object::new("v1", "Service", &service.meta, json!(spec)).annotated(&annotations)
 }
 
-fn protocol(protocol: AppProtocol) -> &'static str {
+fn protocol(protocol: AppProtocol) -> Option<&'static str> {
     match protocol {
-        AppProtocol::Tcp => "tcp",
-        AppProtocol::Http => "http",
-        AppProtocol::Grpc => "grpc",
+        AppProtocol::Tcp => Some("tcp"),
+        AppProtocol::Http => Some("http"),
+        AppProtocol::Grpc => Some("grpc"),
+        AppProtocol::Detected => None,
     }
 }

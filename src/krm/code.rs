@@ -147,6 +147,14 @@ codes! {
 
     140 StrayConfig Error,
     141 ConfigOverridden Warning,
+
+    150 PortUnguarded Error,
+    151 NodesCaptured Error,
+    152 CallsWithoutIdentity Warning,
+    153 NeedsDirect Warning,
+    154 WholeNamespace Warning,
+    155 EgressBlocked Warning,
+    156 DashboardUrl Info,
 }
 
 impl Code {

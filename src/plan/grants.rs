@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::model::Meta;
+use super::network::Network;
 use crate::config::{Account, Config, GATEWAY_GRANTED, Principal};
 use crate::krm::{Code, Labels, Place, Report};
 use crate::ray::Role;
@@ -15,6 +16,8 @@ pub struct Protected {
     pub grants: Vec<Grant>,
     /// No other policy may admit anyone else.
     pub strict: bool,
+    /// Set if a NetworkPolicy guards them too.
+    pub network: Option<Network>,
     /// What a finding about the grants points at.
     pub place: Place,
 }

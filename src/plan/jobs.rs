@@ -3,18 +3,28 @@
 use serde_json::json;
 
 use super::accounts::{self, Fallback};
-use super::{Caller, Edit, Grant, Input, Plan, naming, sidecar, token};
+use super::{Caller, Edit, Grant, Input, Plan, naming, network, sidecar, token};
 use crate::config::Endpoint;
 use crate::krm::{Code, Report};
-use crate::ray::{AUTH_MODE, Cluster, Job, Kind, Workload};
+use crate::ray::{AUTH_MODE, Cluster, Job, Kind, Pod, Workload};
 
 pub fn plan(input: &Input, grants: &mut [Vec<Grant>], plan: &mut Plan, report: &mut Report) {
     let targets = input.targets();
     for (index, workload) in input.managed().filter(|(_, workload)| workload.kind != Kind::Cluster) {
         let target = targets[index];
         let cluster = target.and_then(|target| input.workloads[target].cluster.as_ref());
+        let fenced = target.map(|target| &input.workloads[target]).filter(|one| network::ingress(input, one).is_some());
+        if !input.installation.has_mesh() && fenced.is_none() && !input.config.wants_network_policy() {
+            continue;
+        }
         let submitter = workload.job.as_ref().filter(|job| job.has_submitter);
-        let account = submitter.and_then(|job| equip_submitter(input, index, workload, job, cluster, plan, report));
+        let account = submitter.and_then(|job| {
+            let account = equip_submitter(input, index, workload, job, cluster, plan, report)?;
+            let template = job.field.key("submitterPodTemplate");
+            plan.edits[index]
+                .extend(fenced.and_then(|to| network::submitter_label(job.submitter.as_ref(), &template, to)));
+            Some(account)
+        });
 
         let Some((target, cluster)) = target.filter(|&target| input.workloads[target].managed).zip(cluster) else {
             let field = workload.job.as_ref().map(|job| job.field.key("clusterSelector")).unwrap_or_default();
@@ -55,7 +65,7 @@ fn operator(input: &Input, workload: &Workload, cluster: &Cluster, dashboard: u1
         return Vec::new();
     };
     let serve = (workload.kind == Kind::Service).then(|| cluster.port(Endpoint::Serve));
-    if serve.is_some() && !input.config.plumbs_mesh() && !cluster.head_is_headless() {
+    if serve.is_some() && input.installation.has_mesh() && !input.config.plumbs_mesh() && !cluster.head_is_headless() {
         let message = "the operator probes Serve on the head by pod address, which gets mTLS only through a headless \
                        Service, so the head will get no Serve traffic. Remove `serviceType`, or give `headService` \
                        `clusterIP: None`";
@@ -64,7 +74,7 @@ fn operator(input: &Input, workload: &Workload, cluster: &Cluster, dashboard: u1
     [Some(dashboard), serve].into_iter().flatten().map(|port| Caller::Operator(operator.clone()).on(port)).collect()
 }
 
-/// Gives the submitter its account and sidecar, and returns the account.
+/// Gives the submitter a template and, in a mesh, its account and sidecar. Returns the account.
 fn equip_submitter(
     input: &Input,
     index: usize,
@@ -98,7 +108,10 @@ fn equip_submitter(
         edits.extend(token::pass_mode(cluster, &template.join("spec.containers").index(0)));
     }
 
-    if let Some(field) = pod.and_then(crate::ray::Pod::refuses_sidecar) {
+    if !input.installation.has_mesh() {
+        return Some(pod.and_then(Pod::account).unwrap_or("default").into());
+    }
+    if let Some(field) = pod.and_then(Pod::refuses_sidecar) {
         at_risk(&field, "without a sidecar the submitter has no identity, and the policy refuses it. Remove this");
     } else if input.config.plumbs_mesh() {
         edits.extend(sidecar::label(pod, &template));

@@ -3,8 +3,12 @@
 mod accounts;
 mod backend_policy;
 mod controller;
+mod dashboard_url;
+mod direct;
 mod egress;
 mod exposure;
+mod extra_ports;
+mod fabric;
 mod grants;
 mod input;
 mod jobs;
@@ -12,6 +16,7 @@ mod mesh;
 mod model;
 mod mtls;
 pub mod naming;
+mod network;
 mod pods;
 mod ports;
 mod routes;
@@ -22,65 +27,97 @@ mod token;
 pub use controller::{Abilities, Controller};
 pub use grants::{Caller, Grant, Protected};
 pub use input::Input;
+pub use mesh::Proxied;
 pub use model::*;
+pub use network::{Ingress, Network};
 pub use routes::is_literal;
 
 use std::collections::BTreeSet;
 
+use crate::config::MeshMode;
 use crate::krm::Report;
+use mesh::{Member, Mode};
 
 pub const NAMESPACE_WAYS: &str = "Set metadata.namespace on the workload (in kustomize, `namespace:` beside \
                                   `transformers:`), pass --namespace, set RAYGATE_NAMESPACE, or set spec.namespace";
 
+/// Nothing where there is no mesh.
+fn mode(input: &Input) -> Option<&'static dyn Mode> {
+    input.installation.has_mesh().then_some(match input.config.spec.mesh.mode {
+        MeshMode::Sidecar => &fabric::Fabric,
+        MeshMode::Direct => &direct::Direct,
+    })
+}
+
 pub fn plan(input: &Input, report: &mut Report) -> Plan {
     let mut plan = Plan { edits: vec![Vec::new(); input.workloads.len()], ..Plan::default() };
     routes::plan(input, &mut plan, report);
+    let (mode, (mut grants, routed)) = (mode(input), route_grants(input, &plan.routes, report));
 
-    let mut grants = vec![Vec::new(); input.workloads.len()];
-    let mut routed = vec![Vec::new(); input.workloads.len()];
-    for route in &plan.routes {
-        if let Some(target @ Target { workload: Some(index), .. }) = route.ray {
-            routed[index].push(target);
-            grants[index].extend(
-                target.port.into_iter().flat_map(|port| route.callers.iter().map(move |by| by.clone().on(port))),
-            );
-        }
-    }
     let mut accounts = vec![BTreeSet::new(); input.workloads.len()];
+    let mut members = Vec::new();
     for (index, workload) in input.managed() {
         pods::plan(input, index, workload, &mut plan, report);
         serve::report(workload, report);
-        if input.installation.has_mesh() {
+        let Some(cluster) = &workload.cluster else { continue };
+        let member = Member { index, workload, cluster, routed: &routed[index] };
+        if mode.is_some() {
             let own = accounts::plan(input, index, workload, &mut plan, report);
             grants[index].extend(own.iter().map(|account| Caller::OwnPods(account.clone()).on_every_port()));
             accounts[index].extend(own);
-            let ports = mesh::plan(input, index, workload, &routed[index], &mut plan, report);
-            grants[index].extend(grants::configured(input.config, &ports));
         }
+        let ports = match mode.filter(|_| !workload.external) {
+            Some(mode) => mode.connect(input, &member, &mut plan, report),
+            None => mesh::ports_as_written(&member),
+        };
+        grants[index].extend(grants::configured(input.config, &ports));
+        members.push((member, ports));
     }
     token::plan(input, &mut plan, report);
     if input.config.plumbs_mesh() {
         mtls::plan(input, &mut plan, report);
         mtls::name_accounts(&mut plan, &accounts);
     }
-    if input.installation.has_mesh() {
-        jobs::plan(input, &mut grants, &mut plan, report);
-        for (index, workload) in input.managed().filter(|(_, workload)| workload.cluster.is_some()) {
-            let protected = Protected {
-                meta: naming::object(index, workload, "ray"),
-                selector: workload.selector(),
-                grants: std::mem::take(&mut grants[index]),
-                strict: input.config.strict(),
-                place: workload.subject.at(""),
-            };
-            if let Some(gateway) = input.installation.login_gateway() {
-                protected.report_grant_to(gateway, report);
-                egress::report(input, workload, &protected.grants, report);
-            }
-            plan.protected.push(protected);
+    jobs::plan(input, &mut grants, &mut plan, report);
+
+    for (member, ports) in members {
+        let (Member { index, workload, .. }, grants) = (member, std::mem::take(&mut grants[member.index]));
+        let proxied = mode.map_or(Proxied::Nothing, |mode| mode.guard(input, &member, &grants, &mut plan, report));
+        let protected = Protected {
+            meta: naming::object(index, workload, "ray"),
+            selector: workload.selector(),
+            grants,
+            strict: input.config.strict(),
+            network: network::plan(input, &member, &ports, proxied, report),
+            place: workload.subject.at(""),
+        };
+        if let Some(gateway) = input.installation.login_gateway() {
+            protected.report_grant_to(gateway, report);
+            egress::report(input, workload, &protected.grants, report);
         }
+        plan.protected.push(protected);
+    }
+    if mode.is_some() {
         backend_policy::plan(input, &mut plan, report);
     }
     exposure::report(input, report);
+    dashboard_url::report(input, &plan, report);
     plan
+}
+
+/// For each workload, the grants to those who arrive by a route, and where its routes lead.
+fn route_grants(input: &Input, all: &[Route], report: &mut Report) -> (Vec<Vec<Grant>>, Vec<Vec<Target>>) {
+    let mut grants = vec![Vec::new(); input.workloads.len()];
+    let mut routed = vec![Vec::new(); input.workloads.len()];
+    for route in all {
+        let Some(target @ Target { workload: Some(index), port, .. }) = route.ray else { continue };
+        routed[index].push(target);
+        let callers = if input.installation.has_mesh() {
+            route.callers.clone()
+        } else {
+            network::controller(input, route, &input.workloads[index], report)
+        };
+        grants[index].extend(callers.into_iter().filter_map(|caller| Some(caller.on(port?))));
+    }
+    (grants, routed)
 }

@@ -70,6 +70,8 @@ pub enum AppProtocol {
     Tcp,
     Http,
     Grpc,
+    /// Left for the sidecars to detect.
+    Detected,
 }
 
 /// Removes a login from what arrives at a workload's pods.

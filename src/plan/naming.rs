@@ -32,10 +32,15 @@ fn kind_suffix(kind: Kind) -> &'static str {
     }
 }
 
-/// `<name>[-svc|-job|-cron]-<role>`.
+/// `<name>[-svc|-job|-cron]`.
+pub fn stem(workload: &Workload) -> String {
+    format!("{}{}", workload.name, kind_suffix(workload.kind))
+}
+
+/// `<stem>-<role>`.
 pub fn object(index: usize, workload: &Workload, role: &str) -> Meta {
     debug_assert!(ROLES.contains(&role));
-    let name = format!("{}{}-{role}", workload.name, kind_suffix(workload.kind));
+    let name = format!("{}-{role}", stem(workload));
     Meta { name, namespace: workload.namespace.clone(), workload: Some(index) }
 }
 

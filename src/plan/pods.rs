@@ -1,6 +1,6 @@
 //! Edits that come before any policy: the label that selects a workload's pods, and the operator's own Ingress.
 
-use super::{Edit, Input, Plan};
+use super::{Edit, Input, Plan, network};
 use crate::krm::{Code, Report};
 use crate::ray::Workload;
 
@@ -20,7 +20,7 @@ pub fn plan(input: &Input, index: usize, workload: &Workload, plan: &mut Plan, r
     for group in workload.groups() {
         let field = group.pod.field.join("metadata.labels").key(key);
         match group.pod.labels.get(key) {
-            None if input.installation.has_mesh() => {
+            None if input.installation.has_mesh() || network::is_planned(input, workload) => {
                 plan.edits[index].push(Edit::Set(field, workload.name.as_str().into()));
             }
             Some(value) if *value != workload.name => {

@@ -3,17 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{AppProtocol, Edit, Listener, Target};
-use crate::config::{Config, Endpoint, PortRange};
+use crate::config::{Config, Endpoint, MeshMode, PortRange};
 use crate::krm::{Code, Field, Report};
 use crate::ray::{Group, Kind, Port, Role, Start, Workload};
 
 /// Ports that Istio's sidecar takes in every pod.
-const SIDECAR_PORTS: [u16; 10] = [15000, 15001, 15002, 15004, 15006, 15008, 15020, 15021, 15053, 15090];
+pub const SIDECAR_PORTS: [u16; 10] = [15000, 15001, 15002, 15004, 15006, 15008, 15020, 15021, 15053, 15090];
 
 /// Where the search for a free port starts: after the pins of Ray's Istio guide.
 const FIRST_SPARE: u16 = 6384;
 
-/// The ports of each group by number. With the mesh plumbing on, `edits` gets the pins.
+/// The ports of each group by number. Where sidecars carry them all, `edits` gets the pins.
 pub fn settle(
     config: &Config,
     workload: &Workload,
@@ -40,9 +40,9 @@ pub fn settle(
                 routed.iter().any(|target| target.endpoint == Endpoint::Serve && target.port == Some(number));
             ports.extend(is_routed.then_some(Port { role: Role::Serve, number, field: None }));
         }
-        if config.plumbs_mesh() {
+        if config.plumbs_mesh() && config.spec.mesh.mode == MeshMode::Sidecar {
             let fixed = ports.iter().filter(|port| !is_movable(port)).map(|port| port.number);
-            let mut taken: BTreeSet<_> = fixed.chain(foreign.keys().copied()).collect();
+            let mut taken: BTreeSet<_> = fixed.chain(foreign.keys().copied()).chain(config.extra_ports()).collect();
             let range = config.worker_ports.unwrap_or_else(|| {
                 let public = own.iter().filter(|(_, role)| role.is_public()).map(|(number, _)| *number);
                 let default = PortRange::for_cpus(cpus);

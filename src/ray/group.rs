@@ -31,6 +31,8 @@ pub struct Group {
     /// Every port but the worker range.
     pub ports: Vec<Port>,
     pub cpus: u16,
+    /// The pods of one replica.
+    pub hosts: i64,
     /// What follows `ray start` in the user's own command.
     flags: Vec<String>,
 }
@@ -67,8 +69,8 @@ impl Group {
 
         let params = spec.ray_start_params.clone();
         let name = if is_head { "headgroup".into() } else { spec.group_name.clone() };
-        let mut group =
-            Self { field, name, is_head, pod, params, start, ports: Vec::new(), cpus: cpus.unwrap_or(0), flags };
+        let (cpus, hosts) = (cpus.unwrap_or(0), spec.num_of_hosts.max(1));
+        let mut group = Self { field, name, is_head, pod, params, start, ports: Vec::new(), cpus, hosts, flags };
         group.ports = ports::of(&group, subject, report);
         Some(group)
     }

@@ -17,4 +17,5 @@ pub use kind::Kind;
 pub use pod::{INJECT, Pod};
 pub use ports::{Port, Role};
 pub use services::{KUBEFLOW_KUBERAY, KubeRayService, LATEST_KUBERAY, shortened};
+pub use spec::NetworkPolicy;
 pub use workload::{AUTH_MODE, Cluster, Job, Token, Workload};

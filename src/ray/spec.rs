@@ -44,7 +44,7 @@ fields!(ClusterSpec {
     history_server_options: Option<Value>,
     auth_options: Option<Mode>,
     tls_options: Option<TlsOptions>,
-    network_policy: Option<Mode>,
+    network_policy: Option<NetworkPolicy>,
     #[serde(deserialize_with = "text_map")]
     head_service_annotations: Labels,
 });
@@ -53,7 +53,21 @@ fields!(AutoscalerOptions { version: String, env: Vec<EnvVar>, env_from: Vec<Val
 fields!(Mode { mode: String });
 fields!(TlsOptions { enabled: Option<bool>, });
 
+fields!(NetworkPolicy { mode: String, head: NetworkRules, worker: NetworkRules, worker_groups: Vec<NetworkRules> });
+fields!(NetworkRules { group_name: String, ingress_rules: Vec<Value>, egress_rules: Vec<Value> });
+
+impl NetworkPolicy {
+    pub fn denies_ingress(&self) -> bool {
+        self.mode != "DenyAllEgress"
+    }
+
+    pub fn denies_egress(&self) -> bool {
+        self.mode != "DenyAllIngress"
+    }
+}
+
 fields!(GroupSpec {
+    num_of_hosts: i64,
     #[serde(deserialize_with = "text")]
     group_name: String,
     #[serde(deserialize_with = "text_map")]
@@ -106,7 +120,13 @@ fields!(EnvVar {
     value_from: Option<Value>,
 });
 
-fields!(ContainerPort { name: String, container_port: u16, host_port: u16 });
+fields!(ContainerPort { name: String, container_port: u16, host_port: u16, protocol: String });
+
+impl ContainerPort {
+    pub fn is_tcp(&self) -> bool {
+        ["", "TCP"].contains(&self.protocol.as_str())
+    }
+}
 
 fields!(Resources {
     #[serde(deserialize_with = "text_map")]

@@ -1,5 +1,6 @@
 //! Grants as the objects that enforce them. Each mechanism is one [`Enforcer`], in a file or folder of its own.
 
+mod network_policy;
 mod sidecar;
 
 use super::Object;
@@ -11,7 +12,7 @@ trait Enforcer {
     fn enforce(&self, input: &Input, protected: &Protected, report: &mut Report) -> Vec<Object>;
 }
 
-const ENFORCERS: &[&dyn Enforcer] = &[&sidecar::Sidecar];
+const ENFORCERS: &[&dyn Enforcer] = &[&network_policy::NetworkPolicy, &sidecar::Sidecar];
 
 pub fn objects(input: &Input, protected: &Protected, report: &mut Report) -> Vec<Object> {
     ENFORCERS.iter().flat_map(|enforcer| enforcer.enforce(input, protected, report)).collect()

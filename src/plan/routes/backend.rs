@@ -49,6 +49,7 @@ fn for_endpoint(
     report: &mut Report,
 ) -> Option<Backend> {
     let selectable = input.installation.has_mesh()
+        || input.config.wants_network_policy()
         || workload.names_its_cluster()
         || cluster.head.pod.labels.contains_key(workload.pod_label());
     let chosen = !input.controller(via).obeys_ingress_settings()

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use crate::config::Endpoint;
 use crate::krm::{Code, Labels, Report};
 use crate::plan::{
-    Caller, HeaderFilter, Input, Listener, Meta, Owner, Plan, Removal, Route, Service, Target, naming, ports,
+    Caller, HeaderFilter, Input, Listener, Meta, Owner, Plan, Removal, Route, Service, Target, naming, network, ports,
 };
-use crate::ray::{Cluster, Kind, LATEST_KUBERAY, Workload};
+use crate::ray::{Cluster, Kind, LATEST_KUBERAY, NetworkPolicy, Workload};
 
 pub fn plan(input: &Input, routes: &[Route], plan: &mut Plan, report: &mut Report) {
     let mut services = HashMap::new();
@@ -30,7 +30,7 @@ pub fn plan(input: &Input, routes: &[Route], plan: &mut Plan, report: &mut Repor
             by_owner_rule && port == cluster.port(endpoint) && (workload.external || !input.config.plumbs_mesh());
         if ours || marks_protocol {
             let position = *services.entry((index, endpoint)).or_insert_with(|| {
-                plan.services.push(service(index, workload, endpoint, port));
+                plan.services.push(endpoint_service(index, workload, endpoint, port));
                 plan.services.len() - 1
             });
             if ours {
@@ -73,7 +73,7 @@ fn removal(input: &Input, route: &Route) -> Option<Removal> {
 }
 
 /// It selects the head alone, which is the one node sure to run a Serve proxy.
-fn service(index: usize, workload: &Workload, endpoint: Endpoint, number: u16) -> Service {
+pub fn endpoint_service(index: usize, workload: &Workload, endpoint: Endpoint, number: u16) -> Service {
     Service {
         meta: Meta {
             name: naming::endpoint_service(workload, endpoint),
@@ -118,7 +118,9 @@ fn check_pods(input: &Input, route: &Route, workload: &Workload, cluster: &Clust
         let message = format!("the dashboard {state}, so its route leads nowhere. Remove this, or the route");
         report.add(Code::RouteAtRisk, &subject.field(&field), message);
     }
-    if cluster.spec.network_policy.as_ref().is_some_and(|policy| policy.mode != "DenyAllEgress") {
+    if network::ingress(input, workload).is_none()
+        && cluster.spec.network_policy.iter().any(NetworkPolicy::denies_ingress)
+    {
         let message = "KubeRay's NetworkPolicy blocks ingress controllers. Admit yours under `head.ingressRules`";
         report.add(Code::RouteAtRisk, &subject.field(&cluster.field.key("networkPolicy")), message);
     }

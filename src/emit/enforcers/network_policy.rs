@@ -1,0 +1,139 @@
+//! Grants as a NetworkPolicy.
+//!
+//! It tells namespaces and labels apart, and no accounts. So a grant to an account opens the way for that account's
+//! namespace, and only to the ports where a proxy then checks the account.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use super::Enforcer;
+use crate::config::{Account, Principal};
+use crate::emit::{Object, compact};
+use crate::krm::{Code, Labels, Report};
+use crate::plan::{Caller, Grant, Ingress, Input, Network, Protected, Proxied};
+
+/// Both KubeRay's chart and its kustomization give the operator this label.
+const OPERATOR_LABEL: (&str, &str) = ("app.kubernetes.io/component", "kuberay-operator");
+const ISTIOD_PORT: u16 = 15012;
+
+pub struct NetworkPolicy;
+
+#[derive(Clone, PartialEq)]
+enum Ports {
+    AllTcp,
+    Only(BTreeSet<u16>),
+}
+
+impl Enforcer for NetworkPolicy {
+    fn enforce(&self, input: &Input, protected: &Protected, report: &mut Report) -> Vec<Object> {
+        let Some(network) = &protected.network else { return Vec::new() };
+        let own_pods = pods(None, &protected.selector);
+        let mut spec = json!({"podSelector": {"matchLabels": protected.selector}, "policyTypes": []});
+        let mut types = Vec::new();
+        if network.ingress.is_some() {
+            types.push("Ingress");
+            let granted = rules(openings(input, protected, network, report));
+            spec["ingress"] = std::iter::once(json!({"from": [own_pods]})).chain(granted).collect();
+        }
+        if network.egress {
+            types.push("Egress");
+            spec["egress"] = egress(input, &own_pods);
+        }
+        spec["policyTypes"] = types.into();
+        vec![Object::new("networking.k8s.io/v1", "NetworkPolicy", &protected.meta, spec)]
+    }
+}
+
+/// The pods with `labels` in `namespace`, or in the policy's own.
+fn pods(namespace: Option<&str>, labels: &Labels) -> Value {
+    let selector = if labels.is_empty() { json!({}) } else { json!({"matchLabels": labels}) };
+    compact(json!({
+        "namespaceSelector": namespace.map(|name| json!({"matchLabels": {"kubernetes.io/metadata.name": name}})),
+        "podSelector": (namespace.is_none() || !labels.is_empty()).then_some(selector),
+    }))
+}
+
+/// Each peer once, with all its ports.
+fn openings(input: &Input, protected: &Protected, network: &Network, report: &mut Report) -> Vec<(Value, Ports)> {
+    let mut openings: Vec<(Value, Ports)> = Vec::new();
+    let mut open = |peer: Value, ports: Ports| match (openings.iter_mut().find(|(known, _)| *known == peer), ports) {
+        (None, ports) => openings.push((peer, ports)),
+        (Some((_, Ports::Only(known))), Ports::Only(more)) => known.extend(more),
+        (Some((_, known)), _) => *known = Ports::AllTcp,
+    };
+    for grant in protected.grants.iter().filter(|g| g.port.is_some() || network.ingress == Some(Ingress::AllGrants)) {
+        let ports = match (grant.port, &network.proxied) {
+            (Some(port), _) => {
+                let further = network.scraped_with.iter().filter(|(scraped, _)| *scraped == port);
+                Ports::Only(further.flat_map(|(_, ports)| ports).copied().chain([port]).collect())
+            }
+            (None, Proxied::Only(ports)) => Ports::Only(ports.clone()),
+            (None, Proxied::AllTcp | Proxied::Nothing) => Ports::AllTcp,
+        };
+        for peer in peers(input, grant, network, report) {
+            open(peer, ports.clone());
+        }
+    }
+    for (peer, ports) in &network.peers {
+        open(pods(peer.namespace.as_deref(), &peer.pod_labels), Ports::Only(ports.clone()));
+    }
+    openings
+}
+
+fn peers(input: &Input, grant: &Grant, network: &Network, report: &mut Report) -> Vec<Value> {
+    let everyone_in = |namespace: Option<&str>| vec![pods(namespace, &Labels::new())];
+    let unchecked = network.proxied == Proxied::Nothing;
+    match &grant.caller {
+        Caller::OwnPods(_) => Vec::new(),
+        Caller::Submitter(_) => vec![pods(None, &network.submitter)],
+        Caller::Operator(Account { namespace, .. }) if unchecked => {
+            vec![pods(Some(namespace), &[(OPERATOR_LABEL.0.into(), OPERATOR_LABEL.1.into())].into())]
+        }
+        Caller::Operator(Account { namespace, .. })
+        | Caller::Principal(Principal::Account(Account { namespace, .. }) | Principal::Within { namespace, .. }) => {
+            everyone_in(Some(namespace))
+        }
+        Caller::Principal(Principal::OwnAccount(_) | Principal::OwnNamespace) => everyone_in(None),
+        Caller::Principal(Principal::Spanning(pattern)) if unchecked => {
+            let message = format!(
+                "without a mesh nothing checks {pattern:?}, so every pod of the cluster could run code. Name the \
+                 pods in networkPolicy.from"
+            );
+            report.add(Code::PortUnguarded, &input.config.at("access.principals"), message);
+            Vec::new()
+        }
+        Caller::Principal(Principal::Spanning(_)) => vec![json!({"namespaceSelector": {}})],
+        Caller::Addresses(blocks) => {
+            let blocks = blocks.iter().filter_map(|block| crate::config::address_block(block));
+            blocks.map(|block| json!({"ipBlock": {"cidr": block.trunc().to_string()}})).collect()
+        }
+        Caller::KubeflowGateway => everyone_in(Some(&Account::kubeflow_gateway().namespace)),
+    }
+}
+
+/// One rule for each set of ports.
+fn rules(openings: Vec<(Value, Ports)>) -> impl Iterator<Item = Value> {
+    let mut rules: Vec<(Vec<Value>, Ports)> = Vec::new();
+    for (peer, ports) in openings {
+        match rules.iter_mut().find(|(_, same)| *same == ports) {
+            Some((peers, _)) => peers.push(peer),
+            None => rules.push((vec![peer], ports)),
+        }
+    }
+    rules.into_iter().map(|(peers, ports)| match ports {
+        // No proxy sees UDP.
+        Ports::AllTcp => json!({"from": peers, "ports": [{"protocol": "TCP"}]}),
+        Ports::Only(ports) => {
+            json!({"from": peers, "ports": ports.iter().map(|port| json!({"port": port})).collect::<Value>()})
+        }
+    })
+}
+
+fn egress(input: &Input, own_pods: &Value) -> Value {
+    // DNS may run on the node or in any namespace, so no selector finds it in every cluster.
+    let dns = json!({"ports": [{"port": 53, "protocol": "UDP"}, {"port": 53, "protocol": "TCP"}]});
+    let istiod = pods(Some(&input.installation.root_namespace), &[("app".into(), "istiod".into())].into());
+    let istiod = input.installation.has_mesh().then(|| json!({"to": [istiod], "ports": [{"port": ISTIOD_PORT}]}));
+    [json!({"to": [own_pods]}), dns].into_iter().chain(istiod).collect()
+}

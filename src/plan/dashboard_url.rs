@@ -1,0 +1,30 @@
+//! Tells how to make Ray print the address under which users reach its dashboard.
+
+use super::{Input, Plan};
+use crate::config::{Endpoint, PathType};
+use crate::krm::{Code, Report};
+
+const VARIABLE: &str = "RAY_OVERRIDE_DASHBOARD_URL";
+
+/// raygate does not set it: `ray.init()` also returns this address to programs, which would then meet the login.
+pub fn report(input: &Input, plan: &Plan, report: &mut Report) {
+    let mut told = std::collections::HashSet::new();
+    for route in plan.routes.iter().filter(|route| route.endpoint() == Some(Endpoint::Dashboard)) {
+        let is_address = !route.host.is_empty() && !route.host.contains('*') && !route.host.ends_with(".localhost");
+        let Some(index) = route.ray.and_then(|target| target.workload) else { continue };
+        let workload = &input.workloads[index];
+        let Some(cluster) = workload.cluster.as_ref().filter(|_| workload.managed && !workload.external) else {
+            continue;
+        };
+        let pod = &cluster.head.pod;
+        if is_address && route.path_type == PathType::Prefix && pod.env(VARIABLE).is_none() && told.insert(index) {
+            let scheme = if route.tls.is_empty() { "http" } else { "https" };
+            let message = format!(
+                "job logs give the dashboard's address as the pod's. To have them give the route's, set {VARIABLE} to \
+                 {scheme}://{}/ here",
+                route.address().trim_end_matches('/')
+            );
+            report.add(Code::DashboardUrl, &workload.subject.field(&pod.main_field().key("env")), message);
+        }
+    }
+}
