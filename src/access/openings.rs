@@ -104,6 +104,9 @@ impl<'s> Deployed<'s> {
                     for (outsider, set) in outside.split(space, admitted) {
                         for it in &sets.uses {
                             let giving = space.within(set, &it.requests);
+                            if giving.is_empty() {
+                                continue;
+                            }
                             openings.extend(self.parts(space, pods, giving).map(|(ports, conditions, witness)| {
                                 let (outsider, purpose, ability) = (outsider.clone(), it.purpose, it.ability);
                                 Opening { pods, ground, outsider, purpose, ability, ports, conditions, witness }

@@ -65,6 +65,8 @@ impl Matcher<'_> {
         let peer = |test: &dyn Fn(&str) -> bool| request.principal.as_deref().is_some_and(test).into();
         let host =
             |test: &dyn Fn(&str) -> bool| request.host.as_deref().map_or(Truth::Depends(HOST), |h| test(h).into());
+        // Only HTTP carries an address of an earlier hop.
+        let remote_ip = request.remote_ip.filter(|_| self.http).or(request.ip);
         match attribute {
             Attribute::Principal => peer(&|principal| self.trust.principal_matches(value, principal)),
             Attribute::TrustDomain => peer(&|principal| self.trust.domain_matches(value, principal)),
@@ -73,8 +75,11 @@ impl Matcher<'_> {
                 let (namespace, account) = value.split_once('/').unwrap_or((self.namespace, value));
                 peer(&|principal| principal.split('/').skip(1).eq(["ns", namespace, "sa", account]))
             }
+            // A caller whose address is not given is taken to use IPv4.
+            Attribute::SourceIp if request.ip.is_none() && is_all_ipv4(value) => Truth::Yes,
+            Attribute::RemoteIp if remote_ip.is_none() && is_all_ipv4(value) => Truth::Yes,
             Attribute::SourceIp => within(value, request.ip, "the caller's address"),
-            Attribute::RemoteIp => within(value, request.remote_ip.or(request.ip), "the caller's original address"),
+            Attribute::RemoteIp => within(value, remote_ip, "the caller's original address"),
             Attribute::DestinationIp => within(value, request.destination_ip, "the pod's address"),
             Attribute::Port => (value.parse() == Ok(request.port)).into(),
             Attribute::Sni => request
@@ -120,11 +125,14 @@ fn path_matches(pattern: &str, path: &str) -> bool {
     }
 }
 
+fn is_all_ipv4(value: &str) -> bool {
+    address_block(value).is_some_and(|block| block.addr().is_ipv4() && block.prefix_len() == 0)
+}
+
 fn within(value: &str, address: Option<IpAddr>, unknown: &'static str) -> Truth {
     match (address_block(value), address) {
         (None, _) => Truth::No,
         (Some(block), Some(address)) => block.contains(&address).into(),
-        (Some(block), None) if block.prefix_len() == 0 => Truth::Yes,
         (Some(_), None) => Truth::Depends(unknown),
     }
 }

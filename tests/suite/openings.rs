@@ -39,6 +39,7 @@ fn negations_and_exceptions_leave_openings() {
     pair("{}", &from("notNamespaces: [a, b]")).are(&["RG074", "RG083", "RG091"]).has("RG074", "namespace b");
     pair(&from("namespaces: ['x-*']"), &from("notNamespaces: [a, '*-y']")).has("RG071", "--from x-y/");
     pair(&from("ipBlocks: [0.0.0.0/1, 128.0.0.0/1]"), "").has("RG070", "--ip ");
+    pair(&from("ipBlocks: [0.0.0.0/0]"), &from("ipBlocks: ['::/0']")).has("RG070", "plaintext");
     let header = |test: &str| {
         format!("{{when: [{{key: 'request.headers[x-key]', {test}}}], to: [{{operation: {{ports: ['8265']}}}}]}}")
     };

@@ -159,7 +159,11 @@ impl Diagrams {
                 let rest = Bits { first: bits.first + 1, count: bits.count - 1 };
                 let (low, high) = (self.spell(rest, lowest, ranges), self.spell(rest, lowest.midpoint(end), ranges));
                 let bit = self.variables.mk_var(BddVariable::from_index(bits.first));
-                low.and_not(&bit).or(&high.and(&bit))
+                match (low.is_false(), high.is_false()) {
+                    (true, _) => high.and(&bit),
+                    (_, true) => low.and_not(&bit),
+                    _ => low.and_not(&bit).or(&high.and(&bit)),
+                }
             }
             _ => self.variables.mk_false(),
         }

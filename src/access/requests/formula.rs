@@ -81,7 +81,11 @@ pub struct Requests(pub(super) Rc<Term>);
 /// IPv4 addresses take the numbers below this one, in place of the obsolete `::/96`.
 pub(super) const FIRST_IPV6: u128 = 1 << 32;
 
-pub(super) fn address(number: u128) -> IpAddr {
+/// A usual address between two numbers, or else the second of them, since a block's first names the block.
+pub(super) fn address(least: u128, greatest: u128) -> IpAddr {
+    let usual = [Ipv4Addr::new(10, 0, 0, 1).to_bits().into(), Ipv6Addr::new(0xfd00, 0, 0, 0, 0, 0, 0, 1).to_bits()];
+    let usual = usual.into_iter().find(|number| (least..=greatest).contains(number));
+    let number = usual.unwrap_or(least.saturating_add(1).min(greatest));
     u32::try_from(number).map_or_else(|_| Ipv6Addr::from(number).into(), |number| Ipv4Addr::from(number).into())
 }
 

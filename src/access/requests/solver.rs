@@ -11,9 +11,9 @@ use super::grammar::Grammar;
 use super::space::{Axis, Space, Terms};
 use crate::istio::TrustDomains;
 
-/// The steps that a solver starts with, about a third of a second. Each question adds some, for itself and for each of
+/// The steps that a solver starts with. Each question adds some, for itself and for each of
 /// its tests, so the whole work stays linear in the input however many workloads meet one hard policy.
-const BUDGET: usize = 8_000_000;
+const BUDGET: usize = 4_000_000;
 const BUDGET_PER_QUESTION: usize = 200_000;
 const BUDGET_PER_TEST: usize = 2_000;
 /// Between questions, a solver that holds more nodes than this starts afresh.

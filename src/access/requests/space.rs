@@ -227,8 +227,7 @@ impl<'s> Space<'s> {
             let class = own.map(|one| 1 << (bits.first + bits.count - 1 - one)).sum::<usize>().min(classes.len() - 1);
             let (least, greatest) = classes.bounds(class).unwrap_or_default();
             let text = if let Classes::Texts(texts) = &**classes { texts.examples[class].as_deref() } else { None };
-            // The first address of a block names the block.
-            let ip = Some(address(least.saturating_add(1).min(greatest)));
+            let ip = Some(address(least, greatest));
             match dimension {
                 Dimension::Port => request.port = least.try_into().ok()?,
                 Dimension::Peer => domain = usize::try_from(least).ok()?.checked_sub(1).map(|at| &self.trust.all()[at]),
