@@ -12,6 +12,7 @@ mod support;
 
 mod mesh;
 mod node;
+mod openings;
 mod policy;
 mod ports;
 mod routes;

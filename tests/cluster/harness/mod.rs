@@ -8,6 +8,7 @@ pub mod http;
 pub mod kubectl;
 pub mod login;
 pub mod manifests;
+pub mod mtls;
 pub mod namespace;
 pub mod pod;
 pub mod process;

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use crate::harness::http::{self, Answer, Request};
 use crate::harness::kubectl::kubectl;
+use crate::harness::mtls::mutual_tls;
 use crate::harness::namespace::random_word;
 use crate::harness::ray::Node;
 use crate::harness::{Namespace, Pod, Ray, gateway};
@@ -115,10 +116,12 @@ impl Callers {
         for account in ["prometheus", "ingress-nginx"] {
             platform.kubectl(&format!("create serviceaccount {account}"), "").ok();
         }
+        let addresses: Vec<_> = ray.nodes().map(|node| &node.pod.ip).collect();
         let pod_name = |name| format!("{}-{name}", callers.label);
         for (name, namespace, account) in pods {
             let pod = Pod::idle(&pod_name(name), account.unwrap_or("default"), account.is_some());
-            let mut objects = [vec![pod], mutual_tls(ray, &callers.label)].concat();
+            let mut objects =
+                [vec![pod], mutual_tls(&callers.label, &addresses, TARGETS.map(|target| target.port))].concat();
             objects.iter_mut().for_each(|object| object["metadata"]["labels"]["probe"] = json!(callers.label));
             kubectl(&format!("apply --namespace {namespace} -f -"), &stream(&objects)).ok();
         }
@@ -145,25 +148,4 @@ impl Drop for Callers {
         let kinds = "pods,serviceentries,destinationrules";
         kubectl(&format!("delete {kinds} --namespace istio-system --selector probe={} --wait=false", self.label), "");
     }
-}
-
-/// Makes a namespace's sidecars show their identity to Ray's pods, as any tenant can. Left alone they would know
-/// nothing of another profile's pods and call as plaintext, so that no rule about identities would be tried.
-fn mutual_tls(ray: &Ray, name: &str) -> Vec<serde_json::Value> {
-    let object = |kind, spec| json!({"apiVersion": "networking.istio.io/v1", "kind": kind, "metadata": {"name": name}, "spec": spec});
-    let host = format!("{name}.test");
-    let numbers: std::collections::BTreeSet<_> = TARGETS.iter().map(|target| target.port).collect();
-    let ports: Vec<_> =
-        numbers.iter().map(|port| json!({"name": format!("tcp-{port}"), "number": port, "protocol": "TCP"})).collect();
-    let addresses: Vec<_> = ray.nodes().map(|node| &node.pod.ip).collect();
-    vec![
-        object(
-            "ServiceEntry",
-            json!({"hosts": [host], "exportTo": ["."], "location": "MESH_INTERNAL", "addresses": addresses, "ports": ports}),
-        ),
-        object(
-            "DestinationRule",
-            json!({"host": host, "exportTo": ["."], "trafficPolicy": {"tls": {"mode": "ISTIO_MUTUAL"}}}),
-        ),
-    ]
 }
