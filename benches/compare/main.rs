@@ -1,6 +1,7 @@
 //! raygate beside `kustomize cfg cat`, which is the least that a function on kyaml must do: read and write.
 //! It prints the table of `docs/performance.md`.
 
+mod audit;
 mod inputs;
 mod measure;
 
@@ -24,8 +25,10 @@ fn row(work: &str, ours: Cost, (name, other): (&str, Cost), limits: (Option<f64>
         let time = if seconds < 0.1 { format!("{:.1} ms", seconds * 1e3) } else { format!("{seconds:.2} s") };
         format!("{time}, {megabytes:.0} MB")
     };
+    let verdict = |ratio: f64, limit: f64| if ratio <= limit { "within" } else { "**misses**" };
     let judged = |ratio: f64, limit: Option<f64>| match limit {
-        Some(limit) => format!("{ratio:.2} ({} {limit})", if ratio <= limit { "within" } else { "**misses**" }),
+        Some(limit) if limit < 0.1 => format!("{ratio:.3} ({} {limit})", verdict(ratio, limit)),
+        Some(limit) => format!("{ratio:.2} ({} {limit})", verdict(ratio, limit)),
         None => format!("{ratio:.2}"),
     };
     let (time, memory) =
@@ -126,7 +129,13 @@ fn main() -> Result<()> {
     let bench = Bench { folder: folder.path().into() };
     let wanted = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
     println!("| work | raygate | compared with | time ratio | memory ratio |\n|---|---|---|---|---|");
-    let parts: [(&str, Part); 4] =
-        [("crds", mostly_crds), ("workloads", many_workloads), ("one", one_cluster), ("build", whole_build)];
+    let parts: [(&str, Part); 6] = [
+        ("crds", mostly_crds),
+        ("workloads", many_workloads),
+        ("one", one_cluster),
+        ("build", whole_build),
+        ("audit", audit::growth),
+        ("analyzer", audit::analyzer),
+    ];
     parts.iter().filter(|(name, _)| name.contains(&wanted)).try_for_each(|(_, part)| part(&bench))
 }
