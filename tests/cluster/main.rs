@@ -10,11 +10,18 @@ mod sandbox;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod adoption;
+mod autoscaler;
+mod experiments;
+mod kinds;
 mod mesh;
 mod node;
 mod openings;
 mod policy;
 mod ports;
+mod profiles;
 mod routes;
+mod service;
+mod sidecars;
 mod traffic;
 mod validation;

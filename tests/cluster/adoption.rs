@@ -1,0 +1,30 @@
+//! raygate's output, applied to a workload that already runs.
+
+use crate::harness::kubectl::kubectl;
+use crate::harness::{Namespace, Ray};
+use crate::kinds;
+use crate::support::*;
+
+/// Runs the command of the manual that holds `word`.
+pub fn follow_the_manual(profile: &Namespace, word: &str) {
+    let manual = read(repository("docs/workloads.md"));
+    let mut commands = manual.lines().filter_map(|line| line.strip_prefix("kubectl "));
+    let command = commands.find(|command| command.starts_with("delete") && command.contains(word)).unwrap();
+    kubectl(&command.replace("team-a", &profile.name), "").ok();
+}
+
+#[test]
+#[ignore = "needs the test cluster: run .ci/e2e"]
+fn the_owner_reaches_a_cluster_that_ran_before_raygate() {
+    let profile = Namespace::profile("adopt");
+    profile.apply(&kinds::head());
+    Ray::ready(&profile, "demo", 0);
+
+    profile.deploy(&kinds::head(), "");
+    follow_the_manual(&profile, "ray.io/cluster=demo");
+    let ray = Ray::ready(&profile, "demo", 0);
+    assert_eq!(ray.head.pod.object["spec"]["serviceAccountName"], "default-editor");
+    kinds::opens_to_its_owner(&profile, "demo");
+    let editor = profile.caller("default-editor");
+    editor.request("http://demo-head-svc:8265/api/version", &[]).json().unwrap();
+}

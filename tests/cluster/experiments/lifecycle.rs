@@ -1,0 +1,67 @@
+//! Workloads that are scheduled, changed or adopted.
+
+use crate::adoption::follow_the_manual;
+use crate::harness::process::wait_up_to;
+use crate::harness::{Namespace, workloads};
+use crate::kinds::{self, HOSTS};
+use crate::support::*;
+
+#[test]
+#[ignore = "needs the test cluster: run .ci/experiments"]
+fn a_cron_job_runs_and_its_owner_watches() {
+    let profile = Namespace::profile("cron");
+    let changes = [("/spec/schedule", "'* * * * *'"), ("/spec/jobTemplate/entrypoint", "sleep 20")];
+    profile.deploy(&with(&workloads::runnable(&cron_job()), &changes), "");
+    let run = wait_up_to(120, || {
+        let runs = profile.get("rayjobs.ray.io")?;
+        runs["items"][0]["metadata"]["name"].as_str().map(String::from).ok_or("no run yet".into())
+    });
+    profile.kubectl(r#"patch raycronjob.ray.io nightly --type merge --patch {"spec":{"suspend":true}}"#, "").ok();
+    kinds::opens_to_its_owner(&profile, "nightly");
+    kinds::completes(&profile, &run);
+}
+
+#[test]
+#[ignore = "needs the test cluster: run .ci/experiments"]
+fn a_service_is_adopted_and_keeps_its_cluster_when_a_group_is_appended() {
+    let profile = Namespace::profile("append");
+    let [service, code] = kinds::service("first");
+    profile.apply(&joined(&[&service, &code]));
+    profile.wait_until("rayservice.ray.io/summarizer", "/status/serviceStatus", "Running");
+
+    let spec = format!("ingress: {{{HOSTS}}}");
+    profile.deploy(&service, &spec);
+    follow_the_manual(&profile, "summarizer-head-svc");
+    let head = profile.ready_pods("raygate.fn/rayservice=summarizer", 1).remove(0);
+    kinds::opens_to_its_owner(&profile, "summarizer");
+    kinds::serves(&profile, "first");
+
+    // Its CPUs call for more worker ports than the head has.
+    let mut group = yaml(&service)["spec"]["rayClusterConfig"]["headGroupSpec"].take();
+    group["groupName"] = "large".into();
+    group["replicas"] = 1.into();
+    group["rayStartParams"]["num-cpus"] = "20".into();
+    group["template"]["spec"]["containers"][0]["env"]
+        .as_array_mut()
+        .unwrap()
+        .push(yaml("{name: RAY_prestart_worker_first_driver, value: '0'}"));
+    profile.deploy(&with(&service, &[("/spec/rayClusterConfig/workerGroupSpecs", &format!("[{group}]"))]), &spec);
+    let pods = profile.ready_pods("raygate.fn/rayservice=summarizer", 2);
+    assert!(pods.iter().any(|pod| pod.name == head.name));
+    let cluster = |pod: &crate::harness::Pod| pod.object["metadata"]["labels"]["ray.io/cluster"].clone();
+    assert!(pods.iter().all(|pod| cluster(pod) == cluster(&head)));
+}
+
+#[test]
+#[ignore = "needs the test cluster: run .ci/experiments"]
+fn the_operator_still_reaches_a_job_outside_the_mesh() {
+    let namespace = Namespace::plain("outside");
+    // Its neighbour's DestinationRules must not cover it.
+    let neighbour = with(&named(&kinds::job(), "neighbour"), &[("/spec/suspend", "true")]);
+    namespace.deploy(
+        &neighbour,
+        "platform: istio, ingress: {enabled: false}, access: {operator: kubeflow/kuberay-operator}",
+    );
+    namespace.apply(&kinds::job());
+    kinds::completes(&namespace, "train");
+}

@@ -1,0 +1,8 @@
+//! Slow tests, which `.ci/experiments` runs. `docs/real-components.md` has their results.
+
+mod failures;
+mod lifecycle;
+mod memory;
+mod prometheus;
+mod repeated;
+mod routes;

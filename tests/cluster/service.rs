@@ -1,0 +1,50 @@
+//! A RayService: what its application sees of a login, who else may call it, and its upgrade.
+
+use serde_json::{Value, json};
+
+use crate::harness::{Namespace, gateway, wait_for};
+use crate::kinds::{self, HOSTS};
+use crate::support::*;
+
+const LOGIN: [&str; 3] = [
+    "-HAuthorization: Bearer from-the-login",
+    "-HCookie: oauth2_proxy_kubeflow=a; theme=dark;oauth2_proxy_kubeflow_0=b; note=oauth2_proxy_kubeflow=c",
+    "-HCookie: my_oauth2_proxy_kubeflow=d; oauth2_proxy_kubeflow_12=e",
+];
+const OTHER_COOKIES: &str = "theme=dark; note=oauth2_proxy_kubeflow=c; my_oauth2_proxy_kubeflow=d";
+
+fn login_in(answer: Value) -> Value {
+    json!([answer["headers"]["authorization"], answer["headers"]["cookie"]])
+}
+
+#[test]
+#[ignore = "needs the test cluster: run .ci/e2e"]
+fn a_service_sees_no_login_admits_a_granted_profile_and_is_upgraded() {
+    let (profile, other) = (Namespace::profile("serve"), Namespace::profile("guest"));
+    let base = |version| kinds::service(version).join("---\n");
+    let access = format!("principals: [cluster.local/ns/{}/sa/default-editor]", other.name);
+    let spec =
+        |auth| format!("namespace: {}, access: {{{access}}}, ingress: {{{HOSTS}, auth: {{{auth}}}}}", profile.name);
+    profile.deploy(&base("first"), &spec(""));
+    let guest = other.caller("default-editor");
+    kinds::serves(&profile, "first");
+
+    let as_owner = |options: &[&str]| gateway::request(&profile.owner(), &kinds::serve_url(&profile), options).json();
+    assert_eq!(login_in(as_owner(&LOGIN).unwrap()), json!([null, OTHER_COOKIES]));
+    assert_eq!(login_in(as_owner(&["-HCookie: oauth2_proxy_kubeflow=a"]).unwrap()), json!([null, null]));
+
+    // The grant works once the Sidecar of the finding is applied. What such a caller sends is no Kubeflow login.
+    let serve = format!("http://summarizer-serve-svc.{}:8000/", profile.name);
+    assert_eq!(guest.request(&serve, &[]).status, 403);
+    let findings = render(&base("first"), &spec("")).ok().stderr;
+    let finding = findings.lines().find(|line| line.contains("RG101")).unwrap();
+    other.apply(&finding[finding.find("{apiVersion").unwrap()..]);
+    let answer = wait_for(|| guest.request(&serve, &LOGIN[..1]).json());
+    assert_eq!(answer["headers"]["authorization"], "Bearer from-the-login");
+    wait_for(|| guest.request(&format!("http://summarizer-head-svc.{}:8265/api/version", profile.name), &[]).json());
+
+    profile.deploy(&base("second"), &spec("keepAuthorization: true"));
+    kinds::serves(&profile, "second");
+    assert_eq!(login_in(as_owner(&LOGIN).unwrap()), json!(["Bearer from-the-login", OTHER_COOKIES]));
+    kinds::opens_to_its_owner(&profile, "summarizer");
+}
