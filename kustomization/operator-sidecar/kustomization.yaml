@@ -4,3 +4,4 @@ kind: Kustomization
 namespace: kubeflow
 resources:
 - sidecar.yaml
+- envoy-filter.yaml

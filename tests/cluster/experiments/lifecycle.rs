@@ -26,7 +26,9 @@ fn a_cron_job_runs_and_its_owner_watches() {
 fn a_service_is_adopted_and_keeps_its_cluster_when_a_group_is_appended() {
     let profile = Namespace::profile("append");
     let [service, code] = kinds::service("first");
-    profile.apply(&joined(&[&service, &code]));
+    // With a sidecar and no policy for the operator, it would never have come up.
+    let labels = "/spec/rayClusterConfig/headGroupSpec/template/metadata/labels";
+    profile.apply(&joined(&[&with(&service, &[(labels, "{sidecar.istio.io/inject: 'false'}")]), &code]));
     profile.wait_until("rayservice.ray.io/summarizer", "/status/serviceStatus", "Running");
 
     let spec = format!("ingress: {{{HOSTS}}}");
@@ -40,11 +42,9 @@ fn a_service_is_adopted_and_keeps_its_cluster_when_a_group_is_appended() {
     let mut group = yaml(&service)["spec"]["rayClusterConfig"]["headGroupSpec"].take();
     group["groupName"] = "large".into();
     group["replicas"] = 1.into();
-    group["rayStartParams"]["num-cpus"] = "20".into();
-    group["template"]["spec"]["containers"][0]["env"]
-        .as_array_mut()
-        .unwrap()
-        .push(yaml("{name: RAY_prestart_worker_first_driver, value: '0'}"));
+    group["rayStartParams"]["num-cpus"] = "16".into();
+    let env = group["template"]["spec"]["containers"][0]["env"].as_array_mut().unwrap();
+    env.push(yaml("{name: RAY_enable_worker_prestart, value: '0'}"));
     profile.deploy(&with(&service, &[("/spec/rayClusterConfig/workerGroupSpecs", &format!("[{group}]"))]), &spec);
     let pods = profile.ready_pods("raygate.fn/rayservice=summarizer", 2);
     assert!(pods.iter().any(|pod| pod.name == head.name));
@@ -62,6 +62,6 @@ fn the_operator_still_reaches_a_job_outside_the_mesh() {
         &neighbour,
         "platform: istio, ingress: {enabled: false}, access: {operator: kubeflow/kuberay-operator}",
     );
-    namespace.apply(&kinds::job());
+    namespace.apply(&with(&kinds::job(), &[("/spec/submissionMode", "HTTPMode")]));
     kinds::completes(&namespace, "train");
 }

@@ -18,6 +18,9 @@ fn ten_times(what: &str, attempt: fn(&Namespace)) {
 #[ignore = "needs the test cluster: run .ci/experiments"]
 fn a_service_comes_up_and_is_upgraded() {
     ten_times("RayService came up and was upgraded", |profile| {
+        // With any HTTP Service on Serve's port, the operator's sidecar keeps a connection that came too early.
+        profile
+            .apply("{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{name: http, port: 8000}]}}");
         for version in ["first", "second"] {
             profile.deploy(&kinds::service(version).join("---\n"), &format!("ingress: {{{}}}", kinds::HOSTS));
             kinds::serves(profile, version);

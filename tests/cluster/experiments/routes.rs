@@ -70,8 +70,8 @@ fn rays_token_from_auth_options_serves_a_job_and_a_browser() {
 
     // Through Traefik, a page sends what that form sends, and Chromium keeps the cookie.
     let page = format!(
-        "<script>fetch('/ray/api/authenticate', {{method: 'POST', headers: {{Authorization: 'Bearer {token}'}}}})\
-         .then(() => location = '/ray/#/cluster')</script>"
+        "<script>r = new XMLHttpRequest(); r.open('POST', '/ray/api/authenticate', false); \
+         r.setRequestHeader('Authorization', 'Bearer {token}'); r.send(); location = '/ray/#/cluster'</script>"
     );
     let mut pod = Pod::idle("start", "default", false);
     let serve =
