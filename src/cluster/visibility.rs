@@ -41,12 +41,3 @@ impl Visibility {
         }
     }
 }
-
-/// What `render` and `check` say of an operator in `namespace` that does not see a workload's Services.
-pub fn operator_step(namespace: &str) -> String {
-    format!(
-        "from Kubeflow 1.11 the KubeRay operator needs a Sidecar in {namespace} that shows it the profiles' Services. \
-         Without one a RayJob is marked Failed and a RayService never comes up. An administrator applies it once: \
-         kubectl apply -k kustomization/operator-sidecar"
-    )
-}

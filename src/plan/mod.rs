@@ -93,6 +93,8 @@ pub fn plan(input: &Input, report: &mut Report) -> Plan {
         };
         if let Some(gateway) = input.installation.login_gateway() {
             protected.report_grant_to(gateway, report);
+        }
+        if mode.is_some() {
             egress::report(input, workload, &protected.grants, report);
         }
         plan.protected.push(protected);

@@ -94,9 +94,14 @@ fn calls_around_the_sidecar_are_reported() {
 
 #[test]
 fn the_operators_step_is_named_until_the_input_holds_it() {
+    let filter = read(repository("kustomization/operator-sidecar/envoy-filter.yaml"));
+    let filter = with(&filter, &[("/metadata/namespace", "kubeflow")]);
+    let plain = "platform: istio, ingress: {enabled: false}, access: {operator: ray/operator}";
+    assert!(render_a(SERVICE, plain).reminds(&["RG100"]).stderr.contains("EnvoyFilter in ray"));
+    render_a(JOB, plain).reminds(&[]);
     for workload in [JOB, SERVICE] {
         assert!(render_a(workload, "failOn: warning").reminds(&["RG100"]).stderr.contains("operator-sidecar"));
-        render_a(&joined(&[workload, &sidecar("kubeflow", "*/*")]), "").reminds(&[]);
+        render_a(&joined(&[workload, &sidecar("kubeflow", "*/*"), &filter]), "").reminds(&[]);
         render_a(&joined(&[workload, &sidecar("kubeflow", "b/*")]), "").reminds(&["RG100"]);
     }
 }

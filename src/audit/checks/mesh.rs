@@ -7,7 +7,7 @@ use crate::access::{Caller, Reach, TooComplex, Witness};
 use crate::access::{Pods, PortGroup, Purpose};
 use crate::audit::example;
 use crate::audit::question::reason;
-use crate::cluster::{Injection, Visibility, operator_step};
+use crate::cluster::Injection;
 use crate::config::{Account, Endpoint};
 use crate::istio::{Action, Verdict};
 use crate::krm::{Code, Report};
@@ -157,9 +157,8 @@ fn address(deployed: &Deployed, pods: &Pods, report: &mut Report) {
 fn job_callers(deployed: &Deployed, report: &mut Report) -> Result<(), TooComplex> {
     let (workload, port) = (deployed.workload, deployed.cluster.port(Endpoint::Dashboard));
     let operator = deployed.inventory.installation.operator.clone().filter(|_| workload.kind != Kind::Cluster);
-    let unseen = |account: &&Account| deployed.inventory.visibility(&account.namespace, workload) != Visibility::Shown;
-    if let Some(account) = operator.as_ref().filter(unseen) {
-        report.add(Code::OperatorNeedsSidecar, &workload.subject.at(""), operator_step(&account.namespace));
+    if let Some(step) = operator.as_ref().and_then(|o| deployed.inventory.operator_step(&o.namespace, workload)) {
+        report.add(Code::OperatorNeedsSidecar, &workload.subject.at(""), step);
     }
     let operator = operator.map(|account| (Code::OperatorShutOut, "the KubeRay operator", Caller::of(account)));
     let submitter = workload.job.as_ref().filter(|job| job.has_submitter).map(|job| {

@@ -38,18 +38,15 @@ fn a_service_is_adopted_and_keeps_its_cluster_when_a_group_is_appended() {
     kinds::opens_to_its_owner(&profile, "summarizer");
     kinds::serves(&profile, "first");
 
-    // Its CPUs call for more worker ports than the head has.
+    // Its CPUs call for more worker ports than the head has. A pod with that many would swamp the node.
     let mut group = yaml(&service)["spec"]["rayClusterConfig"]["headGroupSpec"].take();
     group["groupName"] = "large".into();
-    group["replicas"] = 1.into();
-    group["rayStartParams"]["num-cpus"] = "16".into();
-    let env = group["template"]["spec"]["containers"][0]["env"].as_array_mut().unwrap();
-    env.push(yaml("{name: RAY_enable_worker_prestart, value: '0'}"));
+    group["replicas"] = 0.into();
+    group["rayStartParams"]["num-cpus"] = "64".into();
     profile.deploy(&with(&service, &[("/spec/rayClusterConfig/workerGroupSpecs", &format!("[{group}]"))]), &spec);
-    let pods = profile.ready_pods("raygate.fn/rayservice=summarizer", 2);
-    assert!(pods.iter().any(|pod| pod.name == head.name));
-    let cluster = |pod: &crate::harness::Pod| pod.object["metadata"]["labels"]["ray.io/cluster"].clone();
-    assert!(pods.iter().all(|pod| cluster(pod) == cluster(&head)));
+    let cluster = head.object["metadata"]["labels"]["ray.io/cluster"].as_str().unwrap();
+    profile.wait_until(&format!("raycluster.ray.io/{cluster}"), "/spec/workerGroupSpecs/0/groupName", "large");
+    assert_eq!(profile.ready_pods("raygate.fn/rayservice=summarizer", 1)[0].name, head.name);
 }
 
 #[test]
