@@ -76,11 +76,9 @@ impl<'s> Deployed<'s> {
             login: route.login,
         }));
 
-        let serve = cluster.port(Endpoint::Serve);
-        let is_served = routes.iter().any(|route| route.port == Some(serve) && route.proxy != Proxy::None);
-        let undeclared = (is_served && cluster.head.port(Role::Serve).is_none()).then_some(serve);
+        let undeclared = undeclared_serve_ports(cluster, &groups[0], &routes);
         let with_ports = |pods: Pods<'s>| {
-            let ports = pods.port_groups(undeclared.filter(|_| pods.group.is_head));
+            let ports = pods.port_groups(if pods.group.is_head { &undeclared } else { &[] });
             (pods, ports)
         };
         let groups = groups.into_iter().map(with_ports).collect();
@@ -141,4 +139,18 @@ fn through<'s>(inventory: &'s Inventory<'s>, position: usize, service: &'s Servi
         }));
     }
     found
+}
+
+/// Serve's ports that the head does not declare, but that a route or a Service of the input shows to be in use.
+fn undeclared_serve_ports(cluster: &Cluster, head: &Pods, routes: &[Route]) -> Vec<(Role, u16)> {
+    let in_use = |&endpoint: &Endpoint| {
+        let port = cluster.port(endpoint);
+        let is_routed = routes.iter().any(|route| route.port == Some(port) && route.proxy != Proxy::None);
+        let mut listed = head.services.iter().filter(|service| service.resource.is_some()).flat_map(|it| &it.ports);
+        let is_listed = listed.any(|it| it.name.starts_with("serve") && it.target(&head.group.pod) == Some(port));
+        // Many other programs listen on gRPC's usual port, so a route alone does not show that it is Serve's.
+        (is_listed || (is_routed && endpoint == Endpoint::Serve))
+            && !cluster.head.ports.iter().any(|its| (its.role, its.number) == (endpoint.into(), port))
+    };
+    [Endpoint::Serve, Endpoint::ServeGrpc].into_iter().filter(in_use).map(|it| (it.into(), cluster.port(it))).collect()
 }

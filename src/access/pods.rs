@@ -147,13 +147,13 @@ impl<'s> Pods<'s> {
     }
 
     /// Every port that Ray listens on. `routed_serve` is a Serve port that a route shows and the pod does not declare.
-    pub fn port_groups(&self, routed_serve: Option<u16>) -> Vec<PortGroup> {
+    pub fn port_groups(&self, undeclared: &[(Role, u16)]) -> Vec<PortGroup> {
         let named: HashSet<u16> =
             self.sidecar.iter().flat_map(Sidecar::named_ports).chain(self.annotated_ports()).collect();
         let cuts: BTreeSet<u16> = named.iter().chain(self.listed.keys()).copied().collect();
 
         let mut port_groups = BTreeMap::new();
-        let serve = routed_serve.map(|port| (Role::Serve, port, port));
+        let serve = undeclared.iter().map(|&(role, port)| (role, port, port));
         for (role, first, last) in self.group.listening().into_iter().chain(serve) {
             for (sample, end) in pieces(first, last, cuts.range(first..=last).copied()) {
                 let purpose = Purpose::of(role);

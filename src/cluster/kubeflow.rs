@@ -19,6 +19,11 @@ pub const GATEWAY: &str = "kubeflow/kubeflow-gateway";
 const DENY_ALL: &str = "global-deny-all";
 const OWNER_ACCESS: &str = "ns-owner-access-istio";
 
+/// A profile believes this account about the user, as it believes the gateway.
+pub fn pipelines_ui() -> Account {
+    Account::new("kubeflow", "ml-pipeline-ui")
+}
+
 fn policy(namespace: &str, name: &str, rules: &Value) -> Value {
     let metadata = json!({"name": name, "namespace": namespace});
     let (version, kind) = ("security.istio.io/v1", "AuthorizationPolicy");
@@ -36,7 +41,7 @@ pub fn profile_policy(namespace: &str, owner: &str) -> Value {
     };
     let rules = json!([
         {
-            "from": from(&[Account::kubeflow_gateway(), Account::new("kubeflow", "ml-pipeline-ui")]),
+            "from": from(&[Account::kubeflow_gateway(), pipelines_ui()]),
             "when": [{"key": format!("request.headers[{USER_HEADER}]"), "values": [owner]}],
         },
         {"from": [{"source": {"namespaces": [namespace]}}]},

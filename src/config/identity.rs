@@ -85,7 +85,7 @@ impl FromStr for Principal {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        const FORM: &str = "Write cluster.local/ns/NAMESPACE/sa/ACCOUNT, with `*` as NAMESPACE for the workload's own";
+        const FORM: &str = "Write NAMESPACE/ACCOUNT, or cluster.local/ns/*/sa/ACCOUNT for the workload's own namespace";
         let text = text.trim();
         ensure!(!text.starts_with("spiffe://"), "leave out `spiffe://`, which Istio adds. {FORM}");
         let parts: Vec<_> = text.split('/').collect();
@@ -97,6 +97,7 @@ impl FromStr for Principal {
             [LOCAL_DOMAIN, "ns", namespace, "sa", name] if !text.contains('*') => {
                 return Ok(Self::Account(Account::new(names::namespace(namespace)?, names::object(name)?)));
             }
+            [_, _] if !text.contains('*') => return Ok(Self::Account(text.parse()?)),
             _ => {}
         }
         let literal = literal_part(text);
@@ -141,7 +142,8 @@ mod tests {
 
     #[test]
     fn what_istio_would_never_match_is_refused() {
-        let texts = ["", "a/b", "cluster.local/ns/t-*/sa/x", "cluster.local/ns/*/sa/x*", "td/ns/*/sa/x", "**", "a b*"];
+        let texts =
+            ["", "a", "a/b/c", "cluster.local/ns/t-*/sa/x", "cluster.local/ns/*/sa/x*", "td/ns/*/sa/x", "**", "a b*"];
         for text in texts.into_iter().chain(["spiffe://cluster.local/ns/a/sa/x", "cluster.local/ns/*/sa/a/b"]) {
             assert!(text.parse::<Principal>().is_err(), "{text}");
         }

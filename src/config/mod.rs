@@ -3,7 +3,9 @@
 mod check;
 mod config_map;
 mod conform;
+mod grants;
 mod identity;
+mod monitoring;
 pub mod names;
 mod network;
 mod pattern;
@@ -15,6 +17,7 @@ mod spec;
 mod validate;
 
 pub use check::{CHECK_KIND, CheckSpec};
+pub use grants::{Granted, Grantee};
 pub use identity::{Account, EDITOR, LOCAL_DOMAIN, Principal};
 pub use network::{AccessRole, MeshMode, NetworkPeer};
 pub use pattern::{literal_part, text_matches};

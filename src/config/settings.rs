@@ -5,7 +5,7 @@ use std::str::FromStr;
 use serde_json::json;
 
 use super::spec::{self, AuthMode, ControllerName, FailOn, Ingress, Isolation, Platform, RayAccess, Spec};
-use super::{Account, EDITOR, PortRange, Principal, Version, config_map, conform::conform, names};
+use super::{Account, EDITOR, Granted, PortRange, Principal, Version, config_map, conform::conform, names};
 use crate::krm::{Code, Item, Place, Report, Resource, Severity, Subject, annotations};
 
 pub const API_VERSION: &str = "raygate.fn/v1alpha1";
@@ -26,8 +26,10 @@ pub struct Config {
     pub principals: Vec<(Principal, Place)>,
     pub operator: Option<Account>,
     pub scrapers: Vec<Account>,
+    pub grants: Vec<Granted>,
     pub istio: Version,
     pub kuberay: Option<Version>,
+    pub kubernetes: Option<Version>,
     pub worker_ports: Option<PortRange>,
     pub controller: ControllerName,
     pub class: Option<String>,
@@ -74,6 +76,10 @@ impl Config {
 
     pub fn strict(&self) -> bool {
         self.spec.access.isolation == Isolation::Strict
+    }
+
+    pub fn has_scrapers(&self) -> bool {
+        !self.scrapers.is_empty() || self.grants.iter().any(|granted| granted.role == super::AccessRole::Metrics)
     }
 
     pub fn obeys_workloads(&self) -> bool {
@@ -144,9 +150,11 @@ impl Config {
             name: subject.name.clone(),
             location: None,
             kuberay: field(spec.kuberay_version.as_deref(), &at("kuberayVersion"), report),
+            kubernetes: field(spec.kubernetes_version.as_deref(), &at("kubernetesVersion"), report),
             worker_ports: field(spec.mesh.worker_ports.as_deref(), &at("mesh.workerPorts"), report),
             source: field(spec.ingress.source.service_account.as_deref(), &at("ingress.source.serviceAccount"), report),
             class_annotated: annotated.is_some(),
+            grants: super::grants::read(&spec, istio, &at("access.grants"), report),
             subject,
             spec,
             principals,

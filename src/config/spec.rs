@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 
-use super::network::{MeshMode, NetworkPolicy};
+use super::monitoring::Monitoring;
+use super::network::{AccessRole, MeshMode, NetworkPolicy};
 use super::selector::Selector;
 
 /// Declares a mapping in which every field is optional and no other is allowed.
@@ -48,7 +49,7 @@ choice!(NodeAddress { Dns = "dns", PodIp = "podIP" });
 choice!(PathType { Prefix = "Prefix", Exact = "Exact", ImplementationSpecific = "ImplementationSpecific" });
 choice!(BackendChoice { Dedicated = "dedicated", HeadService = "headService" });
 choice!(Layout { Merged = "merged", PerHost = "perHost" });
-choice!(Endpoint { Dashboard = "dashboard", Serve = "serve", Client = "client" });
+choice!(Endpoint { Dashboard = "dashboard", Serve = "serve", Client = "client", ServeGrpc = "serveGrpc" });
 choice!(AuthMode {
     Kubeflow = "kubeflow",
     Forward = "forward",
@@ -65,6 +66,17 @@ choice!(ControllerName {
     GceInternal = "gce-internal",
     Generic = "generic"
 });
+
+impl Endpoint {
+    /// Whether Serve's applications answer there. Ray's token does not guard them.
+    pub fn is_serve(self) -> bool {
+        matches!(self, Self::Serve | Self::ServeGrpc)
+    }
+
+    pub fn is_grpc(self) -> bool {
+        matches!(self, Self::Client | Self::ServeGrpc)
+    }
+}
 
 section! {
     /// Who may reach the Ray workloads of a set of manifests, and by which routes.
@@ -95,12 +107,17 @@ section! {
         workload_overrides: Option<bool>,
         /// The operator's version, such as "1.3.2". Unset, raygate warns wherever 1.3 and 1.7 differ.
         kuberay_version: Option<String>,
+        /// The API server's version. From "1.36", `runtimeClusters` uses the stable admission API. Default: "1.34".
+        kubernetes_version: Option<String>,
+        /// Adds standing objects for the clusters that users create later, from a notebook or a pipeline.
+        runtime_clusters: bool,
         access: Access,
         mesh: Mesh,
         network_policy: NetworkPolicy,
         ingress: Ingress,
         kubeflow_gateway: KubeflowGateway,
         http_route: Option<HttpRoute>,
+        monitoring: Monitoring,
         profiles: Option<Profiles>,
         /// As a generator: manifests to read, process and emit, inside the kustomization's folder.
         files: Vec<String>,
@@ -114,7 +131,7 @@ section! {
     Access {
         /// For pods that name none. Default: `default-editor`; on `istio`, an account generated for each workload.
         service_account_name: Option<String>,
-        /// Callers admitted to every port. `ns/*` means the workload's own namespace.
+        /// Callers admitted to every port, as principals or as NAMESPACE/ACCOUNT. `ns/*` means the workload's own namespace.
         /// Default: `cluster.local/ns/*/sa/default-editor`; on `istio`, none.
         principals: Option<Vec<String>>,
         /// Accepts principals that match callers of any namespace.
@@ -127,6 +144,22 @@ section! {
         operator: Option<String>,
         /// NAMESPACE/ACCOUNT of scrapers, admitted to the metrics ports only.
         metrics_from: Vec<String>,
+        /// Roles for further users and accounts.
+        grants: Vec<RoleGrant>,
+    }
+}
+
+section! {
+    /// One role, and those who have it.
+    RoleGrant {
+        /// `view` reads the dashboard, `serve` calls Serve, `metrics` scrapes, and `run` runs code.
+        role: Option<AccessRole>,
+        /// Kubeflow logins, which arrive through its gateway.
+        users: Vec<String>,
+        /// NAMESPACE/ACCOUNT, or ACCOUNT alone for the workload's own namespace.
+        accounts: Vec<String>,
+        /// For `metrics` only: the addresses of a scraper that has no sidecar.
+        ip_blocks: Vec<String>,
     }
 }
 
@@ -246,8 +279,12 @@ section! {
         enabled: Option<bool>,
         /// Default: `kubeflow/kubeflow-gateway`.
         gateway: Option<String>,
-        /// Default: `/ray/{namespace}/{name}/`.
+        /// Default: `dashboard`, and `serve` too if `servePath` is set or a user has that role.
+        endpoints: Option<Vec<Endpoint>>,
+        /// The dashboard's. Default: `/ray/{namespace}/{name}/`.
         path: Option<String>,
+        /// Default: `/ray-serve/{namespace}/{name}/`.
+        serve_path: Option<String>,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Account, AuthMode, Config, Principal, ServicePort, address_block, names};
+use super::{Account, AuthMode, Config, Principal, ServicePort, Version, address_block, names};
 use crate::krm::{Code, Report};
 
 pub fn validate(config: &Config, report: &mut Report) {
@@ -27,6 +27,24 @@ pub fn validate(config: &Config, report: &mut Report) {
     super::network::validate(config, report);
     ingress(config, report);
     other_routes(config, report);
+    runtime_clusters(config, report);
+    spec.monitoring.validate(&config.at("monitoring"), report);
+}
+
+fn runtime_clusters(config: &Config, report: &mut Report) {
+    let mut unsupported = |message: &str| {
+        if config.spec.runtime_clusters {
+            report.add(Code::RuntimeUnsupported, &config.at("runtimeClusters"), message);
+        }
+    };
+    if config.kubernetes.is_some_and(|version| version < Version(1, 34, 0)) {
+        unsupported("this needs the MutatingAdmissionPolicy of Kubernetes 1.34. Upgrade, or render each cluster");
+    }
+    if !config.in_mesh() && !config.wants_network_policy() {
+        unsupported(
+            "on platform `none` only a NetworkPolicy can close those clusters. Set networkPolicy.enabled: true",
+        );
+    }
 }
 
 fn platform(config: &Config, report: &mut Report) {
@@ -138,6 +156,10 @@ fn other_routes(config: &Config, report: &mut Report) {
             report.add(Code::RouteAtRisk, &place, message);
         }
     }
+    if config.spec.kubeflow_gateway.endpoints.iter().flatten().any(|endpoint| endpoint.is_grpc()) {
+        let message = "gRPC cannot live under a path. Give it a host of its own under ingress.hosts";
+        report.add(Code::Unsupported, &config.at("kubeflowGateway.endpoints"), message);
+    }
     if let Some(route) = &config.spec.http_route
         && (route.parent_refs.is_empty() || route.parent_refs.iter().any(|parent| !names::is_domain(&parent.name)))
     {
@@ -149,17 +171,17 @@ fn other_routes(config: &Config, report: &mut Report) {
     }
 }
 
-fn is_url(text: &str) -> bool {
+pub(super) fn is_url(text: &str) -> bool {
     let rest = text.strip_prefix("http://").or(text.strip_prefix("https://")).unwrap_or_default();
     !rest.is_empty()
         && !rest.starts_with('/')
         && rest.bytes().all(|byte| byte.is_ascii_graphic() && !b"\"'".contains(&byte))
 }
 
-fn ip_block(text: &str) -> Result<()> {
+pub(super) fn ip_block(text: &str) -> Result<()> {
     let block =
         address_block(text).with_context(|| format!("{text:?} is not an address block. Write it as 10.0.0.0/24"))?;
     // The widest private block is fc00::/7. Refusing only /0 would let two halves through.
-    ensure!(block.prefix_len() >= 7, "{text} admits nearly anyone. List only the controller's own addresses");
+    ensure!(block.prefix_len() >= 7, "{text} admits nearly anyone. List only the caller's own addresses");
     Ok(())
 }

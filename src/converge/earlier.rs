@@ -65,6 +65,11 @@ fn own_part(object: Resource) -> Option<String> {
     }
 }
 
+/// The DENY that caps viewers is no isolation.
+fn is_strict(policy: &serde_json::Value) -> bool {
+    policy["spec"]["action"] == "DENY" && !policy["metadata"]["name"].as_str().is_some_and(|n| n.contains("-ray-view"))
+}
+
 /// Warns of each earlier policy that the output no longer has, where that may be no one's wish.
 ///
 /// Where the output is `stored` and rendered again, a changed RayAccess or a removed workload explains most of them.
@@ -78,7 +83,7 @@ pub fn report_lost_policies(
 ) {
     let is_policy = |kind: &str| kind == "AuthorizationPolicy" || kind == "NetworkPolicy";
     let policies = objects.iter().filter(|object| object.value["kind"].as_str().is_some_and(is_policy));
-    let denying = policies.filter(|policy| policy.value["spec"]["action"] == "DENY");
+    let denying = policies.filter(|policy| is_strict(&policy.value));
     let strict: HashSet<_> = denying.flat_map(|policy| &policy.workloads).collect();
     let mut by_reference: HashMap<_, Vec<_>> = HashMap::new();
     for (index, workload) in workloads.iter().enumerate() {
@@ -92,7 +97,7 @@ pub fn report_lost_policies(
             |&&index: &&usize| crate::cluster::may_share(workloads[index].namespace.as_deref(), policy.namespace());
         let lost = match by_reference.get(served).into_iter().flatten().find(here) {
             Some(&index) if !workloads[index].managed => Some((&workloads[index], "policy")),
-            Some(index) if !stored && policy.value["spec"]["action"] == "DENY" && !strict.contains(index) => {
+            Some(index) if !stored && is_strict(policy.value) && !strict.contains(index) => {
                 Some((&workloads[*index], "strict isolation"))
             }
             _ => None,

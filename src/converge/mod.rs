@@ -11,6 +11,7 @@ mod profiles;
 mod reconcile;
 mod record;
 mod run;
+mod runtime;
 mod selection;
 mod verify;
 mod warnings;

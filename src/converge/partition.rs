@@ -79,8 +79,10 @@ impl<'a> Partition<'a> {
         });
         // One with other work may select nothing on purpose. Under strict isolation each workload has its warning.
         let mut paths = config.spec.ingress.hosts.iter().flat_map(|host| &host.paths);
-        let excused =
-            config.strict() || !config.spec.clusters.is_empty() || paths.any(|path| path.service_name.is_some());
+        let excused = config.strict()
+            || config.spec.runtime_clusters
+            || !config.spec.clusters.is_empty()
+            || paths.any(|path| path.service_name.is_some());
         if !excused && !sources.is_empty() && sources.iter().all(|source| !source.selected) {
             let message = "this matches none of the input's workloads, so they get nothing from this RayAccess. \
                            Compare it with their metadata.labels";
@@ -108,6 +110,9 @@ impl<'a> Partition<'a> {
                     partition.push(Workload::external(entry, subject.clone(), namespace, report), None);
                 }
             }
+        }
+        for workload in super::runtime::workloads(&partition.workloads, profiles.as_deref(), run, report) {
+            partition.push(Some(workload), None);
         }
         partition.check(&claims, run, report);
         partition

@@ -4,12 +4,11 @@ use serde_json::Value;
 
 use super::assemble::{Change, Disposition};
 use super::{Run, record};
+use crate::krm::annotations::SKIP;
 use crate::krm::annotations::{self, INSERTED, MANAGED_BY, PREVIOUS_NAMESPACES, WARNINGS};
 use crate::krm::{Code, Report, Resource, Subject, labels};
 use crate::ray::Kind;
 use crate::yaml::truth;
-
-const SKIP: &str = "raygate.fn/skip";
 
 /// A workload of the input, with raygate's earlier edits taken back.
 pub struct Candidate {

@@ -1,5 +1,6 @@
 //! The plan as Kubernetes objects: grants through each enforcer, and routes through each controller.
 
+mod admission;
 mod destination_rule;
 mod enforcers;
 mod envoy_filter;
@@ -48,5 +49,6 @@ pub fn objects(input: &Input, plan: &Plan, report: &mut Report) -> Vec<Object> {
         let routes: Vec<_> = plan.routes.iter().filter(|route| route.via == via).collect();
         objects.extend(writer(config, via).objects(config, &routes));
     }
+    objects.extend(admission::objects(input, plan));
     objects
 }

@@ -1,10 +1,10 @@
 //! The VirtualService on Kubeflow's gateway.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::{Object, RouteWriter, istio_api};
+use super::{Object, RouteWriter, compact, istio_api};
 use crate::cluster::{Inventory, Parent};
-use crate::config::Config;
+use crate::config::{Config, Endpoint};
 use crate::krm::{Code, Report};
 use crate::plan::{Abilities, Controller, Route};
 
@@ -77,26 +77,34 @@ impl Controller for KubeflowGateway {
 
 impl RouteWriter for KubeflowGateway {
     fn objects(&self, config: &Config, routes: &[&Route]) -> Vec<Object> {
-        routes.iter().map(|route| emit(config, route)).collect()
+        routes.chunk_by(|a, b| a.meta == b.meta).map(|routes| emit(config, routes)).collect()
     }
 }
 
-fn emit(config: &Config, route: &Route) -> Object {
-    let prefix = route.stripped().unwrap_or_default();
-    let spec = json!({
-        "gateways": [config.kubeflow_gateway()],
-        "hosts": ["*"],
-        "http": [
-            // Without the slash the dashboard's relative links miss, and the page is blank.
-            {"match": [{"uri": {"exact": prefix}}], "redirect": {"uri": format!("{prefix}/")}},
-            {
-                "match": [{"uri": {"prefix": format!("{prefix}/")}}],
-                "rewrite": {"uri": "/"},
-                "headers": {"request": {"remove": ["authorization"]}},
-                // A host without dots resolves in the VirtualService's own namespace.
-                "route": [{"destination": {"host": route.backend.service, "port": {"number": route.backend.port}}}],
-            },
-        ],
-    });
-    Object::new(&istio_api(config, "networking"), "VirtualService", &route.meta, spec)
+/// `routes` are those of one workload.
+fn emit(config: &Config, routes: &[&Route]) -> Object {
+    let rules: Value = routes.iter().flat_map(|route| rules(route)).collect();
+    let spec = json!({"gateways": [config.kubeflow_gateway()], "hosts": ["*"], "http": rules});
+    Object::new(&istio_api(config, "networking"), "VirtualService", &routes[0].meta, spec)
+}
+
+fn rules(route: &Route) -> [Value; 2] {
+    let prefix = route.path.trim_end_matches('/');
+    let forward = |uri: Value| {
+        compact(json!({
+            "match": [{"uri": uri}],
+            "rewrite": route.stripped().map(|_| json!({"uri": "/"})),
+            "headers": route.hides_authorization.then(|| json!({"request": {"remove": ["authorization"]}})),
+            // A host without dots resolves in the VirtualService's own namespace.
+            "route": [{"destination": {"host": route.backend.service, "port": {"number": route.backend.port}}}],
+        }))
+    };
+    let without_slash = if route.endpoint() == Some(Endpoint::Dashboard) {
+        // Without the slash the dashboard's relative links miss, and the page is blank.
+        json!({"match": [{"uri": {"exact": prefix}}], "redirect": {"uri": format!("{prefix}/")}})
+    } else {
+        // A redirect would turn a POST into a GET.
+        forward(json!({"exact": prefix}))
+    };
+    [without_slash, forward(json!({"prefix": format!("{prefix}/")}))]
 }

@@ -15,6 +15,7 @@ pub const MANAGED_BY: &str = "raygate.fn/managed-by";
 /// On an edited workload: the fields that raygate put there.
 pub const INSERTED: &str = "raygate.fn/inserted";
 /// The codes of warnings that the orchestrator would hide.
+pub const SKIP: &str = "raygate.fn/skip";
 pub const WARNINGS: &str = "raygate.fn/warnings";
 
 pub const LOCAL_CONFIG: &str = "config.kubernetes.io/local-config";

@@ -155,6 +155,12 @@ codes! {
     154 WholeNamespace Warning,
     155 EgressBlocked Warning,
     156 DashboardUrl Info,
+
+    165 InvalidGrant Error,
+    166 UsersWithoutGateway Error,
+    167 GrantUnrouted Warning,
+    168 RoleExceeded Warning,
+    169 RuntimeUnsupported Error,
 }
 
 impl Code {

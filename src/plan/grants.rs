@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::model::Meta;
 use super::network::Network;
-use crate::config::{Account, Config, GATEWAY_GRANTED, Principal};
+use crate::config::{AccessRole, Account, Config, GATEWAY_GRANTED, Principal};
 use crate::krm::{Code, Labels, Place, Report};
 use crate::ray::Role;
 
@@ -27,6 +27,15 @@ pub struct Grant {
     pub caller: Caller,
     /// Nothing means every port.
     pub port: Option<u16>,
+    /// Set if it comes from `access.grants`.
+    pub role: Option<AccessRole>,
+}
+
+impl Grant {
+    /// Whether it covers only the requests of [`crate::ray::viewer`]. Every other grant covers its whole port.
+    pub fn only_reads(&self) -> bool {
+        self.role == Some(AccessRole::View)
+    }
 }
 
 /// Someone who is let in.
@@ -43,6 +52,8 @@ pub enum Caller {
     Addresses(Vec<String>),
     /// Kubeflow's gateway. It is never allowed, only spared by a strict DENY, so that the profile's owner rule decides.
     KubeflowGateway,
+    /// A Kubeflow login: the gateway, in the requests whose header names this user.
+    User(String),
 }
 
 impl From<Account> for Caller {
@@ -58,27 +69,27 @@ impl Caller {
             Self::OwnPods(account) | Self::Submitter(account) => Some(Principal::OwnAccount(account.clone())),
             Self::Operator(account) => Some(Principal::Account(account.clone())),
             Self::Principal(principal) => Some(principal.clone()),
-            Self::Addresses(_) | Self::KubeflowGateway => None,
+            Self::Addresses(_) | Self::KubeflowGateway | Self::User(_) => None,
         }
     }
 
     pub fn on(self, port: u16) -> Grant {
-        Grant { caller: self, port: Some(port) }
+        Grant { caller: self, port: Some(port), role: None }
     }
 
     pub fn on_every_port(self) -> Grant {
-        Grant { caller: self, port: None }
+        Grant { caller: self, port: None, role: None }
     }
 }
 
-/// `access.principals` on every port, and `access.metricsFrom` on the metrics ports.
+/// `access.principals` on every port, `access.metricsFrom` on the metrics ports, and `access.grants` by role.
 pub(super) fn configured(config: &Config, ports: &BTreeMap<u16, Role>) -> Vec<Grant> {
     let principals =
         config.principals.iter().map(|(principal, _)| Caller::Principal(principal.clone()).on_every_port());
     let metrics = ports.iter().filter(|(_, role)| role.is_metrics());
     let scrapers =
         metrics.flat_map(|(&port, _)| config.scrapers.iter().map(move |one| Caller::from(one.clone()).on(port)));
-    principals.chain(scrapers).collect()
+    principals.chain(scrapers).chain(super::roles::grants(config, ports)).collect()
 }
 
 impl Protected {

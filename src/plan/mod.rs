@@ -14,11 +14,13 @@ mod input;
 mod jobs;
 mod mesh;
 mod model;
+mod monitoring;
 mod mtls;
 pub mod naming;
 mod network;
 mod pods;
 mod ports;
+mod roles;
 mod routes;
 mod serve;
 mod sidecar;
@@ -52,7 +54,11 @@ fn mode(input: &Input) -> Option<&'static dyn Mode> {
 pub fn plan(input: &Input, report: &mut Report) -> Plan {
     let mut plan = Plan { edits: vec![Vec::new(); input.workloads.len()], ..Plan::default() };
     routes::plan(input, &mut plan, report);
-    let (mode, (mut grants, routed)) = (mode(input), route_grants(input, &plan.routes, report));
+    let (mode, (mut grants, mut routed)) = (mode(input), route_grants(input, &plan.routes, report));
+
+    for (index, workload) in input.managed() {
+        routed[index].extend(roles::called_directly(input.config, index, workload));
+    }
 
     let mut accounts = vec![BTreeSet::new(); input.workloads.len()];
     let mut members = Vec::new();
@@ -97,11 +103,13 @@ pub fn plan(input: &Input, report: &mut Report) -> Plan {
         if mode.is_some() {
             egress::report(input, workload, &protected.grants, report);
         }
+        protected.report_roles(input, workload, report);
         plan.protected.push(protected);
     }
     if mode.is_some() {
         backend_policy::plan(input, &mut plan, report);
     }
+    monitoring::plan(input, &mut plan, report);
     exposure::report(input, report);
     dashboard_url::report(input, &plan, report);
     plan

@@ -21,7 +21,7 @@ pub struct Plan {
     pub routes: Vec<Route>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
     /// Gives the field this value.
     Set(Field, Value),
@@ -139,8 +139,12 @@ impl Route {
         self.ray.map(|target| target.endpoint)
     }
 
+    pub fn leads_to_serve(&self) -> bool {
+        self.endpoint().is_some_and(Endpoint::is_serve)
+    }
+
     pub fn is_grpc(&self) -> bool {
-        self.endpoint() == Some(Endpoint::Client)
+        self.endpoint().is_some_and(Endpoint::is_grpc)
     }
 
     /// Whether the controller has a sidecar, which gives mTLS only to traffic that is addressed to a Service.

@@ -38,7 +38,8 @@ pub fn address_services(
         let is_endpoint = |role| matches!(role, Role::Dashboard | Role::Client | Role::Serve);
         service(naming::head_service(workload), workload.head_selector(), is_endpoint)
     });
-    let metrics = (!config.scrapers.is_empty())
+    let metrics = config
+        .has_scrapers()
         .then(|| service(naming::metrics_service(workload), workload.selector(), Role::is_metrics));
     head.into_iter().chain(metrics).collect()
 }

@@ -5,7 +5,19 @@ use crate::config::{Endpoint, names};
 use crate::ray::{Kind, Workload};
 
 /// What ends the name of a workload's object. An object under any other name is not raygate's to remove.
-const ROLES: [&str; 9] = ["ray", "ray-strict", "submitter", "fabric", "head", "metrics", "dashboard", "apps", "client"];
+const ROLES: [&str; 11] = [
+    "ray",
+    "ray-strict",
+    "ray-view",
+    "submitter",
+    "fabric",
+    "head",
+    "metrics",
+    "dashboard",
+    "apps",
+    "apps-grpc",
+    "client",
+];
 
 /// Every name that an object of this workload may have, before what an Ingress adds to it.
 pub fn all(kind: Kind, name: &str) -> impl Iterator<Item = String> {
@@ -14,7 +26,8 @@ pub fn all(kind: Kind, name: &str) -> impl Iterator<Item = String> {
 
 /// The names of the Services that raygate may make for a workload.
 pub fn services(workload: &Workload) -> impl Iterator<Item = String> {
-    let endpoints = [Endpoint::Dashboard, Endpoint::Serve, Endpoint::Client].map(|one| endpoint_service(workload, one));
+    let endpoints = [Endpoint::Dashboard, Endpoint::Serve, Endpoint::ServeGrpc, Endpoint::Client]
+        .map(|one| endpoint_service(workload, one));
     endpoints.into_iter().chain([headless_service(workload), head_service(workload), metrics_service(workload)])
 }
 
@@ -75,6 +88,7 @@ pub fn endpoint_service(workload: &Workload, endpoint: Endpoint) -> String {
     let role = match endpoint {
         Endpoint::Dashboard => "dashboard",
         Endpoint::Serve => "apps",
+        Endpoint::ServeGrpc => "apps-grpc",
         Endpoint::Client => "client",
     };
     service(workload, role)

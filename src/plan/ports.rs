@@ -40,6 +40,10 @@ pub fn settle(
                 routed.iter().any(|target| target.endpoint == Endpoint::Serve && target.port == Some(number));
             ports.extend(is_routed.then_some(Port { role: Role::Serve, number, field: None }));
         }
+        let grpc = routed.iter().find(|target| target.endpoint == Endpoint::ServeGrpc).and_then(|target| target.port);
+        let unlisted = |number: &u16| !ports.iter().any(|port| (port.role, port.number) == (Role::ServeExtra, *number));
+        let grpc = grpc.filter(unlisted).map(|number| Port { role: Role::ServeExtra, number, field: None });
+        ports.extend(grpc);
         if config.plumbs_mesh() && config.spec.mesh.mode == MeshMode::Sidecar {
             let fixed = ports.iter().filter(|port| !is_movable(port)).map(|port| port.number);
             let mut taken: BTreeSet<_> = fixed.chain(foreign.keys().copied()).chain(config.extra_ports()).collect();
@@ -166,17 +170,17 @@ fn pin(
 
 /// The protocol of an endpoint's port on every Service of ours, so that no two of them disagree.
 pub fn endpoint_protocol(endpoint: Endpoint) -> AppProtocol {
-    if endpoint == Endpoint::Client { AppProtocol::Grpc } else { AppProtocol::Http }
+    if endpoint.is_grpc() { AppProtocol::Grpc } else { AppProtocol::Http }
 }
 
 /// `by_name` says that nodes call each other by DNS name. Calls to a pod's address get mTLS only on TCP ports.
 pub fn listeners(ports: &BTreeMap<u16, Role>, by_name: bool, routed: &[Target]) -> Vec<Listener> {
-    let client_routed = routed.iter().any(|target| target.endpoint == Endpoint::Client);
-    let protocol = |role| match role {
+    let routed_as_grpc = |number| routed.iter().any(|target| target.endpoint.is_grpc() && target.port == Some(number));
+    let protocol = |number, role| match role {
         // Kubeflow's owner rule reads a header, which takes HTTP.
         Role::Dashboard => endpoint_protocol(Endpoint::Dashboard),
         Role::Serve => endpoint_protocol(Endpoint::Serve),
-        Role::Client if client_routed => endpoint_protocol(Endpoint::Client),
+        Role::Client | Role::ServeExtra if routed_as_grpc(number) => AppProtocol::Grpc,
         Role::Gcs | Role::Client | Role::ServeExtra => AppProtocol::Tcp,
         _ if !by_name => AppProtocol::Tcp,
         // Ray's Istio guide lists the runtime environment agent as gRPC, but it speaks HTTP/1.1.
@@ -188,7 +192,7 @@ pub fn listeners(ports: &BTreeMap<u16, Role>, by_name: bool, routed: &[Target]) 
     let listener = |(&number, &role): (&u16, &Role)| Listener {
         name: format!("{}-{number}", role.name()),
         number,
-        protocol: protocol(role),
+        protocol: protocol(number, role),
     };
     ports.iter().map(listener).collect()
 }

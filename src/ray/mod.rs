@@ -8,14 +8,17 @@ mod listening;
 mod pod;
 mod ports;
 mod proxy;
+mod runtime;
 mod services;
 mod spec;
+pub mod viewer;
 mod workload;
 
 pub use group::{ADDRESS, Group, Start};
 pub use kind::Kind;
 pub use pod::{INJECT, Pod};
 pub use ports::{Port, Role};
+pub use runtime::RUNTIME_LABEL;
 pub use services::{KUBEFLOW_KUBERAY, KubeRayService, LATEST_KUBERAY, shortened};
 pub use spec::NetworkPolicy;
 pub use workload::{AUTH_MODE, Cluster, Job, Token, Workload};

@@ -37,6 +37,8 @@ pub struct Workload {
     pub running_clusters: Vec<String>,
     /// Named in `clusters`: its manifest cannot be seen or edited.
     pub external: bool,
+    /// It stands for the clusters that are created later, which get its edits at admission.
+    pub runtime: bool,
     /// The running configuration is in charge of it.
     pub managed: bool,
 }
@@ -49,6 +51,8 @@ pub struct Cluster {
     pub head_spec: GroupSpec,
     /// Without its groups.
     pub spec: ClusterSpec,
+    /// Where Serve's gRPC proxy listens, if it runs.
+    serve_grpc_port: u16,
 }
 
 #[derive(Clone, Debug)]
@@ -103,6 +107,14 @@ impl Workload {
             if kind == Kind::Service && read.head.port(Role::Serve).is_none() {
                 read.head.ports.push(Port { role: Role::Serve, number, field: None });
             }
+            if let Some(number) = serve.grpc_port() {
+                read.serve_grpc_port = number;
+                for group in std::iter::once(&mut read.head).chain(&mut read.workers) {
+                    if !group.ports.iter().any(|port| (port.role, port.number) == (Role::ServeExtra, number)) {
+                        group.ports.push(Port { role: Role::ServeExtra, number, field: None });
+                    }
+                }
+            }
         }
         let namespace = namespace.map(Into::into);
         Some(Self {
@@ -117,6 +129,7 @@ impl Workload {
             serve,
             running_clusters: Vec::new(),
             external: false,
+            runtime: false,
             managed: true,
         })
     }
@@ -149,7 +162,11 @@ impl Workload {
 
     /// The pod label whose value is its name.
     pub fn pod_label(&self) -> &'static str {
-        if self.names_its_cluster() { "ray.io/cluster" } else { self.kind.template_label() }
+        match self.kind {
+            _ if self.runtime => super::RUNTIME_LABEL,
+            _ if self.names_its_cluster() => "ray.io/cluster",
+            kind => kind.template_label(),
+        }
     }
 
     /// The labels that select its Ray pods, and no others.
@@ -216,11 +233,16 @@ impl Cluster {
                 Group::new(group, field.key("workerGroupSpecs").index(i), false, annotations, subject, report)
             })
             .collect();
-        Some(Self { field, head: head?, workers: workers.into_iter().collect::<Option<_>>()?, head_spec, spec })
+        let (head, workers) = (head?, workers.into_iter().collect::<Option<_>>()?);
+        let serve_grpc_port = head.pod.named_port("serve-grpc").unwrap_or(spec::SERVE_GRPC_PORT);
+        Some(Self { field, head, workers, head_spec, spec, serve_grpc_port })
     }
 
     /// The port on which the head serves `endpoint`.
     pub fn port(&self, endpoint: Endpoint) -> u16 {
+        if endpoint == Endpoint::ServeGrpc {
+            return self.serve_grpc_port;
+        }
         // Only Serve can be missing: a cluster need not declare it.
         self.head.port(Role::from(endpoint)).unwrap_or(8000)
     }
@@ -258,13 +280,14 @@ impl From<Endpoint> for Role {
         match endpoint {
             Endpoint::Dashboard => Self::Dashboard,
             Endpoint::Serve => Self::Serve,
+            Endpoint::ServeGrpc => Self::ServeExtra,
             Endpoint::Client => Self::Client,
         }
     }
 }
 
 impl Job {
-    fn read(value: &Value, field: Field, subject: &Subject, report: &mut Report) -> Option<Self> {
+    pub(super) fn read(value: &Value, field: Field, subject: &Subject, report: &mut Report) -> Option<Self> {
         let spec: JobSpec = spec::read(value, &subject.field(&field), report)?;
         let target = spec.cluster_selector.get("ray.io/cluster").cloned();
         if target.is_none() && !spec.cluster_selector.is_empty() {

@@ -23,5 +23,8 @@ mod profiles;
 mod routes;
 mod service;
 mod sidecars;
+mod roles;
+mod routes;
+mod runtime;
 mod traffic;
 mod validation;

@@ -88,6 +88,8 @@ fn code(deployed: &Deployed, opening: &Opening) -> Option<Code> {
             Purpose::Serve => Code::KubeflowPathsOnServe,
             _ => Code::KubeflowPaths,
         },
+        // A scraper that a RayAccess names by its addresses.
+        (Ability::Metrics, _) if author == Author::Raygate && !opening.conditions.is_empty() => return None,
         (Ability::Health | Ability::Metrics, _) => Code::MetricsOpen,
         (Ability::View, _) => Code::DashboardReadable,
         _ if !opening.conditions.is_empty() => Code::OpenOnCondition,

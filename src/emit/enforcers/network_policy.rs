@@ -108,7 +108,7 @@ fn peers(input: &Input, grant: &Grant, network: &Network, report: &mut Report) -
             let blocks = blocks.iter().filter_map(|block| crate::config::address_block(block));
             blocks.map(|block| json!({"ipBlock": {"cidr": block.trunc().to_string()}})).collect()
         }
-        Caller::KubeflowGateway => everyone_in(Some(&Account::kubeflow_gateway().namespace)),
+        Caller::KubeflowGateway | Caller::User(_) => everyone_in(Some(&Account::kubeflow_gateway().namespace)),
     }
 }
 

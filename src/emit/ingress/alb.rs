@@ -30,9 +30,12 @@ impl Controller for Alb {
     /// Health checks are set on Services, so that they do not split the Ingress.
     fn service_annotations(&self, route: &Route) -> Labels {
         // The default check asks for `/`, which a dashboard answers and a Serve application may not.
-        let needed = route.backend.owner == Owner::Raygate || route.endpoint() == Some(Endpoint::Serve);
+        let needed = route.backend.owner == Owner::Raygate || route.leads_to_serve();
         let path = health_path(route).filter(|_| needed && own(route, ALB, "healthcheck-path").is_none());
-        path.map(|path| (format!("{ALB}healthcheck-path"), path.into())).into_iter().collect()
+        // For gRPC the default expects status 12, that of an unknown method.
+        let status = path.filter(|_| route.endpoint() == Some(Endpoint::ServeGrpc)).map(|_| ("success-codes", "0"));
+        let settings = path.map(|path| ("healthcheck-path", path)).into_iter().chain(status);
+        settings.map(|(key, value)| (format!("{ALB}{key}"), value.into())).collect()
     }
 
     /// The controller sorts prefixes by length only within one rule of one Ingress. Otherwise the first match wins.

@@ -108,6 +108,7 @@ fn health_path(route: &Route) -> Option<&'static str> {
     match route.endpoint()? {
         Endpoint::Dashboard => Some("/api/gcs_healthz"),
         Endpoint::Serve => Some("/-/healthz"),
+        Endpoint::ServeGrpc => Some("/ray.serve.RayServeAPIService/Healthz"),
         Endpoint::Client => None,
     }
 }

@@ -122,15 +122,18 @@ pub fn check_fit(input: &Input, route: &Route, host_place: &Place, report: &mut 
 fn check_controller(input: &Input, route: &Route, report: &mut Report) {
     let controller = input.controller(route.via);
     let (name, abilities) = (controller.name(input.config), controller.abilities());
+    let what = if route.leads_to_serve() { "Serve" } else { "Ray Client" };
     let mut unsupported = |message: String| report.add(Code::Unsupported, &route.place, message);
     if !route.is_grpc() {
         if let (Some(prefix), Err(alternative)) = (route.stripped(), abilities.strips_prefix) {
             unsupported(format!("{name} cannot strip {prefix}, and Ray serves only at `/`. {alternative}"));
         }
     } else if let Err(alternative) = abilities.carries_grpc {
-        unsupported(format!("{name} cannot carry Ray Client's gRPC. {alternative}"));
+        unsupported(format!("{name} cannot carry {what}'s gRPC. {alternative}"));
     } else if route.path != "/" || route.path_type == PathType::Exact || route.host.is_empty() {
-        unsupported("Ray Client cannot live under a path. Give it a host of its own, with the prefix `/`".into());
+        unsupported(format!(
+            "{what} cannot live under a path over gRPC. Give it a host of its own, with the prefix `/`"
+        ));
     } else if input.config.controller == ControllerName::Istio && route.backend.owner != Owner::Raygate {
         unsupported(
             "KubeRay's Service marks Ray Client's port as TCP, so Istio would not speak gRPC to it. Use \
@@ -141,7 +144,7 @@ fn check_controller(input: &Input, route: &Route, report: &mut Report) {
         report.add(
             Code::TlsGap,
             &route.place,
-            format!("Ray Client's gRPC needs TLS. Add a certificate for {} to ingress.tls", route.host),
+            format!("{what}'s gRPC needs TLS. Add a certificate for {} to ingress.tls", route.host),
         );
     }
 }

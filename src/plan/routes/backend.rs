@@ -55,14 +55,14 @@ fn for_endpoint(
     let chosen = !input.controller(via).obeys_ingress_settings()
         || input.config.spec.ingress.backend == BackendChoice::Dedicated;
     // A Service of ours would take in a RayService's old and new cluster at once. The operator's point at one.
-    if workload.kind != Kind::Service && selectable && chosen {
+    // But none of those marks a port as gRPC.
+    if selectable && (endpoint == Endpoint::ServeGrpc || (workload.kind != Kind::Service && chosen)) {
         return Some(dedicated(workload, cluster, endpoint));
     }
     let port = cluster.port(endpoint);
     let under = |version: Version| {
-        let head =
-            || workload.head_service(version).filter(|_| endpoint != Endpoint::Serve || workload.kind != Kind::Service);
-        let service = workload.serve_service(version).filter(|_| endpoint == Endpoint::Serve).or_else(head)?;
+        let head = || workload.head_service(version).filter(|_| !endpoint.is_serve() || workload.kind != Kind::Service);
+        let service = workload.serve_service(version).filter(|_| endpoint.is_serve()).or_else(head)?;
         let number = service.ports.iter().find(|(.., target)| *target == port).map(|(_, number, _)| *number);
         Some((service, number))
     };

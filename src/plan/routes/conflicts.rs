@@ -48,7 +48,12 @@ pub fn report(input: &Input, routes: &[Route], report: &mut Report) {
 
         let first = *by_host.entry((route.via, route.host.as_str())).or_insert(route);
         if !std::ptr::eq(first, route) && (first.is_grpc() || route.is_grpc()) {
-            let message = format!("Ray Client shares {} with another route. Give it a host of its own", route.host);
+            let client = [first, route].iter().any(|route| route.endpoint() == Some(Endpoint::Client));
+            let message = format!(
+                "{} shares {} with another route. Give it a host of its own",
+                if client { "Ray Client" } else { "Serve's gRPC" },
+                route.host
+            );
             report.add(Code::Unsupported, &route.place, message);
         }
         if let Some(index) =

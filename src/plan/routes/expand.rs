@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Destination, Draft, Written};
 use crate::cluster::may_share;
 use crate::config::placeholder::{NAME, NAMESPACE};
-use crate::config::{Config, Endpoint, Host, HostPath, PathType};
+use crate::config::{AccessRole, Config, Endpoint, Grantee, Host, HostPath, PathType};
 use crate::krm::{Code, Place, Report};
 use crate::plan::{Input, Via};
 use crate::ray::{Cluster, Workload};
@@ -67,6 +67,11 @@ pub fn drafts(input: &Input, report: &mut Report) -> Vec<Draft> {
     let mut drafts = Vec::new();
     for (index, workload) in input.managed() {
         let Some(cluster) = &workload.cluster else { continue };
+        if workload.runtime {
+            let routes = kubeflow_gateway(config, index, workload.namespace.as_deref());
+            drafts.extend(routes.into_iter().filter(|_| input.on_kubeflow()));
+            continue;
+        }
         let mine = entries.iter().filter(|entry| {
             entry.is_per_workload() && may_share(entry.host.namespace.as_deref(), workload.namespace.as_deref())
         });
@@ -76,7 +81,7 @@ pub fn drafts(input: &Input, report: &mut Report) -> Vec<Draft> {
         if config.obeys_workloads() {
             override_dashboard(workload, cluster, &mut own, report);
         }
-        own.extend(kubeflow_gateway(config, index, namespace).filter(|_| input.on_kubeflow()));
+        own.extend(kubeflow_gateway(config, index, namespace).into_iter().filter(|_| input.on_kubeflow()));
         if namespace.is_none() && own.iter().any(|draft| draft.host.text == PLACEHOLDER_HOST) {
             let message = format!(
                 "the namespace is unknown, so the host is the placeholder {}.ray.localhost, which two profiles would \
@@ -147,15 +152,36 @@ fn http_route(config: &Config, index: usize, namespace: Option<&str>) -> Option<
     Some(gateway_draft(Via::HttpRoute, index, namespace, host, path))
 }
 
-fn kubeflow_gateway(config: &Config, index: usize, namespace: Option<&str>) -> Option<Draft> {
+fn kubeflow_gateway(config: &Config, index: usize, namespace: Option<&str>) -> Vec<Draft> {
     let gateway = &config.spec.kubeflow_gateway;
     // A path that the user wrote is asked for, and so is an error without the namespace that it needs.
-    let enabled =
-        gateway.enabled.unwrap_or(namespace.is_some() || gateway.path.as_ref().is_some_and(|p| p.contains(NAMESPACE)));
-    let path =
-        Written::new(gateway.path.as_deref().unwrap_or("/ray/{namespace}/{name}/"), config.at("kubeflowGateway.path"));
-    let host = Written::new("", config.at("kubeflowGateway"));
-    enabled.then(|| gateway_draft(Via::KubeflowGateway, index, namespace, host, path))
+    let asked_for = gateway.path.iter().chain(&gateway.serve_path).any(|path| path.contains(NAMESPACE));
+    if !gateway.enabled.unwrap_or(namespace.is_some() || asked_for) {
+        return Vec::new();
+    }
+    let serves = gateway.serve_path.is_some()
+        || config.grants.iter().any(|it| it.role == AccessRole::Serve && matches!(it.to, Grantee::User(_)));
+    let paths = [
+        (Endpoint::Dashboard, true, "path", gateway.path.as_deref().unwrap_or("/ray/{namespace}/{name}/")),
+        (
+            Endpoint::Serve,
+            serves,
+            "servePath",
+            gateway.serve_path.as_deref().unwrap_or("/ray-serve/{namespace}/{name}/"),
+        ),
+    ];
+    let wanted = paths.into_iter().filter(|(endpoint, by_default, ..)| {
+        gateway.endpoints.as_ref().map_or(*by_default, |listed| listed.contains(endpoint))
+    });
+    let draft = |(endpoint, _, key, path)| {
+        let place = config.at("kubeflowGateway");
+        let (path, host) = (Written::new(path, place.key(key)), Written::new("", place));
+        Draft {
+            to: Destination::Endpoint(endpoint),
+            ..gateway_draft(Via::KubeflowGateway, index, namespace, host, path)
+        }
+    };
+    wanted.map(draft).collect()
 }
 
 /// A workload's own host, path, pathType and TLS replace those of its first dashboard route of each kind.

@@ -25,7 +25,7 @@ pub fn decide(input: &Input, route: &mut Route, values: Values, report: &mut Rep
         Login::Kubeflow
     };
     let behind_proxy = own_gateway || matches!(route.login, Login::Forward { .. } | Login::Annotations);
-    let asked_for = config.spec.ingress.auth.keep_authorization && route.endpoint() == Some(Endpoint::Serve);
+    let asked_for = config.spec.ingress.auth.keep_authorization && route.leads_to_serve();
     // Kubeflow's gateway accepts only its own token in that header, so there it is never Ray's.
     route.hides_authorization = route.ray.is_some() && behind_proxy && (!token || own_gateway) && !asked_for;
     if let Some(workload) = workload.filter(|_| token && own_gateway && route.endpoint() == Some(Endpoint::Dashboard)) {
@@ -56,7 +56,7 @@ pub fn decide(input: &Input, route: &mut Route, values: Values, report: &mut Rep
 /// Whether Ray's token guards what this route leads to. For pods that cannot be seen, the user's word counts.
 fn token_guards(input: &Input, route: &Route, workload: Option<&Workload>) -> bool {
     let said = input.config.spec.ingress.auth.mode == Some(AuthMode::RayToken);
-    route.endpoint().is_some_and(|endpoint| endpoint != Endpoint::Serve)
+    route.endpoint().is_some_and(|endpoint| !endpoint.is_serve())
         && workload.filter(|workload| !workload.external).map_or(said, |workload| input.inventory.has_token(workload))
 }
 
@@ -100,7 +100,7 @@ fn choose(
             "Kubeflow's login guards only its own gateway, and this route does not pass it. Choose another mode".into()
         }
         (AuthMode::Annotations, Evidence::Absent(missing)) => format!("the annotations hold no login. {missing}"),
-        (AuthMode::RayToken, _) if route.endpoint() == Some(Endpoint::Serve) => {
+        (AuthMode::RayToken, _) if route.leads_to_serve() => {
             "Ray's token does not guard Serve. Choose another mode, or `none` if the application has its own login"
                 .into()
         }

@@ -6,8 +6,9 @@ use crate::config::Endpoint;
 use crate::krm::{Code, Labels, Report};
 use crate::plan::{
     Caller, HeaderFilter, Input, Listener, Meta, Owner, Plan, Removal, Route, Service, Target, naming, network, ports,
+    roles,
 };
-use crate::ray::{Cluster, Kind, LATEST_KUBERAY, NetworkPolicy, Workload};
+use crate::ray::{Cluster, Kind, LATEST_KUBERAY, NetworkPolicy, Role, Workload};
 
 pub fn plan(input: &Input, routes: &[Route], plan: &mut Plan, report: &mut Report) {
     let mut services = HashMap::new();
@@ -49,12 +50,21 @@ pub fn plan(input: &Input, routes: &[Route], plan: &mut Plan, report: &mut Repor
             });
             let filter = &mut plan.header_filters[position];
             filter.removals.insert((port, removal));
-            if endpoint == Endpoint::Serve {
+            if endpoint.is_serve() {
                 filter.selector = workload.selector();
             }
         }
         if by_owner_rule {
             check_service_order(workload, report);
+        }
+    }
+    for (index, workload) in input.managed() {
+        for Target { endpoint, port, .. } in roles::called_directly(input.config, index, workload) {
+            // A RayService's callers use the operator's Serve Service, which follows an upgrade.
+            let needed = workload.kind != Kind::Service || endpoint == Endpoint::Dashboard;
+            if let Some(port) = port.filter(|_| needed && !services.contains_key(&(index, endpoint))) {
+                plan.services.push(endpoint_service(index, workload, endpoint, port));
+            }
         }
     }
 }
@@ -74,16 +84,25 @@ fn removal(input: &Input, route: &Route) -> Option<Removal> {
 
 /// It selects the head alone, which is the one node sure to run a Serve proxy.
 pub fn endpoint_service(index: usize, workload: &Workload, endpoint: Endpoint, number: u16) -> Service {
+    let mut selector = workload.head_selector();
+    if workload.kind == Kind::Service && endpoint == Endpoint::ServeGrpc {
+        // The operator gives this label to the pods whose proxy is up, on any node.
+        selector = workload.selector().into_iter().chain([("ray.io/serve".into(), "true".into())]).collect();
+    }
     Service {
         meta: Meta {
             name: naming::endpoint_service(workload, endpoint),
             namespace: workload.namespace.clone(),
             workload: Some(index),
         },
-        selector: workload.head_selector(),
+        selector,
         headless: None,
         annotations: Labels::new(),
-        ports: vec![Listener { name: endpoint.to_string(), number, protocol: ports::endpoint_protocol(endpoint) }],
+        ports: vec![Listener {
+            name: Role::from(endpoint).name().into(),
+            number,
+            protocol: ports::endpoint_protocol(endpoint),
+        }],
     }
 }
 
@@ -104,7 +123,7 @@ fn report_missing_annotations(input: &Input, route: &Route, needed: &Labels, rep
 
 fn check_pods(input: &Input, route: &Route, workload: &Workload, cluster: &Cluster, port: u16, report: &mut Report) {
     let subject = &workload.subject;
-    let head_only = route.endpoint() != Some(Endpoint::Serve) || route.backend.owner == Owner::Raygate;
+    let head_only = !route.leads_to_serve() || route.backend.owner == Owner::Raygate;
     for group in workload.groups().filter(|group| input.installation.has_mesh() && (group.is_head || !head_only)) {
         if let Some(field) = group.pod.bypasses_sidecar(port) {
             let message = "a route leads to this pod, and the check on its callers runs in the sidecar that this \
@@ -124,7 +143,7 @@ fn check_pods(input: &Input, route: &Route, workload: &Workload, cluster: &Clust
         let message = "KubeRay's NetworkPolicy blocks ingress controllers. Admit yours under `head.ingressRules`";
         report.add(Code::RouteAtRisk, &subject.field(&cluster.field.key("networkPolicy")), message);
     }
-    if workload.random_name {
+    if workload.random_name && !workload.runtime {
         let message = "all that are created under this prefix share one policy, and the route spreads requests over \
                        those that run at once. Give it a name, or run one at a time";
         report.add(Code::RunsShareRoute, &subject.at("metadata.generateName"), message);

@@ -7,7 +7,7 @@ use crate::krm::{Code, Place, Report};
 use crate::plan::{Input, NAMESPACE_WAYS, Protected};
 
 pub fn rules(input: &Input, protected: &Protected, report: &mut Report) -> Vec<Rule> {
-    let grants = &protected.grants;
+    let grants: &Vec<_> = &protected.grants.iter().filter(|grant| !grant.only_reads()).cloned().collect();
     let limited = by_port(grants).into_iter().map(|(ports, callers)| (Some(ports), callers));
     let mut rules = Vec::new();
     for (ports, callers) in std::iter::once((None, on_every_port(grants))).chain(limited) {
@@ -28,7 +28,7 @@ pub fn rules(input: &Input, protected: &Protected, report: &mut Report) -> Vec<R
 }
 
 /// One source for each form of identity, since Istio ANDs the fields of a source and forbids mixing these.
-fn identities(input: &Input, protected: &Protected, callers: &[Identity], report: &mut Report) -> Vec<Source> {
+pub fn identities(input: &Input, protected: &Protected, callers: &[Identity], report: &mut Report) -> Vec<Source> {
     let (config, namespace, place) = (input.config, protected.meta.namespace.as_deref(), &protected.place);
     let (mut accounts, mut named, mut own_namespace) = (Vec::new(), Source::default(), Source::default());
     for caller in callers {

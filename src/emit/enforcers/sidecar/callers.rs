@@ -15,17 +15,19 @@ pub enum Identity<'g> {
     KubeflowGateway,
 }
 
-fn identity(grant: &Grant) -> Identity<'_> {
+/// A user is no identity of the mesh, and has rules of their own.
+fn identity(grant: &Grant) -> Option<Identity<'_>> {
     match (&grant.caller, grant.caller.principal()) {
-        (_, Some(principal)) => Identity::Principal(principal),
-        (Caller::Addresses(blocks), _) => Identity::Addresses(blocks),
-        _ => Identity::KubeflowGateway,
+        (_, Some(principal)) => Some(Identity::Principal(principal)),
+        (Caller::Addresses(blocks), _) => Some(Identity::Addresses(blocks)),
+        (Caller::User(_), _) => None,
+        _ => Some(Identity::KubeflowGateway),
     }
 }
 
 /// The callers of every port, each once.
 pub fn on_every_port(grants: &[Grant]) -> Vec<Identity<'_>> {
-    distinct(grants.iter().filter(|grant| grant.port.is_none()).map(identity))
+    distinct(grants.iter().filter(|grant| grant.port.is_none()).filter_map(identity))
 }
 
 /// The remaining callers, as sets of ports that have the same ones.
@@ -33,7 +35,7 @@ pub fn by_port(grants: &[Grant]) -> Vec<(BTreeSet<u16>, Vec<Identity<'_>>)> {
     let everywhere = on_every_port(grants);
     let mut classes: Vec<(BTreeSet<u16>, Vec<Identity<'_>>)> = Vec::new();
     for port in grants.iter().filter_map(|grant| grant.port).collect::<BTreeSet<_>>() {
-        let callers = grants.iter().filter(|grant| grant.port == Some(port)).map(identity);
+        let callers = grants.iter().filter(|grant| grant.port == Some(port)).filter_map(identity);
         let callers = distinct(callers.filter(|caller| !everywhere.contains(caller)));
         match classes.iter_mut().find(|(_, same)| *same == callers) {
             Some((ports, _)) => drop(ports.insert(port)),

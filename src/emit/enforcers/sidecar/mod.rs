@@ -3,6 +3,7 @@
 mod allow;
 mod callers;
 mod policy;
+mod roles;
 mod strict;
 
 use super::Enforcer;
@@ -18,11 +19,17 @@ impl Enforcer for Sidecar {
             return Vec::new();
         }
         let Protected { meta, selector, .. } = protected;
-        let allow = allow::rules(input, protected, report);
+        let mut allow = allow::rules(input, protected, report);
+        allow.extend(roles::allowed(input, protected, report));
         let mut objects = vec![policy::emit(input.config, meta, selector, "ALLOW", &allow)];
         if protected.strict {
             let meta = Meta { name: format!("{}-strict", meta.name), ..meta.clone() };
             objects.push(policy::emit(input.config, &meta, selector, "DENY", &strict::rules(input, protected, report)));
+        }
+        let capped = roles::denied(input, protected, report);
+        if !capped.is_empty() {
+            let meta = Meta { name: format!("{}-view", meta.name), ..meta.clone() };
+            objects.push(policy::emit(input.config, &meta, selector, "DENY", &capped));
         }
         objects
     }

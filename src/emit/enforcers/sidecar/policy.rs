@@ -5,10 +5,12 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::cluster::kubeflow::USER_HEADER;
 use crate::config::Config;
 use crate::emit::object::{Object, compact, istio_api};
 use crate::krm::Labels;
 use crate::plan::Meta;
+use crate::ray::viewer;
 
 /// Its source, its ports and its peer must all match.
 pub struct Rule {
@@ -22,14 +24,22 @@ pub enum Ports {
     All,
     Only(BTreeSet<u16>),
     Except(BTreeSet<u16>),
+    /// Only the requests of a viewer.
+    Reading(BTreeSet<u16>),
+    /// Everything but a viewer's requests to the dashboard and any request to the spared ports.
+    BeyondReading {
+        dashboard: u16,
+        spared: BTreeSet<u16>,
+    },
 }
 
-#[derive(Clone, Copy)]
 pub enum Peer {
     Any,
     /// It presents a mesh identity.
     InMesh,
     Plaintext,
+    /// It says that the request is from one of these Kubeflow users.
+    Users(Vec<String>),
 }
 
 /// The fields of one source are ANDed. Empty ones are left out when it is emitted.
@@ -59,12 +69,21 @@ fn rule(rule: &Rule) -> Value {
             Ports::All => Value::Null,
             Ports::Only(ports) => json!([{"operation": {"ports": each(ports)}}]),
             Ports::Except(ports) => json!([{"operation": {"notPorts": each(ports)}}]),
+            Ports::Reading(ports) => {
+                json!([{"operation": {"ports": each(ports), "methods": viewer::METHODS, "paths": viewer::PATHS}}])
+            }
+            Ports::BeyondReading { dashboard, spared } => json!([
+                {"operation": {"notPorts": each(&spared.iter().copied().chain([*dashboard]).collect())}},
+                {"operation": {"ports": [dashboard.to_string()], "notMethods": viewer::METHODS}},
+                {"operation": {"ports": [dashboard.to_string()], "notPaths": viewer::PATHS}},
+            ]),
         },
         // A condition, since `principals` may not share a source with `notServiceAccounts`.
-        "when": match rule.peer {
+        "when": match &rule.peer {
             Peer::Any => Value::Null,
             Peer::InMesh => json!([{"key": "source.principal", "values": ["*"]}]),
             Peer::Plaintext => json!([{"key": "source.principal", "notValues": ["*"]}]),
+            Peer::Users(names) => json!([{"key": format!("request.headers[{USER_HEADER}]"), "values": names}]),
         },
     }))
 }

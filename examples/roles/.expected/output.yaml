@@ -1,0 +1,804 @@
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    alpha.istio.io/kubernetes-serviceaccounts: default-editor
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-apps
+  namespace: team-a
+spec:
+  ports:
+  - appProtocol: http
+    name: serve
+    port: 8000
+  selector:
+    ray.io/cluster: demo
+    ray.io/node-type: head
+  type: ClusterIP
+---
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    alpha.istio.io/kubernetes-serviceaccounts: default-editor
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-dashboard
+  namespace: team-a
+spec:
+  ports:
+  - appProtocol: http
+    name: dashboard
+    port: 8265
+  selector:
+    ray.io/cluster: demo
+    ray.io/node-type: head
+  type: ClusterIP
+---
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    alpha.istio.io/kubernetes-serviceaccounts: default-editor
+    networking.istio.io/exportTo: .
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-fabric
+  namespace: team-a
+spec:
+  clusterIP: None
+  ipFamilyPolicy: PreferDualStack
+  ports:
+  - appProtocol: tcp
+    name: gcs-server-6379
+    port: 6379
+  - appProtocol: grpc
+    name: node-manager-6380
+    port: 6380
+  - appProtocol: grpc
+    name: object-manager-6381
+    port: 6381
+  - appProtocol: http
+    name: runtime-env-agent-6382
+    port: 6382
+  - appProtocol: grpc
+    name: agent-grpc-6383
+    port: 6383
+  - appProtocol: http
+    name: serve-8000
+    port: 8000
+  - appProtocol: http
+    name: metrics-8080
+    port: 8080
+  - appProtocol: http
+    name: dashboard-8265
+    port: 8265
+  - appProtocol: tcp
+    name: client-10001
+    port: 10001
+  - appProtocol: grpc
+    name: worker-10002
+    port: 10002
+  - appProtocol: grpc
+    name: worker-10003
+    port: 10003
+  - appProtocol: grpc
+    name: worker-10004
+    port: 10004
+  - appProtocol: grpc
+    name: worker-10005
+    port: 10005
+  - appProtocol: grpc
+    name: worker-10006
+    port: 10006
+  - appProtocol: grpc
+    name: worker-10007
+    port: 10007
+  - appProtocol: grpc
+    name: worker-10008
+    port: 10008
+  - appProtocol: grpc
+    name: worker-10009
+    port: 10009
+  - appProtocol: grpc
+    name: worker-10010
+    port: 10010
+  - appProtocol: grpc
+    name: worker-10011
+    port: 10011
+  - appProtocol: grpc
+    name: worker-10012
+    port: 10012
+  - appProtocol: grpc
+    name: worker-10013
+    port: 10013
+  - appProtocol: grpc
+    name: worker-10014
+    port: 10014
+  - appProtocol: grpc
+    name: worker-10015
+    port: 10015
+  - appProtocol: grpc
+    name: worker-10016
+    port: 10016
+  - appProtocol: grpc
+    name: worker-10017
+    port: 10017
+  - appProtocol: grpc
+    name: worker-10018
+    port: 10018
+  - appProtocol: grpc
+    name: worker-10019
+    port: 10019
+  - appProtocol: grpc
+    name: worker-10020
+    port: 10020
+  - appProtocol: grpc
+    name: worker-10021
+    port: 10021
+  - appProtocol: grpc
+    name: worker-10022
+    port: 10022
+  - appProtocol: grpc
+    name: worker-10023
+    port: 10023
+  - appProtocol: grpc
+    name: worker-10024
+    port: 10024
+  - appProtocol: grpc
+    name: worker-10025
+    port: 10025
+  - appProtocol: grpc
+    name: worker-10026
+    port: 10026
+  - appProtocol: grpc
+    name: worker-10027
+    port: 10027
+  - appProtocol: grpc
+    name: worker-10028
+    port: 10028
+  - appProtocol: grpc
+    name: worker-10029
+    port: 10029
+  - appProtocol: grpc
+    name: worker-10030
+    port: 10030
+  - appProtocol: grpc
+    name: worker-10031
+    port: 10031
+  - appProtocol: grpc
+    name: worker-10032
+    port: 10032
+  - appProtocol: grpc
+    name: worker-10033
+    port: 10033
+  - appProtocol: grpc
+    name: worker-10034
+    port: 10034
+  - appProtocol: grpc
+    name: worker-10035
+    port: 10035
+  - appProtocol: grpc
+    name: worker-10036
+    port: 10036
+  - appProtocol: grpc
+    name: worker-10037
+    port: 10037
+  - appProtocol: grpc
+    name: worker-10038
+    port: 10038
+  - appProtocol: grpc
+    name: worker-10039
+    port: 10039
+  - appProtocol: grpc
+    name: worker-10040
+    port: 10040
+  - appProtocol: grpc
+    name: worker-10041
+    port: 10041
+  - appProtocol: grpc
+    name: worker-10042
+    port: 10042
+  - appProtocol: grpc
+    name: worker-10043
+    port: 10043
+  - appProtocol: grpc
+    name: worker-10044
+    port: 10044
+  - appProtocol: grpc
+    name: worker-10045
+    port: 10045
+  - appProtocol: grpc
+    name: worker-10046
+    port: 10046
+  - appProtocol: grpc
+    name: worker-10047
+    port: 10047
+  - appProtocol: grpc
+    name: worker-10048
+    port: 10048
+  - appProtocol: grpc
+    name: worker-10049
+    port: 10049
+  - appProtocol: grpc
+    name: worker-10050
+    port: 10050
+  - appProtocol: grpc
+    name: worker-10051
+    port: 10051
+  - appProtocol: http
+    name: autoscaler-metrics-44217
+    port: 44217
+  - appProtocol: http
+    name: dashboard-metrics-44227
+    port: 44227
+  - appProtocol: http
+    name: agent-http-52365
+    port: 52365
+  publishNotReadyAddresses: true
+  selector:
+    ray.io/cluster: demo
+---
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    alpha.istio.io/kubernetes-serviceaccounts: default-editor
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-metrics
+  namespace: team-a
+spec:
+  clusterIP: None
+  ipFamilyPolicy: PreferDualStack
+  ports:
+  - appProtocol: tcp
+    name: metrics-8080
+    port: 8080
+  - appProtocol: tcp
+    name: autoscaler-metrics-44217
+    port: 44217
+  - appProtocol: tcp
+    name: dashboard-metrics-44227
+    port: 44227
+  publishNotReadyAddresses: true
+  selector:
+    ray.io/cluster: demo
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-fabric-mtls
+  namespace: team-a
+spec:
+  host: demo-fabric
+  trafficPolicy:
+    tls:
+      mode: ISTIO_MUTUAL
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-head-svc-mtls
+  namespace: team-a
+spec:
+  host: demo-head-svc
+  trafficPolicy:
+    tls:
+      mode: ISTIO_MUTUAL
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-metrics-mtls
+  namespace: team-a
+spec:
+  host: demo-metrics
+  trafficPolicy:
+    tls:
+      mode: ISTIO_MUTUAL
+---
+apiVersion: networking.istio.io/v1
+kind: VirtualService
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/generated-in: team-a
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-ray
+  namespace: team-a
+spec:
+  gateways:
+  - kubeflow/kubeflow-gateway
+  hosts:
+  - '*'
+  http:
+  - match:
+    - uri:
+        exact: /ray/team-a/demo
+    redirect:
+      uri: /ray/team-a/demo/
+  - headers:
+      request:
+        remove:
+        - authorization
+    match:
+    - uri:
+        prefix: /ray/team-a/demo/
+    rewrite:
+      uri: /
+    route:
+    - destination:
+        host: demo-dashboard
+        port:
+          number: 8265
+  - headers:
+      request:
+        remove:
+        - authorization
+    match:
+    - uri:
+        exact: /ray-serve/team-a/demo
+    rewrite:
+      uri: /
+    route:
+    - destination:
+        host: demo-apps
+        port:
+          number: 8000
+  - headers:
+      request:
+        remove:
+        - authorization
+    match:
+    - uri:
+        prefix: /ray-serve/team-a/demo/
+    rewrite:
+      uri: /
+    route:
+    - destination:
+        host: demo-apps
+        port:
+          number: 8000
+---
+apiVersion: networking.istio.io/v1
+kind: VirtualService
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: ray-access-grafana
+  namespace: team-a
+spec:
+  gateways:
+  - kubeflow/kubeflow-gateway
+  hosts:
+  - '*'
+  http:
+  - headers:
+      request:
+        remove:
+        - authorization
+    match:
+    - uri:
+        exact: /grafana
+    route:
+    - destination:
+        host: grafana.monitoring.svc.cluster.local
+        port:
+          number: 3000
+  - headers:
+      request:
+        remove:
+        - authorization
+    match:
+    - uri:
+        prefix: /grafana/
+    route:
+    - destination:
+        host: grafana.monitoring.svc.cluster.local
+        port:
+          number: 3000
+---
+apiVersion: networking.istio.io/v1alpha3
+kind: EnvoyFilter
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-ray
+  namespace: team-a
+spec:
+  configPatches:
+  - applyTo: HTTP_FILTER
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        filterChain:
+          filter:
+            name: envoy.filters.network.http_connection_manager
+            subFilter:
+              name: envoy.filters.http.router
+        portNumber: 8000
+    patch:
+      operation: INSERT_BEFORE
+      value:
+        name: raygate.login
+        typed_config:
+          '@type': type.googleapis.com/envoy.extensions.filters.http.lua.v3.Lua
+          default_source_code:
+            inline_string: |
+              function envoy_on_request(request)
+                local tls, headers, kept = request:streamInfo():downstreamSslConnection(), request:headers(), {}
+                if not (tls and table.concat(tls:uriSanPeerCertificate()):find('/istio-system/sa/istio-ingressgateway-service-account', 1, true)) then return end
+                for index = 0, headers:getNumValues('cookie') - 1 do
+                  for cookie in headers:getAtIndex('cookie', index):gmatch('[^;%s][^;]*') do
+                    if not cookie:find('^oauth2_proxy_kubeflow_?%d*%s*=') then table.insert(kept, cookie) end
+                  end
+                end
+                headers:remove('cookie') headers:remove('authorization')
+                if #kept > 0 then headers:add('cookie', table.concat(kept, '; ')) end
+              end
+  - applyTo: HTTP_FILTER
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        filterChain:
+          filter:
+            name: envoy.filters.network.http_connection_manager
+            subFilter:
+              name: envoy.filters.http.router
+        portNumber: 8265
+    patch:
+      operation: INSERT_BEFORE
+      value:
+        name: raygate.login
+        typed_config:
+          '@type': type.googleapis.com/envoy.extensions.filters.http.lua.v3.Lua
+          default_source_code:
+            inline_string: |
+              function envoy_on_request(request)
+                local tls, headers, kept = request:streamInfo():downstreamSslConnection(), request:headers(), {}
+                if not (tls and table.concat(tls:uriSanPeerCertificate()):find('/istio-system/sa/istio-ingressgateway-service-account', 1, true)) then return end
+                for index = 0, headers:getNumValues('cookie') - 1 do
+                  for cookie in headers:getAtIndex('cookie', index):gmatch('[^;%s][^;]*') do
+                    if not cookie:find('^oauth2_proxy_kubeflow_?%d*%s*=') then table.insert(kept, cookie) end
+                  end
+                end
+                headers:remove('cookie') headers:remove('authorization')
+                if #kept > 0 then headers:add('cookie', table.concat(kept, '; ')) end
+              end
+  workloadSelector:
+    labels:
+      ray.io/cluster: demo
+---
+apiVersion: ray.io/v1
+kind: RayCluster
+metadata:
+  annotations:
+    raygate.fn/inserted: |
+      {"format":2}
+      {"set":{"serviceAccountName":"default-editor"},"at":["headGroupSpec/template/spec","workerGroupSpecs/0=cpu/template/spec"]}
+      {"set":{"node-manager-port":"6380","object-manager-port":"6381","runtime-env-agent-port":"6382","dashboard-agent-grpc-port":"6383","dashboard-agent-listen-port":"52365","metrics-export-port":"8080","min-worker-port":"10002","max-worker-port":"10051","node-ip-address":"$(echo $RAYGATE_POD_IP|sed 's/::$/::0/;s/[.:]/-/g').$RAYGATE_SERVICE.$RAYGATE_POD_NAMESPACE.svc.cluster.local"},"at":["headGroupSpec/rayStartParams","workerGroupSpecs/0=cpu/rayStartParams"]}
+      {"set":{"sidecar.istio.io/inject":"true"},"at":["headGroupSpec/template/+metadata/+labels","workerGroupSpecs/0=cpu/template/+metadata/+labels"]}
+      {"set":{"sidecar.istio.io/nativeSidecar":"true"},"at":["headGroupSpec/template/+metadata/+annotations","workerGroupSpecs/0=cpu/template/+metadata/+annotations"]}
+      {"add":[{"name":"RAYGATE_POD_IP","valueFrom":{"fieldRef":{"fieldPath":"status.podIP"}}},{"name":"RAYGATE_POD_NAMESPACE","valueFrom":{"fieldRef":{"fieldPath":"metadata.namespace"}}},{"name":"RAYGATE_SERVICE","value":"demo-fabric"},{"name":"RAY_PROMETHEUS_HOST","value":"http://prometheus.monitoring:9090"},{"name":"RAY_GRAFANA_HOST","value":"http://grafana.monitoring:3000"},{"name":"RAY_GRAFANA_IFRAME_HOST","value":"/grafana"}],"at":["headGroupSpec/template/spec/containers/0=ray-head/+env"]}
+      {"add":[{"name":"RAYGATE_POD_IP","valueFrom":{"fieldRef":{"fieldPath":"status.podIP"}}},{"name":"RAYGATE_POD_NAMESPACE","valueFrom":{"fieldRef":{"fieldPath":"metadata.namespace"}}},{"name":"RAYGATE_SERVICE","value":"demo-fabric"}],"at":["workerGroupSpecs/0=cpu/template/spec/containers/0=ray-worker/+env"]}
+    raygate.fn/managed-by: ray-access
+  name: demo
+  namespace: team-a
+spec:
+  headGroupSpec:
+    rayStartParams:
+      dashboard-agent-grpc-port: "6383"
+      dashboard-agent-listen-port: "52365"
+      max-worker-port: "10051"
+      metrics-export-port: "8080"
+      min-worker-port: "10002"
+      node-ip-address: $(echo $RAYGATE_POD_IP|sed 's/::$/::0/;s/[.:]/-/g').$RAYGATE_SERVICE.$RAYGATE_POD_NAMESPACE.svc.cluster.local
+      node-manager-port: "6380"
+      num-cpus: "0"
+      object-manager-port: "6381"
+      runtime-env-agent-port: "6382"
+    template:
+      metadata:
+        annotations:
+          sidecar.istio.io/nativeSidecar: "true"
+        labels:
+          sidecar.istio.io/inject: "true"
+      spec:
+        containers:
+        - env:
+          - name: RAYGATE_POD_IP
+            valueFrom:
+              fieldRef:
+                fieldPath: status.podIP
+          - name: RAYGATE_POD_NAMESPACE
+            valueFrom:
+              fieldRef:
+                fieldPath: metadata.namespace
+          - name: RAYGATE_SERVICE
+            value: demo-fabric
+          - name: RAY_PROMETHEUS_HOST
+            value: http://prometheus.monitoring:9090
+          - name: RAY_GRAFANA_HOST
+            value: http://grafana.monitoring:3000
+          - name: RAY_GRAFANA_IFRAME_HOST
+            value: /grafana
+          image: rayproject/ray:2.52.0
+          name: ray-head
+          resources:
+            limits:
+              cpu: "1"
+              memory: 2Gi
+        serviceAccountName: default-editor
+  rayVersion: 2.52.0
+  workerGroupSpecs:
+  - groupName: cpu
+    maxReplicas: 4
+    minReplicas: 0
+    rayStartParams:
+      dashboard-agent-grpc-port: "6383"
+      dashboard-agent-listen-port: "52365"
+      max-worker-port: "10051"
+      metrics-export-port: "8080"
+      min-worker-port: "10002"
+      node-ip-address: $(echo $RAYGATE_POD_IP|sed 's/::$/::0/;s/[.:]/-/g').$RAYGATE_SERVICE.$RAYGATE_POD_NAMESPACE.svc.cluster.local
+      node-manager-port: "6380"
+      object-manager-port: "6381"
+      runtime-env-agent-port: "6382"
+    replicas: 2
+    template:
+      metadata:
+        annotations:
+          sidecar.istio.io/nativeSidecar: "true"
+        labels:
+          sidecar.istio.io/inject: "true"
+      spec:
+        containers:
+        - env:
+          - name: RAYGATE_POD_IP
+            valueFrom:
+              fieldRef:
+                fieldPath: status.podIP
+          - name: RAYGATE_POD_NAMESPACE
+            valueFrom:
+              fieldRef:
+                fieldPath: metadata.namespace
+          - name: RAYGATE_SERVICE
+            value: demo-fabric
+          image: rayproject/ray:2.52.0
+          name: ray-worker
+          resources:
+            limits:
+              cpu: "4"
+              memory: 8Gi
+        serviceAccountName: default-editor
+---
+apiVersion: security.istio.io/v1
+kind: AuthorizationPolicy
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-ray
+  namespace: team-a
+spec:
+  action: ALLOW
+  rules:
+  - from:
+    - source:
+        serviceAccounts:
+        - default-editor
+  - from:
+    - source:
+        principals:
+        - cluster.local/ns/shop/sa/frontend
+    to:
+    - operation:
+        ports:
+        - "8000"
+  - from:
+    - source:
+        ipBlocks:
+        - 10.8.3.0/24
+    to:
+    - operation:
+        ports:
+        - "8080"
+        - "44217"
+        - "44227"
+    when:
+    - key: source.principal
+      notValues:
+      - '*'
+  - from:
+    - source:
+        principals:
+        - cluster.local/ns/istio-system/sa/istio-ingressgateway-service-account
+    to:
+    - operation:
+        ports:
+        - "8000"
+    when:
+    - key: request.headers[kubeflow-userid]
+      values:
+      - sam@example.com
+  - from:
+    - source:
+        principals:
+        - cluster.local/ns/istio-system/sa/istio-ingressgateway-service-account
+    to:
+    - operation:
+        methods:
+        - GET
+        - HEAD
+        paths:
+        - /
+        - /favicon.ico
+        - /static/*
+        - /cluster_id
+        - /events
+        - /logical/actors
+        - /logical/actors/{*}
+        - /nodes
+        - /nodes/{*}
+        - /timezone
+        - /usage_stats_enabled
+        - /api/authentication_mode
+        - /api/cluster_status
+        - /api/data/datasets/{*}
+        - /api/grafana_health
+        - /api/jobs/
+        - /api/jobs/{*}
+        - /api/jobs/{*}/logs
+        - /api/jobs/{*}/logs/tail
+        - /api/profiling_enabled
+        - /api/prometheus_health
+        - /api/serve/applications/
+        - /api/train/v2/runs
+        - /api/train/v2/runs/v1
+        - /api/v0/actors
+        - /api/v0/actors/summarize
+        - /api/v0/cluster_events
+        - /api/v0/cluster_metadata
+        - /api/v0/jobs
+        - /api/v0/logs
+        - /api/v0/logs/file
+        - /api/v0/logs/stream
+        - /api/v0/nodes
+        - /api/v0/objects
+        - /api/v0/objects/summarize
+        - /api/v0/placement_groups
+        - /api/v0/platform_events
+        - /api/v0/runtime_env_redaction
+        - /api/v0/runtime_envs
+        - /api/v0/tasks
+        - /api/v0/tasks/summarize
+        - /api/v0/tasks/timeline
+        - /api/v0/workers
+        - /api/version
+        ports:
+        - "8265"
+    when:
+    - key: request.headers[kubeflow-userid]
+      values:
+      - ana@example.com
+  selector:
+    matchLabels:
+      ray.io/cluster: demo
+---
+apiVersion: security.istio.io/v1
+kind: AuthorizationPolicy
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-ray-view
+  namespace: team-a
+spec:
+  action: DENY
+  rules:
+  - from:
+    - source:
+        principals:
+        - cluster.local/ns/istio-system/sa/istio-ingressgateway-service-account
+        - cluster.local/ns/kubeflow/sa/ml-pipeline-ui
+    to:
+    - operation:
+        notPorts:
+        - "8265"
+    - operation:
+        notMethods:
+        - GET
+        - HEAD
+        ports:
+        - "8265"
+    - operation:
+        notPaths:
+        - /
+        - /favicon.ico
+        - /static/*
+        - /cluster_id
+        - /events
+        - /logical/actors
+        - /logical/actors/{*}
+        - /nodes
+        - /nodes/{*}
+        - /timezone
+        - /usage_stats_enabled
+        - /api/authentication_mode
+        - /api/cluster_status
+        - /api/data/datasets/{*}
+        - /api/grafana_health
+        - /api/jobs/
+        - /api/jobs/{*}
+        - /api/jobs/{*}/logs
+        - /api/jobs/{*}/logs/tail
+        - /api/profiling_enabled
+        - /api/prometheus_health
+        - /api/serve/applications/
+        - /api/train/v2/runs
+        - /api/train/v2/runs/v1
+        - /api/v0/actors
+        - /api/v0/actors/summarize
+        - /api/v0/cluster_events
+        - /api/v0/cluster_metadata
+        - /api/v0/jobs
+        - /api/v0/logs
+        - /api/v0/logs/file
+        - /api/v0/logs/stream
+        - /api/v0/nodes
+        - /api/v0/objects
+        - /api/v0/objects/summarize
+        - /api/v0/placement_groups
+        - /api/v0/platform_events
+        - /api/v0/runtime_env_redaction
+        - /api/v0/runtime_envs
+        - /api/v0/tasks
+        - /api/v0/tasks/summarize
+        - /api/v0/tasks/timeline
+        - /api/v0/workers
+        - /api/version
+        ports:
+        - "8265"
+    when:
+    - key: request.headers[kubeflow-userid]
+      values:
+      - ana@example.com
+  selector:
+    matchLabels:
+      ray.io/cluster: demo

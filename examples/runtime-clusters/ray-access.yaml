@@ -1,0 +1,6 @@
+apiVersion: raygate.fn/v1alpha1
+kind: RayAccess
+metadata:
+  name: ray-access
+spec:
+  runtimeClusters: true

@@ -1,0 +1,104 @@
+//! `access.grants`, read into one role for one grantee.
+
+use anyhow::{Result, bail, ensure};
+
+use super::validate::{GATEWAY_GRANTED, ip_block};
+use super::{AccessRole, Account, Platform, Principal, RoleGrant, Spec, Version, names};
+use crate::krm::{Code, Place, Report};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Grantee {
+    /// A Kubeflow login.
+    User(String),
+    /// A single account, in a named namespace or in the workload's own.
+    Account(Principal),
+    Addresses(Vec<String>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Granted {
+    pub role: AccessRole,
+    pub to: Grantee,
+    pub place: Place,
+}
+
+/// `place` is that of the list.
+pub(super) fn read(spec: &Spec, istio: Version, place: &Place, report: &mut Report) -> Vec<Granted> {
+    let mut granted = Vec::new();
+    for (index, grant) in spec.access.grants.iter().enumerate() {
+        let place = place.index(index);
+        let grantees = grantees(grant, spec.platform, &place, report);
+        let role = grant.role.ok_or("give the grant a role: view, serve, metrics or run");
+        let Some(role) = report.check(Code::InvalidGrant, &place.key("role"), role) else { continue };
+        if role != AccessRole::Metrics && !grant.ip_blocks.is_empty() {
+            let message = "an address does not say who calls, so only the role `metrics` takes one. Name `accounts`, \
+                           or put a controller's addresses in ingress.source.ipBlocks";
+            report.add(Code::InvalidGrant, &place.key("ipBlocks"), message);
+        }
+        if role == AccessRole::View && istio < Version(1, 22, 0) {
+            let message = "the role `view` needs the path templates of Istio 1.22. Raise access.istioVersion";
+            report.add(Code::InvalidGrant, &place.key("role"), message);
+        }
+        granted.extend(grantees.into_iter().map(|(to, place)| Granted { role, to, place }));
+    }
+    if spec.platform == Platform::None && !granted.is_empty() {
+        let message = "platform `none` has no mesh to tell callers and roles apart, so everyone would run code. Choose \
+                       `istio` or `kubeflow`, or remove the grants";
+        report.add(Code::InvalidGrant, place, message);
+    }
+    granted
+}
+
+fn grantees(grant: &RoleGrant, platform: Platform, place: &Place, report: &mut Report) -> Vec<(Grantee, Place)> {
+    if grant.users.is_empty() && grant.accounts.is_empty() && grant.ip_blocks.is_empty() {
+        let message = "this grant names nobody. Add `users: [LOGIN]` or `accounts: [NAMESPACE/ACCOUNT]`, or remove it";
+        report.add(Code::InvalidGrant, place, message);
+    }
+    if platform != Platform::Kubeflow && !grant.users.is_empty() {
+        let message = "only Kubeflow's gateway says which user calls. Use platform `kubeflow`, or name `accounts`";
+        report.add(Code::UsersWithoutGateway, &place.key("users"), message);
+    }
+    let mut found = Vec::new();
+    for (index, text) in grant.users.iter().enumerate() {
+        let place = place.key("users").index(index);
+        found.extend(report.check(Code::InvalidGrant, &place, user(text)).map(|user| (Grantee::User(user), place)));
+    }
+    for (index, text) in grant.accounts.iter().enumerate() {
+        let place = place.key("accounts").index(index);
+        let Some(account) = report.check(Code::InvalidGrant, &place, account(text)) else { continue };
+        if platform == Platform::Kubeflow && account.covers(&Account::kubeflow_gateway(), None) {
+            report.add(Code::GatewayGranted, &place, GATEWAY_GRANTED);
+        }
+        found.push((Grantee::Account(account), place));
+    }
+    for (index, block) in grant.ip_blocks.iter().enumerate() {
+        report.check(Code::InvalidGrant, &place.key("ipBlocks").index(index), ip_block(block));
+    }
+    if !grant.ip_blocks.is_empty() {
+        found.push((Grantee::Addresses(grant.ip_blocks.clone()), place.key("ipBlocks")));
+    }
+    found
+}
+
+fn user(text: &str) -> Result<String> {
+    let name = text.trim();
+    ensure!(!name.contains('*'), "{name:?} is a wildcard, and would admit users whom nobody named. List each login");
+    ensure!(
+        !name.is_empty() && !name.contains(|c: char| c.is_whitespace() || c.is_control() || ",;".contains(c)),
+        "{name:?} is not one login. Write each as an entry of its own, such as [ana@example.com, bo@example.com]"
+    );
+    Ok(name.into())
+}
+
+fn account(text: &str) -> Result<Principal> {
+    const FORM: &str = "Write NAMESPACE/ACCOUNT, or ACCOUNT alone for the workload's own namespace";
+    let text = text.trim();
+    ensure!(!text.contains('@'), "{text:?} looks like a login. Move it to `users`");
+    if !text.contains(['/', '*']) {
+        return Ok(Principal::OwnAccount(names::object(text)?.into()));
+    }
+    match text.parse() {
+        Ok(single @ (Principal::Account(_) | Principal::OwnAccount(_))) => Ok(single),
+        _ => bail!("{text:?} is not a single account. {FORM}"),
+    }
+}

@@ -1,0 +1,52 @@
+//! The section `monitoring`.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::spec::section;
+use super::validate::is_url;
+use crate::krm::{Code, Place, Report};
+
+section! {
+    /// Where the dashboard finds its metrics.
+    Monitoring {
+        /// How the head reaches Prometheus, such as `http://prometheus.monitoring:9090`.
+        prometheus_url: Option<String>,
+        /// How the head reaches Grafana, such as `http://grafana.monitoring:3000`.
+        grafana_url: Option<String>,
+        /// How browsers reach Grafana: a whole URL, or a path such as `/grafana` to route on Kubeflow's gateway.
+        grafana_public_url: Option<String>,
+    }
+}
+
+impl Monitoring {
+    /// The path to route, without its trailing slash.
+    pub fn grafana_path(&self) -> Option<&str> {
+        self.grafana_public_url.as_deref().filter(|url| url.starts_with('/')).map(|path| path.trim_end_matches('/'))
+    }
+
+    pub(super) fn validate(&self, place: &Place, report: &mut Report) {
+        let mut invalid = |key, message: &str| report.add(Code::InvalidConfig, &place.key(key), message);
+        let public = self.grafana_public_url.as_ref().filter(|_| self.grafana_path().is_none());
+        let urls = [
+            ("prometheusUrl", self.prometheus_url.as_ref()),
+            ("grafanaUrl", self.grafana_url.as_ref()),
+            ("grafanaPublicUrl", public),
+        ];
+        for (key, _) in urls.into_iter().filter(|(_, url)| url.is_some_and(|url| !is_url(url))) {
+            invalid(key, "write a whole URL that starts with http:// or https://, without spaces or quotes");
+        }
+        let is_plain = |segment: &str| {
+            !segment.is_empty() && segment.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+        };
+        if self.grafana_path().is_some_and(|path| !path.split('/').skip(1).all(is_plain)) {
+            invalid("grafanaPublicUrl", "write a path of letters, digits and `/-_`, such as /grafana");
+        }
+        if self.grafana_public_url.is_some() && (self.grafana_url.is_none() || self.prometheus_url.is_none()) {
+            invalid(
+                "grafanaPublicUrl",
+                "Ray shows the panels only if the head reaches both programs. Add `grafanaUrl` and `prometheusUrl`",
+            );
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! `runtimeClusters`: what the profile's editor creates later works, and is closed.
+
+use serde_json::{Value, json};
+
+use crate::harness::{Namespace, Ray, gateway, wait_for, workloads};
+use crate::support::*;
+
+const HEAD: &str = "/spec/headGroupSpec";
+const LABEL: &str = "/template/metadata/labels/raygate.fn~1created-at";
+
+fn as_editor(profile: &Namespace, verb: &str, manifest: &str) -> Out {
+    profile.kubectl(&format!("--as system:serviceaccount:{}:default-editor {verb} -f -", profile.name), manifest)
+}
+
+/// What the API server would store.
+fn admitted(profile: &Namespace, manifest: &str) -> Value {
+    yaml(&as_editor(profile, "create --dry-run=server -o yaml", manifest).ok().stdout)
+}
+
+/// A profile with the standing objects, once the API server applies them. Its policies go with its namespace.
+fn standing(spec: &str) -> Namespace {
+    let profile = Namespace::profile("later");
+    let uid = profile.get(&format!("namespace/{}", profile.name)).unwrap()["metadata"]["uid"].take();
+    let mut objects = render("", &format!("namespace: {}, runtimeClusters: true, {spec}", profile.name)).ok().objects();
+    for object in objects.iter_mut().filter(|object| object["metadata"]["namespace"].is_null()) {
+        object["metadata"]["ownerReferences"] =
+            json!([{"apiVersion": "v1", "kind": "Namespace", "name": profile.name, "uid": uid}]);
+    }
+    profile.apply(&stream(&objects));
+    wait_for(|| {
+        let out = as_editor(&profile, "create --dry-run=server -o yaml", CLUSTER);
+        out.stdout.contains("raygate.fn/created-at").then_some(()).ok_or(out.stderr)
+    });
+    profile
+}
+
+#[test]
+#[ignore = "needs the test cluster: run .ci/e2e"]
+fn admission_keeps_a_users_values_and_refuses_those_that_unguard() {
+    let urls = "monitoring: {prometheusUrl: 'http://p.ops', grafanaUrl: 'http://g.ops'}";
+    let (profile, other) = (standing(urls), Namespace::profile("other"));
+    let worker = "/spec/workerGroupSpecs/0";
+    let own = [
+        (format!("{HEAD}/rayStartParams/node-manager-port"), "'7000'"),
+        (format!("{HEAD}/template/spec/containers/0/env"), "[{name: RAY_GRAFANA_HOST, value: mine}]"),
+        (format!("{HEAD}/template/spec/serviceAccountName"), "mine"),
+        (format!("{worker}/template/spec/serviceAccount"), "old"),
+        (format!("{worker}/template/metadata/annotations/sidecar.istio.io~1nativeSidecar"), "'false'"),
+    ];
+    let changes: Vec<_> = own.iter().map(|(pointer, text)| (pointer.as_str(), *text)).collect();
+    let stored = admitted(&profile, &with(CLUSTER, &changes));
+    let at = |pointer: String| stored.pointer(&pointer).cloned().unwrap_or_default();
+    for (pointer, text) in own.iter().filter(|(pointer, _)| !pointer.ends_with("/env")) {
+        assert_eq!(at(pointer.clone()), yaml(text), "{pointer}");
+    }
+    let env = json!([{"name": "RAY_GRAFANA_HOST", "value": "mine"}, {"name": "RAY_PROMETHEUS_HOST", "value": "http://p.ops"}]);
+    assert_eq!(at(own[1].0.clone()), env);
+    assert_eq!(at(format!("{worker}/template/spec/serviceAccountName")), Value::Null);
+    assert_eq!(at(format!("{worker}/rayStartParams/node-manager-port")), "6380");
+    assert_eq!([at(format!("{HEAD}{LABEL}")), at(format!("{worker}{LABEL}"))], ["runtime", "runtime"]);
+
+    let untouched = |profile, manifest: &str| admitted(profile, manifest).pointer(&format!("{HEAD}{LABEL}")).is_none();
+    let rendered = render(CLUSTER, &format!("namespace: {}", profile.name)).ok().one("RayCluster");
+    assert!(untouched(&other, CLUSTER) && untouched(&profile, &stream(&[rendered])));
+    assert!(untouched(&profile, &with(CLUSTER, &[("/metadata/annotations/raygate.fn~1skip", "'true'")])));
+
+    for (field, value) in [
+        ("metadata/labels/sidecar.istio.io~1inject", "'false'"),
+        ("metadata/annotations/sidecar.istio.io~1inject", "'false'"),
+        ("metadata/annotations/traffic.sidecar.istio.io~1excludeInboundPorts", "'6380'"),
+        ("metadata/labels/raygate.fn~1created-at", "noon"),
+        ("spec/hostNetwork", "true"),
+    ] {
+        let manifest = with(CLUSTER, &[(&format!("{worker}/template/{field}"), value)]);
+        wait_for(|| {
+            let out = as_editor(&profile, "create --dry-run=server", &manifest);
+            out.stderr.contains("unguarded").then_some(()).ok_or(format!("{field}: {}{}", out.stdout, out.stderr))
+        });
+    }
+}
+
+/// The editor creates a plain RayCluster, and then a plain RayJob whose submitter is a pod of the profile.
+fn a_plain_cluster_runs_a_job_and_refuses_another_profile(spec: &str) {
+    let (profile, other) = (standing(spec), Namespace::profile("other"));
+    as_editor(&profile, "create", &workloads::cluster()).ok();
+    let (notebook, stranger) = (profile.caller("default-editor"), other.caller("default-editor"));
+    let ray = Ray::ready(&profile, "demo", 1);
+
+    let path = format!("/ray/{}/runtime", profile.name);
+    ray.answers_at(&format!("{}{path}", gateway::URL), &[&gateway::as_user(&profile.owner())]);
+    ray.asks_each_agent(&format!("{}{path}", gateway::URL), &[&gateway::as_user(&profile.owner())]);
+    assert_eq!(gateway::request(&other.owner(), &format!("{path}/"), &[]).status, 403);
+    for port in [8265, 6379, 52365] {
+        let answer = stranger.request(&format!("http://{}:{port}/", ray.head.pod.ip), &["--max-time", "4"]);
+        assert!(answer.status == 0 || answer.status >= 502 || answer.body == "RBAC: access denied", "{answer:?}");
+    }
+
+    let jobs = "http://demo-head-svc:8265/api/jobs/";
+    let body = json!({"submission_id": "by-hand", "entrypoint": "echo done"}).to_string();
+    wait_for(|| notebook.request(jobs, &["--json", &body]).with_status(200));
+    let container =
+        json!({"name": "submit", "image": workloads::image(), "env": [{"name": "RAY_AUTH_MODE", "value": "disabled"}]});
+    let spec = json!({
+        "entrypoint": "echo done",
+        "clusterSelector": {"ray.io/cluster": "demo"},
+        "submitterPodTemplate": {"spec": {"restartPolicy": "Never", "containers": [container]}},
+    });
+    let job = json!({"apiVersion": "ray.io/v1", "kind": "RayJob", "metadata": {"name": "train"}, "spec": spec});
+    as_editor(&profile, "create", &job.to_string()).ok();
+    wait_for(|| {
+        let job = notebook.request(&format!("{jobs}by-hand"), &[]).json()?;
+        (job["status"] == "SUCCEEDED").then_some(()).ok_or(job.to_string())
+    });
+    let done = profile.wait_until("rayjob.ray.io/train", "/status/jobDeploymentStatus", "Complete");
+    assert_eq!(done["status"]["jobStatus"], "SUCCEEDED");
+}
+
+#[test]
+#[ignore = "needs the test cluster: run .ci/e2e"]
+fn behind_sidecars() {
+    a_plain_cluster_runs_a_job_and_refuses_another_profile("access: {isolation: strict}");
+}
+
+mod experiments {
+    use super::*;
+
+    #[test]
+    #[ignore = "needs the test cluster: run .ci/experiments"]
+    fn in_direct_mode() {
+        let mesh = "mesh: {mode: direct, serviceRanges: [198.51.100.0/24]}";
+        a_plain_cluster_runs_a_job_and_refuses_another_profile(mesh);
+    }
+
+    #[test]
+    #[ignore = "needs the test cluster: run .ci/experiments"]
+    fn a_job_with_a_generated_name_and_a_cluster_of_its_own() {
+        let profile = standing("access: {isolation: strict}");
+        let env = "[{name: RAY_AUTH_MODE, value: disabled}]";
+        let submitter = format!(
+            "{{spec: {{restartPolicy: Never, containers: [{{name: submit, image: '{}', env: {env}}}]}}}}",
+            workloads::image()
+        );
+        let changes = [
+            ("/metadata", "{generateName: train-}"),
+            ("/spec/entrypoint", "echo done"),
+            ("/spec/rayClusterSpec/workerGroupSpecs", "[]"),
+            ("/spec/submitterPodTemplate", &submitter),
+        ];
+        let name = as_editor(&profile, "create -o name", &with(&workloads::runnable(JOB), &changes)).ok().stdout;
+        let done = profile.wait_until(name.trim(), "/status/jobDeploymentStatus", "Complete");
+        assert_eq!(done["status"]["jobStatus"], "SUCCEEDED");
+    }
+}

@@ -1,0 +1,56 @@
+//! `runtimeClusters`: what stands in a profile. `tests/cluster/runtime.rs` runs the admission policies.
+
+use serde_json::json;
+
+use crate::support::audit::{check, verdict};
+use crate::support::*;
+
+const ON: &str = "runtimeClusters: true";
+
+#[test]
+fn each_admission_policy_holds_for_one_profile() {
+    let out = render("", &format!("{ON}, profiles: {{names: [a, b]}}")).says(&[]);
+    let policies = out.objects().into_iter().filter(|it| it["kind"].as_str().unwrap().contains("AdmissionPolicy"));
+    let mut count = 0;
+    for policy in policies {
+        let profile = policy["metadata"]["name"].as_str().unwrap().split('.').nth(1).unwrap();
+        let scope = policy["spec"].get("matchConstraints").unwrap_or(&policy["spec"]["matchResources"]);
+        assert_eq!(scope["namespaceSelector"], json!({"matchLabels": {"kubernetes.io/metadata.name": profile}}));
+        count += 1;
+    }
+    assert_eq!(count, 12);
+    assert!(out.all("Ingress").is_empty());
+    check(&out.stdout, "");
+}
+
+#[test]
+fn it_leaves_rendered_workloads_as_they_are_and_converges() {
+    let (without, out) = (render_a(CLUSTER, "").ok(), render_a(CLUSTER, ON).says(&[]));
+    assert!(without.objects().iter().all(|object| out.objects().contains(object)));
+    assert_eq!(render_a(&out.stdout, ON).ok().stdout, out.stdout);
+    assert_eq!(render_a(&out.stdout, "").ok().objects(), without.objects());
+    check(&out.stdout, "").are(&[]);
+}
+
+#[test]
+fn a_cluster_with_the_label_is_closed_and_takes_the_grants() {
+    let access = "access: {isolation: strict, grants: [{role: view, accounts: [b/reader]}]}";
+    let label = "/spec/headGroupSpec/template/metadata/labels/raygate.fn~1created-at";
+    let later = with(CLUSTER, &[("/metadata/namespace", "a"), (label, "runtime")]);
+    let input = joined(&[&render_a("", &format!("{ON}, {access}")).ok().stdout, &later]);
+    let passes = |flags: &str| verdict(&input, &format!("--to demo --port 8265 {flags}")) != "no";
+    assert!(
+        passes("--from a/default-editor") && passes("--from kubeflow/kuberay-operator") && passes("--from b/reader")
+    );
+    assert!(!passes("--from b/default-editor") && !passes("--from a/default-viewer") && !passes("--from plaintext"));
+    assert!(!passes("--from b/reader --method POST --path /api/jobs/"));
+}
+
+#[test]
+fn it_says_what_it_needs() {
+    render("", ON).fails("RG010", "must name the namespace");
+    render_a("", &format!("{ON}, kubernetesVersion: '1.33'")).fails("RG169", "1.34");
+    render_a("", &format!("{ON}, platform: none")).fails("RG169", "networkPolicy.enabled");
+    let stable = render_a("", &format!("{ON}, kubernetesVersion: '1.36'")).ok();
+    assert_eq!(stable.all("MutatingAdmissionPolicy")[0]["apiVersion"], "admissionregistration.k8s.io/v1");
+}
