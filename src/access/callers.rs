@@ -3,10 +3,11 @@
 use std::net::IpAddr;
 
 use super::Pods;
-use super::requests::{Dimension, Requests};
+use super::requests::{Dimension, OTHER_PROFILE, Requests};
 use crate::cluster::kubeflow::USER_HEADER;
 use crate::config::Account;
 use crate::istio::{Request, TrustDomains, Verdict};
+use crate::krm::Labels;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Caller {
@@ -17,6 +18,10 @@ pub struct Caller {
     /// Who logged in at Kubeflow's gateway.
     pub user: Option<String>,
     pub ip: Option<IpAddr>,
+    /// Where it runs, if it has no account.
+    pub namespace: Option<String>,
+    /// Those of its pod, if they are known.
+    pub labels: Option<Labels>,
 }
 
 impl Caller {
@@ -58,12 +63,14 @@ impl Caller {
         let domain = &trust.all()[self.domain(trust)];
         let principal = self.account.as_ref().map(|it| format!("{domain}/ns/{}/sa/{}", it.namespace, it.name));
         let headers = self.user.iter().map(|user| (USER_HEADER.into(), user.clone())).collect();
-        Request { ip: self.ip, headers, ..Request::new(principal, port) }
+        let (namespace, labels) = (self.namespace.clone(), self.labels.clone());
+        Request { ip: self.ip, headers, namespace, labels, ..Request::new(principal, port) }
     }
 
     /// All that it can send.
     pub fn requests(&self, trust: &TrustDomains) -> Requests {
-        let identity = self.account.as_ref().map_or_else(Requests::plaintext, |account| {
+        let there = Requests::is(Dimension::Namespace, self.namespace.as_deref().unwrap_or(OTHER_PROFILE));
+        let identity = self.account.as_ref().map_or(Requests::plaintext() & there, |account| {
             Requests::from_domain(self.domain(trust)) & Requests::from_account(account)
         });
         let user = self.user.iter().map(|user| Requests::is(Dimension::Header(USER_HEADER.into()), user));
@@ -98,12 +105,16 @@ impl Witness {
         Self { caller, request }
     }
 
-    /// Without the host and the addresses, as far as `pods` then still give it the verdict `wanted` or a better one.
+    /// Without the host, the namespace and the addresses, as far as `pods` then still give it the verdict `wanted` or a better one.
     pub fn plainest(mut self, pods: &Pods, wanted: Verdict) -> Self {
         let mut unplaced = Request { ip: None, remote_ip: None, ..self.request.clone() };
         unplaced.headers.retain(|name, _| name != "x-forwarded-for" || self.request.remote_ip.is_none());
         if unplaced != self.request && pods.decide(&unplaced).verdict >= wanted {
             (self.request, self.caller.ip) = (unplaced, None);
+        }
+        let anywhere = Request { namespace: None, ..self.request.clone() };
+        if anywhere != self.request && pods.decide(&anywhere).verdict >= wanted {
+            self.request = anywhere;
         }
         let hostless = Request { host: None, ..self.request.clone() };
         if hostless != self.request && pods.decide(&hostless).verdict == Verdict::Yes {
@@ -114,13 +125,14 @@ impl Witness {
 
     /// The flags of `can-reach` that make this request of a plain one.
     pub fn flags(&self) -> Vec<String> {
-        let Request { method, path, host, headers, ip, .. } = &self.request;
+        let Request { method, path, host, headers, ip, namespace, .. } = &self.request;
         let headers = headers.iter().map(|(name, value)| (name.as_str(), value));
         let headers = headers.chain(host.iter().map(|host| ("host", host)));
         let line = [("method", method, "GET"), ("path", path, "/")].into_iter();
         let line = line.filter(|(_, value, default)| value != default).map(|(flag, value, _)| flag_with(flag, value));
         let headers = headers.map(|(name, value)| flag_with("header", &format!("{name}={value}")));
-        line.chain(headers).chain(ip.map(|ip| format!("--ip {ip}"))).collect()
+        let namespace = namespace.iter().map(|name| flag_with("from-namespace", name));
+        namespace.chain(line).chain(headers).chain(ip.map(|ip| format!("--ip {ip}"))).collect()
     }
 }
 

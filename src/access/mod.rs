@@ -22,6 +22,7 @@ pub use audience::{Audience, Choice};
 pub use callers::{Caller, Witness, flag_with};
 pub use changes::{Change, changes};
 pub use deployed::{Deployed, Route};
+pub use guards::sender;
 pub use openings::{Opening, Outsider};
 pub use pods::{Pods, PortGroup, Purpose};
 pub use ports::Ports;

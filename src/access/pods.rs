@@ -1,17 +1,21 @@
-//! The pods of one group, as a caller meets them: behind Services and a sidecar.
+//! The pods of one group, as a caller meets them: behind NetworkPolicies, Services and a sidecar.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::ports::{Ports, pieces};
 use crate::cluster::Service;
+use crate::cluster::network::{Direction, Isolation};
 use crate::cluster::{Injection, Inventory};
 use crate::istio::{PeerAuthentication, Policy, Protocol, Sidecar};
-use crate::krm::{Place, Subject};
+use crate::krm::{Labels, Place, Subject};
 use crate::ray::{Group, Role, Workload};
 
 pub struct Pods<'s> {
     pub group: &'s Group,
     pub account: String,
+    pub labels: Labels,
+    /// Nothing if no NetworkPolicy keeps callers out.
+    pub ingress: Option<Isolation<'s>>,
     /// The oldest first.
     pub services: Vec<&'s Service<'s>>,
     /// Nothing outside a mesh.
@@ -85,8 +89,11 @@ impl<'s> Pods<'s> {
             Sidecar { namespace, trust: &inventory.installation.trust, policies, peers }
         });
         let (account, injection) = (workload.account(group), inventory.injection(workload, &group.pod));
+        let ingress = inventory.network_policies().isolation(Direction::Ingress, namespace, &labels);
         Self {
             group,
+            labels,
+            ingress: ingress.filter(|_| !group.pod.spec.host_network),
             account,
             injection,
             subject: &workload.subject,
@@ -150,7 +157,11 @@ impl<'s> Pods<'s> {
     pub fn port_groups(&self, undeclared: &[(Role, u16)]) -> Vec<PortGroup> {
         let named: HashSet<u16> =
             self.sidecar.iter().flat_map(Sidecar::named_ports).chain(self.annotated_ports()).collect();
-        let cuts: BTreeSet<u16> = named.iter().chain(self.listed.keys()).copied().collect();
+        let rules = self.ingress.iter().flat_map(|isolation| &isolation.rules);
+        let opened: Vec<Ports> =
+            rules.map(|rule| rule.ports("TCP", Some(&self.group.pod)).into_iter().collect()).collect();
+        let ends = opened.iter().flat_map(Ports::ends);
+        let cuts: BTreeSet<u16> = named.iter().chain(self.listed.keys()).copied().chain(ends).collect();
 
         let mut port_groups = BTreeMap::new();
         let serve = undeclared.iter().map(|&(role, port)| (role, port, port));
@@ -158,7 +169,8 @@ impl<'s> Pods<'s> {
             for (sample, end) in pieces(first, last, cuts.range(first..=last).copied()) {
                 let purpose = Purpose::of(role);
                 let listing = self.listed.get(&sample).map(|listing| (listing.protocol as u8, listing.headless));
-                let port_group = port_groups.entry((purpose, named.get(&sample), listing));
+                let by_rule: Vec<_> = opened.iter().map(|ports| ports.contains(sample)).collect();
+                let port_group = port_groups.entry((purpose, named.get(&sample), listing, by_rule));
                 port_group
                     .or_insert_with(|| PortGroup { purpose, sample, ports: Ports::default() })
                     .ports

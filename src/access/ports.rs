@@ -22,8 +22,27 @@ impl Ports {
         other.0.iter().for_each(|&(first, last)| self.add(first, last));
     }
 
+    #[must_use]
+    pub fn without(&self, other: &Self) -> Self {
+        let mut rest = Self::default();
+        for &(first, last) in &self.0 {
+            let mut next = Some(first);
+            for &(begin, end) in other.0.iter().filter(|&&(begin, end)| begin <= last && first <= end) {
+                rest.0.extend(next.filter(|&next| next < begin).map(|next| (next, begin - 1)));
+                next = end.checked_add(1);
+            }
+            rest.0.extend(next.filter(|&next| next <= last).map(|next| (next, last)));
+        }
+        rest
+    }
+
     pub fn first(&self) -> Option<u16> {
         self.0.first().map(|range| range.0)
+    }
+
+    /// The first and the last port of each range.
+    pub(super) fn ends(&self) -> impl Iterator<Item = u16> {
+        self.0.iter().flat_map(|&(first, last)| [first, last])
     }
 
     pub fn contains(&self, port: u16) -> bool {

@@ -4,8 +4,9 @@ use anyhow::{Result, bail};
 
 use crate::access::Caller;
 use crate::access::Deployed;
-use crate::access::Pods;
+use crate::access::{Pods, sender};
 use crate::cluster::FALLBACK_NAMESPACE;
+use crate::cluster::network::{Endpoint, Fit};
 use crate::cluster::{Injection, Inventory, Visibility};
 use crate::config::Account;
 use crate::istio::{Author, Decision, Ground, Protocol, Request, Verdict};
@@ -36,7 +37,8 @@ impl Question {
         let groups = || deployed.groups.iter().map(|(pods, _)| pods);
         let asked = groups().filter(|pods| pods.name() == wanted || (wanted == "worker" && !pods.group.is_head));
         // Of several worker groups, the most open one answers.
-        let decisions = asked.map(|pods| (pods, self.decide(&deployed, pods, &request)));
+        let decisions =
+            asked.map(|pods| (pods, after_egress(&deployed, pods, &request, self.decide(&deployed, pods, &request))));
         let Some((pods, decision)) = decisions.min_by_key(|(_, decision)| std::cmp::Reverse(decision.verdict)) else {
             let known: Vec<_> = groups().map(Pods::name).collect();
             bail!("{} has no pods called {wanted:?}. It has: {}", workload.subject, known.join(", "))
@@ -47,10 +49,18 @@ impl Question {
         Ok((decision.verdict, lines.map(|line| crate::krm::printable(&line) + "\n").collect()))
     }
 
-    /// A caller that does not see the workload's Services sends plaintext. No Sidecar object holds for a gateway.
+    /// A caller that sees no Service for the port sends plaintext. No Sidecar object holds for a gateway.
     fn decide<'s>(&self, deployed: &Deployed, pods: &Pods<'s>, request: &Request) -> Decision<'s> {
         let (inventory, decision) = (deployed.inventory, pods.decide(request));
-        let plaintext = pods.decide(&Request { principal: None, ..request.clone() });
+        let plaintext = pods.decide(&in_plaintext(request));
+        if plaintext.verdict < decision.verdict && !pods.is_listed(request.port) {
+            let port = request.port;
+            return decision.depending_on(&format!(
+                "mTLS of the caller's own making. No Service lists {port}, so a sidecar calls it in plaintext, and \
+                 that gets: {}",
+                plaintext.verdict
+            ));
+        }
         let from = self.from.account.as_ref().filter(|from| from.namespace != inventory.installation.root_namespace);
         let Some(Account { namespace, .. }) =
             from.filter(|_| plaintext.verdict < decision.verdict && !is_kubeflows(&decision))
@@ -93,6 +103,24 @@ impl Question {
     }
 }
 
+fn in_plaintext(request: &Request) -> Request {
+    Request { principal: None, namespace: Some(sender(request).namespace.into()), ..request.clone() }
+}
+
+/// `decision`, as far as the NetworkPolicies on the caller let it out.
+fn after_egress<'s>(deployed: &'s Deployed, pods: &Pods, request: &'s Request, decision: Decision<'s>) -> Decision<'s> {
+    let called = Endpoint { namespace: deployed.namespace, labels: Some(&pods.labels), ip: None };
+    let policies = deployed.inventory.network_policies();
+    match policies.egress(sender(request), (called, &pods.group.pod), request.port) {
+        _ if decision.verdict == Verdict::No => decision,
+        Some((Fit::No, policy)) => Decision::refused(Ground::NoEgress(&policy.place)),
+        Some((Fit::If(on), policy)) => {
+            decision.depending_on(&format!("{on}, for egress under {}", policy.place.subject))
+        }
+        _ => decision,
+    }
+}
+
 /// Kubeflow's own callers are Kubeflow's to provide for.
 fn is_kubeflows(decision: &Decision) -> bool {
     matches!(decision.ground, Ground::Rule(policy, _) if policy.author == Author::Kubeflow)
@@ -122,11 +150,14 @@ fn notes(deployed: &Deployed, pods: &Pods, request: &Request, decision: &Decisio
     if pods.protocol(port) == Protocol::Tcp && as_http > Some(decision.verdict) {
         notes.push(format!("a Service makes {port} a TCP port, where rules cannot read paths or headers"));
     }
-    let as_plaintext = pods.decide(&Request { principal: None, ..request.clone() }).verdict;
-    if !pods.is_listed(port) && as_plaintext != decision.verdict {
+    let as_plaintext = pods.decide(&in_plaintext(request)).verdict;
+    if !pods.is_listed(port) && as_plaintext > decision.verdict {
         notes.push(format!(
             "no Service lists {port}, so a sidecar calls it in plaintext, and that gets: {as_plaintext}"
         ));
+    }
+    if matches!(decision.ground, Ground::Isolated(_) | Ground::NoEgress(_)) {
+        notes.push("this holds only if the cluster's network plugin enforces NetworkPolicy".into());
     }
     notes.into_iter().map(|note| format!("note: {note}")).collect()
 }

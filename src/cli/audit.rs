@@ -102,6 +102,12 @@ pub struct CanReach {
     /// May be given several times
     #[arg(long, value_name = "NAME=VALUE", value_parser = header)]
     header: Vec<(String, String)>,
+    /// Where a plaintext caller runs. Default: a namespace that no NetworkPolicy names
+    #[arg(long, value_name = "NS", value_parser = |text: &str| crate::config::names::namespace(text).map(String::from))]
+    from_namespace: Option<String>,
+    /// A label of the caller's pod, for NetworkPolicy. Given once or more, these are all its labels
+    #[arg(long, value_name = "NAME=VALUE", value_parser = header)]
+    label: Vec<(String, String)>,
     /// The caller's address
     #[arg(long)]
     ip: Option<IpAddr>,
@@ -210,9 +216,16 @@ impl Explain {
 
 impl CanReach {
     pub fn run(self, namespace: Option<&str>) -> Result<Output, Usage> {
-        let Self { manifests, from, to, port, path, method, header, ip } = self;
-        let question =
-            Question { from: Caller { ip, ..from }, to, port, path, method: method.to_uppercase(), headers: header };
+        let Self { manifests, from, to, port, path, method, header, from_namespace, label, ip } = self;
+        let labels = (!label.is_empty()).then(|| label.into_iter().collect());
+        let question = Question {
+            from: Caller { ip, namespace: from_namespace, labels, ..from },
+            to,
+            port,
+            path,
+            method: method.to_uppercase(),
+            headers: header,
+        };
         let mut report = Report::default();
         let answer = manifests.judge(namespace, &mut report, |inventory, _| question.answer(inventory));
         let (verdict, text) = answer.transpose().map_err(Usage)?.unwrap_or((Verdict::No, String::new()));

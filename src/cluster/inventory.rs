@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use super::backends::{Backends, Selected};
 use super::index::Index;
 use super::live::{self, Owners};
+use super::network::{self, NetworkPolicies};
 use super::policies::{self, Policies};
 use super::routes::{self, Routes};
 use super::{Injection, Installation, Objects, Service, Visibility};
@@ -22,9 +23,10 @@ pub struct Inventory<'a> {
     /// Plans and findings refer to them by position.
     pub workloads: Vec<Workload>,
     pub objects: Objects<'a>,
-    /// These two are built when they are first asked for, since many runs never do.
+    /// These three are built when they are first asked for, since many runs never do.
     backends: OnceCell<Backends>,
     policies: OnceCell<Policies>,
+    network_policies: OnceCell<NetworkPolicies>,
     services: Index<Service<'a>>,
     routes: Routes<'a>,
 }
@@ -54,6 +56,7 @@ impl<'a> Inventory<'a> {
             objects,
             backends: OnceCell::new(),
             policies: OnceCell::new(),
+            network_policies: OnceCell::new(),
         }
     }
 
@@ -78,6 +81,7 @@ impl<'a> Inventory<'a> {
                 others.push(resource);
             }
             policies::report_unreadable(resource, report);
+            network::report_unreadable(resource, report);
         }
         policies::drop_replaced(&mut others, namespace, report);
         let objects = Objects::new(others);
@@ -87,6 +91,11 @@ impl<'a> Inventory<'a> {
 
     pub fn policies(&self) -> &Policies {
         self.policies.get_or_init(|| Policies::read(&self.objects, &self.workloads, self.installation, self.namespace))
+    }
+
+    pub fn network_policies(&self) -> &NetworkPolicies {
+        let read = || NetworkPolicies::read(&self.objects, &self.workloads, self.installation, self.namespace);
+        self.network_policies.get_or_init(read)
     }
 
     pub fn services(&self) -> &Index<Service<'a>> {

@@ -10,6 +10,7 @@ mod installation;
 mod inventory;
 pub mod kubeflow;
 mod live;
+pub mod network;
 mod objects;
 mod operator;
 mod policies;

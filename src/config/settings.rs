@@ -104,7 +104,7 @@ impl Config {
     pub fn accepts(&self, code: Code) -> bool {
         match code {
             Code::NoLogin => self.spec.ingress.auth.mode == Some(AuthMode::None),
-            Code::OpenToPlaintext | Code::MetricsOpen | Code::PortsUnlisted if self.is_direct() => true,
+            Code::NoNetworkPolicy => !self.wants_network_policy(),
             Code::OpenToProfiles => self.spec.access.allow_any_namespace,
             Code::PortsUnlisted | Code::SidecarUnseen => !self.plumbs_mesh(),
             _ => false,

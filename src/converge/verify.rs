@@ -70,6 +70,7 @@ pub fn report(config: &Config, before: &Inventory, output: &Output, report: &mut
             None if OPENINGS.contains(&code) => (Code::OpenPolicy, message.clone()),
             _ if is_error => (Code::CheckFails, format!("`raygate check` fails on the output with {code}: {message}")),
             Some(_) => (code, message.clone()),
+            None if code == Code::EgressBlocked => (code, message.clone()),
             None => continue,
         };
         let same = SAME_FAULT.iter().filter(|(found, _)| *found == code).map(|(_, planned)| *planned);

@@ -27,6 +27,12 @@ pub enum Ground<'a> {
     /// This field of the workload, or of its Namespace, keeps the port from the sidecar.
     NoSidecar(Box<Place>),
     NoMesh,
+    /// A rule of a NetworkPolicy.
+    NetworkRule(&'a Place),
+    /// This NetworkPolicy selects the pod, and no rule admits the caller.
+    Isolated(&'a Place),
+    /// This NetworkPolicy selects the caller, and no rule lets it out.
+    NoEgress(&'a Place),
 }
 
 #[derive(Clone, Debug)]
@@ -42,7 +48,7 @@ impl<'a> Decision<'a> {
         Self { verdict: Verdict::Yes, ground, condition: None }
     }
 
-    fn refused(ground: Ground<'a>) -> Self {
+    pub fn refused(ground: Ground<'a>) -> Self {
         Self { verdict: Verdict::No, ground, condition: None }
     }
 
@@ -166,6 +172,9 @@ impl fmt::Display for Ground<'_> {
                 write!(f, "no sidecar guards the port, because of {} of {}", place.field, place.subject)
             }
             Self::NoMesh => f.write_str("there is no mesh"),
+            Self::NetworkRule(place) => write!(f, "{} of {}", place.field, place.subject),
+            Self::Isolated(place) => write!(f, "no ingress rule admits the caller, under {}", place.subject),
+            Self::NoEgress(place) => write!(f, "no egress rule lets the caller out, under {}", place.subject),
         }
     }
 }

@@ -8,6 +8,9 @@ use std::net::IpAddr;
 pub struct Request {
     /// The caller's identity without `spiffe://`; nothing for plaintext.
     pub principal: Option<String>,
+    /// Where a plaintext caller runs, and the labels of the calling pod. Only a NetworkPolicy reads these.
+    pub namespace: Option<String>,
+    pub labels: Option<BTreeMap<String, String>>,
     pub ip: Option<IpAddr>,
     /// The first caller's address, by `X-Forwarded-For` or the PROXY protocol.
     pub remote_ip: Option<IpAddr>,

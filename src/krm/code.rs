@@ -155,6 +155,7 @@ codes! {
     154 WholeNamespace Warning,
     155 EgressBlocked Warning,
     156 DashboardUrl Info,
+    157 NoNetworkPolicy Warning,
 
     165 InvalidGrant Error,
     166 UsersWithoutGateway Error,

@@ -103,6 +103,14 @@ impl Pod {
         self.refuses_sidecar().or(bypass.map(|(key, _)| self.field.join("metadata.annotations").key(key)))
     }
 
+    /// Whether its sidecar takes in listed ports only, and takes out calls to listed addresses only.
+    pub fn is_direct(&self) -> bool {
+        ["includeInboundPorts", "includeOutboundIPRanges"].iter().all(|name| {
+            let list = self.annotations.get(&format!("traffic.sidecar.istio.io/{name}"));
+            list.is_some_and(|list| list.split(',').all(|entry| !["*", "0.0.0.0/0", "::/0"].contains(&entry.trim())))
+        })
+    }
+
     /// The field that makes this pod's calls to `port` of another pod leave without passing the sidecar.
     pub fn calls_around_sidecar(&self, port: u16) -> Option<Field> {
         let setting = |name: &str| self.annotations.get_key_value(&format!("traffic.sidecar.istio.io/{name}"));

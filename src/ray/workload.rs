@@ -199,6 +199,12 @@ impl Workload {
         defaults.chain(APP_LABELS).chain(own).chain(fixed).map(|(key, value)| (key.into(), value.into())).collect()
     }
 
+    /// The labels by which KubeRay's own NetworkPolicy knows the submitter of this job.
+    pub fn submitter_origin(&self) -> Labels {
+        let labels = [("ray.io/originated-from-cr-name", &*self.name), ("ray.io/originated-from-crd", "RayJob")];
+        labels.into_iter().map(|(key, value)| (key.into(), value.into())).collect()
+    }
+
     /// The account of a group's pods, as the manifest stands.
     pub fn account(&self, group: &Group) -> String {
         let autoscales = self.cluster.as_ref().is_some_and(|cluster| cluster.spec.enable_in_tree_autoscaling);

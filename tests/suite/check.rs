@@ -96,7 +96,7 @@ fn pods_that_nothing_guards() {
     check(&joined(&[CLUSTER, strict]), "-n a --platform istio").are(&["RG071", "RG084"]);
     let bare = with(CLUSTER, &[("/spec/workerGroupSpecs/0/template/spec/hostNetwork", "true")]);
     check(&render_a(&bare, "").ok().stdout, "").has("RG070", "hostNetwork").has("RG085", "Give those pods a sidecar");
-    check(CLUSTER, "--platform none").are(&[]);
+    check(CLUSTER, "--platform none").are(&["RG157"]);
 }
 
 #[test]
@@ -189,10 +189,10 @@ fn routes_without_a_login() {
     let foreign = with(&ingress("", "nginx", "alias", 8265), &[("/metadata/namespace", "b")]);
     check(&joined(&[&sound(), alias, &foreign]), "").are(&["RG059"]);
     for field in ["/spec/headGroupSpec/enableIngress=true", "/spec/headGroupSpec/serviceType=NodePort"] {
-        check(&with(CLUSTER, &[field.split_once('=').unwrap()]), "--platform none").are(&["RG059"]);
+        check(&with(CLUSTER, &[field.split_once('=').unwrap()]), "--platform none").are(&["RG059", "RG157"]);
     }
     let token = with(CLUSTER, &[("/spec/authOptions/mode", "token")]);
-    check(&joined(&[&token, &ingress("", "nginx", "demo-head-svc", 8265)]), "--platform none").are(&[]);
+    check(&joined(&[&token, &ingress("", "nginx", "demo-head-svc", 8265)]), "--platform none").are(&["RG157"]);
 }
 
 #[test]

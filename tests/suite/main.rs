@@ -27,6 +27,7 @@ mod logins;
 mod mesh;
 mod mistakes;
 mod mtls;
+mod network_audit;
 mod network_policy;
 mod openings;
 mod principals;

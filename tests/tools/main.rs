@@ -5,6 +5,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod analyzer;
 mod auditing;
 mod kpt;
 mod kustomize;

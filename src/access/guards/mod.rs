@@ -3,7 +3,10 @@
 //! A guard says the same thing twice: as a decision on one request, with its reason, and as a set of requests. The
 //! first answers `can-reach`, and is the oracle against which the second is tested.
 
+mod network;
 mod sidecar;
+
+pub use network::sender;
 
 use super::Pods;
 use super::requests::Requests;
@@ -30,10 +33,18 @@ impl Admission<'_> {
     }
 }
 
+/// Whether the later guard never sees a request that the earlier has judged.
+fn passes_on(earlier: &Ground, later: &Ground) -> bool {
+    matches!((earlier, later), (Ground::NetworkRule(_), Ground::NoSidecar(_)))
+}
+
 impl<'s> Pods<'s> {
-    /// In the order in which a request meets them. An admission is told by the grounds of the last.
+    /// In the order in which a request meets them. An admission is told by the grounds of the last that judges it.
     fn guards(&self) -> Vec<Box<dyn Guard<'s> + '_>> {
         let mut guards: Vec<Box<dyn Guard<'s>>> = Vec::new();
+        if let Some(isolation) = &self.ingress {
+            guards.push(Box::new(network::Around { pod: &self.group.pod, isolation }));
+        }
         if let Some(sidecar) = &self.sidecar {
             guards.push(Box::new(sidecar::InFrontOf { pods: self, sidecar }));
         }
@@ -47,6 +58,9 @@ impl<'s> Pods<'s> {
             if decision.verdict == Verdict::No {
                 return decision;
             }
+            if passes_on(&so_far.ground, &decision.ground) {
+                continue;
+            }
             so_far = so_far.condition.iter().fold(decision, |decision, condition| decision.depending_on(condition));
         }
         so_far
@@ -56,7 +70,13 @@ impl<'s> Pods<'s> {
         let unguarded = Admission { grants: vec![(Ground::NoMesh, Requests::every())], limit: Requests::every() };
         self.guards().iter().fold(unguarded, |so_far, guard| {
             let Admission { grants, limit } = guard.admission();
-            Admission { grants, limit: so_far.admitted() & limit }
+            let retold = grants.into_iter().flat_map(|(ground, requests)| {
+                let earlier = so_far.grants.iter().filter(|(earlier, _)| passes_on(earlier, &ground));
+                let told: Vec<_> =
+                    earlier.map(|(earlier, own)| (earlier.clone(), own.clone() & requests.clone())).collect();
+                if told.is_empty() { vec![(ground, requests)] } else { told }
+            });
+            Admission { grants: retold.collect(), limit: so_far.admitted() & limit }
         })
     }
 }

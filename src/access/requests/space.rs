@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::classes::{Classes, Ranges, ranges};
 use super::diagrams::{Bits, Diagrams, Set};
 use super::formula::{Dimension, FIRST_IPV6, Requests, Term, Test, address};
+use super::grammar::OTHER_PROFILE;
 use crate::istio::{Request, TrustDomains};
 
 pub(super) struct Axis {
@@ -231,7 +232,10 @@ impl<'s> Space<'s> {
             match dimension {
                 Dimension::Port => request.port = least.try_into().ok()?,
                 Dimension::Peer => domain = usize::try_from(least).ok()?.checked_sub(1).map(|at| &self.trust.all()[at]),
-                Dimension::Namespace => namespace = text?,
+                Dimension::Namespace => {
+                    namespace = text?;
+                    request.namespace = (domain.is_none() && namespace != OTHER_PROFILE).then(|| namespace.into());
+                }
                 Dimension::Account => {
                     request.principal =
                         domain.zip(text).map(|(domain, name)| format!("{domain}/ns/{namespace}/sa/{name}"));

@@ -13,13 +13,16 @@ use crate::istio::{Action, Verdict};
 use crate::krm::{Code, Report};
 use crate::ray::{ADDRESS, INJECT, Kind};
 
-pub fn check(deployed: &Deployed, report: &mut Report) -> Result<(), TooComplex> {
+/// Unless the pods are `connected`, a NetworkPolicy keeps them apart, and their sidecars' answer would add nothing.
+pub fn check(deployed: &Deployed, connected: bool, report: &mut Report) -> Result<(), TooComplex> {
     for (index, (pods, port_groups)) in deployed.groups.iter().enumerate() {
         // The workers of one group call each other too. A head has no second pod.
         let peers = deployed.groups.iter().enumerate().filter(|(other, _)| *other != index || index > 0);
         let peers: Vec<_> = peers.map(|(_, (peer, _))| peer).collect();
         unlisted(deployed, pods, port_groups, &peers, report);
-        shut_out(deployed, index, &peers, report)?;
+        if connected {
+            shut_out(deployed, index, &peers, report)?;
+        }
         address(deployed, pods, report);
         unseen_sidecar(deployed, pods, report);
     }
@@ -41,7 +44,8 @@ fn unseen_sidecar(deployed: &Deployed, pods: &Pods, report: &mut Report) {
 }
 
 fn unlisted(deployed: &Deployed, pods: &Pods, port_groups: &[PortGroup], peers: &[&Pods], report: &mut Report) {
-    let Some(peer) = peers.iter().find(|peer| pods.in_mesh() && peer.in_mesh()) else { return };
+    let is_direct = |peer: &Pods| pods.group.pod.is_direct() && peer.group.pod.is_direct();
+    let Some(peer) = peers.iter().find(|peer| pods.in_mesh() && peer.in_mesh() && !is_direct(peer)) else { return };
     let mut ports = Ports::default();
     for port_group in port_groups
         .iter()

@@ -1,6 +1,7 @@
 //! `check`: what a reviewer should know before the manifests are applied.
 
 mod mesh;
+mod network;
 mod openings;
 mod policies;
 mod routes;
@@ -34,9 +35,14 @@ pub fn check(inventory: &Inventory, report: &mut Report) {
     let mut reached = Reached::default();
     for deployed in Deployed::all(inventory) {
         let has_mesh = inventory.installation.has_mesh();
-        let mut judged = if has_mesh { openings::check(&deployed, report) } else { Ok(()) };
+        let is_guarded = has_mesh || deployed.groups.iter().any(|(pods, _)| pods.ingress.is_some());
+        let mut judged = if is_guarded { openings::check(&deployed, report) } else { Ok(()) };
+        let connected = network::blocked_calls(&deployed, report);
         if !generated.report_other_platform(&deployed, report) && has_mesh {
-            judged = judged.and_then(|()| mesh::check(&deployed, report));
+            judged = judged.and_then(|()| mesh::check(&deployed, connected, report));
+        }
+        if !has_mesh {
+            network::unguarded(&deployed, report);
         }
         if judged.is_err() {
             report_too_complex(&deployed, report);
@@ -68,5 +74,7 @@ pub fn report_if_empty(inventory: &Inventory, report: &mut Report) {
 
 /// These pods as a caller.
 fn as_caller(deployed: &Deployed, pods: &Pods) -> Caller {
-    Caller { account: pods.in_mesh().then(|| Account::new(deployed.namespace, &pods.account)), ..Caller::default() }
+    let account = pods.in_mesh().then(|| Account::new(deployed.namespace, &pods.account));
+    let is_placed = account.is_none() && deployed.groups.iter().any(|(pods, _)| pods.ingress.is_some());
+    Caller { account, namespace: is_placed.then(|| deployed.namespace.into()), ..Caller::default() }
 }

@@ -7,6 +7,7 @@ use crate::audit::example;
 use crate::cluster::kubeflow::OPEN_PATHS;
 use crate::config::{Account, EDITOR};
 use crate::istio::{Author, Ground};
+use crate::krm::annotations::GENERATED_BY;
 use crate::krm::{Code, Place, Report, Severity, Step};
 use crate::ray::INJECT;
 
@@ -31,7 +32,8 @@ pub fn check(deployed: &Deployed, report: &mut Report) -> Result<(), TooComplex>
         let is_standing = matches!(code, Code::KubeflowPaths | Code::KubeflowPathsOnServe);
         let place = if is_standing { deployed.workload.subject.at("") } else { place(deployed, &opening) };
         // One field may keep the sidecar from several groups of pods, but each group has a missing policy to itself.
-        let own = (matches!(opening.ground, Ground::Rule(..) | Ground::NoSidecar(_))).then(|| place.clone());
+        let own = (matches!(opening.ground, Ground::Rule(..) | Ground::NetworkRule(_) | Ground::NoSidecar(_)))
+            .then(|| place.clone());
         let key = (code, own, code.severity() == Severity::Error && named.is_some());
         let position = *positions.entry(key).or_insert(found.len());
         let Some(earlier) = found.get_mut(position) else {
@@ -55,7 +57,7 @@ pub fn check(deployed: &Deployed, report: &mut Report) -> Result<(), TooComplex>
         let (ability, severity) = gravest[&found.place];
         let is_noise = match (found.opening.ground, found.code) {
             (_, Code::MetricsOpen | Code::DashboardReadable) if ability < found.opening.ability => true,
-            (Ground::Rule(..), _) => false,
+            (Ground::Rule(..) | Ground::NetworkRule(_), _) => false,
             _ => found.code.severity() < severity || told.replace(found.place.clone()).as_ref() == Some(&found.place),
         };
         if !is_noise {
@@ -72,8 +74,39 @@ fn is_part_of_the_platform(deployed: &Deployed, account: &Account) -> bool {
         || proxies.chain(deployed.inventory.installation.operator.clone()).any(|known| known == *account)
 }
 
+fn is_generated(deployed: &Deployed, Place { subject, .. }: &Place) -> bool {
+    let objects = &deployed.inventory.objects;
+    let policy = objects.find("networking.k8s.io", &subject.kind, subject.namespace.as_deref(), &subject.name);
+    policy.is_some_and(|policy| policy.annotation(GENERATED_BY).is_some())
+}
+
+/// A NetworkPolicy can admit a scraper, a client of Serve, a proxy or the operator only by their namespace.
+fn is_meant_for(deployed: &Deployed, namespace: &str, opening: &Opening, author: Author) -> bool {
+    let mut routes = deployed.routes.iter().filter(|route| route.purpose == Some(opening.purpose));
+    let mut operator =
+        deployed.inventory.installation.operator.iter().filter(|_| opening.purpose == Purpose::Dashboard);
+    matches!(opening.purpose, Purpose::Metrics | Purpose::Serve)
+        || operator.any(|account| account.namespace == namespace)
+        || routes.any(|route| {
+            // Only the RayAccess knows where a controller runs that is not in its usual namespace.
+            route.proxy.account().is_some_and(|account| account.namespace == namespace)
+                || (author == Author::Raygate && !deployed.inventory.policies().is_profile(namespace))
+        })
+}
+
 fn code(deployed: &Deployed, opening: &Opening) -> Option<Code> {
-    let author = if let Ground::Rule(policy, _) = opening.ground { policy.author } else { Author::User };
+    let author = match opening.ground {
+        Ground::Rule(policy, _) => policy.author,
+        Ground::NetworkRule(rule) if is_generated(deployed, rule) => Author::Raygate,
+        // `network::unguarded` reports it.
+        Ground::NoMesh => return None,
+        _ => Author::User,
+    };
+    if let (Ground::NetworkRule(_), Outsider::Namespace(namespace)) = (opening.ground, &opening.outsider)
+        && is_meant_for(deployed, namespace, opening, author)
+    {
+        return None;
+    }
     let is_profile = |namespace| deployed.inventory.policies().is_profile(namespace);
     let of_a_profile = match &opening.outsider {
         Outsider::Namespace(namespace) => is_profile(namespace),
@@ -106,6 +139,7 @@ fn place(deployed: &Deployed, opening: &Opening) -> Place {
     match opening.ground {
         Ground::Rule(policy, index) => policy.rule_place(*index),
         Ground::NoSidecar(place) => (**place).clone(),
+        Ground::NetworkRule(place) => (*place).clone(),
         _ => deployed.workload.subject.field(&opening.pods.group.field),
     }
 }
@@ -126,6 +160,11 @@ fn cause_and_fix(opening: &Opening) -> (&'static str, &'static str) {
         Ground::NoSidecar(place) if place.field.0.last() == Some(&Step::Key(INJECT.into())) => {
             ("these pods get no sidecar, which admits", "Set this label to \"true\"")
         }
+        Ground::NetworkRule(_) => ("this rule admits", "Name the namespaces and the ports that need it, and no others"),
+        Ground::NoSidecar(_) if opening.pods.group.pod.is_direct() => (
+            "this keeps the sidecar out, and no NetworkPolicy selects the pods, which admits",
+            "Apply the NetworkPolicy that raygate makes under `mesh.mode: direct`",
+        ),
         Ground::NoSidecar(_) => ("this keeps the sidecar out, which admits", "Remove it"),
         _ => ("no ALLOW policy selects these pods, which admits", "Run the manifests through raygate"),
     }

@@ -105,6 +105,7 @@ fn owner(deployed: &Deployed, route: &Route, port: u16, report: &mut Report) {
     let decision = pods.decide(&witness.request);
     let fix = match pods.protocol(port) {
         _ if decision.verdict == Verdict::Yes => return,
+        _ if matches!(decision.ground, crate::istio::Ground::Isolated(_)) => "Admit the gateway's namespace there",
         Protocol::Http if decision.verdict == Verdict::Conditional => return,
         Protocol::Http => "Spare the gateway's account in that policy",
         _ => {

@@ -74,6 +74,7 @@ impl<'s> Generated<'s> {
         let installation = deployed.inventory.installation;
         let routes_only = (installation.has_mesh() || installation.platform_inferred)
             && kinds.is_some_and(|kinds| !kinds.contains("AuthorizationPolicy"))
+            && (installation.has_mesh() || kinds.is_some_and(|kinds| !kinds.contains("NetworkPolicy")))
             && deployed.workload.groups().all(|group| !group.pod.labels.contains_key(INJECT));
         if routes_only {
             let message = "raygate gave this workload routes and no policy, as for `platform: none`. Nothing in a mesh \

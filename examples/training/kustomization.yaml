@@ -1,0 +1,8 @@
+# Distributed training. NCCL and Gloo open random ports, so the nodes reach each other around their sidecars.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+namespace: team-a
+resources:
+- rayjob.yaml
+transformers:
+- ray-access.yaml

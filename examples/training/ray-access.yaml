@@ -1,0 +1,11 @@
+apiVersion: raygate.fn/v1alpha1
+kind: RayAccess
+metadata:
+  name: ray-access
+spec:
+  mesh:
+    mode: direct
+    serviceRanges:
+    - 10.96.0.0/12 # from `kubectl get servicecidr`
+  access:
+    isolation: strict

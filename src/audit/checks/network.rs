@@ -1,0 +1,124 @@
+//! Whether NetworkPolicies guard a cluster that has no mesh, and whether they let it work.
+
+use crate::access::{Caller, Deployed, Pods, Ports, Purpose, Witness};
+use crate::audit::example;
+use crate::cluster::network::{Direction, Endpoint, Fit, Isolation, Peer};
+use crate::config::Endpoint::Dashboard;
+use crate::krm::{Code, Labels, Report};
+use crate::ray::{Kind, Role};
+
+/// Without a mesh, pods that no NetworkPolicy selects are open to every pod of the cluster.
+pub fn unguarded(deployed: &Deployed, report: &mut Report) {
+    let Some((pods, _)) = deployed.groups.iter().find(|(pods, _)| pods.ingress.is_none()) else { return };
+    let (name, port) = match pods.group.port(Role::Gcs) {
+        Some(port) => ("GCS", port),
+        None => ("agent", pods.group.port(Role::AgentHttp).unwrap_or_default()),
+    };
+    let (cause, fix) = if pods.group.pod.spec.host_network {
+        ("no NetworkPolicy holds on the node's network", "Remove `hostNetwork`")
+    } else {
+        ("no NetworkPolicy selects these pods", "Set networkPolicy.enabled: true in the RayAccess")
+    };
+    let witness = Witness::plain(&Caller::default(), &deployed.inventory.installation.trust, port);
+    let message = format!(
+        "there is no mesh and {cause}, so every pod of the cluster reaches their {name} on {port}, and can run code \
+         there. {fix}. {}",
+        example(deployed, pods.name(), &witness)
+    );
+    report.add(Code::NoNetworkPolicy, &deployed.workload.subject.field(&pods.group.field), message);
+}
+
+/// Reports each call that the cluster lives on and a NetworkPolicy blocks. Returns whether its pods reach each other.
+pub fn blocked_calls(deployed: &Deployed, report: &mut Report) -> bool {
+    let policies = deployed.inventory.network_policies();
+    let mut connected = true;
+    for (position, (pods, _)) in deployed.groups.iter().enumerate() {
+        let egress = policies.isolation(Direction::Egress, deployed.namespace, &pods.labels);
+        // A head has no second pod.
+        let mut others = (0..deployed.groups.len()).filter(|&other| other != position || position > 0);
+        connected &= !others.any(|other| shut_out(deployed, (pods, egress.as_ref()), other, report));
+        if let Some(egress) = egress.filter(|_| !pods.group.pod.spec.host_network) {
+            services(deployed, pods, &egress, report);
+        }
+    }
+    if let Some(ingress) = &deployed.head().ingress {
+        callers(deployed, ingress, report);
+    }
+    connected
+}
+
+fn endpoint<'e>(deployed: &'e Deployed, labels: &'e Labels) -> Endpoint<'e> {
+    Endpoint { namespace: deployed.namespace, labels: Some(labels), ip: None }
+}
+
+/// Whether `from` cannot call the pods at position `to`.
+fn shut_out(deployed: &Deployed, (from, egress): (&Pods, Option<&Isolation>), to: usize, report: &mut Report) -> bool {
+    let (to, port_groups) = &deployed.groups[to];
+    for (isolation, other) in [(to.ingress.as_ref(), from), (egress, to)] {
+        let Some(isolation) = isolation else { continue };
+        let rules =
+            isolation.rules.iter().filter(|rule| isolation.fit(rule, endpoint(deployed, &other.labels)) != Fit::No);
+        let open: Ports = rules.flat_map(|rule| rule.ports("TCP", Some(&to.group.pod))).collect();
+        let needed = port_groups.iter().filter(|it| matches!(it.purpose, Purpose::Gcs | Purpose::Internal));
+        let closed = needed.map(|it| &it.ports).collect::<Ports>().without(&open);
+        if closed.first().is_some() {
+            let message = format!(
+                "under this the {} pods of {} cannot reach its {} pods on {closed}, so the cluster cannot work. Admit \
+                 the cluster's pods to each other on every port, or set networkPolicy.enabled: true in the RayAccess",
+                from.name(),
+                deployed.workload.subject,
+                to.name(),
+            );
+            report.add(Code::PodsShutOut, &isolation.by.place, message);
+            return true;
+        }
+    }
+    false
+}
+
+/// DNS and istiod may run anywhere, so any rule for their port counts that reaches beyond the pods' own namespace.
+fn services(deployed: &Deployed, pods: &Pods, egress: &Isolation, report: &mut Report) {
+    let leaves = |peer: &Peer| !matches!(peer, Peer::Pods { namespaces: None, .. });
+    let outward = egress.rules.iter().filter(|rule| rule.peers.is_empty() || rule.peers.iter().any(leaves));
+    let outward: Vec<_> = outward.collect();
+    let allows = |protocol: &str, port: u16| {
+        outward
+            .iter()
+            .any(|rule| rule.ports(protocol, None).iter().any(|&(first, last)| (first..=last).contains(&port)))
+    };
+    // OpenShift's DNS listens on 5353.
+    let dns = (!allows("UDP", 53) && !allows("UDP", 5353)).then_some("DNS on UDP port 53");
+    let istiod = (pods.in_mesh() && !allows("TCP", 15012)).then_some("istiod on port 15012");
+    let missing: Vec<_> = dns.into_iter().chain(istiod).collect();
+    if !missing.is_empty() {
+        let message = format!(
+            "under this the pods of {} cannot reach {}, so they never become ready. Add an egress rule",
+            deployed.workload.subject,
+            missing.join(", nor ")
+        );
+        report.add(Code::EgressBlocked, &egress.by.place, message);
+    }
+}
+
+/// Those who call the dashboard or a routed port. In a mesh, the checks of the sidecar's policy report the others.
+fn callers(deployed: &Deployed, ingress: &Isolation, report: &mut Report) {
+    let (workload, installation) = (deployed.workload, deployed.inventory.installation);
+    let mut check = |code, who: &str, caller: Endpoint, port| {
+        if ingress.best(caller, "TCP", port, Some(&deployed.head().group.pod)).is_none() {
+            let message = format!("under this {who} cannot reach {} on {port}. Admit it", workload.subject);
+            report.add(code, &ingress.by.place, message);
+        }
+    };
+    let anywhere_in = |namespace| Endpoint { namespace, labels: None, ip: None };
+    let dashboard = deployed.cluster.port(Dashboard);
+    if let Some(job) = workload.job.as_ref().filter(|job| job.has_submitter) {
+        let mut labels = workload.submitter_origin();
+        labels.extend(job.submitter.iter().flat_map(|pod| pod.labels.clone()));
+        check(Code::SubmitterAtRisk, "the submitter", endpoint(deployed, &labels), dashboard);
+    }
+    if let Some(operator) = installation.operator.as_ref().filter(|_| workload.kind != Kind::Cluster)
+        && !installation.has_mesh()
+    {
+        check(Code::OperatorShutOut, "the KubeRay operator", anywhere_in(&operator.namespace), dashboard);
+    }
+}

@@ -1,0 +1,202 @@
+//! NetworkPolicies, those of the input and those that KubeRay adds, and the connections that they let through.
+
+mod kuberay;
+mod policy;
+mod selector;
+
+use std::collections::HashMap;
+use std::net::IpAddr;
+
+pub use policy::{Direction, NetworkPolicy, Peer, Rule};
+pub use selector::Selector;
+
+use super::index::{Index, Selects};
+use super::{Installation, Objects};
+use crate::config::Version;
+use crate::krm::{Code, Labels, Report, Resource, labels};
+use crate::ray::{Pod, Workload};
+
+const GROUP: &str = "networking.k8s.io";
+const KIND: &str = "NetworkPolicy";
+/// Kubernetes gives every namespace its name as this label.
+pub const NAME_LABEL: &str = "kubernetes.io/metadata.name";
+
+pub struct NetworkPolicies {
+    policies: Index<NetworkPolicy>,
+    /// The labels of the input's Namespaces.
+    namespaces: HashMap<String, Labels>,
+}
+
+/// One end of a connection. What is left out is not known.
+#[derive(Clone, Copy)]
+pub struct Endpoint<'e> {
+    pub namespace: &'e str,
+    pub labels: Option<&'e Labels>,
+    pub ip: Option<IpAddr>,
+}
+
+/// The lesser of two holds for both together, and the greater for either.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    No,
+    /// On this condition, as it reads after "depends on".
+    If(String),
+    Yes,
+}
+
+impl Fit {
+    fn of(known: Option<bool>, condition: impl FnOnce() -> String) -> Self {
+        known.map_or_else(|| Self::If(condition()), |fits| if fits { Self::Yes } else { Self::No })
+    }
+
+    pub fn of_pod(selector: &Selector, labels: Option<&Labels>) -> Self {
+        let known = selector.selects(labels.unwrap_or(&Labels::new()), labels.is_some());
+        Self::of(known, || format!("the pod having the labels {selector}"))
+    }
+}
+
+/// The policies that shut some pods in or out, in one direction.
+pub struct Isolation<'p> {
+    all: &'p NetworkPolicies,
+    /// That of the pods.
+    pub namespace: &'p str,
+    /// One that isolates them.
+    pub by: &'p NetworkPolicy,
+    /// Those of all that select them. A connection needs any one.
+    pub rules: Vec<&'p Rule>,
+}
+
+impl NetworkPolicies {
+    /// `given` is the namespace of objects that name none.
+    pub(super) fn read(
+        objects: &Objects,
+        workloads: &[Workload],
+        installation: &Installation,
+        given: Option<&str>,
+    ) -> Self {
+        let written = objects.of_kind(GROUP, KIND).filter_map(|resource| read(resource, given).ok());
+        let first = Version(1, 7, 0);
+        let workloads = workloads.iter().filter(|_| installation.kuberay.is_none_or(|version| version >= first));
+        let added = workloads.flat_map(|one| kuberay::policies(one, installation.assumed_kuberay() >= first));
+        let namespaces = objects.of_kind("", "Namespace").map(|namespace| {
+            let mut labels = labels(&namespace.value["metadata"]["labels"]);
+            labels.insert(NAME_LABEL.into(), namespace.name().into());
+            (namespace.name().into(), labels)
+        });
+        Self { policies: Index::new(written.chain(added).collect()), namespaces: namespaces.collect() }
+    }
+
+    /// For pods with `labels`. Nothing if all may pass.
+    pub fn isolation<'p>(&'p self, direction: Direction, namespace: &'p str, labels: &Labels) -> Option<Isolation<'p>> {
+        let mut selecting = self.policies.selecting(&[Some(namespace), None], labels);
+        selecting.retain(|policy| policy.pods.selects(labels, true) == Some(true));
+        self.isolation_by(&selecting, direction, namespace)
+    }
+
+    fn isolation_by<'p>(
+        &'p self,
+        policies: &[&'p NetworkPolicy],
+        direction: Direction,
+        namespace: &'p str,
+    ) -> Option<Isolation<'p>> {
+        let by = policies.iter().find(|policy| policy.is_certain && policy.rules(direction).is_some())?;
+        let rules = policies.iter().filter_map(|policy| policy.rules(direction)).flatten().collect();
+        Some(Isolation { all: self, namespace, by, rules })
+    }
+
+    /// Whether the policies on `caller` let it call `port` of `called`, and the policy that stands in the way.
+    pub fn egress<'p>(
+        &'p self,
+        caller: Endpoint<'p>,
+        (called, pod): (Endpoint, &Pod),
+        port: u16,
+    ) -> Option<(Fit, &'p NetworkPolicy)> {
+        let lets_out = |policies: &[&'p NetworkPolicy]| {
+            let isolation = self.isolation_by(policies, Direction::Egress, caller.namespace)?;
+            Some((isolation.best(called, "TCP", port, Some(pod)).map_or(Fit::No, |(fit, _)| fit), isolation.by))
+        };
+        let near = self.policies.all.iter().filter(|one| one.namespace.as_ref().is_none_or(|n| n == caller.namespace));
+        let selecting = near.map(|policy| (Fit::of_pod(&policy.pods, caller.labels), policy));
+        let (sure, possible): (Vec<_>, Vec<_>) =
+            selecting.filter(|(fit, _)| *fit != Fit::No).partition(|(fit, _)| *fit == Fit::Yes);
+        let sure: Vec<_> = sure.into_iter().map(|(_, policy)| policy).collect();
+        let certain = lets_out(&sure);
+        // Whether a policy selects the caller matters if that changes the answer.
+        let open = certain.as_ref().map_or(&Fit::Yes, |(fit, _)| fit);
+        let turning = possible.into_iter().find_map(|(_, policy)| {
+            let (fit, _) = lets_out(&[&sure[..], &[policy]].concat()).filter(|(fit, _)| fit != open)?;
+            let sense = if fit < *open { "not " } else { "" };
+            Some((Fit::If(format!("the pod {sense}having the labels {}", policy.pods)), policy))
+        });
+        turning.or(certain)
+    }
+
+    pub fn namespace_fit(&self, selector: &Selector, namespace: &str) -> Fit {
+        let known = match self.namespaces.get(namespace) {
+            Some(labels) => selector.selects(labels, true),
+            None => selector.selects(&[(NAME_LABEL.into(), namespace.into())].into(), false),
+        };
+        Fit::of(known, || format!("the namespace having the labels {selector}"))
+    }
+
+    /// The namespaces that `selector` may tell apart from those of which nothing is known.
+    pub fn namespaces_for<'n>(&'n self, selector: &'n Selector) -> std::collections::BTreeSet<&'n str> {
+        let shown = (!selector.reads_only(NAME_LABEL)).then(|| self.namespaces.keys().map(String::as_str));
+        selector.values(NAME_LABEL).chain(shown.into_iter().flatten()).collect()
+    }
+}
+
+impl<'p> Isolation<'p> {
+    pub fn policies(&self) -> &'p NetworkPolicies {
+        self.all
+    }
+
+    /// The rule that best admits a connection with `other` on `port`, which is one of the pod `called`.
+    pub fn best(&self, other: Endpoint, protocol: &str, port: u16, called: Option<&Pod>) -> Option<(Fit, &'p Rule)> {
+        let covers = |rule: &&&Rule| rule.ports(protocol, called).iter().any(|&(a, b)| (a..=b).contains(&port));
+        let fits = self.rules.iter().filter(covers).map(|&rule| (self.fit(rule, other), rule));
+        fits.filter(|(fit, _)| *fit != Fit::No).min_by_key(|(fit, _)| *fit != Fit::Yes)
+    }
+
+    /// Whether `other` is one of the peers of `rule`.
+    pub fn fit(&self, rule: &Rule, other: Endpoint) -> Fit {
+        let fit = |peer: &Peer| match peer {
+            Peer::Pods { namespaces: Some(selector), pods } => {
+                self.all.namespace_fit(selector, other.namespace).min(Fit::of_pod(pods, other.labels))
+            }
+            Peer::Pods { pods, .. } if other.namespace == self.namespace => Fit::of_pod(pods, other.labels),
+            Peer::Pods { .. } => Fit::No,
+            Peer::Addresses { block, except } => {
+                let holds = |ip| block.contains(&ip) && !except.iter().any(|part| part.contains(&ip));
+                let everyone = block.prefix_len() == 0 && block.addr().is_ipv4() && except.is_empty();
+                Fit::of(other.ip.map(holds).or(everyone.then_some(true)), || format!("the address being in {block}"))
+            }
+        };
+        rule.peers.iter().map(fit).max().unwrap_or(Fit::Yes)
+    }
+}
+
+fn read(resource: Resource, given: Option<&str>) -> anyhow::Result<NetworkPolicy> {
+    NetworkPolicy::read(&resource.value["spec"], resource.subject().at("spec"), resource.namespace().or(given))
+}
+
+/// A policy that raygate passed by in silence would pass for one that holds.
+pub(super) fn report_unreadable(resource: Resource, report: &mut Report) {
+    if resource.is(GROUP, KIND) {
+        resource.item.report_doubts(Code::InvalidPolicy, &resource.subject(), report);
+        if let Err(error) = read(resource, None) {
+            let message = format!("the API server rejects this policy, so it guards nothing: {error}");
+            report.add(Code::InvalidPolicy, &resource.subject().at("spec"), message);
+        }
+    }
+}
+
+impl Selects for NetworkPolicy {
+    fn namespace(&self) -> Option<&str> {
+        self.namespace.as_deref()
+    }
+
+    fn selector(&self) -> &Labels {
+        &self.labels
+    }
+}

@@ -1,0 +1,143 @@
+//! One NetworkPolicy, read as the API server would store it.
+
+use anyhow::{Context, Result, bail, ensure};
+use ipnet::IpNet;
+use k8s_openapi::api::networking::v1::{NetworkPolicyPeer, NetworkPolicyPort, NetworkPolicySpec};
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
+use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::Selector;
+use crate::krm::{Labels, Place, labels};
+use crate::ray::Pod;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Direction {
+    Ingress,
+    Egress,
+}
+
+pub struct NetworkPolicy {
+    pub place: Place,
+    /// Nothing if it may be applied to any.
+    pub namespace: Option<String>,
+    pub pods: Selector,
+    /// The `matchLabels` of `pods`.
+    pub(super) labels: Labels,
+    /// Nothing for a direction that it leaves alone.
+    pub(super) ingress: Option<Vec<Rule>>,
+    pub(super) egress: Option<Vec<Rule>>,
+    /// Whether it is sure to exist. One that only may exist admits callers, and keeps none out.
+    pub(super) is_certain: bool,
+}
+
+pub struct Rule {
+    pub place: Place,
+    /// Any one of them. With none, everyone.
+    pub peers: Vec<Peer>,
+    /// With none, every port.
+    ports: Vec<NetworkPolicyPort>,
+}
+
+pub enum Peer {
+    /// Without `namespaces`, in the policy's own.
+    Pods {
+        namespaces: Option<Selector>,
+        pods: Selector,
+    },
+    Addresses {
+        block: IpNet,
+        except: Vec<IpNet>,
+    },
+}
+
+impl NetworkPolicy {
+    /// `place` is that of `spec`.
+    pub(super) fn read(spec: &Value, place: Place, namespace: Option<&str>) -> Result<Self> {
+        let mut whole = if spec.is_null() { json!({}) } else { spec.clone() };
+        whole.as_object_mut().context("write a mapping")?.entry("podSelector").or_insert(json!({}));
+        let NetworkPolicySpec { ingress, egress, policy_types, .. } = NetworkPolicySpec::deserialize(&whole)?;
+        let ingress = ingress.into_iter().flatten().map(|rule| (rule.from, rule.ports));
+        let egress = egress.into_iter().flatten().map(|rule| (rule.to, rule.ports));
+        let (ingress, egress) = (rules(ingress, &place.key("ingress"))?, rules(egress, &place.key("egress"))?);
+
+        let types = policy_types.unwrap_or_default();
+        ensure!(types.iter().all(|name| name == "Ingress" || name == "Egress"), "policyTypes are Ingress and Egress");
+        let has = |name: &str, by_default| if types.is_empty() { by_default } else { types.iter().any(|t| t == name) };
+        Ok(Self {
+            namespace: namespace.map(Into::into),
+            pods: Selector::read(Option::<LabelSelector>::deserialize(&whole["podSelector"])?.unwrap_or_default())?,
+            labels: labels(&whole["podSelector"]["matchLabels"]),
+            ingress: has("Ingress", true).then_some(ingress),
+            egress: has("Egress", !egress.is_empty()).then_some(egress),
+            is_certain: true,
+            place,
+        })
+    }
+
+    pub fn rules(&self, direction: Direction) -> Option<&[Rule]> {
+        if direction == Direction::Ingress { self.ingress.as_deref() } else { self.egress.as_deref() }
+    }
+}
+
+type Written = (Option<Vec<NetworkPolicyPeer>>, Option<Vec<NetworkPolicyPort>>);
+
+fn rules(written: impl Iterator<Item = Written>, list: &Place) -> Result<Vec<Rule>> {
+    let rule = |(index, (peers, ports)): (usize, Written)| {
+        let ports = ports.unwrap_or_default();
+        ports.iter().try_for_each(validate_port)?;
+        Ok(Rule {
+            place: list.index(index),
+            peers: peers.into_iter().flatten().map(peer).collect::<Result<_>>()?,
+            ports,
+        })
+    };
+    written.enumerate().map(rule).collect()
+}
+
+fn peer(NetworkPolicyPeer { ip_block, namespace_selector, pod_selector }: NetworkPolicyPeer) -> Result<Peer> {
+    let block = |text: &str| text.parse::<IpNet>().with_context(|| format!("write {text:?} as a CIDR block"));
+    match (ip_block, namespace_selector.is_some() || pod_selector.is_some()) {
+        (Some(addresses), false) => {
+            let except: Vec<_> = addresses.except.iter().flatten().map(|text| block(text)).collect::<Result<_>>()?;
+            let block = block(&addresses.cidr)?;
+            ensure!(
+                except.iter().all(|part| block.contains(part) && block != *part),
+                "`except` must lie inside `cidr`"
+            );
+            Ok(Peer::Addresses { block, except })
+        }
+        (None, true) => Ok(Peer::Pods {
+            namespaces: namespace_selector.map(Selector::read).transpose()?,
+            pods: Selector::read(pod_selector.unwrap_or_default())?,
+        }),
+        _ => bail!("give each peer either an `ipBlock`, or a `namespaceSelector`, a `podSelector` or both"),
+    }
+}
+
+fn validate_port(NetworkPolicyPort { port, end_port, protocol }: &NetworkPolicyPort) -> Result<()> {
+    ensure!(protocol.as_deref().is_none_or(|name| ["TCP", "UDP", "SCTP"].contains(&name)), "write TCP, UDP or SCTP");
+    let is_valid = match port {
+        Some(IntOrString::Int(first)) => *first > 0 && (*first..=65535).contains(&end_port.unwrap_or(*first)),
+        Some(IntOrString::String(name)) => end_port.is_none() && name.contains(|c: char| c.is_ascii_lowercase()),
+        None => end_port.is_none(),
+    };
+    ensure!(is_valid, "write a port as a name or as a number without quotes, and `endPort` only after a lower number");
+    Ok(())
+}
+
+impl Rule {
+    /// The ports of `protocol` that it covers, as ranges with both ends included. Names are those of `called`.
+    pub fn ports(&self, protocol: &str, called: Option<&Pod>) -> Vec<(u16, u16)> {
+        let range = |one: &NetworkPolicyPort| match &one.port {
+            None => Some((1, u16::MAX)),
+            Some(IntOrString::String(name)) => called?.named_port(name).map(|port| (port, port)),
+            Some(IntOrString::Int(first)) => {
+                Some(((*first).try_into().ok()?, one.end_port.unwrap_or(*first).try_into().ok()?))
+            }
+        };
+        let listed = self.ports.iter().filter(|one| one.protocol.as_deref().unwrap_or("TCP") == protocol);
+        listed.filter_map(range).chain(self.ports.is_empty().then_some((1, u16::MAX))).collect()
+    }
+}

@@ -1,0 +1,78 @@
+//! Label selectors, put to objects whose labels the manifests may not show.
+
+use std::fmt;
+
+use anyhow::{Result, bail};
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
+
+use crate::krm::Labels;
+
+#[derive(Clone, Debug)]
+pub struct Selector(Vec<Requirement>);
+
+#[derive(Clone, Debug)]
+struct Requirement {
+    key: String,
+    /// Nothing for any value.
+    values: Option<Vec<String>>,
+    negated: bool,
+}
+
+impl Selector {
+    pub fn read(selector: LabelSelector) -> Result<Self> {
+        let exact = selector.match_labels.into_iter().flatten();
+        let mut all: Vec<_> =
+            exact.map(|(key, value)| Requirement { key, values: Some(vec![value]), negated: false }).collect();
+        for expression in selector.match_expressions.into_iter().flatten() {
+            let values = expression.values.filter(|values| !values.is_empty());
+            let negated = match (expression.operator.as_str(), &values) {
+                ("In", Some(_)) | ("Exists", None) => false,
+                ("NotIn", Some(_)) | ("DoesNotExist", None) => true,
+                _ => bail!("the operators are In and NotIn, with `values`, and Exists and DoesNotExist, without"),
+            };
+            all.push(Requirement { key: expression.key, values, negated });
+        }
+        Ok(Self(all))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether it selects an object with `labels`. Unless they are `complete`, that may not be known.
+    pub fn selects(&self, labels: &Labels, complete: bool) -> Option<bool> {
+        let mut answer = Some(true);
+        for Requirement { key, values, negated } in &self.0 {
+            let value = labels.get(key);
+            if value.is_none() && !complete {
+                answer = None;
+            } else if value.is_some_and(|value| values.as_ref().is_none_or(|any| any.contains(value))) == *negated {
+                return Some(false);
+            }
+        }
+        answer
+    }
+
+    /// The values that it spells out for `key`.
+    pub fn values(&self, key: &str) -> impl Iterator<Item = &str> {
+        self.0.iter().filter(move |one| one.key == key).flat_map(|one| one.values.iter().flatten()).map(String::as_str)
+    }
+
+    pub fn reads_only(&self, key: &str) -> bool {
+        self.0.iter().all(|one| one.key == key)
+    }
+}
+
+/// As kubectl's `--selector` takes it.
+impl fmt::Display for Selector {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let each = self.0.iter().map(|Requirement { key, values, negated }| match (values.as_deref(), negated) {
+            (None, false) => key.clone(),
+            (None, true) => format!("!{key}"),
+            (Some([value]), false) => format!("{key}={value}"),
+            (Some(values), false) => format!("{key} in ({})", values.join(",")),
+            (Some(values), true) => format!("{key} notin ({})", values.join(",")),
+        });
+        f.write_str(&each.collect::<Vec<_>>().join(","))
+    }
+}
