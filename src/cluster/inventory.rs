@@ -78,6 +78,7 @@ impl<'a> Inventory<'a> {
                 let namespace = resource.namespace().or(namespace).unwrap_or(FALLBACK_NAMESPACE);
                 workloads.extend(Workload::read(kind, resource.value, resource.subject(), Some(namespace), report));
             } else {
+                workloads.extend(Workload::admitted_by(resource, report));
                 others.push(resource);
             }
             policies::report_unreadable(resource, report);

@@ -18,7 +18,7 @@ pub use group::{ADDRESS, Group, Start};
 pub use kind::Kind;
 pub use pod::{INJECT, Pod};
 pub use ports::{Port, Role};
-pub use runtime::RUNTIME_LABEL;
+pub use runtime::{RUNTIME_LABEL, runtime_manifest};
 pub use services::{KUBEFLOW_KUBERAY, KubeRayService, LATEST_KUBERAY, shortened};
 pub use spec::NetworkPolicy;
 pub use workload::{AUTH_MODE, Cluster, Job, Token, Workload};

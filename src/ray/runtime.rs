@@ -1,9 +1,10 @@
 //! The clusters that are created later in a namespace, as one workload that sets nothing itself.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Job, Kind, Workload};
-use crate::krm::{Field, Report, Subject};
+use crate::krm::annotations::ADMITTED_AS;
+use crate::krm::{Code, Field, Report, Resource, Subject};
 
 /// The workload's name, and the value of [`RUNTIME_LABEL`].
 const NAME: &str = "runtime";
@@ -12,23 +13,43 @@ const CPUS: u16 = 40;
 /// On the pods of those clusters.
 pub const RUNTIME_LABEL: &str = "raygate.fn/created-at";
 
+/// It has a head, one worker group, Serve and a submitter, so that its plan covers each part that one may have.
+pub fn runtime_manifest(namespace: &str) -> Value {
+    let ports = [("gcs-server", 6379), ("dashboard", 8265), ("client", 10001), ("serve", 8000)];
+    let ports = ports.map(|(name, port)| json!({"name": name, "containerPort": port}));
+    json!({
+        "metadata": {"generateName": NAME, "namespace": namespace},
+        "spec": {
+            "headGroupSpec": {"template": {"spec": {"containers": [{"ports": ports}]}}},
+            "workerGroupSpecs": [{
+                "groupName": "workers",
+                "rayStartParams": {"num-cpus": CPUS.to_string()},
+                "template": {"spec": {"containers": [{}]}},
+            }],
+            "submitterPodTemplate": {"spec": {"restartPolicy": "Never", "containers": [{}]}},
+        },
+    })
+}
+
 impl Workload {
-    /// It has a head, one worker group, Serve and a submitter, so that its plan covers each part that one may have.
+    /// Before admission, to plan for.
     pub fn runtime(namespace: &str, report: &mut Report) -> Option<Self> {
-        let ports = [("gcs-server", 6379), ("dashboard", 8265), ("client", 10001), ("serve", 8000)];
-        let ports = ports.map(|(name, port)| json!({"name": name, "containerPort": port}));
-        let value = json!({
-            "metadata": {"generateName": NAME},
-            "spec": {
-                "headGroupSpec": {"template": {"spec": {"containers": [{"ports": ports}]}}},
-                "workerGroupSpecs": [{
-                    "groupName": "workers",
-                    "rayStartParams": {"num-cpus": CPUS.to_string()},
-                    "template": {"spec": {"containers": [{}]}},
-                }],
-                "submitterPodTemplate": {"spec": {"restartPolicy": "Never", "containers": [{}]}},
-            },
-        });
+        let manifest = runtime_manifest(namespace);
+        let workload = Self::read_runtime(&manifest, namespace, report)?;
+        Some(Self { job: Job::read(&manifest, Field::new("spec"), &workload.subject, report), ..workload })
+    }
+
+    /// After admission, to audit, if `policy` is the admission policy that raygate made for it.
+    pub fn admitted_by(policy: Resource, report: &mut Report) -> Option<Self> {
+        let text = policy.annotation(ADMITTED_AS)?;
+        let manifest: Value = serde_json::from_str(text).unwrap_or_default();
+        let namespace = manifest["metadata"]["namespace"].as_str();
+        let namespace = namespace.ok_or("this is no longer as raygate wrote it. Render again");
+        let place = policy.subject().at("metadata.annotations").key(ADMITTED_AS);
+        Self::read_runtime(&manifest, report.check(Code::InvalidInput, &place, namespace)?, report)
+    }
+
+    fn read_runtime(manifest: &Value, namespace: &str, report: &mut Report) -> Option<Self> {
         let subject = Subject {
             api_version: "ray.io/v1".into(),
             kind: Kind::Cluster.name().into(),
@@ -36,7 +57,6 @@ impl Workload {
             namespace: Some(namespace.into()),
             ..Subject::default()
         };
-        let job = Job::read(&value, Field::new("spec"), &subject, report);
-        Some(Self { runtime: true, job, ..Self::read(Kind::Cluster, &value, subject, Some(namespace), report)? })
+        Some(Self { runtime: true, ..Self::read(Kind::Cluster, manifest, subject, Some(namespace), report)? })
     }
 }

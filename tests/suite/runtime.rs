@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::audit::{check, verdict};
+use crate::support::audit::{check, command, verdict};
 use crate::support::*;
 
 const ON: &str = "runtimeClusters: true";
@@ -20,7 +20,7 @@ fn each_admission_policy_holds_for_one_profile() {
     }
     assert_eq!(count, 12);
     assert!(out.all("Ingress").is_empty());
-    check(&out.stdout, "");
+    check(&out.stdout, "").are(&["RG077"]);
 }
 
 #[test]
@@ -29,7 +29,7 @@ fn it_leaves_rendered_workloads_as_they_are_and_converges() {
     assert!(without.objects().iter().all(|object| out.objects().contains(object)));
     assert_eq!(render_a(&out.stdout, ON).ok().stdout, out.stdout);
     assert_eq!(render_a(&out.stdout, "").ok().objects(), without.objects());
-    check(&out.stdout, "").are(&[]);
+    check(&out.stdout, "").are(&["RG077"]);
 }
 
 #[test]
@@ -44,6 +44,29 @@ fn a_cluster_with_the_label_is_closed_and_takes_the_grants() {
     );
     assert!(!passes("--from b/default-editor") && !passes("--from a/default-viewer") && !passes("--from plaintext"));
     assert!(!passes("--from b/reader --method POST --path /api/jobs/"));
+}
+
+#[test]
+fn the_audit_speaks_for_clusters_that_do_not_exist_yet() {
+    let old = render_a("", ON).ok().stdout;
+    assert_eq!(verdict(&old, "--to runtime --port 6379 --from a/default-editor"), "yes");
+    assert_eq!(verdict(&old, "--to runtime --port 6379 --from b/default-editor"), "no");
+    let new = render_a("", &format!("{ON}, access: {{grants: [{{role: run, accounts: [ci/runner]}}]}}")).ok().stdout;
+    let folder = tempfile::tempdir().unwrap();
+    let changes = command(&format!("diff {} -", write(folder.path(), "old.yaml", &old).display()), &new);
+    assert!(changes.status == 1 && changes.stdout.contains("ci/runner can now run code on a/runtime"), "{changes:?}");
+}
+
+#[test]
+fn it_holds_in_direct_mode_and_on_each_platform() {
+    let plain = "platform: istio, access: {operator: ray/operator}";
+    let bare = "platform: none, networkPolicy: {enabled: true}, access: {operator: ray/operator}";
+    for (spec, guards) in
+        [("mesh: {mode: direct, serviceRanges: [10.96.0.0/12]}", [1, 1]), (plain, [1, 0]), (bare, [0, 1])]
+    {
+        let out = render_a("", &format!("{ON}, {spec}")).says(&[]);
+        assert_eq!(["AuthorizationPolicy", "NetworkPolicy"].map(|kind| out.all(kind).len()), guards, "{spec}");
+    }
 }
 
 #[test]

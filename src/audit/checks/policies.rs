@@ -11,7 +11,7 @@ use crate::cluster::kubeflow::OPEN_PATHS;
 use crate::config::{EDITOR, literal_part};
 use crate::istio::{Action, Attribute, Author, Clause, Policy, Rule};
 use crate::krm::{Code, Labels, Report, labels, selects};
-use crate::ray::{RUNTIME_LABEL, Workload};
+use crate::ray::Workload;
 
 pub(super) fn check(inventory: &Inventory, reached: &Reached, generated: &Generated, report: &mut Report) {
     let with_ray: HashSet<_> = inventory.workloads.iter().map(|workload| workload.namespace.as_deref()).collect();
@@ -46,7 +46,6 @@ pub(super) fn check(inventory: &Inventory, reached: &Reached, generated: &Genera
             None if inventory.workloads.is_empty()
                 || !inventory.installation.has_mesh()
                 || policy.has_targets
-                || policy.selector.contains_key(RUNTIME_LABEL)
                 || policy.selector.is_empty() => {}
             None if near_ray && generated.served(&policy.subject).is_none() && !selects_other() => {
                 let message = "this selects no pod of the input, so whoever it is meant to admit or refuse is not. \

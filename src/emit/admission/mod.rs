@@ -8,10 +8,10 @@ use serde_json::{Value, json};
 
 use super::{Object, compact};
 use crate::config::{Config, Version};
-use crate::krm::annotations::{MANAGED_BY, SKIP};
-use crate::krm::{Field, Step};
+use crate::krm::annotations::{self, ADMITTED_AS, MANAGED_BY, SKIP};
+use crate::krm::{Field, Step, each};
 use crate::plan::{Edit, Input, Meta, Plan};
-use crate::ray::{INJECT, RUNTIME_LABEL, Workload};
+use crate::ray::{INJECT, RUNTIME_LABEL, Workload, runtime_manifest};
 use patch::{Patch, select};
 
 const GROUP: &str = "admissionregistration.k8s.io";
@@ -56,7 +56,25 @@ fn for_namespace(config: &Config, workload: &Workload, edits: &[Edit]) -> Vec<Ob
     if !patches.is_empty() {
         add("MutatingAdmissionPolicy", "submitters", mutation(submitters(), &patches));
     }
+    annotations::set(&mut objects[0].value, ADMITTED_AS, admitted(namespace, edits).to_string());
     objects
+}
+
+/// The plain cluster with its edits. The audit reads this in place of the CEL.
+fn admitted(namespace: &str, edits: &[Edit]) -> Value {
+    let mut manifest = runtime_manifest(namespace);
+    for edit in edits {
+        let (Edit::Set(field, value) | Edit::Append(field, value)) = edit;
+        let slot = field.0.iter().fold(&mut manifest, |parent, step| match step {
+            Step::Key(key) => &mut parent[key],
+            Step::Index(index) => &mut parent[index],
+        });
+        *slot = match edit {
+            Edit::Set(..) => value.clone(),
+            Edit::Append(..) => each(slot).chain([value]).cloned().collect(),
+        };
+    }
+    manifest
 }
 
 fn workers(edits: &[Edit]) -> Vec<Edit> {

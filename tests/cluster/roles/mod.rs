@@ -226,7 +226,7 @@ impl Deployment {
             ("jobs", "echo written-by-the-job"),
             ("cluster", "ALIVE"),
             ("actors", "ServeController"),
-            (&log, "Running entrypoint"),
+            (&log, "written-by-the-job"),
         ] {
             wait_for(|| {
                 let picture = format!("viewer-{}", page.split('/').next().unwrap());
