@@ -23,6 +23,7 @@ mod ports;
 mod profiles;
 mod roles;
 mod routes;
+mod routes;
 mod runtime;
 mod service;
 mod sidecars;

@@ -27,6 +27,8 @@ pub struct Space<'s> {
     axes: Vec<Axis>,
     positions: FxHashMap<Dimension, usize>,
     sets: Terms,
+    /// Each is asked for once for every rule, and costs as much as all the rules' names.
+    unnamed: FxHashMap<Dimension, Set>,
 }
 
 /// Values of a dimension of texts that no formula tells apart.
@@ -42,7 +44,7 @@ pub struct Class {
 impl<'s> Space<'s> {
     pub(super) fn new(diagrams: &'s mut Diagrams, trust: &'s TrustDomains, axes: Vec<Axis>, sets: Terms) -> Self {
         let positions = axes.iter().zip(0..).map(|(axis, position)| (axis.dimension.clone(), position)).collect();
-        Self { diagrams, trust, axes, positions, sets }
+        Self { diagrams, trust, axes, positions, sets, unnamed: FxHashMap::default() }
     }
 
     /// The set of a formula that the solver was given. For any other the whole question fails.
@@ -173,10 +175,15 @@ impl<'s> Space<'s> {
     /// The requests whose value along `dimension` is none that a formula spells out.
     pub fn unnamed(&mut self, dimension: &Dimension) -> Set {
         let Some(Classes::Texts(texts)) = self.axis(dimension).map(|axis| &*axis.classes) else { return Set::EVERY };
+        if let Some(known) = self.unnamed.get(dimension) {
+            return *known;
+        }
         let mut named: Vec<_> = texts.named.values().copied().collect();
         named.sort_unstable();
         let named = self.of_classes(dimension, ranges(named));
-        self.minus(Set::EVERY, named)
+        let unnamed = self.minus(Set::EVERY, named);
+        self.unnamed.insert(dimension.clone(), unnamed);
+        unnamed
     }
 
     /// The requests whose value along `dimension` matches neither a value nor a wildcard of any formula.
