@@ -8,14 +8,14 @@ use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 
 use super::installation::Described;
-use super::validator::{resources, validate};
-use super::{Output, Usage, files};
+use super::validator::{Validation, resources, validate};
+use super::{Output, Usage, files, ignore};
 use crate::access::Caller;
 use crate::audit::{self, Explanation, Question, wrapped};
 use crate::cluster::Inventory;
 use crate::config::{CheckSpec, FailOn, Platform, names};
 use crate::istio::Verdict;
-use crate::krm::{Code, Finding, Report, Severity};
+use crate::krm::{Code, Finding, Report, Severity, sarif};
 
 #[derive(Args)]
 pub struct Manifests {
@@ -58,12 +58,16 @@ pub struct Check {
     /// Findings that you accept, such as RG074
     #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = code)]
     ignore: Vec<String>,
+    /// Disregard the annotation raygate.fn/ignore
+    #[arg(long)]
+    no_inline_ignores: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Results {
     Text,
     Json,
+    Sarif,
 }
 
 #[derive(Args)]
@@ -161,7 +165,8 @@ impl Check {
     pub fn run(&self, namespace: Option<&str>) -> Output {
         let mut report = Report::default();
         let settings = self.manifests.installed.settings(namespace, &mut report);
-        let settings = CheckSpec { fail_on: self.fail_on, ignore: self.ignore.clone(), ..settings };
+        let inline_ignores = Some(!self.no_inline_ignores);
+        let settings = CheckSpec { fail_on: self.fail_on, ignore: self.ignore.clone(), inline_ignores, ..settings };
         let sources = files::read(&self.manifests.paths, &mut report);
         if let ([piped], None) = (&sources[..], self.output)
             && self.manifests.paths.is_empty()
@@ -170,18 +175,19 @@ impl Check {
             return super::function::run(&piped.bytes, namespace, Some(settings));
         }
         let items: Vec<_> = sources.into_iter().flat_map(|source| source.items).collect();
-        let passed = validate(&items, &settings, &mut report);
+        let Validation { passed, accepted } = validate(&items, &settings, &mut report);
         let text = match self.output {
             Some(Results::Json) => {
                 format!("{:#}\n", report.findings().iter().map(|finding| finding.to_result(true)).collect::<Value>())
             }
-            _ => as_text(&report),
+            Some(Results::Sarif) => format!("{:#}\n", sarif::log(report.findings())),
+            _ => as_text(&report, accepted),
         };
         Output::new(text, &Report::default(), passed)
     }
 }
 
-fn as_text(report: &Report) -> String {
+fn as_text(report: &Report, accepted: usize) -> String {
     let entry = |finding: &Finding| {
         // An example stays on one line, to be pasted.
         let (text, example) =
@@ -194,7 +200,9 @@ fn as_text(report: &Report) -> String {
         format!("{found} {severity}{}", if found == 1 { "" } else { "s" })
     };
     let entries: String = report.findings().iter().map(entry).collect();
-    format!("{entries}{}, {}\n", count(Severity::Error), count(Severity::Warning))
+    let accepted =
+        if accepted > 0 { format!(", {accepted} accepted by {}", ignore::ANNOTATION) } else { String::new() };
+    format!("{entries}{}, {}{accepted}\n", count(Severity::Error), count(Severity::Warning))
 }
 
 impl Explain {

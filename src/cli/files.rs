@@ -17,6 +17,10 @@ pub const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml"
 /// In MiB, for one file or for standard input.
 const MAX_SIZE: usize = 256;
 
+pub fn kustomization_in(folder: &Path) -> Option<PathBuf> {
+    KUSTOMIZATIONS.iter().map(|name| folder.join(name)).find(|path| path.is_file())
+}
+
 /// No more than it takes to see that there is too much.
 pub fn bytes(source: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
@@ -76,7 +80,7 @@ pub fn read(paths: &[PathBuf], report: &mut Report) -> Vec<Source> {
     let (mut sources, mut reader) = (Vec::new(), Reader::default());
     for path in paths.iter().chain(&piped) {
         if path.as_os_str() == "-" {
-            let bytes = report.check(Code::InvalidInput, &Place::default(), super::stdin()).unwrap_or_default();
+            let bytes = report.check(Code::InvalidInput, &Place::default(), stdin()).unwrap_or_default();
             sources.push(Source::new(&mut reader, bytes, None, report));
         } else {
             let found = report.check(Code::InvalidInput, &Subject::file(path.to_str()).at(""), manifests(path));
@@ -138,4 +142,24 @@ fn confined(root: &Path, name: &str) -> Result<Vec<(PathBuf, PathBuf)>> {
         Ok((real.clone(), relative.to_owned()))
     };
     manifests(&inside(&root.join(name))?.0)?.iter().map(|path| inside(path)).collect()
+}
+
+pub fn stdin() -> Result<Vec<u8>> {
+    bytes(io::stdin()).context("cannot read standard input")
+}
+
+/// A file that lost its contents must not pass for the defaults, which may admit more.
+pub fn config_items(path: &Path, report: &mut Report) -> Vec<Item> {
+    let mut own = Report::default();
+    let mut items = load(path, path, &mut own).items;
+    items.retain(|item| !item.value().is_null());
+    if items.is_empty() && !own.has_errors() {
+        own.add(
+            Code::InvalidConfig,
+            &Subject::file(path.to_str()).at(""),
+            "this file is empty. Write a RayAccess in it, or leave out --config",
+        );
+    }
+    report.extend(own);
+    items
 }

@@ -38,7 +38,7 @@ pub fn run(input: &[u8], namespace: Option<&str>, flags: Option<CheckSpec>) -> O
     let items = if check.is_some() || flags.is_some() {
         stray::report_misspelt(&list.function_config.iter().map(Item::resource).collect::<Vec<_>>(), &mut report);
         let settings = check.map_or(flags, |config| validator::settings(config, namespace, &mut report));
-        let passed = settings.is_some_and(|settings| validator::validate(&list.items, &settings, &mut report));
+        let passed = settings.is_some_and(|settings| validator::validate(&list.items, &settings, &mut report).passed);
         passed.then(|| if caller == Caller::KustomizeFunction { validator::receipt() } else { list.items.clone() })
     } else {
         let config = Config::read(list.function_config.as_ref(), &mut report);

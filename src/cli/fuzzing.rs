@@ -1,21 +1,29 @@
 //! What must hold for any bytes at all. `.ci/fuzz` hunts for bytes that break it, and the tests replay what it found.
 
-use super::{files, render, run_function, validator};
+use super::render::Render;
+use super::{files, run_function, validator};
 use crate::config::CheckSpec;
-use crate::krm::{Report, stream};
+use crate::krm::{Item, Report, ResourceList, Severity, stream};
 
 /// Runs `input` through the function, `render` and `check`.
 ///
 /// # Panics
-/// If one of them does, if a failure has no coded error or loses the input, or if a second run changes anything.
+/// If one of them does, if a failure has no coded error or changes the input, if a success loses an object, or if a
+/// second run changes anything.
 pub fn assert_sound(input: &[u8]) {
     let shown = String::from_utf8_lossy;
     let first = run_function(input, None);
-    assert!(first.success || (first.stderr.contains(" RG") && first.stdout.is_empty() == input.is_empty()));
     if first.success {
         let second = run_function(&first.stdout, None);
         assert!(second.success, "{}", second.stderr);
         assert_eq!(shown(&first.stdout), shown(&second.stdout));
+    } else {
+        assert!(first.stderr.contains("error RG") || (first.stderr.contains("warning RG") && sets_fail_on(input)));
+        let contents = |bytes| {
+            let list = files::decode(bytes, None, &mut Report::default(), ResourceList::read)?;
+            Some(list.items.iter().chain(&list.function_config).map(|item| item.value().clone()).collect::<Vec<_>>())
+        };
+        assert!(first.stdout == input || contents(input).is_some_and(|all| Some(all) == contents(&first.stdout)));
     }
 
     let rendered = |bytes: &[u8]| {
@@ -24,14 +32,32 @@ pub fn assert_sound(input: &[u8]) {
         validator::validate(&items, &CheckSpec::default(), &mut Report::default());
         // A RayAccess does not reach the output, so a second run would be another's.
         let has_config = items.iter().any(|item| item.value()["kind"] == crate::config::KIND);
-        let out = render::render(items, &[], Some("a"), &mut report).map(|items| stream::write(&items));
-        assert!(out.is_some() || !report.findings().is_empty());
+        let bystanders: Vec<_> = items.iter().filter(|item| is_bystander(item)).cloned().collect();
+        let out = Render::with_own_configs(items, Some("a"), &mut report).map(|items| stream::write(&items));
+        match &out {
+            Some(text) => {
+                let after = files::parse(text.as_bytes(), stream::From::Tool, &mut report);
+                assert!(!report.has_errors(), "{:?}", report.findings());
+                assert!(bystanders.iter().all(|item| after.iter().any(|kept| kept.value() == item.value())), "{text}");
+            }
+            None => assert!(report.has_errors() || (report.reaches(Severity::Warning) && sets_fail_on(bytes))),
+        }
         assert!(report.findings().iter().all(|finding| finding.to_string().lines().count() == 1));
         (out, has_config)
     };
     if let (Some(first), false) = rendered(input) {
         assert_eq!(rendered(first.as_bytes()).0, Some(first));
     }
+}
+
+fn sets_fail_on(input: &[u8]) -> bool {
+    String::from_utf8_lossy(input).contains("failOn")
+}
+
+/// An object that has nothing to do with Ray or raygate.
+fn is_bystander(item: &Item) -> bool {
+    let text = item.value().to_string();
+    !item.resource().kind().is_empty() && !text.contains("ray.io/") && !text.contains("raygate")
 }
 
 #[cfg(test)]

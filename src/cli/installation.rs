@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::render::config_items;
+use super::files::config_items;
 use crate::cluster::{Installation, Inventory};
 use crate::config::{CheckSpec, Config, is_ray_access};
 use crate::converge;

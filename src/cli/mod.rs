@@ -6,12 +6,17 @@ mod files;
 mod function;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
+mod ignore;
+mod init;
 mod install;
 mod installation;
+mod kustomization;
+mod output;
 mod pipeline;
 mod plugin;
 mod render;
 mod stray;
+mod summary;
 mod validator;
 mod why;
 
@@ -23,9 +28,13 @@ use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand};
 
 pub use function::run_function;
+pub use output::Output;
 
 use crate::config;
-use crate::krm::{Code, Report, Subject, printable};
+use crate::krm::{Code, printable};
+use files::stdin;
+use output::Usage;
+use pipeline::outside_namespace;
 
 /// Gives Ray workloads their routes, Istio policy and mesh plumbing, in any Kubeflow profile.
 ///
@@ -49,17 +58,16 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Write a commented RayAccess for a folder, and the kustomization that runs it
+    #[command(after_help = "Examples:
+  raygate init manifests/ -n team-a
+  raygate init --platform none --controller nginx --auth-url https://login.example.com/oauth2/auth")]
+    Init(init::Init),
     /// Plain manifests in, plain manifests out
     #[command(after_help = "Examples:
   raygate render raycluster.yaml -n team-a | kubectl apply -f -
   raygate render manifests/ --config ray-access.yaml")]
-    Render {
-        /// Files and folders; `-` or none for standard input
-        paths: Vec<PathBuf>,
-        /// A file with one RayAccess or several [default: those among the manifests, else the defaults]
-        #[arg(short, long, value_name = "FILE")]
-        config: Vec<PathBuf>,
-    },
+    Render(render::Render),
     /// Audit manifests as they are, whoever wrote them
     #[command(after_help = "Examples:
   raygate check raycluster.yaml policy.yaml -n team-a
@@ -101,33 +109,10 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// What a run prints, and whether it succeeded.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Output {
-    /// The new manifests or, after a failure of the KRM function, its input unchanged.
-    pub stdout: Vec<u8>,
-    /// The results, one a line.
-    pub stderr: String,
-    /// Whether the exit status is 0.
-    pub success: bool,
-}
-
-impl Output {
-    fn new(stdout: impl Into<Vec<u8>>, report: &Report, success: bool) -> Self {
-        let lines = report.findings().iter().map(|finding| format!("raygate: {finding}\n"));
-        Self { stdout: stdout.into(), stderr: lines.collect::<Vec<_>>().concat(), success }
-    }
-
-    fn text(stdout: impl Into<Vec<u8>>) -> Self {
-        Self::new(stdout, &Report::default(), true)
-    }
-}
-
 /// Runs the command line of this process.
 #[must_use]
 pub fn main() -> ExitCode {
-    match dispatch().and_then(|output| print(&output).context("cannot write the output").map(|()| output.success)) {
+    match dispatch().and_then(|output| output.print().context("cannot write the output").map(|()| output.success)) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         // Whoever closed the pipe has seen enough.
@@ -139,18 +124,6 @@ pub fn main() -> ExitCode {
             ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
         }
     }
-}
-
-fn print(output: &Output) -> io::Result<()> {
-    // The manifests matter more than the messages.
-    let _ = io::stderr().write_all(output.stderr.as_bytes());
-    let mut stdout = io::stdout().lock();
-    stdout.write_all(&output.stdout)?;
-    // Input that is too large comes back whole, without ever being held whole.
-    if !output.success && files::is_cut_short(&output.stdout) {
-        io::copy(&mut io::stdin(), &mut stdout)?;
-    }
-    stdout.flush()
 }
 
 fn dispatch() -> Result<Output> {
@@ -166,7 +139,8 @@ fn dispatch() -> Result<Output> {
     Ok(match command {
         None if io::stdin().is_terminal() => Output::text(Cli::command().render_long_help().to_string()),
         None => run_function(&stdin()?, namespace.as_deref()),
-        Some(Command::Render { paths, config }) => render::run(&paths, &config, namespace.as_deref()),
+        Some(Command::Init(init)) => init.run(namespace.as_deref())?,
+        Some(Command::Render(render)) => render.run(namespace.as_deref()),
         Some(Command::Check(check)) => check.run(namespace.as_deref()),
         Some(Command::Explain(explain)) => explain.run(namespace.as_deref()),
         Some(Command::CanReach(question)) => question.run(namespace.as_deref())?,
@@ -180,26 +154,4 @@ fn dispatch() -> Result<Output> {
             Output::text(script)
         }
     })
-}
-
-/// A mistake in the command line that only the manifests show.
-#[derive(Debug)]
-struct Usage(anyhow::Error);
-
-impl std::fmt::Display for Usage {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-impl std::error::Error for Usage {}
-
-/// The namespace of `--namespace` or of the environment, if it is a valid one.
-fn outside_namespace<'a>(given: Option<&'a str>, report: &mut Report) -> Option<&'a str> {
-    let namespace = config::names::namespace(given.filter(|text| !text.is_empty())?);
-    report.check(Code::InvalidConfig, &Subject::file(Some("RAYGATE_NAMESPACE")).at(""), namespace)
-}
-
-fn stdin() -> Result<Vec<u8>> {
-    files::bytes(io::stdin()).context("cannot read standard input")
 }

@@ -2,15 +2,17 @@
 
 use std::path::Path;
 
-use super::{files, stray};
-use crate::config::{Config, is_ray_access};
+use super::{files, kustomization, stray};
+use crate::config::{Config, is_ray_access, names};
 use crate::converge::{self, Run};
 use crate::krm::annotations::{self, GENERATED_BY, MANAGED_BY};
-use crate::krm::{Code, Item, Report};
+use crate::krm::{Code, Item, Report, Subject};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Caller {
     Render,
+    /// `render` under a caller that shows no stderr.
+    PostRenderer,
     /// kustomize's plugin protocol, which shows stderr only on failure.
     Plugin,
     KustomizeFunction,
@@ -29,9 +31,15 @@ pub struct Context<'a> {
     pub is_generator: bool,
 }
 
+/// The namespace of `--namespace` or of the environment, if it is a valid one.
+pub fn outside_namespace<'a>(given: Option<&'a str>, report: &mut Report) -> Option<&'a str> {
+    let namespace = names::namespace(given.filter(|text| !text.is_empty())?);
+    report.check(Code::InvalidConfig, &Subject::file(Some("RAYGATE_NAMESPACE")).at(""), namespace)
+}
+
 /// Runs one configuration. Gives nothing if the run failed.
 pub fn run(items: &[Item], config: &Config, context: &Context, report: &mut Report) -> Option<Vec<Item>> {
-    let given = super::outside_namespace(context.namespace, report);
+    let given = outside_namespace(context.namespace, report);
     let run = Run {
         config,
         namespace: given
@@ -39,10 +47,13 @@ pub fn run(items: &[Item], config: &Config, context: &Context, report: &mut Repo
             .or(context.imposed_namespace),
         imposed_namespace: context.imposed_namespace,
         keeps_templates: context.caller == Caller::OtherFunction,
-        applied_as_is: context.caller == Caller::Render,
-        hides_warnings: context.caller == Caller::Plugin,
+        applied_as_is: matches!(context.caller, Caller::Render | Caller::PostRenderer),
+        hides_warnings: matches!(context.caller, Caller::Plugin | Caller::PostRenderer),
     };
     let with_files = (!config.spec.files.is_empty()).then(|| with_files(items, config, context.root, report));
+    if context.is_generator && with_files.is_some() {
+        kustomization::report_renaming(context.root, report);
+    }
     let input = with_files.as_deref().unwrap_or(items);
     stray::report_misspelt(&input.iter().flat_map(Item::resources).collect::<Vec<_>>(), report);
     if report.has_errors() {

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::pipeline::{self, Caller, Context};
-use super::{Output, files, stray, validator};
-use crate::config::{CheckSpec, Config, names};
-use crate::krm::{Code, Report, Subject, as_text, stream};
+use super::{Output, files, kustomization, stray, validator};
+use crate::config::{CheckSpec, Config};
+use crate::krm::{Code, Report, Subject, stream};
 
 pub fn run(config: &Path, input: &[u8], namespace: Option<&str>) -> Output {
     let mut report = Report::default();
@@ -24,24 +24,15 @@ fn transform(config: &Path, input: &[u8], namespace: Option<&str>, report: &mut 
     let config = configs.iter().find(|item| !item.value().is_null());
     if let Some(check) = config.filter(|config| CheckSpec::is_in(config)) {
         let settings = validator::settings(check, namespace, report)?;
-        return validator::validate(&items, &settings, report).then(|| stream::write(&validator::receipt()));
+        return validator::validate(&items, &settings, report).passed.then(|| stream::write(&validator::receipt()));
     }
     let (written, config) = (config, Config::read(config, report)?);
     stray::report_namesakes(&items, written, &config, report);
 
     let root = std::env::var_os("KUSTOMIZE_PLUGIN_CONFIG_ROOT").map_or_else(|| ".".into(), PathBuf::from);
     let is_generator = items.iter().all(|item| item.value().is_null());
-    let imposed = if is_generator { kustomization_namespace(&root, report) } else { None };
+    let imposed = if is_generator { kustomization::namespace(&root, report) } else { None };
     let context =
         Context { caller: Caller::Plugin, namespace, imposed_namespace: imposed.as_deref(), root: &root, is_generator };
     Some(stream::write(&pipeline::run(&items, &config, &context, report)?))
-}
-
-fn kustomization_namespace(root: &Path, report: &mut Report) -> Option<String> {
-    let path = files::KUSTOMIZATIONS.iter().map(|name| root.join(name)).find(|path| path.is_file())?;
-    let items = files::load(&path, Path::new(path.file_name()?), report).items;
-    let kustomization = items.iter().find(|item| !item.value().is_null())?;
-    let text = as_text(&kustomization.value_as_typed().ok()?["namespace"]).filter(|text| !text.is_empty())?;
-    let place = Subject::file(kustomization.file()).at("namespace");
-    report.check(Code::InvalidInput, &place, names::namespace(&text)).map(Into::into)
 }

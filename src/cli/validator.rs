@@ -2,7 +2,9 @@
 
 use serde_json::json;
 
+use super::ignore::Accepted;
 use super::installation::Described;
+use super::stray;
 use crate::audit;
 use crate::config::CheckSpec;
 use crate::krm::{Code, Item, Place, Report, Resource};
@@ -17,6 +19,7 @@ pub fn resources<'a>(items: &'a [Item], report: &mut Report) -> Vec<Resource<'a>
             "there are no manifests. Name files or folders, or pipe them in",
         );
     }
+    stray::report_misspelt(&resources, report);
     resources
 }
 
@@ -33,19 +36,31 @@ pub fn receipt() -> Vec<Item> {
     vec![Item::new(json!({"apiVersion": "raygate.fn/v1alpha1", "kind": "MisplacedCheck", "metadata": metadata}))]
 }
 
-/// Adds the findings on `items` that `settings` do not ignore, and says whether the manifests pass.
-pub fn validate(items: &[Item], settings: &CheckSpec, report: &mut Report) -> bool {
+pub struct Validation {
+    pub passed: bool,
+    /// How many findings were left out because their objects accept them.
+    pub accepted: usize,
+}
+
+/// Adds the findings on `items` that neither `settings` nor the objects themselves accept.
+pub fn validate(items: &[Item], settings: &CheckSpec, report: &mut Report) -> Validation {
     let (resources, mut found) = (resources(items, report), Report::default());
     let described = Described::read(&resources, settings, report);
     if !report.has_errors() {
         audit::check(&described.inventory(&resources, &mut found), &mut found);
         found = described.accept(&found, &resources);
     }
+    let inline = if settings.inline_ignores == Some(false) {
+        Accepted::default()
+    } else {
+        Accepted::read(&resources, &mut found)
+    };
     let ignored: Vec<_> = settings.ignore.iter().filter_map(|text| Code::ignorable(text).ok()).collect();
-    let mut findings: Vec<_> = found.findings().iter().filter(|finding| !ignored.contains(&finding.code)).collect();
+    let findings = found.findings().iter().filter(|finding| !ignored.contains(&finding.code));
+    let (accepted, mut findings): (Vec<_>, Vec<_>) = findings.partition(|finding| inline.covers(finding));
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.code.severity()));
     for finding in findings {
         report.add(finding.code, &finding.place, finding.message.as_str());
     }
-    !report.reaches(settings.fail_on.severity())
+    Validation { passed: !report.reaches(settings.fail_on.severity()), accepted: accepted.len() }
 }

@@ -30,6 +30,7 @@ section! {
         trust_domains: Vec<String>,
         fail_on: FailOn,
         ignore: Vec<String>,
+        inline_ignores: Option<bool>,
         #[serde(skip)]
         config_files: Vec<std::path::PathBuf>,
     }

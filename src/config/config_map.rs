@@ -54,9 +54,6 @@ fn leaf(value: &Value, schema: &Value) -> Result<Value> {
     if accepts(schema, "array") && !text.trim_start().starts_with(['[', '-']) {
         return Ok(text.split(',').map(str::trim).filter(|item| !item.is_empty()).collect());
     }
-    if text.trim().is_empty() && accepts(schema, "object") {
-        return Ok(Value::Null);
-    }
     if accepts(schema, "array") || accepts(schema, "object") {
         return yaml::read(text, Typing::Text).map_err(|fault| {
             let fix = if fault.exceeds_limit { "this value is too large" } else { "write this value as YAML" };

@@ -116,7 +116,11 @@ impl<'a> Placer<'a> {
         if let Some(codes) = warnings {
             annotations::set(&mut value, WARNINGS, codes);
         }
-        self.track(&mut value, source).unwrap_or_else(|| Item::new(value))
+        let unchanged = self.track(&mut value, source);
+        unchanged.unwrap_or_else(|| match self.previous.get(&id(&value)).filter(|earlier| earlier.is_whole_item()) {
+            Some(earlier) => earlier.item.regenerated(value),
+            None => Item::new(value),
+        })
     }
 
     /// One profile's copy of `template`, in the template's own words.

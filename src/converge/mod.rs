@@ -48,7 +48,9 @@ pub fn apply(items: &[Item], run: &Run, report: &mut Report) -> Option<Vec<Item>
     earlier::report_lost_policies(config, &previous, &objects, workloads, run.keeps_templates, report);
 
     let edited = origins.iter().zip(workloads).zip(edits).map(|((origin, workload), edits)| {
-        let change = edit(run, &installation, origin.as_ref()?, workload.namespace.as_deref(), edits);
+        let origin = origin.as_ref()?;
+        let change =
+            edit(run, &installation, origin, resources[origin.resource].value, workload.namespace.as_deref(), edits);
         report.check(Code::CannotEdit, &workload.subject.at(""), change)
     });
     let changes: Vec<Option<Change>> = edited.collect();
@@ -98,6 +100,7 @@ fn edit(
     run: &Run,
     installation: &Installation,
     origin: &Origin,
+    earlier: &serde_json::Value,
     namespace: Option<&str>,
     mut edits: Vec<Edit>,
 ) -> anyhow::Result<Change> {
@@ -112,6 +115,7 @@ fn edit(
     }
     if installation.has_mesh() || !edits.is_empty() {
         record::apply(&mut wanted, &run.config.name, &edits)?;
+        record::keep_order(earlier, &mut wanted, &edits);
     }
 
     Ok(Change { clean, wanted })

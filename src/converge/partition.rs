@@ -89,8 +89,9 @@ impl<'a> Partition<'a> {
             report.add(Code::SelectorMatchesNothing, &config.at("selector"), message);
         }
         partition.unmanaged = sources.iter().filter(|source| !source.managed).map(|s| resources[s.resource]).collect();
-        let templates = sources.iter().filter(|source| source.managed && source.subject.namespace.is_none()).count();
-        if !profiles::within_limit(profiles.as_deref(), templates, config, report) {
+        let templates: Vec<_> =
+            sources.iter().filter(|source| source.managed && source.subject.namespace.is_none()).collect();
+        if !profiles::within_limit(profiles.as_deref(), &templates, config, report) {
             return partition;
         }
         for source in sources {

@@ -13,10 +13,13 @@ use super::selection::Candidate;
 use super::{Run, record};
 use crate::config::{Config, names};
 use crate::krm::annotations::{self, LOCAL_CONFIG};
-use crate::krm::{Code, Field, Report, Resource};
+use crate::krm::{Code, Field, Report, Resource, each};
 use crate::plan::Edit;
 
 const MAX_COPIES: usize = 20_000;
+/// In all copies together.
+const MAX_GROUPS: usize = 100_000;
+const MAX_MIB: usize = 128;
 
 /// The profiles to copy into, sorted; nothing unless `profiles` is set.
 pub fn names(config: &Config, resources: &[Resource], report: &mut Report) -> Option<Vec<String>> {
@@ -43,16 +46,31 @@ pub fn names(config: &Config, resources: &[Resource], report: &mut Report) -> Op
 }
 
 /// Whether `templates` and the configured `clusters` may be copied into every profile.
-pub fn within_limit(profiles: Option<&[String]>, templates: usize, config: &Config, report: &mut Report) -> bool {
-    let (profiles, workloads) = (profiles.unwrap_or_default().len(), templates + config.spec.clusters.len());
-    let within = profiles.saturating_mul(workloads) <= MAX_COPIES;
-    if !within {
-        let message = format!(
-            "{workloads} workloads in each of {profiles} profiles are more than {MAX_COPIES} copies. Split the run"
-        );
+pub fn within_limit(
+    profiles: Option<&[String]>,
+    templates: &[&Candidate],
+    config: &Config,
+    report: &mut Report,
+) -> bool {
+    let Some(profiles) = profiles.map(<[_]>::len) else { return true };
+    let workloads = templates.len() + config.spec.clusters.len();
+    let groups = |template: &&Candidate| {
+        let cluster = template.kind.cluster_spec().split('.').fold(&template.clean, |value, key| &value[key]);
+        1 + each(&cluster["workerGroupSpecs"]).count()
+    };
+    let size = templates.iter().map(|template| template.clean.to_string().len()).sum();
+    let limits = [
+        (workloads, MAX_COPIES, format!("{MAX_COPIES} copies")),
+        (templates.iter().map(groups).sum(), MAX_GROUPS, format!("{MAX_GROUPS} head and worker groups")),
+        (size, MAX_MIB << 20, format!("{MAX_MIB} MiB")),
+    ];
+    let exceeded = limits.into_iter().find(|(each, limit, _)| profiles.saturating_mul(*each) > *limit);
+    if let Some((.., limit)) = &exceeded {
+        let message =
+            format!("{workloads} workloads in each of {profiles} profiles are more than {limit}. Split the run");
         report.add(Code::TooMany, &config.at("profiles"), message);
     }
-    within
+    exceeded.is_none()
 }
 
 /// Where a workload that names no namespace goes.

@@ -147,6 +147,8 @@ codes! {
 
     140 StrayConfig Error,
     141 ConfigOverridden Warning,
+    142 InvalidIgnore Warning,
+    143 RenamedAfterGenerator Error,
 
     150 PortUnguarded Error,
     151 NodesCaptured Error,
@@ -165,6 +167,11 @@ codes! {
 }
 
 impl Code {
+    /// Whether the audit gave up, or found nothing to look at.
+    pub fn says_nothing_was_judged(self) -> bool {
+        matches!(self as u8, 94 | 131 | 140)
+    }
+
     /// The code that `text` spells, if a user may silence it. What cannot be read cannot be vouched for.
     pub fn ignorable(text: &str) -> anyhow::Result<Self> {
         let code = text.parse().ok().filter(|code| *code >= Self::Unprotected);

@@ -143,7 +143,7 @@ pub fn printable(text: &str) -> String {
 }
 
 /// All findings of a run, in order, each once.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Report {
     findings: Vec<Finding>,
     seen: HashSet<Finding>,

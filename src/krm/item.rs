@@ -6,8 +6,8 @@ use std::rc::Rc;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use super::origin::{Lines, Origin};
-use super::{Code, Field, Report, Resource, Subject, annotations, as_text, list_items};
+use super::lines::Lines;
+use super::{Field, annotations};
 use crate::yaml::{self, Doubt, Typing, write};
 
 /// How an item's text stands in its surroundings.
@@ -88,8 +88,7 @@ impl Item {
 
     /// Its position among the objects of its file.
     pub(super) fn index(&self) -> Option<usize> {
-        let tracked =
-            || annotations::INDEX.iter().find_map(|key| as_text(&self.value()["metadata"]["annotations"][key]));
+        let tracked = || annotations::INDEX.iter().find_map(|key| annotations::get(self.value(), key));
         if self.0.file.is_some() { self.0.index } else { tracked()?.parse().ok() }
     }
 
@@ -100,45 +99,10 @@ impl Item {
         Some(first + lines.as_ref().map_or(0, |lines| lines.before(field)))
     }
 
-    /// Reports keys on whose value tools disagree. `repeated` is the code for one that stands twice.
-    pub fn report_doubts(&self, repeated: Code, subject: &Subject, report: &mut Report) {
-        for Doubt { key, merged, at } in &self.0.doubts {
-            let below = yaml::line_ends(self.0.text.get(..*at).unwrap_or_default());
-            let origin = self.0.line.map_or(Origin::Unknown, |first| Origin::Line(first + below));
-            let place = Subject { origin, ..subject.clone() }.at("");
-            if *merged {
-                let message = format!(
-                    "this merge key brings in another `{key}` than the one above it. raygate and kustomize take the \
-                     one above, and kubectl the merged one. Put `<<` first in its mapping"
-                );
-                report.add(Code::AmbiguousMerge, &place, message);
-            } else {
-                report.add(repeated, &place, format!("the key `{key}` stands twice in one mapping. Keep one"));
-            }
-        }
-    }
-
-    /// The item as one object, whatever it holds.
-    pub fn resource(&self) -> Resource<'_> {
-        Resource { value: self.value(), item: self, member: None }
-    }
-
-    /// The item itself or, for a List, what it holds. A document of comments alone has none.
-    pub fn resources(&self) -> Vec<Resource<'_>> {
-        fn collect<'a>(resource: Resource<'a>, out: &mut Vec<Resource<'a>>) {
-            match list_items(resource.value) {
-                Some(values) => {
-                    for (index, value) in values.iter().enumerate() {
-                        collect(Resource { value, member: resource.member.or(Some(index)), ..resource }, out);
-                    }
-                }
-                None if resource.value.is_null() => {}
-                None => out.push(resource),
-            }
-        }
-        let mut out = Vec::new();
-        collect(self.resource(), &mut out);
-        out
+    /// `value` in the place of this generated item, with any comments that the user wrote into it.
+    pub fn regenerated(&self, value: Value) -> Self {
+        let commented = !self.0.borrows && yaml::has_comments(&self.0.text);
+        commented.then(|| self.edited(self.value(), value.clone()).ok()).flatten().unwrap_or_else(|| Self::new(value))
     }
 
     /// The item changed to `wanted`, by way of `clean`: itself without raygate's earlier edits.

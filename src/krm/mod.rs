@@ -2,13 +2,16 @@
 
 pub mod annotations;
 mod code;
+mod doubts;
 mod field;
 mod finding;
 mod item;
+mod lines;
 mod manual;
 mod origin;
 mod resource;
 mod resource_list;
+pub mod sarif;
 pub mod stream;
 
 pub use code::{Code, Severity};

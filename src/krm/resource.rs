@@ -69,6 +69,31 @@ pub fn as_text(value: &Value) -> Option<String> {
     }
 }
 
+impl Item {
+    /// The item as one object, whatever it holds.
+    pub fn resource(&self) -> Resource<'_> {
+        Resource { value: self.value(), item: self, member: None }
+    }
+
+    /// The item itself or, for a List, what it holds. A document of comments alone has none.
+    pub fn resources(&self) -> Vec<Resource<'_>> {
+        fn collect<'a>(resource: Resource<'a>, out: &mut Vec<Resource<'a>>) {
+            match list_items(resource.value) {
+                Some(values) => {
+                    for (index, value) in values.iter().enumerate() {
+                        collect(Resource { value, member: resource.member.or(Some(index)), ..resource }, out);
+                    }
+                }
+                None if resource.value.is_null() => {}
+                None => out.push(resource),
+            }
+        }
+        let mut out = Vec::new();
+        collect(self.resource(), &mut out);
+        out
+    }
+}
+
 impl<'a> Resource<'a> {
     /// Another value of the same object.
     pub fn with(self, value: &'a Value) -> Self {

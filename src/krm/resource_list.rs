@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::item::{Frame, Item, Parts};
 use super::{Finding, Severity, annotations, stream};
-use crate::yaml::tree::{self, Child, Node, Shape, Skim};
-use crate::yaml::{self, Fault, Reader, Typing, column, line_end, line_ends, line_start, write};
+use crate::yaml::tree::{Child, Node, Shape};
+use crate::yaml::{self, Fault, Reader, Skim, Typing, column, line_end, line_ends, line_start, write};
 
 const NOT_A_LIST: &str = "without a command raygate needs a ResourceList. For plain manifests, use `raygate render`";
 
@@ -34,7 +34,7 @@ enum Layout {
 impl ResourceList {
     pub fn read(text: &str) -> Result<Self> {
         let text = &*stream::ended(text);
-        let mut documents = tree::documents(text, Skim::Items);
+        let mut documents = yaml::documents(text, Skim::Items);
         let root = documents.next().context("the input is empty")??.root;
         let kind = root.entry("kind").map(|kind| Reader::default().read(&kind.node)).transpose()?;
         ensure!(kind.is_some_and(|kind| kind == "ResourceList"), NOT_A_LIST);
@@ -56,7 +56,7 @@ impl ResourceList {
 
     /// Takes `results` out of the text and makes sure of an `items` list, so that there is one form to split.
     fn read_after_tidying(text: &str) -> Result<Self> {
-        let Value::Object(mut fields) = Reader::default().read(&tree::parse(text)?)? else {
+        let Value::Object(mut fields) = Reader::default().read(&yaml::parse(text)?)? else {
             bail!("the input is not a mapping")
         };
         let results = fields.shift_remove("results");
@@ -66,7 +66,7 @@ impl ResourceList {
             _ => bail!("`items` is not a list"),
         }
         let text = yaml::rewrite(text, &Value::Object(fields))?;
-        let root = tree::parse(&text)?;
+        let root = yaml::parse(&text)?;
         let mut list = Self::split(&text, &root, root.entry("items").context("`items` is not spelled out")?)?;
         let ours = |result: &Value| result["tags"]["code"].as_str().is_some_and(|code| code.starts_with("RG"));
         list.results = results.iter().filter_map(Value::as_array).flatten().filter(|r| !ours(r)).cloned().collect();
@@ -195,12 +195,12 @@ fn as_element(item: &Item, dash: usize) -> Result<String> {
     let lines = item.0.text.lines().filter(|line| line.trim_end() != "---");
     let margins = std::iter::once(format!("{:dash$}- ", "")).chain(std::iter::repeat(" ".repeat(dash + 2)));
     let text: String = margins.zip(lines).flat_map(|(margin, line)| [margin, line.into(), "\n".into()]).collect();
-    let (reads, value) = (tree::parse(&text).and_then(|root| Reader::default().read(&root)), item.whole_value()?);
+    let (reads, value) = (yaml::parse(&text).and_then(|root| Reader::default().read(&root)), item.whole_value()?);
     Ok(if reads.is_ok_and(|list| list[0] == value) { text } else { write::element(&value, dash) })
 }
 
 fn reads_as(text: &str, items: &[Item]) -> bool {
-    let Ok(list) = tree::parse(text).and_then(|root| Reader::default().read(&root)) else { return false };
+    let Ok(list) = yaml::parse(text).and_then(|root| Reader::default().read(&root)) else { return false };
     let same = |(read, item): (&Value, &Item)| item.whole_value().is_ok_and(|value| value == *read);
     list["items"].as_array().is_some_and(|read| read.len() == items.len() && read.iter().zip(items).all(same))
 }

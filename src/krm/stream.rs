@@ -4,8 +4,7 @@ use std::borrow::Cow;
 use std::rc::Rc;
 
 use super::item::{Frame, Item, Parts};
-use crate::yaml::tree::{self, Skim};
-use crate::yaml::{Fault, Reader, line_ends, line_start};
+use crate::yaml::{self, Fault, Reader, Skim, line_ends, line_start, tree};
 
 /// Where a text comes from.
 #[derive(Clone, Copy)]
@@ -46,7 +45,7 @@ pub fn read_with(text: &str, from: From, reader: &mut Reader) -> Result<Vec<Item
     // Each with the offset of its start.
     let mut found: Vec<(usize, Parts)> = Vec::new();
     let (mut objects, mut previous_end) = (0.., 0);
-    for document in tree::documents(text, Skim::Documents) {
+    for document in yaml::documents(text, Skim::Documents) {
         let tree::Document { marker, root } = document?;
         let value = reader.read(&root);
         reader.end_document();

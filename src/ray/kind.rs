@@ -68,7 +68,7 @@ impl Kind {
         }
     }
 
-    pub(super) fn cluster_spec(self) -> &'static str {
+    pub fn cluster_spec(self) -> &'static str {
         match self {
             Self::Cluster => "spec",
             Self::Service => "spec.rayClusterConfig",

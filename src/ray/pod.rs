@@ -86,7 +86,7 @@ impl Pod {
             "traffic.sidecar.istio.io/includeInboundPorts" => !lists(value, port),
             "sidecar.istio.io/interceptionMode" => *value == "NONE",
             "proxy.istio.io/config" => {
-                let config = yaml::tree::parse(value).and_then(|root| yaml::Reader::default().read(&root));
+                let config = yaml::read(value, yaml::Typing::Kubernetes);
                 config.is_ok_and(|config| config["interceptionMode"] == "NONE" || config["statusPort"] == port)
             }
             // The first takes a pod's usual interface out of the capture. The others treat what arrives on it as outbound.

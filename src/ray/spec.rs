@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::config::{PathType, ServicePort};
 use crate::krm::{Code, Labels, Place, Report, Step, as_text};
+use crate::yaml::{self, Fault, Typing};
 
 macro_rules! fields {
     ($name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty),* $(,)? }) => {
@@ -162,18 +163,21 @@ fields!(ServeSpec {
 pub const SERVE_GRPC_PORT: u16 = 9000;
 
 impl ServeSpec {
+    pub fn config(&self) -> Result<Value, Fault> {
+        yaml::read(&self.serve_config_v2, Typing::Kubernetes)
+    }
+
     /// The port that Serve listens on; nothing if the configuration does not show it.
     pub fn http_port(&self) -> Option<u16> {
-        let config: serde_yaml::Value = serde_yaml::from_str(&self.serve_config_v2).ok()?;
-        match &config["http_options"]["port"] {
-            serde_yaml::Value::Null => Some(8000),
+        match &self.config().ok()?["http_options"]["port"] {
+            Value::Null => Some(8000),
             port => port.as_u64()?.try_into().ok().filter(|&port| port > 0),
         }
     }
 
     /// The port of Serve's gRPC proxy, which runs only if it has a servicer.
     pub fn grpc_port(&self) -> Option<u16> {
-        let config = serde_yaml::from_str::<Value>(&self.serve_config_v2).ok()?;
+        let config = self.config().ok()?;
         let options = &config["grpc_options"];
         options["grpc_servicer_functions"].get(0)?;
         match &options["port"] {

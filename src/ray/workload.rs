@@ -88,8 +88,12 @@ impl Workload {
             Some(field) => Some(Job::read(value, Field::new(field), &subject, report)?),
             None => None,
         };
-        let serve =
+        let serve: ServeSpec =
             if kind == Kind::Service { spec::read(value, &subject.at("spec"), report)? } else { ServeSpec::default() };
+        if let Some(fault) = serve.config().err().filter(|fault| fault.exceeds_limit) {
+            report.add(Code::InvalidInput, &subject.at("spec.serveConfigV2"), fault.to_string());
+            return None;
+        }
         let mut cluster = None;
         if job.as_ref().is_none_or(|job| job.target.is_none()) {
             // A RayCronJob passes none of its annotations on to its clusters.

@@ -66,7 +66,7 @@ impl Finder<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::yaml::tree::parse;
+    use crate::yaml::parse;
 
     #[test]
     fn a_hash_inside_a_scalar_is_no_comment() {

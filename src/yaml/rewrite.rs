@@ -6,14 +6,14 @@ use std::ops::Range;
 use anyhow::{Context, Result, ensure};
 use serde_json::{Map, Value};
 
-use super::tree::{self, Child, Collection, Node, Shape};
-use super::{Reader, column, comments, line_end, line_start, write};
+use super::tree::{Child, Collection, Node, Shape};
+use super::{Reader, column, comments, line_end, line_start, parse, write};
 
 /// Returns `text` changed to mean `wanted`. New keys go at the end of their mapping. An alias stays an alias
 /// while it still reads right, and is written out otherwise. Comments outlive what they stand in or
 /// beside. The result is read back before it is returned.
 pub fn rewrite(text: &str, wanted: &Value) -> Result<String> {
-    let root = tree::parse(text)?;
+    let root = parse(text)?;
     let mut before = Reader::default();
     let current = before.read(&root)?;
     if current == *wanted {
@@ -23,7 +23,7 @@ pub fn rewrite(text: &str, wanted: &Value) -> Result<String> {
         Editor { text, comments: comments::find(text, &root), before, anchors: Reader::default(), splices: Vec::new() };
     ensure!(editor.descend(&root, &current, wanted), "the document would change its type");
     let out = editor.finish().context("two edits overlap")?;
-    ensure!(Reader::default().read(&tree::parse(&out)?)? == *wanted, "the edited text would read differently");
+    ensure!(Reader::default().read(&parse(&out)?)? == *wanted, "the edited text would read differently");
     Ok(out)
 }
 
@@ -263,7 +263,7 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> Value {
-        Reader::default().read(&tree::parse(text).unwrap()).unwrap()
+        Reader::default().read(&parse(text).unwrap()).unwrap()
     }
 
     /// Each text must become the other, so that taking an edit back restores every byte.

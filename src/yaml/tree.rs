@@ -1,7 +1,5 @@
 //! The structure of a document, as byte ranges of its text.
 
-pub use super::parse::{Skim, documents, parse};
-
 pub struct Document {
     /// The offset of its `---`.
     pub marker: Option<usize>,

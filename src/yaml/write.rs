@@ -140,7 +140,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::yaml::{Reader, tree::parse};
+    use crate::yaml::{Reader, parse};
 
     #[test]
     fn strings_that_yaml_1_1_would_retype_are_quoted() {

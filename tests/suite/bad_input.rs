@@ -98,11 +98,20 @@ fn beyond_each_limit_the_input_is_refused_in_bounded_memory() {
     for (input, code, words) in [
         (bomb(30), "RG001", "more than 128 MiB"),
         (vec![bomb(6); 1000].join("---\n"), "RG001", "more than 128 MiB"),
+        (with(SERVICE, &[("/spec/serveConfigV2", &format!("{:?}", bomb(30)))]), "RG001", "serveConfigV2: the aliases"),
+        (with(SERVICE, &[("/spec/serveConfigV2", &format!("{:?}", "- ".repeat(9999)))]), "RG001", "deeper than 200"),
+        (with(CLUSTER, &[("/metadata/annotations/a", &"x".repeat((256 << 10) - 200))]), "RG018", "256 KiB"),
         ("- ".repeat(100_000), "RG001", "deeper than 200"),
         ("[".repeat(100_000), "RG001", "<stdin>:1"),
         (format!("a: [{}]", "a,".repeat(1_000_001)), "RG001", "more than 1000000 values"),
         ("---\n".repeat(300_001), "RG001", "more than 300000 objects"),
         (joined(&[&clusters.join("---\n"), &profiles(201)]), "RG018", "more than 20000 copies"),
+        (
+            joined(&[&with(CLUSTER, &[("/spec/workerGroupSpecs", &groups)]), &profiles(5000)]),
+            "RG018",
+            "100000 head and",
+        ),
+        (joined(&[&with(CLUSTER, &[("/spec/notes", &"x".repeat(1 << 20))]), &profiles(5000)]), "RG018", "than 128 MiB"),
         (joined(&[&clusters.join("---\n"), &hosts]), "RG018", "the limit is 100000"),
         (with(CLUSTER, &[("/spec/workerGroupSpecs", &groups)]), "RG018", "more than 1000 worker groups"),
         ("#".repeat(257 << 20), "RG001", "larger than 256 MiB"),
@@ -113,6 +122,12 @@ fn beyond_each_limit_the_input_is_refused_in_bounded_memory() {
         assert!(out.fails(code, words).stdout.is_empty(), "{words}");
     }
     capped(bomb(6)).ok();
+    let folder = tempfile::tempdir().unwrap();
+    (0..100).for_each(|n| drop(write(folder.path(), &format!("{n}.yaml"), &bomb(6))));
+    run(raygate().arg("render").arg(folder.path()), "").fails("RG001", "more than 128 MiB");
+    let config =
+        serde_json::json!({"apiVersion": "v1", "kind": "ConfigMap", "data": {"ingress.annotations": bomb(30)}});
+    render_with(CLUSTER, &config.to_string()).fails("RG003", "more than 128 MiB");
     // The function has to return even what it could not hold.
     let huge = "#".repeat(257 << 20);
     assert!(function(&huge).fails("RG001", "larger than 256 MiB").stdout == huge);

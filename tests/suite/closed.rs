@@ -21,9 +21,11 @@ const OUTSIDERS: [&str; 10] = [
     OPERATOR,
 ];
 
+const BETWEEN_NODES: [u16; 8] = [6379, 6380, 6381, 6382, 6383, 10002, 10060, 52365];
+
 #[test]
 fn only_those_who_are_granted_get_in_and_a_clusters_own_pods_always_do() {
-    let (mut refusals, mut admissions) = (0, 0);
+    let (mut refusals, mut admissions, mut cells) = (0, 0, 0);
     for seed in 0..rounds(50) {
         let mut generator = Generator::new(seed);
         let workloads: Vec<_> =
@@ -37,23 +39,35 @@ fn only_those_who_are_granted_get_in_and_a_clusters_own_pods_always_do() {
             command(&format!("explain -o json --platform {}", spec["platform"].as_str().unwrap()), &out.stdout);
         let explained: Value = serde_json::from_str(&explained.ok().stdout).unwrap();
         let edited = out.objects().into_iter().filter(|object| object["apiVersion"] == "ray.io/v1");
-        for (workload, explained) in edited.zip(each(&explained["workloads"])) {
-            let pods = pods(&workload);
+        let edited: Vec<_> = edited.collect();
+        assert_eq!([edited.len(), each(&explained["workloads"]).count()], [workloads.len(); 2], "seed {seed}");
+        // A profile's own policy admits the whole namespace, and would hide a pod that ours forgets.
+        let ours_alone = Mesh::plain(&out, "a");
+        for (workload, explained) in edited.iter().zip(each(&explained["workloads"])) {
+            let pods = pods(workload);
             for (pod, port) in
                 pods.iter().flat_map(|pod| RAY_PORTS.into_iter().chain([6390, 7001, 10060]).map(move |p| (pod, p)))
             {
-                let needs_operator = workload["kind"] != "RayCluster";
-                for from in
-                    OUTSIDERS.iter().filter(|from| !granted.contains(from) || (**from == OPERATOR && !needs_operator))
-                {
+                // Only a named principal is granted every port. The others have no business with Ray's own.
+                let may = |from: &str| match from {
+                    "b/runner" => granted.contains(&from),
+                    OPERATOR => workload["kind"] != "RayCluster" && !BETWEEN_NODES.contains(&port),
+                    "monitoring/prometheus" => {
+                        granted.contains(&from) && !BETWEEN_NODES.contains(&port) && port != 8265
+                    }
+                    _ => granted.contains(&from) && !BETWEEN_NODES.contains(&port),
+                };
+                for from in OUTSIDERS.into_iter().filter(|from| !may(from)) {
                     for path in ["/", "/api/jobs/", "/healthz/x"] {
                         let request = Request { path, user: "stranger@example.com", ..call(from, port) };
                         assert!(!mesh.admits(pod, request), "seed {seed}: {from:?} reaches {port}");
                         refusals += 1;
                     }
                 }
-                for peer in &pods {
-                    assert!(mesh.admits(pod, call(&format!("a/{}", peer.account()), port)), "seed {seed}: {port}");
+                let own = pods.iter().map(|peer| format!("a/{}", peer.account()));
+                for from in own.chain(may("b/runner").then(|| "b/runner".into())) {
+                    let request = call(&from, port);
+                    assert!(mesh.admits(pod, request) && ours_alone.admits(pod, request), "seed {seed}: {from} {port}");
                     admissions += 1;
                 }
             }
@@ -65,11 +79,16 @@ fn only_those_who_are_granted_get_in_and_a_clusters_own_pods_always_do() {
                     let request = Request { user: row["user"].as_str().unwrap_or_default(), ..call(&from, port) };
                     let wanted = if mesh.admits(&pods[0], request) { "yes" } else { "no" };
                     assert!(!on_head || cell["verdict"] == wanted, "seed {seed}: {from} to {port}: {cell}");
+                    cells += usize::from(on_head);
                 }
             }
         }
         let found = check(&out.stdout, &format!("--platform {}", spec["platform"].as_str().unwrap()));
         assert!(found.codes().iter().all(|code| *code == "RG077"), "seed {seed}: {:?}", found.0);
+        if seed % 5 == 0 && spec["access"]["isolation"] != "strict" {
+            let opened = joined(&[&out.stdout, &policy("open", "rules: [{to: [{operation: {ports: ['10002']}}]}]")]);
+            check(&opened, &format!("--platform {}", spec["platform"].as_str().unwrap())).has("RG070", "10002");
+        }
     }
-    assert!(refusals > 30_000 && admissions > 5_000, "{refusals} {admissions}");
+    assert!(refusals > 30_000 && admissions > 5_000 && cells > 1_000, "{refusals} {admissions} {cells}");
 }

@@ -207,3 +207,45 @@ fn install_links_where_kustomize_looks_and_replaces_only_links() {
     assert_eq!(read(own), "a script of the user's");
     assert!(run(raygate().args(["completions", "bash"]), "").ok().stdout.contains("--config"));
 }
+
+#[test]
+fn a_generator_refuses_a_renaming_that_its_selectors_would_not_follow() {
+    let root = tempfile::tempdir().unwrap();
+    write(root.path(), "ray.yaml", CLUSTER);
+    let config = access("ray-access", "namespace: a, files: [ray.yaml]");
+    let generate = |kustomization: &str| {
+        write(root.path(), "kustomization.yaml", kustomization);
+        let as_function = run(raygate().current_dir(root.path()), resource_list(&config, &config));
+        [plugin(root.path(), "namespace: a, files: [ray.yaml]", ""), as_function]
+    };
+    for kustomization in ["namePrefix: dev-", "nameSuffix: -2\ncomponents: [., missing]"] {
+        for out in generate(kustomization) {
+            out.fails("RG143", "select no pod");
+        }
+    }
+    let component = repository("kustomization/component");
+    for rest in [
+        format!("components: [{}]", json!(component)),
+        "components: [https://example.com/r//kustomization/name-references?ref=v1]".into(),
+    ] {
+        for out in generate(&format!("namePrefix: dev-\n{rest}")) {
+            out.says(&[]);
+        }
+    }
+}
+
+#[test]
+fn the_summary_is_for_a_terminal_and_leaves_the_manifests_alone() {
+    let [auto, always] =
+        ["auto", "always"].map(|when| audit::command(&format!("render -n a --summary {when}"), CLUSTER).ok());
+    assert_eq!((&*auto.stderr, &auto.stdout), ("", &always.stdout));
+    for words in [
+        "Made 1 AuthorizationPolicy",
+        "/ray/a/demo/",
+        "In: a/default-editor: every port",
+        "In: owner via gateway: dashboard",
+    ] {
+        assert!(always.stderr.contains(words), "{words}: {}", always.stderr);
+    }
+    assert!(!always.stderr.contains("stranger") && !always.stderr.contains("plaintext"), "{}", always.stderr);
+}

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::audit::command;
+use crate::support::audit::{check, command};
 use crate::support::*;
 
 fn strict() -> String {
@@ -25,10 +25,19 @@ fn a_misspelt_kind_or_api_version_is_an_error_with_the_right_spelling() {
         let input = joined(&[CLUSTER, &strict().replace(old, new)]);
         command("render", &input).fails("RG140", meant);
         function(&resource_list(&input, "")).fails("RG140", meant);
+        check(&input, "").has("RG140", meant);
     }
     command("render", &joined(&[CLUSTER, &strict().replace("v1alpha1", "v1")])).fails("RG003", "v1alpha1");
-    let check = strict().replace("RayAccess", "RayAccesscheck");
-    command("check", &resource_list(CLUSTER, &check)).fails("RG140", "RayAccessCheck`");
+    let misspelt = strict().replace("RayAccess", "RayAccesscheck");
+    command("check", &resource_list(CLUSTER, &misspelt)).fails("RG140", "RayAccessCheck`");
+}
+
+#[test]
+fn a_warning_about_the_configuration_counts_for_fail_on_and_for_the_annotation() {
+    let spec = "namespace: a, access: {allowAnyNamespace: true, principals: ['*/sa/x']}";
+    assert_eq!(render(CLUSTER, &format!("failOn: warning, {spec}")).status, 1);
+    let out = command("render --annotate-warnings", &joined(&[CLUSTER, &access("x", spec)])).ok();
+    assert_eq!(out.one("RayCluster")["metadata"]["annotations"]["raygate.fn/warnings"], "RG021");
 }
 
 #[test]

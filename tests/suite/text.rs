@@ -199,3 +199,30 @@ fn comments_in_flow_style_and_on_inserted_lines_survive_every_run() {
         assert_eq!(removed.matches(comment).count(), 1, "{comment}: {removed}");
     }
 }
+
+#[test]
+fn a_variable_that_the_user_puts_after_ours_stays_there() {
+    let mut cluster = render_a(CLUSTER, "").ok().one("RayCluster");
+    let env = "/spec/headGroupSpec/template/spec/containers/0/env";
+    let list = cluster.pointer_mut(env).unwrap().as_array_mut().unwrap();
+    list.insert(1, json!({"name": "MINE", "value": "$(RAYGATE_POD_IP)"}));
+    list.push(json!({"name": "LAST", "value": "kept"}));
+    let input = stream(&[cluster.clone()]).replace("value: kept", "value: 'kept'");
+    for spec in ["", "mesh: {workerPorts: 20000-20099}"] {
+        let out = render_a(&input, spec).ok();
+        assert_eq!(out.one("RayCluster").pointer(env), cluster.pointer(env));
+        assert!(out.stdout.contains("value: 'kept'") && render_a(&out.stdout, spec).stdout == out.stdout);
+    }
+}
+
+#[test]
+fn comments_in_a_generated_object_survive_its_regeneration() {
+    let first = format!(
+        "# licence\n{}",
+        render_a(CLUSTER, "").ok().stdout.replacen("action: ALLOW", "action: ALLOW # seen", 1)
+    );
+    let spec = "access: {metricsFrom: [monitoring/prometheus]}";
+    let out = render_a(&first, spec).ok();
+    assert!(out.stdout.contains("# licence\n") && out.stdout.contains("ALLOW # seen"), "{}", out.stdout);
+    assert_eq!(out.objects(), render_a(CLUSTER, spec).objects());
+}

@@ -185,3 +185,20 @@ fn running_again_in_the_overlay_mends_hosts_names_and_labels() {
         assert_eq!(overlay(base, "a").stdout, clean.stdout, "{base}");
     }
 }
+
+#[test]
+#[ignore = "needs kustomize"]
+fn a_generator_under_a_prefix_builds_only_with_the_name_references() {
+    let sandbox = Sandbox::new();
+    sandbox.write("prefixed/ray.yaml", CLUSTER);
+    sandbox.write("prefixed/access.yaml", &access("ray-access", "files: [ray.yaml]"));
+    let kustomization = "namespace: a\nnamePrefix: dev-\ngenerators: [access.yaml]\n";
+    sandbox.write("prefixed/kustomization.yaml", kustomization);
+    assert!(sandbox.build("prefixed").stderr.contains("RG143"));
+    sandbox.write(
+        "prefixed/kustomization.yaml",
+        &format!("{kustomization}components: [../kustomization/name-references]\n"),
+    );
+    let policy = sandbox.build("prefixed").ok().one("AuthorizationPolicy");
+    assert_eq!(policy["spec"]["selector"]["matchLabels"]["ray.io/cluster"], "dev-demo");
+}

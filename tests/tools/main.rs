@@ -7,6 +7,7 @@ mod support;
 
 mod analyzer;
 mod auditing;
+mod gitops;
 mod kpt;
 mod kustomize;
 mod packaging;

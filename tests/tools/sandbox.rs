@@ -51,7 +51,10 @@ impl Sandbox {
             .env("KUSTOMIZE_PLUGIN_HOME", self.path("plugins"))
             .env("KPT_FN_RUNTIME", engine())
             .env("KRM_FN_RUNTIME", engine());
-        run(&mut command, "")
+        for variable in ["HELM_DATA_HOME", "HELM_CACHE_HOME", "HELM_CONFIG_HOME", "PRE_COMMIT_HOME"] {
+            command.env(variable, self.path(".state"));
+        }
+        run(command.env("KUBECONFIG", "/dev/null"), "")
     }
 
     pub fn build(&self, folder: &str) -> Out {

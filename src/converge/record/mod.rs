@@ -2,6 +2,8 @@
 
 mod format;
 
+use std::collections::{HashMap, HashSet, VecDeque};
+
 use anyhow::{Context, Result, bail};
 use serde_json::{Map, Value, json};
 
@@ -36,6 +38,33 @@ pub fn apply(workload: &mut Value, manager: &str, edits: &[Edit]) -> Result<()> 
         annotations::set(workload, INSERTED, format::write(&lines));
     }
     Ok(())
+}
+
+/// Where the user has put elements among or after those that raygate appends, keeps the order that `earlier` has.
+/// In `env` it decides what a `$(NAME)` means.
+pub fn keep_order(earlier: &Value, workload: &mut Value, edits: &[Edit]) {
+    let lists = edits.iter().filter_map(|edit| if let Edit::Append(field, _) = edit { Some(field) } else { None });
+    for field in lists.collect::<HashSet<_>>() {
+        let before = field.0.iter().try_fold(earlier, |value, step| match step {
+            Step::Key(key) => value.get(key),
+            Step::Index(index) => value.get(index),
+        });
+        let after = field.0.iter().try_fold(&mut *workload, |value, step| match step {
+            Step::Key(key) => value.get_mut(key),
+            Step::Index(index) => value.get_mut(index),
+        });
+        let (Some(Value::Array(before)), Some(Value::Array(after))) = (before, after) else { continue };
+        let mut positions: HashMap<_, VecDeque<_>> = HashMap::new();
+        for (position, element) in before.iter().enumerate() {
+            positions.entry(element_name(element)).or_default().push_back(position);
+        }
+        let mut position = |element: &Value| positions.get_mut(&element_name(element))?.pop_front();
+        let mut placed: Vec<_> = after.drain(..).map(|element| (position(&element), element)).collect();
+        if !placed.iter().filter_map(|(position, _)| *position).is_sorted() {
+            placed.sort_by_key(|(position, _)| position.unwrap_or(usize::MAX));
+        }
+        after.extend(placed.into_iter().map(|(_, element)| element));
+    }
 }
 
 fn not_a(kind: &str, steps: &[Step]) -> String {

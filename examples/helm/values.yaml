@@ -1,0 +1,3 @@
+image: rayproject/ray:2.52.0
+# The `spec` of the RayAccess.
+access: {}

@@ -1,0 +1,44 @@
+//! Findings that an object accepts with an annotation of its own.
+
+use std::collections::HashSet;
+
+use anyhow::{Result, ensure};
+
+use crate::krm::{Code, Finding, Report, Resource, Subject, as_text};
+
+pub const ANNOTATION: &str = "raygate.fn/ignore";
+
+#[derive(Default)]
+pub struct Accepted(HashSet<(Code, Subject)>);
+
+impl Accepted {
+    pub fn read(resources: &[Resource], report: &mut Report) -> Self {
+        let mut accepted = HashSet::new();
+        for resource in resources {
+            let value = &resource.value["metadata"]["annotations"][ANNOTATION];
+            if value.is_null() {
+                continue;
+            }
+            let (subject, text) = (resource.subject(), as_text(value).unwrap_or_else(|| value.to_string()));
+            let place = subject.at("metadata.annotations").key(ANNOTATION);
+            for word in text.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty()) {
+                accepted
+                    .extend(report.check(Code::InvalidIgnore, &place, code(word)).map(|code| (code, subject.clone())));
+            }
+        }
+        Self(accepted)
+    }
+
+    pub fn covers(&self, finding: &Finding) -> bool {
+        !self.0.is_empty() && self.0.contains(&(finding.code, finding.place.subject.clone()))
+    }
+}
+
+fn code(text: &str) -> Result<Code> {
+    let code = Code::ignorable(text)?;
+    ensure!(
+        !code.says_nothing_was_judged(),
+        "{code} says that nothing was judged, which a manifest cannot accept. Remove it"
+    );
+    Ok(code)
+}

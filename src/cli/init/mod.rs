@@ -1,0 +1,133 @@
+//! `raygate init`: a first RayAccess for a folder of manifests, and the kustomization that runs it.
+
+mod template;
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::Args;
+use serde_json::json;
+
+use super::render::Render;
+use super::{Output, files};
+use crate::config::{Config, ControllerName, Platform, is_ray_access};
+use crate::krm::{Item, Report, Resource, printable, stream};
+use crate::ray::Kind;
+use crate::yaml::write;
+
+const FILE: &str = "ray-access.yaml";
+
+#[derive(Args)]
+pub struct Init {
+    /// The folder of the manifests, or of an overlay
+    #[arg(default_value = ".")]
+    folder: PathBuf,
+    #[command(flatten)]
+    choices: template::Choices,
+}
+
+impl Init {
+    pub fn run(&self, namespace: Option<&str>) -> Result<Output> {
+        let (folder, mut report) = (&self.folder, Report::default());
+        ensure!(folder.is_dir(), "{} is no folder. Name the one that holds the manifests", folder.display());
+        let namespace = super::outside_namespace(namespace, &mut report);
+        let kustomization = files::kustomization_in(folder);
+        // An overlay may have no manifests of its own, and files that are not manifests.
+        let paths =
+            files::manifests(folder).or_else(|error| kustomization.as_ref().map(|_| Vec::new()).ok_or(error))?;
+        let mut unread = Report::default();
+        let sources = if paths.is_empty() { Vec::new() } else { files::read(&paths, &mut unread) };
+        let items: Vec<_> = sources.into_iter().flat_map(|source| source.items).collect();
+        let resources: Vec<_> = items.iter().flat_map(Item::resources).filter(|r| !r.kind().is_empty()).collect();
+        if let Some(found) = resources.iter().find(|resource| is_ray_access(**resource)) {
+            bail!("{} holds a RayAccess already. Edit that one", found.item.file().unwrap_or_default());
+        }
+
+        let workloads: Vec<_> =
+            resources.iter().filter_map(|r| Some((Kind::of(*r, &mut Report::default())?, r.name()))).collect();
+        let controller = self
+            .choices
+            .controller
+            .or_else(|| controller_of(&resources).filter(|_| self.choices.platform != Platform::Kubeflow));
+        let text = template::ray_access(&self.choices, controller, &workloads);
+        let config = files::parse(text.as_bytes(), stream::From::Tool, &mut report);
+        let mut new = vec![(folder.join(FILE), text)];
+        let next = if let Some(kustomization) = kustomization {
+            Config::read(config.first(), &mut report);
+            let lines = write::document(&json!({"transformers": [FILE]}));
+            format!("Add this to {}, or to its list if it has one:\n\n{lines}\nThen run", kustomization.display())
+        } else {
+            report.extend(unread);
+            ensure!(report.has_errors() || !workloads.is_empty(), "{} holds no Ray workload", folder.display());
+            new.push((folder.join(files::KUSTOMIZATIONS[0]), new_kustomization(folder, &resources, namespace)?));
+            let manifests = items.iter().filter(|item| !item.resource().kind().is_empty());
+            // An overlay may yet give the namespace.
+            Render::with_own_configs(
+                manifests.chain(&config).cloned().collect(),
+                namespace.or(Some("default")),
+                &mut report,
+            );
+            "Now run".into()
+        };
+        if report.has_errors() {
+            return Ok(Output::new("", &report, false));
+        }
+        let written = create(&new)?;
+        let folder = shell_word(&folder.to_string_lossy());
+        let commands =
+            format!("  raygate install\n  kustomize build --enable-alpha-plugins {folder} | raygate explain");
+        let platform = if self.choices.platform == Platform::Kubeflow {
+            String::new()
+        } else {
+            format!(" --platform {}", self.choices.platform)
+        };
+        Ok(Output::new(format!("{written}{next}:\n\n{commands}{platform}\n"), &report, true))
+    }
+}
+
+/// The controller of the first Ingress whose class raygate knows.
+fn controller_of(resources: &[Resource]) -> Option<ControllerName> {
+    resources.iter().filter(|resource| resource.is("networking.k8s.io", "Ingress")).find_map(|ingress| {
+        let class = ingress.value["spec"]["ingressClassName"].as_str();
+        ControllerName::of_class(class.or(ingress.annotation(crate::config::CLASS_ANNOTATION))?)
+    })
+}
+
+fn new_kustomization(folder: &Path, resources: &[Resource], namespace: Option<&str>) -> Result<String> {
+    let mut listed = Vec::new();
+    for file in resources.iter().filter_map(|resource| resource.item.file()) {
+        let path = Path::new(file).strip_prefix(folder)?;
+        if let Some(inner) = path.ancestors().skip(1).find_map(|parent| files::kustomization_in(&folder.join(parent))) {
+            bail!("{} is a kustomization of its own. Run init in the overlay that you build", inner.display());
+        }
+        listed.push(path.to_string_lossy());
+    }
+    listed.dedup();
+    let mut value = json!({"apiVersion": "kustomize.config.k8s.io/v1beta1", "kind": "Kustomization"});
+    if let Some(namespace) = namespace {
+        value["namespace"] = namespace.into();
+    }
+    value["resources"] = json!(listed);
+    value["transformers"] = json!([FILE]);
+    Ok(write::document(&value))
+}
+
+/// Returns what to tell the user.
+fn create(files: &[(PathBuf, String)]) -> Result<String> {
+    if let Some((taken, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
+        bail!("{} is there already, and init overwrites nothing. Move it away", taken.display());
+    }
+    let create = |(path, text): &(PathBuf, String)| {
+        let written = File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes()));
+        written.with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(format!("Wrote {}\n", printable(&path.to_string_lossy())))
+    };
+    files.iter().map(create).collect()
+}
+
+fn shell_word(text: &str) -> String {
+    let plain = text.chars().all(|c| c.is_ascii_alphanumeric() || "-_./".contains(c));
+    if plain { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}

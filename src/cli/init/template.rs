@@ -1,0 +1,109 @@
+//! The text of a first RayAccess. A setting that is not chosen stands behind `# `, and a remark behind `## `.
+
+use clap::Args;
+
+use crate::config::{ControllerName, Platform};
+use crate::ray::Kind;
+use crate::yaml::write;
+
+/// How many workloads the heading names.
+const NAMED: usize = 5;
+
+#[derive(Args)]
+pub struct Choices {
+    /// What the cluster has already
+    #[arg(long, value_enum, default_value_t)]
+    pub platform: Platform,
+    /// The ingress controller [default: outside Kubeflow, that of the folder's Ingresses]
+    #[arg(long, value_enum)]
+    pub controller: Option<ControllerName>,
+    /// The dashboards' host, such as '{name}.{namespace}.example.com'
+    #[arg(long)]
+    host: Option<String>,
+    /// The forward authentication service that nginx or Traefik asks
+    #[arg(long, value_name = "URL")]
+    auth_url: Option<String>,
+    /// Admit only those whom the RayAccess lists, whatever other policies allow
+    #[arg(long)]
+    strict: bool,
+}
+
+#[derive(Default)]
+struct Text(String);
+
+impl Text {
+    fn line(&mut self, depth: usize, text: &str) {
+        self.0.extend([&"  ".repeat(depth), text, "\n"]);
+    }
+
+    /// The field with its `chosen` value, or else as a comment with the `example`.
+    fn field(&mut self, depth: usize, remark: &str, key: &str, chosen: Option<&str>, example: &str) {
+        self.line(depth, &format!("## {remark}"));
+        match chosen {
+            Some(value) => self.0 += &write::entry(key, &value.into(), 2 * depth),
+            None => self.line(depth, &format!("# {key}: {example}")),
+        }
+    }
+}
+
+pub fn ray_access(flags: &Choices, controller: Option<ControllerName>, workloads: &[(Kind, &str)]) -> String {
+    let mut text = Text::default();
+    text.line(0, "## Who may reach Ray, and by which routes. `raygate schema` describes every field.");
+    if !workloads.is_empty() {
+        let names =
+            workloads.iter().take(NAMED).map(|(kind, name)| format!("{} {}", kind.name(), name.escape_default()));
+        let more = if workloads.len() > NAMED { " and others" } else { "" };
+        text.line(0, &format!("## It covers {}{more}.", names.collect::<Vec<_>>().join(", ")));
+    }
+    text.line(0, "apiVersion: raygate.fn/v1alpha1\nkind: RayAccess\nmetadata:\n  name: ray-access\nspec:");
+    let platform = flags.platform.to_string();
+    text.field(1, "kubeflow, istio for a plain mesh, or none for routes alone.", "platform", Some(&platform), "");
+    text.field(1, "kustomize shows raygate's warnings only if they fail the build.", "failOn", None, "warning");
+    if flags.platform != Platform::None || flags.strict {
+        access(&mut text, flags, workloads.iter().any(|(kind, _)| *kind != Kind::Cluster));
+    }
+    ingress(&mut text, flags, controller);
+    text.0
+}
+
+fn access(text: &mut Text, flags: &Choices, needs_operator: bool) {
+    text.line(1, "access:");
+    let remark = match flags.platform {
+        Platform::Kubeflow => "Who may run code, besides Ray's own pods. The default is the profile's default-editor.",
+        _ => "Who may run code, besides Ray's own pods. The default is nobody.",
+    };
+    text.field(2, remark, "principals", None, "[cluster.local/ns/*/sa/default-editor]");
+    let remark = "strict also shuts out those whom other policies admit.";
+    text.field(2, remark, "isolation", flags.strict.then_some("strict"), "strict");
+    text.field(2, "Scrapers, as NAMESPACE/ACCOUNT.", "metricsFrom", None, "[monitoring/prometheus]");
+    if needs_operator && flags.platform == Platform::Istio {
+        let remark = "RayJobs and RayServices work only once you name KubeRay's operator here.";
+        text.field(2, remark, "operator", None, "ray-system/kuberay-operator");
+    }
+}
+
+fn ingress(text: &mut Text, flags: &Choices, controller: Option<ControllerName>) {
+    text.line(1, "ingress:");
+    let own_gateway =
+        flags.platform == Platform::Kubeflow && controller.is_none_or(|name| name == ControllerName::Istio);
+    let has_login = own_gateway || flags.auth_url.is_some();
+    let is_shared = !own_gateway && flags.platform != Platform::None;
+    if !has_login || is_shared {
+        let needs = if is_shared { "`auth` and `source` are" } else { "`auth` is" };
+        text.line(2, &format!("## Whoever reaches a dashboard runs code. Remove this line once {needs} set."));
+        text.line(2, "enabled: false");
+    }
+    let name = controller.map(|name| name.to_string());
+    text.field(2, "istio, nginx, traefik, alb, gce, gce-internal or generic.", "controller", name.as_deref(), "nginx");
+    let example = "\"{name}.{namespace}.example.com\"";
+    text.field(2, "{name} and {namespace} are those of each workload.", "host", flags.host.as_deref(), example);
+    if !own_gateway || flags.auth_url.is_some() {
+        text.line(2, "auth:");
+        let remark = "The login service that nginx or Traefik asks. Other controllers take a `mode`.";
+        text.field(3, remark, "url", flags.auth_url.as_deref(), "https://login.example.com/oauth2/auth");
+    }
+    if is_shared {
+        let remark = "Only if no tenant can aim the controller at another's Services: `raygate why RG061`.";
+        text.field(2, remark, "source", None, "{trusted: true}");
+    }
+}

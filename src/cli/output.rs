@@ -1,0 +1,59 @@
+//! What a run gives back, and how that reaches the terminal.
+
+use std::io::{self, Write};
+
+use super::files;
+use crate::krm::Report;
+
+/// What a run prints, and whether it succeeded.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Output {
+    /// The new manifests or, after a failure of the KRM function, its input unchanged.
+    pub stdout: Vec<u8>,
+    /// The results, one a line.
+    pub stderr: String,
+    /// Whether the exit status is 0.
+    pub success: bool,
+}
+
+impl Output {
+    pub(super) fn new(stdout: impl Into<Vec<u8>>, report: &Report, success: bool) -> Self {
+        let lines = report.findings().iter().map(|finding| format!("raygate: {finding}\n"));
+        Self { stdout: stdout.into(), stderr: lines.collect::<Vec<_>>().concat(), success }
+    }
+
+    pub(super) fn text(stdout: impl Into<Vec<u8>>) -> Self {
+        Self::new(stdout, &Report::default(), true)
+    }
+
+    /// The messages come last, so that the manifests do not scroll them away.
+    pub(super) fn print(&self) -> io::Result<()> {
+        let printed = self.print_stdout();
+        // The manifests matter more than the messages.
+        let _ = io::stderr().write_all(self.stderr.as_bytes());
+        printed
+    }
+
+    fn print_stdout(&self) -> io::Result<()> {
+        let mut stdout = io::stdout().lock();
+        stdout.write_all(&self.stdout)?;
+        // Input that is too large comes back whole, without ever being held whole.
+        if !self.success && files::is_cut_short(&self.stdout) {
+            io::copy(&mut io::stdin(), &mut stdout)?;
+        }
+        stdout.flush()
+    }
+}
+
+/// A mistake in the command line that only the manifests show.
+#[derive(Debug)]
+pub struct Usage(pub anyhow::Error);
+
+impl std::fmt::Display for Usage {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl std::error::Error for Usage {}

@@ -1,0 +1,81 @@
+//! What `render` says at its end to somebody at a terminal.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use super::installation::Described;
+use crate::audit::{Explanation, wrapped};
+use crate::config::CheckSpec;
+use crate::krm::annotations::GENERATED_BY;
+use crate::krm::{Item, Report, Resource, as_text, each};
+use crate::ray::Kind;
+
+/// More would scroll the warnings away, and take time that the output does not need.
+const MAX_WORKLOADS: usize = 10;
+
+/// `configs` are the RayAccess objects that made `items`.
+pub fn write(items: &[Item], configs: &[Item], namespace: Option<&str>) -> String {
+    let resources: Vec<_> = items.iter().chain(configs).flat_map(Item::resources).collect();
+    let mut unheard = Report::default();
+    let workloads = resources.iter().filter(|&&resource| Kind::of(resource, &mut unheard).is_some()).count();
+    let mut lines = vec![wrapped("", &made(&resources))];
+    if workloads > MAX_WORKLOADS {
+        lines.push(format!("`raygate explain` shows the URLs of these {workloads} workloads, and who gets in."));
+    } else {
+        let settings = CheckSpec { namespace: namespace.map(Into::into), ..CheckSpec::default() };
+        let described = Described::read(&resources, &settings, &mut unheard);
+        let explained = json!(Explanation::of(&described.inventory(&resources, &mut unheard)));
+        for workload in each(&explained["workloads"]) {
+            lines.extend(describe(workload, explained["platform"] != "none"));
+        }
+    }
+    lines.join("\n") + "\n"
+}
+
+fn made(resources: &[Resource]) -> String {
+    let mut counts: BTreeMap<_, usize> = BTreeMap::new();
+    for resource in resources.iter().filter(|resource| resource.annotation(GENERATED_BY).is_some()) {
+        *counts.entry(resource.kind()).or_default() += 1;
+    }
+    let counted = |(kind, count): (&str, usize)| match kind.strip_suffix('y') {
+        _ if count == 1 => format!("1 {kind}"),
+        Some(stem) => format!("{count} {stem}ies"),
+        None => format!("{count} {kind}{}", if kind.ends_with('s') { "es" } else { "s" }),
+    };
+    let kinds: Vec<_> = counts.into_iter().map(counted).collect();
+    if kinds.is_empty() { "Made no objects.".into() } else { format!("Made {}.", kinds.join(", ")) }
+}
+
+/// `workload` is as `explain -o json` prints it.
+fn describe(workload: &Value, has_mesh: bool) -> Vec<String> {
+    let text = |value: &Value, key: &str| as_text(&value[key]).unwrap_or_default();
+    let [kind, namespace, name] = ["kind", "namespace", "name"].map(|key| text(workload, key));
+    let mut lines = vec![String::new(), wrapped("", &format!("{kind} {namespace}/{name}"))];
+    for route in each(&workload["routes"]) {
+        let [url, endpoint, login] = ["url", "endpoint", "login"].map(|key| text(route, key));
+        lines.push(wrapped("  ", &format!("{url}  ({endpoint}, login: {login})")));
+    }
+    if !has_mesh {
+        lines.push("  Without a mesh, no AuthorizationPolicy guards its ports.".into());
+        return lines;
+    }
+    let listed = lines.len();
+    for caller in each(&workload["callers"]) {
+        let cells = each(&caller["access"]).zip(each(&workload["ports"]));
+        let mut open: Vec<_> = cells.filter(|(cell, _)| cell["verdict"] != "no").collect();
+        let everywhere = open.len() == each(&workload["ports"]).count();
+        let condition = if open.iter().any(|(cell, _)| cell["verdict"] != "yes") { ", on a condition" } else { "" };
+        open.dedup_by_key(|(_, ports)| &ports["purpose"]);
+        if !open.is_empty() {
+            let purposes: Vec<_> = open.iter().map(|(_, ports)| text(ports, "purpose")).collect();
+            let ports = if everywhere { "every port".into() } else { purposes.join(", ") };
+            let who = text(caller, if caller["user"].is_null() { "from" } else { "role" });
+            lines.push(wrapped("  In: ", &format!("{who}: {ports}{condition}")));
+        }
+    }
+    if lines.len() == listed {
+        lines.push("  Only its own pods get in.".into());
+    }
+    lines
+}
