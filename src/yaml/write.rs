@@ -6,6 +6,10 @@ use serde_json::Value;
 
 use super::value::keyword;
 
+/// A collection stands on one line if it has at most this many scalars, and ends within `WIDTH` columns.
+const FEW: usize = 3;
+const WIDTH: usize = 80;
+
 /// `value` as a block document.
 pub fn document(value: &Value) -> String {
     match after_indicator(value, 0) {
@@ -62,16 +66,66 @@ fn below_key(value: &Value, indent: usize) -> usize {
 fn push_entry(out: &mut String, key: &str, value: &Value, indent: usize) {
     push_string(out, key);
     out.push(':');
-    push_value(out, value, below_key(value, indent));
+    if indent == 0 || !push_if_small(out, value, indent + key.len() + 1) {
+        push_value(out, value, below_key(value, indent));
+    }
 }
 
 fn push_element(out: &mut String, value: &Value, indent: usize) {
     out.push('-');
+    if value.as_object().is_some_and(|map| map.len() > 1) && push_if_small(out, value, indent + 1) {
+        return;
+    }
     if has_children(value) {
         push_children(out, value, indent + 2, 1);
     } else {
         push_value(out, value, indent + 2);
     }
+}
+
+/// Ends the line, which has reached `column`, with `value` in flow style if that is short enough to read at a glance.
+fn push_if_small(out: &mut String, value: &Value, column: usize) -> bool {
+    let start = out.len();
+    out.push(' ');
+    let mut left = FEW;
+    let fits = has_children(value) && push_flow(out, value, &mut left).is_some() && column + out.len() - start <= WIDTH;
+    if fits {
+        out.push('\n')
+    } else {
+        out.truncate(start)
+    }
+    fits
+}
+
+/// Gives up when no scalars are `left`, and at a list of collections or a text of several lines.
+fn push_flow(out: &mut String, value: &Value, left: &mut usize) -> Option<()> {
+    match value {
+        Value::Object(map) if !map.is_empty() => {
+            for (position, (key, value)) in map.iter().enumerate() {
+                out.push_str(if position == 0 { "{" } else { ", " });
+                push_string(out, key);
+                out.push_str(": ");
+                push_flow(out, value, left)?;
+            }
+            out.push('}');
+        }
+        Value::Array(list) if !list.is_empty() => {
+            for (position, value) in list.iter().enumerate() {
+                out.push_str(if position == 0 { "[" } else { ", " });
+                push_flow(out, Some(value).filter(|value| !has_children(value))?, left)?;
+            }
+            out.push(']');
+        }
+        Value::String(text) if text.len() > WIDTH || text.contains('\n') => return None,
+        scalar => {
+            *left = left.checked_sub(1)?;
+            match scalar {
+                Value::String(text) => push_string(out, text),
+                other => out.push_str(&other.to_string()),
+            }
+        }
+    }
+    Some(())
 }
 
 fn has_children(value: &Value) -> bool {
@@ -151,10 +205,19 @@ mod tests {
     }
 
     #[test]
+    fn only_small_collections_stand_on_one_line() {
+        let ports = json!([{"name": "a,b", "port": 1}, {"to": {"ports": ["1", "on"]}}]);
+        let value = json!({"top": [1], "spec": {"ports": ports, "many": [1, 2, 3, 4], "wide": ["x".repeat(71)]}});
+        let wanted = "top:\n- 1\nspec:\n  ports:\n  - {name: \"a,b\", port: 1}\n  - to: {ports: [\"1\", \"on\"]}\n  \
+                      many:\n  - 1\n  - 2\n  - 3\n  - 4\n  wide:\n  - ";
+        assert_eq!(document(&value), format!("{wanted}{}\n", "x".repeat(71)));
+    }
+
+    #[test]
     fn any_text_reads_back_the_same() {
         let texts = ["a: b", "a #b", "it's \"x\"\\", " a", "a\nb", "a\nb\n", "a\n\n", "\u{85}\u{2028}é\t", "- a", "*a"];
         for text in texts {
-            let value = json!({text: [text, {"k": text}, [text], {}, [], null]});
+            let value = json!({text: [text, {"k": text}, [text], {}, [], null, {"k": [text], text: 1}]});
             let written = document(&value);
             assert_eq!(Reader::default().read(&parse(&written).unwrap()).unwrap(), value, "{written}");
             assert_eq!(serde_yaml::from_str::<Value>(&written).unwrap(), value, "{written}");

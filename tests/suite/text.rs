@@ -226,3 +226,9 @@ fn comments_in_a_generated_object_survive_its_regeneration() {
     assert!(out.stdout.contains("# licence\n") && out.stdout.contains("ALLOW # seen"), "{}", out.stdout);
     assert_eq!(out.objects(), render_a(CLUSTER, spec).objects());
 }
+
+#[test]
+fn the_output_for_one_cluster_is_short_enough_to_review() {
+    let lines = render_a(CLUSTER, "").ok().stdout.lines().count();
+    assert!(lines < 300, "{lines} lines");
+}
