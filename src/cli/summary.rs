@@ -17,20 +17,24 @@ const MAX_WORKLOADS: usize = 10;
 /// `configs` are the RayAccess objects that made `items`.
 pub fn write(items: &[Item], configs: &[Item], namespace: Option<&str>) -> String {
     let resources: Vec<_> = items.iter().chain(configs).flat_map(Item::resources).collect();
-    let mut unheard = Report::default();
-    let workloads = resources.iter().filter(|&&resource| Kind::of(resource, &mut unheard).is_some()).count();
+    let workloads = resources.iter().filter(|&&resource| Kind::of(resource, &mut Report::default()).is_some()).count();
     let mut lines = vec![wrapped("", &made(&resources))];
-    if workloads > MAX_WORKLOADS {
-        lines.push(format!("`raygate explain` shows the URLs of these {workloads} workloads, and who gets in."));
+    if let Some(explained) = (workloads <= MAX_WORKLOADS).then(|| explain(&resources, namespace)).flatten() {
+        lines.extend(each(&explained["workloads"]).flat_map(|one| describe(one, explained["platform"] != "none")));
     } else {
-        let settings = CheckSpec { namespace: namespace.map(Into::into), ..CheckSpec::default() };
-        let described = Described::read(&resources, &settings, &mut unheard);
-        let explained = json!(Explanation::of(&described.inventory(&resources, &mut unheard)));
-        for workload in each(&explained["workloads"]) {
-            lines.extend(describe(workload, explained["platform"] != "none"));
-        }
+        lines.push("`raygate explain` shows the URLs, and who gets in.".into());
     }
     lines.join("\n") + "\n"
+}
+
+/// Nothing if `explain` would fail.
+fn explain(resources: &[Resource], namespace: Option<&str>) -> Option<Value> {
+    let mut report = Report::default();
+    let settings = CheckSpec { namespace: namespace.map(Into::into), ..CheckSpec::default() };
+    let described = Described::read(resources, &settings, &mut report);
+    let inventory = described.inventory(resources, &mut report);
+    let explained = json!(Explanation::of(&inventory, &mut report));
+    (!report.has_errors()).then_some(explained)
 }
 
 fn made(resources: &[Resource]) -> String {

@@ -8,7 +8,7 @@ use super::value::keyword;
 
 /// A collection stands on one line if it has at most this many scalars, and ends within `WIDTH` columns.
 const FEW: usize = 3;
-const WIDTH: usize = 80;
+const WIDTH: usize = 100;
 
 /// `value` as a block document.
 pub fn document(value: &Value) -> String {
@@ -172,8 +172,8 @@ fn printable(text: &str) -> bool {
 }
 
 fn fits_literal_block(text: &str) -> bool {
-    text.strip_suffix('\n')
-        .is_some_and(|text| text.split('\n').all(|line| printable(line) && !line.is_empty() && line.trim() == line))
+    let fits = |line: &str| printable(line) && !line.is_empty() && !line.ends_with(' ');
+    !text.starts_with(' ') && text.strip_suffix('\n').is_some_and(|text| text.split('\n').all(fits))
 }
 
 fn push_string(out: &mut String, text: &str) {
@@ -207,15 +207,28 @@ mod tests {
     #[test]
     fn only_small_collections_stand_on_one_line() {
         let ports = json!([{"name": "a,b", "port": 1}, {"to": {"ports": ["1", "on"]}}]);
-        let value = json!({"top": [1], "spec": {"ports": ports, "many": [1, 2, 3, 4], "wide": ["x".repeat(71)]}});
+        let value = json!({"top": [1], "spec": {"ports": ports, "many": [1, 2, 3, 4], "wide": ["x".repeat(91)]}});
         let wanted = "top:\n- 1\nspec:\n  ports:\n  - {name: \"a,b\", port: 1}\n  - to: {ports: [\"1\", \"on\"]}\n  \
                       many:\n  - 1\n  - 2\n  - 3\n  - 4\n  wide:\n  - ";
-        assert_eq!(document(&value), format!("{wanted}{}\n", "x".repeat(71)));
+        assert_eq!(document(&value), format!("{wanted}{}\n", "x".repeat(91)));
     }
 
     #[test]
     fn any_text_reads_back_the_same() {
-        let texts = ["a: b", "a #b", "it's \"x\"\\", " a", "a\nb", "a\nb\n", "a\n\n", "\u{85}\u{2028}é\t", "- a", "*a"];
+        let texts = [
+            "a: b",
+            "a #b",
+            "it's \"x\"\\",
+            " a",
+            "a\nb",
+            "a\nb\n",
+            "a\n b\n",
+            " a\nb\n",
+            "a\n\n",
+            "\u{85}\u{2028}é\t",
+            "- a",
+            "*a",
+        ];
         for text in texts {
             let value = json!({text: [text, {"k": text}, [text], {}, [], null, {"k": [text], text: 1}]});
             let written = document(&value);

@@ -137,7 +137,7 @@ fn how_a_policy_is_written() {
 
 #[test]
 fn a_cluster_that_cannot_work() {
-    let without = sound().replace("  - appProtocol: grpc\n    name: worker-10017\n    port: 10017\n", "");
+    let without = sound().replace("  - {appProtocol: grpc, name: worker-10017, port: 10017}\n", "");
     check(&without, "").are(&["RG084"]).has("RG084", "lists 10017.");
     check(CLUSTER, "-n a").are(&["RG084"]).has("RG084", "10002-19999").has("RG084", "node-manager-port");
 

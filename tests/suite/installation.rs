@@ -67,7 +67,7 @@ fn the_installation_comes_from_a_flag_a_ray_access_or_the_output() {
     let file = write(folder.path(), "access.yaml", &access("ray-access", spec));
     check(&unmarked, &format!("--config {}", file.display())).are(&[]);
     // A later patch that moves the route to another gateway does not take the login along.
-    check(&rendered.replace("- edge/kubeflow-gateway", "- edge/public"), "").are(&["RG059"]);
+    check(&rendered.replace("[edge/kubeflow-gateway]", "[edge/public]"), "").are(&["RG059"]);
 
     let plain = render_a(CLUSTER, "platform: istio, ingress: {enabled: false}").ok().stdout;
     let question = "--from a/notebook --to demo --port 8265";

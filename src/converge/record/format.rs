@@ -84,9 +84,15 @@ pub fn write(edits: &Edits) -> String {
             Edit::Add(elements) => line.add = elements.into(),
         }
     }
-    let lines = std::iter::once(json!({"format": 2})).chain(lines.values().map(|line| json!(line)));
+    let mut text = String::from("{\"format\":2}\n");
+    for line in lines.values() {
+        // On a line of their own, the places are all that a further group changes.
+        let object = json!(line).to_string();
+        let (edit, places) = object.rsplit_once(",\"at\":[").unwrap_or_default();
+        text.extend([edit, ",\n \"at\":[", places, "\n"]);
+    }
     // Flux and envsubst would rewrite these two. In JSON a `$` stands only inside a string.
-    lines.map(|line| line.to_string().replace("${", "\\u0024{").replace("$$", "\\u0024\\u0024") + "\n").collect()
+    text.replace("${", "\\u0024{").replace("$$", "\\u0024\\u0024")
 }
 
 /// The lines of either format, with full addresses, and with what was made as lines of its own.
