@@ -67,15 +67,23 @@ fn describe(workload: &Value, has_mesh: bool) -> Vec<String> {
     let listed = lines.len();
     for caller in each(&workload["callers"]) {
         let cells = each(&caller["access"]).zip(each(&workload["ports"]));
-        let mut open: Vec<_> = cells.filter(|(cell, _)| cell["verdict"] != "no").collect();
-        let everywhere = open.len() == each(&workload["ports"]).count();
-        let condition = if open.iter().any(|(cell, _)| cell["verdict"] != "yes") { ", on a condition" } else { "" };
-        open.dedup_by_key(|(_, ports)| &ports["purpose"]);
+        let open = |(cell, ports): (&Value, &Value)| match (cell["verdict"].as_str(), cell["can"][0].as_str()) {
+            (Some("no"), None) => None,
+            (_, Some("view")) => Some(text(ports, "purpose") + " (to view)"),
+            (Some("yes"), _) => Some(text(ports, "purpose")),
+            _ => Some(text(ports, "purpose") + " (on a condition)"),
+        };
+        let mut open: Vec<_> = cells.filter_map(open).collect();
+        let everywhere = open.iter().eq(each(&workload["ports"]).map(|ports| &ports["purpose"]));
+        open.dedup();
         if !open.is_empty() {
-            let purposes: Vec<_> = open.iter().map(|(_, ports)| text(ports, "purpose")).collect();
-            let ports = if everywhere { "every port".into() } else { purposes.join(", ") };
-            let who = text(caller, if caller["user"].is_null() { "from" } else { "role" });
-            lines.push(wrapped("  In: ", &format!("{who}: {ports}{condition}")));
+            let ports = if everywhere { "every port".into() } else { open.join(", ") };
+            let who = match text(caller, "role") {
+                _ if caller["user"].is_null() => text(caller, "from"),
+                role if role.starts_with("owner") || role.starts_with("stranger") => role,
+                _ => text(caller, "user"),
+            };
+            lines.push(wrapped("  In: ", &format!("{who}: {ports}")));
         }
     }
     if lines.len() == listed {

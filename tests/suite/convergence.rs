@@ -116,16 +116,18 @@ fn a_record_that_cannot_be_read_stops_the_run() {
 
 /// `tests/stored` is never refreshed: it stands for what users have rendered and committed.
 #[test]
-fn a_package_stored_in_format_1_can_be_taken_back_whole() {
-    let stored = read(repository("tests/stored/format-1/rendered.yaml"));
-    let source = read(repository("tests/stored/format-1/source.yaml"));
-    assert_eq!(render(&stored, "selector: {matchLabels: {no: match}}").ok().stdout, format!("---\n{source}"));
-    let again = render_with(&stored, &read(repository("tests/stored/format-1/ray-access.yaml"))).ok().objects();
-    for object in documents(&stored) {
-        let same = |other: &serde_json::Value| {
-            other["kind"] == object["kind"] && other["metadata"]["name"] == object["metadata"]["name"]
-        };
-        assert!(again.iter().any(same), "{} is no longer generated", object["metadata"]["name"]);
+fn a_package_stored_in_any_format_can_be_taken_back_whole() {
+    for folder in files_in(&repository("tests/stored")) {
+        let [stored, source, config] =
+            ["rendered.yaml", "source.yaml", "ray-access.yaml"].map(|name| read(folder.join(name)));
+        assert_eq!(render(&stored, "selector: {matchLabels: {no: match}}").ok().stdout, format!("---\n{source}"));
+        let again = render_with(&stored, &config).ok().objects();
+        for object in documents(&stored) {
+            let same = |other: &serde_json::Value| {
+                other["kind"] == object["kind"] && other["metadata"]["name"] == object["metadata"]["name"]
+            };
+            assert!(again.iter().any(same), "{} is no longer generated", object["metadata"]["name"]);
+        }
     }
 }
 

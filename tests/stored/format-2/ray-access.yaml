@@ -1,0 +1,8 @@
+apiVersion: raygate.fn/v1alpha1
+kind: RayAccess
+metadata:
+  name: ray-access
+spec:
+  namespace: team-a
+  access:
+    isolation: strict
