@@ -23,7 +23,6 @@ mod ports;
 mod profiles;
 mod roles;
 mod routes;
-mod routes;
 mod runtime;
 mod service;
 mod sidecars;
