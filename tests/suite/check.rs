@@ -221,7 +221,7 @@ fn output_that_a_later_layer_left_stale() {
     };
     after(&sound(), &renamed).has("RG092", "no longer selects").has("RG093", "called demo");
     check(&render_a(CLUSTER, "platform: none, ingress: {className: nginx, auth: {url: 'http://x'}}").ok().stdout, "")
-        .are(&["RG095"]);
+        .are(&["RG095", "RG157"]);
 }
 
 #[test]
@@ -245,12 +245,12 @@ fn as_a_validator_it_changes_nothing() {
     let failed = function(&list).fails("RG084", "10002-19999");
     assert!(failed.stdout.starts_with(&list));
     assert_eq!(yaml(&failed.stdout)["results"][0]["tags"]["code"], "RG084");
-    let list = resource_list(CLUSTER, &config("platform: none"));
+    let list = resource_list(CLUSTER, &config("platform: none, ignore: [RG157]"));
     assert_eq!(function(&list).ok().stdout, list);
     function(&resource_list(CLUSTER, &config("ignore: [RG084]"))).ok();
     function(&resource_list(CLUSTER, &config("platfrom: none"))).fails("RG002", "platform");
     let list = resource_list(CLUSTER, "");
-    assert_eq!(command("check --platform none", &list).ok().stdout, list);
+    assert_eq!(command("check --platform none --ignore RG157", &list).ok().stdout, list);
     assert_eq!(yaml(&command("check", &list).stdout)["results"][0]["tags"]["code"], "RG084");
     check(&list, "").are(&["RG084"]);
 }
