@@ -86,6 +86,9 @@ fn a_policy_that_stops_the_cluster_is_a_finding() {
     let out = render_a(&inward, "").ok();
     check(&out.stdout, "").has("RG155", "istiod").has("RG091", "gateway's namespace");
 
+    let routed = render_a(&guarded(""), "platform: none, ingress: {className: nginx, auth: {url: 'http://x'}}").ok();
+    check(&routed.stdout, NONE).has("RG067", "ingress controller");
+
     let job = |mode: &str| with(JOB, &[("/spec/rayClusterSpec/networkPolicy", &format!("mode: {mode}"))]);
     check(&job("DenyAllIngress"), NONE).are(&[]);
     check(&job("DenyAll"), NONE).are(&["RG155"]);

@@ -2,10 +2,11 @@
 
 use crate::access::{Caller, Deployed, Pods, Ports, Purpose, Witness};
 use crate::audit::example;
+use crate::cluster::Proxy;
 use crate::cluster::network::{Direction, Endpoint, Fit, Isolation, Peer};
 use crate::config::Endpoint::Dashboard;
 use crate::krm::{Code, Labels, Report};
-use crate::ray::{Kind, Role};
+use crate::ray::{Kind, Pod, Role};
 
 /// Without a mesh, pods that no NetworkPolicy selects are open to every pod of the cluster.
 pub fn unguarded(deployed: &Deployed, report: &mut Report) {
@@ -43,6 +44,7 @@ pub fn blocked_calls(deployed: &Deployed, report: &mut Report) -> bool {
     }
     if let Some(ingress) = &deployed.head().ingress {
         callers(deployed, ingress, report);
+        controllers(deployed, ingress, report);
     }
     connected
 }
@@ -76,16 +78,31 @@ fn shut_out(deployed: &Deployed, (from, egress): (&Pods, Option<&Isolation>), to
     false
 }
 
+/// Whether a rule for `port` has a peer beyond the pods' own namespace.
+fn opens_outward(isolation: &Isolation, protocol: &str, port: u16, called: Option<&Pod>) -> bool {
+    let leaves = |peer: &Peer| !matches!(peer, Peer::Pods { namespaces: None, .. });
+    let mut outward = isolation.rules.iter().filter(|rule| rule.peers.is_empty() || rule.peers.iter().any(leaves));
+    outward.any(|rule| rule.ports(protocol, called).iter().any(|&(first, last)| (first..=last).contains(&port)))
+}
+
+/// The manifests do not show in which other namespace a controller runs.
+fn controllers(deployed: &Deployed, ingress: &Isolation, report: &mut Report) {
+    let routes = deployed.routes.iter().filter(|route| matches!(route.proxy, Proxy::Controller(_)));
+    let mut ports = routes.filter_map(|route| Some((route, route.port?)));
+    if let Some((route, port)) =
+        ports.find(|&(_, port)| !opens_outward(ingress, "TCP", port, Some(&deployed.head().group.pod)))
+    {
+        let message = format!(
+            "under this no other namespace reaches {} on {port}, so {} gets an error. Admit the ingress controller",
+            deployed.workload.subject, route.url
+        );
+        report.add(Code::RouteAtRisk, &ingress.by.place, message);
+    }
+}
+
 /// DNS and istiod may run anywhere, so any rule for their port counts that reaches beyond the pods' own namespace.
 fn services(deployed: &Deployed, pods: &Pods, egress: &Isolation, report: &mut Report) {
-    let leaves = |peer: &Peer| !matches!(peer, Peer::Pods { namespaces: None, .. });
-    let outward = egress.rules.iter().filter(|rule| rule.peers.is_empty() || rule.peers.iter().any(leaves));
-    let outward: Vec<_> = outward.collect();
-    let allows = |protocol: &str, port: u16| {
-        outward
-            .iter()
-            .any(|rule| rule.ports(protocol, None).iter().any(|&(first, last)| (first..=last).contains(&port)))
-    };
+    let allows = |protocol, port| opens_outward(egress, protocol, port, None);
     // OpenShift's DNS listens on 5353.
     let dns = (!allows("UDP", 53) && !allows("UDP", 5353)).then_some("DNS on UDP port 53");
     let istiod = (pods.in_mesh() && !allows("TCP", 15012)).then_some("istiod on port 15012");
@@ -100,7 +117,7 @@ fn services(deployed: &Deployed, pods: &Pods, egress: &Isolation, report: &mut R
     }
 }
 
-/// Those who call the dashboard or a routed port. In a mesh, the checks of the sidecar's policy report the others.
+/// The submitter and the operator. In a mesh, the checks of the sidecar's policy report the operator.
 fn callers(deployed: &Deployed, ingress: &Isolation, report: &mut Report) {
     let (workload, installation) = (deployed.workload, deployed.inventory.installation);
     let mut check = |code, who: &str, caller: Endpoint, port| {

@@ -1,0 +1,162 @@
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/installation: platform=none
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-dashboard
+  namespace: team-a
+spec:
+  ports:
+  - appProtocol: http
+    name: dashboard
+    port: 8265
+  selector:
+    ray.io/cluster: demo
+    ray.io/node-type: head
+  type: ClusterIP
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/generated-in: team-a
+    raygate.fn/installation: platform=none
+    traefik.ingress.kubernetes.io/router.middlewares: team-a-demo-ray-login@kubernetescrd,team-a-demo-ray-headers@kubernetescrd
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-ray
+  namespace: team-a
+spec:
+  ingressClassName: traefik
+  rules:
+  - host: demo.team-a.ray.example.com
+    http:
+      paths:
+      - backend:
+          service:
+            name: demo-dashboard
+            port:
+              number: 8265
+        path: /
+        pathType: Prefix
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/installation: platform=none
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-ray
+  namespace: team-a
+spec:
+  ingress:
+  - from:
+    - podSelector:
+        matchLabels:
+          ray.io/cluster: demo
+  - from:
+    - namespaceSelector:
+        matchLabels:
+          kubernetes.io/metadata.name: traefik
+    ports:
+    - port: 8265
+  - from:
+    - podSelector:
+        matchLabels:
+          app: notebook
+    ports:
+    - port: 8265
+    - port: 10001
+  - from:
+    - namespaceSelector:
+        matchLabels:
+          kubernetes.io/metadata.name: monitoring
+      podSelector:
+        matchLabels:
+          app.kubernetes.io/name: prometheus
+    ports:
+    - port: 8080
+    - port: 44217
+    - port: 44227
+  podSelector:
+    matchLabels:
+      ray.io/cluster: demo
+  policyTypes:
+  - Ingress
+---
+apiVersion: ray.io/v1
+kind: RayCluster
+metadata:
+  name: demo
+  namespace: team-a
+spec:
+  headGroupSpec:
+    rayStartParams:
+      num-cpus: "0"
+    template:
+      spec:
+        containers:
+        - image: rayproject/ray:2.52.0
+          name: ray-head
+          resources:
+            limits:
+              cpu: "1"
+              memory: 2Gi
+  rayVersion: 2.52.0
+  workerGroupSpecs:
+  - groupName: cpu
+    maxReplicas: 4
+    minReplicas: 0
+    rayStartParams: {}
+    replicas: 2
+    template:
+      spec:
+        containers:
+        - image: rayproject/ray:2.52.0
+          name: ray-worker
+          resources:
+            limits:
+              cpu: "4"
+              memory: 8Gi
+---
+apiVersion: traefik.io/v1alpha1
+kind: Middleware
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/installation: platform=none
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-ray-headers
+  namespace: team-a
+spec:
+  headers:
+    customRequestHeaders:
+      Authorization: ""
+---
+apiVersion: traefik.io/v1alpha1
+kind: Middleware
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/generated-in: team-a
+    raygate.fn/installation: platform=none
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-ray-login
+  namespace: team-a
+spec:
+  forwardAuth:
+    address: http://oauth2-proxy.auth.svc.cluster.local:4180/oauth2/auth?allowed_groups=team-a
+    authSigninURL: https://login.example.com/oauth2/start
