@@ -38,6 +38,10 @@ fn only_the_nodes_get_answers(ray: &Ray, strangers: &[Pod]) {
         assert!(each(&answering).any(|one| *one == format!("{}:{port}", ray.head.pod.ip)), "{port}: {answering}");
     }
     for stranger in strangers {
+        // A caller's own sidecar answers on these two, whatever the address.
+        let has_sidecar = stranger.object["metadata"]["labels"]["sidecar.istio.io/inject"] == "true";
+        let is_own = |target: &String| has_sidecar && (target.ends_with(":15021") || target.ends_with(":15090"));
+        let targets: Vec<_> = targets.iter().filter(|target| !is_own(target)).cloned().collect();
         assert_eq!(run_job(stranger, "answering.py", &targets), json!([]), "from {}", stranger.namespace);
     }
 }

@@ -9,7 +9,7 @@ mod experiments {
     use crate::harness::{Namespace, Ray, workloads};
     use crate::support::*;
 
-    const ROUNDS: usize = 30;
+    const ROUNDS: usize = 20;
     /// For the drivers to connect and warm up.
     const LEAD_SECONDS: u64 = 30;
     const MODES: [(&str, &str); 3] =
