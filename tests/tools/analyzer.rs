@@ -65,9 +65,13 @@ fn policy(random: &mut Rng, number: usize) -> Value {
     (spec["ingress"], spec["egress"]) = (rules(random, "from"), rules(random, "to"));
     if !types.is_empty() {
         spec["policyTypes"] = json!(types);
-    } else if spec["egress"] == json!([]) {
-        // The analyzer takes an empty list for an egress policy, and the API server does not.
-        spec.as_object_mut().unwrap().remove("egress");
+    }
+    // The analyzer refuses rules that policyTypes leaves out. And unlike the API server, it takes an empty list of
+    // egress rules for an egress policy.
+    for (field, name) in [("ingress", "Ingress"), ("egress", "Egress")] {
+        if spec[field] == json!([]) || !(types.is_empty() || types.contains(&name)) {
+            spec.as_object_mut().unwrap().remove(field);
+        }
     }
     let metadata = json!({"name": format!("p{number}"), "namespace": random.choice(["a", "a", "a", "b", "c"])});
     json!({"apiVersion": "networking.k8s.io/v1", "kind": "NetworkPolicy", "metadata": metadata, "spec": spec})
