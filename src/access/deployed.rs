@@ -5,7 +5,9 @@ use std::rc::Rc;
 
 use super::pods::{Pods, PortGroup, Purpose};
 use super::requests::Solver;
+use super::requests::{Requests, Space, TooComplex};
 use super::sets::Sets;
+use super::{Ports, abilities};
 use crate::cluster::routes::{Login, kuberay};
 use crate::cluster::{FALLBACK_NAMESPACE, Inventory, Proxy, Service};
 use crate::config::Endpoint;
@@ -21,7 +23,7 @@ pub struct Deployed<'s> {
     /// The head first.
     pub groups: Vec<(Pods<'s>, Vec<PortGroup>)>,
     pub routes: Vec<Route<'s>>,
-    pub(super) sets: OnceCell<Vec<Sets<'s>>>,
+    sets: OnceCell<Vec<Sets<'s>>>,
     /// Shared by the workloads of one inventory.
     pub(super) solver: Rc<RefCell<Solver>>,
 }
@@ -153,4 +155,30 @@ fn undeclared_serve_ports(cluster: &Cluster, head: &Pods, routes: &[Route]) -> V
             && !cluster.head.ports.iter().any(|its| (its.role, its.number) == (endpoint.into(), port))
     };
     [Endpoint::Serve, Endpoint::ServeGrpc].into_iter().filter(in_use).map(|it| (it.into(), cluster.port(it))).collect()
+}
+
+impl<'s> Deployed<'s> {
+    /// One for each of its `groups`.
+    pub(super) fn sets(&self) -> &[Sets<'s>] {
+        self.sets.get_or_init(|| {
+            let admissions = self.groups.iter().map(|(pods, ports)| (pods.admission(), abilities::uses(ports)));
+            admissions.map(|(admission, uses)| Sets { admitted: admission.admitted(), admission, uses }).collect()
+        })
+    }
+
+    /// What `question` makes of the space of `formulas`.
+    pub(super) fn solve<'f, T>(
+        &self,
+        formulas: impl IntoIterator<Item = &'f Requests>,
+        question: impl FnOnce(&mut Space) -> T,
+    ) -> Result<T, TooComplex> {
+        self.solver.borrow_mut().solve(&self.inventory.installation.trust, formulas, question)
+    }
+
+    /// The requests that Ray itself does not turn away for want of its token.
+    pub(super) fn past_token(&self) -> Requests {
+        let guarded = self.port_groups().filter(|(_, group)| self.token_guards(group.purpose));
+        let ports: Ports = guarded.map(|(_, group)| &group.ports).collect();
+        !ports.requests() | Requests::fact("Ray's token", "")
+    }
 }

@@ -23,7 +23,7 @@ pub use callers::{Caller, Witness, flag_with};
 pub use changes::{Change, changes};
 pub use deployed::{Deployed, Route};
 pub use guards::sender;
-pub use openings::{Opening, Outsider};
+pub use openings::{CallerKind, Opening};
 pub use pods::{Pods, PortGroup, Purpose};
 pub use ports::Ports;
 pub use reach::Reach;

@@ -11,7 +11,7 @@ use crate::istio::{Ground, Verdict};
 
 /// The widest first.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Outsider {
+pub enum CallerKind {
     Plaintext,
     /// Of namespaces that no policy spells out.
     AnyNamespace,
@@ -25,7 +25,7 @@ pub enum Outsider {
 pub struct Opening<'d, 's> {
     pub pods: &'d Pods<'s>,
     pub ground: &'d Ground<'s>,
-    pub outsider: Outsider,
+    pub caller_kind: CallerKind,
     pub purpose: Purpose,
     pub ability: Ability,
     pub ports: Ports,
@@ -47,13 +47,13 @@ impl Outside {
         self.audiences.all().chain([&self.own_namespace, &self.editor, &self.past_token])
     }
 
-    /// Each kind of outsider with its part of `set`, leaving out names that a wildcard or a missing source covers.
-    fn split(&self, space: &mut Space, set: Set) -> Vec<(Outsider, Set)> {
+    /// Each kind of caller with its part of `set`, leaving out names that a wildcard or a missing source covers.
+    fn split(&self, space: &mut Space, set: Set) -> Vec<(CallerKind, Set)> {
         let unnamed = space.unnamed(&Dimension::Namespace);
         let anywhere = space.and(set, unnamed);
         let plaintext = space.within(anywhere, &self.audiences.plaintext);
         let mut found =
-            vec![(Outsider::Plaintext, plaintext), (Outsider::AnyNamespace, space.minus(anywhere, plaintext))];
+            vec![(CallerKind::Plaintext, plaintext), (CallerKind::AnyNamespace, space.minus(anywhere, plaintext))];
 
         let covered = space.forget(anywhere, &Dimension::Namespace);
         let mut named = space.minus(set, covered);
@@ -68,10 +68,10 @@ impl Outside {
             let accounts = space.minus(there, covered);
             for account in space.classes(accounts, &Dimension::Account).iter().filter(|it| it.is_named) {
                 let set = space.and(accounts, account.set);
-                found.push((Outsider::Account(Account::new(&namespace.example, &account.example)), set));
+                found.push((CallerKind::Account(Account::new(&namespace.example, &account.example)), set));
             }
             let covered = space.and(there, covered);
-            found.push((Outsider::Namespace(namespace.example), covered));
+            found.push((CallerKind::Namespace(namespace.example), covered));
         }
 
         let mut users = space.within(set, &self.audiences.logged_in);
@@ -80,14 +80,14 @@ impl Outside {
             users = space.and(users, unnamed);
         }
         // The token keeps users from the dashboard. A caller inside the cluster may have it, or use another port.
-        found.push((Outsider::AnyUser, space.within(users, &self.past_token)));
+        found.push((CallerKind::AnyUser, space.within(users, &self.past_token)));
         found.retain(|(_, set)| !set.is_empty());
         found
     }
 }
 
 impl<'s> Deployed<'s> {
-    /// By pods, then by grant, then by outsider, and then the gravest first.
+    /// By pods, then by grant, then by kind of caller, and then the gravest first.
     pub fn openings(&self) -> Result<Vec<Opening<'_, 's>>, TooComplex> {
         let outside = Outside {
             audiences: Audience::formulas(self.inventory.installation),
@@ -101,15 +101,15 @@ impl<'s> Deployed<'s> {
                 for (ground, granted) in &sets.admission.grants {
                     let granted = space.set(granted);
                     let admitted = space.within(granted, &sets.admission.limit);
-                    for (outsider, set) in outside.split(space, admitted) {
+                    for (caller_kind, set) in outside.split(space, admitted) {
                         for it in &sets.uses {
                             let giving = space.within(set, &it.requests);
                             if giving.is_empty() {
                                 continue;
                             }
                             openings.extend(self.parts(space, pods, giving).map(|(ports, conditions, witness)| {
-                                let (outsider, purpose, ability) = (outsider.clone(), it.purpose, it.ability);
-                                Opening { pods, ground, outsider, purpose, ability, ports, conditions, witness }
+                                let (caller_kind, purpose, ability) = (caller_kind.clone(), it.purpose, it.ability);
+                                Opening { pods, ground, caller_kind, purpose, ability, ports, conditions, witness }
                             }));
                         }
                     }

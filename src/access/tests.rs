@@ -4,7 +4,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::requests::tests::{cases, trust, world};
-use super::{Ability, Deployed, Outsider};
+use super::{Ability, CallerKind, Deployed};
 use crate::cluster::{Installation, Inventory};
 use crate::config::Platform;
 use crate::istio::{Request, Verdict};
@@ -31,7 +31,7 @@ fn manifests(random: &mut Rng) -> Vec<Value> {
 }
 
 #[test]
-fn an_outsider_who_gets_in_has_an_opening_and_every_opening_lets_its_witness_in() {
+fn an_caller_kind_who_gets_in_has_an_opening_and_every_opening_lets_its_witness_in() {
     let mut installation = Installation::new(Platform::Istio);
     installation.trust = trust();
     let (mut found, mut witnesses) = (0, 0);
@@ -55,18 +55,18 @@ fn an_outsider_who_gets_in_has_an_opening_and_every_opening_lets_its_witness_in(
             if namespace == Some("a") || deployed.head().decide(&request).verdict == Verdict::No {
                 continue;
             }
-            let covers = |outsider: &Outsider| match outsider {
-                Outsider::Plaintext => namespace.is_none(),
-                Outsider::AnyNamespace => namespace.is_some(),
-                Outsider::Namespace(name) => namespace == Some(name),
-                Outsider::Account(it) => request
+            let covers = |caller_kind: &CallerKind| match caller_kind {
+                CallerKind::Plaintext => namespace.is_none(),
+                CallerKind::AnyNamespace => namespace.is_some(),
+                CallerKind::Namespace(name) => namespace == Some(name),
+                CallerKind::Account(it) => request
                     .principal
                     .as_ref()
                     .is_some_and(|own| own.ends_with(&format!("/{}/sa/{}", it.namespace, it.name))),
-                Outsider::AnyUser => false,
+                CallerKind::AnyUser => false,
             };
             let mut running = openings.iter().filter(|it| it.ability == Ability::Run && it.ports.contains(80));
-            assert!(running.any(|it| covers(&it.outsider)), "{request:?} {context}");
+            assert!(running.any(|it| covers(&it.caller_kind)), "{request:?} {context}");
             found += 1;
         }
     }

@@ -6,7 +6,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::conform::conform;
-use super::spec::{schema_of, section};
+use super::macros::section;
+use super::spec::schema_of;
 use super::{FailOn, Platform, names};
 use crate::krm::{Code, Item, Place, Report};
 

@@ -2,8 +2,8 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::validate::{GATEWAY_GRANTED, ip_block};
-use super::{AccessRole, Account, Platform, Principal, RoleGrant, Spec, Version, names};
+use super::ranges::ip_block;
+use super::{AccessRole, Account, GATEWAY_GRANTED, Platform, Principal, RoleGrant, Spec, Version, names};
 use crate::krm::{Code, Place, Report};
 
 #[derive(Clone, Debug, PartialEq)]

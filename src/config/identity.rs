@@ -11,6 +11,9 @@ pub const LOCAL_DOMAIN: &str = "cluster.local";
 /// The account of a profile's notebooks and pipelines.
 pub const EDITOR: &str = "default-editor";
 
+pub const GATEWAY_GRANTED: &str = "this would admit Kubeflow's gateway, and with it every user who is logged in. \
+                                   Remove it: the profile's own policy already lets its owner through the gateway";
+
 /// A ServiceAccount in a named namespace.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Account {

@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::spec::section;
-use super::validate::is_url;
+use super::macros::section;
+use super::names::is_url;
 use crate::krm::{Code, Place, Report};
 
 section! {

@@ -12,6 +12,13 @@ pub fn is_domain(text: &str) -> bool {
     text.len() <= 253 && text.split('.').all(is_label)
 }
 
+pub(super) fn is_url(text: &str) -> bool {
+    let rest = text.strip_prefix("http://").or(text.strip_prefix("https://")).unwrap_or_default();
+    !rest.is_empty()
+        && !rest.starts_with('/')
+        && rest.bytes().all(|byte| byte.is_ascii_graphic() && !b"\"'".contains(&byte))
+}
+
 pub fn namespace(text: &str) -> Result<&str> {
     ensure!(is_label(text), "{text:?} is not a namespace. Use at most 63 lower-case letters, digits and inner hyphens");
     Ok(text)

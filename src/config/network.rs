@@ -1,16 +1,11 @@
-//! The settings of `mesh.mode`, `mesh.extraPorts`, `mesh.serviceRanges` and `networkPolicy`.
+//! The choices of `mesh.mode` and of a role, and the section `networkPolicy`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, ensure};
-use ipnet::IpNet;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::ranges::MAX_PORTS;
-use super::spec::{choice, section};
-use super::{Config, PortRange, address_block, names};
-use crate::krm::{Code, Report};
+use super::macros::{choice, section};
 
 choice!(MeshMode { Sidecar = "sidecar", Direct = "direct" });
 choice!(AccessRole { View = "view", Serve = "serve", Metrics = "metrics", Run = "run" });
@@ -33,103 +28,5 @@ section! {
         pod_labels: BTreeMap<String, String>,
         /// Chooses the ports: `view` the dashboard, `serve`, `metrics`, or `run` for the dashboard and Ray Client.
         role: Option<AccessRole>,
-    }
-}
-
-impl Config {
-    /// Whether traffic between a cluster's pods goes around the sidecars that they have.
-    pub fn is_direct(&self) -> bool {
-        self.in_mesh() && self.spec.mesh.mode == MeshMode::Direct
-    }
-
-    pub fn wants_network_policy(&self) -> bool {
-        self.spec.network_policy.enabled.unwrap_or(self.spec.mesh.mode == MeshMode::Direct)
-    }
-
-    pub fn extra_ports(&self) -> BTreeSet<u16> {
-        self.spec.mesh.extra_ports.iter().filter_map(|entry| ports(&entry.to_string()).ok()).flatten().collect()
-    }
-
-    pub fn service_ranges(&self) -> impl Iterator<Item = IpNet> {
-        self.spec.mesh.service_ranges.iter().filter_map(|text| service_range(text).ok())
-    }
-}
-
-fn ports(text: &str) -> Result<std::ops::RangeInclusive<u16>> {
-    if text.contains('-') {
-        return text.parse().map(|range: PortRange| range.first()..=range.last());
-    }
-    let port = text.trim().parse().ok().filter(|&port| port > 0);
-    port.map(|port| port..=port).with_context(|| format!("{text:?} is not a port. Write 29500 or \"9000-9010\""))
-}
-
-fn service_range(text: &str) -> Result<IpNet> {
-    let range = address_block(text.trim())
-        .with_context(|| format!("{text:?} is not an address block. Write it as 10.96.0.0/12"))?;
-    ensure!(
-        range.prefix_len() >= 7,
-        "{text} takes in the pods' own addresses, so workers would never join. List only the range of Services"
-    );
-    Ok(range.trunc())
-}
-
-pub(super) fn validate(config: &Config, report: &mut Report) {
-    mesh(config, report);
-    let policy = &config.spec.network_policy;
-    if config.is_direct() && !config.wants_network_policy() {
-        let message = "under `mesh.mode: direct` nothing else guards GCS and the nodes' ports. Remove this, or choose \
-                       the mode `sidecar`";
-        report.add(Code::PortUnguarded, &config.at("networkPolicy.enabled"), message);
-    } else if !policy.from.is_empty() && !config.wants_network_policy() {
-        let message = "there is no NetworkPolicy to admit these. Set networkPolicy.enabled: true, or remove them";
-        report.add(Code::NoEffect, &config.at("networkPolicy.from"), message);
-    }
-    for (index, peer) in policy.from.iter().enumerate() {
-        let place = config.at("networkPolicy.from").index(index);
-        if let Some(namespace) = &peer.namespace {
-            report.check(Code::InvalidConfig, &place.key("namespace"), names::namespace(namespace));
-        }
-        for (key, value) in &peer.pod_labels {
-            report.check(Code::InvalidConfig, &place.key("podLabels").key(key), names::label(key, value));
-        }
-        let problem = match peer.role {
-            None => "say what these pods may do: view, serve, metrics or run",
-            Some(AccessRole::View) if !config.in_mesh() => {
-                "a NetworkPolicy sees ports and no paths, and whoever reaches the dashboard's port runs code. Write \
-                 `run` if these pods may do that"
-            }
-            Some(_) => continue,
-        };
-        report.add(Code::InvalidConfig, &place.key("role"), problem);
-    }
-}
-
-fn mesh(config: &Config, report: &mut Report) {
-    let mesh = &config.spec.mesh;
-    for (index, entry) in mesh.extra_ports.iter().enumerate() {
-        report.check(Code::InvalidConfig, &config.at("mesh.extraPorts").index(index), ports(&entry.to_string()));
-    }
-    if config.extra_ports().len() > MAX_PORTS {
-        let message = format!(
-            "these are more than {MAX_PORTS} ports, and each takes memory in every sidecar of the namespace. Set \
-             mesh.mode: direct, under which every port works"
-        );
-        report.add(Code::InvalidConfig, &config.at("mesh.extraPorts"), message);
-    }
-    for (index, text) in mesh.service_ranges.iter().enumerate() {
-        report.check(Code::InvalidConfig, &config.at("mesh.serviceRanges").index(index), service_range(text));
-    }
-    if !config.is_direct() {
-        if !mesh.service_ranges.is_empty() {
-            let message = "this counts only in a mesh, under `mesh.mode: direct`. Set that, or remove this";
-            report.add(Code::NoEffect, &config.at("mesh.serviceRanges"), message);
-        }
-    } else if !config.plumbs_mesh() {
-        let message = "the mode `direct` has to edit the pods, and this forbids it. Remove one of the two";
-        report.add(Code::InvalidConfig, &config.at("mesh.enabled"), message);
-    } else if mesh.service_ranges.is_empty() {
-        let message = "Ray's calls to other services of the mesh go around the sidecar and arrive as plaintext, which \
-                       their policies may refuse. List the ranges that `kubectl get servicecidr` shows";
-        report.add(Code::CallsWithoutIdentity, &config.at("mesh.serviceRanges"), message);
     }
 }

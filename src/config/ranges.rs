@@ -72,6 +72,14 @@ pub fn address_block(text: &str) -> Option<IpNet> {
     text.parse().ok().or_else(|| text.parse::<IpAddr>().ok().map(Into::into))
 }
 
+pub(super) fn ip_block(text: &str) -> Result<()> {
+    let block =
+        address_block(text).with_context(|| format!("{text:?} is not an address block. Write it as 10.0.0.0/24"))?;
+    // The widest private block is fc00::/7. Refusing only /0 would let two halves through.
+    ensure!(block.prefix_len() >= 7, "{text} admits nearly anyone. List only the caller's own addresses");
+    Ok(())
+}
+
 /// Major, minor and patch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Version(pub u32, pub u32, pub u32);

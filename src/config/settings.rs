@@ -1,16 +1,11 @@
-//! A RayAccess read, checked and completed with its defaults.
+//! A RayAccess with its defaults, as the rest of raygate asks it.
 
-use std::str::FromStr;
-
-use serde_json::json;
-
-use super::spec::{self, AuthMode, ControllerName, FailOn, Ingress, Isolation, Platform, RayAccess, Spec};
-use super::{Account, EDITOR, Granted, PortRange, Principal, Version, config_map, conform::conform, names};
-use crate::krm::{Code, Item, Place, Report, Resource, Severity, Subject, annotations};
+use super::spec::{AuthMode, ControllerName, FailOn, Isolation, Platform, Spec};
+use super::{Account, Granted, PortRange, Principal, Version};
+use crate::krm::{Code, Place, Resource, Severity, Subject};
 
 pub const API_VERSION: &str = "raygate.fn/v1alpha1";
 pub const KIND: &str = "RayAccess";
-const DEFAULT_NAME: &str = "ray-access";
 pub const CLASS_ANNOTATION: &str = "kubernetes.io/ingress.class";
 
 pub fn is_ray_access(resource: Resource) -> bool {
@@ -39,24 +34,6 @@ pub struct Config {
 }
 
 impl Config {
-    /// Reads a RayAccess or a ConfigMap; with no item, the defaults. Gives nothing if it reported an error.
-    pub fn read(item: Option<&Item>, report: &mut Report) -> Option<Self> {
-        let item = item.filter(|item| *item.value() != json!({}));
-        let mut own = Report::default();
-        let default = Subject {
-            api_version: API_VERSION.into(),
-            kind: KIND.into(),
-            name: DEFAULT_NAME.into(),
-            ..Subject::default()
-        };
-        let written = item.map_or_else(|| Some((default, Spec::default())), |item| parse(item, &mut own));
-        let config = written.map(|(subject, spec)| Self::complete(subject, spec, &mut own));
-        let valid = !own.has_errors();
-        report.extend(own);
-        let location = item.and_then(|item| annotations::location(item.value()));
-        config.filter(|_| valid).map(|config| Self { location, ..config })
-    }
-
     /// The place of a field of `spec`.
     pub fn at(&self, dotted: &str) -> Place {
         self.subject.at(&format!("spec.{dotted}"))
@@ -115,106 +92,6 @@ impl Config {
     pub fn owns(&self, name: &str) -> bool {
         self.name == name || self.spec.replaces.iter().any(|former| former == name)
     }
-
-    fn complete(subject: Subject, mut spec: Spec, report: &mut Report) -> Self {
-        let at = |dotted: &str| subject.at(&format!("spec.{dotted}"));
-        let kubeflow = spec.platform == Platform::Kubeflow;
-        let access = &spec.access;
-
-        let default = kubeflow.then(|| vec![Account::new("*", EDITOR).principal()]);
-        let written = access.principals.clone().or(default).unwrap_or_default();
-        let principals = written.iter().enumerate().filter_map(|(index, text)| {
-            let place = at("access.principals").index(index);
-            Some((principal(text, access.allow_any_namespace, &place, report)?, place))
-        });
-        let principals = principals.collect();
-
-        let operator = match access.operator.as_deref() {
-            None => kubeflow.then(Account::kubeflow_operator),
-            text => field(text.filter(|text| !text.is_empty()), &at("access.operator"), report),
-        };
-        let scrapers = access.metrics_from.iter().enumerate();
-        let scrapers = scrapers.filter_map(|(i, text)| field(Some(text), &at("access.metricsFrom").index(i), report));
-        let scrapers = scrapers.collect();
-
-        let istio =
-            field(access.istio_version.as_deref(), &at("access.istioVersion"), report).unwrap_or(Version(1, 25, 0));
-        if istio < Version(1, 5, 0) {
-            let message = "this Istio is too old for raygate's policies. YAML reads an unquoted 1.30 as 1.3: quote it";
-            report.add(Code::InvalidConfig, &at("access.istioVersion"), message);
-        }
-
-        let annotated = spec.ingress.annotations.remove(CLASS_ANNOTATION);
-        let (controller, class) = controller(&spec.ingress, annotated.as_ref(), &at("ingress.className"), report);
-        let config = Self {
-            name: subject.name.clone(),
-            location: None,
-            kuberay: field(spec.kuberay_version.as_deref(), &at("kuberayVersion"), report),
-            kubernetes: field(spec.kubernetes_version.as_deref(), &at("kubernetesVersion"), report),
-            worker_ports: field(spec.mesh.worker_ports.as_deref(), &at("mesh.workerPorts"), report),
-            source: field(spec.ingress.source.service_account.as_deref(), &at("ingress.source.serviceAccount"), report),
-            class_annotated: annotated.is_some(),
-            grants: super::grants::read(&spec, istio, &at("access.grants"), report),
-            subject,
-            spec,
-            principals,
-            operator,
-            scrapers,
-            istio,
-            controller,
-            class,
-        };
-        super::validate::validate(&config, report);
-        config
-    }
-}
-
-fn parse(item: &Item, report: &mut Report) -> Option<(Subject, Spec)> {
-    let value = report.check(Code::InvalidInput, &Subject::file(item.file()).at(""), item.value_as_typed())?;
-    let resource = item.resource().with(&value);
-    let mut subject = resource.subject();
-    // kpt gives this name to the ConfigMap that it makes of command-line arguments.
-    if ["", "function-input"].contains(&resource.name()) {
-        subject.name = DEFAULT_NAME.into();
-    }
-    report.check(Code::InvalidConfig, &subject.at("metadata.name"), names::object(&subject.name));
-    item.report_doubts(Code::InvalidConfig, &subject, report);
-
-    let schema = spec::schema();
-    let value = match (resource.api_version(), resource.kind()) {
-        (API_VERSION, KIND) => value.clone(),
-        ("v1", "ConfigMap") => {
-            json!({"spec": config_map::to_spec(&value["data"], &schema["properties"]["spec"], &subject, report)})
-        }
-        _ => {
-            let message = format!("the configuration must be a {KIND} of {API_VERSION}, or a v1 ConfigMap");
-            report.add(Code::InvalidConfig, &subject.at("kind"), message);
-            return None;
-        }
-    };
-    let value = conform(&value, &schema, &subject.at(""), report)?;
-    let read: RayAccess = report.check(Code::InvalidConfig, &subject.at("spec"), serde_json::from_value(value))?;
-    Some((subject, read.spec))
-}
-
-fn field<T: FromStr<Err = anyhow::Error>>(text: Option<&str>, place: &Place, report: &mut Report) -> Option<T> {
-    report.check(Code::InvalidConfig, place, text?.parse())
-}
-
-fn principal(text: &str, allow_any_namespace: bool, place: &Place, report: &mut Report) -> Option<Principal> {
-    let principal = report.check(Code::InvalidPrincipal, place, text.parse())?;
-    if matches!(principal, Principal::Spanning(_)) {
-        let danger =
-            format!("{text:?} matches callers in other namespaces, and each of them can run code on the cluster");
-        if allow_any_namespace {
-            report.add(Code::AnyNamespaceAllowed, place, format!("{danger}. Name the namespaces if you can"));
-        } else {
-            let fix = "Write cluster.local/ns/*/sa/ACCOUNT for the workload's own namespace, name the other \
-                       namespace, or set access.allowAnyNamespace: true";
-            report.add(Code::SpansNamespaces, place, format!("{danger}. {fix}"));
-        }
-    }
-    Some(principal)
 }
 
 impl FailOn {
@@ -231,36 +108,4 @@ impl ControllerName {
             class => serde_json::from_value(class.into()).ok().filter(|known| *known != Self::Generic),
         }
     }
-}
-
-/// The controller and its class, each inferred from the other where that is safe.
-fn controller(
-    ingress: &Ingress,
-    annotated: Option<&String>,
-    place: &Place,
-    report: &mut Report,
-) -> (ControllerName, Option<String>) {
-    if ingress.class_name.as_ref().zip(annotated).is_some_and(|(field, annotation)| field != annotation) {
-        report.add(
-            Code::InvalidConfig,
-            place,
-            format!("the annotation {CLASS_ANNOTATION} names another class. Keep one"),
-        );
-    }
-    let class = ingress.class_name.as_ref().or(annotated).filter(|class| !class.is_empty());
-    let Some(class) = class else {
-        let controller = ingress.controller.unwrap_or_default();
-        return (controller, (controller != ControllerName::Generic).then(|| controller.to_string()));
-    };
-    report.check(Code::InvalidConfig, place, names::object(class));
-    let known = ControllerName::of_class(class);
-    if let Some((known, chosen)) = known.zip(ingress.controller)
-        && known != chosen
-        && chosen != ControllerName::Generic
-    {
-        let message =
-            format!("class {class} belongs to {known}, which would ignore the annotations of {chosen}. Change one");
-        report.add(Code::InvalidConfig, place, message);
-    }
-    (ingress.controller.or(known).unwrap_or(ControllerName::Generic), Some(class.clone()))
 }

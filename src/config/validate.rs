@@ -1,8 +1,8 @@
 //! Checks on a configuration that need no workload.
 
-use anyhow::{Context, Result, ensure};
-
-use super::{Account, AuthMode, Config, Principal, ServicePort, Version, address_block, names};
+use super::names::is_url;
+use super::ranges::ip_block;
+use super::{Account, AuthMode, Config, GATEWAY_GRANTED, Principal, ServicePort, Version, names};
 use crate::krm::{Code, Report};
 
 pub fn validate(config: &Config, report: &mut Report) {
@@ -24,7 +24,7 @@ pub fn validate(config: &Config, report: &mut Report) {
         report.add(Code::InvalidConfig, &config.at("profiles"), "give `names`, or set `fromInput: true`");
     }
     platform(config, report);
-    super::network::validate(config, report);
+    super::network_settings::validate(config, report);
     ingress(config, report);
     other_routes(config, report);
     runtime_clusters(config, report);
@@ -88,9 +88,6 @@ fn platform(config: &Config, report: &mut Report) {
         report.add(Code::GatewayGranted, &place, GATEWAY_GRANTED);
     }
 }
-
-pub const GATEWAY_GRANTED: &str = "this would admit Kubeflow's gateway, and with it every user who is logged in. \
-                                   Remove it: the profile's own policy already lets its owner through the gateway";
 
 fn ingress(config: &Config, report: &mut Report) {
     let ingress = &config.spec.ingress;
@@ -169,19 +166,4 @@ fn other_routes(config: &Config, report: &mut Report) {
             "list at least one Gateway, each with its `name`",
         );
     }
-}
-
-pub(super) fn is_url(text: &str) -> bool {
-    let rest = text.strip_prefix("http://").or(text.strip_prefix("https://")).unwrap_or_default();
-    !rest.is_empty()
-        && !rest.starts_with('/')
-        && rest.bytes().all(|byte| byte.is_ascii_graphic() && !b"\"'".contains(&byte))
-}
-
-pub(super) fn ip_block(text: &str) -> Result<()> {
-    let block =
-        address_block(text).with_context(|| format!("{text:?} is not an address block. Write it as 10.0.0.0/24"))?;
-    // The widest private block is fc00::/7. Refusing only /0 would let two halves through.
-    ensure!(block.prefix_len() >= 7, "{text} admits nearly anyone. List only the caller's own addresses");
-    Ok(())
 }

@@ -5,7 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::mesh::{Member, Mode, Proxied};
+use super::mesh::{Member, Mode};
+use super::protected::Proxied;
 use super::{Edit, Grant, Input, Plan, mtls, ports, routes, sidecar};
 use crate::config::Endpoint;
 use crate::krm::{Code, Field, Report};

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::mesh::{Member, Mode, Proxied};
+use super::mesh::{Member, Mode};
+use super::protected::Proxied;
 use super::{Edit, Export, Grant, Input, Meta, Plan, Service, extra_ports, mtls, naming, ports, sidecar};
 use crate::config::{Config, NodeAddress};
 use crate::krm::{Code, Labels, Report};

@@ -1,26 +1,6 @@
 //! Grants: who is admitted to which ports of some pods. Every enforcer starts from these.
 
-use std::collections::BTreeMap;
-
-use super::model::Meta;
-use super::network::Network;
-use crate::config::{AccessRole, Account, Config, GATEWAY_GRANTED, Principal};
-use crate::krm::{Code, Labels, Place, Report};
-use crate::ray::Role;
-
-/// Pods, and everyone who may reach them.
-pub struct Protected {
-    /// What names the objects that guard them.
-    pub meta: Meta,
-    pub selector: Labels,
-    pub grants: Vec<Grant>,
-    /// No other policy may admit anyone else.
-    pub strict: bool,
-    /// Set if a NetworkPolicy guards them too.
-    pub network: Option<Network>,
-    /// What a finding about the grants points at.
-    pub place: Place,
-}
+use crate::config::{AccessRole, Account, Principal};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Grant {
@@ -79,26 +59,5 @@ impl Caller {
 
     pub fn on_every_port(self) -> Grant {
         Grant { caller: self, port: None, role: None }
-    }
-}
-
-/// `access.principals` on every port, `access.metricsFrom` on the metrics ports, and `access.grants` by role.
-pub(super) fn configured(config: &Config, ports: &BTreeMap<u16, Role>) -> Vec<Grant> {
-    let principals =
-        config.principals.iter().map(|(principal, _)| Caller::Principal(principal.clone()).on_every_port());
-    let metrics = ports.iter().filter(|(_, role)| role.is_metrics());
-    let scrapers =
-        metrics.flat_map(|(&port, _)| config.scrapers.iter().map(move |one| Caller::from(one.clone()).on(port)));
-    principals.chain(scrapers).chain(super::roles::grants(config, ports)).collect()
-}
-
-impl Protected {
-    /// A pattern that spans namespaces is not aimed at `gateway`, and the policy leaves the gateway out of it.
-    pub(super) fn report_grant_to(&self, gateway: &Account, report: &mut Report) {
-        let principals = self.grants.iter().filter_map(|grant| grant.caller.principal());
-        let mut aimed = principals.filter(|principal| !matches!(principal, Principal::Spanning(_)));
-        if aimed.any(|principal| principal.covers(gateway, self.meta.namespace.as_deref())) {
-            report.add(Code::GatewayGranted, &self.place, GATEWAY_GRANTED);
-        }
     }
 }

@@ -1,8 +1,8 @@
 //! How Ray runs in a mesh. Each value of `mesh.mode` is one [`Mode`], in a file of its own.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use super::{Grant, Input, Plan, Target};
+use super::{Grant, Input, Plan, Proxied, Target};
 use crate::krm::Report;
 use crate::ray::{Cluster, Role, Workload};
 
@@ -14,15 +14,6 @@ pub struct Member<'a> {
     pub cluster: &'a Cluster,
     /// Where routes lead.
     pub routed: &'a [Target],
-}
-
-/// The ports on which a proxy checks who calls.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Proxied {
-    /// There is no mesh.
-    Nothing,
-    AllTcp,
-    Only(BTreeSet<u16>),
 }
 
 pub trait Mode {

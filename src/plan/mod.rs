@@ -20,6 +20,7 @@ pub mod naming;
 mod network;
 mod pods;
 mod ports;
+mod protected;
 mod roles;
 mod routes;
 mod serve;
@@ -27,11 +28,11 @@ mod sidecar;
 mod token;
 
 pub use controller::{Abilities, Controller};
-pub use grants::{Caller, Grant, Protected};
+pub use grants::{Caller, Grant};
 pub use input::Input;
-pub use mesh::Proxied;
 pub use model::*;
-pub use network::{Ingress, Network};
+pub use naming::Meta;
+pub use protected::{Ingress, Network, Protected, Proxied};
 pub use routes::is_literal;
 
 use std::collections::BTreeSet;
@@ -76,7 +77,7 @@ pub fn plan(input: &Input, report: &mut Report) -> Plan {
             Some(mode) => mode.connect(input, &member, &mut plan, report),
             None => mesh::ports_as_written(&member),
         };
-        grants[index].extend(grants::configured(input.config, &ports));
+        grants[index].extend(roles::configured(input.config, &ports));
         members.push((member, ports));
     }
     token::plan(input, &mut plan, report);

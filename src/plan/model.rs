@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::grants::{Caller, Protected};
+use super::grants::Caller;
+use super::naming::Meta;
+use super::protected::Protected;
 use crate::cluster::controllers::{IngressPath, ServiceAnnotations};
 use crate::config::{Endpoint, PathType, ServicePort, Tls};
 use crate::krm::{Field, Labels, Place};
@@ -27,14 +29,6 @@ pub enum Edit {
     Set(Field, Value),
     /// Adds this element to the list at the field.
     Append(Field, Value),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Meta {
-    pub name: String,
-    pub namespace: Option<String>,
-    /// The workload that the object serves.
-    pub workload: Option<usize>,
 }
 
 pub struct Service {

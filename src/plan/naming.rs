@@ -1,8 +1,15 @@
 //! The names of generated objects. They are a promise: `docs/architecture.md` lists them.
 
-use super::Meta;
 use crate::config::{Endpoint, names};
 use crate::ray::{Kind, Workload};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Meta {
+    pub name: String,
+    pub namespace: Option<String>,
+    /// The workload that the object serves.
+    pub workload: Option<usize>,
+}
 
 /// What ends the name of a workload's object. An object under any other name is not raygate's to remove.
 const ROLES: [&str; 11] = [

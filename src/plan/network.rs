@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::mesh::{Member, Proxied};
-use super::{Caller, Edit, Input, Route, naming};
-use crate::config::{AccessRole, Endpoint, NetworkPeer, Version};
-use crate::krm::{Code, Field, Labels, Report};
+use super::mesh::Member;
+use super::{Caller, Edit, Ingress, Input, Network, Proxied, Route, naming};
+use crate::config::{AccessRole, Endpoint, Version};
+use crate::krm::{Code, Field, Report};
 use crate::ray::{Cluster, Pod, Role, Workload};
 
 /// On a submitter's pod. Its value names the workload to whose cluster it submits.
@@ -13,25 +13,6 @@ const SUBMITS_TO: &str = "raygate.fn/submits-to";
 
 /// Where a sidecar publishes its own metrics, and the application's merged with them.
 const SIDECAR_METRICS: [u16; 2] = [15020, 15090];
-
-pub struct Network {
-    pub ingress: Option<Ingress>,
-    /// KubeRay's policy denies egress, so what Ray and its sidecar need must be allowed.
-    pub egress: bool,
-    pub proxied: Proxied,
-    pub submitter: Labels,
-    /// The entries of `networkPolicy.from`, each with its ports.
-    pub peers: Vec<(NetworkPeer, BTreeSet<u16>)>,
-    /// What each caller that is admitted to this port may scrape as well.
-    pub scraped_with: Option<(u16, BTreeSet<u16>)>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Ingress {
-    AllGrants,
-    /// Only KubeRay's policy was asked for. It gains the grants of single ports: routes, the operator, scrapers.
-    PortGrants,
-}
 
 /// Whether KubeRay's own policy denies ingress, and whether egress, where raygate is to complete it.
 fn kuberay_denies(input: &Input, cluster: &Cluster) -> (bool, bool) {

@@ -25,7 +25,7 @@ fn caller(granted: &Granted) -> Caller {
     }
 }
 
-pub(super) fn grants(config: &Config, ports: &BTreeMap<u16, Role>) -> Vec<Grant> {
+fn grants(config: &Config, ports: &BTreeMap<u16, Role>) -> Vec<Grant> {
     let on_each_port = |granted: &Granted| {
         let (caller, role) = (caller(granted), granted.role);
         let reached = ports.iter().filter(move |(_, port)| reaches(role, **port));
@@ -149,4 +149,14 @@ impl Protected {
             other => matches!(other, Grantee::Account(_)),
         }
     }
+}
+
+/// `access.principals` on every port, `access.metricsFrom` on the metrics ports, and `access.grants` by role.
+pub(super) fn configured(config: &Config, ports: &BTreeMap<u16, Role>) -> Vec<Grant> {
+    let principals =
+        config.principals.iter().map(|(principal, _)| Caller::Principal(principal.clone()).on_every_port());
+    let metrics = ports.iter().filter(|(_, role)| role.is_metrics());
+    let scrapers =
+        metrics.flat_map(|(&port, _)| config.scrapers.iter().map(move |one| Caller::from(one.clone()).on(port)));
+    principals.chain(scrapers).chain(grants(config, ports)).collect()
 }

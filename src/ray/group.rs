@@ -1,7 +1,7 @@
 //! The head, or one group of workers, and how Ray is started in it.
 
 use super::spec::GroupSpec;
-use super::{Pod, Port, ports};
+use super::{Pod, Port};
 use crate::krm::{Code, Field, Labels, Report, Subject};
 use crate::yaml::truth;
 
@@ -70,9 +70,8 @@ impl Group {
         let params = spec.ray_start_params.clone();
         let name = if is_head { "headgroup".into() } else { spec.group_name.clone() };
         let (cpus, hosts) = (cpus.unwrap_or(0), spec.num_of_hosts.max(1));
-        let mut group = Self { field, name, is_head, pod, params, start, ports: Vec::new(), cpus, hosts, flags };
-        group.ports = ports::of(&group, subject, report);
-        Some(group)
+        let group = Self { field, name, is_head, pod, params, start, ports: Vec::new(), cpus, hosts, flags };
+        Some(group.with_ports(subject, report))
     }
 
     pub fn param_field(&self, flag: &str) -> Field {

@@ -1,6 +1,6 @@
 //! The ports that a group listens on as its manifest stands, before any edit of raygate's.
 
-use super::{Group, Role, Start, ports};
+use super::{Group, Role, Start, group_ports};
 
 /// Ray's own default.
 const WORKER_RANGE: (u16, u16) = (10002, 19999);
@@ -28,7 +28,7 @@ impl Group {
         let open_proxies = self.proxy_ports().into_iter().filter(|port| !port.may_have_login);
         ranges.extend(open_proxies.filter_map(|port| Some((port.upstream?, port.number, port.number))));
         if let Some(list) = self.passed("worker-port-list") {
-            ranges.extend(ports::numbers(list).flatten().map(|port| (Role::Worker, port, port)));
+            ranges.extend(group_ports::numbers(list).flatten().map(|port| (Role::Worker, port, port)));
         } else {
             let end = |flag, default| self.passed(flag).and_then(|port| port.parse().ok()).unwrap_or(default);
             let first = end("min-worker-port", WORKER_RANGE.0);

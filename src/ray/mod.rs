@@ -3,6 +3,7 @@
 mod autoscaler;
 pub mod dashboard;
 mod group;
+mod group_ports;
 mod kind;
 mod listening;
 mod pod;

@@ -68,4 +68,23 @@ fn a_cluster_a_job_and_a_service_run_in_each_profile_closed_to_the_other() {
         let serve = format!("http://summarizer-serve-svc.{namespace}:8000/");
         assert_eq!([own, other].map(|editor| editors[editor].request(&serve, &[]).status), [200, 403]);
     }
+    a_dump_tells_the_same(&profiles);
+}
+
+fn a_dump_tells_the_same(profiles: &[Namespace; 2]) {
+    let kinds = "rayclusters.ray.io,rayservices.ray.io,rayjobs.ray.io,pods,services,namespaces,ingresses,\
+                 virtualservices,sidecars,authorizationpolicies,peerauthentications,networkpolicies";
+    let dump = kubectl(&format!("get {kinds} -A -o yaml"), "").ok().stdout;
+    let [own, other] = [&profiles[0].name, &profiles[1].name];
+    let results = yaml(&audit::command("check -o json", &dump).stdout);
+    let errors = each(&results).filter(|it| it["severity"] == "error" && it["resourceRef"]["namespace"] == *own);
+    assert_eq!(errors.collect::<Vec<_>>(), [&serde_json::Value::Null; 0]);
+
+    let explained = yaml(&audit::command("explain -o json", &dump).ok().stdout);
+    let told: Vec<_> = each(&explained["workloads"]).filter(|workload| workload["namespace"] == *own).collect();
+    assert_eq!(told.iter().map(|workload| &workload["name"]).collect::<Vec<_>>(), ["demo", "summarizer", "train"]);
+    assert!(told.iter().all(|workload| each(&workload["routes"]).count() > 0));
+    let from =
+        |caller| audit::verdict(&dump, &format!("-n {own} --from {caller}/default-editor --to train --port 8265"));
+    assert_eq!([own, other].map(from), ["yes", "no"]);
 }

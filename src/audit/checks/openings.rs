@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::access::{Ability, Deployed, Opening, Outsider, Purpose, TooComplex};
+use crate::access::{Ability, CallerKind, Deployed, Opening, Purpose, TooComplex};
 use crate::audit::example;
 use crate::cluster::kubeflow::OPEN_PATHS;
 use crate::config::{Account, EDITOR};
@@ -24,9 +24,9 @@ pub fn check(deployed: &Deployed, report: &mut Report) -> Result<(), TooComplex>
     let (mut found, mut positions) = (Vec::<Found>::new(), HashMap::new());
     for opening in deployed.openings()? {
         let Some(code) = code(deployed, &opening) else { continue };
-        let named = match &opening.outsider {
-            Outsider::Namespace(namespace) => Some(format!("callers of the namespace {namespace}")),
-            Outsider::Account(account) => Some(account.to_string()),
+        let named = match &opening.caller_kind {
+            CallerKind::Namespace(namespace) => Some(format!("callers of the namespace {namespace}")),
+            CallerKind::Account(account) => Some(account.to_string()),
             _ => None,
         };
         let is_standing = matches!(code, Code::KubeflowPaths | Code::KubeflowPathsOnServe);
@@ -104,21 +104,21 @@ fn code(deployed: &Deployed, opening: &Opening) -> Option<Code> {
         Ground::NoMesh => return None,
         _ => Author::User,
     };
-    if let (Ground::NetworkRule(_), Outsider::Namespace(namespace)) = (opening.ground, &opening.outsider)
+    if let (Ground::NetworkRule(_), CallerKind::Namespace(namespace)) = (opening.ground, &opening.caller_kind)
         && is_meant_for(deployed, namespace, opening, author)
     {
         return None;
     }
     let is_profile = |namespace| deployed.inventory.policies().is_profile(namespace);
-    let of_a_profile = match &opening.outsider {
-        Outsider::Namespace(namespace) => is_profile(namespace),
-        Outsider::Account(account) if account.name == EDITOR || is_profile(&account.namespace) => true,
+    let of_a_profile = match &opening.caller_kind {
+        CallerKind::Namespace(namespace) => is_profile(namespace),
+        CallerKind::Account(account) if account.name == EDITOR || is_profile(&account.namespace) => true,
         // A scraper or a client of Serve is meant to be named, and so is whoever a RayAccess lists.
-        Outsider::Account(_) if author != Author::User || opening.ability > Ability::Manage => return None,
-        Outsider::Account(account) if is_part_of_the_platform(deployed, account) => return None,
+        CallerKind::Account(_) if author != Author::User || opening.ability > Ability::Manage => return None,
+        CallerKind::Account(account) if is_part_of_the_platform(deployed, account) => return None,
         _ => false,
     };
-    Some(match (opening.ability, &opening.outsider) {
+    Some(match (opening.ability, &opening.caller_kind) {
         (Ability::Health | Ability::Metrics, _) if author == Author::Kubeflow => match opening.purpose {
             Purpose::Serve => Code::KubeflowPathsOnServe,
             _ => Code::KubeflowPaths,
@@ -128,9 +128,9 @@ fn code(deployed: &Deployed, opening: &Opening) -> Option<Code> {
         (Ability::Health | Ability::Metrics, _) => Code::MetricsOpen,
         (Ability::View, _) => Code::DashboardReadable,
         _ if !opening.conditions.is_empty() => Code::OpenOnCondition,
-        (_, Outsider::Plaintext) => Code::OpenToPlaintext,
-        (_, Outsider::AnyUser) => Code::OpenToUsers,
-        (_, Outsider::AnyNamespace) => Code::OpenToProfiles,
+        (_, CallerKind::Plaintext) => Code::OpenToPlaintext,
+        (_, CallerKind::AnyUser) => Code::OpenToUsers,
+        (_, CallerKind::AnyNamespace) => Code::OpenToProfiles,
         // In raygate's policy a name is one that the RayAccess lists. By hand, it is mostly left from a copy.
         _ if of_a_profile && author != Author::Raygate => Code::OpenToProfiles,
         _ => Code::NamedGrant,
@@ -150,11 +150,13 @@ fn place(deployed: &Deployed, opening: &Opening) -> Place {
 fn cause_and_fix(opening: &Opening) -> (&'static str, &'static str) {
     match opening.ground {
         Ground::Rule(policy, index) => {
-            let fix = match opening.outsider {
-                _ if opening.outsider == Outsider::Plaintext || policy.rules[*index].from.is_empty() => {
+            let fix = match opening.caller_kind {
+                _ if opening.caller_kind == CallerKind::Plaintext || policy.rules[*index].from.is_empty() => {
                     "Give the rule a `from` that names who may call"
                 }
-                Outsider::AnyUser => "Do not admit the gateway's account: the profile's own policy admits its members",
+                CallerKind::AnyUser => {
+                    "Do not admit the gateway's account: the profile's own policy admits its members"
+                }
                 _ => "Write `serviceAccounts: [NAME]`, which means this namespace's account alone",
             };
             ("this rule admits", fix)
@@ -174,12 +176,12 @@ fn cause_and_fix(opening: &Opening) -> (&'static str, &'static str) {
 
 fn message(deployed: &Deployed, Found { code, opening, named, .. }: &Found) -> String {
     const MOST_NAMES: usize = 5;
-    let Opening { ports, outsider, ability, conditions, .. } = opening;
-    let who = match outsider {
-        Outsider::Plaintext => "plaintext callers".into(),
-        Outsider::AnyNamespace => "callers of other namespaces".into(),
-        Outsider::AnyUser => "every logged-in user".into(),
-        Outsider::Namespace(_) | Outsider::Account(_) => {
+    let Opening { ports, caller_kind, ability, conditions, .. } = opening;
+    let who = match caller_kind {
+        CallerKind::Plaintext => "plaintext callers".into(),
+        CallerKind::AnyNamespace => "callers of other namespaces".into(),
+        CallerKind::AnyUser => "every logged-in user".into(),
+        CallerKind::Namespace(_) | CallerKind::Account(_) => {
             let more = (named.len() > MOST_NAMES).then(|| format!("{} more", named.len() - MOST_NAMES));
             named.iter().take(MOST_NAMES).cloned().chain(more).collect::<Vec<_>>().join(" and ")
         }
@@ -196,8 +198,8 @@ fn message(deployed: &Deployed, Found { code, opening, named, .. }: &Found) -> S
     let text = match code {
         Code::KubeflowPaths | Code::KubeflowPathsOnServe => {
             let serve = if *code == Code::KubeflowPaths { "" } else { ", where the Serve application answers them" };
-            let (who, fix) = match outsider {
-                Outsider::Plaintext => {
+            let (who, fix) = match caller_kind {
+                CallerKind::Plaintext => {
                     ("anyone", "`access.isolation: strict` closes them to all but the gateway's users")
                 }
                 _ => (who.as_str(), "Only a DENY policy of your own closes them"),

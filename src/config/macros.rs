@@ -1,0 +1,34 @@
+//! How the mappings and the choices of a configuration are declared.
+
+/// Declares a mapping in which every field is optional and no other is allowed.
+macro_rules! section {
+    ($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident: $type:ty,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+        #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+        #[allow(clippy::struct_field_names, reason = "the names are those of the YAML")]
+        pub struct $name { $($(#[$field_doc])* pub $field: $type,)* }
+    };
+}
+pub(super) use section;
+
+/// Declares a field that takes one of a few words, the first by default.
+macro_rules! choice {
+    ($name:ident { $first:ident = $first_word:literal $(, $variant:ident = $word:literal)* }) => {
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, JsonSchema)]
+        #[derive(clap::ValueEnum)]
+        pub enum $name {
+            #[default]
+            #[serde(rename = $first_word)]
+            $first,
+            $(#[serde(rename = $word)] $variant,)*
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.write_str(match self { Self::$first => $first_word, $(Self::$variant => $word,)* })
+            }
+        }
+    };
+}
+pub(super) use choice;

@@ -1,0 +1,61 @@
+//! What an enforcer is given: some pods, their grants, and what else guards them.
+
+use std::collections::BTreeSet;
+
+use super::grants::Grant;
+use super::naming::Meta;
+use crate::config::{Account, GATEWAY_GRANTED, NetworkPeer, Principal};
+use crate::krm::{Code, Labels, Place, Report};
+
+/// Pods, and everyone who may reach them.
+pub struct Protected {
+    /// What names the objects that guard them.
+    pub meta: Meta,
+    pub selector: Labels,
+    pub grants: Vec<Grant>,
+    /// No other policy may admit anyone else.
+    pub strict: bool,
+    /// Set if a NetworkPolicy guards them too.
+    pub network: Option<Network>,
+    /// What a finding about the grants points at.
+    pub place: Place,
+}
+
+pub struct Network {
+    pub ingress: Option<Ingress>,
+    /// KubeRay's policy denies egress, so what Ray and its sidecar need must be allowed.
+    pub egress: bool,
+    pub proxied: Proxied,
+    pub submitter: Labels,
+    /// The entries of `networkPolicy.from`, each with its ports.
+    pub peers: Vec<(NetworkPeer, BTreeSet<u16>)>,
+    /// What each caller that is admitted to this port may scrape as well.
+    pub scraped_with: Option<(u16, BTreeSet<u16>)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ingress {
+    AllGrants,
+    /// Only KubeRay's policy was asked for. It gains the grants of single ports: routes, the operator, scrapers.
+    PortGrants,
+}
+
+/// The ports on which a proxy checks who calls.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Proxied {
+    /// There is no mesh.
+    Nothing,
+    AllTcp,
+    Only(BTreeSet<u16>),
+}
+
+impl Protected {
+    /// A pattern that spans namespaces is not aimed at `gateway`, and the policy leaves the gateway out of it.
+    pub(super) fn report_grant_to(&self, gateway: &Account, report: &mut Report) {
+        let principals = self.grants.iter().filter_map(|grant| grant.caller.principal());
+        let mut aimed = principals.filter(|principal| !matches!(principal, Principal::Spanning(_)));
+        if aimed.any(|principal| principal.covers(gateway, self.meta.namespace.as_deref())) {
+            report.add(Code::GatewayGranted, &self.place, GATEWAY_GRANTED);
+        }
+    }
+}
