@@ -14,7 +14,8 @@ pub struct Warnings {
 
 impl Warnings {
     pub fn new(run: &Run, workloads: &[Workload], report: &Report) -> Self {
-        let managed = workloads.iter().filter(|workload| workload.managed && !workload.external && !workload.runtime);
+        let managed =
+            workloads.iter().filter(|workload| workload.managed && !workload.is_external() && !workload.is_runtime());
         let left_out: HashSet<_> = workloads.iter().filter(|w| !w.managed).map(|w| &w.subject).collect();
         let mut warnings =
             Self { by_workload: managed.map(|w| (w.subject.clone(), BTreeSet::new())).collect(), ..Self::default() };

@@ -8,7 +8,7 @@ use crate::ray::{Pod, Workload, shortened};
 /// The account of each group.
 pub fn plan(input: &Input, index: usize, workload: &Workload, plan: &mut Plan, report: &mut Report) -> Vec<String> {
     let Some(cluster) = &workload.cluster else { return Vec::new() };
-    if workload.external {
+    if workload.is_external() {
         return external(input, workload, report).into_iter().collect();
     }
     let mut fallback = Fallback::new(input, naming::account(index, workload, "ray"));

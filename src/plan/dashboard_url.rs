@@ -13,7 +13,7 @@ pub fn report(input: &Input, plan: &Plan, report: &mut Report) {
         let is_address = !route.host.is_empty() && !route.host.contains('*') && !route.host.ends_with(".localhost");
         let Some(index) = route.ray.and_then(|target| target.workload) else { continue };
         let workload = &input.workloads[index];
-        let Some(cluster) = workload.cluster.as_ref().filter(|_| workload.managed && !workload.external) else {
+        let Some(cluster) = workload.cluster.as_ref().filter(|_| workload.managed && !workload.is_external()) else {
             continue;
         };
         let pod = &cluster.head.pod;

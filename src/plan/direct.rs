@@ -59,7 +59,7 @@ impl Mode for Direct {
             ("includeOutboundIPRanges", Some(ranges)),
             ("excludeOutboundPorts", gcs.map(|port| port.to_string())),
         ];
-        for group in workload.groups().filter(|_| !workload.external) {
+        for group in workload.groups().filter(|_| !workload.is_external()) {
             for (name, value) in settings.iter().filter_map(|(name, value)| Some((name, value.as_deref()?))) {
                 if own_setting(group, name).is_none() {
                     plan.edits[index].push(Edit::Set(field(group, name), value.into()));

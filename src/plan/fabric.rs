@@ -98,7 +98,7 @@ fn environment(workload: &Workload, pod: &Pod, service: &str, report: &mut Repor
 /// How many groups, counted from the head, go by their DNS name.
 fn groups_with_dns(config: &Config, workload: &Workload, cluster: &Cluster, report: &mut Report) -> usize {
     // A cluster that is created later may have any of the settings that rule a name out.
-    if config.spec.mesh.node_address != NodeAddress::Dns || workload.runtime {
+    if config.spec.mesh.node_address != NodeAddress::Dns || workload.is_runtime() {
         return 0;
     }
     let mut fall_back = |code, field, reason: &str| {

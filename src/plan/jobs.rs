@@ -10,7 +10,8 @@ use crate::ray::{AUTH_MODE, Cluster, Job, Kind, Pod, Workload};
 
 pub fn plan(input: &Input, grants: &mut [Vec<Grant>], plan: &mut Plan, report: &mut Report) {
     let targets = input.targets();
-    for (index, workload) in input.managed().filter(|(_, workload)| workload.kind != Kind::Cluster || workload.runtime)
+    for (index, workload) in
+        input.managed().filter(|(_, workload)| workload.kind != Kind::Cluster || workload.is_runtime())
     {
         let target = targets[index];
         let cluster = target.and_then(|target| input.workloads[target].cluster.as_ref());
@@ -65,7 +66,7 @@ fn operator(input: &Input, workload: &Workload, cluster: &Cluster, dashboard: u1
         report.add(Code::OperatorShutOut, &input.config.at("access.operator"), message);
         return Vec::new();
     };
-    let serve = (workload.kind == Kind::Service || workload.runtime).then(|| cluster.port(Endpoint::Serve));
+    let serve = (workload.kind == Kind::Service || workload.is_runtime()).then(|| cluster.port(Endpoint::Serve));
     if serve.is_some() && input.installation.has_mesh() && !input.config.plumbs_mesh() && !cluster.head_is_headless() {
         let message = "the operator probes Serve on the head by pod address, which gets mTLS only through a headless \
                        Service, so the head will get no Serve traffic. Remove `serviceType`, or give `headService` \

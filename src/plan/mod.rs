@@ -73,7 +73,7 @@ pub fn plan(input: &Input, report: &mut Report) -> Plan {
             grants[index].extend(own.iter().map(|account| Caller::OwnPods(account.clone()).on_every_port()));
             accounts[index].extend(own);
         }
-        let ports = match mode.filter(|_| !workload.external) {
+        let ports = match mode.filter(|_| !workload.is_external()) {
             Some(mode) => mode.connect(input, &member, &mut plan, report),
             None => mesh::ports_as_written(&member),
         };

@@ -16,7 +16,7 @@ pub fn plan(input: &Input, plan: &mut Plan, report: &mut Report) {
         ("RAY_GRAFANA_HOST", &monitoring.grafana_url),
         ("RAY_GRAFANA_IFRAME_HOST", &monitoring.grafana_public_url),
     ];
-    for (index, workload) in input.managed().filter(|(_, workload)| !workload.external) {
+    for (index, workload) in input.managed().filter(|(_, workload)| !workload.is_external()) {
         let Some(head) = workload.cluster.as_ref().map(|cluster| &cluster.head.pod) else { continue };
         for (name, url) in variables.iter().filter(|(name, _)| head.env(name).is_none()) {
             // Ray appends paths that start with a slash.

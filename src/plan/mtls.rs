@@ -58,7 +58,7 @@ pub fn plan(input: &Input, plan: &mut Plan, report: &mut Report) {
         let workload = &input.workloads[index];
         // A pod without a sidecar could not answer.
         let meshed = workload.groups().all(|group| group.pod.refuses_sidecar().is_none());
-        if workload.managed && !workload.external && meshed && !has_own_rule(input, workload, &host, report) {
+        if workload.managed && !workload.is_external() && meshed && !has_own_rule(input, workload, &host, report) {
             let meta =
                 Meta { name: format!("{host}-mtls"), namespace: workload.namespace.clone(), workload: Some(index) };
             plan.destination_rules.push(DestinationRule { meta, host });

@@ -1,6 +1,6 @@
 //! Which workloads get a NetworkPolicy, and what it must know besides their grants.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::mesh::Member;
 use super::{Caller, Edit, Ingress, Input, Network, Proxied, Route, naming};

@@ -58,8 +58,9 @@ fn own_port(group: &Group, flag: &str, subject: &Subject, report: &mut Report) -
 }
 
 impl Group {
-    pub(super) fn with_ports(self, subject: &Subject, report: &mut Report) -> Self {
-        Self { ports: of(&self, subject, report), ..self }
+    pub(super) fn with_ports(mut self, subject: &Subject, report: &mut Report) -> Self {
+        self.ports = of(&self, subject, report);
+        self
     }
 
     /// Its worker ports, and where the user set them. An end that the user left open comes from `default`.

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::workload::Defined;
 use super::{Job, Kind, Workload};
 use crate::krm::annotations::ADMITTED_AS;
 use crate::krm::{Code, Field, Report, Resource, Subject};
@@ -57,6 +58,9 @@ impl Workload {
             namespace: Some(namespace.into()),
             ..Subject::default()
         };
-        Some(Self { runtime: true, ..Self::read(Kind::Cluster, manifest, subject, Some(namespace), report)? })
+        Some(Self {
+            defined: Defined::AtRuntime,
+            ..Self::read(Kind::Cluster, manifest, subject, Some(namespace), report)?
+        })
     }
 }

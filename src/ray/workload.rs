@@ -20,6 +20,16 @@ pub enum Token {
     ByOptions,
 }
 
+/// Where a workload's manifest is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Defined {
+    InInput,
+    /// It is named in `clusters`, and cannot be seen or edited.
+    Elsewhere,
+    /// It stands for the clusters that are created later, which get its edits at admission.
+    AtRuntime,
+}
+
 #[derive(Clone, Debug)]
 pub struct Workload {
     pub kind: Kind,
@@ -35,10 +45,7 @@ pub struct Workload {
     pub serve: ServeSpec,
     /// In a dump of a live cluster, the RayClusters that KubeRay has made for it, the one in use first.
     pub running_clusters: Vec<String>,
-    /// Named in `clusters`: its manifest cannot be seen or edited.
-    pub external: bool,
-    /// It stands for the clusters that are created later, which get its edits at admission.
-    pub runtime: bool,
+    pub defined: Defined,
     /// The running configuration is in charge of it.
     pub managed: bool,
 }
@@ -132,8 +139,7 @@ impl Workload {
             job,
             serve,
             running_clusters: Vec::new(),
-            external: false,
-            runtime: false,
+            defined: Defined::InInput,
             managed: true,
         })
     }
@@ -151,7 +157,15 @@ impl Workload {
         let template = json!({"spec": {"containers": [{"ports": ports}]}});
         let head = json!({"rayStartParams": {"dashboard-port": port}, "template": template});
         let value = json!({"metadata": {"name": entry.name}, "spec": {"headGroupSpec": head}});
-        Some(Self { external: true, ..Self::read(Kind::Cluster, &value, subject, namespace, report)? })
+        Some(Self { defined: Defined::Elsewhere, ..Self::read(Kind::Cluster, &value, subject, namespace, report)? })
+    }
+
+    pub fn is_external(&self) -> bool {
+        self.defined == Defined::Elsewhere
+    }
+
+    pub fn is_runtime(&self) -> bool {
+        self.defined == Defined::AtRuntime
     }
 
     /// `Kind/name`.
@@ -167,7 +181,7 @@ impl Workload {
     /// The pod label whose value is its name.
     pub fn pod_label(&self) -> &'static str {
         match self.kind {
-            _ if self.runtime => super::RUNTIME_LABEL,
+            _ if self.is_runtime() => super::RUNTIME_LABEL,
             _ if self.names_its_cluster() => "ray.io/cluster",
             kind => kind.template_label(),
         }

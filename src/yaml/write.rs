@@ -90,9 +90,9 @@ fn push_if_small(out: &mut String, value: &Value, column: usize) -> bool {
     let mut left = FEW;
     let fits = has_children(value) && push_flow(out, value, &mut left).is_some() && column + out.len() - start <= WIDTH;
     if fits {
-        out.push('\n')
+        out.push('\n');
     } else {
-        out.truncate(start)
+        out.truncate(start);
     }
     fits
 }

@@ -104,16 +104,16 @@ impl NetworkPolicies {
         Some(Isolation { all: self, namespace, by, rules })
     }
 
-    /// Whether the policies on `caller` let it call `port` of `called`, and the policy that stands in the way.
+    /// Whether the policies on `caller` let it call `port` of `target`, and the policy that stands in the way.
     pub fn egress<'p>(
         &'p self,
         caller: Endpoint<'p>,
-        (called, pod): (Endpoint, &Pod),
+        (target, pod): (Endpoint, &Pod),
         port: u16,
     ) -> Option<(Fit, &'p NetworkPolicy)> {
         let lets_out = |policies: &[&'p NetworkPolicy]| {
             let isolation = self.isolation_by(policies, Direction::Egress, caller.namespace)?;
-            Some((isolation.best(called, "TCP", port, Some(pod)).map_or(Fit::No, |(fit, _)| fit), isolation.by))
+            Some((isolation.best(target, "TCP", port, Some(pod)).map_or(Fit::No, |(fit, _)| fit), isolation.by))
         };
         let near = self.policies.all.iter().filter(|one| one.namespace.as_ref().is_none_or(|n| n == caller.namespace));
         let selecting = near.map(|policy| (Fit::of_pod(&policy.pods, caller.labels), policy));

@@ -18,7 +18,7 @@ const GROUP: &str = "admissionregistration.k8s.io";
 const INCLUDED_PORTS: &str = "traffic.sidecar.istio.io/includeInboundPorts";
 
 pub fn objects(input: &Input, plan: &Plan) -> Vec<Object> {
-    let runtime = input.workloads.iter().zip(&plan.edits).filter(|(workload, _)| workload.runtime);
+    let runtime = input.workloads.iter().zip(&plan.edits).filter(|(workload, _)| workload.is_runtime());
     runtime.flat_map(|(workload, edits)| for_namespace(input.config, workload, edits)).collect()
 }
 
@@ -45,14 +45,14 @@ fn for_namespace(config: &Config, workload: &Workload, edits: &[Edit]) -> Vec<Ob
 
     let (head, workers) = (below(edits, &Field::new("spec.headGroupSpec"), ""), workers(edits));
     let patch = |edit: &Edit| Patch { first_part_only: !workers.contains(edit), edit: edit.clone() };
-    add("MutatingAdmissionPolicy", "clusters", mutation(clusters(config), &Vec::from_iter(head.iter().map(patch))));
+    add("MutatingAdmissionPolicy", "clusters", mutation(clusters(config), &head.iter().map(patch).collect::<Vec<_>>()));
 
     let mut guard = clusters(config);
     guard["validations"] = validations(config, workload, &head);
     add("ValidatingAdmissionPolicy", "clusters", guard);
 
     let submitter = below(edits, &Field::new("spec.submitterPodTemplate"), "template");
-    let patches = Vec::from_iter(submitter.into_iter().map(|edit| Patch { edit, first_part_only: false }));
+    let patches: Vec<_> = submitter.into_iter().map(|edit| Patch { edit, first_part_only: false }).collect();
     if !patches.is_empty() {
         add("MutatingAdmissionPolicy", "submitters", mutation(submitters(), &patches));
     }

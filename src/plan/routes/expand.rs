@@ -67,7 +67,7 @@ pub fn drafts(input: &Input, report: &mut Report) -> Vec<Draft> {
     let mut drafts = Vec::new();
     for (index, workload) in input.managed() {
         let Some(cluster) = &workload.cluster else { continue };
-        if workload.runtime {
+        if workload.is_runtime() {
             let routes = kubeflow_gateway(config, index, workload.namespace.as_deref());
             drafts.extend(routes.into_iter().filter(|_| input.on_kubeflow()));
             continue;

@@ -57,7 +57,9 @@ pub fn decide(input: &Input, route: &mut Route, values: Values, report: &mut Rep
 fn token_guards(input: &Input, route: &Route, workload: Option<&Workload>) -> bool {
     let said = input.config.spec.ingress.auth.mode == Some(AuthMode::RayToken);
     route.endpoint().is_some_and(|endpoint| !endpoint.is_serve())
-        && workload.filter(|workload| !workload.external).map_or(said, |workload| input.inventory.has_token(workload))
+        && workload
+            .filter(|workload| !workload.is_external())
+            .map_or(said, |workload| input.inventory.has_token(workload))
 }
 
 fn warn_of_unseen_token(config: &Config, workload: &Workload, relied_on: bool, report: &mut Report) {

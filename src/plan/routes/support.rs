@@ -28,7 +28,7 @@ pub fn plan(input: &Input, routes: &[Route], plan: &mut Plan, report: &mut Repor
         let by_owner_rule = route.callers.contains(&Caller::KubeflowGateway);
         // The owner rule needs a Service that marks the port as HTTP, even if no route uses that Service.
         let marks_protocol =
-            by_owner_rule && port == cluster.port(endpoint) && (workload.external || !input.config.plumbs_mesh());
+            by_owner_rule && port == cluster.port(endpoint) && (workload.is_external() || !input.config.plumbs_mesh());
         if ours || marks_protocol {
             let position = *services.entry((index, endpoint)).or_insert_with(|| {
                 plan.services.push(endpoint_service(index, workload, endpoint, port));
@@ -143,7 +143,7 @@ fn check_pods(input: &Input, route: &Route, workload: &Workload, cluster: &Clust
         let message = "KubeRay's NetworkPolicy blocks ingress controllers. Admit yours under `head.ingressRules`";
         report.add(Code::RouteAtRisk, &subject.field(&cluster.field.key("networkPolicy")), message);
     }
-    if workload.random_name && !workload.runtime {
+    if workload.random_name && !workload.is_runtime() {
         let message = "all that are created under this prefix share one policy, and the route spreads requests over \
                        those that run at once. Give it a name, or run one at a time";
         report.add(Code::RunsShareRoute, &subject.at("metadata.generateName"), message);

@@ -42,7 +42,7 @@ pub fn allowed(input: &Input, protected: &Protected, report: &mut Report) -> Vec
 /// What viewers are denied. On a TCP port Istio drops a DENY's condition on the user, so each rule names its sources.
 pub fn denied(input: &Input, protected: &Protected, report: &mut Report) -> Vec<Rule> {
     let gateway = input.installation.login_gateway();
-    let trusted = Vec::from_iter(gateway.into_iter().flat_map(|gateway| [gateway.clone(), kubeflow::pipelines_ui()]));
+    let trusted: Vec<_> = gateway.into_iter().flat_map(|gateway| [gateway.clone(), kubeflow::pipelines_ui()]).collect();
     let mut rules = Vec::new();
     for cap in protected.caps() {
         let ports = || Ports::BeyondReading { dashboard: cap.dashboard, spared: cap.ports.clone() };
