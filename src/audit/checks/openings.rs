@@ -97,7 +97,7 @@ fn is_meant_for(deployed: &Deployed, namespace: &str, opening: &Opening, author:
 fn code(deployed: &Deployed, opening: &Opening) -> Option<Code> {
     let author = match opening.ground {
         // It sees no identity, so the finding about plaintext callers says this too.
-        Ground::NetworkRule(_) if opening.outsider == Outsider::AnyNamespace => return None,
+        Ground::NetworkRule(_) if opening.caller_kind == CallerKind::AnyNamespace => return None,
         Ground::Rule(policy, _) => policy.author,
         Ground::NetworkRule(rule) if is_generated(deployed, rule) => Author::Raygate,
         // `network::unguarded` reports it.

@@ -73,9 +73,11 @@ pub fn write(edits: &Edits) -> String {
             places.entry(edit).or_default().push(address.strip_prefix("/spec/").unwrap_or(address));
         }
     }
-    let mut lines: IndexMap<&[&str], Line<&[&str]>> = IndexMap::new();
+    let mut lines: IndexMap<_, Line<&[&str]>> = IndexMap::new();
     for (edit, at) in &places {
-        let line = lines.entry(at).or_insert_with(|| Line { at: at.as_slice(), ..Line::default() });
+        // Groups often differ in this alone. On a line of its own, it leaves the others as they are when one is added.
+        let varies = matches!(edit, Edit::Key { key: "max-worker-port", .. });
+        let line = lines.entry((at, varies)).or_insert_with(|| Line { at: at.as_slice(), ..Line::default() });
         match *edit {
             Edit::Key { key, set, was } => {
                 line.set.extend(set.map(|value| (key.into(), value.clone())));
