@@ -68,8 +68,8 @@ fn describe(workload: &Value, has_mesh: bool) -> Vec<String> {
     for caller in each(&workload["callers"]) {
         let cells = each(&caller["access"]).zip(each(&workload["ports"]));
         let open = |(cell, ports): (&Value, &Value)| match (cell["verdict"].as_str(), cell["can"][0].as_str()) {
-            (Some("no"), None) => None,
-            (_, Some("view")) => Some(text(ports, "purpose") + " (to view)"),
+            (Some("no"), _) => None,
+            (Some("yes"), Some("view")) => Some(text(ports, "purpose") + " (to view)"),
             (Some("yes"), _) => Some(text(ports, "purpose")),
             _ => Some(text(ports, "purpose") + " (on a condition)"),
         };

@@ -159,5 +159,5 @@ fn an_account_on_a_pod_never_becomes_a_wider_grant() {
     let dotted = with(CLUSTER, &[(account, "ray.worker")]);
     render(&dotted, "").fails("RG010", "dot");
     assert!(render_a(&dotted, "").ok().stdout.contains("cluster.local/ns/a/sa/ray.worker"));
-    assert!(render(&dotted, "access: {istioVersion: 1.29.2}").ok().stdout.contains("- ray.worker"));
+    assert!(render(&dotted, "access: {istioVersion: 1.29.2}").ok().stdout.contains("[ray.worker,"));
 }
