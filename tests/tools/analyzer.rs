@@ -10,7 +10,7 @@ use crate::support::*;
 
 const NAMESPACES: [(&str, &str); 3] = [("a", "red"), ("b", "red"), ("c", "blue")];
 /// Namespace, name and the label `app`. The first is the head.
-const PODS: [(&str, &str, &str); 4] = [("a", "head", "ray"), ("a", "near", "x"), ("b", "far", "x"), ("c", "away", "y")];
+const PODS: [(&str, &str, &str); 4] = [("a", "head", "ray"), ("a", "near", "x"), ("b", "far", "x"), ("c", "away", "z")];
 const PORTS: [u16; 4] = [6379, 6380, 8265, 10001];
 
 fn selector(random: &mut Rng, key: &str, values: &[&str]) -> Value {
@@ -34,7 +34,7 @@ fn some(random: &mut Rng, each: impl Fn(&mut Rng) -> Value) -> Value {
 }
 
 fn peer(random: &mut Rng) -> Value {
-    let pods = selector(random, "app", &["ray", "x", "y"]);
+    let pods = selector(random, "app", &["ray", "x", "z"]);
     let namespaces = match random.bool() {
         true => selector(random, "team", &["red", "blue"]),
         false => selector(random, "kubernetes.io/metadata.name", &["a", "b", "c"]),
@@ -60,7 +60,7 @@ fn port(random: &mut Rng) -> Value {
 fn policy(random: &mut Rng, number: usize) -> Value {
     let rules =
         |random: &mut Rng, side: &str| some(random, |it| json!({side: some(it, peer), "ports": some(it, port)}));
-    let mut spec = json!({"podSelector": selector(random, "app", &["ray", "ray", "x", "y"])});
+    let mut spec = json!({"podSelector": selector(random, "app", &["ray", "ray", "x", "z"])});
     let types = random.choice([&[][..], &["Ingress"], &["Egress"], &["Ingress", "Egress"]]).unwrap();
     (spec["ingress"], spec["egress"]) = (rules(random, "from"), rules(random, "to"));
     if !types.is_empty() {
