@@ -15,6 +15,8 @@ const MADE: char = '+';
 const MAX_EDITS: usize = 1_000_000;
 /// Deeper than any field that raygate edits.
 const MAX_STEPS: usize = 32;
+/// A longer edit has its places on the next line, so that a further group changes only that.
+const SHORT_EDIT: usize = 80;
 
 /// What was done to the mappings or lists `at` some addresses.
 #[derive(Default, Deserialize, Serialize)]
@@ -87,11 +89,11 @@ pub fn write(edits: &Edits) -> String {
         }
     }
     let mut text = String::from("{\"format\":2}\n");
-    for line in lines.values() {
-        // On a line of their own, the places are all that a further group changes.
+    for (&(_, varies), line) in &lines {
         let object = json!(line).to_string();
         let (edit, places) = object.rsplit_once(",\"at\":[").unwrap_or_default();
-        text.extend([edit, ",\n \"at\":[", places, "\n"]);
+        let gap = if varies || edit.len() > SHORT_EDIT { "\n " } else { "" };
+        text.extend([edit, ",", gap, "\"at\":[", places, "\n"]);
     }
     // Flux and envsubst would rewrite these two. In JSON a `$` stands only inside a string.
     text.replace("${", "\\u0024{").replace("$$", "\\u0024\\u0024")
