@@ -4,6 +4,7 @@ metadata:
   annotations:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/installation: platform=istio
   labels:
     app.kubernetes.io/managed-by: raygate
   name: demo-ray
@@ -13,10 +14,12 @@ apiVersion: v1
 kind: Service
 metadata:
   annotations:
+    alpha.istio.io/kubernetes-serviceaccounts: demo-ray
     cloud.google.com/backend-config: '{"default":"demo-dashboard-raygate"}'
     cloud.google.com/neg: '{"ingress":true}'
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/installation: platform=istio
   labels:
     app.kubernetes.io/managed-by: raygate
   name: demo-dashboard
@@ -35,9 +38,11 @@ apiVersion: v1
 kind: Service
 metadata:
   annotations:
+    alpha.istio.io/kubernetes-serviceaccounts: demo-ray
     networking.istio.io/exportTo: .
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/installation: platform=istio
   labels:
     app.kubernetes.io/managed-by: raygate
   name: demo-fabric
@@ -239,6 +244,7 @@ metadata:
   annotations:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/installation: platform=istio
   labels:
     app.kubernetes.io/managed-by: raygate
   name: demo-dashboard-raygate
@@ -249,6 +255,40 @@ spec:
     type: HTTP
   timeoutSec: 3600
 ---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/installation: platform=istio
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-fabric-mtls
+  namespace: team-a
+spec:
+  host: demo-fabric
+  trafficPolicy:
+    tls:
+      mode: ISTIO_MUTUAL
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/installation: platform=istio
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-head-svc-mtls
+  namespace: team-a
+spec:
+  host: demo-head-svc
+  trafficPolicy:
+    tls:
+      mode: ISTIO_MUTUAL
+---
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
@@ -257,6 +297,7 @@ metadata:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
     raygate.fn/generated-in: team-a
+    raygate.fn/installation: platform=istio
   labels:
     app.kubernetes.io/managed-by: raygate
   name: demo-ray
@@ -279,21 +320,16 @@ kind: RayCluster
 metadata:
   annotations:
     raygate.fn/inserted: |
-      {"format":1}
-      {"at":"/spec/headGroupSpec/template/spec","set":{"serviceAccountName":"demo-ray"}}
-      {"at":"/spec/workerGroupSpecs/0=cpu/template/spec","set":{"serviceAccountName":"demo-ray"}}
-      {"at":"/spec/headGroupSpec/rayStartParams","set":{"node-manager-port":"6380","object-manager-port":"6381","runtime-env-agent-port":"6382","dashboard-agent-grpc-port":"6383","dashboard-agent-listen-port":"52365","metrics-export-port":"8080","min-worker-port":"10002","max-worker-port":"10051","node-ip-address":"$(ip=${RAYGATE_POD_IP/%::/::0};echo ${ip//[.:]/-}).${RAYGATE_SERVICE}.${RAYGATE_POD_NAMESPACE}.svc.cluster.local"}}
-      {"at":"/spec/workerGroupSpecs/0=cpu/rayStartParams","set":{"node-manager-port":"6380","object-manager-port":"6381","runtime-env-agent-port":"6382","dashboard-agent-grpc-port":"6383","dashboard-agent-listen-port":"52365","metrics-export-port":"8080","min-worker-port":"10002","max-worker-port":"10051","node-ip-address":"$(ip=${RAYGATE_POD_IP/%::/::0};echo ${ip//[.:]/-}).${RAYGATE_SERVICE}.${RAYGATE_POD_NAMESPACE}.svc.cluster.local"}}
-      {"at":"/spec/headGroupSpec/template","set":{"metadata":{}}}
-      {"at":"/spec/headGroupSpec/template/metadata","set":{"labels":{}}}
-      {"at":"/spec/headGroupSpec/template/metadata/labels","set":{"sidecar.istio.io/inject":"true"}}
-      {"at":"/spec/headGroupSpec/template/spec/containers/0=ray-head","set":{"env":[]}}
-      {"at":"/spec/headGroupSpec/template/spec/containers/0=ray-head/env","add":[{"name":"RAYGATE_POD_IP","valueFrom":{"fieldRef":{"fieldPath":"status.podIP"}}},{"name":"RAYGATE_POD_NAMESPACE","valueFrom":{"fieldRef":{"fieldPath":"metadata.namespace"}}},{"name":"RAYGATE_SERVICE","value":"demo-fabric"}]}
-      {"at":"/spec/workerGroupSpecs/0=cpu/template","set":{"metadata":{}}}
-      {"at":"/spec/workerGroupSpecs/0=cpu/template/metadata","set":{"labels":{}}}
-      {"at":"/spec/workerGroupSpecs/0=cpu/template/metadata/labels","set":{"sidecar.istio.io/inject":"true"}}
-      {"at":"/spec/workerGroupSpecs/0=cpu/template/spec/containers/0=ray-worker","set":{"env":[]}}
-      {"at":"/spec/workerGroupSpecs/0=cpu/template/spec/containers/0=ray-worker/env","add":[{"name":"RAYGATE_POD_IP","valueFrom":{"fieldRef":{"fieldPath":"status.podIP"}}},{"name":"RAYGATE_POD_NAMESPACE","valueFrom":{"fieldRef":{"fieldPath":"metadata.namespace"}}},{"name":"RAYGATE_SERVICE","value":"demo-fabric"}]}
+      {"format":2}
+      {"set":{"serviceAccountName":"demo-ray"},"at":["headGroupSpec/template/spec","workerGroupSpecs/0=cpu/template/spec"]}
+      {"set":{"node-manager-port":"6380","object-manager-port":"6381","runtime-env-agent-port":"6382","dashboard-agent-grpc-port":"6383","dashboard-agent-listen-port":"52365","metrics-export-port":"8080","min-worker-port":"10002","node-ip-address":"$(echo $RAYGATE_POD_IP|sed 's/::$/::0/;s/[.:]/-/g').$RAYGATE_SERVICE.$RAYGATE_POD_NAMESPACE.svc.cluster.local"},
+       "at":["headGroupSpec/rayStartParams","workerGroupSpecs/0=cpu/rayStartParams"]}
+      {"set":{"max-worker-port":"10051"},
+       "at":["headGroupSpec/rayStartParams","workerGroupSpecs/0=cpu/rayStartParams"]}
+      {"set":{"sidecar.istio.io/inject":"true"},"at":["headGroupSpec/template/+metadata/+labels","workerGroupSpecs/0=cpu/template/+metadata/+labels"]}
+      {"set":{"sidecar.istio.io/nativeSidecar":"true"},"at":["headGroupSpec/template/+metadata/+annotations","workerGroupSpecs/0=cpu/template/+metadata/+annotations"]}
+      {"add":[{"name":"RAYGATE_POD_IP","valueFrom":{"fieldRef":{"fieldPath":"status.podIP"}}},{"name":"RAYGATE_POD_NAMESPACE","valueFrom":{"fieldRef":{"fieldPath":"metadata.namespace"}}},{"name":"RAYGATE_SERVICE","value":"demo-fabric"}],
+       "at":["headGroupSpec/template/spec/containers/0=ray-head/+env","workerGroupSpecs/0=cpu/template/spec/containers/0=ray-worker/+env"]}
     raygate.fn/managed-by: ray-access
   name: demo
   namespace: team-a
@@ -305,13 +341,15 @@ spec:
       max-worker-port: "10051"
       metrics-export-port: "8080"
       min-worker-port: "10002"
-      node-ip-address: $(ip=${RAYGATE_POD_IP/%::/::0};echo ${ip//[.:]/-}).${RAYGATE_SERVICE}.${RAYGATE_POD_NAMESPACE}.svc.cluster.local
+      node-ip-address: $(echo $RAYGATE_POD_IP|sed 's/::$/::0/;s/[.:]/-/g').$RAYGATE_SERVICE.$RAYGATE_POD_NAMESPACE.svc.cluster.local
       node-manager-port: "6380"
       num-cpus: "0"
       object-manager-port: "6381"
       runtime-env-agent-port: "6382"
     template:
       metadata:
+        annotations:
+          sidecar.istio.io/nativeSidecar: "true"
         labels:
           sidecar.istio.io/inject: "true"
       spec:
@@ -345,13 +383,15 @@ spec:
       max-worker-port: "10051"
       metrics-export-port: "8080"
       min-worker-port: "10002"
-      node-ip-address: $(ip=${RAYGATE_POD_IP/%::/::0};echo ${ip//[.:]/-}).${RAYGATE_SERVICE}.${RAYGATE_POD_NAMESPACE}.svc.cluster.local
+      node-ip-address: $(echo $RAYGATE_POD_IP|sed 's/::$/::0/;s/[.:]/-/g').$RAYGATE_SERVICE.$RAYGATE_POD_NAMESPACE.svc.cluster.local
       node-manager-port: "6380"
       object-manager-port: "6381"
       runtime-env-agent-port: "6382"
     replicas: 2
     template:
       metadata:
+        annotations:
+          sidecar.istio.io/nativeSidecar: "true"
         labels:
           sidecar.istio.io/inject: "true"
       spec:
@@ -381,6 +421,7 @@ metadata:
   annotations:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/installation: platform=istio
   labels:
     app.kubernetes.io/managed-by: raygate
   name: demo-ray

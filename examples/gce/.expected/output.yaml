@@ -6,6 +6,7 @@ metadata:
     cloud.google.com/neg: '{"ingress":true}'
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/installation: platform=none
   labels:
     app.kubernetes.io/managed-by: raygate
   name: demo-dashboard
@@ -26,6 +27,7 @@ metadata:
   annotations:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/installation: platform=none
   labels:
     app.kubernetes.io/managed-by: raygate
   name: demo-dashboard-raygate
@@ -48,6 +50,7 @@ metadata:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
     raygate.fn/generated-in: team-a
+    raygate.fn/installation: platform=none
   labels:
     app.kubernetes.io/managed-by: raygate
   name: demo-ray

@@ -4,6 +4,7 @@ metadata:
   annotations:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/installation: platform=none
   labels:
     app.kubernetes.io/managed-by: raygate
   name: demo-dashboard
@@ -27,6 +28,7 @@ metadata:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
     raygate.fn/generated-in: team-a
+    raygate.fn/installation: platform=none
   labels:
     app.kubernetes.io/managed-by: raygate
   name: demo-ray

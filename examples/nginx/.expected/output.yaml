@@ -2,6 +2,7 @@ apiVersion: v1
 kind: Service
 metadata:
   annotations:
+    alpha.istio.io/kubernetes-serviceaccounts: default-editor
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
   labels:
@@ -22,6 +23,7 @@ apiVersion: v1
 kind: Service
 metadata:
   annotations:
+    alpha.istio.io/kubernetes-serviceaccounts: default-editor
     networking.istio.io/exportTo: .
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
@@ -221,6 +223,38 @@ spec:
     ray.io/cluster: demo
 ---
 apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-fabric-mtls
+  namespace: team-a
+spec:
+  host: demo-fabric
+  trafficPolicy:
+    tls:
+      mode: ISTIO_MUTUAL
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-head-svc-mtls
+  namespace: team-a
+spec:
+  host: demo-head-svc
+  trafficPolicy:
+    tls:
+      mode: ISTIO_MUTUAL
+---
+apiVersion: networking.istio.io/v1
 kind: VirtualService
 metadata:
   annotations:
@@ -279,6 +313,35 @@ spec:
       value:
         request_headers_to_remove:
         - authorization
+  - applyTo: HTTP_FILTER
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        filterChain:
+          filter:
+            name: envoy.filters.network.http_connection_manager
+            subFilter:
+              name: envoy.filters.http.router
+        portNumber: 8265
+    patch:
+      operation: INSERT_BEFORE
+      value:
+        name: raygate.login
+        typed_config:
+          '@type': type.googleapis.com/envoy.extensions.filters.http.lua.v3.Lua
+          default_source_code:
+            inline_string: |
+              function envoy_on_request(request)
+                local tls, headers, kept = request:streamInfo():downstreamSslConnection(), request:headers(), {}
+                if not (tls and table.concat(tls:uriSanPeerCertificate()):find('/istio-system/sa/istio-ingressgateway-service-account', 1, true)) then return end
+                for index = 0, headers:getNumValues('cookie') - 1 do
+                  for cookie in headers:getAtIndex('cookie', index):gmatch('[^;%s][^;]*') do
+                    if not cookie:find('^oauth2_proxy_kubeflow_?%d*%s*=') then table.insert(kept, cookie) end
+                  end
+                end
+                headers:remove('cookie') headers:remove('authorization')
+                if #kept > 0 then headers:add('cookie', table.concat(kept, '; ')) end
+              end
   workloadSelector:
     labels:
       ray.io/cluster: demo
@@ -366,21 +429,16 @@ kind: RayCluster
 metadata:
   annotations:
     raygate.fn/inserted: |
-      {"format":1}
-      {"at":"/spec/headGroupSpec/template/spec","set":{"serviceAccountName":"default-editor"}}
-      {"at":"/spec/workerGroupSpecs/0=cpu/template/spec","set":{"serviceAccountName":"default-editor"}}
-      {"at":"/spec/headGroupSpec/rayStartParams","set":{"node-manager-port":"6380","object-manager-port":"6381","runtime-env-agent-port":"6382","dashboard-agent-grpc-port":"6383","dashboard-agent-listen-port":"52365","metrics-export-port":"8080","min-worker-port":"10002","max-worker-port":"10051","node-ip-address":"$(ip=${RAYGATE_POD_IP/%::/::0};echo ${ip//[.:]/-}).${RAYGATE_SERVICE}.${RAYGATE_POD_NAMESPACE}.svc.cluster.local"}}
-      {"at":"/spec/workerGroupSpecs/0=cpu/rayStartParams","set":{"node-manager-port":"6380","object-manager-port":"6381","runtime-env-agent-port":"6382","dashboard-agent-grpc-port":"6383","dashboard-agent-listen-port":"52365","metrics-export-port":"8080","min-worker-port":"10002","max-worker-port":"10051","node-ip-address":"$(ip=${RAYGATE_POD_IP/%::/::0};echo ${ip//[.:]/-}).${RAYGATE_SERVICE}.${RAYGATE_POD_NAMESPACE}.svc.cluster.local"}}
-      {"at":"/spec/headGroupSpec/template","set":{"metadata":{}}}
-      {"at":"/spec/headGroupSpec/template/metadata","set":{"labels":{}}}
-      {"at":"/spec/headGroupSpec/template/metadata/labels","set":{"sidecar.istio.io/inject":"true"}}
-      {"at":"/spec/headGroupSpec/template/spec/containers/0=ray-head","set":{"env":[]}}
-      {"at":"/spec/headGroupSpec/template/spec/containers/0=ray-head/env","add":[{"name":"RAYGATE_POD_IP","valueFrom":{"fieldRef":{"fieldPath":"status.podIP"}}},{"name":"RAYGATE_POD_NAMESPACE","valueFrom":{"fieldRef":{"fieldPath":"metadata.namespace"}}},{"name":"RAYGATE_SERVICE","value":"demo-fabric"}]}
-      {"at":"/spec/workerGroupSpecs/0=cpu/template","set":{"metadata":{}}}
-      {"at":"/spec/workerGroupSpecs/0=cpu/template/metadata","set":{"labels":{}}}
-      {"at":"/spec/workerGroupSpecs/0=cpu/template/metadata/labels","set":{"sidecar.istio.io/inject":"true"}}
-      {"at":"/spec/workerGroupSpecs/0=cpu/template/spec/containers/0=ray-worker","set":{"env":[]}}
-      {"at":"/spec/workerGroupSpecs/0=cpu/template/spec/containers/0=ray-worker/env","add":[{"name":"RAYGATE_POD_IP","valueFrom":{"fieldRef":{"fieldPath":"status.podIP"}}},{"name":"RAYGATE_POD_NAMESPACE","valueFrom":{"fieldRef":{"fieldPath":"metadata.namespace"}}},{"name":"RAYGATE_SERVICE","value":"demo-fabric"}]}
+      {"format":2}
+      {"set":{"serviceAccountName":"default-editor"},"at":["headGroupSpec/template/spec","workerGroupSpecs/0=cpu/template/spec"]}
+      {"set":{"node-manager-port":"6380","object-manager-port":"6381","runtime-env-agent-port":"6382","dashboard-agent-grpc-port":"6383","dashboard-agent-listen-port":"52365","metrics-export-port":"8080","min-worker-port":"10002","node-ip-address":"$(echo $RAYGATE_POD_IP|sed 's/::$/::0/;s/[.:]/-/g').$RAYGATE_SERVICE.$RAYGATE_POD_NAMESPACE.svc.cluster.local"},
+       "at":["headGroupSpec/rayStartParams","workerGroupSpecs/0=cpu/rayStartParams"]}
+      {"set":{"max-worker-port":"10051"},
+       "at":["headGroupSpec/rayStartParams","workerGroupSpecs/0=cpu/rayStartParams"]}
+      {"set":{"sidecar.istio.io/inject":"true"},"at":["headGroupSpec/template/+metadata/+labels","workerGroupSpecs/0=cpu/template/+metadata/+labels"]}
+      {"set":{"sidecar.istio.io/nativeSidecar":"true"},"at":["headGroupSpec/template/+metadata/+annotations","workerGroupSpecs/0=cpu/template/+metadata/+annotations"]}
+      {"add":[{"name":"RAYGATE_POD_IP","valueFrom":{"fieldRef":{"fieldPath":"status.podIP"}}},{"name":"RAYGATE_POD_NAMESPACE","valueFrom":{"fieldRef":{"fieldPath":"metadata.namespace"}}},{"name":"RAYGATE_SERVICE","value":"demo-fabric"}],
+       "at":["headGroupSpec/template/spec/containers/0=ray-head/+env","workerGroupSpecs/0=cpu/template/spec/containers/0=ray-worker/+env"]}
     raygate.fn/managed-by: ray-access
   name: demo
   namespace: team-a
@@ -392,13 +450,15 @@ spec:
       max-worker-port: "10051"
       metrics-export-port: "8080"
       min-worker-port: "10002"
-      node-ip-address: $(ip=${RAYGATE_POD_IP/%::/::0};echo ${ip//[.:]/-}).${RAYGATE_SERVICE}.${RAYGATE_POD_NAMESPACE}.svc.cluster.local
+      node-ip-address: $(echo $RAYGATE_POD_IP|sed 's/::$/::0/;s/[.:]/-/g').$RAYGATE_SERVICE.$RAYGATE_POD_NAMESPACE.svc.cluster.local
       node-manager-port: "6380"
       num-cpus: "0"
       object-manager-port: "6381"
       runtime-env-agent-port: "6382"
     template:
       metadata:
+        annotations:
+          sidecar.istio.io/nativeSidecar: "true"
         labels:
           sidecar.istio.io/inject: "true"
       spec:
@@ -432,13 +492,15 @@ spec:
       max-worker-port: "10051"
       metrics-export-port: "8080"
       min-worker-port: "10002"
-      node-ip-address: $(ip=${RAYGATE_POD_IP/%::/::0};echo ${ip//[.:]/-}).${RAYGATE_SERVICE}.${RAYGATE_POD_NAMESPACE}.svc.cluster.local
+      node-ip-address: $(echo $RAYGATE_POD_IP|sed 's/::$/::0/;s/[.:]/-/g').$RAYGATE_SERVICE.$RAYGATE_POD_NAMESPACE.svc.cluster.local
       node-manager-port: "6380"
       object-manager-port: "6381"
       runtime-env-agent-port: "6382"
     replicas: 2
     template:
       metadata:
+        annotations:
+          sidecar.istio.io/nativeSidecar: "true"
         labels:
           sidecar.istio.io/inject: "true"
       spec:

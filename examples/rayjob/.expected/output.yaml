@@ -2,6 +2,7 @@ apiVersion: v1
 kind: Service
 metadata:
   annotations:
+    alpha.istio.io/kubernetes-serviceaccounts: default-editor
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayJob/train
   labels:
@@ -22,6 +23,7 @@ apiVersion: v1
 kind: Service
 metadata:
   annotations:
+    alpha.istio.io/kubernetes-serviceaccounts: default-editor
     networking.istio.io/exportTo: .
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayJob/train
@@ -220,6 +222,64 @@ spec:
   selector:
     raygate.fn/rayjob: train
 ---
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    alpha.istio.io/kubernetes-serviceaccounts: default-editor
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayJob/train
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: train-0-job-head
+  namespace: team-a
+spec:
+  clusterIP: None
+  ipFamilyPolicy: PreferDualStack
+  ports:
+  - appProtocol: tcp
+    name: dashboard-8265
+    port: 8265
+  - appProtocol: tcp
+    name: client-10001
+    port: 10001
+  publishNotReadyAddresses: true
+  selector:
+    ray.io/node-type: head
+    raygate.fn/rayjob: train
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayJob/train
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: train-0-job-fabric-mtls
+  namespace: team-a
+spec:
+  host: train-0-job-fabric
+  trafficPolicy:
+    tls:
+      mode: ISTIO_MUTUAL
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayJob/train
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: train-0-job-head-mtls
+  namespace: team-a
+spec:
+  host: train-0-job-head
+  trafficPolicy:
+    tls:
+      mode: ISTIO_MUTUAL
+---
 apiVersion: networking.istio.io/v1
 kind: VirtualService
 metadata:
@@ -269,16 +329,35 @@ metadata:
   namespace: team-a
 spec:
   configPatches:
-  - applyTo: ROUTE_CONFIGURATION
+  - applyTo: HTTP_FILTER
     match:
       context: SIDECAR_INBOUND
-      routeConfiguration:
+      listener:
+        filterChain:
+          filter:
+            name: envoy.filters.network.http_connection_manager
+            subFilter:
+              name: envoy.filters.http.router
         portNumber: 8265
     patch:
-      operation: MERGE
+      operation: INSERT_BEFORE
       value:
-        request_headers_to_remove:
-        - authorization
+        name: raygate.login
+        typed_config:
+          '@type': type.googleapis.com/envoy.extensions.filters.http.lua.v3.Lua
+          default_source_code:
+            inline_string: |
+              function envoy_on_request(request)
+                local tls, headers, kept = request:streamInfo():downstreamSslConnection(), request:headers(), {}
+                if not (tls and table.concat(tls:uriSanPeerCertificate()):find('/istio-system/sa/istio-ingressgateway-service-account', 1, true)) then return end
+                for index = 0, headers:getNumValues('cookie') - 1 do
+                  for cookie in headers:getAtIndex('cookie', index):gmatch('[^;%s][^;]*') do
+                    if not cookie:find('^oauth2_proxy_kubeflow_?%d*%s*=') then table.insert(kept, cookie) end
+                  end
+                end
+                headers:remove('cookie') headers:remove('authorization')
+                if #kept > 0 then headers:add('cookie', table.concat(kept, '; ')) end
+              end
   workloadSelector:
     labels:
       ray.io/node-type: head
@@ -314,20 +393,19 @@ kind: RayJob
 metadata:
   annotations:
     raygate.fn/inserted: |
-      {"format":1}
-      {"at":"/spec/rayClusterSpec/headGroupSpec/template","set":{"metadata":{}}}
-      {"at":"/spec/rayClusterSpec/headGroupSpec/template/metadata","set":{"labels":{}}}
-      {"at":"/spec/rayClusterSpec/headGroupSpec/template/metadata/labels","set":{"raygate.fn/rayjob":"train","sidecar.istio.io/inject":"true"}}
-      {"at":"/spec/rayClusterSpec/headGroupSpec/template/spec","set":{"serviceAccountName":"default-editor"}}
-      {"at":"/spec/rayClusterSpec/headGroupSpec/rayStartParams","set":{"node-manager-port":"6380","object-manager-port":"6381","runtime-env-agent-port":"6382","dashboard-agent-grpc-port":"6383","dashboard-agent-listen-port":"52365","metrics-export-port":"8080","min-worker-port":"10002","max-worker-port":"10051","node-ip-address":"$(ip=${RAYGATE_POD_IP/%::/::0};echo ${ip//[.:]/-}).${RAYGATE_SERVICE}.${RAYGATE_POD_NAMESPACE}.svc.cluster.local"}}
-      {"at":"/spec/rayClusterSpec/headGroupSpec/template/spec/containers/0=ray-head","set":{"env":[]}}
-      {"at":"/spec/rayClusterSpec/headGroupSpec/template/spec/containers/0=ray-head/env","add":[{"name":"RAYGATE_POD_IP","valueFrom":{"fieldRef":{"fieldPath":"status.podIP"}}},{"name":"RAYGATE_POD_NAMESPACE","valueFrom":{"fieldRef":{"fieldPath":"metadata.namespace"}}},{"name":"RAYGATE_SERVICE","value":"train-0-job-fabric"}]}
-      {"at":"/spec","set":{"submitterPodTemplate":{}}}
-      {"at":"/spec/submitterPodTemplate","set":{"spec":{},"metadata":{}}}
-      {"at":"/spec/submitterPodTemplate/spec","set":{"containers":[{"name":"ray-job-submitter","image":"rayproject/ray:2.52.0","resources":{"limits":{"cpu":"1","memory":"1Gi"},"requests":{"cpu":"500m","memory":"200Mi"}}}],"restartPolicy":"Never","serviceAccountName":"default-editor"}}
-      {"at":"/spec/submitterPodTemplate/metadata","set":{"labels":{},"annotations":{}}}
-      {"at":"/spec/submitterPodTemplate/metadata/labels","set":{"sidecar.istio.io/inject":"true"}}
-      {"at":"/spec/submitterPodTemplate/metadata/annotations","set":{"sidecar.istio.io/nativeSidecar":"true"}}
+      {"format":2}
+      {"set":{"raygate.fn/rayjob":"train"},"at":["rayClusterSpec/headGroupSpec/template/+metadata/+labels"]}
+      {"set":{"sidecar.istio.io/inject":"true"},"at":["rayClusterSpec/headGroupSpec/template/+metadata/+labels","+submitterPodTemplate/+metadata/+labels"]}
+      {"set":{"serviceAccountName":"default-editor"},"at":["rayClusterSpec/headGroupSpec/template/spec","+submitterPodTemplate/+spec"]}
+      {"set":{"node-manager-port":"6380","object-manager-port":"6381","runtime-env-agent-port":"6382","dashboard-agent-grpc-port":"6383","dashboard-agent-listen-port":"52365","metrics-export-port":"8080","min-worker-port":"10002","node-ip-address":"$(echo $RAYGATE_POD_IP|sed 's/::$/::0/;s/[.:]/-/g').$RAYGATE_SERVICE.$RAYGATE_POD_NAMESPACE.svc.cluster.local"},
+       "at":["rayClusterSpec/headGroupSpec/rayStartParams"]}
+      {"set":{"max-worker-port":"10051"},
+       "at":["rayClusterSpec/headGroupSpec/rayStartParams"]}
+      {"set":{"sidecar.istio.io/nativeSidecar":"true"},"at":["rayClusterSpec/headGroupSpec/template/+metadata/+annotations","+submitterPodTemplate/+metadata/+annotations"]}
+      {"add":[{"name":"RAYGATE_POD_IP","valueFrom":{"fieldRef":{"fieldPath":"status.podIP"}}},{"name":"RAYGATE_POD_NAMESPACE","valueFrom":{"fieldRef":{"fieldPath":"metadata.namespace"}}},{"name":"RAYGATE_SERVICE","value":"train-0-job-fabric"}],
+       "at":["rayClusterSpec/headGroupSpec/template/spec/containers/0=ray-head/+env"]}
+      {"set":{"containers":[{"name":"ray-job-submitter","image":"rayproject/ray:2.52.0","resources":{"limits":{"cpu":"1","memory":"1Gi"},"requests":{"cpu":"500m","memory":"200Mi"}}}],"restartPolicy":"Never"},
+       "at":["+submitterPodTemplate/+spec"]}
     raygate.fn/managed-by: ray-access
   name: train
   namespace: team-a
@@ -341,12 +419,14 @@ spec:
         max-worker-port: "10051"
         metrics-export-port: "8080"
         min-worker-port: "10002"
-        node-ip-address: $(ip=${RAYGATE_POD_IP/%::/::0};echo ${ip//[.:]/-}).${RAYGATE_SERVICE}.${RAYGATE_POD_NAMESPACE}.svc.cluster.local
+        node-ip-address: $(echo $RAYGATE_POD_IP|sed 's/::$/::0/;s/[.:]/-/g').$RAYGATE_SERVICE.$RAYGATE_POD_NAMESPACE.svc.cluster.local
         node-manager-port: "6380"
         object-manager-port: "6381"
         runtime-env-agent-port: "6382"
       template:
         metadata:
+          annotations:
+            sidecar.istio.io/nativeSidecar: "true"
           labels:
             raygate.fn/rayjob: train
             sidecar.istio.io/inject: "true"

@@ -2,6 +2,7 @@ apiVersion: v1
 kind: Service
 metadata:
   annotations:
+    alpha.istio.io/kubernetes-serviceaccounts: default-editor
     networking.istio.io/exportTo: .
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayService/summarizer
@@ -203,6 +204,112 @@ spec:
   selector:
     raygate.fn/rayservice: summarizer
 ---
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    alpha.istio.io/kubernetes-serviceaccounts: default-editor
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayService/summarizer
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: summarizer-0-svc-head
+  namespace: team-a
+spec:
+  clusterIP: None
+  ipFamilyPolicy: PreferDualStack
+  ports:
+  - appProtocol: tcp
+    name: serve-8000
+    port: 8000
+  - appProtocol: tcp
+    name: dashboard-8265
+    port: 8265
+  - appProtocol: tcp
+    name: client-10001
+    port: 10001
+  publishNotReadyAddresses: true
+  selector:
+    ray.io/node-type: head
+    raygate.fn/rayservice: summarizer
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayService/summarizer
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: summarizer-0-svc-fabric-mtls
+  namespace: team-a
+spec:
+  host: summarizer-0-svc-fabric
+  trafficPolicy:
+    tls:
+      mode: ISTIO_MUTUAL
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayService/summarizer
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: summarizer-0-svc-head-mtls
+  namespace: team-a
+spec:
+  host: summarizer-0-svc-head
+  trafficPolicy:
+    tls:
+      mode: ISTIO_MUTUAL
+---
+apiVersion: networking.istio.io/v1alpha3
+kind: EnvoyFilter
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayService/summarizer
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: summarizer-svc-ray
+  namespace: team-a
+spec:
+  configPatches:
+  - applyTo: HTTP_FILTER
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        filterChain:
+          filter:
+            name: envoy.filters.network.http_connection_manager
+            subFilter:
+              name: envoy.filters.http.router
+        portNumber: 8000
+    patch:
+      operation: INSERT_BEFORE
+      value:
+        name: raygate.login
+        typed_config:
+          '@type': type.googleapis.com/envoy.extensions.filters.http.lua.v3.Lua
+          default_source_code:
+            inline_string: |
+              function envoy_on_request(request)
+                local tls, headers, kept = request:streamInfo():downstreamSslConnection(), request:headers(), {}
+                if not (tls and table.concat(tls:uriSanPeerCertificate()):find('/istio-system/sa/istio-ingressgateway-service-account', 1, true)) then return end
+                for index = 0, headers:getNumValues('cookie') - 1 do
+                  for cookie in headers:getAtIndex('cookie', index):gmatch('[^;%s][^;]*') do
+                    if not cookie:find('^oauth2_proxy_kubeflow_?%d*%s*=') then table.insert(kept, cookie) end
+                  end
+                end
+                headers:remove('cookie') headers:remove('authorization')
+                if #kept > 0 then headers:add('cookie', table.concat(kept, '; ')) end
+              end
+  workloadSelector:
+    labels:
+      raygate.fn/rayservice: summarizer
+---
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
@@ -233,21 +340,16 @@ kind: RayService
 metadata:
   annotations:
     raygate.fn/inserted: |
-      {"format":1}
-      {"at":"/spec/rayClusterConfig/headGroupSpec/template","set":{"metadata":{}}}
-      {"at":"/spec/rayClusterConfig/headGroupSpec/template/metadata","set":{"labels":{}}}
-      {"at":"/spec/rayClusterConfig/headGroupSpec/template/metadata/labels","set":{"raygate.fn/rayservice":"summarizer","sidecar.istio.io/inject":"true"}}
-      {"at":"/spec/rayClusterConfig/workerGroupSpecs/0=replicas/template","set":{"metadata":{}}}
-      {"at":"/spec/rayClusterConfig/workerGroupSpecs/0=replicas/template/metadata","set":{"labels":{}}}
-      {"at":"/spec/rayClusterConfig/workerGroupSpecs/0=replicas/template/metadata/labels","set":{"raygate.fn/rayservice":"summarizer","sidecar.istio.io/inject":"true"}}
-      {"at":"/spec/rayClusterConfig/headGroupSpec/template/spec","set":{"serviceAccountName":"default-editor"}}
-      {"at":"/spec/rayClusterConfig/workerGroupSpecs/0=replicas/template/spec","set":{"serviceAccountName":"default-editor"}}
-      {"at":"/spec/rayClusterConfig/headGroupSpec/rayStartParams","set":{"node-manager-port":"6380","object-manager-port":"6381","runtime-env-agent-port":"6382","dashboard-agent-grpc-port":"6383","dashboard-agent-listen-port":"52365","metrics-export-port":"8080","min-worker-port":"10002","max-worker-port":"10051","node-ip-address":"$(ip=${RAYGATE_POD_IP/%::/::0};echo ${ip//[.:]/-}).${RAYGATE_SERVICE}.${RAYGATE_POD_NAMESPACE}.svc.cluster.local"}}
-      {"at":"/spec/rayClusterConfig/workerGroupSpecs/0=replicas/rayStartParams","set":{"node-manager-port":"6380","object-manager-port":"6381","runtime-env-agent-port":"6382","dashboard-agent-grpc-port":"6383","dashboard-agent-listen-port":"52365","metrics-export-port":"8080","min-worker-port":"10002","max-worker-port":"10051","node-ip-address":"$(ip=${RAYGATE_POD_IP/%::/::0};echo ${ip//[.:]/-}).${RAYGATE_SERVICE}.${RAYGATE_POD_NAMESPACE}.svc.cluster.local"}}
-      {"at":"/spec/rayClusterConfig/headGroupSpec/template/spec/containers/0=ray-head","set":{"env":[]}}
-      {"at":"/spec/rayClusterConfig/headGroupSpec/template/spec/containers/0=ray-head/env","add":[{"name":"RAYGATE_POD_IP","valueFrom":{"fieldRef":{"fieldPath":"status.podIP"}}},{"name":"RAYGATE_POD_NAMESPACE","valueFrom":{"fieldRef":{"fieldPath":"metadata.namespace"}}},{"name":"RAYGATE_SERVICE","value":"summarizer-0-svc-fabric"}]}
-      {"at":"/spec/rayClusterConfig/workerGroupSpecs/0=replicas/template/spec/containers/0=ray-worker","set":{"env":[]}}
-      {"at":"/spec/rayClusterConfig/workerGroupSpecs/0=replicas/template/spec/containers/0=ray-worker/env","add":[{"name":"RAYGATE_POD_IP","valueFrom":{"fieldRef":{"fieldPath":"status.podIP"}}},{"name":"RAYGATE_POD_NAMESPACE","valueFrom":{"fieldRef":{"fieldPath":"metadata.namespace"}}},{"name":"RAYGATE_SERVICE","value":"summarizer-0-svc-fabric"}]}
+      {"format":2}
+      {"set":{"raygate.fn/rayservice":"summarizer","sidecar.istio.io/inject":"true"},"at":["rayClusterConfig/headGroupSpec/template/+metadata/+labels","rayClusterConfig/workerGroupSpecs/0=replicas/template/+metadata/+labels"]}
+      {"set":{"serviceAccountName":"default-editor"},"at":["rayClusterConfig/headGroupSpec/template/spec","rayClusterConfig/workerGroupSpecs/0=replicas/template/spec"]}
+      {"set":{"node-manager-port":"6380","object-manager-port":"6381","runtime-env-agent-port":"6382","dashboard-agent-grpc-port":"6383","dashboard-agent-listen-port":"52365","metrics-export-port":"8080","min-worker-port":"10002","node-ip-address":"$(echo $RAYGATE_POD_IP|sed 's/::$/::0/;s/[.:]/-/g').$RAYGATE_SERVICE.$RAYGATE_POD_NAMESPACE.svc.cluster.local"},
+       "at":["rayClusterConfig/headGroupSpec/rayStartParams","rayClusterConfig/workerGroupSpecs/0=replicas/rayStartParams"]}
+      {"set":{"max-worker-port":"10051"},
+       "at":["rayClusterConfig/headGroupSpec/rayStartParams","rayClusterConfig/workerGroupSpecs/0=replicas/rayStartParams"]}
+      {"set":{"sidecar.istio.io/nativeSidecar":"true"},"at":["rayClusterConfig/headGroupSpec/template/+metadata/+annotations","rayClusterConfig/workerGroupSpecs/0=replicas/template/+metadata/+annotations"]}
+      {"add":[{"name":"RAYGATE_POD_IP","valueFrom":{"fieldRef":{"fieldPath":"status.podIP"}}},{"name":"RAYGATE_POD_NAMESPACE","valueFrom":{"fieldRef":{"fieldPath":"metadata.namespace"}}},{"name":"RAYGATE_SERVICE","value":"summarizer-0-svc-fabric"}],
+       "at":["rayClusterConfig/headGroupSpec/template/spec/containers/0=ray-head/+env","rayClusterConfig/workerGroupSpecs/0=replicas/template/spec/containers/0=ray-worker/+env"]}
     raygate.fn/managed-by: ray-access
   name: summarizer
   namespace: team-a
@@ -260,12 +362,14 @@ spec:
         max-worker-port: "10051"
         metrics-export-port: "8080"
         min-worker-port: "10002"
-        node-ip-address: $(ip=${RAYGATE_POD_IP/%::/::0};echo ${ip//[.:]/-}).${RAYGATE_SERVICE}.${RAYGATE_POD_NAMESPACE}.svc.cluster.local
+        node-ip-address: $(echo $RAYGATE_POD_IP|sed 's/::$/::0/;s/[.:]/-/g').$RAYGATE_SERVICE.$RAYGATE_POD_NAMESPACE.svc.cluster.local
         node-manager-port: "6380"
         object-manager-port: "6381"
         runtime-env-agent-port: "6382"
       template:
         metadata:
+          annotations:
+            sidecar.istio.io/nativeSidecar: "true"
           labels:
             raygate.fn/rayservice: summarizer
             sidecar.istio.io/inject: "true"
@@ -295,13 +399,15 @@ spec:
         max-worker-port: "10051"
         metrics-export-port: "8080"
         min-worker-port: "10002"
-        node-ip-address: $(ip=${RAYGATE_POD_IP/%::/::0};echo ${ip//[.:]/-}).${RAYGATE_SERVICE}.${RAYGATE_POD_NAMESPACE}.svc.cluster.local
+        node-ip-address: $(echo $RAYGATE_POD_IP|sed 's/::$/::0/;s/[.:]/-/g').$RAYGATE_SERVICE.$RAYGATE_POD_NAMESPACE.svc.cluster.local
         node-manager-port: "6380"
         object-manager-port: "6381"
         runtime-env-agent-port: "6382"
       replicas: 1
       template:
         metadata:
+          annotations:
+            sidecar.istio.io/nativeSidecar: "true"
           labels:
             raygate.fn/rayservice: summarizer
             sidecar.istio.io/inject: "true"

@@ -437,6 +437,156 @@ spec:
     name: worker-10051
     port: 10051
   - appProtocol: tcp
+    name: worker-10052
+    port: 10052
+  - appProtocol: tcp
+    name: worker-10053
+    port: 10053
+  - appProtocol: tcp
+    name: worker-10054
+    port: 10054
+  - appProtocol: tcp
+    name: worker-10055
+    port: 10055
+  - appProtocol: tcp
+    name: worker-10056
+    port: 10056
+  - appProtocol: tcp
+    name: worker-10057
+    port: 10057
+  - appProtocol: tcp
+    name: worker-10058
+    port: 10058
+  - appProtocol: tcp
+    name: worker-10059
+    port: 10059
+  - appProtocol: tcp
+    name: worker-10060
+    port: 10060
+  - appProtocol: tcp
+    name: worker-10061
+    port: 10061
+  - appProtocol: tcp
+    name: worker-10062
+    port: 10062
+  - appProtocol: tcp
+    name: worker-10063
+    port: 10063
+  - appProtocol: tcp
+    name: worker-10064
+    port: 10064
+  - appProtocol: tcp
+    name: worker-10065
+    port: 10065
+  - appProtocol: tcp
+    name: worker-10066
+    port: 10066
+  - appProtocol: tcp
+    name: worker-10067
+    port: 10067
+  - appProtocol: tcp
+    name: worker-10068
+    port: 10068
+  - appProtocol: tcp
+    name: worker-10069
+    port: 10069
+  - appProtocol: tcp
+    name: worker-10070
+    port: 10070
+  - appProtocol: tcp
+    name: worker-10071
+    port: 10071
+  - appProtocol: tcp
+    name: worker-10072
+    port: 10072
+  - appProtocol: tcp
+    name: worker-10073
+    port: 10073
+  - appProtocol: tcp
+    name: worker-10074
+    port: 10074
+  - appProtocol: tcp
+    name: worker-10075
+    port: 10075
+  - appProtocol: tcp
+    name: worker-10076
+    port: 10076
+  - appProtocol: tcp
+    name: worker-10077
+    port: 10077
+  - appProtocol: tcp
+    name: worker-10078
+    port: 10078
+  - appProtocol: tcp
+    name: worker-10079
+    port: 10079
+  - appProtocol: tcp
+    name: worker-10080
+    port: 10080
+  - appProtocol: tcp
+    name: worker-10081
+    port: 10081
+  - appProtocol: tcp
+    name: worker-10082
+    port: 10082
+  - appProtocol: tcp
+    name: worker-10083
+    port: 10083
+  - appProtocol: tcp
+    name: worker-10084
+    port: 10084
+  - appProtocol: tcp
+    name: worker-10085
+    port: 10085
+  - appProtocol: tcp
+    name: worker-10086
+    port: 10086
+  - appProtocol: tcp
+    name: worker-10087
+    port: 10087
+  - appProtocol: tcp
+    name: worker-10088
+    port: 10088
+  - appProtocol: tcp
+    name: worker-10089
+    port: 10089
+  - appProtocol: tcp
+    name: worker-10090
+    port: 10090
+  - appProtocol: tcp
+    name: worker-10091
+    port: 10091
+  - appProtocol: tcp
+    name: worker-10092
+    port: 10092
+  - appProtocol: tcp
+    name: worker-10093
+    port: 10093
+  - appProtocol: tcp
+    name: worker-10094
+    port: 10094
+  - appProtocol: tcp
+    name: worker-10095
+    port: 10095
+  - appProtocol: tcp
+    name: worker-10096
+    port: 10096
+  - appProtocol: tcp
+    name: worker-10097
+    port: 10097
+  - appProtocol: tcp
+    name: worker-10098
+    port: 10098
+  - appProtocol: tcp
+    name: worker-10099
+    port: 10099
+  - appProtocol: tcp
+    name: worker-10100
+    port: 10100
+  - appProtocol: tcp
+    name: worker-10101
+    port: 10101
+  - appProtocol: tcp
     name: autoscaler-metrics-44217
     port: 44217
   - appProtocol: tcp
@@ -570,6 +720,7 @@ apiVersion: admissionregistration.k8s.io/v1beta1
 kind: MutatingAdmissionPolicy
 metadata:
   annotations:
+    raygate.fn/admitted-as: '{"metadata":{"generateName":"runtime","namespace":"team-a"},"spec":{"headGroupSpec":{"template":{"spec":{"containers":[{"ports":[{"name":"gcs-server","containerPort":6379},{"name":"dashboard","containerPort":8265},{"name":"client","containerPort":10001},{"name":"serve","containerPort":8000}]}],"serviceAccountName":"default-editor"},"metadata":{"labels":{"raygate.fn/created-at":"runtime","sidecar.istio.io/inject":"true"},"annotations":{"sidecar.istio.io/nativeSidecar":"true"}}},"rayStartParams":{"node-manager-port":"6380","object-manager-port":"6381","runtime-env-agent-port":"6382","dashboard-agent-grpc-port":"6383","dashboard-agent-listen-port":"52365","metrics-export-port":"8080","min-worker-port":"10002","max-worker-port":"10101"}},"workerGroupSpecs":[{"groupName":"workers","rayStartParams":{"num-cpus":"40","node-manager-port":"6380","object-manager-port":"6381","runtime-env-agent-port":"6382","dashboard-agent-grpc-port":"6383","dashboard-agent-listen-port":"52365","metrics-export-port":"8080","min-worker-port":"10002","max-worker-port":"10101"},"template":{"spec":{"containers":[{}],"serviceAccountName":"default-editor"},"metadata":{"labels":{"raygate.fn/created-at":"runtime","sidecar.istio.io/inject":"true"},"annotations":{"sidecar.istio.io/nativeSidecar":"true"}}}}],"submitterPodTemplate":{"spec":{"restartPolicy":"Never","containers":[{}],"serviceAccountName":"default-editor"},"metadata":{"labels":{"sidecar.istio.io/inject":"true"},"annotations":{"sidecar.istio.io/nativeSidecar":"true"}}}}}'
     raygate.fn/generated-by: ray-access
   labels:
     app.kubernetes.io/managed-by: raygate
@@ -616,7 +767,7 @@ spec:
         variables.parts.transformList(i, part, !part.?rayStartParams[?"dashboard-agent-listen-port"].hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/rayStartParams/dashboard-agent-listen-port", value: "52365"}) +
         variables.parts.transformList(i, part, !part.?rayStartParams[?"metrics-export-port"].hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/rayStartParams/metrics-export-port", value: "8080"}) +
         variables.parts.transformList(i, part, !part.?rayStartParams[?"min-worker-port"].hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/rayStartParams/min-worker-port", value: "10002"}) +
-        variables.parts.transformList(i, part, !part.?rayStartParams[?"max-worker-port"].hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/rayStartParams/max-worker-port", value: "10051"}) +
+        variables.parts.transformList(i, part, !part.?rayStartParams[?"max-worker-port"].hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/rayStartParams/max-worker-port", value: "10101"}) +
         variables.parts.transformList(i, part, !part.?template.?metadata.?labels[?"sidecar.istio.io/inject"].hasValue() && part.?template.?metadata.?annotations[?"sidecar.istio.io/inject"].orValue("true") == "true", JSONPatch{op: "add", path: variables.paths[i] + "/template/metadata/labels/sidecar.istio.io~1inject", value: "true"}) +
         variables.parts.transformList(i, part, !part.?template.?metadata.?annotations.hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/template/metadata/annotations", value: {}}) +
         variables.parts.transformList(i, part, !part.?template.?metadata.?annotations[?"sidecar.istio.io/nativeSidecar"].hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/template/metadata/annotations/sidecar.istio.io~1nativeSidecar", value: "true"})
@@ -964,10 +1115,14 @@ metadata:
     raygate.fn/inserted: |
       {"format":2}
       {"set":{"serviceAccountName":"default-editor"},"at":["headGroupSpec/template/spec","workerGroupSpecs/0=cpu/template/spec"]}
-      {"set":{"node-manager-port":"6380","object-manager-port":"6381","runtime-env-agent-port":"6382","dashboard-agent-grpc-port":"6383","dashboard-agent-listen-port":"52365","metrics-export-port":"8080","min-worker-port":"10002","max-worker-port":"10051","node-ip-address":"$(echo $RAYGATE_POD_IP|sed 's/::$/::0/;s/[.:]/-/g').$RAYGATE_SERVICE.$RAYGATE_POD_NAMESPACE.svc.cluster.local"},"at":["headGroupSpec/rayStartParams","workerGroupSpecs/0=cpu/rayStartParams"]}
+      {"set":{"node-manager-port":"6380","object-manager-port":"6381","runtime-env-agent-port":"6382","dashboard-agent-grpc-port":"6383","dashboard-agent-listen-port":"52365","metrics-export-port":"8080","min-worker-port":"10002","node-ip-address":"$(echo $RAYGATE_POD_IP|sed 's/::$/::0/;s/[.:]/-/g').$RAYGATE_SERVICE.$RAYGATE_POD_NAMESPACE.svc.cluster.local"},
+       "at":["headGroupSpec/rayStartParams","workerGroupSpecs/0=cpu/rayStartParams"]}
+      {"set":{"max-worker-port":"10051"},
+       "at":["headGroupSpec/rayStartParams","workerGroupSpecs/0=cpu/rayStartParams"]}
       {"set":{"sidecar.istio.io/inject":"true"},"at":["headGroupSpec/template/+metadata/+labels","workerGroupSpecs/0=cpu/template/+metadata/+labels"]}
       {"set":{"sidecar.istio.io/nativeSidecar":"true"},"at":["headGroupSpec/template/+metadata/+annotations","workerGroupSpecs/0=cpu/template/+metadata/+annotations"]}
-      {"add":[{"name":"RAYGATE_POD_IP","valueFrom":{"fieldRef":{"fieldPath":"status.podIP"}}},{"name":"RAYGATE_POD_NAMESPACE","valueFrom":{"fieldRef":{"fieldPath":"metadata.namespace"}}},{"name":"RAYGATE_SERVICE","value":"demo-fabric"}],"at":["headGroupSpec/template/spec/containers/0=ray-head/+env","workerGroupSpecs/0=cpu/template/spec/containers/0=ray-worker/+env"]}
+      {"add":[{"name":"RAYGATE_POD_IP","valueFrom":{"fieldRef":{"fieldPath":"status.podIP"}}},{"name":"RAYGATE_POD_NAMESPACE","valueFrom":{"fieldRef":{"fieldPath":"metadata.namespace"}}},{"name":"RAYGATE_SERVICE","value":"demo-fabric"}],
+       "at":["headGroupSpec/template/spec/containers/0=ray-head/+env","workerGroupSpecs/0=cpu/template/spec/containers/0=ray-worker/+env"]}
     raygate.fn/managed-by: ray-access
   name: demo
   namespace: team-a

@@ -4,6 +4,7 @@ metadata:
   annotations:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/installation: platform=none
     traefik.ingress.kubernetes.io/service.serversscheme: h2c
   labels:
     app.kubernetes.io/managed-by: raygate
@@ -25,6 +26,7 @@ metadata:
   annotations:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/installation: platform=none
   labels:
     app.kubernetes.io/managed-by: raygate
   name: demo-dashboard
@@ -46,6 +48,7 @@ metadata:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
     raygate.fn/generated-in: team-a
+    raygate.fn/installation: platform=none
     traefik.ingress.kubernetes.io/router.middlewares: team-a-demo-ray-login@kubernetescrd,team-a-demo-ray-headers@kubernetescrd
     traefik.ingress.kubernetes.io/router.tls: "true"
   labels:
@@ -77,6 +80,7 @@ metadata:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
     raygate.fn/generated-in: team-a
+    raygate.fn/installation: platform=none
     traefik.ingress.kubernetes.io/router.middlewares: team-a-demo-ray-prefix-login@kubernetescrd,team-a-demo-ray-prefix-slash@kubernetescrd,team-a-demo-ray-prefix-strip@kubernetescrd,team-a-demo-ray-prefix-headers@kubernetescrd
     traefik.ingress.kubernetes.io/router.priority: "54"
     traefik.ingress.kubernetes.io/router.tls: "true"
@@ -150,6 +154,7 @@ metadata:
   annotations:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/installation: platform=none
   labels:
     app.kubernetes.io/managed-by: raygate
   name: demo-ray-headers
@@ -166,6 +171,7 @@ metadata:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
     raygate.fn/generated-in: team-a
+    raygate.fn/installation: platform=none
   labels:
     app.kubernetes.io/managed-by: raygate
   name: demo-ray-login
@@ -181,6 +187,7 @@ metadata:
   annotations:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/installation: platform=none
   labels:
     app.kubernetes.io/managed-by: raygate
   name: demo-ray-prefix-headers
@@ -197,6 +204,7 @@ metadata:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
     raygate.fn/generated-in: team-a
+    raygate.fn/installation: platform=none
   labels:
     app.kubernetes.io/managed-by: raygate
   name: demo-ray-prefix-login
@@ -213,6 +221,7 @@ metadata:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
     raygate.fn/generated-in: team-a
+    raygate.fn/installation: platform=none
   labels:
     app.kubernetes.io/managed-by: raygate
   name: demo-ray-prefix-slash
@@ -221,7 +230,7 @@ spec:
   redirectRegex:
     permanent: true
     regex: ^(https?://[^/]+/team-a/demo)(\?.*)?$
-    replacement: ${1}/${2}
+    replacement: $1/$2
 ---
 apiVersion: traefik.io/v1alpha1
 kind: Middleware
@@ -230,6 +239,7 @@ metadata:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
     raygate.fn/generated-in: team-a
+    raygate.fn/installation: platform=none
   labels:
     app.kubernetes.io/managed-by: raygate
   name: demo-ray-prefix-strip

@@ -219,8 +219,10 @@ metadata:
       {"set":{"sidecar.istio.io/inject":"true"},"at":["rayClusterSpec/headGroupSpec/template/+metadata/+labels","rayClusterSpec/workerGroupSpecs/0=gpu/template/+metadata/+labels","+submitterPodTemplate/+metadata/+labels"]}
       {"set":{"serviceAccountName":"default-editor"},"at":["rayClusterSpec/headGroupSpec/template/spec","rayClusterSpec/workerGroupSpecs/0=gpu/template/spec","+submitterPodTemplate/+spec"]}
       {"set":{"sidecar.istio.io/nativeSidecar":"true"},"at":["rayClusterSpec/headGroupSpec/template/+metadata/+annotations","rayClusterSpec/workerGroupSpecs/0=gpu/template/+metadata/+annotations","+submitterPodTemplate/+metadata/+annotations"]}
-      {"set":{"traffic.sidecar.istio.io/includeInboundPorts":"8000,8265,10001","traffic.sidecar.istio.io/includeOutboundPorts":"8000,8265,10001","traffic.sidecar.istio.io/includeOutboundIPRanges":"10.96.0.0/12"},"at":["rayClusterSpec/headGroupSpec/template/+metadata/+annotations","rayClusterSpec/workerGroupSpecs/0=gpu/template/+metadata/+annotations"]}
-      {"set":{"containers":[{"name":"ray-job-submitter","image":"rayproject/ray:2.52.0","resources":{"limits":{"cpu":"1","memory":"1Gi"},"requests":{"cpu":"500m","memory":"200Mi"}}}],"restartPolicy":"Never"},"at":["+submitterPodTemplate/+spec"]}
+      {"set":{"traffic.sidecar.istio.io/includeInboundPorts":"8000,8265,10001","traffic.sidecar.istio.io/includeOutboundPorts":"8000,8265,10001","traffic.sidecar.istio.io/includeOutboundIPRanges":"10.96.0.0/12"},
+       "at":["rayClusterSpec/headGroupSpec/template/+metadata/+annotations","rayClusterSpec/workerGroupSpecs/0=gpu/template/+metadata/+annotations"]}
+      {"set":{"containers":[{"name":"ray-job-submitter","image":"rayproject/ray:2.52.0","resources":{"limits":{"cpu":"1","memory":"1Gi"},"requests":{"cpu":"500m","memory":"200Mi"}}}],"restartPolicy":"Never"},
+       "at":["+submitterPodTemplate/+spec"]}
       {"set":{"raygate.fn/submits-to":"finetune-job"},"at":["+submitterPodTemplate/+metadata/+labels"]}
     raygate.fn/managed-by: ray-access
   name: finetune
