@@ -53,7 +53,7 @@ fn admission_keeps_a_users_values_and_refuses_those_that_unguard() {
     for (pointer, text) in own.iter().filter(|(pointer, _)| !pointer.ends_with("/env")) {
         assert_eq!(at(pointer.clone()), yaml(text), "{pointer}");
     }
-    let env = json!([{"name": "RAY_GRAFANA_HOST", "value": "mine"}, {"name": "RAY_PROMETHEUS_HOST", "value": "http://p.ops"}]);
+    let env = yaml("[{name: RAY_GRAFANA_HOST, value: mine}, {name: RAY_PROMETHEUS_HOST, value: 'http://p.ops'}]");
     assert_eq!(at(own[1].0.clone()), env);
     assert_eq!(at(format!("{worker}/template/spec/serviceAccountName")), Value::Null);
     assert_eq!(at(format!("{worker}/rayStartParams/node-manager-port")), "6380");

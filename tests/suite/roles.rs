@@ -4,7 +4,8 @@ use crate::support::audit::{check, command, verdict};
 use crate::support::istio::GATEWAY;
 use crate::support::*;
 
-const GRANTS: &str = "grants: [{role: view, users: [ana@example.com, owner@example.com], accounts: [b/reader, default-viewer]}, \
+const GRANTS: &str = "grants: [{role: view, users: [ana@example.com, owner@example.com], \
+                      accounts: [b/reader, default-viewer]}, \
                       {role: serve, users: [sam@example.com], accounts: [shop/frontend]}, \
                       {role: metrics, accounts: [monitoring/prometheus]}, \
                       {role: run, users: [ray@example.com], accounts: [ci/runner]}]";
@@ -90,6 +91,15 @@ fn a_scraper_without_a_sidecar_reaches_only_the_metrics() {
     assert_eq!(may(&out, "--from plaintext --ip 10.1.2.3"), "scrape");
     assert_eq!(may(&out, "--from plaintext --ip 10.2.2.3"), "");
     assert_eq!(may(&out, "--from b/default-editor --ip 10.1.2.3"), "");
+}
+
+#[test]
+fn the_roles_are_the_same_in_direct_mode() {
+    let access = "access: {grants: [{role: view, accounts: [b/reader]}, {role: metrics, ipBlocks: [10.1.0.0/16]}]}";
+    let out = render_a(CLUSTER, &format!("mesh: {{mode: direct, serviceRanges: [10.96.0.0/12]}}, {access}")).says(&[]);
+    assert_eq!(may(&out, "--from b/reader --ip 10.2.2.3"), "read");
+    assert_eq!(may(&out, "--from plaintext --ip 10.1.2.3"), "scrape");
+    check(&out.stdout, "").are(&[]);
 }
 
 #[test]

@@ -124,7 +124,12 @@ fn clusters(config: &Config) -> Value {
         "matchLabels": (!selector.match_labels.is_empty()).then_some(&selector.match_labels),
         "matchExpressions": expressions.collect::<Value>(),
     }));
-    let rule = json!({"apiGroups": ["ray.io"], "apiVersions": ["*"], "operations": ["CREATE", "UPDATE"], "resources": ["rayclusters"]});
+    let rule = json!({
+        "apiGroups": ["ray.io"],
+        "apiVersions": ["*"],
+        "operations": ["CREATE", "UPDATE"],
+        "resources": ["rayclusters"],
+    });
     let path = "i == 0 ? \"/spec/headGroupSpec\" : \"/spec/workerGroupSpecs/\" + string(i - 1)";
     json!({
         "matchConstraints": {"objectSelector": selector, "resourceRules": [rule]},
@@ -138,8 +143,9 @@ fn clusters(config: &Config) -> Value {
 
 fn submitters() -> Value {
     let rule = json!({"apiGroups": ["batch"], "apiVersions": ["v1"], "operations": ["CREATE"], "resources": ["jobs"]});
+    let selector = json!({"matchLabels": {"ray.io/originated-from-crd": "RayJob"}});
     json!({
-        "matchConstraints": {"objectSelector": {"matchLabels": {"ray.io/originated-from-crd": "RayJob"}}, "resourceRules": [rule]},
+        "matchConstraints": {"objectSelector": selector, "resourceRules": [rule]},
         "variables": named([("parts", "[dyn(object.spec)]".into()), ("paths", "[\"/spec\"]".into())]),
     })
 }

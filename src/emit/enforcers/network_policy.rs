@@ -65,7 +65,9 @@ fn openings(input: &Input, protected: &Protected, network: &Network, report: &mu
     for grant in protected.grants.iter().filter(|g| g.port.is_some() || network.ingress == Some(Ingress::AllGrants)) {
         let ports = match (grant.port, &network.proxied) {
             (Some(port), _) => {
-                let further = network.scraped_with.iter().filter(|(scraped, _)| *scraped == port);
+                // Nothing checks who calls the sidecar's own ports, so a range of addresses does not get them.
+                let by_address = matches!(grant.caller, Caller::Addresses(_));
+                let further = network.scraped_with.iter().filter(|(scraped, _)| *scraped == port && !by_address);
                 Ports::Only(further.flat_map(|(_, ports)| ports).copied().chain([port]).collect())
             }
             (None, Proxied::Only(ports)) => Ports::Only(ports.clone()),

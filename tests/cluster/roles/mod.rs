@@ -50,6 +50,10 @@ fn monitoring(namespace: &Namespace) -> Pod {
     namespace.ready_pods("app=grafana", 1).remove(0)
 }
 
+fn networking(kind: &str, name: &str, spec: serde_json::Value) -> serde_json::Value {
+    json!({"apiVersion": "networking.istio.io/v1", "kind": kind, "metadata": {"name": name}, "spec": spec})
+}
+
 struct Deployment {
     profile: Namespace,
     guests: Namespace,
@@ -181,7 +185,7 @@ impl Deployment {
         }
 
         let egress = json!([{"hosts": ["./*", format!("{name}/*")]}]);
-        let sidecar = json!({"apiVersion": "networking.istio.io/v1", "kind": "Sidecar", "metadata": {"name": "default"}, "spec": {"egress": egress}});
+        let sidecar = networking("Sidecar", "default", json!({"egress": egress}));
         self.guests.apply(&sidecar.to_string());
         let jobs = format!("http://demo-dashboard.{name}:8265/api/jobs/");
         let requests = [
@@ -210,13 +214,14 @@ impl Deployment {
     /// Chromium sends no header of its own, so a host on the gateway adds the one that the login would.
     fn a_viewer_reads_the_pages(&self, job: &str) {
         let host = format!("{}.kubeflow.example.com", self.profile.name);
+        let itself = "istio-ingressgateway.istio-system.svc.cluster.local";
         let login = json!({
             "rewrite": {"authority": "kubeflow.example.com"},
             "headers": {"request": {"set": {"kubeflow-userid": VIEWER}}},
-            "route": [{"destination": {"host": "istio-ingressgateway.istio-system.svc.cluster.local", "port": {"number": 80}}}],
+            "route": [{"destination": {"host": itself, "port": {"number": 80}}}],
         });
         let spec = json!({"gateways": ["kubeflow/kubeflow-gateway"], "hosts": [host], "http": [login]});
-        let route = json!({"apiVersion": "networking.istio.io/v1", "kind": "VirtualService", "metadata": {"name": "login"}, "spec": spec});
+        let route = networking("VirtualService", "login", spec);
         self.profile.apply(&route.to_string());
         let nodes = gateway::request(VIEWER, &format!("{}/api/v0/nodes", self.path), &[]).json().unwrap();
         let node = nodes["data"]["result"]["result"][0]["node_id"].as_str().unwrap();
