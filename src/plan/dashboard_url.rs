@@ -8,6 +8,10 @@ const VARIABLE: &str = "RAY_OVERRIDE_DASHBOARD_URL";
 
 /// raygate does not set it: `ray.init()` also returns this address to programs, which would then meet the login.
 pub fn report(input: &Input, plan: &Plan, report: &mut Report) {
+    // A route with a mistake in it has no address yet.
+    if report.has_errors() {
+        return;
+    }
     let mut told = std::collections::HashSet::new();
     for route in plan.routes.iter().filter(|route| route.endpoint() == Some(Endpoint::Dashboard)) {
         let is_address = !route.host.is_empty() && !route.host.contains('*') && !route.host.ends_with(".localhost");

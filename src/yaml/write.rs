@@ -66,7 +66,9 @@ fn below_key(value: &Value, indent: usize) -> usize {
 fn push_entry(out: &mut String, key: &str, value: &Value, indent: usize) {
     push_string(out, key);
     out.push(':');
-    if indent == 0 || !push_if_small(out, value, indent + key.len() + 1) {
+    // An Ingress's backend is spelled out, as Kubernetes prints it and as people search for it.
+    let is_block = indent == 0 || matches!(key, "backend" | "service");
+    if is_block || !push_if_small(out, value, indent + key.len() + 1) {
         push_value(out, value, below_key(value, indent));
     }
 }
@@ -97,7 +99,7 @@ fn push_if_small(out: &mut String, value: &Value, column: usize) -> bool {
     fits
 }
 
-/// Gives up when no scalars are `left`, and at a list of collections or a text of several lines.
+/// Gives up when no scalars are `left`, at a text of several lines, and at a list of collections other than one match.
 fn push_flow(out: &mut String, value: &Value, left: &mut usize) -> Option<()> {
     match value {
         Value::Object(map) if !map.is_empty() => {
@@ -112,7 +114,8 @@ fn push_flow(out: &mut String, value: &Value, left: &mut usize) -> Option<()> {
         Value::Array(list) if !list.is_empty() => {
             for (position, value) in list.iter().enumerate() {
                 out.push_str(if position == 0 { "[" } else { ", " });
-                push_flow(out, Some(value).filter(|value| !has_children(value))?, left)?;
+                let is_short = !has_children(value) || (list.len() == 1 && value.get("uri").is_some());
+                push_flow(out, is_short.then_some(value)?, left)?;
             }
             out.push(']');
         }

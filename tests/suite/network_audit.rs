@@ -1,7 +1,7 @@
 //! NetworkPolicy in `check` and `can-reach`, alone and joined with the mesh.
 
 use crate::direct::DIRECT;
-use crate::support::audit::{check, verdict};
+use crate::support::audit::{check, command, verdict};
 use crate::support::network::network_policy;
 use crate::support::*;
 
@@ -47,7 +47,8 @@ fn a_rule_that_is_too_wide_is_the_finding() {
     }
     check(&guarded("{ports: [{port: 6379, protocol: UDP}, {port: 22}]}"), NONE).are(&[]);
     for rule in ["{ports: [{port: '6379'}]}", "{from: [{}]}", "{from: [ipBlock: {cidr: 10.0.0.1}]}"] {
-        check(&guarded(rule), NONE).has("RG080", "guards nothing");
+        let out = command(&format!("check {NONE}"), &guarded(rule));
+        assert!(out.status == 1 && out.stdout.contains("error RG080"), "{}", out.stdout);
     }
 }
 

@@ -159,5 +159,6 @@ fn an_account_on_a_pod_never_becomes_a_wider_grant() {
     let dotted = with(CLUSTER, &[(account, "ray.worker")]);
     render(&dotted, "").fails("RG010", "dot");
     assert!(render_a(&dotted, "").ok().stdout.contains("cluster.local/ns/a/sa/ray.worker"));
-    assert!(render(&dotted, "access: {istioVersion: 1.29.2}").ok().stdout.contains("[ray.worker,"));
+    let policy = render(&dotted, "access: {istioVersion: 1.29.2}").ok().one("AuthorizationPolicy");
+    assert!(each(&policy["spec"]["rules"][0]["from"][0]["source"]["serviceAccounts"]).any(|name| name == "ray.worker"));
 }

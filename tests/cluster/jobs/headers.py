@@ -1,4 +1,4 @@
-"""A Serve application that answers with its version, its node and the headers it got."""
+"""A Serve application that answers with its version, its node and the headers."""
 
 import os
 

@@ -34,8 +34,11 @@ fn can_reach(profile: &Namespace, case: &Case, file: &Path, caller: &Caller, tar
     let transcript = format!("raygate can-reach {} {line}\n{}{}", file.display(), out.stdout, out.stderr);
     // Status 1 is also that of an error in the input.
     let said = |status, word| out.status == status && out.stdout.starts_with(word);
-    assert!(said(0, "yes") || said(1, "no"), "{transcript}");
-    (out.status == 0, transcript)
+    // The probes make mTLS themselves, so they meet the condition that a call is not plaintext.
+    let needs_mtls = out.stdout.starts_with("conditional") && out.stdout.contains("plaintext");
+    let reaches = said(0, "yes") || (needs_mtls && caller.identity != "plaintext");
+    assert!(reaches || said(1, "no"), "{transcript}");
+    (reaches, transcript)
 }
 
 /// Puts a case's policies and Services on the running cluster, in place of the last one's.
