@@ -31,7 +31,7 @@ fn manifests(random: &mut Rng) -> Vec<Value> {
 }
 
 #[test]
-fn an_caller_kind_who_gets_in_has_an_opening_and_every_opening_lets_its_witness_in() {
+fn a_caller_who_gets_in_has_an_opening_and_every_opening_lets_its_witness_in() {
     let mut installation = Installation::new(Platform::Istio);
     installation.trust = trust();
     let (mut found, mut witnesses) = (0, 0);

@@ -150,7 +150,8 @@ fn rays_own_token_guards_the_dashboard_and_ray_client() {
         let [web, client] = ["web", "client"].map(|name| format!("{name}.{controller}.{}", site.traefik.domain()));
         let spec = format!(
             "ingress: {{controller: {controller}, {source}, tls: [{{secretName: ray-tls}}], \
-             hosts: [{{host: {web}, paths: [{{path: /ray}}]}}, {{host: {client}, paths: [{{endpoint: client}}]}}]}}"
+             hosts: [{{host: {web}, paths: [{{path: /ray}}]}}, {{host: {client}, paths: [{{endpoint: client}}]}}]}}, \
+             kubeflowGateway: {{enabled: false}}"
         );
         site.route(&spec, &[&web, &client]);
         dashboard::loads(

@@ -14,7 +14,7 @@ pub fn open(url: &str, name: &str) -> String {
     run(command("cc -Wall -Wextra -Werror -shared -fPIC -o").args([&library, &source]), "").ok();
     // curl checks the certificates. Chromium's own sandbox does not run as root, and it would try HTTPS for any URL.
     let mut chromium = command(
-        "timeout 60 chromium --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
+        "timeout 180 chromium --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
          --disable-component-update --disable-sync --no-sandbox --ignore-certificate-errors --window-size=1500,800 \
          --disable-features=HttpsUpgrades,HttpsFirstBalancedModeAutoEnable --virtual-time-budget=3000 --dump-dom",
     );

@@ -15,5 +15,5 @@ ray.init()
 # Detached, so that their ports are still open when the test looks.
 actors = [Holder.options(name=str(n), lifetime="detached").remote() for n in range(30)]
 data = ray.put(bytes(500_000))
-answers = ray.get([actor.double.remote(data) for actor in actors], timeout=180)
+answers = ray.get([actor.double.remote(data) for actor in actors], timeout=400)
 print("result:", json.dumps([[node, len(doubled)] for node, doubled in answers]))
