@@ -33,7 +33,7 @@ fn addresses(range: &Value) -> Vec<String> {
 }
 
 /// Each dimension's values. Every one is used, and their combinations are drawn with a fixed seed.
-pub fn probes(filters: &[Filter], count: usize) -> Vec<Probe> {
+pub fn probes(filters: &[Filter], http: bool, count: usize) -> Vec<Probe> {
     let mut pools: BTreeMap<String, Vec<String>> = BTreeMap::new();
     let mut add =
         |dimension: &str, values: Vec<String>| pools.entry(dimension.to_lowercase()).or_default().extend(values);
@@ -66,6 +66,7 @@ pub fn probes(filters: &[Filter], count: usize) -> Vec<Probe> {
             ("requestedServerName", name) => add("sni", texts(name)),
             ("header", header) => add(header["name"].as_str().unwrap(), texts(&header["stringMatch"])),
             ("destinationPort", port) => add("port", vec![port.to_string()]),
+            ("remoteIp", range) if !http => add("directRemoteIp", addresses(range)),
             (key @ ("directRemoteIp" | "remoteIp" | "destinationIp"), range) => add(key, addresses(range)),
             _ => {}
         }
@@ -84,6 +85,8 @@ pub fn probes(filters: &[Filter], count: usize) -> Vec<Probe> {
         let mut take = |key: &str| drawn.remove(key).unwrap();
         let [direct_ip, remote_ip, destination_ip] =
             ["directremoteip", "remoteip", "destinationip"].map(|key| take(key).parse::<IpAddr>().unwrap());
+        // Only HTTP has a header in which a proxy names another address than the connection's.
+        let remote_ip = if http { remote_ip } else { direct_ip };
         let (peer, port) = (Some(take("peer")).filter(|uri| !uri.is_empty()), take("port").parse().unwrap());
         let (sni, path) = (take("sni"), take("path"));
         drawn.retain(|name, _| name.starts_with(':') || round < count / 2 || rng.u8(..4) > 0);

@@ -95,7 +95,7 @@ fn decisions_and_rules_agree_with_istios_filters() {
         rules += case.policies.iter().map(|policy| policy.rules.len()).sum::<usize>();
         let sidecar =
             Sidecar { namespace: "foo", trust: &case.trust, policies: case.policies.iter().collect(), peers: vec![] };
-        for probe in grid::probes(&case.filters, 1500) {
+        for probe in grid::probes(&case.filters, case.http, 1500) {
             let request = request(&probe);
             let verdict = sidecar.decide(&request, if case.http { Protocol::Http } else { Protocol::Tcp }).verdict;
             let admitted = case.filters.iter().all(|filter| filter.admits(&probe));
@@ -131,7 +131,7 @@ fn decisions_and_rules_agree_with_istios_filters() {
 fn each_value_means_what_one_of_istios_matchers_means() {
     let (mut compared, mut undecidable) = (0, 0);
     for case in cases() {
-        let probes = grid::probes(&case.filters, 1000);
+        let probes = grid::probes(&case.filters, case.http, 1000);
         let requests: Vec<_> = probes.iter().map(request).collect();
         for policy in &case.policies {
             for (index, rule) in policy.rules.iter().enumerate() {
