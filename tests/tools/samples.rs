@@ -10,7 +10,7 @@ use crate::support::*;
 #[ignore = "needs RAYGATE_TEST_DATA"]
 fn kubeflows_example_needs_none_of_its_hand_written_parts() {
     let text = read(test_data("kubeflow/raycluster_example.yaml"));
-    render(&text, "").says(&["RG028", "RG032", "RG035", "RG050"]);
+    render(&text, "").says(&["RG028", "RG032", "RG035", "RG050", "RG078", "RG104", "RG115"]);
 
     let mut cluster = documents(&text).pop().unwrap();
     for pointer in ["/spec/headGroupSpec", "/spec/workerGroupSpecs/0"] {
@@ -19,6 +19,9 @@ fn kubeflows_example_needs_none_of_its_hand_written_parts() {
         group["template"].as_object_mut().unwrap().remove("metadata").unwrap();
         group["template"]["spec"].as_object_mut().unwrap().remove("serviceAccountName").unwrap();
     }
+    // Its autoscaler is v1, which needs pod addresses.
+    render(&stream(&[cluster.clone()]), "").says(&["RG050", "RG104"]);
+    cluster["spec"]["enableInTreeAutoscaling"] = json!(false);
     let out = render(&stream(&[cluster]), "").says(&["RG050"]);
     assert!(
         !out.stdout.contains("namespace:") && !out.stdout.contains("/ns/") && !out.stdout.contains("kubeflow-user")
