@@ -1,5 +1,7 @@
 //! `mesh.mode: direct` and NetworkPolicy: any port works between a cluster's pods, and for nobody else.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use crate::harness::ray::result;
@@ -18,7 +20,7 @@ pub fn run_job(pod: &Pod, script: &str, arguments: &[String]) -> Value {
 
 /// `HOST:PORT` for everything that listens in Ray's pods, their sidecars included.
 fn listening(ray: &Ray) -> Vec<String> {
-    let of_pod = |pod: &Pod| -> Vec<_> {
+    let of_pod = |pod: &Pod| -> BTreeSet<_> {
         let sockets = pod.exec(&["ss", "--no-header", "--listening", "--tcp", "--numeric"], "").ok().stdout;
         let ports = sockets.lines().filter_map(|line| line.split_whitespace().nth(3)?.rsplit(':').next());
         ports.map(|port| format!("{}:{port}", pod.ip)).collect()
