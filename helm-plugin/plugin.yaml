@@ -1,4 +1,4 @@
-# Helm 4 takes a post-renderer only as a plugin. This one runs the raygate on the PATH: see docs/gitops.md.
+# Helm 4 takes a post-renderer only as a plugin. This one runs the raygate on the PATH: see docs/guides/gitops.md.
 apiVersion: v1
 type: postrenderer/v1
 name: raygate

@@ -13,7 +13,8 @@ pub fn access(spec: &str) -> String {
 
 /// Real CRDs, repeated under new names until they fill `bytes`.
 pub fn crds(bytes: usize) -> Result<Vec<String>> {
-    let root = std::env::var_os("RAYGATE_TEST_DATA").context("set RAYGATE_TEST_DATA: see docs/development.md")?;
+    let root =
+        std::env::var_os("RAYGATE_TEST_DATA").context("set RAYGATE_TEST_DATA: see docs/contributing/development.md")?;
     let mut real = Vec::new();
     for entry in WalkDir::new(Path::new(&root).join("crds")).sort_by_file_name() {
         let entry = entry?;

@@ -1,5 +1,5 @@
 //! raygate beside `kustomize cfg cat`, which is the least that a function on kyaml must do: read and write.
-//! It prints the table of `docs/performance.md`.
+//! It prints the table of `docs/reference/performance.md`.
 
 mod audit;
 mod inputs;

@@ -14,5 +14,5 @@ spec:
       url: https://login.example.com/oauth2/auth?allowed_groups={namespace}
       signIn: https://login.example.com/oauth2/start?rd=$scheme://$host$escaped_request_uri
     source:
-      # True only if tenants cannot aim the controller at another profile: see docs/security.md.
+      # True only if tenants cannot aim the controller at another profile: see docs/reference/security.md.
       trusted: true

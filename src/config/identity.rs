@@ -56,7 +56,7 @@ impl FromStr for Account {
     }
 }
 
-/// One row of the principal table in `docs/security.md`.
+/// One row of the principal table in `docs/reference/security.md`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Principal {
     /// `cluster.local/ns/*/sa/NAME`: that account in the workload's own namespace.

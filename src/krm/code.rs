@@ -1,4 +1,4 @@
-//! The stable codes of results. `docs/codes.md` explains each.
+//! The stable codes of results. `docs/reference/codes.md` explains each.
 
 use std::fmt;
 use std::str::FromStr;

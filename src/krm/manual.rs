@@ -1,8 +1,8 @@
-//! What the manual says of each code. `docs/codes.md` is the one source, for readers and for the program.
+//! What the manual says of each code. `docs/reference/codes.md` is the one source, for readers and for the program.
 
 use super::Code;
 
-const MANUAL: &str = include_str!("../../docs/codes.md");
+const MANUAL: &str = include_str!("../../docs/reference/codes.md");
 
 /// A code's row, in Markdown whose links are reduced to their words.
 pub struct Entry {

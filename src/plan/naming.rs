@@ -1,4 +1,4 @@
-//! The names of generated objects. They are a promise: `docs/architecture.md` lists them.
+//! The names of generated objects. They are a promise: `docs/contributing/architecture.md` lists them.
 
 use crate::config::{Endpoint, names};
 use crate::ray::{Kind, Workload};

@@ -7,7 +7,7 @@ use crate::support::*;
 
 /// Runs the command of the manual that holds `word`.
 pub fn follow_the_manual(profile: &Namespace, word: &str) {
-    let manual = read(repository("docs/workloads.md"));
+    let manual = read(repository("docs/reference/workloads.md"));
     let mut commands = manual.lines().filter_map(|line| line.strip_prefix("kubectl "));
     let command = commands.find(|command| command.starts_with("delete") && command.contains(word)).unwrap();
     kubectl(&command.replace("team-a", &profile.name), "").ok();

@@ -1,5 +1,5 @@
-//! Tests on the test cluster, which `docs/real-components.md` describes. They are ignored by default. `.ci/e2e` runs
-//! them, but for those in a module named `experiments`, which are slow and which `.ci/experiments` runs.
+//! Tests on the test cluster, which `docs/contributing/real-components.md` describes. They are ignored by default.
+//! `.ci/e2e` runs them, but for those in a module named `experiments`, which are slow and which `.ci/experiments` runs.
 #![allow(clippy::pedantic, clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 #[allow(dead_code, reason = "it is a library, of which the tests need not use every part")]

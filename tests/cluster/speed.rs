@@ -1,4 +1,5 @@
-//! What each mesh mode costs Ray. It prints the table of `docs/performance.md`, and asserts nothing about speed.
+//! What each mesh mode costs Ray. It prints the table of `docs/reference/performance.md`, and asserts nothing about
+//! speed.
 
 mod experiments {
     use std::time::{Instant, SystemTime, UNIX_EPOCH};

@@ -116,10 +116,10 @@ fn the_published_schema_is_the_one_that_the_binary_enforces() {
     );
     fn fields(schema: &serde_json::Value, manual: &str) {
         for (name, field) in schema["properties"].as_object().into_iter().flatten() {
-            assert!(manual.contains(name.as_str()), "docs/configuration.md lacks {name}");
+            assert!(manual.contains(name.as_str()), "docs/reference/configuration.md lacks {name}");
             fields(field, manual);
             fields(&field["items"], manual);
         }
     }
-    fields(&yaml(&schema), &read(repository("docs/configuration.md")));
+    fields(&yaml(&schema), &read(repository("docs/reference/configuration.md")));
 }

@@ -1,4 +1,4 @@
-//! The modules import each other in one direction only, as `docs/architecture.md` draws them.
+//! The modules import each other in one direction only, as `docs/contributing/architecture.md` draws them.
 
 use crate::support::*;
 

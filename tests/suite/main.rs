@@ -24,6 +24,7 @@ mod installation;
 mod isolation;
 mod kinds;
 mod layers;
+mod links;
 mod live;
 mod logins;
 mod mesh;

@@ -6,7 +6,8 @@ use crate::support::generator::{Generator, rounds};
 use crate::support::styles::styled;
 use crate::support::*;
 
-/// `original` with the edits that `edited` says it has, read from the record as `docs/architecture.md` describes it.
+/// `original` with the edits that `edited` says it has, read from the record as `docs/contributing/architecture.md`
+/// describes it.
 fn with_recorded_edits(original: &Value, edited: &Value) -> Value {
     let mut value = original.clone();
     let ours =

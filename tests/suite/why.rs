@@ -13,7 +13,7 @@ fn a_code_is_explained_in_the_manuals_words_without_its_links() {
 
 #[test]
 fn without_a_code_all_are_listed() {
-    let (out, manual) = (command("why", "").ok().stdout, read(repository("docs/codes.md")));
+    let (out, manual) = (command("why", "").ok().stdout, read(repository("docs/reference/codes.md")));
     let count = |text: &str, start: &str| text.lines().filter(|line| line.starts_with(start)).count();
     assert_eq!(count(&out, "RG"), count(&manual, "| RG"));
     assert!(!out.contains("]("), "{out}");

@@ -28,9 +28,10 @@ pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-/// Third-party CRDs and samples, which `docs/development.md` lists.
+/// Third-party CRDs and samples, which `docs/contributing/development.md` lists.
 pub fn test_data(path: &str) -> PathBuf {
-    let root = std::env::var_os("RAYGATE_TEST_DATA").expect("set RAYGATE_TEST_DATA: see docs/development.md");
+    let root =
+        std::env::var_os("RAYGATE_TEST_DATA").expect("set RAYGATE_TEST_DATA: see docs/contributing/development.md");
     Path::new(&root).join(path)
 }
 

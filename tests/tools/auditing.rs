@@ -20,7 +20,7 @@ fn kubeflows_example_has_its_five_faults_and_none_after_the_move() {
     }
     check(&example, "-n team-a").has("RG086", "team-a").has("RG071", "kubeflow-user-example-com");
 
-    // The steps of docs/migrating.md.
+    // The steps of docs/guides/migrating.md.
     let cluster = example.split("---\n").find(|document| document.contains("kind: RayCluster")).unwrap();
     let kept = cluster.lines().filter(|line| !line.contains("node-ip-address") && !line.contains("max-worker-port"));
     let moved = render(&kept.collect::<Vec<_>>().join("\n"), "namespace: team-a").says(&["RG104"]).stdout;

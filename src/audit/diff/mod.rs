@@ -15,7 +15,7 @@ use crate::cluster::routes::Login;
 use crate::krm::Report;
 use crate::ray::Kind;
 
-/// The JSON of this is a promise, which `docs/auditing.md` describes.
+/// The JSON of this is a promise, which `docs/guides/auditing.md` describes.
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Diff {

@@ -17,7 +17,7 @@ use crate::cluster::Inventory;
 use crate::istio::{Ground, Verdict};
 use crate::krm::Report;
 
-/// The JSON of this is a promise, which `docs/auditing.md` describes.
+/// The JSON of this is a promise, which `docs/guides/auditing.md` describes.
 #[derive(Serialize)]
 pub struct Explanation {
     platform: String,

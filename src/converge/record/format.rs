@@ -1,5 +1,5 @@
-//! The record as text. The formats are a promise: `docs/architecture.md` describes them, and `tests/stored` holds a
-//! sample of each.
+//! The record as text. The formats are a promise: `docs/contributing/architecture.md` describes them, and
+//! `tests/stored` holds a sample of each.
 
 use std::collections::HashSet;
 

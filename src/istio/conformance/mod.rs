@@ -28,7 +28,8 @@ fn files(folder: &Path) -> Vec<PathBuf> {
 }
 
 fn cases() -> Vec<Case> {
-    let root = std::env::var_os("RAYGATE_TEST_DATA").expect("set RAYGATE_TEST_DATA: see docs/development.md");
+    let root =
+        std::env::var_os("RAYGATE_TEST_DATA").expect("set RAYGATE_TEST_DATA: see docs/contributing/development.md");
     let mut cases = Vec::new();
     for protocol in ["http", "tcp"] {
         let paths = files(&Path::new(&root).join("istio-authz").join(protocol));

@@ -1,4 +1,4 @@
-//! Slow tests, which `.ci/experiments` runs. `docs/real-components.md` has their results.
+//! Slow tests, which `.ci/experiments` runs. `docs/contributing/real-components.md` has their results.
 
 mod failures;
 mod lifecycle;
