@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::value::keyword;
 
-/// A collection stands on one line if it has at most this many scalars, and ends within `WIDTH` columns.
+/// The most scalars, and the most levels of brackets, that stand on one line.
 const FEW: usize = 3;
 const WIDTH: usize = 100;
 
@@ -66,16 +66,18 @@ fn below_key(value: &Value, indent: usize) -> usize {
 fn push_entry(out: &mut String, key: &str, value: &Value, indent: usize) {
     push_string(out, key);
     out.push(':');
-    // An Ingress's backend is spelled out, as Kubernetes prints it and as people search for it.
-    let is_block = indent == 0 || matches!(key, "backend" | "service");
-    if is_block || !push_if_small(out, value, indent + key.len() + 1) {
+    let is_small = indent > 0 && has_children(value) && scalars(value, FEW).is_some();
+    if !(is_small && push_line(out, value, indent + key.len() + 1)) {
         push_value(out, value, below_key(value, indent));
     }
 }
 
+/// Small entries share a line, so that a list of them reads as a table.
 fn push_element(out: &mut String, value: &Value, indent: usize) {
     out.push('-');
-    if value.as_object().is_some_and(|map| map.len() > 1) && push_if_small(out, value, indent + 1) {
+    let row = value.as_object().filter(|map| map.len() > 1);
+    let total = row.and_then(|map| map.values().map(|value| scalars(value, FEW)).sum::<Option<usize>>());
+    if total.is_some_and(|total| total <= FEW) && push_line(out, value, indent + 1) {
         return;
     }
     if has_children(value) {
@@ -85,12 +87,26 @@ fn push_element(out: &mut String, value: &Value, indent: usize) {
     }
 }
 
-/// Ends the line, which has reached `column`, with `value` in flow style if that is short enough to read at a glance.
-fn push_if_small(out: &mut String, value: &Value, column: usize) -> bool {
+/// How many scalars `value` has, if it is small: a few short scalars, or one path to them, within `levels` of brackets.
+/// Its brackets then all close at its end, so a reader has none to match.
+fn scalars(value: &Value, levels: usize) -> Option<usize> {
+    let children = || {
+        let entries = value.as_object().into_iter().flat_map(|map| map.values());
+        entries.chain(value.as_array().into_iter().flatten())
+    };
+    match children().take(FEW + 1).count() {
+        0 => value.as_str().is_none_or(|text| text.len() <= WIDTH && !text.contains('\n')).then_some(1),
+        count if levels == 0 || count > FEW => None,
+        count => children().map(|child| scalars(child, if count == 1 { levels - 1 } else { 0 })).sum(),
+    }
+}
+
+/// Ends the line, which has reached `column`, with `value` in flow style if that fits.
+fn push_line(out: &mut String, value: &Value, column: usize) -> bool {
     let start = out.len();
     out.push(' ');
-    let mut left = FEW;
-    let fits = has_children(value) && push_flow(out, value, &mut left).is_some() && column + out.len() - start <= WIDTH;
+    push_flow(out, value);
+    let fits = column + out.len() - start <= WIDTH;
     if fits {
         out.push('\n');
     } else {
@@ -99,36 +115,27 @@ fn push_if_small(out: &mut String, value: &Value, column: usize) -> bool {
     fits
 }
 
-/// Gives up when no scalars are `left`, at a text of several lines, and at a list of collections other than one match.
-fn push_flow(out: &mut String, value: &Value, left: &mut usize) -> Option<()> {
+fn push_flow(out: &mut String, value: &Value) {
     match value {
         Value::Object(map) if !map.is_empty() => {
             for (position, (key, value)) in map.iter().enumerate() {
                 out.push_str(if position == 0 { "{" } else { ", " });
                 push_string(out, key);
                 out.push_str(": ");
-                push_flow(out, value, left)?;
+                push_flow(out, value);
             }
             out.push('}');
         }
         Value::Array(list) if !list.is_empty() => {
             for (position, value) in list.iter().enumerate() {
                 out.push_str(if position == 0 { "[" } else { ", " });
-                let is_short = !has_children(value) || (list.len() == 1 && value.get("uri").is_some());
-                push_flow(out, is_short.then_some(value)?, left)?;
+                push_flow(out, value);
             }
             out.push(']');
         }
-        Value::String(text) if text.len() > WIDTH || text.contains('\n') => return None,
-        scalar => {
-            *left = left.checked_sub(1)?;
-            match scalar {
-                Value::String(text) => push_string(out, text),
-                other => out.push_str(&other.to_string()),
-            }
-        }
+        Value::String(text) => push_string(out, text),
+        other => out.push_str(&other.to_string()),
     }
-    Some(())
 }
 
 fn has_children(value: &Value) -> bool {
@@ -214,6 +221,17 @@ mod tests {
         let wanted = "top:\n- 1\nspec:\n  ports:\n  - {name: \"a,b\", port: 1}\n  - to: {ports: [\"1\", \"on\"]}\n  \
                       many:\n  - 1\n  - 2\n  - 3\n  - 4\n  wide:\n  - ";
         assert_eq!(document(&value), format!("{wanted}{}\n", "x".repeat(91)));
+    }
+
+    #[test]
+    fn the_shape_decides_the_layout_whatever_the_keys() {
+        for key in ["backend", "service", "uri", "other"] {
+            let written = |value| entry(key, &value, 2).replace(key, "k");
+            assert_eq!(written(json!([{key: {"a": 1, "b": 2}}])), "  k: [{k: {a: 1, b: 2}}]\n");
+            assert_eq!(written(json!({"a": 1, key: {"b": 2}})), "  k:\n    a: 1\n    k: {b: 2}\n");
+            assert_eq!(written(json!([{"a": 1, key: {"b": 2}}])), "  k:\n  - {a: 1, k: {b: 2}}\n");
+            assert_eq!(written(json!([{key: {"a": [1]}}])), "  k:\n  - k: {a: [1]}\n");
+        }
     }
 
     #[test]
