@@ -11,6 +11,7 @@ mod config;
 mod converge;
 mod emit;
 mod istio;
+mod json;
 mod krm;
 mod plan;
 mod ray;

@@ -1,24 +1,24 @@
 //! A workload's openings against a search with single requests, under random policies.
 
 use fastrand::Rng;
-use serde_json::{Value, json};
 
 use super::requests::tests::{cases, trust, world};
 use super::{Ability, CallerKind, Deployed};
 use crate::cluster::{Installation, Inventory};
 use crate::config::Platform;
 use crate::istio::{Request, Verdict};
+use crate::json::{Json, literal};
 use crate::krm::{Item, Report, each};
 
 /// A cluster with its dashboard on 80, which the random rules name, behind a Service that makes that port HTTP.
-fn manifests(random: &mut Rng) -> Vec<Value> {
-    let object = |version: &str, kind: &str, name: &str, spec: &Value| json!({"apiVersion": version, "kind": kind, "metadata": {"name": name, "namespace": "a"}, "spec": spec});
+fn manifests(random: &mut Rng) -> Vec<Json> {
+    let object = |version: &str, kind: &str, name: &str, spec: &Json| literal!({"apiVersion": version, "kind": kind, "metadata": {"name": name, "namespace": "a"}, "spec": spec});
     let excluded = if random.u8(..10) == 0 { "80" } else { "79" };
-    let pod = json!({
+    let pod = literal!({
         "metadata": {"labels": {"a": "b"}, "annotations": {"traffic.sidecar.istio.io/excludeInboundPorts": excluded}},
         "spec": {"containers": [{"name": "ray", "image": "ray"}]},
     });
-    let head = json!({"headGroupSpec": {"rayStartParams": {"dashboard-port": "80"}, "template": pod}});
+    let head = literal!({"headGroupSpec": {"rayStartParams": {"dashboard-port": "80"}, "template": pod}});
     let mut objects = vec![object("ray.io/v1", "RayCluster", "demo", &head)];
     let case = world::Case::random(random, false);
     for (kind, specs) in [("AuthorizationPolicy", &case.text[0]), ("PeerAuthentication", &case.text[1])] {
@@ -37,11 +37,11 @@ fn a_caller_who_gets_in_has_an_opening_and_every_opening_lets_its_witness_in() {
     let (mut found, mut witnesses) = (0, 0);
     for seed in 0..cases() {
         let mut random = Rng::with_seed(seed);
-        let (objects, item) = (manifests(&mut random), Item::new(Value::Null));
+        let (objects, item) = (manifests(&mut random), Item::new(Json::Null));
         let resources: Vec<_> = objects.iter().map(|object| item.resource().with(object)).collect();
         let inventory = Inventory::read(&installation, None, &resources, &mut Report::default());
         let deployed = Deployed::all(&inventory).next().unwrap();
-        let (openings, context) = (deployed.openings().unwrap(), format!("seed {seed}: {}", json!(objects)));
+        let (openings, context) = (deployed.openings().unwrap(), format!("seed {seed}: {}", literal!(objects)));
         for opening in &openings {
             let request = &opening.witness.request;
             assert!(opening.ports.contains(request.port), "{request:?} {context}");

@@ -172,7 +172,7 @@ impl Check {
             && self.manifests.paths.is_empty()
             && piped.items.iter().any(|item| item.value()["kind"] == "ResourceList")
         {
-            return super::function::run(&piped.bytes, namespace, Some(settings));
+            return super::function::run(&piped.input, namespace, Some(settings));
         }
         let items: Vec<_> = sources.into_iter().flat_map(|source| source.items).collect();
         let Validation { passed, accepted } = validate(&items, &settings, &mut report);

@@ -3,13 +3,14 @@
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
+use std::string::FromUtf8Error;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::config::Config;
 use crate::krm::stream::{self, From};
-use crate::krm::{Code, Item, Origin, Place, Report, Subject};
+use crate::krm::{Code, Excerpt, Item, Origin, Place, Report, Subject};
 use crate::yaml::{Fault, Reader, line_ends};
 
 pub const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
@@ -32,45 +33,65 @@ pub fn is_cut_short(bytes: &[u8]) -> bool {
     bytes.len() == (MAX_SIZE << 20) + 1
 }
 
-/// Reads `bytes` as text with `read`. A fault is reported with its line.
-pub fn decode<T>(
-    bytes: &[u8],
-    file: Option<&str>,
-    report: &mut Report,
-    read: impl FnOnce(&str) -> Result<T>,
-) -> Option<T> {
-    let text = match std::str::from_utf8(bytes) {
-        _ if bytes.len() > MAX_SIZE << 20 => Err(anyhow!("this is larger than {MAX_SIZE} MiB. Split it")),
-        Ok(text) => Ok(stream::cleaned(text)),
-        Err(error) => Err(Fault::new(error.valid_up_to(), "this is not UTF-8 text. Save it as UTF-8").into()),
-    };
-    let (result, body) = match text {
-        Ok(ref text) => (read(text), text.as_bytes()),
-        Err(error) => (Err(error), bytes),
-    };
-    let at = result.as_ref().err().and_then(anyhow::Error::downcast_ref::<Fault>).map(|fault| fault.at);
-    let line = |at: usize| Origin::Line(1 + line_ends(&body[..at.min(body.len().saturating_sub(1))]));
-    let subject = Subject { origin: at.map_or(Origin::Unknown, line), ..Subject::file(file) };
-    report.check(Code::InvalidInput, &subject.at(""), result)
+/// Bytes as they were read, which items refer to if they are text.
+pub enum Input {
+    Text(Excerpt),
+    Other(FromUtf8Error),
+}
+
+impl Input {
+    pub fn new(bytes: Vec<u8>) -> Self {
+        String::from_utf8(bytes).map_or_else(Self::Other, |text| Self::Text(text.into()))
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        match self {
+            Self::Text(text) => text.as_bytes(),
+            Self::Other(error) => error.as_bytes(),
+        }
+    }
+
+    /// What `read` makes of its text. A fault is reported with its line.
+    pub fn decode<T>(
+        &self,
+        file: Option<&str>,
+        report: &mut Report,
+        read: impl FnOnce(&Excerpt) -> Result<T>,
+    ) -> Option<T> {
+        let text = match self {
+            _ if self.bytes().len() > MAX_SIZE << 20 => Err(anyhow!("this is larger than {MAX_SIZE} MiB. Split it")),
+            Self::Text(text) => Ok(stream::cleaned(text)),
+            Self::Other(error) => {
+                Err(Fault::new(error.utf8_error().valid_up_to(), "this is not UTF-8 text. Save it as UTF-8").into())
+            }
+        };
+        let (result, body) = match text {
+            Ok(ref text) => (read(text), text.as_bytes()),
+            Err(error) => (Err(error), self.bytes()),
+        };
+        let at = result.as_ref().err().and_then(anyhow::Error::downcast_ref::<Fault>).map(|fault| fault.at);
+        let line = |at: usize| Origin::Line(1 + line_ends(&body[..at.min(body.len().saturating_sub(1))]));
+        let subject = Subject { origin: at.map_or(Origin::Unknown, line), ..Subject::file(file) };
+        report.check(Code::InvalidInput, &subject.at(""), result)
+    }
 }
 
 /// The items of `bytes`, which belong to no file.
-pub fn parse(bytes: &[u8], from: From, report: &mut Report) -> Vec<Item> {
-    decode(bytes, None, report, |text| Ok(stream::read(text, from)?)).unwrap_or_default()
+pub fn parse(bytes: Vec<u8>, from: From, report: &mut Report) -> Vec<Item> {
+    Source::new(&mut Reader::default(), bytes, from, report).items
 }
 
 /// One file, or standard input.
 pub struct Source {
-    pub bytes: Vec<u8>,
+    pub input: Input,
     pub items: Vec<Item>,
 }
 
 impl Source {
-    /// `file` is none for standard input.
-    fn new(reader: &mut Reader, bytes: Vec<u8>, file: Option<&str>, report: &mut Report) -> Self {
-        let from = file.map_or(From::StandardInput, From::File);
-        let items = decode(&bytes, file, report, |text| Ok(stream::read_with(text, from, reader)?));
-        Self { bytes, items: items.unwrap_or_default() }
+    fn new(reader: &mut Reader, bytes: Vec<u8>, from: From, report: &mut Report) -> Self {
+        let (input, file) = (Input::new(bytes), if let From::File(name) = from { Some(name) } else { None });
+        let items = input.decode(file, report, |text| Ok(stream::read(text, from, reader)?));
+        Self { input, items: items.unwrap_or_default() }
     }
 }
 
@@ -81,7 +102,7 @@ pub fn read(paths: &[PathBuf], report: &mut Report) -> Vec<Source> {
     for path in paths.iter().chain(&piped) {
         if path.as_os_str() == "-" {
             let bytes = report.check(Code::InvalidInput, &Place::default(), stdin()).unwrap_or_default();
-            sources.push(Source::new(&mut reader, bytes, None, report));
+            sources.push(Source::new(&mut reader, bytes, From::StandardInput, report));
         } else {
             let found = report.check(Code::InvalidInput, &Subject::file(path.to_str()).at(""), manifests(path));
             sources.extend(found.iter().flatten().map(|file| load_with(&mut reader, file, file, report)));
@@ -98,7 +119,7 @@ fn load_with(reader: &mut Reader, path: &Path, shown: &Path, report: &mut Report
     let name = shown.to_string_lossy();
     let bytes = File::open(path).and_then(bytes).context("cannot read this file");
     let bytes = report.check(Code::InvalidInput, &Subject::file(Some(&name)).at(""), bytes).unwrap_or_default();
-    Source::new(reader, bytes, Some(&name), report)
+    Source::new(reader, bytes, From::File(&name), report)
 }
 
 /// `path` itself or, for a folder, the manifests anywhere below it in the order of their names.

@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
+use super::files::Input;
 use super::pipeline::{self, Caller, Context};
-use super::{Output, files, stray, validator};
+use super::{Output, stray, validator};
 use crate::config::{CheckSpec, Config};
+use crate::json;
 use crate::krm::annotations::{self, KUSTOMIZE_ID};
 use crate::krm::{Code, Item, Place, Report, ResourceList, id};
 
@@ -16,14 +18,16 @@ use crate::krm::{Code, Item, Place, Report, ResourceList, id};
 /// ```
 #[must_use]
 pub fn run_function(input: &[u8], namespace: Option<&str>) -> Output {
-    run(input, namespace, None)
+    let output = run(&Input::new(input.into()), namespace, None);
+    json::empty_pool();
+    output
 }
 
 /// With `flags`, or with a RayAccessCheck as its configuration, the function only validates.
-pub fn run(input: &[u8], namespace: Option<&str>, flags: Option<CheckSpec>) -> Output {
+pub fn run(input: &Input, namespace: Option<&str>, flags: Option<CheckSpec>) -> Output {
     let mut report = Report::default();
-    let Some(list) = files::decode(input, None, &mut report, ResourceList::read) else {
-        return Output::new(input, &report, false);
+    let Some(list) = input.decode(None, &mut report, ResourceList::read) else {
+        return Output::new(input.bytes(), &report, false);
     };
     // kustomize hands a generator its own configuration as the only item.
     let is_config =
@@ -50,6 +54,6 @@ pub fn run(input: &[u8], namespace: Option<&str>, flags: Option<CheckSpec>) -> O
     let text = list.write(items.as_deref().unwrap_or(&list.items), report.findings());
     match report.check(Code::InvalidInput, &Place::default(), text) {
         Some(text) => Output::new(text, &report, items.is_some()),
-        None => Output::new(input, &report, false),
+        None => Output::new(input.bytes(), &report, false),
     }
 }

@@ -19,8 +19,8 @@ pub fn assert_sound(input: &[u8]) {
         assert_eq!(shown(&first.stdout), shown(&second.stdout));
     } else {
         assert!(first.stderr.contains("error RG") || (first.stderr.contains("warning RG") && sets_fail_on(input)));
-        let contents = |bytes| {
-            let list = files::decode(bytes, None, &mut Report::default(), ResourceList::read)?;
+        let contents = |bytes: &[u8]| {
+            let list = files::Input::new(bytes.into()).decode(None, &mut Report::default(), ResourceList::read)?;
             Some(list.items.iter().chain(&list.function_config).map(|item| item.value().clone()).collect::<Vec<_>>())
         };
         assert!(first.stdout == input || contents(input).is_some_and(|all| Some(all) == contents(&first.stdout)));
@@ -28,15 +28,15 @@ pub fn assert_sound(input: &[u8]) {
 
     let rendered = |bytes: &[u8]| {
         let mut report = Report::default();
-        let items = files::parse(bytes, stream::From::StandardInput, &mut report);
+        let items = files::parse(bytes.into(), stream::From::StandardInput, &mut report);
         validator::validate(&items, &CheckSpec::default(), &mut Report::default());
         // A RayAccess does not reach the output, so a second run would be another's.
         let has_config = items.iter().any(|item| item.value()["kind"] == crate::config::KIND);
         let bystanders: Vec<_> = items.iter().filter(|item| is_bystander(item)).cloned().collect();
-        let out = Render::with_own_configs(items, Some("a"), &mut report).map(|items| stream::write(&items));
+        let out = Render::with_own_configs(items, Some("a"), &mut report).map(|items| written(&items));
         match &out {
             Some(text) => {
-                let after = files::parse(text.as_bytes(), stream::From::Tool, &mut report);
+                let after = files::parse(text.as_bytes().into(), stream::From::Tool, &mut report);
                 assert!(!report.has_errors(), "{:?}", report.findings());
                 assert!(bystanders.iter().all(|item| after.iter().any(|kept| kept.value() == item.value())), "{text}");
             }
@@ -48,6 +48,12 @@ pub fn assert_sound(input: &[u8]) {
     if let (Some(first), false) = rendered(input) {
         assert_eq!(rendered(first.as_bytes()).0, Some(first));
     }
+}
+
+fn written(items: &[Item]) -> String {
+    let mut bytes = Vec::new();
+    assert!(stream::write(items, &mut bytes).is_ok());
+    String::from_utf8_lossy(&bytes).into()
 }
 
 fn sets_fail_on(input: &[u8]) -> bool {

@@ -3,20 +3,19 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use serde_json::Value;
-
 use super::files;
 use crate::config::names;
+use crate::json::Json;
 use crate::krm::{Code, Report, Subject, as_text, each};
 
 /// The first document of a file, as it was typed.
-fn read(path: &Path, report: &mut Report) -> Option<(Value, Subject)> {
+fn read(path: &Path, report: &mut Report) -> Option<(Json, Subject)> {
     let items = files::load(path, Path::new(path.file_name()?), report).items;
     let item = items.iter().find(|item| !item.value().is_null())?;
     Some((item.value_as_typed().ok()?, Subject::file(item.file())))
 }
 
-fn text(kustomization: &Value, key: &str) -> Option<String> {
+fn text(kustomization: &Json, key: &str) -> Option<String> {
     as_text(&kustomization[key]).filter(|text| !text.is_empty())
 }
 
@@ -47,7 +46,7 @@ fn has_name_references(root: &Path) -> bool {
         let path =
             files::kustomization_in(&folder).filter(|path| path.canonicalize().is_ok_and(|real| seen.insert(real)));
         let Some((kustomization, _)) = path.and_then(|path| read(&path, &mut unheard)) else { continue };
-        let entries = |key: &str| each(&kustomization[key]).filter_map(Value::as_str);
+        let entries = |key: &str| each(&kustomization[key]).filter_map(Json::as_str);
         let renames_selectors = |name: &str| {
             read(&folder.join(name), &mut Report::default())
                 .is_some_and(|(settings, _)| settings["nameReference"].to_string().contains("RayCluster"))

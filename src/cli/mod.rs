@@ -33,7 +33,7 @@ pub use output::Output;
 use crate::config;
 use crate::krm::{Code, printable};
 use files::stdin;
-use output::Usage;
+use output::{Printout, Usage};
 use pipeline::outside_namespace;
 
 /// Gives Ray workloads their routes, Istio policy and mesh plumbing, in any Kubeflow profile.
@@ -112,7 +112,7 @@ enum Command {
 /// Runs the command line of this process.
 #[must_use]
 pub fn main() -> ExitCode {
-    match dispatch().and_then(|output| output.print().context("cannot write the output").map(|()| output.success)) {
+    match dispatch().and_then(|output| output.print().context("cannot write the output")) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         // Whoever closed the pipe has seen enough.
@@ -126,21 +126,21 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn dispatch() -> Result<Output> {
+fn dispatch() -> Result<Printout> {
     let from_environment = std::env::var_os("RAYGATE_NAMESPACE").map(|value| value.to_string_lossy().into_owned());
     let mut arguments = std::env::args_os();
     let program = PathBuf::from(arguments.next().unwrap_or_default());
     if install::PLUGINS.iter().any(|kind| program.ends_with(kind)) {
         let config = arguments.next().context("kustomize passes the configuration's file as the first argument")?;
-        return Ok(plugin::run(Path::new(&config), &stdin()?, from_environment.as_deref()));
+        return Ok(plugin::run(Path::new(&config), stdin()?, from_environment.as_deref()));
     }
     let Cli { namespace, command } = Cli::parse();
     let namespace = namespace.or(from_environment);
-    Ok(match command {
+    let output = match command {
         None if io::stdin().is_terminal() => Output::text(Cli::command().render_long_help().to_string()),
-        None => run_function(&stdin()?, namespace.as_deref()),
+        None => function::run(&files::Input::new(stdin()?), namespace.as_deref(), None),
         Some(Command::Init(init)) => init.run(namespace.as_deref())?,
-        Some(Command::Render(render)) => render.run(namespace.as_deref()),
+        Some(Command::Render(render)) => return Ok(render.run(namespace.as_deref())),
         Some(Command::Check(check)) => check.run(namespace.as_deref()),
         Some(Command::Explain(explain)) => explain.run(namespace.as_deref()),
         Some(Command::CanReach(question)) => question.run(namespace.as_deref())?,
@@ -153,5 +153,6 @@ fn dispatch() -> Result<Output> {
             clap_complete::generate(shell, &mut Cli::command(), "raygate", &mut script);
             Output::text(script)
         }
-    })
+    };
+    Ok(output.into())
 }

@@ -1,9 +1,9 @@
 //! What a run gives back, and how that reaches the terminal.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 use super::files;
-use crate::krm::Report;
+use crate::krm::{Item, Report, stream};
 
 /// What a run prints, and whether it succeeded.
 #[derive(Debug)]
@@ -26,20 +26,40 @@ impl Output {
     pub(super) fn text(stdout: impl Into<Vec<u8>>) -> Self {
         Self::new(stdout, &Report::default(), true)
     }
+}
 
-    /// The messages come last, so that the manifests do not scroll them away.
-    pub(super) fn print(&self) -> io::Result<()> {
+/// An output whose manifests are turned into text one at a time, as they are printed.
+pub(super) struct Printout {
+    pub items: Vec<Item>,
+    pub rest: Output,
+}
+
+impl From<Output> for Printout {
+    fn from(rest: Output) -> Self {
+        Self { items: Vec::new(), rest }
+    }
+}
+
+impl Printout {
+    /// With no `items` the run has failed, and prints none: the next command of a pipe would apply them.
+    pub fn new(items: Option<Vec<Item>>, report: &Report) -> Self {
+        Self { rest: Output::new("", report, items.is_some()), items: items.unwrap_or_default() }
+    }
+
+    /// Gives whether the run succeeded. The messages come last, so that the manifests do not scroll them away.
+    pub fn print(&self) -> io::Result<bool> {
         let printed = self.print_stdout();
         // The manifests matter more than the messages.
-        let _ = io::stderr().write_all(self.stderr.as_bytes());
-        printed
+        let _ = io::stderr().write_all(self.rest.stderr.as_bytes());
+        printed.map(|()| self.rest.success)
     }
 
     fn print_stdout(&self) -> io::Result<()> {
-        let mut stdout = io::stdout().lock();
-        stdout.write_all(&self.stdout)?;
+        let mut stdout = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+        stream::write(&self.items, &mut stdout)?;
+        stdout.write_all(&self.rest.stdout)?;
         // Input that is too large comes back whole, without ever being held whole.
-        if !self.success && files::is_cut_short(&self.stdout) {
+        if !self.rest.success && files::is_cut_short(&self.rest.stdout) {
             io::copy(&mut io::stdin(), &mut stdout)?;
         }
         stdout.flush()

@@ -3,28 +3,25 @@
 use std::path::{Path, PathBuf};
 
 use super::pipeline::{self, Caller, Context};
-use super::{Output, files, kustomization, stray, validator};
+use super::{Printout, files, kustomization, stray, validator};
 use crate::config::{CheckSpec, Config};
-use crate::krm::{Code, Report, Subject, stream};
+use crate::krm::{Code, Item, Report, Subject, stream};
 
-pub fn run(config: &Path, input: &[u8], namespace: Option<&str>) -> Output {
+pub fn run(config: &Path, input: Vec<u8>, namespace: Option<&str>) -> Printout {
     let mut report = Report::default();
-    match transform(config, input, namespace, &mut report) {
-        Some(text) => Output::new(text, &report, true),
-        None => Output::new("", &report, false),
-    }
+    Printout::new(transform(config, input, namespace, &mut report), &report)
 }
 
-fn transform(config: &Path, input: &[u8], namespace: Option<&str>, report: &mut Report) -> Option<String> {
+fn transform(config: &Path, input: Vec<u8>, namespace: Option<&str>, report: &mut Report) -> Option<Vec<Item>> {
     // The file is a temporary copy, and its name would mean nothing in a message.
     let bytes = std::fs::File::open(config).and_then(files::bytes);
     let bytes = report.check(Code::InvalidInput, &Subject::file(config.to_str()).at(""), bytes)?;
-    let configs = files::parse(&bytes, stream::From::Tool, report);
+    let configs = files::parse(bytes, stream::From::Tool, report);
     let items = files::parse(input, stream::From::Tool, report);
     let config = configs.iter().find(|item| !item.value().is_null());
     if let Some(check) = config.filter(|config| CheckSpec::is_in(config)) {
         let settings = validator::settings(check, namespace, report)?;
-        return validator::validate(&items, &settings, report).passed.then(|| stream::write(&validator::receipt()));
+        return validator::validate(&items, &settings, report).passed.then(validator::receipt);
     }
     let (written, config) = (config, Config::read(config, report)?);
     stray::report_namesakes(&items, written, &config, report);
@@ -34,5 +31,5 @@ fn transform(config: &Path, input: &[u8], namespace: Option<&str>, report: &mut 
     let imposed = if is_generator { kustomization::namespace(&root, report) } else { None };
     let context =
         Context { caller: Caller::Plugin, namespace, imposed_namespace: imposed.as_deref(), root: &root, is_generator };
-    Some(stream::write(&pipeline::run(&items, &config, &context, report)?))
+    pipeline::run(&items, &config, &context, report)
 }

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 
 use super::pipeline::{self, Caller, Context};
-use super::{Output, files, stray, summary};
+use super::{Printout, files, stray, summary};
 use crate::config::{Config, is_ray_access};
-use crate::krm::{Code, Item, Place, Report, stream};
+use crate::krm::{Code, Item, Place, Report};
 
 #[derive(Args, Default)]
 pub struct Render {
@@ -35,19 +35,17 @@ enum When {
 }
 
 impl Render {
-    pub fn run(&self, namespace: Option<&str>) -> Output {
+    pub(super) fn run(&self, namespace: Option<&str>) -> Printout {
         let mut report = Report::default();
         let items = files::read(&self.paths, &mut report).into_iter().flat_map(|source| source.items).collect();
         let (configs, items) = self.take_configs(items, &mut report);
-        // The next command of a pipe would apply the input, without its policy.
-        let Some(items) = self.apply(&configs, items, namespace, &mut report) else {
-            return Output::new("", &report, false);
-        };
-        let mut output = Output::new(stream::write(&items), &report, true);
-        if self.summary == When::Always || (self.summary == When::Auto && io::stderr().is_terminal()) {
-            output.stderr += &summary::write(&items, &configs, namespace.filter(|text| !text.is_empty()));
+        let mut printout = Printout::new(self.apply(&configs, items, namespace, &mut report), &report);
+        let is_wanted = self.summary == When::Always || (self.summary == When::Auto && io::stderr().is_terminal());
+        if is_wanted && printout.rest.success {
+            printout.rest.stderr +=
+                &summary::write(&printout.items, &configs, namespace.filter(|text| !text.is_empty()));
         }
-        output
+        printout
     }
 
     /// `items` after the configurations among them, or after the defaults.

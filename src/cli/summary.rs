@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::{Value, json};
-
 use super::installation::Described;
 use crate::audit::{Explanation, wrapped};
 use crate::config::CheckSpec;
+use crate::json::{Json, literal};
 use crate::krm::annotations::GENERATED_BY;
 use crate::krm::{Item, Report, Resource, as_text, each};
 use crate::ray::Kind;
@@ -28,12 +27,12 @@ pub fn write(items: &[Item], configs: &[Item], namespace: Option<&str>) -> Strin
 }
 
 /// Nothing if `explain` would fail.
-fn explain(resources: &[Resource], namespace: Option<&str>) -> Option<Value> {
+fn explain(resources: &[Resource], namespace: Option<&str>) -> Option<Json> {
     let mut report = Report::default();
     let settings = CheckSpec { namespace: namespace.map(Into::into), ..CheckSpec::default() };
     let described = Described::read(resources, &settings, &mut report);
     let inventory = described.inventory(resources, &mut report);
-    let explained = json!(Explanation::of(&inventory, &mut report));
+    let explained = literal!(Explanation::of(&inventory, &mut report));
     (!report.has_errors()).then_some(explained)
 }
 
@@ -52,8 +51,8 @@ fn made(resources: &[Resource]) -> String {
 }
 
 /// `workload` is as `explain -o json` prints it.
-fn describe(workload: &Value, has_mesh: bool) -> Vec<String> {
-    let text = |value: &Value, key: &str| as_text(&value[key]).unwrap_or_default();
+fn describe(workload: &Json, has_mesh: bool) -> Vec<String> {
+    let text = |value: &Json, key: &str| as_text(&value[key]).unwrap_or_default();
     let [kind, namespace, name] = ["kind", "namespace", "name"].map(|key| text(workload, key));
     let mut lines = vec![String::new(), wrapped("", &format!("{kind} {namespace}/{name}"))];
     for route in each(&workload["routes"]) {
@@ -67,14 +66,14 @@ fn describe(workload: &Value, has_mesh: bool) -> Vec<String> {
     let listed = lines.len();
     for caller in each(&workload["callers"]) {
         let cells = each(&caller["access"]).zip(each(&workload["ports"]));
-        let open = |(cell, ports): (&Value, &Value)| match (cell["verdict"].as_str(), cell["can"][0].as_str()) {
+        let open = |(cell, ports): (&Json, &Json)| match (cell["verdict"].as_str(), cell["can"][0].as_str()) {
             (Some("no"), _) => None,
             (Some("yes"), Some("view")) => Some(text(ports, "purpose") + " (to view)"),
             (Some("yes"), _) => Some(text(ports, "purpose")),
             _ => Some(text(ports, "purpose") + " (on a condition)"),
         };
         let mut open: Vec<_> = cells.filter_map(open).collect();
-        let everywhere = open.iter().eq(each(&workload["ports"]).map(|ports| &ports["purpose"]));
+        let everywhere = each(&workload["ports"]).map(|ports| &ports["purpose"]).eq(open.iter().map(String::as_str));
         open.dedup();
         if !open.is_empty() {
             let ports = if everywhere { "every port".into() } else { open.join(", ") };

@@ -1,12 +1,11 @@
 //! `check` on items, as the command, the function and the plugin run it.
 
-use serde_json::json;
-
 use super::ignore::Accepted;
 use super::installation::Described;
 use super::stray;
 use crate::audit;
 use crate::config::CheckSpec;
+use crate::json::literal;
 use crate::krm::{Code, Item, Place, Report, Resource};
 
 /// No input must not pass for a clean one: it is what a failed command before the pipe leaves.
@@ -32,8 +31,8 @@ pub fn settings(config: &Item, namespace: Option<&str>, report: &mut Report) -> 
 /// What a validator gives kustomize, which fails the build over any item that comes back, even unchanged, and
 /// ignores new ones. Under `transformers:` no items would be an empty build; this one is refused by every cluster.
 pub fn receipt() -> Vec<Item> {
-    let metadata = json!({"name": "list-the-check-under-validators-not-transformers"});
-    vec![Item::new(json!({"apiVersion": "raygate.fn/v1alpha1", "kind": "MisplacedCheck", "metadata": metadata}))]
+    let metadata = literal!({"name": "list-the-check-under-validators-not-transformers"});
+    vec![Item::new(literal!({"apiVersion": "raygate.fn/v1alpha1", "kind": "MisplacedCheck", "metadata": metadata}))]
 }
 
 pub struct Validation {

@@ -41,7 +41,7 @@ pub(super) fn observe(workloads: &mut [Workload], children: &[(Resource, Resourc
     }
     let mut pods: HashMap<_, Vec<_>> = HashMap::new();
     for pod in objects.of_kind("", "Pod").filter(|pod| pod.created().is_some()) {
-        let label = |key| pod.value["metadata"]["labels"][key].as_str();
+        let label = |key: &str| pod.value["metadata"]["labels"][key].as_str();
         let ended = pod.value["status"]["phase"] == "Succeeded" || pod.value["status"]["phase"] == "Failed";
         if let Some(key) = label("ray.io/cluster").zip(label("ray.io/group")).filter(|_| !ended) {
             pods.entry((pod.namespace(), key)).or_default().push(pod);

@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use serde_json::Value;
-
 use super::index::{Index, Selects};
 use super::{Installation, Objects, kubeflow};
 use crate::istio::{Author, PeerAuthentication, Policy};
+use crate::json::Json;
 use crate::krm::annotations::GENERATED_BY;
 use crate::krm::{Code, Item, Labels, Report, Resource};
 use crate::ray::Workload;
@@ -67,8 +66,9 @@ impl Policies {
     fn of_kubeflow(&self, objects: &Objects, workloads: &[Workload], root_namespace: &str) -> Vec<Policy> {
         let profiles: BTreeSet<_> = workloads.iter().filter_map(|workload| workload.namespace.as_deref()).collect();
         let standing = profiles.into_iter().map(|profile| kubeflow::profile_policy(profile, self.owner(profile)));
-        let item = Item::new(Value::Null);
-        let unless_written = |value: Value| {
+        let item = Item::new(Json::Null);
+        let unless_written = |value: serde_json::Value| {
+            let value = value.into();
             let resource = item.resource().with(&value);
             let written = objects.find(SECURITY, resource.kind(), resource.namespace(), resource.name());
             written.is_none().then(|| Policy { author: Author::Kubeflow, ..Policy::read(resource) })

@@ -2,13 +2,11 @@
 
 use std::collections::HashSet;
 
-use serde::Deserialize;
-use serde_json::Value;
-
 use super::index::Selects;
 use super::objects::Objects;
 use crate::config::ServicePort;
 use crate::istio::Protocol;
+use crate::json::Json;
 use crate::krm::{Labels, Resource, as_text, each, labels};
 use crate::ray::{KUBEFLOW_KUBERAY, KubeRayService, LATEST_KUBERAY, Pod, Workload};
 
@@ -46,12 +44,12 @@ impl Listed {
         }
     }
 
-    fn read(port: &Value) -> Option<Self> {
+    fn read(port: &Json) -> Option<Self> {
         let number = as_text(&port["port"])?.parse().ok().filter(|_| port["protocol"] != "UDP")?;
         let name = as_text(&port["name"]).unwrap_or_default();
         Some(Self {
             number,
-            target: ServicePort::deserialize(&port["targetPort"]).unwrap_or(ServicePort::Number(number)),
+            target: port["targetPort"].parse().unwrap_or(ServicePort::Number(number)),
             protocol: Protocol::of(&name, port["appProtocol"].as_str()),
             name,
         })

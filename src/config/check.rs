@@ -47,7 +47,7 @@ impl CheckSpec {
         let subject = item.resource().subject();
         let value = report.check(Code::InvalidInput, &subject.at(""), item.value_as_typed())?;
         item.report_doubts(Code::InvalidConfig, &subject, report);
-        let value = conform(&value, &schema_of::<RayAccessCheck>(), &subject.at(""), report)?;
+        let value = conform(&(&value).into(), &schema_of::<RayAccessCheck>(), &subject.at(""), report)?;
         let read: RayAccessCheck = report.check(Code::InvalidConfig, &subject.at(""), serde_json::from_value(value))?;
         read.spec.validate(&subject.at("spec"), report);
         (!report.has_errors()).then_some(read.spec)

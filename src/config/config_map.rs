@@ -55,7 +55,7 @@ fn leaf(value: &Value, schema: &Value) -> Result<Value> {
         return Ok(text.split(',').map(str::trim).filter(|item| !item.is_empty()).collect());
     }
     if accepts(schema, "array") || accepts(schema, "object") {
-        return yaml::read(text, Typing::Text).map_err(|fault| {
+        return yaml::read(text, Typing::Text).map(|value| Value::from(&value)).map_err(|fault| {
             let fix = if fault.exceeds_limit { "this value is too large" } else { "write this value as YAML" };
             anyhow::Error::new(fault).context(fix)
         });

@@ -8,6 +8,7 @@ use super::conform::conform;
 use super::settings::{API_VERSION, CLASS_ANNOTATION, Config, KIND};
 use super::spec::{self, ControllerName, Ingress, Platform, RayAccess, Spec};
 use super::{Account, EDITOR, Principal, Version, config_map, names};
+use crate::json::literal;
 use crate::krm::{Code, Item, Place, Report, Subject, annotations};
 
 const DEFAULT_NAME: &str = "ray-access";
@@ -15,7 +16,7 @@ const DEFAULT_NAME: &str = "ray-access";
 impl Config {
     /// Reads a RayAccess or a ConfigMap; with no item, the defaults. Gives nothing if it reported an error.
     pub fn read(item: Option<&Item>, report: &mut Report) -> Option<Self> {
-        let item = item.filter(|item| *item.value() != json!({}));
+        let item = item.filter(|item| *item.value() != literal!({}));
         let mut own = Report::default();
         let default = Subject {
             api_version: API_VERSION.into(),
@@ -97,9 +98,9 @@ fn parse(item: &Item, report: &mut Report) -> Option<(Subject, Spec)> {
 
     let schema = spec::schema();
     let value = match (resource.api_version(), resource.kind()) {
-        (API_VERSION, KIND) => value.clone(),
+        (API_VERSION, KIND) => (&value).into(),
         ("v1", "ConfigMap") => {
-            json!({"spec": config_map::to_spec(&value["data"], &schema["properties"]["spec"], &subject, report)})
+            json!({"spec": config_map::to_spec(&(&value["data"]).into(), &schema["properties"]["spec"], &subject, report)})
         }
         _ => {
             let message = format!("the configuration must be a {KIND} of {API_VERSION}, or a v1 ConfigMap");

@@ -1,7 +1,6 @@
 //! Builds the output from the input and from what becomes of each resource.
 
-use serde_json::Value;
-
+use crate::json::Json;
 use crate::krm::{Code, Item, Report, Subject, list_items};
 
 pub enum Disposition {
@@ -12,8 +11,8 @@ pub enum Disposition {
 
 pub struct Change {
     /// Without raygate's earlier edits.
-    pub clean: Value,
-    pub wanted: Value,
+    pub clean: Json,
+    pub wanted: Json,
 }
 
 /// `dispositions` and `before` have one element for each resource. `last` belongs to no resource.
@@ -55,7 +54,7 @@ pub fn assemble(
 }
 
 /// Follows `Item::resources` through any Lists, taking one disposition for each resource.
-fn changed(value: &Value, dispositions: &mut impl Iterator<Item = Disposition>) -> Option<Change> {
+fn changed(value: &Json, dispositions: &mut impl Iterator<Item = Disposition>) -> Option<Change> {
     let same = || Change { clean: value.clone(), wanted: value.clone() };
     let Some(elements) = list_items(value) else {
         return match if value.is_null() { Disposition::Keep } else { dispositions.next()? } {
@@ -64,10 +63,10 @@ fn changed(value: &Value, dispositions: &mut impl Iterator<Item = Disposition>) 
             Disposition::Change(change) => Some(change),
         };
     };
-    let (clean, wanted) =
+    let (clean, wanted): (Vec<_>, Vec<_>) =
         elements.iter().filter_map(|element| changed(element, dispositions)).map(|c| (c.clean, c.wanted)).unzip();
     let mut list = same();
-    list.clean["items"] = Value::Array(clean);
-    list.wanted["items"] = Value::Array(wanted);
+    list.clean.set(&["items"], clean);
+    list.wanted.set(&["items"], wanted);
     Some(list)
 }

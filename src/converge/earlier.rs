@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::config::{Config, names};
 use crate::emit::Object;
+use crate::json::Json;
 use crate::krm::annotations::{GENERATED_FOR, PREVIOUS_NAMES};
 use crate::krm::{Code, Id, Report, Resource, each};
 use crate::plan::naming;
@@ -66,7 +67,7 @@ fn own_part(object: Resource) -> Option<String> {
 }
 
 /// The DENY that caps viewers is no isolation.
-fn is_strict(policy: &serde_json::Value) -> bool {
+fn is_strict(policy: &Json) -> bool {
     policy["spec"]["action"] == "DENY" && !policy["metadata"]["name"].as_str().is_some_and(|n| n.contains("-ray-view"))
 }
 

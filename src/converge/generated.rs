@@ -3,12 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
-use serde_json::Value;
 
 use super::assemble::Change;
 use crate::cluster::Inventory;
 use crate::config::{Config, names};
 use crate::emit::Object;
+use crate::json::Json;
 use crate::krm::annotations::{
     self, GENERATED_BY, GENERATED_FOR, GENERATED_IN, INDEX, INSTALLATION, PACKAGE, PATH, WARNINGS,
 };
@@ -84,17 +84,18 @@ pub fn mark(
     if let Some(note) = installation {
         annotations::set(value, INSTALLATION, note);
     }
+    *value = std::mem::take(value).shared();
 }
 
 /// Whether `word` stands in any text of `value`, other than inside a longer word.
-fn spells(value: &Value, word: &str) -> bool {
+fn spells(value: &Json, word: &str) -> bool {
     let joins = |c: char| c.is_ascii_alphanumeric();
     match value {
-        Value::String(text) => text
+        Json::String(text) => text
             .match_indices(word)
             .any(|(at, _)| !text[..at].ends_with(joins) && !text[at + word.len()..].starts_with(joins)),
-        Value::Array(items) => items.iter().any(|item| spells(item, word)),
-        Value::Object(fields) => fields.values().any(|field| spells(field, word)),
+        Json::Array(items) => items.iter().any(|item| spells(item, word)),
+        Json::Object(fields) => fields.values().any(|field| spells(field, word)),
         _ => false,
     }
 }
@@ -112,7 +113,7 @@ impl<'a> Placer<'a> {
         Self { config, previous, files }
     }
 
-    pub fn object(&mut self, mut value: Value, source: Option<Resource>, warnings: Option<String>) -> Item {
+    pub fn object(&mut self, mut value: Json, source: Option<Resource>, warnings: Option<String>) -> Item {
         if let Some(codes) = warnings {
             annotations::set(&mut value, WARNINGS, codes);
         }
@@ -142,7 +143,7 @@ impl<'a> Placer<'a> {
 
     /// Gives `value` the orchestrator's annotations that it had before, or else a file beside its source.
     /// Returns its earlier item if nothing in it changed.
-    fn track(&mut self, value: &mut Value, source: Option<Resource>) -> Option<Item> {
+    fn track(&mut self, value: &mut Json, source: Option<Resource>) -> Option<Item> {
         let id = id(value);
         if let Some(earlier) = self.previous.get(&id).filter(|earlier| earlier.is_whole_item()) {
             for (key, tracked) in annotations::all(earlier.value).filter(|(key, _)| annotations::is_tracking(key)) {

@@ -22,6 +22,7 @@ pub use reconcile::installation;
 pub use run::Run;
 
 use crate::cluster::{Installation, Inventory};
+use crate::json::Json;
 use crate::krm::{Code, Field, Item, Report, Resource, annotations};
 use crate::plan::Edit;
 use assemble::{Change, Disposition};
@@ -54,7 +55,7 @@ pub fn apply(items: &[Item], run: &Run, report: &mut Report) -> Option<Vec<Item>
         report.check(Code::CannotEdit, &workload.subject.at(""), change)
     });
     let changes: Vec<Option<Change>> = edited.collect();
-    let blank = Item::new(serde_json::Value::Null);
+    let blank = Item::new(Json::Null);
     let edited = changes.iter().zip(&origins).zip(workloads).filter_map(|((change, origin), workload)| {
         Some((resources[origin.as_ref()?.resource].with(&change.as_ref()?.wanted), &workload.subject))
     });
@@ -100,7 +101,7 @@ fn edit(
     run: &Run,
     installation: &Installation,
     origin: &Origin,
-    earlier: &serde_json::Value,
+    earlier: &Json,
     namespace: Option<&str>,
     mut edits: Vec<Edit>,
 ) -> anyhow::Result<Change> {
@@ -109,7 +110,7 @@ fn edit(
     let unnamed = clean["metadata"]["namespace"].as_str().is_none_or(str::is_empty);
     match namespace.filter(|_| unnamed) {
         // It is the kustomization's, so a later run must not take it back.
-        Some(namespace) if run.imposed_namespace.is_some() => wanted["metadata"]["namespace"] = namespace.into(),
+        Some(namespace) if run.imposed_namespace.is_some() => wanted.set(&["metadata", "namespace"], namespace),
         Some(namespace) => edits.insert(0, Edit::Set(Field::new("metadata.namespace"), namespace.into())),
         None => {}
     }
@@ -118,5 +119,5 @@ fn edit(
         record::keep_order(earlier, &mut wanted, &edits);
     }
 
-    Ok(Change { clean, wanted })
+    Ok(Change { clean, wanted: wanted.shared() })
 }

@@ -2,12 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use serde_json::Value;
-
 use super::assemble::Disposition;
 use super::earlier::WorkloadNames;
 use super::selection::{self, Candidate, report_claim};
 use super::{Run, profiles};
+use crate::json::Json;
 use crate::krm::annotations::{GENERATED_BY, GENERATED_FOR};
 use crate::krm::{Code, Id, Report, Resource, Subject};
 use crate::ray::{Kind, Workload};
@@ -28,7 +27,7 @@ pub struct Partition<'a> {
 /// The resource that a workload was read from.
 pub struct Origin {
     pub resource: usize,
-    pub clean: Value,
+    pub clean: Json,
     /// It is one profile's copy of that resource.
     pub is_copy: bool,
 }

@@ -6,12 +6,12 @@
 use std::collections::{BTreeSet, HashMap};
 
 use anyhow::Result;
-use serde_json::Value;
 
 use super::assemble::{Change, Disposition};
 use super::selection::Candidate;
 use super::{Run, record};
 use crate::config::{Config, names};
+use crate::json::Json;
 use crate::krm::annotations::{self, LOCAL_CONFIG};
 use crate::krm::{Code, Field, Report, Resource, each};
 use crate::plan::Edit;
@@ -79,11 +79,11 @@ pub fn namespaces<'a>(profiles: Option<&'a [String]>, run: &Run<'a>) -> Vec<Opti
 }
 
 /// Makes a template fit to be copied: not local, and not tracked as the item that it came from.
-pub fn untrack(template: &mut Value) {
+pub fn untrack(template: &mut Json) {
     annotations::remove(template, |key| key == LOCAL_CONFIG || annotations::is_tracking(key));
 }
 
-pub fn template_disposition(clean: &Value, run: &Run) -> Result<Disposition> {
+pub fn template_disposition(clean: &Json, run: &Run) -> Result<Disposition> {
     if !run.keeps_templates {
         return Ok(Disposition::Drop);
     }

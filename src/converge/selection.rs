@@ -1,9 +1,8 @@
 //! Whether a workload is this RayAccess's to manage.
 
-use serde_json::Value;
-
 use super::assemble::{Change, Disposition};
 use super::{Run, record};
+use crate::json::Json;
 use crate::krm::annotations::SKIP;
 use crate::krm::annotations::{self, INSERTED, MANAGED_BY, PREVIOUS_NAMESPACES, WARNINGS};
 use crate::krm::{Code, Report, Resource, Subject, labels};
@@ -18,7 +17,7 @@ pub struct Candidate {
     pub selected: bool,
     pub resource: usize,
     pub kind: Kind,
-    pub clean: Value,
+    pub clean: Json,
     pub subject: Subject,
 }
 
@@ -90,7 +89,7 @@ pub fn consider(
     Some(Candidate { managed: left_out.is_none() && other.is_none(), selected, resource: index, kind, clean, subject })
 }
 
-fn take_back(resource: Resource, run: &Run, report: &mut Report) -> Option<Value> {
+fn take_back(resource: Resource, run: &Run, report: &mut Report) -> Option<Json> {
     let place = resource.subject().at("metadata.annotations").key(INSERTED);
     let mut clean = report.check(Code::CannotEdit, &place, record::undo(resource.value))?;
     // An overlay's `namespace:` may have written the very value that we had. It is then no longer ours to drop.
@@ -99,9 +98,9 @@ fn take_back(resource: Resource, run: &Run, report: &mut Report) -> Option<Value
         && run.namespace.is_none()
         && run.config.spec.profiles.is_none()
     {
-        clean["metadata"]["namespace"] = namespace.into();
+        clean.set(&["metadata", "namespace"], namespace);
     }
-    Some(clean)
+    Some(clean.shared())
 }
 
 pub fn report_claim(subject: &Subject, other: &str, report: &mut Report) {

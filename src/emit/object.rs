@@ -3,12 +3,13 @@
 use serde_json::{Value, json};
 
 use crate::config::{Config, Version};
+use crate::json::Json;
 use crate::krm::Labels;
 use crate::plan::Meta;
 
 /// A generated object, and the workloads that it serves.
 pub struct Object {
-    pub value: Value,
+    pub value: Json,
     pub workloads: Vec<usize>,
 }
 
@@ -22,12 +23,12 @@ impl Object {
         if !spec.is_null() {
             value["spec"] = spec;
         }
-        Self { value, workloads: meta.workload.into_iter().collect() }
+        Self { value: value.into(), workloads: meta.workload.into_iter().collect() }
     }
 
     pub(super) fn annotated(mut self, annotations: &Labels) -> Self {
         if !annotations.is_empty() {
-            self.value["metadata"]["annotations"] = json!(annotations);
+            self.value.set(&["metadata", "annotations"], json!(annotations));
         }
         self
     }

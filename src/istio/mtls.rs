@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
-
+use crate::json::Json;
 use crate::krm::{Labels, Resource, Subject, labels};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,7 +22,7 @@ pub struct PeerAuthentication {
     pub ports: BTreeMap<u16, Mode>,
 }
 
-fn mode(mtls: &Value) -> Option<Mode> {
+fn mode(mtls: &Json) -> Option<Mode> {
     match mtls["mode"].as_str()? {
         "PERMISSIVE" => Some(Mode::Permissive),
         "STRICT" => Some(Mode::Strict),

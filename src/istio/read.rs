@@ -1,9 +1,8 @@
 //! Reads an AuthorizationPolicy as istiod compiles it, and notes what its webhook or the API server would refuse.
 
-use serde_json::Value;
-
 use super::{Action, Attribute, Author, Clause, Policy, Rule};
 use crate::config::address_block;
+use crate::json::Json;
 use crate::krm::{Field, Resource, as_text, labels};
 
 const SPEC: [&str; 6] = ["selector", "targetRef", "targetRefs", "action", "provider", "rules"];
@@ -92,10 +91,10 @@ struct Reader {
 
 impl Reader {
     /// A field that Istio does not know restricts nothing: the API server refuses it or drops it.
-    fn keys(&mut self, value: &Value, at: &Field, known: &[&str]) {
+    fn keys(&mut self, value: &Json, at: &Field, known: &[&str]) {
         match value {
-            Value::Null => {}
-            Value::Object(fields) => {
+            Json::Null => {}
+            Json::Object(fields) => {
                 for key in fields.keys().filter(|key| !known.contains(&key.as_str())) {
                     let message = format!("Istio has no such field, so it limits nothing. Use {}", known.join(", "));
                     self.flaws.push((at.key(key), message));
@@ -105,10 +104,10 @@ impl Reader {
         }
     }
 
-    fn list<T>(&mut self, value: &Value, at: &Field, mut read: impl FnMut(&mut Self, &Value, &Field) -> T) -> Vec<T> {
+    fn list<T>(&mut self, value: &Json, at: &Field, mut read: impl FnMut(&mut Self, &Json, &Field) -> T) -> Vec<T> {
         match value {
-            Value::Null => Vec::new(),
-            Value::Array(items) => items.iter().enumerate().map(|(i, item)| read(self, item, &at.index(i))).collect(),
+            Json::Null => Vec::new(),
+            Json::Array(items) => items.iter().enumerate().map(|(i, item)| read(self, item, &at.index(i))).collect(),
             single => {
                 self.flaws.push((at.clone(), "write a list here".into()));
                 vec![read(self, single, at)]
@@ -116,7 +115,7 @@ impl Reader {
         }
     }
 
-    fn rule(&mut self, rule: &Value, at: &Field) -> Rule {
+    fn rule(&mut self, rule: &Json, at: &Field) -> Rule {
         self.keys(rule, at, &["from", "to", "when"]);
         let from = self.list(&rule["from"], &at.key("from"), Self::source);
         let to = self.list(&rule["to"], &at.key("to"), |this, to, at| this.part(to, at, "operation", OPERATION));
@@ -124,7 +123,7 @@ impl Reader {
         Rule { from, to, when, skipped: std::mem::take(&mut self.skipped) }
     }
 
-    fn source(&mut self, from: &Value, at: &Field) -> Vec<Clause> {
+    fn source(&mut self, from: &Json, at: &Field) -> Vec<Clause> {
         let clauses = self.part(from, at, "source", SOURCE);
         let has = |attribute| clauses.iter().any(|clause| clause.attribute == attribute);
         if has(Attribute::Account) && (has(Attribute::Principal) || has(Attribute::Namespace)) {
@@ -135,7 +134,7 @@ impl Reader {
     }
 
     /// A source or an operation.
-    fn part(&mut self, entry: &Value, at: &Field, name: &str, fields: &Fields) -> Vec<Clause> {
+    fn part(&mut self, entry: &Json, at: &Field, name: &str, fields: &Fields) -> Vec<Clause> {
         let flaws_before = self.flaws.len();
         self.keys(entry, at, &[name]);
         let (part, at) = (&entry[name], at.key(name));
@@ -150,7 +149,7 @@ impl Reader {
         clauses
     }
 
-    fn condition(&mut self, condition: &Value, at: &Field) -> Vec<Clause> {
+    fn condition(&mut self, condition: &Json, at: &Field) -> Vec<Clause> {
         self.keys(condition, at, &["key", "values", "notValues"]);
         let Some(attribute) = condition["key"].as_str().and_then(condition_attribute) else {
             let message = "Istio knows no such attribute, and leaves the whole rule out. Correct the key";
@@ -164,7 +163,7 @@ impl Reader {
         self.clauses(condition, at, ["values", "notValues"], &attribute)
     }
 
-    fn clauses(&mut self, parent: &Value, at: &Field, keys: [&str; 2], attribute: &Attribute) -> Vec<Clause> {
+    fn clauses(&mut self, parent: &Json, at: &Field, keys: [&str; 2], attribute: &Attribute) -> Vec<Clause> {
         let mut clauses = Vec::new();
         for (key, negated) in keys.into_iter().zip([false, true]).filter(|(key, _)| !parent[key].is_null()) {
             let field = at.key(key);
@@ -184,7 +183,7 @@ impl Reader {
     }
 
     /// A value that Istio cannot compile costs an ALLOW the whole rule, and any other action that value alone.
-    fn value(&mut self, value: &Value, at: &Field, attribute: &Attribute) -> Option<String> {
+    fn value(&mut self, value: &Json, at: &Field, attribute: &Attribute) -> Option<String> {
         let text = as_text(value).unwrap_or_default();
         let fix = match attribute {
             Attribute::Port if text.parse::<u16>().is_err() => "Istio takes no range. List each port, up to 65535",

@@ -1,6 +1,6 @@
 //! Annotations that raygate and its orchestrators use to keep track of items.
 
-use serde_json::{Map, Value};
+use crate::json::Json;
 
 /// On a generated object: the RayAccess that made it. Overlays rewrite labels, so this is no label.
 pub const GENERATED_BY: &str = "raygate.fn/generated-by";
@@ -36,40 +36,37 @@ pub fn is_tracking(key: &str) -> bool {
         || [PATH[1], INDEX[1], KUSTOMIZE_ID, "config.k8s.io/id", "config.kubernetes.io/origin"].contains(&key)
 }
 
-pub fn get<'a>(object: &'a Value, key: &str) -> Option<&'a str> {
+pub fn get<'a>(object: &'a Json, key: &str) -> Option<&'a str> {
     object["metadata"]["annotations"][key].as_str()
 }
 
-pub fn all(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
+pub fn all(object: &Json) -> impl Iterator<Item = (&String, &Json)> {
     object["metadata"]["annotations"].as_object().into_iter().flatten()
 }
 
-pub fn set(object: &mut Value, key: &str, value: impl Into<Value>) {
-    if let Some(metadata) = object.get_mut("metadata").and_then(Value::as_object_mut) {
-        match metadata.entry("annotations").or_insert(Value::Null) {
-            Value::Object(annotations) => drop(annotations.insert(key.into(), value.into())),
-            other => *other = Value::Object(Map::from_iter([(key.into(), value.into())])),
-        }
+pub fn set(object: &mut Json, key: &str, value: impl Into<Json>) {
+    if object["metadata"].is_object() {
+        object.set(&["metadata", "annotations", key], value);
     }
 }
 
 /// Removes the annotations whose key passes `test`, and their mapping if that empties it.
-pub fn remove(object: &mut Value, test: impl Fn(&str) -> bool) {
-    let Some(metadata) = object.get_mut("metadata").and_then(Value::as_object_mut) else { return };
-    let Some(Value::Object(annotations)) = metadata.get_mut("annotations") else { return };
+pub fn remove(object: &mut Json, test: impl Fn(&str) -> bool) {
+    let Some(metadata) = object.get_mut("metadata").and_then(Json::as_object_mut) else { return };
+    let Some(annotations) = metadata.get_mut("annotations").and_then(Json::as_object_mut) else { return };
     let before = annotations.len();
     annotations.retain(|key, _| !test(key));
     if before > 0 && annotations.is_empty() {
-        metadata.shift_remove("annotations");
+        metadata.remove("annotations");
     }
 }
 
 /// The file that the orchestrator read `object` from.
-pub fn path(object: &Value) -> Option<&str> {
+pub fn path(object: &Json) -> Option<&str> {
     PATH.iter().find_map(|key| get(object, key))
 }
 
 /// Its package, where kpt names one, and its file there.
-pub fn location(object: &Value) -> Option<(Option<String>, String)> {
+pub fn location(object: &Json) -> Option<(Option<String>, String)> {
     Some((get(object, PACKAGE).map(Into::into), path(object)?.into()))
 }

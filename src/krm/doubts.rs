@@ -7,7 +7,7 @@ impl Item {
     /// Reports keys on whose value tools disagree. `repeated` is the code for one that stands twice.
     pub fn report_doubts(&self, repeated: Code, subject: &Subject, report: &mut Report) {
         for Doubt { key, merged, at } in &self.0.doubts {
-            let below = yaml::line_ends(self.0.text.get(..*at).unwrap_or_default());
+            let below = yaml::line_ends(self.text().get(..*at).unwrap_or_default());
             let origin = self.0.line.map_or(Origin::Unknown, |first| Origin::Line(first + below));
             let place = Subject { origin, ..subject.clone() }.at("");
             if *merged {

@@ -2,14 +2,25 @@
 
 use std::fmt;
 
+use crate::json::{Json, Text};
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Step {
-    Key(String),
+    Key(Text),
     Index(usize),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Field(pub Vec<Step>);
+
+impl Step {
+    pub fn of_mut<'v>(&self, value: &'v mut Json) -> Option<&'v mut Json> {
+        match self {
+            Self::Key(key) => value.get_mut(key),
+            Self::Index(index) => value.as_array_mut()?.get_mut(*index),
+        }
+    }
+}
 
 impl Field {
     /// The field at a dotted path from the root.
@@ -28,6 +39,18 @@ impl Field {
 
     pub fn index(&self, index: usize) -> Self {
         self.with([Step::Index(index)])
+    }
+
+    /// Its value in `object`; null if it is missing.
+    pub fn of<'v>(&self, object: &'v Json) -> &'v Json {
+        self.0.iter().fold(object, |value, step| match step {
+            Step::Key(key) => &value[key.as_str()],
+            Step::Index(index) => &value[*index],
+        })
+    }
+
+    pub fn of_mut<'v>(&self, object: &'v mut Json) -> Option<&'v mut Json> {
+        self.0.iter().try_fold(object, |value, step| step.of_mut(value))
     }
 
     fn with(&self, steps: impl IntoIterator<Item = Step>) -> Self {

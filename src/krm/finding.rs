@@ -65,7 +65,7 @@ impl Place {
         let mut place = self.clone();
         place.field.0.extend(path.iter().filter_map(|segment| match segment {
             Segment::Seq { index } => Some(Step::Index(*index)),
-            Segment::Map { key } => Some(Step::Key(key.clone())),
+            Segment::Map { key } => Some(Step::Key(key.as_str().into())),
             _ => None,
         }));
         place

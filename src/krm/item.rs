@@ -1,13 +1,14 @@
 //! One document of a stream, or one element of a ResourceList's `items`, together with its text.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
-use serde_json::Value;
 
 use super::lines::Lines;
-use super::{Field, annotations};
+use super::{Excerpt, Field, annotations};
+use crate::json::Json;
 use crate::yaml::{self, Doubt, Typing, write};
 
 /// How an item's text stands in its surroundings.
@@ -29,9 +30,10 @@ pub struct Item(pub(super) Rc<Parts>);
 
 #[derive(Default)]
 pub(super) struct Parts {
-    pub text: String,
+    /// Nothing if raygate made the item. Its text is then written when it is needed, and holds nothing but `value`.
+    pub text: Option<Excerpt>,
     pub frame: Frame,
-    pub value: Value,
+    pub value: Json,
     /// `value` lacks a CRD's `spec`.
     pub skimmed: bool,
     pub file: Option<Rc<str>>,
@@ -42,9 +44,7 @@ pub(super) struct Parts {
     pub doubts: Vec<Doubt>,
     /// It has an alias of an anchor outside itself, so its text cannot be parsed alone.
     pub borrows: bool,
-    /// raygate wrote `text`, which holds nothing but `value`.
-    pub written: bool,
-    pub lines: OnceCell<Option<Lines>>,
+    pub lines: OnceCell<Option<Box<Lines>>>,
 }
 
 impl From<Parts> for Item {
@@ -55,31 +55,36 @@ impl From<Parts> for Item {
 
 impl Item {
     /// An item that raygate writes.
-    pub fn new(value: Value) -> Self {
-        Parts { text: write::document(&value), value, written: true, ..Parts::default() }.into()
+    pub fn new(value: Json) -> Self {
+        Parts { value: value.shared(), ..Parts::default() }.into()
+    }
+
+    pub(super) fn text(&self) -> Cow<'_, str> {
+        self.0.text.as_deref().map_or_else(|| write::document(self.value()).into(), Cow::Borrowed)
     }
 
     /// Its value, in which a CRD's `spec` may be null.
-    pub fn value(&self) -> &Value {
+    pub fn value(&self) -> &Json {
         &self.0.value
     }
 
     /// Its value in full, to be written out anew.
-    pub(super) fn whole_value(&self) -> Result<Value> {
+    pub(super) fn whole_value(&self) -> Result<Json> {
         if self.0.skimmed { self.read_again(Typing::Kubernetes) } else { Ok(self.0.value.clone()) }
     }
 
     /// The value with every scalar as it was typed.
-    pub fn value_as_typed(&self) -> Result<Value> {
+    pub fn value_as_typed(&self) -> Result<Json> {
         if self.0.borrows { Ok(self.0.value.clone()) } else { self.read_again(Typing::Text) }
     }
 
-    fn read_again(&self, typing: Typing) -> Result<Value> {
-        let mut value = yaml::read(&self.0.text, typing)?;
+    fn read_again(&self, typing: Typing) -> Result<Json> {
+        let value = yaml::read(&self.text(), typing)?;
         if self.0.frame == Frame::Element {
-            value = value.get_mut(0).context("the item is empty")?.take();
+            value.children().next().cloned().context("the item is empty")
+        } else {
+            Ok(value)
         }
-        Ok(value)
     }
 
     pub fn file(&self) -> Option<&str> {
@@ -94,41 +99,43 @@ impl Item {
 
     /// The line of `field`, or of as much of its path as the text spells out.
     pub(super) fn line_of(&self, field: &Field) -> Option<usize> {
-        let (first, Parts { text, frame, lines, .. }) = (self.0.line?, &*self.0);
-        let lines = lines.get_or_init(|| Lines::of(text, *frame == Frame::Element));
+        let (first, Parts { frame, lines, .. }) = (self.0.line?, &*self.0);
+        let lines = lines.get_or_init(|| Lines::of(&self.text(), *frame == Frame::Element).map(Box::new));
         Some(first + lines.as_ref().map_or(0, |lines| lines.before(field)))
     }
 
     /// `value` in the place of this generated item, with any comments that the user wrote into it.
-    pub fn regenerated(&self, value: Value) -> Self {
-        let commented = !self.0.borrows && yaml::has_comments(&self.0.text);
+    pub fn regenerated(&self, value: Json) -> Self {
+        let commented = !self.0.borrows && self.0.text.as_deref().is_some_and(yaml::has_comments);
         commented.then(|| self.edited(self.value(), value.clone()).ok()).flatten().unwrap_or_else(|| Self::new(value))
     }
 
     /// The item changed to `wanted`, by way of `clean`: itself without raygate's earlier edits.
     /// The detour puts each field where a first run would put it.
-    pub fn edited(&self, clean: &Value, wanted: Value) -> Result<Self> {
-        let Parts { text, frame, value, file, index, borrows, .. } = &*self.0;
+    pub fn edited(&self, clean: &Json, wanted: Json) -> Result<Self> {
+        let Parts { frame, value, file, index, borrows, .. } = &*self.0;
         if wanted == *value {
             return Ok(self.clone());
         }
         if *borrows {
             return Ok(Self::new(wanted));
         }
-        let rewrite = |text: &str, value: &Value| match frame {
-            Frame::Element => yaml::rewrite(text, &Value::Array(vec![value.clone()])),
+        let rewrite = |text: &str, value: &Json| match frame {
+            Frame::Element => yaml::rewrite(text, &vec![value.clone()].into()),
             _ => yaml::rewrite(text, value),
         };
-        let taken_back = if clean == value { text.clone() } else { rewrite(text, clean)? };
+        let text = &*self.text();
+        let taken_back = if clean == value { text.to_owned() } else { rewrite(text, clean)? };
         // The detour would part a comment from the inserted line that the user wrote it for.
         let is_commented = || {
-            clean != value && yaml::has_comments(text) && !rewrite(&taken_back, value).is_ok_and(|same| same == *text)
+            clean != value && yaml::has_comments(text) && !rewrite(&taken_back, value).is_ok_and(|same| same == text)
         };
         let text = if wanted == *clean {
             taken_back
         } else {
             rewrite(if is_commented() { text } else { &taken_back }, &wanted)?
         };
-        Ok(Parts { text, frame: *frame, value: wanted, file: file.clone(), index: *index, ..Parts::default() }.into())
+        let (text, value) = (Some(text.as_str().into()), wanted.shared());
+        Ok(Parts { text, frame: *frame, value, file: file.clone(), index: *index, ..Parts::default() }.into())
     }
 }

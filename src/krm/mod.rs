@@ -3,6 +3,7 @@
 pub mod annotations;
 mod code;
 mod doubts;
+mod excerpt;
 mod field;
 mod finding;
 mod item;
@@ -15,6 +16,7 @@ pub mod sarif;
 pub mod stream;
 
 pub use code::{Code, Severity};
+pub use excerpt::Excerpt;
 pub use field::{Field, Step};
 pub use finding::{Finding, Place, Report, Subject, printable};
 pub use item::Item;

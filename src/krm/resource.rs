@@ -3,56 +3,56 @@
 use std::collections::BTreeMap;
 
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 
 use super::{Item, Origin, Subject, annotations};
+use crate::json::Json;
 
 /// What makes two objects the same to the API server: API group, kind, namespace and name.
 pub type Id = (String, String, Option<String>, String);
 
 #[derive(Clone, Copy)]
 pub struct Resource<'a> {
-    pub value: &'a Value,
+    pub value: &'a Json,
     /// The item that is, or holds, this object.
     pub item: &'a Item,
     /// Its position, if the item is a List.
     pub(super) member: Option<usize>,
 }
 
-fn name(object: &Value) -> &str {
+fn name(object: &Json) -> &str {
     ["name", "generateName"].into_iter().find_map(|key| object["metadata"][key].as_str()).unwrap_or_default()
 }
 
-fn group(object: &Value) -> &str {
+fn group(object: &Json) -> &str {
     object["apiVersion"].as_str().and_then(|version| version.split_once('/')).map_or("", |(group, _)| group)
 }
 
-fn kind(object: &Value) -> &str {
+fn kind(object: &Json) -> &str {
     object["kind"].as_str().unwrap_or_default()
 }
 
-fn namespace(object: &Value) -> Option<&str> {
+fn namespace(object: &Json) -> Option<&str> {
     object["metadata"]["namespace"].as_str().filter(|namespace| !namespace.is_empty())
 }
 
-pub fn id(object: &Value) -> Id {
+pub fn id(object: &Json) -> Id {
     (group(object).into(), kind(object).into(), namespace(object).map(Into::into), name(object).into())
 }
 
 /// The elements of a `List`, `ProfileList` or the like.
-pub fn list_items(value: &Value) -> Option<&Vec<Value>> {
+pub fn list_items(value: &Json) -> Option<&Vec<Json>> {
     value["items"].as_array().filter(|_| kind(value).ends_with("List"))
 }
 
 /// The elements of a field that should be a list; none if it is anything else.
-pub fn each(list: &Value) -> impl Iterator<Item = &Value> {
+pub fn each(list: &Json) -> impl Iterator<Item = &Json> {
     list.as_array().into_iter().flatten()
 }
 
 pub type Labels = BTreeMap<String, String>;
 
 /// A mapping of labels or annotations, whether or not their values are quoted.
-pub fn labels(value: &Value) -> Labels {
+pub fn labels(value: &Json) -> Labels {
     value.as_object().into_iter().flatten().filter_map(|(key, value)| Some((key.clone(), as_text(value)?))).collect()
 }
 
@@ -61,10 +61,10 @@ pub fn selects(selector: &Labels, labels: &Labels) -> bool {
 }
 
 /// Text, also where the user left the quotes off a number or a boolean.
-pub fn as_text(value: &Value) -> Option<String> {
+pub fn as_text(value: &Json) -> Option<String> {
     match value {
-        Value::String(text) => Some(text.clone()),
-        Value::Bool(_) | Value::Number(_) => Some(value.to_string()),
+        Json::String(text) => Some(text.to_string()),
+        Json::Bool(_) | Json::Number(_) => Some(value.to_string()),
         _ => None,
     }
 }
@@ -96,7 +96,7 @@ impl Item {
 
 impl<'a> Resource<'a> {
     /// Another value of the same object.
-    pub fn with(self, value: &'a Value) -> Self {
+    pub fn with(self, value: &'a Json) -> Self {
         Self { value, ..self }
     }
 
@@ -136,8 +136,8 @@ impl<'a> Resource<'a> {
     /// Whether orchestrators keep it from the cluster.
     pub fn is_local(self) -> bool {
         match &self.value["metadata"]["annotations"][annotations::LOCAL_CONFIG] {
-            Value::String(text) => text != "false",
-            other => *other == Value::Bool(true),
+            Json::String(text) => **text != "false",
+            other => *other == Json::Bool(true),
         }
     }
 
@@ -148,7 +148,7 @@ impl<'a> Resource<'a> {
 
     /// The object as a Kubernetes type, unless it is so malformed that no cluster would take it.
     pub fn parse<T: DeserializeOwned>(self) -> Option<T> {
-        T::deserialize(self.value).ok()
+        self.value.parse().ok()
     }
 
     pub fn id(self) -> Id {

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use anyhow::{Context, Result, bail, ensure};
-use serde_json::Value;
 
 use super::item::{Frame, Item, Parts};
-use super::{Finding, Severity, annotations, stream};
+use super::{Excerpt, Finding, Severity, annotations};
+use crate::json::Json;
 use crate::yaml::tree::{Child, Node, Shape};
 use crate::yaml::{self, Fault, Reader, Skim, Typing, column, line_end, line_ends, line_start, write};
 
@@ -21,7 +21,7 @@ pub struct ResourceList {
     tail: String,
     layout: Layout,
     /// Results that other functions left.
-    results: Vec<Value>,
+    results: Vec<Json>,
 }
 
 enum Layout {
@@ -32,8 +32,8 @@ enum Layout {
 }
 
 impl ResourceList {
-    pub fn read(text: &str) -> Result<Self> {
-        let text = &*stream::ended(text);
+    /// `text` is [cleaned](super::stream::cleaned).
+    pub fn read(text: &Excerpt) -> Result<Self> {
         let mut documents = yaml::documents(text, Skim::Items);
         let root = documents.next().context("the input is empty")??.root;
         let kind = root.entry("kind").map(|kind| Reader::default().read(&kind.node)).transpose()?;
@@ -56,24 +56,23 @@ impl ResourceList {
 
     /// Takes `results` out of the text and makes sure of an `items` list, so that there is one form to split.
     fn read_after_tidying(text: &str) -> Result<Self> {
-        let Value::Object(mut fields) = Reader::default().read(&yaml::parse(text)?)? else {
-            bail!("the input is not a mapping")
-        };
-        let results = fields.shift_remove("results");
-        match fields.entry("items").or_insert(Value::Null) {
-            Value::Array(_) => {}
-            items @ Value::Null => *items = Value::Array(Vec::new()),
+        let mut list = Reader::default().read(&yaml::parse(text)?)?;
+        let fields = list.as_object_mut().context("the input is not a mapping")?;
+        let results = fields.remove("results");
+        match fields.get_or_null("items") {
+            Json::Array(_) => {}
+            items @ Json::Null => *items = Vec::new().into(),
             _ => bail!("`items` is not a list"),
         }
-        let text = yaml::rewrite(text, &Value::Object(fields))?;
+        let text = Excerpt::from(yaml::rewrite(text, &list)?);
         let root = yaml::parse(&text)?;
         let mut list = Self::split(&text, &root, root.entry("items").context("`items` is not spelled out")?)?;
-        let ours = |result: &Value| result["tags"]["code"].as_str().is_some_and(|code| code.starts_with("RG"));
-        list.results = results.iter().filter_map(Value::as_array).flatten().filter(|r| !ours(r)).cloned().collect();
+        let ours = |result: &Json| result["tags"]["code"].as_str().is_some_and(|code| code.starts_with("RG"));
+        list.results = results.iter().filter_map(Json::as_array).flatten().filter(|r| !ours(r)).cloned().collect();
         Ok(list)
     }
 
-    fn split(text: &str, root: &Node, entry: &Child) -> Result<Self> {
+    fn split(text: &Excerpt, root: &Node, entry: &Child) -> Result<Self> {
         let list = entry.node.collection().context("`items` is not a list")?;
         let top = root.collection().context("the input is not a mapping")?;
         let keys = top.flow.is_none().then(|| column(text, entry.start));
@@ -107,7 +106,7 @@ impl ResourceList {
             line = line.filter(|_| !annotations::all(&value).any(|(key, _)| annotations::is_tracking(key)));
             (line, counted) = (line.map(|line| line + line_ends(text.get(counted..start).unwrap_or_default())), start);
             Ok(Parts {
-                text: text.get(start..end).context("an item has no text")?.into(),
+                text: Some(text.part(start..end).context("an item has no text")?),
                 line,
                 doubts: reader.take_doubts(start),
                 skimmed: node.holds_skimmed(),
@@ -161,17 +160,21 @@ impl ResourceList {
     }
 
     fn join(&self, items: &[Item], write_out_borrowers: bool) -> Result<String> {
-        let size: usize = items.iter().map(|item| item.0.text.len()).sum();
+        let size: usize = items.iter().map(|item| item.0.text.as_deref().map_or(0, str::len)).sum();
         let mut out = String::with_capacity(self.head.len() + size + self.tail.len());
         out += &self.head;
         for (position, item) in items.iter().enumerate() {
             let verbatim = |frame| item.0.frame == frame && !(item.0.borrows && write_out_borrowers);
             match &self.layout {
-                Layout::Block { .. } if verbatim(Frame::Element) => out += &item.0.text,
+                Layout::Block { .. } if verbatim(Frame::Element) => out += &item.text(),
                 Layout::Block { dashes, .. } => out += &as_element(item, *dashes)?,
                 Layout::Flow { gap, .. } => {
                     out.extend([if position > 0 { "," } else { "" }, gap]);
-                    out += &if verbatim(Frame::Flow) { item.0.text.clone() } else { write::flow(&item.whole_value()?) };
+                    out += &if verbatim(Frame::Flow) {
+                        item.text().into_owned()
+                    } else {
+                        write::flow(&item.whole_value()?)
+                    };
                 }
             }
         }
@@ -183,16 +186,14 @@ impl ResourceList {
 }
 
 /// After an error the items are those of the input. Otherwise its lines say nothing about the list that is written.
-fn result(finding: &Finding) -> Value {
-    finding.to_result(finding.code.severity() == Severity::Error)
+fn result(finding: &Finding) -> Json {
+    finding.to_result(finding.code.severity() == Severity::Error).into()
 }
 
 /// A document as an element of a block sequence, in its own words wherever indenting it keeps its meaning.
 fn as_element(item: &Item, dash: usize) -> Result<String> {
-    if item.0.written {
-        return Ok(write::element(item.value(), dash));
-    }
-    let lines = item.0.text.lines().filter(|line| line.trim_end() != "---");
+    let Some(text) = &item.0.text else { return Ok(write::element(item.value(), dash)) };
+    let lines = text.lines().filter(|line| line.trim_end() != "---");
     let margins = std::iter::once(format!("{:dash$}- ", "")).chain(std::iter::repeat(" ".repeat(dash + 2)));
     let text: String = margins.zip(lines).flat_map(|(margin, line)| [margin, line.into(), "\n".into()]).collect();
     let (reads, value) = (yaml::parse(&text).and_then(|root| Reader::default().read(&root)), item.whole_value()?);
@@ -201,7 +202,7 @@ fn as_element(item: &Item, dash: usize) -> Result<String> {
 
 fn reads_as(text: &str, items: &[Item]) -> bool {
     let Ok(list) = yaml::parse(text).and_then(|root| Reader::default().read(&root)) else { return false };
-    let same = |(read, item): (&Value, &Item)| item.whole_value().is_ok_and(|value| value == *read);
+    let same = |(read, item): (&Json, &Item)| item.whole_value().is_ok_and(|value| value == *read);
     list["items"].as_array().is_some_and(|read| read.len() == items.len() && read.iter().zip(items).all(same))
 }
 

@@ -1,8 +1,9 @@
 //! Plain streams of YAML documents, as files and kustomize's plugin protocol hold them.
 
-use std::borrow::Cow;
+use std::io::{self, Write};
 use std::rc::Rc;
 
+use super::Excerpt;
 use super::item::{Frame, Item, Parts};
 use crate::yaml::{self, Fault, Reader, Skim, line_ends, line_start, tree};
 
@@ -16,32 +17,26 @@ pub enum From<'a> {
 }
 
 /// `text` without byte order marks, also where `cat` leaves those of further files, and with lines that end in `\n`.
-pub fn cleaned(text: &str) -> Cow<'_, str> {
+/// The last one does too, so that it can be joined and added to.
+pub fn cleaned(text: &Excerpt) -> Excerpt {
     const INNER_MARK: &str = "\n\u{feff}";
-    match text.trim_start_matches('\u{feff}') {
-        text if !text.contains('\n') => text.replace('\r', "\n").into(),
-        text if text.contains(INNER_MARK) => text.replace(INNER_MARK, "\n").into(),
-        text => text.into(),
+    let text = match text.trim_start_matches('\u{feff}') {
+        rest if !rest.contains('\n') => rest.replace('\r', "\n").into(),
+        rest if memchr::memmem::find(rest.as_bytes(), INNER_MARK.as_bytes()).is_some() => {
+            rest.replace(INNER_MARK, "\n").into()
+        }
+        rest => text.part(text.len() - rest.len()..text.len()).unwrap_or_default(),
+    };
+    match &*text {
+        all if all.is_empty() || all.ends_with('\n') => text,
+        all if all.contains("\r\n") => [all, "\r\n"].concat().into(),
+        all => [all, "\n"].concat().into(),
     }
 }
 
-/// `text` with its last line ended, so that it can be joined and added to.
-pub(super) fn ended(text: &str) -> Cow<'_, str> {
-    match text {
-        _ if text.is_empty() || text.ends_with('\n') => text.into(),
-        _ if text.contains("\r\n") => [text, "\r\n"].concat().into(),
-        _ => [text, "\n"].concat().into(),
-    }
-}
-
-/// Splits `text` into items. Every byte belongs to one of them.
-pub fn read(text: &str, from: From) -> Result<Vec<Item>, Fault> {
-    read_with(text, from, &mut Reader::default())
-}
-
-/// Texts that share a `reader` share its limit on aliases.
-pub fn read_with(text: &str, from: From, reader: &mut Reader) -> Result<Vec<Item>, Fault> {
-    let text = &*ended(text);
+/// Splits a [`cleaned`] text into items. Every byte belongs to one of them. Texts that share a `reader` share its
+/// limit on aliases.
+pub fn read(text: &Excerpt, from: From, reader: &mut Reader) -> Result<Vec<Item>, Fault> {
     // Each with the offset of its start.
     let mut found: Vec<(usize, Parts)> = Vec::new();
     let (mut objects, mut previous_end) = (0.., 0);
@@ -69,9 +64,9 @@ pub fn read_with(text: &str, from: From, reader: &mut Reader) -> Result<Vec<Item
     let file: Option<Rc<str>> = if let From::File(name) = from { Some(name.into()) } else { None };
     let mut next_line = (!matches!(from, From::Tool)).then_some(1);
     let item = |((start, parts), end)| {
-        let (text, line) = (text.get(start..end).unwrap_or_default(), next_line);
-        next_line = line.map(|line| line + line_ends(text));
-        Parts { text: text.into(), file: file.clone(), line, ..parts }.into()
+        let (text, line) = (text.part(start..end).unwrap_or_default(), next_line);
+        next_line = line.map(|line| line + line_ends(&*text));
+        Parts { text: Some(text), file: file.clone(), line, ..parts }.into()
     };
     Ok(found.into_iter().zip(ends).map(item).collect())
 }
@@ -91,24 +86,37 @@ fn has_directive(text: &str) -> bool {
     lines.next().is_some_and(|line| line.starts_with('%'))
 }
 
-pub fn write(items: &[Item]) -> String {
-    let mut out = String::with_capacity(items.iter().map(|item| item.0.text.len() + 4).sum());
-    let mut closed = true;
-    for Parts { text, frame, .. } in items.iter().map(|item| &*item.0) {
-        if !closed && has_directive(text) {
-            out += "...\n";
-        } else if !closed && *frame != Frame::MarkedDocument {
-            out += "---\n";
+pub fn write(items: &[Item], out: &mut impl Write) -> io::Result<()> {
+    // Whether anything was written, and whether that ends in `...`.
+    let (mut started, mut ended) = (false, false);
+    for item in items {
+        let text = item.text();
+        if started && !ended && has_directive(&text) {
+            out.write_all(b"...\n")?;
+        } else if started && !ended && item.0.frame != Frame::MarkedDocument {
+            out.write_all(b"---\n")?;
         }
-        out += text;
-        closed = out.is_empty() || out.trim_end().ends_with("\n...");
+        out.write_all(text.as_bytes())?;
+        ended = match text.trim_end() {
+            "" => ended,
+            "..." => started,
+            text => text.ends_with("\n..."),
+        };
+        started |= !text.is_empty();
     }
-    out
+    Ok(())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn joined(files: &[&str]) -> String {
+        let items = |text: &&str| read(&cleaned(&(*text).into()), From::Tool, &mut Reader::default()).unwrap();
+        let mut out = Vec::new();
+        write(&files.iter().flat_map(items).collect::<Vec<_>>(), &mut out).unwrap();
+        String::from_utf8(out).unwrap()
+    }
 
     #[test]
     fn a_stream_comes_back_byte_for_byte() {
@@ -119,14 +127,13 @@ mod tests {
             "a: 1\n...\nb: 2\n...\n%YAML 1.1\n---\nc: 3\n",
             "a: 1\r\n---\r\nb: 2\r\n",
         ] {
-            assert_eq!(write(&read(text, From::Tool).unwrap()), text);
+            assert_eq!(joined(&[text]), text);
         }
     }
 
     #[test]
     fn joined_files_stay_separate_documents() {
         let files = ["a: 1", "# c\nb: 2\n", "# d\n%YAML 1.1\n---\nc: 3\n"];
-        let items: Vec<_> = files.iter().flat_map(|text| read(text, From::Tool).unwrap()).collect();
-        assert_eq!(write(&items), "a: 1\n---\n# c\nb: 2\n...\n# d\n%YAML 1.1\n---\nc: 3\n");
+        assert_eq!(joined(&files), "a: 1\n---\n# c\nb: 2\n...\n# d\n%YAML 1.1\n---\nc: 3\n");
     }
 }

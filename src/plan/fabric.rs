@@ -91,7 +91,7 @@ fn environment(workload: &Workload, pod: &Pod, service: &str, report: &mut Repor
     variables
         .into_iter()
         .filter(|(name, _)| pod.env(name).is_none())
-        .map(|(_, v)| Edit::Append(field.clone(), v))
+        .map(|(_, v)| Edit::Append(field.clone(), v.into()))
         .collect()
 }
 

@@ -100,7 +100,7 @@ fn equip_submitter(
         let resources =
             json!({"limits": {"cpu": "1", "memory": "1Gi"}, "requests": {"cpu": "500m", "memory": "200Mi"}});
         let container = json!({"name": "ray-job-submitter", "image": image, "resources": resources});
-        edits.push(Edit::Set(template.join("spec.containers"), json!([container])));
+        edits.push(Edit::Set(template.join("spec.containers"), json!([container]).into()));
     }
     if pod.is_none_or(|pod| pod.spec.restart_policy.is_empty()) {
         edits.push(Edit::Set(template.join("spec.restartPolicy"), "Never".into()));

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
-
 use super::grants::Caller;
 use super::naming::Meta;
 use super::protected::Protected;
 use crate::cluster::controllers::{IngressPath, ServiceAnnotations};
 use crate::config::{Endpoint, PathType, ServicePort, Tls};
+use crate::json::Json;
 use crate::krm::{Field, Labels, Place};
 
 #[derive(Default)]
@@ -26,9 +25,9 @@ pub struct Plan {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
     /// Gives the field this value.
-    Set(Field, Value),
+    Set(Field, Json),
     /// Adds this element to the list at the field.
-    Append(Field, Value),
+    Append(Field, Json),
 }
 
 pub struct Service {

@@ -21,7 +21,8 @@ pub fn plan(input: &Input, plan: &mut Plan, report: &mut Report) {
         for (name, url) in variables.iter().filter(|(name, _)| head.env(name).is_none()) {
             // Ray appends paths that start with a slash.
             let variable = url.as_ref().map(|url| json!({"name": name, "value": url.trim_end_matches('/')}));
-            plan.edits[index].extend(variable.map(|variable| Edit::Append(head.main_field().key("env"), variable)));
+            plan.edits[index]
+                .extend(variable.map(|variable| Edit::Append(head.main_field().key("env"), variable.into())));
         }
     }
     if let Some(path) = monitoring.grafana_path() {

@@ -28,7 +28,7 @@ pub fn plan(input: &Input, plan: &mut Plan, report: &mut Report) {
 /// look for a token and stop.
 pub fn pass_mode(cluster: &Cluster, container: &Field) -> Option<Edit> {
     let mode = &cluster.head.pod.env(AUTH_MODE).filter(|mode| mode.value.eq_ignore_ascii_case("disabled"))?.value;
-    Some(Edit::Append(container.key("env"), json!({"name": AUTH_MODE, "value": mode})))
+    Some(Edit::Append(container.key("env"), json!({"name": AUTH_MODE, "value": mode}).into()))
 }
 
 fn report_missing_token(config: &Config, workload: &Workload, cluster: &Cluster, report: &mut Report) {

@@ -87,7 +87,9 @@ impl Pod {
             "sidecar.istio.io/interceptionMode" => *value == "NONE",
             "proxy.istio.io/config" => {
                 let config = yaml::read(value, yaml::Typing::Kubernetes);
-                config.is_ok_and(|config| config["interceptionMode"] == "NONE" || config["statusPort"] == port)
+                config.is_ok_and(|config| {
+                    config["interceptionMode"] == "NONE" || config["statusPort"].as_u64() == Some(port.into())
+                })
             }
             // The first takes a pod's usual interface out of the capture. The others treat what arrives on it as outbound.
             "traffic.sidecar.istio.io/excludeInterfaces"

@@ -1,9 +1,8 @@
 //! The clusters that are created later in a namespace, as one workload that sets nothing itself.
 
-use serde_json::{Value, json};
-
 use super::workload::Defined;
 use super::{Job, Kind, Workload};
+use crate::json::{Json, literal};
 use crate::krm::annotations::ADMITTED_AS;
 use crate::krm::{Code, Field, Report, Resource, Subject};
 
@@ -15,10 +14,10 @@ const CPUS: u16 = 40;
 pub const RUNTIME_LABEL: &str = "raygate.fn/created-at";
 
 /// It has a head, one worker group, Serve and a submitter, so that its plan covers each part that one may have.
-pub fn runtime_manifest(namespace: &str) -> Value {
+pub fn runtime_manifest(namespace: &str) -> Json {
     let ports = [("gcs-server", 6379), ("dashboard", 8265), ("client", 10001), ("serve", 8000)];
-    let ports = ports.map(|(name, port)| json!({"name": name, "containerPort": port}));
-    json!({
+    let ports = ports.map(|(name, port)| literal!({"name": name, "containerPort": port}));
+    literal!({
         "metadata": {"generateName": NAME, "namespace": namespace},
         "spec": {
             "headGroupSpec": {"template": {"spec": {"containers": [{"ports": ports}]}}},
@@ -43,14 +42,14 @@ impl Workload {
     /// After admission, to audit, if `policy` is the admission policy that raygate made for it.
     pub fn admitted_by(policy: Resource, report: &mut Report) -> Option<Self> {
         let text = policy.annotation(ADMITTED_AS)?;
-        let manifest: Value = serde_json::from_str(text).unwrap_or_default();
+        let manifest: Json = serde_json::from_str(text).unwrap_or_default();
         let namespace = manifest["metadata"]["namespace"].as_str();
         let namespace = namespace.ok_or("this is no longer as raygate wrote it. Render again");
         let place = policy.subject().at("metadata.annotations").key(ADMITTED_AS);
         Self::read_runtime(&manifest, report.check(Code::InvalidInput, &place, namespace)?, report)
     }
 
-    fn read_runtime(manifest: &Value, namespace: &str, report: &mut Report) -> Option<Self> {
+    fn read_runtime(manifest: &Json, namespace: &str, report: &mut Report) -> Option<Self> {
         let subject = Subject {
             api_version: "ray.io/v1".into(),
             kind: Kind::Cluster.name().into(),

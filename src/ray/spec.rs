@@ -7,7 +7,8 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use crate::config::{PathType, ServicePort};
-use crate::krm::{Code, Labels, Place, Report, Step, as_text};
+use crate::json::Json;
+use crate::krm::{Code, Labels, Place, Report, as_text};
 use crate::yaml::{self, Fault, Typing};
 
 macro_rules! fields {
@@ -41,8 +42,8 @@ fields!(ClusterSpec {
     ray_version: String,
     enable_in_tree_autoscaling: bool,
     autoscaler_options: AutoscalerOptions,
-    gcs_fault_tolerance_options: Option<Value>,
-    history_server_options: Option<Value>,
+    gcs_fault_tolerance_options: Option<Json>,
+    history_server_options: Option<Json>,
     auth_options: Option<Mode>,
     tls_options: Option<TlsOptions>,
     network_policy: Option<NetworkPolicy>,
@@ -50,12 +51,12 @@ fields!(ClusterSpec {
     head_service_annotations: Labels,
 });
 
-fields!(AutoscalerOptions { version: String, env: Vec<EnvVar>, env_from: Vec<Value>, });
+fields!(AutoscalerOptions { version: String, env: Vec<EnvVar>, env_from: Vec<Json>, });
 fields!(Mode { mode: String });
 fields!(TlsOptions { enabled: Option<bool>, });
 
 fields!(NetworkPolicy { mode: String, head: NetworkRules, worker: NetworkRules, worker_groups: Vec<NetworkRules> });
-fields!(NetworkRules { group_name: String, ingress_rules: Vec<Value>, egress_rules: Vec<Value> });
+fields!(NetworkRules { group_name: String, ingress_rules: Vec<Json>, egress_rules: Vec<Json> });
 
 impl NetworkPolicy {
     pub fn denies_ingress(&self) -> bool {
@@ -118,7 +119,7 @@ fields!(EnvVar {
     name: String,
     #[serde(deserialize_with = "text")]
     value: String,
-    value_from: Option<Value>,
+    value_from: Option<Json>,
 });
 
 fields!(ContainerPort { name: String, container_port: u16, host_port: u16, protocol: String });
@@ -163,14 +164,14 @@ fields!(ServeSpec {
 pub const SERVE_GRPC_PORT: u16 = 9000;
 
 impl ServeSpec {
-    pub fn config(&self) -> Result<Value, Fault> {
+    pub fn config(&self) -> Result<Json, Fault> {
         yaml::read(&self.serve_config_v2, Typing::Kubernetes)
     }
 
     /// The port that Serve listens on; nothing if the configuration does not show it.
     pub fn http_port(&self) -> Option<u16> {
         match &self.config().ok()?["http_options"]["port"] {
-            Value::Null => Some(8000),
+            Json::Null => Some(8000),
             port => port.as_u64()?.try_into().ok().filter(|&port| port > 0),
         }
     }
@@ -179,9 +180,9 @@ impl ServeSpec {
     pub fn grpc_port(&self) -> Option<u16> {
         let config = self.config().ok()?;
         let options = &config["grpc_options"];
-        options["grpc_servicer_functions"].get(0)?;
+        options["grpc_servicer_functions"].as_array()?.first()?;
         match &options["port"] {
-            Value::Null => Some(SERVE_GRPC_PORT),
+            Json::Null => Some(SERVE_GRPC_PORT),
             port => port.as_u64()?.try_into().ok().filter(|&port| port > 0),
         }
     }
@@ -198,11 +199,8 @@ fields!(JobSpec {
 });
 
 /// Reads the field of `object` that `place` names. Null counts as absent, as it does for the API server.
-pub fn read<T: DeserializeOwned + Default>(object: &Value, place: &Place, report: &mut Report) -> Option<T> {
-    let value = place.field.0.iter().fold(object, |value, step| match step {
-        Step::Key(key) => &value[key],
-        Step::Index(index) => &value[index],
-    });
+pub fn read<T: DeserializeOwned + Default>(object: &Json, place: &Place, report: &mut Report) -> Option<T> {
+    let value = place.field.of(object);
     if value.is_null() {
         return Some(T::default());
     }
@@ -214,13 +212,11 @@ pub fn read<T: DeserializeOwned + Default>(object: &Value, place: &Place, report
         .ok()
 }
 
-fn without_nulls(value: &Value) -> Value {
+fn without_nulls(value: &Json) -> Value {
     match value {
-        Value::Object(map) => {
-            map.iter().filter(|(_, v)| !v.is_null()).map(|(k, v)| (k.clone(), without_nulls(v))).collect()
-        }
-        Value::Array(items) => items.iter().map(without_nulls).collect(),
-        scalar => scalar.clone(),
+        Json::Object(map) => map.iter().filter(|(_, v)| !v.is_null()).map(|(k, v)| (k, without_nulls(v))).collect(),
+        Json::Array(items) => items.iter().map(without_nulls).collect(),
+        scalar => scalar.into(),
     }
 }
 
@@ -228,7 +224,7 @@ fn without_nulls(value: &Value) -> Value {
 struct Text(#[serde(deserialize_with = "text")] String);
 
 fn text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
-    as_text(&Value::deserialize(deserializer)?).ok_or_else(|| D::Error::custom("expected text in quotes"))
+    as_text(&Json::deserialize(deserializer)?).ok_or_else(|| D::Error::custom("expected text in quotes"))
 }
 
 fn text_list<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {

@@ -1,10 +1,9 @@
 //! A RayCluster, RayService, RayJob or RayCronJob, read into one model.
 
-use serde_json::{Value, json};
-
 use super::spec::{self, ClusterSpec, GroupSpec, JobSpec, Metadata, ServeSpec};
 use super::{Group, Kind, Pod, Port, Role};
 use crate::config::{Endpoint, ExternalCluster, Version, names};
+use crate::json::{Json, literal};
 use crate::krm::{Code, Field, Labels, Report, Subject};
 
 pub const AUTH_MODE: &str = "RAY_AUTH_MODE";
@@ -77,7 +76,7 @@ impl Workload {
     /// Reads `value`. `namespace` is the one that it will be deployed to, if that is known.
     pub fn read(
         kind: Kind,
-        value: &Value,
+        value: &Json,
         subject: Subject,
         namespace: Option<&str>,
         report: &mut Report,
@@ -153,10 +152,10 @@ impl Workload {
     ) -> Option<Self> {
         let port = entry.dashboard_port.unwrap_or(8265);
         let ports = [("dashboard", port), ("gcs-server", 6379), ("client", 10001)];
-        let ports = ports.map(|(name, port)| json!({"name": name, "containerPort": port}));
-        let template = json!({"spec": {"containers": [{"ports": ports}]}});
-        let head = json!({"rayStartParams": {"dashboard-port": port}, "template": template});
-        let value = json!({"metadata": {"name": entry.name}, "spec": {"headGroupSpec": head}});
+        let ports = ports.map(|(name, port)| literal!({"name": name, "containerPort": port}));
+        let template = literal!({"spec": {"containers": [{"ports": ports}]}});
+        let head = literal!({"rayStartParams": {"dashboard-port": port}, "template": template});
+        let value = literal!({"metadata": {"name": entry.name}, "spec": {"headGroupSpec": head}});
         Some(Self { defined: Defined::Elsewhere, ..Self::read(Kind::Cluster, &value, subject, namespace, report)? })
     }
 
@@ -239,7 +238,7 @@ const APP_LABELS: [(&str, &str); 2] =
     [("app.kubernetes.io/name", "kuberay"), ("app.kubernetes.io/created-by", "kuberay-operator")];
 
 impl Cluster {
-    fn read(value: &Value, field: Field, annotations: &Labels, subject: &Subject, report: &mut Report) -> Option<Self> {
+    fn read(value: &Json, field: Field, annotations: &Labels, subject: &Subject, report: &mut Report) -> Option<Self> {
         let mut spec: ClusterSpec = spec::read(value, &subject.field(&field), report)?;
         if spec.worker_group_specs.len() > MAX_GROUPS {
             let message = format!("there are more than {MAX_GROUPS} worker groups. Split the cluster");
@@ -311,7 +310,7 @@ impl From<Endpoint> for Role {
 }
 
 impl Job {
-    pub(super) fn read(value: &Value, field: Field, subject: &Subject, report: &mut Report) -> Option<Self> {
+    pub(super) fn read(value: &Json, field: Field, subject: &Subject, report: &mut Report) -> Option<Self> {
         let spec: JobSpec = spec::read(value, &subject.field(&field), report)?;
         let target = spec.cluster_selector.get("ray.io/cluster").cloned();
         if target.is_none() && !spec.cluster_selector.is_empty() {

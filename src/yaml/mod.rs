@@ -4,6 +4,8 @@
 //! which splices in only what differs. No general-purpose writer sees a user's text, because those retype
 //! `0644` and `"on"` and drop comments.
 
+use crate::json::Json;
+
 mod comments;
 mod fault;
 mod lines;
@@ -20,9 +22,9 @@ pub use rewrite::rewrite;
 pub use value::{Doubt, Reader, Typing, truth};
 
 /// The value of the first document of `text`, such as YAML inside a string, under the same limits as a manifest.
-pub fn read(text: &str, typing: Typing) -> Result<serde_json::Value, Fault> {
+pub fn read(text: &str, typing: Typing) -> Result<Json, Fault> {
     let first = documents(text, Skim::Nothing).next().transpose()?;
-    first.map_or(Ok(serde_json::Value::Null), |document| Reader::new(typing).read(&document.root))
+    first.map_or(Ok(Json::Null), |document| Reader::new(typing).read(&document.root))
 }
 
 pub fn has_comments(text: &str) -> bool {

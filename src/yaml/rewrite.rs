@@ -4,15 +4,15 @@ use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 use anyhow::{Context, Result, ensure};
-use serde_json::{Map, Value};
 
 use super::tree::{Child, Collection, Node, Shape};
 use super::{Reader, column, comments, line_end, line_start, parse, write};
+use crate::json::{Json, Map};
 
 /// Returns `text` changed to mean `wanted`. New keys go at the end of their mapping. An alias stays an alias
 /// while it still reads right, and is written out otherwise. Comments outlive what they stand in or
 /// beside. The result is read back before it is returned.
-pub fn rewrite(text: &str, wanted: &Value) -> Result<String> {
+pub fn rewrite(text: &str, wanted: &Json) -> Result<String> {
     let root = parse(text)?;
     let mut before = Reader::default();
     let current = before.read(&root)?;
@@ -41,7 +41,7 @@ struct Editor<'a> {
 }
 
 /// A child to add: its key, in a mapping, and its value.
-type Addition<'v> = (Option<&'v str>, &'v Value);
+type Addition<'v> = (Option<&'v str>, &'v Json);
 
 impl Editor<'_> {
     fn finish(mut self) -> Option<String> {
@@ -82,14 +82,14 @@ impl Editor<'_> {
     }
 
     /// Edits inside `node`. Returns false if it must be replaced instead.
-    fn descend(&mut self, node: &Node, current: &Value, wanted: &Value) -> bool {
+    fn descend(&mut self, node: &Node, current: &Json, wanted: &Json) -> bool {
         match (&node.shape, current, wanted) {
-            (Shape::Collection(map), Value::Object(current), Value::Object(wanted))
+            (Shape::Collection(map), Json::Object(current), Json::Object(wanted))
                 if current.is_empty() == wanted.is_empty() =>
             {
                 self.mapping(node, map, current, wanted);
             }
-            (Shape::Collection(list), Value::Array(current), Value::Array(wanted))
+            (Shape::Collection(list), Json::Array(current), Json::Array(wanted))
                 if current.is_empty() == wanted.is_empty() =>
             {
                 self.sequence(node, list, current, wanted);
@@ -102,13 +102,13 @@ impl Editor<'_> {
         true
     }
 
-    fn update(&mut self, parent: &Collection, child: &Child, current: &Value, wanted: &Value) {
+    fn update(&mut self, parent: &Collection, child: &Child, current: &Json, wanted: &Json) {
         if !self.descend(&child.node, current, wanted) {
             self.replace(parent, child, wanted);
         }
     }
 
-    fn mapping(&mut self, node: &Node, map: &Collection, current: &Map<String, Value>, wanted: &Map<String, Value>) {
+    fn mapping(&mut self, node: &Node, map: &Collection, current: &Map, wanted: &Map) {
         let mut inherited = Map::new();
         // Of a repeated key, the last counts.
         let own: HashMap<_, _> =
@@ -120,14 +120,14 @@ impl Editor<'_> {
                 // A merge cannot leave a key out, so one that brings in too much gives way to plain entries.
                 // So does one that would newly clash with a key above it, which it overrides for kubectl.
                 let earlier = self.before.merged(&child.node).unwrap_or_default();
-                let harmless = |(key, value): (&String, &Value)| {
+                let harmless = |(key, value): (&String, &Json)| {
                     let above = own.get(key).is_some_and(|&start| start < child.start);
                     let clashed = earlier.get(key).is_some_and(|was| current.get(key) != Some(was));
                     wanted.get(key).is_some_and(|wanted| !above || clashed || wanted == value)
                 };
                 let merged = self.anchors.merged(&child.node).ok().filter(|merged| merged.iter().all(harmless));
                 kept.push(merged.is_some());
-                inherited.extend(merged.unwrap_or_default());
+                inherited.extend(&merged.unwrap_or_default());
             } else if let (Some(current), Some(wanted)) = (current.get(&key.name), wanted.get(&key.name)) {
                 kept.push(true);
                 self.anchors.bind(key.anchor, &key.name.as_str().into());
@@ -142,7 +142,7 @@ impl Editor<'_> {
         self.resize(node, map, &kept, &added.map(|(key, value)| (Some(key.as_str()), value)).collect::<Vec<_>>());
     }
 
-    fn sequence(&mut self, node: &Node, list: &Collection, current: &[Value], wanted: &[Value]) {
+    fn sequence(&mut self, node: &Node, list: &Collection, current: &[Json], wanted: &[Json]) {
         let mut positions: HashMap<_, BTreeSet<_>> = HashMap::new();
         if current.len() != wanted.len() || current.iter().map(identity).ne(wanted.iter().map(identity)) {
             for (position, value) in wanted.iter().enumerate() {
@@ -166,7 +166,7 @@ impl Editor<'_> {
     }
 
     /// In block style they go above the comments that lead to the element at `index`.
-    fn insert_before(&mut self, list: &Collection, index: usize, values: &[Value]) {
+    fn insert_before(&mut self, list: &Collection, index: usize, values: &[Json]) {
         let start = list.children[index].start;
         for value in values {
             let lines = || write::element(value, column(self.text, start));
@@ -223,7 +223,7 @@ impl Editor<'_> {
         self.cut(range, String::new(), false);
     }
 
-    fn replace(&mut self, parent: &Collection, child: &Child, wanted: &Value) {
+    fn replace(&mut self, parent: &Collection, child: &Child, wanted: &Json) {
         let mut from = child.slot;
         if let Some(anchor) = self.text[from..child.node.end.max(from)].strip_prefix(" &") {
             from += 2 + anchor.find(|c: char| c.is_ascii_whitespace()).unwrap_or(anchor.len());
@@ -249,20 +249,19 @@ impl Editor<'_> {
 }
 
 /// What tells an element of a Kubernetes list from its neighbours, whatever else in it changes.
-fn identity(value: &Value) -> [&Value; 3] {
+fn identity(value: &Json) -> [&Json; 3] {
     match [&value["name"], &value["metadata"]["name"], &value["kind"]] {
-        [Value::Null, Value::Null, _] => [value; 3],
+        [Json::Null, Json::Null, _] => [value; 3],
         names => names,
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
+    use crate::json::literal;
 
-    fn read(text: &str) -> Value {
+    fn read(text: &str) -> Json {
         Reader::default().read(&parse(text).unwrap()).unwrap()
     }
 
@@ -294,8 +293,8 @@ mod tests {
     #[test]
     fn flow_collections_stay_flow() {
         both_ways("a: {b: 1, l: [x], e: {}}\n", "a: {b: 1, l: [x, \"z\"], e: {\"k\":1}, \"m\": {\"k\":\"v\"}}\n");
-        assert_eq!(rewrite("{a: 1, b: 2, c: 3, d: 4}\n", &json!({"c": 3})).unwrap(), "{c: 3}\n");
-        assert_eq!(rewrite("{a: 1}\n", &json!({"b": 2})).unwrap(), "{\"b\": 2}\n");
+        assert_eq!(rewrite("{a: 1, b: 2, c: 3, d: 4}\n", &literal!({"c": 3})).unwrap(), "{c: 3}\n");
+        assert_eq!(rewrite("{a: 1}\n", &literal!({"b": 2})).unwrap(), "{\"b\": 2}\n");
     }
 
     #[test]
@@ -317,14 +316,14 @@ mod tests {
 
     #[test]
     fn an_edit_never_leaks_through_an_alias() {
-        let wanted = json!({"a": {"k": 1, "m": 2}, "b": {"k": 1}, "c": {"k": 1, "z": 3}});
+        let wanted = literal!({"a": {"k": 1, "m": 2}, "b": {"k": 1}, "c": {"k": 1, "z": 3}});
         let out = rewrite("a: &p\n  k: 1\nb: *p\nc:\n  <<: *p\n  z: 3\n", &wanted).unwrap();
         assert_eq!(out, "a: &p\n  k: 1\n  m: 2\nb:\n  k: 1\nc:\n  z: 3\n  k: 1\n");
     }
 
     #[test]
     fn a_merge_never_comes_to_override_a_key_above_it() {
-        let wanted = json!({"a": {"k": 1, "m": 2}, "b": {"m": 3, "k": 1}});
+        let wanted = literal!({"a": {"k": 1, "m": 2}, "b": {"m": 3, "k": 1}});
         let out = rewrite("a: &p\n  k: 1\nb:\n  m: 3\n  <<: *p\n", &wanted).unwrap();
         assert_eq!(out, "a: &p\n  k: 1\n  m: 2\nb:\n  m: 3\n  k: 1\n");
     }
@@ -336,7 +335,8 @@ mod tests {
 
     #[test]
     fn elements_leave_from_the_middle() {
-        let out = rewrite("- name: a # 1\n- name: b\n  v: 1\n- name: c # 3\n", &json!([{"name": "a"}, {"name": "c"}]));
+        let out =
+            rewrite("- name: a # 1\n- name: b\n  v: 1\n- name: c # 3\n", &literal!([{"name": "a"}, {"name": "c"}]));
         assert_eq!(out.unwrap(), "- name: a # 1\n- name: c # 3\n");
     }
 
@@ -344,19 +344,19 @@ mod tests {
     fn elements_arrive_in_the_middle_and_their_neighbours_keep_their_text() {
         both_ways("- 0644 # 1\n# 2\n- 'b'\n", "- x\n- 0644 # 1\n- z\n# 2\n- 'b'\n");
         both_ways("[0644, 'b']\n", "[\"x\", 0644, \"z\", 'b']\n");
-        assert_eq!(rewrite("- a\n- 'b' # 1\n", &json!(["b", "c"])).unwrap(), "- 'b' # 1\n- c\n");
+        assert_eq!(rewrite("- a\n- 'b' # 1\n", &literal!(["b", "c"])).unwrap(), "- 'b' # 1\n- c\n");
     }
 
     #[test]
     fn comments_outlive_what_they_stand_in() {
         for (text, wanted) in [
-            ("a: { # 1\n  # 2\n  } # 3\n", json!({"a": {"k": "v"}})),
-            ("a: [ # 1\n  x, # 2\n  ] # 3\n", json!({"a": []})),
-            ("{a: { # 1\n }, # 2\n b: 1, # 3\n c: 2}\n", json!({"a": {"k": "v"}, "c": 2})),
-            ("k:\n- m: {a: 1, # 1\n    b: 2, # 2\n    c: 3} # 3\n", json!({"k": [{"m": {"b": 2}}]})),
-            ("a: |\n  x\nb: # 1\n  # 2\n  c: '# no' # 3\nd: 1\n", json!({"a": "x\n", "d": 1})),
-            ("a: # 1\n  # 2\n  x # 3\n", json!({"a": "z"})),
-            ("a: # 1\r\n  # 2\r\n  k: v # 3\r\n", json!({"a": {}})),
+            ("a: { # 1\n  # 2\n  } # 3\n", literal!({"a": {"k": "v"}})),
+            ("a: [ # 1\n  x, # 2\n  ] # 3\n", literal!({"a": []})),
+            ("{a: { # 1\n }, # 2\n b: 1, # 3\n c: 2}\n", literal!({"a": {"k": "v"}, "c": 2})),
+            ("k:\n- m: {a: 1, # 1\n    b: 2, # 2\n    c: 3} # 3\n", literal!({"k": [{"m": {"b": 2}}]})),
+            ("a: |\n  x\nb: # 1\n  # 2\n  c: '# no' # 3\nd: 1\n", literal!({"a": "x\n", "d": 1})),
+            ("a: # 1\n  # 2\n  x # 3\n", literal!({"a": "z"})),
+            ("a: # 1\r\n  # 2\r\n  k: v # 3\r\n", literal!({"a": {}})),
         ] {
             let out = rewrite(text, &wanted).unwrap();
             assert_eq!(out.split('#').skip(1).map(|rest| &rest[..2]).collect::<String>(), " 1 2 3", "{out}");

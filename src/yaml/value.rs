@@ -2,16 +2,20 @@
 
 use std::collections::HashMap;
 
-use serde_json::{Map, Number, Value};
+use serde_json::Number;
 
 use super::Fault;
 use super::parse::MAX_DEPTH;
 use super::tree::{Collection, Node, Shape};
+use crate::json::{Json, Map};
 
 type Result<T> = std::result::Result<T, Fault>;
 
 /// Roughly how many MiB of memory the anchors and aliases of one input may take.
 const MAX_EXPANSION: usize = 128;
+
+/// What one value takes once it is no longer shared, as when serde reads it.
+const VALUE_BYTES: usize = size_of::<serde_json::Value>();
 
 /// How unquoted scalars get their type.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -37,7 +41,7 @@ pub struct Doubt {
 pub struct Reader {
     typing: Typing,
     /// Each with its weight.
-    anchors: HashMap<usize, (Value, Weight)>,
+    anchors: HashMap<usize, (Json, Weight)>,
     expanded: usize,
     /// The offset of the entry at hand.
     at: usize,
@@ -49,26 +53,26 @@ impl Reader {
         Self { typing, ..Self::default() }
     }
 
-    pub fn read(&mut self, node: &Node) -> Result<Value> {
+    pub fn read(&mut self, node: &Node) -> Result<Json> {
         let value = match &node.shape {
             Shape::Scalar { text, plain: true } => resolve(text, self.typing),
-            Shape::Scalar { text, plain: false } => Value::from(text.as_str()),
+            Shape::Scalar { text, plain: false } => Json::from(text.as_str()),
             Shape::Alias(anchor) => {
                 let inside = || Fault::new(self.at, "this alias stands inside its own anchor. Write the value out");
                 let (value, weight) = self.anchors.get(anchor).ok_or_else(inside)?;
                 self.expanded = spend(self.expanded, *weight, self.at)?;
                 value.clone()
             }
-            Shape::Collection(collection) if collection.mapping => Value::Object(self.mapping(collection)?),
+            Shape::Collection(collection) if collection.mapping => self.mapping(collection)?.into(),
             Shape::Collection(list) => {
                 let mut elements = Vec::with_capacity(list.children.len());
                 for child in &list.children {
                     self.at = child.start;
                     elements.push(self.read(&child.node)?);
                 }
-                Value::Array(elements)
+                elements.into()
             }
-            Shape::Skimmed => Value::Null,
+            Shape::Skimmed => Json::Null,
         };
         if node.anchor != 0 {
             self.expanded = spend(self.expanded, Weight::of(&value), self.at)?;
@@ -78,7 +82,7 @@ impl Reader {
     }
 
     /// Makes later aliases of `anchor` read as `value`.
-    pub fn bind(&mut self, anchor: usize, value: &Value) {
+    pub fn bind(&mut self, anchor: usize, value: &Json) {
         if anchor != 0 {
             self.anchors.insert(anchor, (value.clone(), Weight::of(value)));
         }
@@ -101,47 +105,45 @@ impl Reader {
     }
 
     /// The entries that the value of a merge key brings in.
-    pub fn merged(&mut self, node: &Node) -> Result<Map<String, Value>> {
-        let sources = match self.read(node)? {
-            Value::Array(sources) => sources,
-            source => vec![source],
-        };
+    pub fn merged(&mut self, node: &Node) -> Result<Map> {
+        let value = self.read(node)?;
         let mut merged = Map::new();
-        for source in sources {
-            let Value::Object(source) = source else {
+        for source in value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice) {
+            let Json::Object(source) = source else {
                 return Err(Fault::new(self.at, "a merge key (`<<`) needs a mapping or a list of them. Give it one"));
             };
-            for (key, value) in source {
-                merged.entry(key).or_insert(value);
+            for (key, value) in source.iter() {
+                if !merged.contains_key(key) {
+                    merged.insert(key, value.clone());
+                }
             }
         }
         Ok(merged)
     }
 
-    fn mapping(&mut self, collection: &Collection) -> Result<Map<String, Value>> {
+    fn mapping(&mut self, collection: &Collection) -> Result<Map> {
         let (mut own, mut inherited) = (Map::with_capacity(collection.children.len()), Map::new());
         for child in &collection.children {
             let Some(key) = &child.key else { continue };
             self.at = child.start;
             if key.anchor != 0 {
-                self.bind(key.anchor, &Value::from(key.name.as_str()));
+                self.bind(key.anchor, &Json::from(key.name.as_str()));
             }
             if key.merge {
                 let merged = self.merged(&child.node)?;
-                if let Some((key, _)) =
-                    merged.iter().find(|(key, value)| own.get(*key).is_some_and(|own| own != *value))
+                if let Some((key, _)) = merged.iter().find(|(key, value)| own.get(key).is_some_and(|own| own != *value))
                 {
                     self.doubt(key, true, child.start);
                 }
-                inherited.extend(merged);
-            } else if own.insert(key.name.clone(), self.read(&child.node)?).is_some() {
+                inherited.extend(&merged);
+            } else if own.insert(&key.name, self.read(&child.node)?).is_some() {
                 self.doubt(&key.name, false, child.start);
             }
         }
         if inherited.is_empty() {
             return Ok(own);
         }
-        inherited.extend(own);
+        inherited.extend(&own);
         Ok(inherited)
     }
 }
@@ -153,16 +155,16 @@ struct Weight {
 }
 
 impl Weight {
-    fn of(value: &Value) -> Self {
-        let own = Self { bytes: size_of::<Value>(), depth: 0 };
+    fn of(value: &Json) -> Self {
+        let own = Self { bytes: VALUE_BYTES, depth: 0 };
         let add = |sum: Self, key: usize, inner: Self| Self {
             bytes: sum.bytes + key + inner.bytes,
             depth: sum.depth.max(inner.depth + 1),
         };
         match value {
-            Value::String(text) => Self { bytes: own.bytes + text.len(), ..own },
-            Value::Array(items) => items.iter().fold(own, |sum, item| add(sum, 0, Self::of(item))),
-            Value::Object(map) => map.iter().fold(own, |sum, (key, v)| add(sum, own.bytes + key.len(), Self::of(v))),
+            Json::String(text) => Self { bytes: own.bytes + text.len(), ..own },
+            Json::Array(items) => items.iter().fold(own, |sum, item| add(sum, 0, Self::of(item))),
+            Json::Object(map) => map.iter().fold(own, |sum, (key, v)| add(sum, own.bytes + key.len(), Self::of(v))),
             _ => own,
         }
     }
@@ -178,18 +180,18 @@ fn spend(spent: usize, Weight { bytes, depth }: Weight, at: usize) -> Result<usi
 }
 
 /// The value of an unquoted scalar.
-fn resolve(text: &str, typing: Typing) -> Value {
+fn resolve(text: &str, typing: Typing) -> Json {
     match keyword(text) {
-        Some(Value::Null) => Value::Null,
+        Some(Json::Null) => Json::Null,
         _ if typing == Typing::Text => text.into(),
-        word => word.or_else(|| number(text).map(Value::Number)).unwrap_or_else(|| text.into()),
+        word => word.or_else(|| number(text).map(Json::Number)).unwrap_or_else(|| text.into()),
     }
 }
 
 /// What YAML 1.1 makes of a word that it does not take for text.
-pub fn keyword(text: &str) -> Option<Value> {
+pub fn keyword(text: &str) -> Option<Json> {
     match text {
-        "" | "~" | "null" | "Null" | "NULL" => Some(Value::Null),
+        "" | "~" | "null" | "Null" | "NULL" => Some(Json::Null),
         "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => Some(true.into()),
         "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => Some(false.into()),
         _ => None,
@@ -223,26 +225,25 @@ fn number(text: &str) -> Option<Number> {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
+    use crate::json::literal;
     use crate::yaml::read;
 
     #[test]
     fn scalars_read_as_kubectl_reads_them() {
         let value = read("[0644, on, 'on', 1_000, 0x1F, -3, 1.5, 1Gi, 2.44.1, ~, !!str 5, 0]", Typing::Kubernetes);
-        assert_eq!(value.unwrap(), json!([420, true, "on", 1000, 31, -3, 1.5, "1Gi", "2.44.1", null, "5", 0]));
+        assert_eq!(value.unwrap(), literal!([420, true, "on", 1000, 31, -3, 1.5, "1Gi", "2.44.1", null, "5", 0]));
     }
 
     #[test]
     fn text_typing_keeps_the_spelling() {
-        assert_eq!(read("[1.30, on, 0644, null]", Typing::Text).unwrap(), json!(["1.30", "on", "0644", null]));
+        assert_eq!(read("[1.30, on, 0644, null]", Typing::Text).unwrap(), literal!(["1.30", "on", "0644", null]));
     }
 
     #[test]
     fn own_keys_win_over_merged_ones_also_as_kpt_writes_them() {
         let value = read("a: &a {p: 1, q: 1}\nb:\n  q: 2\n  !!merge <<: *a\n", Typing::Kubernetes).unwrap();
-        assert_eq!(value["b"], json!({"p": 1, "q": 2}));
+        assert_eq!(value["b"], literal!({"p": 1, "q": 2}));
     }
 
     #[test]

@@ -2,16 +2,15 @@
 
 use std::fmt::Write;
 
-use serde_json::Value;
-
 use super::value::keyword;
+use crate::json::Json;
 
 /// The most scalars, and the most levels of brackets, that stand on one line.
 const FEW: usize = 3;
 const WIDTH: usize = 100;
 
 /// `value` as a block document.
-pub fn document(value: &Value) -> String {
+pub fn document(value: &Json) -> String {
     match after_indicator(value, 0) {
         (inline, body) if inline.is_empty() => body,
         (inline, body) => format!("{}\n{body}", inline.trim_start()),
@@ -19,7 +18,7 @@ pub fn document(value: &Value) -> String {
 }
 
 /// `value` as JSON, which every flow context accepts.
-pub fn flow(value: &Value) -> String {
+pub fn flow(value: &Json) -> String {
     let mut out = String::new();
     for c in value.to_string().chars() {
         // JSON allows these raw. YAML 1.1 forbids them or takes them for line breaks.
@@ -33,37 +32,37 @@ pub fn flow(value: &Value) -> String {
 }
 
 /// The lines of one mapping entry whose key stands in column `indent`.
-pub fn entry(key: &str, value: &Value, indent: usize) -> String {
+pub fn entry(key: &str, value: &Json, indent: usize) -> String {
     let mut out = " ".repeat(indent);
     push_entry(&mut out, key, value, indent);
     out
 }
 
 /// The lines of one sequence element whose dash stands in column `indent`.
-pub fn element(value: &Value, indent: usize) -> String {
+pub fn element(value: &Json, indent: usize) -> String {
     let mut out = " ".repeat(indent);
     push_element(&mut out, value, indent);
     out
 }
 
 /// What follows a key in column `indent`: the rest of its line, and the lines below.
-pub fn after_key(value: &Value, indent: usize) -> (String, String) {
+pub fn after_key(value: &Json, indent: usize) -> (String, String) {
     after_indicator(value, below_key(value, indent))
 }
 
 /// What follows a colon or a dash: the rest of its line, and the lines below in column `indent`.
-pub fn after_indicator(value: &Value, indent: usize) -> (String, String) {
+pub fn after_indicator(value: &Json, indent: usize) -> (String, String) {
     let mut out = String::new();
     push_value(&mut out, value, indent);
     out.split_once('\n').map(|(inline, body)| (inline.into(), body.into())).unwrap_or_default()
 }
 
 /// Dashes stand flush with their key.
-fn below_key(value: &Value, indent: usize) -> usize {
+fn below_key(value: &Json, indent: usize) -> usize {
     if value.is_array() { indent } else { indent + 2 }
 }
 
-fn push_entry(out: &mut String, key: &str, value: &Value, indent: usize) {
+fn push_entry(out: &mut String, key: &str, value: &Json, indent: usize) {
     push_string(out, key);
     out.push(':');
     let is_small = indent > 0 && has_children(value) && scalars(value, FEW).is_some();
@@ -73,7 +72,7 @@ fn push_entry(out: &mut String, key: &str, value: &Value, indent: usize) {
 }
 
 /// Small entries share a line, so that a list of them reads as a table.
-fn push_element(out: &mut String, value: &Value, indent: usize) {
+fn push_element(out: &mut String, value: &Json, indent: usize) {
     out.push('-');
     let row = value.as_object().filter(|map| map.len() > 1);
     let total = row.and_then(|map| map.values().map(|value| scalars(value, FEW)).sum::<Option<usize>>());
@@ -89,20 +88,16 @@ fn push_element(out: &mut String, value: &Value, indent: usize) {
 
 /// How many scalars `value` has, if it is small: a few short scalars, or one path to them, within `levels` of brackets.
 /// Its brackets then all close at its end, so a reader has none to match.
-fn scalars(value: &Value, levels: usize) -> Option<usize> {
-    let children = || {
-        let entries = value.as_object().into_iter().flat_map(|map| map.values());
-        entries.chain(value.as_array().into_iter().flatten())
-    };
-    match children().take(FEW + 1).count() {
+fn scalars(value: &Json, levels: usize) -> Option<usize> {
+    match value.children().take(FEW + 1).count() {
         0 => value.as_str().is_none_or(|text| text.len() <= WIDTH && !text.contains('\n')).then_some(1),
         count if levels == 0 || count > FEW => None,
-        count => children().map(|child| scalars(child, if count == 1 { levels - 1 } else { 0 })).sum(),
+        count => value.children().map(|child| scalars(child, if count == 1 { levels - 1 } else { 0 })).sum(),
     }
 }
 
 /// Ends the line, which has reached `column`, with `value` in flow style if that fits.
-fn push_line(out: &mut String, value: &Value, column: usize) -> bool {
+fn push_line(out: &mut String, value: &Json, column: usize) -> bool {
     let start = out.len();
     out.push(' ');
     push_flow(out, value);
@@ -115,9 +110,9 @@ fn push_line(out: &mut String, value: &Value, column: usize) -> bool {
     fits
 }
 
-fn push_flow(out: &mut String, value: &Value) {
+fn push_flow(out: &mut String, value: &Json) {
     match value {
-        Value::Object(map) if !map.is_empty() => {
+        Json::Object(map) if !map.is_empty() => {
             for (position, (key, value)) in map.iter().enumerate() {
                 out.push_str(if position == 0 { "{" } else { ", " });
                 push_string(out, key);
@@ -126,24 +121,24 @@ fn push_flow(out: &mut String, value: &Value) {
             }
             out.push('}');
         }
-        Value::Array(list) if !list.is_empty() => {
+        Json::Array(list) if !list.is_empty() => {
             for (position, value) in list.iter().enumerate() {
                 out.push_str(if position == 0 { "[" } else { ", " });
                 push_flow(out, value);
             }
             out.push(']');
         }
-        Value::String(text) => push_string(out, text),
+        Json::String(text) => push_string(out, text),
         other => out.push_str(&other.to_string()),
     }
 }
 
-fn has_children(value: &Value) -> bool {
+fn has_children(value: &Json) -> bool {
     value.as_object().is_some_and(|map| !map.is_empty()) || value.as_array().is_some_and(|list| !list.is_empty())
 }
 
 /// The first child follows `first` spaces, and each other one `indent`.
-fn push_children(out: &mut String, value: &Value, indent: usize, first: usize) {
+fn push_children(out: &mut String, value: &Json, indent: usize, first: usize) {
     let margins = std::iter::once(first).chain(std::iter::repeat(indent));
     let pad = |out: &mut String, width| out.extend(std::iter::repeat_n(' ', width));
     for ((key, value), width) in value.as_object().into_iter().flatten().zip(margins.clone()) {
@@ -156,17 +151,17 @@ fn push_children(out: &mut String, value: &Value, indent: usize, first: usize) {
     }
 }
 
-fn push_value(out: &mut String, value: &Value, indent: usize) {
+fn push_value(out: &mut String, value: &Json, indent: usize) {
     match value {
         _ if has_children(value) => {
             out.push('\n');
             push_children(out, value, indent, indent);
         }
-        Value::String(text) if fits_literal_block(text) => {
+        Json::String(text) if fits_literal_block(text) => {
             let margin = " ".repeat(indent);
             out.extend([" |\n"].into_iter().chain(text.split_inclusive('\n').flat_map(|line| [&margin, line])));
         }
-        Value::String(text) => {
+        Json::String(text) => {
             out.push(' ');
             push_string(out, text);
             out.push('\n');
@@ -201,23 +196,22 @@ fn push_string(out: &mut String, text: &str) {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
+    use crate::json::literal;
     use crate::yaml::{Reader, parse};
 
     #[test]
     fn strings_that_yaml_1_1_would_retype_are_quoted() {
         let numbers = ["0644", "1_000", "1e3", "12:30", "2024-01-01", ".inf"];
         for text in ["on", "y", "No", "null", "~", "<<", "=", ""].into_iter().chain(numbers) {
-            assert_eq!(document(&json!({text: text})), format!("\"{text}\": \"{text}\"\n"));
+            assert_eq!(document(&literal!({text: text})), format!("\"{text}\": \"{text}\"\n"));
         }
     }
 
     #[test]
     fn only_small_collections_stand_on_one_line() {
-        let ports = json!([{"name": "a,b", "port": 1}, {"to": {"ports": ["1", "on"]}}]);
-        let value = json!({"top": [1], "spec": {"ports": ports, "many": [1, 2, 3, 4], "wide": ["x".repeat(91)]}});
+        let ports = literal!([{"name": "a,b", "port": 1}, {"to": {"ports": ["1", "on"]}}]);
+        let value = literal!({"top": [1], "spec": {"ports": ports, "many": [1, 2, 3, 4], "wide": ["x".repeat(91)]}});
         let wanted = "top:\n- 1\nspec:\n  ports:\n  - {name: \"a,b\", port: 1}\n  - to: {ports: [\"1\", \"on\"]}\n  \
                       many:\n  - 1\n  - 2\n  - 3\n  - 4\n  wide:\n  - ";
         assert_eq!(document(&value), format!("{wanted}{}\n", "x".repeat(91)));
@@ -227,10 +221,10 @@ mod tests {
     fn the_shape_decides_the_layout_whatever_the_keys() {
         for key in ["backend", "service", "uri", "other"] {
             let written = |value| entry(key, &value, 2).replace(key, "k");
-            assert_eq!(written(json!([{key: {"a": 1, "b": 2}}])), "  k: [{k: {a: 1, b: 2}}]\n");
-            assert_eq!(written(json!({"a": 1, key: {"b": 2}})), "  k:\n    a: 1\n    k: {b: 2}\n");
-            assert_eq!(written(json!([{"a": 1, key: {"b": 2}}])), "  k:\n  - {a: 1, k: {b: 2}}\n");
-            assert_eq!(written(json!([{key: {"a": [1]}}])), "  k:\n  - k: {a: [1]}\n");
+            assert_eq!(written(literal!([{key: {"a": 1, "b": 2}}])), "  k: [{k: {a: 1, b: 2}}]\n");
+            assert_eq!(written(literal!({"a": 1, key: {"b": 2}})), "  k:\n    a: 1\n    k: {b: 2}\n");
+            assert_eq!(written(literal!([{"a": 1, key: {"b": 2}}])), "  k:\n  - {a: 1, k: {b: 2}}\n");
+            assert_eq!(written(literal!([{key: {"a": [1]}}])), "  k:\n  - k: {a: [1]}\n");
         }
     }
 
@@ -251,10 +245,10 @@ mod tests {
             "*a",
         ];
         for text in texts {
-            let value = json!({text: [text, {"k": text}, [text], {}, [], null, {"k": [text], text: 1}]});
+            let value = literal!({text: [text, {"k": text}, [text], {}, [], null, {"k": [text], text: 1}]});
             let written = document(&value);
             assert_eq!(Reader::default().read(&parse(&written).unwrap()).unwrap(), value, "{written}");
-            assert_eq!(serde_yaml::from_str::<Value>(&written).unwrap(), value, "{written}");
+            assert_eq!(serde_yaml::from_str::<Json>(&written).unwrap(), value, "{written}");
         }
     }
 }

@@ -2,9 +2,8 @@
 
 use std::collections::HashSet;
 
-use serde_json::Value;
-
 use crate::cluster::{Inventory, Service, in_cluster, may_share, routes};
+use crate::json::Json;
 use crate::krm::{Code, Field, Report, Resource};
 
 /// API groups whose objects are known to carry no traffic in, or that only call Ray from a pod of their own.
@@ -46,11 +45,11 @@ pub fn check<'s>(inventory: &Inventory, services: impl Iterator<Item = &'s Servi
     }
 }
 
-fn find<'v>(value: &'v Value, at: Field, wanted: &impl Fn(&str) -> bool) -> Option<(Field, &'v str)> {
+fn find<'v>(value: &'v Json, at: Field, wanted: &impl Fn(&str) -> bool) -> Option<(Field, &'v str)> {
     match value {
-        Value::String(text) => wanted(text).then_some((at, text)),
-        Value::Array(items) => items.iter().enumerate().find_map(|(index, item)| find(item, at.index(index), wanted)),
-        Value::Object(fields) => fields.iter().find_map(|(key, field)| find(field, at.key(key), wanted)),
+        Json::String(text) => wanted(text).then_some((at, text)),
+        Json::Array(items) => items.iter().enumerate().find_map(|(index, item)| find(item, at.index(index), wanted)),
+        Json::Object(fields) => fields.iter().find_map(|(key, field)| find(field, at.key(key), wanted)),
         _ => None,
     }
 }

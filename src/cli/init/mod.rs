@@ -52,11 +52,11 @@ impl Init {
             .controller
             .or_else(|| controller_of(&resources).filter(|_| self.choices.platform != Platform::Kubeflow));
         let text = template::ray_access(&self.choices, controller, &workloads);
-        let config = files::parse(text.as_bytes(), stream::From::Tool, &mut report);
+        let config = files::parse(text.as_bytes().into(), stream::From::Tool, &mut report);
         let mut new = vec![(folder.join(FILE), text)];
         let next = if let Some(kustomization) = kustomization {
             Config::read(config.first(), &mut report);
-            let lines = write::document(&json!({"transformers": [FILE]}));
+            let lines = write::document(&json!({"transformers": [FILE]}).into());
             format!("Add this to {}, or to its list if it has one:\n\n{lines}\nThen run", kustomization.display())
         } else {
             report.extend(unread);
@@ -111,7 +111,7 @@ fn new_kustomization(folder: &Path, resources: &[Resource], namespace: Option<&s
     }
     value["resources"] = json!(listed);
     value["transformers"] = json!([FILE]);
-    Ok(write::document(&value))
+    Ok(write::document(&value.into()))
 }
 
 /// Returns what to tell the user.

@@ -1,10 +1,10 @@
 //! The annotations of the AWS Load Balancer Controller: its logins, and its actions.
 
 use serde::Deserialize;
-use serde_json::Value;
 
 use super::path::{Evidence, IngressPath, ServiceAnnotations};
 use crate::config::ServicePort;
+use crate::json::Json;
 use crate::krm::{as_text, each};
 
 pub const PREFIX: &str = "alb.ingress.kubernetes.io/";
@@ -15,7 +15,7 @@ pub fn has_tls(path: &IngressPath) -> bool {
 
 pub(super) fn login(path: &IngressPath) -> Evidence {
     let value = |key| path.get(PREFIX, key);
-    let json = |key| value(key).map(|text| serde_json::from_str::<Value>(text).unwrap_or_default());
+    let json = |key| value(key).map(|text| serde_json::from_str::<Json>(text).unwrap_or_default());
     let provider = match value("auth-type") {
         Some("oidc") => value("auth-idp-oidc"),
         Some("cognito") => value("auth-idp-cognito"),
@@ -36,7 +36,7 @@ pub(super) fn login(path: &IngressPath) -> Evidence {
         return Evidence::Absent("The backend Service's own auth annotations would replace them. Remove those");
     }
     let only_https = json("listen-ports").map_or(has_tls(path), |listeners| {
-        let has = |protocol| each(&listeners).any(|listener| !listener[protocol].is_null());
+        let has = |protocol: &str| each(&listeners).any(|listener| !listener[protocol].is_null());
         has("HTTPS") && (!has("HTTP") || value("ssl-redirect").is_some())
     });
     match (only_https, provider) {
@@ -66,7 +66,7 @@ struct TargetGroup<'a> {
     #[serde(rename = "serviceName", alias = "ServiceName")]
     service: Option<&'a str>,
     #[serde(default, rename = "servicePort", alias = "ServicePort")]
-    port: Value,
+    port: Json,
 }
 
 /// The Services and ports to which the JSON of an action forwards.

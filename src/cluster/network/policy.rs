@@ -9,6 +9,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Selector;
+use crate::json::Json;
 use crate::krm::{Labels, Place, labels};
 use crate::ray::Pod;
 
@@ -54,8 +55,8 @@ pub enum Peer {
 
 impl NetworkPolicy {
     /// `place` is that of `spec`.
-    pub(super) fn read(spec: &Value, place: Place, namespace: Option<&str>) -> Result<Self> {
-        let mut whole = if spec.is_null() { json!({}) } else { spec.clone() };
+    pub(super) fn read(spec: &Json, place: Place, namespace: Option<&str>) -> Result<Self> {
+        let mut whole = if spec.is_null() { json!({}) } else { Value::from(spec) };
         whole.as_object_mut().context("write a mapping")?.entry("podSelector").or_insert(json!({}));
         let NetworkPolicySpec { ingress, egress, policy_types, .. } = NetworkPolicySpec::deserialize(&whole)?;
         let ingress = ingress.into_iter().flatten().map(|rule| (rule.from, rule.ports));
@@ -68,7 +69,7 @@ impl NetworkPolicy {
         Ok(Self {
             namespace: namespace.map(Into::into),
             pods: Selector::read(Option::<LabelSelector>::deserialize(&whole["podSelector"])?.unwrap_or_default())?,
-            labels: labels(&whole["podSelector"]["matchLabels"]),
+            labels: labels(&spec["podSelector"]["matchLabels"]),
             ingress: has("Ingress", true).then_some(ingress),
             egress: has("Egress", !egress.is_empty()).then_some(egress),
             is_certain: true,

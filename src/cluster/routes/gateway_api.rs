@@ -1,9 +1,8 @@
 //! The Gateway API's routes: HTTPRoute, GRPCRoute, TCPRoute and TLSRoute.
 
-use serde_json::Value;
-
 use super::route::{Backend, Context, Login, Route, RouteKind, below, or_else};
 use crate::cluster::{Objects, Parent, Proxy};
+use crate::json::Json;
 use crate::krm::{Field, Labels, Resource, each};
 
 pub struct GatewayApi;
@@ -18,10 +17,10 @@ impl RouteKind for GatewayApi {
         // A route whose parent is a Service steers traffic within the mesh.
         let gateways = each(&spec["parentRefs"]).filter(|parent| parent["kind"] != "Service");
         let named =
-            |parent: &'a Value| Some(Parent::Gateway(parent["namespace"].as_str().or(here), parent["name"].as_str()?));
+            |parent: &'a Json| Some(Parent::Gateway(parent["namespace"].as_str().or(here), parent["name"].as_str()?));
         let unnamed = spec["parentRefs"][0].is_null().then_some(Parent::Gateway(None, ""));
         let parents: Vec<_> = gateways.filter_map(named).chain(unnamed).collect();
-        let hosts = or_else(each(&spec["hostnames"]).filter_map(Value::as_str), "*");
+        let hosts = or_else(each(&spec["hostnames"]).filter_map(Json::as_str), "*");
 
         let mut found = Vec::new();
         for (rule, at) in below(spec, &Field::new("spec"), "rules") {
@@ -51,7 +50,7 @@ impl RouteKind for GatewayApi {
     }
 }
 
-fn backend<'a>(reference: &'a Value, here: Option<&'a str>) -> Option<Backend<'a>> {
+fn backend<'a>(reference: &'a Json, here: Option<&'a str>) -> Option<Backend<'a>> {
     let service =
         reference["name"].as_str().filter(|_| reference["kind"].as_str().is_none_or(|kind| kind == "Service"))?;
     Some(Backend::new(reference["namespace"].as_str().or(here), service, &reference["port"]))

@@ -2,12 +2,11 @@
 
 use std::collections::HashSet;
 
-use serde_json::Value;
-
 use super::route::{Backend, Context, Login, Route, RouteKind, below, suggests_login};
 use crate::cluster::controllers::{self, IngressPath, ServiceAnnotations, alb};
 use crate::cluster::{Objects, Parent, Proxy};
 use crate::config::{CLASS_ANNOTATION, ControllerName};
+use crate::json::Json;
 use crate::krm::{Field, Labels, Resource, each};
 
 pub struct Ingress;
@@ -21,7 +20,7 @@ impl RouteKind for Ingress {
         let spec = &resource.value["spec"];
         let parent = Parent::IngressClass(spec["ingressClassName"].as_str().or(resource.annotation(CLASS_ANNOTATION)));
         let mut found = Vec::new();
-        let mut add = |backend: &'a Value, field, scheme, host, path| {
+        let mut add = |backend: &'a Json, field, scheme, host, path| {
             let route = Route::new(&Self, resource, field, parent);
             let route = Route { scheme: Some(scheme), hosts: vec![host], paths: vec![path], ..route };
             let backends = backends(resource, &backend["service"]);
@@ -33,8 +32,8 @@ impl RouteKind for Ingress {
         }
 
         // An entry without hosts covers all.
-        let listed = |tls: &'a Value| {
-            each(&tls["hosts"]).filter_map(Value::as_str).chain(tls["hosts"][0].is_null().then_some("*"))
+        let listed = |tls: &'a Json| {
+            each(&tls["hosts"]).filter_map(Json::as_str).chain(tls["hosts"][0].is_null().then_some("*"))
         };
         let certified: HashSet<_> = each(&spec["tls"]).flat_map(listed).collect();
         for (rule, at) in below(spec, &Field::new("spec"), "rules") {
@@ -61,7 +60,7 @@ impl RouteKind for Ingress {
     }
 }
 
-fn backends<'a>(ingress: Resource<'a>, service: &'a Value) -> Vec<Backend<'a>> {
+fn backends<'a>(ingress: Resource<'a>, service: &'a Json) -> Vec<Backend<'a>> {
     let (Some(name), port) = (service["name"].as_str(), &service["port"]) else { return Vec::new() };
     if port["name"] == "use-annotation" {
         // An ALB takes this to mean an action in an annotation, which may forward or answer by itself.

@@ -1,9 +1,8 @@
 //! OpenShift's Route. The router has no login of its own.
 
-use serde_json::Value;
-
 use super::route::{Backend, Context, Login, Route, RouteKind, below, suggests_login};
 use crate::cluster::{Objects, Parent, Proxy};
+use crate::json::Json;
 use crate::krm::{Field, Labels, Resource, each};
 
 pub struct OpenShift;
@@ -16,7 +15,7 @@ impl RouteKind for OpenShift {
     fn routes<'a>(&self, resource: Resource<'a>, objects: &Objects<'a>) -> Vec<Route<'a>> {
         let (spec, here) = (&resource.value["spec"], resource.namespace());
         let targets = [(&spec["to"], Field::new("spec.to"))].into_iter();
-        let route = |(to, field): (&'a Value, Field)| {
+        let route = |(to, field): (&'a Json, Field)| {
             let service = to["name"].as_str()?;
             // A number is the pod's port, and a name that of the Service's port.
             let wanted = &spec["port"]["targetPort"];

@@ -2,15 +2,13 @@
 
 use std::fmt;
 
-use serde::Deserialize;
-use serde_json::Value;
-
 use super::gateways;
 use crate::cluster::controllers::Evidence;
 use crate::cluster::policies::Policies;
 use crate::cluster::{Installation, Objects, Parent, Proxy};
 use crate::config::ServicePort;
 use crate::istio::{Action, Attribute, Policy, Rule};
+use crate::json::Json;
 use crate::krm::{Field, Labels, Place, Resource, annotations, as_text, each};
 
 /// A route with many hosts and many paths is shown by its first ones.
@@ -125,8 +123,8 @@ impl<'a> Route<'a> {
 }
 
 impl<'a> Backend<'a> {
-    pub(super) fn new(namespace: Option<&'a str>, service: &'a str, port: &Value) -> Self {
-        Self { service, namespace, port: ServicePort::deserialize(port).ok() }
+    pub(super) fn new(namespace: Option<&'a str>, service: &'a str, port: &Json) -> Self {
+        Self { service, namespace, port: port.parse().ok() }
     }
 }
 
@@ -199,7 +197,7 @@ pub(super) fn suggests_login(annotations: &Labels) -> bool {
 }
 
 /// The elements of the list under `key`, each with its field.
-pub(super) fn below<'a>(value: &'a Value, at: &Field, key: &str) -> impl Iterator<Item = (&'a Value, Field)> + use<'a> {
+pub(super) fn below<'a>(value: &'a Json, at: &Field, key: &str) -> impl Iterator<Item = (&'a Json, Field)> + use<'a> {
     let at = at.key(key);
     each(&value[key]).enumerate().map(move |(index, element)| (element, at.index(index)))
 }

@@ -1,9 +1,8 @@
 //! A Service that is published itself, on the nodes or by a load balancer.
 
-use serde_json::Value;
-
 use super::route::{Backend, Context, Login, Route, RouteKind};
 use crate::cluster::{Objects, Parent, Proxy};
+use crate::json::Json;
 use crate::krm::{Field, Labels, Resource};
 
 pub struct Published;
@@ -20,7 +19,7 @@ impl RouteKind for Published {
             _ if spec["externalIPs"][0].is_string() => "spec.externalIPs",
             _ => return Vec::new(),
         };
-        let backend = Some(Backend::new(resource.namespace(), resource.name(), &Value::Null));
+        let backend = Some(Backend::new(resource.namespace(), resource.name(), &Json::Null));
         vec![Route { backend, ..Route::new(&Self, resource, Field::new(field), Parent::Address) }]
     }
 

@@ -1,11 +1,10 @@
 //! Traefik's IngressRoute and IngressRouteTCP, with the TraefikServices that they lead through.
 
-use serde_json::Value;
-
 use super::route::{Backend, Context, Login, Route, RouteKind, below, or_else};
 use crate::cluster::controllers::traefik::{self, GROUPS};
 use crate::cluster::{Objects, Parent, Proxy};
 use crate::config::CLASS_ANNOTATION;
+use crate::json::Json;
 use crate::krm::{Field, Labels, Resource, Step, each};
 
 /// TraefikServices may name each other in a circle.
@@ -48,7 +47,7 @@ impl RouteKind for IngressRoute {
         let Some(Step::Index(rule)) = route.field.0.get(2) else { return Login::Absent };
         let here = resource.namespace().or(context.namespace);
         // Those of a TCP route only count connections or filter addresses.
-        let listed = each(&spec["routes"][rule]["middlewares"]).filter(|_| resource.kind() == "IngressRoute");
+        let listed = each(&spec["routes"][*rule]["middlewares"]).filter(|_| resource.kind() == "IngressRoute");
         let middlewares = listed.map(|one| {
             let name = one["name"].as_str()?;
             context.objects.find(resource.group(), "Middleware", one["namespace"].as_str().or(here), name)
@@ -66,7 +65,7 @@ fn arguments<'a>(rule: &'a str, matchers: &'static [&str]) -> impl Iterator<Item
     })
 }
 
-fn backends<'a>(service: &'a Value, route: Resource<'a>, objects: &Objects<'a>) -> Vec<Backend<'a>> {
+fn backends<'a>(service: &'a Json, route: Resource<'a>, objects: &Objects<'a>) -> Vec<Backend<'a>> {
     let (mut found, mut open) = (Vec::new(), vec![(service, route.namespace())]);
     for _ in 0..MAX_SERVICES {
         let Some((reference, here)) = open.pop() else { break };

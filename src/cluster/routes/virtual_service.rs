@@ -1,10 +1,9 @@
 //! Istio's VirtualService, where it is bound to a gateway, with the VirtualServices that it delegates to.
 
-use serde_json::Value;
-
 use super::route::{Backend, Context, Login, Route, RouteKind, below, or_else};
 use crate::cluster::objects::in_cluster;
 use crate::cluster::{Objects, Parent, Proxy};
+use crate::json::Json;
 use crate::krm::{Field, Labels, Resource, each};
 
 const GROUP: &str = "networking.istio.io";
@@ -18,7 +17,7 @@ impl RouteKind for VirtualService {
 
     fn routes<'a>(&self, resource: Resource<'a>, objects: &Objects<'a>) -> Vec<Route<'a>> {
         let (spec, here) = (&resource.value["spec"], resource.namespace());
-        let hosts = or_else(each(&spec["hosts"]).filter_map(Value::as_str), "*");
+        let hosts = or_else(each(&spec["hosts"]).filter_map(Json::as_str), "*");
         let mut found = Vec::new();
         for (rule, at) in ["http", "tcp", "tls"].into_iter().flat_map(|kind| below(spec, &Field::new("spec"), kind)) {
             let parents = parents(rule, &spec["gateways"], here);
@@ -57,11 +56,11 @@ impl RouteKind for VirtualService {
 }
 
 /// A match that lists gateways replaces the VirtualService's own list.
-fn parents<'a>(rule: &'a Value, default: &'a Value, here: Option<&'a str>) -> Vec<Parent<'a>> {
+fn parents<'a>(rule: &'a Json, default: &'a Json, here: Option<&'a str>) -> Vec<Parent<'a>> {
     let lists = each(&rule["match"]).map(|one| if one["gateways"][0].is_null() { default } else { &one["gateways"] });
     let lists = lists.chain(rule["match"][0].is_null().then_some(default));
     let mut parents = Vec::new();
-    for text in lists.flat_map(each).filter_map(Value::as_str).filter(|gateway| *gateway != "mesh") {
+    for text in lists.flat_map(each).filter_map(Json::as_str).filter(|gateway| *gateway != "mesh") {
         let named = text.split_once('/').map(|(there, name)| (Some(there), name)).or_else(|| in_cluster(text));
         let parent =
             named.map(|(there, name)| Parent::IstioGateway(there.filter(|there| *there != ".").or(here), name));
@@ -70,16 +69,16 @@ fn parents<'a>(rule: &'a Value, default: &'a Value, here: Option<&'a str>) -> Ve
     parents
 }
 
-fn paths(rule: &Value) -> Vec<&str> {
-    let path = |one| ["prefix", "exact", "regex"].iter().find_map(|key| Value::as_str(&Value::get(one, "uri")?[key]));
+fn paths(rule: &Json) -> Vec<&str> {
+    let path = |one| ["prefix", "exact", "regex"].iter().find_map(|key| Json::as_str(&Json::get(one, "uri")?[key]));
     or_else(each(&rule["match"]).map(|one| path(one).unwrap_or("/")), "/")
 }
 
 /// A mirrored request runs its code too.
-fn backends<'a>(rule: &'a Value, at: &Field, here: Option<&'a str>) -> Vec<(Backend<'a>, Field)> {
+fn backends<'a>(rule: &'a Json, at: &Field, here: Option<&'a str>) -> Vec<(Backend<'a>, Field)> {
     let listed = ["route", "mirrors"].into_iter().flat_map(|key| below(rule, at, key));
     let destinations = listed.map(|(to, at)| (&to["destination"], at.key("destination")));
-    let backend = |(destination, field): (&'a Value, Field)| {
+    let backend = |(destination, field): (&'a Json, Field)| {
         let (there, service) = in_cluster(destination["host"].as_str()?)?;
         Some((Backend::new(there.or(here), service, &destination["port"]["number"]), field))
     };

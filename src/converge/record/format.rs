@@ -6,7 +6,9 @@ use std::collections::HashSet;
 use anyhow::{Context, Result, bail, ensure};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
+
+use crate::json::{Json, Map};
 
 const DAMAGED: &str = "this record is damaged. Restore it, or remove it together with the fields that it lists";
 /// Before a step of an address: raygate made this mapping or list.
@@ -24,12 +26,12 @@ const SHORT_EDIT: usize = 80;
 pub struct Line<At> {
     /// Keys that were set.
     #[serde(skip_serializing_if = "Map::is_empty")]
-    pub set: Map<String, Value>,
+    pub set: Map,
     /// What they held before, if they were there.
     #[serde(skip_serializing_if = "Map::is_empty")]
-    pub was: Map<String, Value>,
+    pub was: Map,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub add: Vec<Value>,
+    pub add: Vec<Json>,
     pub at: At,
 }
 
@@ -39,14 +41,14 @@ pub type Edits = IndexMap<String, Line<()>>;
 /// One edit, apart from where it was made.
 #[derive(PartialEq, Eq, Hash)]
 enum Edit<'a> {
-    Key { key: &'a str, set: Option<&'a Value>, was: Option<&'a Value> },
-    Add(&'a [Value]),
+    Key { key: &'a str, set: Option<&'a Json>, was: Option<&'a Json> },
+    Add(&'a [Json]),
 }
 
 /// Format 2 tells each edit once, with all the places that got it.
 pub fn write(edits: &Edits) -> String {
     let is_made = |at: &str, key: &str| {
-        let is_empty = |value: &Value| [json!({}), json!([])].contains(value);
+        let is_empty = |value: &Json| (value.is_object() || value.is_array()) && value.children().next().is_none();
         edits.get(at).is_some_and(|line| line.set.get(key).is_some_and(is_empty) && !line.was.contains_key(key))
     };
     let mut made = HashSet::new();
@@ -68,7 +70,7 @@ pub fn write(edits: &Edits) -> String {
 
     let mut places: IndexMap<Edit, Vec<&str>> = IndexMap::new();
     for ((at, Line { set, was, add, .. }), address) in edits.iter().zip(&marked) {
-        let keys = set.keys().chain(was.keys().filter(|key| !set.contains_key(*key)));
+        let keys = set.keys().chain(was.keys().filter(|key| !set.contains_key(key)));
         let keys = keys.filter(|key| !made.contains(&(at.as_str(), key.as_str())));
         let keys = keys.map(|key| Edit::Key { key, set: set.get(key), was: was.get(key) });
         for edit in keys.chain((!add.is_empty()).then_some(Edit::Add(add))) {
@@ -82,8 +84,8 @@ pub fn write(edits: &Edits) -> String {
         let line = lines.entry((at, varies)).or_insert_with(|| Line { at: at.as_slice(), ..Line::default() });
         match *edit {
             Edit::Key { key, set, was } => {
-                line.set.extend(set.map(|value| (key.into(), value.clone())));
-                line.was.extend(was.map(|value| (key.into(), value.clone())));
+                line.set.extend(set.map(|value| (key, value)));
+                line.was.extend(was.map(|value| (key, value)));
             }
             Edit::Add(elements) => line.add = elements.into(),
         }
@@ -132,8 +134,8 @@ fn unmarked(marked: &str, is_list: bool, lines: &mut Vec<Line<Vec<String>>>) -> 
     let mut steps = steps.split('/').peekable();
     while let Some(step) = steps.next() {
         if let Some(key) = step.strip_prefix(MADE) {
-            let empty = if is_list && steps.peek().is_none() { json!([]) } else { json!({}) };
-            lines.push(Line { set: Map::from_iter([(key.into(), empty)]), at: vec![at.clone()], ..Line::default() });
+            let empty = if is_list && steps.peek().is_none() { Vec::new().into() } else { Map::new().into() };
+            lines.push(Line { set: Map::from_iter([(key, empty)]), at: vec![at.clone()], ..Line::default() });
         }
         at.extend(["/", step.trim_start_matches(MADE)]);
     }

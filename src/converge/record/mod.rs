@@ -3,31 +3,32 @@
 mod format;
 
 use std::collections::{HashMap, HashSet, VecDeque};
+use std::rc::Rc;
 
 use anyhow::{Context, Result, bail};
-use serde_json::{Map, Value, json};
 
+use crate::json::{Json, Map};
 use crate::krm::annotations::{self, INSERTED, MANAGED_BY, WARNINGS};
 use crate::krm::{Field, Step};
 use crate::plan::Edit;
 use format::{Edits, Line};
 
 /// Makes the edits, and marks the workload with them and with their `manager`.
-pub fn apply(workload: &mut Value, manager: &str, edits: &[Edit]) -> Result<()> {
+pub fn apply(workload: &mut Json, manager: &str, edits: &[Edit]) -> Result<()> {
     let mut lines = Edits::new();
     // Annotations that end up empty are dropped, so an empty mapping of the user's must be noted.
     if let Some(empty) = workload["metadata"].get("annotations").filter(|v| v.as_object().is_none_or(Map::is_empty)) {
-        line(&mut lines, "/metadata").was.insert("annotations".into(), empty.clone());
+        line(&mut lines, "/metadata").was.insert("annotations", empty.clone());
     }
     for edit in edits {
         match edit {
             Edit::Set(field, value) => {
                 let Some((Step::Key(key), parents)) = field.0.split_last() else { bail!("{field} is not a key") };
-                let (at, parent) = descend(workload, parents, json!({}), &mut lines)?;
+                let (at, parent) = descend(workload, parents, Map::new().into(), &mut lines)?;
                 set(parent, &at, key, value.clone(), &mut lines).with_context(|| not_a("mapping", parents))?;
             }
             Edit::Append(field, value) => {
-                let (at, list) = descend(workload, &field.0, json!([]), &mut lines)?;
+                let (at, list) = descend(workload, &field.0, Vec::new().into(), &mut lines)?;
                 list.as_array_mut().with_context(|| not_a("list", &field.0))?.push(value.clone());
                 line(&mut lines, &at).add.push(value.clone());
             }
@@ -42,23 +43,19 @@ pub fn apply(workload: &mut Value, manager: &str, edits: &[Edit]) -> Result<()> 
 
 /// Where the user has put elements among or after those that raygate appends, keeps the order that `earlier` has.
 /// In `env` it decides what a `$(NAME)` means.
-pub fn keep_order(earlier: &Value, workload: &mut Value, edits: &[Edit]) {
+pub fn keep_order(earlier: &Json, workload: &mut Json, edits: &[Edit]) {
     let lists = edits.iter().filter_map(|edit| if let Edit::Append(field, _) = edit { Some(field) } else { None });
     for field in lists.collect::<HashSet<_>>() {
-        let before = field.0.iter().try_fold(earlier, |value, step| match step {
-            Step::Key(key) => value.get(key),
-            Step::Index(index) => value.get(index),
-        });
-        let after = field.0.iter().try_fold(&mut *workload, |value, step| match step {
-            Step::Key(key) => value.get_mut(key),
-            Step::Index(index) => value.get_mut(index),
-        });
-        let (Some(Value::Array(before)), Some(Value::Array(after))) = (before, after) else { continue };
+        let Some((before, after)) =
+            field.of(earlier).as_array().zip(field.of_mut(workload).and_then(Json::as_array_mut))
+        else {
+            continue;
+        };
         let mut positions: HashMap<_, VecDeque<_>> = HashMap::new();
         for (position, element) in before.iter().enumerate() {
             positions.entry(element_name(element)).or_default().push_back(position);
         }
-        let mut position = |element: &Value| positions.get_mut(&element_name(element))?.pop_front();
+        let mut position = |element: &Json| positions.get_mut(&element_name(element))?.pop_front();
         let mut placed: Vec<_> = after.drain(..).map(|element| (position(&element), element)).collect();
         if !placed.iter().filter_map(|(position, _)| *position).is_sorted() {
             placed.sort_by_key(|(position, _)| position.unwrap_or(usize::MAX));
@@ -75,36 +72,36 @@ fn line<'a>(lines: &'a mut Edits, at: &str) -> &'a mut Line<()> {
     lines.entry(at.into()).or_default()
 }
 
-fn set(mapping: &mut Value, at: &str, key: &str, value: Value, lines: &mut Edits) -> Option<()> {
-    let was = mapping.as_object_mut()?.insert(key.into(), value.clone());
+fn set(mapping: &mut Json, at: &str, key: &str, value: Json, lines: &mut Edits) -> Option<()> {
+    let was = mapping.as_object_mut()?.insert(key, value.clone());
     // Whether there are annotations before ours depends on the orchestrator, and the record should not.
     if (at, key) != ("/metadata", "annotations") {
         let line = line(lines, at);
-        line.set.insert(key.into(), value);
-        line.was.extend(was.map(|was| (key.into(), was)));
+        line.set.insert(key, value);
+        line.was.extend(was.map(|was| (key, was)));
     }
     Some(())
 }
 
 /// The value at `steps` and its address. What is missing on the way is made, the last step as `empty`.
 fn descend<'a>(
-    mut value: &'a mut Value,
+    mut value: &'a mut Json,
     steps: &[Step],
-    empty: Value,
+    empty: Json,
     lines: &mut Edits,
-) -> Result<(String, &'a mut Value)> {
+) -> Result<(String, &'a mut Json)> {
     let mut at = String::new();
     let mut empty = Some(empty);
     for (depth, step) in steps.iter().enumerate() {
         let (segment, next) = match step {
             Step::Key(key) => {
-                if value[key].is_null() {
-                    let made = empty.take_if(|_| depth + 1 == steps.len()).unwrap_or_else(|| json!({}));
+                if value[key.as_str()].is_null() {
+                    let made = empty.take_if(|_| depth + 1 == steps.len()).unwrap_or_else(|| Map::new().into());
                     set(value, &at, key, made, lines).with_context(|| not_a("mapping", &steps[..depth]))?;
                 }
-                (key.clone(), value.get_mut(key))
+                (key.to_string(), value.get_mut(key))
             }
-            Step::Index(index) => (format!("{index}={}", element_name(&value[index])), value.get_mut(index)),
+            Step::Index(index) => (format!("{index}={}", element_name(&value[*index])), step.of_mut(value)),
         };
         at = format!("{at}/{segment}");
         value = next.with_context(|| not_a("list", &steps[..depth]))?;
@@ -113,12 +110,12 @@ fn descend<'a>(
 }
 
 /// Worker groups and containers are found again by name, since users reorder them.
-fn element_name(element: &Value) -> String {
+fn element_name(element: &Json) -> String {
     element["groupName"].as_str().or(element["name"].as_str()).unwrap_or_default().replace('/', "_")
 }
 
 /// The workload without raygate's marks, and without every inserted value that is still as it was inserted.
-pub fn undo(workload: &Value) -> Result<Value> {
+pub fn undo(workload: &Json) -> Result<Json> {
     let lines = annotations::get(workload, INSERTED).map(format::read).transpose()?.unwrap_or_default();
     let mut lines: Vec<_> = lines.iter().flat_map(|line| line.at.iter().map(move |at| (at.as_str(), line))).collect();
     let mut clean = workload.clone();
@@ -128,12 +125,13 @@ pub fn undo(workload: &Value) -> Result<Value> {
     lines.sort_by_key(|(at, _)| std::cmp::Reverse(at.matches('/').count()));
     for (at, line) in &lines {
         match find(&mut clean, at, &addresses) {
-            Some(Value::Array(list)) => list.retain(|element| !line.add.contains(element)),
-            Some(Value::Object(mapping)) => {
+            Some(Json::Array(list)) => Rc::make_mut(list).retain(|element| !line.add.contains(element)),
+            Some(Json::Object(mapping)) => {
+                let mapping = Rc::make_mut(mapping);
                 for (key, value) in &line.set {
                     match (mapping.get(key) == Some(value), line.was.get(key)) {
-                        (true, Some(was)) => drop(mapping.insert(key.clone(), was.clone())),
-                        (true, None) => drop(mapping.shift_remove(key)),
+                        (true, Some(was)) => drop(mapping.insert(key, was.clone())),
+                        (true, None) => drop(mapping.remove(key)),
                         (false, _) => {}
                     }
                 }
@@ -142,22 +140,22 @@ pub fn undo(workload: &Value) -> Result<Value> {
         }
     }
     // A template's `local-config` mark may have been the last annotation.
-    if let Some(metadata) = clean.get_mut("metadata").and_then(Value::as_object_mut) {
+    if let Some(metadata) = clean.get_mut("metadata").and_then(Json::as_object_mut) {
         let was = lines.iter().find_map(|(at, line)| line.was.get("annotations").filter(|_| *at == "/metadata"));
-        match (metadata.get("annotations").is_none_or(|now| *now == json!({})), was) {
-            (true, Some(was)) => drop(metadata.insert("annotations".into(), was.clone())),
-            (true, None) => drop(metadata.shift_remove("annotations")),
+        match (metadata.get("annotations").is_none_or(|now| now.as_object().is_some_and(Map::is_empty)), was) {
+            (true, Some(was)) => drop(metadata.insert("annotations", was.clone())),
+            (true, None) => drop(metadata.remove("annotations")),
             (false, _) => {}
         }
     }
     Ok(clean)
 }
 
-fn find<'a>(mut value: &'a mut Value, at: &str, addresses: &[&str]) -> Option<&'a mut Value> {
+fn find<'a>(mut value: &'a mut Json, at: &str, addresses: &[&str]) -> Option<&'a mut Json> {
     let mut walked = String::new();
     for segment in at.split('/').skip(1) {
         value = match value {
-            Value::Array(list) => {
+            Json::Array(list) => {
                 let (index, name) = segment.split_once('=')?;
                 let index: usize = index.parse().ok()?;
                 // An element at the old position was renamed, unless the record knows it under its own name.
@@ -172,7 +170,7 @@ fn find<'a>(mut value: &'a mut Value, at: &str, addresses: &[&str]) -> Option<&'
                     .position(|element| element_name(element) == name)
                     .filter(|_| here.as_deref() != Some(name));
                 let stayed = here.filter(|here| here == name || !recorded(here)).map(|_| index);
-                list.get_mut(moved.or(stayed)?)?
+                Rc::make_mut(list).get_mut(moved.or(stayed)?)?
             }
             other => other.get_mut(segment)?,
         };

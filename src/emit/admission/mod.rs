@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::{Object, compact};
 use crate::config::{Config, Version};
 use crate::krm::annotations::{self, ADMITTED_AS, MANAGED_BY, SKIP};
-use crate::krm::{Field, Step, each};
+use crate::krm::{Field, Step};
 use crate::plan::{Edit, Input, Meta, Plan};
 use crate::ray::{INJECT, RUNTIME_LABEL, Workload, runtime_manifest};
 use patch::{Patch, select};
@@ -62,16 +62,16 @@ fn for_namespace(config: &Config, workload: &Workload, edits: &[Edit]) -> Vec<Ob
 
 /// The plain cluster with its edits. The audit reads this in place of the CEL.
 fn admitted(namespace: &str, edits: &[Edit]) -> Value {
-    let mut manifest = runtime_manifest(namespace);
+    let mut manifest = Value::from(&runtime_manifest(namespace));
     for edit in edits {
         let (Edit::Set(field, value) | Edit::Append(field, value)) = edit;
         let slot = field.0.iter().fold(&mut manifest, |parent, step| match step {
-            Step::Key(key) => &mut parent[key],
+            Step::Key(key) => &mut parent[key.as_str()],
             Step::Index(index) => &mut parent[index],
         });
         *slot = match edit {
-            Edit::Set(..) => value.clone(),
-            Edit::Append(..) => each(slot).chain([value]).cloned().collect(),
+            Edit::Set(..) => value.into(),
+            Edit::Append(..) => slot.as_array().into_iter().flatten().cloned().chain([value.into()]).collect(),
         };
     }
     manifest
@@ -160,7 +160,7 @@ fn validations(config: &Config, workload: &Workload, edits: &[Edit]) -> Value {
     let mut wanted = vec![(labels.key(RUNTIME_LABEL), json!(workload.name), json!(""))];
     let mut default = |field: Field, value: Value| {
         let planned = edits.iter().find_map(|edit| match edit {
-            Edit::Set(its, value) if *its == field => Some(value.clone()),
+            Edit::Set(its, value) if *its == field => Some(Value::from(value)),
             _ => None,
         });
         wanted.push((field, planned.unwrap_or_else(|| value.clone()), value));

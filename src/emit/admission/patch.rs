@@ -5,8 +5,9 @@
 
 use std::fmt::Write;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
+use crate::json::{Json, literal};
 use crate::krm::{Field, Step};
 use crate::plan::Edit;
 use crate::ray::INJECT;
@@ -22,7 +23,7 @@ pub fn select(steps: &[Step]) -> String {
     steps.iter().fold("part".into(), |mut text, step| {
         let _ = match step {
             Step::Key(key) if key.chars().all(char::is_alphanumeric) => write!(text, ".?{key}"),
-            Step::Key(key) => write!(text, "[?{}]", json!(key)),
+            Step::Key(key) => write!(text, "[?{}]", json!(key.as_str())),
             Step::Index(index) => write!(text, "[?{index}]"),
         };
         text
@@ -58,7 +59,7 @@ fn is_open(field: &Field) -> String {
 pub fn expression(patches: &[Patch]) -> String {
     let mut lines: Vec<String> = Vec::new();
     for Patch { edit, first_part_only } in patches {
-        let mut add = |limited: bool, condition: String, path: String, value: &Value| {
+        let mut add = |limited: bool, condition: String, path: String, value: &Json| {
             let first = if limited { "i == 0 && " } else { "" };
             let patch = format!("JSONPatch{{op: \"add\", path: variables.paths[i] + {}, value: {value}}}", json!(path));
             let line = format!("variables.parts.transformList(i, part, {first}{condition}, {patch})");
@@ -71,12 +72,12 @@ pub fn expression(patches: &[Patch]) -> String {
                 let parents = (1..field.0.len()).map(|end| &field.0[..end]);
                 // KubeRay's schema requires a template, and a pod cannot do without its spec.
                 for parent in parents.filter(|parent| !["/template", "/template/spec"].contains(&&*pointer(parent))) {
-                    add(false, absent(parent), pointer(parent), &json!({}));
+                    add(false, absent(parent), pointer(parent), &literal!({}));
                 }
                 add(*first_part_only, is_open(field), pointer(&field.0), value);
             }
             Edit::Append(list, entry) => {
-                add(*first_part_only, absent(&list.0), pointer(&list.0), &json!([]));
+                add(*first_part_only, absent(&list.0), pointer(&list.0), &literal!([]));
                 let unlisted =
                     format!("!{}.orValue([]).exists(entry, entry.name == {})", select(&list.0), entry["name"]);
                 add(*first_part_only, unlisted, format!("{}/-", pointer(&list.0)), entry);

@@ -36,7 +36,12 @@ fn cases() -> Vec<Case> {
         let name = |path: &PathBuf| path.file_name().unwrap().to_str().unwrap().to_owned();
         for input in &paths {
             let Some(stem) = name(input).strip_suffix("-in.yaml").map(String::from) else { continue };
-            let items = stream::read(&std::fs::read_to_string(input).unwrap(), stream::From::Tool).unwrap();
+            let items = stream::read(
+                &stream::cleaned(&std::fs::read_to_string(input).unwrap().into()),
+                stream::From::Tool,
+                &mut crate::yaml::Reader::default(),
+            )
+            .unwrap();
             let outputs = paths.iter().filter(|path| name(path).starts_with(&format!("{stem}-out")));
             let read = |path| serde_yaml::from_str::<Value>(&std::fs::read_to_string(path).unwrap()).unwrap();
             // The meshes that Istio's builder_test.go gives these cases.

@@ -4,6 +4,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use crate::istio::{PeerAuthentication, Policy, Protocol, Request};
+use crate::json::{Json, literal};
 use crate::krm::Item;
 
 const PRINCIPALS: &[&str] = &[
@@ -87,7 +88,7 @@ const UNSEEN: &[(&str, &[&str])] = &[
 ];
 
 pub struct Case {
-    pub text: Value,
+    pub text: Json,
     pub policies: Vec<Policy>,
     pub peers: Vec<PeerAuthentication>,
     pub protocols: Vec<(u16, Protocol)>,
@@ -141,10 +142,10 @@ impl Case {
     }
 
     pub fn new(policies: &Value, peers: &Value, protocols: Vec<(u16, Protocol)>) -> Self {
-        let item = Item::new(Value::Null);
+        let (item, policies, peers) = (Item::new(Json::Null), &policies.into(), &peers.into());
         let each = |list| crate::krm::each(list).map(|value| item.resource().with(value));
         Self {
-            text: json!([policies, peers, format!("{protocols:?}")]),
+            text: literal!([policies, peers, format!("{protocols:?}")]),
             policies: each(policies).map(Policy::read).collect(),
             peers: each(peers).map(PeerAuthentication::read).collect(),
             protocols,

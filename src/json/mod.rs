@@ -1,0 +1,183 @@
+//! The values of manifests, made to be kept by the hundred thousand.
+//!
+//! [`Json`] reads like `serde_json::Value`, which remains the type for building and for serde. It differs in that a
+//! clone copies nothing, a change copies only the path to it, and equal parts of different objects are stored once.
+
+mod convert;
+mod map;
+mod pool;
+
+use std::hash::{Hash, Hasher};
+use std::ops::Index;
+use std::rc::Rc;
+
+use serde_json::Number;
+
+pub use map::Map;
+pub use pool::{Text, empty_pool};
+
+/// `serde_json::json!`, for a [`Json`].
+macro_rules! literal {
+    ($($value:tt)+) => { $crate::json::Json::from(serde_json::json!($($value)+)) };
+}
+pub(crate) use literal;
+
+#[derive(Clone, Default, PartialEq, Eq)]
+pub enum Json {
+    #[default]
+    Null,
+    Bool(bool),
+    Number(Number),
+    String(Text),
+    Array(Rc<Vec<Json>>),
+    Object(Rc<Map>),
+}
+
+impl Json {
+    pub fn is_null(&self) -> bool {
+        matches!(self, Self::Null)
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self, Self::Number(_))
+    }
+
+    pub fn is_string(&self) -> bool {
+        matches!(self, Self::String(_))
+    }
+
+    pub fn is_array(&self) -> bool {
+        matches!(self, Self::Array(_))
+    }
+
+    pub fn is_object(&self) -> bool {
+        matches!(self, Self::Object(_))
+    }
+
+    pub fn as_u64(&self) -> Option<u64> {
+        if let Self::Number(number) = self { number.as_u64() } else { None }
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        if let Self::String(text) = self { Some(text) } else { None }
+    }
+
+    pub fn as_array(&self) -> Option<&Vec<Self>> {
+        if let Self::Array(list) = self { Some(list) } else { None }
+    }
+
+    pub fn as_array_mut(&mut self) -> Option<&mut Vec<Self>> {
+        if let Self::Array(list) = self { Some(Rc::make_mut(list)) } else { None }
+    }
+
+    pub fn as_object(&self) -> Option<&Map> {
+        if let Self::Object(map) = self { Some(map) } else { None }
+    }
+
+    pub fn as_object_mut(&mut self) -> Option<&mut Map> {
+        if let Self::Object(map) = self { Some(Rc::make_mut(map)) } else { None }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        self.as_object()?.get(key)
+    }
+
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
+        self.as_object_mut()?.get_mut(key)
+    }
+
+    /// Sets the field at `path`. What is on the way and is no mapping becomes one.
+    pub fn set(&mut self, path: &[&str], value: impl Into<Self>) {
+        let Some((key, rest)) = path.split_first() else { return *self = value.into() };
+        if !self.is_object() {
+            *self = Map::new().into();
+        }
+        if let Some(map) = self.as_object_mut() {
+            map.get_or_null(key).set(rest, value);
+        }
+    }
+
+    /// The values of a mapping, or the elements of a list.
+    pub fn children(&self) -> impl Iterator<Item = &Self> {
+        self.as_object().into_iter().flat_map(Map::values).chain(self.as_array().into_iter().flatten())
+    }
+}
+
+const NULL: &Json = &Json::Null;
+
+/// Null if there is no such key.
+impl<K: AsRef<str> + ?Sized> Index<&K> for Json {
+    type Output = Self;
+
+    fn index(&self, key: &K) -> &Self {
+        self.get(key.as_ref()).unwrap_or(NULL)
+    }
+}
+
+/// Null if there is no such element.
+impl Index<usize> for Json {
+    type Output = Self;
+
+    fn index(&self, index: usize) -> &Self {
+        self.as_array().and_then(|list| list.get(index)).unwrap_or(NULL)
+    }
+}
+
+impl Hash for Json {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Null => state.write_u8(0),
+            Self::Bool(truth) => truth.hash(state),
+            Self::Number(number) => number.hash(state),
+            Self::String(text) => text.hash(state),
+            Self::Array(list) => list.hash(state),
+            Self::Object(map) => map.hash(state),
+        }
+    }
+}
+
+impl PartialEq<str> for Json {
+    fn eq(&self, text: &str) -> bool {
+        self.as_str() == Some(text)
+    }
+}
+
+impl PartialEq<&str> for Json {
+    fn eq(&self, text: &&str) -> bool {
+        self == *text
+    }
+}
+
+impl PartialEq<bool> for Json {
+    fn eq(&self, truth: &bool) -> bool {
+        matches!(self, Self::Bool(own) if own == truth)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    #[test]
+    fn a_change_reaches_no_other_holder_of_the_value() {
+        let original = json!({"a": {"b": [1]}, "c": {"b": [1]}});
+        let first = Json::from(&original);
+        let mut second = Json::from(&original);
+        second.set(&["a", "new"], true);
+        second.get_mut("c").and_then(|c| c.get_mut("b")?.as_array_mut()).unwrap().clear();
+        assert_eq!(Value::from(&second.shared()), json!({"a": {"b": [1], "new": true}, "c": {"b": []}}));
+        assert_eq!(Value::from(&first), original);
+        assert_eq!(Value::from(&Json::from(&original)), original);
+    }
+
+    #[test]
+    fn equal_parts_are_stored_once_unless_they_would_be_written_differently() {
+        let text = r#"[{"a":1,"b":[2]},{"a":1,"b":[2]},{"b":[2],"a":1},[0.0],[-0.0],[0],[false],[],{}]"#;
+        let list: Json = serde_json::from_str(text).unwrap();
+        assert!(std::ptr::eq(list[0].as_object().unwrap(), list[1].as_object().unwrap()));
+        assert_eq!(list[0], list[2]);
+        assert_eq!(list.to_string(), text);
+    }
+}

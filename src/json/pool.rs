@@ -1,0 +1,161 @@
+//! Stores equal values once. Ten thousand clusters differ in little but their names.
+//!
+//! The pool remembers recent values only, so it stays small. It changes what is stored, and never what is read.
+
+use std::borrow::Borrow;
+use std::cell::RefCell;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use super::Json;
+
+/// A pool with this many texts or collections starts afresh.
+const CAPACITY: usize = 14_000;
+
+thread_local! {
+    static TEXTS: RefCell<FxHashSet<Text>> = RefCell::default();
+    static COLLECTIONS: RefCell<FxHashSet<ByParts>> = RefCell::default();
+}
+
+/// Lets go of what this thread's runs have read.
+pub fn empty_pool() {
+    TEXTS.take();
+    COLLECTIONS.take();
+}
+
+fn remember<T: Hash + Eq + Clone>(pool: &mut FxHashSet<T>, new: T) -> T {
+    if pool.len() >= CAPACITY {
+        pool.clear();
+    }
+    pool.insert(new.clone());
+    new
+}
+
+/// A string of one pointer's size, which is cheap to clone.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Text(Rc<String>);
+
+impl From<&str> for Text {
+    fn from(text: &str) -> Self {
+        TEXTS.with_borrow_mut(|pool| {
+            pool.get(text).cloned().unwrap_or_else(|| remember(pool, Self(Rc::new(text.into()))))
+        })
+    }
+}
+
+impl Deref for Text {
+    type Target = String;
+
+    fn deref(&self) -> &String {
+        &self.0
+    }
+}
+
+impl Borrow<str> for Text {
+    fn borrow(&self) -> &str {
+        self
+    }
+}
+
+impl fmt::Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl fmt::Debug for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl Json {
+    /// The same value, in which what was built or changed since it was last shared gives way to what the pool has.
+    #[must_use]
+    pub fn shared(mut self) -> Self {
+        let share = |child: &mut Self| *child = std::mem::take(child).shared();
+        // A collection with another holder has been through this.
+        let is_new = match &mut self {
+            Self::Array(list) => Rc::get_mut(list).map(|list| {
+                list.iter_mut().for_each(share);
+                list.shrink_to_fit();
+            }),
+            Self::Object(map) => Rc::get_mut(map).map(|map| {
+                map.entries.iter_mut().for_each(|(_, child)| share(child));
+                if map.entries.capacity() > map.len() {
+                    // The allocator would not shrink it in place.
+                    map.entries = map.entries.drain(..).collect();
+                }
+            }),
+            _ => None,
+        };
+        if is_new.is_none() {
+            return self;
+        }
+        let new = ByParts(self);
+        COLLECTIONS.with_borrow_mut(|pool| pool.get(&new).cloned().unwrap_or_else(|| remember(pool, new))).0
+    }
+}
+
+/// A collection that equals another if it has the very same keys and children, in the same order.
+#[derive(Clone)]
+struct ByParts(Json);
+
+#[derive(PartialEq, Hash)]
+enum Part {
+    Null,
+    Bool(bool),
+    Integer(i128),
+    Float(u64),
+    Address(*const ()),
+}
+
+impl Part {
+    fn of(value: &Json) -> Self {
+        match value {
+            Json::Null => Self::Null,
+            Json::Bool(truth) => Self::Bool(*truth),
+            Json::Number(number) => {
+                number.as_i128().map_or_else(|| Self::Float(number.as_f64().map_or(0, f64::to_bits)), Self::Integer)
+            }
+            Json::String(text) => Self::at(&text.0),
+            Json::Array(list) => Self::at(list),
+            Json::Object(map) => Self::at(map),
+        }
+    }
+
+    fn at<T>(shared: &Rc<T>) -> Self {
+        Self::Address(Rc::as_ptr(shared).cast())
+    }
+
+    fn of_entry((key, value): &(Text, Json)) -> [Self; 2] {
+        [Self::at(&key.0), Self::of(value)]
+    }
+}
+
+impl PartialEq for ByParts {
+    fn eq(&self, other: &Self) -> bool {
+        match (&self.0, &other.0) {
+            (Json::Array(own), Json::Array(other)) => own.iter().map(Part::of).eq(other.iter().map(Part::of)),
+            (Json::Object(own), Json::Object(other)) => {
+                own.entries.iter().map(Part::of_entry).eq(other.entries.iter().map(Part::of_entry))
+            }
+            _ => false,
+        }
+    }
+}
+
+impl Eq for ByParts {}
+
+impl Hash for ByParts {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match &self.0 {
+            Json::Object(map) => map.entries.iter().for_each(|entry| Part::of_entry(entry).hash(state)),
+            list => list.children().for_each(|element| Part::of(element).hash(state)),
+        }
+    }
+}
