@@ -89,6 +89,10 @@ nameReference:
     path: spec/host
   - kind: HTTPRoute
     path: spec/rules/backendRefs/name
+  - kind: HTTPRoute
+    path: spec/parentRefs/name
+  - kind: AuthorizationPolicy
+    path: spec/targetRefs/name
   - kind: RayCluster
     path: spec/headGroupSpec/template/spec/containers/env/value
   - kind: RayCluster
@@ -105,6 +109,20 @@ nameReference:
     path: spec/jobTemplate/rayClusterSpec/headGroupSpec/template/spec/containers/env/value
   - kind: RayCronJob
     path: spec/jobTemplate/rayClusterSpec/workerGroupSpecs/template/spec/containers/env/value
+# A waypoint, whose account has the name of its Gateway.
+- kind: Gateway
+  group: gateway.networking.k8s.io
+  fieldSpecs:
+  - kind: Service
+    path: metadata/labels/istio.io\/use-waypoint
+  - kind: RayService
+    path: spec/serveService/metadata/labels/istio.io\/use-waypoint
+  - kind: AuthorizationPolicy
+    path: spec/targetRefs/name
+  - kind: AuthorizationPolicy
+    path: spec/rules/from/source/serviceAccounts
+  - kind: AuthorizationPolicy
+    path: spec/rules/from/source/notServiceAccounts
 # Accounts, in pods and in the policies that admit them.
 - kind: ServiceAccount
   version: v1

@@ -4,6 +4,7 @@
 
 mod abilities;
 mod audience;
+mod bypass;
 mod callers;
 mod changes;
 mod deployed;
@@ -19,10 +20,11 @@ mod tests;
 
 pub use abilities::Ability;
 pub use audience::{Audience, Choice};
+pub use bypass::Bypass;
 pub use callers::{Caller, Witness, flag_with};
 pub use changes::{Change, changes};
 pub use deployed::{Deployed, Route};
-pub use guards::sender;
+pub use guards::{Waypointed, sender};
 pub use openings::{CallerKind, Opening};
 pub use pods::{Pods, PortGroup, Purpose};
 pub use ports::Ports;

@@ -1,12 +1,14 @@
-//! The pods of one group, as a caller meets them: behind NetworkPolicies, Services and a sidecar.
+//! The pods of one group, as a caller meets them: behind NetworkPolicies, Services and Istio's proxies.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use super::guards::Waypointed;
 use super::ports::{Ports, pieces};
 use crate::cluster::Service;
 use crate::cluster::network::{Direction, Isolation};
+use crate::cluster::waypoints::HBONE_PORT;
 use crate::cluster::{Injection, Inventory};
-use crate::istio::{PeerAuthentication, Policy, Protocol, Sidecar};
+use crate::istio::{Authorizer, PeerAuthentication, Policy, Protocol, ProxyKind};
 use crate::krm::{Labels, Place, Subject};
 use crate::ray::{Group, Role, Workload};
 
@@ -18,8 +20,9 @@ pub struct Pods<'s> {
     pub ingress: Option<Isolation<'s>>,
     /// The oldest first.
     pub services: Vec<&'s Service<'s>>,
-    /// Nothing outside a mesh.
-    pub sidecar: Option<Sidecar<'s>>,
+    /// Their sidecar or ztunnel. Nothing outside a mesh.
+    pub proxy: Option<Authorizer<'s>>,
+    pub waypoints: Vec<Waypointed<'s>>,
     pub injection: Injection,
     subject: &'s Subject,
     /// The ports that Services name.
@@ -80,15 +83,18 @@ impl<'s> Pods<'s> {
         let (own, root) = ([Some(namespace), None], Some(inventory.installation.root_namespace.as_str()));
         let mut services = inventory.services().selecting(&own, &labels);
         services.sort_by_cached_key(|service| service.rank());
-        let sidecar = inventory.installation.has_mesh().then(|| {
+        let (account, injection) = (workload.account(group), inventory.injection(workload, &group.pod));
+        let kind = if injection == Injection::Ambient { ProxyKind::Ztunnel } else { ProxyKind::Sidecar };
+        let proxy = inventory.installation.has_mesh().then(|| {
             let mut policies = inventory.policies().authorization.selecting(&[Some(namespace), None, root], &labels);
-            policies.retain(|policy| !policy.has_targets);
+            policies.retain(|policy| !policy.has_targets());
             let local =
                 if root == Some(namespace) { Vec::new() } else { inventory.policies().peers.selecting(&own, &labels) };
             let peers = PeerAuthentication::in_force(&local, &inventory.policies().peers.selecting(&[root], &labels));
-            Sidecar { namespace, trust: &inventory.installation.trust, policies, peers }
+            Authorizer { kind, namespace, trust: &inventory.installation.trust, policies, peers }
         });
-        let (account, injection) = (workload.account(group), inventory.injection(workload, &group.pod));
+        let waypoints =
+            proxy.as_ref().map(|_| Waypointed::all(inventory, (workload, namespace), (group, &labels), &services));
         let ingress = inventory.network_policies().isolation(Direction::Ingress, namespace, &labels);
         Self {
             group,
@@ -99,7 +105,8 @@ impl<'s> Pods<'s> {
             subject: &workload.subject,
             listed: listings(&services, group),
             services,
-            sidecar,
+            proxy,
+            waypoints: waypoints.unwrap_or_default(),
         }
     }
 
@@ -112,19 +119,31 @@ impl<'s> Pods<'s> {
         }
     }
 
+    /// Those on the pods, and those on their waypoints.
     pub fn policies(&self) -> impl Iterator<Item = &'s Policy> {
-        self.sidecar.iter().flat_map(|sidecar| &sidecar.policies).copied()
+        let proxies = self.proxy.iter().chain(self.waypoints.iter().map(|waypoint| &waypoint.proxy));
+        proxies.flat_map(|proxy| &proxy.policies).copied()
+    }
+
+    pub fn is_ambient(&self) -> bool {
+        self.injection == Injection::Ambient
+    }
+
+    /// The port that a NetworkPolicy sees when a caller wants `port`.
+    pub fn port_on_the_wire(&self, port: u16, caller_in_mesh: bool) -> u16 {
+        if self.is_ambient() && caller_in_mesh { HBONE_PORT } else { port }
     }
 
     /// Whether its own calls carry its identity.
     pub fn in_mesh(&self) -> bool {
-        self.sidecar.is_some() && !matches!(self.injection, Injection::Refused(_))
+        self.proxy.is_some() && !matches!(self.injection, Injection::Refused(_))
     }
 
-    /// The field that lets traffic to `port` arrive without passing a sidecar.
+    /// The field that lets traffic to `port` arrive without passing a proxy.
     pub fn bypass(&self, port: u16) -> Option<Place> {
         match &self.injection {
             Injection::Refused(place) => Some(place.clone()),
+            Injection::Ambient => self.group.pod.bypasses_ztunnel().map(|field| self.subject.field(&field)),
             _ => self.group.pod.bypasses_sidecar(port).map(|field| self.subject.field(&field)),
         }
     }
@@ -155,8 +174,13 @@ impl<'s> Pods<'s> {
 
     /// Every port that Ray listens on. `routed_serve` is a Serve port that a route shows and the pod does not declare.
     pub fn port_groups(&self, undeclared: &[(Role, u16)]) -> Vec<PortGroup> {
-        let named: HashSet<u16> =
-            self.sidecar.iter().flat_map(Sidecar::named_ports).chain(self.annotated_ports()).collect();
+        let named: HashSet<u16> = self
+            .proxy
+            .iter()
+            .flat_map(Authorizer::named_ports)
+            .chain(self.annotated_ports())
+            .chain(self.waypoints.iter().flat_map(Waypointed::named_ports))
+            .collect();
         let rules = self.ingress.iter().flat_map(|isolation| &isolation.rules);
         let opened: Vec<Ports> =
             rules.map(|rule| rule.ports("TCP", Some(&self.group.pod)).into_iter().collect()).collect();

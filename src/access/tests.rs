@@ -1,6 +1,7 @@
 //! A workload's openings against a search with single requests, under random policies.
 
 use fastrand::Rng;
+use serde_json::json;
 
 use super::requests::tests::{cases, trust, world};
 use super::{Ability, CallerKind, Deployed};
@@ -10,12 +11,14 @@ use crate::istio::{Request, Verdict};
 use crate::json::{Json, literal};
 use crate::krm::{Item, Report, each};
 
-/// A cluster with its dashboard on 80, which the random rules name, behind a Service that makes that port HTTP.
+/// A cluster with its dashboard on 80, which the random rules name, with a sidecar or in the ambient mesh.
 fn manifests(random: &mut Rng) -> Vec<Json> {
     let object = |version: &str, kind: &str, name: &str, spec: &Json| literal!({"apiVersion": version, "kind": kind, "metadata": {"name": name, "namespace": "a"}, "spec": spec});
     let excluded = if random.u8(..10) == 0 { "80" } else { "79" };
+    let (key, value) =
+        if random.bool() { ("istio.io/dataplane-mode", "ambient") } else { ("sidecar.istio.io/inject", "true") };
     let pod = literal!({
-        "metadata": {"labels": {"a": "b"}, "annotations": {"traffic.sidecar.istio.io/excludeInboundPorts": excluded}},
+        "metadata": {"labels": {"a": "b", key: value}, "annotations": {"traffic.sidecar.istio.io/excludeInboundPorts": excluded}},
         "spec": {"containers": [{"name": "ray", "image": "ray"}]},
     });
     let head = literal!({"headGroupSpec": {"rayStartParams": {"dashboard-port": "80"}, "template": pod}});
@@ -26,6 +29,22 @@ fn manifests(random: &mut Rng) -> Vec<Json> {
             .enumerate()
             .map(|(at, it)| object("security.istio.io/v1", kind, &format!("p{at}"), &it["spec"]));
         objects.extend(named);
+    }
+    if random.bool() {
+        objects.extend(waypoint(random).iter().map(|(version, kind, name, spec)| object(version, kind, name, spec)));
+        objects.push(literal!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "a", "labels": {"istio.io/use-waypoint": "x"}}}));
+    }
+    objects
+}
+
+/// The waypoint `x`, whose account the random rules name, with policies of its own and a Service under another port.
+fn waypoint(random: &mut Rng) -> Vec<(&'static str, &'static str, String, Json)> {
+    let ports = json!([{"name": "http", "port": 81, "targetPort": 80}]);
+    let mut objects = vec![("v1", "Service", "s".into(), literal!({"selector": {"a": "b"}, "ports": ports}))];
+    for (at, policy) in each(&world::Case::random(random, false).text[0]).enumerate() {
+        let mut spec = json!(policy["spec"]);
+        spec["targetRefs"] = json!([{"kind": "Service", "name": "s"}]);
+        objects.push(("security.istio.io/v1", "AuthorizationPolicy", format!("w{at}"), spec.into()));
     }
     objects
 }

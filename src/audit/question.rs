@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 use crate::access::Caller;
 use crate::access::Deployed;
-use crate::access::{Pods, sender};
+use crate::access::{Pods, Waypointed, sender};
 use crate::cluster::FALLBACK_NAMESPACE;
 use crate::cluster::network::{Endpoint, Fit};
 use crate::cluster::{Injection, Inventory, Visibility};
@@ -52,6 +52,9 @@ impl Question {
     /// A caller that sees no Service for the port sends plaintext. No Sidecar object holds for a gateway.
     fn decide<'s>(&self, deployed: &Deployed, pods: &Pods<'s>, request: &Request) -> Decision<'s> {
         let (inventory, decision) = (deployed.inventory, pods.decide(request));
+        if pods.is_ambient() {
+            return decision;
+        }
         let plaintext = pods.decide(&in_plaintext(request));
         if plaintext.verdict < decision.verdict && !pods.is_listed(request.port) {
             let port = request.port;
@@ -111,7 +114,8 @@ fn in_plaintext(request: &Request) -> Request {
 fn after_egress<'s>(deployed: &'s Deployed, pods: &Pods, request: &'s Request, decision: Decision<'s>) -> Decision<'s> {
     let called = Endpoint { namespace: deployed.namespace, labels: Some(&pods.labels), ip: None };
     let policies = deployed.inventory.network_policies();
-    match policies.egress(sender(request), (called, &pods.group.pod), request.port) {
+    let port = pods.port_on_the_wire(request.port, request.principal.is_some());
+    match policies.egress(sender(request), (called, &pods.group.pod), port) {
         _ if decision.verdict == Verdict::No => decision,
         Some((Fit::No, policy)) => Decision::refused(Ground::NoEgress(&policy.place)),
         Some((Fit::If(on), policy)) => {
@@ -143,18 +147,25 @@ fn notes(deployed: &Deployed, pods: &Pods, request: &Request, decision: &Decisio
     if deployed.workload.subject.namespace.is_none() && deployed.inventory.namespace.is_none() {
         notes.push(format!("the workload names no namespace, so it is taken to be in {FALLBACK_NAMESPACE}. Pass -n"));
     }
-    if pods.sidecar.is_some() && pods.injection == Injection::IfNamespaceAsks {
+    if pods.proxy.is_some() && pods.injection == Injection::IfNamespaceAsks {
         notes.push("these pods have a sidecar only if their Namespace has the label istio-injection=enabled".into());
     }
-    let as_http = pods.sidecar.as_ref().map(|sidecar| sidecar.decide(request, Protocol::Http).verdict);
+    let as_http = pods.proxy.as_ref().map(|proxy| proxy.decide(request, Protocol::Http).verdict);
     if pods.protocol(port) == Protocol::Tcp && as_http > Some(decision.verdict) {
         notes.push(format!("a Service makes {port} a TCP port, where rules cannot read paths or headers"));
     }
     let as_plaintext = pods.decide(&in_plaintext(request)).verdict;
-    if !pods.is_listed(port) && as_plaintext > decision.verdict {
+    if !pods.is_ambient() && !pods.is_listed(port) && as_plaintext > decision.verdict {
         notes.push(format!(
             "no Service lists {port}, so a sidecar calls it in plaintext, and that gets: {as_plaintext}"
         ));
+    }
+    let admits = |it: &&Waypointed| it.own_decision(request).is_some_and(|own| own.verdict >= decision.verdict);
+    let passed =
+        pods.waypoints.iter().find(admits).filter(|_| pods.decide_directly(request).verdict < decision.verdict);
+    if let Some(Waypointed { waypoint, service, .. }) = passed {
+        let called = service.map_or("the pod's address".into(), |service| format!("the Service {}", service.name));
+        notes.push(format!("this holds only through the waypoint {}, for a call to {called}", waypoint.name));
     }
     if matches!(decision.ground, Ground::Isolated(_) | Ground::NoEgress(_)) {
         notes.push("this holds only if the cluster's network plugin enforces NetworkPolicy".into());

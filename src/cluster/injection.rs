@@ -1,11 +1,14 @@
-//! Whether Istio's injector gives a pod a sidecar, after the selectors of its webhooks and `injectRequired`.
+//! Whether Istio's injector gives a pod a sidecar, after the selectors of its webhooks and `injectRequired`, or else
+//! whether its node agent hands the pod to ztunnel.
 
 use super::{Installation, Objects};
 use crate::krm::{Place, Subject, labels};
-use crate::ray::{INJECT, Pod};
+use crate::ray::{AMBIENT, DATAPLANE_MODE, INJECT, Pod};
 
 const NAMESPACE_LABEL: &str = "istio-injection";
 const REVISION: &str = "istio.io/rev";
+/// The node agent sets it to `enabled` on each running pod that it has handed to ztunnel.
+pub(super) const REDIRECTION: &str = "ambient.istio.io/redirection";
 const NEVER_INJECTED: [&str; 4] = ["kube-system", "kube-public", "kube-node-lease", "local-path-storage"];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -13,8 +16,36 @@ pub enum Injection {
     Injected,
     /// Only if its Namespace, which is not in the input, has the label for that.
     IfNamespaceAsks,
+    /// It gets no sidecar, and ztunnel carries its traffic.
+    Ambient,
     /// This field of the pod or of its Namespace keeps the sidecar out.
     Refused(Place),
+}
+
+/// What the labels of a Namespace ask for its pods, each with the label that says so.
+#[derive(Default)]
+pub struct NamespaceMode {
+    pub sidecars: Option<Place>,
+    pub ambient: Option<Place>,
+    /// It says in so many words that it is not in the ambient mesh.
+    pub not_ambient: Option<Place>,
+}
+
+impl NamespaceMode {
+    /// Nothing is asked by a Namespace that is not in the input.
+    pub fn of(objects: &Objects, namespace: Option<&str>) -> Self {
+        let Some(object) = namespace.and_then(|name| objects.find("", "Namespace", None, name)) else {
+            return Self::default();
+        };
+        let label = |key: &str| object.value["metadata"]["labels"][key].as_str();
+        let place = |key: &str| object.subject().at("metadata.labels").key(key);
+        let sidecars = match label(NAMESPACE_LABEL) {
+            Some(value) => (value == "enabled").then(|| place(NAMESPACE_LABEL)),
+            None => label(REVISION).map(|_| place(REVISION)),
+        };
+        let mode = |wanted| (label(DATAPLANE_MODE) == Some(wanted)).then(|| place(DATAPLANE_MODE));
+        Self { sidecars, ambient: mode(AMBIENT), not_ambient: mode("none") }
+    }
 }
 
 impl Injection {
@@ -35,6 +66,35 @@ impl Injection {
         objects: &Objects,
         installation: &Installation,
     ) -> Self {
+        let sidecar = Self::of_sidecar(pod, workload, namespace, objects, installation);
+        if sidecar == Self::Injected || pod.spec.host_network || !installation.has_mesh() {
+            return sidecar;
+        }
+        let by_namespace = || {
+            // Where Kubeflow makes waypoints, it labels each profile for the ambient mesh.
+            installation.kubeflow_waypoint().is_some() || NamespaceMode::of(objects, namespace).ambient.is_some()
+        };
+        match pod.labels.get(DATAPLANE_MODE).map(String::as_str) {
+            _ if pod.has_sidecar.is_some() => {
+                let is_captured = pod.annotations.get(REDIRECTION).is_some_and(|it| it == "enabled");
+                if is_captured { Self::Ambient } else { sidecar }
+            }
+            Some(AMBIENT) => Self::Ambient,
+            Some("none") if by_namespace() => {
+                Self::Refused(workload.field(&pod.field.join("metadata.labels").key(DATAPLANE_MODE)))
+            }
+            _ if by_namespace() => Self::Ambient,
+            _ => sidecar,
+        }
+    }
+
+    fn of_sidecar(
+        pod: &Pod,
+        workload: &Subject,
+        namespace: Option<&str>,
+        objects: &Objects,
+        installation: &Installation,
+    ) -> Self {
         if let Some(has_sidecar) = pod.has_sidecar {
             return if has_sidecar { Self::Injected } else { Self::Refused(workload.field(&pod.field)) };
         }
@@ -49,11 +109,12 @@ impl Injection {
         let find = |group, kind| objects.find(group, kind, None, namespace?);
         let Some(object) = find("", "Namespace") else {
             // Kubeflow labels the namespace of each profile.
-            return if installation.kubeflow.is_some() { Self::Injected } else { Self::IfNamespaceAsks };
+            let is_labelled = installation.kubeflow.is_some() && installation.kubeflow_waypoint().is_none();
+            return if is_labelled { Self::Injected } else { Self::IfNamespaceAsks };
         };
         let own = labels(&object.value["metadata"]["labels"]);
-        if own.contains_key(NAMESPACE_LABEL) || own.contains_key(REVISION) || find("kubeflow.org", "Profile").is_some()
-        {
+        let is_profile = find("kubeflow.org", "Profile").is_some() && !own.contains_key(DATAPLANE_MODE);
+        if own.contains_key(NAMESPACE_LABEL) || own.contains_key(REVISION) || is_profile {
             Self::Injected
         } else {
             Self::Refused(workload.field(&pod.field.join("metadata.labels").key(INJECT)))

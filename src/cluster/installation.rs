@@ -32,6 +32,8 @@ pub struct Kubeflow {
     pub gateway_account: Account,
     /// The owner of every profile, whatever the input says.
     pub owner: Option<String>,
+    /// The waypoint that each profile has in the ambient mesh, with the profile's policy attached to it.
+    pub waypoint: Option<String>,
     /// The Gateways behind its login, as `namespace/name`, or by name alone if each profile has one.
     gateways: BTreeSet<String>,
 }
@@ -66,6 +68,7 @@ impl Installation {
         let kubeflow = (platform == Platform::Kubeflow).then(|| Kubeflow {
             gateway_account: Account::kubeflow_gateway(),
             owner: None,
+            waypoint: None,
             gateways: [kubeflow::GATEWAY.into()].into(),
         });
         Self {
@@ -110,6 +113,7 @@ impl Installation {
         match (key, value.split_once(':')) {
             ("operator", _) => self.operator = value.parse().ok(),
             ("kuberay", _) => self.kuberay = value.parse().ok(),
+            ("waypoint", _) => self.kubeflow.iter_mut().for_each(|kubeflow| kubeflow.waypoint = Some(value.into())),
             ("kubeflowGateway", _) => self.add_kubeflow_gateway(value),
             ("ingressClass", Some((class, "kubeflow"))) => self.add_ingress_class(class, Proxy::Kubeflow),
             ("ingressClass", Some((class, name))) => {
@@ -135,7 +139,8 @@ impl Installation {
             _ => format!("ingressClass={class}:kubeflow"),
         });
         let facts = platform.into_iter().chain(operator.map(|account| format!("operator={account}")));
-        let facts: Vec<_> = facts.chain(kuberay).chain(gateways).chain(classes).collect();
+        let waypoint = self.kubeflow_waypoint().map(|name| format!("waypoint={name}"));
+        let facts: Vec<_> = facts.chain(kuberay).chain(waypoint).chain(gateways).chain(classes).collect();
         (!facts.is_empty()).then(|| facts.join(","))
     }
 
@@ -163,6 +168,10 @@ impl Installation {
     /// The account of Kubeflow's gateway, if there is one.
     pub fn login_gateway(&self) -> Option<&Account> {
         self.kubeflow.as_ref().map(|kubeflow| &kubeflow.gateway_account)
+    }
+
+    pub fn kubeflow_waypoint(&self) -> Option<&str> {
+        self.kubeflow.as_ref()?.waypoint.as_deref()
     }
 
     /// The account that the platform gives a namespace's own users.

@@ -18,6 +18,7 @@ pub const GATEWAY: &str = "kubeflow/kubeflow-gateway";
 
 const DENY_ALL: &str = "global-deny-all";
 const OWNER_ACCESS: &str = "ns-owner-access-istio";
+const WAYPOINT_ACCESS: &str = "waypoint-l4-access";
 
 /// A profile believes this account about the user, as it believes the gateway.
 pub fn pipelines_ui() -> Account {
@@ -34,7 +35,8 @@ pub fn mesh_policy(root_namespace: &str) -> Value {
     policy(root_namespace, DENY_ALL, &json!([]))
 }
 
-pub fn profile_policy(namespace: &str, owner: &str) -> Value {
+/// Where the profile has a `waypoint`, its rules stand there, and its pods admit the waypoint alone.
+pub fn profile_policies(namespace: &str, owner: &str, waypoint: Option<&str>) -> Vec<Value> {
     let from = |accounts: &[Account]| {
         let principals: Value = accounts.iter().map(Account::principal).collect();
         json!([{"source": {"principals": principals}}])
@@ -51,12 +53,15 @@ pub fn profile_policy(namespace: &str, owner: &str) -> Value {
             "to": [{"operation": {"methods": ["GET"], "paths": [KERNELS_PATH]}}],
         },
     ]);
-    policy(namespace, OWNER_ACCESS, &rules)
+    let mut access = policy(namespace, OWNER_ACCESS, &rules);
+    let Some(name) = waypoint else { return vec![access] };
+    access["spec"]["targetRefs"] = json!([{"group": "gateway.networking.k8s.io", "kind": "Gateway", "name": name}]);
+    vec![access, policy(namespace, WAYPOINT_ACCESS, &json!([{"from": from(&[Account::new(namespace, name)])}]))]
 }
 
 /// Whether a policy of the input is one that Kubeflow makes: those above, or a contributor's.
 pub fn is_own(policy: Resource) -> bool {
-    [DENY_ALL, OWNER_ACCESS].contains(&policy.name())
+    [DENY_ALL, OWNER_ACCESS, WAYPOINT_ACCESS].contains(&policy.name())
         || policy.annotation("user").and(policy.annotation("role")).is_some()
 }
 

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::Objects;
+use super::injection::REDIRECTION;
 use crate::krm::{Resource, each, labels};
 use crate::ray::{Group, Workload};
 
@@ -59,7 +60,9 @@ pub(super) fn observe(workloads: &mut [Workload], children: &[(Resource, Resourc
         for group in std::iter::once(&mut cluster.head).chain(&mut cluster.workers) {
             let real = names.iter().filter_map(|&cluster| pods.get(&(namespace.as_deref(), (cluster, &*group.name))));
             // A group is as open as its least guarded pod.
-            if let Some(&pod) = real.flatten().min_by_key(|&&pod| has_sidecar(pod)) {
+            if let Some(&pod) =
+                real.flatten().min_by_key(|&&pod| (has_sidecar(pod), pod.annotation(REDIRECTION) == Some("enabled")))
+            {
                 take_from(pod, group);
             }
         }

@@ -17,9 +17,10 @@ mod policies;
 pub mod routes;
 mod services;
 mod visibility;
+pub mod waypoints;
 
 pub use backends::{Selected, has_ray_label};
-pub use injection::Injection;
+pub use injection::{Injection, NamespaceMode};
 pub use installation::{Installation, Parent, Proxy};
 pub use inventory::{FALLBACK_NAMESPACE, Inventory};
 pub use objects::{Objects, in_cluster, may_share};

@@ -1,11 +1,26 @@
-//! What an administrator must do once for the KubeRay operator's sidecar.
+//! What an administrator must do once for the KubeRay operator to reach Ray with its identity.
 
 use super::{Inventory, Visibility};
+use crate::config::Account;
+use crate::krm::Code;
 use crate::ray::{Kind, Workload};
 
 impl Inventory<'_> {
-    /// What `render` and `check` say if `workload` needs that step, and the input does not hold it in `namespace`.
-    pub fn operator_step(&self, namespace: &str, workload: &Workload) -> Option<String> {
+    /// What `render` and `check` say if `workload` needs that step, and the input does not hold it.
+    pub fn operator_step(&self, operator: &Account, workload: &Workload, is_ambient: bool) -> Option<(Code, String)> {
+        let namespace = &operator.namespace;
+        if !is_ambient {
+            return Some((Code::OperatorNeedsSidecar, self.sidecar_step(namespace, workload)?));
+        }
+        let message = format!(
+            "the KubeRay operator calls pods by their address, which a sidecar does in plaintext, and that is refused. \
+             An administrator labels its pods in {namespace} once: istio.io/dataplane-mode=ambient and \
+             sidecar.istio.io/inject=false"
+        );
+        Some((Code::OperatorNeedsAmbient, message))
+    }
+
+    fn sidecar_step(&self, namespace: &str, workload: &Workload) -> Option<String> {
         let closes_connections = self.objects.of_kind("networking.istio.io", "EnvoyFilter").any(|filter| {
             filter.namespace() == Some(namespace)
                 && filter.value["spec"].to_string().contains("max_requests_per_connection")

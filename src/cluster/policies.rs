@@ -3,8 +3,9 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::index::{Index, Selects};
+use super::waypoints::Waypoint;
 use super::{Installation, Objects, kubeflow};
-use crate::istio::{Author, PeerAuthentication, Policy};
+use crate::istio::{Author, PeerAuthentication, Policy, Target};
 use crate::json::Json;
 use crate::krm::annotations::GENERATED_BY;
 use crate::krm::{Code, Item, Labels, Report, Resource};
@@ -17,6 +18,8 @@ pub struct Policies {
     /// Those of the input first, so that a verdict names the user's rule where Kubeflow's would do too.
     pub authorization: Index<Policy>,
     pub peers: Index<PeerAuthentication>,
+    /// The positions of those with `targetRefs`, by namespace and target.
+    attached: HashMap<(Option<String>, Target), Vec<usize>>,
     /// The namespaces with a policy that may be a gateway's login.
     login_namespaces: HashSet<Option<String>>,
     /// By profile.
@@ -41,6 +44,7 @@ impl Policies {
         let mut this = Self {
             authorization: Index::new(Vec::new()),
             peers: Index::new(peers.collect()),
+            attached: HashMap::new(),
             login_namespaces: HashSet::new(),
             owners: owners.map(|(profile, owner)| (profile.into(), owner.into())).collect(),
             owner_of_all: installation.kubeflow.as_ref().and_then(|kubeflow| kubeflow.owner.clone()),
@@ -55,17 +59,23 @@ impl Policies {
         });
         let mut all: Vec<_> = written.collect();
         if installation.kubeflow.is_some() {
-            all.extend(this.of_kubeflow(objects, workloads, &installation.root_namespace));
+            all.extend(this.of_kubeflow(objects, workloads, installation));
         }
         let logins = all.iter().filter(|policy| policy.asks_for_login());
         this.login_namespaces = logins.map(|policy| policy.namespace.clone()).collect();
+        for (position, policy) in all.iter().enumerate() {
+            for target in &policy.targets {
+                this.attached.entry((policy.namespace.clone(), target.clone())).or_default().push(position);
+            }
+        }
         Self { authorization: Index::new(all), ..this }
     }
 
     /// Kubeflow's standing policies, unless the input has them.
-    fn of_kubeflow(&self, objects: &Objects, workloads: &[Workload], root_namespace: &str) -> Vec<Policy> {
+    fn of_kubeflow(&self, objects: &Objects, workloads: &[Workload], installation: &Installation) -> Vec<Policy> {
         let profiles: BTreeSet<_> = workloads.iter().filter_map(|workload| workload.namespace.as_deref()).collect();
-        let standing = profiles.into_iter().map(|profile| kubeflow::profile_policy(profile, self.owner(profile)));
+        let of_profile = |name| kubeflow::profile_policies(name, self.owner(name), installation.kubeflow_waypoint());
+        let standing = profiles.into_iter().flat_map(of_profile);
         let item = Item::new(Json::Null);
         let unless_written = |value: serde_json::Value| {
             let value = value.into();
@@ -73,11 +83,27 @@ impl Policies {
             let written = objects.find(SECURITY, resource.kind(), resource.namespace(), resource.name());
             written.is_none().then(|| Policy { author: Author::Kubeflow, ..Policy::read(resource) })
         };
-        standing.chain([kubeflow::mesh_policy(root_namespace)]).filter_map(unless_written).collect()
+        standing.chain([kubeflow::mesh_policy(&installation.root_namespace)]).filter_map(unless_written).collect()
+    }
+
+    /// Those that `waypoint` enforces on calls to a Service, given by namespace and name, or else on calls to a pod.
+    /// No policy without `targetRefs` is among them, not even the root namespace's.
+    pub fn at_waypoint(&self, waypoint: &Waypoint, service: Option<(&str, &str)>, root: &str) -> Vec<&Policy> {
+        let gateway = (waypoint.account.namespace.as_str(), Target::Gateway(waypoint.name.clone()));
+        let service = service.map(|(namespace, name)| (namespace, Target::Service(name.into())));
+        let local = [gateway].into_iter().chain(service);
+        let keys = local.flat_map(|(namespace, target)| [(Some(namespace.into()), target.clone()), (None, target)]);
+        let keys = keys.chain([(Some(root.into()), Target::Waypoints)]);
+        let positions: BTreeSet<_> = keys.filter_map(|key| self.attached.get(&key)).flatten().collect();
+        positions.into_iter().map(|&position| &self.authorization.all[position]).collect()
     }
 
     pub fn owner(&self, profile: &str) -> &str {
-        self.owner_of_all.as_ref().or(self.owners.get(profile)).map_or(EXAMPLE_OWNER, String::as_str)
+        self.known_owner(profile).unwrap_or(EXAMPLE_OWNER)
+    }
+
+    pub fn known_owner(&self, profile: &str) -> Option<&str> {
+        self.owner_of_all.as_ref().or(self.owners.get(profile)).map(String::as_str)
     }
 
     pub fn is_profile(&self, namespace: &str) -> bool {

@@ -17,6 +17,8 @@ pub struct Service<'a> {
     pub namespace: Option<String>,
     pub selector: Labels,
     pub annotations: Labels,
+    /// Those that the workload gives one of KubeRay's.
+    pub kuberay_labels: Labels,
     pub headless: bool,
     pub ports: Vec<Listed>,
 }
@@ -81,6 +83,7 @@ impl<'a> Service<'a> {
             namespace: namespace.map(Into::into),
             selector: labels(&spec["selector"]),
             annotations: labels(&resource.value["metadata"]["annotations"]),
+            kuberay_labels: Labels::new(),
             headless: spec["clusterIP"] == "None",
             ports: each(&spec["ports"]).filter_map(Listed::read).collect(),
         }
@@ -109,6 +112,7 @@ impl<'a> Service<'a> {
                 namespace: workload.namespace.clone(),
                 selector: [("ray.io/cluster".into(), workload.cluster_name())].into_iter().chain(node_type).collect(),
                 annotations: service.annotations,
+                kuberay_labels: service.labels,
                 headless: service.headless,
                 ports: service.ports.into_iter().map(listed).collect(),
             }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::macros::{choice, section};
 
-choice!(MeshMode { Sidecar = "sidecar", Direct = "direct" });
+choice!(MeshMode { Sidecar = "sidecar", Direct = "direct", Ambient = "ambient" });
 choice!(AccessRole { View = "view", Serve = "serve", Metrics = "metrics", Run = "run" });
 
 section! {

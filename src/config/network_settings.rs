@@ -6,13 +6,17 @@ use anyhow::{Context, Result, ensure};
 use ipnet::IpNet;
 
 use super::ranges::MAX_PORTS;
-use super::{AccessRole, Config, MeshMode, PortRange, address_block, names};
+use super::{AccessRole, Config, MeshMode, PortRange, Version, address_block, names};
 use crate::krm::{Code, Report};
 
 impl Config {
     /// Whether traffic between a cluster's pods goes around the sidecars that they have.
     pub fn is_direct(&self) -> bool {
         self.in_mesh() && self.spec.mesh.mode == MeshMode::Direct
+    }
+
+    pub fn is_ambient(&self) -> bool {
+        self.in_mesh() && self.spec.mesh.mode == MeshMode::Ambient
     }
 
     pub fn wants_network_policy(&self) -> bool {
@@ -48,6 +52,7 @@ fn service_range(text: &str) -> Result<IpNet> {
 
 pub(super) fn validate(config: &Config, report: &mut Report) {
     mesh(config, report);
+    ambient(config, report);
     let policy = &config.spec.network_policy;
     if config.is_direct() && !config.wants_network_policy() {
         let message = "under `mesh.mode: direct` nothing else guards GCS and the nodes' ports. Remove this, or choose \
@@ -75,6 +80,40 @@ pub(super) fn validate(config: &Config, report: &mut Report) {
         };
         report.add(Code::InvalidConfig, &place.key("role"), problem);
     }
+}
+
+fn ambient(config: &Config, report: &mut Report) {
+    let mesh = &config.spec.mesh;
+    if let Some(name) = &mesh.waypoint {
+        let place = config.at("mesh.waypoint");
+        if !config.is_ambient() || !config.on_kubeflow() {
+            let message = "this counts only on Kubeflow, under `mesh.mode: ambient`. Set that, or remove this";
+            report.add(Code::NoEffect, &place, message);
+        } else if name == "none" {
+            report.add(
+                Code::InvalidConfig,
+                &place,
+                "to Istio this means no waypoint. Remove it, and raygate makes one",
+            );
+        } else {
+            report.check(Code::InvalidConfig, &place, names::service(name, 63));
+        }
+    }
+    let (field, message) = match mesh.mode {
+        MeshMode::Ambient if !config.in_mesh() => {
+            ("mesh.mode", "platform `none` has no mesh. Choose `istio` or `kubeflow`")
+        }
+        MeshMode::Ambient if !config.plumbs_mesh() => {
+            ("mesh.enabled", "the mode `ambient` has to label the pods, and this forbids it. Remove one of the two")
+        }
+        MeshMode::Ambient if config.istio < Version(1, 25, 0) => (
+            "access.istioVersion",
+            "the mode `ambient` needs Istio 1.25, from which ztunnel knows `serviceAccounts`. Upgrade, or choose the \
+             mode `sidecar`",
+        ),
+        _ => return,
+    };
+    report.add(Code::InvalidConfig, &config.at(field), message);
 }
 
 fn mesh(config: &Config, report: &mut Report) {

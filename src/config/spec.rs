@@ -132,13 +132,17 @@ section! {
 }
 
 section! {
-    /// What Ray needs to run behind sidecars.
+    /// What Ray needs to run in the mesh.
     Mesh {
         /// The sidecar, pinned ports, node address, headless Services and DestinationRules. Default: `true`.
         enabled: Option<bool>,
         /// `sidecar` (the default) gives mTLS between a cluster's pods, on listed ports. `direct` lets them reach each
-        /// other on any port with no proxy, behind a NetworkPolicy.
+        /// other on any port with no proxy, behind a NetworkPolicy. `ambient`, which is experimental, gives mTLS on
+        /// any port through ztunnel, with no sidecar.
         mode: MeshMode,
+        /// Under `ambient`: the waypoint that Kubeflow makes in each profile, with the profile's policy attached to it.
+        /// Default: the one that the input's Namespace names, else a generated one.
+        waypoint: Option<String>,
         /// Under `sidecar`: further fixed ports between a cluster's pods, such as 29500 or "9000-9010".
         extra_ports: Vec<ServicePort>,
         /// Under `direct`: the cluster's Service CIDRs. Ray's calls to them keep the sidecar, and so an identity.

@@ -68,7 +68,8 @@ fn own_part(object: Resource) -> Option<String> {
 
 /// The DENY that caps viewers is no isolation.
 fn is_strict(policy: &Json) -> bool {
-    policy["spec"]["action"] == "DENY" && !policy["metadata"]["name"].as_str().is_some_and(|n| n.contains("-ray-view"))
+    let caps = |name: &str| name.contains("-ray-view") || name.contains("-waypoint-view");
+    policy["spec"]["action"] == "DENY" && !policy["metadata"]["name"].as_str().is_some_and(caps)
 }
 
 /// Warns of each earlier policy that the output no longer has, where that may be no one's wish.

@@ -31,6 +31,9 @@ pub fn reconcile(config: &Config, inventory: &Inventory) -> Outcome {
 pub fn installation(config: &Config) -> Installation {
     let mut installation = Installation::new(config.spec.platform);
     (installation.operator, installation.kuberay) = (config.operator.clone(), config.kuberay);
+    if let Some(kubeflow) = installation.kubeflow.as_mut().filter(|_| config.is_ambient()) {
+        kubeflow.waypoint.clone_from(&config.spec.mesh.waypoint);
+    }
     for controller in Via::ALL.map(|via| emit::controller(config, via)) {
         let behind_login = installation.kubeflow.is_some() && controller.is_kubeflows_gateway(config);
         for parent in controller.parents(config, None) {

@@ -6,6 +6,7 @@ mod enforcers;
 mod envoy_filter;
 mod http_route;
 mod ingress;
+mod login_filter;
 mod object;
 mod service;
 mod virtual_service;
@@ -45,6 +46,7 @@ pub fn objects(input: &Input, plan: &Plan, report: &mut Report) -> Vec<Object> {
     objects.extend(plan.services.iter().map(service::emit));
     objects.extend(plan.destination_rules.iter().map(|rule| destination_rule::emit(config, rule)));
     objects.extend(plan.header_filters.iter().map(envoy_filter::emit));
+    objects.extend(plan.login_filters.iter().map(login_filter::emit));
     for via in Via::ALL {
         let routes: Vec<_> = plan.routes.iter().filter(|route| route.via == via).collect();
         objects.extend(writer(config, via).objects(config, &routes));

@@ -26,6 +26,13 @@ impl Object {
         Self { value: value.into(), workloads: meta.workload.into_iter().collect() }
     }
 
+    pub(super) fn labelled(mut self, labels: &Labels) -> Self {
+        for (key, value) in labels {
+            self.value.set(&["metadata", "labels", key], json!(value));
+        }
+        self
+    }
+
     pub(super) fn annotated(mut self, annotations: &Labels) -> Self {
         if !annotations.is_empty() {
             self.value.set(&["metadata", "annotations"], json!(annotations));

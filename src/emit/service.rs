@@ -30,7 +30,7 @@ pub fn emit(service: &Service) -> Object {
     } else {
         spec.type_ = Some("ClusterIP".into());
     }
-    Object::new("v1", "Service", &service.meta, json!(spec)).annotated(&annotations)
+    Object::new("v1", "Service", &service.meta, json!(spec)).labelled(&service.labels).annotated(&annotations)
 }
 
 fn protocol(protocol: AppProtocol) -> Option<&'static str> {

@@ -1,12 +1,13 @@
-//! The order in which a sidecar consults its policies.
+//! The order in which a proxy consults its policies.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use serde::Serialize;
 
 use super::matching::{Matcher, Truth};
 use super::mtls::Mode;
-use super::{Action, Attribute, PeerAuthentication, Policy, Protocol, Request, TrustDomains};
+use super::{Action, Attribute, PeerAuthentication, Policy, Protocol, Request, Rule, TrustDomains};
 use crate::krm::Place;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -27,6 +28,10 @@ pub enum Ground<'a> {
     /// This field of the workload, or of its Namespace, keeps the port from the sidecar.
     NoSidecar(Box<Place>),
     NoMesh,
+    /// This field sends callers to a waypoint, and no ALLOW policy is attached there.
+    OpenWaypoint(Box<Place>),
+    /// The waypoint with this identity admits the caller, and the pod does not admit the waypoint.
+    WaypointRefused(String),
     /// A rule of a NetworkPolicy.
     NetworkRule(&'a Place),
     /// This NetworkPolicy selects the pod, and no rule admits the caller.
@@ -59,8 +64,16 @@ impl<'a> Decision<'a> {
     }
 }
 
-/// All that guards one pod.
-pub struct Sidecar<'a> {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ProxyKind {
+    Sidecar,
+    Ztunnel,
+    Waypoint,
+}
+
+/// A proxy, with all the policies that it enforces before one pod or Service.
+pub struct Authorizer<'a> {
+    pub kind: ProxyKind,
     pub namespace: &'a str,
     pub trust: &'a TrustDomains,
     /// From its own namespace and the root namespace.
@@ -69,9 +82,10 @@ pub struct Sidecar<'a> {
     pub peers: Vec<&'a PeerAuthentication>,
 }
 
-impl<'a> Sidecar<'a> {
+impl<'a> Authorizer<'a> {
     pub fn decide(&self, request: &Request, protocol: Protocol) -> Decision<'a> {
         let plaintext;
+        let protocol = if self.kind == ProxyKind::Ztunnel { Protocol::Tcp } else { protocol };
         let request = match self.mode(request.port) {
             Some((Mode::Strict, peer)) if request.principal.is_none() => {
                 return Decision::refused(Ground::StrictMtls(peer));
@@ -91,7 +105,14 @@ impl<'a> Sidecar<'a> {
 
     /// With the PeerAuthentication that sets it.
     pub fn mode(&self, port: u16) -> Option<(Mode, &'a PeerAuthentication)> {
-        self.peers.iter().find_map(|peer| Some((peer.mode_of(port)?, *peer)))
+        let (mode, peer) = self.peers.iter().find_map(|peer| Some((peer.mode_of(port)?, *peer)))?;
+        // Nothing switches ztunnel's mTLS off.
+        Some((if (self.kind, mode) == (ProxyKind::Ztunnel, Mode::Disable) { Mode::Permissive } else { mode }, peer))
+    }
+
+    /// `rule` as this proxy gets it.
+    pub fn received<'r>(&self, policy: &Policy, rule: &'r Rule) -> Cow<'r, Rule> {
+        if self.kind == ProxyKind::Ztunnel { Cow::Owned(rule.in_ztunnel(policy.action)) } else { Cow::Borrowed(rule) }
     }
 
     fn authorize(&self, request: &Request, http: bool) -> Decision<'a> {
@@ -100,7 +121,7 @@ impl<'a> Sidecar<'a> {
             for &policy in self.policies.iter().filter(|policy| policy.enforces(action)) {
                 let matcher = self.matcher(policy, request, http);
                 for (index, rule) in policy.rules.iter().enumerate() {
-                    match matcher.rule(rule) {
+                    match matcher.rule(&self.received(policy, rule)) {
                         Truth::Yes => return Some((None, policy, index)),
                         Truth::Depends(on) => best = best.or(Some((Some(on), policy, index))),
                         Truth::No => {}
@@ -131,7 +152,8 @@ impl<'a> Sidecar<'a> {
 
     fn matcher<'m>(&'m self, policy: &'m Policy, request: &'m Request, http: bool) -> Matcher<'m> {
         let namespace = policy.namespace.as_deref().unwrap_or(self.namespace);
-        Matcher { request, http, trust: self.trust, namespace, allows: policy.action == Action::Allow }
+        let (allows, in_ztunnel) = (policy.action == Action::Allow, self.kind == ProxyKind::Ztunnel);
+        Matcher { request, http, trust: self.trust, namespace, allows, in_ztunnel }
     }
 
     /// Whether a request needs an ALLOW rule at all.
@@ -171,6 +193,10 @@ impl fmt::Display for Ground<'_> {
             Self::NoSidecar(place) => {
                 write!(f, "no sidecar guards the port, because of {} of {}", place.field, place.subject)
             }
+            Self::OpenWaypoint(place) => {
+                write!(f, "no ALLOW policy guards the waypoint named by {} of {}", place.field, place.subject)
+            }
+            Self::WaypointRefused(account) => write!(f, "the pod does not admit its waypoint, {account}"),
             Self::NoMesh => f.write_str("there is no mesh"),
             Self::NetworkRule(place) => write!(f, "{} of {}", place.field, place.subject),
             Self::Isolated(place) => write!(f, "no ingress rule admits the caller, under {}", place.subject),

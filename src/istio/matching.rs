@@ -28,6 +28,8 @@ pub struct Matcher<'a> {
     /// The policy's.
     pub namespace: &'a str,
     pub allows: bool,
+    /// ztunnel knows no alias of a trust domain, and matches a namespace as it does any text.
+    pub in_ztunnel: bool,
 }
 
 impl Matcher<'_> {
@@ -68,6 +70,10 @@ impl Matcher<'_> {
         // Only HTTP carries an address of an earlier hop.
         let remote_ip = request.remote_ip.filter(|_| self.http).or(request.ip);
         match attribute {
+            Attribute::Principal if self.in_ztunnel => peer(&|principal| text_matches(value, principal)),
+            Attribute::Namespace if self.in_ztunnel => {
+                peer(&|principal| principal.split('/').nth(2).is_some_and(|namespace| text_matches(value, namespace)))
+            }
             Attribute::Principal => peer(&|principal| self.trust.principal_matches(value, principal)),
             Attribute::TrustDomain => peer(&|principal| self.trust.domain_matches(value, principal)),
             Attribute::Namespace => peer(&|principal| namespace_matches(value, principal)),

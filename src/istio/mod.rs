@@ -1,4 +1,4 @@
-//! How a sidecar decides on a request, after `pilot/pkg/security` of Istio. Nothing here knows Ray.
+//! How a sidecar, a waypoint or ztunnel decides on a request, after `pilot/pkg/security` of Istio. Nothing here knows Ray.
 
 #[cfg(test)]
 mod conformance;
@@ -10,11 +10,14 @@ mod protocol;
 mod read;
 mod request;
 mod trust;
+mod ztunnel;
 
-pub use decision::{Decision, Ground, Sidecar, Verdict};
+pub use decision::{Authorizer, Decision, Ground, ProxyKind, Verdict};
 
 pub use mtls::{Mode, PeerAuthentication};
-pub use policy::{Action, Attribute, Author, Clause, Policy, Rule};
+pub use policy::{Action, Attribute, Author, Clause, Policy, Rule, Target};
 pub use protocol::Protocol;
+pub use read::WAYPOINT_CLASS;
 pub use request::Request;
 pub use trust::TrustDomains;
+pub use ztunnel::Loss;

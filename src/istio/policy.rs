@@ -27,12 +27,23 @@ pub struct Policy {
     /// It is logged and decides nothing.
     pub dry_run: bool,
     pub selector: Labels,
-    /// It names a Gateway or a waypoint's Service, so no sidecar gets it.
-    pub has_targets: bool,
+    /// With any, it holds at gateways and waypoints, and on no pod.
+    pub targets: Vec<Target>,
     pub provider: String,
     pub rules: Vec<Rule>,
     /// What the API server or istiod would refuse, with the fix.
     pub flaws: Vec<(Field, String)>,
+}
+
+/// An entry of `targetRefs`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Target {
+    Service(String),
+    Gateway(String),
+    /// The class of every waypoint. It counts only in the root namespace.
+    Waypoints,
+    /// Nothing that stands before a Service.
+    Other,
 }
 
 /// One source, one operation and every condition must hold. An empty list asks for nothing.
@@ -95,6 +106,10 @@ impl Rule {
 }
 
 impl Policy {
+    pub fn has_targets(&self) -> bool {
+        !self.targets.is_empty()
+    }
+
     pub fn enforces(&self, action: Action) -> bool {
         self.action == action && !self.dry_run
     }

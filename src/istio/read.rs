@@ -1,9 +1,9 @@
 //! Reads an AuthorizationPolicy as istiod compiles it, and notes what its webhook or the API server would refuse.
 
-use super::{Action, Attribute, Author, Clause, Policy, Rule};
+use super::{Action, Attribute, Author, Clause, Policy, Rule, Target};
 use crate::config::address_block;
 use crate::json::Json;
-use crate::krm::{Field, Resource, as_text, labels};
+use crate::krm::{Field, Resource, as_text, each, labels};
 
 const SPEC: [&str; 6] = ["selector", "targetRef", "targetRefs", "action", "provider", "rules"];
 
@@ -47,6 +47,24 @@ fn condition_attribute(key: &str) -> Option<Attribute> {
     })
 }
 
+pub const WAYPOINT_CLASS: &str = "istio-waypoint";
+
+/// `targetRef` counts only without `targetRefs`.
+fn targets(resource: Resource) -> Vec<Target> {
+    let spec = &resource.value["spec"];
+    let single = Some(&spec["targetRef"]).filter(|target| !target.is_null() && spec["targetRefs"][0].is_null());
+    let targets = each(&spec["targetRefs"]).chain(single).map(|target| {
+        let [group, kind, name] = ["group", "kind", "name"].map(|key| as_text(&target[key]).unwrap_or_default());
+        match (group.as_str(), kind.as_str()) {
+            ("" | "core", "Service") => Target::Service(name),
+            ("gateway.networking.k8s.io", "Gateway") => Target::Gateway(name),
+            ("gateway.networking.k8s.io", "GatewayClass") if name == WAYPOINT_CLASS => Target::Waypoints,
+            _ => Target::Other,
+        }
+    });
+    targets.collect()
+}
+
 impl Policy {
     pub fn read(resource: Resource) -> Self {
         let (spec, at) = (&resource.value["spec"], Field::new("spec"));
@@ -73,7 +91,7 @@ impl Policy {
             action,
             dry_run: dry_run.is_some_and(|text| ["1", "t", "T", "true", "True", "TRUE"].contains(&text.as_str())),
             selector: labels(&spec["selector"]["matchLabels"]),
-            has_targets: !spec["targetRef"].is_null() || !spec["targetRefs"][0].is_null(),
+            targets: targets(resource),
             provider: as_text(&spec["provider"]["name"]).unwrap_or_default(),
             rules,
             flaws: reader.flaws,

@@ -164,6 +164,14 @@ codes! {
     167 GrantUnrouted Warning,
     168 RoleExceeded Warning,
     169 RuntimeUnsupported Error,
+
+    170 ModeConflict Error,
+    171 OwnerUnknown Warning,
+    172 ChangedByZtunnel Warning,
+    173 IgnoredByZtunnel Error,
+    174 WaypointBypassed Error,
+    175 SidecarInAmbient Warning,
+    176 OperatorNeedsAmbient Info,
 }
 
 impl Code {

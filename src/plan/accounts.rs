@@ -71,9 +71,14 @@ fn external(input: &Input, workload: &Workload, report: &mut Report) -> Option<S
         report.add(Code::InvalidConfig, &input.config.at("access.serviceAccountName"), message);
         return None;
     };
+    let (proxy, pins) = if input.has_sidecars() {
+        ("have a sidecar", " with their ports pinned")
+    } else {
+        ("are in the ambient mesh", "")
+    };
     let message = format!(
-        "raygate cannot see the pods of {}. Its policy holds only if they have a sidecar, and they work only if they \
-         run as {account} with their ports pinned. List the manifest under `files` to have that done",
+        "raygate cannot see the pods of {}. Its policy holds only if they {proxy}, and they work only if they run as \
+         {account}{pins}. List the manifest under `files` to have that done",
         workload.name
     );
     report.add(Code::SidecarUnseen, &input.config.at("clusters"), message);

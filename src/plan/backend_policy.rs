@@ -45,7 +45,7 @@ pub fn plan(input: &Input, plan: &mut Plan, report: &mut Report) {
     for ((namespace, service), (selector, grants)) in backends {
         let meta = Meta { name: names::fit(&format!("{}-{service}", config.name), 253), namespace, workload: None };
         let place = config.at("ingress.source");
-        plan.protected.push(Protected { meta, selector, grants, strict: false, network: None, place });
+        plan.protected.push(Protected { meta, selector, grants, strict: false, network: None, waypoint: None, place });
     }
 }
 

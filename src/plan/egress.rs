@@ -13,8 +13,9 @@ pub fn report(input: &Input, workload: &Workload, grants: &[Grant], report: &mut
     for grant in grants {
         let namespace = match &grant.caller {
             Caller::Operator(operator) => {
-                if let Some(step) = input.inventory.operator_step(&operator.namespace, workload) {
-                    report.add(Code::OperatorNeedsSidecar, &workload.subject.at(""), step);
+                if let Some((code, step)) = input.inventory.operator_step(operator, workload, input.config.is_ambient())
+                {
+                    report.add(code, &workload.subject.at(""), step);
                 }
                 continue;
             }
@@ -23,6 +24,7 @@ pub fn report(input: &Input, workload: &Workload, grants: &[Grant], report: &mut
             _ => continue,
         };
         if input.installation.login_gateway().is_some()
+            && input.has_sidecars()
             && input.inventory.visibility(namespace, workload) != Visibility::Shown
         {
             let message = format!(

@@ -61,6 +61,7 @@ impl Mode for Fabric {
             selector: workload.selector(),
             // Otherwise every sidecar of the mesh would carry every worker port.
             headless: Some(Export::OwnNamespace),
+            labels: Labels::new(),
             annotations: Labels::new(),
             ports: listeners,
         });

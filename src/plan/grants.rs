@@ -16,6 +16,11 @@ impl Grant {
     pub fn only_reads(&self) -> bool {
         self.role == Some(AccessRole::View)
     }
+
+    /// Whether it depends on the path, or on the header that names the user.
+    pub fn reads_requests(&self) -> bool {
+        self.only_reads() || matches!(self.caller, Caller::KubeflowGateway | Caller::User(_))
+    }
 }
 
 /// Someone who is let in.

@@ -41,6 +41,10 @@ impl<'a> Input<'a> {
         self.installation.kubeflow.is_some()
     }
 
+    pub fn has_sidecars(&self) -> bool {
+        self.installation.has_mesh() && !self.config.is_ambient()
+    }
+
     pub(super) fn managed(&self) -> impl Iterator<Item = (usize, &'a Workload)> + use<'a> {
         self.workloads.iter().enumerate().filter(|(_, workload)| workload.managed)
     }

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::accounts::{self, Fallback};
-use super::{Caller, Edit, Grant, Input, Plan, naming, network, sidecar, token};
+use super::{Caller, Edit, Grant, Input, Plan, ambient, naming, network, sidecar, token};
 use crate::config::Endpoint;
 use crate::krm::{Code, Report};
 use crate::ray::{AUTH_MODE, Cluster, Job, Kind, Pod, Workload};
@@ -76,7 +76,7 @@ fn operator(input: &Input, workload: &Workload, cluster: &Cluster, dashboard: u1
     [Some(dashboard), serve].into_iter().flatten().map(|port| Caller::Operator(operator.clone()).on(port)).collect()
 }
 
-/// Gives the submitter a template and, in a mesh, its account and sidecar. Returns the account.
+/// Gives the submitter a template and, in a mesh, its account and its place there. Returns the account.
 fn equip_submitter(
     input: &Input,
     index: usize,
@@ -88,13 +88,19 @@ fn equip_submitter(
 ) -> Option<String> {
     let template = job.field.key("submitterPodTemplate");
     let pod = job.submitter.as_ref();
-    let mut at_risk = |field, message: &str| report.add(Code::SubmitterAtRisk, &workload.subject.field(field), message);
+    let at_risk = |field, message: &str, report: &mut Report| {
+        report.add(Code::SubmitterAtRisk, &workload.subject.field(field), message);
+    };
     let edits = &mut plan.edits[index];
 
     if pod.is_none() {
         // A template replaces KubeRay's default whole, so it must say all that the default says.
         let Some(image) = cluster.map(|cluster| &cluster.head.pod.main.image).filter(|image| !image.is_empty()) else {
-            at_risk(&template, "the submitter's image is unknown, so it gets no account or sidecar. Add this template");
+            at_risk(
+                &template,
+                "the submitter's image is unknown, so it gets no account or sidecar. Add this template",
+                report,
+            );
             return None;
         };
         let resources =
@@ -113,8 +119,14 @@ fn equip_submitter(
     if !input.installation.has_mesh() {
         return Some(pod.and_then(Pod::account).unwrap_or("default").into());
     }
-    if let Some(field) = pod.and_then(Pod::refuses_sidecar) {
-        at_risk(&field, "without a sidecar the submitter has no identity, and the policy refuses it. Remove this");
+    if input.config.is_ambient() {
+        ambient::enroll(workload, pod, &template, edits, report);
+    } else if let Some(field) = pod.and_then(Pod::refuses_sidecar) {
+        at_risk(
+            &field,
+            "without a sidecar the submitter has no identity, and the policy refuses it. Remove this",
+            report,
+        );
     } else if input.config.plumbs_mesh() {
         edits.extend(sidecar::label(pod, &template));
         if let Some((field, fix)) = sidecar::native(input.config, pod, &template, edits) {
@@ -123,10 +135,10 @@ fn equip_submitter(
                 "a classic sidecar never exits, so the submitter's Job, and the RayJob, never finish. {fix}, or use \
                  `submissionMode: HTTPMode`"
             );
-            at_risk(&field, &message);
+            at_risk(&field, &message, report);
         }
     }
-    if let Some((pod, cluster)) = pod.zip(cluster) {
+    if let Some((pod, cluster)) = pod.zip(cluster).filter(|_| input.has_sidecars()) {
         sidecar::report_plaintext_calls(workload, pod, [cluster.port(Endpoint::Dashboard)], report);
     }
     let mut fallback = Fallback::new(input, naming::account(index, workload, "submitter"));

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{Grant, Input, Plan, Proxied, Target};
-use crate::krm::Report;
+use crate::cluster::NamespaceMode;
+use crate::krm::{Code, Report};
 use crate::ray::{Cluster, Role, Workload};
 
 /// A workload whose cluster is being planned.
@@ -22,6 +23,22 @@ pub trait Mode {
 
     /// Puts a proxy before the ports that `grants` open to callers from outside the cluster.
     fn guard(&self, input: &Input, member: &Member, grants: &[Grant], plan: &mut Plan, report: &mut Report) -> Proxied;
+}
+
+/// Reports a Namespace that asks for the other data plane. One that asks for both leaves the choice to its pods.
+pub fn report_conflict(input: &Input, workload: &Workload, report: &mut Report) {
+    let NamespaceMode { sidecars, ambient, not_ambient } =
+        NamespaceMode::of(&input.inventory.objects, workload.namespace.as_deref());
+    let (label, fix) = if input.config.is_ambient() {
+        let fix = "Label the Namespace istio.io/dataplane-mode=ambient, or set mesh.mode: sidecar";
+        (not_ambient.or(sidecars).filter(|_| ambient.is_none()), fix)
+    } else {
+        (ambient.filter(|_| sidecars.is_none() && input.has_sidecars()), "Set mesh.mode: ambient, or remove this label")
+    };
+    if let Some(place) = label {
+        let message = format!("this contradicts `mesh.mode: {}`. {fix}", input.config.spec.mesh.mode);
+        report.add(Code::ModeConflict, &place, message);
+    }
 }
 
 /// The ports of a cluster that raygate does not edit.

@@ -1,6 +1,7 @@
 //! Configuration and workloads in, a plain model of routes, grants and edits out. Every decision is made here.
 
 mod accounts;
+mod ambient;
 mod backend_policy;
 mod controller;
 mod dashboard_url;
@@ -26,13 +27,15 @@ mod routes;
 mod serve;
 mod sidecar;
 mod token;
+mod waypoint;
 
+pub use ambient::AMBIENT_LABELS;
 pub use controller::{Abilities, Controller};
 pub use grants::{Caller, Grant};
 pub use input::Input;
 pub use model::*;
 pub use naming::Meta;
-pub use protected::{Ingress, Network, Protected, Proxied};
+pub use protected::{Ingress, Network, Protected, Proxied, Waypoint};
 pub use routes::is_literal;
 
 use std::collections::BTreeSet;
@@ -49,6 +52,7 @@ fn mode(input: &Input) -> Option<&'static dyn Mode> {
     input.installation.has_mesh().then_some(match input.config.spec.mesh.mode {
         MeshMode::Sidecar => &fabric::Fabric,
         MeshMode::Direct => &direct::Direct,
+        MeshMode::Ambient => &ambient::Ambient,
     })
 }
 
@@ -67,6 +71,7 @@ pub fn plan(input: &Input, report: &mut Report) -> Plan {
         pods::plan(input, index, workload, &mut plan, report);
         serve::report(workload, report);
         let Some(cluster) = &workload.cluster else { continue };
+        mesh::report_conflict(input, workload, report);
         let member = Member { index, workload, cluster, routed: &routed[index] };
         if mode.is_some() {
             let own = accounts::plan(input, index, workload, &mut plan, report);
@@ -81,7 +86,7 @@ pub fn plan(input: &Input, report: &mut Report) -> Plan {
         members.push((member, ports));
     }
     token::plan(input, &mut plan, report);
-    if input.config.plumbs_mesh() {
+    if input.config.plumbs_mesh() && input.has_sidecars() {
         mtls::plan(input, &mut plan, report);
         mtls::name_accounts(&mut plan, &accounts);
     }
@@ -96,6 +101,7 @@ pub fn plan(input: &Input, report: &mut Report) -> Plan {
             grants,
             strict: input.config.strict(),
             network: network::plan(input, &member, &ports, proxied, report),
+            waypoint: None,
             place: workload.subject.at(""),
         };
         if let Some(gateway) = input.installation.login_gateway() {
@@ -106,6 +112,9 @@ pub fn plan(input: &Input, report: &mut Report) -> Plan {
         }
         protected.report_roles(input, workload, report);
         plan.protected.push(protected);
+    }
+    if input.config.is_ambient() {
+        waypoint::plan(input, &mut plan, report);
     }
     if mode.is_some() {
         backend_policy::plan(input, &mut plan, report);

@@ -19,6 +19,7 @@ pub struct Plan {
     pub services: Vec<Service>,
     pub destination_rules: Vec<DestinationRule>,
     pub header_filters: Vec<HeaderFilter>,
+    pub login_filters: Vec<LoginFilter>,
     pub routes: Vec<Route>,
 }
 
@@ -35,6 +36,7 @@ pub struct Service {
     pub selector: Labels,
     /// Set if it is headless.
     pub headless: Option<Export>,
+    pub labels: Labels,
     pub annotations: Labels,
     pub ports: Vec<Listener>,
 }
@@ -73,6 +75,15 @@ pub struct HeaderFilter {
     pub selector: Labels,
     /// By port.
     pub removals: BTreeSet<(u16, Removal)>,
+}
+
+/// Removes Kubeflow's login at the waypoint of a Service.
+pub struct LoginFilter {
+    pub meta: Meta,
+    pub service: String,
+    pub port: u16,
+    /// Whether `Authorization` goes with the cookies.
+    pub authorization: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -25,6 +25,7 @@ pub fn address_services(
         meta: Meta { name, namespace: workload.namespace.clone(), workload: Some(index) },
         selector,
         headless: Some(Export::Everywhere),
+        labels: Labels::new(),
         annotations: Labels::new(),
         ports: (ports.iter().filter(|(_, role)| wanted(**role)))
             .map(|(&number, role)| Listener {

@@ -12,10 +12,13 @@ pub struct Meta {
 }
 
 /// What ends the name of a workload's object. An object under any other name is not raygate's to remove.
-const ROLES: [&str; 11] = [
+const ROLES: [&str; 14] = [
     "ray",
     "ray-strict",
     "ray-view",
+    "waypoint",
+    "waypoint-strict",
+    "waypoint-view",
     "submitter",
     "fabric",
     "head",

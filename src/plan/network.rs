@@ -48,7 +48,7 @@ pub fn plan(
     if egress {
         report_further_egress(member, report);
     }
-    let sidecar = || SIDECAR_METRICS.into_iter().filter(|_| input.installation.has_mesh());
+    let sidecar = || SIDECAR_METRICS.into_iter().filter(|_| input.has_sidecars());
     let of = |wanted: fn(Role) -> bool| ports.iter().filter(move |(_, role)| wanted(**role)).map(|(&port, _)| port);
     let ports_of = |role| match role {
         AccessRole::View => [cluster.port(Endpoint::Dashboard)].into(),

@@ -1,8 +1,8 @@
 //! What an enforcer is given: some pods, their grants, and what else guards them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::grants::Grant;
+use super::grants::{Caller, Grant};
 use super::naming::Meta;
 use crate::config::{Account, GATEWAY_GRANTED, NetworkPeer, Principal};
 use crate::krm::{Code, Labels, Place, Report};
@@ -17,8 +17,23 @@ pub struct Protected {
     pub strict: bool,
     /// Set if a NetworkPolicy guards them too.
     pub network: Option<Network>,
+    /// In the ambient mesh, set if a grant has to read requests.
+    pub waypoint: Option<Waypoint>,
     /// What a finding about the grants points at.
     pub place: Place,
+}
+
+pub struct Waypoint {
+    /// What names its policies, and its Gateway if that is raygate's.
+    pub meta: Meta,
+    /// That of its Gateway, and of its account.
+    pub name: String,
+    /// If it is Kubeflow's, and so stands before others too: the Services through which it reaches these pods.
+    pub shared: Option<Vec<String>>,
+    /// The pods' port behind each port of its Services.
+    pub ports: BTreeMap<u16, u16>,
+    /// The profile's owner, where Kubeflow's rule for them is not known to hold at this waypoint.
+    pub owner: Option<String>,
 }
 
 pub struct Network {
@@ -47,9 +62,25 @@ pub enum Proxied {
     Nothing,
     AllTcp,
     Only(BTreeSet<u16>),
+    /// Every TCP port, and callers with an identity arrive on ztunnel's own.
+    Tunnelled,
 }
 
 impl Protected {
+    /// The grants that need no look at a request, and one to the waypoint, which takes the others' place.
+    pub fn connection_grants(&self) -> Vec<Grant> {
+        let to_waypoint = self.waypoint.iter().flat_map(|Waypoint { name, ports, .. }| {
+            ports.values().map(|&port| Caller::Principal(Principal::OwnAccount(name.clone())).on(port))
+        });
+        self.grants.iter().filter(|grant| !grant.reads_requests()).cloned().chain(to_waypoint).collect()
+    }
+
+    /// The same pods under another name, with other grants.
+    pub fn with_grants(&self, meta: &Meta, grants: Vec<Grant>) -> Self {
+        let (meta, selector, place) = (meta.clone(), self.selector.clone(), self.place.clone());
+        Self { meta, selector, grants, strict: self.strict, network: None, waypoint: None, place }
+    }
+
     /// A pattern that spans namespaces is not aimed at `gateway`, and the policy leaves the gateway out of it.
     pub(super) fn report_grant_to(&self, gateway: &Account, report: &mut Report) {
         let principals = self.grants.iter().filter_map(|grant| grant.caller.principal());

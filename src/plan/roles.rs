@@ -47,8 +47,8 @@ pub(super) fn called_directly(config: &Config, index: usize, workload: &Workload
 /// All that some viewers may do, whatever other policies allow them.
 pub struct Cap {
     pub callers: Vec<Caller>,
-    /// The port on which they may only read.
-    pub dashboard: u16,
+    /// The ports on which they may only read. At a waypoint, each Service may give the dashboard another.
+    pub dashboard: BTreeSet<u16>,
     /// The ports that their other grants give them whole.
     pub ports: BTreeSet<u16>,
 }
@@ -57,9 +57,11 @@ impl Protected {
     pub fn caps(&self) -> Vec<Cap> {
         let mut caps: Vec<Cap> = Vec::new();
         for viewer in self.grants.iter().filter(|grant| grant.only_reads()) {
-            let (Some(dashboard), Some(ports)) = (viewer.port, self.whole_ports(&viewer.caller)) else { continue };
-            match caps.iter_mut().find(|cap| (cap.dashboard, &cap.ports) == (dashboard, &ports)) {
-                _ if ports.contains(&dashboard) => {}
+            let Some(ports) = self.whole_ports(&viewer.caller) else { continue };
+            let read = self.grants.iter().filter(|grant| grant.only_reads() && grant.caller == viewer.caller);
+            let dashboard: BTreeSet<_> = read.filter_map(|grant| grant.port).filter(|it| !ports.contains(it)).collect();
+            match caps.iter_mut().find(|cap| (&cap.dashboard, &cap.ports) == (&dashboard, &ports)) {
+                _ if dashboard.is_empty() => {}
                 Some(cap) if cap.callers.contains(&viewer.caller) => {}
                 Some(cap) => cap.callers.push(viewer.caller.clone()),
                 None => caps.push(Cap { callers: vec![viewer.caller.clone()], dashboard, ports }),

@@ -17,7 +17,7 @@ mod workload;
 
 pub use group::{ADDRESS, Group, Start};
 pub use kind::Kind;
-pub use pod::{INJECT, Pod};
+pub use pod::{AMBIENT, DATAPLANE_MODE, INJECT, Pod};
 pub use ports::{Port, Role};
 pub use runtime::{RUNTIME_LABEL, runtime_manifest};
 pub use services::{KUBEFLOW_KUBERAY, KubeRayService, LATEST_KUBERAY, shortened};

@@ -5,6 +5,9 @@ use crate::krm::{Code, Field, Labels, Report, Subject};
 use crate::yaml::{self, truth};
 
 pub const INJECT: &str = "sidecar.istio.io/inject";
+/// With the value [`AMBIENT`], on a pod or its Namespace, it hands the pod's traffic to ztunnel.
+pub const DATAPLANE_MODE: &str = "istio.io/dataplane-mode";
+pub const AMBIENT: &str = "ambient";
 
 #[derive(Clone, Debug)]
 pub struct Pod {
@@ -94,15 +97,25 @@ impl Pod {
             // The first takes a pod's usual interface out of the capture. The others treat what arrives on it as outbound.
             "traffic.sidecar.istio.io/excludeInterfaces"
             | "traffic.sidecar.istio.io/kubevirtInterfaces"
-            | "istio.io/reroute-virtual-interfaces" => {
-                value.split(',').any(|name| ["eth0", "eth+"].contains(&name.trim()))
-            }
+            | "istio.io/reroute-virtual-interfaces" => names_usual_interface(value),
             // The other templates that Istio ships capture nothing.
             "inject.istio.io/templates" => !value.split(',').any(|name| name.trim() == "sidecar"),
             "status.sidecar.istio.io/port" => value.trim().parse() == Ok(port),
             _ => false,
         });
         self.refuses_sidecar().or(bypass.map(|(key, _)| self.field.join("metadata.annotations").key(key)))
+    }
+
+    /// The field that lets plaintext arrive without passing ztunnel.
+    pub fn bypasses_ztunnel(&self) -> Option<Field> {
+        let bypass = self.annotations.iter().find(|(key, value)| match key.as_str() {
+            "ambient.istio.io/bypass-inbound-capture" => {
+                truth(value) == Some(true) || ["1", "t", "T"].contains(&value.as_str())
+            }
+            "istio.io/reroute-virtual-interfaces" => names_usual_interface(value),
+            _ => false,
+        });
+        bypass.map(|(key, _)| self.field.join("metadata.annotations").key(key))
     }
 
     /// Whether its sidecar takes in listed ports only, and takes out calls to listed addresses only.
@@ -123,6 +136,10 @@ impl Pod {
             .or(setting("includeOutboundIPRanges").filter(|(_, ranges)| ranges.trim().is_empty() && !included))?;
         Some(self.field.join("metadata.annotations").key(key))
     }
+}
+
+fn names_usual_interface(names: &str) -> bool {
+    names.split(',').any(|name| ["eth0", "eth+"].contains(&name.trim()))
 }
 
 fn lists(ports: &str, port: u16) -> bool {

@@ -16,6 +16,7 @@ pub struct KubeRayService {
     /// Name, number, and the port of the pod behind it.
     pub ports: Vec<(String, u16, u16)>,
     pub headless: bool,
+    pub labels: Labels,
     pub annotations: Labels,
     /// Where the user customises this Service.
     pub field: Field,
@@ -40,7 +41,9 @@ impl Workload {
             annotations.extend(cluster.spec.head_service_annotations.clone());
         }
         let name = self.service_name(custom.filter(|_| self.kind == Kind::Cluster), "head", kuberay);
-        Some(cluster.head_service(name, annotations))
+        let service = cluster.head_service(name, annotations);
+        // The copy that KubeRay names after another kind has only KubeRay's labels.
+        Some(if self.kind == Kind::Cluster { service } else { KubeRayService { labels: Labels::new(), ..service } })
     }
 
     /// The head Service of a cluster whose name is random.
@@ -73,6 +76,7 @@ impl Workload {
             name: self.service_name(custom, "serve", kuberay),
             ports,
             headless: custom.is_some_and(|service| service.spec.cluster_ip == "None"),
+            labels: custom.map(|service| service.metadata.labels.clone()).unwrap_or_default(),
             annotations: custom.map(|service| service.metadata.annotations.clone()).unwrap_or_default(),
             field: Field::new("spec.serveService"),
         })
@@ -108,7 +112,8 @@ impl Workload {
 impl Cluster {
     fn head_service(&self, name: String, annotations: Labels) -> KubeRayService {
         let field = self.head.field.key("headService");
-        KubeRayService { name, ports: self.head_ports(), headless: self.head_is_headless(), annotations, field }
+        let labels = self.head_spec.head_service.as_ref().map(|own| own.metadata.labels.clone()).unwrap_or_default();
+        KubeRayService { name, ports: self.head_ports(), headless: self.head_is_headless(), labels, annotations, field }
     }
 
     /// The name that the user gave the head Service.

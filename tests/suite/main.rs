@@ -4,6 +4,8 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod ambient;
+mod ambient_audit;
 mod bad_input;
 mod check;
 mod ci;

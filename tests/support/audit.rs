@@ -16,6 +16,11 @@ pub fn policy(name: &str, spec: &str) -> String {
     )
 }
 
+/// The Namespace `a`, with these labels in flow style.
+pub fn namespace(labels: &str) -> String {
+    format!("{{apiVersion: v1, kind: Namespace, metadata: {{name: a, labels: {{{labels}}}}}}}\n")
+}
+
 /// `yes`, `no` or `conditional`, from a run whose status agrees with it.
 #[track_caller]
 pub fn verdict(input: &str, flags: &str) -> String {

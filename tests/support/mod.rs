@@ -21,8 +21,8 @@ pub const SERVICE: &str = include_str!("../../examples/rayservice/rayservice.yam
 pub const TOOLS: &str = include_str!("../../examples/many-hosts/tools.yaml");
 pub const JOB: &str = include_str!("../../examples/rayjob/rayjob.yaml");
 
-/// The notes on Sidecars in other namespaces and on the dashboard's address, which come with most output.
-const REMINDERS: [&str; 3] = ["RG100", "RG101", "RG156"];
+/// The notes on callers in other namespaces and on the dashboard's address, which come with most output.
+const REMINDERS: [&str; 4] = ["RG100", "RG101", "RG156", "RG176"];
 
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)

@@ -1,12 +1,15 @@
-//! What stands between a caller and a pod's port. A request gets in if every guard lets it pass.
+//! What stands between a caller and a pod's port. A request gets in if every guard lets it pass,
+//! either as it is sent or as a waypoint passes it on.
 //!
 //! A guard says the same thing twice: as a decision on one request, with its reason, and as a set of requests. The
 //! first answers `can-reach`, and is the oracle against which the second is tested.
 
 mod network;
-mod sidecar;
+mod proxy;
+mod waypoint;
 
 pub use network::sender;
+pub use waypoint::Waypointed;
 
 use super::Pods;
 use super::requests::Requests;
@@ -43,15 +46,26 @@ impl<'s> Pods<'s> {
     fn guards(&self) -> Vec<Box<dyn Guard<'s> + '_>> {
         let mut guards: Vec<Box<dyn Guard<'s>>> = Vec::new();
         if let Some(isolation) = &self.ingress {
-            guards.push(Box::new(network::Around { pod: &self.group.pod, isolation }));
+            guards.push(Box::new(network::Around { pods: self, isolation }));
         }
-        if let Some(sidecar) = &self.sidecar {
-            guards.push(Box::new(sidecar::InFrontOf { pods: self, sidecar }));
+        if let Some(proxy) = &self.proxy {
+            guards.push(Box::new(proxy::InFrontOf { pods: self, proxy }));
         }
         guards
     }
 
+    /// By the way that is best for the caller. Of refusals a waypoint's tells more, so it comes first.
     pub fn decide(&self, request: &Request) -> Decision<'s> {
+        let direct = self.decide_directly(request);
+        let passed = self.waypoints.iter().filter_map(|waypoint| waypoint.decide(self, request));
+        match passed.min_by_key(|decision| std::cmp::Reverse(decision.verdict)) {
+            Some(passed) if direct.verdict == Verdict::No || passed.verdict > direct.verdict => passed,
+            _ => direct,
+        }
+    }
+
+    /// On a call that passes no waypoint. Any caller can make one, since nothing at the pod demands the waypoint.
+    pub fn decide_directly(&self, request: &Request) -> Decision<'s> {
         let mut so_far = Decision::admitted(Ground::NoMesh);
         for guard in self.guards() {
             let decision = guard.decide(request);
@@ -67,6 +81,17 @@ impl<'s> Pods<'s> {
     }
 
     pub fn admission(&self) -> Admission<'s> {
+        let direct = self.direct_admission();
+        if self.waypoints.is_empty() {
+            return direct;
+        }
+        let admitted = direct.admitted();
+        let own = direct.grants.into_iter().map(|(ground, requests)| (ground, requests & direct.limit.clone()));
+        let passed = self.waypoints.iter().flat_map(|waypoint| waypoint.grants(&admitted));
+        Admission { grants: own.chain(passed).collect(), limit: Requests::every() }
+    }
+
+    pub(super) fn direct_admission(&self) -> Admission<'s> {
         let unguarded = Admission { grants: vec![(Ground::NoMesh, Requests::every())], limit: Requests::every() };
         self.guards().iter().fold(unguarded, |so_far, guard| {
             let Admission { grants, limit } = guard.admission();

@@ -1,14 +1,14 @@
 //! The NetworkPolicies that select some pods, as a guard.
 
 use super::{Admission, Guard};
-use crate::access::Ports;
 use crate::access::requests::{Dimension, OTHER_PROFILE, Requests};
+use crate::access::{Pods, Ports};
 use crate::cluster::network::{Endpoint, Fit, Isolation, Peer, Selector};
+use crate::cluster::waypoints::HBONE_PORT;
 use crate::istio::{Decision, Ground, Request};
-use crate::ray::Pod;
 
 pub struct Around<'p, 's> {
-    pub pod: &'s Pod,
+    pub pods: &'p Pods<'s>,
     pub isolation: &'p Isolation<'s>,
 }
 
@@ -21,7 +21,8 @@ pub fn sender(request: &Request) -> Endpoint<'_> {
 
 impl<'s> Guard<'s> for Around<'_, 's> {
     fn decide(&self, request: &Request) -> Decision<'s> {
-        match self.isolation.best(sender(request), "TCP", request.port, Some(self.pod)) {
+        let port = self.pods.port_on_the_wire(request.port, request.principal.is_some());
+        match self.isolation.best(sender(request), "TCP", port, Some(&self.pods.group.pod)) {
             Some((Fit::If(on), rule)) => Decision::admitted(Ground::NetworkRule(&rule.place)).depending_on(&on),
             Some((_, rule)) => Decision::admitted(Ground::NetworkRule(&rule.place)),
             None => Decision::refused(Ground::Isolated(&self.isolation.by.place)),
@@ -30,10 +31,15 @@ impl<'s> Guard<'s> for Around<'_, 's> {
 
     fn admission(&self) -> Admission<'s> {
         let grants = self.isolation.rules.iter().map(|rule| {
-            let ports: Ports = rule.ports("TCP", Some(self.pod)).into_iter().collect();
+            let ports: Ports = rule.ports("TCP", Some(&self.pods.group.pod)).into_iter().collect();
+            let ports = match (self.pods.is_ambient(), ports.contains(HBONE_PORT)) {
+                (false, _) => ports.requests(),
+                (true, false) => Requests::plaintext() & ports.requests(),
+                (true, true) => !Requests::plaintext() | ports.requests(),
+            };
             let peers = rule.peers.iter().map(|peer| self.requests_of(peer));
             let peers = if rule.peers.is_empty() { Requests::every() } else { Requests::any(peers) };
-            (Ground::NetworkRule(&rule.place), ports.requests() & peers)
+            (Ground::NetworkRule(&rule.place), ports & peers)
         });
         Admission { grants: grants.collect(), limit: Requests::every() }
     }

@@ -29,8 +29,8 @@ fn identities(position: usize, domain: &str, glob: &Glob) -> Requests {
     Requests::from_domain(position) & Requests::any(pairs)
 }
 
-pub(super) fn principals(trust: &TrustDomains, pattern: &str) -> Requests {
-    let globs: Vec<_> = trust.aliased(pattern).iter().map(|pattern| Glob::of_pattern(pattern)).collect();
+pub(super) fn principals(trust: &TrustDomains, patterns: &[String]) -> Requests {
+    let globs: Vec<_> = patterns.iter().map(|pattern| Glob::of_pattern(pattern)).collect();
     let domains = trust.all().iter().enumerate();
     Requests::any(domains.flat_map(|(at, domain)| globs.iter().map(move |glob| identities(at, domain, glob))))
 }

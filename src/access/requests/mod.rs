@@ -5,6 +5,7 @@
 //! [`Space`] a [`Set`] is a binary decision diagram over those classes, so two wordings of one set are equal, and any
 //! set that is not empty has a witness.
 
+mod authorizer;
 mod automaton;
 mod classes;
 mod diagrams;
@@ -12,16 +13,16 @@ mod formula;
 mod glob;
 mod grammar;
 mod identity;
+mod onward;
 mod rules;
-mod sidecar;
 mod solver;
 mod space;
 #[cfg(test)]
 pub(super) mod tests;
 
+pub use authorizer::AuthorizerSets;
 pub use diagrams::Set;
 pub use formula::{Dimension, Requests};
 pub use grammar::{OTHER_PROFILE, STRANGER};
-pub use sidecar::SidecarSets;
 pub use solver::{Solver, TooComplex};
 pub use space::{Class, Space};

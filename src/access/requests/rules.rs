@@ -14,6 +14,7 @@ pub struct Reading<'a> {
     pub http: bool,
     /// It sees the identity of a caller that has one.
     pub mtls: bool,
+    pub in_ztunnel: bool,
 }
 
 const JWT: &str = "the caller's JWT";
@@ -45,7 +46,11 @@ impl Reading<'_> {
             Attribute::Principal | Attribute::Namespace | Attribute::Account | Attribute::TrustDomain if !self.mtls => {
                 Requests::none()
             }
-            Attribute::Principal => identity::principals(self.trust, value),
+            Attribute::Principal if self.in_ztunnel => identity::principals(self.trust, &[value.into()]),
+            Attribute::Namespace if self.in_ztunnel => {
+                !Requests::plaintext() & Requests::matching(Dimension::Namespace, value)
+            }
+            Attribute::Principal => identity::principals(self.trust, &self.trust.aliased(value)),
             Attribute::Namespace => identity::namespaces(self.trust, value),
             Attribute::TrustDomain => identity::domains(self.trust, value),
             Attribute::Account => {

@@ -45,7 +45,9 @@ fn unseen_sidecar(deployed: &Deployed, pods: &Pods, report: &mut Report) {
 
 fn unlisted(deployed: &Deployed, pods: &Pods, port_groups: &[PortGroup], peers: &[&Pods], report: &mut Report) {
     let is_direct = |peer: &Pods| pods.group.pod.is_direct() && peer.group.pod.is_direct();
-    let Some(peer) = peers.iter().find(|peer| pods.in_mesh() && peer.in_mesh() && !is_direct(peer)) else { return };
+    // ztunnel calls every port with mTLS.
+    let has_sidecar = |pods: &Pods| pods.in_mesh() && !pods.is_ambient();
+    let Some(peer) = peers.iter().find(|peer| pods.in_mesh() && has_sidecar(peer) && !is_direct(peer)) else { return };
     let mut ports = Ports::default();
     for port_group in port_groups
         .iter()
@@ -93,6 +95,7 @@ fn shut_out(deployed: &Deployed, group: usize, peers: &[&Pods], report: &mut Rep
         let decision = pods.decide(&witness.request);
         let fix = match &caller.account {
             Some(account) => format!("Admit `serviceAccounts: [{}]` to every port", account.name),
+            None if pods.is_ambient() => "Put those pods in the ambient mesh".into(),
             None => "Give those pods a sidecar".into(),
         };
         let message = format!(
@@ -161,8 +164,9 @@ fn address(deployed: &Deployed, pods: &Pods, report: &mut Report) {
 fn job_callers(deployed: &Deployed, report: &mut Report) -> Result<(), TooComplex> {
     let (workload, port) = (deployed.workload, deployed.cluster.port(Endpoint::Dashboard));
     let operator = deployed.inventory.installation.operator.clone().filter(|_| workload.kind != Kind::Cluster);
-    if let Some(step) = operator.as_ref().and_then(|o| deployed.inventory.operator_step(&o.namespace, workload)) {
-        report.add(Code::OperatorNeedsSidecar, &workload.subject.at(""), step);
+    let step = |operator: &Account| deployed.inventory.operator_step(operator, workload, deployed.head().is_ambient());
+    if let Some((code, step)) = operator.as_ref().and_then(step) {
+        report.add(code, &workload.subject.at(""), step);
     }
     let operator = operator.map(|account| (Code::OperatorShutOut, "the KubeRay operator", Caller::of(account)));
     let submitter = workload.job.as_ref().filter(|job| job.has_submitter).map(|job| {

@@ -1,5 +1,6 @@
 //! `check`: what a reviewer should know before the manifests are applied.
 
+mod ambient;
 mod mesh;
 mod network;
 mod openings;
@@ -32,7 +33,7 @@ struct Reached<'s> {
 
 pub fn check(inventory: &Inventory, report: &mut Report) {
     let generated = stale::Generated::of(inventory);
-    let mut reached = Reached::default();
+    let (mut reached, mut in_ztunnel) = (Reached::default(), HashSet::new());
     for deployed in Deployed::all(inventory) {
         let has_mesh = inventory.installation.has_mesh();
         let is_guarded = has_mesh || deployed.groups.iter().any(|(pods, _)| pods.ingress.is_some());
@@ -40,6 +41,7 @@ pub fn check(inventory: &Inventory, report: &mut Report) {
         let connected = network::blocked_calls(&deployed, report);
         if !generated.report_other_platform(&deployed, report) && has_mesh {
             judged = judged.and_then(|()| mesh::check(&deployed, connected, report));
+            judged = judged.and_then(|()| ambient::check(&deployed, &mut in_ztunnel, report));
         }
         if !has_mesh {
             network::unguarded(&deployed, report);

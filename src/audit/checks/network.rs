@@ -4,6 +4,7 @@ use crate::access::{Caller, Deployed, Pods, Ports, Purpose, Witness};
 use crate::audit::example;
 use crate::cluster::Proxy;
 use crate::cluster::network::{Direction, Endpoint, Fit, Isolation, Peer};
+use crate::cluster::waypoints::HBONE_PORT;
 use crate::config::Endpoint::Dashboard;
 use crate::krm::{Code, Labels, Report};
 use crate::ray::{Kind, Pod, Role};
@@ -62,7 +63,12 @@ fn shut_out(deployed: &Deployed, (from, egress): (&Pods, Option<&Isolation>), to
             isolation.rules.iter().filter(|rule| isolation.fit(rule, endpoint(deployed, &other.labels)) != Fit::No);
         let open: Ports = rules.flat_map(|rule| rule.ports("TCP", Some(&to.group.pod))).collect();
         let needed = port_groups.iter().filter(|it| matches!(it.purpose, Purpose::Gcs | Purpose::Internal));
-        let closed = needed.map(|it| &it.ports).collect::<Ports>().without(&open);
+        let needed: Ports = if to.is_ambient() && from.in_mesh() {
+            [(HBONE_PORT, HBONE_PORT)].into_iter().collect()
+        } else {
+            needed.map(|it| &it.ports).collect()
+        };
+        let closed = needed.without(&open);
         if closed.first().is_some() {
             let message = format!(
                 "under this the {} pods of {} cannot reach its {} pods on {closed}, so the cluster cannot work. Admit \
@@ -89,9 +95,9 @@ fn opens_outward(isolation: &Isolation, protocol: &str, port: u16, called: Optio
 fn controllers(deployed: &Deployed, ingress: &Isolation, report: &mut Report) {
     let routes = deployed.routes.iter().filter(|route| matches!(route.proxy, Proxy::Controller(_)));
     let mut ports = routes.filter_map(|route| Some((route, route.port?)));
-    if let Some((route, port)) =
-        ports.find(|&(_, port)| !opens_outward(ingress, "TCP", port, Some(&deployed.head().group.pod)))
-    {
+    let head = deployed.head();
+    let opens = |port| opens_outward(ingress, "TCP", port, Some(&head.group.pod));
+    if let Some((route, port)) = ports.find(|&(_, port)| !opens(port) && !opens(head.port_on_the_wire(port, true))) {
         let message = format!(
             "under this no other namespace reaches {} on {port}, so {} gets an error. Admit the ingress controller",
             deployed.workload.subject, route.url
@@ -105,7 +111,7 @@ fn services(deployed: &Deployed, pods: &Pods, egress: &Isolation, report: &mut R
     let allows = |protocol, port| opens_outward(egress, protocol, port, None);
     // OpenShift's DNS listens on 5353.
     let dns = (!allows("UDP", 53) && !allows("UDP", 5353)).then_some("DNS on UDP port 53");
-    let istiod = (pods.in_mesh() && !allows("TCP", 15012)).then_some("istiod on port 15012");
+    let istiod = (pods.in_mesh() && !pods.is_ambient() && !allows("TCP", 15012)).then_some("istiod on port 15012");
     let missing: Vec<_> = dns.into_iter().chain(istiod).collect();
     if !missing.is_empty() {
         let message = format!(
@@ -127,7 +133,7 @@ fn callers(deployed: &Deployed, ingress: &Isolation, report: &mut Report) {
         }
     };
     let anywhere_in = |namespace| Endpoint { namespace, labels: None, ip: None };
-    let dashboard = deployed.cluster.port(Dashboard);
+    let dashboard = deployed.head().port_on_the_wire(deployed.cluster.port(Dashboard), true);
     if let Some(job) = workload.job.as_ref().filter(|job| job.has_submitter) {
         let mut labels = workload.submitter_origin();
         labels.extend(job.submitter.iter().flat_map(|pod| pod.labels.clone()));

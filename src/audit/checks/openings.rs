@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::access::{Ability, CallerKind, Deployed, Opening, Purpose, TooComplex};
+use crate::access::{Ability, CallerKind, Deployed, Opening, Pods, Purpose, TooComplex};
 use crate::audit::example;
 use crate::cluster::kubeflow::OPEN_PATHS;
 use crate::config::{Account, EDITOR};
 use crate::istio::{Author, Ground};
 use crate::krm::annotations::GENERATED_BY;
 use crate::krm::{Code, Place, Report, Severity, Step};
-use crate::ray::INJECT;
+use crate::ray::{DATAPLANE_MODE, INJECT};
 
 /// The openings that make one finding. The gravest speaks for them, on the ports of all.
 struct Found<'d, 's> {
@@ -30,10 +30,17 @@ pub fn check(deployed: &Deployed, report: &mut Report) -> Result<(), TooComplex>
             _ => None,
         };
         let is_standing = matches!(code, Code::KubeflowPaths | Code::KubeflowPathsOnServe);
-        let place = if is_standing { deployed.workload.subject.at("") } else { place(deployed, &opening) };
+        let place = if is_standing {
+            deployed.workload.subject.at("")
+        } else {
+            place_of(deployed, opening.pods, opening.ground)
+        };
         // One field may keep the sidecar from several groups of pods, but each group has a missing policy to itself.
-        let own = (matches!(opening.ground, Ground::Rule(..) | Ground::NetworkRule(_) | Ground::NoSidecar(_)))
-            .then(|| place.clone());
+        let own = (matches!(
+            opening.ground,
+            Ground::Rule(..) | Ground::NetworkRule(_) | Ground::NoSidecar(_) | Ground::OpenWaypoint(_)
+        ))
+        .then(|| place.clone());
         let key = (code, own, code.severity() == Severity::Error && named.is_some());
         let position = *positions.entry(key).or_insert(found.len());
         let Some(earlier) = found.get_mut(position) else {
@@ -137,12 +144,13 @@ fn code(deployed: &Deployed, opening: &Opening) -> Option<Code> {
     })
 }
 
-fn place(deployed: &Deployed, opening: &Opening) -> Place {
-    match opening.ground {
+/// What a finding blames when `pods` admit somebody on this ground.
+pub(super) fn place_of(deployed: &Deployed, pods: &Pods, ground: &Ground) -> Place {
+    match ground {
         Ground::Rule(policy, index) => policy.rule_place(*index),
-        Ground::NoSidecar(place) => (**place).clone(),
+        Ground::NoSidecar(place) | Ground::OpenWaypoint(place) => (**place).clone(),
         Ground::NetworkRule(place) => (*place).clone(),
-        _ => deployed.workload.subject.field(&opening.pods.group.field),
+        _ => deployed.workload.subject.field(&pods.group.field),
     }
 }
 
@@ -160,6 +168,15 @@ fn cause_and_fix(opening: &Opening) -> (&'static str, &'static str) {
                 _ => "Write `serviceAccounts: [NAME]`, which means this namespace's account alone",
             };
             ("this rule admits", fix)
+        }
+        Ground::OpenWaypoint(_) => (
+            "the pods admit a waypoint that has no ALLOW policy, which admits",
+            "Attach one with `targetRefs`: no other policy holds at a waypoint, not even the mesh-wide one",
+        ),
+        Ground::NoSidecar(place)
+            if opening.pods.is_ambient() || place.field.0.last() == Some(&Step::Key(DATAPLANE_MODE.into())) =>
+        {
+            ("this keeps ztunnel out, which admits", "Remove it")
         }
         Ground::NoSidecar(place) if place.field.0.last() == Some(&Step::Key(INJECT.into())) => {
             ("these pods get no sidecar, which admits", "Set this label to \"true\"")

@@ -23,7 +23,7 @@ pub(super) fn check(inventory: &Inventory, reached: &Reached, generated: &Genera
         let beside_ray = namespace.is_none() || with_ray.contains(&namespace);
         let for_ray = selected.is_some()
             || has_ray_label(&policy.selector)
-            || (policy.has_targets && beside_ray && !with_ray.is_empty())
+            || (policy.has_targets() && beside_ray && !with_ray.is_empty())
             || (inventory.workloads.is_empty() && may_be_for_absent_ray(policy));
         if for_ray {
             for (field, message) in &policy.flaws {
@@ -45,7 +45,7 @@ pub(super) fn check(inventory: &Inventory, reached: &Reached, generated: &Genera
             Some(workload) if policy.author == Author::User => scope(policy, workload, report),
             None if inventory.workloads.is_empty()
                 || !inventory.installation.has_mesh()
-                || policy.has_targets
+                || policy.has_targets()
                 || policy.selector.is_empty() => {}
             None if near_ray && generated.served(&policy.subject).is_none() && !selects_other() => {
                 let message = "this selects no pod of the input, so whoever it is meant to admit or refuse is not. \
@@ -85,7 +85,7 @@ fn other_pods<'s>(inventory: &Inventory<'s>) -> HashMap<Option<&'s str>, Vec<Lab
 
 fn scope(policy: &Policy, workload: &Workload, report: &mut Report) {
     let admits = policy.enforces(Action::Allow) && !policy.rules.is_empty();
-    if admits && policy.selector.is_empty() {
+    if admits && policy.selector.is_empty() && !policy.has_targets() {
         let message = format!(
             "with no selector, whoever this admits to Ray is admitted to the same ports of every other pod within its \
              reach, such as a notebook. Add `selector: {{matchLabels: {{{}: {}}}}}`",

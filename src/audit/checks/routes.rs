@@ -16,7 +16,7 @@ use crate::cluster::Selected;
 use crate::cluster::Service;
 use crate::cluster::routes::{Backend, Login};
 use crate::config::ServicePort;
-use crate::istio::{Protocol, Verdict};
+use crate::istio::{Ground, Protocol, Verdict};
 use crate::krm::{Code, Labels, Report};
 use crate::ray::Group;
 
@@ -95,17 +95,29 @@ fn lacks_port(service: &str, url: &str) -> String {
     )
 }
 
-/// Through Kubeflow's gateway the sidecar decides, by a header.
+/// Through Kubeflow's gateway the sidecar or a waypoint decides, by a header.
 fn owner(deployed: &Deployed, route: &Route, port: u16, report: &mut Report) {
     let Some((pods, _)) = deployed.port_groups().find(|(_, port_group)| port_group.ports.contains(port)) else {
         return;
     };
     let owner = Caller::user(deployed.inventory.policies().owner(deployed.namespace));
     let witness = Witness::plain(&owner, &deployed.inventory.installation.trust, port);
-    let decision = pods.decide(&witness.request);
+    let mut waypoints = pods.waypoints.iter().filter(|it| it.waypoint.takes_ingress);
+    let is_passed = waypoints.any(|it| it.service.is_some_and(|service| service.name == route.service));
+    let decision = if is_passed { pods.decide(&witness.request) } else { pods.decide_directly(&witness.request) };
     let fix = match pods.protocol(port) {
         _ if decision.verdict == Verdict::Yes => return,
-        _ if matches!(decision.ground, crate::istio::Ground::Isolated(_)) => "Admit the gateway's namespace there",
+        _ if is_passed && decision.verdict == Verdict::Conditional => return,
+        _ if matches!(decision.ground, Ground::WaypointRefused(_)) => "Admit that account to the pods",
+        _ if is_passed => {
+            "Kubeflow's rule for the owner holds at a waypoint only if it is attached there, on an HTTP port. Name \
+             Kubeflow's own waypoint in mesh.waypoint, or add the Profile to the input"
+        }
+        _ if pods.is_ambient() => {
+            "ztunnel drops the rule for the owner. Route to a Service that has an address and the labels \
+             istio.io/use-waypoint and istio.io/ingress-use-waypoint, or render with `mesh.mode: ambient`"
+        }
+        _ if matches!(decision.ground, Ground::Isolated(_)) => "Admit the gateway's namespace there",
         Protocol::Http if decision.verdict == Verdict::Conditional => return,
         Protocol::Http => "Spare the gateway's account in that policy",
         _ => {

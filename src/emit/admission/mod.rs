@@ -10,7 +10,7 @@ use super::{Object, compact};
 use crate::config::{Config, Version};
 use crate::krm::annotations::{self, ADMITTED_AS, MANAGED_BY, SKIP};
 use crate::krm::{Field, Step};
-use crate::plan::{Edit, Input, Meta, Plan};
+use crate::plan::{AMBIENT_LABELS, Edit, Input, Meta, Plan};
 use crate::ray::{INJECT, RUNTIME_LABEL, Workload, runtime_manifest};
 use patch::{Patch, select};
 
@@ -166,7 +166,13 @@ fn validations(config: &Config, workload: &Workload, edits: &[Edit]) -> Value {
         wanted.push((field, planned.unwrap_or_else(|| value.clone()), value));
     };
     default(Field::new("template.spec.hostNetwork"), json!(false));
-    if config.spec.platform != crate::config::Platform::None {
+    if config.is_ambient() {
+        for (key, value) in AMBIENT_LABELS {
+            default(labels.key(key), json!(value));
+        }
+        default(annotations.key("ambient.istio.io/bypass-inbound-capture"), json!("false"));
+        default(annotations.key("istio.io/reroute-virtual-interfaces"), json!(""));
+    } else if config.spec.platform != crate::config::Platform::None {
         default(labels.key(INJECT), json!("true"));
         default(annotations.key(INJECT), json!("true"));
         default(annotations.key(INCLUDED_PORTS), json!("*"));

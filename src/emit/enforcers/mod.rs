@@ -1,5 +1,7 @@
 //! Grants as the objects that enforce them. Each mechanism is one [`Enforcer`], in a file or folder of its own.
 
+mod ambient;
+mod authorization;
 mod network_policy;
 mod sidecar;
 
@@ -12,7 +14,7 @@ trait Enforcer {
     fn enforce(&self, input: &Input, protected: &Protected, report: &mut Report) -> Vec<Object>;
 }
 
-const ENFORCERS: &[&dyn Enforcer] = &[&network_policy::NetworkPolicy, &sidecar::Sidecar];
+const ENFORCERS: &[&dyn Enforcer] = &[&network_policy::NetworkPolicy, &sidecar::Sidecar, &ambient::Ambient];
 
 pub fn objects(input: &Input, protected: &Protected, report: &mut Report) -> Vec<Object> {
     ENFORCERS.iter().flat_map(|enforcer| enforcer.enforce(input, protected, report)).collect()

@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::Enforcer;
+use crate::cluster::waypoints::HBONE_PORT;
 use crate::config::{Account, Principal};
 use crate::emit::{Object, compact};
 use crate::krm::{Code, Labels, Report};
@@ -16,6 +17,8 @@ use crate::plan::{Caller, Grant, Ingress, Input, Network, Protected, Proxied};
 /// Both KubeRay's chart and its kustomization give the operator this label.
 const OPERATOR_LABEL: (&str, &str) = ("app.kubernetes.io/component", "kuberay-operator");
 const ISTIOD_PORT: u16 = 15012;
+/// In the ambient mesh, the kubelet's probes come from these addresses.
+const PROBES: [&str; 2] = ["169.254.7.127/32", "fd16:9254:7127:1337:ffff:ffff:ffff:ffff/128"];
 
 pub struct NetworkPolicy;
 
@@ -34,7 +37,10 @@ impl Enforcer for NetworkPolicy {
         if network.ingress.is_some() {
             types.push("Ingress");
             let granted = rules(openings(input, protected, network, report));
-            spec["ingress"] = std::iter::once(json!({"from": [own_pods]})).chain(granted).collect();
+            let probes = PROBES.iter().filter(|_| network.proxied == Proxied::Tunnelled);
+            let free: Value =
+                [own_pods.clone()].into_iter().chain(probes.map(|cidr| json!({"ipBlock": {"cidr": cidr}}))).collect();
+            spec["ingress"] = std::iter::once(json!({"from": free})).chain(granted).collect();
         }
         if network.egress {
             types.push("Egress");
@@ -62,23 +68,27 @@ fn openings(input: &Input, protected: &Protected, network: &Network, report: &mu
         (Some((_, Ports::Only(known))), Ports::Only(more)) => known.extend(more),
         (Some((_, known)), _) => *known = Ports::AllTcp,
     };
-    for grant in protected.grants.iter().filter(|g| g.port.is_some() || network.ingress == Some(Ingress::AllGrants)) {
+    let is_tunnelled = network.proxied == Proxied::Tunnelled;
+    let grants = if is_tunnelled { &protected.connection_grants() } else { &protected.grants };
+    for grant in grants.iter().filter(|g| g.port.is_some() || network.ingress == Some(Ingress::AllGrants)) {
+        let by_address = matches!(grant.caller, Caller::Addresses(_));
         let ports = match (grant.port, &network.proxied) {
+            _ if is_tunnelled && !by_address => Ports::Only([HBONE_PORT].into()),
             (Some(port), _) => {
                 // Nothing checks who calls the sidecar's own ports, so a range of addresses does not get them.
-                let by_address = matches!(grant.caller, Caller::Addresses(_));
                 let further = network.scraped_with.iter().filter(|(scraped, _)| *scraped == port && !by_address);
                 Ports::Only(further.flat_map(|(_, ports)| ports).copied().chain([port]).collect())
             }
             (None, Proxied::Only(ports)) => Ports::Only(ports.clone()),
-            (None, Proxied::AllTcp | Proxied::Nothing) => Ports::AllTcp,
+            (None, _) => Ports::AllTcp,
         };
         for peer in peers(input, grant, network, report) {
             open(peer, ports.clone());
         }
     }
     for (peer, ports) in &network.peers {
-        open(pods(peer.namespace.as_deref(), &peer.pod_labels), Ports::Only(ports.clone()));
+        let ports = ports.iter().copied().chain(is_tunnelled.then_some(HBONE_PORT));
+        open(pods(peer.namespace.as_deref(), &peer.pod_labels), Ports::Only(ports.collect()));
     }
     openings
 }
@@ -136,6 +146,6 @@ fn egress(input: &Input, own_pods: &Value) -> Value {
     // DNS may run on the node or in any namespace, so no selector finds it in every cluster.
     let dns = json!({"ports": [{"port": 53, "protocol": "UDP"}, {"port": 53, "protocol": "TCP"}]});
     let istiod = pods(Some(&input.installation.root_namespace), &[("app".into(), "istiod".into())].into());
-    let istiod = input.installation.has_mesh().then(|| json!({"to": [istiod], "ports": [{"port": ISTIOD_PORT}]}));
+    let istiod = input.has_sidecars().then(|| json!({"to": [istiod], "ports": [{"port": ISTIOD_PORT}]}));
     [json!({"to": [own_pods]}), dns].into_iter().chain(istiod).collect()
 }

@@ -81,6 +81,7 @@ fn request(probe: &Probe) -> Request {
 impl Case {
     fn matcher<'a>(&'a self, policy: &Policy, request: &'a Request) -> Matcher<'a> {
         Matcher {
+            in_ztunnel: false,
             request,
             http: self.http,
             trust: &self.trust,
@@ -99,8 +100,13 @@ fn decisions_and_rules_agree_with_istios_filters() {
         assert!(!case.filters.is_empty() && case.policies.iter().all(|p| p.flaws.is_empty()), "{}", case.name);
         policies += case.policies.len();
         rules += case.policies.iter().map(|policy| policy.rules.len()).sum::<usize>();
-        let sidecar =
-            Sidecar { namespace: "foo", trust: &case.trust, policies: case.policies.iter().collect(), peers: vec![] };
+        let sidecar = Authorizer {
+            kind: crate::istio::ProxyKind::Sidecar,
+            namespace: "foo",
+            trust: &case.trust,
+            policies: case.policies.iter().collect(),
+            peers: vec![],
+        };
         for probe in grid::probes(&case.filters, case.http, 1500) {
             let request = request(&probe);
             let verdict = sidecar.decide(&request, if case.http { Protocol::Http } else { Protocol::Tcp }).verdict;

@@ -24,9 +24,43 @@ pub fn resolve(input: &Input, draft: &Draft, values: Values, report: &mut Report
         Destination::Service(written, port) => {
             let name = written.fill(values, report)?;
             report.check(Code::InvalidConfig, &written.place, names::service(&name, 63))?;
-            for_service(input, &Written { text: name, place: written.place.clone() }, port, values.namespace, report)
+            let written = Written { text: name, place: written.place.clone() };
+            let (backend, target) = for_service(input, &written, port, values.namespace, report)?;
+            match target.filter(|_| needs_waypoint(input, draft.via)) {
+                Some(target) => {
+                    Some((through_waypoint(input, draft.via, backend, target, &written.place, report)?, Some(target)))
+                }
+                None => Some((backend, target)),
+            }
         }
     }
+}
+
+/// Kubeflow's gateway is admitted only for a user, whom in the ambient mesh only a waypoint can tell.
+fn needs_waypoint(input: &Input, via: Via) -> bool {
+    input.config.is_ambient() && input.on_kubeflow() && input.controller(via).is_kubeflows_gateway(input.config)
+}
+
+/// In place of the `named` backend, one to the same port that raygate can send through the waypoint.
+fn through_waypoint(
+    input: &Input,
+    via: Via,
+    named: Backend,
+    target: Target,
+    place: &Place,
+    report: &mut Report,
+) -> Option<Backend> {
+    let workload = target.workload.map(|index| &input.workloads[index]).filter(|workload| workload.managed);
+    let Some((workload, cluster)) = workload.and_then(|it| Some((it, it.cluster.as_ref()?))) else {
+        return Some(named);
+    };
+    if target.port == Some(cluster.port(target.endpoint)) {
+        return for_endpoint(input, via, workload, cluster, target.endpoint, report);
+    }
+    let message = "under `mesh.mode: ambient` Kubeflow's gateway reaches Ray only through a waypoint, which takes the \
+                   dashboard, Ray Client and Serve. Route an `endpoint`";
+    report.add(Code::Unsupported, place, message);
+    None
 }
 
 fn dedicated(workload: &Workload, cluster: &Cluster, endpoint: Endpoint) -> Backend {
@@ -58,6 +92,14 @@ fn for_endpoint(
     // But none of those marks a port as gRPC.
     if selectable && (endpoint == Endpoint::ServeGrpc || (workload.kind != Kind::Service && chosen)) {
         return Some(dedicated(workload, cluster, endpoint));
+    }
+    if needs_waypoint(input, via) {
+        // KubeRay's head Service has no address, and marks its ports as TCP.
+        let serve = workload.serve_service(input.installation.assumed_kuberay());
+        let is_labelled = workload.kind == Kind::Service && serve.is_none_or(|service| !service.headless);
+        if endpoint != Endpoint::Serve || !is_labelled {
+            return Some(dedicated(workload, cluster, endpoint));
+        }
     }
     let port = cluster.port(endpoint);
     let under = |version: Version| {

@@ -27,8 +27,10 @@ pub fn plan(input: &Input, routes: &[Route], plan: &mut Plan, report: &mut Repor
         let ours = route.backend.owner == Owner::Raygate;
         let by_owner_rule = route.callers.contains(&Caller::KubeflowGateway);
         // The owner rule needs a Service that marks the port as HTTP, even if no route uses that Service.
-        let marks_protocol =
-            by_owner_rule && port == cluster.port(endpoint) && (workload.is_external() || !input.config.plumbs_mesh());
+        let marks_protocol = by_owner_rule
+            && input.has_sidecars()
+            && port == cluster.port(endpoint)
+            && (workload.is_external() || !input.config.plumbs_mesh());
         if ours || marks_protocol {
             let position = *services.entry((index, endpoint)).or_insert_with(|| {
                 plan.services.push(endpoint_service(index, workload, endpoint, port));
@@ -37,6 +39,10 @@ pub fn plan(input: &Input, routes: &[Route], plan: &mut Plan, report: &mut Repor
             if ours {
                 plan.services[position].annotations.extend(annotations);
             }
+        }
+        if !input.has_sidecars() {
+            report_kept_authorization(input, route, report);
+            continue;
         }
         if let Some(removal) = removal(input, route) {
             let position = *filters.entry(index).or_insert_with(|| {
@@ -82,6 +88,18 @@ fn removal(input: &Input, route: &Route) -> Option<Removal> {
     .then_some(Removal::Authorization)
 }
 
+/// In the ambient mesh a waypoint removes Kubeflow's login, and no proxy of the pod can remove another.
+fn report_kept_authorization(input: &Input, route: &Route, report: &mut Report) {
+    if removal(input, route) == Some(Removal::Authorization) {
+        let message = format!(
+            "{} cannot remove `Authorization`, and under `mesh.mode: ambient` no sidecar does, so Ray answers 401 to \
+             each request that has it. Have the login remove that header",
+            input.controller(route.via).name(input.config)
+        );
+        report.add(Code::RouteAtRisk, &route.place, message);
+    }
+}
+
 /// It selects the head alone, which is the one node sure to run a Serve proxy.
 pub fn endpoint_service(index: usize, workload: &Workload, endpoint: Endpoint, number: u16) -> Service {
     let mut selector = workload.head_selector();
@@ -97,6 +115,7 @@ pub fn endpoint_service(index: usize, workload: &Workload, endpoint: Endpoint, n
         },
         selector,
         headless: None,
+        labels: Labels::new(),
         annotations: Labels::new(),
         ports: vec![Listener {
             name: Role::from(endpoint).name().into(),
@@ -124,7 +143,7 @@ fn report_missing_annotations(input: &Input, route: &Route, needed: &Labels, rep
 fn check_pods(input: &Input, route: &Route, workload: &Workload, cluster: &Cluster, port: u16, report: &mut Report) {
     let subject = &workload.subject;
     let head_only = !route.leads_to_serve() || route.backend.owner == Owner::Raygate;
-    for group in workload.groups().filter(|group| input.installation.has_mesh() && (group.is_head || !head_only)) {
+    for group in workload.groups().filter(|group| input.has_sidecars() && (group.is_head || !head_only)) {
         if let Some(field) = group.pod.bypasses_sidecar(port) {
             let message = "a route leads to this pod, and the check on its callers runs in the sidecar that this \
                            field keeps out. Remove the field, or switch off this workload's routes";

@@ -6,21 +6,27 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 use world::Case;
 
-use super::{Dimension, Requests, Set, SidecarSets, Solver, Space, TooComplex};
-use crate::istio::{Protocol, Request, Sidecar, TrustDomains, Verdict};
+use super::{AuthorizerSets, Dimension, Requests, Set, Solver, Space, TooComplex};
+use crate::istio::{Authorizer, Protocol, Request, TrustDomains, Verdict};
 
 pub fn trust() -> TrustDomains {
     TrustDomains::new(&["td".into(), "old".into()])
 }
 
 impl Case {
-    fn sidecar<'a>(&'a self, trust: &'a TrustDomains) -> Sidecar<'a> {
-        Sidecar { namespace: "a", trust, policies: self.policies.iter().collect(), peers: self.peers.iter().collect() }
+    fn sidecar<'a>(&'a self, trust: &'a TrustDomains) -> Authorizer<'a> {
+        Authorizer {
+            kind: crate::istio::ProxyKind::Sidecar,
+            namespace: "a",
+            trust,
+            policies: self.policies.iter().collect(),
+            peers: self.peers.iter().collect(),
+        }
     }
 
     fn admitted(&self) -> Requests {
         let trust = trust();
-        let SidecarSets { allowed, limit } = SidecarSets::of(&self.sidecar(&trust), &self.protocols);
+        let AuthorizerSets { allowed, limit } = AuthorizerSets::of(&self.sidecar(&trust), &self.protocols);
         Requests::any(allowed.into_iter().map(|(_, requests)| requests)) & limit
     }
 

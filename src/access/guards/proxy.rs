@@ -1,21 +1,21 @@
-//! Istio's sidecar as a guard, on the ports whose traffic passes through it.
+//! A pod's sidecar, or its node's ztunnel, as a guard, on the ports whose traffic passes through it.
 
 use super::{Admission, Guard};
 use crate::access::Pods;
 use crate::access::ports::pieces;
-use crate::access::requests::{Requests, SidecarSets};
-use crate::istio::{Decision, Ground, Request, Sidecar};
+use crate::access::requests::{AuthorizerSets, Requests};
+use crate::istio::{Authorizer, Decision, Ground, Request};
 
 pub struct InFrontOf<'p, 's> {
     pub pods: &'p Pods<'s>,
-    pub sidecar: &'p Sidecar<'s>,
+    pub proxy: &'p Authorizer<'s>,
 }
 
 impl<'s> Guard<'s> for InFrontOf<'_, 's> {
     fn decide(&self, request: &Request) -> Decision<'s> {
         match self.pods.bypass(request.port) {
             Some(place) => Decision::admitted(Ground::NoSidecar(place.into())),
-            None => self.sidecar.decide(request, self.pods.protocol(request.port)),
+            None => self.proxy.decide(request, self.pods.protocol(request.port)),
         }
     }
 
@@ -33,7 +33,7 @@ impl<'s> Guard<'s> for InFrontOf<'_, 's> {
         let mut grants: Vec<_> = bypasses.collect();
         let around = Requests::any(grants.iter().map(|(_, ports)| ports.clone()));
         let through = !around.clone();
-        let SidecarSets { allowed, limit } = SidecarSets::of(self.sidecar, &self.pods.protocols());
+        let AuthorizerSets { allowed, limit } = AuthorizerSets::of(self.proxy, &self.pods.protocols());
         grants.extend(allowed.into_iter().map(|(ground, requests)| (ground, requests & through.clone())));
         Admission { grants, limit: around | limit }
     }

@@ -1,4 +1,4 @@
-//! The callers of grants as a sidecar tells them apart, sorted by port.
+//! The callers of grants as a proxy tells them apart, sorted by port.
 
 use std::collections::BTreeSet;
 

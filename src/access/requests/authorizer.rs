@@ -1,14 +1,14 @@
-//! The requests that a sidecar admits. `istio::decision` says the same of one request.
+//! The requests that a proxy admits. `istio::decision` says the same of one request.
 
 use std::collections::BTreeSet;
 
 use super::Requests;
 use super::classes::ranges;
 use super::rules::Reading;
-use crate::istio::{Action, Attribute, Clause, Ground, Mode, Policy, Protocol, Rule, Sidecar};
+use crate::istio::{Action, Attribute, Authorizer, Clause, Ground, Mode, Policy, Protocol, ProxyKind, Rule};
 
 /// A request is admitted if it is in one of `allowed` and within `limit`.
-pub struct SidecarSets<'a> {
+pub struct AuthorizerSets<'a> {
     /// For each ALLOW rule, or for the lack of any ALLOW policy.
     pub allowed: Vec<(Ground<'a>, Requests)>,
     /// What PeerAuthentication, CUSTOM and DENY let pass.
@@ -20,9 +20,9 @@ fn on_ports(ascending: impl Iterator<Item = u16>) -> Requests {
     Requests::any(ranges(ascending.map(usize::from)).into_iter().filter_map(ends))
 }
 
-fn in_mode(sidecar: &Sidecar, wanted: Mode) -> Requests {
-    let named: BTreeSet<u16> = sidecar.peers.iter().flat_map(|peer| peer.ports.keys().copied()).collect();
-    let has = |port| sidecar.mode(port).is_some_and(|(mode, _)| mode == wanted);
+fn in_mode(proxy: &Authorizer, wanted: Mode) -> Requests {
+    let named: BTreeSet<u16> = proxy.peers.iter().flat_map(|peer| peer.ports.keys().copied()).collect();
+    let has = |port| proxy.mode(port).is_some_and(|(mode, _)| mode == wanted);
     let usually = (0..=u16::MAX).find(|port| !named.contains(port)).is_some_and(has);
     let exceptions = on_ports(named.iter().copied().filter(|&port| has(port) != usually));
     if usually { !exceptions } else { exceptions }
@@ -36,16 +36,18 @@ fn either(condition: &Requests, then: impl FnOnce() -> Requests, otherwise: Requ
     }
 }
 
-impl<'a> SidecarSets<'a> {
+impl<'a> AuthorizerSets<'a> {
     /// `protocols` ascends, and any port that it lacks is read as HTTP.
-    pub fn of(sidecar: &Sidecar<'a>, protocols: &[(u16, Protocol)]) -> Self {
+    pub fn of(proxy: &Authorizer<'a>, protocols: &[(u16, Protocol)]) -> Self {
         let with = |wanted| on_ports(protocols.iter().filter(|it| it.1 == wanted).map(|it| it.0));
         let older = Requests::fact("which of two Services is older, since one makes this port TCP", "");
         let tcp = with(Protocol::Tcp) | (with(Protocol::Contested) & older);
-        let without_mtls = in_mode(sidecar, Mode::Disable);
+        let in_ztunnel = proxy.kind == ProxyKind::Ztunnel;
+        let without_mtls = in_mode(proxy, Mode::Disable);
         let matched = |policy: &Policy, rule: &Rule| {
+            let rule = &*proxy.received(policy, rule);
             let read = |http, mtls| {
-                Reading { trust: sidecar.trust, namespace: sidecar.namespace, http, mtls }.rule(policy, rule)
+                Reading { trust: proxy.trust, namespace: proxy.namespace, http, mtls, in_ztunnel }.rule(policy, rule)
             };
             let as_protocol = |http| either(&without_mtls, || read(http, false), read(http, true));
             let differs = |clause: &Clause| clause.attribute.needs_http() || clause.attribute == Attribute::RemoteIp;
@@ -57,9 +59,9 @@ impl<'a> SidecarSets<'a> {
         };
 
         let mut allowed = Vec::new();
-        allowed.extend((!sidecar.restricts()).then(|| (Ground::NoAllowPolicy, Requests::every())));
-        let mut refused = vec![in_mode(sidecar, Mode::Strict) & Requests::plaintext()];
-        for &policy in sidecar.policies.iter().filter(|policy| !policy.dry_run) {
+        allowed.extend((!proxy.restricts()).then(|| (Ground::NoAllowPolicy, Requests::every())));
+        let mut refused = vec![in_mode(proxy, Mode::Strict) & Requests::plaintext()];
+        for &policy in proxy.policies.iter().filter(|policy| !policy.dry_run) {
             for (index, rule) in policy.rules.iter().enumerate() {
                 match policy.action {
                     Action::Allow => allowed.push((Ground::Rule(policy, index), matched(policy, rule))),

@@ -28,7 +28,7 @@ pub enum Ports {
     Reading(BTreeSet<u16>),
     /// Everything but a viewer's requests to the dashboard and any request to the spared ports.
     BeyondReading {
-        dashboard: u16,
+        dashboard: BTreeSet<u16>,
         spared: BTreeSet<u16>,
     },
 }
@@ -55,9 +55,24 @@ pub struct Source {
     pub not_ip_blocks: Vec<String>,
 }
 
-pub fn emit(config: &Config, meta: &Meta, selector: &Labels, action: &str, rules: &[Rule]) -> Object {
+/// Where a policy holds.
+pub enum Attachment<'a> {
+    Pods(&'a Labels),
+    /// For all that passes the waypoint of this name.
+    Gateway(&'a str),
+    /// At the waypoint of each.
+    Services(&'a [String]),
+}
+
+pub fn emit(config: &Config, meta: &Meta, on: &Attachment, action: &str, rules: &[Rule]) -> Object {
     let rules: Value = rules.iter().map(rule).collect();
-    let spec = json!({"selector": {"matchLabels": selector}, "action": action, "rules": rules});
+    let target = |group: &str, kind: &str, name: &str| json!({"group": group, "kind": kind, "name": name});
+    let (key, chosen) = match on {
+        Attachment::Pods(labels) => ("selector", json!({"matchLabels": labels})),
+        Attachment::Gateway(name) => ("targetRefs", json!([target("gateway.networking.k8s.io", "Gateway", name)])),
+        Attachment::Services(names) => ("targetRefs", names.iter().map(|name| target("", "Service", name)).collect()),
+    };
+    let spec = json!({key: chosen, "action": action, "rules": rules});
     Object::new(&istio_api(config, "security"), "AuthorizationPolicy", meta, spec)
 }
 
@@ -73,9 +88,9 @@ fn rule(rule: &Rule) -> Value {
                 json!([{"operation": {"ports": each(ports), "methods": viewer::METHODS, "paths": viewer::PATHS}}])
             }
             Ports::BeyondReading { dashboard, spared } => json!([
-                {"operation": {"notPorts": each(&spared.iter().copied().chain([*dashboard]).collect())}},
-                {"operation": {"ports": [dashboard.to_string()], "notMethods": viewer::METHODS}},
-                {"operation": {"ports": [dashboard.to_string()], "notPaths": viewer::PATHS}},
+                {"operation": {"notPorts": each(&(spared | dashboard))}},
+                {"operation": {"ports": each(dashboard), "notMethods": viewer::METHODS}},
+                {"operation": {"ports": each(dashboard), "notPaths": viewer::PATHS}},
             ]),
         },
         // A condition, since `principals` may not share a source with `notServiceAccounts`.

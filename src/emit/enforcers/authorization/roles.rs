@@ -39,13 +39,33 @@ pub fn allowed(input: &Input, protected: &Protected, report: &mut Report) -> Vec
     users.chain(viewers).filter(|rule| !rule.sources.is_empty()).collect()
 }
 
+/// What Kubeflow's own policy allows a profile's owner, on the ports that its gateway has a route to.
+pub fn owner(input: &Input, protected: &Protected, name: &str) -> Rule {
+    let routed = protected.grants.iter().filter(|grant| grant.caller == Caller::KubeflowGateway);
+    Rule {
+        sources: proxies(&Vec::from_iter(input.installation.login_gateway().cloned())),
+        ports: Ports::Only(routed.filter_map(|grant| grant.port).collect()),
+        peer: Peer::Users(vec![name.into()]),
+    }
+}
+
+/// The connections that viewers are denied: all that their other grants do not give them whole.
+pub fn denied_connections(input: &Input, protected: &Protected, report: &mut Report) -> Vec<Rule> {
+    let rules = protected.caps().into_iter().map(|cap| Rule {
+        sources: accounts(input, protected, &cap.callers, report),
+        ports: if cap.ports.is_empty() { Ports::All } else { Ports::Except(cap.ports) },
+        peer: Peer::Any,
+    });
+    rules.filter(|rule| !rule.sources.is_empty()).collect()
+}
+
 /// What viewers are denied. On a TCP port Istio drops a DENY's condition on the user, so each rule names its sources.
 pub fn denied(input: &Input, protected: &Protected, report: &mut Report) -> Vec<Rule> {
     let gateway = input.installation.login_gateway();
     let trusted: Vec<_> = gateway.into_iter().flat_map(|gateway| [gateway.clone(), kubeflow::pipelines_ui()]).collect();
     let mut rules = Vec::new();
     for cap in protected.caps() {
-        let ports = || Ports::BeyondReading { dashboard: cap.dashboard, spared: cap.ports.clone() };
+        let ports = || Ports::BeyondReading { dashboard: cap.dashboard.clone(), spared: cap.ports.clone() };
         let users = cap.callers.iter().filter_map(|caller| match caller {
             Caller::User(name) => Some(name.clone()),
             _ => None,

@@ -1,0 +1,80 @@
+//! Requests that a waypoint refuses, and that get in all the same when they are sent to the pod.
+
+use super::requests::{Dimension, Requests, Space, TooComplex};
+use super::{Ability, Deployed, Pods, Waypointed, Witness};
+use crate::cluster::kubeflow;
+use crate::config::Account;
+use crate::istio::{Author, Ground, Verdict};
+
+pub struct Bypass<'d, 's> {
+    pub pods: &'d Pods<'s>,
+    pub waypoint: &'d Waypointed<'s>,
+    /// By which the pods admit it.
+    pub ground: Ground<'s>,
+    pub witness: Witness,
+}
+
+impl<'s> Deployed<'s> {
+    /// At most one for each waypoint of each group of pods.
+    ///
+    /// A caller whom the pods admit by name, and of whom the waypoint's policies say nothing, is meant to call them
+    /// directly, as the operator does. So are all whom Kubeflow or raygate admits there.
+    pub fn bypasses(&self) -> Result<Vec<Bypass<'_, 's>>, TooComplex> {
+        let mut found = Vec::new();
+        for ((pods, _), sets) in self.groups.iter().zip(self.sets()).filter(|((pods, _), _)| !pods.waypoints.is_empty())
+        {
+            let direct = pods.direct_admission();
+            let harmful = sets.uses.iter().filter(|it| it.ability < Ability::Metrics).map(|it| it.requests.clone());
+            let own = self.groups.iter().map(|(pods, _)| Account::new(self.namespace, &pods.account));
+            let proxies = pods.waypoints.iter().map(|it| it.waypoint.account.clone()).chain([kubeflow::pipelines_ui()]);
+            let exempt = Requests::any(own.chain(proxies).map(|account| Requests::from_account(&account)));
+            let of_interest = Requests::all([Requests::any(harmful), !exempt, direct.limit.clone()]);
+            for waypoint in &pods.waypoints {
+                for (ports, at_waypoint) in waypoint.own_admissions() {
+                    let candidates = ports & of_interest.clone();
+                    let judged = [at_waypoint.admitted(), at_waypoint.limit, Requests::plaintext()];
+                    let formulas = direct.grants.iter().map(|(_, it)| it).chain(&judged).chain([&candidates]);
+                    let first = self.solve(formulas, |space| {
+                        let mut grants = direct.grants.iter();
+                        grants
+                            .find_map(|grant| Some((grant.0.clone(), self.around(space, grant, &candidates, &judged)?)))
+                    })?;
+                    if let Some((ground, witness)) = first {
+                        found.push(Bypass {
+                            pods,
+                            waypoint,
+                            ground,
+                            witness: witness.plainest(pods, Verdict::Conditional),
+                        });
+                        break;
+                    }
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    fn around(
+        &self,
+        space: &mut Space,
+        (ground, granted): &(Ground, Requests),
+        candidates: &Requests,
+        judged: &[Requests; 3],
+    ) -> Option<Witness> {
+        let [admitted, not_denied, plaintext] = judged.each_ref().map(|formula| space.set(formula));
+        let candidates = space.set(candidates);
+        let (granted, passing) = (space.within(candidates, granted), space.and(candidates, admitted));
+        let refused = space.minus(granted, admitted);
+        let identified = space.minus(refused, plaintext);
+
+        let caller = [Dimension::Port, Dimension::Peer, Dimension::Namespace, Dimension::Account];
+        let limited = space.alike_along(passing, &caller);
+        let mut sets = vec![space.and(identified, limited), space.minus(identified, not_denied)];
+        if !matches!(ground, Ground::Rule(policy, _) if policy.author != Author::User) {
+            let unnamed = space.unnamed(&Dimension::Account);
+            sets.push(space.and(refused, unnamed));
+        }
+        let member = sets.into_iter().find_map(|set| space.witness(set))?;
+        Some(Witness::of(member, &self.inventory.installation.trust))
+    }
+}

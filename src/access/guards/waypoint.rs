@@ -1,0 +1,130 @@
+//! A waypoint: a second way to some pods, on which it judges the caller, and the pods' own guards judge it.
+
+use super::Admission;
+use crate::access::requests::{AuthorizerSets, Requests};
+use crate::access::{Caller, Pods};
+use crate::cluster::waypoints::Waypoint;
+use crate::cluster::{Inventory, Service};
+use crate::config::Account;
+use crate::istio::{Authorizer, Decision, Ground, Protocol, ProxyKind, Request, Verdict};
+use crate::krm::{Labels, Place};
+use crate::ray::{Group, Workload};
+
+/// The calls to one Service, or to the pods' own addresses, that pass a waypoint.
+pub struct Waypointed<'s> {
+    pub waypoint: Waypoint,
+    /// Nothing for the pods' own addresses.
+    pub service: Option<&'s Service<'s>>,
+    pub proxy: Authorizer<'s>,
+    /// The label that names the waypoint, or else the workload.
+    pub place: Place,
+    /// Those of the Service.
+    ports: Vec<Passed>,
+    /// Kubeflow's gateway, if it calls the pods and not the waypoint.
+    passed_by: Option<&'s Account>,
+}
+
+#[derive(Clone, Copy)]
+struct Passed {
+    /// The waypoint's policies see this number, and the pod's see `target`.
+    number: u16,
+    target: u16,
+    protocol: Protocol,
+}
+
+impl<'s> Waypointed<'s> {
+    /// `services` are those that select the pods of `group`, which have `labels`.
+    pub fn all(
+        inventory: &'s Inventory<'s>,
+        (workload, namespace): (&Workload, &'s str),
+        (group, labels): (&Group, &Labels),
+        services: &[&'s Service<'s>],
+    ) -> Vec<Self> {
+        let installation = inventory.installation;
+        let of_services = services
+            .iter()
+            .filter_map(|&service| Some((inventory.waypoint_of_service(service, Some(namespace))?, Some(service))));
+        let own_labels = || workload.subject.field(&group.pod.field.join("metadata.labels"));
+        let of_pods = inventory.waypoint_of_pod(labels, own_labels, namespace).map(|waypoint| (waypoint, None));
+        let way = |(waypoint, service): (Waypoint, Option<&'s Service<'s>>)| {
+            let named = service.map(|service| (namespace, service.name.as_str()));
+            let policies = inventory.policies().at_waypoint(&waypoint, named, &installation.root_namespace);
+            let ports = service.iter().flat_map(|service| &service.ports).filter_map(|port| {
+                Some(Passed { number: port.number, target: port.target(&group.pod)?, protocol: port.protocol })
+            });
+            let (kind, trust) = (ProxyKind::Waypoint, &installation.trust);
+            Self {
+                proxy: Authorizer { kind, namespace, trust, policies, peers: Vec::new() },
+                place: waypoint.label.clone().unwrap_or_else(|| workload.subject.at("")),
+                passed_by: installation.login_gateway().filter(|_| !waypoint.takes_ingress),
+                ports: ports.collect(),
+                waypoint,
+                service,
+            }
+        };
+        of_services.chain(of_pods).map(way).collect()
+    }
+
+    /// The pods' ports that it may treat unlike their neighbours.
+    pub fn named_ports(&self) -> impl Iterator<Item = u16> {
+        self.ports.iter().map(|port| port.target).chain(self.proxy.named_ports())
+    }
+
+    /// The ways in which it carries the pods' `port`.
+    fn passing(&self, port: u16) -> impl Iterator<Item = Passed> {
+        let to_pod = self.service.is_none().then_some(Passed { number: port, target: port, protocol: Protocol::Http });
+        self.ports.iter().copied().filter(move |passed| passed.target == port).chain(to_pod)
+    }
+
+    /// What the waypoint itself says. Nothing if this request cannot come through it.
+    pub fn own_decision(&self, request: &Request) -> Option<Decision<'s>> {
+        let caller = Caller::parse(request.principal.as_ref()?).ok()?.account;
+        let decide =
+            |Passed { number, protocol, .. }| self.proxy.decide(&Request { port: number, ..request.clone() }, protocol);
+        let decisions = self.passing(request.port).filter(|_| caller.as_ref() != self.passed_by).map(decide);
+        let decision = decisions.min_by_key(|decision| std::cmp::Reverse(decision.verdict))?;
+        Some(Decision { ground: self.retold(decision.ground), ..decision })
+    }
+
+    pub(super) fn decide(&self, pods: &Pods<'s>, request: &Request) -> Option<Decision<'s>> {
+        let decision = self.own_decision(request)?;
+        let account = &self.waypoint.account;
+        let principal = Caller::of(account.clone()).request(self.proxy.trust, request.port).principal;
+        let onward =
+            pods.decide_directly(&Request { principal, namespace: None, labels: None, ip: None, ..request.clone() });
+        Some(match (decision.verdict, onward.verdict, onward.condition) {
+            (Verdict::No, ..) | (_, Verdict::Yes, _) => decision,
+            (_, Verdict::Conditional, Some(condition)) => decision.depending_on(&condition),
+            _ => Decision::refused(Ground::WaypointRefused(account.to_string())),
+        })
+    }
+
+    fn retold(&self, ground: Ground<'s>) -> Ground<'s> {
+        if matches!(ground, Ground::NoAllowPolicy) { Ground::OpenWaypoint(self.place.clone().into()) } else { ground }
+    }
+
+    /// What the waypoint itself would admit of any caller, for each set of the pods' ports that it carries.
+    pub(in crate::access) fn own_admissions(&self) -> Vec<(Requests, Admission<'s>)> {
+        let admission = |protocols: &[_], as_seen: &dyn Fn(Requests) -> Requests| {
+            let AuthorizerSets { allowed, limit } = AuthorizerSets::of(&self.proxy, protocols);
+            let grants = allowed.into_iter().map(|(ground, requests)| (self.retold(ground), as_seen(requests)));
+            Admission { grants: grants.collect(), limit: as_seen(limit) }
+        };
+        let of_service = self.ports.iter().map(|&Passed { number, target, protocol }| {
+            (Requests::port(target), admission(&[(number, protocol)], &|requests| requests.if_sent_to(number)))
+        });
+        let of_pods = self.service.is_none().then(|| (Requests::every(), admission(&[], &|requests| requests)));
+        of_service.chain(of_pods).collect()
+    }
+
+    /// Exactly the requests that [`Self::decide`] does not refuse, if the pods' own guards admit `direct`.
+    pub(super) fn grants(&self, direct: &Requests) -> Vec<(Ground<'s>, Requests)> {
+        let outside = Requests::plaintext() | self.passed_by.map_or_else(Requests::none, Requests::from_account);
+        let passing = !outside & direct.if_sent_by(&self.waypoint.account);
+        let grants = self.own_admissions().into_iter().flat_map(|(ports, Admission { grants, limit })| {
+            let within = Requests::all([ports, passing.clone(), limit]);
+            grants.into_iter().map(move |(ground, requests)| (ground, requests & within.clone()))
+        });
+        grants.collect()
+    }
+}

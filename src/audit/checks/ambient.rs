@@ -1,0 +1,100 @@
+//! What goes wrong in the ambient mesh: rules that ztunnel cannot enforce, ways around a waypoint, and sidecars.
+
+use std::collections::HashSet;
+
+use super::openings::place_of;
+use crate::access::{Bypass, Deployed, Pods, TooComplex};
+use crate::audit::example;
+use crate::cluster::kubeflow::USER_HEADER;
+use crate::cluster::{Injection, NamespaceMode};
+use crate::istio::{Action, Attribute, Author, Loss, Policy};
+use crate::krm::{Code, Report};
+use crate::ray::INJECT;
+
+const MOVE: &str = "Attach the policy to a waypoint with `targetRefs`";
+
+/// `told` holds the policies that an earlier workload met in ztunnel.
+pub fn check(deployed: &Deployed, told: &mut HashSet<*const Policy>, report: &mut Report) -> Result<(), TooComplex> {
+    let ambient = deployed.groups.iter().map(|(pods, _)| pods).filter(|pods| pods.is_ambient());
+    for policy in ambient.filter_map(|pods| pods.proxy.as_ref()).flat_map(|ztunnel| &ztunnel.policies) {
+        if policy.author != Author::Kubeflow && !policy.dry_run && told.insert(*policy) {
+            report_losses(policy, report);
+        }
+    }
+    report_owner_rule(deployed, report);
+    report_sidecars(deployed, report);
+
+    let mut places = HashSet::new();
+    for Bypass { pods, waypoint, ground, witness } in deployed.bypasses()? {
+        let place = place_of(deployed, pods, &ground);
+        let message = format!(
+            "the waypoint {} refuses a request that gets in when it is sent to a pod of {}: {ground}. Admit only the \
+             waypoint's account and the cluster's own to these pods, or deny the others. {}",
+            waypoint.waypoint.name,
+            deployed.workload.subject,
+            example(deployed, pods.name(), &witness)
+        );
+        if places.insert(place.clone()) {
+            report.add(Code::WaypointBypassed, &place, message);
+        }
+    }
+    Ok(())
+}
+
+fn report_losses(policy: &Policy, report: &mut Report) {
+    for (index, rule) in policy.rules.iter().enumerate() {
+        let (code, effect) = match (policy.action, rule.loss_in_ztunnel(policy.action)) {
+            (Action::Audit, _) | (_, None) => continue,
+            (Action::Custom, _) => {
+                let message = format!("ztunnel asks no provider, so this refuses nobody on ambient pods. {MOVE}");
+                return report.add(Code::IgnoredByZtunnel, &policy.subject.at("spec.action"), message);
+            }
+            (Action::Allow, Some(Loss::Whole)) => (Code::ChangedByZtunnel, "drops the whole rule, which admits nobody"),
+            (Action::Allow, Some(Loss::Choices)) => (Code::ChangedByZtunnel, "drops this source, which admits nobody"),
+            (Action::Allow, _) => (Code::IgnoredByZtunnel, "leaves it out, and the rule admits more than it says"),
+            (Action::Deny, Some(Loss::Fields)) => {
+                (Code::ChangedByZtunnel, "leaves it out, and the rule refuses whole connections")
+            }
+            (Action::Deny, _) => (Code::IgnoredByZtunnel, "matches nothing by it, and these requests are not refused"),
+        };
+        let place =
+            rule.beyond_ztunnel().map_or_else(|| policy.rule_place(index), |it| policy.subject.field(&it.field));
+        report.add(code, &place, format!("ztunnel cannot test this, so on ambient pods it {effect}. {MOVE}"));
+    }
+}
+
+/// Kubeflow's policy is not the user's to change, and matters only where nothing has taken its place.
+fn report_owner_rule(deployed: &Deployed, report: &mut Report) {
+    let (head, user) = (deployed.head(), Attribute::Header(USER_HEADER.into()));
+    let is_replaced = !head.waypoints.is_empty() || head.policies().any(|policy| policy.author == Author::Raygate);
+    let names_user = |policy: &&Policy| policy.clauses().any(|clause| clause.attribute == user);
+    let standing = head.policies().filter(|policy| policy.author == Author::Kubeflow).find(names_user);
+    if let Some(policy) = standing.filter(|_| head.is_ambient() && !is_replaced) {
+        let message = format!(
+            "ztunnel drops the rule of {} that admits the profile's owner, since it reads a header, and no waypoint \
+             stands before these pods. Render with `mesh.mode: ambient`",
+            policy.subject
+        );
+        report.add(Code::ChangedByZtunnel, &deployed.workload.subject.at(""), message);
+    }
+}
+
+fn report_sidecars(deployed: &Deployed, report: &mut Report) {
+    let asks = |pods: &&Pods| pods.group.pod.labels.get(INJECT).is_some_and(|value| value == "true");
+    let Some(pods) = deployed.groups.iter().map(|(pods, _)| pods).find(asks) else { return };
+    let mode = NamespaceMode::of(&deployed.inventory.objects, Some(deployed.namespace));
+    if mode.ambient.is_some() && mode.sidecars.is_none() {
+        let effect = if pods.injection == Injection::Ambient {
+            "They get none, so ztunnel drops every HTTP rule on them"
+        } else {
+            "A sidecar knows no waypoint, and carries Ray's traffic on pinned ports only"
+        };
+        let message = format!(
+            "these pods ask for a sidecar, and the Namespace {} is in the ambient mesh. {effect}. Render with \
+             `mesh.mode: ambient`",
+            deployed.namespace
+        );
+        let field = pods.group.pod.field.join("metadata.labels").key(INJECT);
+        report.add(Code::SidecarInAmbient, &deployed.workload.subject.field(&field), message);
+    }
+}

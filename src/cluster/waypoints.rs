@@ -1,0 +1,106 @@
+//! Which waypoint stands before a Service or a pod, after istiod's `fetchWaypointForTarget`.
+
+use super::{Inventory, Service};
+use crate::config::Account;
+use crate::krm::{Labels, Place, Resource, each, labels};
+
+pub const USE_WAYPOINT: &str = "istio.io/use-waypoint";
+/// The value of that label which asks for no waypoint, whatever the Namespace says.
+pub const NO_WAYPOINT: &str = "none";
+pub const INGRESS_USES_WAYPOINT: &str = "istio.io/ingress-use-waypoint";
+/// The one port on which ztunnel and waypoints take mTLS, whichever port the caller wants.
+pub const HBONE_PORT: u16 = 15008;
+
+const IN_NAMESPACE: &str = "istio.io/use-waypoint-namespace";
+
+#[derive(Clone, Debug)]
+pub struct Waypoint {
+    /// That of its Gateway.
+    pub name: String,
+    /// Whom the pods see calling. Its namespace is the Gateway's.
+    pub account: Account,
+    /// Whether Istio's ingress gateways go through it too.
+    pub takes_ingress: bool,
+    /// The label that names it, unless KubeRay or Kubeflow sets that.
+    pub label: Option<Place>,
+}
+
+/// A waypoint as some labels name it.
+struct Named {
+    namespace: String,
+    name: String,
+    label: Option<Place>,
+}
+
+impl Named {
+    fn by(labels: &Labels, namespace: &str, place: impl FnOnce() -> Option<Place>) -> Option<Self> {
+        let name = labels.get(USE_WAYPOINT)?.clone();
+        let namespace = labels.get(IN_NAMESPACE).map_or(namespace, String::as_str).into();
+        Some(Self { namespace, name, label: place().map(|labels| labels.key(USE_WAYPOINT)) })
+    }
+}
+
+fn labels_of(resource: Resource) -> Labels {
+    labels(&resource.value["metadata"]["labels"])
+}
+
+impl Inventory<'_> {
+    /// The waypoint for calls to the address of `service`. A headless one has no address.
+    pub fn waypoint_of_service(&self, service: &Service, namespace: Option<&str>) -> Option<Waypoint> {
+        let place = || Some(service.resource?.subject().at("metadata.labels"));
+        let own = service.resource.map_or_else(|| service.kuberay_labels.clone(), labels_of);
+        self.waypoint(&own, place, namespace, "service").filter(|_| !service.headless)
+    }
+
+    /// The waypoint for calls to the address of a pod with these labels, which stand at `place`.
+    pub fn waypoint_of_pod(&self, own: &Labels, place: impl FnOnce() -> Place, namespace: &str) -> Option<Waypoint> {
+        let waypoint = self.waypoint(own, || Some(place()), Some(namespace), "workload")?;
+        Some(Waypoint { takes_ingress: false, ..waypoint })
+    }
+
+    /// The waypoint of each Service there that names none.
+    pub fn waypoint_of_namespace(&self, namespace: Option<&str>) -> Option<Waypoint> {
+        self.waypoint(&Labels::new(), || None, namespace, "service")
+    }
+
+    /// One whose Gateway is not in the input is taken to exist, since it can only add a way in.
+    fn waypoint(
+        &self,
+        own: &Labels,
+        place: impl FnOnce() -> Option<Place>,
+        namespace: Option<&str>,
+        traffic: &str,
+    ) -> Option<Waypoint> {
+        let object = namespace.and_then(|name| self.objects.find("", "Namespace", None, name));
+        let mut inherited = object.map(labels_of).unwrap_or_default();
+        if let Some(name) = self.installation.kubeflow_waypoint() {
+            inherited.entry(USE_WAYPOINT.into()).or_insert_with(|| name.into());
+            inherited.entry(INGRESS_USES_WAYPOINT.into()).or_insert_with(|| "true".into());
+        }
+        let here = namespace.unwrap_or_default();
+        let of_namespace = || Named::by(&inherited, here, || Some(object?.subject().at("metadata.labels")));
+        let named = Named::by(own, here, place).or_else(of_namespace).filter(|named| named.name != NO_WAYPOINT)?;
+
+        let there = Some(named.namespace.as_str()).filter(|name| !name.is_empty());
+        let gateway = self.objects.find("gateway.networking.k8s.io", "Gateway", there, &named.name);
+        let serves = match gateway {
+            Some(gateway) => {
+                let kind = gateway.value["metadata"]["labels"]["istio.io/waypoint-for"].as_str().unwrap_or("service");
+                let mut listeners = each(&gateway.value["spec"]["listeners"]);
+                let is_shared = listeners.any(|listener| {
+                    listener["allowedRoutes"]["namespaces"]["from"].as_str().is_some_and(|from| from != "Same")
+                });
+                [traffic, "all"].contains(&kind) && (named.namespace == here || is_shared)
+            }
+            None => traffic == "service" || own.contains_key(USE_WAYPOINT),
+        };
+        let account = gateway.and_then(|gateway| gateway.annotation("gateway.istio.io/service-account"));
+        let ingress = own.get(INGRESS_USES_WAYPOINT).or(inherited.get(INGRESS_USES_WAYPOINT));
+        serves.then(|| Waypoint {
+            account: Account::new(&named.namespace, account.unwrap_or(&named.name)),
+            takes_ingress: ingress.is_some_and(|value| value.eq_ignore_ascii_case("true")),
+            name: named.name,
+            label: named.label,
+        })
+    }
+}

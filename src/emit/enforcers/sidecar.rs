@@ -1,0 +1,18 @@
+//! Grants as AuthorizationPolicies on the pods' sidecars.
+
+use super::Enforcer;
+use super::authorization::{self, Attachment};
+use crate::emit::Object;
+use crate::krm::Report;
+use crate::plan::{Input, Protected};
+
+pub struct Sidecar;
+
+impl Enforcer for Sidecar {
+    fn enforce(&self, input: &Input, protected: &Protected, report: &mut Report) -> Vec<Object> {
+        if !input.has_sidecars() {
+            return Vec::new();
+        }
+        authorization::of_requests(input, protected, &Attachment::Pods(&protected.selector), None, report)
+    }
+}
