@@ -148,7 +148,7 @@ fn undeclared_serve_ports(cluster: &Cluster, head: &Pods, routes: &[Route]) -> V
     let in_use = |&endpoint: &Endpoint| {
         let port = cluster.port(endpoint);
         let is_routed = routes.iter().any(|route| route.port == Some(port) && route.proxy != Proxy::None);
-        let mut listed = head.services.iter().filter(|service| service.resource.is_some()).flat_map(|it| &it.ports);
+        let mut listed = head.services.iter().filter(|service| service.resource.is_some()).flat_map(|it| &*it.ports);
         let is_listed = listed.any(|it| it.name.starts_with("serve") && it.target(&head.group.pod) == Some(port));
         // Many other programs listen on gRPC's usual port, so a route alone does not show that it is Serve's.
         (is_listed || (is_routed && endpoint == Endpoint::Serve))

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use k8s_openapi::api::core::v1::{Service, ServiceSpec};
 
+use crate::json::Text;
 use crate::krm::annotations::PREVIOUS_NAMES;
 use crate::krm::{Resource, each};
 
@@ -23,24 +24,29 @@ pub fn may_share(a: Option<&str>, b: Option<&str>) -> bool {
 }
 
 /// Things by name, then by namespace, since one name may stand in thousands of profiles. No namespace is the empty one.
-pub(super) struct ByName<T>(HashMap<String, BTreeMap<String, Vec<T>>>);
+/// Among equals, they keep their order.
+pub(super) struct ByName<T>(BTreeMap<(Text, Text, usize), T>);
 
 impl<T> Default for ByName<T> {
     fn default() -> Self {
-        Self(HashMap::new())
+        Self(BTreeMap::new())
     }
 }
 
 impl<T: Copy> ByName<T> {
     pub fn add(&mut self, name: &str, namespace: Option<&str>, thing: T) {
-        self.0.entry(name.into()).or_default().entry(namespace.unwrap_or_default().into()).or_default().push(thing);
+        self.0.insert((name.into(), namespace.unwrap_or_default().into(), self.0.len()), thing);
     }
 
     /// Those that may share `namespace`, the surest first.
     pub fn near<'s>(&'s self, name: &str, namespace: Option<&'s str>) -> impl Iterator<Item = T> + use<'s, T> {
-        let named = self.0.get(name);
-        let here = namespace.into_iter().flat_map(|own| [own, ""]).filter_map(move |there| named?.get(there));
-        here.chain(named.filter(|_| namespace.is_none()).into_iter().flat_map(BTreeMap::values)).flatten().copied()
+        let name = Text::from(name);
+        let found = move |there: &'s str| {
+            let name = name.clone();
+            let from = self.0.range((name.clone(), there.into(), 0)..);
+            from.take_while(move |((its, place, _), _)| *its == name && (namespace.is_none() || **place == there))
+        };
+        namespace.into_iter().chain([""]).flat_map(found).map(|(_, thing)| *thing)
     }
 }
 

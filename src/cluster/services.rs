@@ -1,6 +1,7 @@
 //! Services: those of the input, and those that KubeRay will add.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use super::index::Selects;
 use super::objects::Objects;
@@ -20,7 +21,7 @@ pub struct Service<'a> {
     /// Those that the workload gives one of KubeRay's.
     pub kuberay_labels: Labels,
     pub headless: bool,
-    pub ports: Vec<Listed>,
+    pub ports: Rc<[Listed]>,
 }
 
 pub struct Listed {
@@ -46,6 +47,10 @@ impl Listed {
         }
     }
 
+    fn all(list: &Json) -> Rc<[Self]> {
+        each(list).filter_map(Self::read).collect()
+    }
+
     fn read(port: &Json) -> Option<Self> {
         let number = as_text(&port["port"])?.parse().ok().filter(|_| port["protocol"] != "UDP")?;
         let name = as_text(&port["name"]).unwrap_or_default();
@@ -61,7 +66,13 @@ impl Listed {
 impl<'a> Service<'a> {
     /// A Service without a selector selects nothing, and one of the input stands in for KubeRay's of that name.
     pub(super) fn all(objects: &Objects<'a>, workloads: &[Workload], given: Option<&str>) -> Vec<Self> {
-        let own = objects.of_kind("", "Service").map(|resource| Self::read(resource, resource.namespace().or(given)));
+        // Most clusters list the same ports, and equal lists are one value.
+        let mut lists = HashMap::new();
+        let own = objects.of_kind("", "Service").map(|resource| {
+            let list = &resource.value["spec"]["ports"];
+            let ports = lists.entry(list.as_array().map(std::ptr::from_ref)).or_insert_with(|| Listed::all(list));
+            Self::with_ports(resource, resource.namespace().or(given), Rc::clone(ports))
+        });
         let mut seen = HashSet::new();
         // Where KubeRay has made its Services already, nothing is left to predict.
         let owners = objects.of_kind("", "Service").flat_map(|service| {
@@ -76,6 +87,10 @@ impl<'a> Service<'a> {
     }
 
     pub fn read(resource: Resource<'a>, namespace: Option<&str>) -> Self {
+        Self::with_ports(resource, namespace, Listed::all(&resource.value["spec"]["ports"]))
+    }
+
+    fn with_ports(resource: Resource<'a>, namespace: Option<&str>, ports: Rc<[Listed]>) -> Self {
         let spec = &resource.value["spec"];
         Self {
             resource: Some(resource),
@@ -85,7 +100,7 @@ impl<'a> Service<'a> {
             annotations: labels(&resource.value["metadata"]["annotations"]),
             kuberay_labels: Labels::new(),
             headless: spec["clusterIP"] == "None",
-            ports: each(&spec["ports"]).filter_map(Listed::read).collect(),
+            ports,
         }
     }
 

@@ -23,13 +23,28 @@ pub use run::Run;
 
 use crate::cluster::{Installation, Inventory};
 use crate::json::Json;
-use crate::krm::{Code, Field, Item, Report, Resource, annotations};
+use crate::krm::{Code, Field, Item, Report, Resource, Subject, annotations};
 use crate::plan::Edit;
+use crate::ray::Workload;
 use assemble::{Change, Disposition};
 use generated::Placer;
 use partition::{Origin, Partition};
 use reconcile::{Outcome, reconcile};
 use warnings::Warnings;
+
+/// What is kept of a workload once it is planned, so that the models of the input and of the output are never both held.
+struct Planned {
+    subject: Subject,
+    managed: bool,
+    is_in_input: bool,
+}
+
+impl From<&Workload> for Planned {
+    fn from(workload: &Workload) -> Self {
+        let is_in_input = !workload.is_external() && !workload.is_runtime();
+        Self { subject: workload.subject.clone(), managed: workload.managed, is_in_input }
+    }
+}
 
 /// The new items, or nothing if an error was reported.
 pub fn apply(items: &[Item], run: &Run, report: &mut Report) -> Option<Vec<Item>> {
@@ -38,7 +53,7 @@ pub fn apply(items: &[Item], run: &Run, report: &mut Report) -> Option<Vec<Item>
     let Partition { mut dispositions, workloads, origins, unmanaged, others, previous } =
         Partition::of(&resources, run, report);
     let installation = installation(config);
-    let inventory = Inventory::new(&installation, run.namespace, workloads, others);
+    let inventory = Inventory::new(&installation, run.namespace, workloads, others.clone());
     let workloads = &inventory.workloads;
     let Outcome { objects, edits, report: planned } = reconcile(config, &inventory);
     report.extend(planned);
@@ -55,12 +70,16 @@ pub fn apply(items: &[Item], run: &Run, report: &mut Report) -> Option<Vec<Item>
         report.check(Code::CannotEdit, &workload.subject.at(""), change)
     });
     let changes: Vec<Option<Change>> = edited.collect();
+    let workloads = &workloads.iter().map(Planned::from).collect::<Vec<_>>();
+    drop(inventory);
+
     let blank = Item::new(Json::Null);
     let edited = changes.iter().zip(&origins).zip(workloads).filter_map(|((change, origin), workload)| {
         Some((resources[origin.as_ref()?.resource].with(&change.as_ref()?.wanted), &workload.subject))
     });
     let generated = objects.iter().map(|object| blank.resource().with(&object.value)).collect();
-    verify::report(config, &inventory, &verify::Output { generated, edited: edited.collect(), unmanaged }, report);
+    let output = verify::Output { generated, edited: edited.collect(), unmanaged, others };
+    verify::report(run, &installation, &output, report);
 
     let warnings = Warnings::new(run, workloads, report);
     let mut placer = Placer::new(config, &resources, previous);

@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::Run;
 use crate::audit;
-use crate::cluster::Inventory;
-use crate::config::Config;
+use crate::cluster::{Installation, Inventory};
 use crate::krm::annotations::GENERATED_BY;
 use crate::krm::{Code, Finding, Report, Resource, Severity, Subject};
 
@@ -28,23 +28,23 @@ pub struct Output<'a> {
     pub edited: Vec<(Resource<'a>, &'a Subject)>,
     /// The workloads that the RayAccess does not manage.
     pub unmanaged: Vec<Resource<'a>>,
+    /// All else of the input.
+    pub others: Vec<Resource<'a>>,
 }
 
 /// An error in what raygate made stays one. One in the user's own objects is a warning, since raygate cannot mend it.
-pub fn report(config: &Config, before: &Inventory, output: &Output, report: &mut Report) {
+pub fn report(run: &Run, installation: &Installation, output: &Output, report: &mut Report) {
+    let config = run.config;
     let edited = output.edited.iter().map(|(resource, _)| resource);
-    let resources = edited.chain(&output.unmanaged).chain(&before.objects.all).chain(&output.generated);
+    let resources = edited.chain(&output.unmanaged).chain(&output.others).chain(&output.generated);
     let resources: Vec<_> = resources.copied().collect();
     let mut found = Report::default();
-    audit::check(
-        &Inventory::read(before.installation, before.namespace, &resources, &mut Report::default()),
-        &mut found,
-    );
+    audit::check(&Inventory::read(installation, run.namespace, &resources, &mut Report::default()), &mut found);
 
     let generated: HashSet<_> = output.generated.iter().map(|object| object.subject()).collect();
     let edited: HashMap<_, _> = output.edited.iter().map(|(resource, former)| (resource.subject(), *former)).collect();
     let of_others =
-        before.objects.all.iter().filter(|object| object.annotation(GENERATED_BY).is_some_and(|by| !config.owns(by)));
+        output.others.iter().filter(|object| object.annotation(GENERATED_BY).is_some_and(|by| !config.owns(by)));
     let of_others: HashSet<_> = of_others.chain(&output.unmanaged).map(|object| object.subject()).collect();
     let told: HashSet<_> =
         report.findings().iter().map(|finding| (finding.code, finding.place.subject.clone())).collect();

@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::Run;
+use super::{Planned, Run};
 use crate::krm::{Code, Report, Severity, Subject};
-use crate::ray::Workload;
 
 #[derive(Default)]
 pub struct Warnings {
@@ -13,9 +12,8 @@ pub struct Warnings {
 }
 
 impl Warnings {
-    pub fn new(run: &Run, workloads: &[Workload], report: &Report) -> Self {
-        let managed =
-            workloads.iter().filter(|workload| workload.managed && !workload.is_external() && !workload.is_runtime());
+    pub fn new(run: &Run, workloads: &[Planned], report: &Report) -> Self {
+        let managed = workloads.iter().filter(|workload| workload.managed && workload.is_in_input);
         let left_out: HashSet<_> = workloads.iter().filter(|w| !w.managed).map(|w| &w.subject).collect();
         let mut warnings =
             Self { by_workload: managed.map(|w| (w.subject.clone(), BTreeSet::new())).collect(), ..Self::default() };
@@ -33,7 +31,7 @@ impl Warnings {
     }
 
     /// Those about `workload`, and those about no managed workload in particular.
-    pub fn about(&self, workload: Option<&Workload>) -> Option<String> {
+    pub fn about(&self, workload: Option<&Planned>) -> Option<String> {
         let own = workload.and_then(|workload| self.by_workload.get(&workload.subject));
         let codes: BTreeSet<_> = own.into_iter().flatten().chain(&self.general).map(Code::to_string).collect();
         (!codes.is_empty()).then(|| Vec::from_iter(codes).join(","))

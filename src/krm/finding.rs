@@ -1,8 +1,8 @@
 //! Results: what raygate tells the user, and about which field of which resource.
 
-use std::collections::HashSet;
 use std::fmt;
 
+use indexmap::IndexSet;
 use serde_json::{Value, json};
 
 use super::{Code, Field, Origin, Severity, Step};
@@ -142,11 +142,12 @@ pub fn printable(text: &str) -> String {
     out
 }
 
+pub type Findings = indexmap::set::Slice<Finding>;
+
 /// All findings of a run, in order, each once.
 #[derive(Clone, Debug, Default)]
 pub struct Report {
-    findings: Vec<Finding>,
-    seen: HashSet<Finding>,
+    findings: IndexSet<Finding>,
     /// The worst severity so far.
     worst: Option<Severity>,
 }
@@ -154,8 +155,7 @@ pub struct Report {
 impl Report {
     pub fn add(&mut self, code: Code, place: &Place, message: impl Into<String>) {
         let finding = Finding { code, place: place.clone(), message: printable(&message.into()) };
-        if self.seen.insert(finding.clone()) {
-            self.findings.push(finding);
+        if self.findings.insert(finding) {
             self.worst = self.worst.max(Some(code.severity()));
         }
     }
@@ -171,8 +171,8 @@ impl Report {
         }
     }
 
-    pub fn findings(&self) -> &[Finding] {
-        &self.findings
+    pub fn findings(&self) -> &Findings {
+        self.findings.as_slice()
     }
 
     pub fn reaches(&self, severity: Severity) -> bool {

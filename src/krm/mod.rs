@@ -18,7 +18,7 @@ pub mod stream;
 pub use code::{Code, Severity};
 pub use excerpt::Excerpt;
 pub use field::{Field, Step};
-pub use finding::{Finding, Place, Report, Subject, printable};
+pub use finding::{Finding, Findings, Place, Report, Subject, printable};
 pub use item::Item;
 pub use manual::Entry;
 pub use origin::Origin;

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::item::{Frame, Item, Parts};
-use super::{Excerpt, Finding, Severity, annotations};
+use super::{Excerpt, Finding, Findings, Severity, annotations};
 use crate::json::Json;
 use crate::yaml::tree::{Child, Node, Shape};
 use crate::yaml::{self, Fault, Reader, Skim, Typing, column, line_end, line_ends, line_start, write};
@@ -134,7 +134,7 @@ impl ResourceList {
     }
 
     /// The list with `items` in place of its own, and `findings` as its results.
-    pub fn write(&self, items: &[Item], findings: &[Finding]) -> Result<String> {
+    pub fn write(&self, items: &[Item], findings: &Findings) -> Result<String> {
         let mut out = self.join(items, false)?;
         // An edit to one item must not reach another through an anchor that they share.
         if items.iter().any(|item| item.0.borrows) && !reads_as(&out, items) {

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{Code, Entry, Finding, Place, Severity};
+use super::{Code, Entry, Finding, Findings, Place, Severity};
 
 const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
-pub fn log(findings: &[Finding]) -> Value {
+pub fn log(findings: &Findings) -> Value {
     let codes: BTreeSet<_> = findings.iter().map(|finding| finding.code).collect();
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",

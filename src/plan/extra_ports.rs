@@ -30,7 +30,7 @@ pub fn listeners(input: &Input, member: &Member, own: &BTreeMap<u16, Role>, repo
     for group in workload.groups() {
         let (namespaces, labels) = ([workload.namespace.as_deref(), None], workload.pod_labels(group));
         let services = input.inventory.services().selecting(&namespaces, &labels);
-        let listed = services.iter().filter(|service| service.resource.is_some()).flat_map(|service| &service.ports);
+        let listed = services.iter().filter(|service| service.resource.is_some()).flat_map(|service| &*service.ports);
         let http: Vec<_> =
             listed.filter(|p| p.protocol == Protocol::Http).filter_map(|p| p.target(&group.pod)).collect();
         for port in group.pod.ports().filter(|port| port.is_tcp() && port.container_port > 0) {

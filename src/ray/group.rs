@@ -38,15 +38,16 @@ pub struct Group {
 }
 
 impl Group {
+    /// Takes the template and the parameters out of `spec`.
     pub(super) fn new(
-        spec: &GroupSpec,
+        spec: &mut GroupSpec,
         field: Field,
         is_head: bool,
         workload_annotations: &Labels,
         subject: &Subject,
         report: &mut Report,
     ) -> Option<Self> {
-        let mut pod = Pod::new(spec.template.clone(), field.key("template"), subject, report)?;
+        let mut pod = Pod::new(std::mem::take(&mut spec.template), field.key("template"), subject, report)?;
         pod.labels.extend(spec.labels.clone());
 
         let command = [&pod.main.command[..], &pod.main.args[..]].concat().join(" ").replace("\\\n", " ");
@@ -67,7 +68,7 @@ impl Group {
             .chain([resources.limits.get("cpu"), resources.requests.get("cpu")])
             .find_map(|quantity| whole_cpus(quantity?));
 
-        let params = spec.ray_start_params.clone();
+        let params = std::mem::take(&mut spec.ray_start_params);
         let name = if is_head { "headgroup".into() } else { spec.group_name.clone() };
         let (cpus, hosts) = (cpus.unwrap_or(0), spec.num_of_hosts.max(1));
         let group = Self { field, name, is_head, pod, params, start, ports: Vec::new(), cpus, hosts, flags };

@@ -30,6 +30,7 @@ fn of(group: &Group, subject: &Subject, report: &mut Report) -> Vec<Port> {
             ports.push(Port { role, number: port.container_port, field: Some(field) });
         }
     }
+    ports.shrink_to_fit();
     ports
 }
 

@@ -36,6 +36,7 @@ impl Pod {
             return None;
         }
         let main = spec.containers.remove(0);
+        spec.containers.shrink_to_fit();
         Some(Self { field, labels: metadata.labels, annotations: metadata.annotations, spec, main, has_sidecar: None })
     }
 
@@ -128,12 +129,15 @@ impl Pod {
 
     /// The field that makes this pod's calls to `port` of another pod leave without passing the sidecar.
     pub fn calls_around_sidecar(&self, port: u16) -> Option<Field> {
-        let setting = |name: &str| self.annotations.get_key_value(&format!("traffic.sidecar.istio.io/{name}"));
-        let included = setting("includeOutboundPorts").is_some_and(|(_, ports)| lists(ports, port));
+        let setting = |key: &str| self.annotations.get_key_value(key);
+        let included =
+            setting("traffic.sidecar.istio.io/includeOutboundPorts").is_some_and(|(_, ports)| lists(ports, port));
         let everywhere = |ranges: &str| ranges.split(',').any(|range| range.trim() == "0.0.0.0/0");
-        let (key, _) = (setting("excludeOutboundPorts").filter(|(_, ports)| lists(ports, port)))
-            .or(setting("excludeOutboundIPRanges").filter(|(_, ranges)| everywhere(ranges)))
-            .or(setting("includeOutboundIPRanges").filter(|(_, ranges)| ranges.trim().is_empty() && !included))?;
+        let (key, _) = (setting("traffic.sidecar.istio.io/excludeOutboundPorts")
+            .filter(|(_, ports)| lists(ports, port)))
+        .or(setting("traffic.sidecar.istio.io/excludeOutboundIPRanges").filter(|(_, ranges)| everywhere(ranges)))
+        .or(setting("traffic.sidecar.istio.io/includeOutboundIPRanges")
+            .filter(|(_, ranges)| ranges.trim().is_empty() && !included))?;
         Some(self.field.join("metadata.annotations").key(key))
     }
 }

@@ -4,6 +4,7 @@ use super::spec::{self, ClusterSpec, GroupSpec, JobSpec, Metadata, ServeSpec};
 use super::{Group, Kind, Pod, Port, Role};
 use crate::config::{Endpoint, ExternalCluster, Version, names};
 use crate::json::{Json, literal};
+use crate::krm::annotations::INSERTED;
 use crate::krm::{Code, Field, Labels, Report, Subject};
 
 pub const AUTH_MODE: &str = "RAY_AUTH_MODE";
@@ -37,6 +38,7 @@ pub struct Workload {
     pub random_name: bool,
     pub namespace: Option<String>,
     pub subject: Subject,
+    /// Without the record of edits.
     pub annotations: Labels,
     /// Nothing for a RayJob that runs on another workload's cluster.
     pub cluster: Option<Cluster>,
@@ -54,6 +56,7 @@ pub struct Cluster {
     pub field: Field,
     pub head: Group,
     pub workers: Vec<Group>,
+    /// Without what `head` holds.
     pub head_spec: GroupSpec,
     /// Without its groups.
     pub spec: ClusterSpec,
@@ -81,8 +84,9 @@ impl Workload {
         namespace: Option<&str>,
         report: &mut Report,
     ) -> Option<Self> {
-        let Metadata { name, generate_name, namespace: own, annotations, .. } =
+        let Metadata { name, generate_name, namespace: own, mut annotations, .. } =
             spec::read(value, &subject.at("metadata"), report)?;
+        annotations.remove(INSERTED);
         let place = subject.at("metadata.name");
         let random_name = name.is_empty();
         let name = if random_name { generate_name.trim_end_matches('-').to_owned() } else { name };
@@ -246,17 +250,18 @@ impl Cluster {
             return None;
         }
         let head_field = field.key("headGroupSpec");
-        let Some(head_spec) = spec.head_group_spec.take() else {
+        let Some(mut head_spec) = spec.head_group_spec.take() else {
             report.add(Code::InvalidWorkload, &subject.field(&head_field), "the cluster has no head. Add this field");
             return None;
         };
-        let head = Group::new(&head_spec, head_field, true, annotations, subject, report);
-        let workers: Vec<_> = (std::mem::take(&mut spec.worker_group_specs).iter().enumerate())
+        let head = Group::new(&mut head_spec, head_field, true, annotations, subject, report);
+        let workers: Vec<_> = (std::mem::take(&mut spec.worker_group_specs).iter_mut().enumerate())
             .map(|(i, group)| {
                 Group::new(group, field.key("workerGroupSpecs").index(i), false, annotations, subject, report)
             })
             .collect();
-        let (head, workers) = (head?, workers.into_iter().collect::<Option<_>>()?);
+        let (head, mut workers) = (head?, workers.into_iter().collect::<Option<Vec<_>>>()?);
+        workers.shrink_to_fit();
         let serve_grpc_port = head.pod.named_port("serve-grpc").unwrap_or(spec::SERVE_GRPC_PORT);
         Some(Self { field, head, workers, head_spec, spec, serve_grpc_port })
     }

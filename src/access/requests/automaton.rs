@@ -42,8 +42,8 @@ impl Automaton {
         Self(nodes)
     }
 
-    /// With the nodes behind each star, since a star may match nothing.
-    fn closed(&self, mut state: State) -> State {
+    /// Adds the nodes behind each star, since a star may match nothing.
+    fn close(&self, state: &mut State) {
         let mut next = 0;
         while let Some(&at) = state.get(next) {
             state.extend(self.0[at].edges.iter().filter(|edge| matches!(edge.0, Token::Many(_))).map(|edge| edge.1));
@@ -51,10 +51,16 @@ impl Automaton {
         }
         state.sort_unstable();
         state.dedup();
+    }
+
+    fn start(&self) -> State {
+        let mut state = vec![0];
+        self.close(&mut state);
         state
     }
 
-    fn step(&self, state: &State, byte: u8) -> State {
+    /// Makes `next` the state that `byte` leads to.
+    fn step(&self, state: &State, byte: u8, next: &mut State) {
         let takes = |token| match token {
             Token::Byte(wanted) => wanted == byte,
             Token::Letter(wanted) => wanted == byte.to_ascii_lowercase(),
@@ -62,13 +68,13 @@ impl Automaton {
             Token::Query => byte == b'?',
             Token::Many(_) => false,
         };
-        let mut next = Vec::new();
+        next.clear();
         for &at in state {
             let node = &self.0[at];
             next.extend(node.repeats.filter(|span| span.takes(byte)).map(|_| at));
             next.extend(node.edges.iter().filter(|edge| takes(edge.0)).map(|edge| edge.1));
         }
-        self.closed(next)
+        self.close(next);
     }
 
     fn ended(&self, state: &State) -> Vec<usize> {
@@ -80,7 +86,12 @@ impl Automaton {
 
     /// The positions of the globs that match `text`.
     pub fn matches(&self, text: &str) -> Vec<usize> {
-        self.ended(&text.bytes().fold(self.closed(vec![0]), |state, byte| self.step(&state, byte)))
+        let (mut state, mut next) = (self.start(), State::new());
+        for byte in text.bytes() {
+            self.step(&state, byte, &mut next);
+            std::mem::swap(&mut state, &mut next);
+        }
+        self.ended(&state)
     }
 
     /// One byte for each way in which a text may go on from `state`.
@@ -101,24 +112,27 @@ impl Automaton {
     /// The shortest text of `grammar` for each combination of globs. Nothing if `spend` refuses the work.
     pub fn explore(&self, grammar: Grammar, mut spend: impl FnMut(usize) -> bool) -> Option<Vec<(String, Vec<usize>)>> {
         // Each with the entry that it was reached from, and by which byte.
-        let mut queue = vec![(self.closed(vec![0]), Tail::Empty, 0, 0)];
-        let mut seen: FxHashSet<(State, Tail)> = FxHashSet::default();
+        let mut queue = vec![(self.start(), Tail::Empty, 0, 0)];
+        let (mut seen, mut after) = (FxHashSet::default(), (State::new(), Tail::Empty));
         let (mut found, mut known) = (Vec::new(), FxHashSet::default());
         let mut next = 0;
         while let Some((state, tail, ..)) = queue.get_mut(next) {
             let (state, tail) = (std::mem::take(state), *tail);
             let ended = self.ended(&state);
-            if grammar.ends(tail) && known.insert(ended.clone()) {
+            if grammar.ends(tail) && !known.contains(&ended) {
+                known.insert(ended.clone());
                 found.push((next, ended));
             }
             for byte in self.choices(&state, grammar) {
                 let Some(tail) = grammar.step(tail, byte) else { continue };
-                let after = self.step(&state, byte);
-                if !spend(state.len() + after.len()) {
+                self.step(&state, byte, &mut after.0);
+                after.1 = tail;
+                if !spend(state.len() + after.0.len()) {
                     return None;
                 }
-                if seen.insert((after.clone(), tail)) {
-                    queue.push((after, tail, next, byte));
+                if !seen.contains(&after) {
+                    seen.insert(after.clone());
+                    queue.push((after.0.clone(), tail, next, byte));
                 }
             }
             next += 1;

@@ -5,7 +5,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use biodivine_lib_bdd::{Bdd, BddPointer, BddVariable, BddVariableSet, op_function};
+use biodivine_lib_bdd::{Bdd, BddNode, BddPointer, BddVariable, BddVariableSet, op_function};
 use rustc_hash::FxHashMap;
 
 /// A set of requests in one [`super::Space`]. Equal sets are equal values.
@@ -110,6 +110,7 @@ impl Diagrams {
         match (left, right) {
             (Set::NONE, _) | (_, Set::NONE) => Set::NONE,
             (Set::EVERY, other) | (other, Set::EVERY) => other,
+            _ if left == right => left,
             _ => self.apply(Operation::And(left, right), left, right, op_function::and),
         }
     }
@@ -118,6 +119,7 @@ impl Diagrams {
         match (left, right) {
             (Set::EVERY, _) | (_, Set::EVERY) => Set::EVERY,
             (Set::NONE, other) | (other, Set::NONE) => other,
+            _ if left == right => left,
             _ => self.apply(Operation::Or(left, right), left, right, op_function::or),
         }
     }
@@ -126,6 +128,7 @@ impl Diagrams {
         match (left, right) {
             (Set::NONE, _) | (_, Set::EVERY) => Set::NONE,
             (_, Set::NONE) => left,
+            _ if left == right => Set::NONE,
             _ => self.apply(Operation::Minus(left, right), left, right, op_function::and_not),
         }
     }
@@ -146,26 +149,35 @@ impl Diagrams {
 
     /// Where `bits` spell a number in one of the ascending `ranges`, which lack their ends.
     pub fn numbers(&mut self, bits: Bits, ranges: &[(usize, usize)]) -> Set {
-        self.remembered(Operation::Numbers(bits, ranges.into()), |this| this.spell(bits, 0, ranges))
+        self.remembered(Operation::Numbers(bits, ranges.into()), |this| {
+            let mut nodes = this.variables.mk_true().to_nodes();
+            let root = this.spell(bits, 0, ranges, &mut nodes);
+            // An operation merges equal nodes, and puts them in the order by which equal sets are equal.
+            match Bdd::from_nodes(&nodes) {
+                Ok(tree) if !root.is_zero() => tree.and(&this.all[Set::EVERY.0]),
+                Ok(_) => this.variables.mk_false(),
+                // It must not pass for the empty set.
+                Err(_) => {
+                    this.budget.set(0);
+                    this.variables.mk_false()
+                }
+            }
+        })
     }
 
-    /// The same, for the numbers from `lowest` on that the remaining `bits` can spell.
-    fn spell(&self, bits: Bits, lowest: usize, ranges: &[(usize, usize)]) -> Bdd {
+    /// Adds to `nodes` the decision tree for the numbers from `lowest` on that the remaining `bits` can spell.
+    fn spell(&self, bits: Bits, lowest: usize, ranges: &[(usize, usize)], nodes: &mut Vec<BddNode>) -> BddPointer {
         let end = lowest + (1 << bits.count);
         let ranges = &ranges[ranges.partition_point(|range| range.1 <= lowest)..];
         match ranges.first() {
-            Some(&(first, last)) if first <= lowest && end <= last => self.variables.mk_true(),
+            Some(&(first, last)) if first <= lowest && end <= last => BddPointer::one(),
             Some(&(first, last)) if first < end && first < last && bits.count > 0 && self.spend(1) => {
                 let rest = Bits { first: bits.first + 1, count: bits.count - 1 };
-                let (low, high) = (self.spell(rest, lowest, ranges), self.spell(rest, lowest.midpoint(end), ranges));
-                let bit = self.variables.mk_var(BddVariable::from_index(bits.first));
-                match (low.is_false(), high.is_false()) {
-                    (true, _) => high.and(&bit),
-                    (_, true) => low.and_not(&bit),
-                    _ => low.and_not(&bit).or(&high.and(&bit)),
-                }
+                let [low, high] = [lowest, lowest.midpoint(end)].map(|half| self.spell(rest, half, ranges, nodes));
+                nodes.push(BddNode::mk_node(BddVariable::from_index(bits.first), low, high));
+                BddPointer::from_index(nodes.len() - 1)
             }
-            _ => self.variables.mk_false(),
+            _ => BddPointer::zero(),
         }
     }
 

@@ -66,10 +66,29 @@ impl<'s> Space<'s> {
                 self.minus(Set::EVERY, inner)
             }
             Term::All(parts) => self.joined(parts, Diagrams::and),
-            Term::Any(parts) => self.joined(parts, Diagrams::or),
+            Term::Any(parts) => self.any_test(parts).unwrap_or_else(|| self.joined(parts, Diagrams::or)),
         };
         self.sets.insert(key, Some(set));
         set
+    }
+
+    /// The union of `parts` in one step, if they all test one dimension, as a list of paths or of ports does.
+    fn any_test(&mut self, parts: &[Requests]) -> Option<Set> {
+        let Term::Test(dimension, _) = &*parts.first()?.0 else { return None };
+        let (axis, mut passing) = (self.axis(dimension)?, Ranges::new());
+        for part in parts {
+            match &*part.0 {
+                Term::Test(its, test) if its == dimension => passing.extend(axis.classes.passing(test)),
+                _ => return None,
+            }
+        }
+        passing.sort_unstable();
+        passing.dedup_by(|later, earlier| {
+            let touches = later.0 <= earlier.1;
+            earlier.1 = if touches { earlier.1.max(later.1) } else { earlier.1 };
+            touches
+        });
+        Some(self.of_classes(dimension, passing))
     }
 
     /// By halves, since joining one at a time would copy the growing result each time.
