@@ -49,7 +49,7 @@ impl<'s> Waypointed<'s> {
         let way = |(waypoint, service): (Waypoint, Option<&'s Service<'s>>)| {
             let named = service.map(|service| (namespace, service.name.as_str()));
             let policies = inventory.policies().at_waypoint(&waypoint, named, &installation.root_namespace);
-            let ports = service.iter().flat_map(|service| &service.ports).filter_map(|port| {
+            let ports = service.iter().flat_map(|service| &*service.ports).filter_map(|port| {
                 Some(Passed { number: port.number, target: port.target(&group.pod)?, protocol: port.protocol })
             });
             let (kind, trust) = (ProxyKind::Waypoint, &installation.trust);
