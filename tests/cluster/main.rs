@@ -1,7 +1,11 @@
 //! Tests on the test cluster, which `docs/contributing/real-components.md` describes. They are ignored by default.
 //! `.ci/e2e` runs them, but for those in a module named `experiments`, which are slow and which `.ci/experiments` runs.
+//! Those in `ambient` need istiod started differently, which `.ci/ambient` does.
 #![allow(clippy::pedantic, clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+#[path = "../../src/istio/conformance/envoy.rs"]
+#[allow(dead_code, reason = "the tests against Istio's test data use the rest")]
+mod envoy;
 #[allow(dead_code, reason = "it is a library, of which the tests need not use every part")]
 mod harness;
 #[path = "../tools/sandbox.rs"]
@@ -11,6 +15,7 @@ mod sandbox;
 mod support;
 
 mod adoption;
+mod ambient;
 mod autoscaler;
 mod direct;
 mod experiments;

@@ -102,6 +102,10 @@ impl Filter {
             ("orRules" | "orIds", set) => list(only_entry(set).1).any(|inner| self.matches(inner, probe)),
             ("notRule" | "notId", inner) => !self.matches(inner, probe),
             ("authenticated", peer) => probe.peer.as_ref().is_some_and(|uri| self.string(&peer["principalName"], uri)),
+            // A waypoint has ended mTLS before it reads the request, and keeps the peer here.
+            ("filterState", state) if state["key"] == "io.istio.peer_principal" => {
+                probe.peer.as_ref().is_some_and(|uri| self.string(&state["stringMatch"], uri))
+            }
             ("directRemoteIp", range) => in_range(range, probe.direct_ip),
             ("remoteIp", range) => in_range(range, probe.remote_ip),
             ("destinationIp", range) => in_range(range, probe.destination_ip),
