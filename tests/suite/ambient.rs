@@ -69,6 +69,8 @@ fn each_kind_admits_the_owner_and_its_own_callers_and_no_other_profile() {
                 ("--from b/default-editor", "--port 8265 --path /metrics", "no"),
                 ("--from plaintext", SUBMIT, "no"),
                 ("--from kubeflow/kuberay-operator", SUBMIT, operator),
+                ("--from kubeflow/kuberay-operator --trust-domain corp", SUBMIT, operator),
+                (&(user("own@x.io") + " --trust-domain corp"), SUBMIT, "yes"),
             ];
             expect(&out, &name_of(workload), &cases);
         }

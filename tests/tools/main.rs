@@ -5,6 +5,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod ambient;
 mod analyzer;
 mod auditing;
 mod gitops;

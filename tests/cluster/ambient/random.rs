@@ -1,6 +1,7 @@
 //! Random labels and random policies on pods, Services and waypoints.
 //!
-//! istiod needs only a pod's object and address, so the pods are never scheduled.
+//! istiod needs only a pod's object and address, so the pods are never scheduled. `RAYGATE_CASES` sets their number,
+//! of which the cluster has Service addresses for about 250.
 
 use std::net::Ipv4Addr;
 

@@ -48,6 +48,12 @@ pub fn identities(input: &Input, protected: &Protected, callers: &[Identity], re
             (Principal::OwnNamespace, None) => {
                 report_unknown_namespace("`ns/*/sa/*` must name it in the policy", place, report);
             }
+            // ztunnel would match a principal only in the trust domain that it spells out.
+            (Principal::Account(account), _)
+                if config.is_ambient() && needs_principal(config.istio, &account.name).is_none() =>
+            {
+                accounts.push(account.to_string());
+            }
             (Principal::Account(account), _) => named.principals.push(account.principal()),
             (Principal::Within { pattern, .. } | Principal::Spanning(pattern), _) => {
                 named.principals.push(pattern.clone());

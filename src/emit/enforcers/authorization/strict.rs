@@ -15,6 +15,10 @@ pub fn rules(input: &Input, Protected { meta, grants, place, .. }: &Protected, r
     let (config, namespace) = (input.config, meta.namespace.as_deref());
     let mut all_but = |callers: &[Identity]| {
         let source = match namespace {
+            // ztunnel would match a principal only in the trust domain that it spells out.
+            Some(namespace) if config.is_ambient() => {
+                not_accounts(callers, config.istio).or_else(|_| Ok(not_principals(callers, namespace)))
+            }
             Some(namespace) => Ok(not_principals(callers, namespace)),
             None => not_accounts(callers, config.istio),
         };
