@@ -9,7 +9,20 @@ use serde_json::Value;
 
 use super::{Json, Map};
 
+/// As many as a manifest may have.
+const MAX_VALUES: usize = 1_000_000;
+
+/// `text`, unless reading it as JSON could make more values than a manifest may have. For JSON inside a string.
+pub fn bounded(text: &str) -> Option<&str> {
+    (memchr::memchr3_iter(b',', b':', b'[', text.as_bytes()).count() <= MAX_VALUES).then_some(text)
+}
+
 impl Json {
+    /// Null if `text` is no JSON, or is not [`bounded`].
+    pub fn from_text(text: &str) -> Self {
+        bounded(text).and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default()
+    }
+
     pub fn parse<T: DeserializeOwned>(&self) -> serde_json::Result<T> {
         serde_json::from_value(self.into())
     }

@@ -13,6 +13,7 @@ use std::rc::Rc;
 
 use serde_json::Number;
 
+pub use convert::bounded;
 pub use map::Map;
 pub use pool::{Text, empty_pool};
 

@@ -1,6 +1,9 @@
 //! A pod template, and what Istio's injector will make of it.
 
+use std::cell::OnceCell;
+
 use super::spec::{Container, ContainerPort, EnvVar, PodSpec, Template};
+use crate::json::Json;
 use crate::krm::{Code, Field, Labels, Report, Subject};
 use crate::yaml::{self, truth};
 
@@ -8,6 +11,7 @@ pub const INJECT: &str = "sidecar.istio.io/inject";
 /// With the value [`AMBIENT`], on a pod or its Namespace, it hands the pod's traffic to ztunnel.
 pub const DATAPLANE_MODE: &str = "istio.io/dataplane-mode";
 pub const AMBIENT: &str = "ambient";
+const PROXY_CONFIG: &str = "proxy.istio.io/config";
 
 #[derive(Clone, Debug)]
 pub struct Pod {
@@ -21,6 +25,14 @@ pub struct Pod {
     pub main: Container,
     /// Known only of a pod that runs.
     pub has_sidecar: Option<bool>,
+    /// That annotation, read once for all ports. Nothing if it exceeds a limit.
+    proxy_config: OnceCell<Option<Json>>,
+}
+
+/// Null if it is no YAML, which Istio cannot read either. What only exceeds raygate's limits may still take effect.
+fn proxy_config(text: &str) -> Result<Json, yaml::Fault> {
+    yaml::read(text, yaml::Typing::Kubernetes)
+        .or_else(|fault| if fault.exceeds_limit { Err(fault) } else { Ok(Json::Null) })
 }
 
 impl Pod {
@@ -35,9 +47,22 @@ impl Pod {
             );
             return None;
         }
+        if let Some(Err(fault)) = metadata.annotations.get(PROXY_CONFIG).map(|text| proxy_config(text)) {
+            let place = subject.field(&field.join("metadata.annotations").key(PROXY_CONFIG));
+            report.add(Code::InvalidInput, &place, fault.to_string());
+            return None;
+        }
         let main = spec.containers.remove(0);
         spec.containers.shrink_to_fit();
-        Some(Self { field, labels: metadata.labels, annotations: metadata.annotations, spec, main, has_sidecar: None })
+        Some(Self {
+            field,
+            labels: metadata.labels,
+            annotations: metadata.annotations,
+            spec,
+            main,
+            has_sidecar: None,
+            proxy_config: OnceCell::new(),
+        })
     }
 
     pub fn main_field(&self) -> Field {
@@ -89,12 +114,9 @@ impl Pod {
             "traffic.sidecar.istio.io/excludeInboundPorts" => lists(value, port),
             "traffic.sidecar.istio.io/includeInboundPorts" => !lists(value, port),
             "sidecar.istio.io/interceptionMode" => *value == "NONE",
-            "proxy.istio.io/config" => {
-                let config = yaml::read(value, yaml::Typing::Kubernetes);
-                config.is_ok_and(|config| {
-                    config["interceptionMode"] == "NONE" || config["statusPort"].as_u64() == Some(port.into())
-                })
-            }
+            PROXY_CONFIG => self.proxy_config.get_or_init(|| proxy_config(value).ok()).as_ref().is_none_or(|config| {
+                config["interceptionMode"] == "NONE" || config["statusPort"].as_u64() == Some(port.into())
+            }),
             // The first takes a pod's usual interface out of the capture. The others treat what arrives on it as outbound.
             "traffic.sidecar.istio.io/excludeInterfaces"
             | "traffic.sidecar.istio.io/kubevirtInterfaces"

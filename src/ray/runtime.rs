@@ -42,7 +42,7 @@ impl Workload {
     /// After admission, to audit, if `policy` is the admission policy that raygate made for it.
     pub fn admitted_by(policy: Resource, report: &mut Report) -> Option<Self> {
         let text = policy.annotation(ADMITTED_AS)?;
-        let manifest: Json = serde_json::from_str(text).unwrap_or_default();
+        let manifest = Json::from_text(text);
         let namespace = manifest["metadata"]["namespace"].as_str();
         let namespace = namespace.ok_or("this is no longer as raygate wrote it. Render again");
         let place = policy.subject().at("metadata.annotations").key(ADMITTED_AS);

@@ -243,12 +243,12 @@ const APP_LABELS: [(&str, &str); 2] =
 
 impl Cluster {
     fn read(value: &Json, field: Field, annotations: &Labels, subject: &Subject, report: &mut Report) -> Option<Self> {
-        let mut spec: ClusterSpec = spec::read(value, &subject.field(&field), report)?;
-        if spec.worker_group_specs.len() > MAX_GROUPS {
+        if field.of(value)["workerGroupSpecs"].as_array().is_some_and(|groups| groups.len() > MAX_GROUPS) {
             let message = format!("there are more than {MAX_GROUPS} worker groups. Split the cluster");
             report.add(Code::TooMany, &subject.field(&field.key("workerGroupSpecs")), message);
             return None;
         }
+        let mut spec: ClusterSpec = spec::read(value, &subject.field(&field), report)?;
         let head_field = field.key("headGroupSpec");
         let Some(mut head_spec) = spec.head_group_spec.take() else {
             report.add(Code::InvalidWorkload, &subject.field(&head_field), "the cluster has no head. Add this field");

@@ -95,7 +95,21 @@ fn beyond_each_limit_the_input_is_refused_in_bounded_memory() {
     let hosts = access("x", &format!("ingress: {{hosts: [{}]}}", "{}, ".repeat(1001)));
     let clusters: Vec<_> = (0..100).map(|n| named(CLUSTER, &format!("c{n}"))).collect();
     let groups = format!("[{}]", "{template: {spec: {containers: [{}]}}}, ".repeat(1001));
+    let proxy_config = |text: &str| {
+        let field = "/spec/headGroupSpec/template/metadata/annotations/proxy.istio.io~1config";
+        with(CLUSTER, &[(field, &format!("{:?}", format!("interceptionMode: NONE\n{text}")))])
+    };
+    let annotated = |text: &str| CLUSTER.replace("metadata:\n", &format!("metadata:\n  annotations: {{{text}}}\n"));
+    let bulk = format!("[{}0]", "0,".repeat(12_000_000));
     for (input, code, words) in [
+        (proxy_config(&bomb(30)), "RG001", "proxy.istio.io/config]: the aliases"),
+        (proxy_config(&format!("a:\n{}", "- ".repeat(201))), "RG001", "deeper than 200"),
+        (annotated(&format!("raygate.fn/inserted: '{{\"format\":2}}{{\"add\":{bulk}}}'")), "RG012", "damaged"),
+        (
+            CLUSTER.replace("  - groupName", &format!("{}  - groupName", "  - {}\n".repeat(990_000))),
+            "RG018",
+            "1000 worker",
+        ),
         (bomb(30), "RG001", "more than 128 MiB"),
         (vec![bomb(6); 1000].join("---\n"), "RG001", "more than 128 MiB"),
         (with(SERVICE, &[("/spec/serveConfigV2", &format!("{:?}", bomb(30)))]), "RG001", "serveConfigV2: the aliases"),
@@ -122,6 +136,14 @@ fn beyond_each_limit_the_input_is_refused_in_bounded_memory() {
         assert!(out.fails(code, words).stdout.is_empty(), "{words}");
     }
     capped(bomb(6)).ok();
+    // JSON in an annotation is not read beyond the limit, and the object comes back as it was.
+    let paths = "[{backend: {service: {name: a, port: {name: use-annotation}}}}]";
+    let action = format!("'{{\"forwardConfig\":{{\"targetGroups\":[{{\"servicePort\":{bulk}}}]}}}}'");
+    let ingress = format!(
+        "apiVersion: networking.k8s.io/v1\nkind: Ingress\nspec: {{rules: [{{http: {{paths: {paths}}}}}]}}\n\
+         metadata: {{name: a, annotations: {{alb.ingress.kubernetes.io/actions.a: {action}}}}}\n"
+    );
+    assert!(capped(&ingress).ok().stdout == ingress);
     let folder = tempfile::tempdir().unwrap();
     (0..100).for_each(|n| drop(write(folder.path(), &format!("{n}.yaml"), &bomb(6))));
     run(raygate().arg("render").arg(folder.path()), "").fails("RG001", "more than 128 MiB");

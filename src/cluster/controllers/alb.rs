@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::path::{Evidence, IngressPath, ServiceAnnotations};
 use crate::config::ServicePort;
-use crate::json::Json;
+use crate::json::{Json, bounded};
 use crate::krm::{as_text, each};
 
 pub const PREFIX: &str = "alb.ingress.kubernetes.io/";
@@ -15,7 +15,7 @@ pub fn has_tls(path: &IngressPath) -> bool {
 
 pub(super) fn login(path: &IngressPath) -> Evidence {
     let value = |key| path.get(PREFIX, key);
-    let json = |key| value(key).map(|text| serde_json::from_str::<Json>(text).unwrap_or_default());
+    let json = |key| value(key).map(Json::from_text);
     let provider = match value("auth-type") {
         Some("oidc") => value("auth-idp-oidc"),
         Some("cognito") => value("auth-idp-cognito"),
@@ -71,7 +71,8 @@ struct TargetGroup<'a> {
 
 /// The Services and ports to which the JSON of an action forwards.
 pub fn forwards_to(action: &str) -> Vec<(&str, Option<ServicePort>)> {
-    let groups = serde_json::from_str::<Action>(action).map(|action| action.forward.groups).unwrap_or_default();
+    let action = bounded(action).and_then(|text| serde_json::from_str::<Action>(text).ok());
+    let groups = action.map(|action| action.forward.groups).unwrap_or_default();
     let port = |text: String| text.parse().map_or(ServicePort::Name(text), ServicePort::Number);
     groups.into_iter().filter_map(|group| Some((group.service?, as_text(&group.port).map(port)))).collect()
 }

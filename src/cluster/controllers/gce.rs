@@ -1,9 +1,8 @@
 //! GKE's login, Identity-Aware Proxy, which a BackendConfig turns on for each Service.
 
-use serde_json::Value;
-
 use super::path::{Evidence, IngressPath, ServiceAnnotations};
 use crate::cluster::Objects;
+use crate::json::Json;
 
 /// An annotation of Services. Given in `ingress.annotations`, it names a BackendConfig to use in place of ours.
 pub const BACKEND_CONFIG: &str = "cloud.google.com/backend-config";
@@ -19,7 +18,7 @@ pub(super) fn login(path: &IngressPath, objects: &Objects) -> Evidence {
         ServiceAnnotations::Written(annotations) => annotations.get(BACKEND_CONFIG),
         ServiceAnnotations::Unseen => None,
     };
-    let named = in_force.map(|text| serde_json::from_str::<Value>(text).unwrap_or_default());
+    let named = in_force.map(|text| Json::from_text(text));
     let name = named.as_ref().filter(|named| named["ports"].is_null()).and_then(|named| named["default"].as_str());
     let theirs = name.and_then(|name| objects.find("cloud.google.com", "BackendConfig", path.namespace, name));
     let ours = (in_force.is_none() && path.service_annotations == ServiceAnnotations::Generated)

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::json::{Json, Map};
+use crate::json::{Json, Map, bounded};
 
 const DAMAGED: &str = "this record is damaged. Restore it, or remove it together with the fields that it lists";
 /// Before a step of an address: raygate made this mapping or list.
@@ -103,7 +103,7 @@ pub fn write(edits: &Edits) -> String {
 
 /// The lines of either format, with full addresses, and with what was made as lines of its own.
 pub fn read(text: &str) -> Result<Vec<Line<Vec<String>>>> {
-    let mut values = serde_json::Deserializer::from_str(text).into_iter::<Value>();
+    let mut values = serde_json::Deserializer::from_str(bounded(text).context(DAMAGED)?).into_iter::<Value>();
     let format = values.next().and_then(Result::ok).and_then(|header| header["format"].as_u64()).context(DAMAGED)?;
     if !(1..=2).contains(&format) {
         bail!("a later raygate wrote this record, in format {format}. Upgrade raygate");

@@ -1,5 +1,6 @@
 //! The record of what raygate inserted into a workload, by which a later run takes it back.
 
+mod finder;
 mod format;
 
 use std::collections::{HashMap, HashSet, VecDeque};
@@ -11,6 +12,7 @@ use crate::json::{Json, Map};
 use crate::krm::annotations::{self, INSERTED, MANAGED_BY, WARNINGS};
 use crate::krm::{Field, Step};
 use crate::plan::Edit;
+use finder::{Finder, element_name};
 use format::{Edits, Line};
 
 /// Makes the edits, and marks the workload with them and with their `manager`.
@@ -109,22 +111,17 @@ fn descend<'a>(
     Ok((at, value))
 }
 
-/// Worker groups and containers are found again by name, since users reorder them.
-fn element_name(element: &Json) -> String {
-    element["groupName"].as_str().or(element["name"].as_str()).unwrap_or_default().replace('/', "_")
-}
-
 /// The workload without raygate's marks, and without every inserted value that is still as it was inserted.
 pub fn undo(workload: &Json) -> Result<Json> {
     let lines = annotations::get(workload, INSERTED).map(format::read).transpose()?.unwrap_or_default();
     let mut lines: Vec<_> = lines.iter().flat_map(|line| line.at.iter().map(move |at| (at.as_str(), line))).collect();
     let mut clean = workload.clone();
     annotations::remove(&mut clean, |key| [MANAGED_BY, INSERTED, WARNINGS].contains(&key));
-    let addresses: Vec<_> = lines.iter().map(|(at, _)| *at).collect();
+    let mut finder = Finder::new(lines.iter().map(|(at, _)| *at));
     // Deepest first, so that a container is empty by the time it is looked at.
     lines.sort_by_key(|(at, _)| std::cmp::Reverse(at.matches('/').count()));
     for (at, line) in &lines {
-        match find(&mut clean, at, &addresses) {
+        match finder.find(&mut clean, at) {
             Some(Json::Array(list)) => Rc::make_mut(list).retain(|element| !line.add.contains(element)),
             Some(Json::Object(mapping)) => {
                 let mapping = Rc::make_mut(mapping);
@@ -149,32 +146,4 @@ pub fn undo(workload: &Json) -> Result<Json> {
         }
     }
     Ok(clean)
-}
-
-fn find<'a>(mut value: &'a mut Json, at: &str, addresses: &[&str]) -> Option<&'a mut Json> {
-    let mut walked = String::new();
-    for segment in at.split('/').skip(1) {
-        value = match value {
-            Json::Array(list) => {
-                let (index, name) = segment.split_once('=')?;
-                let index: usize = index.parse().ok()?;
-                // An element at the old position was renamed, unless the record knows it under its own name.
-                let recorded = |name: &str| {
-                    let elements =
-                        addresses.iter().filter_map(|at| at.strip_prefix(&walked)?.split('/').nth(1)?.split_once('='));
-                    elements.into_iter().any(|(_, known)| known == name)
-                };
-                let here = list.get(index).map(element_name);
-                let moved = list
-                    .iter()
-                    .position(|element| element_name(element) == name)
-                    .filter(|_| here.as_deref() != Some(name));
-                let stayed = here.filter(|here| here == name || !recorded(here)).map(|_| index);
-                Rc::make_mut(list).get_mut(moved.or(stayed)?)?
-            }
-            other => other.get_mut(segment)?,
-        };
-        walked = format!("{walked}/{segment}");
-    }
-    Some(value)
 }
