@@ -91,8 +91,8 @@ pub struct CanReach {
     #[command(flatten)]
     manifests: Manifests,
     /// The caller. A whole principal names one of another trust domain
-    #[arg(long, value_name = "NS/ACCOUNT|plaintext", value_parser = Caller::parse)]
-    from: Caller,
+    #[arg(long, value_name = "NS/ACCOUNT|plaintext", value_parser = |text: &str| Caller::parse(text).map(|_| text.to_owned()))]
+    from: String,
     /// The workload, and after a slash `head` (the default), `worker` or a worker group
     #[arg(long, value_name = "[KIND/]NAME[/PODS]")]
     to: String,
@@ -227,7 +227,7 @@ impl CanReach {
         let Self { manifests, from, to, port, path, method, header, from_namespace, label, ip } = self;
         let labels = (!label.is_empty()).then(|| label.into_iter().collect());
         let question = Question {
-            from: Caller { ip, namespace: from_namespace, labels, ..from },
+            from: Caller { ip, namespace: from_namespace, labels, ..Caller::parse(&from).map_err(Usage)? },
             to,
             port,
             path,

@@ -66,7 +66,7 @@ fn pods(workload: &Workload) -> impl Iterator<Item = Labels> {
     workload.groups().map(|group| {
         let mut labels = workload.pod_labels(group);
         labels.extend(workload.selector());
-        labels.entry(INJECT.into()).or_insert("true".into());
+        labels.set_default(INJECT, "true");
         labels
     })
 }

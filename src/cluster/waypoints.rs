@@ -74,8 +74,8 @@ impl Inventory<'_> {
         let object = namespace.and_then(|name| self.objects.find("", "Namespace", None, name));
         let mut inherited = object.map(labels_of).unwrap_or_default();
         if let Some(name) = self.installation.kubeflow_waypoint() {
-            inherited.entry(USE_WAYPOINT.into()).or_insert_with(|| name.into());
-            inherited.entry(INGRESS_USES_WAYPOINT.into()).or_insert_with(|| "true".into());
+            inherited.set_default(USE_WAYPOINT, name);
+            inherited.set_default(INGRESS_USES_WAYPOINT, "true");
         }
         let here = namespace.unwrap_or_default();
         let of_namespace = || Named::by(&inherited, here, || Some(object?.subject().at("metadata.labels")));

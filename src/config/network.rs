@@ -1,11 +1,10 @@
 //! The choices of `mesh.mode` and of a role, and the section `networkPolicy`.
 
-use std::collections::BTreeMap;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::macros::{choice, section};
+use crate::krm::Labels;
 
 choice!(MeshMode { Sidecar = "sidecar", Direct = "direct", Ambient = "ambient" });
 choice!(AccessRole { View = "view", Serve = "serve", Metrics = "metrics", Run = "run" });
@@ -25,7 +24,7 @@ section! {
         /// Default: the workload's own.
         namespace: Option<String>,
         /// Default: every pod of that namespace.
-        pod_labels: BTreeMap<String, String>,
+        pod_labels: Labels,
         /// Chooses the ports: `view` the dashboard, `serve`, `metrics`, or `run` for the dashboard and Ray Client.
         role: Option<AccessRole>,
     }

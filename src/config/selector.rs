@@ -1,18 +1,17 @@
 //! Kubernetes label selectors.
 
-use std::collections::BTreeMap;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::macros::{choice, section};
+use crate::krm::Labels;
 use crate::krm::{Code, Place, Report, selects};
 
 choice!(Operator { In = "In", NotIn = "NotIn", Exists = "Exists", DoesNotExist = "DoesNotExist" });
 
 section! {
     Selector {
-        match_labels: BTreeMap<String, String>,
+        match_labels: Labels,
         match_expressions: Vec<Expression>,
     }
 }
@@ -26,7 +25,7 @@ section! {
 }
 
 impl Selector {
-    pub fn matches(&self, labels: &BTreeMap<String, String>) -> bool {
+    pub fn matches(&self, labels: &Labels) -> bool {
         selects(&self.match_labels, labels)
             && self.match_expressions.iter().all(|expression| {
                 let value = labels.get(&expression.key);

@@ -9,6 +9,7 @@ use super::macros::{choice, section};
 use super::monitoring::Monitoring;
 use super::network::{AccessRole, MeshMode, NetworkPolicy};
 use super::selector::Selector;
+use crate::krm::Labels;
 
 choice!(Platform { Kubeflow = "kubeflow", Istio = "istio", None = "none" });
 choice!(FailOn { Error = "error", Warning = "warning" });
@@ -165,7 +166,7 @@ section! {
         controller: Option<ControllerName>,
         class_name: Option<String>,
         /// They win over the controller's presets. Values take `{name}` and `{namespace}`.
-        annotations: BTreeMap<String, String>,
+        annotations: Labels,
         /// Default: `{name}.{namespace}.ray.localhost`. The empty string matches any host.
         host: Option<String>,
         /// Default: `/`. A prefix is stripped for Ray.

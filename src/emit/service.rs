@@ -14,7 +14,7 @@ pub fn emit(service: &Service) -> Object {
         ..ServicePort::default()
     });
     let mut spec = ServiceSpec {
-        selector: Some(service.selector.clone()),
+        selector: Some(service.selector.clone().into_iter().collect()),
         ports: Some(ports.collect()),
         ..ServiceSpec::default()
     };

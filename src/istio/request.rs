@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::net::IpAddr;
 
+use crate::krm::Labels;
+
 /// Apart from `principal`, an empty option means "not known", and a rule that reads it is left undecided.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Request {
@@ -10,7 +12,7 @@ pub struct Request {
     pub principal: Option<String>,
     /// Where a plaintext caller runs, and the labels of the calling pod. Only a NetworkPolicy reads these.
     pub namespace: Option<String>,
-    pub labels: Option<BTreeMap<String, String>>,
+    pub labels: Option<Labels>,
     pub ip: Option<IpAddr>,
     /// The first caller's address, by `X-Forwarded-For` or the PROXY protocol.
     pub remote_ip: Option<IpAddr>,

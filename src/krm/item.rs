@@ -11,6 +11,9 @@ use super::{Excerpt, Field, annotations};
 use crate::json::Json;
 use crate::yaml::{self, Doubt, Typing, write};
 
+/// A text up to this size is parsed anew for each finding, since its tree would take several times its memory.
+const SHORT: usize = 8192;
+
 /// How an item's text stands in its surroundings.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Frame {
@@ -100,7 +103,9 @@ impl Item {
     /// The line of `field`, or of as much of its path as the text spells out.
     pub(super) fn line_of(&self, field: &Field) -> Option<usize> {
         let (first, Parts { frame, lines, .. }) = (self.0.line?, &*self.0);
-        let lines = lines.get_or_init(|| Lines::of(&self.text(), *frame == Frame::Element).map(Box::new));
+        let (text, unkept) = (self.text(), OnceCell::new());
+        let lines = if text.len() > SHORT { lines } else { &unkept };
+        let lines = lines.get_or_init(|| Lines::of(&text, *frame == Frame::Element).map(Box::new));
         Some(first + lines.as_ref().map_or(0, |lines| lines.before(field)))
     }
 

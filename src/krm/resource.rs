@@ -1,7 +1,5 @@
 //! A view of one Kubernetes object in the input.
 
-use std::collections::BTreeMap;
-
 use serde::de::DeserializeOwned;
 
 use super::{Item, Origin, Subject, annotations};
@@ -47,17 +45,6 @@ pub fn list_items(value: &Json) -> Option<&Vec<Json>> {
 /// The elements of a field that should be a list; none if it is anything else.
 pub fn each(list: &Json) -> impl Iterator<Item = &Json> {
     list.as_array().into_iter().flatten()
-}
-
-pub type Labels = BTreeMap<String, String>;
-
-/// A mapping of labels or annotations, whether or not their values are quoted.
-pub fn labels(value: &Json) -> Labels {
-    value.as_object().into_iter().flatten().filter_map(|(key, value)| Some((key.clone(), as_text(value)?))).collect()
-}
-
-pub fn selects(selector: &Labels, labels: &Labels) -> bool {
-    selector.iter().all(|(key, value)| labels.get(key) == Some(value))
 }
 
 /// Text, also where the user left the quotes off a number or a boolean.

@@ -58,6 +58,7 @@ fn pods_behind(input: &Input, route: &Route) -> Result<(Labels, u16), &'static s
     let (_, spec) =
         input.inventory.objects.service(namespace, &route.backend.service).ok_or("it is not in the input")?;
     let selector = spec.selector.clone().filter(|selector| !selector.is_empty()).ok_or("it has no selector")?;
+    let selector = Labels::from_iter(selector);
     let port = match routes::target_port(&spec, &route.backend.port).ok_or("it lacks the port")? {
         IntOrString::Int(number) => u16::try_from(number).ok(),
         IntOrString::String(name) => named_port(input, namespace, &selector, &name),

@@ -142,8 +142,7 @@ fn pin(
     if let (Some(&first), Some(&last), None) = (workers.first(), workers.last(), group.setting("worker-port-list")) {
         pins.extend([("min-worker-port", first), ("max-worker-port", last)]);
     }
-    for (flag, number) in pins.iter().filter(|(flag, _)| !group.params.contains_key(*flag) && !group.command_has(flag))
-    {
+    for (flag, number) in pins.iter().filter(|(flag, _)| !group.params.contains_key(flag) && !group.command_has(flag)) {
         edits.push(Edit::Set(group.param_field(flag), number.to_string().into()));
     }
 

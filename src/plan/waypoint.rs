@@ -112,7 +112,7 @@ impl Choice<'_> {
 
 fn label(workload: &Workload, service: &KubeRayService, wanted: Labels, report: &mut Report) -> Vec<Edit> {
     let field = |key: &str| -> Field { service.field.join("metadata.labels").key(key) };
-    for (key, value) in wanted.iter().filter(|(key, value)| service.labels.get(*key).is_some_and(|own| own != *value)) {
+    for (key, value) in wanted.iter().filter(|(key, value)| service.labels.get(key).is_some_and(|own| own != *value)) {
         let message = format!("the policies hold only if this is {value:?}. Remove it, and raygate sets it");
         report.add(Code::ModeConflict, &workload.subject.field(&field(key)), message);
     }

@@ -121,7 +121,8 @@ impl Group {
     pub fn address_namespace(&self) -> Option<&str> {
         let labels: Vec<_> = self.params.get(ADDRESS)?.split('.').collect();
         let namespace = labels.windows(2).rfind(|pair| ["svc", "pod"].contains(&pair[1]))?[0];
-        crate::config::names::namespace(namespace).ok()
+        // Mostly it is a variable, which is not worth the making of an error.
+        crate::config::names::namespace(Some(namespace).filter(|name| !name.contains('$'))?).ok()
     }
 
     pub fn report_literal_namespace(&self, subject: &Subject, report: &mut Report) {

@@ -1,5 +1,7 @@
 //! Whether a cluster works behind its sidecars: its ports, its node addresses, and the calls that it lives on.
 
+use std::collections::HashSet;
+
 use super::as_caller;
 use crate::access::Deployed;
 use crate::access::Ports;
@@ -15,18 +17,25 @@ use crate::ray::{ADDRESS, INJECT, Kind};
 
 /// Unless the pods are `connected`, a NetworkPolicy keeps them apart, and their sidecars' answer would add nothing.
 pub fn check(deployed: &Deployed, connected: bool, report: &mut Report) -> Result<(), TooComplex> {
+    // The workers of one group call each other too. A head has no second pod.
+    let [of_head, of_workers] = [1, 0].map(|first| unlike(deployed.groups[first..].iter().map(|(pods, _)| pods)));
     for (index, (pods, port_groups)) in deployed.groups.iter().enumerate() {
-        // The workers of one group call each other too. A head has no second pod.
-        let peers = deployed.groups.iter().enumerate().filter(|(other, _)| *other != index || index > 0);
-        let peers: Vec<_> = peers.map(|(_, (peer, _))| peer).collect();
-        unlisted(deployed, pods, port_groups, &peers, report);
+        let peers = if index == 0 { &of_head } else { &of_workers };
+        unlisted(deployed, pods, port_groups, peers, report);
         if connected {
-            shut_out(deployed, index, &peers, report)?;
+            shut_out(deployed, index, peers, report)?;
         }
         address(deployed, pods, report);
         unseen_sidecar(deployed, pods, report);
     }
     job_callers(deployed, report)
+}
+
+/// The first of each kind of caller, which answers for the others.
+fn unlike<'p, 's>(all: impl Iterator<Item = &'p Pods<'s>>) -> Vec<&'p Pods<'s>> {
+    let mut seen = HashSet::new();
+    all.filter(|pods| seen.insert((&pods.account, pods.in_mesh(), pods.is_ambient(), pods.group.pod.is_direct())))
+        .collect()
 }
 
 /// A policy is only as sure as the sidecar that enforces it.
@@ -77,14 +86,10 @@ fn unlisted(deployed: &Deployed, pods: &Pods, port_groups: &[PortGroup], peers: 
 
 /// For the pods at this position among the workload's groups.
 fn shut_out(deployed: &Deployed, group: usize, peers: &[&Pods], report: &mut Report) -> Result<(), TooComplex> {
-    let (mut callers, mut first_peers) = (Vec::new(), Vec::new());
-    for &peer in peers {
-        let caller = as_caller(deployed, peer);
-        if !callers.contains(&caller) {
-            callers.push(caller);
-            first_peers.push(peer);
-        }
-    }
+    let mut seen = HashSet::new();
+    let first_peers: Vec<_> =
+        peers.iter().filter(|peer| seen.insert(peer.in_mesh().then_some(&peer.account))).collect();
+    let callers: Vec<_> = first_peers.iter().map(|peer| as_caller(deployed, peer)).collect();
     let (pods, port_groups) = &deployed.groups[group];
     let needed = port_groups.iter().filter(|it| matches!(it.purpose, Purpose::Gcs | Purpose::Internal));
     let refused = deployed.refused(group, &callers, &needed.map(|it| &it.ports).collect())?;

@@ -1,5 +1,8 @@
 //! Whether NetworkPolicies guard a cluster that has no mesh, and whether they let it work.
 
+use std::collections::{BTreeMap, HashSet};
+use std::ptr::from_ref;
+
 use crate::access::{Caller, Deployed, Pods, Ports, Purpose, Witness};
 use crate::audit::example;
 use crate::cluster::Proxy;
@@ -33,12 +36,26 @@ pub fn unguarded(deployed: &Deployed, report: &mut Report) {
 /// Reports each call that the cluster lives on and a NetworkPolicy blocks. Returns whether its pods reach each other.
 pub fn blocked_calls(deployed: &Deployed, report: &mut Report) -> bool {
     let policies = deployed.inventory.network_policies();
-    let mut connected = true;
+    let isolations = deployed.groups.iter().filter_map(|(pods, _)| pods.ingress.as_ref());
+    let rules =
+        isolations.flat_map(|isolation| isolation.rules.iter().map(move |&rule| (from_ref(rule), (isolation, rule))));
+    let rules: BTreeMap<_, _> = rules.collect();
+    // Callers that no rule tells apart reach the same pods, so one that reaches all answers for the others.
+    let (mut connected, mut reach_all) = (true, HashSet::new());
     for (position, (pods, _)) in deployed.groups.iter().enumerate() {
         let egress = policies.isolation(Direction::Egress, deployed.namespace, &pods.labels);
+        let own = endpoint(deployed, &pods.labels);
+        let taken: Vec<_> = rules.values().map(|(isolation, rule)| isolation.fit(rule, own) != Fit::No).collect();
+        let outward = egress.as_ref().map(|egress| egress.rules.iter().copied().map(from_ref).collect::<Vec<_>>());
+        let kind = (pods.in_mesh(), taken, outward);
         // A head has no second pod.
         let mut others = (0..deployed.groups.len()).filter(|&other| other != position || position > 0);
-        connected &= !others.any(|other| shut_out(deployed, (pods, egress.as_ref()), other, report));
+        if !reach_all.contains(&kind) && others.any(|other| shut_out(deployed, (pods, egress.as_ref()), other, report))
+        {
+            connected = false;
+        } else if position > 0 {
+            reach_all.insert(kind);
+        }
         if let Some(egress) = egress.filter(|_| !pods.group.pod.spec.host_network) {
             services(deployed, pods, &egress, report);
         }

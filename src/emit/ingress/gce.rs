@@ -29,7 +29,7 @@ impl Controller for Gce {
 
     fn has_tls(&self, route: &Route) -> bool {
         let certificates = ["ingress.gcp.kubernetes.io/pre-shared-cert", "networking.gke.io/managed-certificates"];
-        !route.tls.is_empty() || certificates.iter().any(|key| route.annotations.contains_key(*key))
+        !route.tls.is_empty() || certificates.iter().any(|key| route.annotations.contains_key(key))
     }
 
     fn service_annotations(&self, route: &Route) -> Labels {

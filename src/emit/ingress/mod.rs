@@ -94,7 +94,7 @@ impl Rule {
 
     /// Sets an annotation, unless the user did.
     fn preset(&mut self, prefix: &str, key: &str, value: impl std::fmt::Display) {
-        self.annotations.entry(format!("{prefix}{key}")).or_insert_with(|| value.to_string());
+        self.annotations.set_default(&format!("{prefix}{key}"), &value.to_string());
     }
 }
 

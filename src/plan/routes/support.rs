@@ -127,7 +127,7 @@ pub fn endpoint_service(index: usize, workload: &Workload, endpoint: Endpoint, n
 
 fn report_missing_annotations(input: &Input, route: &Route, needed: &Labels, report: &mut Report) {
     let Owner::Other { annotations, place } = &route.backend.owner else { return };
-    let missing = needed.iter().filter(|(key, _)| !annotations.contains_key(*key));
+    let missing = needed.iter().filter(|(key, _)| !annotations.contains_key(key));
     let missing: Vec<_> = missing.map(|(key, value)| format!("{key}: '{value}'")).collect();
     if !missing.is_empty() {
         let message = format!(
