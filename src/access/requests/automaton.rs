@@ -8,7 +8,9 @@ use super::grammar::{Grammar, Tail};
 /// Globs that start alike share their nodes, so that a thousand suffixes cost one star.
 #[derive(Default)]
 struct Node {
+    /// Those that take one byte.
     edges: Vec<(Token, usize)>,
+    stars: Vec<(Token, usize)>,
     /// What it stays in place for, if a star leads to it.
     repeats: Option<Span>,
     /// The globs that end here, by position.
@@ -28,14 +30,14 @@ impl Automaton {
             for &token in &glob.0 {
                 // The text may end in place of a query.
                 nodes[at].ends.extend((token == Token::Query).then_some(position));
-                let known = nodes[at].edges.iter().find(|edge| edge.0 == token).map(|edge| edge.1);
-                at = known.unwrap_or_else(|| {
-                    let new = nodes.len();
-                    nodes[at].edges.push((token, new));
-                    let repeats = if let Token::Many(span) = token { Some(span) } else { None };
+                let repeats = if let Token::Many(span) = token { Some(span) } else { None };
+                let new = nodes.len();
+                let edges = if repeats.is_some() { &mut nodes[at].stars } else { &mut nodes[at].edges };
+                at = edges.iter().find(|edge| edge.0 == token).map_or(new, |edge| edge.1);
+                if at == new {
+                    edges.push((token, new));
                     nodes.push(Node { repeats, ..Node::default() });
-                    new
-                });
+                }
             }
             nodes[at].ends.push(position);
         }
@@ -46,7 +48,7 @@ impl Automaton {
     fn close(&self, state: &mut State) {
         let mut next = 0;
         while let Some(&at) = state.get(next) {
-            state.extend(self.0[at].edges.iter().filter(|edge| matches!(edge.0, Token::Many(_))).map(|edge| edge.1));
+            state.extend(self.0[at].stars.iter().map(|edge| edge.1));
             next += 1;
         }
         state.sort_unstable();
@@ -77,11 +79,14 @@ impl Automaton {
         self.close(next);
     }
 
-    fn ended(&self, state: &State) -> Vec<usize> {
-        let mut ended: Vec<_> = state.iter().flat_map(|&at| &self.0[at].ends).copied().collect();
+    /// Makes `ended` the globs that end in `state`.
+    fn ended(&self, state: &State, ended: &mut Vec<usize>) {
+        ended.clear();
+        for &at in state {
+            ended.extend(&self.0[at].ends);
+        }
         ended.sort_unstable();
         ended.dedup();
-        ended
     }
 
     /// The positions of the globs that match `text`.
@@ -91,22 +96,33 @@ impl Automaton {
             self.step(&state, byte, &mut next);
             std::mem::swap(&mut state, &mut next);
         }
-        self.ended(&state)
+        let mut ended = Vec::new();
+        self.ended(&state, &mut ended);
+        ended
     }
 
-    /// One byte for each way in which a text may go on from `state`.
-    fn choices(&self, state: &State, grammar: Grammar) -> Vec<u8> {
-        let (mut named, mut is_named) = (Vec::new(), [false; 256]);
+    /// Makes `choices` one byte for each way in which a text may go on from `state`.
+    fn choices(&self, state: &State, grammar: Grammar, choices: &mut Vec<u8>) {
+        choices.clear();
         for (token, _) in state.iter().flat_map(|&at| &self.0[at].edges) {
             let bytes = match *token {
                 Token::Byte(byte) => [byte, byte],
                 Token::Letter(byte) => [byte, byte.to_ascii_uppercase()],
                 _ => continue,
             };
-            named.extend(bytes.into_iter().filter(|&byte| !std::mem::replace(&mut is_named[usize::from(byte)], true)));
+            for byte in bytes {
+                if !choices.contains(&byte) {
+                    choices.push(byte);
+                }
+            }
         }
-        let others = grammar.alphabet().iter().filter_map(|group| group.iter().find(|&&b| !is_named[usize::from(b)]));
-        others.copied().chain(named).collect()
+        let named = choices.len();
+        for group in grammar.alphabet() {
+            let other = group.iter().find(|byte| !choices[..named].contains(byte));
+            choices.extend(other);
+        }
+        // The bytes that no glob names make the plainer examples.
+        choices.rotate_left(named);
     }
 
     /// The shortest text of `grammar` for each combination of globs. Nothing if `spend` refuses the work.
@@ -115,15 +131,16 @@ impl Automaton {
         let mut queue = vec![(self.start(), Tail::Empty, 0, 0)];
         let (mut seen, mut after) = (FxHashSet::default(), (State::new(), Tail::Empty));
         let (mut found, mut known) = (Vec::new(), FxHashSet::default());
-        let mut next = 0;
+        let (mut next, mut ended, mut choices) = (0, Vec::new(), Vec::new());
         while let Some((state, tail, ..)) = queue.get_mut(next) {
             let (state, tail) = (std::mem::take(state), *tail);
-            let ended = self.ended(&state);
+            self.ended(&state, &mut ended);
             if grammar.ends(tail) && !known.contains(&ended) {
                 known.insert(ended.clone());
-                found.push((next, ended));
+                found.push((next, ended.clone()));
             }
-            for byte in self.choices(&state, grammar) {
+            self.choices(&state, grammar, &mut choices);
+            for &byte in &choices {
                 let Some(tail) = grammar.step(tail, byte) else { continue };
                 self.step(&state, byte, &mut after.0);
                 after.1 = tail;

@@ -9,7 +9,7 @@ use biodivine_lib_bdd::{Bdd, BddNode, BddPointer, BddVariable, BddVariableSet, o
 use rustc_hash::FxHashMap;
 
 /// A set of requests in one [`super::Space`]. Equal sets are equal values.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Set(usize);
 
 impl Set {
@@ -111,7 +111,7 @@ impl Diagrams {
             (Set::NONE, _) | (_, Set::NONE) => Set::NONE,
             (Set::EVERY, other) | (other, Set::EVERY) => other,
             _ if left == right => left,
-            _ => self.apply(Operation::And(left, right), left, right, op_function::and),
+            _ => self.apply(Operation::And(left.min(right), left.max(right)), left, right, op_function::and),
         }
     }
 
@@ -120,7 +120,7 @@ impl Diagrams {
             (Set::EVERY, _) | (_, Set::EVERY) => Set::EVERY,
             (Set::NONE, other) | (other, Set::NONE) => other,
             _ if left == right => left,
-            _ => self.apply(Operation::Or(left, right), left, right, op_function::or),
+            _ => self.apply(Operation::Or(left.min(right), left.max(right)), left, right, op_function::or),
         }
     }
 

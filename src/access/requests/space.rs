@@ -129,6 +129,16 @@ impl<'s> Space<'s> {
 
     /// The members of `set` that fit `formula`.
     pub fn within(&mut self, set: Set, formula: &Requests) -> Set {
+        // Such as some ports and some paths. The paths often leave nothing, and what they leave serves other ports too.
+        if let Term::All(parts) = &*formula.0
+            && let [first, second] = &parts[..]
+        {
+            return [second, first].into_iter().fold(set, |set, part| self.within_whole(set, part));
+        }
+        self.within_whole(set, formula)
+    }
+
+    fn within_whole(&mut self, set: Set, formula: &Requests) -> Set {
         if set.is_empty() {
             return set;
         }
