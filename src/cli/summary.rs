@@ -41,7 +41,7 @@ fn made(resources: &[Resource]) -> String {
     for resource in resources.iter().filter(|resource| resource.annotation(GENERATED_BY).is_some()) {
         *counts.entry(resource.kind()).or_default() += 1;
     }
-    let counted = |(kind, count): (&str, usize)| match kind.strip_suffix('y') {
+    let counted = |(kind, count): (&str, usize)| match kind.strip_suffix('y').filter(|stem| !stem.ends_with('a')) {
         _ if count == 1 => format!("1 {kind}"),
         Some(stem) => format!("{count} {stem}ies"),
         None => format!("{count} {kind}{}", if kind.ends_with('s') { "es" } else { "s" }),

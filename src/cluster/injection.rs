@@ -46,6 +46,11 @@ impl NamespaceMode {
         let mode = |wanted| (label(DATAPLANE_MODE) == Some(wanted)).then(|| place(DATAPLANE_MODE));
         Self { sidecars, ambient: mode(AMBIENT), not_ambient: mode("none") }
     }
+
+    /// The label that asks for the ambient mesh, unless another asks for sidecars as well.
+    pub fn ambient_alone(&self) -> Option<&Place> {
+        self.ambient.as_ref().filter(|_| self.sidecars.is_none())
+    }
 }
 
 impl Injection {

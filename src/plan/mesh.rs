@@ -27,17 +27,16 @@ pub trait Mode {
 
 /// Reports a Namespace that asks for the other data plane. One that asks for both leaves the choice to its pods.
 pub fn report_conflict(input: &Input, workload: &Workload, report: &mut Report) {
-    let NamespaceMode { sidecars, ambient, not_ambient } =
-        NamespaceMode::of(&input.inventory.objects, workload.namespace.as_deref());
+    let mode = NamespaceMode::of(&input.inventory.objects, workload.namespace.as_deref());
     let (label, fix) = if input.config.is_ambient() {
         let fix = "Label the Namespace istio.io/dataplane-mode=ambient, or set mesh.mode: sidecar";
-        (not_ambient.or(sidecars).filter(|_| ambient.is_none()), fix)
+        (mode.not_ambient.as_ref().or(mode.sidecars.as_ref()).filter(|_| mode.ambient.is_none()), fix)
     } else {
-        (ambient.filter(|_| sidecars.is_none() && input.has_sidecars()), "Set mesh.mode: ambient, or remove this label")
+        (mode.ambient_alone().filter(|_| input.has_sidecars()), "Set mesh.mode: ambient, or remove this label")
     };
     if let Some(place) = label {
         let message = format!("this contradicts `mesh.mode: {}`. {fix}", input.config.spec.mesh.mode);
-        report.add(Code::ModeConflict, &place, message);
+        report.add(Code::ModeConflict, place, message);
     }
 }
 

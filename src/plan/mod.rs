@@ -115,6 +115,8 @@ pub fn plan(input: &Input, report: &mut Report) -> Plan {
     }
     if input.config.is_ambient() {
         waypoint::plan(input, &mut plan, report);
+    } else if mode.is_some() {
+        waypoint::avoid(input, &mut plan, report);
     }
     if mode.is_some() {
         backend_policy::plan(input, &mut plan, report);

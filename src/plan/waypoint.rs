@@ -5,9 +5,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::{Caller, Edit, Input, LoginFilter, Meta, Plan, Protected, Route, Service, Waypoint, naming};
+use super::{Caller, Edit, Grant, Input, LoginFilter, Meta, Plan, Protected, Route, Service, Waypoint, naming};
 use crate::cluster::waypoints::{INGRESS_USES_WAYPOINT, NO_WAYPOINT, USE_WAYPOINT};
-use crate::config::ServicePort;
+use crate::config::{AccessRole, ServicePort};
 use crate::istio::Author;
 use crate::krm::{Code, Field, Labels, Report};
 use crate::ray::{Kind, KubeRayService, Workload};
@@ -31,6 +31,13 @@ pub fn plan(input: &Input, plan: &mut Plan, report: &mut Report) {
         let Some(index) = protected.meta.workload else { continue };
         let (workload, meta) = (&input.workloads[index], naming::object(index, &input.workloads[index], "waypoint"));
         let kubeflows = kubeflows(input, workload);
+        if input.installation.kubeflow_waypoint().is_some_and(|named| kubeflows.as_deref() != Some(named)) {
+            let message = format!(
+                "the Namespace of {} names another waypoint, or one that the profile shares with others. Remove this",
+                workload.subject
+            );
+            report.add(Code::ModeConflict, &input.config.at("mesh.waypoint"), message);
+        }
         let name = kubeflows.clone().unwrap_or_else(|| meta.name.clone());
         let read = protected.grants.iter().filter(|grant| grant.reads_requests());
         let choice = Choice { name: &name, ports: read.filter_map(|grant| grant.port).collect() };
@@ -54,6 +61,19 @@ pub fn plan(input: &Input, plan: &mut Plan, report: &mut Report) {
             meta,
             name,
         });
+    }
+}
+
+/// For pods with sidecars. Through their Namespace's waypoint, every caller would arrive as one of that namespace.
+pub fn avoid(input: &Input, plan: &mut Plan, report: &mut Report) {
+    let has_waypoint =
+        |namespace: &Option<String>| input.inventory.waypoint_of_namespace(namespace.as_deref()).is_some();
+    let choice = Choice { name: NO_WAYPOINT, ports: BTreeSet::new() };
+    for service in plan.services.iter_mut().filter(|it| it.headless.is_none() && has_waypoint(&it.meta.namespace)) {
+        choice.label_own(service);
+    }
+    for (index, workload) in input.managed().filter(|(_, workload)| has_waypoint(&workload.namespace)) {
+        choice.label_kuberays(input, workload, &mut Vec::new(), &mut plan.edits[index], report);
     }
 }
 
@@ -195,11 +215,13 @@ fn owner(input: &Input, protected: &Protected, kubeflows: Option<&str>, report: 
         return None;
     }
     let owner = namespace.and_then(|profile| inventory.policies().known_owner(profile));
-    let has = |wanted: fn(&Caller) -> bool| protected.grants.iter().any(|grant| wanted(&grant.caller));
-    if owner.is_none() && has(|it| *it == Caller::KubeflowGateway) && !has(|it| matches!(it, Caller::User(_))) {
+    let is_routed = protected.grants.iter().any(|grant| grant.caller == Caller::KubeflowGateway);
+    let stands_in = |grant: &Grant| matches!(grant.caller, Caller::User(_)) && grant.role == Some(AccessRole::Run);
+    if owner.is_none() && is_routed && !protected.grants.iter().any(stands_in) {
         let message = "Kubeflow's rule for the profile's owner does not hold at the waypoint, and the input does not \
-                       say who that is, so the gateway's route refuses everyone. Add the Profile to the input, name \
-                       `users` in access.grants, or set mesh.waypoint if Kubeflow makes a waypoint in each profile";
+                       say who that is, so the gateway's route refuses them. Add the Profile to the input, give \
+                       `users` the role `run` in access.grants, or set mesh.waypoint if Kubeflow makes a waypoint in \
+                       each profile";
         report.add(Code::OwnerUnknown, &protected.place, message);
     }
     owner.map(Into::into)

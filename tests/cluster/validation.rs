@@ -7,8 +7,8 @@ use crate::support::*;
 
 const STRICT: &str = "apply --dry-run=server --validate=strict -f -";
 
-/// GKE's controller creates this CRD from code, and the test data has none.
-const WITHOUT_CRD: [&str; 1] = ["BackendConfig"];
+/// GKE's controller creates the first CRD from code. The test data has neither, and raygate only reads a Profile.
+const WITHOUT_CRD: [&str; 2] = ["BackendConfig", "Profile"];
 
 /// The API group of KubeRay 1.3.2's definitions, since the cluster's operator needs those of 1.7 under `ray.io`.
 /// It sorts after that name, or `kubectl get rayjobs` would mean this group.
@@ -55,6 +55,8 @@ fn examples_and_samples_pass_under_both_kuberay_versions() {
     validate_samples();
     let alpha = render(&CLUSTER.replace("ray.io/v1", "ray.io/v1alpha1"), "").ok().stdout;
     validate("v1alpha1", documents(&for_older(&alpha)));
+    let ambient = "namespace: team-a, mesh: {mode: ambient}, networkPolicy: {enabled: true}, runtimeClusters: true";
+    validate("ambient", documents(&for_older(&render(&joined(&[SERVICE, JOB]), ambient).ok().stdout)));
     kubectl("delete -f -", &older.join("---\n")).ok();
     for name in kustomize_examples() {
         validate(&name, documents(&read(expected_output(&name))));

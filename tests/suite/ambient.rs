@@ -230,6 +230,26 @@ fn a_mode_that_contradicts_the_namespace_or_the_pods_is_an_error() {
 }
 
 #[test]
+fn pods_with_sidecars_are_kept_from_their_namespaces_waypoint() {
+    let both = namespace("istio.io/dataplane-mode: ambient, istio-injection: enabled, istio.io/use-waypoint: way");
+    for (workload, port) in [(CLUSTER, SUBMIT), (SERVICE, "--port 8000 --path /app")] {
+        for mode in ["sidecar", "direct"] {
+            let out = rendered(&joined(&[workload, &both]), &format!("mesh: {{mode: {mode}}}"));
+            expect(&out, &name_of(workload), &[("--from b/default-editor", port, "no")]);
+        }
+    }
+    render_a(&joined(&[CLUSTER, &both]), "mesh: {mode: ambient, waypoint: other}").fails("RG170", "mesh.waypoint");
+}
+
+#[test]
+fn init_chooses_the_mode_that_the_namespace_asks_for() {
+    let folder = tempfile::tempdir().unwrap();
+    write(folder.path(), "ray.yaml", &joined(&[CLUSTER, &namespace("istio.io/dataplane-mode: ambient")]));
+    run(raygate().args(["init", "-n", "a"]).arg(folder.path()), "").ok();
+    assert_eq!(yaml(&read(folder.path().join("ray-access.yaml")))["spec"]["mesh"]["mode"], "ambient");
+}
+
+#[test]
 fn clusters_that_are_created_later_are_enrolled_too() {
     let out = render_a(PROFILE, &format!("{AMBIENT}, runtimeClusters: true")).ok();
     let guard = out.one("ValidatingAdmissionPolicy").to_string();

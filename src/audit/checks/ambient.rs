@@ -83,7 +83,7 @@ fn report_sidecars(deployed: &Deployed, report: &mut Report) {
     let asks = |pods: &&Pods| pods.group.pod.labels.get(INJECT).is_some_and(|value| value == "true");
     let Some(pods) = deployed.groups.iter().map(|(pods, _)| pods).find(asks) else { return };
     let mode = NamespaceMode::of(&deployed.inventory.objects, Some(deployed.namespace));
-    if mode.ambient.is_some() && mode.sidecars.is_none() {
+    if mode.ambient_alone().is_some() {
         let effect = if pods.injection == Injection::Ambient {
             "They get none, so ztunnel drops every HTTP rule on them"
         } else {

@@ -12,7 +12,8 @@ use serde_json::json;
 
 use super::render::Render;
 use super::{Output, files};
-use crate::config::{Config, ControllerName, Platform, is_ray_access};
+use crate::cluster::{NamespaceMode, Objects};
+use crate::config::{Config, ControllerName, MeshMode, Platform, is_ray_access};
 use crate::krm::{Item, Report, Resource, printable, stream};
 use crate::ray::Kind;
 use crate::yaml::write;
@@ -51,7 +52,9 @@ impl Init {
             .choices
             .controller
             .or_else(|| controller_of(&resources).filter(|_| self.choices.platform != Platform::Kubeflow));
-        let text = template::ray_access(&self.choices, controller, &workloads);
+        let mode =
+            self.choices.mode.or_else(|| mode_of(&resources).filter(|_| self.choices.platform != Platform::None));
+        let text = template::ray_access(&self.choices, mode, controller, &workloads);
         let config = files::parse(text.as_bytes().into(), stream::From::Tool, &mut report);
         let mut new = vec![(folder.join(FILE), text)];
         let next = if let Some(kustomization) = kustomization {
@@ -85,6 +88,13 @@ impl Init {
         };
         Ok(Output::new(format!("{written}{next}:\n\n{commands}{platform}\n"), &report, true))
     }
+}
+
+/// Nothing unless a Namespace rules the default out.
+fn mode_of(resources: &[Resource]) -> Option<MeshMode> {
+    let objects = Objects::new(resources.to_vec());
+    let mut modes = objects.of_kind("", "Namespace").map(|it| NamespaceMode::of(&objects, Some(it.name())));
+    modes.any(|mode| mode.ambient_alone().is_some()).then_some(MeshMode::Ambient)
 }
 
 /// The controller of the first Ingress whose class raygate knows.

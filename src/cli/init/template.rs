@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use crate::config::{ControllerName, Platform};
+use crate::config::{ControllerName, MeshMode, Platform};
 use crate::ray::Kind;
 use crate::yaml::write;
 
@@ -14,6 +14,9 @@ pub struct Choices {
     /// What the cluster has already
     #[arg(long, value_enum, default_value_t)]
     pub platform: Platform,
+    /// How a cluster's pods reach each other [default: ambient if the folder's Namespace is, else sidecar]
+    #[arg(long, value_enum)]
+    pub mode: Option<MeshMode>,
     /// The ingress controller [default: outside Kubeflow, that of the folder's Ingresses]
     #[arg(long, value_enum)]
     pub controller: Option<ControllerName>,
@@ -46,7 +49,12 @@ impl Text {
     }
 }
 
-pub fn ray_access(flags: &Choices, controller: Option<ControllerName>, workloads: &[(Kind, &str)]) -> String {
+pub fn ray_access(
+    flags: &Choices,
+    mesh_mode: Option<MeshMode>,
+    controller: Option<ControllerName>,
+    workloads: &[(Kind, &str)],
+) -> String {
     let mut text = Text::default();
     text.line(0, "## Who may reach Ray, and by which routes. `raygate schema` describes every field.");
     if !workloads.is_empty() {
@@ -59,6 +67,16 @@ pub fn ray_access(flags: &Choices, controller: Option<ControllerName>, workloads
     let platform = flags.platform.to_string();
     text.field(1, "kubeflow, istio for a plain mesh, or none for routes alone.", "platform", Some(&platform), "");
     text.field(1, "kustomize shows raygate's warnings only if they fail the build.", "failOn", None, "warning");
+    if let Some(chosen) = mesh_mode {
+        text.line(1, "mesh:");
+        text.field(
+            2,
+            "sidecar, direct for training, or ambient for a mesh without sidecars.",
+            "mode",
+            Some(&chosen.to_string()),
+            "",
+        );
+    }
     if flags.platform != Platform::None || flags.strict {
         access(&mut text, flags, workloads.iter().any(|(kind, _)| *kind != Kind::Cluster));
     }
