@@ -76,6 +76,7 @@ fn random_ports_work_between_the_nodes_and_strangers_reach_none() {
 
 mod experiments {
     use super::*;
+    use crate::experiments::symptoms::{mend, quoted};
 
     /// The job needs a CPU, and so a worker that the autoscaler must add.
     fn scaling_job() -> String {
@@ -114,9 +115,7 @@ mod experiments {
         assert_eq!(answering, json!([10001, 8265].map(|port| format!("{}:{port}", ray.head.pod.ip))));
     }
 
-    #[test]
-    #[ignore = "needs the test cluster and PyTorch: run .ci/training"]
-    fn pytorch_trains_across_two_pods() {
+    fn cluster_with_pytorch() -> String {
         let torch = format!("{}/torch", std::env::var("RAYGATE_TOOLS").unwrap());
         assert!(std::path::Path::new(&torch).exists(), "this test needs PyTorch: run .ci/training");
         let env = json!([
@@ -127,9 +126,20 @@ mod experiments {
         ]);
         // One CPU on each node, so that the two ranks cannot share one.
         let cluster = with(CLUSTER, &[("/spec/headGroupSpec/rayStartParams/num-cpus", "'1'")]);
+        workloads::runnable_with(&cluster, &env)
+    }
+
+    #[test]
+    #[ignore = "needs the test cluster and PyTorch: run .ci/training"]
+    fn pytorch_hangs_behind_sidecars_and_trains_across_two_pods_in_direct_mode() {
         let profile = Namespace::profile("train");
-        profile.deploy(&workloads::runnable_with(&cluster, &env), &format!("{DIRECT}, access: {{isolation: strict}}"));
-        let ray = Ray::ready(&profile, "demo", 1);
+        profile.deploy(&cluster_with_pytorch(), "");
+        let head = Ray::ready(&profile, "demo", 1).head.pod;
+        let hung = head.exec(&["timeout", "90", "python", "-"], include_str!("jobs/train.py"));
+        assert_eq!(hung.status, 124, "it ended before the timeout: {}", hung.stderr);
+        quoted("[c10d] TCP client failed to connect/validate to host", &hung.stderr);
+
+        let ray = mend(&profile, &cluster_with_pytorch(), &format!("{DIRECT}, access: {{isolation: strict}}"));
         let weights = run_job(&ray.head.pod, "train.py", &[]);
         assert_eq!(weights, json!({&ray.head.pod.ip: 3.0, &ray.worker().pod.ip: 3.0}));
     }

@@ -33,4 +33,5 @@ mod service;
 mod sidecars;
 mod speed;
 mod traffic;
+mod tutorial;
 mod validation;

@@ -40,6 +40,7 @@ mod principals;
 mod profiles;
 mod properties;
 mod reach;
+mod recipes;
 mod roles;
 mod routes;
 mod running;

@@ -118,3 +118,35 @@ fn sarif_is_valid_under_its_schema() {
     }
     assert_eq!(validate(&piped(&open).replace("\"error\"", "\"fatal\"")).status, 1);
 }
+
+/// Argo CD sets the namespace with `kustomize edit`, and builds with the options of its ConfigMap.
+#[test]
+#[ignore = "needs kustomize"]
+fn the_manuals_application_set_builds_for_each_profile_as_argo_cd_would() {
+    let blocks = manual::blocks("docs/guides/gitops.md");
+    let block = |word| yaml(&blocks.iter().find(|block| block.text.contains(word)).unwrap().text);
+    let (set, settings) = (block("kind: ApplicationSet"), block("kustomize.buildOptions"));
+    let (source, options) = (&set["spec"]["template"]["spec"]["source"], &settings["data"]["kustomize.buildOptions"]);
+    let wave = "argocd.argoproj.io/sync-wave";
+    let sandbox = Sandbox::new();
+    sandbox.write("ray.yaml", &with(CLUSTER, &[("/metadata/annotations", &format!("{{{wave}: '1'}}"))]));
+    sandbox.write("access.yaml", &access("ray-access", "failOn: warning"));
+    sandbox.write("kustomization.yaml", "resources: [ray.yaml]\ntransformers: [access.yaml]\n");
+
+    let profiles = each(&set["spec"]["generators"][0]["list"]["elements"]).map(|it| it["profile"].as_str().unwrap());
+    let profiles: Vec<_> = profiles.collect();
+    assert_eq!(profiles.len(), 2);
+    for own in &profiles {
+        let namespace = source["kustomize"]["namespace"].as_str().unwrap().replace("{{.profile}}", own);
+        sandbox.run(&format!("kustomize edit set namespace -- {namespace}")).ok();
+        let out = sandbox.run(&format!("kustomize build . {}", options.as_str().unwrap())).ok();
+        assert!(out.one("VirtualService").to_string().contains(&format!("/ray/{own}/demo/")));
+        for caller in &profiles {
+            let answer = verdict(&out.stdout, &format!("--from {caller}/default-editor --to demo --port 8265"));
+            assert_eq!(answer == "yes", caller == own);
+        }
+        // The policy comes in an earlier wave than the pods.
+        let late = out.objects().into_iter().filter(|object| object["metadata"]["annotations"][wave] == "1");
+        assert_eq!(late.map(|object| object["kind"].clone()).collect::<Vec<_>>(), ["RayCluster"]);
+    }
+}

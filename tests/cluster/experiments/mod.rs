@@ -4,5 +4,7 @@ mod failures;
 mod lifecycle;
 mod memory;
 mod prometheus;
+mod recipes;
 mod repeated;
 mod routes;
+pub mod symptoms;

@@ -211,18 +211,8 @@ impl Deployment {
         assert_eq!(crate::harness::http::request(&url(8080), &[]).status, 403);
     }
 
-    /// Chromium sends no header of its own, so a host on the gateway adds the one that the login would.
     fn a_viewer_reads_the_pages(&self, job: &str) {
-        let host = format!("{}.kubeflow.example.com", self.profile.name);
-        let itself = "istio-ingressgateway.istio-system.svc.cluster.local";
-        let login = json!({
-            "rewrite": {"authority": "kubeflow.example.com"},
-            "headers": {"request": {"set": {"kubeflow-userid": VIEWER}}},
-            "route": [{"destination": {"host": itself, "port": {"number": 80}}}],
-        });
-        let spec = json!({"gateways": ["kubeflow/kubeflow-gateway"], "hosts": [host], "http": [login]});
-        let route = networking("VirtualService", "login", spec);
-        self.profile.apply(&route.to_string());
+        let kubeflow = gateway::logged_in(&self.profile, VIEWER);
         let nodes = gateway::request(VIEWER, &format!("{}/api/v0/nodes", self.path), &[]).json().unwrap();
         let node = nodes["data"]["result"]["result"][0]["node_id"].as_str().unwrap();
         let log = format!("logs/viewer?nodeId={node}&fileName=job-driver-{job}.log");
@@ -235,7 +225,7 @@ impl Deployment {
         ] {
             wait_for(|| {
                 let picture = format!("viewer-{}", page.split('/').next().unwrap());
-                let shown = browser::open(&format!("http://{host}{}/#/{page}", self.path), &picture);
+                let shown = browser::open(&format!("{kubeflow}{}/#/{page}", self.path), &picture);
                 shown.contains(words).then_some(()).ok_or(format!("{picture} lacks {words}: {shown:.300}"))
             });
         }
