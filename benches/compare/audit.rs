@@ -1,67 +1,36 @@
-//! How `check` grows with the policies, ports and Services around one cluster, and how it compares with
+//! How `render` and `check` grow with policies, Services and groups, and how `check` compares with
 //! network-config-analyzer.
 
 use anyhow::Result;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::inputs::CLUSTER;
 use super::measure::Bench;
+use super::shapes::{self, by_caller, by_port, explosive, object};
 use super::{SHORT, job, row};
 
 /// Every shape earns findings, and `check` must end with status 0 to be timed.
 const CHECK: &str = "raygate check -n team-a --ignore RG070,RG071,RG072,RG084,RG131";
 
-fn object(version: &str, kind: &str, name: &str, spec: &Value) -> String {
-    format!(
-        "---\n{}\n",
-        json!({"apiVersion": version, "kind": kind, "metadata": {"name": name, "namespace": "team-a"}, "spec": spec})
-    )
-}
-
-fn policy(number: usize, action: &str, rule: &Value) -> String {
-    let spec = json!({"selector": {"matchLabels": {"ray.io/cluster": "demo"}}, "action": action, "rules": [rule]});
-    object("security.istio.io/v1beta1", "AuthorizationPolicy", &format!("{}-{number}", action.to_lowercase()), &spec)
-}
-
-/// Each admits an account of its own to a path of its own, and every tenth has a DENY beside it.
-fn by_caller(number: usize) -> String {
-    let from = json!([{"source": {"principals": [format!("cluster.local/ns/team-{number}/sa/app-{number}")]}}]);
-    let rule =
-        |path: &str| json!({"from": from, "to": [{"operation": {"paths": [format!("/api/jobs/{number}/{path}")]}}]});
-    let deny = number.is_multiple_of(10).then(|| policy(number, "DENY", &rule("stop")));
-    policy(number, "ALLOW", &rule("*")) + &deny.unwrap_or_default()
-}
-
-fn by_port(number: usize) -> String {
-    policy(number, "ALLOW", &json!({"to": [{"operation": {"ports": [(10002 + number).to_string()]}}]}))
-}
-
-fn service(number: usize) -> String {
-    let port = json!({"name": if number.is_multiple_of(2) { "tcp" } else { "grpc" }, "port": 10002 + number});
-    object("v1", "Service", &format!("s{number}"), &json!({"selector": {"ray.io/cluster": "demo"}, "ports": [port]}))
-}
-
-/// The ALLOW fixes the order of the variables, in which the DENY rules then need 2^40 nodes.
-fn explosive() -> String {
-    let when = |name: &str, number| json!({"key": format!("request.headers[{name}{number}]"), "values": ["x"]});
-    let denials =
-        (0..40).map(|number| policy(number, "DENY", &json!({"when": [when("a", number), when("b", number)]})));
-    policy(0, "ALLOW", &json!({"when": (0..40).map(|number| when("a", number)).collect::<Value>()}))
-        + &denials.collect::<String>()
-}
-
+/// `render` on a shape and on ten times as much of it, then `check` on the same two inputs.
 pub fn growth(bench: &Bench) -> Result<()> {
-    let shapes = [
-        ("policies, each for a caller", by_caller as fn(_) -> _),
-        ("policies, each for a port", by_port),
-        ("Services", service),
+    type Shape<'a> = &'a dyn Fn(usize) -> String;
+    let around =
+        |shape: fn(usize) -> String| move |count| CLUSTER.to_owned() + &(0..count).map(shape).collect::<String>();
+    let shapes: [(&str, usize, Shape); 5] = [
+        ("8,000 policies, each for a caller", 8000, &around(shapes::by_caller)),
+        ("8,000 policies, each for a port", 8000, &around(shapes::by_port)),
+        ("8,000 Services of one cluster", 8000, &around(shapes::service)),
+        ("4,000 clusters and 4,000 NodePort Services", 4000, &around(shapes::cluster_and_node_port)),
+        ("500 groups of one cluster", 500, &shapes::groups),
     ];
-    for (name, shape) in shapes {
-        for (file, count) in [("small", 800), ("large", 8000)] {
-            bench.write(file, &format!("{CLUSTER}{}", (0..count).map(shape).collect::<String>()))?;
+    for (name, count, shape) in shapes {
+        bench.write("small", &shape(count / 10))?;
+        bench.write("large", &shape(count))?;
+        for (command, line) in [("render", "raygate render -n team-a"), ("check", CHECK)] {
+            let [small, large] = bench.race(&[job(line, "small", "sink"), job(line, "large", "sink")], SHORT)?;
+            row(&format!("`{command}` on {name}"), large, ("a tenth", small), (Some(15.0), Some(15.0)));
         }
-        let [small, large] = bench.race(&[job(CHECK, "small", "sink"), job(CHECK, "large", "sink")], SHORT)?;
-        row(&format!("`check` on 8,000 {name}"), large, ("800", small), (Some(15.0), Some(15.0)));
     }
     bench.write("small", CLUSTER)?;
     bench.write("large", &format!("{CLUSTER}{}", explosive()))?;

@@ -4,6 +4,7 @@
 mod audit;
 mod inputs;
 mod measure;
+mod shapes;
 
 use std::time::Duration;
 
@@ -56,7 +57,7 @@ fn mostly_crds(bench: &Bench) -> Result<()> {
         bench.write("small", &write(&small))?;
         bench.write("large", &write(&large))?;
         let [own, other] = bench.race(&[job(ours, "small", "out"), job(theirs, "small", "sink")], SHORT)?;
-        row(&format!("8 MB of CRDs and a RayCluster, as {form}"), own, ("`cfg cat`", other), (Some(0.2), Some(0.25)));
+        row(&format!("8 MB of CRDs and a RayCluster, as {form}"), own, ("`cfg cat`", other), (Some(0.1), Some(0.25)));
         scale(bench, "the CRDs", [ours, ours])?;
     }
     Ok(())
