@@ -44,7 +44,9 @@ impl<T: Copy> ByName<T> {
         let found = move |there: &'s str| {
             let name = name.clone();
             let from = self.0.range((name.clone(), there.into(), 0)..);
-            from.take_while(move |((its, place, _), _)| *its == name && (namespace.is_none() || **place == there))
+            from.take_while(move |((its, place, _), _)| {
+                *its == name && (namespace.is_none() || place.as_str() == there)
+            })
         };
         namespace.into_iter().chain([""]).flat_map(found).map(|(_, thing)| *thing)
     }

@@ -63,7 +63,7 @@ impl Config {
         let annotated = spec.ingress.annotations.remove(CLASS_ANNOTATION);
         let (controller, class) = controller(&spec.ingress, annotated.as_ref(), &at("ingress.className"), report);
         let config = Self {
-            name: subject.name.clone(),
+            name: subject.name.to_string(),
             location: None,
             kuberay: field(spec.kuberay_version.as_deref(), &at("kuberayVersion"), report),
             kubernetes: field(spec.kubernetes_version.as_deref(), &at("kubernetesVersion"), report),

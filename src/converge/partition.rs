@@ -103,7 +103,7 @@ impl<'a> Partition<'a> {
                 let subject = Subject {
                     api_version: "ray.io/v1".into(),
                     kind: "RayCluster".into(),
-                    name: entry.name.clone(),
+                    name: entry.name.as_str().into(),
                     ..Subject::default()
                 };
                 for namespace in profiles::namespaces(profiles.as_deref(), run) {

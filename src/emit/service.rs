@@ -8,7 +8,7 @@ use crate::plan::{AppProtocol, Export, Service};
 
 pub fn emit(service: &Service) -> Object {
     let ports = service.ports.iter().map(|listener| ServicePort {
-        name: Some(listener.name.clone()),
+        name: Some(listener.name.to_string()),
         port: listener.number.into(),
         app_protocol: protocol(listener.protocol).map(Into::into),
         ..ServicePort::default()

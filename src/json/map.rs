@@ -90,7 +90,7 @@ impl Map {
     }
 
     pub fn iter(&self) -> Entries<'_> {
-        self.entries.iter().map(|(key, value)| (key, value))
+        self.entries.iter().map(|(key, value)| (key.as_string(), value))
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &String> {

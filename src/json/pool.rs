@@ -10,6 +10,7 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
+use serde::{Serialize, Serializer};
 
 use super::Json;
 
@@ -36,7 +37,7 @@ fn remember<T: Hash + Eq + Clone>(pool: &mut FxHashSet<T>, new: T) -> T {
 }
 
 /// A string of one pointer's size, which is cheap to clone.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Text(Rc<String>);
 
 impl From<&str> for Text {
@@ -47,10 +48,26 @@ impl From<&str> for Text {
     }
 }
 
-impl Deref for Text {
-    type Target = String;
+impl From<String> for Text {
+    fn from(text: String) -> Self {
+        text.as_str().into()
+    }
+}
 
-    fn deref(&self) -> &String {
+impl Text {
+    pub fn as_str(&self) -> &str {
+        self
+    }
+
+    pub fn as_string(&self) -> &String {
+        &self.0
+    }
+}
+
+impl Deref for Text {
+    type Target = str;
+
+    fn deref(&self) -> &str {
         &self.0
     }
 }
@@ -58,6 +75,12 @@ impl Deref for Text {
 impl Borrow<str> for Text {
     fn borrow(&self) -> &str {
         self
+    }
+}
+
+impl Serialize for Text {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self)
     }
 }
 

@@ -6,15 +6,16 @@ use indexmap::IndexSet;
 use serde_json::{Value, json};
 
 use super::{Code, Field, Origin, Severity, Step};
+use crate::json::Text;
 
 /// The resource, or just the file, that a finding is about.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Subject {
-    pub api_version: String,
-    pub kind: String,
-    pub name: String,
-    pub namespace: Option<String>,
-    pub file: Option<String>,
+    pub api_version: Text,
+    pub kind: Text,
+    pub name: Text,
+    pub namespace: Option<Text>,
+    pub file: Option<Text>,
     pub origin: Origin,
 }
 
@@ -25,7 +26,7 @@ impl Subject {
 
     /// `namespace/name`, or the name alone.
     pub fn qualified_name(&self) -> String {
-        self.namespace.as_ref().map_or_else(|| self.name.clone(), |namespace| format!("{namespace}/{}", self.name))
+        self.namespace.as_ref().map_or_else(|| self.name.to_string(), |namespace| format!("{namespace}/{}", self.name))
     }
 
     /// The field at a dotted path; the empty path is the whole resource.
@@ -87,7 +88,7 @@ impl Finding {
         let field = (!field.0.is_empty()).then(|| field.to_string());
         let file = match subject.origin.line(&self.place.field) {
             Some(line) => Some(format!("{}:{line}", subject.file.as_deref().unwrap_or("<stdin>"))),
-            None => subject.file.clone(),
+            None => subject.file.as_deref().map(Into::into),
         };
         let parts = [Some(format!("{} {}", self.code.severity(), self.code)), file, resource, field];
         printable(&parts.into_iter().flatten().collect::<Vec<_>>().join(": "))

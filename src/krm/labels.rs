@@ -46,7 +46,7 @@ impl Labels {
 
     pub fn get_key_value(&self, key: &str) -> Option<(&String, &String)> {
         let (key, value) = &self.0[self.position(key).ok()?];
-        Some((key, value))
+        Some((key.as_string(), value.as_string()))
     }
 
     pub fn insert(&mut self, key: String, value: String) {
@@ -69,7 +69,7 @@ impl Labels {
     }
 
     pub fn iter(&self) -> Entries<'_> {
-        self.0.iter().map(|(key, value)| (key, value))
+        self.0.iter().map(|(key, value)| (key.as_string(), value.as_string()))
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &String> {
@@ -93,7 +93,7 @@ impl IntoIterator for Labels {
     type IntoIter = std::iter::Map<std::vec::IntoIter<(Text, Text)>, fn((Text, Text)) -> (String, String)>;
 
     fn into_iter(self) -> Self::IntoIter {
-        self.0.into_iter().map(|(key, value)| (String::clone(&key), String::clone(&value)))
+        self.0.into_iter().map(|(key, value)| (key.to_string(), value.to_string()))
     }
 }
 

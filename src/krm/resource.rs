@@ -123,7 +123,7 @@ impl<'a> Resource<'a> {
     /// Whether orchestrators keep it from the cluster.
     pub fn is_local(self) -> bool {
         match &self.value["metadata"]["annotations"][annotations::LOCAL_CONFIG] {
-            Json::String(text) => **text != "false",
+            Json::String(text) => text.as_str() != "false",
             other => *other == Json::Bool(true),
         }
     }

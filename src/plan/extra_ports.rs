@@ -44,7 +44,7 @@ pub fn listeners(input: &Input, member: &Member, own: &BTreeMap<u16, Role>, repo
         }
     }
     let further = ports.into_iter().filter(|(number, _)| !own.contains_key(number) && !SIDECAR_PORTS.contains(number));
-    further.map(|(number, protocol)| Listener { name: format!("extra-{number}"), number, protocol }).collect()
+    further.map(|(number, protocol)| Listener { name: format!("extra-{number}").into(), number, protocol }).collect()
 }
 
 /// Reports the first sign that the pods will call each other on ports that nobody can list.

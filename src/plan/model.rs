@@ -7,7 +7,7 @@ use super::naming::Meta;
 use super::protected::Protected;
 use crate::cluster::controllers::{IngressPath, ServiceAnnotations};
 use crate::config::{Endpoint, PathType, ServicePort, Tls};
-use crate::json::Json;
+use crate::json::{Json, Text};
 use crate::krm::{Field, Labels, Place};
 
 #[derive(Default)]
@@ -55,7 +55,7 @@ pub struct DestinationRule {
 }
 
 pub struct Listener {
-    pub name: String,
+    pub name: Text,
     pub number: u16,
     pub protocol: AppProtocol,
 }

@@ -29,7 +29,7 @@ pub fn address_services(
         annotations: Labels::new(),
         ports: (ports.iter().filter(|(_, role)| wanted(**role)))
             .map(|(&number, role)| Listener {
-                name: format!("{}-{number}", role.name()),
+                name: format!("{}-{number}", role.name()).into(),
                 number,
                 protocol: AppProtocol::Tcp,
             })

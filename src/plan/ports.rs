@@ -189,7 +189,7 @@ pub fn listeners(ports: &BTreeMap<u16, Role>, by_name: bool, routed: &[Target]) 
         Role::NodeManager | Role::ObjectManager | Role::AgentGrpc | Role::Worker => AppProtocol::Grpc,
     };
     let listener = |(&number, &role): (&u16, &Role)| Listener {
-        name: format!("{}-{number}", role.name()),
+        name: format!("{}-{number}", role.name()).into(),
         number,
         protocol: protocol(number, role),
     };
