@@ -45,17 +45,23 @@ pub fn check_names(config: &Config, objects: &[Object], inventory: &Inventory, r
     }
 }
 
-/// KubeRay takes a Service that is already there for its own, so the second workload's calls would go to the first.
+/// KubeRay keeps one Service of a name, so the calls for one workload would go to the other. Kinds that merely share a
+/// name get a warning, since they work where only one of them is applied, or nothing calls that Service.
 fn check_kuberay_names(inventory: &Inventory, report: &mut Report) {
     let version = inventory.installation.assumed_kuberay();
     let mut owners = HashMap::new();
     for workload in &inventory.workloads {
         for service in [workload.head_service(version), workload.serve_service(version)].into_iter().flatten() {
             let first: &Workload = owners.entry((&workload.namespace, service.name.clone())).or_insert(workload);
-            let chosen = first.name != workload.name || !service.name.starts_with(&workload.name);
-            if chosen && first.subject != workload.subject && (first.managed || workload.managed) {
-                let message = format!("KubeRay makes a Service {} for {} too. Rename one", service.name, first.subject);
+            if first.subject == workload.subject || !(first.managed || workload.managed) {
+                continue;
+            }
+            let message = format!("KubeRay makes a Service {} for {} too. Rename one", service.name, first.subject);
+            if first.name != workload.name || !service.name.starts_with(&workload.name) {
                 report.add(Code::NameTaken, &workload.subject.field(&service.field), message);
+            } else {
+                let message = format!("{message}, or calls that are meant for one may reach the other");
+                report.add(Code::SharedService, &workload.subject.at("metadata.name"), message);
             }
         }
     }

@@ -132,6 +132,7 @@ codes! {
     105 TokenNotShared Error,
     106 TokenBehindKubeflow Warning,
     107 ServePortMoved Warning,
+    108 SharedService Warning,
 
     115 CheckFails Warning,
     116 InjectionDisabled Error,

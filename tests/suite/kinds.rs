@@ -173,7 +173,8 @@ fn what_would_stall_the_operator_or_mix_runs_is_reported() {
 #[test]
 fn kinds_that_share_a_name_share_no_object_and_no_pod() {
     let input = joined(&[&named(CLUSTER, "x"), &named(SERVICE, "x"), &named(JOB, "x")]);
-    let out = render(&input, "ingress: {enabled: false}").says(&[]);
+    // KubeRay's own Services do share a name.
+    let out = render(&input, "ingress: {enabled: false}").says(&["RG108"]);
     assert_eq!(Mesh::plain(&out, "a").open_ports(&pods(&out.one("RayJob"))[0], OPERATOR), [8265]);
     assert_eq!(Mesh::plain(&out, "a").open_ports(&pods(&out.one("RayCluster"))[0], OPERATOR), NONE);
     render_a(&input, "").fails("RG054", "x.a.ray.localhost");

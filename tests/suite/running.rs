@@ -162,6 +162,22 @@ fn only_a_job_may_name_its_head_service() {
 }
 
 #[test]
+fn workloads_that_kuberay_gives_one_service_are_named() {
+    let beside = |other: &str, version| {
+        let spec = format!("kuberayVersion: '{version}', ingress: {{enabled: false}}");
+        render(&joined(&[CLUSTER, other]), &spec)
+    };
+    let service = named(SERVICE, "demo");
+    let said = beside(&service, "1.3").says(&["RG108"]).stderr;
+    assert!(said.contains("demo-head-svc for RayCluster demo too"), "{said}");
+    beside(&with(&service, &[("/metadata/namespace", "b")]), "1.3").says(&[]);
+
+    // A RayJob has a Service of its own from KubeRay 1.5.
+    beside(&named(JOB, "demo"), "1.4").says(&[]);
+    beside(&named(JOB, "demo"), "1.5").says(&["RG108"]);
+}
+
+#[test]
 fn the_serve_route_leads_where_serve_listens() {
     let serve = |ports, version| {
         let input = with(SERVICE, &[("/spec/rayClusterConfig/headGroupSpec/template/spec/containers/0/ports", ports)]);
