@@ -80,6 +80,7 @@ fn a_refusal_writes_nothing() {
         (&[("ray.yaml", CLUSTER), ("ray-access.yaml", "# mine\n")][..], "", "overwrites nothing"),
         (&[("ray.yaml", CLUSTER), ("other.yaml", &access("x", ""))], "", "holds a RayAccess already"),
         (&[("tools.yaml", TOOLS)], "", "no Ray workload"),
+        (&[("ray.yaml", &CLUSTER.replace("kind: RayCluster", "kind: raycluster"))], "", "RG016"),
         (&[("ray.yaml", "a: [")], "", "RG001"),
         (&[("ray.yaml", CLUSTER)], "--host https://x", "RG051"),
         (&[("base/ray.yaml", CLUSTER), ("base/kustomization.yaml", "")], "", "in the overlay"),

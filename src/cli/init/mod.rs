@@ -14,7 +14,7 @@ use super::render::Render;
 use super::{Output, files};
 use crate::cluster::{NamespaceMode, Objects};
 use crate::config::{Config, ControllerName, MeshMode, Platform, is_ray_access};
-use crate::krm::{Item, Report, Resource, printable, stream};
+use crate::krm::{Code, Item, Place, Report, Resource, printable, stream};
 use crate::ray::Kind;
 use crate::yaml::write;
 
@@ -46,8 +46,9 @@ impl Init {
             bail!("{} holds a RayAccess already. Edit that one", found.item.file().unwrap_or_default());
         }
 
+        let mut misspelt = Report::default();
         let workloads: Vec<_> =
-            resources.iter().filter_map(|r| Some((Kind::of(*r, &mut Report::default())?, r.name()))).collect();
+            resources.iter().filter_map(|r| Some((Kind::of(*r, &mut misspelt)?, r.name()))).collect();
         let controller = self
             .choices
             .controller
@@ -63,7 +64,12 @@ impl Init {
             format!("Add this to {}, or to its list if it has one:\n\n{lines}\nThen run", kustomization.display())
         } else {
             report.extend(unread);
-            ensure!(report.has_errors() || !workloads.is_empty(), "{} holds no Ray workload", folder.display());
+            if workloads.is_empty() && !report.has_errors() {
+                report.extend(misspelt);
+                let message = format!("{} holds no Ray workload. Name a folder that does", folder.display());
+                report.add(Code::EmptyOutput, &Place::default(), message);
+                return Ok(Output::new("", &report, false));
+            }
             new.push((folder.join(files::KUSTOMIZATIONS[0]), new_kustomization(folder, &resources, namespace)?));
             let manifests = items.iter().filter(|item| !item.resource().kind().is_empty());
             // An overlay may yet give the namespace.
