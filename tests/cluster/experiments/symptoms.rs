@@ -113,16 +113,22 @@ fn a_blank_page_on_a_route_that_does_not_add_the_slash() {
     dashboard::loads(&ray, &format!("{}{path}", gateway::URL), &[&gateway::as_user(&profile.owner())]);
 }
 
-/// After `seconds` no worker is ready. Gives the pods, and the logs of the containers that tell why.
-fn no_worker_joins(profile: &Namespace, seconds: u64) -> String {
+/// After `seconds`, and until the pods and their logs show all these `words` of the page, no worker is ready.
+/// Ray logs nothing before a first call to the GCS has given up, so the words may come later.
+fn no_worker_joins(profile: &Namespace, seconds: u64, words: &[&str]) {
     std::thread::sleep(Duration::from_secs(seconds));
-    let wait = profile.kubectl("wait pod --selector ray.io/node-type=worker --for=condition=Ready --timeout=1s", "");
-    let logs = [("worker", "wait-gcs-ready"), ("head", "ray-head")].map(|(node, container)| {
-        printed(profile, &format!("logs --selector ray.io/node-type={node} -c {container} --tail 12"))
+    let seen = wait_for(|| {
+        let logs = [("worker", "wait-gcs-ready"), ("head", "ray-head")].map(|(node, container)| {
+            printed(profile, &format!("logs --selector ray.io/node-type={node} -c {container} --tail 12"))
+        });
+        let seen = printed(profile, "get pods") + &logs.concat();
+        if words.iter().all(|words| seen.contains(words)) { Ok(seen) } else { Err(format!("no {words:?} in {seen}")) }
     });
-    let seen = printed(profile, "get pods") + &logs.concat();
+    let wait = profile.kubectl("wait pod --selector ray.io/node-type=worker --for=condition=Ready --timeout=1s", "");
     assert!(wait.stderr.contains("timed out"), "{seen}");
-    seen
+    for words in words {
+        quoted(words, &seen);
+    }
 }
 
 fn a_task_runs_on_the_worker(ray: &Ray) {
@@ -136,10 +142,7 @@ fn workers_never_join_behind_a_classic_sidecar() {
     let classic = [("/spec/workerGroupSpecs/0/template/metadata/annotations", CLASSIC)];
     profile.deploy(&with(&workloads::cluster(), &classic), "");
     profile.ready_pods("ray.io/node-type=head", 1);
-    let seen = no_worker_joins(&profile, 45);
-    for words in ["Init:0/2", "Waiting for GCS to be ready"] {
-        quoted(words, &seen);
-    }
+    no_worker_joins(&profile, 45, &["Init:0/2", "Waiting for GCS to be ready"]);
     a_task_runs_on_the_worker(&mend(&profile, &workloads::cluster(), ""));
 }
 
@@ -149,8 +152,7 @@ fn workers_never_join_behind_a_classic_sidecar() {
 fn workers_never_join_where_dns_lacks_the_names_of_pods() {
     let profile = Namespace::profile("names");
     profile.deploy(&workloads::cluster(), "mesh: {clusterDomain: cluster.invalid}");
-    let seen = no_worker_joins(&profile, 90);
-    quoted("Failed to connect to GCS at address", &seen);
+    no_worker_joins(&profile, 90, &["Failed to connect to GCS at address"]);
     let fix = "mesh: {clusterDomain: cluster.invalid, nodeAddress: podIP}";
     a_task_runs_on_the_worker(&mend(&profile, &workloads::cluster(), fix));
 }
@@ -160,10 +162,7 @@ fn workers_never_join_where_dns_lacks_the_names_of_pods() {
 fn workers_never_join_if_the_service_ranges_hold_the_pods() {
     let profile = Namespace::profile("ranges");
     profile.deploy(&workloads::cluster(), &DIRECT.replace(']', ", 203.0.113.0/24]"));
-    let seen = no_worker_joins(&profile, 90);
-    for words in ["Init:2/3", "Waiting for GCS to be ready"] {
-        quoted(words, &seen);
-    }
+    no_worker_joins(&profile, 90, &["Init:2/3", "Waiting for GCS to be ready"]);
     a_task_runs_on_the_worker(&mend(&profile, &workloads::cluster(), DIRECT));
 }
 
