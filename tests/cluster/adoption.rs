@@ -1,7 +1,7 @@
 //! raygate's output, applied to a workload that already runs.
 
 use crate::harness::kubectl::kubectl;
-use crate::harness::{Namespace, Ray};
+use crate::harness::{Namespace, Ray, wait_for};
 use crate::kinds;
 use crate::support::*;
 
@@ -26,5 +26,5 @@ fn the_owner_reaches_a_cluster_that_ran_before_raygate() {
     assert_eq!(ray.head.pod.object["spec"]["serviceAccountName"], "default-editor");
     kinds::opens_to_its_owner(&profile, "demo");
     let editor = profile.caller("default-editor");
-    editor.request("http://demo-head-svc:8265/api/version", &[]).json().unwrap();
+    wait_for(|| editor.request("http://demo-head-svc:8265/api/version", &[]).json());
 }

@@ -35,7 +35,7 @@ fn a_service_sees_no_login_admits_a_granted_profile_and_is_upgraded() {
 
     // The grant works once the Sidecar of the finding is applied. What such a caller sends is no Kubeflow login.
     let serve = format!("http://summarizer-serve-svc.{}:8000/", profile.name);
-    assert_eq!(guest.request(&serve, &[]).status, 403);
+    assert_eq!(wait_for(|| guest.request(&serve, &[]).arrived()).status, 403);
     let findings = render(&base("first"), &spec("")).ok().stderr;
     let finding = findings.lines().find(|line| line.contains("RG101")).unwrap();
     other.apply(&finding[finding.find("{apiVersion").unwrap()..]);

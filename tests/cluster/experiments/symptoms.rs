@@ -59,7 +59,8 @@ fn a_403_for_the_owner_a_colleague_a_pod_without_a_sidecar_and_another_profile()
     kinds::opens_to_its_owner(&profile, "demo");
 
     let dashboard = format!("http://demo-head-svc.{}:8265/api/version", profile.name);
-    for refused in [page("ana@example.com"), bare.request(&dashboard, &[]), guest.request(&dashboard, &[])] {
+    let [from_bare, from_guest] = [&bare, &guest].map(|pod| wait_for(|| pod.request(&dashboard, &[]).arrived()));
+    for refused in [page("ana@example.com"), from_bare, from_guest] {
         quoted("RBAC: access denied", &refused.with_status(403).unwrap().body);
     }
     soon_quoted(r#""GET /api/version HTTP/1.1" 403 - rbac_access_denied_matched_policy[none]"#, || {

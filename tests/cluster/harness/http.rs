@@ -70,6 +70,12 @@ impl Answer {
         Err(format!("{}: {}, not {status}. {} {:.300}", self.url, self.status, self.error, self.body))
     }
 
+    /// An error while the request finds no backend, as until kube-proxy and istiod have passed on a new Service. A test
+    /// of a refusal waits for this and not for the refusal itself, which would overlook a request that got in before.
+    pub fn arrived(self) -> Result<Self, String> {
+        if [0, 503].contains(&self.status) { Err(format!("did not arrive: {self:?}")) } else { Ok(self) }
+    }
+
     pub fn json(self) -> Result<Value, String> {
         let answer = self.with_status(200)?;
         serde_json::from_str(&answer.body).map_err(|error| format!("{}: {error} in {:.300}", answer.url, answer.body))

@@ -194,7 +194,10 @@ impl Deployment {
             Request::new(&jobs, &["-XPOST", &gateway::as_user(RUNNER)]),
         ];
         for (account, expected) in [("shop", [200, 403, 403]), ("reader", [403, 200, 403])] {
-            let answers = self.guests.caller(account).requests(&requests);
+            let (caller, granted) = (self.guests.caller(account), expected.iter().position(|it| *it == 200).unwrap());
+            // Until its sidecar has the Sidecar above, it calls as plaintext and is refused everywhere.
+            wait_for(|| caller.requests(&requests[granted..=granted]).remove(0).with_status(200));
+            let answers = caller.requests(&requests);
             assert_eq!(Vec::from_iter(answers.iter().map(|answer| answer.status)), expected, "{account}");
         }
     }
