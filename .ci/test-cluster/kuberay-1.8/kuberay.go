@@ -1,0 +1,1 @@
+../go/kuberay.go
