@@ -10,5 +10,7 @@ spec:
     annotations:
       haproxy.org/auth-type: basic-auth
       haproxy.org/auth-secret: "{namespace}/ray-users"
+    source:
+      serviceAccount: haproxy-controller/haproxy # the NetworkPolicy admits this namespace
     auth:
       mode: annotations

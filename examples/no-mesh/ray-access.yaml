@@ -5,7 +5,6 @@ metadata:
 spec:
   platform: none
   networkPolicy:
-    enabled: true
     from:
     - podLabels: {app: notebook} # in the cluster's own namespace
       role: run

@@ -1,4 +1,4 @@
-# Distributed training. NCCL and Gloo open random ports, so the nodes reach each other around their sidecars.
+# Distributed training at the network's full speed: the nodes reach each other around their sidecars.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: team-a

@@ -19,6 +19,8 @@ nameReference:
     path: spec/clusterSelector/ray.io\/cluster
   - kind: RayCronJob
     path: spec/jobTemplate/clusterSelector/ray.io\/cluster
+  - kind: RayCronJob
+    path: spec/jobTemplate/spec/clusterSelector/ray.io\/cluster
 # What selects a RayService's pods.
 - kind: RayService
   group: ray.io
@@ -78,8 +80,12 @@ nameReference:
   - kind: RayCronJob
     path: spec/jobTemplate/rayClusterSpec/headGroupSpec/template/metadata/labels/raygate.fn\/raycronjob
   - kind: RayCronJob
+    path: spec/jobTemplate/spec/rayClusterSpec/headGroupSpec/template/metadata/labels/raygate.fn\/raycronjob
+  - kind: RayCronJob
     path: spec/jobTemplate/rayClusterSpec/workerGroupSpecs/template/metadata/labels/raygate.fn\/raycronjob
-# Route backends, DestinationRules, and RAYGATE_SERVICE in the node address. kustomize knows the backends of an Ingress already.
+  - kind: RayCronJob
+    path: spec/jobTemplate/spec/rayClusterSpec/workerGroupSpecs/template/metadata/labels/raygate.fn\/raycronjob
+# Route backends and DestinationRules. kustomize knows the backends of an Ingress already.
 - kind: Service
   version: v1
   fieldSpecs:
@@ -93,22 +99,6 @@ nameReference:
     path: spec/parentRefs/name
   - kind: AuthorizationPolicy
     path: spec/targetRefs/name
-  - kind: RayCluster
-    path: spec/headGroupSpec/template/spec/containers/env/value
-  - kind: RayCluster
-    path: spec/workerGroupSpecs/template/spec/containers/env/value
-  - kind: RayService
-    path: spec/rayClusterConfig/headGroupSpec/template/spec/containers/env/value
-  - kind: RayService
-    path: spec/rayClusterConfig/workerGroupSpecs/template/spec/containers/env/value
-  - kind: RayJob
-    path: spec/rayClusterSpec/headGroupSpec/template/spec/containers/env/value
-  - kind: RayJob
-    path: spec/rayClusterSpec/workerGroupSpecs/template/spec/containers/env/value
-  - kind: RayCronJob
-    path: spec/jobTemplate/rayClusterSpec/headGroupSpec/template/spec/containers/env/value
-  - kind: RayCronJob
-    path: spec/jobTemplate/rayClusterSpec/workerGroupSpecs/template/spec/containers/env/value
 # A waypoint, whose account has the name of its Gateway.
 - kind: Gateway
   group: gateway.networking.k8s.io
@@ -148,8 +138,14 @@ nameReference:
   - kind: RayCronJob
     path: spec/jobTemplate/rayClusterSpec/headGroupSpec/template/spec/serviceAccountName
   - kind: RayCronJob
+    path: spec/jobTemplate/spec/rayClusterSpec/headGroupSpec/template/spec/serviceAccountName
+  - kind: RayCronJob
     path: spec/jobTemplate/rayClusterSpec/workerGroupSpecs/template/spec/serviceAccountName
+  - kind: RayCronJob
+    path: spec/jobTemplate/spec/rayClusterSpec/workerGroupSpecs/template/spec/serviceAccountName
   - kind: RayJob
     path: spec/submitterPodTemplate/spec/serviceAccountName
   - kind: RayCronJob
     path: spec/jobTemplate/submitterPodTemplate/spec/serviceAccountName
+  - kind: RayCronJob
+    path: spec/jobTemplate/spec/submitterPodTemplate/spec/serviceAccountName

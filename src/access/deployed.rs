@@ -80,7 +80,7 @@ impl<'s> Deployed<'s> {
 
         let undeclared = undeclared_serve_ports(cluster, &groups[0], &routes);
         let with_ports = |pods: Pods<'s>| {
-            let ports = pods.port_groups(if pods.group.is_head { &undeclared } else { &[] });
+            let ports = pods.port_groups(&cluster.head, if pods.group.is_head { &undeclared } else { &[] });
             (pods, ports)
         };
         let groups = groups.into_iter().map(with_ports).collect();

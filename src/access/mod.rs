@@ -11,13 +11,14 @@ mod deployed;
 mod guards;
 mod openings;
 mod pods;
-mod ports;
+
 mod reach;
 mod requests;
 mod sets;
 #[cfg(test)]
 mod tests;
 
+pub use crate::config::Ports;
 pub use abilities::Ability;
 pub use audience::{Audience, Choice};
 pub use bypass::Bypass;
@@ -27,6 +28,5 @@ pub use deployed::{Deployed, Route};
 pub use guards::{Waypointed, sender};
 pub use openings::{CallerKind, Opening};
 pub use pods::{Pods, PortGroup, Purpose};
-pub use ports::Ports;
 pub use reach::Reach;
 pub use requests::{OTHER_PROFILE, STRANGER, TooComplex};

@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::guards::Waypointed;
-use super::ports::{Ports, pieces};
+
 use crate::cluster::Service;
 use crate::cluster::network::{Direction, Isolation};
 use crate::cluster::waypoints::HBONE_PORT;
 use crate::cluster::{Injection, Inventory};
+use crate::config::{Ports, pieces};
 use crate::istio::{Authorizer, PeerAuthentication, Policy, Protocol, ProxyKind};
 use crate::krm::{Labels, Place, Subject};
 use crate::ray::{Group, Role, Workload};
@@ -172,8 +173,8 @@ impl<'s> Pods<'s> {
         annotations.flat_map(|(_, list)| list.split(',')).filter_map(|port| port.trim().parse().ok()).collect()
     }
 
-    /// Every port that Ray listens on. `routed_serve` is a Serve port that a route shows and the pod does not declare.
-    pub fn port_groups(&self, undeclared: &[(Role, u16)]) -> Vec<PortGroup> {
+    /// Every port that Ray can listen on. `undeclared` are Serve's ports that a route shows and the pod does not declare.
+    pub fn port_groups(&self, head: &Group, undeclared: &[(Role, u16)]) -> Vec<PortGroup> {
         let named: HashSet<u16> = self
             .proxy
             .iter()
@@ -184,12 +185,12 @@ impl<'s> Pods<'s> {
         let rules = self.ingress.iter().flat_map(|isolation| &isolation.rules);
         let opened: Vec<Ports> =
             rules.map(|rule| rule.ports("TCP", Some(&self.group.pod)).into_iter().collect()).collect();
-        let ends = opened.iter().flat_map(Ports::ends);
+        let ends = opened.iter().flat_map(Ports::ranges).flat_map(<[u16; 2]>::from);
         let cuts: BTreeSet<u16> = named.iter().chain(self.listed.keys()).copied().chain(ends).collect();
 
         let mut port_groups = BTreeMap::new();
         let serve = undeclared.iter().map(|&(role, port)| (role, port, port));
-        for (role, first, last) in self.group.listening().into_iter().chain(serve) {
+        for (role, first, last) in self.group.listening(head).into_iter().chain(serve) {
             for (sample, end) in pieces(first, last, cuts.range(first..=last).copied()) {
                 let purpose = Purpose::of(role);
                 let listing = self.listed.get(&sample).map(|listing| (listing.protocol as u8, listing.headless));

@@ -56,7 +56,7 @@ impl Question {
             return decision;
         }
         let plaintext = pods.decide(&in_plaintext(request));
-        if plaintext.verdict < decision.verdict && !pods.is_listed(request.port) {
+        if plaintext.verdict < decision.verdict && is_called_in_plaintext(deployed, pods, request) {
             let port = request.port;
             return decision.depending_on(&format!(
                 "mTLS of the caller's own making. No Service lists {port}, so a sidecar calls it in plaintext, and \
@@ -104,6 +104,17 @@ impl Question {
             _ => bail!("--to fits {}. Choose with --namespace, or write KIND/{name}", listed(&mut found.into_iter())),
         }
     }
+}
+
+/// Whether the caller's sidecar knows the port neither from a Service nor from raygate's EnvoyFilter. A caller with the
+/// account of the cluster's pods is taken for one of them, unless its labels are given.
+fn is_called_in_plaintext(deployed: &Deployed, pods: &Pods, request: &Request) -> bool {
+    let principal = request.principal.as_deref().unwrap_or_default();
+    let has_account = |own: &&Pods| principal.ends_with(&format!("/ns/{}/sa/{}", deployed.namespace, own.account));
+    let of_node = deployed.groups.iter().map(|(pods, _)| pods).find(has_account).map(|own| &own.labels);
+    let carried =
+        request.labels.as_ref().or(of_node).map(|it| deployed.inventory.peers().carried(sender(request).namespace, it));
+    !pods.is_listed(request.port) && !matches!(carried, Some(Ok(ports)) if ports.contains(request.port))
 }
 
 fn in_plaintext(request: &Request) -> Request {
@@ -155,7 +166,7 @@ fn notes(deployed: &Deployed, pods: &Pods, request: &Request, decision: &Decisio
         notes.push(format!("a Service makes {port} a TCP port, where rules cannot read paths or headers"));
     }
     let as_plaintext = pods.decide(&in_plaintext(request)).verdict;
-    if !pods.is_ambient() && !pods.is_listed(port) && as_plaintext > decision.verdict {
+    if !pods.is_ambient() && is_called_in_plaintext(deployed, pods, request) && as_plaintext > decision.verdict {
         notes.push(format!(
             "no Service lists {port}, so a sidecar calls it in plaintext, and that gets: {as_plaintext}"
         ));

@@ -118,7 +118,7 @@ pub struct CanReach {
 }
 
 fn code(text: &str) -> anyhow::Result<String> {
-    Ok(Code::ignorable(text)?.to_string())
+    Code::ignorable(text).map(|_| text.into())
 }
 
 fn path(text: &str) -> anyhow::Result<String> {

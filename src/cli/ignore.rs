@@ -22,8 +22,8 @@ impl Accepted {
             let (subject, text) = (resource.subject(), as_text(value).unwrap_or_else(|| value.to_string()));
             let place = subject.at("metadata.annotations").key(ANNOTATION);
             for word in text.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty()) {
-                accepted
-                    .extend(report.check(Code::InvalidIgnore, &place, code(word)).map(|code| (code, subject.clone())));
+                let code = report.check(Code::InvalidIgnore, &place, code(word)).flatten();
+                accepted.extend(code.map(|code| (code, subject.clone())));
             }
         }
         Self(accepted)
@@ -34,11 +34,11 @@ impl Accepted {
     }
 }
 
-fn code(text: &str) -> Result<Code> {
-    let code = Code::ignorable(text)?;
+fn code(text: &str) -> Result<Option<Code>> {
+    let Some(code) = Code::ignorable(text)? else { return Ok(None) };
     ensure!(
         !code.says_nothing_was_judged(),
         "{code} says that nothing was judged, which a manifest cannot accept. Remove it"
     );
-    Ok(code)
+    Ok(Some(code))
 }

@@ -54,7 +54,7 @@ pub fn validate(items: &[Item], settings: &CheckSpec, report: &mut Report) -> Va
     } else {
         Accepted::read(&resources, &mut found)
     };
-    let ignored: Vec<_> = settings.ignore.iter().filter_map(|text| Code::ignorable(text).ok()).collect();
+    let ignored: Vec<_> = settings.ignore.iter().filter_map(|text| Code::ignorable(text).ok()?).collect();
     let findings = found.findings().iter().filter(|finding| !ignored.contains(&finding.code));
     let (accepted, mut findings): (Vec<_>, Vec<_>) = findings.partition(|finding| inline.covers(finding));
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.code.severity()));

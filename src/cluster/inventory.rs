@@ -6,6 +6,7 @@ use super::backends::{Backends, Selected};
 use super::index::Index;
 use super::live::{self, Owners};
 use super::network::{self, NetworkPolicies};
+use super::peers::PeerFilters;
 use super::policies::{self, Policies};
 use super::routes::{self, Routes};
 use super::{Injection, Installation, Objects, Service, Visibility};
@@ -23,10 +24,11 @@ pub struct Inventory<'a> {
     /// Plans and findings refer to them by position.
     pub workloads: Vec<Workload>,
     pub objects: Objects<'a>,
-    /// These three are built when they are first asked for, since many runs never do.
+    /// These four are built when they are first asked for, since many runs never do.
     backends: OnceCell<Backends>,
     policies: OnceCell<Policies>,
     network_policies: OnceCell<NetworkPolicies>,
+    peers: OnceCell<PeerFilters>,
     services: Index<Service<'a>>,
     routes: Routes<'a>,
 }
@@ -57,6 +59,7 @@ impl<'a> Inventory<'a> {
             backends: OnceCell::new(),
             policies: OnceCell::new(),
             network_policies: OnceCell::new(),
+            peers: OnceCell::new(),
         }
     }
 
@@ -97,6 +100,10 @@ impl<'a> Inventory<'a> {
     pub fn network_policies(&self) -> &NetworkPolicies {
         let read = || NetworkPolicies::read(&self.objects, &self.workloads, self.installation, self.namespace);
         self.network_policies.get_or_init(read)
+    }
+
+    pub fn peers(&self) -> &PeerFilters {
+        self.peers.get_or_init(|| PeerFilters::read(&self.objects, self.namespace))
     }
 
     pub fn services(&self) -> &Index<Service<'a>> {

@@ -5,6 +5,9 @@ use crate::config::Account;
 use crate::krm::Code;
 use crate::ray::{Kind, Workload};
 
+/// Both KubeRay's chart and its kustomization give the operator this label.
+pub const OPERATOR_LABEL: (&str, &str) = ("app.kubernetes.io/component", "kuberay-operator");
+
 impl Inventory<'_> {
     /// What `render` and `check` say if `workload` needs that step, and the input does not hold it.
     pub fn operator_step(&self, operator: &Account, workload: &Workload, is_ambient: bool) -> Option<(Code, String)> {

@@ -79,7 +79,12 @@ impl Principal {
             Self::OwnAccount(name) => own && *name == account.name,
             Self::OwnNamespace => own,
             Self::Account(other) => other == account,
-            Self::Within { pattern, .. } | Self::Spanning(pattern) => text_matches(pattern, &account.principal()),
+            Self::Within { pattern, .. } | Self::Spanning(pattern) => {
+                // The trust domain that a pattern spells out may be the mesh's own.
+                let spelled = pattern.split('/').next().unwrap_or_default().trim_matches('*');
+                let in_domain = |domain| format!("{domain}/ns/{}/sa/{}", account.namespace, account.name);
+                [LOCAL_DOMAIN, spelled].into_iter().any(|domain| text_matches(pattern, &in_domain(domain)))
+            }
         }
     }
 }

@@ -12,7 +12,7 @@ choice!(AccessRole { View = "view", Serve = "serve", Metrics = "metrics", Run = 
 section! {
     /// A NetworkPolicy for each workload, made from the same grants as the mesh's policy.
     NetworkPolicy {
-        /// Default: on under `mesh.mode: direct`, else off. It works on every platform.
+        /// Default: on under `platform: none` and under `mesh.mode: direct`, else off. It works on every platform.
         enabled: Option<bool>,
         /// Further pods to admit. In a mesh, the sidecar's policy must admit them too.
         from: Vec<NetworkPeer>,

@@ -1,13 +1,13 @@
 //! What the fields of `mesh` and `networkPolicy` come to, and their mistakes.
 
-use std::collections::BTreeSet;
-
 use anyhow::{Context, Result, ensure};
 use ipnet::IpNet;
 
-use super::ranges::MAX_PORTS;
-use super::{AccessRole, Config, MeshMode, PortRange, Version, address_block, names};
+use super::{AccessRole, Config, MeshMode, PortRange, Ports, ServicePort, Version, address_block, names};
 use crate::krm::{Code, Report};
+
+/// The rest of the ephemeral range must do for every connection that a pod makes.
+const MAX_EXTERNAL_PORTS: usize = 10_000;
 
 impl Config {
     /// Whether traffic between a cluster's pods goes around the sidecars that they have.
@@ -20,11 +20,20 @@ impl Config {
     }
 
     pub fn wants_network_policy(&self) -> bool {
-        self.spec.network_policy.enabled.unwrap_or(self.spec.mesh.mode == MeshMode::Direct)
+        self.spec.network_policy.enabled.unwrap_or(!self.in_mesh() || self.is_direct())
     }
 
-    pub fn extra_ports(&self) -> BTreeSet<u16> {
-        self.spec.mesh.extra_ports.iter().filter_map(|entry| ports(&entry.to_string()).ok()).flatten().collect()
+    /// Whether only the default for a cluster without a mesh asks for it, so that the user may not expect one.
+    pub fn has_default_network_policy(&self) -> bool {
+        !self.in_mesh() && self.spec.network_policy.enabled.is_none()
+    }
+
+    pub fn extra_ports(&self) -> Ports {
+        self.spec.mesh.extra_ports.iter().filter_map(|entry| ports(entry).ok()).collect()
+    }
+
+    pub fn external_ports(&self) -> Ports {
+        self.spec.mesh.external_ports.iter().filter_map(|entry| ports(entry).ok()).collect()
     }
 
     pub fn service_ranges(&self) -> impl Iterator<Item = IpNet> {
@@ -32,12 +41,13 @@ impl Config {
     }
 }
 
-fn ports(text: &str) -> Result<std::ops::RangeInclusive<u16>> {
+fn ports(entry: &ServicePort) -> Result<(u16, u16)> {
+    let text = entry.to_string();
     if text.contains('-') {
-        return text.parse().map(|range: PortRange| range.first()..=range.last());
+        return text.parse().map(|PortRange { first, last }| (first, last));
     }
     let port = text.trim().parse().ok().filter(|&port| port > 0);
-    port.map(|port| port..=port).with_context(|| format!("{text:?} is not a port. Write 29500 or \"9000-9010\""))
+    port.map(|port| (port, port)).with_context(|| format!("{text:?} is not a port. Write 7000 or \"9000-9010\""))
 }
 
 fn service_range(text: &str) -> Result<IpNet> {
@@ -118,15 +128,17 @@ fn ambient(config: &Config, report: &mut Report) {
 
 fn mesh(config: &Config, report: &mut Report) {
     let mesh = &config.spec.mesh;
-    for (index, entry) in mesh.extra_ports.iter().enumerate() {
-        report.check(Code::InvalidConfig, &config.at("mesh.extraPorts").index(index), ports(&entry.to_string()));
+    for (field, entries) in [("mesh.extraPorts", &mesh.extra_ports), ("mesh.externalPorts", &mesh.external_ports)] {
+        for (index, entry) in entries.iter().enumerate() {
+            report.check(Code::InvalidConfig, &config.at(field).index(index), ports(entry));
+        }
     }
-    if config.extra_ports().len() > MAX_PORTS {
+    if config.external_ports().iter().count() > MAX_EXTERNAL_PORTS {
         let message = format!(
-            "these are more than {MAX_PORTS} ports, and each takes memory in every sidecar of the namespace. Set \
-             mesh.mode: direct, under which every port works"
+            "these are more than {MAX_EXTERNAL_PORTS} ports, which Ray's pods could no longer use themselves. List \
+             fewer, or set mesh.mode: direct, under which calls to any port work"
         );
-        report.add(Code::InvalidConfig, &config.at("mesh.extraPorts"), message);
+        report.add(Code::InvalidConfig, &config.at("mesh.externalPorts"), message);
     }
     for (index, text) in mesh.service_ranges.iter().enumerate() {
         report.check(Code::InvalidConfig, &config.at("mesh.serviceRanges").index(index), service_range(text));

@@ -1,59 +1,16 @@
 //! Ranges of ports and of addresses, and versions.
 
-use std::collections::BTreeSet;
 use std::net::IpAddr;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, ensure};
 use ipnet::IpNet;
 
-/// Each port becomes a listener and a cluster in every sidecar of the namespace.
-pub(super) const MAX_PORTS: usize = 1000;
-
-/// A range of worker ports, both ends included.
+/// A range of ports, both ends included.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PortRange {
-    first: u16,
-    last: u16,
-}
-
-impl PortRange {
-    pub fn new(first: u16, last: u16) -> Result<Self> {
-        ensure!(
-            1024 <= first && first <= last,
-            "{first}-{last} is not a range of ports from 1024 up. Put the lower first"
-        );
-        ensure!(
-            usize::from(last - first) < MAX_PORTS,
-            "{first}-{last} has more than {MAX_PORTS} ports, and each takes memory in every sidecar of the namespace. \
-             Narrow the range"
-        );
-        Ok(Self { first, last })
-    }
-
-    /// Ray's first worker port onwards: two ports for each CPU and twenty to spare, at least 50.
-    pub fn for_cpus(cpus: u16) -> Self {
-        let count = cpus.saturating_mul(2).saturating_add(20).clamp(50, 1000);
-        Self { first: 10002, last: 10001 + count }
-    }
-
-    /// The first range of this size, from here up, that holds none of `taken`. Itself if there is none.
-    #[must_use]
-    pub fn clear_of(self, taken: &BTreeSet<u16>) -> Self {
-        let starts =
-            std::iter::once(self.first).chain(taken.range(self.first..).filter_map(|port| port.checked_add(1)));
-        let mut ranges =
-            starts.filter_map(|first| Some(Self { first, last: first.checked_add(self.last - self.first)? }));
-        ranges.find(|range| taken.range(range.first..=range.last).next().is_none()).unwrap_or(self)
-    }
-
-    pub fn first(self) -> u16 {
-        self.first
-    }
-
-    pub fn last(self) -> u16 {
-        self.last
-    }
+    pub first: u16,
+    pub last: u16,
 }
 
 impl FromStr for PortRange {
@@ -63,7 +20,11 @@ impl FromStr for PortRange {
         let ends = text.split_once('-').and_then(|(a, b)| Some((a.trim().parse().ok()?, b.trim().parse().ok()?)));
         let (first, last) =
             ends.with_context(|| format!("{text:?} is not a port range. Write it as \"10002-10101\""))?;
-        Self::new(first, last)
+        ensure!(
+            1024 <= first && first <= last,
+            "{first}-{last} is not a range of ports from 1024 up. Put the lower first"
+        );
+        Ok(Self { first, last })
     }
 }
 

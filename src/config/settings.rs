@@ -83,7 +83,7 @@ impl Config {
             Code::NoLogin => self.spec.ingress.auth.mode == Some(AuthMode::None),
             Code::NoNetworkPolicy => !self.wants_network_policy(),
             Code::OpenToProfiles => self.spec.access.allow_any_namespace,
-            Code::PortsUnlisted | Code::SidecarUnseen => !self.plumbs_mesh(),
+            Code::PortsWithoutMtls | Code::SidecarUnseen => !self.plumbs_mesh(),
             _ => false,
         }
     }

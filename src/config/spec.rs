@@ -76,7 +76,7 @@ section! {
         workload_overrides: Option<bool>,
         /// The operator's version, such as "1.3.2". Unset, raygate warns wherever 1.3 and 1.7 differ.
         kuberay_version: Option<String>,
-        /// The API server's version. From "1.36", `runtimeClusters` uses the stable admission API. Default: "1.34".
+        /// The API server's version. Before "1.36", `runtimeClusters` uses the beta admission API. Default: "1.36".
         kubernetes_version: Option<String>,
         /// Adds standing objects for the clusters that users create later, from a notebook or a pipeline.
         runtime_clusters: bool,
@@ -135,22 +135,24 @@ section! {
 section! {
     /// What Ray needs to run in the mesh.
     Mesh {
-        /// The sidecar, pinned ports, node address, headless Services and DestinationRules. Default: `true`.
+        /// The sidecar, and the objects that give calls between a cluster's pods mTLS. Default: `true`.
         enabled: Option<bool>,
-        /// `sidecar` (the default) gives mTLS between a cluster's pods, on listed ports. `direct` lets them reach each
-        /// other on any port with no proxy, behind a NetworkPolicy. `ambient`, which is experimental, gives mTLS on
-        /// any port through ztunnel, with no sidecar.
+        /// `sidecar` (the default) gives mTLS between a cluster's pods. `direct` lets them reach each other with no
+        /// proxy, behind a NetworkPolicy. `ambient`, which is experimental, gives mTLS through ztunnel, with no sidecar.
         mode: MeshMode,
         /// Under `ambient`: the waypoint that Kubeflow makes in each profile, with the profile's policy attached to it.
         /// Default: the one that the input's Namespace names, else a generated one.
         waypoint: Option<String>,
-        /// Under `sidecar`: further fixed ports between a cluster's pods, such as 29500 or "9000-9010".
+        /// Under `sidecar`: further ports below 32768 between a cluster's pods, such as 7000 or "9000-9010".
         extra_ports: Vec<ServicePort>,
+        /// Under `sidecar`: ports from 32768 up on which Ray calls something outside the mesh. Well-known ones, and
+        /// those of the input's Services, need no entry.
+        external_ports: Vec<ServicePort>,
         /// Under `direct`: the cluster's Service CIDRs. Ray's calls to them keep the sidecar, and so an identity.
         service_ranges: Vec<String>,
-        /// Such as "10002-10101". Default: sized from the largest group's CPUs.
+        /// Under `sidecar`: bounds the ports of Ray's worker processes, such as "10002-10101". Default: no bound.
         worker_ports: Option<String>,
-        /// `dns` (the default) needs CoreDNS. `podIP` edits no address and lists the ports as TCP.
+        /// Has no effect: nodes go by their pod's address.
         node_address: NodeAddress,
         /// Default: `cluster.local`.
         cluster_domain: Option<String>,

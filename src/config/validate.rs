@@ -11,7 +11,6 @@ pub fn validate(config: &Config, report: &mut Report) {
     let named = [
         ("namespace", spec.namespace.as_deref().filter(|text| !text.is_empty()).map(names::namespace)),
         ("access.serviceAccountName", spec.access.service_account_name.as_deref().map(names::object)),
-        // It ends up in a shell command.
         ("mesh.clusterDomain", spec.mesh.cluster_domain.as_deref().map(names::object)),
     ];
     for (field, result) in named {
@@ -42,7 +41,7 @@ fn runtime_clusters(config: &Config, report: &mut Report) {
     }
     if !config.in_mesh() && !config.wants_network_policy() {
         unsupported(
-            "on platform `none` only a NetworkPolicy can close those clusters. Set networkPolicy.enabled: true",
+            "on platform `none` only a NetworkPolicy can close those clusters. Remove networkPolicy.enabled: false",
         );
     }
 }
@@ -64,7 +63,7 @@ fn platform(config: &Config, report: &mut Report) {
             }
         } else if !config.principals.is_empty() || !config.scrapers.is_empty() {
             let message = "platform `none` gives no policy, so these callers are not the only ones that get in. \
-                           Choose `istio` or `kubeflow`, set networkPolicy.enabled: true, or remove them";
+                           Choose `istio` or `kubeflow`, remove networkPolicy.enabled: false, or remove them";
             report.add(Code::NoEffect, &config.at("access"), message);
         }
     }

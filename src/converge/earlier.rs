@@ -66,10 +66,10 @@ fn own_part(object: Resource) -> Option<String> {
     }
 }
 
-/// The DENY that caps viewers is no isolation.
+/// The DENYs that cap viewers and close Kubeflow's paths are no isolation.
 fn is_strict(policy: &Json) -> bool {
-    let caps = |name: &str| name.contains("-ray-view") || name.contains("-waypoint-view");
-    policy["spec"]["action"] == "DENY" && !policy["metadata"]["name"].as_str().is_some_and(caps)
+    let is_named = |name: &str| name.contains("-ray-strict") || name.contains("-waypoint-strict");
+    policy["spec"]["action"] == "DENY" && policy["metadata"]["name"].as_str().is_some_and(is_named)
 }
 
 /// Warns of each earlier policy that the output no longer has, where that may be no one's wish.

@@ -55,7 +55,7 @@ pub fn within_limit(
     let Some(profiles) = profiles.map(<[_]>::len) else { return true };
     let workloads = templates.len() + config.spec.clusters.len();
     let groups = |template: &&Candidate| {
-        let cluster = template.kind.cluster_spec().split('.').fold(&template.clean, |value, key| &value[key]);
+        let cluster = template.kind.cluster_spec(&template.clean).of(&template.clean);
         1 + each(&cluster["workerGroupSpecs"]).count()
     };
     let size = templates.iter().map(|template| template.clean.to_string().len()).sum();

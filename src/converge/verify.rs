@@ -12,8 +12,9 @@ const OPENINGS: [Code; 5] =
     [Code::OpenToPlaintext, Code::OpenToProfiles, Code::OpenToUsers, Code::OpenOnCondition, Code::DashboardReadable];
 
 /// A finding of `check`, and the plan's own for the same fault.
-const SAME_FAULT: [(Code, Code); 6] = [
-    (Code::PortsUnlisted, Code::UnpinnedPorts),
+const SAME_FAULT: [(Code, Code); 7] = [
+    (Code::PortsWithoutMtls, Code::PlaintextCalls),
+    (Code::PortsWithoutMtls, Code::NoSidecar),
     (Code::PodsShutOut, Code::NoSidecar),
     (Code::PodsShutOut, Code::PlaintextCalls),
     (Code::NoLogin, Code::ExposedAroundLogin),
@@ -60,12 +61,15 @@ pub fn report(run: &Run, installation: &Installation, output: &Output, report: &
             // Its warnings follow from what the RayAccess asks for.
             if is_error && !config.accepts(code) {
                 report.add(code, place, message.as_str());
+            } else if code == Code::RouteAtRisk && place.subject.kind.as_str() == "NetworkPolicy" {
+                // The route is the user's own.
+                crate::plan::report_shut_out(config, code, place, message, report);
             }
             continue;
         }
         let place = workload.map_or_else(|| place.clone(), |subject| subject.field(&place.field));
         let (shown, message) = match workload {
-            Some(_) if config.accepts(code) || code == Code::KubeflowPathsOnServe => continue,
+            Some(_) if config.accepts(code) => continue,
             Some(_) if OPENINGS.contains(&code) => (Code::NoSidecar, message.clone()),
             None if OPENINGS.contains(&code) => (Code::OpenPolicy, message.clone()),
             _ if is_error => (Code::CheckFails, format!("`raygate check` fails on the output with {code}: {message}")),

@@ -8,6 +8,7 @@ mod http_route;
 mod ingress;
 mod login_filter;
 mod object;
+mod peers;
 mod service;
 mod virtual_service;
 
@@ -45,6 +46,7 @@ pub fn objects(input: &Input, plan: &Plan, report: &mut Report) -> Vec<Object> {
     objects.extend(plan.protected.iter().flat_map(|protected| enforcers::objects(input, protected, report)));
     objects.extend(plan.services.iter().map(service::emit));
     objects.extend(plan.destination_rules.iter().map(|rule| destination_rule::emit(config, rule)));
+    objects.extend(plan.peers.iter().flat_map(|peers| peers::emit(config, peers)));
     objects.extend(plan.header_filters.iter().map(envoy_filter::emit));
     objects.extend(plan.login_filters.iter().map(login_filter::emit));
     for via in Via::ALL {

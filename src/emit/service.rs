@@ -21,7 +21,7 @@ pub fn emit(service: &Service) -> Object {
     let mut annotations = service.annotations.clone();
     if let Some(export) = service.headless {
         spec.cluster_ip = Some("None".into());
-        // A node must resolve its own name before it can become ready, in whichever family its address is.
+        // Nodes call each other before they are ready, in whichever family their addresses are.
         spec.publish_not_ready_addresses = Some(true);
         spec.ip_family_policy = Some("PreferDualStack".into());
         if export == Export::OwnNamespace {

@@ -68,14 +68,16 @@ codes! {
     30 PortClash Error,
     31 InvalidPort Error,
     32 LiteralNamespace Warning,
-    33 PodIpFallback Warning,
-    34 UnpinnedPorts Warning,
+
+
     35 FewWorkerPorts Warning,
     36 NoSidecar Warning,
     37 SidecarUnseen Warning,
     38 SubmitterAtRisk Warning,
     39 ClusterElsewhere Warning,
     40 KubeRayVersion Warning,
+    41 AccountReplaced Warning,
+    42 NotAProfile Warning,
 
     50 PlaceholderHost Warning,
     51 InvalidHost Error,
@@ -111,7 +113,7 @@ codes! {
     81 NoSelector Warning,
     82 SelectsNothing Warning,
     83 HardCodedNamespace Warning,
-    84 PortsUnlisted Error,
+    84 PortsWithoutMtls Error,
     85 PodsShutOut Error,
     86 NodeAddressBroken Error,
     87 SingleStackAddress Warning,
@@ -128,11 +130,13 @@ codes! {
     101 CallerNeedsSidecar Info,
     102 PlaintextCalls Warning,
     103 ClassicSidecar Warning,
-    104 NodesMatchedByAddress Info,
+
     105 TokenNotShared Error,
     106 TokenBehindKubeflow Warning,
     107 ServePortMoved Warning,
     108 SharedService Warning,
+    109 TokenUndecided Error,
+    110 RayVersionUnknown Warning,
 
     115 CheckFails Warning,
     116 InjectionDisabled Error,
@@ -154,11 +158,14 @@ codes! {
     150 PortUnguarded Error,
     151 NodesCaptured Error,
     152 CallsWithoutIdentity Warning,
-    153 NeedsDirect Warning,
+
     154 WholeNamespace Warning,
     155 EgressBlocked Warning,
     156 DashboardUrl Info,
     157 NoNetworkPolicy Warning,
+    158 ScraperShutOut Warning,
+    159 SourceAssumed Info,
+
 
     165 InvalidGrant Error,
     166 UsersWithoutGateway Error,
@@ -175,6 +182,8 @@ codes! {
     176 OperatorNeedsAmbient Info,
 }
 
+const RETIRED: [&str; 4] = ["RG033", "RG034", "RG104", "RG153"];
+
 impl Code {
     /// Whether the audit gave up, or found nothing to look at.
     pub fn says_nothing_was_judged(self) -> bool {
@@ -182,9 +191,14 @@ impl Code {
     }
 
     /// The code that `text` spells, if a user may silence it. What cannot be read cannot be vouched for.
-    pub fn ignorable(text: &str) -> anyhow::Result<Self> {
+    /// Nothing for a code that raygate no longer raises, which stored lists of accepted findings may still hold.
+    pub fn ignorable(text: &str) -> anyhow::Result<Option<Self>> {
+        if RETIRED.iter().any(|code| code.eq_ignore_ascii_case(text.trim())) {
+            return Ok(None);
+        }
         let code = text.parse().ok().filter(|code| *code >= Self::Unprotected);
-        code.ok_or_else(|| anyhow::anyhow!("{text:?} is not a finding that can be ignored. Write a code such as RG074"))
+        anyhow::ensure!(code.is_some(), "{text:?} is not a finding that can be ignored. Write a code such as RG074");
+        Ok(code)
     }
 }
 

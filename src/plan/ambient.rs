@@ -18,7 +18,7 @@ pub struct Ambient;
 
 impl Mode for Ambient {
     fn connect(&self, input: &Input, member: &Member, plan: &mut Plan, report: &mut Report) -> BTreeMap<u16, Role> {
-        let &Member { index, workload, routed, .. } = member;
+        let &Member { index, workload, .. } = member;
         let edits = &mut plan.edits[index];
         for group in workload.groups() {
             enroll(workload, Some(&group.pod), &group.pod.field, edits, report);
@@ -29,7 +29,7 @@ impl Mode for Ambient {
             }
             group.report_literal_namespace(&workload.subject, report);
         }
-        ports::settle(input.config, workload, routed, edits, report).into_iter().rev().flatten().collect()
+        ports::settle(input, member, edits, report).into_iter().rev().flatten().collect()
     }
 
     fn guard(&self, _: &Input, _: &Member, _: &[Grant], _: &mut Plan, _: &mut Report) -> Proxied {

@@ -45,7 +45,16 @@ pub fn plan(input: &Input, plan: &mut Plan, report: &mut Report) {
     for ((namespace, service), (selector, grants)) in backends {
         let meta = Meta { name: names::fit(&format!("{}-{service}", config.name), 253), namespace, workload: None };
         let place = config.at("ingress.source");
-        plan.protected.push(Protected { meta, selector, grants, strict: false, network: None, waypoint: None, place });
+        plan.protected.push(Protected {
+            meta,
+            selector,
+            grants,
+            strict: false,
+            open_paths: None,
+            network: None,
+            waypoint: None,
+            place,
+        });
     }
 }
 

@@ -21,20 +21,15 @@ impl Mode for Direct {
         let &Member { index, workload, cluster, routed } = member;
         let edits = &mut plan.edits[index];
         sidecar::report_missing_injection(input, workload, report);
-        let ports: BTreeMap<_, _> =
-            ports::settle(input.config, workload, routed, edits, report).into_iter().rev().flatten().collect();
+        let ports: BTreeMap<_, _> = ports::settle(input, member, edits, report).into_iter().rev().flatten().collect();
         sidecar::equip(input, workload, cluster, edits, report);
         for group in workload.groups() {
             group.report_literal_namespace(&workload.subject, report);
         }
 
-        // KubeRay's Service marks these ports as TCP, where no rule can read a path or the user's header.
         let served = routed.iter().map(|target| target.endpoint).filter(|&endpoint| endpoint == Endpoint::Serve);
         for endpoint in served.take(1).chain([Endpoint::Dashboard]) {
-            let service = routes::endpoint_service(index, workload, endpoint, cluster.port(endpoint));
-            if plan.services.iter().all(|other| other.meta != service.meta) {
-                plan.services.push(service);
-            }
+            routes::mark_protocol(index, workload, endpoint, cluster, plan);
         }
         plan.services.extend(mtls::address_services(input.config, index, workload, &ports));
         ports
@@ -102,7 +97,7 @@ fn report_unguarded(member: &Member, group: &Group, guarded: &BTreeSet<u16>, rep
 fn report_captured(member: &Member, group: &Group, guarded: &BTreeSet<u16>, gcs: Option<u16>, report: &mut Report) {
     let subject = &member.workload.subject;
     let internal = |port: u16| {
-        let mut ranges = member.workload.groups().flat_map(Group::listening);
+        let mut ranges = member.workload.groups().flat_map(|group| group.listening(&member.cluster.head));
         ranges.any(|(role, first, last)| !role.is_public() && (first..=last).contains(&port))
     };
     let takes_nodes = |entry: &&str| {
@@ -124,8 +119,8 @@ fn report_captured(member: &Member, group: &Group, guarded: &BTreeSet<u16>, gcs:
         );
         report.add(Code::NodesCaptured, &subject.field(&field(group, "excludeOutboundPorts")), message);
     }
-    let ranges = group.listening().into_iter().filter(|(role, ..)| *role == Role::Worker);
-    if let Some(port) = ranges.filter_map(|(_, first, last)| guarded.range(first..=last).next()).min() {
+    let workers = group.worker_ports().unwrap_or_default();
+    if let Some(port) = guarded.iter().find(|&&port| workers.contains(port)) {
         let message = format!(
             "the sidecar takes port {port}, which is also one of this group's worker ports. Move it, or set \
              min-worker-port and max-worker-port to leave it out"

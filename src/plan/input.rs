@@ -4,11 +4,40 @@ use std::collections::HashMap;
 
 use super::{Controller, Via, naming};
 use crate::cluster::{Installation, Inventory, Selected, may_share};
-use crate::config::Config;
+use crate::config::{Config, Ports};
+use crate::krm::annotations::GENERATED_BY;
+use crate::krm::each;
 use crate::ray::Workload;
 
 /// Finds the controller of a kind of route. They are in `emit`, beside the objects that they write.
 type Controllers = fn(&Config, Via) -> &'static dyn Controller;
+
+/// Well-known ports within the ranges that Ray can use.
+const WELL_KNOWN: [u16; 12] = [
+    11211, // memcached
+    11434, // Ollama
+    15010, // istiod, whose Service claims these two in every sidecar
+    15014, // istiod
+    19530, // Milvus
+    33060, // MySQL's X protocol
+    50000, // Db2
+    50010, // HDFS 2
+    50051, // gRPC
+    50070, // HDFS 2
+    50075, // HDFS 2
+    61616, // ActiveMQ
+];
+
+fn external_ports(config: &Config, inventory: &Inventory) -> Ports {
+    let objects = &inventory.objects;
+    let services = objects.of_kind("", "Service").chain(objects.of_kind("networking.istio.io", "ServiceEntry"));
+    let written = services.filter(|service| service.annotation(GENERATED_BY).is_none());
+    let listed = written.flat_map(|service| each(&service.value["spec"]["ports"]));
+    let numbers = listed.flat_map(|port| ["port", "number", "targetPort"].map(|key| port[key].as_u64()));
+    let mut ports: Ports = numbers.flatten().filter_map(|port| u16::try_from(port).ok()).chain(WELL_KNOWN).collect();
+    ports.merge(&config.external_ports());
+    ports
+}
 
 pub struct Input<'a> {
     pub config: &'a Config,
@@ -19,12 +48,14 @@ pub struct Input<'a> {
     controllers: Controllers,
     /// The workloads for which raygate may make a Service of this name.
     own_services: HashMap<String, Vec<usize>>,
+    external_ports: Ports,
 }
 
 impl<'a> Input<'a> {
     pub fn new(config: &'a Config, inventory: &'a Inventory<'a>, controllers: Controllers) -> Self {
         let (installation, workloads) = (inventory.installation, &inventory.workloads[..]);
-        let mut input = Self { config, inventory, installation, workloads, controllers, own_services: HashMap::new() };
+        let (own_services, external_ports) = (HashMap::new(), external_ports(config, inventory));
+        let mut input = Self { config, inventory, installation, workloads, controllers, own_services, external_ports };
         for (index, workload) in input.managed().filter(|(_, workload)| workload.cluster.is_some()) {
             for name in naming::services(workload) {
                 input.own_services.entry(name).or_default().push(index);
@@ -35,6 +66,11 @@ impl<'a> Input<'a> {
 
     pub fn controller(&self, via: Via) -> &'static dyn Controller {
         (self.controllers)(self.config, via)
+    }
+
+    /// The ports on which Ray may call something other than its own pods.
+    pub(super) fn external_ports(&self) -> &Ports {
+        &self.external_ports
     }
 
     pub fn on_kubeflow(&self) -> bool {

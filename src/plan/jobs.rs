@@ -3,12 +3,14 @@
 use serde_json::json;
 
 use super::accounts::{self, Fallback};
-use super::{Caller, Edit, Grant, Input, Plan, ambient, naming, network, sidecar, token};
-use crate::config::Endpoint;
+use super::{Caller, Edit, Grant, Input, Plan, ambient, naming, network, sidecar};
+use crate::config::{Endpoint, Ports};
+use crate::json::Json;
 use crate::krm::{Code, Report};
 use crate::ray::{AUTH_MODE, Cluster, Job, Kind, Pod, Workload};
 
-pub fn plan(input: &Input, grants: &mut [Vec<Grant>], plan: &mut Plan, report: &mut Report) {
+/// `modes` has the entry for Ray's token that each workload's submitter needs.
+pub fn plan(input: &Input, modes: &[Option<Json>], grants: &mut [Vec<Grant>], plan: &mut Plan, report: &mut Report) {
     let targets = input.targets();
     for (index, workload) in
         input.managed().filter(|(_, workload)| workload.kind != Kind::Cluster || workload.is_runtime())
@@ -16,17 +18,21 @@ pub fn plan(input: &Input, grants: &mut [Vec<Grant>], plan: &mut Plan, report: &
         let target = targets[index];
         let cluster = target.and_then(|target| input.workloads[target].cluster.as_ref());
         let fenced = target.map(|target| &input.workloads[target]).filter(|one| network::ingress(input, one).is_some());
-        if !input.installation.has_mesh() && fenced.is_none() && !input.config.wants_network_policy() {
-            continue;
-        }
-        let submitter = workload.job.as_ref().filter(|job| job.has_submitter);
+        let is_open = !input.installation.has_mesh() && fenced.is_none() && !input.config.wants_network_policy();
+        let submitter = workload.job.as_ref().filter(|job| job.has_submitter && (!is_open || modes[index].is_some()));
         let account = submitter.and_then(|job| {
             let account = equip_submitter(input, index, workload, job, cluster, plan, report)?;
             let template = job.field.key("submitterPodTemplate");
-            plan.edits[index]
-                .extend(fenced.and_then(|to| network::submitter_label(job.submitter.as_ref(), &template, to)));
+            let (pod, edits) = (job.submitter.as_ref(), &mut plan.edits[index]);
+            if let Some(mode) = modes[index].as_ref().filter(|_| pod.is_none_or(|pod| pod.env(AUTH_MODE).is_none())) {
+                edits.push(Edit::Append(template.join("spec.containers").index(0).key("env"), mode.clone()));
+            }
+            edits.extend(fenced.and_then(|to| network::submitter_label(pod, &template, to)));
             Some(account)
         });
+        if is_open {
+            continue;
+        }
 
         let Some((target, cluster)) = target.filter(|&target| input.workloads[target].managed).zip(cluster) else {
             let field = workload.job.as_ref().map(|job| job.field.key("clusterSelector")).unwrap_or_default();
@@ -63,7 +69,13 @@ fn operator(input: &Input, workload: &Workload, cluster: &Cluster, dashboard: u1
     let Some(operator) = &input.installation.operator else {
         let message = "the policy shuts out the KubeRay operator, which RayJobs and RayServices need. Set this field \
                        to its NAMESPACE/ACCOUNT";
-        report.add(Code::OperatorShutOut, &input.config.at("access.operator"), message);
+        network::report_shut_out(
+            input.config,
+            Code::OperatorShutOut,
+            &input.config.at("access.operator"),
+            message,
+            report,
+        );
         return Vec::new();
     };
     let serve = (workload.kind == Kind::Service || workload.is_runtime()).then(|| cluster.port(Endpoint::Serve));
@@ -112,10 +124,6 @@ fn equip_submitter(
         edits.push(Edit::Set(template.join("spec.restartPolicy"), "Never".into()));
     }
 
-    if let Some(cluster) = cluster.filter(|_| pod.is_none_or(|pod| pod.env(AUTH_MODE).is_none())) {
-        edits.extend(token::pass_mode(cluster, &template.join("spec.containers").index(0)));
-    }
-
     if !input.installation.has_mesh() {
         return Some(pod.and_then(Pod::account).unwrap_or("default").into());
     }
@@ -139,7 +147,7 @@ fn equip_submitter(
         }
     }
     if let Some((pod, cluster)) = pod.zip(cluster).filter(|_| input.has_sidecars()) {
-        sidecar::report_plaintext_calls(workload, pod, [cluster.port(Endpoint::Dashboard)], report);
+        sidecar::report_plaintext_calls(workload, pod, &Ports::from_iter([cluster.port(Endpoint::Dashboard)]), report);
     }
     let mut fallback = Fallback::new(input, naming::account(index, workload, "submitter"));
     accounts::assign(pod, &template, workload, &mut fallback, plan, report)

@@ -8,22 +8,24 @@ mod dashboard_url;
 mod direct;
 mod egress;
 mod exposure;
-mod extra_ports;
-mod fabric;
+
 mod grants;
 mod input;
 mod jobs;
+mod listed_ports;
 mod mesh;
 mod model;
 mod monitoring;
 mod mtls;
 pub mod naming;
 mod network;
+mod peers;
 mod pods;
 mod ports;
 mod protected;
 mod roles;
 mod routes;
+mod scrapers;
 mod serve;
 mod sidecar;
 mod token;
@@ -35,7 +37,8 @@ pub use grants::{Caller, Grant};
 pub use input::Input;
 pub use model::*;
 pub use naming::Meta;
-pub use protected::{Ingress, Network, Protected, Proxied, Waypoint};
+pub use network::report_shut_out;
+pub use protected::{Ingress, Network, OpenPaths, Protected, Proxied, Waypoint};
 pub use routes::is_literal;
 
 use std::collections::BTreeSet;
@@ -50,7 +53,7 @@ pub const NAMESPACE_WAYS: &str = "Set metadata.namespace on the workload (in kus
 /// Nothing where there is no mesh.
 fn mode(input: &Input) -> Option<&'static dyn Mode> {
     input.installation.has_mesh().then_some(match input.config.spec.mesh.mode {
-        MeshMode::Sidecar => &fabric::Fabric,
+        MeshMode::Sidecar => &peers::Sidecars,
         MeshMode::Direct => &direct::Direct,
         MeshMode::Ambient => &ambient::Ambient,
     })
@@ -80,17 +83,20 @@ pub fn plan(input: &Input, report: &mut Report) -> Plan {
         }
         let ports = match mode.filter(|_| !workload.is_external()) {
             Some(mode) => mode.connect(input, &member, &mut plan, report),
+            None if mode.is_none() && !workload.is_external() && network::is_planned(input, workload) => {
+                ports::settle(input, &member, &mut plan.edits[index], report).into_iter().rev().flatten().collect()
+            }
             None => mesh::ports_as_written(&member),
         };
         grants[index].extend(roles::configured(input.config, &ports));
         members.push((member, ports));
     }
-    token::plan(input, &mut plan, report);
+    let modes = token::plan(input, &mut plan, report);
     if input.config.plumbs_mesh() && input.has_sidecars() {
         mtls::plan(input, &mut plan, report);
         mtls::name_accounts(&mut plan, &accounts);
     }
-    jobs::plan(input, &mut grants, &mut plan, report);
+    jobs::plan(input, &modes, &mut grants, &mut plan, report);
 
     for (member, ports) in members {
         let (Member { index, workload, .. }, grants) = (member, std::mem::take(&mut grants[member.index]));
@@ -100,6 +106,7 @@ pub fn plan(input: &Input, report: &mut Report) -> Plan {
             selector: workload.selector(),
             grants,
             strict: input.config.strict(),
+            open_paths: input.on_kubeflow().then(|| OpenPaths::of(input, &member, &ports)),
             network: network::plan(input, &member, &ports, proxied, report),
             waypoint: None,
             place: workload.subject.at(""),
@@ -123,6 +130,7 @@ pub fn plan(input: &Input, report: &mut Report) -> Plan {
     }
     monitoring::plan(input, &mut plan, report);
     exposure::report(input, report);
+    scrapers::report(input, report);
     dashboard_url::report(input, &plan, report);
     plan
 }

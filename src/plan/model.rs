@@ -1,12 +1,12 @@
 //! The plan: what to emit and what to edit, with nothing left to decide.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::grants::Caller;
 use super::naming::Meta;
 use super::protected::Protected;
 use crate::cluster::controllers::{IngressPath, ServiceAnnotations};
-use crate::config::{Endpoint, PathType, ServicePort, Tls};
+use crate::config::{Endpoint, PathType, Ports, ServicePort, Tls};
 use crate::json::{Json, Text};
 use crate::krm::{Field, Labels, Place};
 
@@ -17,6 +17,9 @@ pub struct Plan {
     pub accounts: Vec<Meta>,
     pub protected: Vec<Protected>,
     pub services: Vec<Service>,
+    /// Those of `services` that stand for one endpoint.
+    pub endpoints: HashSet<Meta>,
+    pub peers: Vec<Peers>,
     pub destination_rules: Vec<DestinationRule>,
     pub header_filters: Vec<HeaderFilter>,
     pub login_filters: Vec<LoginFilter>,
@@ -46,6 +49,15 @@ pub struct Service {
 pub enum Export {
     OwnNamespace,
     Everywhere,
+}
+
+/// Gives mTLS to the calls that some pods make on ports that no Service lists.
+pub struct Peers {
+    pub meta: Meta,
+    pub selector: Labels,
+    pub ports: Ports,
+    /// Further ones, for the pods that admission labels as having bounded worker ports.
+    pub if_bounded: Ports,
 }
 
 /// Makes every caller of a Service use mTLS.

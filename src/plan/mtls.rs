@@ -21,8 +21,8 @@ pub fn address_services(
     workload: &Workload,
     ports: &BTreeMap<u16, Role>,
 ) -> Vec<Service> {
-    let service = |name, selector, wanted: fn(Role) -> bool| Service {
-        meta: Meta { name, namespace: workload.namespace.clone(), workload: Some(index) },
+    let service = |role, selector, wanted: fn(Role) -> bool| Service {
+        meta: naming::service_meta(index, workload, role),
         selector,
         headless: Some(Export::Everywhere),
         labels: Labels::new(),
@@ -37,11 +37,9 @@ pub fn address_services(
     };
     let head = (!workload.names_its_cluster()).then(|| {
         let is_endpoint = |role| matches!(role, Role::Dashboard | Role::Client | Role::Serve);
-        service(naming::head_service(workload), workload.head_selector(), is_endpoint)
+        service("head", workload.head_selector(), is_endpoint)
     });
-    let metrics = config
-        .has_scrapers()
-        .then(|| service(naming::metrics_service(workload), workload.selector(), Role::is_metrics));
+    let metrics = config.has_scrapers().then(|| service("metrics", workload.selector(), Role::is_metrics));
     head.into_iter().chain(metrics).collect()
 }
 

@@ -12,14 +12,21 @@ pub struct Meta {
 }
 
 /// What ends the name of a workload's object. An object under any other name is not raygate's to remove.
-const ROLES: [&str; 14] = [
+const ROLES: [&str; 20] = [
     "ray",
     "ray-strict",
     "ray-view",
+    "ray-paths",
     "waypoint",
     "waypoint-strict",
     "waypoint-view",
+    "waypoint-paths",
     "submitter",
+    "peers",
+    "peers-bounded",
+    "groups",
+    "proxies",
+    // Stored output has it, and rendering that again must remove it.
     "fabric",
     "head",
     "metrics",
@@ -38,7 +45,7 @@ pub fn all(kind: Kind, name: &str) -> impl Iterator<Item = String> {
 pub fn services(workload: &Workload) -> impl Iterator<Item = String> {
     let endpoints = [Endpoint::Dashboard, Endpoint::Serve, Endpoint::ServeGrpc, Endpoint::Client]
         .map(|one| endpoint_service(workload, one));
-    endpoints.into_iter().chain([headless_service(workload), head_service(workload), metrics_service(workload)])
+    endpoints.into_iter().chain(["groups", "proxies", "head", "metrics"].map(|role| service(workload, role)))
 }
 
 /// What the layout `perHost` adds to an Ingress's name.
@@ -81,17 +88,9 @@ fn service(workload: &Workload, role: &str) -> String {
     format!("{}{zero}{}-{role}", workload.name, kind_suffix(workload.kind))
 }
 
-pub fn headless_service(workload: &Workload) -> String {
-    service(workload, "fabric")
-}
-
-/// These two list their ports as TCP, so they sort after the others.
-pub fn head_service(workload: &Workload) -> String {
-    service(workload, "head")
-}
-
-pub fn metrics_service(workload: &Workload) -> String {
-    service(workload, "metrics")
+/// The roles sort as their protocols must win: an endpoint's, then `groups`, then those that list ports as TCP.
+pub fn service_meta(index: usize, workload: &Workload, role: &str) -> Meta {
+    Meta { name: service(workload, role), namespace: workload.namespace.clone(), workload: Some(index) }
 }
 
 pub fn endpoint_service(workload: &Workload, endpoint: Endpoint) -> String {

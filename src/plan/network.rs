@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::mesh::Member;
 use super::{Caller, Edit, Ingress, Input, Network, Proxied, Route, naming};
-use crate::config::{AccessRole, Endpoint, Version};
-use crate::krm::{Code, Field, Report};
+use crate::config::{AccessRole, Config, Endpoint, Version};
+use crate::krm::{Code, Field, Place, Report};
 use crate::ray::{Cluster, Pod, Role, Workload};
 
 /// On a submitter's pod. Its value names the workload to whose cluster it submits.
@@ -43,7 +43,7 @@ pub fn plan(
     let ingress = ingress(input, workload);
     let egress = kuberay_denies(input, cluster).1;
     if ingress == Some(Ingress::AllGrants) {
-        report_host_network(workload, report);
+        report_host_network(input.config, workload, report);
     }
     if egress {
         report_further_egress(member, report);
@@ -69,6 +69,22 @@ pub fn plan(
     })
 }
 
+/// `fix`, and the other way out where the user has not asked for the NetworkPolicy.
+fn or_off(config: &Config, fix: &str) -> String {
+    let other = ". Or set networkPolicy.enabled: false, which leaves Ray open to every pod of the cluster";
+    format!("{fix}{}", if config.has_default_network_policy() { other } else { "" })
+}
+
+/// Reports a caller that a policy keeps out. Under one that the user has not asked for it is an error, since kustomize
+/// shows no warning.
+pub fn report_shut_out(config: &Config, code: Code, place: &Place, fix: &str, report: &mut Report) {
+    report.add(
+        if config.has_default_network_policy() { Code::SourceUnknown } else { code },
+        place,
+        or_off(config, fix),
+    );
+}
+
 /// The label by which the NetworkPolicy of `target` knows a submitter.
 pub fn submitter_label(pod: Option<&Pod>, template: &Field, target: &Workload) -> Option<Edit> {
     pod.is_none_or(|pod| !pod.labels.contains_key(SUBMITS_TO))
@@ -80,22 +96,34 @@ pub fn controller(input: &Input, route: &Route, workload: &Workload, report: &mu
     let (config, Some(ingress)) = (input.config, ingress(input, workload)) else { return Vec::new() };
     let blocks = &config.spec.ingress.source.ip_blocks;
     let usual = input.controller(route.via).usual_account(config).filter(|_| blocks.is_empty());
+    if let Some(usual) = usual.as_ref().filter(|_| config.source.is_none() && config.has_default_network_policy()) {
+        let message = format!(
+            "the NetworkPolicy admits the controller from {}, where it usually runs. If yours runs elsewhere, set \
+             `serviceAccount` to its NAMESPACE/ACCOUNT",
+            usual.namespace
+        );
+        report.add(Code::SourceAssumed, &config.at("ingress.source"), message);
+    }
     let by_address = (!blocks.is_empty()).then(|| Caller::Addresses(blocks.clone()));
     let callers: Vec<_> = config.source.clone().or(usual).map(Caller::from).into_iter().chain(by_address).collect();
     if callers.is_empty() {
         let code = if ingress == Ingress::AllGrants { Code::SourceUnknown } else { Code::RouteAtRisk };
         let message = "the NetworkPolicy must admit the controller, and raygate cannot tell where that runs. Set \
                        `serviceAccount` to its NAMESPACE/ACCOUNT, or `ipBlocks` for one outside the cluster";
-        report.add(code, &config.at("ingress.source"), message);
+        report.add(code, &config.at("ingress.source"), or_off(config, message));
     }
     callers
 }
 
-fn report_host_network(workload: &Workload, report: &mut Report) {
+fn report_host_network(config: &Config, workload: &Workload, report: &mut Report) {
     for pod in workload.groups().map(|group| &group.pod).filter(|pod| pod.spec.host_network) {
         let message = "neither a NetworkPolicy nor a sidecar guards a pod on its node's network, and the other pods' \
                        policy does not know it for one of the cluster. Remove this";
-        report.add(Code::PortUnguarded, &workload.subject.field(&pod.field.join("spec.hostNetwork")), message);
+        report.add(
+            Code::PortUnguarded,
+            &workload.subject.field(&pod.field.join("spec.hostNetwork")),
+            or_off(config, message),
+        );
     }
 }
 

@@ -2,10 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::Input;
 use super::grants::{Caller, Grant};
+use super::mesh::Member;
 use super::naming::Meta;
 use crate::config::{Account, GATEWAY_GRANTED, NetworkPeer, Principal};
 use crate::krm::{Code, Labels, Place, Report};
+use crate::ray::Role;
 
 /// Pods, and everyone who may reach them.
 pub struct Protected {
@@ -15,12 +18,43 @@ pub struct Protected {
     pub grants: Vec<Grant>,
     /// No other policy may admit anyone else.
     pub strict: bool,
+    /// Set if Kubeflow's policy opens some of their paths to anyone.
+    pub open_paths: Option<OpenPaths>,
     /// Set if a NetworkPolicy guards them too.
     pub network: Option<Network>,
     /// In the ambient mesh, set if a grant has to read requests.
     pub waypoint: Option<Waypoint>,
     /// What a finding about the grants points at.
     pub place: Place,
+}
+
+/// The ports that the DENY of Kubeflow's open paths treats unlike the rest.
+#[derive(Clone)]
+pub struct OpenPaths {
+    /// A GET stays open there, for scrapers.
+    pub metrics: BTreeSet<u16>,
+    /// They are TCP to the sidecar. Kubeflow's rule opens nothing there, and a DENY would refuse the whole port, also to
+    /// callers whom another policy admits.
+    pub tcp: BTreeSet<u16>,
+}
+
+impl OpenPaths {
+    pub(super) fn of(input: &Input, Member { workload, routed, .. }: &Member, ports: &BTreeMap<u16, Role>) -> Self {
+        let others = workload.groups().flat_map(|group| &group.pod.spec.containers).flat_map(|it| &it.ports);
+        let foreign: BTreeSet<_> = others.map(|port| port.container_port).collect();
+        let is_listed = input.config.plumbs_mesh()
+            && !input.config.is_ambient()
+            && !input.config.is_direct()
+            && !workload.is_external();
+        let of = |wanted: &dyn Fn(u16, Role) -> bool| {
+            ports.iter().filter(|(port, role)| wanted(**port, **role)).map(|(&port, _)| port).collect()
+        };
+        let is_routed = |port| routed.iter().any(|target| target.port == Some(port));
+        Self {
+            metrics: of(&|port, role| role.is_metrics() && !foreign.contains(&port)),
+            tcp: of(&|port, role| is_listed && matches!(role, Role::Gcs | Role::Client) && !is_routed(port)),
+        }
+    }
 }
 
 pub struct Waypoint {
@@ -78,7 +112,16 @@ impl Protected {
     /// The same pods under another name, with other grants.
     pub fn with_grants(&self, meta: &Meta, grants: Vec<Grant>) -> Self {
         let (meta, selector, place) = (meta.clone(), self.selector.clone(), self.place.clone());
-        Self { meta, selector, grants, strict: self.strict, network: None, waypoint: None, place }
+        Self {
+            meta,
+            selector,
+            grants,
+            strict: self.strict,
+            open_paths: self.open_paths.clone(),
+            network: None,
+            waypoint: None,
+            place,
+        }
     }
 
     /// A pattern that spans namespaces is not aimed at `gateway`, and the policy leaves the gateway out of it.

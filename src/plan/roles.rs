@@ -34,9 +34,12 @@ fn grants(config: &Config, ports: &BTreeMap<u16, Role>) -> Vec<Grant> {
     config.grants.iter().flat_map(on_each_port).collect()
 }
 
-/// The endpoints that accounts call with no route, and whose ports the mesh must still know as HTTP.
+/// The endpoints that accounts and pods call with no route, and whose ports the mesh must still know as HTTP.
 pub(super) fn called_directly(config: &Config, index: usize, workload: &Workload) -> Vec<Target> {
-    let is_granted = |role| config.grants.iter().any(|it| it.role == role && matches!(it.to, Grantee::Account(_)));
+    let is_granted = |role| {
+        config.grants.iter().any(|it| it.role == role && matches!(it.to, Grantee::Account(_)))
+            || config.spec.network_policy.from.iter().any(|peer| peer.role == Some(role))
+    };
     let endpoints = [(AccessRole::View, Endpoint::Dashboard), (AccessRole::Serve, Endpoint::Serve)];
     let target = |(_, endpoint)| {
         Some(Target { endpoint, workload: Some(index), port: Some(workload.cluster.as_ref()?.port(endpoint)) })

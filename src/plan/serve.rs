@@ -12,6 +12,14 @@ pub fn report(workload: &Workload, report: &mut Report) {
         report.add(Code::InvalidWorkload, &workload.subject.field(&field), message);
     }
     let Some(listening) = workload.serve.http_port() else { return };
+    if listening != 8000 && cluster.head.pod.named_port("serve").is_none() {
+        let message = format!(
+            "Serve listens on {listening}, but KubeRay's Services and probes use 8000 unless a container port says \
+             otherwise. Declare {{name: serve, containerPort: {listening}}} in each group, and on the head also \
+             gcs-server, dashboard and client"
+        );
+        report.add(Code::ServePortMoved, &workload.subject.field(&cluster.head.pod.main_field().key("ports")), message);
+    }
     let declared = workload.groups().flat_map(|group| &group.ports).filter(|port| port.role == Role::Serve);
     for (number, field) in declared.filter_map(|port| Some((port.number, port.field.as_ref()?))) {
         if number != listening {

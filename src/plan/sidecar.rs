@@ -1,12 +1,10 @@
 //! Asks for a sidecar on each pod, and reports the settings under which it would not carry Ray's traffic.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::{Edit, Input};
 use crate::cluster::Injection;
-use crate::config::{Config, Version};
+use crate::config::{Config, Ports, Version};
 use crate::krm::{Code, Field, Report};
-use crate::ray::{Cluster, Group, INJECT, Pod, Role, Workload};
+use crate::ray::{Cluster, Group, INJECT, Pod, Workload};
 use crate::yaml::truth;
 
 const NATIVE: &str = "sidecar.istio.io/nativeSidecar";
@@ -82,31 +80,22 @@ pub fn report_missing_injection(input: &Input, workload: &Workload, report: &mut
     }
 }
 
-/// `ports` has each group's, in the order of the groups.
-pub fn report_bypasses(workload: &Workload, ports: &[BTreeMap<u16, Role>], report: &mut Report) {
-    let guarded = |ports: &BTreeMap<u16, Role>| -> Vec<u16> {
-        ports.iter().filter(|(_, role)| !role.is_metrics()).map(|(&number, _)| number).collect()
-    };
-    let all: BTreeSet<_> = ports.iter().flat_map(guarded).collect();
-    let of_workers: BTreeSet<_> = ports.iter().skip(1).flat_map(guarded).collect();
-    for (Group { pod, is_head, .. }, own) in workload.groups().zip(ports) {
-        if let Some(field) = guarded(own).into_iter().find_map(|number| pod.bypasses_sidecar(number)) {
+/// `listening` has the ports that need a guard in each group, in the order of the groups.
+pub fn report_bypasses(workload: &Workload, listening: &[Ports], report: &mut Report) {
+    let (all, of_workers): (Ports, Ports) = (listening.iter().collect(), listening.iter().skip(1).collect());
+    for (Group { pod, is_head, .. }, own) in workload.groups().zip(listening) {
+        if let Some((field, _)) = pod.bypasses().find(|(_, ports)| !ports.within(own).is_empty()) {
             let message = "this keeps Ray's traffic from the sidecar, so no policy guards it and these pods may be \
                            refused by the others. Remove it";
             report.add(Code::NoSidecar, &workload.subject.field(&field), message);
         }
         // The head reaches its own ports without the sidecar.
-        report_plaintext_calls(workload, pod, if *is_head { &of_workers } else { &all }.iter().copied(), report);
+        report_plaintext_calls(workload, pod, if *is_head { &of_workers } else { &all }, report);
     }
 }
 
-pub fn report_plaintext_calls(
-    workload: &Workload,
-    pod: &Pod,
-    called: impl IntoIterator<Item = u16>,
-    report: &mut Report,
-) {
-    if let Some((port, field)) = called.into_iter().find_map(|port| Some((port, pod.calls_around_sidecar(port)?))) {
+pub fn report_plaintext_calls(workload: &Workload, pod: &Pod, called: &Ports, report: &mut Report) {
+    if let Some((port, field)) = pod.calls_around_sidecar(called) {
         let message = format!(
             "with this, the pod's calls to Ray's port {port} skip the sidecar, arrive as plaintext and are refused. \
              Let the sidecar take them"

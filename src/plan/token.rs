@@ -1,38 +1,113 @@
-//! Ray's token authentication, for the processes that call a head besides its users.
-
-use serde_json::json;
+//! Ray's token authentication: whether it is on, and that every process of a cluster is told the same.
 
 use super::{Edit, Input, Plan};
-use crate::config::{Config, Version};
+use crate::cluster::Injection;
+use crate::config::{Config, Ports, Version};
+use crate::json::{Json, literal};
 use crate::krm::{Code, Field, Report};
-use crate::ray::{AUTH_MODE, Cluster, Kind, Token, Workload};
+use crate::ray::{AUTH_MODE, Cluster, Group, Kind, Token, Workload};
 
-pub fn plan(input: &Input, plan: &mut Plan, report: &mut Report) {
+const HAS_AUTH_OPTIONS: Version = Version(1, 5, 1);
+/// From this release KubeRay writes `disabled` into each `env` that has no mode, over what `envFrom` says.
+const WRITES_MODE: Version = Version(1, 8, 0);
+
+/// For each workload, the entry of `env` that its cluster's processes get, its submitter included.
+pub fn plan(input: &Input, plan: &mut Plan, report: &mut Report) -> Vec<Option<Json>> {
+    let own: Vec<_> = input.workloads.iter().map(|workload| mode(input, workload, report)).collect();
     let targets = input.targets();
+    let modes: Vec<_> = targets.iter().map(|&target| own[target?].clone()).collect();
     for (index, workload) in input.managed() {
         let Some(cluster) = targets[index].and_then(|index| input.workloads[index].cluster.as_ref()) else {
             continue;
         };
         report_missing_token(input.config, workload, cluster, report);
-        if input.installation.has_mesh() && workload.cluster.is_some() {
-            let workers = cluster.workers.iter().filter(|group| group.pod.env(AUTH_MODE).is_none());
-            let autoscaler = cluster.spec.enable_in_tree_autoscaling && !cluster.autoscaler_has(AUTH_MODE);
-            let containers = workers.map(|group| group.pod.main_field());
-            let containers = containers.chain(autoscaler.then(|| cluster.field.key("autoscalerOptions")));
-            plan.edits[index].extend(containers.filter_map(|container| pass_mode(cluster, &container)));
+        let Some(mode) = &modes[index] else { continue };
+        report_submitter_in_head(input.config, workload, cluster, mode, report);
+        let groups = workload.groups().filter(|group| group.pod.env(AUTH_MODE).is_none());
+        let autoscaler = workload.cluster.is_some()
+            && (cluster.spec.enable_in_tree_autoscaling && !cluster.autoscaler_has(AUTH_MODE));
+        let containers = groups.map(|group| group.pod.main_field());
+        let containers = containers.chain(autoscaler.then(|| cluster.field.key("autoscalerOptions")));
+        plan.edits[index].extend(containers.map(|container| Edit::Append(container.key("env"), mode.clone())));
+    }
+    modes
+}
+
+/// The head's own entry or, for a Ray that would not start without one, the entry that switches the token off.
+fn mode(input: &Input, workload: &Workload, report: &mut Report) -> Option<Json> {
+    let cluster = workload.cluster.as_ref()?;
+    if let Some(own) = cluster.head.pod.env(AUTH_MODE) {
+        return Some(match &own.value_from {
+            Some(source) => literal!({"name": AUTH_MODE, "valueFrom": source}),
+            None => literal!({"name": AUTH_MODE, "value": own.value}),
+        });
+    }
+    let (kuberay, demanded) = (input.config.kuberay, cluster.demands_token());
+    let by_options = cluster.auth_options_say("token");
+    let is_handed_out = by_options && kuberay.is_none_or(|version| version >= HAS_AUTH_OPTIONS);
+    if !workload.managed || workload.is_external() || demanded == Some(false) || is_handed_out {
+        return None;
+    }
+    let disabled = literal!({"name": AUTH_MODE, "value": "disabled"});
+    if cluster.auth_options_say("disabled") {
+        return Some(disabled);
+    }
+    let (field, reason) = match cluster.sign_of_token() {
+        _ if by_options => (cluster.field.key("authOptions"), "KubeRay before 1.5.1 drops this field"),
+        Some(field) => (field, "this may hold a token, so raygate does not switch it off"),
+        None if is_guarded(input, workload) => return Some(disabled),
+        None if workload.is_runtime() || kuberay >= Some(WRITES_MODE) => return None,
+        None => (
+            cluster.head.pod.main_field().key("env"),
+            "no policy of a mesh guards every port here, so raygate does not switch it off",
+        ),
+    };
+    let (code, doubt) = match demanded {
+        Some(_) => (Code::TokenUndecided, ""),
+        None => (
+            Code::RayVersionUnknown,
+            " The manifest does not show which Ray this is: an older one needs only `rayVersion`.",
+        ),
+    };
+    let message = format!(
+        "from 2.61 Ray starts only with a token or when told to do without, and {reason}.{doubt} To have a token, give \
+         the cluster `authOptions: {{mode: token}}` (KubeRay 1.5.1), or put {AUTH_MODE}=token in the head's `env` beside \
+         a token of your own. To do without, put {AUTH_MODE}=disabled there"
+    );
+    report.add(code, &workload.subject.field(&field), message);
+    None
+}
+
+/// Whether a proxy of the mesh checks who calls any port that runs code. A NetworkPolicy does not count, since some
+/// network plugins ignore it.
+fn is_guarded(input: &Input, workload: &Workload) -> bool {
+    let is_proxied = |group: &Group| {
+        if input.config.is_ambient() {
+            return group.pod.bypasses_ztunnel().is_none();
         }
+        let metrics: Ports = group.ports.iter().filter(|it| it.role.is_metrics()).map(|it| it.number).collect();
+        (input.config.plumbs_mesh() || input.inventory.injection(workload, &group.pod) == Injection::Injected)
+            && group.pod.bypasses().all(|(_, ports)| ports.without(&metrics).is_empty())
+    };
+    input.installation.has_mesh() && !input.config.is_direct() && workload.groups().all(is_proxied)
+}
+
+/// No field of a RayJob reaches the `env` of that container.
+fn report_submitter_in_head(config: &Config, workload: &Workload, cluster: &Cluster, mode: &Json, report: &mut Report) {
+    let Some(job) = workload.job.as_ref().filter(|job| job.submits_from_head) else { return };
+    let is_off = mode["value"].as_str().is_some_and(|value| value.eq_ignore_ascii_case("disabled"));
+    if is_off && cluster.demands_token() != Some(false) && config.kuberay < Some(WRITES_MODE) {
+        let message = format!(
+            "before 1.8 KubeRay gives the submitter of SidecarMode no {AUTH_MODE}, so from Ray 2.61 it looks for a token \
+             and fails. Use K8sJobMode or HTTPMode, or set spec.kuberayVersion if it is 1.8 or later"
+        );
+        report.add(Code::SubmitterAtRisk, &workload.subject.field(&job.field.key("submissionMode")), message);
     }
 }
 
-/// Gives `container` the head's mode where that switches the token off, since a Ray that has it on by default would
-/// look for a token and stop.
-pub fn pass_mode(cluster: &Cluster, container: &Field) -> Option<Edit> {
-    let mode = &cluster.head.pod.env(AUTH_MODE).filter(|mode| mode.value.eq_ignore_ascii_case("disabled"))?.value;
-    Some(Edit::Append(container.key("env"), json!({"name": AUTH_MODE, "value": mode}).into()))
-}
-
 fn report_missing_token(config: &Config, workload: &Workload, cluster: &Cluster, report: &mut Report) {
-    let handed_out = cluster.has_auth_options() && config.kuberay.is_none_or(|version| version >= Version(1, 5, 1));
+    let handed_out =
+        cluster.auth_options_say("token") && config.kuberay.is_none_or(|version| version >= HAS_AUTH_OPTIONS);
     if cluster.token() != Token::ByEnvironment || handed_out {
         return;
     }

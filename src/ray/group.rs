@@ -6,8 +6,8 @@ use crate::krm::{Code, Field, Labels, Report, Subject};
 use crate::yaml::truth;
 
 pub const ADDRESS: &str = "node-ip-address";
-const OVERWRITE: &str = "ray.io/overwrite-container-cmd";
-const GENERATED_COMMAND: &str = "KUBERAY_GEN_RAY_START_CMD";
+pub const OVERWRITE: &str = "ray.io/overwrite-container-cmd";
+pub const GENERATED_COMMAND: &str = "KUBERAY_GEN_RAY_START_CMD";
 
 /// Who writes the `ray start` command.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,11 +28,10 @@ pub struct Group {
     pub pod: Pod,
     pub params: Labels,
     pub start: Start,
-    /// Every port but the worker range.
+    /// The ports whose numbers the manifest or a default gives, but for those of worker processes.
     pub ports: Vec<Port>,
     pub cpus: u16,
-    /// The pods of one replica.
-    pub hosts: i64,
+
     /// What follows `ray start` in the user's own command.
     flags: Vec<String>,
 }
@@ -70,8 +69,8 @@ impl Group {
 
         let params = std::mem::take(&mut spec.ray_start_params);
         let name = if is_head { "headgroup".into() } else { spec.group_name.clone() };
-        let (cpus, hosts) = (cpus.unwrap_or(0), spec.num_of_hosts.max(1));
-        let group = Self { field, name, is_head, pod, params, start, ports: Vec::new(), cpus, hosts, flags };
+        let cpus = cpus.unwrap_or(0);
+        let group = Self { field, name, is_head, pod, params, start, ports: Vec::new(), cpus, flags };
         Some(group.with_ports(subject, report))
     }
 
@@ -129,7 +128,7 @@ impl Group {
         if let Some(namespace) = self.address_namespace() {
             let message = format!(
                 "this address names the namespace {namespace}, so the cluster cannot start in any other. Remove the \
-                 parameter, and raygate sets one that follows the pod"
+                 parameter, and the node goes by its pod's address"
             );
             report.add(Code::LiteralNamespace, &subject.field(&self.param_field(ADDRESS)), message);
         }

@@ -2,16 +2,17 @@
 
 use anyhow::{Context, Result};
 
-use super::Group;
-use super::ports::{HEAD, HEAD_METRICS, PINNED, Port, Role};
-use crate::config::PortRange;
+use super::ports::{HEAD, HEAD_METRICS, NODE, Port, Role};
+use super::{Group, WORKER_BOUNDS};
+
 use crate::krm::{Code, Field, Report, Subject};
 
 fn of(group: &Group, subject: &Subject, report: &mut Report) -> Vec<Port> {
     let mut ports = Vec::new();
-    for &(role, flag, default) in HEAD.iter().filter(|_| group.is_head).chain(&PINNED) {
-        let own = own_port(group, flag, subject, report);
-        ports.push(Port { role, number: own.as_ref().map_or(default, |own| own.0), field: own.map(|own| own.1) });
+    for &(role, flag, default) in HEAD.iter().filter(|_| group.is_head).chain(&NODE) {
+        let own = own_port(group, flag, role.flag().is_some(), subject, report);
+        let number = own.as_ref().map_or(default, |own| own.0);
+        ports.extend((number > 0).then(|| Port { role, number, field: own.map(|own| own.1) }));
     }
     for &(role, variable, default) in HEAD_METRICS.iter().filter(|_| group.is_head) {
         let own = group.pod.env(variable).and_then(|variable| number(&variable.value).ok());
@@ -41,12 +42,14 @@ fn number(text: &str) -> Result<u16> {
     })
 }
 
-/// The entries of `worker-port-list`.
-pub(super) fn numbers(list: &str) -> impl Iterator<Item = Result<u16>> {
-    list.trim_matches(['"', '\'']).split(',').map(number)
-}
-
-fn own_port(group: &Group, flag: &str, subject: &Subject, report: &mut Report) -> Option<(u16, Field)> {
+/// With `may_be_random`, 0 is a value too.
+fn own_port(
+    group: &Group,
+    flag: &str,
+    may_be_random: bool,
+    subject: &Subject,
+    report: &mut Report,
+) -> Option<(u16, Field)> {
     if let Some(word) = group.unknown_setting(flag) {
         let message = format!(
             "the manifest does not show the number in --{flag}={word}, so routes and policies assume Ray's usual \
@@ -55,7 +58,8 @@ fn own_port(group: &Group, flag: &str, subject: &Subject, report: &mut Report) -
         report.add(Code::PortUnknown, &subject.field(&group.pod.main_field()), message);
     }
     let (text, field) = group.setting(flag)?;
-    Some((report.check(Code::InvalidPort, &subject.field(&field), number(text))?, field))
+    let number = if may_be_random && text == "0" { Ok(0) } else { number(text) };
+    Some((report.check(Code::InvalidPort, &subject.field(&field), number)?, field))
 }
 
 impl Group {
@@ -64,25 +68,21 @@ impl Group {
         self
     }
 
-    /// Its worker ports, and where the user set them. An end that the user left open comes from `default`.
-    pub fn worker_ports(
-        &self,
-        default: PortRange,
-        subject: &Subject,
-        report: &mut Report,
-    ) -> (Vec<u16>, Option<Field>) {
+    /// Where the user bounds the ports of its worker processes. Reports bounds that are no ports.
+    pub fn worker_port_bounds(&self, subject: &Subject, report: &mut Report) -> Option<Field> {
         if let Some((list, field)) = self.setting("worker-port-list") {
-            let ports = numbers(list).collect::<Result<Vec<_>>>();
-            return (report.check(Code::InvalidPort, &subject.field(&field), ports).unwrap_or_default(), Some(field));
+            let mut ports = list.trim_matches(['"', '\'']).split(',');
+            report.check(Code::InvalidPort, &subject.field(&field), ports.try_for_each(|port| number(port).map(drop)));
+            return Some(field);
         }
-        let min = own_port(self, "min-worker-port", subject, report);
-        let max = own_port(self, "max-worker-port", subject, report);
-        let first = min.as_ref().map_or(default.first(), |own| own.0);
-        let last = max.as_ref().map_or(first.saturating_add(default.last() - default.first()), |own| own.0);
-        let field = max.or(min).map(|own| own.1);
-        let place = subject.field(field.as_ref().unwrap_or(&self.field));
-        let range = report.check(Code::InvalidPort, &place, PortRange::new(first, last));
-        (range.map(|range| (range.first()..=range.last()).collect()).unwrap_or_default(), field)
+        let [min, max] = WORKER_BOUNDS.map(|flag| own_port(self, flag, true, subject, report));
+        let field = max.or(min)?.1;
+        if self.worker_ports().is_some_and(|ports| ports.first().is_none_or(|first| first < 1024)) {
+            let message =
+                "min-worker-port and max-worker-port make no range of ports from 1024 up. Put the lower first";
+            report.add(Code::InvalidPort, &subject.field(&field), message);
+        }
+        Some(field)
     }
 
     pub fn port(&self, role: Role) -> Option<u16> {

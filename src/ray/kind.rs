@@ -1,6 +1,7 @@
 //! The four kinds of Ray workload.
 
-use crate::krm::{Code, Report, Resource};
+use crate::json::Json;
+use crate::krm::{Code, Field, Report, Resource};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -60,20 +61,22 @@ impl Kind {
         }
     }
 
-    pub(super) fn job_spec(self) -> Option<&'static str> {
+    /// Where `workload` has the spec of its job.
+    pub(super) fn job_spec(self, workload: &Json) -> Option<Field> {
         match self {
             Self::Cluster | Self::Service => None,
-            Self::Job => Some("spec"),
-            Self::CronJob => Some("spec.jobTemplate"),
+            Self::Job => Some(Field::new("spec")),
+            // KubeRay 1.8 put it one level down, beside the job's metadata.
+            Self::CronJob if workload["spec"]["jobTemplate"]["spec"].is_null() => Some(Field::new("spec.jobTemplate")),
+            Self::CronJob => Some(Field::new("spec.jobTemplate.spec")),
         }
     }
 
-    pub fn cluster_spec(self) -> &'static str {
-        match self {
-            Self::Cluster => "spec",
-            Self::Service => "spec.rayClusterConfig",
-            Self::Job => "spec.rayClusterSpec",
-            Self::CronJob => "spec.jobTemplate.rayClusterSpec",
+    pub fn cluster_spec(self, workload: &Json) -> Field {
+        match self.job_spec(workload) {
+            Some(job) => job.key("rayClusterSpec"),
+            None if self == Self::Service => Field::new("spec.rayClusterConfig"),
+            None => Field::new("spec"),
         }
     }
 }

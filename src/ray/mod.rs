@@ -1,6 +1,6 @@
 //! What KubeRay will make of a workload: its pods, their ports and accounts, and its Services.
 
-mod autoscaler;
+mod bypass;
 pub mod dashboard;
 mod group;
 mod group_ports;
@@ -12,14 +12,18 @@ mod proxy;
 mod runtime;
 mod services;
 mod spec;
+mod token;
 pub mod viewer;
 mod workload;
 
-pub use group::{ADDRESS, Group, Start};
+pub use bypass::{BYPASSES, Bypass};
+pub use group::{ADDRESS, GENERATED_COMMAND, Group, OVERWRITE, Start};
 pub use kind::Kind;
+pub use listening::{RESERVED_PORTS, WORKER_BOUNDS, WORKER_RANGE};
 pub use pod::{AMBIENT, DATAPLANE_MODE, INJECT, Pod};
 pub use ports::{Port, Role};
-pub use runtime::{RUNTIME_LABEL, runtime_manifest};
+pub use runtime::{BOUNDED_LABEL, RUNTIME_LABEL, runtime_manifest};
 pub use services::{KUBEFLOW_KUBERAY, KubeRayService, LATEST_KUBERAY, shortened};
 pub use spec::NetworkPolicy;
-pub use workload::{AUTH_MODE, Cluster, Job, Token, Workload};
+pub use token::{AUTH_MODE, AUTH_PREFIX, TOKEN_FOLDER, Token};
+pub use workload::{Cluster, Job, Workload};

@@ -28,12 +28,12 @@ pub(super) const HEAD: [(Role, &str, u16); 3] = [
     (Role::Client, "ray-client-server-port", 10001),
 ];
 
-/// The ports that every node pins, at the numbers of Ray's Istio guide.
-pub(super) const PINNED: [(Role, &str, u16); 6] = [
-    (Role::NodeManager, "node-manager-port", 6380),
-    (Role::ObjectManager, "object-manager-port", 6381),
-    (Role::RuntimeEnvAgent, "runtime-env-agent-port", 6382),
-    (Role::AgentGrpc, "dashboard-agent-grpc-port", 6383),
+/// The ports of every node. Ray picks one at random where the number is 0.
+pub(super) const NODE: [(Role, &str, u16); 6] = [
+    (Role::NodeManager, "node-manager-port", 0),
+    (Role::ObjectManager, "object-manager-port", 0),
+    (Role::RuntimeEnvAgent, "runtime-env-agent-port", 0),
+    (Role::AgentGrpc, "dashboard-agent-grpc-port", 0),
     (Role::AgentHttp, "dashboard-agent-listen-port", 52365),
     (Role::Metrics, "metrics-export-port", 8080),
 ];
@@ -64,9 +64,9 @@ impl Role {
         }
     }
 
-    /// The flag by which raygate pins it.
-    pub fn pin(self) -> Option<&'static str> {
-        PINNED.iter().find(|(role, ..)| *role == self).map(|(_, flag, _)| *flag)
+    /// The flag of `ray start` that sets it, if every node has such a port.
+    pub fn flag(self) -> Option<&'static str> {
+        NODE.iter().find(|(role, ..)| *role == self).map(|(_, flag, _)| *flag)
     }
 
     pub fn is_metrics(self) -> bool {

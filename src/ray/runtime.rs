@@ -8,22 +8,24 @@ use crate::krm::{Code, Field, Report, Resource, Subject};
 
 /// The workload's name, and the value of [`RUNTIME_LABEL`].
 const NAME: &str = "runtime";
-/// The worker ports are sized for nodes with this many processors.
-const CPUS: u16 = 40;
+
 /// On the pods of those clusters.
 pub const RUNTIME_LABEL: &str = "raygate.fn/created-at";
+/// On the pods of those whose worker processes take ports from Ray's own range, by a command or bounds of the user's.
+pub const BOUNDED_LABEL: (&str, &str) = ("raygate.fn/worker-ports", "bounded");
 
-/// It has a head, one worker group, Serve and a submitter, so that its plan covers each part that one may have.
+/// It has a head, one worker group, Serve, an autoscaler and a submitter, so that its plan covers each part that one may have.
 pub fn runtime_manifest(namespace: &str) -> Json {
     let ports = [("gcs-server", 6379), ("dashboard", 8265), ("client", 10001), ("serve", 8000)];
     let ports = ports.map(|(name, port)| literal!({"name": name, "containerPort": port}));
     literal!({
         "metadata": {"generateName": NAME, "namespace": namespace},
         "spec": {
+            "enableInTreeAutoscaling": true,
             "headGroupSpec": {"template": {"spec": {"containers": [{"ports": ports}]}}},
             "workerGroupSpecs": [{
                 "groupName": "workers",
-                "rayStartParams": {"num-cpus": CPUS.to_string()},
+
                 "template": {"spec": {"containers": [{}]}},
             }],
             "submitterPodTemplate": {"spec": {"restartPolicy": "Never", "containers": [{}]}},

@@ -43,17 +43,16 @@ fields!(ClusterSpec {
     enable_in_tree_autoscaling: bool,
     autoscaler_options: AutoscalerOptions,
     gcs_fault_tolerance_options: Option<Json>,
-    history_server_options: Option<Json>,
+
     auth_options: Option<Mode>,
-    tls_options: Option<TlsOptions>,
+
     network_policy: Option<NetworkPolicy>,
     #[serde(deserialize_with = "text_map")]
     head_service_annotations: Labels,
 });
 
-fields!(AutoscalerOptions { version: String, env: Vec<EnvVar>, env_from: Vec<Json>, });
+fields!(AutoscalerOptions { env: Vec<EnvVar>, env_from: Vec<Json>, });
 fields!(Mode { mode: String });
-fields!(TlsOptions { enabled: Option<bool>, });
 
 fields!(NetworkPolicy { mode: String, head: NetworkRules, worker: NetworkRules, worker_groups: Vec<NetworkRules> });
 fields!(NetworkRules { group_name: String, ingress_rules: Vec<Json>, egress_rules: Vec<Json> });
@@ -69,7 +68,7 @@ impl NetworkPolicy {
 }
 
 fields!(GroupSpec {
-    num_of_hosts: i64,
+
     #[serde(deserialize_with = "text")]
     group_name: String,
     #[serde(deserialize_with = "text_map")]
@@ -101,7 +100,10 @@ fields!(PodSpec {
     restart_policy: String,
     containers: Vec<Container>,
     init_containers: Vec<Container>,
+    security_context: SecurityContext,
 });
+
+fields!(SecurityContext { sysctls: Vec<EnvVar>, });
 
 fields!(Container {
     name: String,
@@ -111,9 +113,13 @@ fields!(Container {
     #[serde(deserialize_with = "text_list")]
     args: Vec<String>,
     env: Vec<EnvVar>,
+    env_from: Vec<Json>,
+    volume_mounts: Vec<VolumeMount>,
     ports: Vec<ContainerPort>,
     resources: Resources,
 });
+
+fields!(VolumeMount { mount_path: String });
 
 fields!(EnvVar {
     name: String,

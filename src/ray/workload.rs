@@ -2,23 +2,12 @@
 
 use super::spec::{self, ClusterSpec, GroupSpec, JobSpec, Metadata, ServeSpec};
 use super::{Group, Kind, Pod, Port, Role};
-use crate::config::{Endpoint, ExternalCluster, Version, names};
+use crate::config::{Endpoint, ExternalCluster, names};
 use crate::json::{Json, literal};
 use crate::krm::annotations::INSERTED;
-use crate::krm::{Code, Field, Labels, Report, Subject};
+use crate::krm::{Code, Field, Labels, Report, Subject, labels};
 
-pub const AUTH_MODE: &str = "RAY_AUTH_MODE";
 const MAX_GROUPS: usize = 1000;
-
-/// Whether Ray's own token authentication is on.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Token {
-    Off,
-    /// By `RAY_AUTH_MODE` on the head. KubeRay gives that token to nobody else.
-    ByEnvironment,
-    /// By `authOptions`, which KubeRay has from 1.5.1.
-    ByOptions,
-}
 
 /// Where a workload's manifest is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,6 +58,8 @@ pub struct Job {
     pub field: Field,
     /// Whether KubeRay submits from a pod of its own.
     pub has_submitter: bool,
+    /// Whether it submits from a container that it adds to the head.
+    pub submits_from_head: bool,
     pub submitter: Option<Pod>,
     /// The RayCluster that `clusterSelector` names.
     pub target: Option<String>,
@@ -94,8 +85,8 @@ impl Workload {
         if !own.is_empty() {
             report.check(Code::InvalidWorkload, &subject.at("metadata.namespace"), names::namespace(&own))?;
         }
-        let job = match kind.job_spec() {
-            Some(field) => Some(Job::read(value, Field::new(field), &subject, report)?),
+        let job = match kind.job_spec(value) {
+            Some(field) => Some(Job::read(value, field, &subject, report)?),
             None => None,
         };
         let serve: ServeSpec =
@@ -106,10 +97,10 @@ impl Workload {
         }
         let mut cluster = None;
         if job.as_ref().is_none_or(|job| job.target.is_none()) {
-            // A RayCronJob passes none of its annotations on to its clusters.
-            let inherited = if kind == Kind::CronJob { &Labels::new() } else { &annotations };
-            let read =
-                cluster.insert(Cluster::read(value, Field::new(kind.cluster_spec()), inherited, &subject, report)?);
+            // A RayCronJob passes on the annotations of its template, and none of its own.
+            let of_template = labels(&value["spec"]["jobTemplate"]["metadata"]["annotations"]);
+            let inherited = if kind == Kind::CronJob { &of_template } else { &annotations };
+            let read = cluster.insert(Cluster::read(value, kind.cluster_spec(value), inherited, &subject, report)?);
             let number = read.head.port(Role::Serve).or(serve.http_port()).unwrap_or(8000);
             // Such as `serve-http`.
             let groups = std::iter::once(&mut read.head).chain(&mut read.workers);
@@ -274,33 +265,6 @@ impl Cluster {
         // Only Serve can be missing: a cluster need not declare it.
         self.head.port(Role::from(endpoint)).unwrap_or(8000)
     }
-
-    pub fn has_auth_options(&self) -> bool {
-        self.spec.auth_options.as_ref().is_some_and(|options| options.mode == "token")
-    }
-
-    /// What `rayVersion` and the tag of the head's image say. The tag counts only for an image that is named for Ray.
-    fn ray_versions(&self) -> impl Iterator<Item = Version> {
-        let image = self.head.pod.main.image.split('@').next().and_then(|image| image.rsplit('/').next());
-        let tag = image
-            .and_then(|image| image.split_once(':'))
-            .filter(|(name, _)| ["ray", "ray-ml", "ray-llm"].contains(name));
-        // Such as `2.46.0.a1b2c3-py311-gpu`.
-        let release = tag.map(|(_, tag)| tag.split(['-', '.']).take(2).collect::<Vec<_>>().join("."));
-        [Some(self.spec.ray_version.clone()), release].into_iter().flatten().filter_map(|text| text.parse().ok())
-    }
-
-    pub fn token(&self) -> Token {
-        // Older releases ignore the setting and let everyone in.
-        if self.ray_versions().any(|version| version < Version(2, 52, 0)) {
-            return Token::Off;
-        }
-        match self.head.pod.env(AUTH_MODE) {
-            Some(variable) if variable.value.eq_ignore_ascii_case("token") => Token::ByEnvironment,
-            None if self.has_auth_options() => Token::ByOptions,
-            _ => Token::Off,
-        }
-    }
 }
 
 impl From<Endpoint> for Role {
@@ -328,6 +292,14 @@ impl Job {
             Some(template) => Some(Pod::new(template, field.key("submitterPodTemplate"), subject, report)?),
             None => None,
         };
-        Some(Self { field, has_submitter, submitter, target, shuts_down: spec.shutdown_after_job_finishes })
+        let submits_from_head = spec.submission_mode == "SidecarMode";
+        Some(Self {
+            field,
+            has_submitter,
+            submits_from_head,
+            submitter,
+            target,
+            shuts_down: spec.shutdown_after_job_finishes,
+        })
     }
 }

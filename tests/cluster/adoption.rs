@@ -17,7 +17,7 @@ pub fn follow_the_manual(profile: &Namespace, word: &str) {
 #[ignore = "needs the test cluster: run .ci/e2e"]
 fn the_owner_reaches_a_cluster_that_ran_before_raygate() {
     let profile = Namespace::profile("adopt");
-    profile.apply(&kinds::head());
+    profile.apply(&kinds::head_without_token());
     Ray::ready(&profile, "demo", 0);
 
     profile.deploy(&kinds::head(), "");

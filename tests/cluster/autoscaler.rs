@@ -18,7 +18,7 @@ fn scales_up_and_down(version: &str) {
     profile.apply("{apiVersion: v1, kind: ServiceAccount, metadata: {name: scaler}}");
     profile.deploy(&with(&workloads::cluster(), &changes), "access: {isolation: strict}");
     let ray = Ray::ready(&profile, "demo", 0);
-    assert_eq!(ray.head.address == ray.head.pod.ip, version == "v1");
+
     assert_ne!(kinds::run_task(&ray.head.pod), ray.head.address);
     wait_up_to(240, || {
         let workers = each(&profile.get("pods --selector ray.io/node-type=worker")?["items"]).count();

@@ -52,7 +52,7 @@ fn only_the_nodes_get_answers(ray: &Ray, strangers: &[Pod]) {
 #[ignore = "needs the test cluster: run .ci/e2e"]
 fn random_ports_work_between_the_nodes_and_strangers_reach_none() {
     let (profile, other) = (Namespace::profile("direct"), Namespace::profile("other"));
-    profile.deploy(&workloads::cluster(), &format!("{DIRECT}, access: {{isolation: strict}}"));
+    profile.deploy(&workloads::cluster_without_token(), &format!("{DIRECT}, access: {{isolation: strict}}"));
     let mut store = Pod::idle("store", "default-editor", true);
     store["spec"]["containers"][0]["command"] = json!(["python", "-m", "http.server", "9000"]);
     let service = "{apiVersion: v1, kind: Service, metadata: {name: store}, spec: {selector: {app: store}, ports: [{name: http, port: 9000}]}}";
@@ -76,7 +76,6 @@ fn random_ports_work_between_the_nodes_and_strangers_reach_none() {
 
 mod experiments {
     use super::*;
-    use crate::experiments::symptoms::{mend, quoted};
 
     /// The job needs a CPU, and so a worker that the autoscaler must add.
     fn scaling_job() -> String {
@@ -88,7 +87,7 @@ mod experiments {
         cluster["enableInTreeAutoscaling"] = json!(true);
         cluster["workerGroupSpecs"][0]["replicas"] = json!(0);
         cluster["networkPolicy"] = yaml("{mode: DenyAll, head: {egressRules: [to: [ipBlock: {cidr: 192.0.2.1/32}]]}}");
-        workloads::runnable(&stream(&[job]))
+        workloads::without_token(&stream(&[job]))
     }
 
     #[test]
@@ -105,7 +104,7 @@ mod experiments {
     fn network_policy_alone_guards_a_cluster_without_a_mesh() {
         let (own, other) = (Namespace::plain("plain"), Namespace::plain("other"));
         let from = format!("[{{namespace: {}, podLabels: {{app: notebook}}, role: run}}]", other.name);
-        own.deploy(&workloads::cluster(), &format!("{NO_MESH}, networkPolicy: {{enabled: true, from: {from}}}"));
+        own.deploy(&workloads::cluster_without_token(), &format!("{NO_MESH}, networkPolicy: {{from: {from}}}"));
         other.apply(&stream(&[Pod::idle("notebook", "default", false)]));
         let strangers = [own.caller_without_sidecar(), other.caller_without_sidecar()];
         let ray = Ray::ready(&own, "demo", 1);
@@ -113,34 +112,5 @@ mod experiments {
         let mut answering = run_job(&other.ready_pods("app=notebook", 1)[0], "answering.py", &listening(&ray));
         answering.as_array_mut().unwrap().sort_by_key(Value::to_string);
         assert_eq!(answering, json!([10001, 8265].map(|port| format!("{}:{port}", ray.head.pod.ip))));
-    }
-
-    fn cluster_with_pytorch() -> String {
-        let torch = format!("{}/torch", std::env::var("RAYGATE_TOOLS").unwrap());
-        assert!(std::path::Path::new(&torch).exists(), "this test needs PyTorch: run .ci/training");
-        let env = json!([
-            {"name": "RAY_AUTH_MODE", "value": "disabled"},
-            {"name": "PYTHONPATH", "value": format!("{torch}/train:{torch}/lib/python3.11/site-packages")},
-            // PyTorch needs a later one than Debian's, which Ray would load first.
-            {"name": "LD_PRELOAD", "value": format!("{torch}/lib/libstdc++.so.6")},
-        ]);
-        // One CPU on each node, so that the two ranks cannot share one.
-        let cluster = with(CLUSTER, &[("/spec/headGroupSpec/rayStartParams/num-cpus", "'1'")]);
-        workloads::runnable_with(&cluster, &env)
-    }
-
-    #[test]
-    #[ignore = "needs the test cluster and PyTorch: run .ci/training"]
-    fn pytorch_hangs_behind_sidecars_and_trains_across_two_pods_in_direct_mode() {
-        let profile = Namespace::profile("train");
-        profile.deploy(&cluster_with_pytorch(), "");
-        let head = Ray::ready(&profile, "demo", 1).head.pod;
-        let hung = head.exec(&["timeout", "90", "python", "-"], include_str!("jobs/train.py"));
-        assert_eq!(hung.status, 124, "it ended before the timeout: {}", hung.stderr);
-        quoted("[c10d] TCP client failed to connect/validate to host", &hung.stderr);
-
-        let ray = mend(&profile, &cluster_with_pytorch(), &format!("{DIRECT}, access: {{isolation: strict}}"));
-        let weights = run_job(&ray.head.pod, "train.py", &[]);
-        assert_eq!(weights, json!({&ray.head.pod.ip: 3.0, &ray.worker().pod.ip: 3.0}));
     }
 }

@@ -14,6 +14,11 @@ pub fn head() -> String {
     with(&workloads::cluster(), &[("/spec/workerGroupSpecs", "[]")])
 }
 
+/// The same for a cluster that starts without raygate.
+pub fn head_without_token() -> String {
+    with(&workloads::cluster_without_token(), &[("/spec/workerGroupSpecs", "[]")])
+}
+
 /// The RayJob `train`.
 pub fn job() -> String {
     with(&workloads::runnable(JOB), &[("/spec/entrypoint", "echo done")])
@@ -22,9 +27,7 @@ pub fn job() -> String {
 /// The RayService `summarizer` without workers, and then its code. Another `version` replaces its cluster.
 pub fn service(version: &str) -> [String; 2] {
     let pod = "/spec/rayClusterConfig/headGroupSpec/template/spec";
-    let env = format!(
-        "[{{name: RAY_AUTH_MODE, value: disabled}}, {{name: PYTHONPATH, value: /app}}, {{name: VERSION, value: {version}}}]"
-    );
+    let env = format!("[ {{name: PYTHONPATH, value: /app}}, {{name: VERSION, value: {version}}}]");
     let service = with(
         SERVICE,
         &[
@@ -40,6 +43,23 @@ pub fn service(version: &str) -> [String; 2] {
         "data": {"headers.py": include_str!("jobs/headers.py")},
     });
     [workloads::runnable_with(&service, &yaml(&env)), stream(&[code])]
+}
+
+/// The same with a worker, whose proxy answers too.
+pub fn service_with_worker(version: &str) -> [String; 2] {
+    let [service, code] = service(version);
+    let mut group = yaml(&service)["spec"]["rayClusterConfig"]["headGroupSpec"].take();
+    (group["groupName"], group["replicas"]) = ("cpu".into(), 1.into());
+    // The one replica runs there, and only a node that has a replica runs a proxy.
+    let changes = [
+        ("/spec/rayClusterConfig/workerGroupSpecs", &*format!("[{group}]")),
+        ("/spec/rayClusterConfig/headGroupSpec/rayStartParams/num-cpus", "'0'"),
+        (
+            "/spec/serveConfigV2",
+            "\"applications: [{name: headers, import_path: 'headers:app', deployments: [{name: headers, ray_actor_options: {num_cpus: 1}}]}]\"",
+        ),
+    ];
+    [with(&service, &changes), code]
 }
 
 pub fn serve_url(profile: &Namespace) -> String {

@@ -23,8 +23,9 @@ mod kinds;
 mod mesh;
 mod node;
 mod openings;
+mod peers;
 mod policy;
-mod ports;
+
 mod profiles;
 mod roles;
 mod routes;

@@ -1,8 +1,11 @@
 //! One base, built for two profiles and applied unchanged.
 
+use serde_json::json;
+
+use crate::direct::run_job;
 use crate::harness::http::Request;
 use crate::harness::kubectl::kubectl;
-use crate::harness::{Namespace, Ray, gateway, manifests, wait_for};
+use crate::harness::{Namespace, Pod, Ray, gateway, manifests, wait_for, workloads};
 use crate::kinds;
 use crate::support::*;
 
@@ -14,24 +17,26 @@ const HEADS: [(&str, &str); 3] = [
 
 #[test]
 #[ignore = "needs the test cluster: run .ci/e2e"]
-fn a_cluster_a_job_and_a_service_run_in_each_profile_closed_to_the_other() {
+fn with_no_settings_a_cluster_a_job_and_a_service_run_in_each_profile_closed_to_the_other() {
     let profiles = ["one", "two"].map(Namespace::profile);
     let job = with(&kinds::job(), &[("/spec/shutdownAfterJobFinishes", "false")]);
-    let [service, code] = kinds::service("first");
-    let base = joined(&[
-        &with(&kinds::head(), &[("/spec/headGroupSpec/rayStartParams/num-cpus", "'1'")]),
-        &job,
-        &service,
-        &code,
-    ]);
-    let out =
-        manifests::build(&base, &[&profiles[0].name, &profiles[1].name], &format!("ingress: {{{}}}", kinds::HOSTS));
-    // One profile after the other, since six heads that start at once starve a small machine.
-    for profile in &profiles {
+    let [service, code] = kinds::service_with_worker("first");
+    let base = joined(&[&workloads::cluster(), &job, &service, &code]);
+    assert!(!base.contains("RAY_AUTH_MODE"));
+    let out = manifests::build(&base, &[&profiles[0].name, &profiles[1].name], "");
+    // One profile after the other, since ten nodes that start at once starve a small machine.
+    for (profile, has_crowd) in profiles.iter().zip([true, false]) {
         let own = out.stdout.split("\n---\n").filter(|text| yaml(text)["metadata"]["namespace"] == profile.name);
         kubectl("apply -f -", &own.collect::<Vec<_>>().join("\n---\n")).ok();
         kinds::completes(profile, "train");
-        kinds::serves(profile, "first");
+        profile.wait_until("rayservice.ray.io/summarizer", "/status/serviceStatus", "Running");
+        let ray = Ray::ready(profile, "demo", 1);
+        assert!(ray.nodes().all(|node| node.address == node.pod.ip));
+        assert_eq!(run_job(&ray.head.pod, "sockets.py", &[]), json!({"sums": [7, 7], "nodes": [2, 2]}));
+        if has_crowd {
+            let answers = run_job(&ray.head.pod, "actors.py", &[]);
+            assert_eq!(answers, json!(vec![json!([ray.worker().pod.ip, 1_000_000]); 60]));
+        }
     }
 
     // With every Service in sight, an editor arrives under its identity, and it is the policy that refuses it.
@@ -44,13 +49,10 @@ fn a_cluster_a_job_and_a_service_run_in_each_profile_closed_to_the_other() {
         profile.kubectl(&format!("label pod {} sees=all", editor.name), "").ok();
         editor
     });
+    let bare = profiles[0].caller_without_sidecar();
     for (own, other) in [(0, 1), (1, 0)] {
         let (profile, namespace) = (&profiles[own], &profiles[own].name);
-        let ray = Ray::ready(profile, "demo", 0);
-        assert_eq!(kinds::run_task(&ray.head.pod), ray.head.address);
-
         let stranger = profiles[other].owner();
-        assert_eq!(gateway::request(&stranger, &kinds::serve_url(profile), &[]).status, 403);
         for (name, selector) in HEADS {
             kinds::opens_to_its_owner(profile, name);
             assert_eq!(gateway::request(&stranger, &format!("/ray/{namespace}/{name}/"), &[]).status, 403);
@@ -65,15 +67,36 @@ fn a_cluster_a_job_and_a_service_run_in_each_profile_closed_to_the_other() {
             assert!(editors[own].requests(&grpc).iter().all(|answer| answer.body.contains("grpc-status")), "{name}");
             assert!(editors[other].requests(&grpc).iter().all(|answer| answer.status == 0), "{name}");
         }
-        let serve = format!("http://summarizer-serve-svc.{namespace}:8000/");
-        assert_eq!([own, other].map(|editor| editors[editor].request(&serve, &[]).status), [200, 403]);
+        only_the_profile_calls_the_model(profile, &editors[own], &[&editors[other], &bare]);
     }
     a_dump_tells_the_same(&profiles);
 }
 
+/// On any path, through the Service and at each node. The metrics stay open to a GET.
+fn only_the_profile_calls_the_model(profile: &Namespace, editor: &Pod, outsiders: &[&Pod]) {
+    let nodes = profile.ready_pods("raygate.fn/rayservice=summarizer", 2);
+    let service = format!("summarizer-serve-svc.{}", profile.name);
+    let calls = |hosts: &[&String]| -> Vec<_> {
+        let paths = ["/", "/healthz", "/metrics", "/wait-for-drain", "/a/../healthz"];
+        let urls = hosts.iter().flat_map(|host| paths.map(|path| format!("http://{host}:8000{path}")));
+        urls.flat_map(|url| ["-XGET", "-XPOST"].map(|method| Request::new(&url, &[method, "--path-as-is"]))).collect()
+    };
+    let hosts = [&service, &nodes[0].ip, &nodes[1].ip];
+    wait_for(|| editor.requests(&calls(&hosts)).into_iter().try_for_each(|answer| answer.json().map(drop)));
+    for outsider in outsiders {
+        for answer in outsider.requests(&calls(&hosts)) {
+            assert_eq!((answer.status, &*answer.body), (403, "RBAC: access denied"), "{answer:?}");
+        }
+        for node in &nodes {
+            let metrics = format!("http://{}:8080/metrics", node.ip);
+            assert_eq!(["-XGET", "-XPOST"].map(|method| outsider.request(&metrics, &[method]).status), [200, 403]);
+        }
+    }
+}
+
 fn a_dump_tells_the_same(profiles: &[Namespace; 2]) {
     let kinds = "rayclusters.ray.io,rayservices.ray.io,rayjobs.ray.io,pods,services,namespaces,ingresses,\
-                 virtualservices,sidecars,authorizationpolicies,peerauthentications,networkpolicies";
+                 virtualservices,sidecars,envoyfilters,serviceentries,destinationrules,authorizationpolicies,peerauthentications,networkpolicies";
     let dump = kubectl(&format!("get {kinds} -A -o yaml"), "").ok().stdout;
     let [own, other] = [&profiles[0].name, &profiles[1].name];
     let results = yaml(&audit::command("check -o json", &dump).stdout);

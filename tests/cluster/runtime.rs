@@ -17,16 +17,21 @@ fn admitted(profile: &Namespace, manifest: &str) -> Value {
     yaml(&as_editor(profile, "create --dry-run=server -o yaml", manifest).ok().stdout)
 }
 
-/// A profile with the standing objects, once the API server applies them. Its policies go with its namespace.
-fn standing(spec: &str) -> Namespace {
-    let profile = Namespace::profile("later");
+/// The standing objects of `profile`. Its policies go with its namespace.
+fn objects_for(profile: &Namespace, spec: &str) -> String {
     let uid = profile.get(&format!("namespace/{}", profile.name)).unwrap()["metadata"]["uid"].take();
     let mut objects = render("", &format!("namespace: {}, runtimeClusters: true, {spec}", profile.name)).ok().objects();
     for object in objects.iter_mut().filter(|object| object["metadata"]["namespace"].is_null()) {
         object["metadata"]["ownerReferences"] =
             json!([{"apiVersion": "v1", "kind": "Namespace", "name": profile.name, "uid": uid}]);
     }
-    profile.apply(&stream(&objects));
+    stream(&objects)
+}
+
+/// A profile with the standing objects, once the API server applies them.
+fn standing(spec: &str) -> Namespace {
+    let profile = Namespace::profile("later");
+    profile.apply(&objects_for(&profile, &format!("kubernetesVersion: '1.34', {spec}")));
     wait_for(|| {
         let out = as_editor(&profile, "create --dry-run=server -o yaml", CLUSTER);
         out.stdout.contains("raygate.fn/created-at").then_some(()).ok_or(out.stderr)
@@ -53,11 +58,44 @@ fn admission_keeps_a_users_values_and_refuses_those_that_unguard() {
     for (pointer, text) in own.iter().filter(|(pointer, _)| !pointer.ends_with("/env")) {
         assert_eq!(at(pointer.clone()), yaml(text), "{pointer}");
     }
-    let env = yaml("[{name: RAY_GRAFANA_HOST, value: mine}, {name: RAY_PROMETHEUS_HOST, value: 'http://p.ops'}]");
+    let env = yaml(
+        "[{name: RAY_GRAFANA_HOST, value: mine}, {name: RAY_AUTH_MODE, value: disabled}, {name: RAY_PROMETHEUS_HOST, value: 'http://p.ops'}]",
+    );
     assert_eq!(at(own[1].0.clone()), env);
     assert_eq!(at(format!("{worker}/template/spec/serviceAccountName")), Value::Null);
-    assert_eq!(at(format!("{worker}/rayStartParams/node-manager-port")), "6380");
+    assert_eq!(at(format!("{worker}/rayStartParams/min-worker-port")), "0");
     assert_eq!([at(format!("{HEAD}{LABEL}")), at(format!("{worker}{LABEL}"))], ["runtime", "runtime"]);
+
+    let main = format!("{worker}/template/spec/containers/0");
+    let count = |changes: &[(&str, &str)], words: &str| {
+        admitted(&profile, &with(CLUSTER, changes)).to_string().matches(words).count()
+    };
+    let scaled = ("/spec/enableInTreeAutoscaling", "true");
+    assert_eq!(
+        count(&[scaled], "disabled"),
+        3,
+        "the head, the worker and the autoscaler are told to do without a token"
+    );
+    for sign in [
+        ("/spec/authOptions", "{mode: token}"),
+        ("/spec/autoscalerOptions/envFrom", "[{secretRef: {name: s}}]"),
+        (&format!("{main}/envFrom"), "[{secretRef: {name: s}}]"),
+        (&format!("{main}/env"), "[{name: RAY_AUTH_TOKEN, valueFrom: {secretKeyRef: {name: s, key: k}}}]"),
+        (&format!("{main}/args"), "['export RAY_AUTH_TOKEN=$(cat /t)']"),
+        (&format!("{main}/volumeMounts"), "[{name: t, mountPath: /home/ray/.ray}]"),
+    ] {
+        assert_eq!(count(&[scaled, sign], "disabled"), 0, "{sign:?}");
+    }
+    for (change, pods) in [
+        ((&*format!("{main}/args"), "['ray start --block']"), 2),
+        ((&format!("{worker}/rayStartParams/max-worker-port"), "'10100'"), 2),
+        ((&format!("{main}/args"), "['echo ray start; $KUBERAY_GEN_RAY_START_CMD']"), 0),
+    ] {
+        assert_eq!(count(&[change], "bounded"), pods, "{change:?}");
+    }
+    let harmless = "{proxy.istio.io/config: 'concurrency: 2', inject.istio.io/templates: 'sidecar,mine', \
+                    sidecar.istio.io/interceptionMode: TPROXY, traffic.sidecar.istio.io/excludeInterfaces: net1}";
+    assert_eq!(count(&[(&format!("{worker}/template/metadata/annotations"), harmless)], "TPROXY"), 1);
 
     let untouched = |profile, manifest: &str| admitted(profile, manifest).pointer(&format!("{HEAD}{LABEL}")).is_none();
     let rendered = render(CLUSTER, &format!("namespace: {}", profile.name)).ok().one("RayCluster");
@@ -68,6 +106,15 @@ fn admission_keeps_a_users_values_and_refuses_those_that_unguard() {
         ("metadata/labels/sidecar.istio.io~1inject", "'false'"),
         ("metadata/annotations/sidecar.istio.io~1inject", "'false'"),
         ("metadata/annotations/traffic.sidecar.istio.io~1excludeInboundPorts", "'6380'"),
+        ("metadata/annotations/traffic.sidecar.istio.io~1includeInboundPorts", "'8265'"),
+        ("metadata/annotations/sidecar.istio.io~1interceptionMode", "NONE"),
+        ("metadata/annotations/proxy.istio.io~1config", "'interceptionMode: NONE'"),
+        ("metadata/annotations/proxy.istio.io~1config", "'status_port: 8265'"),
+        ("metadata/annotations/traffic.sidecar.istio.io~1excludeInterfaces", "'net1, eth0'"),
+        ("metadata/annotations/traffic.sidecar.istio.io~1kubevirtInterfaces", "eth0"),
+        ("metadata/annotations/istio.io~1reroute-virtual-interfaces", "eth+"),
+        ("metadata/annotations/inject.istio.io~1templates", "grpc-agent"),
+        ("metadata/annotations/status.sidecar.istio.io~1port", "'8265'"),
         ("metadata/labels/raygate.fn~1created-at", "noon"),
         ("spec/hostNetwork", "true"),
     ] {
@@ -79,10 +126,26 @@ fn admission_keeps_a_users_values_and_refuses_those_that_unguard() {
     }
 }
 
-/// The editor creates a plain RayCluster, and then a plain RayJob whose submitter is a pod of the profile.
-fn a_plain_cluster_runs_a_job_and_refuses_another_profile(spec: &str) {
+/// This cluster's API server lacks the stable mutating policies, and takes the validating one.
+#[test]
+#[ignore = "needs the test cluster: run .ci/e2e"]
+fn an_api_server_that_refuses_the_mutating_half_still_admits_clusters() {
+    let profile = Namespace::profile("half");
+    let refusal = profile.kubectl("apply -f -", &objects_for(&profile, "")).stderr;
+    assert!(refusal.contains("no matches for kind \"MutatingAdmissionPolicy\""), "{refusal}");
+    // Once this is refused, the validating policy is in force.
+    let marked = with(CLUSTER, &[(&format!("{HEAD}{LABEL}"), "noon")]);
+    wait_for(|| {
+        let out = as_editor(&profile, "create --dry-run=server", &marked);
+        out.stderr.contains("unguarded").then_some(()).ok_or(out.stdout)
+    });
+    assert_eq!(admitted(&profile, CLUSTER).pointer(&format!("{HEAD}{LABEL}")), None);
+}
+
+/// The editor creates `cluster`, and then a plain RayJob whose submitter is a pod of the profile.
+fn a_plain_cluster_runs_a_job_and_refuses_another_profile(spec: &str, cluster: &str, env: &Value) {
     let (profile, other) = (standing(spec), Namespace::profile("other"));
-    as_editor(&profile, "create", &workloads::cluster()).ok();
+    as_editor(&profile, "create", cluster).ok();
     let (notebook, stranger) = (profile.caller("default-editor"), other.caller("default-editor"));
     let ray = Ray::ready(&profile, "demo", 1);
 
@@ -95,11 +158,11 @@ fn a_plain_cluster_runs_a_job_and_refuses_another_profile(spec: &str) {
         assert!(answer.status == 0 || answer.status >= 502 || answer.body == "RBAC: access denied", "{answer:?}");
     }
 
+    assert_eq!(crate::kinds::run_task(&ray.head.pod), ray.worker().pod.ip);
     let jobs = "http://demo-head-svc:8265/api/jobs/";
     let body = json!({"submission_id": "by-hand", "entrypoint": "echo done"}).to_string();
     wait_for(|| notebook.request(jobs, &["--json", &body]).with_status(200));
-    let container =
-        json!({"name": "submit", "image": workloads::image(), "env": [{"name": "RAY_AUTH_MODE", "value": "disabled"}]});
+    let container = json!({"name": "submit", "image": workloads::image(), "env": env});
     let spec = json!({
         "entrypoint": "echo done",
         "clusterSelector": {"ray.io/cluster": "demo"},
@@ -118,7 +181,9 @@ fn a_plain_cluster_runs_a_job_and_refuses_another_profile(spec: &str) {
 #[test]
 #[ignore = "needs the test cluster: run .ci/e2e"]
 fn behind_sidecars() {
-    a_plain_cluster_runs_a_job_and_refuses_another_profile("access: {isolation: strict}");
+    // The head's workers then take ports from Ray's own range, and the worker's from the kernel.
+    let cluster = with(&workloads::cluster(), &[(&format!("{HEAD}/rayStartParams/max-worker-port"), "'10100'")]);
+    a_plain_cluster_runs_a_job_and_refuses_another_profile("access: {isolation: strict}", &cluster, &json!([]));
 }
 
 mod experiments {
@@ -128,16 +193,20 @@ mod experiments {
     #[ignore = "needs the test cluster: run .ci/experiments"]
     fn in_direct_mode() {
         let mesh = "mesh: {mode: direct, serviceRanges: [198.51.100.0/24]}";
-        a_plain_cluster_runs_a_job_and_refuses_another_profile(mesh);
+        a_plain_cluster_runs_a_job_and_refuses_another_profile(
+            mesh,
+            &workloads::cluster_without_token(),
+            &json!([{"name": "RAY_AUTH_MODE", "value": "disabled"}]),
+        );
     }
 
     #[test]
     #[ignore = "needs the test cluster: run .ci/experiments"]
     fn a_job_with_a_generated_name_and_a_cluster_of_its_own() {
         let profile = standing("access: {isolation: strict}");
-        let env = "[{name: RAY_AUTH_MODE, value: disabled}]";
+
         let submitter = format!(
-            "{{spec: {{restartPolicy: Never, containers: [{{name: submit, image: '{}', env: {env}}}]}}}}",
+            "{{spec: {{restartPolicy: Never, containers: [{{name: submit, image: '{}'}}]}}}}",
             workloads::image()
         );
         let changes = [

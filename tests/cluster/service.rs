@@ -33,6 +33,12 @@ fn a_service_sees_no_login_admits_a_granted_profile_and_is_upgraded() {
     assert_eq!(login_in(as_owner(&LOGIN).unwrap()), json!([null, OTHER_COOKIES]));
     assert_eq!(login_in(as_owner(&["-HCookie: oauth2_proxy_kubeflow=a"]).unwrap()), json!([null, null]));
 
+    // Kubeflow opens these paths to every logged-in user, and the application would answer them.
+    for path in ["healthz", "metrics", "wait-for-drain"] {
+        let answer = gateway::request(&other.owner(), &(kinds::serve_url(&profile) + path), &["-XPOST"]);
+        assert_eq!(answer.status, 403, "{path}");
+    }
+
     // The grant works once the Sidecar of the finding is applied. What such a caller sends is no Kubeflow login.
     let serve = format!("http://summarizer-serve-svc.{}:8000/", profile.name);
     assert_eq!(wait_for(|| guest.request(&serve, &[]).arrived()).status, 403);
@@ -41,6 +47,7 @@ fn a_service_sees_no_login_admits_a_granted_profile_and_is_upgraded() {
     other.apply(&finding[finding.find("{apiVersion").unwrap()..]);
     let answer = wait_for(|| guest.request(&serve, &LOGIN[..1]).json());
     assert_eq!(answer["headers"]["authorization"], "Bearer from-the-login");
+    guest.request(&format!("{serve}healthz"), &[]).json().unwrap();
     wait_for(|| guest.request(&format!("http://summarizer-head-svc.{}:8265/api/version", profile.name), &[]).json());
 
     profile.deploy(&base("second"), &spec("keepAuthorization: true"));

@@ -12,12 +12,11 @@ mod experiments {
 
     const ROUNDS: usize = 20;
     /// For the drivers to connect and warm up.
-    const LEAD_SECONDS: u64 = 30;
-    const MODES: [(&str, &str); 3] =
-        [("no mesh", NO_MESH), ("sidecar", "mesh: {extraPorts: [29500]}"), ("direct", DIRECT)];
+    const LEAD_SECONDS: u64 = 60;
+    const MODES: [(&str, &str); 3] = [("no mesh", NO_MESH), ("sidecar", ""), ("direct", DIRECT)];
     const MEASURES: [(&str, &str); 4] = [
         ("objects", "Objects of 8 MB, MB/s"),
-        ("all_reduce", "All-reduce of 4 MB, MB/s"),
+        ("all_reduce", "Gloo's all-reduce of 4 MB, MB/s"),
         ("calls", "Small actor calls a second"),
         ("calls_per_processor_second", "The same, for each second of Ray's own processor time"),
     ];
@@ -40,7 +39,7 @@ mod experiments {
     fn speed_of_each_mesh_mode() {
         let clusters = MODES.map(|(_, spec)| {
             let namespace = if spec == NO_MESH { Namespace::plain("speed") } else { Namespace::profile("speed") };
-            namespace.deploy(&workloads::cluster(), spec);
+            namespace.deploy(&workloads::without_token(&workloads::cluster_with_pytorch()), spec);
             let applied = Instant::now();
             let ray = Ray::ready(&namespace, "demo", 1);
             (namespace, ray, applied.elapsed().as_secs())

@@ -44,7 +44,11 @@ fn deploy(namespace: &Namespace, spec: &str) {
     let tools = "{apiVersion: v1, kind: Service, metadata: {name: tools}, \
                  spec: {selector: {app: tools}, ports: [{name: dashboard, port: 8265}]}}\n";
     let base = joined(&[&named(CLUSTER, "c1"), &named(CLUSTER, "c10"), tools]);
-    let out = manifests::build(&base, &[&namespace.name], &format!("platform: none, failOn: warning, {spec}"));
+    let out = manifests::build(
+        &base,
+        &[&namespace.name],
+        &format!("platform: none, networkPolicy: {{enabled: false}}, failOn: warning, {spec}"),
+    );
     let mut objects = out.objects();
     objects.retain(|object| object["kind"] != "RayCluster");
     for (name, service) in [("c1", "c1-dashboard"), ("c10", "c10-dashboard"), ("tools", "tools")] {

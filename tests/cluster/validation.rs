@@ -13,6 +13,8 @@ const WITHOUT_CRD: [&str; 2] = ["BackendConfig", "Profile"];
 /// The API group of KubeRay 1.3.2's definitions, since the cluster's operator needs those of 1.7 under `ray.io`.
 /// It sorts after that name, or `kubectl get rayjobs` would mean this group.
 const OLDER: &str = "ray.older.test";
+/// The same for KubeRay 1.8.
+const NEWER: &str = "ray.newer.test";
 
 fn for_older(manifests: &str) -> String {
     manifests.replace("apiVersion: ray.io/", &format!("apiVersion: {OLDER}/"))
@@ -20,6 +22,10 @@ fn for_older(manifests: &str) -> String {
 
 fn validate(what: &str, mut objects: Vec<Value>) {
     objects.retain(|object| !WITHOUT_CRD.iter().any(|kind| object["kind"] == *kind));
+    // The cluster's API server has the mutating policies in beta only.
+    for policy in objects.iter_mut().filter(|it| it["kind"].as_str().unwrap().starts_with("MutatingAdmission")) {
+        policy["apiVersion"] = "admissionregistration.k8s.io/v1beta1".into();
+    }
     let out = kubectl(STRICT, &json!({"apiVersion": "v1", "kind": "List", "items": objects}).to_string());
     assert_eq!((out.status, out.stdout.lines().count()), (0, objects.len()), "{what}: {}", out.stderr);
 }
@@ -42,7 +48,7 @@ fn validate_samples() {
 
 #[test]
 #[ignore = "needs the test cluster: run .ci/e2e"]
-fn examples_and_samples_pass_under_both_kuberay_versions() {
+fn examples_and_samples_pass_under_each_kuberay_version() {
     define(&read(test_data("crds/traefik-3.7.1.yaml")));
     let older: Vec<_> =
         files_in(&test_data("crds/kuberay-1.3.2")).iter().map(|file| read(file).replace("ray.io", OLDER)).collect();
@@ -58,9 +64,18 @@ fn examples_and_samples_pass_under_both_kuberay_versions() {
     let ambient = "namespace: team-a, mesh: {mode: ambient}, networkPolicy: {enabled: true}, runtimeClusters: true";
     validate("ambient", documents(&for_older(&render(&joined(&[SERVICE, JOB]), ambient).ok().stdout)));
     kubectl("delete -f -", &older.join("---\n")).ok();
+    let newer: Vec<_> =
+        files_in(&test_data("crds/kuberay-1.8.0")).iter().map(|file| read(file).replace("ray.io", NEWER)).collect();
+    define(&newer.join("---\n"));
+    let for_newer =
+        |manifests: &str| documents(&manifests.replace("apiVersion: ray.io/", &format!("apiVersion: {NEWER}/")));
     for name in kustomize_examples() {
-        validate(&name, documents(&read(expected_output(&name))));
+        let output = read(expected_output(&name));
+        let workloads = for_newer(&output).into_iter().filter(|it| it["apiVersion"] == format!("{NEWER}/v1"));
+        validate(&name, documents(&output).into_iter().chain(workloads).collect());
     }
+    validate("RayCronJob of 1.8", for_newer(&render(&cron_job_of_1_8(), "namespace: team-a").ok().stdout));
+    kubectl("delete -f -", &newer.join("---\n")).ok();
     validate("RayCronJob", render(&cron_job(), "namespace: team-a").ok().objects());
     let shapes = "namespace: team-a, access: {isolation: strict, istioVersion: '1.21'}, ingress: {controller: nginx, layout: perHost, \
                   auth: {mode: none}, tls: [{}], source: {ipBlocks: [10.0.0.0/24], trusted: true}, \

@@ -28,7 +28,7 @@ fn an_error_has_its_file_and_line_and_nothing_is_printed_to_apply() {
         ("name: demo", &format!("name: {}", "x".repeat(54)), "RG006", "at most 53"),
         (params, "rayStartParams: [a]", "RG006", "workerGroupSpecs[0].rayStartParams"),
         (params, "rayStartParams: {max-worker-port: 99999}", "RG031", "1 to 65535"),
-        (params, "rayStartParams: {max-worker-port: 20000}", "RG031", "more than 1000"),
+        (params, "rayStartParams: {max-worker-port: 2000}", "RG031", "lower first"),
         ("- name: ray-worker", "- ports: [{containerPort: 70000}]", "RG006", "containerPort"),
     ] {
         // After another document, and also as a member of a List.

@@ -38,15 +38,14 @@ fn an_example_has_an_error_only_if_it_has_no_login() {
         let errors: Vec<_> = results.iter().filter(|r| r["severity"] == "error").map(|r| &r["tags"]["code"]).collect();
         assert_eq!(errors, if config.contains("mode: none") { vec!["RG059"] } else { vec![] }, "{example}");
     }
-    check(&sound(), "").are(&[]).has("RG076", "/healthz");
-    check(&render_a(CLUSTER, "access: {isolation: strict}").ok().stdout, "").has("RG076", "logged-in user, on 8265.");
+    assert_eq!(check(&sound(), "").0, [] as [serde_json::Value; 0]);
 }
 
 #[test]
 fn who_a_rule_lets_in() {
     let from = |source: &str| format!("{{from: [{{source: {{{source}}}}}]}}");
     let all = ["RG070", "RG071", "RG072"];
-    with_rules("{to: [{operation: {ports: ['10017']}}]}").are(&all).has("RG070", "on 10017,");
+    with_rules("{to: [{operation: {ports: ['40017']}}]}").are(&all).has("RG070", "on 40017,");
     with_rules(&from("notNamespaces: [evil]")).are(&all);
     with_rules(&from("ipBlocks: [0.0.0.0/0]")).are(&all);
     with_rules("{to: [{operation: {methods: [PUT], paths: ['/api/packages/*']}}]}")
@@ -137,10 +136,7 @@ fn how_a_policy_is_written() {
 
 #[test]
 fn a_cluster_that_cannot_work() {
-    let without = sound().replace("  - {appProtocol: grpc, name: worker-10017, port: 10017}\n", "");
-    check(&without, "").are(&["RG084"]).has("RG084", "lists 10017.");
-    check(CLUSTER, "-n a").are(&["RG084"]).has("RG084", "10002-19999").has("RG084", "node-manager-port");
-
+    check(CLUSTER, "-n a").are(&["RG084"]).has("RG084", "10002-19999, 32768-");
     let plain = render_a(CLUSTER, "platform: istio, ingress: {enabled: false}").ok().objects();
     let changed = |pointer, value| {
         let text = |object: &serde_json::Value| match stream(std::slice::from_ref(object)) {
@@ -151,12 +147,12 @@ fn a_cluster_that_cannot_work() {
     };
     changed("/spec/workerGroupSpecs/0/template/spec/serviceAccountName", "other")
         .are(&["RG085"])
-        .has("RG085", "the cpu pods cannot reach the head pods on 6379-");
+        .has("RG085", "the cpu pods cannot reach the head pods on 6379, 32768-");
     let address = "/spec/headGroupSpec/rayStartParams/node-ip-address";
-    changed(address, "x.demo-fabric.b.svc.cluster.local").are(&["RG086"]);
+    changed(address, "x.demo-groups.b.svc.cluster.local").are(&["RG086"]);
     changed(address, "x.other.a.svc.cluster.local").are(&["RG032", "RG086"]);
-    changed(address, "$(hostname -I | tr -d ' ').demo-fabric.$NS.svc.cluster.local").are(&["RG087"]);
-    changed(address, "$(hostname -I | cut -f1).demo-fabric.$NS.svc.cluster.local").are(&[]);
+    changed(address, "$(hostname -I | tr -d ' ').demo-groups.$NS.svc.cluster.local").are(&["RG087"]);
+    changed(address, "$(hostname -I | cut -f1).demo-groups.$NS.svc.cluster.local").are(&[]);
 
     check(JOB, "-n a").has("RG027", "operator");
     check(&joined(&[JOB, &policy("none", "")]), "-n a --platform istio").has("RG038", "submitter");
@@ -220,8 +216,13 @@ fn output_that_a_later_layer_left_stale() {
         object["metadata"]["name"] = format!("x-{}", object["metadata"]["name"].as_str().unwrap()).into();
     };
     after(&sound(), &renamed).has("RG092", "no longer selects").has("RG093", "called demo");
-    check(&render_a(CLUSTER, "platform: none, ingress: {className: nginx, auth: {url: 'http://x'}}").ok().stdout, "")
-        .are(&["RG095", "RG157"]);
+    check(
+        &render_a(CLUSTER, &format!("{UNGUARDED}, ingress: {{className: nginx, auth: {{url: 'http://x'}}}}"))
+            .ok()
+            .stdout,
+        "",
+    )
+    .are(&["RG095", "RG157"]);
 }
 
 #[test]
@@ -263,7 +264,7 @@ fn the_function_says_what_another_policy_opens() {
     built(wide, "failOn: warning").stderr.find("warning RG028").unwrap();
     built(wide, "access: {isolation: strict}").says(&[]);
     built("{to: [{operation: {ports: ['5000']}}]}", "").says(&[]);
-    // Only the pins that raygate adds put Ray on this port.
-    built("{to: [{operation: {ports: ['6381']}}]}", "").says(&["RG028"]);
+    // Any of Ray's processes may draw this port.
+    built("{to: [{operation: {ports: ['45678']}}]}", "").says(&["RG028"]);
     built("{from: [{source: {namespaces: [istio-system]}}]}", "").says(&["RG028"]);
 }

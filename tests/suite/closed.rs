@@ -21,7 +21,7 @@ const OUTSIDERS: [&str; 10] = [
     OPERATOR,
 ];
 
-const BETWEEN_NODES: [u16; 8] = [6379, 6380, 6381, 6382, 6383, 10002, 10060, 52365];
+const BETWEEN_NODES: [u16; 5] = [6379, 10002, 10060, 45678, 52365];
 
 #[test]
 fn only_those_who_are_granted_get_in_and_a_clusters_own_pods_always_do() {
@@ -58,8 +58,9 @@ fn only_those_who_are_granted_get_in_and_a_clusters_own_pods_always_do() {
                     _ => granted.contains(&from) && !BETWEEN_NODES.contains(&port),
                 };
                 for from in OUTSIDERS.into_iter().filter(|from| !may(from)) {
-                    for path in ["/", "/api/jobs/", "/healthz/x"] {
-                        let request = Request { path, user: "stranger@example.com", ..call(from, port) };
+                    for path in ["/", "/api/jobs/", "/healthz/x", "/healthz", "/metrics", "/wait-for-drain"] {
+                        let request =
+                            Request { path, method: "POST", user: "stranger@example.com", ..call(from, port) };
                         assert!(!mesh.admits(pod, request), "seed {seed}: {from:?} reaches {port}");
                         refusals += 1;
                     }
@@ -84,10 +85,10 @@ fn only_those_who_are_granted_get_in_and_a_clusters_own_pods_always_do() {
             }
         }
         let found = check(&out.stdout, &format!("--platform {}", spec["platform"].as_str().unwrap()));
-        assert!(found.codes().iter().all(|code| *code == "RG077"), "seed {seed}: {:?}", found.0);
+        assert!(found.codes().is_empty(), "seed {seed}: {:?}", found.0);
         if seed % 5 == 0 && spec["access"]["isolation"] != "strict" {
-            let opened = joined(&[&out.stdout, &policy("open", "rules: [{to: [{operation: {ports: ['10002']}}]}]")]);
-            check(&opened, &format!("--platform {}", spec["platform"].as_str().unwrap())).has("RG070", "10002");
+            let opened = joined(&[&out.stdout, &policy("open", "rules: [{to: [{operation: {ports: ['40002']}}]}]")]);
+            check(&opened, &format!("--platform {}", spec["platform"].as_str().unwrap())).has("RG070", "40002");
         }
     }
     assert!(refusals > 30_000 && admissions > 5_000 && cells > 1_000, "{refusals} {admissions} {cells}");

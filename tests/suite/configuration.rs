@@ -97,7 +97,8 @@ fn the_namespace_comes_from_the_first_place_that_has_one() {
     ] {
         let mut command = raygate();
         command.args(["render", "-c"]).arg(&config).env("RAYGATE_NAMESPACE", variable);
-        let out = run(command.args(["-n", flag].iter().filter(|_| !flag.is_empty())), input).says(&[]);
+        let out = run(command.args(["-n", flag].iter().filter(|_| !flag.is_empty())), input)
+            .says(if expected == "own" { &["RG042"] } else { &[] });
         assert!(out.objects().iter().all(|object| object["metadata"]["namespace"] == expected));
         assert!(out.paths()[0].starts_with(&format!("demo.{expected}.ray.localhost ")));
     }

@@ -7,7 +7,9 @@ use crate::support::*;
 fn through(controller: &str, ingress: &str) -> Out {
     render_a(
         CLUSTER,
-        &format!("platform: none, ingress: {{controller: {controller}, auth: {{mode: none}}, {ingress}}}"),
+        &format!(
+            "platform: none, networkPolicy: {{enabled: false}}, ingress: {{controller: {controller}, auth: {{mode: none}}, {ingress}}}"
+        ),
     )
 }
 
@@ -39,9 +41,12 @@ fn the_class_stands_in_the_one_form_that_the_controller_reads() {
         ("controller: gce-internal", None, Some("gce-internal")),
         ("className: haproxy", Some("haproxy"), None),
     ] {
-        let object = render_a(CLUSTER, &format!("platform: none, ingress: {{auth: {{mode: none}}, {ingress}}}"))
-            .says(&[])
-            .one("Ingress");
+        let object = render_a(
+            CLUSTER,
+            &format!("platform: none, networkPolicy: {{enabled: false}}, ingress: {{auth: {{mode: none}}, {ingress}}}"),
+        )
+        .says(&[])
+        .one("Ingress");
         assert_eq!(
             (object["spec"]["ingressClassName"].as_str(), annotation(&object, "ingress.class").as_deref()),
             (field, annotated)
@@ -119,7 +124,7 @@ fn traefik_lists_its_middlewares_in_order_after_the_users() {
 #[test]
 fn alb_shares_one_balancer_and_rewrites_each_service() {
     let input = joined(&[CLUSTER, &named(CLUSTER, "other")]);
-    let out = render_a(&input, "platform: none, ingress: {controller: alb, auth: {mode: none}, host: r.example.com, path: '/r.1/{name}', tls: [{}]}").says(&[]);
+    let out = render_a(&input, "platform: none, networkPolicy: {enabled: false}, ingress: {controller: alb, auth: {mode: none}, host: r.example.com, path: '/r.1/{name}', tls: [{}]}").says(&[]);
     let ingress = out.one("Ingress");
     let presets =
         [("group.name", "ray-access"), ("target-type", "ip"), ("scheme", "internal"), ("ssl-redirect", "443")];
@@ -152,7 +157,7 @@ fn alb_shares_one_balancer_and_rewrites_each_service() {
 fn gke_gets_one_balancer_and_a_backend_config_for_each_service() {
     for controller in ["gce", "gce-internal"] {
         let spec = format!(
-            "platform: none, ingress: {{controller: {controller}, auth: {{mode: annotations}}, tls: [{{secretName: c}}]}}"
+            "platform: none, networkPolicy: {{enabled: false}}, ingress: {{controller: {controller}, auth: {{mode: annotations}}, tls: [{{secretName: c}}]}}"
         );
         let out = render_a(&joined(&[CLUSTER, &named(CLUSTER, "other")]), &spec).says(&[]);
         assert_annotations(&out.one("Ingress"), &[("ingress.allow-http", "false")]);

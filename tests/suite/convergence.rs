@@ -11,7 +11,7 @@ const SPECS: [&str; 9] = [
     "namespace: b, access: {isolation: strict, serviceAccountName: ray, istioVersion: '1.24'}",
     "mesh: {nodeAddress: podIP, workerPorts: 20000-20059}, ingress: {enabled: false}",
     "namespace: a, platform: istio, ingress: {controller: traefik, host: r.example.com, path: '/{name}', auth: {url: 'http://x/'}}",
-    "platform: none, ingress: {enabled: false}",
+    "platform: none, access: {operator: ray/operator}, ingress: {enabled: false}",
     "mesh: {enabled: false}, ingress: {hosts: [{host: t.example.com, namespace: tools, paths: [{serviceName: t, servicePort: 80}]}]}",
     "selector: {matchLabels: {no: match}}",
     "profiles: {names: [a, b]}",
@@ -79,7 +79,7 @@ fn worker_groups_may_be_reordered_renamed_and_copied_between_runs() {
     let mut cluster = yaml(CLUSTER);
     let mut gpu = cluster["spec"]["workerGroupSpecs"][0].clone();
     gpu["groupName"] = json!("gpu");
-    gpu["rayStartParams"] = json!({"node-manager-port": "6380"});
+    gpu["rayStartParams"] = json!({"min-worker-port": "0"});
     cluster["spec"]["workerGroupSpecs"].as_array_mut().unwrap().push(gpu);
     let rendered = render_a(&stream(&[cluster.clone()]), "").ok().one("RayCluster");
     let changes: [fn(&mut Vec<serde_json::Value>); 3] =
@@ -88,7 +88,7 @@ fn worker_groups_may_be_reordered_renamed_and_copied_between_runs() {
         let [after, clean] = [&rendered, &cluster].map(|value| {
             let mut value = value.clone();
             change(value["spec"]["workerGroupSpecs"].as_array_mut().unwrap());
-            render_a(&stream(&[value]), "mesh: {nodeAddress: podIP}").ok().objects()
+            render_a(&stream(&[value]), "mesh: {externalPorts: [40000]}").ok().objects()
         });
         assert_eq!(after, clean);
     }
@@ -97,7 +97,10 @@ fn worker_groups_may_be_reordered_renamed_and_copied_between_runs() {
     copied["spec"]["workerGroupSpecs"][1] = rendered["spec"]["workerGroupSpecs"][0].clone();
     copied["spec"]["workerGroupSpecs"][1]["groupName"] = json!("copy");
     let out = render_a(&stream(&[copied]), "").says(&[]);
-    assert!(pods(&out.one("RayCluster"))[2].arguments("a", "10.0.0.1").concat().contains("10-0-0-1.demo-fabric.a.svc"));
+    let pods = pods(&out.one("RayCluster"));
+    assert!(
+        pods[2].reserves(50051) && crate::support::istio::Mesh::plain(&out, "a").carries(&pods[0], &pods[2], 45678)
+    );
 }
 
 #[test]
@@ -122,7 +125,11 @@ fn a_package_stored_in_any_format_can_be_taken_back_whole() {
             ["rendered.yaml", "source.yaml", "ray-access.yaml"].map(|name| read(folder.join(name)));
         assert_eq!(render(&stored, "selector: {matchLabels: {no: match}}").ok().stdout, format!("---\n{source}"));
         let again = render_with(&stored, &config).ok().objects();
-        for object in documents(&stored) {
+        assert_eq!(again, render_with(&source, &config).ok().objects());
+        // The changelog says how to keep these two for the pods that need them.
+        for object in
+            documents(&stored).into_iter().filter(|it| !it["metadata"]["name"].to_string().contains("-fabric"))
+        {
             let same = |other: &serde_json::Value| {
                 other["kind"] == object["kind"] && other["metadata"]["name"] == object["metadata"]["name"]
             };
@@ -135,5 +142,5 @@ fn a_package_stored_in_any_format_can_be_taken_back_whole() {
 fn the_record_tells_each_edit_once_and_holds_nothing_that_flux_would_substitute() {
     let cluster = render_a(CLUSTER, "").ok().one("RayCluster");
     let record = cluster["metadata"]["annotations"]["raygate.fn/inserted"].as_str().unwrap();
-    assert!(record.matches("node-manager-port").count() == 1 && !record.contains("${"), "{record}");
+    assert!(record.matches("min-worker-port").count() == 1 && !record.contains("${"), "{record}");
 }

@@ -85,41 +85,6 @@ fn what_would_leave_a_port_unguarded_or_the_nodes_apart_is_an_error() {
 }
 
 #[test]
-fn sidecars_carry_declared_and_extra_ports() {
-    let ports =
-        "[{containerPort: 5555}, {containerPort: 7777, protocol: UDP}, {name: gpu-metrics, containerPort: 9400}]";
-    let input = worker_with("template/spec/containers/0/ports", ports);
-    let out = render(&input, "mesh: {extraPorts: [29500, 9000-9001, 6380]}").says(&["RG050"]);
-    let fabric = out.get("Service", "demo-fabric");
-    let protocol = |port: u16| {
-        each(&fabric["spec"]["ports"]).find(|one| one["port"] == port).map(|one| one["appProtocol"].as_str())
-    };
-    for port in [5555, 29500, 9000, 9001, 6380] {
-        assert_eq!(protocol(port), Some(Some("tcp")), "{port}");
-    }
-    assert_eq!((protocol(9400), protocol(7777)), (Some(None), None));
-    for (ports, words) in [("[http]", "not a port"), ("[2000-2999, 4000]", "direct"), ("[0]", "port")] {
-        render(CLUSTER, &format!("mesh: {{extraPorts: {ports}}}")).fails("RG003", words);
-    }
-    render(CLUSTER, "mesh: {extraPorts: [15001]}").fails("RG030", "sidecar");
-}
-
-#[test]
-fn a_workload_that_needs_random_ports_is_told_of_direct() {
-    for input in [
-        worker_with("numOfHosts", "4"),
-        worker_with("template/spec/containers/0/resources/limits", "vpc.amazonaws.com/efa: 4"),
-        worker_with("template/spec/containers/0/resources/limits", "rdma/hca: 1"),
-        worker_with("template/spec/containers/0/env", "[{name: RAY_SERVE_THROUGHPUT_OPTIMIZED, value: '1'}]"),
-    ] {
-        assert!(render(&input, "").says(&["RG050", "RG153"]).stderr.contains("mesh.mode: direct"));
-        render(&input, DIRECT).says(&["RG050"]);
-    }
-    let off = worker_with("template/spec/containers/0/env", "[{name: RAY_SERVE_ENABLE_HA_PROXY, value: '0'}]");
-    render(&off, "").says(&["RG050"]);
-}
-
-#[test]
 fn a_note_gives_the_address_for_job_logs_until_it_is_set() {
     let spec = "ingress: {host: ray.example.com}";
     assert!(render_a(CLUSTER, spec).ok().stderr.contains("RAY_OVERRIDE_DASHBOARD_URL to http://ray.example.com/"));

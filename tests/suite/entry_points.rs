@@ -240,7 +240,7 @@ fn the_summary_is_for_a_terminal_and_leaves_the_manifests_alone() {
         ["auto", "always"].map(|when| audit::command(&format!("render -n a --summary {when}"), CLUSTER).ok());
     assert_eq!((&*auto.stderr, &auto.stdout), ("", &always.stdout));
     for words in [
-        "Made 1 AuthorizationPolicy",
+        "Made 2 AuthorizationPolicies",
         "/ray/a/demo/",
         "In: a/default-editor: every port",
         "In: owner via gateway: dashboard",

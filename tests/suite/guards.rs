@@ -42,10 +42,10 @@ fn whatever_leads_around_the_sidecar_or_the_login_is_reported() {
         "traffic.sidecar.istio.io/excludeInterfaces: eth0",
         "istio.io/reroute-virtual-interfaces: 'net1, eth0'",
         "inject.istio.io/templates: grpc-agent",
-        "traffic.sidecar.istio.io/excludeInboundPorts: '10007'",
+        "traffic.sidecar.istio.io/excludeInboundPorts: '40007'",
     ] {
         let out = render_a(&head("/metadata/annotations", &format!("{{{annotation}}}")), MESH).says(&["RG036"]);
-        assert_eq!(verdict(&out.stdout, "--from plaintext --to demo --port 10007"), "yes", "{annotation}");
+        assert_eq!(verdict(&out.stdout, "--from plaintext --to demo --port 40007"), "yes", "{annotation}");
     }
     let on_node = head("/spec/containers/0/ports", "[{name: dashboard, containerPort: 8265, hostPort: 30265}]");
     let on_address = with(CLUSTER, &[("/spec/headGroupSpec/headService", "{spec: {externalIPs: [192.0.2.9]}}")]);
@@ -109,7 +109,7 @@ fn a_copy_of_a_generated_object_is_the_users() {
     let first = render_a(CLUSTER, "").ok();
     for kind in ["AuthorizationPolicy", "VirtualService", "Ingress"] {
         for name in ["mine", "demo-ray-copy"] {
-            let mut copy = first.one(kind);
+            let mut copy = first.get(kind, "demo-ray");
             copy["metadata"]["name"] = name.into();
             // Elsewhere than the original, so that the two do not clash.
             let copy = stream(&[copy]).replace("/ray/a/", "/mine/").replace("demo.a.ray", "mine");
@@ -123,14 +123,6 @@ fn a_copy_of_a_generated_object_is_the_users() {
         object["metadata"]["name"] = format!("x-{}", object["metadata"]["name"].as_str().unwrap()).into();
     }
     assert_eq!(render_a(&stream(&renamed), "").ok().objects().len(), renamed.len());
-}
-
-#[test]
-fn a_patch_that_drops_our_variables_is_found() {
-    let mut objects = render_a(CLUSTER, "").ok().objects();
-    let container = objects.last_mut().unwrap().pointer_mut(&format!("{HEAD}/spec/containers/0")).unwrap();
-    container["env"] = yaml("[{name: MINE, value: x}]");
-    check(&stream(&objects), "").are(&["RG086"]).has("RG086", "RAYGATE_POD_IP");
 }
 
 #[test]
@@ -173,7 +165,7 @@ fn a_pattern_must_compile() {
 fn a_clash_is_found_in_any_match_of_any_host() {
     let theirs = "{apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: theirs}, spec: {parentRefs: [{name: g}], \
                   hostnames: [first.example.com, ray.example.com], rules: [{matches: [{path: {value: /other}}, {path: {value: /demo}}]}]}}\n";
-    let spec = "platform: none, ingress: {enabled: false, auth: {mode: none}}, \
+    let spec = "platform: none, networkPolicy: {enabled: false}, ingress: {enabled: false, auth: {mode: none}}, \
                 httpRoute: {parentRefs: [{name: g}], host: ray.example.com, path: '/{name}'}";
     render_a(&joined(&[CLUSTER, theirs]), spec).fails("RG054", "ray.example.com/demo");
     render_a(&joined(&[CLUSTER, &theirs.replace("name: g", "name: elsewhere")]), spec).ok();

@@ -31,7 +31,7 @@ fn a_workload_sets_its_own_address_but_not_the_gateway_route_or_the_policy() {
     let (plain, out) = (render_a(CLUSTER, "").ok(), render_a(&input, "").says(&[]));
     assert_eq!(out.paths(), ["own.example.com / Prefix demo-dashboard:8265"]);
     assert_eq!(out.one("Ingress")["spec"]["tls"], json!([{"hosts": ["own.example.com"], "secretName": "own"}]));
-    assert!(["VirtualService", "AuthorizationPolicy"].iter().all(|kind| out.one(kind) == plain.one(kind)));
+    assert!(["VirtualService", "AuthorizationPolicy"].iter().all(|kind| out.all(kind) == plain.all(kind)));
     assert_eq!(render_a(&input, "workloadOverrides: false").ok().one("Ingress"), plain.one("Ingress"));
 
     let annotated =

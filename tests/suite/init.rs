@@ -42,7 +42,11 @@ fn whatever_the_flags_it_renders_closed_and_so_do_its_commented_settings() {
         [("kubeflow", "--strict", 1), ("kubeflow", login, 0), ("istio", "", 0), ("none", "", 0), ("none", login, 1)]
     {
         let folder = folder_with(&[("ray.yaml", CLUSTER), ("job.yaml", JOB)]);
-        init(folder.path(), &format!("--platform {platform} {flags}")).ok();
+        if platform == "none" {
+            assert!(init(folder.path(), "--platform none").stderr.contains("Add --operator"));
+        }
+        let operator = if platform == "none" { "--operator ray-system/kuberay-operator" } else { "" };
+        init(folder.path(), &format!("--platform {platform} {flags} {operator}")).ok();
         let config = read(folder.path().join("ray-access.yaml"));
         let out = render_with(&cluster, &config).ok();
         assert_eq!(out.all("Ingress").len(), ingresses, "{config}");

@@ -101,10 +101,10 @@ fn skipped_and_unselected_workloads_are_left_alone_and_reported_under_strict() {
         assert_eq!(render(input, spec).says(if spec.is_empty() { &[] } else { &["RG119"] }).stdout, *input);
         render(input, &format!("{spec}access: {{isolation: strict}}")).says(&["RG016"]);
     }
-    render(&skipped, "workloadOverrides: false").ok().one("AuthorizationPolicy");
+    render(&skipped, "workloadOverrides: false").ok().get("AuthorizationPolicy", "gold-ray");
     render(&tier("gold"), "selector: {matchExpressions: [{key: tier, operator: Exists}]}")
         .ok()
-        .one("AuthorizationPolicy");
+        .get("AuthorizationPolicy", "gold-ray");
     render(&skipped.replace("'true'", "maybe"), "").fails("RG006", "raygate.fn/skip");
     render(&skipped, "selector: {matchExpressions: [{key: tier, operator: In}]}").fails("RG003", "values");
 }

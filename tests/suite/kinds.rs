@@ -25,17 +25,7 @@ fn each_kind_admits_its_profile_its_owner_and_what_the_operator_needs() {
             for pod in &pods {
                 assert_eq!(Mesh::plain(&out, "a").open_ports(pod, "a/default-editor"), RAY_PORTS);
                 assert!(["b/default-editor", PLAINTEXT].iter().all(|from| mesh.open_ports(pod, from).is_empty()));
-                let mut headless = out.all("Service");
-                headless.retain(|service| {
-                    service["metadata"]["name"].as_str().unwrap().ends_with("-fabric")
-                        && pod.matches(&service["spec"]["selector"])
-                });
-                assert_eq!(headless.len(), 1, "{kind}");
-                let name = headless[0]["metadata"]["name"].as_str().unwrap();
-                assert!(
-                    pod.arguments("a", "10.0.0.1")
-                        .contains(&format!("--node-ip-address=10-0-0-1.{name}.a.svc.cluster.local"))
-                );
+                assert!(pods.iter().all(|peer| mesh.carries(peer, pod, 45678)), "{kind}");
             }
         }
     }
@@ -46,7 +36,6 @@ fn a_ray_service_is_routed_through_the_operators_services_only() {
     let out = render_a(SERVICE, "").says(&[]);
     assert_eq!(out.paths(), ["summarizer.a.ray.localhost / Prefix summarizer-head-svc:8265"]);
     assert_eq!(out.one("VirtualService")["spec"]["http"][1]["route"][0]["destination"]["host"], "summarizer-head-svc");
-    assert!(out.all("Service").iter().all(|service| service["spec"]["clusterIP"] == "None"));
 }
 
 #[test]
@@ -91,7 +80,7 @@ fn where_kuberay_versions_differ_the_version_decides() {
         backend(render_a(JOB, "kuberayVersion: '1.7', ingress: {backend: headService}").says(&[])),
         "train-head-svc:8265"
     );
-    let bare = "platform: none, ingress: {auth: {mode: none}}";
+    let bare = "platform: none, networkPolicy: {enabled: false}, ingress: {auth: {mode: none}}";
     assert_eq!(backend(render_a(JOB, bare).says(&["RG040"])), "train-head-svc:8265");
     render_a(&cron_job(), bare).fails("RG053", "raygate.fn/raycronjob");
 }

@@ -40,7 +40,7 @@ fn dump(head_second: u8, containers: &[&str]) -> String {
 #[test]
 fn a_child_cluster_is_told_once_under_its_owner() {
     let input = dump(12, &["ray", "istio-proxy"]);
-    check(&input, "").are(&["RG077"]);
+    check(&input, "").are(&[]);
     let workloads = yaml(&command("explain -o json", &input).ok().stdout)["workloads"].take();
     assert_eq!(each(&workloads).map(|one| &one["kind"]).collect::<Vec<_>>(), ["RayService"]);
     assert!(each(&workloads[0]["routes"]).any(|route| route["url"] == "<kubeflow>/ray/a/summarizer/"));

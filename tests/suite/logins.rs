@@ -9,7 +9,7 @@ fn with_token() -> String {
 }
 
 fn bare(input: &str, ingress: &str) -> Out {
-    render_a(input, &format!("platform: none, ingress: {{{ingress}}}"))
+    render_a(input, &format!("platform: none, networkPolicy: {{enabled: false}}, ingress: {{{ingress}}}"))
 }
 
 #[test]
@@ -38,7 +38,7 @@ fn on_kubeflows_gateway_the_owner_rule_decides_and_the_users_token_stays_out() {
         assert!(
             mesh.admits(&pods[0], login(OWNER, 8265)) && !mesh.admits(&pods[0], login("stranger@example.com", 8265))
         );
-        let filter = out.one("EnvoyFilter")["spec"].clone();
+        let filter = out.get("EnvoyFilter", "demo-ray")["spec"].clone();
         assert_eq!(
             pods.iter().map(|pod| pod.matches(&filter["workloadSelector"]["labels"])).collect::<Vec<_>>(),
             [true, false]
@@ -46,7 +46,7 @@ fn on_kubeflows_gateway_the_owner_rule_decides_and_the_users_token_stays_out() {
         assert_eq!(filter["configPatches"][0]["match"]["listener"]["portNumber"], 8265);
         assert!(filter["configPatches"][0]["patch"].to_string().contains("remove('authorization')"));
     }
-    let filter = render_a(&with_token(), "").says(&["RG106"]).one("EnvoyFilter");
+    let filter = render_a(&with_token(), "").says(&["RG106"]).get("EnvoyFilter", "demo-ray");
     assert!(filter.to_string().contains("remove('authorization')"));
     render_a(CLUSTER, "ingress: {controller: nginx, auth: {mode: kubeflow}}").fails("RG060", "only its own gateway");
     render_a(CLUSTER, "platform: istio, ingress: {auth: {mode: kubeflow}}").fails("RG060", "only its own gateway");

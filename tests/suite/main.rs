@@ -4,6 +4,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod accounts;
 mod ambient;
 mod ambient_audit;
 mod bad_input;
@@ -35,7 +36,9 @@ mod mistakes;
 mod mtls;
 mod network_audit;
 mod network_policy;
+mod open_paths;
 mod openings;
+mod peers;
 mod principals;
 mod profiles;
 mod properties;
@@ -48,4 +51,5 @@ mod runtime;
 mod serve;
 mod stray;
 mod text;
+mod token;
 mod why;

@@ -3,6 +3,8 @@
 use crate::support::kuberay::pods;
 use crate::support::*;
 
+const PEERS: &str = "peers.raygate.invalid";
+
 fn mutual_hosts(out: &Out) -> Vec<String> {
     let rules = out.all("DestinationRule");
     assert!(rules.iter().all(|rule| rule["spec"]["trafficPolicy"]["tls"]["mode"] == "ISTIO_MUTUAL"));
@@ -18,10 +20,10 @@ fn sidecar(namespace: &str, host: &str) -> String {
 
 #[test]
 fn each_headless_service_of_a_cluster_gets_a_rule_that_names_it_alone() {
-    assert_eq!(mutual_hosts(&render(CLUSTER, "").ok()), ["demo-fabric", "demo-head-svc"]);
+    assert_eq!(mutual_hosts(&render(CLUSTER, "").ok()), ["demo-groups", "demo-head-svc", PEERS]);
     let head = |service| render_a(&with(CLUSTER, &[("/spec/headGroupSpec/headService", service)]), "").ok();
-    assert_eq!(mutual_hosts(&head("{metadata: {name: ui}, spec: {clusterIP: None}}")), ["demo-fabric", "ui"]);
-    assert_eq!(mutual_hosts(&head("{metadata: {name: ui}}")), ["demo-fabric"]);
+    assert_eq!(mutual_hosts(&head("{metadata: {name: ui}, spec: {clusterIP: None}}")), ["demo-groups", "ui", PEERS]);
+    assert_eq!(mutual_hosts(&head("{metadata: {name: ui}}")), ["demo-groups", PEERS]);
 
     let outside = with(CLUSTER, &[("/spec/workerGroupSpecs/0/template/spec/hostNetwork", "true")]);
     assert!(mutual_hosts(&render_a(&outside, "").ok()).is_empty());
@@ -52,7 +54,7 @@ fn a_head_with_a_random_name_is_reached_through_an_older_service_with_a_rule() {
 #[test]
 fn services_name_every_account_of_their_pods() {
     let input = with(CLUSTER, &[("/spec/headGroupSpec/template/spec/serviceAccountName", "scaler")]);
-    let service = render(&input, "").ok().get("Service", "demo-fabric");
+    let service = render(&input, "").ok().get("Service", "demo-groups");
     assert_eq!(
         service["metadata"]["annotations"]["alpha.istio.io/kubernetes-serviceaccounts"],
         "default-editor,scaler"
@@ -67,7 +69,7 @@ fn a_rule_of_the_users_stays_in_charge() {
             "{{apiVersion: networking.istio.io/v1, kind: DestinationRule, metadata: {{name: own}}, \
              spec: {{host: demo-head-svc.a.svc.cluster.local, trafficPolicy: {policy}}}}}\n"
         );
-        assert_eq!(render_a(&joined(&[CLUSTER, &rule]), "").says(codes).all("DestinationRule").len(), 2);
+        assert_eq!(render_a(&joined(&[CLUSTER, &rule]), "").says(codes).all("DestinationRule").len(), 3);
     }
 }
 
@@ -79,7 +81,7 @@ fn calls_around_the_sidecar_are_reported() {
     let (head, worker) = ("/spec/headGroupSpec/template", "/spec/workerGroupSpecs/0/template");
     for (template, key, value, codes) in [
         (worker, "excludeOutboundPorts", "'443, 6379'", &["RG102"][..]),
-        (head, "excludeOutboundPorts", "'10020'", &["RG102"]),
+        (head, "excludeOutboundPorts", "'40020'", &["RG102"]),
         (worker, "excludeOutboundIPRanges", "0.0.0.0/0", &["RG102"]),
         (worker, "includeOutboundIPRanges", "''", &["RG102"]),
         (worker, "excludeOutboundPorts", "'443'", &[]),

@@ -87,7 +87,11 @@ fn a_policy_that_stops_the_cluster_is_a_finding() {
     let out = render_a(&inward, "").ok();
     check(&out.stdout, "").has("RG155", "istiod").has("RG091", "gateway's namespace");
 
-    let routed = render_a(&guarded(""), "platform: none, ingress: {className: nginx, auth: {url: 'http://x'}}").ok();
+    let routed = render_a(
+        &guarded(""),
+        "platform: none, networkPolicy: {enabled: false}, ingress: {className: nginx, auth: {url: 'http://x'}}",
+    )
+    .ok();
     check(&routed.stdout, NONE).has("RG067", "ingress controller");
 
     let job = |mode: &str| with(JOB, &[("/spec/rayClusterSpec/networkPolicy", &format!("mode: {mode}"))]);
@@ -125,7 +129,7 @@ fn can_reach_follows_the_callers_egress() {
 
 #[test]
 fn a_port_that_no_service_lists_is_never_a_plain_yes() {
-    let question = "--from a/default-editor --to demo/worker --port 29500";
+    let question = "--from a/default-editor --to demo/worker --port 23456";
     assert_eq!(verdict(&render_a(CLUSTER, "").stdout, question), "conditional");
-    assert_eq!(verdict(&render_a(CLUSTER, "mesh: {extraPorts: [29500]}").stdout, question), "yes");
+    assert_eq!(verdict(&render_a(CLUSTER, "mesh: {extraPorts: [23456]}").stdout, question), "yes");
 }

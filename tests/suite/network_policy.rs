@@ -1,5 +1,6 @@
 //! The NetworkPolicy that `render` makes.
 
+use crate::support::audit::verdict;
 use crate::support::*;
 
 const PORTS: [u16; 6] = [6379, 8000, 8080, 8265, 10001, 29500];
@@ -74,4 +75,55 @@ fn kuberays_policy_gains_what_it_lacks_and_no_more() {
     assert!(off.all("NetworkPolicy").is_empty() && off.codes().contains(&"RG067"));
     let scaling = with(CLUSTER, &[("/spec/networkPolicy", "{}"), ("/spec/enableInTreeAutoscaling", "true")]);
     render_a(&scaling, "").says(&["RG155"]);
+}
+
+#[test]
+fn without_a_mesh_it_is_on_by_default_and_cuts_no_known_caller_off_in_silence() {
+    const OFF: &str = "networkPolicy.enabled: false";
+    let bare =
+        |input: &str, spec: &str| render_a(input, &format!("platform: none, ingress: {{enabled: false}}, {spec}"));
+    let out = bare(CLUSTER, "").reminds(&[]);
+    assert!(out.one("NetworkPolicy")["metadata"]["annotations"].to_string().contains("access.metricsFrom"));
+    render_a(CLUSTER, "platform: none, ingress: {controller: nginx, auth: {mode: none}}").reminds(&["RG159"]);
+    assert_eq!(verdict(&out.stdout, "--from plaintext --from-namespace b --to demo --port 6379"), "no");
+    assert!(bare(CLUSTER, "networkPolicy: {enabled: false}").reminds(&[]).all("NetworkPolicy").is_empty());
+
+    let balancer = "platform: none, ingress: {controller: alb, auth: {mode: none}}";
+    render_a(CLUSTER, balancer).fails("RG062", "ipBlocks").fails("RG062", OFF);
+    bare(JOB, "").fails("RG062", "access.operator").fails("RG062", OFF);
+    bare(JOB, "access: {operator: ray/operator}").says(&[]);
+
+    let own_route = "{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: ui}, \
+                     spec: {defaultBackend: {service: {name: demo-head-svc, port: {number: 8265}}}}}\n";
+    let routed = joined(&[CLUSTER, own_route]);
+    bare(&routed, "").fails("RG062", "networkPolicy.from").fails("RG062", OFF);
+    bare(&routed, "networkPolicy: {from: [{namespace: edge, role: run}]}").ok();
+    // The operator is admitted to these ports, and nobody who arrives by these ways.
+    let published = with(SERVICE, &[("/spec/serveService/spec/type", "LoadBalancer")]);
+    for input in [&joined(&[SERVICE, &own_route.replace("demo", "summarizer")]), &published] {
+        bare(input, "access: {operator: ray/operator}").fails("RG062", "NetworkPolicy of your own");
+    }
+    let clients = "podSelector: {}, ingress: [{from: [ipBlock: {cidr: 192.0.2.0/24}], ports: [port: 8000]}]";
+    bare(&joined(&[&published, &network::network_policy("clients", clients)]), "access: {operator: ray/operator}").ok();
+
+    let monitor = "{apiVersion: monitoring.coreos.com/v1, kind: PodMonitor, metadata: {name: ray}, \
+                   spec: {selector: {matchLabels: {ray.io/node-type: head}}}}\n";
+    let annotated =
+        with(CLUSTER, &[("/spec/headGroupSpec/template/metadata/annotations", "{prometheus.io/scrape: 'true'}")]);
+    for input in [joined(&[CLUSTER, monitor]), annotated] {
+        bare(&input, "").fails("RG062", "access.metricsFrom");
+        bare(&input, "access: {metricsFrom: [watch/prometheus]}").says(&[]);
+        render_a(&input, "access: {isolation: strict}").says(&["RG158"]);
+        render_a(&input, "").says(&[]);
+    }
+}
+
+#[test]
+fn the_role_serve_never_opens_a_dashboard_on_serves_port() {
+    let input = with(CLUSTER, &[("/spec/headGroupSpec/rayStartParams/dashboard-port", "'8000'")]);
+    let peers = "networkPolicy: {enabled: true, from: [{role: serve, namespace: shop}]}";
+    for platform in ["none", "istio"] {
+        render_a(&input, &format!("platform: {platform}, ingress: {{enabled: false}}, {peers}"))
+            .fails("RG030", "dashboard");
+    }
 }

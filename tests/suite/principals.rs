@@ -105,7 +105,9 @@ fn patterns_across_namespaces_are_errors_on_every_platform() {
 fn without_a_mesh_there_is_no_policy_and_no_edit() {
     let out = render(CLUSTER, "platform: none, ingress: {host: ray.example.com, auth: {mode: none}}").says(&[]);
     assert!(out.all("AuthorizationPolicy").is_empty() && out.stdout.ends_with(CLUSTER));
-    render(CLUSTER, &spec("none", "principals: [cluster.local/ns/*/sa/x]")).says(&["RG013"]);
+    let named = spec("none", "principals: [cluster.local/ns/*/sa/x]");
+    render(CLUSTER, &named).says(&["RG154"]);
+    render(CLUSTER, &format!("{named}, networkPolicy: {{enabled: false}}")).says(&["RG013"]);
 }
 
 #[test]
@@ -159,6 +161,6 @@ fn an_account_on_a_pod_never_becomes_a_wider_grant() {
     let dotted = with(CLUSTER, &[(account, "ray.worker")]);
     render(&dotted, "").fails("RG010", "dot");
     assert!(render_a(&dotted, "").ok().stdout.contains("cluster.local/ns/a/sa/ray.worker"));
-    let policy = render(&dotted, "access: {istioVersion: 1.29.2}").ok().one("AuthorizationPolicy");
+    let policy = render(&dotted, "access: {istioVersion: 1.29.2}").ok().get("AuthorizationPolicy", "demo-ray");
     assert!(each(&policy["spec"]["rules"][0]["from"][0]["source"]["serviceAccounts"]).any(|name| name == "ray.worker"));
 }

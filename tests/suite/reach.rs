@@ -181,7 +181,8 @@ fn kubeflow_admits_the_owner_its_namespace_and_three_paths() {
     assert_eq!(ask(&joined(&[&rendered, profile]), &format!("{GATEWAY} --header kubeflow-userid=carol")), "yes");
     assert_eq!(ask(&rendered, "b/default-editor --header kubeflow-userid=alice --owner alice"), "no");
     assert_eq!(ask(&rendered, "a/anything"), "yes");
-    assert_eq!(ask(&rendered, "plaintext --path /healthz"), "yes");
+    assert_eq!(ask(&rendered, "plaintext --path /healthz"), "no");
+    assert_eq!(verdict(CLUSTER, "-n a --to demo/cpu --port 52365 --from plaintext --path /healthz"), "yes");
     assert_eq!(ask(&rendered, "kubeflow/notebook-controller-service-account --path /x/api/kernels"), "yes");
     assert_eq!(ask(&render_a(CLUSTER, "access: {isolation: strict}").ok().stdout, "plaintext --path /healthz"), "no");
 }
@@ -217,7 +218,7 @@ fn a_question_that_fits_no_single_workload_is_a_usage_error() {
         let out = command(&format!("can-reach --from a/default-editor --port 6379 {rest}"), &two);
         assert!(out.status == 2 && out.stdout.is_empty() && out.stderr.contains(words), "{rest}: {}", out.stderr);
     }
-    let ask = |rest| verdict(&two, &format!("--from a/default-editor --port 6380 {rest}"));
+    let ask = |rest| verdict(&two, &format!("--from a/default-editor --port 45678 {rest}"));
     assert_eq!((ask("-n a --to RayCluster/demo/cpu"), ask("-n b --to demo/worker")), ("yes".into(), "no".into()));
     let broken = command("can-reach --from plaintext --to demo --port 1", "a: [").fails("RG001", "YAML");
     assert_eq!(broken.stdout, "");

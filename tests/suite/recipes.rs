@@ -17,7 +17,6 @@ fn each_recipe_renders_without_a_warning_and_admits_only_its_own_profile() {
 #[test]
 fn what_the_recipes_say_of_the_output_holds() {
     render_a(&recipe("Redis fault tolerance"), "access: {istioVersion: '1.22'}").says(&["RG103"]);
-    render_a(&recipe("The autoscaler").replace("rayVersion", "# rayVersion"), "").says(&["RG104"]);
 
     let job = render_a(&recipe("Kueue"), "").one("RayJob");
     assert_eq!(job["metadata"]["labels"]["kueue.x-k8s.io/queue-name"], "ray");

@@ -62,7 +62,7 @@ fn diff_and_check_speak_in_roles() {
     assert_eq!(gains("the user ana"), ["+ the user ana@x.org can now read the dashboard of a/demo (dashboard port)"]);
     assert!(gains("shop/web")[0].contains("call the Serve applications"), "{}", changes.stdout);
     assert!(!changes.stdout.contains("run code") && !changes.stdout.contains("do more than read"));
-    check(&new.stdout, "").are(&["RG077"]);
+    check(&new.stdout, "").are(&[]);
 }
 
 #[test]
@@ -78,7 +78,8 @@ fn a_viewer_keeps_their_other_roles() {
 fn a_role_never_shuts_out_the_clusters_own_pods() {
     let spec = "access: {grants: [{role: view, accounts: [a/default-editor]}]}";
     for out in [render_a(CLUSTER, spec).says(&["RG168"]), render(CLUSTER, spec).ok()] {
-        assert!(out.all("AuthorizationPolicy").iter().all(|policy| policy["spec"]["action"] == "ALLOW"));
+        assert_eq!(verdict(&out.stdout, "-n a --from a/default-editor --to demo --port 8265 --method POST"), "yes");
+        assert!(out.all("AuthorizationPolicy").iter().all(|policy| policy["metadata"]["name"] != "demo-ray-view"));
     }
     render_a(CLUSTER, "access: {grants: [{role: serve, accounts: [web]}]}").says(&["RG168"]);
     render_a(CLUSTER, "access: {isolation: strict, grants: [{role: serve, accounts: [web]}]}").says(&[]);

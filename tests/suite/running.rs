@@ -7,7 +7,7 @@ use crate::support::*;
 
 const HEAD: &str = "/spec/headGroupSpec";
 const HEAD_ENV: &str = "headGroupSpec/template/spec/containers/0/env";
-const OPEN: &str = "platform: none, ingress: {controller: nginx, auth: {mode: none}";
+const OPEN: &str = "platform: none, networkPolicy: {enabled: false}, ingress: {controller: nginx, auth: {mode: none}";
 
 #[test]
 fn no_output_holds_what_flux_would_substitute() {
@@ -37,24 +37,6 @@ fn every_group_asks_for_a_native_sidecar_or_is_told_what_hangs() {
         (&format!("{HEAD}/template/metadata/annotations"), &classic),
     ];
     assert!(render_a(&with(CLUSTER, &changes), "").says(&["RG103"]).stderr.contains("Redis"));
-}
-
-#[test]
-fn what_finds_nodes_by_address_gets_pod_addresses() {
-    let v2_by_variable = (&*format!("/spec/{HEAD_ENV}"), "[{name: RAY_enable_autoscaler_v2, value: '1'}]");
-    for (ray, change, by_name) in [
-        ("2.47.1", ("/spec/autoscalerOptions", "{}"), false),
-        ("nightly", ("/spec/autoscalerOptions", "{}"), false),
-        ("2.48.0", ("/spec/autoscalerOptions", "{}"), true),
-        ("2.55.0", ("/spec/autoscalerOptions", "{version: v1}"), false),
-        ("2.47.1", ("/spec/autoscalerOptions", "{version: v2}"), true),
-        ("2.47.1", v2_by_variable, true),
-        ("2.55.0", ("/spec/historyServerOptions", "{collectorOptions: {}}"), false),
-    ] {
-        let input = with(CLUSTER, &[("/spec/enableInTreeAutoscaling", "true"), ("/spec/rayVersion", ray), change]);
-        let out = render_a(&input, "").says(if by_name { &[] } else { &["RG104"] });
-        assert!(pods(&out.one("RayCluster")).iter().all(|pod| pod.param("node-ip-address").is_some() == by_name));
-    }
 }
 
 #[test]
@@ -104,7 +86,9 @@ fn a_token_that_is_switched_off_is_off_for_all_who_call_the_head() {
 fn kubeflows_login_is_removed_on_each_routed_port_unless_serve_asks_for_the_token() {
     let scripts = |auth: &str| {
         let paths = "hosts: [{host: ui.test}, {host: api.test, paths: [{endpoint: serve}]}]";
-        let filter = render_a(SERVICE, &format!("ingress: {{{paths}, auth: {{{auth}}}}}")).ok().one("EnvoyFilter");
+        let filter = render_a(SERVICE, &format!("ingress: {{{paths}, auth: {{{auth}}}}}"))
+            .ok()
+            .get("EnvoyFilter", "summarizer-svc-ray");
         assert!(filter["spec"]["workloadSelector"]["labels"]["ray.io/node-type"].is_null(), "workers serve too");
         let patches = each(&filter["spec"]["configPatches"]).map(|patch| {
             let script = patch["patch"].to_string();
@@ -131,23 +115,22 @@ fn appending_a_group_to_a_service_leaves_the_others_as_they_were() {
 }
 
 #[test]
-fn raygates_own_ports_make_way() {
+fn rays_default_ports_make_way() {
     for (field, value, flag, moved) in [
         (
             "template/spec/containers",
-            "[{name: ray}, {name: db, ports: [{containerPort: 6381}]}]",
-            "object-manager-port",
+            "[{name: ray}, {name: db, ports: [{containerPort: 52365}]}]",
+            "dashboard-agent-listen-port",
             6384,
         ),
         ("template/spec/initContainers", "[{name: web, ports: [{containerPort: 8080}]}]", "metrics-export-port", 6384),
-        ("rayStartParams/dashboard-port", "'6380'", "node-manager-port", 6384),
-        ("rayStartParams/ray-client-server-port", "'10010'", "min-worker-port", 10011),
+        ("rayStartParams/dashboard-port", "'8080'", "metrics-export-port", 6384),
     ] {
         let input = with(CLUSTER, &[(&format!("{HEAD}/{field}"), value)]);
         let out = render_a(&input, "access: {metricsFrom: [a/scraper]}").says(&[]);
         assert_eq!(pods(&out.one("RayCluster"))[0].param(flag), Some(&*moved.to_string()));
-        assert!(each(&out.get("Service", "demo-fabric")["spec"]["ports"]).any(|port| port["port"] == moved));
-        let scraped = out.one("AuthorizationPolicy").to_string().contains(&format!("\"{moved}\""));
+        assert!(each(&out.get("Service", "demo-groups")["spec"]["ports"]).any(|port| port["port"] == moved));
+        let scraped = out.get("AuthorizationPolicy", "demo-ray").to_string().contains(&format!("\"{moved}\""));
         assert_eq!(scraped, flag == "metrics-export-port");
     }
 }
@@ -188,6 +171,6 @@ fn the_serve_route_leads_where_serve_listens() {
     serve(two, "1.5").fails("RG056", "serve");
     assert!(serve("[{name: serve, containerPort: 8100}]", "1.6").says(&["RG107"]).stderr.contains("8000"));
 
-    let alb = "platform: none, ingress: {controller: alb, auth: {mode: none}, hosts: [{paths: [{endpoint: serve}]}]}";
+    let alb = "platform: none, networkPolicy: {enabled: false}, ingress: {controller: alb, auth: {mode: none}, hosts: [{paths: [{endpoint: serve}]}]}";
     assert!(render_a(SERVICE, alb).says(&["RG067"]).stderr.contains("/-/healthz"));
 }

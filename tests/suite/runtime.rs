@@ -20,7 +20,7 @@ fn each_admission_policy_holds_for_one_profile() {
     }
     assert_eq!(count, 12);
     assert!(out.all("Ingress").is_empty());
-    check(&out.stdout, "").are(&["RG077"]);
+    check(&out.stdout, "").are(&[]);
 }
 
 #[test]
@@ -29,7 +29,7 @@ fn it_leaves_rendered_workloads_as_they_are_and_converges() {
     assert!(without.objects().iter().all(|object| out.objects().contains(object)));
     assert_eq!(render_a(&out.stdout, ON).ok().stdout, out.stdout);
     assert_eq!(render_a(&out.stdout, "").ok().objects(), without.objects());
-    check(&out.stdout, "").are(&["RG077"]);
+    check(&out.stdout, "").are(&[]);
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn it_holds_in_direct_mode_and_on_each_platform() {
     let plain = "platform: istio, access: {operator: ray/operator}";
     let bare = "platform: none, networkPolicy: {enabled: true}, access: {operator: ray/operator}";
     for (spec, guards) in
-        [("mesh: {mode: direct, serviceRanges: [10.96.0.0/12]}", [1, 1]), (plain, [1, 0]), (bare, [0, 1])]
+        [("mesh: {mode: direct, serviceRanges: [10.96.0.0/12]}", [2, 1]), (plain, [1, 0]), (bare, [0, 1])]
     {
         let out = render_a("", &format!("{ON}, {spec}")).says(&[]);
         assert_eq!(["AuthorizationPolicy", "NetworkPolicy"].map(|kind| out.all(kind).len()), guards, "{spec}");
@@ -73,7 +73,9 @@ fn it_holds_in_direct_mode_and_on_each_platform() {
 fn it_says_what_it_needs() {
     render("", ON).fails("RG010", "must name the namespace");
     render_a("", &format!("{ON}, kubernetesVersion: '1.33'")).fails("RG169", "1.34");
-    render_a("", &format!("{ON}, platform: none")).fails("RG169", "networkPolicy.enabled");
-    let stable = render_a("", &format!("{ON}, kubernetesVersion: '1.36'")).ok();
-    assert_eq!(stable.all("MutatingAdmissionPolicy")[0]["apiVersion"], "admissionregistration.k8s.io/v1");
+    render_a("", &format!("{ON}, {UNGUARDED}")).fails("RG169", "networkPolicy.enabled");
+    for (version, api) in [("", "v1"), ("kubernetesVersion: '1.36'", "v1"), ("kubernetesVersion: '1.35'", "v1beta1")] {
+        let policies = render_a("", &format!("{ON}, {version}")).ok().all("MutatingAdmissionPolicy");
+        assert_eq!(policies[0]["apiVersion"], format!("admissionregistration.k8s.io/{api}"));
+    }
 }

@@ -66,3 +66,9 @@ fn the_head_learns_of_grafana_and_browsers_get_a_route_to_it() {
         assert_eq!(public(path).status, 1, "{path}");
     }
 }
+
+#[test]
+fn a_moved_port_that_no_container_declares_is_reported() {
+    let moved = with(SERVICE, &[("/spec/serveConfigV2", "'{http_options: {port: 9090}, applications: []}'")]);
+    assert!(render_a(&moved, "").says(&["RG107"]).stderr.contains("containerPort: 9090"));
+}

@@ -94,7 +94,7 @@ fn anchors_stay_and_an_edit_reaches_only_where_it_belongs() {
     // serde_yaml does not know the tag that kpt writes.
     let cluster = documents(&out.stdout.replace("!!merge ", "")).pop().unwrap();
     for pod in pods(&cluster) {
-        assert!(pod.arguments("a", "10.0.0.1").concat().contains("10-0-0-1.demo-fabric.a.svc"));
+        assert!(pod.param("min-worker-port") == Some("0") && pod.reserves(50051));
         assert_eq!(pod.group["template"]["spec"]["containers"][1]["env"], json!([{"name": "A", "value": "b"}]));
     }
     assert_eq!(render_a(&out.stdout, "").stdout, out.stdout);
@@ -190,11 +190,11 @@ fn a_crd_comes_back_whole() {
 fn comments_in_flow_style_and_on_inserted_lines_survive_every_run() {
     let input = CLUSTER.replace("rayStartParams: {}", "rayStartParams: { # one\n      # two\n      }");
     let first = render_a(&input, "").ok().stdout;
-    let commented = "      # three\n      object-manager-port: \"6381\" # four\n";
-    let first = first.replacen("      object-manager-port: \"6381\"\n", commented, 1);
+    let commented = "        # three\n        serviceAccountName: default-editor # four\n";
+    let first = first.replacen("        serviceAccountName: default-editor\n", commented, 1);
     let changed = render_a(&first, "mesh: {workerPorts: 20000-20099}").ok().stdout;
     assert!(changed.contains(commented) && changed.contains("20099"), "{changed}");
-    let removed = render_a(&changed, "mesh: {enabled: false}").ok().stdout;
+    let removed = render_a(&changed, "selector: {matchLabels: {no: match}}").ok().stdout;
     for comment in ["# one", "# two", "# three", "# four"] {
         assert_eq!(removed.matches(comment).count(), 1, "{comment}: {removed}");
     }
@@ -202,10 +202,11 @@ fn comments_in_flow_style_and_on_inserted_lines_survive_every_run() {
 
 #[test]
 fn a_variable_that_the_user_puts_after_ours_stays_there() {
-    let mut cluster = render_a(CLUSTER, "").ok().one("RayCluster");
+    let input = CLUSTER.replace("2.52.0", "2.61.0");
+    let mut cluster = render_a(&input, "").ok().one("RayCluster");
     let env = "/spec/headGroupSpec/template/spec/containers/0/env";
     let list = cluster.pointer_mut(env).unwrap().as_array_mut().unwrap();
-    list.insert(1, json!({"name": "MINE", "value": "$(RAYGATE_POD_IP)"}));
+    list.insert(1, json!({"name": "MINE", "value": "$(RAY_AUTH_MODE)"}));
     list.push(json!({"name": "LAST", "value": "kept"}));
     let input = stream(&[cluster.clone()]).replace("value: kept", "value: 'kept'");
     for spec in ["", "mesh: {workerPorts: 20000-20099}"] {
@@ -230,5 +231,5 @@ fn comments_in_a_generated_object_survive_its_regeneration() {
 #[test]
 fn the_output_for_one_cluster_is_short_enough_to_review() {
     let lines = render_a(CLUSTER, "").ok().stdout.lines().count();
-    assert!(lines < 300, "{lines} lines");
+    assert!(lines < 380, "{lines} lines");
 }

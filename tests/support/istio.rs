@@ -17,13 +17,14 @@ pub struct Request<'a> {
     pub from: &'a str,
     pub ip: &'a str,
     pub port: u16,
+    pub method: &'a str,
     pub path: &'a str,
     /// The `kubeflow-userid` header.
     pub user: &'a str,
 }
 
 pub fn call(from: &str, port: u16) -> Request<'_> {
-    Request { from, ip: "198.51.100.1", port, path: "/", user: "" }
+    Request { from, ip: "198.51.100.1", port, method: "GET", path: "/", user: "" }
 }
 
 pub fn login(user: &str, port: u16) -> Request<'_> {
@@ -62,8 +63,36 @@ impl Mesh {
             policies.filter(move |spec| spec["action"] == action && pod.matches(&spec["selector"]["matchLabels"]))
         };
         let http = self.is_http(pod, request.port);
-        let matches = |spec: &Value| each(&spec["rules"]).any(|rule| self.rule(rule, request, http));
+        let matches =
+            |spec: &Value| each(&spec["rules"]).any(|rule| self.rule(rule, request, http, spec["action"] == "DENY"));
         !policies("DENY").any(matches) && (policies("ALLOW").next().is_none() || policies("ALLOW").any(matches))
+    }
+
+    /// Whether the sidecar of `caller` gives mTLS to a call to the address of a pod like `called`.
+    pub fn carries(&self, caller: &Pod, called: &Pod, port: u16) -> bool {
+        let of_kind = |kind: &'static str| self.objects.iter().filter(move |object| object["kind"] == kind);
+        let is_mutual = |host: &Value| {
+            let mut rules = of_kind("DestinationRule").map(|rule| &rule["spec"]);
+            rules.any(|rule| rule["host"] == *host && rule["trafficPolicy"]["tls"]["mode"] == "ISTIO_MUTUAL")
+        };
+        let is_listed = of_kind("Service").any(|service| {
+            let mut ports = each(&service["spec"]["ports"]).filter(|entry| entry["port"] == port);
+            service["spec"]["clusterIP"] == "None"
+                && called.matches(&service["spec"]["selector"])
+                && ports.any(|entry| entry["appProtocol"].is_null() || entry["appProtocol"] == "tcp")
+                && is_mutual(&service["metadata"]["name"])
+        });
+        let filters = of_kind("EnvoyFilter").filter(|it| caller.matches(&it["spec"]["workloadSelector"]["labels"]));
+        let values = filters.flat_map(|it| each(&it["spec"]["configPatches"])).map(|patch| &patch["patch"]["value"]);
+        let matchers = values.flat_map(|value| each(&value["filter_chain_matcher"]["matcher_list"]["matchers"]));
+        let mut patterns =
+            matchers.filter_map(|it| it.pointer("/predicate/single_predicate/value_match/safe_regex/regex"));
+        let matches = |pattern: &Value| {
+            let whole =
+                regex::bytes::RegexBuilder::new(&format!("^(?:{})$", pattern.as_str().unwrap())).unicode(false).build();
+            whole.unwrap().is_match(port.to_string().as_bytes())
+        };
+        is_listed || (patterns.any(matches) && of_kind("ServiceEntry").any(|it| is_mutual(&it["spec"]["hosts"][0])))
     }
 
     /// Those of `ports` on which `from` gets in.
@@ -71,7 +100,8 @@ impl Mesh {
         RAY_PORTS.into_iter().filter(|&port| self.admits(pod, call(from, port))).collect()
     }
 
-    /// Among Services of one age the first by name sets the protocol, and KubeRay's head Service says TCP.
+    /// Among Services of one age the first by name sets the protocol, and KubeRay's head Service says TCP. On a port
+    /// that none lists, the sidecar detects it.
     fn is_http(&self, pod: &Pod, port: u16) -> bool {
         let services = self
             .objects
@@ -83,18 +113,23 @@ impl Mesh {
         });
         let kuberay = (pod.labels["ray.io/node-type"] == "head" && [6379, 8000, 8080, 8265, 10001].contains(&port))
             .then(|| (format!("{}-head-svc", pod.labels["ray.io/cluster"].as_str().unwrap()), false));
-        listed.chain(kuberay).min().is_some_and(|(_, http)| http)
+        listed.chain(kuberay).min().is_none_or(|(_, http)| http)
     }
 
-    fn rule(&self, rule: &Value, request: Request, http: bool) -> bool {
+    /// On a TCP port an ALLOW rule with an HTTP field matches nothing, and a DENY rule loses that field.
+    fn rule(&self, rule: &Value, request: Request, http: bool, denies: bool) -> bool {
+        let is_lost =
+            |key: &str| !http && ["paths", "methods", "request."].iter().any(|it| key.to_lowercase().contains(it));
         let fields = |fields: &Value| {
-            fields.as_object().unwrap().iter().all(|(key, values)| self.field(key, values, request, http))
+            let mut fields = fields.as_object().unwrap().iter();
+            fields.all(|(key, values)| if is_lost(key) { denies } else { self.field(key, values, request) })
         };
         let any = |list: &Value, key| list.is_null() || each(list).any(|entry| fields(&entry[key]));
         let condition = |condition: &Value| {
             let key = condition["key"].as_str().unwrap();
-            let holds = |values: &Value| self.field(key, values, request, http);
-            condition.get("values").is_none_or(holds) && !condition.get("notValues").is_some_and(holds)
+            let holds = |values: &Value| self.field(key, values, request);
+            let is_met = || condition.get("values").is_none_or(holds) && !condition.get("notValues").is_some_and(holds);
+            if is_lost(key) { denies } else { is_met() }
         };
         for source in each(&rule["from"]).map(|from| from["source"].as_object().unwrap()) {
             let has = |part: &str| source.keys().any(|key| key.to_lowercase().contains(part));
@@ -104,28 +139,31 @@ impl Mesh {
         any(&rule["from"], "source") && any(&rule["to"], "operation") && each(&rule["when"]).all(condition)
     }
 
-    fn field(&self, key: &str, values: &Value, request: Request, http: bool) -> bool {
+    fn field(&self, key: &str, values: &Value, request: Request) -> bool {
         if let Some(rest) = key.strip_prefix("not") {
-            return !self.field(&format!("{}{}", rest[..1].to_lowercase(), &rest[1..]), values, request, http);
+            return !self.field(&format!("{}{}", rest[..1].to_lowercase(), &rest[1..]), values, request);
         }
         assert!(key != "serviceAccounts" || each(values).count() <= 16, "istiod refuses more than 16 accounts");
         each(values).map(|value| value.as_str().unwrap()).any(|value| match key {
             "principals" | "source.principal" => text_matches(value, &principal(request.from)),
-            "namespaces" => request.from.split_once('/').is_some_and(|(namespace, _)| namespace == value),
+            "namespaces" | "source.namespace" => {
+                request.from.split_once('/').is_some_and(|(namespace, _)| namespace == value)
+            }
             "serviceAccounts" if value.contains('/') => request.from == value,
-            "serviceAccounts" => request.from == format!("{}/{value}", self.namespace),
+            "serviceAccounts" | "source.serviceAccount" => request.from == format!("{}/{value}", self.namespace),
             "ipBlocks" => {
                 value.parse::<ipnet::IpNet>().unwrap().contains(&request.ip.parse::<std::net::IpAddr>().unwrap())
             }
             "ports" => value.parse::<u16>().unwrap() == request.port,
-            "paths" => http && text_matches(value, request.path),
-            "request.headers[kubeflow-userid]" => http && text_matches(value, request.user),
+            "paths" => text_matches(value, request.path),
+            "methods" => value == request.method,
+            "request.headers[kubeflow-userid]" => text_matches(value, request.user),
             _ => panic!("the model does not know {key}"),
         })
     }
 }
 
-pub const RAY_PORTS: [u16; 13] = [6379, 6380, 6381, 6382, 6383, 8000, 8080, 8265, 10001, 10002, 44217, 44227, 52365];
+pub const RAY_PORTS: [u16; 10] = [6379, 8000, 8080, 8265, 10001, 10002, 44217, 44227, 45678, 52365];
 
 fn principal(account: &str) -> String {
     account

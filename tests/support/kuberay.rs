@@ -1,10 +1,8 @@
-//! A stand-in for the KubeRay operator: the pods that it would make, and their start commands.
-
-use std::process::Command;
+//! A stand-in for the KubeRay operator: the pods that it would make.
 
 use serde_json::{Value, json};
 
-use super::{each, run};
+use super::each;
 
 pub struct Pod {
     pub labels: Value,
@@ -21,7 +19,10 @@ pub fn pods(workload: &Value) -> Vec<Pod> {
         "RayCluster" => (spec, name.to_owned()),
         "RayService" => (&spec["rayClusterConfig"], format!("{name}-x7k2p")),
         "RayJob" => (&spec["rayClusterSpec"], format!("{name}-x7k2p")),
-        _ => (&spec["jobTemplate"]["rayClusterSpec"], format!("{name}-29000000-x7k2p")),
+        _ => (
+            &spec["jobTemplate"].get("spec").unwrap_or(&spec["jobTemplate"])["rayClusterSpec"],
+            format!("{name}-29000000-x7k2p"),
+        ),
     };
     let groups = [("head", &cluster["headGroupSpec"])]
         .into_iter()
@@ -48,20 +49,19 @@ impl Pod {
         self.group["template"]["spec"]["serviceAccountName"].as_str().unwrap_or("default")
     }
 
-    /// The arguments that `ray start` gets: KubeRay passes unquoted `--key=value` words to `bash -c`.
-    pub fn arguments(&self, namespace: &str, ip: &str) -> Vec<String> {
-        let params = self.group["rayStartParams"].as_object().unwrap();
-        let words: Vec<_> = params.iter().map(|(key, value)| format!("--{key}={}", value.as_str().unwrap())).collect();
-        let mut bash = Command::new("bash");
-        bash.args(["-c", "--", &format!("ray() {{ printf '%s\\n' \"$@\"; }}; ray start {}", words.join(" "))]);
-        for variable in each(&self.group["template"]["spec"]["containers"][0]["env"]) {
-            let value = match variable["valueFrom"]["fieldRef"]["fieldPath"].as_str() {
-                Some("status.podIP") => ip,
-                Some("metadata.namespace") => namespace,
-                _ => variable["value"].as_str().unwrap_or_default(),
-            };
-            bash.env(variable["name"].as_str().unwrap(), value);
-        }
-        run(&mut bash, "").ok().stdout.lines().map(Into::into).collect()
+    /// The value of a variable of its Ray container.
+    pub fn env(&self, name: &str) -> Option<&str> {
+        each(&self.group["template"]["spec"]["containers"][0]["env"]).find(|it| it["name"] == name)?["value"].as_str()
+    }
+
+    /// Whether the kernel keeps `port` from programs that ask for any.
+    pub fn reserves(&self, port: u16) -> bool {
+        let mut sysctls = each(&self.group["template"]["spec"]["securityContext"]["sysctls"]);
+        let list =
+            sysctls.find(|it| it["name"] == "net.ipv4.ip_local_reserved_ports").and_then(|it| it["value"].as_str());
+        list.into_iter().flat_map(|list| list.split(',')).any(|range| {
+            let (first, last) = range.split_once('-').unwrap_or((range, range));
+            (first.parse().unwrap()..=last.parse().unwrap()).contains(&port)
+        })
     }
 }

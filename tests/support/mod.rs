@@ -22,8 +22,11 @@ pub const SERVICE: &str = include_str!("../../examples/rayservice/rayservice.yam
 pub const TOOLS: &str = include_str!("../../examples/many-hosts/tools.yaml");
 pub const JOB: &str = include_str!("../../examples/rayjob/rayjob.yaml");
 
-/// The notes on callers in other namespaces and on the dashboard's address, which come with most output.
-const REMINDERS: [&str; 4] = ["RG100", "RG101", "RG156", "RG176"];
+/// For tests of routes without a mesh that name neither the controller nor the operator.
+pub const UNGUARDED: &str = "platform: none, networkPolicy: {enabled: false}";
+
+/// The notes on callers in other namespaces, the dashboard's address and the default NetworkPolicy, which come with most output.
+const REMINDERS: [&str; 5] = ["RG100", "RG101", "RG156", "RG159", "RG176"];
 
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -265,6 +268,11 @@ pub fn kustomize_examples() -> Vec<String> {
 pub fn cron_job() -> String {
     let spec = json!({"schedule": "0 3 * * *", "jobTemplate": yaml(JOB)["spec"]});
     stream(&[json!({"apiVersion": "ray.io/v1", "kind": "RayCronJob", "metadata": {"name": "nightly"}, "spec": spec})])
+}
+
+/// KubeRay 1.8 has the job's spec one level down.
+pub fn cron_job_of_1_8() -> String {
+    with(&cron_job(), &[("/spec/jobTemplate", &json!({"spec": yaml(JOB)["spec"]}).to_string())])
 }
 
 pub fn expected_output(example: &str) -> PathBuf {

@@ -23,7 +23,7 @@ fn kubeflows_example_has_its_five_faults_and_none_after_the_move() {
     // The steps of docs/guides/migrating.md.
     let cluster = example.split("---\n").find(|document| document.contains("kind: RayCluster")).unwrap();
     let kept = cluster.lines().filter(|line| !line.contains("node-ip-address") && !line.contains("max-worker-port"));
-    let moved = render(&kept.collect::<Vec<_>>().join("\n"), "namespace: team-a").says(&["RG104"]).stdout;
+    let moved = render(&kept.collect::<Vec<_>>().join("\n"), "namespace: team-a").says(&[]).stdout;
     check(&moved, "").are(&[]);
     assert_eq!(verdict(&moved, "--from plaintext --to kubeflow-raycluster --port 6379"), "no");
     render(&example, "namespace: team-a").stderr.find("RG028").unwrap();

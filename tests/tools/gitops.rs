@@ -130,7 +130,7 @@ fn the_manuals_application_set_builds_for_each_profile_as_argo_cd_would() {
     let wave = "argocd.argoproj.io/sync-wave";
     let sandbox = Sandbox::new();
     sandbox.write("ray.yaml", &with(CLUSTER, &[("/metadata/annotations", &format!("{{{wave}: '1'}}"))]));
-    sandbox.write("access.yaml", &access("ray-access", "failOn: warning"));
+    sandbox.write("access.yaml", &stream(&[block("ignore-healthcheck")]));
     sandbox.write("kustomization.yaml", "resources: [ray.yaml]\ntransformers: [access.yaml]\n");
 
     let profiles = each(&set["spec"]["generators"][0]["list"]["elements"]).map(|it| it["profile"].as_str().unwrap());
@@ -145,8 +145,9 @@ fn the_manuals_application_set_builds_for_each_profile_as_argo_cd_would() {
             let answer = verdict(&out.stdout, &format!("--from {caller}/default-editor --to demo --port 8265"));
             assert_eq!(answer == "yes", caller == own);
         }
-        // The policy comes in an earlier wave than the pods.
+        // The policy comes in an earlier wave than the pods, and no wave waits for the Ingress's address.
         let late = out.objects().into_iter().filter(|object| object["metadata"]["annotations"][wave] == "1");
-        assert_eq!(late.map(|object| object["kind"].clone()).collect::<Vec<_>>(), ["RayCluster"]);
+        assert_eq!(late.map(|object| object["kind"].clone()).collect::<Vec<_>>(), ["Ingress", "RayCluster"]);
+        assert_eq!(out.one("Ingress")["metadata"]["annotations"]["argocd.argoproj.io/ignore-healthcheck"], "true");
     }
 }

@@ -114,8 +114,9 @@ fn assert_coherent(out: &Out, prefix: &str, kinds: &[&str]) {
         }
     }
     for pod in &pods {
-        let address = pod.arguments("a", "10.0.0.1").into_iter().find(|word| word.contains("node-ip")).unwrap();
-        assert!(pod.matches(&out.get("Service", address.split('.').nth(1).unwrap())["spec"]["selector"]), "{address}");
+        assert!(
+            mine("Service").iter().any(|it| it["spec"]["clusterIP"] == "None" && pod.matches(&it["spec"]["selector"]))
+        );
         assert!(Mesh::plain(out, "a").admits(pod, call(&format!("a/{}", pod.account()), 6380)));
         assert!(!Mesh::plain(out, "a").admits(pod, call("b/default-editor", 6380)));
     }
@@ -133,7 +134,7 @@ fn assert_coherent(out: &Out, prefix: &str, kinds: &[&str]) {
 
 #[test]
 #[ignore = "needs kustomize"]
-fn selectors_backends_and_the_node_address_survive_an_outer_prefix() {
+fn selectors_and_backends_survive_an_outer_prefix() {
     let sandbox = Sandbox::new();
     let istio = "platform: istio, access: {operator: o/o, isolation: strict}, httpRoute: {parentRefs: [{name: g}]}, \
                  ingress: {enabled: false, auth: {mode: none}, source: {serviceAccount: g/g}}";
@@ -199,6 +200,6 @@ fn a_generator_under_a_prefix_builds_only_with_the_name_references() {
         "prefixed/kustomization.yaml",
         &format!("{kustomization}components: [../kustomization/name-references]\n"),
     );
-    let policy = sandbox.build("prefixed").ok().one("AuthorizationPolicy");
+    let policy = sandbox.build("prefixed").ok().get("AuthorizationPolicy", "dev-demo-ray");
     assert_eq!(policy["spec"]["selector"]["matchLabels"]["ray.io/cluster"], "dev-demo");
 }

@@ -19,9 +19,6 @@ fn kubeflows_example_needs_none_of_its_hand_written_parts() {
         group["template"].as_object_mut().unwrap().remove("metadata").unwrap();
         group["template"]["spec"].as_object_mut().unwrap().remove("serviceAccountName").unwrap();
     }
-    // Its autoscaler is v1, which needs pod addresses.
-    render(&stream(&[cluster.clone()]), "").says(&["RG050", "RG104"]);
-    cluster["spec"]["enableInTreeAutoscaling"] = json!(false);
     let out = render(&stream(&[cluster]), "").says(&["RG050"]);
     assert!(
         !out.stdout.contains("namespace:") && !out.stdout.contains("/ns/") && !out.stdout.contains("kubeflow-user")
@@ -33,8 +30,7 @@ fn kubeflows_example_needs_none_of_its_hand_written_parts() {
                 assert!(mesh.open_ports(&pod, &format!("{other}/default-editor")).is_empty());
                 assert!(mesh.open_ports(&pod, PLAINTEXT).is_empty());
             }
-            let address = format!("--node-ip-address=10-0-0-7.kubeflow-raycluster-fabric.{own}.svc.cluster.local");
-            assert!(pod.arguments(own, "10.0.0.7").contains(&address));
+            assert!(Mesh::plain(&out, own).carries(&pod, &pod, 6380));
         }
     }
 }
@@ -80,7 +76,7 @@ fn every_kuberay_sample_renders_converges_and_can_be_taken_back() {
 fn kuberays_separate_ingress_is_reproducible() {
     let [cluster, theirs]: [Value; 2] =
         documents(&read(test_data("kuberay-samples/ray-cluster.separate-ingress.yaml"))).try_into().unwrap();
-    let spec = "platform: none, ingress: {className: nginx, host: '', path: '/{name}/(.*)', pathType: Exact, backend: headService, \
+    let spec = "platform: none, networkPolicy: {enabled: false}, ingress: {className: nginx, host: '', path: '/{name}/(.*)', pathType: Exact, backend: headService, \
                 annotations: {nginx.ingress.kubernetes.io/rewrite-target: /$1}, auth: {mode: none}}";
     let ours = render(&stream(std::slice::from_ref(&cluster)), spec).says(&["RG064", "RG067"]).one("Ingress");
     assert_eq!(ours["spec"], theirs["spec"]);

@@ -44,7 +44,7 @@ metadata:
     raygate.fn/installation: platform=istio
   labels:
     app.kubernetes.io/managed-by: raygate
-  name: demo-fabric
+  name: demo-groups
   namespace: team-a
 spec:
   clusterIP: None
@@ -53,184 +53,16 @@ spec:
   - appProtocol: tcp
     name: gcs-server-6379
     port: 6379
-  - appProtocol: grpc
-    name: node-manager-6380
-    port: 6380
-  - appProtocol: grpc
-    name: object-manager-6381
-    port: 6381
-  - appProtocol: http
-    name: runtime-env-agent-6382
-    port: 6382
-  - appProtocol: grpc
-    name: agent-grpc-6383
-    port: 6383
   - appProtocol: http
     name: metrics-8080
     port: 8080
-  - appProtocol: http
+  - appProtocol: tcp
     name: dashboard-8265
     port: 8265
   - appProtocol: tcp
     name: client-10001
     port: 10001
-  - appProtocol: grpc
-    name: worker-10002
-    port: 10002
-  - appProtocol: grpc
-    name: worker-10003
-    port: 10003
-  - appProtocol: grpc
-    name: worker-10004
-    port: 10004
-  - appProtocol: grpc
-    name: worker-10005
-    port: 10005
-  - appProtocol: grpc
-    name: worker-10006
-    port: 10006
-  - appProtocol: grpc
-    name: worker-10007
-    port: 10007
-  - appProtocol: grpc
-    name: worker-10008
-    port: 10008
-  - appProtocol: grpc
-    name: worker-10009
-    port: 10009
-  - appProtocol: grpc
-    name: worker-10010
-    port: 10010
-  - appProtocol: grpc
-    name: worker-10011
-    port: 10011
-  - appProtocol: grpc
-    name: worker-10012
-    port: 10012
-  - appProtocol: grpc
-    name: worker-10013
-    port: 10013
-  - appProtocol: grpc
-    name: worker-10014
-    port: 10014
-  - appProtocol: grpc
-    name: worker-10015
-    port: 10015
-  - appProtocol: grpc
-    name: worker-10016
-    port: 10016
-  - appProtocol: grpc
-    name: worker-10017
-    port: 10017
-  - appProtocol: grpc
-    name: worker-10018
-    port: 10018
-  - appProtocol: grpc
-    name: worker-10019
-    port: 10019
-  - appProtocol: grpc
-    name: worker-10020
-    port: 10020
-  - appProtocol: grpc
-    name: worker-10021
-    port: 10021
-  - appProtocol: grpc
-    name: worker-10022
-    port: 10022
-  - appProtocol: grpc
-    name: worker-10023
-    port: 10023
-  - appProtocol: grpc
-    name: worker-10024
-    port: 10024
-  - appProtocol: grpc
-    name: worker-10025
-    port: 10025
-  - appProtocol: grpc
-    name: worker-10026
-    port: 10026
-  - appProtocol: grpc
-    name: worker-10027
-    port: 10027
-  - appProtocol: grpc
-    name: worker-10028
-    port: 10028
-  - appProtocol: grpc
-    name: worker-10029
-    port: 10029
-  - appProtocol: grpc
-    name: worker-10030
-    port: 10030
-  - appProtocol: grpc
-    name: worker-10031
-    port: 10031
-  - appProtocol: grpc
-    name: worker-10032
-    port: 10032
-  - appProtocol: grpc
-    name: worker-10033
-    port: 10033
-  - appProtocol: grpc
-    name: worker-10034
-    port: 10034
-  - appProtocol: grpc
-    name: worker-10035
-    port: 10035
-  - appProtocol: grpc
-    name: worker-10036
-    port: 10036
-  - appProtocol: grpc
-    name: worker-10037
-    port: 10037
-  - appProtocol: grpc
-    name: worker-10038
-    port: 10038
-  - appProtocol: grpc
-    name: worker-10039
-    port: 10039
-  - appProtocol: grpc
-    name: worker-10040
-    port: 10040
-  - appProtocol: grpc
-    name: worker-10041
-    port: 10041
-  - appProtocol: grpc
-    name: worker-10042
-    port: 10042
-  - appProtocol: grpc
-    name: worker-10043
-    port: 10043
-  - appProtocol: grpc
-    name: worker-10044
-    port: 10044
-  - appProtocol: grpc
-    name: worker-10045
-    port: 10045
-  - appProtocol: grpc
-    name: worker-10046
-    port: 10046
-  - appProtocol: grpc
-    name: worker-10047
-    port: 10047
-  - appProtocol: grpc
-    name: worker-10048
-    port: 10048
-  - appProtocol: grpc
-    name: worker-10049
-    port: 10049
-  - appProtocol: grpc
-    name: worker-10050
-    port: 10050
-  - appProtocol: grpc
-    name: worker-10051
-    port: 10051
-  - appProtocol: http
-    name: autoscaler-metrics-44217
-    port: 44217
-  - appProtocol: http
-    name: dashboard-metrics-44227
-    port: 44227
-  - appProtocol: http
+  - appProtocol: tcp
     name: agent-http-52365
     port: 52365
   publishNotReadyAddresses: true
@@ -246,10 +78,10 @@ metadata:
     raygate.fn/installation: platform=istio
   labels:
     app.kubernetes.io/managed-by: raygate
-  name: demo-fabric-mtls
+  name: demo-groups-mtls
   namespace: team-a
 spec:
-  host: demo-fabric
+  host: demo-groups
   trafficPolicy:
     tls:
       mode: ISTIO_MUTUAL
@@ -270,6 +102,143 @@ spec:
   trafficPolicy:
     tls:
       mode: ISTIO_MUTUAL
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/installation: platform=istio
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-peers
+  namespace: team-a
+spec:
+  exportTo:
+  - .
+  host: peers.raygate.invalid
+  trafficPolicy:
+    tls:
+      mode: ISTIO_MUTUAL
+---
+apiVersion: networking.istio.io/v1
+kind: ServiceEntry
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/installation: platform=istio
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-peers
+  namespace: team-a
+spec:
+  addresses:
+  - 240.240.255.254
+  exportTo:
+  - .
+  hosts:
+  - peers.raygate.invalid
+  location: MESH_INTERNAL
+  ports:
+  - name: tcp
+    number: 1
+    protocol: TCP
+  resolution: NONE
+---
+apiVersion: networking.istio.io/v1alpha3
+kind: EnvoyFilter
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/installation: platform=istio
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-peers
+  namespace: team-a
+spec:
+  configPatches:
+  - applyTo: FILTER_CHAIN
+    match:
+      context: SIDECAR_OUTBOUND
+      listener:
+        name: virtualOutbound
+    patch:
+      operation: ADD
+      value:
+        filters:
+        - name: envoy.filters.network.tcp_proxy
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy
+            cluster: outbound|1||peers.raygate.invalid
+            idle_timeout: 0s
+            stat_prefix: raygate-peers
+        name: raygate-peers
+  - applyTo: LISTENER
+    match:
+      context: SIDECAR_OUTBOUND
+      listener:
+        name: virtualOutbound
+    patch:
+      operation: MERGE
+      value:
+        filter_chain_matcher:
+          matcher_list:
+            matchers:
+            - on_match:
+                action:
+                  name: chain
+                  typed_config:
+                    '@type': type.googleapis.com/google.protobuf.StringValue
+                    value: virtualOutbound-blackhole
+              predicate:
+                single_predicate:
+                  input:
+                    name: port
+                    typed_config:
+                      '@type': type.googleapis.com/envoy.extensions.matching.common_inputs.network.v3.DestinationPortInput
+                  value_match:
+                    exact: "15001"
+            - on_match:
+                action:
+                  name: chain
+                  typed_config:
+                    '@type': type.googleapis.com/google.protobuf.StringValue
+                    value: raygate-peers
+              predicate:
+                single_predicate:
+                  input:
+                    name: port
+                    typed_config:
+                      '@type': type.googleapis.com/envoy.extensions.matching.common_inputs.network.v3.DestinationPortInput
+                  value_match:
+                    safe_regex:
+                      google_re2: {}
+                      regex: 8471|29500|3276[8-9]|327[7-9]\d|32[8-9]\d\d|330[0-5]\d|3306[1-9]|330[7-9]\d|33[1-9]\d\d|3[4-9]\d\d\d|4\d\d\d\d|5000[1-9]|5001[1-9]|500[2-4]\d|50050|5005[2-9]|5006\d|5007[1-4]|5007[6-9]|500[8-9]\d|50[1-9]\d\d|5[1-9]\d\d\d|60\d\d\d|61[0-5]\d\d|6160\d|6161[0-5]|6161[7-9]|616[2-9]\d|61[7-9]\d\d|6[2-9]\d\d\d
+          on_no_match:
+            action:
+              name: chain
+              typed_config:
+                '@type': type.googleapis.com/google.protobuf.StringValue
+                value: virtualOutbound-catchall-tcp
+  - applyTo: NETWORK_FILTER
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        filterChain:
+          filter:
+            name: envoy.filters.network.tcp_proxy
+    patch:
+      operation: MERGE
+      value:
+        typed_config:
+          '@type': type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy
+          idle_timeout: 0s
+  workloadSelector:
+    labels:
+      ray.io/cluster: demo
 ---
 apiVersion: networking.istio.io/v1alpha3
 kind: EnvoyFilter
@@ -352,30 +321,22 @@ metadata:
     raygate.fn/inserted: |
       {"format":2}
       {"set":{"serviceAccountName":"demo-ray"},"at":["headGroupSpec/template/spec","workerGroupSpecs/0=cpu/template/spec"]}
-      {"set":{"node-manager-port":"6380","object-manager-port":"6381","runtime-env-agent-port":"6382","dashboard-agent-grpc-port":"6383","dashboard-agent-listen-port":"52365","metrics-export-port":"8080","min-worker-port":"10002","node-ip-address":"$(echo $RAYGATE_POD_IP|sed 's/::$/::0/;s/[.:]/-/g').$RAYGATE_SERVICE.$RAYGATE_POD_NAMESPACE.svc.cluster.local"},
+      {"set":{"min-worker-port":"0"},"at":["headGroupSpec/rayStartParams","workerGroupSpecs/0=cpu/rayStartParams"]}
+      {"set":{"max-worker-port":"0"},
        "at":["headGroupSpec/rayStartParams","workerGroupSpecs/0=cpu/rayStartParams"]}
-      {"set":{"max-worker-port":"10051"},
-       "at":["headGroupSpec/rayStartParams","workerGroupSpecs/0=cpu/rayStartParams"]}
+      {"add":[{"name":"net.ipv4.ip_local_reserved_ports","value":"33060,44217,44227,50000,50010,50051,50070,50075,52365,61616"}],
+       "at":["headGroupSpec/template/spec/+securityContext/+sysctls","workerGroupSpecs/0=cpu/template/spec/+securityContext/+sysctls"]}
       {"set":{"sidecar.istio.io/inject":"true"},"at":["headGroupSpec/template/+metadata/+labels","workerGroupSpecs/0=cpu/template/+metadata/+labels"]}
       {"set":{"sidecar.istio.io/nativeSidecar":"true"},"at":["headGroupSpec/template/+metadata/+annotations","workerGroupSpecs/0=cpu/template/+metadata/+annotations"]}
-      {"add":[{"name":"RAYGATE_POD_IP","valueFrom":{"fieldRef":{"fieldPath":"status.podIP"}}},{"name":"RAYGATE_POD_NAMESPACE","valueFrom":{"fieldRef":{"fieldPath":"metadata.namespace"}}},{"name":"RAYGATE_SERVICE","value":"demo-fabric"}],
-       "at":["headGroupSpec/template/spec/containers/0=ray-head/+env","workerGroupSpecs/0=cpu/template/spec/containers/0=ray-worker/+env"]}
     raygate.fn/managed-by: ray-access
   name: demo
   namespace: team-a
 spec:
   headGroupSpec:
     rayStartParams:
-      dashboard-agent-grpc-port: "6383"
-      dashboard-agent-listen-port: "52365"
-      max-worker-port: "10051"
-      metrics-export-port: "8080"
-      min-worker-port: "10002"
-      node-ip-address: $(echo $RAYGATE_POD_IP|sed 's/::$/::0/;s/[.:]/-/g').$RAYGATE_SERVICE.$RAYGATE_POD_NAMESPACE.svc.cluster.local
-      node-manager-port: "6380"
+      max-worker-port: "0"
+      min-worker-port: "0"
       num-cpus: "0"
-      object-manager-port: "6381"
-      runtime-env-agent-port: "6382"
     template:
       metadata:
         annotations:
@@ -384,23 +345,16 @@ spec:
           sidecar.istio.io/inject: "true"
       spec:
         containers:
-        - env:
-          - name: RAYGATE_POD_IP
-            valueFrom:
-              fieldRef:
-                fieldPath: status.podIP
-          - name: RAYGATE_POD_NAMESPACE
-            valueFrom:
-              fieldRef:
-                fieldPath: metadata.namespace
-          - name: RAYGATE_SERVICE
-            value: demo-fabric
-          image: rayproject/ray:2.52.0
+        - image: rayproject/ray:2.52.0
           name: ray-head
           resources:
             limits:
               cpu: "1"
               memory: 2Gi
+        securityContext:
+          sysctls:
+          - name: net.ipv4.ip_local_reserved_ports
+            value: 33060,44217,44227,50000,50010,50051,50070,50075,52365,61616
         serviceAccountName: demo-ray
   rayVersion: 2.52.0
   workerGroupSpecs:
@@ -408,15 +362,8 @@ spec:
     maxReplicas: 4
     minReplicas: 0
     rayStartParams:
-      dashboard-agent-grpc-port: "6383"
-      dashboard-agent-listen-port: "52365"
-      max-worker-port: "10051"
-      metrics-export-port: "8080"
-      min-worker-port: "10002"
-      node-ip-address: $(echo $RAYGATE_POD_IP|sed 's/::$/::0/;s/[.:]/-/g').$RAYGATE_SERVICE.$RAYGATE_POD_NAMESPACE.svc.cluster.local
-      node-manager-port: "6380"
-      object-manager-port: "6381"
-      runtime-env-agent-port: "6382"
+      max-worker-port: "0"
+      min-worker-port: "0"
     replicas: 2
     template:
       metadata:
@@ -426,23 +373,16 @@ spec:
           sidecar.istio.io/inject: "true"
       spec:
         containers:
-        - env:
-          - name: RAYGATE_POD_IP
-            valueFrom:
-              fieldRef:
-                fieldPath: status.podIP
-          - name: RAYGATE_POD_NAMESPACE
-            valueFrom:
-              fieldRef:
-                fieldPath: metadata.namespace
-          - name: RAYGATE_SERVICE
-            value: demo-fabric
-          image: rayproject/ray:2.52.0
+        - image: rayproject/ray:2.52.0
           name: ray-worker
           resources:
             limits:
               cpu: "4"
               memory: 8Gi
+        securityContext:
+          sysctls:
+          - name: net.ipv4.ip_local_reserved_ports
+            value: 33060,44217,44227,50000,50010,50051,50070,50075,52365,61616
         serviceAccountName: demo-ray
 ---
 apiVersion: security.istio.io/v1

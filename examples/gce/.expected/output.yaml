@@ -68,6 +68,39 @@ spec:
         path: /
         pathType: Prefix
 ---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    kubernetes.io/description: Closes Ray to every caller that is not listed here.
+      In the RayAccess, name a controller in ingress.source, a scraper in access.metricsFrom,
+      and other callers in networkPolicy.from.
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/installation: platform=none
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-ray
+  namespace: team-a
+spec:
+  ingress:
+  - from:
+    - podSelector:
+        matchLabels:
+          ray.io/cluster: demo
+  - from:
+    - ipBlock:
+        cidr: 35.191.0.0/16
+    - ipBlock:
+        cidr: 130.211.0.0/22
+    ports:
+    - port: 8265
+  podSelector:
+    matchLabels:
+      ray.io/cluster: demo
+  policyTypes:
+  - Ingress
+---
 apiVersion: ray.io/v1
 kind: RayCluster
 metadata:

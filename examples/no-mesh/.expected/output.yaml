@@ -50,6 +50,9 @@ apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
   annotations:
+    kubernetes.io/description: Closes Ray to every caller that is not listed here.
+      In the RayAccess, name a controller in ingress.source, a scraper in access.metricsFrom,
+      and other callers in networkPolicy.from.
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
     raygate.fn/installation: platform=none

@@ -29,7 +29,7 @@ metadata:
     raygate.fn/generated-for: RayCluster/demo
   labels:
     app.kubernetes.io/managed-by: raygate
-  name: demo-fabric
+  name: demo-groups
   namespace: team-a
 spec:
   clusterIP: None
@@ -38,184 +38,16 @@ spec:
   - appProtocol: tcp
     name: gcs-server-6379
     port: 6379
-  - appProtocol: grpc
-    name: node-manager-6380
-    port: 6380
-  - appProtocol: grpc
-    name: object-manager-6381
-    port: 6381
-  - appProtocol: http
-    name: runtime-env-agent-6382
-    port: 6382
-  - appProtocol: grpc
-    name: agent-grpc-6383
-    port: 6383
   - appProtocol: http
     name: metrics-8080
     port: 8080
-  - appProtocol: http
+  - appProtocol: tcp
     name: dashboard-8265
     port: 8265
   - appProtocol: tcp
     name: client-10001
     port: 10001
-  - appProtocol: grpc
-    name: worker-10002
-    port: 10002
-  - appProtocol: grpc
-    name: worker-10003
-    port: 10003
-  - appProtocol: grpc
-    name: worker-10004
-    port: 10004
-  - appProtocol: grpc
-    name: worker-10005
-    port: 10005
-  - appProtocol: grpc
-    name: worker-10006
-    port: 10006
-  - appProtocol: grpc
-    name: worker-10007
-    port: 10007
-  - appProtocol: grpc
-    name: worker-10008
-    port: 10008
-  - appProtocol: grpc
-    name: worker-10009
-    port: 10009
-  - appProtocol: grpc
-    name: worker-10010
-    port: 10010
-  - appProtocol: grpc
-    name: worker-10011
-    port: 10011
-  - appProtocol: grpc
-    name: worker-10012
-    port: 10012
-  - appProtocol: grpc
-    name: worker-10013
-    port: 10013
-  - appProtocol: grpc
-    name: worker-10014
-    port: 10014
-  - appProtocol: grpc
-    name: worker-10015
-    port: 10015
-  - appProtocol: grpc
-    name: worker-10016
-    port: 10016
-  - appProtocol: grpc
-    name: worker-10017
-    port: 10017
-  - appProtocol: grpc
-    name: worker-10018
-    port: 10018
-  - appProtocol: grpc
-    name: worker-10019
-    port: 10019
-  - appProtocol: grpc
-    name: worker-10020
-    port: 10020
-  - appProtocol: grpc
-    name: worker-10021
-    port: 10021
-  - appProtocol: grpc
-    name: worker-10022
-    port: 10022
-  - appProtocol: grpc
-    name: worker-10023
-    port: 10023
-  - appProtocol: grpc
-    name: worker-10024
-    port: 10024
-  - appProtocol: grpc
-    name: worker-10025
-    port: 10025
-  - appProtocol: grpc
-    name: worker-10026
-    port: 10026
-  - appProtocol: grpc
-    name: worker-10027
-    port: 10027
-  - appProtocol: grpc
-    name: worker-10028
-    port: 10028
-  - appProtocol: grpc
-    name: worker-10029
-    port: 10029
-  - appProtocol: grpc
-    name: worker-10030
-    port: 10030
-  - appProtocol: grpc
-    name: worker-10031
-    port: 10031
-  - appProtocol: grpc
-    name: worker-10032
-    port: 10032
-  - appProtocol: grpc
-    name: worker-10033
-    port: 10033
-  - appProtocol: grpc
-    name: worker-10034
-    port: 10034
-  - appProtocol: grpc
-    name: worker-10035
-    port: 10035
-  - appProtocol: grpc
-    name: worker-10036
-    port: 10036
-  - appProtocol: grpc
-    name: worker-10037
-    port: 10037
-  - appProtocol: grpc
-    name: worker-10038
-    port: 10038
-  - appProtocol: grpc
-    name: worker-10039
-    port: 10039
-  - appProtocol: grpc
-    name: worker-10040
-    port: 10040
-  - appProtocol: grpc
-    name: worker-10041
-    port: 10041
-  - appProtocol: grpc
-    name: worker-10042
-    port: 10042
-  - appProtocol: grpc
-    name: worker-10043
-    port: 10043
-  - appProtocol: grpc
-    name: worker-10044
-    port: 10044
-  - appProtocol: grpc
-    name: worker-10045
-    port: 10045
-  - appProtocol: grpc
-    name: worker-10046
-    port: 10046
-  - appProtocol: grpc
-    name: worker-10047
-    port: 10047
-  - appProtocol: grpc
-    name: worker-10048
-    port: 10048
-  - appProtocol: grpc
-    name: worker-10049
-    port: 10049
-  - appProtocol: grpc
-    name: worker-10050
-    port: 10050
-  - appProtocol: grpc
-    name: worker-10051
-    port: 10051
-  - appProtocol: http
-    name: autoscaler-metrics-44217
-    port: 44217
-  - appProtocol: http
-    name: dashboard-metrics-44227
-    port: 44227
-  - appProtocol: http
+  - appProtocol: tcp
     name: agent-http-52365
     port: 52365
   publishNotReadyAddresses: true
@@ -253,7 +85,7 @@ metadata:
     raygate.fn/generated-for: RayCluster/runtime
   labels:
     app.kubernetes.io/managed-by: raygate
-  name: runtime-0-fabric
+  name: runtime-0-groups
   namespace: team-a
 spec:
   clusterIP: None
@@ -262,336 +94,33 @@ spec:
   - appProtocol: tcp
     name: gcs-server-6379
     port: 6379
-  - appProtocol: tcp
-    name: node-manager-6380
-    port: 6380
-  - appProtocol: tcp
-    name: object-manager-6381
-    port: 6381
-  - appProtocol: tcp
-    name: runtime-env-agent-6382
-    port: 6382
-  - appProtocol: tcp
-    name: agent-grpc-6383
-    port: 6383
   - appProtocol: http
     name: serve-8000
     port: 8000
-  - appProtocol: tcp
+  - appProtocol: http
     name: metrics-8080
     port: 8080
-  - appProtocol: http
+  - appProtocol: tcp
     name: dashboard-8265
     port: 8265
   - appProtocol: tcp
     name: client-10001
     port: 10001
   - appProtocol: tcp
-    name: worker-10002
-    port: 10002
+    name: extra-11211
+    port: 11211
   - appProtocol: tcp
-    name: worker-10003
-    port: 10003
+    name: extra-11434
+    port: 11434
   - appProtocol: tcp
-    name: worker-10004
-    port: 10004
+    name: extra-15010
+    port: 15010
   - appProtocol: tcp
-    name: worker-10005
-    port: 10005
+    name: extra-15014
+    port: 15014
   - appProtocol: tcp
-    name: worker-10006
-    port: 10006
-  - appProtocol: tcp
-    name: worker-10007
-    port: 10007
-  - appProtocol: tcp
-    name: worker-10008
-    port: 10008
-  - appProtocol: tcp
-    name: worker-10009
-    port: 10009
-  - appProtocol: tcp
-    name: worker-10010
-    port: 10010
-  - appProtocol: tcp
-    name: worker-10011
-    port: 10011
-  - appProtocol: tcp
-    name: worker-10012
-    port: 10012
-  - appProtocol: tcp
-    name: worker-10013
-    port: 10013
-  - appProtocol: tcp
-    name: worker-10014
-    port: 10014
-  - appProtocol: tcp
-    name: worker-10015
-    port: 10015
-  - appProtocol: tcp
-    name: worker-10016
-    port: 10016
-  - appProtocol: tcp
-    name: worker-10017
-    port: 10017
-  - appProtocol: tcp
-    name: worker-10018
-    port: 10018
-  - appProtocol: tcp
-    name: worker-10019
-    port: 10019
-  - appProtocol: tcp
-    name: worker-10020
-    port: 10020
-  - appProtocol: tcp
-    name: worker-10021
-    port: 10021
-  - appProtocol: tcp
-    name: worker-10022
-    port: 10022
-  - appProtocol: tcp
-    name: worker-10023
-    port: 10023
-  - appProtocol: tcp
-    name: worker-10024
-    port: 10024
-  - appProtocol: tcp
-    name: worker-10025
-    port: 10025
-  - appProtocol: tcp
-    name: worker-10026
-    port: 10026
-  - appProtocol: tcp
-    name: worker-10027
-    port: 10027
-  - appProtocol: tcp
-    name: worker-10028
-    port: 10028
-  - appProtocol: tcp
-    name: worker-10029
-    port: 10029
-  - appProtocol: tcp
-    name: worker-10030
-    port: 10030
-  - appProtocol: tcp
-    name: worker-10031
-    port: 10031
-  - appProtocol: tcp
-    name: worker-10032
-    port: 10032
-  - appProtocol: tcp
-    name: worker-10033
-    port: 10033
-  - appProtocol: tcp
-    name: worker-10034
-    port: 10034
-  - appProtocol: tcp
-    name: worker-10035
-    port: 10035
-  - appProtocol: tcp
-    name: worker-10036
-    port: 10036
-  - appProtocol: tcp
-    name: worker-10037
-    port: 10037
-  - appProtocol: tcp
-    name: worker-10038
-    port: 10038
-  - appProtocol: tcp
-    name: worker-10039
-    port: 10039
-  - appProtocol: tcp
-    name: worker-10040
-    port: 10040
-  - appProtocol: tcp
-    name: worker-10041
-    port: 10041
-  - appProtocol: tcp
-    name: worker-10042
-    port: 10042
-  - appProtocol: tcp
-    name: worker-10043
-    port: 10043
-  - appProtocol: tcp
-    name: worker-10044
-    port: 10044
-  - appProtocol: tcp
-    name: worker-10045
-    port: 10045
-  - appProtocol: tcp
-    name: worker-10046
-    port: 10046
-  - appProtocol: tcp
-    name: worker-10047
-    port: 10047
-  - appProtocol: tcp
-    name: worker-10048
-    port: 10048
-  - appProtocol: tcp
-    name: worker-10049
-    port: 10049
-  - appProtocol: tcp
-    name: worker-10050
-    port: 10050
-  - appProtocol: tcp
-    name: worker-10051
-    port: 10051
-  - appProtocol: tcp
-    name: worker-10052
-    port: 10052
-  - appProtocol: tcp
-    name: worker-10053
-    port: 10053
-  - appProtocol: tcp
-    name: worker-10054
-    port: 10054
-  - appProtocol: tcp
-    name: worker-10055
-    port: 10055
-  - appProtocol: tcp
-    name: worker-10056
-    port: 10056
-  - appProtocol: tcp
-    name: worker-10057
-    port: 10057
-  - appProtocol: tcp
-    name: worker-10058
-    port: 10058
-  - appProtocol: tcp
-    name: worker-10059
-    port: 10059
-  - appProtocol: tcp
-    name: worker-10060
-    port: 10060
-  - appProtocol: tcp
-    name: worker-10061
-    port: 10061
-  - appProtocol: tcp
-    name: worker-10062
-    port: 10062
-  - appProtocol: tcp
-    name: worker-10063
-    port: 10063
-  - appProtocol: tcp
-    name: worker-10064
-    port: 10064
-  - appProtocol: tcp
-    name: worker-10065
-    port: 10065
-  - appProtocol: tcp
-    name: worker-10066
-    port: 10066
-  - appProtocol: tcp
-    name: worker-10067
-    port: 10067
-  - appProtocol: tcp
-    name: worker-10068
-    port: 10068
-  - appProtocol: tcp
-    name: worker-10069
-    port: 10069
-  - appProtocol: tcp
-    name: worker-10070
-    port: 10070
-  - appProtocol: tcp
-    name: worker-10071
-    port: 10071
-  - appProtocol: tcp
-    name: worker-10072
-    port: 10072
-  - appProtocol: tcp
-    name: worker-10073
-    port: 10073
-  - appProtocol: tcp
-    name: worker-10074
-    port: 10074
-  - appProtocol: tcp
-    name: worker-10075
-    port: 10075
-  - appProtocol: tcp
-    name: worker-10076
-    port: 10076
-  - appProtocol: tcp
-    name: worker-10077
-    port: 10077
-  - appProtocol: tcp
-    name: worker-10078
-    port: 10078
-  - appProtocol: tcp
-    name: worker-10079
-    port: 10079
-  - appProtocol: tcp
-    name: worker-10080
-    port: 10080
-  - appProtocol: tcp
-    name: worker-10081
-    port: 10081
-  - appProtocol: tcp
-    name: worker-10082
-    port: 10082
-  - appProtocol: tcp
-    name: worker-10083
-    port: 10083
-  - appProtocol: tcp
-    name: worker-10084
-    port: 10084
-  - appProtocol: tcp
-    name: worker-10085
-    port: 10085
-  - appProtocol: tcp
-    name: worker-10086
-    port: 10086
-  - appProtocol: tcp
-    name: worker-10087
-    port: 10087
-  - appProtocol: tcp
-    name: worker-10088
-    port: 10088
-  - appProtocol: tcp
-    name: worker-10089
-    port: 10089
-  - appProtocol: tcp
-    name: worker-10090
-    port: 10090
-  - appProtocol: tcp
-    name: worker-10091
-    port: 10091
-  - appProtocol: tcp
-    name: worker-10092
-    port: 10092
-  - appProtocol: tcp
-    name: worker-10093
-    port: 10093
-  - appProtocol: tcp
-    name: worker-10094
-    port: 10094
-  - appProtocol: tcp
-    name: worker-10095
-    port: 10095
-  - appProtocol: tcp
-    name: worker-10096
-    port: 10096
-  - appProtocol: tcp
-    name: worker-10097
-    port: 10097
-  - appProtocol: tcp
-    name: worker-10098
-    port: 10098
-  - appProtocol: tcp
-    name: worker-10099
-    port: 10099
-  - appProtocol: tcp
-    name: worker-10100
-    port: 10100
-  - appProtocol: tcp
-    name: worker-10101
-    port: 10101
-  - appProtocol: tcp
-    name: autoscaler-metrics-44217
-    port: 44217
-  - appProtocol: tcp
-    name: dashboard-metrics-44227
-    port: 44227
+    name: extra-19530
+    port: 19530
   - appProtocol: tcp
     name: agent-http-52365
     port: 52365
@@ -628,99 +157,34 @@ spec:
     ray.io/node-type: head
     raygate.fn/created-at: runtime
 ---
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicy
+apiVersion: v1
+kind: Service
 metadata:
   annotations:
+    alpha.istio.io/kubernetes-serviceaccounts: default-editor
+    networking.istio.io/exportTo: .
     raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/runtime
   labels:
     app.kubernetes.io/managed-by: raygate
-  name: raygate.team-a.clusters
+  name: runtime-0-proxies
+  namespace: team-a
 spec:
-  failurePolicy: Fail
-  matchConditions:
-  - expression: '!("raygate.fn/managed-by" in object.metadata.?annotations.orValue({})
-      || object.spec.headGroupSpec.template.?metadata.?labels.orValue({}).exists(key,
-      key.startsWith("raygate.fn/ray")))'
-    name: not-rendered
-  - expression: request.operation == "CREATE" || "raygate.fn/created-at" in oldObject.spec.headGroupSpec.template.?metadata.?labels.orValue({})
-    name: new-or-ours
-  - expression: object.metadata.?annotations.orValue({})[?"raygate.fn/skip"].orValue("")
-      != "true"
-    name: not-skipped
-  matchConstraints:
-    namespaceSelector:
-      matchLabels:
-        kubernetes.io/metadata.name: team-a
-    objectSelector: {}
-    resourceRules:
-    - apiGroups:
-      - ray.io
-      apiVersions:
-      - '*'
-      operations:
-      - CREATE
-      - UPDATE
-      resources:
-      - rayclusters
-  validations:
-  - expression: variables.parts.all(part, part.?template.?metadata.?labels[?"raygate.fn/created-at"].orValue("")
-      == "runtime")
-    message: 'raygate: template.metadata.labels[raygate.fn/created-at] would leave
-      Ray''s ports unguarded. Remove it from each group'
-  - expression: variables.parts.all(part, part.?template.?spec.?hostNetwork.orValue(false)
-      == false)
-    message: 'raygate: template.spec.hostNetwork would leave Ray''s ports unguarded.
-      Remove it from each group'
-  - expression: variables.parts.all(part, part.?template.?metadata.?labels[?"sidecar.istio.io/inject"].orValue("true")
-      == "true")
-    message: 'raygate: template.metadata.labels[sidecar.istio.io/inject] would leave
-      Ray''s ports unguarded. Remove it from each group'
-  - expression: variables.parts.all(part, part.?template.?metadata.?annotations[?"sidecar.istio.io/inject"].orValue("true")
-      == "true")
-    message: 'raygate: template.metadata.annotations[sidecar.istio.io/inject] would
-      leave Ray''s ports unguarded. Remove it from each group'
-  - expression: variables.parts.all(part, part.?template.?metadata.?annotations[?"traffic.sidecar.istio.io/includeInboundPorts"].orValue("*")
-      == "*")
-    message: 'raygate: template.metadata.annotations[traffic.sidecar.istio.io/includeInboundPorts]
-      would leave Ray''s ports unguarded. Remove it from each group'
-  - expression: variables.parts.all(part, part.?template.?metadata.?annotations[?"traffic.sidecar.istio.io/excludeInboundPorts"].orValue("")
-      == "")
-    message: 'raygate: template.metadata.annotations[traffic.sidecar.istio.io/excludeInboundPorts]
-      would leave Ray''s ports unguarded. Remove it from each group'
-  - expression: variables.parts.all(part, part.?template.?metadata.?annotations[?"sidecar.istio.io/interceptionMode"].orValue("REDIRECT")
-      == "REDIRECT")
-    message: 'raygate: template.metadata.annotations[sidecar.istio.io/interceptionMode]
-      would leave Ray''s ports unguarded. Remove it from each group'
-  variables:
-  - expression: '[dyn(object.spec.headGroupSpec)] + dyn(object.spec.?workerGroupSpecs.orValue([]))'
-    name: parts
-  - expression: 'variables.parts.transformList(i, part, i == 0 ? "/spec/headGroupSpec"
-      : "/spec/workerGroupSpecs/" + string(i - 1))'
-    name: paths
+  clusterIP: None
+  ipFamilyPolicy: PreferDualStack
+  ports:
+  - appProtocol: tcp
+    name: serve-8000
+    port: 8000
+  publishNotReadyAddresses: true
+  selector:
+    raygate.fn/created-at: runtime
 ---
 apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicyBinding
-metadata:
-  annotations:
-    raygate.fn/generated-by: ray-access
-  labels:
-    app.kubernetes.io/managed-by: raygate
-  name: raygate.team-a.clusters
-spec:
-  matchResources:
-    namespaceSelector:
-      matchLabels:
-        kubernetes.io/metadata.name: team-a
-  policyName: raygate.team-a.clusters
-  validationActions:
-  - Deny
----
-apiVersion: admissionregistration.k8s.io/v1beta1
 kind: MutatingAdmissionPolicy
 metadata:
   annotations:
-    raygate.fn/admitted-as: '{"metadata":{"generateName":"runtime","namespace":"team-a"},"spec":{"headGroupSpec":{"template":{"spec":{"containers":[{"ports":[{"name":"gcs-server","containerPort":6379},{"name":"dashboard","containerPort":8265},{"name":"client","containerPort":10001},{"name":"serve","containerPort":8000}]}],"serviceAccountName":"default-editor"},"metadata":{"labels":{"raygate.fn/created-at":"runtime","sidecar.istio.io/inject":"true"},"annotations":{"sidecar.istio.io/nativeSidecar":"true"}}},"rayStartParams":{"node-manager-port":"6380","object-manager-port":"6381","runtime-env-agent-port":"6382","dashboard-agent-grpc-port":"6383","dashboard-agent-listen-port":"52365","metrics-export-port":"8080","min-worker-port":"10002","max-worker-port":"10101"}},"workerGroupSpecs":[{"groupName":"workers","rayStartParams":{"num-cpus":"40","node-manager-port":"6380","object-manager-port":"6381","runtime-env-agent-port":"6382","dashboard-agent-grpc-port":"6383","dashboard-agent-listen-port":"52365","metrics-export-port":"8080","min-worker-port":"10002","max-worker-port":"10101"},"template":{"spec":{"containers":[{}],"serviceAccountName":"default-editor"},"metadata":{"labels":{"raygate.fn/created-at":"runtime","sidecar.istio.io/inject":"true"},"annotations":{"sidecar.istio.io/nativeSidecar":"true"}}}}],"submitterPodTemplate":{"spec":{"restartPolicy":"Never","containers":[{}],"serviceAccountName":"default-editor"},"metadata":{"labels":{"sidecar.istio.io/inject":"true"},"annotations":{"sidecar.istio.io/nativeSidecar":"true"}}}}}'
+    raygate.fn/admitted-as: '{"metadata":{"generateName":"runtime","namespace":"team-a"},"spec":{"enableInTreeAutoscaling":true,"headGroupSpec":{"template":{"spec":{"containers":[{"ports":[{"name":"gcs-server","containerPort":6379},{"name":"dashboard","containerPort":8265},{"name":"client","containerPort":10001},{"name":"serve","containerPort":8000}],"env":[{"name":"RAY_AUTH_MODE","value":"disabled"}]}],"serviceAccountName":"default-editor","securityContext":{"sysctls":[{"name":"net.ipv4.ip_local_reserved_ports","value":"33060,44217,44227,50000,50010,50051,50070,50075,52365,61616"}]}},"metadata":{"labels":{"raygate.fn/created-at":"runtime","sidecar.istio.io/inject":"true"},"annotations":{"sidecar.istio.io/nativeSidecar":"true"}}},"rayStartParams":{"min-worker-port":"0","max-worker-port":"0"}},"workerGroupSpecs":[{"groupName":"workers","template":{"spec":{"containers":[{"env":[{"name":"RAY_AUTH_MODE","value":"disabled"}]}],"serviceAccountName":"default-editor","securityContext":{"sysctls":[{"name":"net.ipv4.ip_local_reserved_ports","value":"33060,44217,44227,50000,50010,50051,50070,50075,52365,61616"}]}},"metadata":{"labels":{"raygate.fn/created-at":"runtime","sidecar.istio.io/inject":"true"},"annotations":{"sidecar.istio.io/nativeSidecar":"true"}}},"rayStartParams":{"min-worker-port":"0","max-worker-port":"0"}}],"submitterPodTemplate":{"spec":{"restartPolicy":"Never","containers":[{"env":[{"name":"RAY_AUTH_MODE","value":"disabled"}]}],"serviceAccountName":"default-editor"},"metadata":{"labels":{"sidecar.istio.io/inject":"true"},"annotations":{"sidecar.istio.io/nativeSidecar":"true"}}},"autoscalerOptions":{"env":[{"name":"RAY_AUTH_MODE","value":"disabled"}]}}}'
     raygate.fn/generated-by: ray-access
   labels:
     app.kubernetes.io/managed-by: raygate
@@ -760,17 +224,20 @@ spec:
         variables.parts.transformList(i, part, !part.?template.?metadata.?labels[?"raygate.fn/created-at"].hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/template/metadata/labels/raygate.fn~1created-at", value: "runtime"}) +
         variables.parts.transformList(i, part, part.?template.?spec.?serviceAccountName.orValue("") == "" && part.?template.?spec.?serviceAccount.orValue("") == "", JSONPatch{op: "add", path: variables.paths[i] + "/template/spec/serviceAccountName", value: "default-editor"}) +
         variables.parts.transformList(i, part, !part.?rayStartParams.hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/rayStartParams", value: {}}) +
-        variables.parts.transformList(i, part, !part.?rayStartParams[?"node-manager-port"].hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/rayStartParams/node-manager-port", value: "6380"}) +
-        variables.parts.transformList(i, part, !part.?rayStartParams[?"object-manager-port"].hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/rayStartParams/object-manager-port", value: "6381"}) +
-        variables.parts.transformList(i, part, !part.?rayStartParams[?"runtime-env-agent-port"].hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/rayStartParams/runtime-env-agent-port", value: "6382"}) +
-        variables.parts.transformList(i, part, !part.?rayStartParams[?"dashboard-agent-grpc-port"].hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/rayStartParams/dashboard-agent-grpc-port", value: "6383"}) +
-        variables.parts.transformList(i, part, !part.?rayStartParams[?"dashboard-agent-listen-port"].hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/rayStartParams/dashboard-agent-listen-port", value: "52365"}) +
-        variables.parts.transformList(i, part, !part.?rayStartParams[?"metrics-export-port"].hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/rayStartParams/metrics-export-port", value: "8080"}) +
-        variables.parts.transformList(i, part, !part.?rayStartParams[?"min-worker-port"].hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/rayStartParams/min-worker-port", value: "10002"}) +
-        variables.parts.transformList(i, part, !part.?rayStartParams[?"max-worker-port"].hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/rayStartParams/max-worker-port", value: "10101"}) +
+        variables.parts.transformList(i, part, !(part.?rayStartParams[?"min-worker-port"].hasValue() || part.?rayStartParams[?"max-worker-port"].hasValue() || part.?rayStartParams[?"worker-port-list"].hasValue()), JSONPatch{op: "add", path: variables.paths[i] + "/rayStartParams/min-worker-port", value: "0"}) +
+        variables.parts.transformList(i, part, !(part.?rayStartParams[?"min-worker-port"].hasValue() || part.?rayStartParams[?"max-worker-port"].hasValue() || part.?rayStartParams[?"worker-port-list"].hasValue()), JSONPatch{op: "add", path: variables.paths[i] + "/rayStartParams/max-worker-port", value: "0"}) +
+        variables.parts.transformList(i, part, !part.?template.?spec.?securityContext.hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/template/spec/securityContext", value: {}}) +
+        variables.parts.transformList(i, part, !part.?template.?spec.?securityContext.?sysctls.hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/template/spec/securityContext/sysctls", value: []}) +
+        variables.parts.transformList(i, part, !part.?template.?spec.?securityContext.?sysctls.orValue([]).exists(entry, entry.name == "net.ipv4.ip_local_reserved_ports"), JSONPatch{op: "add", path: variables.paths[i] + "/template/spec/securityContext/sysctls/-", value: {"name":"net.ipv4.ip_local_reserved_ports","value":"33060,44217,44227,50000,50010,50051,50070,50075,52365,61616"}}) +
         variables.parts.transformList(i, part, !part.?template.?metadata.?labels[?"sidecar.istio.io/inject"].hasValue() && part.?template.?metadata.?annotations[?"sidecar.istio.io/inject"].orValue("true") == "true", JSONPatch{op: "add", path: variables.paths[i] + "/template/metadata/labels/sidecar.istio.io~1inject", value: "true"}) +
         variables.parts.transformList(i, part, !part.?template.?metadata.?annotations.hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/template/metadata/annotations", value: {}}) +
-        variables.parts.transformList(i, part, !part.?template.?metadata.?annotations[?"sidecar.istio.io/nativeSidecar"].hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/template/metadata/annotations/sidecar.istio.io~1nativeSidecar", value: "true"})
+        variables.parts.transformList(i, part, !part.?template.?metadata.?annotations[?"sidecar.istio.io/nativeSidecar"].hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/template/metadata/annotations/sidecar.istio.io~1nativeSidecar", value: "true"}) +
+        variables.parts.transformList(i, part, !part.?template.?spec.?containers[?0].?env.hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/template/spec/containers/0/env", value: []}) +
+        variables.parts.transformList(i, part, variables.tokenOff && !part.?template.?spec.?containers[?0].?env.orValue([]).exists(entry, entry.name == "RAY_AUTH_MODE"), JSONPatch{op: "add", path: variables.paths[i] + "/template/spec/containers/0/env/-", value: {"name":"RAY_AUTH_MODE","value":"disabled"}}) +
+        variables.parts.transformList(i, part, variables.bounded && !part.?template.?metadata.?labels[?"raygate.fn/worker-ports"].hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/template/metadata/labels/raygate.fn~1worker-ports", value: "bounded"}) +
+        variables.scaled.transformList(i, part, !part.?autoscalerOptions.hasValue(), JSONPatch{op: "add", path: variables.scaledPaths[i] + "/autoscalerOptions", value: {}}) +
+        variables.scaled.transformList(i, part, !part.?autoscalerOptions.?env.hasValue(), JSONPatch{op: "add", path: variables.scaledPaths[i] + "/autoscalerOptions/env", value: []}) +
+        variables.scaled.transformList(i, part, variables.tokenOff && !part.?autoscalerOptions.?env.orValue([]).exists(entry, entry.name == "RAY_AUTH_MODE"), JSONPatch{op: "add", path: variables.scaledPaths[i] + "/autoscalerOptions/env/-", value: {"name":"RAY_AUTH_MODE","value":"disabled"}})
     patchType: JSONPatch
   reinvocationPolicy: IfNeeded
   variables:
@@ -779,8 +246,32 @@ spec:
   - expression: 'variables.parts.transformList(i, part, i == 0 ? "/spec/headGroupSpec"
       : "/spec/workerGroupSpecs/" + string(i - 1))'
     name: paths
+  - expression: '[dyn(object.spec)].filter(spec, spec.?enableInTreeAutoscaling.orValue(false))'
+    name: scaled
+  - expression: '["/spec"]'
+    name: scaledPaths
+  - expression: variables.parts.map(part, part.template.spec.containers[0]).map(it,
+      (dyn(it.?command.orValue([])) + dyn(it.?args.orValue([]))).map(word, string(word)).join("
+      "))
+    name: commands
+  - expression: variables.parts.exists(i, part, (part.?rayStartParams[?"min-worker-port"].hasValue()
+      || part.?rayStartParams[?"max-worker-port"].hasValue() || part.?rayStartParams[?"worker-port-list"].hasValue())
+      && part.?rayStartParams[?"min-worker-port"].orValue("") != "0" || !variables.commands[i].contains("KUBERAY_GEN_RAY_START_CMD")
+      && (variables.commands[i].contains("ray start") || object.?metadata.?annotations[?"ray.io/overwrite-container-cmd"].orValue("").lowerAscii()
+      == "true" || part.template.?metadata.?annotations[?"ray.io/overwrite-container-cmd"].orValue("").lowerAscii()
+      == "true"))
+    name: bounded
+  - expression: variables.parts[0].template.spec.containers[0].?env.orValue([]).exists(entry,
+      entry.name == "RAY_AUTH_MODE" && entry.?value.orValue("").lowerAscii() == "disabled")
+      || dyn(object.spec).?authOptions.?mode.orValue("") == "disabled" || dyn(object.spec).?authOptions.?mode.orValue("")
+      != "token" && !variables.commands.exists(it, it.contains("RAY_AUTH_") || it.contains("auth_token"))
+      && (variables.parts.map(part, part.template.spec.containers[0]) + [dyn(object.spec).?autoscalerOptions.orValue({})]).all(it,
+      it.?envFrom.orValue([]).size() == 0 && !it.?env.orValue([]).exists(entry, entry.name.startsWith("RAY_AUTH_")
+      && entry.?value.orValue("").lowerAscii() != "disabled") && !it.?volumeMounts.orValue([]).exists(mount,
+      mount.mountPath.contains("/.ray")))
+    name: tokenOff
 ---
-apiVersion: admissionregistration.k8s.io/v1beta1
+apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingAdmissionPolicy
 metadata:
   annotations:
@@ -814,7 +305,9 @@ spec:
         variables.parts.transformList(i, part, !part.?template.?metadata.?labels[?"sidecar.istio.io/inject"].hasValue() && part.?template.?metadata.?annotations[?"sidecar.istio.io/inject"].orValue("true") == "true", JSONPatch{op: "add", path: variables.paths[i] + "/template/metadata/labels/sidecar.istio.io~1inject", value: "true"}) +
         variables.parts.transformList(i, part, !part.?template.?metadata.?annotations.hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/template/metadata/annotations", value: {}}) +
         variables.parts.transformList(i, part, !part.?template.?metadata.?annotations[?"sidecar.istio.io/nativeSidecar"].hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/template/metadata/annotations/sidecar.istio.io~1nativeSidecar", value: "true"}) +
-        variables.parts.transformList(i, part, part.?template.?spec.?serviceAccountName.orValue("") == "" && part.?template.?spec.?serviceAccount.orValue("") == "", JSONPatch{op: "add", path: variables.paths[i] + "/template/spec/serviceAccountName", value: "default-editor"})
+        variables.parts.transformList(i, part, part.?template.?spec.?serviceAccountName.orValue("") == "" && part.?template.?spec.?serviceAccount.orValue("") == "", JSONPatch{op: "add", path: variables.paths[i] + "/template/spec/serviceAccountName", value: "default-editor"}) +
+        variables.parts.transformList(i, part, !part.?template.?spec.?containers[?0].?env.hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/template/spec/containers/0/env", value: []}) +
+        variables.parts.transformList(i, part, variables.tokenOff && !part.?template.?spec.?containers[?0].?env.orValue([]).exists(entry, entry.name == "RAY_AUTH_MODE"), JSONPatch{op: "add", path: variables.paths[i] + "/template/spec/containers/0/env/-", value: {"name":"RAY_AUTH_MODE","value":"disabled"}})
     patchType: JSONPatch
   reinvocationPolicy: IfNeeded
   variables:
@@ -822,8 +315,13 @@ spec:
     name: parts
   - expression: '["/spec"]'
     name: paths
+  - expression: '[dyn(object.spec.template.spec.containers[0])].all(it, it.?envFrom.orValue([]).size()
+      == 0 && !it.?env.orValue([]).exists(entry, entry.name.startsWith("RAY_AUTH_")
+      && entry.?value.orValue("").lowerAscii() != "disabled") && !it.?volumeMounts.orValue([]).exists(mount,
+      mount.mountPath.contains("/.ray")))'
+    name: tokenOff
 ---
-apiVersion: admissionregistration.k8s.io/v1beta1
+apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingAdmissionPolicyBinding
 metadata:
   annotations:
@@ -838,7 +336,7 @@ spec:
         kubernetes.io/metadata.name: team-a
   policyName: raygate.team-a.clusters
 ---
-apiVersion: admissionregistration.k8s.io/v1beta1
+apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingAdmissionPolicyBinding
 metadata:
   annotations:
@@ -853,6 +351,117 @@ spec:
         kubernetes.io/metadata.name: team-a
   policyName: raygate.team-a.submitters
 ---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: raygate.team-a.clusters
+spec:
+  failurePolicy: Fail
+  matchConditions:
+  - expression: '!("raygate.fn/managed-by" in object.metadata.?annotations.orValue({})
+      || object.spec.headGroupSpec.template.?metadata.?labels.orValue({}).exists(key,
+      key.startsWith("raygate.fn/ray")))'
+    name: not-rendered
+  - expression: request.operation == "CREATE" || "raygate.fn/created-at" in oldObject.spec.headGroupSpec.template.?metadata.?labels.orValue({})
+    name: new-or-ours
+  - expression: object.metadata.?annotations.orValue({})[?"raygate.fn/skip"].orValue("")
+      != "true"
+    name: not-skipped
+  - expression: '"raygate.fn/created-at" in object.spec.headGroupSpec.template.?metadata.?labels.orValue({})'
+    name: mutated
+  matchConstraints:
+    namespaceSelector:
+      matchLabels:
+        kubernetes.io/metadata.name: team-a
+    objectSelector: {}
+    resourceRules:
+    - apiGroups:
+      - ray.io
+      apiVersions:
+      - '*'
+      operations:
+      - CREATE
+      - UPDATE
+      resources:
+      - rayclusters
+  validations:
+  - expression: variables.parts.all(part, part.?template.?metadata.?labels[?"raygate.fn/created-at"].optMap(value,
+      value == "runtime").orValue(true))
+    message: 'raygate: template.metadata.labels[raygate.fn/created-at] would leave
+      Ray''s ports unguarded. Remove it from each group'
+  - expression: variables.parts.all(part, part.?template.?spec.?hostNetwork.optMap(value,
+      value == false).orValue(true))
+    message: 'raygate: template.spec.hostNetwork would leave Ray''s ports unguarded.
+      Remove it from each group'
+  - expression: variables.parts.all(part, part.?template.?metadata.?labels[?"sidecar.istio.io/inject"].optMap(value,
+      value == "true").orValue(true))
+    message: 'raygate: template.metadata.labels[sidecar.istio.io/inject] would leave
+      Ray''s ports unguarded. Remove it from each group'
+  - expression: variables.parts.all(part, part.?template.?metadata.?annotations[?"sidecar.istio.io/inject"].optMap(value,
+      value == "true").orValue(true))
+    message: 'raygate: template.metadata.annotations[sidecar.istio.io/inject] would
+      leave Ray''s ports unguarded. Remove it from each group'
+  - expression: variables.parts.all(part, part.?template.?metadata.?annotations[?"traffic.sidecar.istio.io/excludeInboundPorts"].optMap(value,
+      value.trim() == "").orValue(true))
+    message: 'raygate: template.metadata.annotations[traffic.sidecar.istio.io/excludeInboundPorts]
+      would leave Ray''s ports unguarded. Remove it from each group'
+  - expression: variables.parts.all(part, part.?template.?metadata.?annotations[?"traffic.sidecar.istio.io/includeInboundPorts"].optMap(value,
+      value.trim() == "*").orValue(true))
+    message: 'raygate: template.metadata.annotations[traffic.sidecar.istio.io/includeInboundPorts]
+      would leave Ray''s ports unguarded. Remove it from each group'
+  - expression: variables.parts.all(part, part.?template.?metadata.?annotations[?"sidecar.istio.io/interceptionMode"].optMap(value,
+      value != "NONE").orValue(true))
+    message: 'raygate: template.metadata.annotations[sidecar.istio.io/interceptionMode]
+      would leave Ray''s ports unguarded. Remove it from each group'
+  - expression: variables.parts.all(part, part.?template.?metadata.?annotations[?"proxy.istio.io/config"].optMap(value,
+      !value.matches(r"interception|status_?[Pp]ort|\\|!!")).orValue(true))
+    message: 'raygate: template.metadata.annotations[proxy.istio.io/config] would
+      leave Ray''s ports unguarded. Remove it from each group'
+  - expression: variables.parts.all(part, part.?template.?metadata.?annotations[?"traffic.sidecar.istio.io/excludeInterfaces"].optMap(value,
+      !value.split(",").exists(name, name.trim() in ["eth0", "eth+"])).orValue(true))
+    message: 'raygate: template.metadata.annotations[traffic.sidecar.istio.io/excludeInterfaces]
+      would leave Ray''s ports unguarded. Remove it from each group'
+  - expression: variables.parts.all(part, part.?template.?metadata.?annotations[?"traffic.sidecar.istio.io/kubevirtInterfaces"].optMap(value,
+      !value.split(",").exists(name, name.trim() in ["eth0", "eth+"])).orValue(true))
+    message: 'raygate: template.metadata.annotations[traffic.sidecar.istio.io/kubevirtInterfaces]
+      would leave Ray''s ports unguarded. Remove it from each group'
+  - expression: variables.parts.all(part, part.?template.?metadata.?annotations[?"istio.io/reroute-virtual-interfaces"].optMap(value,
+      !value.split(",").exists(name, name.trim() in ["eth0", "eth+"])).orValue(true))
+    message: 'raygate: template.metadata.annotations[istio.io/reroute-virtual-interfaces]
+      would leave Ray''s ports unguarded. Remove it from each group'
+  - expression: variables.parts.all(part, part.?template.?metadata.?annotations[?"inject.istio.io/templates"].optMap(value,
+      value.split(",").exists(name, name.trim() == "sidecar")).orValue(true))
+    message: 'raygate: template.metadata.annotations[inject.istio.io/templates] would
+      leave Ray''s ports unguarded. Remove it from each group'
+  - expression: variables.parts.all(part, part.?template.?metadata.?annotations[?"status.sidecar.istio.io/port"].optMap(value,
+      value.trim() in ["0", "15020"]).orValue(true))
+    message: 'raygate: template.metadata.annotations[status.sidecar.istio.io/port]
+      would leave Ray''s ports unguarded. Remove it from each group'
+  variables:
+  - expression: '[dyn(object.spec.headGroupSpec)] + dyn(object.spec.?workerGroupSpecs.orValue([]))'
+    name: parts
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: raygate.team-a.clusters
+spec:
+  matchResources:
+    namespaceSelector:
+      matchLabels:
+        kubernetes.io/metadata.name: team-a
+  policyName: raygate.team-a.clusters
+  validationActions:
+  - Deny
+---
 apiVersion: networking.istio.io/v1
 kind: DestinationRule
 metadata:
@@ -861,10 +470,10 @@ metadata:
     raygate.fn/generated-for: RayCluster/demo
   labels:
     app.kubernetes.io/managed-by: raygate
-  name: demo-fabric-mtls
+  name: demo-groups-mtls
   namespace: team-a
 spec:
-  host: demo-fabric
+  host: demo-groups
   trafficPolicy:
     tls:
       mode: ISTIO_MUTUAL
@@ -890,13 +499,31 @@ kind: DestinationRule
 metadata:
   annotations:
     raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-peers
+  namespace: team-a
+spec:
+  exportTo:
+  - .
+  host: peers.raygate.invalid
+  trafficPolicy:
+    tls:
+      mode: ISTIO_MUTUAL
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/runtime
   labels:
     app.kubernetes.io/managed-by: raygate
-  name: runtime-0-fabric-mtls
+  name: runtime-0-groups-mtls
   namespace: team-a
 spec:
-  host: runtime-0-fabric
+  host: runtime-0-groups
   trafficPolicy:
     tls:
       mode: ISTIO_MUTUAL
@@ -916,6 +543,88 @@ spec:
   trafficPolicy:
     tls:
       mode: ISTIO_MUTUAL
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/runtime
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: runtime-0-proxies-mtls
+  namespace: team-a
+spec:
+  host: runtime-0-proxies
+  trafficPolicy:
+    tls:
+      mode: ISTIO_MUTUAL
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/runtime
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: runtime-peers
+  namespace: team-a
+spec:
+  exportTo:
+  - .
+  host: peers.raygate.invalid
+  trafficPolicy:
+    tls:
+      mode: ISTIO_MUTUAL
+---
+apiVersion: networking.istio.io/v1
+kind: ServiceEntry
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-peers
+  namespace: team-a
+spec:
+  addresses:
+  - 240.240.255.254
+  exportTo:
+  - .
+  hosts:
+  - peers.raygate.invalid
+  location: MESH_INTERNAL
+  ports:
+  - name: tcp
+    number: 1
+    protocol: TCP
+  resolution: NONE
+---
+apiVersion: networking.istio.io/v1
+kind: ServiceEntry
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/runtime
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: runtime-peers
+  namespace: team-a
+spec:
+  addresses:
+  - 240.240.255.254
+  exportTo:
+  - .
+  hosts:
+  - peers.raygate.invalid
+  location: MESH_INTERNAL
+  ports:
+  - name: tcp
+    number: 1
+    protocol: TCP
+  resolution: NONE
 ---
 apiVersion: networking.istio.io/v1
 kind: VirtualService
@@ -999,6 +708,98 @@ metadata:
     raygate.fn/generated-for: RayCluster/demo
   labels:
     app.kubernetes.io/managed-by: raygate
+  name: demo-peers
+  namespace: team-a
+spec:
+  configPatches:
+  - applyTo: FILTER_CHAIN
+    match:
+      context: SIDECAR_OUTBOUND
+      listener:
+        name: virtualOutbound
+    patch:
+      operation: ADD
+      value:
+        filters:
+        - name: envoy.filters.network.tcp_proxy
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy
+            cluster: outbound|1||peers.raygate.invalid
+            idle_timeout: 0s
+            stat_prefix: raygate-peers
+        name: raygate-peers
+  - applyTo: LISTENER
+    match:
+      context: SIDECAR_OUTBOUND
+      listener:
+        name: virtualOutbound
+    patch:
+      operation: MERGE
+      value:
+        filter_chain_matcher:
+          matcher_list:
+            matchers:
+            - on_match:
+                action:
+                  name: chain
+                  typed_config:
+                    '@type': type.googleapis.com/google.protobuf.StringValue
+                    value: virtualOutbound-blackhole
+              predicate:
+                single_predicate:
+                  input:
+                    name: port
+                    typed_config:
+                      '@type': type.googleapis.com/envoy.extensions.matching.common_inputs.network.v3.DestinationPortInput
+                  value_match:
+                    exact: "15001"
+            - on_match:
+                action:
+                  name: chain
+                  typed_config:
+                    '@type': type.googleapis.com/google.protobuf.StringValue
+                    value: raygate-peers
+              predicate:
+                single_predicate:
+                  input:
+                    name: port
+                    typed_config:
+                      '@type': type.googleapis.com/envoy.extensions.matching.common_inputs.network.v3.DestinationPortInput
+                  value_match:
+                    safe_regex:
+                      google_re2: {}
+                      regex: 8471|29500|3276[8-9]|327[7-9]\d|32[8-9]\d\d|330[0-5]\d|3306[1-9]|330[7-9]\d|33[1-9]\d\d|3[4-9]\d\d\d|4\d\d\d\d|5000[1-9]|5001[1-9]|500[2-4]\d|50050|5005[2-9]|5006\d|5007[1-4]|5007[6-9]|500[8-9]\d|50[1-9]\d\d|5[1-9]\d\d\d|60\d\d\d|61[0-5]\d\d|6160\d|6161[0-5]|6161[7-9]|616[2-9]\d|61[7-9]\d\d|6[2-9]\d\d\d
+          on_no_match:
+            action:
+              name: chain
+              typed_config:
+                '@type': type.googleapis.com/google.protobuf.StringValue
+                value: virtualOutbound-catchall-tcp
+  - applyTo: NETWORK_FILTER
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        filterChain:
+          filter:
+            name: envoy.filters.network.tcp_proxy
+    patch:
+      operation: MERGE
+      value:
+        typed_config:
+          '@type': type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy
+          idle_timeout: 0s
+  workloadSelector:
+    labels:
+      ray.io/cluster: demo
+---
+apiVersion: networking.istio.io/v1alpha3
+kind: EnvoyFilter
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
   name: demo-ray
   namespace: team-a
 spec:
@@ -1036,6 +837,142 @@ spec:
     labels:
       ray.io/cluster: demo
       ray.io/node-type: head
+---
+apiVersion: networking.istio.io/v1alpha3
+kind: EnvoyFilter
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/runtime
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: runtime-peers
+  namespace: team-a
+spec:
+  configPatches:
+  - applyTo: FILTER_CHAIN
+    match:
+      context: SIDECAR_OUTBOUND
+      listener:
+        name: virtualOutbound
+    patch:
+      operation: ADD
+      value:
+        filters:
+        - name: envoy.filters.network.tcp_proxy
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy
+            cluster: outbound|1||peers.raygate.invalid
+            idle_timeout: 0s
+            stat_prefix: raygate-peers
+        name: raygate-peers
+  - applyTo: LISTENER
+    match:
+      context: SIDECAR_OUTBOUND
+      listener:
+        name: virtualOutbound
+    patch:
+      operation: MERGE
+      value:
+        filter_chain_matcher:
+          matcher_list:
+            matchers:
+            - on_match:
+                action:
+                  name: chain
+                  typed_config:
+                    '@type': type.googleapis.com/google.protobuf.StringValue
+                    value: virtualOutbound-blackhole
+              predicate:
+                single_predicate:
+                  input:
+                    name: port
+                    typed_config:
+                      '@type': type.googleapis.com/envoy.extensions.matching.common_inputs.network.v3.DestinationPortInput
+                  value_match:
+                    exact: "15001"
+            - on_match:
+                action:
+                  name: chain
+                  typed_config:
+                    '@type': type.googleapis.com/google.protobuf.StringValue
+                    value: raygate-peers
+              predicate:
+                single_predicate:
+                  input:
+                    name: port
+                    typed_config:
+                      '@type': type.googleapis.com/envoy.extensions.matching.common_inputs.network.v3.DestinationPortInput
+                  value_match:
+                    safe_regex:
+                      google_re2: {}
+                      regex: 8471|29500|3276[8-9]|327[7-9]\d|32[8-9]\d\d|330[0-5]\d|3306[1-9]|330[7-9]\d|33[1-9]\d\d|3[4-9]\d\d\d|4\d\d\d\d|5000[1-9]|5001[1-9]|500[2-4]\d|50050|5005[2-9]|5006\d|5007[1-4]|5007[6-9]|500[8-9]\d|50[1-9]\d\d|5[1-9]\d\d\d|60\d\d\d|61[0-5]\d\d|6160\d|6161[0-5]|6161[7-9]|616[2-9]\d|61[7-9]\d\d|6[2-9]\d\d\d
+          on_no_match:
+            action:
+              name: chain
+              typed_config:
+                '@type': type.googleapis.com/google.protobuf.StringValue
+                value: virtualOutbound-catchall-tcp
+  - applyTo: NETWORK_FILTER
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        filterChain:
+          filter:
+            name: envoy.filters.network.tcp_proxy
+    patch:
+      operation: MERGE
+      value:
+        typed_config:
+          '@type': type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy
+          idle_timeout: 0s
+  workloadSelector:
+    labels:
+      raygate.fn/created-at: runtime
+---
+apiVersion: networking.istio.io/v1alpha3
+kind: EnvoyFilter
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/runtime
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: runtime-peers-bounded
+  namespace: team-a
+spec:
+  configPatches:
+  - applyTo: LISTENER
+    match:
+      context: SIDECAR_OUTBOUND
+      listener:
+        name: virtualOutbound
+    patch:
+      operation: MERGE
+      value:
+        filter_chain_matcher:
+          matcher_list:
+            matchers:
+            - on_match:
+                action:
+                  name: chain
+                  typed_config:
+                    '@type': type.googleapis.com/google.protobuf.StringValue
+                    value: raygate-peers
+              predicate:
+                single_predicate:
+                  input:
+                    name: port
+                    typed_config:
+                      '@type': type.googleapis.com/envoy.extensions.matching.common_inputs.network.v3.DestinationPortInput
+                  value_match:
+                    safe_regex:
+                      google_re2: {}
+                      regex: 1000[2-9]|100[1-9]\d|10[1-9]\d\d|11[0-1]\d\d|1120\d|11210|1121[2-9]|112[2-9]\d|113\d\d|114[0-2]\d|1143[0-3]|1143[5-9]|114[4-9]\d|11[5-9]\d\d|1[2-4]\d\d\d|1500\d|1501[1-3]|1501[5-9]|150[2-9]\d|15[1-9]\d\d|1[6-8]\d\d\d|19[0-4]\d\d|195[0-2]\d|1953[1-9]|195[4-9]\d|19[6-9]\d\d
+  workloadSelector:
+    labels:
+      raygate.fn/created-at: runtime
+      raygate.fn/worker-ports: bounded
 ---
 apiVersion: networking.istio.io/v1alpha3
 kind: EnvoyFilter
@@ -1115,30 +1052,22 @@ metadata:
     raygate.fn/inserted: |
       {"format":2}
       {"set":{"serviceAccountName":"default-editor"},"at":["headGroupSpec/template/spec","workerGroupSpecs/0=cpu/template/spec"]}
-      {"set":{"node-manager-port":"6380","object-manager-port":"6381","runtime-env-agent-port":"6382","dashboard-agent-grpc-port":"6383","dashboard-agent-listen-port":"52365","metrics-export-port":"8080","min-worker-port":"10002","node-ip-address":"$(echo $RAYGATE_POD_IP|sed 's/::$/::0/;s/[.:]/-/g').$RAYGATE_SERVICE.$RAYGATE_POD_NAMESPACE.svc.cluster.local"},
+      {"set":{"min-worker-port":"0"},"at":["headGroupSpec/rayStartParams","workerGroupSpecs/0=cpu/rayStartParams"]}
+      {"set":{"max-worker-port":"0"},
        "at":["headGroupSpec/rayStartParams","workerGroupSpecs/0=cpu/rayStartParams"]}
-      {"set":{"max-worker-port":"10051"},
-       "at":["headGroupSpec/rayStartParams","workerGroupSpecs/0=cpu/rayStartParams"]}
+      {"add":[{"name":"net.ipv4.ip_local_reserved_ports","value":"33060,44217,44227,50000,50010,50051,50070,50075,52365,61616"}],
+       "at":["headGroupSpec/template/spec/+securityContext/+sysctls","workerGroupSpecs/0=cpu/template/spec/+securityContext/+sysctls"]}
       {"set":{"sidecar.istio.io/inject":"true"},"at":["headGroupSpec/template/+metadata/+labels","workerGroupSpecs/0=cpu/template/+metadata/+labels"]}
       {"set":{"sidecar.istio.io/nativeSidecar":"true"},"at":["headGroupSpec/template/+metadata/+annotations","workerGroupSpecs/0=cpu/template/+metadata/+annotations"]}
-      {"add":[{"name":"RAYGATE_POD_IP","valueFrom":{"fieldRef":{"fieldPath":"status.podIP"}}},{"name":"RAYGATE_POD_NAMESPACE","valueFrom":{"fieldRef":{"fieldPath":"metadata.namespace"}}},{"name":"RAYGATE_SERVICE","value":"demo-fabric"}],
-       "at":["headGroupSpec/template/spec/containers/0=ray-head/+env","workerGroupSpecs/0=cpu/template/spec/containers/0=ray-worker/+env"]}
     raygate.fn/managed-by: ray-access
   name: demo
   namespace: team-a
 spec:
   headGroupSpec:
     rayStartParams:
-      dashboard-agent-grpc-port: "6383"
-      dashboard-agent-listen-port: "52365"
-      max-worker-port: "10051"
-      metrics-export-port: "8080"
-      min-worker-port: "10002"
-      node-ip-address: $(echo $RAYGATE_POD_IP|sed 's/::$/::0/;s/[.:]/-/g').$RAYGATE_SERVICE.$RAYGATE_POD_NAMESPACE.svc.cluster.local
-      node-manager-port: "6380"
+      max-worker-port: "0"
+      min-worker-port: "0"
       num-cpus: "0"
-      object-manager-port: "6381"
-      runtime-env-agent-port: "6382"
     template:
       metadata:
         annotations:
@@ -1147,23 +1076,16 @@ spec:
           sidecar.istio.io/inject: "true"
       spec:
         containers:
-        - env:
-          - name: RAYGATE_POD_IP
-            valueFrom:
-              fieldRef:
-                fieldPath: status.podIP
-          - name: RAYGATE_POD_NAMESPACE
-            valueFrom:
-              fieldRef:
-                fieldPath: metadata.namespace
-          - name: RAYGATE_SERVICE
-            value: demo-fabric
-          image: rayproject/ray:2.52.0
+        - image: rayproject/ray:2.52.0
           name: ray-head
           resources:
             limits:
               cpu: "1"
               memory: 2Gi
+        securityContext:
+          sysctls:
+          - name: net.ipv4.ip_local_reserved_ports
+            value: 33060,44217,44227,50000,50010,50051,50070,50075,52365,61616
         serviceAccountName: default-editor
   rayVersion: 2.52.0
   workerGroupSpecs:
@@ -1171,15 +1093,8 @@ spec:
     maxReplicas: 4
     minReplicas: 0
     rayStartParams:
-      dashboard-agent-grpc-port: "6383"
-      dashboard-agent-listen-port: "52365"
-      max-worker-port: "10051"
-      metrics-export-port: "8080"
-      min-worker-port: "10002"
-      node-ip-address: $(echo $RAYGATE_POD_IP|sed 's/::$/::0/;s/[.:]/-/g').$RAYGATE_SERVICE.$RAYGATE_POD_NAMESPACE.svc.cluster.local
-      node-manager-port: "6380"
-      object-manager-port: "6381"
-      runtime-env-agent-port: "6382"
+      max-worker-port: "0"
+      min-worker-port: "0"
     replicas: 2
     template:
       metadata:
@@ -1189,23 +1104,16 @@ spec:
           sidecar.istio.io/inject: "true"
       spec:
         containers:
-        - env:
-          - name: RAYGATE_POD_IP
-            valueFrom:
-              fieldRef:
-                fieldPath: status.podIP
-          - name: RAYGATE_POD_NAMESPACE
-            valueFrom:
-              fieldRef:
-                fieldPath: metadata.namespace
-          - name: RAYGATE_SERVICE
-            value: demo-fabric
-          image: rayproject/ray:2.52.0
+        - image: rayproject/ray:2.52.0
           name: ray-worker
           resources:
             limits:
               cpu: "4"
               memory: 8Gi
+        securityContext:
+          sysctls:
+          - name: net.ipv4.ip_local_reserved_ports
+            value: 33060,44217,44227,50000,50010,50051,50070,50075,52365,61616
         serviceAccountName: default-editor
 ---
 apiVersion: security.istio.io/v1
@@ -1225,6 +1133,55 @@ spec:
     - source:
         serviceAccounts:
         - default-editor
+  selector:
+    matchLabels:
+      ray.io/cluster: demo
+---
+apiVersion: security.istio.io/v1
+kind: AuthorizationPolicy
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/generated-in: team-a
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-ray-paths
+  namespace: team-a
+spec:
+  action: DENY
+  rules:
+  - from:
+    - source:
+        notServiceAccounts:
+        - default-editor
+    to:
+    - operation:
+        notPorts:
+        - "6379"
+        - "8080"
+        - "10001"
+        - "44217"
+        - "44227"
+        paths:
+        - /healthz
+        - /metrics
+        - /wait-for-drain
+    - operation:
+        notMethods:
+        - GET
+        paths:
+        - /healthz
+        - /metrics
+        - /wait-for-drain
+        ports:
+        - "8080"
+        - "44217"
+        - "44227"
+    when:
+    - key: source.namespace
+      notValues:
+      - team-a
   selector:
     matchLabels:
       ray.io/cluster: demo
@@ -1262,6 +1219,77 @@ spec:
     - operation:
         ports:
         - "8265"
+  selector:
+    matchLabels:
+      raygate.fn/created-at: runtime
+---
+apiVersion: security.istio.io/v1
+kind: AuthorizationPolicy
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/runtime
+    raygate.fn/generated-in: team-a
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: runtime-ray-paths
+  namespace: team-a
+spec:
+  action: DENY
+  rules:
+  - from:
+    - source:
+        notServiceAccounts:
+        - default-editor
+    to:
+    - operation:
+        notPorts:
+        - "6379"
+        - "8000"
+        - "8080"
+        - "8265"
+        - "10001"
+        - "44217"
+        - "44227"
+        paths:
+        - /healthz
+        - /metrics
+        - /wait-for-drain
+    - operation:
+        notMethods:
+        - GET
+        paths:
+        - /healthz
+        - /metrics
+        - /wait-for-drain
+        ports:
+        - "8080"
+        - "44217"
+        - "44227"
+    when:
+    - key: source.namespace
+      notValues:
+      - team-a
+  - from:
+    - source:
+        notServiceAccounts:
+        - default-editor
+    to:
+    - operation:
+        paths:
+        - /healthz
+        - /metrics
+        - /wait-for-drain
+        ports:
+        - "8000"
+        - "8265"
+    when:
+    - key: source.namespace
+      notValues:
+      - team-a
+    - key: source.principal
+      notValues:
+      - cluster.local/ns/kubeflow/sa/kuberay-operator
   selector:
     matchLabels:
       raygate.fn/created-at: runtime

@@ -332,6 +332,33 @@ metadata:
   annotations:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayJob/finetune
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: finetune-job-ray-paths
+  namespace: team-a
+spec:
+  action: DENY
+  rules:
+  - from:
+    - source:
+        principals:
+        - cluster.local/ns/istio-system/sa/istio-ingressgateway-service-account
+    to:
+    - operation:
+        paths:
+        - /healthz
+        - /metrics
+        - /wait-for-drain
+  selector:
+    matchLabels:
+      raygate.fn/rayjob: finetune
+---
+apiVersion: security.istio.io/v1
+kind: AuthorizationPolicy
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayJob/finetune
     raygate.fn/generated-in: team-a
   labels:
     app.kubernetes.io/managed-by: raygate

@@ -2,8 +2,8 @@
 
 use super::{Admission, Guard};
 use crate::access::Pods;
-use crate::access::ports::pieces;
 use crate::access::requests::{AuthorizerSets, Requests};
+use crate::config::pieces;
 use crate::istio::{Authorizer, Decision, Ground, Request};
 
 pub struct InFrontOf<'p, 's> {

@@ -215,3 +215,10 @@ impl Not for Requests {
         }
     }
 }
+
+impl crate::config::Ports {
+    /// Every request to one of them.
+    pub(in crate::access) fn requests(&self) -> Requests {
+        Requests::any(self.ranges().map(|(first, last)| Requests::ports(first, last)))
+    }
+}

@@ -87,7 +87,7 @@ fn report_sidecars(deployed: &Deployed, report: &mut Report) {
         let effect = if pods.injection == Injection::Ambient {
             "They get none, so ztunnel drops every HTTP rule on them"
         } else {
-            "A sidecar knows no waypoint, and carries Ray's traffic on pinned ports only"
+            "A sidecar knows no waypoint"
         };
         let message = format!(
             "these pods ask for a sidecar, and the Namespace {} is in the ambient mesh. {effect}. Render with \

@@ -12,16 +12,18 @@ use crate::audit::question::reason;
 use crate::cluster::Injection;
 use crate::config::{Account, Endpoint};
 use crate::istio::{Action, Verdict};
+use crate::krm::annotations::MANAGED_BY;
 use crate::krm::{Code, Report};
 use crate::ray::{ADDRESS, INJECT, Kind};
 
 /// Unless the pods are `connected`, a NetworkPolicy keeps them apart, and their sidecars' answer would add nothing.
 pub fn check(deployed: &Deployed, connected: bool, report: &mut Report) -> Result<(), TooComplex> {
     // The workers of one group call each other too. A head has no second pod.
-    let [of_head, of_workers] = [1, 0].map(|first| unlike(deployed.groups[first..].iter().map(|(pods, _)| pods)));
+    let [of_head, of_workers] =
+        [1, 0].map(|first| unlike(deployed, deployed.groups[first..].iter().map(|(pods, _)| pods)));
     for (index, (pods, port_groups)) in deployed.groups.iter().enumerate() {
         let peers = if index == 0 { &of_head } else { &of_workers };
-        unlisted(deployed, pods, port_groups, peers, report);
+        without_mtls(deployed, pods, port_groups, peers, report);
         if connected {
             shut_out(deployed, index, peers, report)?;
         }
@@ -32,10 +34,14 @@ pub fn check(deployed: &Deployed, connected: bool, report: &mut Report) -> Resul
 }
 
 /// The first of each kind of caller, which answers for the others.
-fn unlike<'p, 's>(all: impl Iterator<Item = &'p Pods<'s>>) -> Vec<&'p Pods<'s>> {
+fn unlike<'p, 's>(deployed: &Deployed, all: impl Iterator<Item = &'p Pods<'s>>) -> Vec<&'p Pods<'s>> {
     let mut seen = HashSet::new();
-    all.filter(|pods| seen.insert((&pods.account, pods.in_mesh(), pods.is_ambient(), pods.group.pod.is_direct())))
-        .collect()
+    let kind = |pods: &'p Pods| (&pods.account, pods.in_mesh(), pods.is_ambient(), pods.group.pod.is_direct());
+    all.filter(|pods| seen.insert((kind(pods), carried(deployed, pods)))).collect()
+}
+
+fn carried(deployed: &Deployed, pods: &Pods) -> Result<Ports, String> {
+    deployed.inventory.peers().carried(deployed.namespace, &pods.labels)
 }
 
 /// A policy is only as sure as the sidecar that enforces it.
@@ -52,36 +58,36 @@ fn unseen_sidecar(deployed: &Deployed, pods: &Pods, report: &mut Report) {
     }
 }
 
-fn unlisted(deployed: &Deployed, pods: &Pods, port_groups: &[PortGroup], peers: &[&Pods], report: &mut Report) {
+fn without_mtls(deployed: &Deployed, pods: &Pods, port_groups: &[PortGroup], peers: &[&Pods], report: &mut Report) {
     let is_direct = |peer: &Pods| pods.group.pod.is_direct() && peer.group.pod.is_direct();
     // ztunnel calls every port with mTLS.
     let has_sidecar = |pods: &Pods| pods.in_mesh() && !pods.is_ambient();
-    let Some(peer) = peers.iter().find(|peer| pods.in_mesh() && has_sidecar(peer) && !is_direct(peer)) else { return };
-    let mut ports = Ports::default();
-    for port_group in port_groups
-        .iter()
-        .filter(|port_group| port_group.purpose == Purpose::Internal && !pods.is_listed_headless(port_group.sample))
-    {
-        ports.merge(&port_group.ports);
+    let is_unlisted = |it: &&PortGroup| it.purpose == Purpose::Internal && !pods.is_listed_headless(it.sample);
+    let unlisted: Ports = port_groups.iter().filter(is_unlisted).map(|it| &it.ports).collect();
+    for peer in peers.iter().filter(|peer| pods.in_mesh() && has_sidecar(peer) && !is_direct(peer)) {
+        let (ports, cause) = match carried(deployed, peer) {
+            Ok(carried) => (unlisted.without(&carried), "the callers' EnvoyFilter leaves them out".into()),
+            Err(_) if is_partial_dump(deployed, pods) => continue,
+            Err(cause) => (unlisted.clone(), cause),
+        };
+        if !ports.is_empty() {
+            let message = format!(
+                "Ray can listen on {ports} here. No headless Service lists those ports, and {cause}. So when {} calls \
+                 one, it does so in plaintext: either it is refused and tasks hang, or the port is open to anyone. Run \
+                 the manifests through raygate, in the outermost overlay",
+                as_caller(deployed, peer).name(),
+            );
+            let field = pods.group.field.key("rayStartParams");
+            return report.add(Code::PortsWithoutMtls, &deployed.workload.subject.field(&field), message);
+        }
     }
-    let flags = pods.group.unpinned();
-    let missing = ports.first().map(|_| format!("no headless Service lists {ports}"));
-    let random = (!flags.is_empty()).then(|| format!("Ray picks ports at random for want of {}", flags.join(", ")));
-    let faults: Vec<_> = missing.into_iter().chain(random).collect();
-    if !faults.is_empty() {
-        let message = format!(
-            "{}. A sidecar calls such a port in plaintext, so when {} calls these pods, either it is refused and \
-             tasks hang, or the port is open to anyone. Pin each port and list it, or run the manifests through \
-             raygate",
-            faults.join(", and "),
-            as_caller(deployed, peer).name(),
-        );
-        report.add(
-            Code::PortsUnlisted,
-            &deployed.workload.subject.field(&pods.group.field.key("rayStartParams")),
-            message,
-        );
-    }
+}
+
+/// Whether these are running pods of raygate's output, in a dump that did not ask for EnvoyFilters.
+fn is_partial_dump(deployed: &Deployed, pods: &Pods) -> bool {
+    pods.group.pod.has_sidecar.is_some()
+        && deployed.workload.annotations.contains_key(MANAGED_BY)
+        && deployed.inventory.objects.of_kind("networking.istio.io", "EnvoyFilter").next().is_none()
 }
 
 /// For the pods at this position among the workload's groups.
@@ -119,7 +125,7 @@ fn address(deployed: &Deployed, pods: &Pods, report: &mut Report) {
     let (group, workload) = (pods.group, deployed.workload);
     let Some(address) = group.params.get(ADDRESS) else { return };
     let place = workload.subject.field(&group.param_field(ADDRESS));
-    let remove = "Remove the parameter, and raygate sets one that follows the pod";
+    let remove = "Remove the parameter, and the node goes by its pod's address";
     let placed = workload.subject.namespace.is_some() || deployed.inventory.namespace.is_some();
     match group.address_namespace().filter(|named| placed && *named != deployed.namespace) {
         Some(named) => {
@@ -132,16 +138,6 @@ fn address(deployed: &Deployed, pods: &Pods, report: &mut Report) {
         None => group.report_literal_namespace(&workload.subject, report),
     }
 
-    let variables = address.split('$').skip(1).map(|rest| rest.trim_start_matches(['{', '(']));
-    let names = variables.filter_map(|rest| rest.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next());
-    for name in names.filter(|name| name.starts_with("RAYGATE_") && group.pod.env(name).is_none()) {
-        let message = format!(
-            "this address needs the variable {name}, and the container's `env` has lost it, so no node finds another. \
-             Make the patch add to `env` and not replace it, or run raygate in the outermost overlay"
-        );
-        report.add(Code::NodeAddressBroken, &place, message);
-    }
-
     let labels: Vec<_> = address.split('.').collect();
     let service = labels.windows(3).rfind(|three| three[2] == "svc").map(|three| three[0]);
     let service = service.and_then(|label| match label.strip_prefix('$') {
@@ -152,7 +148,7 @@ fn address(deployed: &Deployed, pods: &Pods, report: &mut Report) {
     if let Some(name) = service.filter(|name| !pods.services.iter().any(|own| own.headless && own.name == *name)) {
         let message = format!(
             "this address needs a headless Service {name} that selects these pods, and the input has none, so no node \
-             finds another. Add it, or run raygate in the outermost overlay"
+             finds another. {remove}"
         );
         report.add(Code::NodeAddressBroken, &place, message);
     }

@@ -17,6 +17,7 @@ use crate::access::Deployed;
 use crate::access::Pods;
 use crate::cluster::Inventory;
 use crate::cluster::Service;
+use crate::cluster::peers::PeerFilter;
 use crate::config::Account;
 use crate::istio::Policy;
 use crate::krm::{Code, Place, Report};
@@ -29,6 +30,7 @@ struct Reached<'s> {
     policies: HashMap<*const Policy, &'s Workload>,
     services: HashSet<*const Service<'s>>,
     routes: HashSet<usize>,
+    peer_filters: HashSet<*const PeerFilter>,
 }
 
 pub fn check(inventory: &Inventory, report: &mut Report) {
@@ -52,6 +54,8 @@ pub fn check(inventory: &Inventory, report: &mut Report) {
         routes::check(&deployed, report);
         for (pods, _) in &deployed.groups {
             reached.services.extend(pods.services.iter().map(|&service| std::ptr::from_ref(service)));
+            let filters = inventory.peers().filters.selecting(&[Some(deployed.namespace), None], &pods.labels);
+            reached.peer_filters.extend(filters.into_iter().map(std::ptr::from_ref));
             for policy in pods.policies() {
                 reached.policies.entry(policy).or_insert(deployed.workload);
             }

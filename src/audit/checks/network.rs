@@ -5,9 +5,9 @@ use std::ptr::from_ref;
 
 use crate::access::{Caller, Deployed, Pods, Ports, Purpose, Witness};
 use crate::audit::example;
-use crate::cluster::Proxy;
 use crate::cluster::network::{Direction, Endpoint, Fit, Isolation, Peer};
 use crate::cluster::waypoints::HBONE_PORT;
+use crate::cluster::{OPERATOR_LABEL, Proxy};
 use crate::config::Endpoint::Dashboard;
 use crate::krm::{Code, Labels, Report};
 use crate::ray::{Kind, Pod, Role};
@@ -22,7 +22,7 @@ pub fn unguarded(deployed: &Deployed, report: &mut Report) {
     let (cause, fix) = if pods.group.pod.spec.host_network {
         ("no NetworkPolicy holds on the node's network", "Remove `hostNetwork`")
     } else {
-        ("no NetworkPolicy selects these pods", "Set networkPolicy.enabled: true in the RayAccess")
+        ("no NetworkPolicy selects these pods", "Run the manifests through raygate, with its NetworkPolicy on")
     };
     let witness = Witness::plain(&Caller::default(), &deployed.inventory.installation.trust, port);
     let message = format!(
@@ -101,31 +101,51 @@ fn shut_out(deployed: &Deployed, (from, egress): (&Pods, Option<&Isolation>), to
     false
 }
 
-/// Whether a rule for `port` has a peer beyond the pods' own namespace.
-fn opens_outward(isolation: &Isolation, protocol: &str, port: u16, called: Option<&Pod>) -> bool {
-    let leaves = |peer: &Peer| !matches!(peer, Peer::Pods { namespaces: None, .. });
-    let mut outward = isolation.rules.iter().filter(|rule| rule.peers.is_empty() || rule.peers.iter().any(leaves));
+/// Whether a rule for `port` admits everyone, or has a peer that `counts`.
+fn opens(isolation: &Isolation, protocol: &str, port: u16, called: Option<&Pod>, counts: fn(&Peer) -> bool) -> bool {
+    let mut outward = isolation.rules.iter().filter(|rule| rule.peers.is_empty() || rule.peers.iter().any(counts));
     outward.any(|rule| rule.ports(protocol, called).iter().any(|&(first, last)| (first..=last).contains(&port)))
 }
 
+fn is_outward(peer: &Peer) -> bool {
+    !matches!(peer, Peer::Pods { namespaces: None, .. })
+}
+
 /// The manifests do not show in which other namespace a controller runs.
+fn may_be_controller(peer: &Peer) -> bool {
+    let (key, operator) = OPERATOR_LABEL;
+    is_outward(peer) && !matches!(peer, Peer::Pods { pods, .. } if pods.values(key).any(|value| value == operator))
+}
+
 fn controllers(deployed: &Deployed, ingress: &Isolation, report: &mut Report) {
-    let routes = deployed.routes.iter().filter(|route| matches!(route.proxy, Proxy::Controller(_)));
-    let mut ports = routes.filter_map(|route| Some((route, route.port?)));
     let head = deployed.head();
-    let opens = |port| opens_outward(ingress, "TCP", port, Some(&head.group.pod));
-    if let Some((route, port)) = ports.find(|&(_, port)| !opens(port) && !opens(head.port_on_the_wire(port, true))) {
-        let message = format!(
-            "under this no other namespace reaches {} on {port}, so {} gets an error. Admit the ingress controller",
-            deployed.workload.subject, route.url
-        );
-        report.add(Code::RouteAtRisk, &ingress.by.place, message);
+    for route in &deployed.routes {
+        let (counts, fix): (fn(&Peer) -> bool, _) = match route.proxy {
+            Proxy::Controller(_) | Proxy::Gateway(..) => (may_be_controller, "Admit the ingress controller"),
+            Proxy::None if !deployed.inventory.installation.has_mesh() => {
+                (|peer| matches!(peer, Peer::Addresses { .. }), "Admit its callers' addresses")
+            }
+            _ => continue,
+        };
+        // A published Service has ports that nobody is meant to call.
+        let is_wanted =
+            route.proxy != Proxy::None || matches!(route.purpose, Some(Purpose::Dashboard | Purpose::Serve));
+        let is_open = |port| opens(ingress, "TCP", port, Some(&head.group.pod), counts);
+        let is_closed = |&port: &u16| is_wanted && !is_open(port) && !is_open(head.port_on_the_wire(port, true));
+        if let Some(port) = route.port.filter(is_closed) {
+            let message = format!(
+                "under this {} does not reach {} on {port}, and gets an error. {fix}, in a NetworkPolicy of your own or, \
+                 for pods, in networkPolicy.from",
+                route.url, deployed.workload.subject
+            );
+            return report.add(Code::RouteAtRisk, &ingress.by.place, message);
+        }
     }
 }
 
 /// DNS and istiod may run anywhere, so any rule for their port counts that reaches beyond the pods' own namespace.
 fn services(deployed: &Deployed, pods: &Pods, egress: &Isolation, report: &mut Report) {
-    let allows = |protocol, port| opens_outward(egress, protocol, port, None);
+    let allows = |protocol, port| opens(egress, protocol, port, None, is_outward);
     // OpenShift's DNS listens on 5353.
     let dns = (!allows("UDP", 53) && !allows("UDP", 5353)).then_some("DNS on UDP port 53");
     let istiod = (pods.in_mesh() && !pods.is_ambient() && !allows("TCP", 15012)).then_some("istiod on port 15012");

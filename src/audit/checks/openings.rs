@@ -6,7 +6,7 @@ use crate::access::{Ability, CallerKind, Deployed, Opening, Pods, Purpose, TooCo
 use crate::audit::example;
 use crate::cluster::kubeflow::OPEN_PATHS;
 use crate::config::{Account, EDITOR};
-use crate::istio::{Author, Ground};
+use crate::istio::{Action, Author, Ground, Policy};
 use crate::krm::annotations::GENERATED_BY;
 use crate::krm::{Code, Place, Report, Severity, Step};
 use crate::ray::{DATAPLANE_MODE, INJECT};
@@ -116,6 +116,7 @@ fn code(deployed: &Deployed, opening: &Opening) -> Option<Code> {
     {
         return None;
     }
+    let is_raygates_denial = |policy: &Policy| policy.author == Author::Raygate && policy.enforces(Action::Deny);
     let is_profile = |namespace| deployed.inventory.policies().is_profile(namespace);
     let of_a_profile = match &opening.caller_kind {
         CallerKind::Namespace(namespace) => is_profile(namespace),
@@ -126,6 +127,10 @@ fn code(deployed: &Deployed, opening: &Opening) -> Option<Code> {
         _ => false,
     };
     Some(match (opening.ability, &opening.caller_kind) {
+        // raygate's DENY leaves these open on purpose.
+        (Ability::Metrics, _) if author == Author::Kubeflow && opening.pods.policies().any(is_raygates_denial) => {
+            return None;
+        }
         (Ability::Health | Ability::Metrics, _) if author == Author::Kubeflow => match opening.purpose {
             Purpose::Serve => Code::KubeflowPathsOnServe,
             _ => Code::KubeflowPaths,
@@ -215,12 +220,8 @@ fn message(deployed: &Deployed, Found { code, opening, named, .. }: &Found) -> S
     let text = match code {
         Code::KubeflowPaths | Code::KubeflowPathsOnServe => {
             let serve = if *code == Code::KubeflowPaths { "" } else { ", where the Serve application answers them" };
-            let (who, fix) = match caller_kind {
-                CallerKind::Plaintext => {
-                    ("anyone", "`access.isolation: strict` closes them to all but the gateway's users")
-                }
-                _ => (who.as_str(), "Only a DENY policy of your own closes them"),
-            };
+            let who = if *caller_kind == CallerKind::Plaintext { "anyone" } else { &who };
+            let fix = "Run the manifests through raygate, which closes them";
             format!("Kubeflow's own policy opens {} to {who}, on {ports}{serve}. {fix}", OPEN_PATHS.join(", "))
         }
         Code::MetricsOpen => format!("{cause} {who} to the metrics or health checks of {target}. {fix}"),

@@ -97,13 +97,17 @@ impl<'s> Generated<'s> {
             inventory.policies().authorization.all.iter().filter(|&p| {
                 inventory.installation.has_mesh() && !reached.policies.contains_key(&std::ptr::from_ref(p))
             });
-        let policies = policies.map(|policy| (policy.subject.clone(), "its rules hold for no caller"));
+        let policies = policies.map(|policy| (policy.subject.at("spec.selector"), "its rules hold for no caller"));
         let services = inventory.services().all.iter().filter(|&s| !reached.services.contains(&std::ptr::from_ref(s)));
-        let services = services.filter_map(|service| Some((service.resource?.subject(), "every call to it fails")));
-        for (subject, effect) in policies.chain(services) {
-            if let Some(workload) = self.served(&subject) {
+        let services =
+            services.filter_map(|it| Some((it.resource?.subject().at("spec.selector"), "every call to it fails")));
+        let filters = inventory.peers().filters.all.iter();
+        let filters = filters.filter(|&it| it.has_chain && !reached.peer_filters.contains(&std::ptr::from_ref(it)));
+        let filters = filters.map(|it| (it.subject.at("spec.workloadSelector"), "their calls get no mTLS"));
+        for (place, effect) in policies.chain(services).chain(filters) {
+            if let Some(workload) = self.served(&place.subject) {
                 let message = format!("this no longer selects the pods of {}, so {effect}. {AGAIN}", workload.subject);
-                report.add(Code::StaleOutput, &subject.at("spec.selector"), message);
+                report.add(Code::StaleOutput, &place, message);
             }
         }
         for resource in &inventory.objects.all {

@@ -49,6 +49,11 @@ impl Init {
         let mut misspelt = Report::default();
         let workloads: Vec<_> =
             resources.iter().filter_map(|r| Some((Kind::of(*r, &mut misspelt)?, r.name()))).collect();
+        ensure!(
+            !self.choices.lacks_operator(&workloads),
+            "KubeRay's operator calls the RayJobs and RayServices here, so the NetworkPolicy must admit it. \
+             Add --operator NAMESPACE/ACCOUNT"
+        );
         let controller = self
             .choices
             .controller

@@ -26,9 +26,23 @@ pub struct Choices {
     /// The forward authentication service that nginx or Traefik asks
     #[arg(long, value_name = "URL")]
     auth_url: Option<String>,
+    /// KubeRay's operator, which RayJobs and RayServices need outside Kubeflow
+    #[arg(long, value_name = "NAMESPACE/ACCOUNT")]
+    operator: Option<String>,
     /// Admit only those whom the RayAccess lists, whatever other policies allow
     #[arg(long)]
     strict: bool,
+}
+
+impl Choices {
+    /// Without a mesh the NetworkPolicy has to name it, and no manifest of Ray's tells where it runs.
+    pub fn lacks_operator(&self, workloads: &[(Kind, &str)]) -> bool {
+        self.platform == Platform::None && self.operator.is_none() && need_operator(workloads)
+    }
+}
+
+fn need_operator(workloads: &[(Kind, &str)]) -> bool {
+    workloads.iter().any(|(kind, _)| *kind != Kind::Cluster)
 }
 
 #[derive(Default)]
@@ -65,21 +79,25 @@ pub fn ray_access(
     }
     text.line(0, "apiVersion: raygate.fn/v1alpha1\nkind: RayAccess\nmetadata:\n  name: ray-access\nspec:");
     let platform = flags.platform.to_string();
-    text.field(1, "kubeflow, istio for a plain mesh, or none for routes alone.", "platform", Some(&platform), "");
+    text.field(
+        1,
+        "kubeflow, istio for a plain mesh, or none for a cluster without one.",
+        "platform",
+        Some(&platform),
+        "",
+    );
     text.field(1, "kustomize shows raygate's warnings only if they fail the build.", "failOn", None, "warning");
     if let Some(chosen) = mesh_mode {
         text.line(1, "mesh:");
         text.field(
             2,
-            "sidecar, direct for training, or ambient for a mesh without sidecars.",
+            "sidecar, direct for the most speed, or ambient for a mesh without sidecars.",
             "mode",
             Some(&chosen.to_string()),
             "",
         );
     }
-    if flags.platform != Platform::None || flags.strict {
-        access(&mut text, flags, workloads.iter().any(|(kind, _)| *kind != Kind::Cluster));
-    }
+    access(&mut text, flags, need_operator(workloads));
     ingress(&mut text, flags, controller);
     text.0
 }
@@ -90,13 +108,15 @@ fn access(text: &mut Text, flags: &Choices, needs_operator: bool) {
         Platform::Kubeflow => "Who may run code, besides Ray's own pods. The default is the profile's default-editor.",
         _ => "Who may run code, besides Ray's own pods. The default is nobody.",
     };
-    text.field(2, remark, "principals", None, "[cluster.local/ns/*/sa/default-editor]");
-    let remark = "strict also shuts out those whom other policies admit.";
-    text.field(2, remark, "isolation", flags.strict.then_some("strict"), "strict");
+    if flags.platform != Platform::None || flags.strict {
+        text.field(2, remark, "principals", None, "[cluster.local/ns/*/sa/default-editor]");
+        let remark = "strict also shuts out those whom other policies admit.";
+        text.field(2, remark, "isolation", flags.strict.then_some("strict"), "strict");
+    }
     text.field(2, "Scrapers, as NAMESPACE/ACCOUNT.", "metricsFrom", None, "[monitoring/prometheus]");
-    if needs_operator && flags.platform == Platform::Istio {
+    if flags.operator.is_some() || (needs_operator && flags.platform != Platform::Kubeflow) {
         let remark = "RayJobs and RayServices work only once you name KubeRay's operator here.";
-        text.field(2, remark, "operator", None, "ray-system/kuberay-operator");
+        text.field(2, remark, "operator", flags.operator.as_deref(), "ray-system/kuberay-operator");
     }
 }
 

@@ -34,7 +34,7 @@ pub fn published<'w>(workload: &Workload, installation: &Installation) -> Vec<Po
             let field = || group.pod.field.join("spec.hostNetwork");
             found.extend(port.map(|port| route(field(), format!("<node>:{port}"), port)));
         }
-        let listening = group.listening();
+        let listening = group.listening(&cluster.head);
         let is_rays = |port| listening.iter().any(|&(_, first, last)| (first..=last).contains(&port));
         for (field, port) in
             group.pod.declared_ports().filter(|(_, port)| port.host_port > 0 && is_rays(port.container_port))

@@ -3,6 +3,7 @@
 //! KubeRay makes a RayCluster for each of its other kinds, and a Job for each submitter. So these two cover them all.
 
 mod patch;
+mod validation;
 
 use serde_json::{Value, json};
 
@@ -10,12 +11,14 @@ use super::{Object, compact};
 use crate::config::{Config, Version};
 use crate::krm::annotations::{self, ADMITTED_AS, MANAGED_BY, SKIP};
 use crate::krm::{Field, Step};
-use crate::plan::{AMBIENT_LABELS, Edit, Input, Meta, Plan};
-use crate::ray::{INJECT, RUNTIME_LABEL, Workload, runtime_manifest};
-use patch::{Patch, select};
+use crate::plan::{Edit, Input, Meta, Plan};
+use crate::ray::{
+    AUTH_MODE, AUTH_PREFIX, BOUNDED_LABEL, GENERATED_COMMAND, OVERWRITE, RUNTIME_LABEL, TOKEN_FOLDER, WORKER_BOUNDS,
+    Workload, runtime_manifest,
+};
+use patch::Patch;
 
 const GROUP: &str = "admissionregistration.k8s.io";
-const INCLUDED_PORTS: &str = "traffic.sidecar.istio.io/includeInboundPorts";
 
 pub fn objects(input: &Input, plan: &Plan) -> Vec<Object> {
     let runtime = input.workloads.iter().zip(&plan.edits).filter(|(workload, _)| workload.is_runtime());
@@ -25,7 +28,7 @@ pub fn objects(input: &Input, plan: &Plan) -> Vec<Object> {
 fn for_namespace(config: &Config, workload: &Workload, edits: &[Edit]) -> Vec<Object> {
     let namespace = workload.namespace.as_deref().unwrap_or_default();
     let only_here = json!({"matchLabels": {"kubernetes.io/metadata.name": namespace}});
-    let mutating = if config.kubernetes.is_some_and(|version| version >= Version(1, 36, 0)) { "v1" } else { "v1beta1" };
+    let mutating = if config.kubernetes.is_some_and(|version| version < Version(1, 36, 0)) { "v1beta1" } else { "v1" };
     let mut objects = Vec::new();
     let mut add = |kind: &str, role: &str, mut spec: Value| {
         // They belong to no namespace, so their names hold it.
@@ -44,17 +47,34 @@ fn for_namespace(config: &Config, workload: &Workload, edits: &[Edit]) -> Vec<Ob
     };
 
     let (head, workers) = (below(edits, &Field::new("spec.headGroupSpec"), ""), workers(edits));
-    let patch = |edit: &Edit| Patch { first_part_only: !workers.contains(edit), edit: edit.clone() };
-    add("MutatingAdmissionPolicy", "clusters", mutation(clusters(config), &head.iter().map(patch).collect::<Vec<_>>()));
+    let patch = |edit: &Edit| {
+        let patch = Patch::new(edit.clone());
+        if workers.contains(edit) { patch } else { patch.only_if("i == 0") }
+    };
+    let mut patches: Vec<_> = head.iter().map(patch).collect();
+    if config.plumbs_mesh() && !config.is_direct() && !config.is_ambient() {
+        let label = Edit::Set(Field::new("template.metadata.labels").key(BOUNDED_LABEL.0), BOUNDED_LABEL.1.into());
+        patches.push(Patch::new(label).only_if("variables.bounded"));
+    }
+    let autoscaler = below(edits, &Field::new("spec.autoscalerOptions"), "autoscalerOptions").into_iter();
+    let autoscaler: Vec<_> = autoscaler.map(Patch::new).collect();
+    let mut mutating =
+        mutation(clusters(config), &[(&patches, "parts", "paths"), (&autoscaler, "scaled", "scaledPaths")]);
+    mutating["variables"] = named(parts_of_cluster().into_iter().chain(facts_of_cluster()));
+    add("MutatingAdmissionPolicy", "clusters", mutating);
 
     let mut guard = clusters(config);
-    guard["validations"] = validations(config, workload, &head);
+    // Where the API server has refused the mutating policy, this one must not refuse every cluster for want of its edits.
+    let mutated = json!({"name": "mutated", "expression": format!("\"{RUNTIME_LABEL}\" in {}", head_labels("object"))});
+    guard["matchConditions"].as_array_mut().into_iter().for_each(|conditions| conditions.push(mutated.clone()));
+    guard["variables"] = named(parts_of_cluster().into_iter().take(1));
+    guard["validations"] = validation::all(config, workload, &head);
     add("ValidatingAdmissionPolicy", "clusters", guard);
 
     let submitter = below(edits, &Field::new("spec.submitterPodTemplate"), "template");
-    let patches: Vec<_> = submitter.into_iter().map(|edit| Patch { edit, first_part_only: false }).collect();
+    let patches: Vec<_> = submitter.into_iter().map(Patch::new).collect();
     if !patches.is_empty() {
-        add("MutatingAdmissionPolicy", "submitters", mutation(submitters(), &patches));
+        add("MutatingAdmissionPolicy", "submitters", mutation(submitters(), &[(&patches, "parts", "paths")]));
     }
     annotations::set(&mut objects[0].value, ADMITTED_AS, admitted(namespace, edits).to_string());
     objects
@@ -94,24 +114,32 @@ fn below(edits: &[Edit], parent: &Field, replacement: &str) -> Vec<Edit> {
     edits.iter().filter_map(edit).collect()
 }
 
-fn mutation(mut spec: Value, patches: &[Patch]) -> Value {
+/// Each list of patches comes with the variables that hold its parts and their paths.
+fn mutation(mut spec: Value, lists: &[(&[Patch], &str, &str)]) -> Value {
+    let lines: Vec<_> = lists.iter().flat_map(|(patches, parts, paths)| patch::lines(patches, parts, paths)).collect();
     spec["reinvocationPolicy"] = "IfNeeded".into();
-    spec["mutations"] = json!([{"patchType": "JSONPatch", "jsonPatch": {"expression": patch::expression(patches)}}]);
+    spec["mutations"] = json!([{"patchType": "JSONPatch", "jsonPatch": {"expression": lines.join(" +\n") + "\n"}}]);
     spec
 }
 
-/// Matches the RayClusters that no RayAccess has rendered. Its parts are their groups, the head first.
+fn head_labels(object: &str) -> String {
+    format!("{object}.spec.headGroupSpec.template.?metadata.?labels.orValue({{}})")
+}
+
+/// Matches the RayClusters that no RayAccess has rendered.
 fn clusters(config: &Config) -> Value {
-    let labels = |object: &str| format!("{object}.spec.headGroupSpec.template.?metadata.?labels.orValue({{}})");
     let annotations = "object.metadata.?annotations.orValue({})";
     let rendered = format!(
         "\"{MANAGED_BY}\" in {annotations} || {}.exists(key, key.startsWith(\"raygate.fn/ray\"))",
-        labels("object")
+        head_labels("object")
     );
     let mut conditions = vec![
         ("not-rendered", format!("!({rendered})")),
         // An update that drops the edits gets them again. An older cluster would end up with pods of both kinds.
-        ("new-or-ours", format!("request.operation == \"CREATE\" || \"{RUNTIME_LABEL}\" in {}", labels("oldObject"))),
+        (
+            "new-or-ours",
+            format!("request.operation == \"CREATE\" || \"{RUNTIME_LABEL}\" in {}", head_labels("oldObject")),
+        ),
     ];
     if config.obeys_workloads() {
         conditions.push(("not-skipped", format!("{annotations}[?\"{SKIP}\"].orValue(\"\") != \"true\"")));
@@ -130,15 +158,67 @@ fn clusters(config: &Config) -> Value {
         "operations": ["CREATE", "UPDATE"],
         "resources": ["rayclusters"],
     });
-    let path = "i == 0 ? \"/spec/headGroupSpec\" : \"/spec/workerGroupSpecs/\" + string(i - 1)";
     json!({
         "matchConstraints": {"objectSelector": selector, "resourceRules": [rule]},
         "matchConditions": named(conditions),
-        "variables": named([
-            ("parts", "[dyn(object.spec.headGroupSpec)] + dyn(object.spec.?workerGroupSpecs.orValue([]))".into()),
-            ("paths", format!("variables.parts.transformList(i, part, {path})")),
-        ]),
     })
+}
+
+/// Its groups, the head first, and its spec if it has an autoscaler.
+fn parts_of_cluster() -> [(&'static str, String); 4] {
+    let path = "i == 0 ? \"/spec/headGroupSpec\" : \"/spec/workerGroupSpecs/\" + string(i - 1)";
+    [
+        ("parts", "[dyn(object.spec.headGroupSpec)] + dyn(object.spec.?workerGroupSpecs.orValue([]))".into()),
+        ("paths", format!("variables.parts.transformList(i, part, {path})")),
+        ("scaled", "[dyn(object.spec)].filter(spec, spec.?enableInTreeAutoscaling.orValue(false))".into()),
+        ("scaledPaths", "[\"/spec\"]".into()),
+    ]
+}
+
+/// What `render` reads from a manifest: whether its workers take ports from Ray's own range, and whether its token is
+/// to be off.
+fn facts_of_cluster() -> [(&'static str, String); 3] {
+    let overwrites = |holder: &str| {
+        format!("{holder}.?metadata.?annotations[?\"{OVERWRITE}\"].orValue(\"\").lowerAscii() == \"true\"")
+    };
+    let command = "(dyn(it.?command.orValue([])) + dyn(it.?args.orValue([]))).map(word, string(word)).join(\" \")";
+    let own_start = format!(
+        "!variables.commands[i].contains(\"{GENERATED_COMMAND}\") && (variables.commands[i].contains(\"ray start\") || {} || {})",
+        overwrites("object"),
+        overwrites("part.template"),
+    );
+    let lower = format!("part.?rayStartParams[?\"{}\"].orValue(\"\")", WORKER_BOUNDS[0]);
+    let said_off = format!(
+        "variables.parts[0].template.spec.containers[0].?env.orValue([]).exists(entry, entry.name == \"{AUTH_MODE}\" && \
+         entry.?value.orValue(\"\").lowerAscii() == \"disabled\") || dyn(object.spec).?authOptions.?mode.orValue(\"\") == \"disabled\""
+    );
+    let no_sign = format!(
+        "dyn(object.spec).?authOptions.?mode.orValue(\"\") != \"token\" && \
+         !variables.commands.exists(it, it.contains(\"{AUTH_PREFIX}\") || it.contains(\"auth_token\")) && \
+         (variables.parts.map(part, part.template.spec.containers[0]) + [dyn(object.spec).?autoscalerOptions.orValue({{}})])\
+         .all(it, {})",
+        shows_no_token()
+    );
+    [
+        ("commands", format!("variables.parts.map(part, part.template.spec.containers[0]).map(it, {command})")),
+        (
+            "bounded",
+            format!(
+                "variables.parts.exists(i, part, {} && {lower} != \"0\" || {own_start})",
+                patch::has_worker_bounds()
+            ),
+        ),
+        ("tokenOff", format!("{said_off} || {no_sign}")),
+    ]
+}
+
+/// Of the container `it`.
+fn shows_no_token() -> String {
+    format!(
+        "it.?envFrom.orValue([]).size() == 0 && \
+         !it.?env.orValue([]).exists(entry, entry.name.startsWith(\"{AUTH_PREFIX}\") && entry.?value.orValue(\"\").lowerAscii() != \"disabled\") && \
+         !it.?volumeMounts.orValue([]).exists(mount, mount.mountPath.contains(\"{TOKEN_FOLDER}\"))"
+    )
 }
 
 fn submitters() -> Value {
@@ -146,44 +226,14 @@ fn submitters() -> Value {
     let selector = json!({"matchLabels": {"ray.io/originated-from-crd": "RayJob"}});
     json!({
         "matchConstraints": {"objectSelector": selector, "resourceRules": [rule]},
-        "variables": named([("parts", "[dyn(object.spec)]".into()), ("paths", "[\"/spec\"]".into())]),
+        "variables": named([
+            ("parts", "[dyn(object.spec)]".into()),
+            ("paths", "[\"/spec\"]".into()),
+            ("tokenOff", format!("[dyn(object.spec.template.spec.containers[0])].all(it, {})", shows_no_token())),
+        ]),
     })
 }
 
 fn named(expressions: impl IntoIterator<Item = (&'static str, String)>) -> Value {
     expressions.into_iter().map(|(name, expression)| json!({"name": name, "expression": expression})).collect()
-}
-
-/// A user's value is never overwritten, so one that would leave the pods unguarded is refused.
-fn validations(config: &Config, workload: &Workload, edits: &[Edit]) -> Value {
-    let (labels, annotations) = (Field::new("template.metadata.labels"), Field::new("template.metadata.annotations"));
-    let mut wanted = vec![(labels.key(RUNTIME_LABEL), json!(workload.name), json!(""))];
-    let mut default = |field: Field, value: Value| {
-        let planned = edits.iter().find_map(|edit| match edit {
-            Edit::Set(its, value) if *its == field => Some(Value::from(value)),
-            _ => None,
-        });
-        wanted.push((field, planned.unwrap_or_else(|| value.clone()), value));
-    };
-    default(Field::new("template.spec.hostNetwork"), json!(false));
-    if config.is_ambient() {
-        for (key, value) in AMBIENT_LABELS {
-            default(labels.key(key), json!(value));
-        }
-        default(annotations.key("ambient.istio.io/bypass-inbound-capture"), json!("false"));
-        default(annotations.key("istio.io/reroute-virtual-interfaces"), json!(""));
-    } else if config.spec.platform != crate::config::Platform::None {
-        default(labels.key(INJECT), json!("true"));
-        default(annotations.key(INJECT), json!("true"));
-        default(annotations.key(INCLUDED_PORTS), json!("*"));
-        default(annotations.key("traffic.sidecar.istio.io/excludeInboundPorts"), json!(""));
-        default(annotations.key("sidecar.istio.io/interceptionMode"), json!("REDIRECT"));
-    }
-    let validation = |(field, value, default): (Field, Value, Value)| {
-        json!({
-            "expression": format!("variables.parts.all(part, {}.orValue({default}) == {value})", select(&field.0)),
-            "message": format!("raygate: {field} would leave Ray's ports unguarded. Remove it from each group"),
-        })
-    };
-    wanted.into_iter().map(validation).collect()
 }

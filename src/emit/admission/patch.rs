@@ -1,7 +1,7 @@
 //! Edits as CEL that makes JSON patches, each only where the user has set nothing.
 //!
-//! The expression runs over two variables of equal length: `parts`, the pieces of the object to edit, and `paths`,
-//! their JSON pointers. Kubernetes 1.34 has no `flatten`, so it walks them once for each edit.
+//! The expression runs over two variables: the parts of the object to edit, and their JSON
+//! pointers. Kubernetes 1.34 has no `flatten`, so it walks them once for each edit.
 
 use std::fmt::Write;
 
@@ -10,12 +10,30 @@ use serde_json::json;
 use crate::json::{Json, literal};
 use crate::krm::{Field, Step};
 use crate::plan::Edit;
-use crate::ray::INJECT;
+use crate::ray::{AUTH_MODE, INJECT, WORKER_BOUNDS};
 
 /// An edit whose field is relative to a part.
 pub struct Patch {
-    pub edit: Edit,
-    pub first_part_only: bool,
+    edit: Edit,
+    /// CEL that must hold besides, each followed by `&&`.
+    conditions: String,
+}
+
+impl Patch {
+    pub fn new(edit: Edit) -> Self {
+        let sets_token = matches!(&edit, Edit::Append(_, entry) if entry["name"] == AUTH_MODE);
+        let patch = Self { edit, conditions: String::new() };
+        if sets_token { patch.only_if("variables.tokenOff") } else { patch }
+    }
+
+    pub fn only_if(self, condition: &str) -> Self {
+        Self { conditions: format!("{}{condition} && ", self.conditions), ..self }
+    }
+}
+
+pub fn has_worker_bounds() -> String {
+    let has = |flag| format!("{}.hasValue()", select(&Field::new("rayStartParams").key(flag).0));
+    format!("({})", WORKER_BOUNDS.into_iter().chain(["worker-port-list"]).map(has).collect::<Vec<_>>().join(" || "))
 }
 
 /// The optional value at `steps` of the variable `part`. A JSON string is a CEL string too.
@@ -51,38 +69,38 @@ fn is_open(field: &Field) -> String {
         // The label would win over the annotation.
         let annotation = select(&template.join("metadata.annotations").key(INJECT).0);
         format!("{} && {annotation}.orValue(\"true\") == \"true\"", absent(&field.0))
+    } else if WORKER_BOUNDS.iter().any(|flag| *field == Field::new("rayStartParams").key(flag)) {
+        format!("!{}", has_worker_bounds())
     } else {
         absent(&field.0)
     }
 }
 
-pub fn expression(patches: &[Patch]) -> String {
+/// Each is a list of JSON patches. `parts` and `paths` name the two variables.
+pub fn lines(patches: &[Patch], parts: &str, paths: &str) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
-    for Patch { edit, first_part_only } in patches {
-        let mut add = |limited: bool, condition: String, path: String, value: &Json| {
-            let first = if limited { "i == 0 && " } else { "" };
-            let patch = format!("JSONPatch{{op: \"add\", path: variables.paths[i] + {}, value: {value}}}", json!(path));
-            let line = format!("variables.parts.transformList(i, part, {first}{condition}, {patch})");
+    for Patch { edit, conditions } in patches {
+        let mut add = |condition: String, path: String, value: &Json| {
+            let patch =
+                format!("JSONPatch{{op: \"add\", path: variables.{paths}[i] + {}, value: {value}}}", json!(path));
+            let line = format!("variables.{parts}.transformList(i, part, {condition}, {patch})");
             if !lines.contains(&line) {
                 lines.push(line);
             }
         };
-        match edit {
-            Edit::Set(field, value) => {
-                let parents = (1..field.0.len()).map(|end| &field.0[..end]);
-                // KubeRay's schema requires a template, and a pod cannot do without its spec.
-                for parent in parents.filter(|parent| !["/template", "/template/spec"].contains(&&*pointer(parent))) {
-                    add(false, absent(parent), pointer(parent), &literal!({}));
-                }
-                add(*first_part_only, is_open(field), pointer(&field.0), value);
-            }
-            Edit::Append(list, entry) => {
-                add(*first_part_only, absent(&list.0), pointer(&list.0), &literal!([]));
-                let unlisted =
-                    format!("!{}.orValue([]).exists(entry, entry.name == {})", select(&list.0), entry["name"]);
-                add(*first_part_only, unlisted, format!("{}/-", pointer(&list.0)), entry);
-            }
+        let (Edit::Set(field, value) | Edit::Append(field, value)) = edit;
+        // KubeRay's schema requires a template, and a pod cannot do without its spec and its container.
+        let is_sure = |path: &str| ["/template", "/template/spec"].contains(&path) || path.contains("/containers");
+        for parent in (1..field.0.len()).map(|end| &field.0[..end]).filter(|parent| !is_sure(&pointer(parent))) {
+            add(absent(parent), pointer(parent), &literal!({}));
+        }
+        if let Edit::Set(..) = edit {
+            add(format!("{conditions}{}", is_open(field)), pointer(&field.0), value);
+        } else {
+            add(absent(&field.0), pointer(&field.0), &literal!([]));
+            let listed = format!("{}.orValue([]).exists(entry, entry.name == {})", select(&field.0), value["name"]);
+            add(format!("{conditions}!{listed}"), format!("{}/-", pointer(&field.0)), value);
         }
     }
-    lines.join(" +\n") + "\n"
+    lines
 }

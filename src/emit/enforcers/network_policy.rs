@@ -8,17 +8,19 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::Enforcer;
+use crate::cluster::OPERATOR_LABEL;
 use crate::cluster::waypoints::HBONE_PORT;
 use crate::config::{Account, Principal};
 use crate::emit::{Object, compact};
 use crate::krm::{Code, Labels, Report};
 use crate::plan::{Caller, Grant, Ingress, Input, Network, Protected, Proxied};
 
-/// Both KubeRay's chart and its kustomization give the operator this label.
-const OPERATOR_LABEL: (&str, &str) = ("app.kubernetes.io/component", "kuberay-operator");
 const ISTIOD_PORT: u16 = 15012;
 /// In the ambient mesh, the kubelet's probes come from these addresses.
 const PROBES: [&str; 2] = ["169.254.7.127/32", "fd16:9254:7127:1337:ffff:ffff:ffff:ffff/128"];
+
+const WAYS_IN: &str = "Closes Ray to every caller that is not listed here. In the RayAccess, name a controller in \
+                       ingress.source, a scraper in access.metricsFrom, and other callers in networkPolicy.from.";
 
 pub struct NetworkPolicy;
 
@@ -47,7 +49,13 @@ impl Enforcer for NetworkPolicy {
             spec["egress"] = egress(input, &own_pods);
         }
         spec["policyTypes"] = types.into();
-        vec![Object::new("networking.k8s.io/v1", "NetworkPolicy", &protected.meta, spec)]
+        // A caller that the input does not show is cut off too. kustomize hides what raygate prints, so the object says it.
+        let told =
+            input.config.has_default_network_policy().then(|| ("kubernetes.io/description".into(), WAYS_IN.into()));
+        vec![
+            Object::new("networking.k8s.io/v1", "NetworkPolicy", &protected.meta, spec)
+                .annotated(&told.into_iter().collect()),
+        ]
     }
 }
 

@@ -10,7 +10,7 @@ mod tls;
 
 pub use address::is_literal;
 pub use backend::target_port;
-pub use support::endpoint_service;
+pub use support::mark_protocol;
 
 use super::{Input, Login, Meta, NAMESPACE_WAYS, Plan, Route, Via, naming};
 use crate::config::placeholder::{self, Values};

@@ -64,7 +64,7 @@ pub fn plan(input: &Input, routes: &[Route], plan: &mut Plan, report: &mut Repor
             check_service_order(workload, report);
         }
     }
-    for (index, workload) in input.managed() {
+    for (index, workload) in input.managed().filter(|_| input.installation.has_mesh()) {
         for Target { endpoint, port, .. } in roles::called_directly(input.config, index, workload) {
             // A RayService's callers use the operator's Serve Service, which follows an upgrade.
             let needed = workload.kind != Kind::Service || endpoint == Endpoint::Dashboard;
@@ -73,6 +73,7 @@ pub fn plan(input: &Input, routes: &[Route], plan: &mut Plan, report: &mut Repor
             }
         }
     }
+    plan.endpoints.extend(plan.services.iter().map(|service| service.meta.clone()));
 }
 
 /// What the pod's sidecar must take out of this route's requests.
@@ -100,8 +101,17 @@ fn report_kept_authorization(input: &Input, route: &Route, report: &mut Report) 
     }
 }
 
+/// Adds the Service of `endpoint` unless a route has. It sorts before those that list the port as TCP, where no rule
+/// could read a path or the user's header.
+pub fn mark_protocol(index: usize, workload: &Workload, endpoint: Endpoint, cluster: &Cluster, plan: &mut Plan) {
+    let service = endpoint_service(index, workload, endpoint, cluster.port(endpoint));
+    if plan.endpoints.insert(service.meta.clone()) {
+        plan.services.push(service);
+    }
+}
+
 /// It selects the head alone, which is the one node sure to run a Serve proxy.
-pub fn endpoint_service(index: usize, workload: &Workload, endpoint: Endpoint, number: u16) -> Service {
+fn endpoint_service(index: usize, workload: &Workload, endpoint: Endpoint, number: u16) -> Service {
     let mut selector = workload.head_selector();
     if workload.kind == Kind::Service && endpoint == Endpoint::ServeGrpc {
         // The operator gives this label to the pods whose proxy is up, on any node.

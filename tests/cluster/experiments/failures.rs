@@ -22,10 +22,10 @@ fn a_cluster_works_again_after_its_head_is_replaced() {
 
 #[test]
 #[ignore = "needs the test cluster: run .ci/experiments"]
-fn nodes_that_start_before_their_names_exist_find_each_other_later() {
+fn nodes_that_start_before_their_filter_exists_find_each_other_later() {
     let profile = Namespace::profile("early");
     let objects = manifests::build(&workloads::cluster(), &[&profile.name], "").objects();
-    let (late, first): (Vec<_>, Vec<_>) = objects.into_iter().partition(|o| o["metadata"]["name"] == "demo-fabric");
+    let (late, first): (Vec<_>, Vec<_>) = objects.into_iter().partition(|o| o["metadata"]["name"] == "demo-peers");
     profile.apply(&stream(&first));
     wait_for(|| {
         let pods = profile.get("pods --selector ray.io/node-type=head")?;
@@ -33,11 +33,11 @@ fn nodes_that_start_before_their_names_exist_find_each_other_later() {
         running.then_some(()).ok_or("the head has not started".into())
     });
     std::thread::sleep(std::time::Duration::from_secs(45));
-    println!("without names:\n{}", profile.kubectl("get pods", "").stdout);
+    println!("without it:\n{}", profile.kubectl("get pods", "").stdout);
 
     profile.apply(&stream(&late));
     let ray = Ray::ready(&profile, "demo", 1);
     assert_eq!(kinds::run_task(&ray.head.pod), ray.worker().address);
     kinds::opens_to_its_owner(&profile, "demo");
-    println!("with names:\n{}", profile.kubectl("get pods", "").stdout);
+    println!("with it:\n{}", profile.kubectl("get pods", "").stdout);
 }

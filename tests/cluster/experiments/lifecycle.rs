@@ -6,12 +6,48 @@ use crate::harness::{Namespace, workloads};
 use crate::kinds::{self, HOSTS};
 use crate::support::*;
 
+fn is_kuberay_1_8() -> bool {
+    std::env::var("RAYGATE_KUBERAY").is_ok_and(|version| version == "1.8")
+}
+
+#[test]
+#[ignore = "needs the test cluster: run .ci/experiments"]
+fn a_submitter_in_the_head_does_without_a_token_only_under_kuberay_1_8() {
+    let profile = Namespace::profile("inside");
+    profile.deploy(&with(&kinds::job(), &[("/spec/submissionMode", "SidecarMode")]), "");
+    let end = if is_kuberay_1_8() { "Complete" } else { "Failed" };
+    profile.wait_until("rayjob.ray.io/train", "/status/jobDeploymentStatus", end);
+}
+
+#[test]
+#[ignore = "needs the test cluster: run .ci/experiments"]
+fn a_token_from_a_secret_reaches_the_workers() {
+    let profile = Namespace::profile("secret");
+    let secret = "{apiVersion: v1, kind: Secret, metadata: {name: token}, stringData: {RAY_AUTH_TOKEN: for-tests}}\n";
+    let [head, worker] =
+        ["headGroupSpec", "workerGroupSpecs/0"].map(|it| format!("/spec/{it}/template/spec/containers/0"));
+    let changes = [
+        (&*format!("{head}/env"), "[{name: RAY_AUTH_MODE, value: token}]"),
+        (&*format!("{head}/envFrom"), "[secretRef: {name: token}]"),
+        (&*format!("{worker}/envFrom"), "[secretRef: {name: token}]"),
+    ];
+    profile.deploy(&joined(&[secret, &with(&workloads::cluster(), &changes)]), "");
+    let ray = crate::harness::Ray::ready(&profile, "demo", 1);
+    assert_eq!(kinds::run_task(&ray.head.pod), ray.worker().pod.ip);
+    assert_eq!(ray.head.pod.request("http://localhost:8265/api/jobs/", &[]).status, 401);
+}
+
 #[test]
 #[ignore = "needs the test cluster: run .ci/experiments"]
 fn a_cron_job_runs_and_its_owner_watches() {
     let profile = Namespace::profile("cron");
-    let changes = [("/spec/schedule", "'* * * * *'"), ("/spec/jobTemplate/entrypoint", "sleep 20")];
-    profile.deploy(&with(&workloads::runnable(&cron_job()), &changes), "");
+    let (job, entrypoint) = if is_kuberay_1_8() {
+        (cron_job_of_1_8(), "/spec/jobTemplate/spec/entrypoint")
+    } else {
+        (cron_job(), "/spec/jobTemplate/entrypoint")
+    };
+    profile
+        .deploy(&with(&workloads::runnable(&job), &[("/spec/schedule", "'* * * * *'"), (entrypoint, "sleep 20")]), "");
     let run = wait_up_to(120, || {
         let runs = profile.get("rayjobs.ray.io")?;
         runs["items"][0]["metadata"]["name"].as_str().map(String::from).ok_or("no run yet".into())
@@ -28,7 +64,10 @@ fn a_service_is_adopted_and_keeps_its_cluster_when_a_group_is_appended() {
     let [service, code] = kinds::service("first");
     // With a sidecar and no policy for the operator, it would never have come up.
     let labels = "/spec/rayClusterConfig/headGroupSpec/template/metadata/labels";
-    profile.apply(&joined(&[&with(&service, &[(labels, "{sidecar.istio.io/inject: 'false'}")]), &code]));
+    profile.apply(&joined(&[
+        &with(&workloads::without_token(&service), &[(labels, "{sidecar.istio.io/inject: 'false'}")]),
+        &code,
+    ]));
     profile.wait_until("rayservice.ray.io/summarizer", "/status/serviceStatus", "Running");
 
     let spec = format!("ingress: {{{HOSTS}}}");
@@ -38,7 +77,7 @@ fn a_service_is_adopted_and_keeps_its_cluster_when_a_group_is_appended() {
     kinds::opens_to_its_owner(&profile, "summarizer");
     kinds::serves(&profile, "first");
 
-    // Its CPUs call for more worker ports than the head has. A pod with that many would swamp the node.
+    // A pod with that many CPUs would swamp the node.
     let mut group = yaml(&service)["spec"]["rayClusterConfig"]["headGroupSpec"].take();
     group["groupName"] = "large".into();
     group["replicas"] = 0.into();
@@ -59,6 +98,6 @@ fn the_operator_still_reaches_a_job_outside_the_mesh() {
         &neighbour,
         "platform: istio, ingress: {enabled: false}, access: {operator: kubeflow/kuberay-operator}",
     );
-    namespace.apply(&with(&kinds::job(), &[("/spec/submissionMode", "HTTPMode")]));
+    namespace.apply(&with(&workloads::without_token(&kinds::job()), &[("/spec/submissionMode", "HTTPMode")]));
     kinds::completes(&namespace, "train");
 }

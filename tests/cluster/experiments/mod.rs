@@ -7,4 +7,5 @@ mod prometheus;
 mod recipes;
 mod repeated;
 mod routes;
-pub mod symptoms;
+mod symptoms;
+mod upgrade;

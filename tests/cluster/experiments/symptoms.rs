@@ -15,7 +15,7 @@ const CLASSIC: &str = "{sidecar.istio.io/nativeSidecar: 'false'}";
 
 /// The page quotes these words, and they were seen.
 #[track_caller]
-pub fn quoted(words: &str, seen: &str) {
+fn quoted(words: &str, seen: &str) {
     assert!(read(repository("docs/guides/troubleshooting.md")).contains(words), "the page lacks {words}");
     assert!(seen.contains(words), "no {words:?} in {seen:.5000}");
 }
@@ -38,7 +38,7 @@ fn printed(profile: &Namespace, line: &str) -> String {
 }
 
 /// Applies the fix, and recreates the pods as the page says.
-pub fn mend(profile: &Namespace, cluster: &str, spec: &str) -> Ray {
+fn mend(profile: &Namespace, cluster: &str, spec: &str) -> Ray {
     profile.deploy(cluster, spec);
     follow_the_manual(profile, "ray.io/cluster=demo");
     Ray::ready(profile, "demo", 1)
@@ -49,7 +49,7 @@ pub fn mend(profile: &Namespace, cluster: &str, spec: &str) -> Ray {
 fn a_403_for_the_owner_a_colleague_a_pod_without_a_sidecar_and_another_profile() {
     let (profile, other) = (Namespace::profile("refused"), Namespace::profile("guest"));
     let (guest, bare) = (other.caller("default-editor"), profile.caller_without_sidecar());
-    profile.apply(&kinds::head());
+    profile.apply(&kinds::head_without_token());
     Ray::ready(&profile, "demo", 0);
     profile.deploy(&kinds::head(), "");
     let page = |user: &str| gateway::request(user, &format!("/ray/{}/demo/api/version", profile.name), &[]);
@@ -147,24 +147,13 @@ fn workers_never_join_behind_a_classic_sidecar() {
     a_task_runs_on_the_worker(&mend(&profile, &workloads::cluster(), ""));
 }
 
-/// The wrong domain stands in for kube-dns: under both, the names that the nodes give themselves do not resolve.
-#[test]
-#[ignore = "needs the test cluster: run .ci/experiments"]
-fn workers_never_join_where_dns_lacks_the_names_of_pods() {
-    let profile = Namespace::profile("names");
-    profile.deploy(&workloads::cluster(), "mesh: {clusterDomain: cluster.invalid}");
-    no_worker_joins(&profile, 90, &["Failed to connect to GCS at address"]);
-    let fix = "mesh: {clusterDomain: cluster.invalid, nodeAddress: podIP}";
-    a_task_runs_on_the_worker(&mend(&profile, &workloads::cluster(), fix));
-}
-
 #[test]
 #[ignore = "needs the test cluster: run .ci/experiments"]
 fn workers_never_join_if_the_service_ranges_hold_the_pods() {
     let profile = Namespace::profile("ranges");
-    profile.deploy(&workloads::cluster(), &DIRECT.replace(']', ", 203.0.113.0/24]"));
+    profile.deploy(&workloads::cluster_without_token(), &DIRECT.replace(']', ", 203.0.113.0/24]"));
     no_worker_joins(&profile, 90, &["Init:2/3", "Waiting for GCS to be ready"]);
-    a_task_runs_on_the_worker(&mend(&profile, &workloads::cluster(), DIRECT));
+    a_task_runs_on_the_worker(&mend(&profile, &workloads::cluster_without_token(), DIRECT));
 }
 
 #[test]
@@ -176,10 +165,7 @@ fn actors_hang_when_the_worker_ports_run_out() {
     let out = cluster.head.pod.python(include_str!("../jobs/crowd.py"));
     assert_eq!(ray::result(&out), 5);
     quoted("Failed to register worker to Raylet: Invalid: Invalid: No available ports.", &out.stderr);
-    assert_eq!(
-        run_job(&mend(&profile, &workloads::cluster(), "mesh: {workerPorts: 10002-10301}").head.pod, "crowd.py", &[]),
-        8
-    );
+    assert_eq!(run_job(&mend(&profile, &workloads::cluster(), "").head.pod, "crowd.py", &[]), 8);
 }
 
 #[test]
@@ -203,6 +189,20 @@ fn a_job_never_ends_while_its_submitter_has_a_classic_sidecar() {
         profile.deploy(&fixed, "");
         kinds::completes(&profile, "train");
     }
+}
+
+#[test]
+#[ignore = "needs the test cluster: run .ci/experiments"]
+fn a_service_outside_the_mesh_is_cut_off_on_a_port_that_nobody_names() {
+    let (profile, outside) = (Namespace::profile("cut"), Namespace::plain("outside"));
+    outside.apply(&stream(&crate::peers::server("store", &[45001])));
+    profile.deploy(&kinds::head(), "");
+    let (store, head) = (outside.ready_pods("app=store", 1).remove(0), Ray::ready(&profile, "demo", 0).head.pod);
+    let url = format!("http://{}:45001/", store.ip);
+    wait_for(|| store.request(&url, &[]).with_status(200));
+    quoted("Connection reset by peer", &head.request(&url, &[]).error);
+    profile.deploy(&kinds::head(), "mesh: {externalPorts: [45001]}");
+    wait_for(|| head.request(&url, &[]).with_status(200));
 }
 
 /// The cluster as it is before an administrator has taken the operator's step.

@@ -26,7 +26,11 @@ impl Authority {
     }
 
     pub fn for_hosts(&self, hosts: &[&str]) -> Certificate {
-        let names = hosts.iter().map(|host| format!("DNS:{host}")).collect::<Vec<_>>().join(",");
+        let names = hosts
+            .iter()
+            .map(|host| format!("{}:{host}", if host.parse::<std::net::IpAddr>().is_ok() { "IP" } else { "DNS" }))
+            .collect::<Vec<_>>()
+            .join(",");
         let number = files_in(self.0.path()).len();
         let options =
             format!("-CA root.pem -CAkey root.key -addext basicConstraints=CA:FALSE -addext subjectAltName={names}");

@@ -11,7 +11,7 @@ use crate::support::*;
 
 pub struct Node {
     pub pod: Pod,
-    /// What Ray calls the node: a name under the generated headless Service, or the pod's address.
+    /// What Ray calls the node: its pod's address, unless the manifest gives it a name.
     pub address: String,
 }
 

@@ -1,4 +1,4 @@
-"""Holds 30 actors at once, and moves large objects both ways between the nodes."""
+"""Holds 60 actors at once, and moves a large object to each and back."""
 
 import json
 
@@ -12,8 +12,12 @@ class Holder:
 
 
 ray.init()
-# Detached, so that their ports are still open when the test looks.
-actors = [Holder.options(name=str(n), lifetime="detached").remote() for n in range(30)]
 data = ray.put(bytes(500_000))
-answers = ray.get([actor.double.remote(data) for actor in actors], timeout=400)
+actors = []
+# More at once would time out on two cores.
+for _ in range(6):
+    batch = [Holder.remote() for _ in range(10)]
+    actors += batch
+    ray.get([actor.double.remote(b"") for actor in batch], timeout=200)
+answers = ray.get([actor.double.remote(data) for actor in actors], timeout=200)
 print("result:", json.dumps([[node, len(doubled)] for node, doubled in answers]))

@@ -5,13 +5,14 @@ So whatever else loads the machine weighs on all of them alike.
 """
 
 import json
-import socket
 import sys
 import time
 from collections.abc import Callable
 
 import numpy as np
 import ray
+import torch
+import torch.distributed
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 PORT = 29500
@@ -19,27 +20,24 @@ OBJECT_MB, TENSOR_MB = 8, 4
 SPAN, TURN_LENGTH = 0.4, 1.6
 
 
-def receive(connection: socket.socket) -> np.ndarray:
-    tensor = np.empty(TENSOR_MB * 250_000, np.float32)
-    rest = memoryview(tensor).cast("B")
-    while rest:
-        count = connection.recv_into(rest)
-        if not count:
-            raise ConnectionError("the other rank closed the connection")
-        rest = rest[count:]
-    return tensor
+def join(head: str, rank: int) -> torch.Tensor:
+    """Joins Gloo's group, and gives a tensor to all-reduce."""
+    torch.set_num_threads(1)
+    address = f"tcp://{head}:{PORT}"
+    torch.distributed.init_process_group("gloo", address, world_size=2, rank=rank)
+    return torch.empty(TENSOR_MB * 250_000)
+
+
+def reduce(tensor: torch.Tensor) -> None:
+    torch.distributed.all_reduce(tensor.fill_(1))
+    assert tensor[-1] == 2
 
 
 @ray.remote(num_cpus=0)
 class Peer:
-    def __init__(self) -> None:
-        self.server = socket.create_server(("", PORT))
+    def __init__(self, head: str) -> None:
         self.data = np.ones(OBJECT_MB * 1_000_000, np.uint8)
-        self.tensor = np.ones(TENSOR_MB * 250_000, np.float32)
-        self.connection: socket.socket | None = None
-
-    def address(self) -> str:
-        return socket.gethostbyname(socket.gethostname())
+        self.tensor = join(head, 1)
 
     def processor_time(self) -> float:
         return time.process_time()
@@ -48,8 +46,7 @@ class Peer:
         return self.data
 
     def reduce(self) -> None:
-        self.connection = self.connection or self.server.accept()[0]
-        self.connection.sendall(receive(self.connection) + self.tensor)
+        reduce(self.tensor)
 
 
 def per_second(step: Callable[[], object]) -> tuple[float, int]:
@@ -66,8 +63,7 @@ def call() -> float:
 
 def all_reduce() -> None:
     done = peer.reduce.remote()
-    ring.sendall(tensor)
-    assert receive(ring)[-1] == 2
+    reduce(tensor)
     ray.get(done)
 
 
@@ -88,9 +84,9 @@ ray.init(log_to_driver=False)
 here = ray.get_runtime_context().get_node_id()
 worker = next(node["NodeID"] for node in ray.nodes() if node["NodeID"] != here)
 there = NodeAffinitySchedulingStrategy(worker, False)
-peer = Peer.options(scheduling_strategy=there).remote()
-ring = socket.create_connection((ray.get(peer.address.remote()), PORT), timeout=60)
-tensor = np.ones(TENSOR_MB * 250_000, np.float32)
+head = ray.util.get_node_ip_address()
+peer = Peer.options(scheduling_strategy=there).remote(head)
+tensor = join(head, 0)
 measure()
 
 measured: list[dict[str, float] | None] = []

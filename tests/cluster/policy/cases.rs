@@ -7,10 +7,17 @@ use crate::harness::{manifests, workloads};
 use crate::support::*;
 
 const ALL: &str = "*";
-/// Kubeflow opens these paths to anyone, wherever the port is HTTP.
-const OPEN_PATHS: &str = "health metrics worker-metrics";
-/// Kubeflow's owner rule reads a header, so it holds on every port that is HTTP or gRPC.
-const NOT_TCP: &str = "dashboard health metrics raylet worker-raylet worker-agent worker-metrics";
+/// Of the paths that Kubeflow opens to anyone, raygate leaves these.
+const METRICS: &str = "metrics worker-metrics";
+/// Kubeflow's owner rule reads a header, so it holds on every port that is HTTP.
+const HTTP: &str = "dashboard metrics worker-metrics";
+
+/// With the raylet on a port that the probes know, as in Kubeflow's example.
+pub fn cluster() -> String {
+    let raylet =
+        ["headGroupSpec", "workerGroupSpecs/0"].map(|it| format!("/spec/{it}/rayStartParams/node-manager-port"));
+    with(&workloads::cluster(), &raylet.each_ref().map(|pointer| (pointer.as_str(), "'6380'")))
+}
 
 pub struct Case {
     pub name: &'static str,
@@ -42,7 +49,7 @@ fn case(
 }
 
 fn generated(profiles: &[&str], spec: &str) -> Vec<Value> {
-    manifests::build(&workloads::cluster(), profiles, spec).objects()
+    manifests::build(&cluster(), profiles, spec).objects()
 }
 
 /// `both` are the profile of the running cluster and another.
@@ -54,7 +61,7 @@ pub fn generated_cases(both: [&str; 2], callers: &Callers) -> Vec<Case> {
     let outside = format!("ipBlocks: [{balancer}/32, {pod}/32]");
     let nginx =
         |source| format!("ingress: {{controller: nginx, auth: {{mode: none}}, source: {{trusted: true, {source}}}}}");
-    let (editor, scraper, routed) = (("editor", ALL), ("scraper", "metrics worker-metrics"), "dashboard health");
+    let (editor, scraper, routed) = (("editor", ALL), ("scraper", METRICS), "dashboard health");
     vec![
         // With no profile, so that it is raygate's rule that admits the editor.
         case("the default policy alone", "istio", generated(&both, ""), &[editor]),
@@ -63,13 +70,13 @@ pub fn generated_cases(both: [&str; 2], callers: &Callers) -> Vec<Case> {
             "the default policy",
             "kubeflow",
             generated(&both, ""),
-            &[editor, ("neighbour", ALL), ("owner", NOT_TCP), (ALL, OPEN_PATHS)],
+            &[editor, ("neighbour", ALL), ("owner", HTTP), (ALL, METRICS)],
         ),
         case(
             "strict, with a controller in the mesh",
             "kubeflow",
             generated(&both, &format!("access: {{{strict}}}, {}", nginx(in_mesh))),
-            &[editor, scraper, ("owner controller", routed), ("other-user", "health")],
+            &[editor, scraper, ("controller", routed), ("owner", "dashboard")],
         ),
         case(
             "strict with no namespace, and a balancer",
@@ -84,6 +91,8 @@ pub fn generated_cases(both: [&str; 2], callers: &Callers) -> Vec<Case> {
 pub fn controls(profile: &str) -> Vec<Case> {
     let written = |principal: &str| {
         let mut objects = generated(&[profile], "");
+        objects.retain(|object| object["spec"]["action"] != "DENY");
+
         let policy = objects.iter_mut().find(|object| object["kind"] == "AuthorizationPolicy").unwrap();
         policy["spec"]["rules"] = yaml(&format!("[{{from: [{{source: {{principals: ['{principal}']}}}}]}}]"));
         objects

@@ -11,7 +11,7 @@ use self::cases::Case;
 use self::probe::{Caller, Callers, TARGETS, Target};
 use crate::harness::namespace::random_word;
 use crate::harness::process::command;
-use crate::harness::{Namespace, Ray, wait_for, workloads};
+use crate::harness::{Namespace, Ray, wait_for};
 use crate::support::*;
 
 /// raygate's answer for one probe, and the command with its output.
@@ -50,9 +50,9 @@ fn enforce(profile: &Namespace, ray: &Ray, case: &Case) {
     };
     let mut objects: Vec<_> = case.objects.iter().filter(wanted).cloned().collect();
     if case.workload()["metadata"]["name"] != "demo" {
-        // Kubeflow's example has only a headless Service. It takes the name of raygate's, on which the nodes' own depend.
+        // Kubeflow's example has only a headless Service. It takes the place of raygate's.
         let service = objects.iter_mut().find(|object| object["kind"] == "Service").unwrap();
-        service["metadata"] = json!({"name": "demo-fabric"});
+        service["metadata"] = json!({"name": "demo-groups"});
         service["spec"]["selector"] = json!({"ray.io/cluster": "demo"});
         profile.kubectl("delete service demo-dashboard", "").ok();
     }
@@ -89,11 +89,13 @@ fn wait_for_sidecars(profile: &Namespace, ray: &Ray) {
 fn the_sidecars_admit_whom_each_policy_should_and_can_reach_agrees() {
     let [profile, other] = ["policy", "other"].map(Namespace::profile);
     let platform = Namespace::plain("platform");
-    profile.deploy(&workloads::cluster(), "");
+    profile.deploy(&cases::cluster(), "");
     let ray = Ray::ready(&profile, "demo", 1);
     let callers = Callers::start(&ray, &profile, &other, &platform);
 
     // With the ports open, every caller reaches every target. So a later refusal is the policy's.
+    profile.kubectl("delete authorizationpolicy demo-ray-paths", "").ok();
+
     profile.apply(
         "{apiVersion: security.istio.io/v1, kind: AuthorizationPolicy, metadata: {name: open}, spec: {rules: [{}]}}",
     );

@@ -18,7 +18,7 @@ const CLOSED: [&str; 9] =
 
 /// A head without workers that holds `jobs/model.py`, and that file's ConfigMap.
 pub fn head_with_model() -> String {
-    let env = json!([{"name": "RAY_AUTH_MODE", "value": "disabled"}, {"name": "PYTHONPATH", "value": "/app"}]);
+    let env = json!([ {"name": "PYTHONPATH", "value": "/app"}]);
     let pod = "/spec/headGroupSpec/template/spec";
     let cluster = with(
         &workloads::runnable_with(CLUSTER, &env),
@@ -208,9 +208,9 @@ impl Deployment {
             let answer = wait_for(|| scraper.request(&url(port), &[]).with_status(200));
             assert!(answer.body.contains("# TYPE"), "{port}");
         }
-        for answer in scraper.requests(&[8265, 8000, 52365].map(|port| Request::new(&url(port), &[]))) {
-            assert_eq!(answer.status, 403, "{}", answer.url);
-        }
+        let answers = scraper.requests(&[8265, 8000, 52365].map(|port| Request::new(&url(port), &[])));
+        // The agent's port is TCP to the sidecar, which refuses by closing the connection.
+        assert_eq!(Vec::from_iter(answers.iter().map(|answer| answer.status)), [403, 403, 0]);
         assert_eq!(crate::harness::http::request(&url(8080), &[]).status, 403);
     }
 

@@ -2,6 +2,7 @@
 
 mod allow;
 mod callers;
+mod paths;
 mod policy;
 mod roles;
 mod strict;
@@ -22,7 +23,14 @@ pub fn of_requests(
 ) -> Vec<Object> {
     let owner = owner.map(|name| roles::owner(input, protected, name));
     let rules = (Vec::from_iter(owner), roles::denied(input, protected, report));
-    written(input, protected, on, rules, report)
+    let mut objects = written(input, protected, on, rules, report);
+    // Kubeflow's policy does not hold at a waypoint of raygate's own.
+    if let Some(open) = protected.open_paths.as_ref().filter(|_| !matches!(on, Attachment::Gateway(_))) {
+        let meta = Meta { name: format!("{}-paths", protected.meta.name), ..protected.meta.clone() };
+        let rules = paths::rules(input, protected, open);
+        objects.extend((!rules.is_empty()).then(|| policy::emit(input.config, &meta, on, "DENY", &rules)));
+    }
+    objects
 }
 
 /// For a proxy that sees only connections. Viewers are denied there, so that they have to pass the waypoint.

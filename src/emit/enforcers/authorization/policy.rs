@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::cluster::kubeflow::USER_HEADER;
+use super::callers::MAX_ACCOUNTS;
+use crate::cluster::kubeflow::{OPEN_PATHS, USER_HEADER};
 use crate::config::Config;
 use crate::emit::object::{Object, compact, istio_api};
 use crate::krm::Labels;
@@ -31,6 +32,12 @@ pub enum Ports {
         dashboard: BTreeSet<u16>,
         spared: BTreeSet<u16>,
     },
+    /// Requests for the paths that Kubeflow opens, but for a GET on a port of `metrics`.
+    OpenPaths {
+        only: Option<BTreeSet<u16>>,
+        except: BTreeSet<u16>,
+        metrics: BTreeSet<u16>,
+    },
 }
 
 pub enum Peer {
@@ -40,6 +47,14 @@ pub enum Peer {
     Plaintext,
     /// It says that the request is from one of these Kubeflow users.
     Users(Vec<String>),
+    OtherUsers(Vec<String>),
+    /// It is none of these. They are conditions, since Istio forbids them in one source with `notServiceAccounts`.
+    Other {
+        namespace: Option<String>,
+        principals: Vec<String>,
+        accounts: Vec<String>,
+        in_mesh: bool,
+    },
 }
 
 /// The fields of one source are ANDed. Empty ones are left out when it is emitted.
@@ -78,27 +93,48 @@ pub fn emit(config: &Config, meta: &Meta, on: &Attachment, action: &str, rules: 
 
 fn rule(rule: &Rule) -> Value {
     let each = |ports: &BTreeSet<u16>| ports.iter().map(u16::to_string).collect::<Value>();
+    let open_paths = |rest: Option<Value>, metrics: &BTreeSet<u16>| {
+        let beyond_get = json!({"paths": OPEN_PATHS, "ports": each(metrics), "notMethods": ["GET"]});
+        let operations = rest.into_iter().chain((!metrics.is_empty()).then_some(beyond_get));
+        operations.map(|operation| json!({"operation": compact(operation)})).collect::<Value>()
+    };
     compact(json!({
-        "from": rule.sources.iter().map(|source| json!({"source": compact(json!(source))})).collect::<Value>(),
-        "to": match &rule.ports {
-            Ports::All => Value::Null,
-            Ports::Only(ports) => json!([{"operation": {"ports": each(ports)}}]),
-            Ports::Except(ports) => json!([{"operation": {"notPorts": each(ports)}}]),
-            Ports::Reading(ports) => {
-                json!([{"operation": {"ports": each(ports), "methods": viewer::METHODS, "paths": viewer::PATHS}}])
-            }
-            Ports::BeyondReading { dashboard, spared } => json!([
-                {"operation": {"notPorts": each(&(spared | dashboard))}},
-                {"operation": {"ports": each(dashboard), "notMethods": viewer::METHODS}},
-                {"operation": {"ports": each(dashboard), "notPaths": viewer::PATHS}},
-            ]),
-        },
-        // A condition, since `principals` may not share a source with `notServiceAccounts`.
-        "when": match &rule.peer {
-            Peer::Any => Value::Null,
-            Peer::InMesh => json!([{"key": "source.principal", "values": ["*"]}]),
-            Peer::Plaintext => json!([{"key": "source.principal", "notValues": ["*"]}]),
-            Peer::Users(names) => json!([{"key": format!("request.headers[{USER_HEADER}]"), "values": names}]),
-        },
-    }))
+            "from": rule.sources.iter().map(|source| json!({"source": compact(json!(source))})).collect::<Value>(),
+            "to": match &rule.ports {
+                Ports::All => Value::Null,
+                Ports::Only(ports) => json!([{"operation": {"ports": each(ports)}}]),
+                Ports::Except(ports) => json!([{"operation": {"notPorts": each(ports)}}]),
+                Ports::Reading(ports) => {
+                    json!([{"operation": {"ports": each(ports), "methods": viewer::METHODS, "paths": viewer::PATHS}}])
+                }
+                Ports::BeyondReading { dashboard, spared } => json!([
+                    {"operation": {"notPorts": each(&(spared | dashboard))}},
+                    {"operation": {"ports": each(dashboard), "notMethods": viewer::METHODS}},
+                    {"operation": {"ports": each(dashboard), "notPaths": viewer::PATHS}},
+                ]),
+                Ports::OpenPaths { only: None, except, metrics } => {
+                    let rest = json!({"paths": OPEN_PATHS, "notPorts": each(&(except | metrics))});
+                    open_paths(Some(rest), &(metrics - except))
+                }
+                Ports::OpenPaths { only: Some(ports), metrics, .. } => {
+                    let rest = ports - metrics;
+                    let rest = (!rest.is_empty()).then(|| json!({"paths": OPEN_PATHS, "ports": each(&rest)}));
+                    open_paths(rest, &(ports & metrics))
+                }
+            },
+            // A condition, since `principals` may not share a source with `notServiceAccounts`.
+            "when": match &rule.peer {
+                Peer::Any => Value::Null,
+                Peer::InMesh => json!([{"key": "source.principal", "values": ["*"]}]),
+                Peer::Plaintext => json!([{"key": "source.principal", "notValues": ["*"]}]),
+                Peer::Users(names) => json!([{"key": format!("request.headers[{USER_HEADER}]"), "values": names}]),
+                Peer::OtherUsers(names) => json!([{"key": format!("request.headers[{USER_HEADER}]"), "notValues": names}]),
+                Peer::Other { namespace, principals, accounts, in_mesh } => {
+                    let spared = [("namespace", namespace.as_slice()), ("principal", principals)].into_iter();
+    let spared = spared.chain(accounts.chunks(MAX_ACCOUNTS).map(|names| ("serviceAccount", names))).filter(|(_, values)| !values.is_empty());
+                    let conditions = spared.map(|(key, values)| json!({"key": format!("source.{key}"), "notValues": values}));
+                    conditions.chain(in_mesh.then(|| json!({"key": "source.principal", "values": ["*"]}))).collect()
+                }
+            },
+        }))
 }

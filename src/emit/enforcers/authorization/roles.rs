@@ -81,7 +81,7 @@ pub fn denied(input: &Input, protected: &Protected, report: &mut Report) -> Vec<
 }
 
 /// The source of requests whose header names a user.
-fn proxies(accounts: &[Account]) -> Vec<Source> {
+pub fn proxies(accounts: &[Account]) -> Vec<Source> {
     let source = Source { principals: accounts.iter().map(Account::principal).collect(), ..Source::default() };
     Vec::from_iter((!accounts.is_empty()).then_some(source))
 }

@@ -1,14 +1,25 @@
-//! Sets of ports, which may hold the ten thousand of Ray's default worker range.
+//! Sets of ports, which may hold the thirty thousand that Ray picks from.
 
 use std::fmt;
 
-use super::requests::Requests;
-
 /// Ascending ranges that do not touch, with both ends included.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Ports(Vec<(u16, u16)>);
 
 impl Ports {
+    pub fn range(first: u16, last: u16) -> Self {
+        Self(Vec::from_iter((first <= last).then_some((first, last))))
+    }
+
+    /// Reads what [`Self::spelled`] gives, joined by commas. It passes over anything else.
+    pub fn from_list(text: &str) -> Self {
+        let range = |entry: &str| {
+            let (first, last) = entry.split_once('-').unwrap_or((entry, entry));
+            Some((first.trim().parse().ok()?, last.trim().parse().ok()?))
+        };
+        text.trim_matches(['"', '\'']).split(',').filter_map(range).filter(|(first, last)| first <= last).collect()
+    }
+
     pub fn add(&mut self, mut first: u16, mut last: u16) {
         let start = self.0.partition_point(|&(_, end)| end.saturating_add(1) < first);
         let end = self.0.partition_point(|&(begin, _)| begin <= last.saturating_add(1));
@@ -40,18 +51,26 @@ impl Ports {
         self.0.first().map(|range| range.0)
     }
 
+    #[must_use]
+    pub fn within(&self, other: &Self) -> Self {
+        self.without(&self.without(other))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// The first and the last port of each range.
-    pub(super) fn ends(&self) -> impl Iterator<Item = u16> {
-        self.0.iter().flat_map(|&(first, last)| [first, last])
+    pub fn ranges(&self) -> impl Iterator<Item = (u16, u16)> {
+        self.0.iter().copied()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = u16> {
+        self.ranges().flat_map(|(first, last)| first..=last)
     }
 
     pub fn contains(&self, port: u16) -> bool {
         self.0.get(self.0.partition_point(|&(_, last)| last < port)).is_some_and(|&(first, _)| first <= port)
-    }
-
-    /// Every request to one of them.
-    pub(super) fn requests(&self) -> Requests {
-        Requests::any(self.0.iter().map(|&(first, last)| Requests::ports(first, last)))
     }
 
     /// `6379` or `10002-10011` for each range.
@@ -65,6 +84,12 @@ impl FromIterator<(u16, u16)> for Ports {
         let mut ports = Self::default();
         ranges.into_iter().for_each(|(first, last)| ports.add(first, last));
         ports
+    }
+}
+
+impl FromIterator<u16> for Ports {
+    fn from_iter<T: IntoIterator<Item = u16>>(ports: T) -> Self {
+        ports.into_iter().map(|port| (port, port)).collect()
     }
 }
 

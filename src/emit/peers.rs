@@ -1,0 +1,90 @@
+//! The objects that give mTLS to calls on ports that no Service lists.
+//!
+//! Such a call reaches the sidecar's listener `virtualOutbound`, which would pass it on as plaintext.
+
+use serde_json::{Value, json};
+
+use super::{Object, istio_api};
+use crate::cluster::peers::{CHAIN, HOST, cluster_name, pattern};
+use crate::config::{Config, Ports};
+use crate::plan::{Meta, Peers};
+use crate::ray::BOUNDED_LABEL;
+
+const TCP_PROXY: &str = "envoy.filters.network.tcp_proxy";
+const TCP_PROXY_TYPE: &str = "type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy";
+
+pub fn emit(config: &Config, Peers { meta, selector, ports, if_bounded }: &Peers) -> Vec<Object> {
+    // It matches no traffic. It makes istiod build an Envoy cluster that keeps a call's own destination.
+    let entry = json!({
+        "hosts": [HOST],
+        "exportTo": ["."],
+        "addresses": ["240.240.255.254"],
+        "location": "MESH_INTERNAL",
+        "resolution": "NONE",
+        "ports": [{"number": 1, "name": "tcp", "protocol": "TCP"}],
+    });
+    let rule = json!({"host": HOST, "exportTo": ["."], "trafficPolicy": {"tls": {"mode": "ISTIO_MUTUAL"}}});
+
+    // A connection of a training job may be silent for longer than the hour after which Envoy would close it.
+    let proxy = json!({"@type": TCP_PROXY_TYPE, "stat_prefix": CHAIN, "cluster": cluster_name(), "idle_timeout": "0s"});
+    let inbound = json!({
+        "applyTo": "NETWORK_FILTER",
+        "match": {"context": "SIDECAR_INBOUND", "listener": {"filterChain": {"filter": {"name": TCP_PROXY}}}},
+        "patch": {"operation": "MERGE", "value": {"typed_config": {"@type": TCP_PROXY_TYPE, "idle_timeout": "0s"}}},
+    });
+    let chain = json!({"name": CHAIN, "filters": [{"name": TCP_PROXY, "typed_config": proxy}]});
+    // With a matcher Envoy ignores the chains' own conditions. Istio's one keeps the listener from calling itself.
+    let own_port = when_port(json!({"exact": "15001"}), "virtualOutbound-blackhole");
+    let matcher = json!({
+        "matcher_list": {"matchers": [own_port, to_peers(ports)]},
+        "on_no_match": take("virtualOutbound-catchall-tcp"),
+    });
+    let patches = [outbound("FILTER_CHAIN", "ADD", &chain), match_with(&matcher), inbound];
+
+    let filter = |meta: &Meta, labels: Value, patches: &[Value]| {
+        let spec = json!({"workloadSelector": {"labels": labels}, "configPatches": patches});
+        Object::new("networking.istio.io/v1alpha3", "EnvoyFilter", meta, spec)
+    };
+    let api = istio_api(config, "networking");
+    let mut objects = vec![
+        Object::new(&api, "ServiceEntry", meta, entry),
+        Object::new(&api, "DestinationRule", meta, rule),
+        filter(meta, json!(selector), &patches),
+    ];
+    if !if_bounded.is_empty() {
+        let (mut labels, meta) = (json!(selector), Meta { name: format!("{}-bounded", meta.name), ..meta.clone() });
+        labels[BOUNDED_LABEL.0] = BOUNDED_LABEL.1.into();
+        // A merge appends to the first filter's list.
+        let matcher = json!({"matcher_list": {"matchers": [to_peers(if_bounded)]}});
+        objects.push(filter(&meta, labels, &[match_with(&matcher)]));
+    }
+    objects
+}
+
+fn outbound(part: &str, operation: &str, value: &Value) -> Value {
+    json!({
+        "applyTo": part,
+        "match": {"context": "SIDECAR_OUTBOUND", "listener": {"name": "virtualOutbound"}},
+        "patch": {"operation": operation, "value": value},
+    })
+}
+
+fn match_with(matcher: &Value) -> Value {
+    outbound("LISTENER", "MERGE", &json!({"filter_chain_matcher": matcher}))
+}
+
+fn to_peers(ports: &Ports) -> Value {
+    when_port(json!({"safe_regex": {"google_re2": {}, "regex": pattern(ports)}}), CHAIN)
+}
+
+fn when_port(value_match: Value, chain: &str) -> Value {
+    let kind = "type.googleapis.com/envoy.extensions.matching.common_inputs.network.v3.DestinationPortInput";
+    let mut predicate = json!({"input": {"name": "port", "typed_config": {"@type": kind}}});
+    predicate["value_match"] = value_match;
+    json!({"predicate": {"single_predicate": predicate}, "on_match": take(chain)})
+}
+
+fn take(chain: &str) -> Value {
+    let name = json!({"@type": "type.googleapis.com/google.protobuf.StringValue", "value": chain});
+    json!({"action": {"name": "chain", "typed_config": name}})
+}

@@ -1,0 +1,44 @@
+//! Tells of scrapers that the policies keep out, since a scrape fails without a word to whoever rendered them.
+
+use super::Input;
+use crate::cluster::has_ray_label;
+use crate::config::AccessRole;
+use crate::krm::{Code, Place, Report, each, labels};
+
+pub fn report(input: &Input, report: &mut Report) {
+    let config = input.config;
+    if input.managed().all(|(_, workload)| workload.cluster.is_none()) {
+        return;
+    }
+    let by_peer = config.spec.network_policy.from.iter().any(|peer| peer.role == Some(AccessRole::Metrics));
+    // Kubeflow's own policy admits any scraper.
+    let is_closed =
+        config.wants_network_policy() || (input.installation.has_mesh() && (!input.on_kubeflow() || config.strict()));
+    let sign = if is_closed && !config.has_scrapers() && !by_peer { sign_of_scraper(input) } else { None };
+    if let Some(place) = sign {
+        let message = "this shows that Ray's metrics are scraped, and the policy admits no scraper. Name its \
+                       NAMESPACE/ACCOUNT in access.metricsFrom";
+        super::report_shut_out(config, Code::ScraperShutOut, &place, message, report);
+    }
+}
+
+fn sign_of_scraper(input: &Input) -> Option<Place> {
+    let objects = &input.inventory.objects;
+    let mut monitors =
+        ["PodMonitor", "ServiceMonitor"].into_iter().flat_map(|it| objects.of_kind("monitoring.coreos.com", it));
+    let monitor = monitors.find(|monitor| {
+        let selector = &monitor.value["spec"]["selector"];
+        let mut keys = each(&selector["matchExpressions"]).filter_map(|it| it["key"].as_str());
+        has_ray_label(&labels(&selector["matchLabels"])) || keys.any(|key| key.starts_with("ray.io/"))
+    });
+    let annotated = || {
+        let mut pods = input.managed().flat_map(|(_, workload)| workload.groups().map(move |it| (workload, &it.pod)));
+        let (workload, pod) = pods.find(|(_, pod)| pod.annotations.get(SCRAPE).is_some_and(|it| it == "true"))?;
+        Some(workload.subject.field(&pod.field.join("metadata.annotations").key(SCRAPE)))
+    };
+    let configured =
+        input.config.spec.monitoring.prometheus_url.as_ref().map(|_| input.config.at("monitoring.prometheusUrl"));
+    monitor.map(|monitor| monitor.subject().at("spec.selector")).or_else(annotated).or(configured)
+}
+
+const SCRAPE: &str = "prometheus.io/scrape";

@@ -1,0 +1,123 @@
+//! The settings of a pod with which calls reach it, or leave it, without passing Istio's proxy.
+
+use super::Pod;
+use super::pod::PROXY_CONFIG;
+use crate::config::Ports;
+use crate::krm::Field;
+use crate::yaml::truth;
+
+/// How the value of an annotation takes ports from the sidecar.
+#[derive(Clone, Copy)]
+pub enum Bypass {
+    Listed,
+    Unlisted,
+    InterceptionMode,
+    ProxyConfig,
+    /// It takes the pod's usual interface out of the capture, or treats what arrives on it as outbound.
+    Interface,
+    /// The templates that Istio ships besides `sidecar` capture nothing.
+    Template,
+    StatusPort,
+}
+
+pub const BYPASSES: [(&str, Bypass); 9] = [
+    ("traffic.sidecar.istio.io/excludeInboundPorts", Bypass::Listed),
+    ("traffic.sidecar.istio.io/includeInboundPorts", Bypass::Unlisted),
+    ("sidecar.istio.io/interceptionMode", Bypass::InterceptionMode),
+    (PROXY_CONFIG, Bypass::ProxyConfig),
+    ("traffic.sidecar.istio.io/excludeInterfaces", Bypass::Interface),
+    ("traffic.sidecar.istio.io/kubevirtInterfaces", Bypass::Interface),
+    ("istio.io/reroute-virtual-interfaces", Bypass::Interface),
+    ("inject.istio.io/templates", Bypass::Template),
+    ("status.sidecar.istio.io/port", Bypass::StatusPort),
+];
+
+fn all_if(condition: bool) -> Ports {
+    if condition { Ports::range(1, u16::MAX) } else { Ports::default() }
+}
+
+fn listed(ports: &str) -> Ports {
+    let mut all = all_if(ports.split(',').any(|each| each.trim() == "*"));
+    all.merge(&ports.split(',').filter_map(|each| each.trim().parse::<u16>().ok()).collect());
+    all
+}
+
+fn names_usual_interface(names: &str) -> bool {
+    names.split(',').any(|name| ["eth0", "eth+"].contains(&name.trim()))
+}
+
+impl Pod {
+    fn annotation_field(&self, key: &str) -> Field {
+        self.field.join("metadata.annotations").key(key)
+    }
+
+    /// Each field that lets calls arrive without passing the sidecar, with the ports that it does so for.
+    pub fn bypasses(&self) -> impl Iterator<Item = (Field, Ports)> {
+        let by_annotation = BYPASSES.into_iter().filter_map(|(key, how)| {
+            let value = self.annotations.get(key)?;
+            let ports = match how {
+                Bypass::Listed => listed(value),
+                Bypass::Unlisted => all_if(true).without(&listed(value)),
+                Bypass::InterceptionMode => all_if(value == "NONE"),
+                Bypass::ProxyConfig => self.bypassed_by_proxy_config(),
+                Bypass::Interface => all_if(names_usual_interface(value)),
+                Bypass::Template => all_if(!value.split(',').any(|name| name.trim() == "sidecar")),
+                Bypass::StatusPort => value.trim().parse::<u16>().into_iter().collect(),
+            };
+            Some((self.annotation_field(key), ports))
+        });
+        self.refuses_sidecar().map(|field| (field, all_if(true))).into_iter().chain(by_annotation)
+    }
+
+    /// Istio reads it as a protocol buffer, whose fields have two spellings.
+    fn bypassed_by_proxy_config(&self) -> Ports {
+        let config = &self.proxy_config;
+        let status = ["statusPort", "status_port"].map(|key| u16::try_from(config[key].as_u64()?).ok());
+        let mut ports = all_if(["interceptionMode", "interception_mode"].into_iter().any(|key| config[key] == "NONE"));
+        ports.merge(&status.into_iter().flatten().collect());
+        ports
+    }
+
+    /// The field that lets traffic to `port` arrive without passing the sidecar.
+    pub fn bypasses_sidecar(&self, port: u16) -> Option<Field> {
+        self.bypasses().find(|(_, ports)| ports.contains(port)).map(|(field, _)| field)
+    }
+
+    /// The field that lets plaintext arrive without passing ztunnel.
+    pub fn bypasses_ztunnel(&self) -> Option<Field> {
+        let bypass = self.annotations.iter().find(|(key, value)| match key.as_str() {
+            "ambient.istio.io/bypass-inbound-capture" => {
+                truth(value) == Some(true) || ["1", "t", "T"].contains(&value.as_str())
+            }
+            "istio.io/reroute-virtual-interfaces" => names_usual_interface(value),
+            _ => false,
+        });
+        bypass.map(|(key, _)| self.annotation_field(key))
+    }
+
+    fn traffic(&self, setting: &str) -> Option<(&String, &String)> {
+        self.annotations.get_key_value(&format!("traffic.sidecar.istio.io/{setting}"))
+    }
+
+    /// Whether its sidecar takes in listed ports only, and takes out calls to listed addresses only.
+    pub fn is_direct(&self) -> bool {
+        let is_bounded = |list: &str| list.split(',').all(|entry| !["*", "0.0.0.0/0", "::/0"].contains(&entry.trim()));
+        ["includeInboundPorts", "includeOutboundIPRanges"]
+            .iter()
+            .all(|name| self.traffic(name).is_some_and(|(_, list)| is_bounded(list)))
+    }
+
+    /// The first of `ports` on which this pod's calls to another pod leave without passing the sidecar, and why.
+    pub fn calls_around_sidecar(&self, ports: &Ports) -> Option<(u16, Field)> {
+        let included = self.traffic("includeOutboundPorts").map(|(_, list)| listed(list)).unwrap_or_default();
+        ["excludeOutboundPorts", "excludeOutboundIPRanges", "includeOutboundIPRanges"].into_iter().find_map(|name| {
+            let (key, value) = self.traffic(name)?;
+            let around = match name {
+                "excludeOutboundPorts" => listed(value),
+                "excludeOutboundIPRanges" => all_if(value.split(',').any(|range| range.trim() == "0.0.0.0/0")),
+                _ => all_if(value.trim().is_empty()).without(&included),
+            };
+            Some((ports.within(&around).first()?, self.annotation_field(key)))
+        })
+    }
+}

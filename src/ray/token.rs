@@ -1,0 +1,89 @@
+//! What a cluster's manifest shows of Ray's token authentication.
+
+use super::Cluster;
+use crate::config::Version;
+use crate::krm::Field;
+
+pub const AUTH_MODE: &str = "RAY_AUTH_MODE";
+/// The name of each variable that sets the mode, the token or its file starts so.
+pub const AUTH_PREFIX: &str = "RAY_AUTH_";
+/// In the home folder. Ray looks for a token there when no variable gives one.
+pub const TOKEN_FOLDER: &str = "/.ray";
+
+const HAS_TOKEN: Version = Version(2, 52, 0);
+const NEEDS_TOKEN: Version = Version(2, 61, 0);
+
+/// Whether Ray's own token authentication is on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Token {
+    Off,
+    /// By `RAY_AUTH_MODE` on the head. KubeRay gives that token to nobody else.
+    ByEnvironment,
+    /// By `authOptions`, which KubeRay has from 1.5.1.
+    ByOptions,
+}
+
+impl Cluster {
+    pub fn auth_options_say(&self, mode: &str) -> bool {
+        self.spec.auth_options.as_ref().is_some_and(|options| options.mode == mode)
+    }
+
+    pub fn autoscaler_has(&self, variable: &str) -> bool {
+        self.spec.autoscaler_options.env.iter().any(|own| own.name == variable)
+    }
+
+    /// What the tag of the head's image says, if that image is named for Ray. Without a tag it is the latest.
+    fn image_version(&self) -> Option<anyhow::Result<Version>> {
+        let image = self.head.pod.main.image.split('@').next()?.rsplit('/').next()?;
+        let (name, tag) = image.split_once(':').unwrap_or((image, "latest"));
+        // Such as `2.46.0.a1b2c3-py311-gpu`.
+        let release = tag.split(['-', '.']).take(2).collect::<Vec<_>>().join(".");
+        ["ray", "ray-ml", "ray-llm"].contains(&name).then(|| release.parse())
+    }
+
+    fn ray_versions(&self) -> impl Iterator<Item = Version> {
+        [Some(self.spec.ray_version.parse()), self.image_version()].into_iter().flatten().flatten()
+    }
+
+    /// Whether its Ray starts only with a token or when told to do without. Nothing if the manifest does not show it.
+    pub fn demands_token(&self) -> Option<bool> {
+        let demands = self.ray_versions().max()? >= NEEDS_TOKEN;
+        // A tag such as `nightly` moves on, while `rayVersion` stays as it was written.
+        (demands || self.image_version().is_none_or(|version| version.is_ok())).then_some(demands)
+    }
+
+    pub fn token(&self) -> Token {
+        // Older releases ignore the setting and let everyone in.
+        if self.ray_versions().any(|version| version < HAS_TOKEN) {
+            return Token::Off;
+        }
+        match self.head.pod.env(AUTH_MODE) {
+            Some(variable) if variable.value.eq_ignore_ascii_case("token") => Token::ByEnvironment,
+            None if self.auth_options_say("token") => Token::ByOptions,
+            _ => Token::Off,
+        }
+    }
+
+    /// The first field that gives a node or the autoscaler a token, or may do so.
+    pub fn sign_of_token(&self) -> Option<Field> {
+        let is_sign = |variable: &super::spec::EnvVar| {
+            variable.name.starts_with(AUTH_PREFIX) && !variable.value.eq_ignore_ascii_case("disabled")
+        };
+        let of_nodes = [&self.head].into_iter().chain(&self.workers).flat_map(|group| {
+            let main = &group.pod.main;
+            let names = |words: &[String]| words.iter().any(|it| it.contains(AUTH_PREFIX) || it.contains("auth_token"));
+            [
+                ("env", main.env.iter().any(is_sign)),
+                ("envFrom", !main.env_from.is_empty()),
+                ("volumeMounts", main.volume_mounts.iter().any(|mount| mount.mount_path.contains(TOKEN_FOLDER))),
+                ("command", names(&main.command)),
+                ("args", names(&main.args)),
+            ]
+            .map(|(key, found)| found.then(|| group.pod.main_field().key(key)))
+        });
+        let options = &self.spec.autoscaler_options;
+        let of_autoscaler = [("env", options.env.iter().any(is_sign)), ("envFrom", !options.env_from.is_empty())]
+            .map(|(key, found)| found.then(|| self.field.key("autoscalerOptions").key(key)));
+        of_nodes.chain(of_autoscaler).flatten().next()
+    }
+}
