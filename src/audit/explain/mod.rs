@@ -76,6 +76,20 @@ impl From<&Reach<'_>> for Cell {
     }
 }
 
+impl Cell {
+    /// Refusals are alike whichever rule makes them.
+    fn is_like(&self, other: &Self) -> bool {
+        self == other || (self.verdict == Verdict::No && other.verdict == Verdict::No)
+    }
+
+    fn merge(&mut self, other: &Self) {
+        const OR: &str = "; on other ports, ";
+        if !self.reason.split(OR).any(|known| known == other.reason) {
+            (self.reason, self.policy, self.rule) = ([&*self.reason, &other.reason].join(OR), None, None);
+        }
+    }
+}
+
 impl Explanation {
     pub fn of(inventory: &Inventory, report: &mut Report) -> Self {
         let explained = |deployed| workload(&deployed).map_err(|_| report_too_complex(&deployed, report)).ok();
@@ -97,13 +111,16 @@ fn workload(deployed: &Deployed) -> Result<Workload, TooComplex> {
         callers::of(deployed)?.into_iter().map(|(role, caller, reach)| ((role, caller), reach)).unzip();
     let mut columns: Vec<(Purpose, Vec<Cell>, Vec<String>, Ports)> = Vec::new();
     for (index, (pods, port_group)) in deployed.port_groups().enumerate() {
-        let cells = reached.iter().map(|row| Cell::from(&row[index])).collect();
-        let same = columns.iter().position(|(purpose, known, ..)| *purpose == port_group.purpose && *known == cells);
+        let cells: Vec<_> = reached.iter().map(|row| Cell::from(&row[index])).collect();
+        let same = columns.iter().position(|(purpose, known, ..)| {
+            *purpose == port_group.purpose && known.iter().zip(&cells).all(|(known, cell)| known.is_like(cell))
+        });
         let position = same.unwrap_or_else(|| {
-            columns.push((port_group.purpose, cells, Vec::new(), Ports::default()));
+            columns.push((port_group.purpose, cells.clone(), Vec::new(), Ports::default()));
             columns.len() - 1
         });
-        let (.., names, ports) = &mut columns[position];
+        let (_, known, names, ports) = &mut columns[position];
+        known.iter_mut().zip(&cells).for_each(|(known, cell)| known.merge(cell));
         names.extend(Some(pods.name().to_owned()).filter(|name| !names.contains(name)));
         ports.merge(&port_group.ports);
     }
