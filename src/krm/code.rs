@@ -77,7 +77,9 @@ codes! {
     39 ClusterElsewhere Warning,
     40 KubeRayVersion Warning,
     41 AccountReplaced Warning,
-    42 NotAProfile Warning,
+        42 NotAProfile Warning,
+    43 InitLacksToken Warning,
+
 
     50 PlaceholderHost Warning,
     51 InvalidHost Error,

@@ -5,8 +5,9 @@ use crate::cluster::Injection;
 use crate::config::{Config, Ports, Version};
 use crate::json::{Json, literal};
 use crate::krm::{Code, Field, Report};
-use crate::ray::{AUTH_MODE, Cluster, Group, Kind, Token, Workload};
+use crate::ray::{AUTH_MODE, Cluster, Group, Kind, TOKEN_FOLDER, Token, Workload};
 
+const OWN_TOKEN: [&str; 2] = ["RAY_AUTH_TOKEN", "RAY_AUTH_TOKEN_PATH"];
 const HAS_AUTH_OPTIONS: Version = Version(1, 5, 1);
 /// From this release KubeRay writes `disabled` into each `env` that has no mode, over what `envFrom` says.
 const WRITES_MODE: Version = Version(1, 8, 0);
@@ -21,6 +22,7 @@ pub fn plan(input: &Input, plan: &mut Plan, report: &mut Report) -> Vec<Option<J
             continue;
         };
         report_missing_token(input.config, workload, cluster, report);
+        report_token_by_env_from(input, workload, report);
         let Some(mode) = &modes[index] else { continue };
         report_submitter_in_head(input.config, workload, cluster, mode, report);
         let groups = workload.groups().filter(|group| group.pod.env(AUTH_MODE).is_none());
@@ -105,13 +107,27 @@ fn report_submitter_in_head(config: &Config, workload: &Workload, cluster: &Clus
     }
 }
 
+/// KubeRay copies the `env` of a worker to its init container, and not the `envFrom`. Kubeflow's operator adds none.
+fn report_token_by_env_from(input: &Input, workload: &Workload, report: &mut Report) {
+    let clusters = workload.cluster.iter().filter(|it| it.token() == Token::ByEnvironment && !input.on_kubeflow());
+    for pod in clusters.flat_map(|cluster| &cluster.workers).map(|group| &group.pod) {
+        let has_token = OWN_TOKEN.iter().any(|name| pod.env(name).is_some())
+            || pod.main.volume_mounts.iter().any(|mount| mount.mount_path.contains(TOKEN_FOLDER));
+        if !has_token && !pod.main.env_from.is_empty() {
+            let message = "KubeRay's init container wait-gcs-ready does not get these variables, so it waits for ever for \
+                           want of the token. Put RAY_AUTH_TOKEN in `env`, with `valueFrom`";
+            report.add(Code::InitLacksToken, &workload.subject.field(&pod.main_field().key("envFrom")), message);
+        }
+    }
+}
+
 fn report_missing_token(config: &Config, workload: &Workload, cluster: &Cluster, report: &mut Report) {
     let handed_out =
         cluster.auth_options_say("token") && config.kuberay.is_none_or(|version| version >= HAS_AUTH_OPTIONS);
     if cluster.token() != Token::ByEnvironment || handed_out {
         return;
     }
-    let own_token = ["RAY_AUTH_TOKEN", "RAY_AUTH_TOKEN_PATH"].iter().any(|name| cluster.autoscaler_has(name))
+    let own_token = OWN_TOKEN.iter().any(|name| cluster.autoscaler_has(name))
         || !cluster.spec.autoscaler_options.env_from.is_empty();
     let caller = match workload.kind {
         Kind::Cluster if cluster.spec.enable_in_tree_autoscaling && !own_token => "autoscaler",

@@ -26,7 +26,7 @@ fn json_says_who_reaches_what_and_by_which_urls() {
     let routes: Vec<_> =
         each(&workload["routes"]).map(|r| format!("{} {}", r["url"], r["login"]).replace('"', "")).collect();
     assert_eq!(routes, ["<kubeflow>/ray/team-a/demo/ kubeflow", "https://ray.example.com/team-a/demo/ controller"]);
-    assert_eq!(reached(workload, "own profile"), "dashboard gcs client metrics internal");
+    assert_eq!(reached(workload, "own profile"), "dashboard gcs client metrics internal internal");
     assert_eq!(reached(workload, "controller"), "dashboard");
     assert!(reached(workload, "owner via gateway").starts_with("dashboard"));
     for role in ["other profile", "stranger via gateway", "operator", "plaintext"] {

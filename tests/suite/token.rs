@@ -133,8 +133,21 @@ fn every_process_gets_the_heads_mode_in_env_where_kuberay_1_8_would_write_anothe
         (&format!("{WORKER}/envFrom"), secret),
         ("/spec/autoscalerOptions/envFrom", secret),
     ]);
-    assert_eq!(modes(&render_a(&input, NO_MESH).says(&[])), all(Some("token")));
+    assert_eq!(modes(&render_a(&input, NO_MESH).says(&["RG043"])), all(Some("token")));
     let indirect = "[{name: RAY_AUTH_MODE, valueFrom: {configMapKeyRef: {name: c, key: mode}}}]";
     let cluster: Value = render_a(&scaled(&[(&format!("{HEAD}/env"), indirect)]), "").ok().one("RayCluster");
     assert_eq!(cluster.pointer(&format!("{WORKER}/env")), Some(&yaml(indirect)));
+}
+
+#[test]
+fn a_token_that_the_init_container_would_lack_is_reported() {
+    let worker = "/spec/workerGroupSpecs/0/template/spec/containers/0";
+    let changes = [
+        ("/spec/headGroupSpec/template/spec/containers/0/env", "[{name: RAY_AUTH_MODE, value: token}]"),
+        (&*format!("{worker}/envFrom"), "[secretRef: {name: token}]"),
+    ];
+    let (input, on_istio) = (with(CLUSTER, &changes), "platform: istio, ingress: {enabled: false}");
+    render_a(&input, on_istio).says(&["RG043"]);
+    render_a(&with(&input, &[(&format!("{worker}/env"), "[{name: RAY_AUTH_TOKEN, value: t}]")]), on_istio).says(&[]);
+    assert!(!render_a(&input, "").ok().stderr.contains("RG043"));
 }

@@ -15,8 +15,13 @@ fn is_kuberay_1_8() -> bool {
 fn a_submitter_in_the_head_does_without_a_token_only_under_kuberay_1_8() {
     let profile = Namespace::profile("inside");
     profile.deploy(&with(&kinds::job(), &[("/spec/submissionMode", "SidecarMode")]), "");
-    let end = if is_kuberay_1_8() { "Complete" } else { "Failed" };
-    profile.wait_until("rayjob.ray.io/train", "/status/jobDeploymentStatus", end);
+    if is_kuberay_1_8() {
+        return kinds::completes(&profile, "train");
+    }
+    wait_up_to(300, || {
+        let log = profile.kubectl("logs --selector ray.io/node-type=head --container ray-job-submitter", "").stdout;
+        log.contains("AuthenticationError").then_some(()).ok_or(log)
+    });
 }
 
 #[test]
@@ -26,10 +31,11 @@ fn a_token_from_a_secret_reaches_the_workers() {
     let secret = "{apiVersion: v1, kind: Secret, metadata: {name: token}, stringData: {RAY_AUTH_TOKEN: for-tests}}\n";
     let [head, worker] =
         ["headGroupSpec", "workerGroupSpecs/0"].map(|it| format!("/spec/{it}/template/spec/containers/0"));
+    let token = "{name: RAY_AUTH_TOKEN, valueFrom: {secretKeyRef: {name: token, key: RAY_AUTH_TOKEN}}}";
     let changes = [
         (&*format!("{head}/env"), "[{name: RAY_AUTH_MODE, value: token}]"),
         (&*format!("{head}/envFrom"), "[secretRef: {name: token}]"),
-        (&*format!("{worker}/envFrom"), "[secretRef: {name: token}]"),
+        (&*format!("{worker}/env"), &*format!("[{token}]")),
     ];
     profile.deploy(&joined(&[secret, &with(&workloads::cluster(), &changes)]), "");
     let ray = crate::harness::Ray::ready(&profile, "demo", 1);

@@ -118,7 +118,7 @@ fn a_blank_page_on_a_route_that_does_not_add_the_slash() {
 /// Ray logs nothing before a first call to the GCS has given up, so the words may come later.
 fn no_worker_joins(profile: &Namespace, seconds: u64, words: &[&str]) {
     std::thread::sleep(Duration::from_secs(seconds));
-    let seen = wait_for(|| {
+    let seen = crate::harness::process::wait_up_to(600, || {
         let logs = [("worker", "wait-gcs-ready"), ("head", "ray-head")].map(|(node, container)| {
             printed(profile, &format!("logs --selector ray.io/node-type={node} -c {container} --tail 12"))
         });

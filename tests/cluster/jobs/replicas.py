@@ -20,6 +20,7 @@ async def by_handle() -> str:
     return await asyncio.wait_for(handle.remote(), 120)
 
 
+serve.start(http_options={"host": "0.0.0.0"})
 handle = serve.run(Where.bind())
 node = asyncio.run(by_handle())
 with urllib.request.urlopen(f"http://{node}:30000/", timeout=60) as answer:
