@@ -13,8 +13,10 @@ pub fn open(url: &str, name: &str) -> String {
     let (source, library) = (repository("tests/cluster/harness/no_ipv6.c"), home.path().join("no_ipv6.so"));
     run(command("cc -Wall -Wextra -Werror -shared -fPIC -o").args([&library, &source]), "").ok();
     // curl checks the certificates. Chromium's own sandbox does not run as root, and it would try HTTPS for any URL.
+    // After a form has led it on, it may never end. The limit leaves the caller time to try again.
+
     let mut chromium = command(
-        "timeout 180 chromium --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
+        "timeout 45 chromium --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
          --disable-component-update --disable-sync --no-sandbox --ignore-certificate-errors --window-size=1500,800 \
          --disable-features=HttpsUpgrades,HttpsFirstBalancedModeAutoEnable --virtual-time-budget=3000 --dump-dom",
     );
