@@ -101,3 +101,17 @@ fn they_are_closed_in_each_mode_and_reported_where_raygate_did_not_render() {
     check(&stream(&undenied), "").has("RG077", "through raygate");
     assert!(render_a(SERVICE, "platform: istio, ingress: {enabled: false}").ok().stdout.find("DENY").is_none());
 }
+
+#[test]
+fn a_caller_that_is_granted_is_no_finding() {
+    for access in [
+        "principals: [b/default-editor]",
+        "principals: ['cluster.local/ns/b/sa/*']",
+        "grants: [{role: serve, accounts: [b/shop]}]",
+    ] {
+        let out = render_a(SERVICE, &format!("access: {{{access}}}")).says(&[]);
+        assert!(
+            !check(&out.stdout, "").0.iter().any(|it| it["tags"]["code"] == "RG076" || it["tags"]["code"] == "RG077")
+        );
+    }
+}

@@ -6,7 +6,7 @@ use crate::access::{Ability, CallerKind, Deployed, Opening, Pods, Purpose, TooCo
 use crate::audit::example;
 use crate::cluster::kubeflow::OPEN_PATHS;
 use crate::config::{Account, EDITOR};
-use crate::istio::{Action, Author, Ground, Policy};
+use crate::istio::{Action, Author, Clause, Ground, Policy};
 use crate::krm::annotations::GENERATED_BY;
 use crate::krm::{Code, Place, Report, Severity, Step};
 use crate::ray::{DATAPLANE_MODE, INJECT};
@@ -101,6 +101,11 @@ fn is_meant_for(deployed: &Deployed, namespace: &str, opening: &Opening, author:
         })
 }
 
+fn closes_paths(policy: &Policy) -> bool {
+    let names_them = |clause: &Clause| OPEN_PATHS.iter().all(|path| clause.values.iter().any(|value| value == path));
+    policy.author == Author::Raygate && policy.enforces(Action::Deny) && policy.clauses().any(names_them)
+}
+
 fn code(deployed: &Deployed, opening: &Opening) -> Option<Code> {
     let author = match opening.ground {
         // It sees no identity, so the finding about plaintext callers says this too.
@@ -116,7 +121,7 @@ fn code(deployed: &Deployed, opening: &Opening) -> Option<Code> {
     {
         return None;
     }
-    let is_raygates_denial = |policy: &Policy| policy.author == Author::Raygate && policy.enforces(Action::Deny);
+
     let is_profile = |namespace| deployed.inventory.policies().is_profile(namespace);
     let of_a_profile = match &opening.caller_kind {
         CallerKind::Namespace(namespace) => is_profile(namespace),
@@ -127,8 +132,10 @@ fn code(deployed: &Deployed, opening: &Opening) -> Option<Code> {
         _ => false,
     };
     Some(match (opening.ability, &opening.caller_kind) {
-        // raygate's DENY leaves these open on purpose.
-        (Ability::Metrics, _) if author == Author::Kubeflow && opening.pods.policies().any(is_raygates_denial) => {
+        // What raygate's DENY leaves open is the metrics, and what the RayAccess grants.
+        (Ability::Health | Ability::Metrics, _)
+            if author == Author::Kubeflow && opening.pods.policies().any(closes_paths) =>
+        {
             return None;
         }
         (Ability::Health | Ability::Metrics, _) if author == Author::Kubeflow => match opening.purpose {
