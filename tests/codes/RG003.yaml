@@ -1,0 +1,3 @@
+# raygate render
+apiVersion: raygate.fn/v2
+kind: RayAccess

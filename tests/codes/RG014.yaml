@@ -1,0 +1,1 @@
+# raygate render -n a

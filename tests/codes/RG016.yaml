@@ -1,0 +1,4 @@
+# raygate render
+apiVersion: v1
+kind: RayCluster
+metadata: {name: demo}

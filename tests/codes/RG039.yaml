@@ -1,0 +1,5 @@
+# raygate render
+apiVersion: ray.io/v1
+kind: RayJob
+metadata: {name: visit}
+spec: {clusterSelector: {ray.io/cluster: demo}}

@@ -1,0 +1,5 @@
+# raygate check
+apiVersion: security.istio.io/v1
+kind: AuthorizationPolicy
+metadata: {name: ray}
+spec: {selector: {}, rules: [{to: [{}]}]}

@@ -1,0 +1,11 @@
+# raygate check -n a
+apiVersion: ray.io/v1
+kind: RayCluster
+metadata: {name: demo}
+spec:
+  headGroupSpec:
+    template: {spec: {containers: [{name: ray-head, image: 'rayproject/ray:2.52.0'}]}}
+  workerGroupSpecs:
+  - groupName: cpu
+    template:
+      spec: {containers: [{name: ray-worker, image: 'rayproject/ray:2.52.0'}]}

@@ -1,0 +1,4 @@
+# raygate check
+apiVersion: v1
+kind: Service
+metadata: {name: mlflow}

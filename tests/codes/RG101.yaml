@@ -1,0 +1,8 @@
+# raygate render
+apiVersion: raygate.fn/v1alpha1
+kind: RayAccess
+metadata: {name: ray-access}
+spec:
+  namespace: a
+  runtimeClusters: true
+  access: {grants: [{role: run, accounts: [ci/runner]}]}

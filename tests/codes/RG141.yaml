@@ -1,0 +1,12 @@
+# echo '{apiVersion: raygate.fn/v1alpha1, kind: RayAccess, metadata: {name: other}}' > other.yaml; raygate render -n a -c other.yaml
+apiVersion: ray.io/v1
+kind: RayCluster
+metadata: {name: demo}
+spec:
+  headGroupSpec:
+    template: {spec: {containers: [{name: ray-head, image: 'rayproject/ray:2.52.0'}]}}
+---
+apiVersion: raygate.fn/v1alpha1
+kind: RayAccess
+metadata: {name: ray-access}
+spec: {access: {isolation: strict}}

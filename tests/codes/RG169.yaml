@@ -1,0 +1,5 @@
+# raygate render
+apiVersion: raygate.fn/v1alpha1
+kind: RayAccess
+metadata: {name: ray-access}
+spec: {runtimeClusters: true, kubernetesVersion: '1.33'}
