@@ -153,7 +153,8 @@ impl Manifests {
         ask: impl FnOnce(&Inventory, &mut Report) -> T,
     ) -> Option<T> {
         let settings = self.installed.settings(namespace, report);
-        let items: Vec<_> = files::read(&self.paths, report).into_iter().flat_map(|source| source.items).collect();
+        let items: Vec<_> =
+            files::read_built(&self.paths, report).into_iter().flat_map(|source| source.items).collect();
         let resources = resources(&items, report);
         let described = Described::read(&resources, &settings, report);
         let inventory = described.inventory(&resources, report);
@@ -167,7 +168,7 @@ impl Check {
         let settings = self.manifests.installed.settings(namespace, &mut report);
         let inline_ignores = Some(!self.no_inline_ignores);
         let settings = CheckSpec { fail_on: self.fail_on, ignore: self.ignore.clone(), inline_ignores, ..settings };
-        let sources = files::read(&self.manifests.paths, &mut report);
+        let sources = files::read_built(&self.manifests.paths, &mut report);
         if let ([piped], None) = (&sources[..], self.output)
             && self.manifests.paths.is_empty()
             && piped.items.iter().any(|item| item.value()["kind"] == "ResourceList")

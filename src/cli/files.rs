@@ -1,5 +1,6 @@
 //! Manifests from files and folders.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
@@ -9,11 +10,15 @@ use anyhow::{Context, Result, anyhow, ensure};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::config::Config;
+use crate::krm::annotations::GENERATED_BY;
 use crate::krm::stream::{self, From};
 use crate::krm::{Code, Excerpt, Item, Origin, Place, Report, Subject};
 use crate::yaml::{Fault, Reader, line_ends};
 
 pub const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+
+const UNBUILT: &str = "this folder holds a kustomization and no Ray workload. Build it first, and pipe that in: \
+                       kustomize build --enable-alpha-plugins FOLDER | raygate …";
 
 /// In MiB, for one file or for standard input.
 const MAX_SIZE: usize = 256;
@@ -104,7 +109,7 @@ pub fn read(paths: &[PathBuf], report: &mut Report) -> Vec<Source> {
             let bytes = report.check(Code::InvalidInput, &Place::default(), stdin()).unwrap_or_default();
             sources.push(Source::new(&mut reader, bytes, From::StandardInput, report));
         } else {
-            let found = report.check(Code::InvalidInput, &Subject::file(path.to_str()).at(""), manifests(path));
+            let found = report.check(Code::InvalidInput, &Subject::file(path.to_str()).at(""), some_manifests(path));
             sources.extend(found.iter().flatten().map(|file| load_with(&mut reader, file, file, report)));
         }
     }
@@ -124,19 +129,53 @@ fn load_with(reader: &mut Reader, path: &Path, shown: &Path, report: &mut Report
 
 /// `path` itself or, for a folder, the manifests anywhere below it in the order of their names.
 pub fn manifests(path: &Path) -> Result<Vec<PathBuf>> {
-    let visible = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
+    if !path.metadata().context("cannot read this")?.is_dir() {
+        return Ok(vec![path.into()]);
+    }
+    let is_manifest = |path: &Path| {
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        ["yaml", "yml", "json"].iter().any(|known| extension == *known)
+            && !KUSTOMIZATIONS.iter().any(|name| path.ends_with(name))
+    };
+    // Links may lead to one folder many times over.
+    let mut seen = HashSet::new();
+    let is_wanted = |entry: &DirEntry| {
+        (entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.'))
+            && (!entry.file_type().is_dir() || entry.path().canonicalize().map_or(true, |real| seen.insert(real)))
+    };
     let mut found = Vec::new();
-    for entry in WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(visible) {
-        let entry = entry.map_err(|error| anyhow!("{error}"))?;
-        let extension = entry.path().extension().unwrap_or_default().to_ascii_lowercase();
-        let is_manifest = ["yaml", "yml", "json"].iter().any(|known| extension == *known)
-            && !KUSTOMIZATIONS.iter().any(|name| entry.file_name() == *name);
-        if !entry.file_type().is_dir() && (entry.depth() == 0 || is_manifest) {
-            found.push(entry.into_path());
+    for entry in WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted) {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() && is_manifest(entry.path()) => found.push(entry.into_path()),
+            Ok(_) => {}
+            Err(error) => {
+                let (Some(path), Some(cause)) = (error.path(), error.io_error()) else { continue };
+                let leads_nowhere = cause.kind() == io::ErrorKind::NotFound && !is_manifest(path);
+                ensure!(leads_nowhere, "cannot read {}: {cause}", path.display());
+            }
         }
     }
+    Ok(found)
+}
+
+/// The same, of which there must be one.
+fn some_manifests(path: &Path) -> Result<Vec<PathBuf>> {
+    let found = manifests(path)?;
+    ensure!(!found.is_empty() || kustomization_in(path).is_none(), "{UNBUILT}");
     ensure!(!found.is_empty(), "this folder holds no .yaml, .yml or .json file");
     Ok(found)
+}
+
+/// As `read`, for an audit. An overlay holds no workload until it is built, and must not pass for a clean folder.
+pub fn read_built(paths: &[PathBuf], report: &mut Report) -> Vec<Source> {
+    let sources = read(paths, report);
+    let mut resources = sources.iter().flat_map(|source| &source.items).flat_map(Item::resources);
+    let overlay = paths.iter().find(|path| kustomization_in(path).is_some());
+    let is_unbuilt = !resources.any(|it| it.group() == "ray.io" || it.annotation(GENERATED_BY).is_some());
+    if let (Some(path), true) = (overlay, is_unbuilt && !report.has_errors()) {
+        report.add(Code::InvalidInput, &Subject::file(path.to_str()).at(""), UNBUILT);
+    }
+    sources
 }
 
 /// The items of `spec.files`. A configuration from elsewhere must not read beyond `root`, by `..` or by a link.
@@ -162,7 +201,7 @@ fn confined(root: &Path, name: &str) -> Result<Vec<(PathBuf, PathBuf)>> {
             real.strip_prefix(&root).ok().context("it leads outside the kustomization's folder. Move it inside")?;
         Ok((real.clone(), relative.to_owned()))
     };
-    manifests(&inside(&root.join(name))?.0)?.iter().map(|path| inside(path)).collect()
+    some_manifests(&inside(&root.join(name))?.0)?.iter().map(|path| inside(path)).collect()
 }
 
 pub fn stdin() -> Result<Vec<u8>> {

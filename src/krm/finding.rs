@@ -134,11 +134,13 @@ impl fmt::Display for Finding {
     }
 }
 
-/// Names from a manifest must not start a line of their own, or drive the terminal.
+/// Names from a manifest must not start a line of their own, drive the terminal, or turn the text around them.
 pub fn printable(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     for c in text.chars() {
-        if c.is_control() { out.extend(c.escape_default()) } else { out.push(c) }
+        let reorders =
+            matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if c.is_control() || reorders { out.extend(c.escape_default()) } else { out.push(c) }
     }
     out
 }

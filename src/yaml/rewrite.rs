@@ -61,6 +61,24 @@ impl Editor<'_> {
         self.splices.push((at..at, new));
     }
 
+    /// Adds `lines`, whose key or dash is in the column `indent`, below the line of `end`. Deeper comments and lines of
+    /// spaces stay above them: they belong to what is there, and a new block scalar would take them in.
+    fn insert_below(&mut self, end: usize, indent: usize, lines: String) {
+        let mut at = line_end(self.text, end);
+        let mut next = at;
+        for line in self.text[at..].split_inclusive('\n') {
+            let rest = line.trim_start_matches([' ', '\t']);
+            if !rest.starts_with(['#', '\r', '\n']) || !line.ends_with('\n') {
+                break;
+            }
+            next += line.len();
+            if line.len() - rest.len() > indent {
+                at = next;
+            }
+        }
+        self.insert(at, lines);
+    }
+
     /// Puts `new` in the place of `range`, and after it the comments that were there.
     fn cut(&mut self, range: Range<usize>, mut new: String, in_flow: bool) {
         let first = self.comments.partition_point(|comment| comment.start < range.start);
@@ -172,7 +190,9 @@ impl Editor<'_> {
             let lines = || write::element(value, column(self.text, start));
             match (list.flow, index.checked_sub(1)) {
                 (Some(_), _) => self.insert(start, write::flow(value) + ", "),
-                (None, Some(above)) => self.insert(line_end(self.text, list.children[above].node.end), lines()),
+                (None, Some(above)) => {
+                    self.insert_below(list.children[above].node.end, column(self.text, start), lines());
+                }
                 (None, None) => {
                     self.insert(start, lines().trim_start().to_owned() + &" ".repeat(column(self.text, start)));
                 }
@@ -192,7 +212,7 @@ impl Editor<'_> {
                     Some(key) => write::entry(key, value, indent),
                     None => write::element(value, indent),
                 });
-                self.insert(line_end(self.text, node.end), lines.collect());
+                self.insert_below(node.end, indent, lines.collect());
             }
             return;
         }
@@ -243,7 +263,7 @@ impl Editor<'_> {
             self.cut(from..child.node.end.max(from), inline, parent.flow.is_some());
         }
         if !body.is_empty() {
-            self.insert(line_end(self.text, child.node.end), body);
+            self.insert_below(child.node.end, indent, body);
         }
     }
 }
@@ -302,6 +322,14 @@ mod tests {
         both_ways("a:\n  s: |\n    x\n\nb: 1\n", "a:\n  s: |\n    x\n  k: v\n\nb: 1\n");
         both_ways("a:\n  s: |+\n    x\n\nb: 1\n", "a:\n  s: |+\n    x\n\n  k: v\nb: 1\n");
         both_ways("a:\n  s: |\nb: 1\n", "a:\n  s: |\n  k: v\nb: 1\n");
+    }
+
+    #[test]
+    fn a_new_block_scalar_takes_in_no_comment_or_line_of_spaces() {
+        for below in ["       # more\n", "        \n", "\n# left\n       # deep\n"] {
+            let before = format!("a:\n  b: 1 # why\n{below}c: 2\n");
+            both_ways(&before, &before.replace("c: 2", "  s: |\n    x\n    y\nc: 2"));
+        }
     }
 
     #[test]

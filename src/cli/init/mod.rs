@@ -36,8 +36,7 @@ impl Init {
         let namespace = super::outside_namespace(namespace, &mut report);
         let kustomization = files::kustomization_in(folder);
         // An overlay may have no manifests of its own, and files that are not manifests.
-        let paths =
-            files::manifests(folder).or_else(|error| kustomization.as_ref().map(|_| Vec::new()).ok_or(error))?;
+        let paths = files::manifests(folder)?;
         let mut unread = Report::default();
         let sources = if paths.is_empty() { Vec::new() } else { files::read(&paths, &mut unread) };
         let items: Vec<_> = sources.into_iter().flat_map(|source| source.items).collect();
@@ -140,12 +139,22 @@ fn create(files: &[(PathBuf, String)]) -> Result<String> {
     if let Some((taken, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
         bail!("{} is there already, and init overwrites nothing. Move it away", taken.display());
     }
-    let create = |(path, text): &(PathBuf, String)| {
-        let written = File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes()));
-        written.with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(format!("Wrote {}\n", printable(&path.to_string_lossy())))
-    };
-    files.iter().map(create).collect()
+    let mut written = Vec::new();
+    for (path, text) in files {
+        let created = File::create_new(path).inspect(|_| written.push(path));
+        if let Err(error) = created.and_then(|mut file| file.write_all(text.as_bytes())) {
+            // Half of a RayAccess could admit more than the whole.
+            for path in written {
+                let _ = std::fs::remove_file(path);
+            }
+            return Err(error).with_context(|| format!("cannot write {}", path.display()));
+        }
+    }
+    Ok(written
+        .iter()
+        .map(|path| format!("Wrote {}\n", printable(&path.to_string_lossy())))
+        .collect::<Vec<_>>()
+        .concat())
 }
 
 fn shell_word(text: &str) -> String {
