@@ -13,7 +13,7 @@ use crate::cluster::{FALLBACK_NAMESPACE, Inventory, Proxy, Service};
 use crate::config::Endpoint;
 use crate::istio::Policy;
 use crate::krm::Place;
-use crate::ray::{Cluster, Role, Workload};
+use crate::ray::{Cluster, HAS_AUTH_OPTIONS, Token, Workload};
 
 pub struct Deployed<'s> {
     pub inventory: &'s Inventory<'s>,
@@ -78,9 +78,9 @@ impl<'s> Deployed<'s> {
             login: route.login,
         }));
 
-        let undeclared = undeclared_serve_ports(cluster, &groups[0], &routes);
+        let grpc = undeclared_grpc_port(cluster, &groups[0]);
         let with_ports = |pods: Pods<'s>| {
-            let ports = pods.port_groups(&cluster.head, if pods.group.is_head { &undeclared } else { &[] });
+            let ports = pods.port_groups(cluster, grpc);
             (pods, ports)
         };
         let groups = groups.into_iter().map(with_ports).collect();
@@ -97,13 +97,25 @@ impl<'s> Deployed<'s> {
     /// Ray's token, or a policy that asks for a JWT or a provider.
     fn login_at_the_pod(&self, purpose: Option<Purpose>) -> Login {
         if purpose.is_some_and(|purpose| self.token_guards(purpose)) {
-            return Login::RayToken;
+            let may_be_dropped = self.cluster.token() == Token::ByOptions
+                && self.inventory.installation.assumed_kuberay() < HAS_AUTH_OPTIONS;
+            return if may_be_dropped { Login::Possible } else { Login::RayToken };
         }
         Login::possible_if(self.head().in_mesh() && self.head().policies().any(Policy::asks_for_login))
     }
 
     pub fn token_guards(&self, purpose: Purpose) -> bool {
         self.inventory.has_token(self.workload) && matches!(purpose, Purpose::Dashboard | Purpose::Client)
+    }
+
+    /// Whether the manifests show Serve to be in use. Elsewhere its port is judged only since a job may start it.
+    pub fn shows_serve(&self) -> bool {
+        let is_listed = |service: &&Service| {
+            service.resource.is_some() && service.ports.iter().any(|port| port.name.starts_with("serve"))
+        };
+        self.cluster.head.ports.iter().any(|port| Purpose::of(port.role) == Purpose::Serve)
+            || self.routes.iter().any(|route| route.purpose == Some(Purpose::Serve) && route.proxy != Proxy::None)
+            || self.head().services.iter().any(is_listed)
     }
 
     pub fn head(&self) -> &Pods<'s> {
@@ -143,18 +155,13 @@ fn through<'s>(inventory: &'s Inventory<'s>, position: usize, service: &'s Servi
     found
 }
 
-/// Serve's ports that the head does not declare, but that a route or a Service of the input shows to be in use.
-fn undeclared_serve_ports(cluster: &Cluster, head: &Pods, routes: &[Route]) -> Vec<(Role, u16)> {
-    let in_use = |&endpoint: &Endpoint| {
-        let port = cluster.port(endpoint);
-        let is_routed = routes.iter().any(|route| route.port == Some(port) && route.proxy != Proxy::None);
-        let mut listed = head.services.iter().filter(|service| service.resource.is_some()).flat_map(|it| &*it.ports);
-        let is_listed = listed.any(|it| it.name.starts_with("serve") && it.target(&head.group.pod) == Some(port));
-        // Many other programs listen on gRPC's usual port, so a route alone does not show that it is Serve's.
-        (is_listed || (is_routed && endpoint == Endpoint::Serve))
-            && !cluster.head.ports.iter().any(|its| (its.role, its.number) == (endpoint.into(), port))
-    };
-    [Endpoint::Serve, Endpoint::ServeGrpc].into_iter().filter(in_use).map(|it| (it.into(), cluster.port(it))).collect()
+/// Serve's gRPC port, if the head does not declare it and a Service of the input names it. Many other programs listen
+/// on that number, so a route alone does not show that it is Serve's.
+fn undeclared_grpc_port(cluster: &Cluster, head: &Pods) -> Option<u16> {
+    let port = cluster.port(Endpoint::ServeGrpc);
+    let mut listed = head.services.iter().filter(|service| service.resource.is_some()).flat_map(|it| &*it.ports);
+    let is_listed = listed.any(|it| it.name.starts_with("serve") && it.target(&head.group.pod) == Some(port));
+    (is_listed && !cluster.head.ports.iter().any(|its| its.number == port)).then_some(port)
 }
 
 impl<'s> Deployed<'s> {

@@ -8,10 +8,10 @@ use crate::cluster::Service;
 use crate::cluster::network::{Direction, Isolation};
 use crate::cluster::waypoints::HBONE_PORT;
 use crate::cluster::{Injection, Inventory};
-use crate::config::{Ports, pieces};
+use crate::config::{Endpoint, Ports, pieces};
 use crate::istio::{Authorizer, PeerAuthentication, Policy, Protocol, ProxyKind};
 use crate::krm::{Labels, Place, Subject};
-use crate::ray::{Group, Role, Workload};
+use crate::ray::{Cluster, Group, Role, SIDECAR_PORTS, Workload};
 
 pub struct Pods<'s> {
     pub group: &'s Group,
@@ -48,7 +48,7 @@ pub enum Purpose {
 }
 
 impl Purpose {
-    fn of(role: Role) -> Self {
+    pub(super) fn of(role: Role) -> Self {
         match role {
             Role::Dashboard => Self::Dashboard,
             Role::Gcs => Self::Gcs,
@@ -80,11 +80,14 @@ pub struct PortGroup {
 
 impl<'s> Pods<'s> {
     pub fn new(inventory: &'s Inventory<'s>, workload: &'s Workload, namespace: &'s str, group: &'s Group) -> Self {
-        let labels = workload.pod_labels(group);
+        let (account, injection) = (workload.account(group), inventory.injection(workload, &group.pod));
+        let mut labels = workload.pod_labels(group);
+        if inventory.installation.has_mesh() && matches!(injection, Injection::Injected | Injection::IfNamespaceAsks) {
+            crate::cluster::add_injected_labels(&mut labels);
+        }
         let (own, root) = ([Some(namespace), None], Some(inventory.installation.root_namespace.as_str()));
         let mut services = inventory.services().selecting(&own, &labels);
         services.sort_by_cached_key(|service| service.rank());
-        let (account, injection) = (workload.account(group), inventory.injection(workload, &group.pod));
         let kind = if injection == Injection::Ambient { ProxyKind::Ztunnel } else { ProxyKind::Sidecar };
         let proxy = inventory.installation.has_mesh().then(|| {
             let mut policies = inventory.policies().authorization.selecting(&[Some(namespace), None, root], &labels);
@@ -111,10 +114,10 @@ impl<'s> Pods<'s> {
         }
     }
 
-    /// `head`, or the name of the worker group.
+    /// `head`, the name of the worker group, or that of a running pod that differs from its group.
     pub fn name(&self) -> &'s str {
         match self.group.name.as_str() {
-            _ if self.group.is_head => "head",
+            "headgroup" if self.group.is_head => "head",
             "" | "head" => "worker",
             name => name,
         }
@@ -173,8 +176,8 @@ impl<'s> Pods<'s> {
         annotations.flat_map(|(_, list)| list.split(',')).filter_map(|port| port.trim().parse().ok()).collect()
     }
 
-    /// Every port that Ray can listen on. `undeclared` are Serve's ports that a route shows and the pod does not declare.
-    pub fn port_groups(&self, head: &Group, undeclared: &[(Role, u16)]) -> Vec<PortGroup> {
+    /// Every port that Ray can listen on. `grpc` is that of Serve, where only a Service shows it to be in use.
+    pub fn port_groups(&self, cluster: &Cluster, grpc: Option<u16>) -> Vec<PortGroup> {
         let named: HashSet<u16> = self
             .proxy
             .iter()
@@ -189,9 +192,21 @@ impl<'s> Pods<'s> {
         let cuts: BTreeSet<u16> = named.iter().chain(self.listed.keys()).copied().chain(ends).collect();
 
         let mut port_groups = BTreeMap::new();
-        let serve = undeclared.iter().map(|&(role, port)| (role, port, port));
-        for (role, first, last) in self.group.listening(head).into_iter().chain(serve) {
-            for (sample, end) in pieces(first, last, cuts.range(first..=last).copied()) {
+        // A job can start Serve on any node.
+        let serve = (Role::Serve, cluster.port(Endpoint::Serve));
+        let is_taken = self.group.ports.iter().any(|it| it.number == serve.1)
+            || self.group.pod.ports().any(|it| it.container_port == serve.1);
+        let serve = grpc.map(|port| (Endpoint::ServeGrpc.into(), port)).into_iter().chain((!is_taken).then_some(serve));
+        // Only a NetworkPolicy can open the sidecar's own ports, and Ray cannot take them.
+        let has_sidecar = self.in_mesh() && !self.is_ambient() && self.ingress.is_some();
+        let of_sidecar: Ports = SIDECAR_PORTS.into_iter().filter(|_| has_sidecar).collect();
+        for (role, first, last) in
+            self.group.listening(&cluster.head).into_iter().chain(serve.map(|(role, port)| (role, port, port)))
+        {
+            let own = Ports::range(first, last).without(&of_sidecar);
+            for (sample, end) in
+                own.ranges().flat_map(|(first, last)| pieces(first, last, cuts.range(first..=last).copied()))
+            {
                 let purpose = Purpose::of(role);
                 let listing = self.listed.get(&sample).map(|listing| (listing.protocol as u8, listing.headless));
                 let by_rule: Vec<_> = opened.iter().map(|ports| ports.contains(sample)).collect();

@@ -11,6 +11,7 @@ use super::installation::Described;
 use super::validator::resources;
 use super::{Output, Usage, files};
 use crate::audit;
+use crate::config::CheckSpec;
 use crate::krm::{Item, Report};
 
 #[derive(Args)]
@@ -34,7 +35,7 @@ enum Form {
 }
 
 fn items(path: &Path, report: &mut Report) -> Vec<Item> {
-    files::read(&[path.into()], report).into_iter().flat_map(|source| source.items).collect()
+    files::read_built(&[path.into()], report).into_iter().flat_map(|source| source.items).collect()
 }
 
 impl Diff {
@@ -44,10 +45,19 @@ impl Diff {
         }
         let mut report = Report::default();
         let settings = self.installed.settings(namespace, &mut report);
-        let (old, new) = (items(&self.old, &mut report), items(&self.new, &mut report));
+        let is_empty_folder = files::kustomization_in(&self.old).is_none()
+            && files::manifests(&self.old).is_ok_and(|found| found.is_empty());
+        let old = if is_empty_folder { Vec::new() } else { items(&self.old, &mut report) };
+        let new = items(&self.new, &mut report);
         // An empty NEW, which is what a failed build leaves, would pass for a change by which nobody gains.
         let (old, new) = (old.iter().flat_map(Item::resources).collect::<Vec<_>>(), resources(&new, &mut report));
-        let described = [&old, &new].map(|resources| Described::read(resources, &settings, &mut report));
+        let mut described = [&old, &new].map(|resources| Described::read(resources, &settings, &mut report));
+        // A side that does not show its platform runs on the other's.
+        for (side, resources) in [&old, &new].into_iter().enumerate() {
+            if let (None, platform @ Some(_)) = (described[side].platform, described[1 - side].platform) {
+                described[side] = Described::read(resources, &CheckSpec { platform, ..settings.clone() }, &mut report);
+            }
+        }
         let (old, new) = (described[0].inventory(&old, &mut report), described[1].inventory(&new, &mut report));
         let diff =
             if report.has_errors() { audit::Diff::default() } else { audit::Diff::between(&old, &new, &mut report) };

@@ -4,20 +4,23 @@ use std::collections::HashMap;
 
 use super::files::config_items;
 use crate::cluster::{Installation, Inventory};
-use crate::config::{CheckSpec, Config, is_ray_access};
+use crate::config::{CheckSpec, Config, Platform, is_ray_access};
 use crate::converge;
 use crate::istio::TrustDomains;
 use crate::krm::annotations::{GENERATED_BY, MANAGED_BY};
 use crate::krm::{Code, Finding, Item, Report, Resource};
 
 pub struct Described {
+    /// Nothing if it is only assumed.
+    pub platform: Option<Platform>,
     installation: Installation,
     namespace: Option<String>,
     configs: Vec<Config>,
 }
 
 impl Described {
-    /// Flags win over a RayAccess, and that over what the output shows.
+    /// Flags win over a RayAccess, and that over what the output shows. Beside `--config` the output has no say, so that
+    /// manifests under review do not set the rules of their review.
     pub fn read(resources: &[Resource], settings: &CheckSpec, report: &mut Report) -> Self {
         let mut items: Vec<_> = settings.config_files.iter().flat_map(|path| config_items(path, report)).collect();
         if settings.config_files.is_empty() {
@@ -34,7 +37,7 @@ impl Described {
         }
 
         let platform = settings.platform.or_else(|| agreed(&configs, |config| Some(config.spec.platform)));
-        let mut installation = Installation::shown_by(resources, platform);
+        let mut installation = Installation::shown_by(resources, platform, settings.config_files.is_empty());
         for config in &configs {
             installation.merge(&converge::installation(config));
         }
@@ -46,7 +49,8 @@ impl Described {
             kubeflow.owner.clone_from(&settings.owner);
         }
         let written = || agreed(&configs, |config| config.spec.namespace.clone().filter(|text| !text.is_empty()));
-        Self { installation, namespace: settings.namespace.clone().or_else(written), configs }
+        let platform = platform.or(installation.platform_inferred.then_some(installation.platform));
+        Self { platform, installation, namespace: settings.namespace.clone().or_else(written), configs }
     }
 
     pub fn inventory<'a>(&'a self, resources: &[Resource<'a>], report: &mut Report) -> Inventory<'a> {
@@ -62,7 +66,7 @@ impl Described {
         let configs: HashMap<_, _> = resources.iter().filter_map(config_of).map(|(config, of)| (of, config)).collect();
         let mut report = Report::default();
         for Finding { code, place, message } in found.findings() {
-            match configs.get(&place.subject).filter(|config| config.accepts(*code)) {
+            match configs.get(&place.subject).filter(|config| config.accepts(*code, place)) {
                 Some(config) => {
                     let message = format!("the RayAccess {} asks for what would be {code}: {message}", config.name);
                     report.add(Code::AcceptedByConfig, place, message);

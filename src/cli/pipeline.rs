@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::{files, kustomization, stray};
+use crate::cluster::Deployments;
 use crate::config::{Config, is_ray_access, names};
 use crate::converge::{self, Run};
 use crate::krm::annotations::{self, GENERATED_BY, MANAGED_BY};
@@ -40,6 +41,14 @@ pub fn outside_namespace<'a>(given: Option<&'a str>, report: &mut Report) -> Opt
 /// Runs one configuration. Gives nothing if the run failed.
 pub fn run(items: &[Item], config: &Config, context: &Context, report: &mut Report) -> Option<Vec<Item>> {
     let given = outside_namespace(context.namespace, report);
+    let with_files = (!config.spec.files.is_empty()).then(|| with_files(items, config, context.root, report));
+    if context.is_generator && with_files.is_some() {
+        kustomization::report_renaming(context.root, report);
+    }
+    let input = with_files.as_deref().unwrap_or(items);
+    let resources: Vec<_> = input.iter().flat_map(Item::resources).collect();
+    stray::report_misspelt(&resources, report);
+    let config = &Deployments::read(&resources).complete(config);
     let run = Run {
         config,
         namespace: given
@@ -50,12 +59,7 @@ pub fn run(items: &[Item], config: &Config, context: &Context, report: &mut Repo
         applied_as_is: matches!(context.caller, Caller::Render | Caller::PostRenderer),
         hides_warnings: matches!(context.caller, Caller::Plugin | Caller::PostRenderer),
     };
-    let with_files = (!config.spec.files.is_empty()).then(|| with_files(items, config, context.root, report));
-    if context.is_generator && with_files.is_some() {
-        kustomization::report_renaming(context.root, report);
-    }
-    let input = with_files.as_deref().unwrap_or(items);
-    stray::report_misspelt(&input.iter().flat_map(Item::resources).collect::<Vec<_>>(), report);
+
     if report.has_errors() {
         return None;
     }

@@ -2,13 +2,13 @@
 //! whether its node agent hands the pod to ztunnel.
 
 use super::{Installation, Objects};
-use crate::krm::{Place, Subject, labels};
+use crate::krm::{Labels, Place, Subject, labels};
 use crate::ray::{AMBIENT, DATAPLANE_MODE, INJECT, Pod};
 
 const NAMESPACE_LABEL: &str = "istio-injection";
 const REVISION: &str = "istio.io/rev";
 /// The node agent sets it to `enabled` on each running pod that it has handed to ztunnel.
-pub(super) const REDIRECTION: &str = "ambient.istio.io/redirection";
+const REDIRECTION: &str = "ambient.istio.io/redirection";
 const NEVER_INJECTED: [&str; 4] = ["kube-system", "kube-public", "kube-node-lease", "local-path-storage"];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -77,7 +77,8 @@ impl Injection {
         }
         let by_namespace = || {
             // Where Kubeflow makes waypoints, it labels each profile for the ambient mesh.
-            installation.kubeflow_waypoint().is_some() || NamespaceMode::of(objects, namespace).ambient.is_some()
+            installation.kubeflow_waypoint(namespace).is_some()
+                || NamespaceMode::of(objects, namespace).ambient.is_some()
         };
         match pod.labels.get(DATAPLANE_MODE).map(String::as_str) {
             _ if pod.has_sidecar.is_some() => {
@@ -114,7 +115,7 @@ impl Injection {
         let find = |group, kind| objects.find(group, kind, None, namespace?);
         let Some(object) = find("", "Namespace") else {
             // Kubeflow labels the namespace of each profile.
-            let is_labelled = installation.kubeflow.is_some() && installation.kubeflow_waypoint().is_none();
+            let is_labelled = installation.kubeflow.is_some() && installation.kubeflow_waypoint(namespace).is_none();
             return if is_labelled { Self::Injected } else { Self::IfNamespaceAsks };
         };
         let own = labels(&object.value["metadata"]["labels"]);
@@ -124,5 +125,18 @@ impl Injection {
         } else {
             Self::Refused(workload.field(&pod.field.join("metadata.labels").key(INJECT)))
         }
+    }
+}
+
+/// Adds what the injector gives each pod, and by which a policy can select it too.
+pub fn add_injected_labels(labels: &mut Labels) {
+    const ADDED: [(&str, [&str; 2], &str); 3] = [
+        ("service.istio.io/canonical-name", ["app.kubernetes.io/name", "app"], ""),
+        ("service.istio.io/canonical-revision", ["app.kubernetes.io/version", "version"], "latest"),
+        ("security.istio.io/tlsMode", ["", ""], "istio"),
+    ];
+    for (key, sources, default) in ADDED {
+        let value = sources.into_iter().find_map(|source| labels.get(source)).map_or(default.into(), String::clone);
+        labels.set_default(key, &value);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::kubeflow;
+use super::{Deployments, kubeflow};
 use crate::config::{Account, ControllerName, EDITOR, Platform, Version};
 use crate::istio::TrustDomains;
 use crate::krm::Resource;
@@ -34,6 +34,9 @@ pub struct Kubeflow {
     pub owner: Option<String>,
     /// The waypoint that each profile has in the ambient mesh, with the profile's policy attached to it.
     pub waypoint: Option<String>,
+    /// The same for single profiles, where only raygate's output for them says so.
+    waypoints: BTreeMap<String, String>,
+
     /// The Gateways behind its login, as `namespace/name`, or by name alone if each profile has one.
     gateways: BTreeSet<String>,
 }
@@ -69,6 +72,8 @@ impl Installation {
             gateway_account: Account::kubeflow_gateway(),
             owner: None,
             waypoint: None,
+            waypoints: BTreeMap::new(),
+
             gateways: [kubeflow::GATEWAY.into()].into(),
         });
         Self {
@@ -83,16 +88,18 @@ impl Installation {
         }
     }
 
-    /// What IngressClasses and raygate's own output among `resources` show. `platform` wins over the output's.
-    pub fn shown_by(resources: &[Resource], platform: Option<Platform>) -> Self {
+    /// What IngressClasses, Deployments and raygate's own output among `resources` show. `platform` wins over the output's.
+    pub fn shown_by(resources: &[Resource], platform: Option<Platform>, read_notes: bool) -> Self {
         let generated = resources.iter().filter(|resource| resource.annotation(GENERATED_BY).is_some());
         let generated = generated.filter(|resource| resource.group() != "ray.io");
-        let notes: BTreeSet<_> = generated.map(|object| object.annotation(INSTALLATION).unwrap_or_default()).collect();
+        let notes: BTreeSet<_> = (generated.filter(|_| read_notes))
+            .map(|object| (object.namespace(), object.annotation(INSTALLATION).unwrap_or_default()))
+            .collect();
         let platform_of = |note: &str| {
             let name = facts(note).find_map(|(key, value)| (key == "platform").then_some(value));
             name.and_then(|name| serde_json::from_value(name.into()).ok()).unwrap_or_default()
         };
-        let platforms: BTreeSet<Platform> = notes.iter().map(|note| platform_of(note)).collect();
+        let platforms: BTreeSet<Platform> = notes.iter().map(|(_, note)| platform_of(note)).collect();
         let shown = platforms.first().copied().filter(|_| platforms.len() == 1);
 
         let mut installation = Self::new(platform.or(shown).unwrap_or_default());
@@ -102,18 +109,28 @@ impl Installation {
                 installation.add_ingress_class(class.name(), Proxy::Controller(controller));
             }
         }
-        for (key, value) in notes.into_iter().flat_map(facts) {
-            installation.learn(key, value);
+        for (namespace, note) in notes {
+            facts(note).for_each(|(key, value)| installation.learn(key, value, namespace));
         }
+        // A note has what a RayAccess said, which wins over the Deployments.
+        let (deployed, stock) = (Deployments::read(resources), Self::new(installation.platform));
+        if read_notes && installation.operator == stock.operator {
+            installation.operator = deployed.operator.or(stock.operator);
+        }
+        installation.kuberay = installation.kuberay.or(deployed.kuberay.filter(|_| read_notes));
         installation
     }
 
     /// A fact that cannot be read is left out, which makes no route count as guarded.
-    fn learn(&mut self, key: &str, value: &str) {
+    fn learn(&mut self, key: &str, value: &str, namespace: Option<&str>) {
         match (key, value.split_once(':')) {
             ("operator", _) => self.operator = value.parse().ok(),
             ("kuberay", _) => self.kuberay = value.parse().ok(),
-            ("waypoint", _) => self.kubeflow.iter_mut().for_each(|kubeflow| kubeflow.waypoint = Some(value.into())),
+            ("waypoint", _) => match (&mut self.kubeflow, namespace) {
+                (Some(kubeflow), Some(profile)) => drop(kubeflow.waypoints.insert(profile.into(), value.into())),
+                (Some(kubeflow), None) => kubeflow.waypoint = Some(value.into()),
+                (None, _) => {}
+            },
             ("kubeflowGateway", _) => self.add_kubeflow_gateway(value),
             ("ingressClass", Some((class, "kubeflow"))) => self.add_ingress_class(class, Proxy::Kubeflow),
             ("ingressClass", Some((class, name))) => {
@@ -139,14 +156,14 @@ impl Installation {
             _ => format!("ingressClass={class}:kubeflow"),
         });
         let facts = platform.into_iter().chain(operator.map(|account| format!("operator={account}")));
-        let waypoint = self.kubeflow_waypoint().map(|name| format!("waypoint={name}"));
+        let waypoint = self.kubeflow_waypoint(None).map(|name| format!("waypoint={name}"));
         let facts: Vec<_> = facts.chain(kuberay).chain(waypoint).chain(gateways).chain(classes).collect();
         (!facts.is_empty()).then(|| facts.join(","))
     }
 
     /// Takes over all that `other` says beyond its platform's defaults.
     pub fn merge(&mut self, other: &Self) {
-        facts(&other.note().unwrap_or_default()).for_each(|(key, value)| self.learn(key, value));
+        facts(&other.note().unwrap_or_default()).for_each(|(key, value)| self.learn(key, value, None));
     }
 
     pub fn add_kubeflow_gateway(&mut self, name: &str) {
@@ -170,8 +187,9 @@ impl Installation {
         self.kubeflow.as_ref().map(|kubeflow| &kubeflow.gateway_account)
     }
 
-    pub fn kubeflow_waypoint(&self) -> Option<&str> {
-        self.kubeflow.as_ref()?.waypoint.as_deref()
+    pub fn kubeflow_waypoint(&self, profile: Option<&str>) -> Option<&str> {
+        let kubeflow = self.kubeflow.as_ref()?;
+        kubeflow.waypoint.as_ref().or_else(|| kubeflow.waypoints.get(profile?)).map(String::as_str)
     }
 
     /// The account that the platform gives a namespace's own users.

@@ -10,9 +10,9 @@ use super::peers::PeerFilters;
 use super::policies::{self, Policies};
 use super::routes::{self, Routes};
 use super::{Injection, Installation, Objects, Service, Visibility};
-use crate::config::Version;
+
 use crate::krm::{Code, Place, Report, Resource};
-use crate::ray::{Kind, Pod, Token, Workload};
+use crate::ray::{HAS_AUTH_OPTIONS, Kind, Pod, Token, Workload};
 
 /// Where kubectl puts an object when nothing names a namespace.
 pub const FALLBACK_NAMESPACE: &str = "default";
@@ -87,7 +87,7 @@ impl<'a> Inventory<'a> {
             policies::report_unreadable(resource, report);
             network::report_unreadable(resource, report);
         }
-        policies::drop_replaced(&mut others, namespace, report);
+        super::objects::drop_replaced(&mut others, namespace, report);
         let objects = Objects::new(others);
         live::observe(&mut workloads, &children, &objects);
         Self::indexed(installation, namespace, workloads, objects)
@@ -152,7 +152,7 @@ impl<'a> Inventory<'a> {
         workload.cluster.as_ref().is_some_and(|cluster| match cluster.token() {
             Token::Off => false,
             Token::ByEnvironment => true,
-            Token::ByOptions => self.installation.kuberay.is_none_or(|version| version >= Version(1, 5, 1)),
+            Token::ByOptions => self.installation.kuberay.is_none_or(|version| version >= HAS_AUTH_OPTIONS),
         })
     }
 }

@@ -76,3 +76,8 @@ pub fn owner(resource: Resource<'_>) -> Option<(&str, &str)> {
     let namespace = resource.namespace().filter(|_| resource.name() == OWNER_ACCESS)?;
     Some((namespace, users.next()?["values"][0].as_str()?))
 }
+
+/// Whether the gateway asks for no login on this path, and so passes on whichever user the caller names.
+pub fn skips_login(path: &str) -> bool {
+    ["/dex/", "/oauth2/"].iter().any(|open| path.trim_start_matches('^').starts_with(open))
+}

@@ -1,11 +1,12 @@
 //! A dump of a live cluster, in which KubeRay has already made what raygate otherwise predicts.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::Objects;
-use super::injection::REDIRECTION;
+
+use crate::config::Ports;
 use crate::krm::{Resource, each, labels};
-use crate::ray::{Group, Workload};
+use crate::ray::{Group, Pod, Workload};
 
 /// Workloads by namespace, kind and name.
 type Key<'a> = (Option<&'a str>, &'a str, &'a str);
@@ -31,7 +32,7 @@ impl<'a> Owners<'a> {
     }
 }
 
-/// Gives each workload the names of its running clusters, and each group what its real pods show.
+/// Gives each workload the names of its running clusters, and a group for each kind of pod that runs.
 pub(super) fn observe(workloads: &mut [Workload], children: &[(Resource, Resource)], objects: &Objects) {
     let mut clusters: HashMap<Key, Vec<&str>> = HashMap::new();
     for (child, root) in children.iter().filter(|(child, _)| child.kind() == "RayCluster") {
@@ -57,16 +58,30 @@ pub(super) fn observe(workloads: &mut [Workload], children: &[(Resource, Resourc
         workload.running_clusters = running.iter().map(|&name| name.into()).collect();
         let names = if workload.names_its_cluster() { vec![&*name] } else { running };
         let Some(cluster) = &mut workload.cluster else { continue };
+        let mut further = Vec::new();
         for group in std::iter::once(&mut cluster.head).chain(&mut cluster.workers) {
             let real = names.iter().filter_map(|&cluster| pods.get(&(namespace.as_deref(), (cluster, &*group.name))));
-            // A group is as open as its least guarded pod.
-            if let Some(&pod) =
-                real.flatten().min_by_key(|&&pod| (has_sidecar(pod), pod.annotation(REDIRECTION) == Some("enabled")))
-            {
-                take_from(pod, group);
+            let mut real: Vec<_> = real.flatten().map(|&pod| as_running(pod, group)).collect();
+            let mut seen = HashSet::new();
+            real.retain(|it| seen.insert(guarded_by(&it.pod)));
+            // The next pod is made from the template, so that stays if it is more open than those that run.
+            let bypassed =
+                |it: &Group| it.pod.bypasses().map(|(_, ports)| ports).collect::<Vec<_>>().iter().collect::<Ports>();
+            if real.first().is_some_and(|first| bypassed(group).without(&bypassed(first)).is_empty()) {
+                group.pod = real.remove(0).pod;
             }
+            further.extend(real);
         }
+        cluster.workers.extend(further);
     }
+}
+
+/// What the policies can tell a pod by. KubeRay numbers the replicas in labels, and other annotations guard nothing.
+fn guarded_by(pod: &Pod) -> (Vec<(String, String)>, String, Option<bool>) {
+    let labels = pod.labels.iter().filter(|(key, _)| !key.starts_with("ray.io/") || *key == "ray.io/cluster");
+    let annotations = pod.annotations.iter().filter(|(key, _)| key.contains("istio.io/"));
+    let entries = labels.chain(annotations).map(|(key, value)| (key.clone(), value.clone()));
+    (entries.collect(), pod.spec.service_account_name.clone(), pod.has_sidecar)
 }
 
 fn has_sidecar(pod: Resource) -> bool {
@@ -74,9 +89,12 @@ fn has_sidecar(pod: Resource) -> bool {
     each(&spec["containers"]).chain(each(&spec["initContainers"])).any(|container| container["name"] == "istio-proxy")
 }
 
-fn take_from(pod: Resource, group: &mut Group) {
+fn as_running(pod: Resource, group: &Group) -> Group {
+    let mut group = group.clone();
+    group.name = pod.name().into();
     let (metadata, own) = (&pod.value["metadata"], &mut group.pod);
     (own.labels, own.annotations) = (labels(&metadata["labels"]), labels(&metadata["annotations"]));
     own.spec.service_account_name = pod.value["spec"]["serviceAccountName"].as_str().unwrap_or("default").into();
     own.has_sidecar = Some(has_sidecar(pod));
+    group
 }

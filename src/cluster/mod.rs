@@ -4,6 +4,7 @@
 
 mod backends;
 pub mod controllers;
+mod deployments;
 mod index;
 mod injection;
 mod installation;
@@ -21,7 +22,8 @@ mod visibility;
 pub mod waypoints;
 
 pub use backends::{Selected, has_ray_label};
-pub use injection::{Injection, NamespaceMode};
+pub use deployments::Deployments;
+pub use injection::{Injection, NamespaceMode, add_injected_labels};
 pub use installation::{Installation, Parent, Proxy};
 pub use inventory::{FALLBACK_NAMESPACE, Inventory};
 pub use objects::{Objects, in_cluster, may_share};

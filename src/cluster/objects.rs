@@ -1,12 +1,12 @@
 //! The objects of the input that are no Ray workloads, found by name and by kind.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
 use k8s_openapi::api::core::v1::{Service, ServiceSpec};
 
 use crate::json::Text;
 use crate::krm::annotations::PREVIOUS_NAMES;
-use crate::krm::{Resource, each};
+use crate::krm::{Code, Report, Resource, each};
 
 pub struct Objects<'a> {
     pub all: Vec<Resource<'a>>,
@@ -14,8 +14,8 @@ pub struct Objects<'a> {
     /// By the names that they had before kustomize added a prefix or a suffix.
     by_former_name: ByName<Resource<'a>>,
     by_kind: HashMap<&'a str, Vec<Resource<'a>>>,
-    /// The kinds and names that some object's `targetRefs` attach it to.
-    targeted: HashSet<(&'a str, &'a str)>,
+    /// The kinds that objects attach to by `targetRefs`, which reach no other namespace.
+    targeted: ByName<&'a str>,
 }
 
 /// An object without a namespace may be applied to any.
@@ -55,7 +55,7 @@ impl<T: Copy> ByName<T> {
 impl<'a> Objects<'a> {
     pub fn new(all: Vec<Resource<'a>>) -> Self {
         let (mut by_name, mut by_former_name) = (ByName::default(), ByName::default());
-        let (mut by_kind, mut targeted) = (HashMap::<_, Vec<_>>::new(), HashSet::new());
+        let (mut by_kind, mut targeted) = (HashMap::<_, Vec<_>>::new(), ByName::default());
         for &resource in &all {
             by_kind.entry(resource.kind()).or_default().push(resource);
             by_name.add(resource.name(), resource.namespace(), resource);
@@ -64,7 +64,9 @@ impl<'a> Objects<'a> {
             }
             let spec = &resource.value["spec"];
             let targets = each(&spec["targetRefs"]).chain([&spec["targetRef"]]);
-            targeted.extend(targets.filter_map(|target| target["kind"].as_str().zip(target["name"].as_str())));
+            for (kind, name) in targets.filter_map(|target| target["kind"].as_str().zip(target["name"].as_str())) {
+                targeted.add(name, resource.namespace(), kind);
+            }
         }
         Self { all, by_name, by_former_name, by_kind, targeted }
     }
@@ -88,9 +90,8 @@ impl<'a> Objects<'a> {
         Some((resource, resource.parse::<Service>()?.spec?))
     }
 
-    pub fn is_targeted(&self, kind: &str, name: &str) -> bool {
-        let targeted: &HashSet<(&str, &str)> = &self.targeted;
-        targeted.contains(&(kind, name))
+    pub fn is_targeted(&self, namespace: Option<&str>, kind: &str, name: &str) -> bool {
+        self.targeted.near(name, namespace).any(|targeted| targeted == kind)
     }
 
     /// The Service in which a chain of ExternalName Services ends, under the name that it has now.
@@ -112,4 +113,22 @@ pub fn in_cluster(host: &str) -> Option<(Option<&str>, &str)> {
     let mut labels = host.split('.');
     let (name, namespace) = (labels.next()?, labels.next());
     labels.next().is_none_or(|label| label == "svc").then_some((namespace, name))
+}
+
+/// Of several objects with one name, only the last is left once all are applied.
+pub(super) fn drop_replaced(objects: &mut Vec<Resource>, given: Option<&str>, report: &mut Report) {
+    let mut later = HashMap::new();
+    objects.reverse();
+    objects.retain(|&object| {
+        let Some(name) = object.value["metadata"]["name"].as_str() else { return true };
+        let key = (object.group(), object.kind(), object.namespace().or(given), name);
+        let last = *later.entry(key).or_insert(object.value);
+        let is_policy = object.group() == "security.istio.io" || object.kind() == "NetworkPolicy";
+        if is_policy && last["spec"] != object.value["spec"] {
+            let message = "a later object has this name too, and replaces this one when both are applied. Rename one";
+            report.add(Code::DuplicatePolicy, &object.subject().at("metadata.name"), message);
+        }
+        std::ptr::eq(last, object.value)
+    });
+    objects.reverse();
 }

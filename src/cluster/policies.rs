@@ -74,7 +74,8 @@ impl Policies {
     /// Kubeflow's standing policies, unless the input has them.
     fn of_kubeflow(&self, objects: &Objects, workloads: &[Workload], installation: &Installation) -> Vec<Policy> {
         let profiles: BTreeSet<_> = workloads.iter().filter_map(|workload| workload.namespace.as_deref()).collect();
-        let of_profile = |name| kubeflow::profile_policies(name, self.owner(name), installation.kubeflow_waypoint());
+        let of_profile =
+            |name| kubeflow::profile_policies(name, self.owner(name), installation.kubeflow_waypoint(Some(name)));
         let standing = profiles.into_iter().flat_map(of_profile);
         let item = Item::new(Json::Null);
         let unless_written = |value: serde_json::Value| {
@@ -114,25 +115,6 @@ impl Policies {
     pub fn may_ask_for_login(&self, namespace: Option<&str>) -> bool {
         self.login_namespaces.contains(&namespace.map(Into::into))
     }
-}
-
-/// Of several policies with one name, only the last is left once all are applied.
-pub(super) fn drop_replaced(objects: &mut Vec<Resource>, given: Option<&str>, report: &mut Report) {
-    let mut later = HashMap::new();
-    objects.reverse();
-    objects.retain(|&object| {
-        if object.group() != SECURITY && object.kind() != "NetworkPolicy" {
-            return true;
-        }
-        let Some(name) = object.value["metadata"]["name"].as_str() else { return true };
-        let last = *later.entry((object.kind(), object.namespace().or(given), name)).or_insert(object.value);
-        if last["spec"] != object.value["spec"] {
-            let message = "a later object has this name too, and replaces this one when both are applied. Rename one";
-            report.add(Code::DuplicatePolicy, &object.subject().at("metadata.name"), message);
-        }
-        std::ptr::eq(last, object.value)
-    });
-    objects.reverse();
 }
 
 /// A policy that raygate passed by in silence would pass for one that holds.

@@ -73,7 +73,7 @@ impl Inventory<'_> {
     ) -> Option<Waypoint> {
         let object = namespace.and_then(|name| self.objects.find("", "Namespace", None, name));
         let mut inherited = object.map(labels_of).unwrap_or_default();
-        if let Some(name) = self.installation.kubeflow_waypoint() {
+        if let Some(name) = self.installation.kubeflow_waypoint(namespace) {
             inherited.set_default(USE_WAYPOINT, name);
             inherited.set_default(INGRESS_USES_WAYPOINT, "true");
         }

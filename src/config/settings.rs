@@ -12,6 +12,7 @@ pub fn is_ray_access(resource: Resource) -> bool {
     resource.is("raygate.fn", KIND)
 }
 
+#[derive(Clone)]
 pub struct Config {
     pub name: String,
     pub subject: Subject,
@@ -78,9 +79,12 @@ impl Config {
     }
 
     /// Whether it asks, in so many words, for what `check` reports of its output under `code`.
-    pub fn accepts(&self, code: Code) -> bool {
+    pub fn accepts(&self, code: Code, place: &Place) -> bool {
         match code {
-            Code::NoLogin => self.spec.ingress.auth.mode == Some(AuthMode::None),
+            // That is said of its routes, and not of what a workload publishes by itself.
+            Code::NoLogin => {
+                self.spec.ingress.auth.mode == Some(AuthMode::None) && !place.subject.kind.starts_with("Ray")
+            }
             Code::NoNetworkPolicy => !self.wants_network_policy(),
             Code::OpenToProfiles => self.spec.access.allow_any_namespace,
             Code::PortsWithoutMtls | Code::SidecarUnseen => !self.plumbs_mesh(),

@@ -11,6 +11,9 @@ use crate::krm::{Code, Finding, Report, Resource, Severity, Subject};
 const OPENINGS: [Code; 5] =
     [Code::OpenToPlaintext, Code::OpenToProfiles, Code::OpenToUsers, Code::OpenOnCondition, Code::DashboardReadable];
 
+/// The user's own policies cut off a call that Ray needs.
+const SHUT_OUT: [Code; 3] = [Code::EgressBlocked, Code::SubmitterAtRisk, Code::OperatorShutOut];
+
 /// A finding of `check`, and the plan's own for the same fault.
 const SAME_FAULT: [(Code, Code); 7] = [
     (Code::PortsWithoutMtls, Code::PlaintextCalls),
@@ -59,7 +62,7 @@ pub fn report(run: &Run, installation: &Installation, output: &Output, report: &
         }
         if generated.contains(&place.subject) {
             // Its warnings follow from what the RayAccess asks for.
-            if is_error && !config.accepts(code) {
+            if is_error && !config.accepts(code, place) {
                 report.add(code, place, message.as_str());
             } else if code == Code::RouteAtRisk && place.subject.kind.as_str() == "NetworkPolicy" {
                 // The route is the user's own.
@@ -69,12 +72,12 @@ pub fn report(run: &Run, installation: &Installation, output: &Output, report: &
         }
         let place = workload.map_or_else(|| place.clone(), |subject| subject.field(&place.field));
         let (shown, message) = match workload {
-            Some(_) if config.accepts(code) => continue,
+            Some(_) if config.accepts(code, &place) => continue,
             Some(_) if OPENINGS.contains(&code) => (Code::NoSidecar, message.clone()),
             None if OPENINGS.contains(&code) => (Code::OpenPolicy, message.clone()),
             _ if is_error => (Code::CheckFails, format!("`raygate check` fails on the output with {code}: {message}")),
             Some(_) => (code, message.clone()),
-            None if code == Code::EgressBlocked => (code, message.clone()),
+            None if SHUT_OUT.contains(&code) => (code, message.clone()),
             None => continue,
         };
         let same = SAME_FAULT.iter().filter(|(found, _)| *found == code).map(|(_, planned)| *planned);

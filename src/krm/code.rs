@@ -146,7 +146,7 @@ codes! {
     118 ProtectionLost Warning,
     119 SelectorMatchesNothing Warning,
     120 PortUnknown Warning,
-    121 UnreadRoute Warning,
+    121 UnreadObject Warning,
     122 DuplicatePolicy Warning,
 
     130 DashboardReadable Warning,

@@ -24,5 +24,5 @@ pub use item::Item;
 pub use labels::{Labels, labels, selects};
 pub use manual::Entry;
 pub use origin::Origin;
-pub use resource::{Id, Resource, as_text, each, id, list_items};
+pub use resource::{Id, Resource, as_text, each, find, id, list_items};
 pub use resource_list::ResourceList;

@@ -2,7 +2,7 @@
 
 use serde::de::DeserializeOwned;
 
-use super::{Item, Origin, Subject, annotations};
+use super::{Field, Item, Origin, Subject, annotations};
 use crate::json::Json;
 
 /// What makes two objects the same to the API server: API group, kind, namespace and name.
@@ -152,4 +152,24 @@ impl<'a> Resource<'a> {
             origin: Origin::Item(self.item.clone(), self.member),
         }
     }
+}
+
+/// The first value at or below `value`, which stands under `key`, that is `wanted` with the key that it stands under.
+pub fn find<'v>(value: &'v Json, key: &str, wanted: &impl Fn(&str, &Json) -> bool) -> Option<(Field, &'v Json)> {
+    fn below<'v>(
+        value: &'v Json,
+        key: &str,
+        at: &dyn Fn() -> Field,
+        wanted: &impl Fn(&str, &Json) -> bool,
+    ) -> Option<(Field, &'v Json)> {
+        match value {
+            _ if wanted(key, value) => Some((at(), value)),
+            Json::Array(items) => {
+                items.iter().enumerate().find_map(|(index, item)| below(item, key, &|| at().index(index), wanted))
+            }
+            Json::Object(fields) => fields.iter().find_map(|(key, field)| below(field, key, &|| at().key(key), wanted)),
+            _ => None,
+        }
+    }
+    below(value, key, &|| Field::new(key), wanted)
 }

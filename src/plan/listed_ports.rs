@@ -6,12 +6,12 @@
 use std::collections::BTreeMap;
 
 use super::mesh::Member;
-use super::ports::SIDECAR_PORTS;
+
 use super::{AppProtocol, Export, Input, Listener, Plan, Service, naming, routes};
 use crate::config::{Endpoint, Ports};
 use crate::istio::Protocol;
 use crate::krm::Labels;
-use crate::ray::Role;
+use crate::ray::{Role, SIDECAR_PORTS};
 
 /// `fixed` are Ray's own ports, and `further` any others that the nodes call.
 pub fn plan(input: &Input, member: &Member, fixed: &BTreeMap<u16, Role>, further: &Ports, plan: &mut Plan) {

@@ -11,7 +11,7 @@ use super::{Edit, Grant, Input, Peers, Plan, Proxied, listed_ports, mtls, naming
 use crate::config::{PortRange, Ports};
 use crate::json::literal;
 use crate::krm::{Code, Report};
-use crate::ray::{Group, RESERVED_PORTS, Role, Start, WORKER_BOUNDS, WORKER_RANGE};
+use crate::ray::{Group, RESERVED_PORTS, Role, SIDECAR_PORTS, Start, WORKER_BOUNDS, WORKER_RANGE};
 
 /// The rendezvous of PyTorch and of JAX.
 const TRAINING: [u16; 2] = [29500, 8471];
@@ -53,7 +53,7 @@ impl Mode for Sidecars {
         let extra = config.extra_ports();
         let wide: Ports = extra.ranges().filter(|(first, last)| last - first >= MOST_LISTED).collect();
         let narrow = extra.without(&wide);
-        if let Some(port) = ports::SIDECAR_PORTS.into_iter().find(|&port| narrow.contains(port)) {
+        if let Some(port) = SIDECAR_PORTS.into_iter().find(|&port| narrow.contains(port)) {
             let message = format!("port {port} is a port of Istio's sidecar. Choose another");
             report.add(Code::PortClash, &config.at("mesh.extraPorts"), message);
         }

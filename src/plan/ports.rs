@@ -6,10 +6,8 @@ use super::mesh::Member;
 use super::{AppProtocol, Edit, Input};
 use crate::config::{Endpoint, Ports};
 use crate::krm::{Code, Field, Report};
-use crate::ray::{Group, Port, Role};
+use crate::ray::{Group, Port, Role, SIDECAR_PORTS};
 
-/// Ports that Istio's sidecar takes in every pod.
-pub const SIDECAR_PORTS: [u16; 10] = [15000, 15001, 15002, 15004, 15006, 15008, 15020, 15021, 15053, 15090];
 /// Where the search for a free port starts: after those of Ray's Istio guide.
 const FIRST_SPARE: u16 = 6384;
 

@@ -5,10 +5,10 @@ use crate::cluster::Injection;
 use crate::config::{Config, Ports, Version};
 use crate::json::{Json, literal};
 use crate::krm::{Code, Field, Report};
-use crate::ray::{AUTH_MODE, Cluster, Group, Kind, TOKEN_FOLDER, Token, Workload};
+use crate::ray::{AUTH_MODE, Cluster, Group, HAS_AUTH_OPTIONS, Kind, TOKEN_FOLDER, Token, Workload};
 
 const OWN_TOKEN: [&str; 2] = ["RAY_AUTH_TOKEN", "RAY_AUTH_TOKEN_PATH"];
-const HAS_AUTH_OPTIONS: Version = Version(1, 5, 1);
+
 /// From this release KubeRay writes `disabled` into each `env` that has no mode, over what `envFrom` says.
 const WRITES_MODE: Version = Version(1, 8, 0);
 

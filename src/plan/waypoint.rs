@@ -31,7 +31,7 @@ pub fn plan(input: &Input, plan: &mut Plan, report: &mut Report) {
         let Some(index) = protected.meta.workload else { continue };
         let (workload, meta) = (&input.workloads[index], naming::object(index, &input.workloads[index], "waypoint"));
         let kubeflows = kubeflows(input, workload);
-        if input.installation.kubeflow_waypoint().is_some_and(|named| kubeflows.as_deref() != Some(named)) {
+        if input.installation.kubeflow_waypoint(None).is_some_and(|named| kubeflows.as_deref() != Some(named)) {
             let message = format!(
                 "the Namespace of {} names another waypoint, or one that the profile shares with others. Remove this",
                 workload.subject
@@ -206,7 +206,7 @@ fn filters(workload: &Workload, routes: &[&Route], carried: &[Carried]) -> Vec<L
 fn owner(input: &Input, protected: &Protected, kubeflows: Option<&str>, report: &mut Report) -> Option<String> {
     let (inventory, namespace) = (input.inventory, protected.meta.namespace.as_deref());
     let is_attached = kubeflows.is_some()
-        && (input.installation.kubeflow_waypoint() == kubeflows
+        && (input.installation.kubeflow_waypoint(None) == kubeflows
             || inventory.waypoint_of_namespace(namespace).is_some_and(|waypoint| {
                 let attached = inventory.policies().at_waypoint(&waypoint, None, &input.installation.root_namespace);
                 attached.iter().any(|policy| policy.author == Author::Kubeflow)

@@ -6,6 +6,9 @@ use crate::config::Ports;
 use crate::krm::Field;
 use crate::yaml::truth;
 
+/// Ports that Istio's sidecar takes in every pod.
+pub const SIDECAR_PORTS: [u16; 10] = [15000, 15001, 15002, 15004, 15006, 15008, 15020, 15021, 15053, 15090];
+
 /// How the value of an annotation takes ports from the sidecar.
 #[derive(Clone, Copy)]
 pub enum Bypass {

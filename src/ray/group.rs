@@ -58,7 +58,13 @@ impl Group {
             (Some((_, rest)), _) => (Start::Wrapped, rest),
             (None, own) => (Start::Own, own.map_or("", |(_, rest)| rest)),
         };
-        let flags = flags.split([';', '&', '|', '\n']).next().unwrap_or_default();
+        // What stands in `$(…)` does not end the command.
+        let mut depth = 0;
+        let ends = |letter| {
+            depth += i32::from(letter == '(') - i32::from(letter == ')');
+            depth <= 0 && [';', '&', '|', '\n'].contains(&letter)
+        };
+        let flags = flags.split(ends).next().unwrap_or_default();
         let flags = flags.split([' ', '\t', '=', '"', '\'']).filter(|word| !word.is_empty()).map(Into::into).collect();
 
         let resources = &pod.main.resources;

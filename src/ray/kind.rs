@@ -1,7 +1,7 @@
 //! The four kinds of Ray workload.
 
 use crate::json::Json;
-use crate::krm::{Code, Field, Report, Resource};
+use crate::krm::{Code, Field, Report, Resource, find};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -25,6 +25,13 @@ impl Kind {
             let message = "raygate knows RayCluster, RayService, RayJob and RayCronJob of ray.io, so this gets no \
                            policy and no check. Look at its `kind` and `apiVersion`";
             report.add(Code::Unprotected, &resource.subject().at("kind"), message);
+        } else if let Some((field, _)) = kind.is_none().then(|| nested_cluster(resource)).flatten() {
+            let message = format!(
+                "raygate cannot read a {}, so the Ray cluster that it describes gets no policy and no check. Name that \
+                 cluster in `clusters`, or set `runtimeClusters`",
+                resource.kind()
+            );
+            report.add(Code::Unprotected, &resource.subject().field(&field), message);
         }
         kind
     }
@@ -79,4 +86,13 @@ impl Kind {
             None => Field::new("spec"),
         }
     }
+}
+
+/// The head of a cluster that another controller makes from this object.
+fn nested_cluster(resource: Resource<'_>) -> Option<(Field, &Json)> {
+    let is_head = |key: &str, group: &Json| {
+        key == "headGroupSpec" && group["template"]["spec"]["containers"][0]["image"].is_string()
+    };
+    let is_custom = resource.group().contains('.') && !resource.group().ends_with(".k8s.io");
+    (is_custom && !resource.is_local()).then(|| find(&resource.value["spec"], "spec", &is_head))?
 }

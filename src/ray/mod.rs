@@ -16,7 +16,7 @@ mod token;
 pub mod viewer;
 mod workload;
 
-pub use bypass::{BYPASSES, Bypass};
+pub use bypass::{BYPASSES, Bypass, SIDECAR_PORTS};
 pub use group::{ADDRESS, GENERATED_COMMAND, Group, OVERWRITE, Start};
 pub use kind::Kind;
 pub use listening::{RESERVED_PORTS, WORKER_BOUNDS, WORKER_RANGE};
@@ -25,5 +25,5 @@ pub use ports::{Port, Role};
 pub use runtime::{BOUNDED_LABEL, RUNTIME_LABEL, runtime_manifest};
 pub use services::{KUBEFLOW_KUBERAY, KubeRayService, LATEST_KUBERAY, shortened};
 pub use spec::NetworkPolicy;
-pub use token::{AUTH_MODE, AUTH_PREFIX, TOKEN_FOLDER, Token};
+pub use token::{AUTH_MODE, AUTH_PREFIX, HAS_AUTH_OPTIONS, TOKEN_FOLDER, Token};
 pub use workload::{Cluster, Job, Workload};

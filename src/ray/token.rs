@@ -10,6 +10,8 @@ pub const AUTH_PREFIX: &str = "RAY_AUTH_";
 /// In the home folder. Ray looks for a token there when no variable gives one.
 pub const TOKEN_FOLDER: &str = "/.ray";
 
+/// KubeRay before this release drops `authOptions`.
+pub const HAS_AUTH_OPTIONS: Version = Version(1, 5, 1);
 const HAS_TOKEN: Version = Version(2, 52, 0);
 const NEEDS_TOKEN: Version = Version(2, 61, 0);
 

@@ -208,6 +208,9 @@ impl Workload {
         let defaults = [("ray.io/is-ray-node", "yes"), ("ray.io/identifier", &identifier)].into_iter().chain(serves);
         let own = group.pod.labels.iter().map(|(key, value)| (key.as_str(), value.as_str()));
         let fixed = [("ray.io/cluster", &*cluster), ("ray.io/node-type", node_type), ("ray.io/group", &group.name)];
+        // A running pod has its real ones. During an upgrade, those name either of a RayService's two clusters.
+        let fixed =
+            fixed.into_iter().filter(|(key, _)| group.pod.has_sidecar.is_none() || !group.pod.labels.contains_key(key));
         defaults.chain(APP_LABELS).chain(own).chain(fixed).map(|(key, value)| (key.into(), value.into())).collect()
     }
 

@@ -1,13 +1,12 @@
-# raygate render
+# raygate check -n a
 apiVersion: ray.io/v1
-kind: RayService
-metadata: {name: summarizer}
+kind: RayCluster
+metadata: {name: demo}
 spec:
-  rayClusterConfig:
-    headGroupSpec:
-      template: {spec: {containers: [{name: ray-head, image: 'rayproject/ray:2.52.0'}]}}
+  headGroupSpec:
+    template: {spec: {containers: [{name: ray-head, image: 'rayproject/ray:2.52.0'}]}}
 ---
-apiVersion: raygate.fn/v1alpha1
-kind: RayAccess
-metadata: {name: ray-access}
-spec: {namespace: a, access: {principals: ['*'], allowAnyNamespace: true}}
+apiVersion: v1
+kind: Service
+metadata: {name: a-model}
+spec: {selector: {ray.io/node-type: head}, ports: [{name: serve, port: 8000, appProtocol: http}]}

@@ -105,7 +105,7 @@ fn an_anchor_shared_between_items_does_not_carry_an_edit_over() {
     let cluster = CLUSTER.replace("metadata:\n", "metadata: &shared\n");
     let list = resource_list(&joined(&[&cluster, "{apiVersion: v1, kind: ConfigMap, metadata: *shared}\n"]), "");
     assert_eq!(function(&list).ok().one("ConfigMap")["metadata"], json!({"name": "demo"}));
-    let untouched = list.replace("RayCluster", "Other").replace("ray.io", "other.io");
+    let untouched = list.replace("RayCluster", "Other").replace("ray.io", "other.io").replace("headGroup", "group");
     assert_eq!(function(&untouched).ok().stdout, untouched);
 }
 

@@ -27,7 +27,9 @@ pub fn check(deployed: &Deployed, connected: bool, report: &mut Report) -> Resul
         if connected {
             shut_out(deployed, index, peers, report)?;
         }
+        hidden_peers(deployed, pods, report);
         address(deployed, pods, report);
+
         unseen_sidecar(deployed, pods, report);
     }
     job_callers(deployed, report)
@@ -80,6 +82,21 @@ fn without_mtls(deployed: &Deployed, pods: &Pods, port_groups: &[PortGroup], pee
             let field = pods.group.field.key("rayStartParams");
             return report.add(Code::PortsWithoutMtls, &deployed.workload.subject.field(&field), message);
         }
+    }
+}
+
+fn hidden_peers(deployed: &Deployed, pods: &Pods, report: &mut Report) {
+    if pods.in_mesh()
+        && !pods.is_ambient()
+        && !pods.group.pod.is_direct()
+        && let Some(place) = deployed.inventory.hides_own_namespace(deployed.namespace, &pods.labels)
+    {
+        let message = format!(
+            "under this the pods of {} do not know their own namespace's Services, so their calls to each other get no \
+             mTLS and fail. Add \"./*\" to the hosts",
+            deployed.workload.subject
+        );
+        report.add(Code::PortsWithoutMtls, &place, message);
     }
 }
 

@@ -7,7 +7,7 @@ mod openings;
 mod policies;
 mod routes;
 mod stale;
-mod unread;
+pub(super) mod unread;
 
 use std::collections::{HashMap, HashSet};
 
@@ -64,9 +64,7 @@ pub fn check(inventory: &Inventory, report: &mut Report) {
     }
     policies::check(inventory, &reached, &generated, report);
     routes::check_loose(inventory, &reached, &generated, report);
-    let of_ray =
-        inventory.services().all.iter().filter(|&service| reached.services.contains(&std::ptr::from_ref(service)));
-    unread::check(inventory, of_ray, report);
+    unread::check(inventory, report);
     generated.check(inventory, &reached, report);
     report_if_empty(inventory, report);
 }

@@ -8,7 +8,7 @@ use crate::audit::example;
 use crate::cluster::network::{Direction, Endpoint, Fit, Isolation, Peer};
 use crate::cluster::waypoints::HBONE_PORT;
 use crate::cluster::{OPERATOR_LABEL, Proxy};
-use crate::config::Endpoint::Dashboard;
+use crate::config::Endpoint::{Dashboard, Serve};
 use crate::krm::{Code, Labels, Report};
 use crate::ray::{Kind, Pod, Role};
 
@@ -60,6 +60,7 @@ pub fn blocked_calls(deployed: &Deployed, report: &mut Report) -> bool {
             services(deployed, pods, &egress, report);
         }
     }
+    submitter_egress(deployed, report);
     if let Some(ingress) = &deployed.head().ingress {
         callers(deployed, ingress, report);
         controllers(deployed, ingress, report);
@@ -160,6 +161,29 @@ fn services(deployed: &Deployed, pods: &Pods, egress: &Isolation, report: &mut R
     }
 }
 
+fn submitter_labels(deployed: &Deployed) -> Option<Labels> {
+    let job = deployed.workload.job.as_ref().filter(|job| job.has_submitter)?;
+    let mut labels = deployed.workload.submitter_origin();
+    labels.extend(job.submitter.iter().flat_map(|pod| pod.labels.clone()));
+    Some(labels)
+}
+
+fn submitter_egress(deployed: &Deployed, report: &mut Report) {
+    let (policies, head) = (deployed.inventory.network_policies(), deployed.head());
+    let own = submitter_labels(deployed);
+    let Some(egress) = own.and_then(|own| policies.isolation(Direction::Egress, deployed.namespace, &own)) else {
+        return;
+    };
+    let port = head.port_on_the_wire(deployed.cluster.port(Dashboard), true);
+    if egress.best(endpoint(deployed, &head.labels), "TCP", port, Some(&head.group.pod)).is_none() {
+        let workload = &deployed.workload.subject;
+        let message = format!(
+            "under this the submitter cannot call {workload} on {port}. Add an egress rule for that, and one for DNS"
+        );
+        report.add(Code::SubmitterAtRisk, &egress.by.place, message);
+    }
+}
+
 /// The submitter and the operator. In a mesh, the checks of the sidecar's policy report the operator.
 fn callers(deployed: &Deployed, ingress: &Isolation, report: &mut Report) {
     let (workload, installation) = (deployed.workload, deployed.inventory.installation);
@@ -171,14 +195,16 @@ fn callers(deployed: &Deployed, ingress: &Isolation, report: &mut Report) {
     };
     let anywhere_in = |namespace| Endpoint { namespace, labels: None, ip: None };
     let dashboard = deployed.head().port_on_the_wire(deployed.cluster.port(Dashboard), true);
-    if let Some(job) = workload.job.as_ref().filter(|job| job.has_submitter) {
-        let mut labels = workload.submitter_origin();
-        labels.extend(job.submitter.iter().flat_map(|pod| pod.labels.clone()));
+    if let Some(labels) = submitter_labels(deployed) {
         check(Code::SubmitterAtRisk, "the submitter", endpoint(deployed, &labels), dashboard);
     }
     if let Some(operator) = installation.operator.as_ref().filter(|_| workload.kind != Kind::Cluster)
         && !installation.has_mesh()
     {
-        check(Code::OperatorShutOut, "the KubeRay operator", anywhere_in(&operator.namespace), dashboard);
+        // It probes Serve on a RayService's head.
+        let serve = (workload.kind == Kind::Service).then(|| deployed.cluster.port(Serve));
+        for port in serve.into_iter().chain([dashboard]) {
+            check(Code::OperatorShutOut, "the KubeRay operator", anywhere_in(&operator.namespace), port);
+        }
     }
 }

@@ -77,8 +77,7 @@ pub fn check(deployed: &Deployed, report: &mut Report) -> Result<(), TooComplex>
 /// One account of another namespace is how an operator or a proxy is admitted.
 fn is_part_of_the_platform(deployed: &Deployed, account: &Account) -> bool {
     let proxies = deployed.routes.iter().filter_map(|route| route.proxy.account());
-    account.name.contains("kuberay")
-        || proxies.chain(deployed.inventory.installation.operator.clone()).any(|known| known == *account)
+    proxies.chain(deployed.inventory.installation.operator.clone()).any(|known| known == *account)
 }
 
 fn is_generated(deployed: &Deployed, Place { subject, .. }: &Place) -> bool {
@@ -139,7 +138,7 @@ fn code(deployed: &Deployed, opening: &Opening) -> Option<Code> {
             return None;
         }
         (Ability::Health | Ability::Metrics, _) if author == Author::Kubeflow => match opening.purpose {
-            Purpose::Serve => Code::KubeflowPathsOnServe,
+            Purpose::Serve if deployed.shows_serve() => Code::KubeflowPathsOnServe,
             _ => Code::KubeflowPaths,
         },
         // A scraper that a RayAccess names by its addresses.

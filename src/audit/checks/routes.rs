@@ -35,6 +35,23 @@ pub fn check(deployed: &Deployed, report: &mut Report) {
             || deployed.head().decide(&Caller::default().request(&deployed.inventory.installation.trust, port)).verdict;
         let target = format!("the {} port of {workload}", purpose.name());
         let (code, message) = match (route.proxy, route.login) {
+            (Proxy::Kubeflow, _)
+                if route.position.is_some_and(|at| deployed.inventory.routes().all[at].sets_user()) =>
+            {
+                (
+                    Code::OpenToUsers,
+                    format!(
+                        "this route writes the header by which the profile's policy knows the user, so every logged-in user \
+                     who opens {url} passes for that one, and reaches {target}. Leave that header alone"
+                    ),
+                )
+            }
+            (Proxy::Kubeflow, Login::Absent) => (
+                Code::NoLogin,
+                format!(
+                    "Kubeflow asks for no login at {url}, so anyone can name the owner and reach {target}. Choose another path"
+                ),
+            ),
             (Proxy::Kubeflow, _) => {
                 owner(deployed, route, port, report);
                 continue;

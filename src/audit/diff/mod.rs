@@ -2,6 +2,7 @@
 
 mod markdown;
 mod text;
+mod unjudged;
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -67,16 +68,26 @@ struct UrlChange {
 
 impl Diff {
     pub fn between<'s>(old: &'s Inventory<'s>, new: &'s Inventory<'s>, report: &mut Report) -> Self {
-        let (mut before, mut after) = (BTreeMap::new(), BTreeMap::new());
-        let key = |it: &Deployed| (it.namespace.to_owned(), it.workload.name.clone(), it.workload.kind.name());
-        before.extend(Deployed::all(old).map(|deployed| (key(&deployed), deployed)));
-        after.extend(Deployed::all(new).map(|deployed| (key(&deployed), deployed)));
-        let keys: std::collections::BTreeSet<_> = before.keys().chain(after.keys()).cloned().collect();
-        // Each pair is dropped, with its sets, once it is compared.
-        let compared =
-            keys.iter().filter_map(|key| compare(before.remove(key).as_ref(), after.remove(key).as_ref(), report));
-        let workloads: Vec<_> = compared.collect();
-        Self { gains_access: workloads.iter().any(Workload::gains_access), workloads }
+        let mut versions = BTreeMap::<_, [Vec<Deployed>; 2]>::new();
+        for (side, inventory) in [old, new].into_iter().enumerate() {
+            for it in Deployed::all(inventory) {
+                let key = (it.namespace, &it.workload.name, it.workload.kind.name());
+                versions.entry(key).or_default()[side].push(it);
+            }
+        }
+        let (mut workloads, mut unjudged) = (Vec::new(), unjudged::between(old, new, report));
+        // Each is dropped, with its sets, once it is compared. Several have one name under `generateName`.
+        for [before, after] in versions.into_values() {
+            workloads.extend(match (&before[..], &after[..]) {
+                ([], _) => after.iter().filter_map(|it| compare(None, Some(it), report)).collect(),
+                ([.., gone], []) => {
+                    unjudged |= unjudged::outlives_its_policy(gone, report);
+                    Vec::from_iter(compare(Some(gone), None, report))
+                }
+                _ => after.iter().filter_map(|it| closest(&before, it, report)).collect(),
+            });
+        }
+        Self { gains_access: unjudged || workloads.iter().any(Workload::gains_access), workloads }
     }
 
     pub fn text(&self) -> String {
@@ -90,12 +101,19 @@ impl Diff {
     /// The first or last line of the text.
     fn summary(&self) -> String {
         match self.workloads.iter().filter(|workload| workload.gains_access()).count() {
+            0 if self.gains_access => "raygate cannot tell whether access to Ray widens. Read its warnings".into(),
             0 if self.workloads.is_empty() => "Access to Ray does not change".into(),
             0 => "Nobody gains access to Ray".into(),
             1 => "Access to 1 Ray workload widens".into(),
             count => format!("Access to {count} Ray workloads widens"),
         }
     }
+}
+
+/// How `new` differs from the one of its namesakes that it is most like.
+fn closest<'s>(old: &[Deployed<'s>], new: &Deployed<'s>, report: &mut Report) -> Option<Workload> {
+    let all: Option<Vec<_>> = old.iter().map(|old| compare(Some(old), Some(new), report)).collect();
+    all?.into_iter().min_by_key(Workload::gains_access)
 }
 
 fn compare<'s>(old: Option<&Deployed<'s>>, new: Option<&Deployed<'s>>, report: &mut Report) -> Option<Workload> {

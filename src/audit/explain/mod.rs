@@ -124,6 +124,7 @@ fn workload(deployed: &Deployed) -> Result<Workload, TooComplex> {
         names.extend(Some(pods.name().to_owned()).filter(|name| !names.contains(name)));
         ports.merge(&port_group.ports);
     }
+    columns.retain(|column| column.0 != Purpose::Serve || deployed.shows_serve());
     columns.sort_by_key(|column| column.0);
 
     let row = |(index, (role, caller)): (usize, (_, Caller))| Row {

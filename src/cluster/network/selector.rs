@@ -5,6 +5,7 @@ use std::fmt;
 use anyhow::{Result, bail};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 
+use crate::config::names;
 use crate::krm::Labels;
 
 #[derive(Clone, Debug)]
@@ -31,6 +32,11 @@ impl Selector {
                 _ => bail!("the operators are In and NotIn, with `values`, and Exists and DoesNotExist, without"),
             };
             all.push(Requirement { key: expression.key, values, negated });
+        }
+        for Requirement { key, values, .. } in &all {
+            names::label(key, "")?;
+            // A variable is filled in before the API server sees it.
+            values.iter().flatten().filter(|it| !it.contains('$')).try_for_each(|value| names::label(key, value))?;
         }
         Ok(Self(all))
     }

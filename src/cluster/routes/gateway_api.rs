@@ -28,7 +28,9 @@ impl RouteKind for GatewayApi {
             let mut backends: Vec<_> =
                 below(rule, &at, "backendRefs").map(|(to, at)| (backend(to, here), at)).collect();
             // A mirrored request runs its code too.
-            let mirrors = below(rule, &at, "filters").filter(|(filter, _)| filter["type"] == "RequestMirror");
+            let of_backends = below(rule, &at, "backendRefs").flat_map(|(to, at)| below(to, &at, "filters"));
+            let mirrors =
+                below(rule, &at, "filters").chain(of_backends).filter(|(filter, _)| filter["type"] == "RequestMirror");
             backends.extend(mirrors.map(|(filter, at)| (backend(&filter["requestMirror"]["backendRef"], here), at)));
             backends.extend(backends.is_empty().then_some((None, at)));
             for (backend, at) in backends {

@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::route::{Backend, Context, Login, Route, RouteKind, below, suggests_login};
+use super::route::{Backend, Context, Login, Route, RouteKind, below};
 use crate::cluster::controllers::{self, IngressPath, ServiceAnnotations, alb};
 use crate::cluster::{Objects, Parent, Proxy};
 use crate::config::{CLASS_ANNOTATION, ControllerName};
 use crate::json::Json;
+use crate::krm::annotations::GENERATED_BY;
 use crate::krm::{Field, Labels, Resource, each};
 
 pub struct Ingress;
@@ -48,7 +49,7 @@ impl RouteKind for Ingress {
         found
     }
 
-    fn login(&self, route: &Route, proxy: Proxy, service: &Labels, context: &Context) -> Login {
+    fn login(&self, route: &Route, _: Proxy, service: &Labels, context: &Context) -> Login {
         let path = IngressPath {
             annotations: &route.annotations(),
             namespace: route.resource.namespace().or(context.namespace),
@@ -56,7 +57,7 @@ impl RouteKind for Ingress {
             service: route.backend.as_ref().map_or("", |backend| backend.service),
             service_annotations: ServiceAnnotations::Written(service),
         };
-        login_by_annotations(proxy, &path, context)
+        login_by_annotations(route.parent, &path, context)
     }
 }
 
@@ -71,15 +72,31 @@ fn backends<'a>(ingress: Resource<'a>, service: &'a Json) -> Vec<Backend<'a>> {
     vec![Backend::new(ingress.namespace(), name, port.get("number").unwrap_or(&port["name"]))]
 }
 
-pub(super) fn login_by_annotations(proxy: Proxy, path: &IngressPath, context: &Context) -> Login {
-    match proxy {
+pub(super) fn login_by_annotations(parent: Parent, path: &IngressPath, context: &Context) -> Login {
+    match context.installation.proxy(parent) {
         Proxy::Kubeflow => Login::Kubeflow,
         Proxy::Controller(ControllerName::Istio) => {
             Login::possible_if(context.guards_gateway(Parent::IngressClass(None)))
         }
-        // An unknown class may be any controller's, and most annotations have nothing to do with a login.
-        Proxy::Controller(ControllerName::Generic) => Login::possible_if(suggests_login(path.annotations)),
+        Proxy::Controller(ControllerName::Generic) => Login::possible_if(suggests_login(parent, path.annotations)),
         Proxy::Controller(name) => controllers::login(name, path, context.objects).into(),
         Proxy::Gateway(..) | Proxy::None => Login::Absent,
     }
+}
+
+/// Whether an annotation for a controller that raygate cannot read is named like a login. It is for that controller if
+/// its prefix holds `ingress` or a word of the class, as `konghq.com` does of `kong`, or if a RayAccess put it there.
+pub(super) fn suggests_login(parent: Parent, annotations: &Labels) -> bool {
+    const WORDS: [&str; 10] =
+        ["auth", "oidc", "sso", "saml", "jwt", "login", "plugin", "middleware", "snippet", "polic"];
+    let is_for_it = |prefix: &str| match parent {
+        _ if annotations.contains_key(GENERATED_BY) => true,
+        Parent::IngressClass(class) => {
+            let words = class.unwrap_or_default().split(['-', '.']).filter(|word| word.len() > 2);
+            words.chain(["ingress"]).any(|word| prefix.contains(word))
+        }
+        _ => false,
+    };
+    let mut keys = annotations.keys().filter_map(|key| key.split_once('/'));
+    keys.any(|(prefix, name)| is_for_it(prefix) && WORDS.iter().any(|word| name.contains(word)))
 }

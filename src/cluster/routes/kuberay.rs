@@ -63,6 +63,6 @@ pub fn ingress<'w>(workload: &'w Workload, cluster: &Cluster, context: &Context)
         url: format!("http://{}{prefix}", options.host.as_deref().unwrap_or("*")),
         port: cluster.port(Endpoint::Dashboard),
         proxy,
-        login: login_by_annotations(proxy, &path, context),
+        login: login_by_annotations(Parent::IngressClass(class), &path, context),
     })
 }

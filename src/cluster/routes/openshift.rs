@@ -1,6 +1,6 @@
 //! OpenShift's Route. The router has no login of its own.
 
-use super::route::{Backend, Context, Login, Route, RouteKind, below, suggests_login};
+use super::route::{Backend, Context, Login, Route, RouteKind, below};
 use crate::cluster::{Objects, Parent, Proxy};
 use crate::json::Json;
 use crate::krm::{Field, Labels, Resource, each};
@@ -35,7 +35,7 @@ impl RouteKind for OpenShift {
         targets.chain(below(spec, &Field::new("spec"), "alternateBackends")).filter_map(route).collect()
     }
 
-    fn login(&self, route: &Route, _: Proxy, _: &Labels, _: &Context) -> Login {
-        Login::possible_if(suggests_login(&route.annotations()))
+    fn login(&self, _: &Route, _: Proxy, _: &Labels, _: &Context) -> Login {
+        Login::Absent
     }
 }

@@ -3,13 +3,15 @@
 use std::fmt;
 
 use super::gateways;
+use super::ingress::suggests_login;
 use crate::cluster::controllers::Evidence;
+use crate::cluster::kubeflow::{GROUPS_HEADER, USER_HEADER};
 use crate::cluster::policies::Policies;
-use crate::cluster::{Installation, Objects, Parent, Proxy};
+use crate::cluster::{Installation, Objects, Parent, Proxy, kubeflow};
 use crate::config::ServicePort;
 use crate::istio::{Action, Attribute, Policy, Rule};
 use crate::json::Json;
-use crate::krm::{Field, Labels, Place, Resource, annotations, as_text, each};
+use crate::krm::{Field, Labels, Place, Resource, annotations, as_text, each, find};
 
 /// A route with many hosts and many paths is shown by its first ones.
 const MAX_URLS: usize = 100;
@@ -96,9 +98,23 @@ impl<'a> Route<'a> {
     /// The login before the pod. `service` has the backend's annotations.
     pub fn login(&self, service: &Labels, context: &Context) -> Login {
         match context.installation.proxy(self.parent) {
+            Proxy::Kubeflow if self.paths.iter().any(|path| kubeflow::skips_login(path)) => Login::Absent,
             Proxy::Kubeflow => Login::Kubeflow,
             proxy => self.kind.login(self, proxy, service, context),
         }
+    }
+
+    /// Whether its object writes a header by which Kubeflow's policies know the user.
+    pub fn sets_user(&self) -> bool {
+        let is_user = |name: &str| [USER_HEADER, GROUPS_HEADER].iter().any(|it| it.eq_ignore_ascii_case(name));
+        let writes = |key: &str, headers: &Json| {
+            ["set", "add"].contains(&key)
+                && match headers {
+                    Json::Object(named) => named.iter().any(|(name, _)| is_user(name)),
+                    listed => each(listed).filter_map(|header| header["name"].as_str()).any(is_user),
+                }
+        };
+        find(&self.resource.value["spec"], "spec", &writes).is_some()
     }
 
     pub fn urls(&self, proxy: Proxy) -> Vec<String> {
@@ -131,11 +147,14 @@ impl<'a> Backend<'a> {
 impl Context<'_, '_> {
     /// Whether something that raygate cannot read may put a login before a route of Istio or the Gateway API.
     pub(super) fn gateway_login(&self, route: &Route) -> Login {
-        let (Parent::IstioGateway(_, name) | Parent::Gateway(_, name)) = route.parent else { return Login::Absent };
+        let (Parent::IstioGateway(there, name) | Parent::Gateway(there, name)) = route.parent else {
+            return Login::Absent;
+        };
+        let here = route.resource.namespace().or(self.namespace);
         Login::possible_if(
-            suggests_login(&route.annotations())
-                || self.objects.is_targeted(route.resource.kind(), route.resource.name())
-                || self.objects.is_targeted("Gateway", name)
+            suggests_login(route.parent, &route.annotations())
+                || self.objects.is_targeted(here, route.resource.kind(), route.resource.name())
+                || self.objects.is_targeted(there.or(here), "Gateway", name)
                 || self.guards_gateway(route.parent),
         )
     }
@@ -187,13 +206,6 @@ impl fmt::Display for Login {
             Self::Kubeflow => "kubeflow",
         })
     }
-}
-
-/// Whether annotations of an unknown controller read as if they were about a login.
-pub(super) fn suggests_login(annotations: &Labels) -> bool {
-    const WORDS: [&str; 10] =
-        ["auth", "oidc", "sso", "saml", "jwt", "login", "plugin", "middleware", "snippet", "polic"];
-    annotations.keys().any(|key| WORDS.iter().any(|word| key.contains(word)))
 }
 
 /// The elements of the list under `key`, each with its field.
