@@ -1,11 +1,11 @@
 //! Changes that may widen access, and of which `diff` cannot say for whom. They must not pass for none.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use crate::access::Deployed;
 use crate::audit::checks::unread;
-use crate::cluster::{Inventory, has_ray_label, may_share};
-use crate::krm::{Code, Id, Report, Resource, labels, selects};
+use crate::cluster::{Index, Inventory, Selects, has_ray_label};
+use crate::krm::{Code, Id, Labels, Report, Resource, labels};
 
 /// Reports each that comes, goes or changes. Returns whether there is one.
 pub fn between(old: &Inventory, new: &Inventory, report: &mut Report) -> bool {
@@ -13,9 +13,16 @@ pub fn between(old: &Inventory, new: &Inventory, report: &mut Report) -> bool {
     let changed =
         after.iter().filter(|(id, it)| before.get(*id).is_none_or(|was| was.value["spec"] != it.value["spec"]));
     let changed: Vec<_> = changed.chain(before.iter().filter(|(id, _)| !after.contains_key(*id))).collect();
-    // A policy for pods that the other side holds was judged there.
-    let is_judged = |side: &Inventory, it: Resource| selects_a_workload(side, it) && is_policy(it);
-    let unjudged = changed.into_iter().filter(|(_, it)| !is_judged(old, **it) && !is_judged(new, **it));
+    // A policy for pods that either side holds is judged there.
+    let policies = changed.iter().filter(|(_, it)| is_policy(**it)).map(|&(id, it)| Selecting(id, selector(*it)));
+    let (policies, mut judged) = (Index::new(policies.collect()), HashSet::new());
+    for side in [old, new] {
+        for (workload, group) in side.workloads.iter().flat_map(|it| it.groups().map(move |group| (it, group))) {
+            let namespaces = [workload.namespace.as_deref(), None, Some(&*side.installation.root_namespace)];
+            judged.extend(policies.selecting(&namespaces, &workload.pod_labels(group)).into_iter().map(|it| it.0));
+        }
+    }
+    let unjudged = changed.iter().filter(|(id, _)| !judged.contains(id));
     let message = "this changes, and raygate cannot read it or does not see the Ray pods that it selects. See for \
                    yourself whom it lets in";
     unjudged.map(|(_, it)| report.add(Code::UnreadObject, &it.subject().at("spec"), message)).count() > 0
@@ -30,26 +37,30 @@ pub fn outlives_its_policy(gone: &Deployed, report: &mut Report) -> bool {
     gone.workload.is_runtime()
 }
 
-/// Those that raygate cannot read, and the policies for Ray pods that the input does not hold.
+/// Those that raygate cannot read, and the policies for Ray pods.
 fn objects<'a>(inventory: &Inventory<'a>) -> BTreeMap<Id, Resource<'a>> {
-    let policies = inventory.objects.all.iter().copied().filter(|&it| is_policy(it));
-    let elsewhere = policies.filter(|&it| has_ray_label(&selector(it)) && !selects_a_workload(inventory, it));
+    let policies = inventory.objects.all.iter().copied().filter(|&it| is_policy(it) && has_ray_label(&selector(it)));
     let unread = unread::touching_ray(inventory).into_iter().map(|(object, ..)| object);
-    elsewhere.chain(unread).map(|it| (it.id(), it)).collect()
+    policies.chain(unread).map(|it| (it.id(), it)).collect()
 }
 
 fn is_policy(object: Resource) -> bool {
     object.is("security.istio.io", "AuthorizationPolicy") || object.is("networking.k8s.io", "NetworkPolicy")
 }
 
-fn selector(policy: Resource) -> crate::krm::Labels {
+fn selector(policy: Resource) -> Labels {
     let spec = &policy.value["spec"];
     labels(&spec.get("selector").unwrap_or(&spec["podSelector"])["matchLabels"])
 }
 
-fn selects_a_workload(inventory: &Inventory, policy: Resource) -> bool {
-    let (wanted, root) = (selector(policy), &*inventory.installation.root_namespace);
-    let namespace = policy.namespace().filter(|&namespace| namespace != root);
-    let mut near = inventory.workloads.iter().filter(|it| may_share(it.namespace.as_deref(), namespace));
-    near.any(|workload| workload.groups().any(|group| selects(&wanted, &workload.pod_labels(group))))
+struct Selecting<'i>(&'i Id, Labels);
+
+impl Selects for Selecting<'_> {
+    fn namespace(&self) -> Option<&str> {
+        self.0.2.as_deref()
+    }
+
+    fn selector(&self) -> &Labels {
+        &self.1
+    }
 }
