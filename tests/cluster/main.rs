@@ -16,7 +16,6 @@ mod support;
 
 mod adoption;
 mod ambient;
-mod autoscaler;
 mod direct;
 mod experiments;
 mod kinds;

@@ -30,7 +30,7 @@ fn kubeflows_example_needs_none_of_its_hand_written_parts() {
                 assert!(mesh.open_ports(&pod, &format!("{other}/default-editor")).is_empty());
                 assert!(mesh.open_ports(&pod, PLAINTEXT).is_empty());
             }
-            assert!(Mesh::plain(&out, own).carries(&pod, &pod, 6380));
+            assert!(Mesh::plain(&out, own).carries(&pod, &pod, 45678));
         }
     }
 }

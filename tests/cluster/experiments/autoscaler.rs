@@ -28,7 +28,7 @@ fn scales_up_and_down(version: &str) {
 }
 
 #[test]
-#[ignore = "needs the test cluster: run .ci/e2e"]
+#[ignore = "needs the test cluster: run .ci/experiments"]
 fn both_autoscalers_scale_up_and_down() {
     std::thread::scope(|scope| {
         for version in ["v1", "v2"] {
