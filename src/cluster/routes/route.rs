@@ -104,7 +104,7 @@ impl<'a> Route<'a> {
         }
     }
 
-    /// Whether its object writes a header by which Kubeflow's policies know the user.
+    /// Whether its rule writes a header by which Kubeflow's policies know the user.
     pub fn sets_user(&self) -> bool {
         let is_user = |name: &str| [USER_HEADER, GROUPS_HEADER].iter().any(|it| it.eq_ignore_ascii_case(name));
         let writes = |key: &str, headers: &Json| {
@@ -114,7 +114,9 @@ impl<'a> Route<'a> {
                     listed => each(listed).filter_map(|header| header["name"].as_str()).any(is_user),
                 }
         };
-        find(&self.resource.value["spec"], "spec", &writes).is_some()
+        // Such as `spec.http[2]`. An Ingress has no such field, and one of its rules may hold thousands of routes.
+        let rule = Field(self.field.0.iter().take(3).cloned().collect());
+        self.resource.kind() != "Ingress" && find(rule.of(self.resource.value), "", &writes).is_some()
     }
 
     pub fn urls(&self, proxy: Proxy) -> Vec<String> {
