@@ -143,6 +143,10 @@ impl<'s> Pods<'s> {
         self.proxy.is_some() && !matches!(self.injection, Injection::Refused(_))
     }
 
+    pub fn has_sidecar(&self) -> bool {
+        self.in_mesh() && !self.is_ambient()
+    }
+
     /// The field that lets traffic to `port` arrive without passing a proxy.
     pub fn bypass(&self, port: u16) -> Option<Place> {
         match &self.injection {
@@ -198,7 +202,7 @@ impl<'s> Pods<'s> {
             || self.group.pod.ports().any(|it| it.container_port == serve.1);
         let serve = grpc.map(|port| (Endpoint::ServeGrpc.into(), port)).into_iter().chain((!is_taken).then_some(serve));
         // Only a NetworkPolicy can open the sidecar's own ports, and Ray cannot take them.
-        let has_sidecar = self.in_mesh() && !self.is_ambient() && self.ingress.is_some();
+        let has_sidecar = self.has_sidecar() && self.ingress.is_some();
         let of_sidecar: Ports = SIDECAR_PORTS.into_iter().filter(|_| has_sidecar).collect();
         for (role, first, last) in
             self.group.listening(&cluster.head).into_iter().chain(serve.map(|(role, port)| (role, port, port)))

@@ -46,8 +46,8 @@ fn mode(input: &Input, workload: &Workload, report: &mut Report) -> Option<Json>
     }
     let (kuberay, demanded) = (input.config.kuberay, cluster.demands_token());
     let by_options = cluster.auth_options_say("token");
-    let is_handed_out = by_options && kuberay.is_none_or(|version| version >= HAS_AUTH_OPTIONS);
-    if !workload.managed || workload.is_external() || demanded == Some(false) || is_handed_out {
+
+    if !workload.managed || workload.is_external() || demanded == Some(false) || is_handed_out(input.config, cluster) {
         return None;
     }
     let disabled = literal!({"name": AUTH_MODE, "value": "disabled"});
@@ -78,6 +78,11 @@ fn mode(input: &Input, workload: &Workload, report: &mut Report) -> Option<Json>
     );
     report.add(code, &workload.subject.field(&field), message);
     None
+}
+
+/// Whether KubeRay makes a token, and gives it to every process of the cluster.
+fn is_handed_out(config: &Config, cluster: &Cluster) -> bool {
+    cluster.auth_options_say("token") && config.kuberay.is_none_or(|version| version >= HAS_AUTH_OPTIONS)
 }
 
 /// Whether a proxy of the mesh checks who calls any port that runs code. A NetworkPolicy does not count, since some
@@ -122,9 +127,7 @@ fn report_token_by_env_from(input: &Input, workload: &Workload, report: &mut Rep
 }
 
 fn report_missing_token(config: &Config, workload: &Workload, cluster: &Cluster, report: &mut Report) {
-    let handed_out =
-        cluster.auth_options_say("token") && config.kuberay.is_none_or(|version| version >= HAS_AUTH_OPTIONS);
-    if cluster.token() != Token::ByEnvironment || handed_out {
+    if cluster.token() != Token::ByEnvironment || is_handed_out(config, cluster) {
         return;
     }
     let own_token = OWN_TOKEN.iter().any(|name| cluster.autoscaler_has(name))

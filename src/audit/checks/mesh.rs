@@ -62,11 +62,11 @@ fn unseen_sidecar(deployed: &Deployed, pods: &Pods, report: &mut Report) {
 
 fn without_mtls(deployed: &Deployed, pods: &Pods, port_groups: &[PortGroup], peers: &[&Pods], report: &mut Report) {
     let is_direct = |peer: &Pods| pods.group.pod.is_direct() && peer.group.pod.is_direct();
-    // ztunnel calls every port with mTLS.
-    let has_sidecar = |pods: &Pods| pods.in_mesh() && !pods.is_ambient();
+
     let is_unlisted = |it: &&PortGroup| it.purpose == Purpose::Internal && !pods.is_listed_headless(it.sample);
     let unlisted: Ports = port_groups.iter().filter(is_unlisted).map(|it| &it.ports).collect();
-    for peer in peers.iter().filter(|peer| pods.in_mesh() && has_sidecar(peer) && !is_direct(peer)) {
+    // ztunnel calls every port with mTLS.
+    for peer in peers.iter().filter(|peer| pods.in_mesh() && peer.has_sidecar() && !is_direct(peer)) {
         let (ports, cause) = match carried(deployed, peer) {
             Ok(carried) => (unlisted.without(&carried), "the callers' EnvoyFilter leaves them out".into()),
             Err(_) if is_partial_dump(deployed, pods) => continue,
@@ -86,8 +86,7 @@ fn without_mtls(deployed: &Deployed, pods: &Pods, port_groups: &[PortGroup], pee
 }
 
 fn hidden_peers(deployed: &Deployed, pods: &Pods, report: &mut Report) {
-    if pods.in_mesh()
-        && !pods.is_ambient()
+    if pods.has_sidecar()
         && !pods.group.pod.is_direct()
         && let Some(place) = deployed.inventory.hides_own_namespace(deployed.namespace, &pods.labels)
     {

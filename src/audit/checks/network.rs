@@ -149,7 +149,7 @@ fn services(deployed: &Deployed, pods: &Pods, egress: &Isolation, report: &mut R
     let allows = |protocol, port| opens(egress, protocol, port, None, is_outward);
     // OpenShift's DNS listens on 5353.
     let dns = (!allows("UDP", 53) && !allows("UDP", 5353)).then_some("DNS on UDP port 53");
-    let istiod = (pods.in_mesh() && !pods.is_ambient() && !allows("TCP", 15012)).then_some("istiod on port 15012");
+    let istiod = (pods.has_sidecar() && !allows("TCP", 15012)).then_some("istiod on port 15012");
     let missing: Vec<_> = dns.into_iter().chain(istiod).collect();
     if !missing.is_empty() {
         let message = format!(
