@@ -15,6 +15,7 @@ mod json;
 mod krm;
 mod plan;
 mod ray;
+mod report;
 mod yaml;
 
 #[cfg(fuzzing)]

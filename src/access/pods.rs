@@ -37,7 +37,8 @@ struct Listing {
 }
 
 /// What callers want of a port. The ports that only Ray's own processes use count as one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Purpose {
     Dashboard,
     Gcs,
@@ -60,14 +61,7 @@ impl Purpose {
     }
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Dashboard => "dashboard",
-            Self::Gcs => "gcs",
-            Self::Client => "client",
-            Self::Serve => "serve",
-            Self::Metrics => "metrics",
-            Self::Internal => "internal",
-        }
+        self.into()
     }
 }
 

@@ -9,7 +9,8 @@ use crate::cluster::{Installation, Inventory};
 use crate::config::Platform;
 use crate::istio::{Request, Verdict};
 use crate::json::{Json, literal};
-use crate::krm::{Item, Report, each};
+use crate::krm::{Item, each};
+use crate::report::Report;
 
 /// A cluster with its dashboard on 80, which the random rules name, with a sidecar or in the ambient mesh.
 fn manifests(random: &mut Rng) -> Vec<Json> {

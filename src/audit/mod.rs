@@ -14,7 +14,7 @@ pub use explain::Explanation;
 pub use question::Question;
 
 use crate::access::{Deployed, Witness, flag_with};
-use crate::krm::{Code, Report};
+use crate::report::{Code, Report};
 
 pub const EXAMPLE: &str = "Example: can-reach";
 
@@ -25,7 +25,7 @@ const WIDTH: usize = 80;
 pub fn wrapped(lead: &str, text: &str) -> String {
     let indent = " ".repeat(lead.len().min(WIDTH / 4));
     let options = textwrap::Options::new(WIDTH).initial_indent(lead).subsequent_indent(&indent).break_words(false);
-    textwrap::fill(&crate::krm::printable(text), options.word_splitter(textwrap::WordSplitter::NoHyphenation))
+    textwrap::fill(&crate::report::printable(text), options.word_splitter(textwrap::WordSplitter::NoHyphenation))
 }
 
 /// The command that repeats `witness` on the pods with this name.

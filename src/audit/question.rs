@@ -46,7 +46,7 @@ impl Question {
         let lines = [decision.verdict.to_string(), reason(&decision)]
             .into_iter()
             .chain(notes(&deployed, pods, &request, &decision));
-        Ok((decision.verdict, lines.map(|line| crate::krm::printable(&line) + "\n").collect()))
+        Ok((decision.verdict, lines.map(|line| crate::report::printable(&line) + "\n").collect()))
     }
 
     /// A caller that sees no Service for the port sends plaintext. No Sidecar object holds for a gateway.

@@ -11,11 +11,12 @@ use super::installation::Described;
 use super::validator::{Validation, resources, validate};
 use super::{Output, Usage, files, ignore};
 use crate::access::Caller;
-use crate::audit::{self, Explanation, Question, wrapped};
+use crate::audit;
+use crate::audit::{Explanation, Question, wrapped};
 use crate::cluster::Inventory;
 use crate::config::{CheckSpec, FailOn, Platform, names};
 use crate::istio::Verdict;
-use crate::krm::{Code, Finding, Report, Severity, sarif};
+use crate::report::{Code, Finding, Report, Severity, sarif};
 
 #[derive(Args)]
 pub struct Manifests {
@@ -197,7 +198,7 @@ fn as_text(report: &Report, accepted: usize) -> String {
         format!("{}\n\n", lines.join("\n").trim_end())
     };
     let count = |severity: Severity| {
-        let found = report.findings().iter().filter(|finding| finding.code.severity() == severity).count();
+        let found = report.findings().iter().filter(|finding| finding.severity == severity).count();
         format!("{found} {severity}{}", if found == 1 { "" } else { "s" })
     };
     let entries: String = report.findings().iter().map(entry).collect();

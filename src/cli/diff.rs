@@ -12,7 +12,8 @@ use super::validator::resources;
 use super::{Output, Usage, files};
 use crate::audit;
 use crate::config::CheckSpec;
-use crate::krm::{Item, Report};
+use crate::krm::Item;
+use crate::report::Report;
 
 #[derive(Args)]
 pub struct Diff {

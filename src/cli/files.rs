@@ -12,7 +12,8 @@ use walkdir::{DirEntry, WalkDir};
 use crate::config::Config;
 use crate::krm::annotations::GENERATED_BY;
 use crate::krm::stream::{self, From};
-use crate::krm::{Code, Excerpt, Item, Origin, Place, Report, Subject};
+use crate::krm::{Excerpt, Item, Origin, Place, Subject};
+use crate::report::{Code, Report};
 use crate::yaml::{Fault, Reader, line_ends};
 
 pub const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];

@@ -8,7 +8,8 @@ use super::{Output, stray, validator};
 use crate::config::{CheckSpec, Config};
 use crate::json;
 use crate::krm::annotations::{self, KUSTOMIZE_ID};
-use crate::krm::{Code, Item, Place, Report, ResourceList, id};
+use crate::krm::{Item, Place, ResourceList, id};
+use crate::report::{Code, Report, Severity};
 
 /// Runs the KRM function on a ResourceList in YAML or JSON. `namespace` is for workloads that name none.
 ///
@@ -51,7 +52,9 @@ pub fn run(input: &Input, namespace: Option<&str>, flags: Option<CheckSpec>) -> 
             pipeline::run(&list.items, &config, &context, &mut report)
         })
     };
-    let text = list.write(items.as_deref().unwrap_or(&list.items), report.findings());
+    // After an error the items are those of the input. Otherwise its lines say nothing about the list that is written.
+    let results = report.findings().iter().map(|it| it.to_result(it.severity == Severity::Error).into());
+    let text = list.write(items.as_deref().unwrap_or(&list.items), results);
     match report.check(Code::InvalidInput, &Place::default(), text) {
         Some(text) => Output::new(text, &report, items.is_some()),
         None => Output::new(input.bytes(), &report, false),

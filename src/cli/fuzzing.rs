@@ -3,7 +3,8 @@
 use super::render::Render;
 use super::{files, run_function, validator};
 use crate::config::CheckSpec;
-use crate::krm::{Item, Report, ResourceList, Severity, stream};
+use crate::krm::{Item, ResourceList, stream};
+use crate::report::{Report, Severity};
 
 /// Runs `input` through the function, `render` and `check`.
 ///

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use anyhow::{Result, ensure};
 
-use crate::krm::{Code, Finding, Report, Resource, Subject, as_text};
+use crate::krm::{Resource, Subject, as_text};
+use crate::report::{Code, Finding, Report};
 
 pub const ANNOTATION: &str = "raygate.fn/ignore";
 

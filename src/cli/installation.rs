@@ -8,7 +8,8 @@ use crate::config::{CheckSpec, Config, Platform, is_ray_access};
 use crate::converge;
 use crate::istio::TrustDomains;
 use crate::krm::annotations::{GENERATED_BY, MANAGED_BY};
-use crate::krm::{Code, Finding, Item, Report, Resource};
+use crate::krm::{Item, Resource};
+use crate::report::{Code, Finding, Report};
 
 pub struct Described {
     /// Nothing if it is only assumed.
@@ -65,7 +66,7 @@ impl Described {
         };
         let configs: HashMap<_, _> = resources.iter().filter_map(config_of).map(|(config, of)| (of, config)).collect();
         let mut report = Report::default();
-        for Finding { code, place, message } in found.findings() {
+        for Finding { code, place, message, .. } in found.findings() {
             match configs.get(&place.subject).filter(|config| config.accepts(*code, place)) {
                 Some(config) => {
                     let message = format!("the RayAccess {} asks for what would be {code}: {message}", config.name);

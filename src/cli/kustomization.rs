@@ -6,7 +6,8 @@ use std::path::Path;
 use super::files;
 use crate::config::names;
 use crate::json::Json;
-use crate::krm::{Code, Report, Subject, as_text, each};
+use crate::krm::{Subject, as_text, each};
+use crate::report::{Code, Report};
 
 /// The first document of a file, as it was typed.
 fn read(path: &Path, report: &mut Report) -> Option<(Json, Subject)> {

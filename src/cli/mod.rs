@@ -20,6 +20,9 @@ mod summary;
 mod validator;
 mod why;
 
+pub use function::run_function;
+pub use output::Output;
+
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -27,11 +30,8 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand};
 
-pub use function::run_function;
-pub use output::Output;
-
 use crate::config;
-use crate::krm::{Code, printable};
+use crate::report::{Code, printable};
 use files::stdin;
 use output::{Printout, Usage};
 use pipeline::outside_namespace;

@@ -3,7 +3,8 @@
 use std::io::{self, BufWriter, Write};
 
 use super::files;
-use crate::krm::{Item, Report, stream};
+use crate::krm::{Item, stream};
+use crate::report::Report;
 
 /// What a run prints, and whether it succeeded.
 #[derive(Debug)]
@@ -67,13 +68,7 @@ impl Printout {
 }
 
 /// A mistake in the command line that only the manifests show.
-#[derive(Debug)]
+#[derive(Debug, derive_more::Display)]
 pub struct Usage(pub anyhow::Error);
-
-impl std::fmt::Display for Usage {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.0.fmt(f)
-    }
-}
 
 impl std::error::Error for Usage {}

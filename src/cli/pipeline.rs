@@ -5,9 +5,11 @@ use std::path::Path;
 use super::{files, kustomization, stray};
 use crate::cluster::Deployments;
 use crate::config::{Config, is_ray_access, names};
-use crate::converge::{self, Run};
+use crate::converge;
+use crate::converge::Run;
 use crate::krm::annotations::{self, GENERATED_BY, MANAGED_BY};
-use crate::krm::{Code, Item, Report, Subject};
+use crate::krm::{Item, Subject};
+use crate::report::{Code, Report};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Caller {

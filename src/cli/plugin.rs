@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use super::pipeline::{self, Caller, Context};
 use super::{Printout, files, kustomization, stray, validator};
 use crate::config::{CheckSpec, Config};
-use crate::krm::{Code, Item, Report, Subject, stream};
+use crate::krm::{Item, Subject, stream};
+use crate::report::{Code, Report};
 
 pub fn run(config: &Path, input: Vec<u8>, namespace: Option<&str>) -> Printout {
     let mut report = Report::default();

@@ -8,7 +8,8 @@ use clap::{Args, ValueEnum};
 use super::pipeline::{self, Caller, Context};
 use super::{Printout, files, stray, summary};
 use crate::config::{Config, is_ray_access};
-use crate::krm::{Code, Item, Place, Report};
+use crate::krm::{Item, Place};
+use crate::report::{Code, Report};
 
 #[derive(Args, Default)]
 pub struct Render {

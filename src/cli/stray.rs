@@ -1,7 +1,8 @@
 //! Configurations among the manifests that would not take effect. The run would use others, which may admit more.
 
 use crate::config::{CHECK_KIND, Config, KIND, is_ray_access};
-use crate::krm::{Code, Item, Report, Resource};
+use crate::krm::{Item, Resource};
+use crate::report::{Code, Report};
 
 const GROUP: &str = "raygate.fn";
 

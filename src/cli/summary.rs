@@ -7,8 +7,9 @@ use crate::audit::{Explanation, wrapped};
 use crate::config::CheckSpec;
 use crate::json::{Json, literal};
 use crate::krm::annotations::GENERATED_BY;
-use crate::krm::{Item, Report, Resource, as_text, each};
+use crate::krm::{Item, Resource, as_text, each};
 use crate::ray::Kind;
+use crate::report::Report;
 
 /// More would scroll the warnings away, and take time that the output does not need.
 const MAX_WORKLOADS: usize = 10;

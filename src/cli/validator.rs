@@ -6,7 +6,8 @@ use super::stray;
 use crate::audit;
 use crate::config::CheckSpec;
 use crate::json::literal;
-use crate::krm::{Code, Item, Place, Report, Resource};
+use crate::krm::{Item, Place, Resource};
+use crate::report::{Code, Report};
 
 /// No input must not pass for a clean one: it is what a failed command before the pipe leaves.
 pub fn resources<'a>(items: &'a [Item], report: &mut Report) -> Vec<Resource<'a>> {
@@ -57,9 +58,9 @@ pub fn validate(items: &[Item], settings: &CheckSpec, report: &mut Report) -> Va
     let ignored: Vec<_> = settings.ignore.iter().filter_map(|text| Code::ignorable(text).ok()?).collect();
     let findings = found.findings().iter().filter(|finding| !ignored.contains(&finding.code));
     let (accepted, mut findings): (Vec<_>, Vec<_>) = findings.partition(|finding| inline.covers(finding));
-    findings.sort_by_key(|finding| std::cmp::Reverse(finding.code.severity()));
+    findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
     for finding in findings {
-        report.add(finding.code, &finding.place, finding.message.as_str());
+        report.push(finding.clone());
     }
     Validation { passed: !report.reaches(settings.fail_on.severity()), accepted: accepted.len() }
 }

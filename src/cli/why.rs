@@ -2,7 +2,7 @@
 
 use textwrap::{Options, WordSplitter};
 
-use crate::krm::{Code, Entry};
+use crate::report::{Code, Entry};
 
 pub fn explain(code: Code) -> String {
     let Entry { meaning, example, fix } = Entry::of(code);

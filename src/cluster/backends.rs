@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::objects::{ByName, Objects};
+use crate::json::Text;
 use crate::krm::{Labels, labels, selects};
 use crate::ray::{INJECT, KUBEFLOW_KUBERAY, LATEST_KUBERAY, Workload};
 
@@ -49,7 +50,7 @@ impl Backends {
         };
         let selector = labels(&service.value["spec"]["selector"]);
         // Past a few, the count no longer tells which label is the one to search by.
-        let having = |(key, value): (&String, &String)| self.by_label.near(&format!("{key}={value}"), namespace);
+        let having = |(key, value): (&Text, &Text)| self.by_label.near(&format!("{key}={value}"), namespace);
         let rarest = selector.iter().min_by_key(|&label| having(label).take(16).count());
         let candidates = rarest.into_iter().flat_map(having);
         let mut selected = candidates.filter(|&index| pods(&workloads[index]).any(|pod| selects(&selector, &pod)));

@@ -1,46 +1,46 @@
 //! Objects that select pods, found by a pod's labels without a look at all the others.
 
 use std::collections::HashMap;
-use std::hash::{BuildHasher, RandomState};
+use std::hash::BuildHasher;
 
+use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
+
+use crate::json::Text;
 use crate::krm::{Labels, selects};
-
-pub trait Selects {
-    /// Nothing if it may be applied to any.
-    fn namespace(&self) -> Option<&str>;
-    fn selector(&self) -> &Labels;
-}
 
 pub struct Index<T> {
     pub all: Vec<T>,
+    /// For each, its namespace unless it may be applied to any, and the labels that it selects.
+    scopes: Vec<(Option<Text>, Labels)>,
     /// By the hash of a namespace and of one label of the selector.
     buckets: HashMap<u64, Vec<usize>>,
-    hasher: RandomState,
 }
 
-impl<T: Selects> Index<T> {
-    pub fn new(all: Vec<T>) -> Self {
-        let mut counts: HashMap<_, usize> = HashMap::new();
-        for label in all.iter().flat_map(Selects::selector) {
-            *counts.entry(label).or_default() += 1;
-        }
-        let (mut buckets, hasher) = (HashMap::<_, Vec<_>>::new(), RandomState::new());
-        for (position, object) in all.iter().enumerate() {
-            let rarest = object.selector().iter().min_by_key(|label| counts.get(label));
-            buckets.entry(hasher.hash_one((object.namespace(), rarest))).or_default().push(position);
-        }
-        Self { all, buckets, hasher }
+impl<T> Index<T> {
+    pub fn new(all: Vec<T>, scope: impl Fn(&T) -> (Option<&str>, &Labels)) -> Self {
+        let counts = all.iter().flat_map(|object| scope(object).1).counts();
+        let keys = all.iter().map(&scope).map(|(namespace, selector)| {
+            FxBuildHasher.hash_one((namespace, selector.iter().min_by_key(|label| counts.get(label))))
+        });
+        let buckets = keys.zip(0..).into_group_map();
+        let scopes =
+            all.iter().map(&scope).map(|(there, selector)| (there.map(Into::into), selector.clone())).collect();
+        Self { all, scopes, buckets }
     }
 
     /// Those in one of `namespaces` that select a pod with `labels`, in their order.
     pub fn selecting(&self, namespaces: &[Option<&str>], labels: &Labels) -> Vec<&T> {
-        let labelled = || labels.iter().map(Some).chain([None]);
-        let keys =
-            namespaces.iter().flat_map(|&there| labelled().map(move |label| self.hasher.hash_one((there, label))));
-        let mut found: Vec<_> = keys.filter_map(|key| self.buckets.get(&key)).flatten().copied().collect();
-        found.sort_unstable();
-        found.dedup();
-        let found = found.into_iter().map(|position| &self.all[position]);
-        found.filter(|object| namespaces.contains(&object.namespace()) && selects(object.selector(), labels)).collect()
+        let keys = labels.iter().map(Some).chain([None]).cartesian_product(namespaces);
+        let found = keys.filter_map(|(label, there)| self.buckets.get(&FxBuildHasher.hash_one((there, label))));
+        let fits =
+            |(there, selector): &(Option<Text>, _)| namespaces.contains(&there.as_deref()) && selects(selector, labels);
+        found
+            .flatten()
+            .filter(|&&at| fits(&self.scopes[at]))
+            .sorted_unstable()
+            .dedup()
+            .map(|&at| &self.all[at])
+            .collect()
     }
 }

@@ -80,7 +80,7 @@ impl Injection {
             installation.kubeflow_waypoint(namespace).is_some()
                 || NamespaceMode::of(objects, namespace).ambient.is_some()
         };
-        match pod.labels.get(DATAPLANE_MODE).map(String::as_str) {
+        match pod.labels.get(DATAPLANE_MODE) {
             _ if pod.has_sidecar.is_some() => {
                 let is_captured = pod.annotations.get(REDIRECTION).is_some_and(|it| it == "enabled");
                 if is_captured { Self::Ambient } else { sidecar }
@@ -136,7 +136,7 @@ pub fn add_injected_labels(labels: &mut Labels) {
         ("security.istio.io/tlsMode", ["", ""], "istio"),
     ];
     for (key, sources, default) in ADDED {
-        let value = sources.into_iter().find_map(|source| labels.get(source)).map_or(default.into(), String::clone);
+        let value = sources.into_iter().find_map(|source| labels.get(source)).unwrap_or(default).to_owned();
         labels.set_default(key, &value);
     }
 }

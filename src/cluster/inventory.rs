@@ -10,9 +10,9 @@ use super::peers::PeerFilters;
 use super::policies::{self, Policies};
 use super::routes::{self, Routes};
 use super::{Injection, Installation, Objects, Service, Visibility};
-
-use crate::krm::{Code, Place, Report, Resource};
+use crate::krm::{Place, Resource};
 use crate::ray::{HAS_AUTH_OPTIONS, Kind, Pod, Token, Workload};
+use crate::report::{Code, Report};
 
 /// Where kubectl puts an object when nothing names a namespace.
 pub const FALLBACK_NAMESPACE: &str = "default";
@@ -50,7 +50,9 @@ impl<'a> Inventory<'a> {
         objects: Objects<'a>,
     ) -> Self {
         Self {
-            services: Index::new(Service::all(&objects, &workloads, namespace)),
+            services: Index::new(Service::all(&objects, &workloads, namespace), |it| {
+                (it.namespace.as_deref(), &it.selector)
+            }),
             routes: Routes::read(&objects, namespace),
             installation,
             namespace,
@@ -77,7 +79,7 @@ impl<'a> Inventory<'a> {
             {
                 children.push((resource, root));
             } else if let Some(kind) = Kind::of(resource, report) {
-                resource.item.report_doubts(Code::InvalidWorkload, &resource.subject(), report);
+                report.add_doubts(resource.item, Code::InvalidWorkload, &resource.subject());
                 let namespace = resource.namespace().or(namespace).unwrap_or(FALLBACK_NAMESPACE);
                 workloads.extend(Workload::read(kind, resource.value, resource.subject(), Some(namespace), report));
             } else {

@@ -3,9 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Objects;
-
 use crate::config::Ports;
-use crate::krm::{Resource, each, labels};
+use crate::krm::{Labels, Resource, each, labels};
 use crate::ray::{Group, Pod, Workload};
 
 /// Workloads by namespace, kind and name.
@@ -77,7 +76,7 @@ pub(super) fn observe(workloads: &mut [Workload], children: &[(Resource, Resourc
 }
 
 /// What the policies can tell a pod by. KubeRay numbers the replicas in labels, and other annotations guard nothing.
-fn guarded_by(pod: &Pod) -> (Vec<(String, String)>, String, Option<bool>) {
+fn guarded_by(pod: &Pod) -> (Labels, String, Option<bool>) {
     let labels = pod.labels.iter().filter(|(key, _)| !key.starts_with("ray.io/") || *key == "ray.io/cluster");
     let annotations = pod.annotations.iter().filter(|(key, _)| key.contains("istio.io/"));
     let entries = labels.chain(annotations).map(|(key, value)| (key.clone(), value.clone()));

@@ -23,7 +23,7 @@ pub mod waypoints;
 
 pub use backends::{Selected, has_ray_label};
 pub use deployments::Deployments;
-pub use index::{Index, Selects};
+pub use index::Index;
 pub use injection::{Injection, NamespaceMode, add_injected_labels};
 pub use installation::{Installation, Parent, Proxy};
 pub use inventory::{FALLBACK_NAMESPACE, Inventory};

@@ -6,7 +6,8 @@ use k8s_openapi::api::core::v1::{Service, ServiceSpec};
 
 use crate::json::Text;
 use crate::krm::annotations::PREVIOUS_NAMES;
-use crate::krm::{Code, Report, Resource, each};
+use crate::krm::{Resource, each};
+use crate::report::{Code, Report};
 
 pub struct Objects<'a> {
     pub all: Vec<Resource<'a>>,

@@ -2,8 +2,8 @@
 
 use super::{Inventory, Visibility};
 use crate::config::Account;
-use crate::krm::Code;
 use crate::ray::{Kind, Workload};
+use crate::report::Code;
 
 /// Both KubeRay's chart and its kustomization give the operator this label.
 pub const OPERATOR_LABEL: (&str, &str) = ("app.kubernetes.io/component", "kuberay-operator");

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::Objects;
-use super::index::{Index, Selects};
+use super::index::Index;
 use crate::config::Ports;
 use crate::json::Json;
 use crate::krm::{Labels, Resource, Subject, each, labels};
@@ -99,8 +99,9 @@ impl PeerFilters {
         let rules = objects.of_kind(GROUP, "DestinationRule").filter(|rule| {
             rule.value["spec"]["host"] == HOST && rule.value["spec"]["trafficPolicy"]["tls"]["mode"] == "ISTIO_MUTUAL"
         });
+        let filters = objects.of_kind(GROUP, "EnvoyFilter").filter_map(filter).collect();
         Self {
-            filters: Index::new(objects.of_kind(GROUP, "EnvoyFilter").filter_map(filter).collect()),
+            filters: Index::new(filters, |it| (it.namespace.as_deref(), &it.selector)),
             complete: entries
                 .chain(rules)
                 .map(|it| (it.kind().into(), it.namespace().or(given).map(Into::into)))
@@ -123,16 +124,6 @@ impl PeerFilters {
             }
             None => Ok(filters.iter().map(|filter| &filter.ports).collect()),
         }
-    }
-}
-
-impl Selects for PeerFilter {
-    fn namespace(&self) -> Option<&str> {
-        self.namespace.as_deref()
-    }
-
-    fn selector(&self) -> &Labels {
-        &self.selector
     }
 }
 

@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::index::{Index, Selects};
+use super::index::Index;
 use super::waypoints::Waypoint;
 use super::{Installation, Objects, kubeflow};
 use crate::istio::{Author, PeerAuthentication, Policy, Target};
 use crate::json::Json;
 use crate::krm::annotations::GENERATED_BY;
-use crate::krm::{Code, Item, Labels, Report, Resource};
+use crate::krm::{Item, Resource};
 use crate::ray::Workload;
+use crate::report::{Code, Report};
 
 const SECURITY: &str = "security.istio.io";
 const EXAMPLE_OWNER: &str = "owner@example.com";
@@ -42,8 +43,8 @@ impl Policies {
         });
         let owners = objects.all.iter().filter_map(|&resource| kubeflow::owner(resource));
         let mut this = Self {
-            authorization: Index::new(Vec::new()),
-            peers: Index::new(peers.collect()),
+            authorization: Index::new(Vec::new(), |it| (None, &it.selector)),
+            peers: Index::new(peers.collect(), |it| (it.subject.namespace.as_deref(), &it.selector)),
             attached: HashMap::new(),
             login_namespaces: HashSet::new(),
             owners: owners.map(|(profile, owner)| (profile.into(), owner.into())).collect(),
@@ -68,7 +69,7 @@ impl Policies {
                 this.attached.entry((policy.namespace.clone(), target.clone())).or_default().push(position);
             }
         }
-        Self { authorization: Index::new(all), ..this }
+        Self { authorization: Index::new(all, |it| (it.namespace.as_deref(), &it.selector)), ..this }
     }
 
     /// Kubeflow's standing policies, unless the input has them.
@@ -122,29 +123,9 @@ pub(super) fn report_unreadable(resource: Resource, report: &mut Report) {
     const KINDS: [&str; 3] = ["AuthorizationPolicy", "PeerAuthentication", "RequestAuthentication"];
     let (group, known) = (resource.group(), KINDS.contains(&resource.kind()));
     if known && group == SECURITY {
-        resource.item.report_doubts(Code::InvalidPolicy, &resource.subject(), report);
+        report.add_doubts(resource.item, Code::InvalidPolicy, &resource.subject());
     } else if group == SECURITY || (known && (group.is_empty() || group.contains("istio"))) {
         let message = format!("Istio has no such kind, so this guards nothing. {SECURITY} has {}", KINDS.join(", "));
         report.add(Code::InvalidPolicy, &resource.subject().at("kind"), message);
-    }
-}
-
-impl Selects for Policy {
-    fn namespace(&self) -> Option<&str> {
-        self.namespace.as_deref()
-    }
-
-    fn selector(&self) -> &Labels {
-        &self.selector
-    }
-}
-
-impl Selects for PeerAuthentication {
-    fn namespace(&self) -> Option<&str> {
-        self.subject.namespace.as_deref()
-    }
-
-    fn selector(&self) -> &Labels {
-        &self.selector
     }
 }

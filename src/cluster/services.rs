@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::index::Selects;
+use itertools::chain;
+
 use super::objects::Objects;
 use crate::config::ServicePort;
 use crate::istio::Protocol;
@@ -120,12 +121,12 @@ impl<'a> Service<'a> {
                 name,
                 number,
             };
-            let node_type = is_head.then(|| ("ray.io/node-type".into(), "head".into()));
+            let (cluster, node_type) = (workload.cluster_name(), is_head.then_some(("ray.io/node-type", "head")));
             Self {
                 resource: None,
                 name: service.name,
                 namespace: workload.namespace.clone(),
-                selector: [("ray.io/cluster".into(), workload.cluster_name())].into_iter().chain(node_type).collect(),
+                selector: Labels::of(chain([("ray.io/cluster", &*cluster)], node_type)),
                 annotations: service.annotations,
                 kuberay_labels: service.labels,
                 headless: service.headless,
@@ -147,15 +148,5 @@ impl<'a> Service<'a> {
     pub fn rank(&self) -> impl Ord + use<'a> {
         let created = self.resource.and_then(Resource::created);
         (created.is_none(), created, format!("{}.", self.name))
-    }
-}
-
-impl Selects for Service<'_> {
-    fn namespace(&self) -> Option<&str> {
-        self.namespace.as_deref()
-    }
-
-    fn selector(&self) -> &Labels {
-        &self.selector
     }
 }

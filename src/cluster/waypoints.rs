@@ -34,8 +34,8 @@ struct Named {
 
 impl Named {
     fn by(labels: &Labels, namespace: &str, place: impl FnOnce() -> Option<Place>) -> Option<Self> {
-        let name = labels.get(USE_WAYPOINT)?.clone();
-        let namespace = labels.get(IN_NAMESPACE).map_or(namespace, String::as_str).into();
+        let name = labels.get(USE_WAYPOINT)?.into();
+        let namespace = labels.get(IN_NAMESPACE).unwrap_or(namespace).into();
         Some(Self { namespace, name, label: place().map(|labels| labels.key(USE_WAYPOINT)) })
     }
 }

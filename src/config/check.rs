@@ -9,7 +9,8 @@ use super::conform::conform;
 use super::macros::section;
 use super::spec::schema_of;
 use super::{FailOn, Platform, names};
-use crate::krm::{Code, Item, Place, Report};
+use crate::krm::{Item, Place};
+use crate::report::{Code, Report};
 
 pub const CHECK_KIND: &str = "RayAccessCheck";
 
@@ -46,7 +47,7 @@ impl CheckSpec {
     pub fn read(item: &Item, report: &mut Report) -> Option<Self> {
         let subject = item.resource().subject();
         let value = report.check(Code::InvalidInput, &subject.at(""), item.value_as_typed())?;
-        item.report_doubts(Code::InvalidConfig, &subject, report);
+        report.add_doubts(item, Code::InvalidConfig, &subject);
         let value = conform(&(&value).into(), &schema_of::<RayAccessCheck>(), &subject.at(""), report)?;
         let read: RayAccessCheck = report.check(Code::InvalidConfig, &subject.at(""), serde_json::from_value(value))?;
         read.spec.validate(&subject.at("spec"), report);

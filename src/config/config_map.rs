@@ -4,8 +4,10 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Map, Value, json};
 
 use super::conform::accepts;
-use crate::krm::{Code, Report, Subject};
-use crate::yaml::{self, Typing};
+use crate::krm::Subject;
+use crate::report::{Code, Report};
+use crate::yaml;
+use crate::yaml::Typing;
 
 const MAX_INDEX: usize = 1000;
 

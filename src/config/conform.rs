@@ -2,7 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use crate::krm::{Code, Place, Report};
+use crate::krm::Place;
+use crate::report::{Code, Report};
 
 pub fn accepts(schema: &Value, kind: &str) -> bool {
     schema["type"] == kind || schema["type"].as_array().is_some_and(|kinds| kinds.iter().any(|each| each == kind))

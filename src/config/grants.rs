@@ -4,7 +4,8 @@ use anyhow::{Result, bail, ensure};
 
 use super::ranges::ip_block;
 use super::{AccessRole, Account, GATEWAY_GRANTED, Platform, Principal, RoleGrant, Spec, Version, names};
-use crate::krm::{Code, Place, Report};
+use crate::krm::Place;
+use crate::report::{Code, Report};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Grantee {

@@ -15,7 +15,8 @@ pub const GATEWAY_GRANTED: &str = "this would admit Kubeflow's gateway, and with
                                    Remove it: the profile's own policy already lets its owner through the gateway";
 
 /// A ServiceAccount in a named namespace.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::Display)]
+#[display("{namespace}/{name}")]
 pub struct Account {
     pub namespace: String,
     pub name: String,
@@ -37,12 +38,6 @@ impl Account {
 
     pub fn principal(&self) -> String {
         format!("{LOCAL_DOMAIN}/ns/{}/sa/{}", self.namespace, self.name)
-    }
-}
-
-impl std::fmt::Display for Account {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}/{}", self.namespace, self.name)
     }
 }
 

@@ -14,20 +14,12 @@ pub(super) use section;
 
 /// Declares a field that takes one of a few words, the first by default.
 macro_rules! choice {
-    ($name:ident { $first:ident = $first_word:literal $(, $variant:ident = $word:literal)* }) => {
+    ($name:ident { $($variant:ident = $word:literal),* }) => {
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, JsonSchema)]
-        #[derive(clap::ValueEnum)]
+        #[derive(clap::ValueEnum, strum::Display, strum::EnumString)]
         pub enum $name {
             #[default]
-            #[serde(rename = $first_word)]
-            $first,
-            $(#[serde(rename = $word)] $variant,)*
-        }
-
-        impl std::fmt::Display for $name {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.write_str(match self { Self::$first => $first_word, $(Self::$variant => $word,)* })
-            }
+            $(#[serde(rename = $word)] #[strum(serialize = $word)] $variant,)*
         }
     };
 }

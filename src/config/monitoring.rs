@@ -5,7 +5,8 @@ use serde::Deserialize;
 
 use super::macros::section;
 use super::names::is_url;
-use crate::krm::{Code, Place, Report};
+use crate::krm::Place;
+use crate::report::{Code, Report};
 
 section! {
     /// Where the dashboard finds its metrics.

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use ipnet::IpNet;
 
 use super::{AccessRole, Config, MeshMode, PortRange, Ports, ServicePort, Version, address_block, names};
-use crate::krm::{Code, Report};
+use crate::report::{Code, Report};
 
 /// The rest of the ephemeral range must do for every connection that a pod makes.
 const MAX_EXTERNAL_PORTS: usize = 10_000;

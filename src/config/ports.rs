@@ -1,14 +1,15 @@
 //! Sets of ports, which may hold the thirty thousand that Ray picks from.
 
-use std::fmt;
+use rangemap::RangeInclusiveSet;
 
-/// Ascending ranges that do not touch, with both ends included.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Ports(Vec<(u16, u16)>);
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("{}", self.spelled().join(", "))]
+pub struct Ports(RangeInclusiveSet<u16>);
 
 impl Ports {
+    /// Both ends are included.
     pub fn range(first: u16, last: u16) -> Self {
-        Self(Vec::from_iter((first <= last).then_some((first, last))))
+        [(first, last)].into_iter().collect()
     }
 
     /// Reads what [`Self::spelled`] gives, joined by commas. It passes over anything else.
@@ -17,73 +18,57 @@ impl Ports {
             let (first, last) = entry.split_once('-').unwrap_or((entry, entry));
             Some((first.trim().parse().ok()?, last.trim().parse().ok()?))
         };
-        text.trim_matches(['"', '\'']).split(',').filter_map(range).filter(|(first, last)| first <= last).collect()
+        text.trim_matches(['"', '\'']).split(',').filter_map(range).collect()
     }
 
-    pub fn add(&mut self, mut first: u16, mut last: u16) {
-        let start = self.0.partition_point(|&(_, end)| end.saturating_add(1) < first);
-        let end = self.0.partition_point(|&(begin, _)| begin <= last.saturating_add(1));
-        for &(begin, end) in &self.0[start..end] {
-            (first, last) = (first.min(begin), last.max(end));
-        }
-        self.0.splice(start..end, [(first, last)]);
+    pub fn add(&mut self, first: u16, last: u16) {
+        self.0.extend((first <= last).then_some(first..=last));
     }
 
     pub fn merge(&mut self, other: &Self) {
-        other.0.iter().for_each(|&(first, last)| self.add(first, last));
+        self.0.extend(other.0.iter().cloned());
     }
 
     #[must_use]
     pub fn without(&self, other: &Self) -> Self {
-        let mut rest = Self::default();
-        for &(first, last) in &self.0 {
-            let mut next = Some(first);
-            for &(begin, end) in other.0.iter().filter(|&&(begin, end)| begin <= last && first <= end) {
-                rest.0.extend(next.filter(|&next| next < begin).map(|next| (next, begin - 1)));
-                next = end.checked_add(1);
-            }
-            rest.0.extend(next.filter(|&next| next <= last).map(|next| (next, last)));
-        }
-        rest
-    }
-
-    pub fn first(&self) -> Option<u16> {
-        self.0.first().map(|range| range.0)
+        Self(self.0.iter().flat_map(|range| other.0.gaps(range)).collect())
     }
 
     #[must_use]
     pub fn within(&self, other: &Self) -> Self {
-        self.without(&self.without(other))
+        Self(&self.0 & &other.0)
+    }
+
+    pub fn first(&self) -> Option<u16> {
+        self.iter().next()
     }
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    /// The first and the last port of each range.
+    /// The first and the last port of each range, ascending.
     pub fn ranges(&self) -> impl Iterator<Item = (u16, u16)> {
-        self.0.iter().copied()
+        self.0.iter().map(|range| (*range.start(), *range.end()))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = u16> {
-        self.ranges().flat_map(|(first, last)| first..=last)
+        self.0.iter().cloned().flatten()
     }
 
     pub fn contains(&self, port: u16) -> bool {
-        self.0.get(self.0.partition_point(|&(_, last)| last < port)).is_some_and(|&(first, _)| first <= port)
+        self.0.contains(&port)
     }
 
     /// `6379` or `10002-10011` for each range.
     pub fn spelled(&self) -> Vec<String> {
-        self.0.iter().map(|&(a, b)| if a == b { a.to_string() } else { format!("{a}-{b}") }).collect()
+        self.ranges().map(|(a, b)| if a == b { a.to_string() } else { format!("{a}-{b}") }).collect()
     }
 }
 
 impl FromIterator<(u16, u16)> for Ports {
     fn from_iter<T: IntoIterator<Item = (u16, u16)>>(ranges: T) -> Self {
-        let mut ports = Self::default();
-        ranges.into_iter().for_each(|(first, last)| ports.add(first, last));
-        ports
+        Self(ranges.into_iter().filter(|(first, last)| first <= last).map(|(first, last)| first..=last).collect())
     }
 }
 
@@ -95,13 +80,7 @@ impl FromIterator<u16> for Ports {
 
 impl<'a> FromIterator<&'a Ports> for Ports {
     fn from_iter<T: IntoIterator<Item = &'a Ports>>(sets: T) -> Self {
-        sets.into_iter().flat_map(|ports| ports.0.iter().copied()).collect()
-    }
-}
-
-impl fmt::Display for Ports {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.spelled().join(", "))
+        sets.into_iter().flat_map(Self::ranges).collect()
     }
 }
 

@@ -9,7 +9,8 @@ use super::settings::{API_VERSION, CLASS_ANNOTATION, Config, KIND};
 use super::spec::{self, ControllerName, Ingress, Platform, RayAccess, Spec};
 use super::{Account, EDITOR, Principal, Version, config_map, names};
 use crate::json::literal;
-use crate::krm::{Code, Item, Place, Report, Subject, annotations};
+use crate::krm::{Item, Place, Subject, annotations};
+use crate::report::{Code, Report};
 
 const DEFAULT_NAME: &str = "ray-access";
 
@@ -61,7 +62,7 @@ impl Config {
         }
 
         let annotated = spec.ingress.annotations.remove(CLASS_ANNOTATION);
-        let (controller, class) = controller(&spec.ingress, annotated.as_ref(), &at("ingress.className"), report);
+        let (controller, class) = controller(&spec.ingress, annotated.as_deref(), &at("ingress.className"), report);
         let config = Self {
             name: subject.name.to_string(),
             location: None,
@@ -94,7 +95,7 @@ fn parse(item: &Item, report: &mut Report) -> Option<(Subject, Spec)> {
         subject.name = DEFAULT_NAME.into();
     }
     report.check(Code::InvalidConfig, &subject.at("metadata.name"), names::object(&subject.name));
-    item.report_doubts(Code::InvalidConfig, &subject, report);
+    report.add_doubts(item, Code::InvalidConfig, &subject);
 
     let schema = spec::schema();
     let value = match (resource.api_version(), resource.kind()) {
@@ -136,18 +137,18 @@ fn principal(text: &str, allow_any_namespace: bool, place: &Place, report: &mut 
 /// The controller and its class, each inferred from the other where that is safe.
 fn controller(
     ingress: &Ingress,
-    annotated: Option<&String>,
+    annotated: Option<&str>,
     place: &Place,
     report: &mut Report,
 ) -> (ControllerName, Option<String>) {
-    if ingress.class_name.as_ref().zip(annotated).is_some_and(|(field, annotation)| field != annotation) {
+    if ingress.class_name.as_deref().zip(annotated).is_some_and(|(field, annotation)| field != annotation) {
         report.add(
             Code::InvalidConfig,
             place,
             format!("the annotation {CLASS_ANNOTATION} names another class. Keep one"),
         );
     }
-    let class = ingress.class_name.as_ref().or(annotated).filter(|class| !class.is_empty());
+    let class = ingress.class_name.as_deref().or(annotated).filter(|class| !class.is_empty());
     let Some(class) = class else {
         let controller = ingress.controller.unwrap_or_default();
         return (controller, (controller != ControllerName::Generic).then(|| controller.to_string()));
@@ -162,5 +163,5 @@ fn controller(
             format!("class {class} belongs to {known}, which would ignore the annotations of {chosen}. Change one");
         report.add(Code::InvalidConfig, place, message);
     }
-    (ingress.controller.or(known).unwrap_or(ControllerName::Generic), Some(class.clone()))
+    (ingress.controller.or(known).unwrap_or(ControllerName::Generic), Some(class.into()))
 }

@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::macros::{choice, section};
-use crate::krm::Labels;
-use crate::krm::{Code, Place, Report, selects};
+use crate::krm::{Labels, Place, selects};
+use crate::report::{Code, Report};
 
 choice!(Operator { In = "In", NotIn = "NotIn", Exists = "Exists", DoesNotExist = "DoesNotExist" });
 
@@ -29,7 +29,7 @@ impl Selector {
         selects(&self.match_labels, labels)
             && self.match_expressions.iter().all(|expression| {
                 let value = labels.get(&expression.key);
-                let listed = value.is_some_and(|value| expression.values.contains(value));
+                let listed = value.is_some_and(|value| expression.values.iter().any(|it| it == value));
                 match expression.operator.unwrap_or_default() {
                     Operator::In => listed,
                     Operator::NotIn => !listed,

@@ -2,7 +2,8 @@
 
 use super::spec::{AuthMode, ControllerName, FailOn, Isolation, Platform, Spec};
 use super::{Account, Granted, PortRange, Principal, Version};
-use crate::krm::{Code, Place, Resource, Severity, Subject};
+use crate::krm::{Place, Resource, Subject};
+use crate::report::{Code, Severity};
 
 pub const API_VERSION: &str = "raygate.fn/v1alpha1";
 pub const KIND: &str = "RayAccess";
@@ -109,7 +110,7 @@ impl ControllerName {
     pub fn of_class(class: &str) -> Option<Self> {
         match class {
             "gce-regional-external" => Some(Self::Gce),
-            class => serde_json::from_value(class.into()).ok().filter(|known| *known != Self::Generic),
+            class => class.parse().ok().filter(|known| *known != Self::Generic),
         }
     }
 }

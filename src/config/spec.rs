@@ -303,20 +303,11 @@ section! {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, Serialize, derive_more::Display)]
 #[serde(untagged)]
 pub enum ServicePort {
     Number(u16),
     Name(String),
-}
-
-impl std::fmt::Display for ServicePort {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Number(number) => number.fmt(f),
-            Self::Name(name) => name.fmt(f),
-        }
-    }
 }
 
 impl JsonSchema for ServicePort {

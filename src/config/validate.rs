@@ -1,9 +1,9 @@
 //! Checks on a configuration that need no workload.
 
-use super::names::is_url;
+use super::names::{self, is_url};
 use super::ranges::ip_block;
-use super::{Account, AuthMode, Config, GATEWAY_GRANTED, Principal, ServicePort, Version, names};
-use crate::krm::{Code, Report};
+use super::{Account, AuthMode, Config, GATEWAY_GRANTED, Principal, ServicePort, Version};
+use crate::report::{Code, Report};
 
 pub fn validate(config: &Config, report: &mut Report) {
     let spec = &config.spec;

@@ -1,7 +1,8 @@
 //! Builds the output from the input and from what becomes of each resource.
 
 use crate::json::Json;
-use crate::krm::{Code, Item, Report, Subject, list_items};
+use crate::krm::{Item, Subject, list_items};
+use crate::report::{Code, Report};
 
 pub enum Disposition {
     Keep,

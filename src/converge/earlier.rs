@@ -6,9 +6,10 @@ use crate::config::{Config, names};
 use crate::emit::Object;
 use crate::json::Json;
 use crate::krm::annotations::{GENERATED_FOR, PREVIOUS_NAMES};
-use crate::krm::{Code, Id, Report, Resource, each};
+use crate::krm::{Id, Resource, each};
 use crate::plan::naming;
 use crate::ray::{Kind, Workload};
+use crate::report::{Code, Report};
 
 /// The names of the input's workloads, by kind.
 pub struct WorkloadNames<'a>(HashMap<&'a str, HashSet<&'a str>>);

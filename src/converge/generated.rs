@@ -12,8 +12,9 @@ use crate::json::Json;
 use crate::krm::annotations::{
     self, GENERATED_BY, GENERATED_FOR, GENERATED_IN, INDEX, INSTALLATION, PACKAGE, PATH, WARNINGS,
 };
-use crate::krm::{Code, Id, Item, Report, Resource, id};
+use crate::krm::{Id, Item, Resource, id};
 use crate::ray::Workload;
+use crate::report::{Code, Report};
 
 pub fn check_names(config: &Config, objects: &[Object], inventory: &Inventory, report: &mut Report) {
     check_kuberay_names(inventory, report);

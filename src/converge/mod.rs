@@ -16,16 +16,17 @@ mod selection;
 mod verify;
 mod warnings;
 
-use std::collections::HashMap;
-
 pub use reconcile::installation;
 pub use run::Run;
 
+use std::collections::HashMap;
+
 use crate::cluster::{Installation, Inventory};
 use crate::json::Json;
-use crate::krm::{Code, Field, Item, Report, Resource, Subject, annotations};
+use crate::krm::{Field, Item, Resource, Subject, annotations};
 use crate::plan::Edit;
 use crate::ray::Workload;
+use crate::report::{Code, Report};
 use assemble::{Change, Disposition};
 use generated::Placer;
 use partition::{Origin, Partition};

@@ -8,8 +8,9 @@ use super::selection::{self, Candidate, report_claim};
 use super::{Run, profiles};
 use crate::json::Json;
 use crate::krm::annotations::{GENERATED_BY, GENERATED_FOR};
-use crate::krm::{Code, Id, Report, Resource, Subject};
+use crate::krm::{Id, Resource, Subject};
 use crate::ray::{Kind, Workload};
+use crate::report::{Code, Report};
 
 pub struct Partition<'a> {
     /// For each resource.

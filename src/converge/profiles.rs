@@ -13,8 +13,9 @@ use super::{Run, record};
 use crate::config::{Config, names};
 use crate::json::Json;
 use crate::krm::annotations::{self, LOCAL_CONFIG};
-use crate::krm::{Code, Field, Report, Resource, each};
+use crate::krm::{Field, Resource, each};
 use crate::plan::Edit;
+use crate::report::{Code, Report};
 
 const MAX_COPIES: usize = 20_000;
 /// In all copies together.

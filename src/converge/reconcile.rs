@@ -3,9 +3,10 @@
 use super::generated;
 use crate::cluster::{Installation, Inventory, Parent, Proxy};
 use crate::config::Config;
-use crate::emit::{self, Object};
-use crate::krm::Report;
-use crate::plan::{self, Edit, Input, Via};
+use crate::emit::Object;
+use crate::plan::{Edit, Input, Via};
+use crate::report::Report;
+use crate::{emit, plan};
 
 pub struct Outcome {
     /// In the order in which they are best applied.

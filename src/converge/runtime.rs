@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::{Run, profiles};
-use crate::krm::{Code, Report};
 use crate::plan::NAMESPACE_WAYS;
 use crate::ray::Workload;
+use crate::report::{Code, Report};
 
 /// One workload for each profile or, without any, for the given namespace and those of the managed workloads.
 pub fn workloads(known: &[Workload], profiles: Option<&[String]>, run: &Run, report: &mut Report) -> Vec<Workload> {

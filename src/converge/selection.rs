@@ -3,10 +3,10 @@
 use super::assemble::{Change, Disposition};
 use super::{Run, record};
 use crate::json::Json;
-use crate::krm::annotations::SKIP;
-use crate::krm::annotations::{self, INSERTED, MANAGED_BY, PREVIOUS_NAMESPACES, WARNINGS};
-use crate::krm::{Code, Report, Resource, Subject, labels};
+use crate::krm::annotations::{self, INSERTED, MANAGED_BY, PREVIOUS_NAMESPACES, SKIP, WARNINGS};
+use crate::krm::{Resource, Subject, labels};
 use crate::ray::Kind;
+use crate::report::{Code, Report};
 use crate::yaml::truth;
 
 /// A workload of the input, with raygate's earlier edits taken back.
@@ -72,7 +72,7 @@ pub fn consider(
         (None, None) => {
             // A strict RayAccess that ran first may have marked it as left out.
             annotations::remove(&mut clean, |key| key == WARNINGS);
-            resource.item.report_doubts(Code::InvalidWorkload, &subject, report);
+            report.add_doubts(resource.item, Code::InvalidWorkload, &subject);
         }
         (None, Some(other)) => report_claim(&subject, other, report),
         (Some((why, place)), None) if config.strict() => {

@@ -6,7 +6,8 @@ use super::Run;
 use crate::audit;
 use crate::cluster::{Installation, Inventory};
 use crate::krm::annotations::GENERATED_BY;
-use crate::krm::{Code, Finding, Report, Resource, Severity, Subject};
+use crate::krm::{Resource, Subject};
+use crate::report::{Code, Finding, Report, Severity};
 
 const OPENINGS: [Code; 5] =
     [Code::OpenToPlaintext, Code::OpenToProfiles, Code::OpenToUsers, Code::OpenOnCondition, Code::DashboardReadable];
@@ -54,7 +55,7 @@ pub fn report(run: &Run, installation: &Installation, output: &Output, report: &
         report.findings().iter().map(|finding| (finding.code, finding.place.subject.clone())).collect();
     let mut places: HashSet<_> = report.findings().iter().map(|finding| (None, finding.place.clone())).collect();
 
-    for Finding { code, place, message } in found.findings() {
+    for Finding { code, place, message, .. } in found.findings() {
         let (code, is_error) = (*code, code.severity() == Severity::Error);
         let workload = edited.get(&place.subject);
         if of_others.contains(&place.subject) || code.severity() == Severity::Info {

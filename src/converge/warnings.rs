@@ -3,7 +3,8 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::{Planned, Run};
-use crate::krm::{Code, Report, Severity, Subject};
+use crate::krm::Subject;
+use crate::report::{Code, Report, Severity};
 
 #[derive(Default)]
 pub struct Warnings {
@@ -17,8 +18,7 @@ impl Warnings {
         let left_out: HashSet<_> = workloads.iter().filter(|w| !w.managed).map(|w| &w.subject).collect();
         let mut warnings =
             Self { by_workload: managed.map(|w| (w.subject.clone(), BTreeSet::new())).collect(), ..Self::default() };
-        for finding in report.findings().iter().filter(|f| run.hides_warnings && f.code.severity() == Severity::Warning)
-        {
+        for finding in report.findings().iter().filter(|f| run.hides_warnings && f.severity == Severity::Warning) {
             // Selection has put this one on the workload itself.
             if [Code::Unprotected, Code::ProtectionLost].contains(&finding.code)
                 && left_out.contains(&finding.place.subject)

@@ -12,14 +12,14 @@ mod peers;
 mod service;
 mod virtual_service;
 
+pub use object::Object;
+
 use serde_json::Value;
 
-pub use object::Object;
-use object::{compact, istio_api};
-
 use crate::config::Config;
-use crate::krm::Report;
 use crate::plan::{Controller, Input, Plan, Route, Via};
+use crate::report::Report;
+use object::{compact, istio_api};
 
 /// A controller, and the objects that it reads its routes from.
 trait RouteWriter: Controller {

@@ -1,43 +1,29 @@
 //! Service.
 
-use k8s_openapi::api::core::v1::{ServicePort, ServiceSpec};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Object;
-use crate::plan::{AppProtocol, Export, Service};
+use super::object::compact;
+use crate::plan::{AppProtocol, Export, Listener, Service};
 
 pub fn emit(service: &Service) -> Object {
-    let ports = service.ports.iter().map(|listener| ServicePort {
-        name: Some(listener.name.to_string()),
-        port: listener.number.into(),
-        app_protocol: protocol(listener.protocol).map(Into::into),
-        ..ServicePort::default()
+    let ports = service.ports.iter().map(|Listener { name, number, protocol }| {
+        let protocol = (*protocol != AppProtocol::Detected).then(|| protocol.to_string());
+        compact(json!({"appProtocol": protocol, "name": name, "port": number}))
     });
-    let mut spec = ServiceSpec {
-        selector: Some(service.selector.clone().into_iter().collect()),
-        ports: Some(ports.collect()),
-        ..ServiceSpec::default()
-    };
+    // Nodes call each other before they are ready, in whichever family their addresses are.
+    let is_headless = service.headless.is_some();
+    let spec = compact(json!({
+        "clusterIP": is_headless.then_some("None"),
+        "ipFamilyPolicy": is_headless.then_some("PreferDualStack"),
+        "ports": ports.collect::<Value>(),
+        "publishNotReadyAddresses": is_headless.then_some(true),
+        "selector": service.selector,
+        "type": (!is_headless).then_some("ClusterIP"),
+    }));
     let mut annotations = service.annotations.clone();
-    if let Some(export) = service.headless {
-        spec.cluster_ip = Some("None".into());
-        // Nodes call each other before they are ready, in whichever family their addresses are.
-        spec.publish_not_ready_addresses = Some(true);
-        spec.ip_family_policy = Some("PreferDualStack".into());
-        if export == Export::OwnNamespace {
-            annotations.insert("networking.istio.io/exportTo".into(), ".".into());
-        }
-    } else {
-        spec.type_ = Some("ClusterIP".into());
+    if service.headless == Some(Export::OwnNamespace) {
+        annotations.set("networking.istio.io/exportTo", ".");
     }
-    Object::new("v1", "Service", &service.meta, json!(spec)).labelled(&service.labels).annotated(&annotations)
-}
-
-fn protocol(protocol: AppProtocol) -> Option<&'static str> {
-    match protocol {
-        AppProtocol::Tcp => Some("tcp"),
-        AppProtocol::Http => Some("http"),
-        AppProtocol::Grpc => Some("grpc"),
-        AppProtocol::Detected => None,
-    }
+    Object::new("v1", "Service", &service.meta, spec).labelled(&service.labels).annotated(&annotations)
 }

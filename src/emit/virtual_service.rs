@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use super::{Object, RouteWriter, compact, istio_api};
 use crate::cluster::{Inventory, Parent};
 use crate::config::{Config, Endpoint};
-use crate::krm::{Code, Report};
 use crate::plan::{Abilities, Controller, Route};
+use crate::report::{Code, Report};
 
 /// The first segments of Kubeflow's own pages and of what its login leaves open.
 const KUBEFLOW_PATHS: [&str; 13] = [

@@ -10,7 +10,8 @@ use super::mtls::Mode;
 use super::{Action, Attribute, PeerAuthentication, Policy, Protocol, Request, Rule, TrustDomains};
 use crate::krm::Place;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     No,
@@ -167,16 +168,6 @@ impl<'a> Authorizer<'a> {
         let named = clauses.filter(|clause| clause.attribute == Attribute::Port).flat_map(|clause| &clause.values);
         let by_peers = self.peers.iter().flat_map(|peer| peer.ports.keys().copied());
         named.filter_map(|port| port.parse().ok()).chain(by_peers)
-    }
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::No => "no",
-            Self::Conditional => "conditional",
-            Self::Yes => "yes",
-        })
     }
 }
 

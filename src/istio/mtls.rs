@@ -35,7 +35,7 @@ impl PeerAuthentication {
     pub fn read(resource: Resource) -> Self {
         let spec = &resource.value["spec"];
         let selector = labels(&spec["selector"]["matchLabels"]);
-        let ports = spec["portLevelMtls"].as_object().filter(|_| !selector.is_empty()).into_iter().flatten();
+        let ports = spec["portLevelMtls"].entries().filter(|_| !selector.is_empty());
         Self {
             subject: resource.subject(),
             created: resource.created().map(Into::into),

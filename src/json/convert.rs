@@ -55,7 +55,7 @@ impl From<&Json> for Value {
             Json::Number(number) => Self::Number(number.clone()),
             Json::String(text) => text.as_str().into(),
             Json::Array(list) => list.iter().collect(),
-            Json::Object(map) => map.iter().collect(),
+            Json::Object(map) => map.iter().map(|(key, value)| (key.as_str(), value)).collect(),
         }
     }
 }
@@ -105,7 +105,7 @@ impl Serialize for Json {
 
 impl Serialize for Map {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self)
+        serializer.collect_map(self.iter())
     }
 }
 

@@ -89,27 +89,16 @@ impl Map {
         self.index_anew();
     }
 
-    pub fn iter(&self) -> Entries<'_> {
-        self.entries.iter().map(|(key, value)| (key.as_string(), value))
+    pub fn iter(&self) -> impl Iterator<Item = (&Text, &Json)> {
+        self.entries.iter().map(|(key, value)| (key, value))
     }
 
-    pub fn keys(&self) -> impl Iterator<Item = &String> {
+    pub fn keys(&self) -> impl Iterator<Item = &Text> {
         self.iter().map(|(key, _)| key)
     }
 
     pub fn values(&self) -> impl Iterator<Item = &Json> {
         self.entries.iter().map(|(_, value)| value)
-    }
-}
-
-type Entries<'a> = std::iter::Map<std::slice::Iter<'a, (Text, Json)>, fn(&(Text, Json)) -> (&String, &Json)>;
-
-impl<'a> IntoIterator for &'a Map {
-    type Item = (&'a String, &'a Json);
-    type IntoIter = Entries<'a>;
-
-    fn into_iter(self) -> Entries<'a> {
-        self.iter()
     }
 }
 
@@ -165,7 +154,7 @@ mod tests {
             } else {
                 assert_eq!(map.remove(&key), model.shift_remove(&key));
             }
-            assert!(map.iter().eq(&model));
+            assert!(map.iter().map(|(key, value)| (key.to_string(), value.clone())).eq(model.clone()));
         }
     }
 }

@@ -63,6 +63,15 @@ impl Json {
         if let Self::String(text) = self { Some(text) } else { None }
     }
 
+    /// Text, also where the user left the quotes off a number or a boolean.
+    pub fn as_text(&self) -> Option<Text> {
+        match self {
+            Self::String(text) => Some(text.clone()),
+            Self::Bool(_) | Self::Number(_) => Some(self.to_string().into()),
+            _ => None,
+        }
+    }
+
     pub fn as_array(&self) -> Option<&Vec<Self>> {
         if let Self::Array(list) = self { Some(list) } else { None }
     }
@@ -96,6 +105,11 @@ impl Json {
         if let Some(map) = self.as_object_mut() {
             map.get_or_null(key).set(rest, value);
         }
+    }
+
+    /// Those of a mapping; none of anything else.
+    pub fn entries(&self) -> impl Iterator<Item = (&Text, &Self)> {
+        self.as_object().into_iter().flat_map(Map::iter)
     }
 
     /// The values of a mapping, or the elements of a list.

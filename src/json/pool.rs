@@ -4,13 +4,12 @@
 
 use std::borrow::Borrow;
 use std::cell::RefCell;
-use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Json;
 
@@ -37,7 +36,7 @@ fn remember<T: Hash + Eq + Clone>(pool: &mut FxHashSet<T>, new: T) -> T {
 }
 
 /// A string of one pointer's size, which is cheap to clone.
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
 pub struct Text(Rc<String>);
 
 impl From<&str> for Text {
@@ -54,13 +53,21 @@ impl From<String> for Text {
     }
 }
 
+impl PartialEq<str> for Text {
+    fn eq(&self, other: &str) -> bool {
+        self.as_str() == other
+    }
+}
+
+impl PartialEq<&str> for Text {
+    fn eq(&self, other: &&str) -> bool {
+        self.as_str() == *other
+    }
+}
+
 impl Text {
     pub fn as_str(&self) -> &str {
         self
-    }
-
-    pub fn as_string(&self) -> &String {
-        &self.0
     }
 }
 
@@ -69,6 +76,12 @@ impl Deref for Text {
 
     fn deref(&self) -> &str {
         &self.0
+    }
+}
+
+impl AsRef<str> for Text {
+    fn as_ref(&self) -> &str {
+        self
     }
 }
 
@@ -84,15 +97,10 @@ impl Serialize for Text {
     }
 }
 
-impl fmt::Display for Text {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-impl fmt::Debug for Text {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+/// Also where the user left the quotes off a number or a boolean.
+impl<'de> Deserialize<'de> for Text {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Json::deserialize(deserializer)?.as_text().ok_or_else(|| serde::de::Error::custom("expected text in quotes"))
     }
 }
 

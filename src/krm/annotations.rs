@@ -1,6 +1,6 @@
 //! Annotations that raygate and its orchestrators use to keep track of items.
 
-use crate::json::Json;
+use crate::json::{Json, Text};
 
 /// On a generated object: the RayAccess that made it. Overlays rewrite labels, so this is no label.
 pub const GENERATED_BY: &str = "raygate.fn/generated-by";
@@ -40,8 +40,8 @@ pub fn get<'a>(object: &'a Json, key: &str) -> Option<&'a str> {
     object["metadata"]["annotations"][key].as_str()
 }
 
-pub fn all(object: &Json) -> impl Iterator<Item = (&String, &Json)> {
-    object["metadata"]["annotations"].as_object().into_iter().flatten()
+pub fn all(object: &Json) -> impl Iterator<Item = (&Text, &Json)> {
+    object["metadata"]["annotations"].entries()
 }
 
 pub fn set(object: &mut Json, key: &str, value: impl Into<Json>) {

@@ -94,8 +94,14 @@ impl Item {
         self.0.file.as_deref().or(annotations::path(self.value()))
     }
 
+    /// The keys on whose value tools disagree, each with its line.
+    pub fn doubts(&self) -> impl Iterator<Item = (&Doubt, Option<usize>)> {
+        let below = |at| yaml::line_ends(self.text().get(..at).unwrap_or_default());
+        self.0.doubts.iter().map(move |doubt| (doubt, self.0.line.map(|first| first + below(doubt.at))))
+    }
+
     /// Its position among the objects of its file.
-    pub(super) fn index(&self) -> Option<usize> {
+    pub fn index(&self) -> Option<usize> {
         let tracked = || annotations::INDEX.iter().find_map(|key| annotations::get(self.value(), key));
         if self.0.file.is_some() { self.0.index } else { tracked()?.parse().ok() }
     }

@@ -47,13 +47,8 @@ pub fn each(list: &Json) -> impl Iterator<Item = &Json> {
     list.as_array().into_iter().flatten()
 }
 
-/// Text, also where the user left the quotes off a number or a boolean.
 pub fn as_text(value: &Json) -> Option<String> {
-    match value {
-        Json::String(text) => Some(text.to_string()),
-        Json::Bool(_) | Json::Number(_) => Some(value.to_string()),
-        _ => None,
-    }
+    value.as_text().map(|text| text.to_string())
 }
 
 impl Item {

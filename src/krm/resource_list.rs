@@ -5,10 +5,11 @@ use std::collections::HashSet;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::item::{Frame, Item, Parts};
-use super::{Excerpt, Finding, Findings, Severity, annotations};
+use super::{Excerpt, annotations};
 use crate::json::Json;
+use crate::yaml;
 use crate::yaml::tree::{Child, Node, Shape};
-use crate::yaml::{self, Fault, Reader, Skim, Typing, column, line_end, line_ends, line_start, write};
+use crate::yaml::{Fault, Reader, Skim, Typing, column, line_end, line_ends, line_start, write};
 
 const NOT_A_LIST: &str = "without a command raygate needs a ResourceList. For plain manifests, use `raygate render`";
 
@@ -133,14 +134,14 @@ impl ResourceList {
         Ok(Self { items, function_config, head, tail: text[tail..].into(), layout, results: Vec::new() })
     }
 
-    /// The list with `items` in place of its own, and `findings` as its results.
-    pub fn write(&self, items: &[Item], findings: &Findings) -> Result<String> {
+    /// The list with `items` in place of its own, and with raygate's `results`.
+    pub fn write(&self, items: &[Item], results: impl Iterator<Item = Json>) -> Result<String> {
         let mut out = self.join(items, false)?;
         // An edit to one item must not reach another through an anchor that they share.
         if items.iter().any(|item| item.0.borrows) && !reads_as(&out, items) {
             out = self.join(items, true)?;
         }
-        let results: Vec<_> = self.results.iter().cloned().chain(findings.iter().map(result)).collect();
+        let results: Vec<_> = self.results.iter().cloned().chain(results).collect();
         if results.is_empty() {
             return Ok(out);
         }
@@ -183,11 +184,6 @@ impl ResourceList {
         }
         Ok(out + &self.tail)
     }
-}
-
-/// After an error the items are those of the input. Otherwise its lines say nothing about the list that is written.
-fn result(finding: &Finding) -> Json {
-    finding.to_result(finding.code.severity() == Severity::Error).into()
 }
 
 /// A document as an element of a block sequence, in its own words wherever indenting it keeps its meaning.

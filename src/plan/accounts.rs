@@ -2,8 +2,9 @@
 
 use super::{Edit, Input, Meta, Plan, naming};
 use crate::config::names;
-use crate::krm::{Code, Field, Report, annotations};
+use crate::krm::{Field, annotations};
 use crate::ray::{Group, Pod, Workload, shortened};
+use crate::report::{Code, Report};
 
 /// The account of each group.
 pub fn plan(input: &Input, index: usize, workload: &Workload, plan: &mut Plan, report: &mut Report) -> Vec<String> {

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use super::mesh::{Member, Mode};
 use super::{Edit, Grant, Input, Plan, Proxied, ports};
 use crate::cluster::waypoints::{NO_WAYPOINT, USE_WAYPOINT};
-use crate::krm::{Code, Field, Report};
+use crate::krm::Field;
 use crate::ray::{AMBIENT, DATAPLANE_MODE, INJECT, Pod, Role, Workload};
+use crate::report::{Code, Report};
 use crate::yaml::truth;
 
 /// A pod that gets a sidecar is not handed to ztunnel. A waypoint before the pods' own addresses would take the

@@ -7,7 +7,8 @@ use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 use super::{Caller, Grant, Input, Meta, Plan, Protected, Route, routes};
 use crate::cluster::may_share;
 use crate::config::names;
-use crate::krm::{Code, Labels, Report, each, labels, selects};
+use crate::krm::{Labels, each, labels, selects};
+use crate::report::{Code, Report};
 
 pub fn plan(input: &Input, plan: &mut Plan, report: &mut Report) {
     let config = input.config;

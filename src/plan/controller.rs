@@ -4,7 +4,8 @@ use super::model::Route;
 use crate::cluster::controllers::Evidence;
 use crate::cluster::{Inventory, Objects, Parent};
 use crate::config::{Account, Config};
-use crate::krm::{Labels, Report};
+use crate::krm::Labels;
+use crate::report::Report;
 
 /// What a controller can do. Where it cannot, the text names the alternative.
 pub struct Abilities {

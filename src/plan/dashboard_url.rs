@@ -2,7 +2,7 @@
 
 use super::{Input, Plan};
 use crate::config::{Endpoint, PathType};
-use crate::krm::{Code, Report};
+use crate::report::{Code, Report};
 
 const VARIABLE: &str = "RAY_OVERRIDE_DASHBOARD_URL";
 

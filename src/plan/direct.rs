@@ -9,8 +9,9 @@ use super::mesh::{Member, Mode};
 use super::protected::Proxied;
 use super::{Edit, Grant, Input, Plan, mtls, ports, routes, sidecar};
 use crate::config::Endpoint;
-use crate::krm::{Code, Field, Report};
+use crate::krm::Field;
 use crate::ray::{Group, Role};
+use crate::report::{Code, Report};
 
 const TRAFFIC: &str = "traffic.sidecar.istio.io";
 

@@ -6,8 +6,8 @@
 use super::{Caller, Grant, Input};
 use crate::cluster::Visibility;
 use crate::config::Principal;
-use crate::krm::{Code, Report};
 use crate::ray::Workload;
+use crate::report::{Code, Report};
 
 pub fn report(input: &Input, workload: &Workload, grants: &[Grant], report: &mut Report) {
     for grant in grants {

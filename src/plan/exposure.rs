@@ -3,7 +3,8 @@
 use super::Input;
 use crate::cluster::Selected;
 use crate::cluster::routes::kuberay;
-use crate::krm::{Code, Report, annotations};
+use crate::krm::annotations;
+use crate::report::{Code, Report};
 
 pub fn report(input: &Input, report: &mut Report) {
     for (_, workload) in input.managed() {

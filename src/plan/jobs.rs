@@ -6,8 +6,8 @@ use super::accounts::{self, Fallback};
 use super::{Caller, Edit, Grant, Input, Plan, ambient, naming, network, sidecar};
 use crate::config::{Endpoint, Ports};
 use crate::json::Json;
-use crate::krm::{Code, Report};
 use crate::ray::{AUTH_MODE, Cluster, Job, Kind, Pod, Workload};
+use crate::report::{Code, Report};
 
 /// `modes` has the entry for Ray's token that each workload's submitter needs.
 pub fn plan(input: &Input, modes: &[Option<Json>], grants: &mut [Vec<Grant>], plan: &mut Plan, report: &mut Report) {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::{Grant, Input, Plan, Proxied, Target};
 use crate::cluster::NamespaceMode;
-use crate::krm::{Code, Report};
 use crate::ray::{Cluster, Role, Workload};
+use crate::report::{Code, Report};
 
 /// A workload whose cluster is being planned.
 #[derive(Clone, Copy)]

@@ -44,7 +44,7 @@ pub use routes::is_literal;
 use std::collections::BTreeSet;
 
 use crate::config::MeshMode;
-use crate::krm::Report;
+use crate::report::Report;
 use mesh::{Member, Mode};
 
 pub const NAMESPACE_WAYS: &str = "Set metadata.namespace on the workload (in kustomize, `namespace:` beside \

@@ -72,7 +72,8 @@ pub struct Listener {
     pub protocol: AppProtocol,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum AppProtocol {
     Tcp,
     Http,

@@ -7,7 +7,8 @@ use serde_json::json;
 use super::{Backend, Edit, Input, Login, Meta, Owner, Plan, Route, Via};
 use crate::cluster::in_cluster;
 use crate::config::{Endpoint, PathType, ServicePort};
-use crate::krm::{Code, Labels, Report};
+use crate::krm::Labels;
+use crate::report::{Code, Report};
 
 pub fn plan(input: &Input, plan: &mut Plan, report: &mut Report) {
     let monitoring = &input.config.spec.monitoring;

@@ -8,8 +8,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{AppProtocol, DestinationRule, Export, Input, Listener, Meta, Plan, Service, naming};
 use crate::cluster::{in_cluster, may_share};
 use crate::config::Config;
-use crate::krm::{Code, Labels, Report};
+use crate::krm::Labels;
 use crate::ray::{KUBEFLOW_KUBERAY, LATEST_KUBERAY, Role, Workload};
+use crate::report::{Code, Report};
 
 /// The Services through which callers of other namespaces get mTLS when they call a pod's address.
 ///
@@ -91,7 +92,7 @@ pub fn name_accounts(plan: &mut Plan, accounts: &[BTreeSet<String>]) {
     for service in &mut plan.services {
         if let Some(names) = service.meta.workload.map(|index| &accounts[index]).filter(|names| !names.is_empty()) {
             let names = names.iter().map(String::as_str).collect::<Vec<_>>().join(",");
-            service.annotations.insert("alpha.istio.io/kubernetes-serviceaccounts".into(), names);
+            service.annotations.set("alpha.istio.io/kubernetes-serviceaccounts", &names);
         }
     }
 }

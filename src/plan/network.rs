@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use super::mesh::Member;
 use super::{Caller, Edit, Ingress, Input, Network, Proxied, Route, naming};
 use crate::config::{AccessRole, Config, Endpoint, Version};
-use crate::krm::{Code, Field, Place, Report};
+use crate::krm::{Field, Labels, Place};
 use crate::ray::{Cluster, Pod, Role, Workload};
+use crate::report::{Code, Report};
 
 /// On a submitter's pod. Its value names the workload to whose cluster it submits.
 const SUBMITS_TO: &str = "raygate.fn/submits-to";
@@ -63,7 +64,7 @@ pub fn plan(
         ingress,
         egress,
         proxied,
-        submitter: [(SUBMITS_TO.into(), naming::stem(workload))].into(),
+        submitter: Labels::of([(SUBMITS_TO, &*naming::stem(workload))]),
         peers: peers.filter_map(|peer| Some((peer.clone(), ports_of(peer.role?)))).collect(),
         scraped_with: cluster.head.port(Role::Metrics).map(|port| (port, sidecar().collect())),
     })

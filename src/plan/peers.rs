@@ -10,8 +10,8 @@ use super::mesh::{Member, Mode};
 use super::{Edit, Grant, Input, Peers, Plan, Proxied, listed_ports, mtls, naming, ports, sidecar};
 use crate::config::{PortRange, Ports};
 use crate::json::literal;
-use crate::krm::{Code, Report};
 use crate::ray::{Group, RESERVED_PORTS, Role, SIDECAR_PORTS, Start, WORKER_BOUNDS, WORKER_RANGE};
+use crate::report::{Code, Report};
 
 /// The rendezvous of PyTorch and of JAX.
 const TRAINING: [u16; 2] = [29500, 8471];

@@ -1,8 +1,8 @@
 //! Edits that come before any policy: the label that selects a workload's pods, and the operator's own Ingress.
 
 use super::{Edit, Input, Plan, network};
-use crate::krm::{Code, Report};
 use crate::ray::Workload;
+use crate::report::{Code, Report};
 
 pub fn plan(input: &Input, index: usize, workload: &Workload, plan: &mut Plan, report: &mut Report) {
     let Some(cluster) = &workload.cluster else { return };
@@ -23,7 +23,7 @@ pub fn plan(input: &Input, index: usize, workload: &Workload, plan: &mut Plan, r
             None if input.installation.has_mesh() || network::is_planned(input, workload) => {
                 plan.edits[index].push(Edit::Set(field, workload.name.as_str().into()));
             }
-            Some(value) if *value != workload.name => {
+            Some(value) if value != workload.name => {
                 let message = format!("this label selects the pods of {value:?}, not {:?}. Remove it", workload.name);
                 report.add(Code::InvalidWorkload, &workload.subject.field(&field), message);
             }

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::mesh::Member;
 use super::{AppProtocol, Edit, Input};
 use crate::config::{Endpoint, Ports};
-use crate::krm::{Code, Field, Report};
+use crate::krm::Field;
 use crate::ray::{Group, Port, Role, SIDECAR_PORTS};
+use crate::report::{Code, Report};
 
 /// Where the search for a free port starts: after those of Ray's Istio guide.
 const FIRST_SPARE: u16 = 6384;

@@ -7,8 +7,9 @@ use super::grants::{Caller, Grant};
 use super::mesh::Member;
 use super::naming::Meta;
 use crate::config::{Account, GATEWAY_GRANTED, NetworkPeer, Principal};
-use crate::krm::{Code, Labels, Place, Report};
+use crate::krm::{Labels, Place};
 use crate::ray::Role;
+use crate::report::{Code, Report};
 
 /// Pods, and everyone who may reach them.
 pub struct Protected {

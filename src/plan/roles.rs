@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Caller, Grant, Input, Protected, Target};
 use crate::config::{AccessRole, Config, Endpoint, Granted, Grantee, Principal};
-use crate::krm::{Code, Report};
 use crate::ray::{Role, Workload};
+use crate::report::{Code, Report};
 
 /// Whether `role` reaches a port of this kind.
 fn reaches(role: AccessRole, port: Role) -> bool {

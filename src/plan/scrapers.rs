@@ -3,7 +3,8 @@
 use super::Input;
 use crate::cluster::has_ray_label;
 use crate::config::AccessRole;
-use crate::krm::{Code, Place, Report, each, labels};
+use crate::krm::{Place, each, labels};
+use crate::report::{Code, Report};
 
 pub fn report(input: &Input, report: &mut Report) {
     let config = input.config;

@@ -1,7 +1,7 @@
 //! What KubeRay or Serve would make fail in a RayService, whatever raygate adds.
 
-use crate::krm::{Code, Report};
 use crate::ray::{Kind, Role, Workload};
+use crate::report::{Code, Report};
 
 pub fn report(workload: &Workload, report: &mut Report) {
     let Some(cluster) = workload.cluster.as_ref().filter(|_| workload.kind == Kind::Service) else { return };

@@ -3,8 +3,9 @@
 use super::{Edit, Input};
 use crate::cluster::Injection;
 use crate::config::{Config, Ports, Version};
-use crate::krm::{Code, Field, Report};
+use crate::krm::Field;
 use crate::ray::{Cluster, Group, INJECT, Pod, Workload};
+use crate::report::{Code, Report};
 use crate::yaml::truth;
 
 const NATIVE: &str = "sidecar.istio.io/nativeSidecar";

@@ -4,8 +4,9 @@ use super::{Edit, Input, Plan};
 use crate::cluster::Injection;
 use crate::config::{Config, Ports, Version};
 use crate::json::{Json, literal};
-use crate::krm::{Code, Field, Report};
+use crate::krm::Field;
 use crate::ray::{AUTH_MODE, Cluster, Group, HAS_AUTH_OPTIONS, Kind, TOKEN_FOLDER, Token, Workload};
+use crate::report::{Code, Report};
 
 const OWN_TOKEN: [&str; 2] = ["RAY_AUTH_TOKEN", "RAY_AUTH_TOKEN_PATH"];
 

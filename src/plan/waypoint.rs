@@ -5,12 +5,16 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use itertools::chain;
+
 use super::{Caller, Edit, Grant, Input, LoginFilter, Meta, Plan, Protected, Route, Service, Waypoint, naming};
 use crate::cluster::waypoints::{INGRESS_USES_WAYPOINT, NO_WAYPOINT, USE_WAYPOINT};
 use crate::config::{AccessRole, ServicePort};
 use crate::istio::Author;
-use crate::krm::{Code, Field, Labels, Report};
+use crate::json::Json;
+use crate::krm::{Field, Labels};
 use crate::ray::{Kind, KubeRayService, Workload};
+use crate::report::{Code, Report};
 
 /// Istio's limit on `targetRefs` in one policy.
 const MAX_TARGETS: usize = 16;
@@ -93,8 +97,8 @@ struct Choice<'n> {
 
 impl Choice<'_> {
     fn labels(&self, is_carried: bool) -> Labels {
-        let name = (USE_WAYPOINT.into(), if is_carried { self.name } else { NO_WAYPOINT }.into());
-        [name].into_iter().chain(is_carried.then(|| (INGRESS_USES_WAYPOINT.into(), "true".into()))).collect()
+        let name = (USE_WAYPOINT, if is_carried { self.name } else { NO_WAYPOINT });
+        Labels::of(chain([name], is_carried.then_some((INGRESS_USES_WAYPOINT, "true"))))
     }
 
     fn label_own(&self, service: &mut Service) -> Option<Carried> {
@@ -132,12 +136,12 @@ impl Choice<'_> {
 
 fn label(workload: &Workload, service: &KubeRayService, wanted: Labels, report: &mut Report) -> Vec<Edit> {
     let field = |key: &str| -> Field { service.field.join("metadata.labels").key(key) };
-    for (key, value) in wanted.iter().filter(|(key, value)| service.labels.get(key).is_some_and(|own| own != *value)) {
+    for (key, value) in wanted.iter().filter(|(key, value)| service.labels.get(key).is_some_and(|own| **value != own)) {
         let message = format!("the policies hold only if this is {value:?}. Remove it, and raygate sets it");
         report.add(Code::ModeConflict, &workload.subject.field(&field(key)), message);
     }
     let missing = wanted.into_iter().filter(|(key, _)| !service.labels.contains_key(key));
-    missing.map(|(key, value)| Edit::Set(field(&key), value.into())).collect()
+    missing.map(|(key, value)| Edit::Set(field(&key), Json::String(value))).collect()
 }
 
 /// The Services of the user and of KubeRay that lead to the pods through the profile's waypoint anyway.

@@ -6,6 +6,7 @@ use crate::config::Ports;
 use crate::krm::Field;
 use crate::yaml::truth;
 
+const TRAFFIC: &str = "traffic.sidecar.istio.io";
 /// Ports that Istio's sidecar takes in every pod.
 pub const SIDECAR_PORTS: [u16; 10] = [15000, 15001, 15002, 15004, 15006, 15008, 15020, 15021, 15053, 15090];
 
@@ -98,29 +99,32 @@ impl Pod {
         bypass.map(|(key, _)| self.annotation_field(key))
     }
 
-    fn traffic(&self, setting: &str) -> Option<(&String, &String)> {
-        self.annotations.get_key_value(&format!("traffic.sidecar.istio.io/{setting}"))
+    /// One of the annotations that say which traffic the sidecar takes.
+    pub fn traffic_field(&self, setting: &str) -> Field {
+        self.annotation_field(&format!("{TRAFFIC}/{setting}"))
+    }
+
+    pub fn traffic(&self, setting: &str) -> Option<&str> {
+        self.annotations.get(&format!("{TRAFFIC}/{setting}"))
     }
 
     /// Whether its sidecar takes in listed ports only, and takes out calls to listed addresses only.
     pub fn is_direct(&self) -> bool {
         let is_bounded = |list: &str| list.split(',').all(|entry| !["*", "0.0.0.0/0", "::/0"].contains(&entry.trim()));
-        ["includeInboundPorts", "includeOutboundIPRanges"]
-            .iter()
-            .all(|name| self.traffic(name).is_some_and(|(_, list)| is_bounded(list)))
+        ["includeInboundPorts", "includeOutboundIPRanges"].iter().all(|name| self.traffic(name).is_some_and(is_bounded))
     }
 
     /// The first of `ports` on which this pod's calls to another pod leave without passing the sidecar, and why.
     pub fn calls_around_sidecar(&self, ports: &Ports) -> Option<(u16, Field)> {
-        let included = self.traffic("includeOutboundPorts").map(|(_, list)| listed(list)).unwrap_or_default();
+        let included = self.traffic("includeOutboundPorts").map(listed).unwrap_or_default();
         ["excludeOutboundPorts", "excludeOutboundIPRanges", "includeOutboundIPRanges"].into_iter().find_map(|name| {
-            let (key, value) = self.traffic(name)?;
+            let value = self.traffic(name)?;
             let around = match name {
                 "excludeOutboundPorts" => listed(value),
                 "excludeOutboundIPRanges" => all_if(value.split(',').any(|range| range.trim() == "0.0.0.0/0")),
                 _ => all_if(value.trim().is_empty()).without(&included),
             };
-            Some((ports.within(&around).first()?, self.annotation_field(key)))
+            Some((ports.within(&around).first()?, self.traffic_field(name)))
         })
     }
 }

@@ -2,7 +2,8 @@
 
 use super::spec::GroupSpec;
 use super::{Pod, Port};
-use crate::krm::{Code, Field, Labels, Report, Subject};
+use crate::krm::{Field, Labels, Subject};
+use crate::report::{Code, Report};
 use crate::yaml::truth;
 
 pub const ADDRESS: &str = "node-ip-address";
@@ -74,7 +75,7 @@ impl Group {
             .find_map(|quantity| whole_cpus(quantity?));
 
         let params = std::mem::take(&mut spec.ray_start_params);
-        let name = if is_head { "headgroup".into() } else { spec.group_name.clone() };
+        let name = if is_head { "headgroup".into() } else { spec.group_name.to_string() };
         let cpus = cpus.unwrap_or(0);
         let group = Self { field, name, is_head, pod, params, start, ports: Vec::new(), cpus, flags };
         Some(group.with_ports(subject, report))
@@ -110,7 +111,7 @@ impl Group {
         let value = match word.strip_prefix('$') {
             Some(name) => {
                 let variable = self.pod.env(name.trim_matches(['{', '}', '(', ')']))?;
-                variable.value_from.is_none().then_some(&variable.value)?
+                variable.value_from.is_none().then_some(&*variable.value)?
             }
             None => word,
         };

@@ -4,8 +4,8 @@ use anyhow::{Context, Result};
 
 use super::ports::{HEAD, HEAD_METRICS, NODE, Port, Role};
 use super::{Group, WORKER_BOUNDS};
-
-use crate::krm::{Code, Field, Report, Subject};
+use crate::krm::{Field, Subject};
+use crate::report::{Code, Report};
 
 fn of(group: &Group, subject: &Subject, report: &mut Report) -> Vec<Port> {
     let mut ports = Vec::new();

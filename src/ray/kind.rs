@@ -1,7 +1,8 @@
 //! The four kinds of Ray workload.
 
 use crate::json::Json;
-use crate::krm::{Code, Field, Report, Resource, find};
+use crate::krm::{Field, Resource, find};
+use crate::report::{Code, Report};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {

@@ -2,8 +2,10 @@
 
 use super::spec::{Container, ContainerPort, EnvVar, PodSpec, Template};
 use crate::json::Json;
-use crate::krm::{Code, Field, Labels, Report, Subject};
-use crate::yaml::{self, truth};
+use crate::krm::{Field, Labels, Subject};
+use crate::report::{Code, Report};
+use crate::yaml;
+use crate::yaml::truth;
 
 pub const INJECT: &str = "sidecar.istio.io/inject";
 /// With the value [`AMBIENT`], on a pod or its Namespace, it hands the pod's traffic to ztunnel.

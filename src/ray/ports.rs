@@ -2,8 +2,10 @@
 
 use crate::krm::Field;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Role {
+    #[strum(serialize = "gcs-server")]
     Gcs,
     Dashboard,
     Client,
@@ -46,22 +48,7 @@ pub(super) const HEAD_METRICS: [(Role, &str, u16); 2] = [
 
 impl Role {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Gcs => "gcs-server",
-            Self::Dashboard => "dashboard",
-            Self::Client => "client",
-            Self::Serve => "serve",
-            Self::ServeExtra => "serve-extra",
-            Self::NodeManager => "node-manager",
-            Self::ObjectManager => "object-manager",
-            Self::RuntimeEnvAgent => "runtime-env-agent",
-            Self::AgentGrpc => "agent-grpc",
-            Self::AgentHttp => "agent-http",
-            Self::Metrics => "metrics",
-            Self::AutoscalerMetrics => "autoscaler-metrics",
-            Self::DashboardMetrics => "dashboard-metrics",
-            Self::Worker => "worker",
-        }
+        self.into()
     }
 
     /// The flag of `ray start` that sets it, if every node has such a port.

@@ -4,7 +4,8 @@ use super::workload::Defined;
 use super::{Job, Kind, Workload};
 use crate::json::{Json, literal};
 use crate::krm::annotations::ADMITTED_AS;
-use crate::krm::{Code, Field, Report, Resource, Subject};
+use crate::krm::{Field, Resource, Subject};
+use crate::report::{Code, Report};
 
 /// The workload's name, and the value of [`RUNTIME_LABEL`].
 const NAME: &str = "runtime";

@@ -1,15 +1,15 @@
 //! The fields of KubeRay's resources that raygate reads. All others pass by untouched.
 
-use std::collections::BTreeMap;
-
-use serde::de::{DeserializeOwned, Error};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::config::{PathType, ServicePort};
-use crate::json::Json;
-use crate::krm::{Code, Labels, Place, Report, as_text};
-use crate::yaml::{self, Fault, Typing};
+use crate::json::{Json, Text};
+use crate::krm::{Labels, Place};
+use crate::report::{Code, Report};
+use crate::yaml;
+use crate::yaml::{Fault, Typing};
 
 macro_rules! fields {
     ($name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty),* $(,)? }) => {
@@ -25,21 +25,12 @@ macro_rules! fields {
     };
 }
 
-fields!(Metadata {
-    name: String,
-    generate_name: String,
-    namespace: String,
-    #[serde(deserialize_with = "text_map")]
-    labels: Labels,
-    #[serde(deserialize_with = "text_map")]
-    annotations: Labels,
-});
+fields!(Metadata { name: String, generate_name: String, namespace: String, labels: Labels, annotations: Labels });
 
 fields!(ClusterSpec {
     head_group_spec: Option<GroupSpec>,
     worker_group_specs: Vec<GroupSpec>,
-    #[serde(deserialize_with = "text")]
-    ray_version: String,
+    ray_version: Text,
     enable_in_tree_autoscaling: bool,
     autoscaler_options: AutoscalerOptions,
     gcs_fault_tolerance_options: Option<Json>,
@@ -47,7 +38,6 @@ fields!(ClusterSpec {
     auth_options: Option<Mode>,
 
     network_policy: Option<NetworkPolicy>,
-    #[serde(deserialize_with = "text_map")]
     head_service_annotations: Labels,
 });
 
@@ -69,13 +59,9 @@ impl NetworkPolicy {
 
 fields!(GroupSpec {
 
-    #[serde(deserialize_with = "text")]
-    group_name: String,
-    #[serde(deserialize_with = "text_map")]
+    group_name: Text,
     ray_start_params: Labels,
-    #[serde(deserialize_with = "text_map")]
     labels: Labels,
-    #[serde(deserialize_with = "text_map")]
     resources: Labels,
     template: Template,
     service_type: String,
@@ -108,10 +94,8 @@ fields!(SecurityContext { sysctls: Vec<EnvVar>, });
 fields!(Container {
     name: String,
     image: String,
-    #[serde(deserialize_with = "text_list")]
-    command: Vec<String>,
-    #[serde(deserialize_with = "text_list")]
-    args: Vec<String>,
+    command: Vec<Text>,
+    args: Vec<Text>,
     env: Vec<EnvVar>,
     env_from: Vec<Json>,
     volume_mounts: Vec<VolumeMount>,
@@ -123,8 +107,7 @@ fields!(VolumeMount { mount_path: String });
 
 fields!(EnvVar {
     name: String,
-    #[serde(deserialize_with = "text")]
-    value: String,
+    value: Text,
     value_from: Option<Json>,
 });
 
@@ -136,12 +119,7 @@ impl ContainerPort {
     }
 }
 
-fields!(Resources {
-    #[serde(deserialize_with = "text_map")]
-    limits: Labels,
-    #[serde(deserialize_with = "text_map")]
-    requests: Labels,
-});
+fields!(Resources { limits: Labels, requests: Labels });
 
 fields!(Service { metadata: Metadata, spec: ServiceSpec });
 
@@ -199,7 +177,6 @@ fields!(UpgradeStrategy { r#type: String });
 fields!(JobSpec {
     submission_mode: String,
     submitter_pod_template: Option<Template>,
-    #[serde(deserialize_with = "text_map")]
     cluster_selector: Labels,
     shutdown_after_job_finishes: bool,
 });
@@ -220,23 +197,8 @@ pub fn read<T: DeserializeOwned + Default>(object: &Json, place: &Place, report:
 
 fn without_nulls(value: &Json) -> Value {
     match value {
-        Json::Object(map) => map.iter().filter(|(_, v)| !v.is_null()).map(|(k, v)| (k, without_nulls(v))).collect(),
+        Json::Object(map) => map.iter().filter(|(_, v)| !v.is_null()).map(|(k, v)| (&**k, without_nulls(v))).collect(),
         Json::Array(items) => items.iter().map(without_nulls).collect(),
         scalar => scalar.into(),
     }
-}
-
-#[derive(Deserialize)]
-struct Text(#[serde(deserialize_with = "text")] String);
-
-fn text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
-    as_text(&Json::deserialize(deserializer)?).ok_or_else(|| D::Error::custom("expected text in quotes"))
-}
-
-fn text_list<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
-    Ok(Vec::<Text>::deserialize(deserializer)?.into_iter().map(|text| text.0).collect())
-}
-
-fn text_map<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Labels, D::Error> {
-    Ok(BTreeMap::<String, Text>::deserialize(deserializer)?.into_iter().map(|(key, text)| (key, text.0)).collect())
 }

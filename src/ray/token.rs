@@ -2,6 +2,7 @@
 
 use super::Cluster;
 use crate::config::Version;
+use crate::json::Text;
 use crate::krm::Field;
 
 pub const AUTH_MODE: &str = "RAY_AUTH_MODE";
@@ -73,7 +74,7 @@ impl Cluster {
         };
         let of_nodes = [&self.head].into_iter().chain(&self.workers).flat_map(|group| {
             let main = &group.pod.main;
-            let names = |words: &[String]| words.iter().any(|it| it.contains(AUTH_PREFIX) || it.contains("auth_token"));
+            let names = |words: &[Text]| words.iter().any(|it| it.contains(AUTH_PREFIX) || it.contains("auth_token"));
             [
                 ("env", main.env.iter().any(is_sign)),
                 ("envFrom", !main.env_from.is_empty()),

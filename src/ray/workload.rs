@@ -5,7 +5,8 @@ use super::{Group, Kind, Pod, Port, Role};
 use crate::config::{Endpoint, ExternalCluster, names};
 use crate::json::{Json, literal};
 use crate::krm::annotations::INSERTED;
-use crate::krm::{Code, Field, Labels, Report, Subject, labels};
+use crate::krm::{Field, Labels, Subject, labels};
+use crate::report::{Code, Report};
 
 const MAX_GROUPS: usize = 1000;
 
@@ -183,11 +184,11 @@ impl Workload {
 
     /// The labels that select its Ray pods, and no others.
     pub fn selector(&self) -> Labels {
-        Labels::from([(self.pod_label().into(), self.name.clone())])
+        Labels::of([(self.pod_label(), &*self.name)])
     }
 
     pub fn head_selector(&self) -> Labels {
-        self.selector().into_iter().chain([("ray.io/node-type".into(), "head".into())]).collect()
+        Labels::of([(self.pod_label(), &*self.name), ("ray.io/node-type", "head")])
     }
 
     pub fn groups(&self) -> impl Iterator<Item = &Group> {
@@ -211,13 +212,12 @@ impl Workload {
         // A running pod has its real ones. During an upgrade, those name either of a RayService's two clusters.
         let fixed =
             fixed.into_iter().filter(|(key, _)| group.pod.has_sidecar.is_none() || !group.pod.labels.contains_key(key));
-        defaults.chain(APP_LABELS).chain(own).chain(fixed).map(|(key, value)| (key.into(), value.into())).collect()
+        defaults.chain(APP_LABELS).chain(own).chain(fixed).collect()
     }
 
     /// The labels by which KubeRay's own NetworkPolicy knows the submitter of this job.
     pub fn submitter_origin(&self) -> Labels {
-        let labels = [("ray.io/originated-from-cr-name", &*self.name), ("ray.io/originated-from-crd", "RayJob")];
-        labels.into_iter().map(|(key, value)| (key.into(), value.into())).collect()
+        Labels::of([("ray.io/originated-from-cr-name", &*self.name), ("ray.io/originated-from-crd", "RayJob")])
     }
 
     /// The account of a group's pods, as the manifest stands.
@@ -284,7 +284,7 @@ impl From<Endpoint> for Role {
 impl Job {
     pub(super) fn read(value: &Json, field: Field, subject: &Subject, report: &mut Report) -> Option<Self> {
         let spec: JobSpec = spec::read(value, &subject.field(&field), report)?;
-        let target = spec.cluster_selector.get("ray.io/cluster").cloned();
+        let target = spec.cluster_selector.get("ray.io/cluster").map(String::from);
         if target.is_none() && !spec.cluster_selector.is_empty() {
             let message = "KubeRay finds the cluster by the key `ray.io/cluster` alone. Add that key";
             report.add(Code::InvalidWorkload, &subject.field(&field.key("clusterSelector")), message);

@@ -1,10 +1,9 @@
 //! Why a text cannot be read, and where.
 
-use std::fmt;
-
 use super::{line_end, line_start};
 
-#[derive(Debug)]
+#[derive(Debug, derive_more::Display)]
+#[display("{message}")]
 pub struct Fault {
     /// A byte offset.
     pub at: usize,
@@ -36,12 +35,6 @@ impl Fault {
         } else {
             Self::new(at, format!("this is not valid YAML: {found}"))
         }
-    }
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
     }
 }
 

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::tree::{Child, Collection, Node, Shape};
 use super::{Reader, column, comments, line_end, line_start, parse, write};
-use crate::json::{Json, Map};
+use crate::json::{Json, Map, Text};
 
 /// Returns `text` changed to mean `wanted`. New keys go at the end of their mapping. An alias stays an alias
 /// while it still reads right, and is written out otherwise. Comments outlive what they stand in or
@@ -130,7 +130,7 @@ impl Editor<'_> {
         let mut inherited = Map::new();
         // Of a repeated key, the last counts.
         let own: HashMap<_, _> =
-            map.children.iter().filter_map(|child| Some((&child.key.as_ref()?.name, child.start))).collect();
+            map.children.iter().filter_map(|child| Some((&*child.key.as_ref()?.name, child.start))).collect();
         let mut kept = Vec::new();
         for child in &map.children {
             let Some(key) = &child.key else { continue };
@@ -138,25 +138,26 @@ impl Editor<'_> {
                 // A merge cannot leave a key out, so one that brings in too much gives way to plain entries.
                 // So does one that would newly clash with a key above it, which it overrides for kubectl.
                 let earlier = self.before.merged(&child.node).unwrap_or_default();
-                let harmless = |(key, value): (&String, &Json)| {
-                    let above = own.get(key).is_some_and(|&start| start < child.start);
+                let harmless = |(key, value): (&Text, &Json)| {
+                    let above = own.get(&**key).is_some_and(|&start| start < child.start);
                     let clashed = earlier.get(key).is_some_and(|was| current.get(key) != Some(was));
                     wanted.get(key).is_some_and(|wanted| !above || clashed || wanted == value)
                 };
                 let merged = self.anchors.merged(&child.node).ok().filter(|merged| merged.iter().all(harmless));
                 kept.push(merged.is_some());
-                inherited.extend(&merged.unwrap_or_default());
+                inherited.extend(merged.iter().flat_map(Map::iter));
             } else if let (Some(current), Some(wanted)) = (current.get(&key.name), wanted.get(&key.name)) {
                 kept.push(true);
                 self.anchors.bind(key.anchor, &key.name.as_str().into());
-                if own.get(&key.name) == Some(&child.start) {
+                if own.get(&*key.name) == Some(&child.start) {
                     self.update(map, child, current, wanted);
                 }
             } else {
                 kept.push(false);
             }
         }
-        let added = wanted.iter().filter(|&(key, value)| !own.contains_key(key) && inherited.get(key) != Some(value));
+        let added =
+            wanted.iter().filter(|&(key, value)| !own.contains_key(&**key) && inherited.get(key) != Some(value));
         self.resize(node, map, &kept, &added.map(|(key, value)| (Some(key.as_str()), value)).collect::<Vec<_>>());
     }
 

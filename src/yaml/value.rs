@@ -135,7 +135,7 @@ impl Reader {
                 {
                     self.doubt(key, true, child.start);
                 }
-                inherited.extend(&merged);
+                inherited.extend(merged.iter());
             } else if own.insert(&key.name, self.read(&child.node)?).is_some() {
                 self.doubt(&key.name, false, child.start);
             }
@@ -143,7 +143,7 @@ impl Reader {
         if inherited.is_empty() {
             return Ok(own);
         }
-        inherited.extend(&own);
+        inherited.extend(own.iter());
         Ok(inherited)
     }
 }

@@ -141,7 +141,7 @@ fn has_children(value: &Json) -> bool {
 fn push_children(out: &mut String, value: &Json, indent: usize, first: usize) {
     let margins = std::iter::once(first).chain(std::iter::repeat(indent));
     let pad = |out: &mut String, width| out.extend(std::iter::repeat_n(' ', width));
-    for ((key, value), width) in value.as_object().into_iter().flatten().zip(margins.clone()) {
+    for ((key, value), width) in value.entries().zip(margins.clone()) {
         pad(out, width);
         push_entry(out, key, value, indent);
     }

@@ -3,8 +3,10 @@
 use crate::support::*;
 
 /// Each may use those before it, but for the pairs in `APART`.
-const LAYERS: [&str; 13] =
-    ["json", "yaml", "krm", "config", "istio", "ray", "cluster", "plan", "emit", "access", "audit", "converge", "cli"];
+const LAYERS: [&str; 14] = [
+    "json", "yaml", "krm", "report", "config", "istio", "ray", "cluster", "plan", "emit", "access", "audit",
+    "converge", "cli",
+];
 const APART: [(&str, &str); 5] =
     [("access", "plan"), ("access", "emit"), ("audit", "plan"), ("audit", "emit"), ("ray", "istio")];
 

@@ -8,8 +8,8 @@ use crate::audit::example;
 use crate::cluster::kubeflow::USER_HEADER;
 use crate::cluster::{Injection, NamespaceMode};
 use crate::istio::{Action, Attribute, Author, Loss, Policy};
-use crate::krm::{Code, Report};
 use crate::ray::INJECT;
+use crate::report::{Code, Report};
 
 const MOVE: &str = "Attach the policy to a waypoint with `targetRefs`";
 

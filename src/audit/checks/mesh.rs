@@ -3,18 +3,15 @@
 use std::collections::HashSet;
 
 use super::as_caller;
-use crate::access::Deployed;
-use crate::access::Ports;
-use crate::access::{Caller, Reach, TooComplex, Witness};
-use crate::access::{Pods, PortGroup, Purpose};
+use crate::access::{Caller, Deployed, Pods, PortGroup, Ports, Purpose, Reach, TooComplex, Witness};
 use crate::audit::example;
 use crate::audit::question::reason;
 use crate::cluster::Injection;
 use crate::config::{Account, Endpoint};
 use crate::istio::{Action, Verdict};
 use crate::krm::annotations::MANAGED_BY;
-use crate::krm::{Code, Report};
 use crate::ray::{ADDRESS, INJECT, Kind};
+use crate::report::{Code, Report};
 
 /// Unless the pods are `connected`, a NetworkPolicy keeps them apart, and their sidecars' answer would add nothing.
 pub fn check(deployed: &Deployed, connected: bool, report: &mut Report) -> Result<(), TooComplex> {

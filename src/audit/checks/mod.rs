@@ -12,16 +12,14 @@ pub(super) mod unread;
 use std::collections::{HashMap, HashSet};
 
 use super::report_too_complex;
-use crate::access::Caller;
-use crate::access::Deployed;
-use crate::access::Pods;
-use crate::cluster::Inventory;
-use crate::cluster::Service;
+use crate::access::{Caller, Deployed, Pods};
 use crate::cluster::peers::PeerFilter;
+use crate::cluster::{Inventory, Service};
 use crate::config::Account;
 use crate::istio::Policy;
-use crate::krm::{Code, Place, Report};
+use crate::krm::Place;
 use crate::ray::Workload;
+use crate::report::{Code, Report};
 
 /// What the pods of all workloads turned out to meet, for the checks that look for the rest.
 #[derive(Default)]

@@ -9,8 +9,9 @@ use crate::cluster::network::{Direction, Endpoint, Fit, Isolation, Peer};
 use crate::cluster::waypoints::HBONE_PORT;
 use crate::cluster::{OPERATOR_LABEL, Proxy};
 use crate::config::Endpoint::{Dashboard, Serve};
-use crate::krm::{Code, Labels, Report};
+use crate::krm::Labels;
 use crate::ray::{Kind, Pod, Role};
+use crate::report::{Code, Report};
 
 /// Without a mesh, pods that no NetworkPolicy selects are open to every pod of the cluster.
 pub fn unguarded(deployed: &Deployed, report: &mut Report) {

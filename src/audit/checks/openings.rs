@@ -8,8 +8,9 @@ use crate::cluster::kubeflow::OPEN_PATHS;
 use crate::config::{Account, EDITOR};
 use crate::istio::{Action, Author, Clause, Ground, Policy};
 use crate::krm::annotations::GENERATED_BY;
-use crate::krm::{Code, Place, Report, Severity, Step};
+use crate::krm::{Place, Step};
 use crate::ray::{DATAPLANE_MODE, INJECT};
+use crate::report::{Code, Report, Severity};
 
 /// The openings that make one finding. The gravest speaks for them, on the ports of all.
 struct Found<'d, 's> {

@@ -5,13 +5,13 @@ use std::collections::{HashMap, HashSet};
 use super::Reached;
 use super::stale::Generated;
 use crate::access::OTHER_PROFILE;
-use crate::cluster::Inventory;
-use crate::cluster::has_ray_label;
 use crate::cluster::kubeflow::OPEN_PATHS;
+use crate::cluster::{Inventory, has_ray_label};
 use crate::config::{EDITOR, literal_part};
 use crate::istio::{Action, Attribute, Author, Clause, Policy, Rule};
-use crate::krm::{Code, Labels, Report, labels, selects};
+use crate::krm::{Labels, labels, selects};
 use crate::ray::Workload;
+use crate::report::{Code, Report};
 
 pub(super) fn check(inventory: &Inventory, reached: &Reached, generated: &Generated, report: &mut Report) {
     let with_ray: HashSet<_> = inventory.workloads.iter().map(|workload| workload.namespace.as_deref()).collect();

@@ -4,21 +4,16 @@ use std::collections::HashSet;
 
 use super::Reached;
 use super::stale::Generated;
-use crate::access::Purpose;
-use crate::access::{Caller, Witness};
-use crate::access::{Deployed, Route};
+use crate::access::{Caller, Deployed, Purpose, Route, Witness};
 use crate::audit::example;
 use crate::audit::question::reason;
-use crate::cluster::FALLBACK_NAMESPACE;
-use crate::cluster::Inventory;
-use crate::cluster::Proxy;
-use crate::cluster::Selected;
-use crate::cluster::Service;
 use crate::cluster::routes::{Backend, Login};
+use crate::cluster::{FALLBACK_NAMESPACE, Inventory, Proxy, Selected, Service};
 use crate::config::ServicePort;
 use crate::istio::{Ground, Protocol, Verdict};
-use crate::krm::{Code, Labels, Report};
+use crate::krm::Labels;
 use crate::ray::Group;
+use crate::report::{Code, Report};
 
 const ADD_LOGIN: &str = "Put a login before it, or let raygate write the route";
 

@@ -4,11 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use super::Reached;
 use crate::access::Deployed;
-use crate::cluster::FALLBACK_NAMESPACE;
-use crate::cluster::Inventory;
+use crate::cluster::{FALLBACK_NAMESPACE, Inventory};
 use crate::krm::annotations::{GENERATED_FOR, GENERATED_IN};
-use crate::krm::{Code, Report, Resource, Subject};
+use crate::krm::{Resource, Subject};
 use crate::ray::{INJECT, Workload};
+use crate::report::{Code, Report};
 
 const AGAIN: &str = "Run raygate again in the outermost overlay, under the same RayAccess name";
 

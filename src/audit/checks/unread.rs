@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use crate::cluster::{Inventory, in_cluster, may_share, routes};
 use crate::json::Json;
 use crate::krm::annotations::GENERATED_BY;
-use crate::krm::{Code, Field, Labels, Report, Resource, Step, find, labels, selects};
+use crate::krm::{Field, Labels, Resource, Step, find, labels, selects};
+use crate::report::{Code, Report};
 
 /// API groups whose objects are read, carry no traffic in, or only call Ray from a pod of their own.
 const KNOWN_GROUPS: [&str; 7] =

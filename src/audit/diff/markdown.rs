@@ -1,7 +1,7 @@
 //! A diff as a comment for a pull request.
 
 use super::{Diff, Workload};
-use crate::krm::printable;
+use crate::report::printable;
 
 /// GitHub refuses a comment of more than 65,536 characters.
 const MOST_BYTES: usize = 60_000;

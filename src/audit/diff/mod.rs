@@ -10,11 +10,12 @@ use serde::Serialize;
 
 use super::urls::{self, Url};
 use super::{can_reach, report_too_complex};
-use crate::access::{self, Ability, Change, Deployed};
+use crate::access;
+use crate::access::{Ability, Change, Deployed};
 use crate::cluster::Inventory;
 use crate::cluster::routes::Login;
-use crate::krm::Report;
 use crate::ray::Kind;
+use crate::report::Report;
 
 /// The JSON of this is a promise, which `docs/guides/auditing.md` describes.
 #[derive(Default, Serialize)]

@@ -1,7 +1,7 @@
 //! A diff as text: a line for each change, which starts with `+` if it widens access.
 
 use super::{Diff, Presence};
-use crate::krm::printable;
+use crate::report::printable;
 
 pub fn write(diff: &Diff) -> String {
     let mut lines = Vec::new();

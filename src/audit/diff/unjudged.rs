@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, HashSet};
 
 use crate::access::Deployed;
 use crate::audit::checks::unread;
-use crate::cluster::{Index, Inventory, Selects, has_ray_label};
-use crate::krm::{Code, Id, Labels, Report, Resource, labels};
+use crate::cluster::{Index, Inventory, has_ray_label};
+use crate::krm::{Id, Labels, Resource, labels};
+use crate::report::{Code, Report};
 
 /// Reports each that comes, goes or changes. Returns whether there is one.
 pub fn between(old: &Inventory, new: &Inventory, report: &mut Report) -> bool {
@@ -14,8 +15,9 @@ pub fn between(old: &Inventory, new: &Inventory, report: &mut Report) -> bool {
         after.iter().filter(|(id, it)| before.get(*id).is_none_or(|was| was.value["spec"] != it.value["spec"]));
     let changed: Vec<_> = changed.chain(before.iter().filter(|(id, _)| !after.contains_key(*id))).collect();
     // A policy for pods that either side holds is judged there.
-    let policies = changed.iter().filter(|(_, it)| is_policy(**it)).map(|&(id, it)| Selecting(id, selector(*it)));
-    let (policies, mut judged) = (Index::new(policies.collect()), HashSet::new());
+    let policies = changed.iter().filter(|(_, it)| is_policy(**it)).map(|&(id, it)| (id, selector(*it)));
+    let (policies, mut judged) =
+        (Index::new(policies.collect(), |(id, selector)| (id.2.as_deref(), selector)), HashSet::new());
     for side in [old, new] {
         for (workload, group) in side.workloads.iter().flat_map(|it| it.groups().map(move |group| (it, group))) {
             let namespaces = [workload.namespace.as_deref(), None, Some(&*side.installation.root_namespace)];
@@ -51,16 +53,4 @@ fn is_policy(object: Resource) -> bool {
 fn selector(policy: Resource) -> Labels {
     let spec = &policy.value["spec"];
     labels(&spec.get("selector").unwrap_or(&spec["podSelector"])["matchLabels"])
-}
-
-struct Selecting<'i>(&'i Id, Labels);
-
-impl Selects for Selecting<'_> {
-    fn namespace(&self) -> Option<&str> {
-        self.0.2.as_deref()
-    }
-
-    fn selector(&self) -> &Labels {
-        &self.1
-    }
 }

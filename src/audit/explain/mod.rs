@@ -9,13 +9,10 @@ use serde::Serialize;
 use super::question::reason;
 use super::report_too_complex;
 use super::urls::{self, Url};
-use crate::access::Deployed;
-use crate::access::Ports;
-use crate::access::Purpose;
-use crate::access::{Ability, Caller, Reach, TooComplex};
+use crate::access::{Ability, Caller, Deployed, Ports, Purpose, Reach, TooComplex};
 use crate::cluster::Inventory;
 use crate::istio::{Ground, Verdict};
-use crate::krm::Report;
+use crate::report::Report;
 
 /// The JSON of this is a promise, which `docs/guides/auditing.md` describes.
 #[derive(Serialize)]

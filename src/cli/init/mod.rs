@@ -14,8 +14,9 @@ use super::render::Render;
 use super::{Output, files};
 use crate::cluster::{NamespaceMode, Objects};
 use crate::config::{Config, ControllerName, MeshMode, Platform, is_ray_access};
-use crate::krm::{Code, Item, Place, Report, Resource, printable, stream};
+use crate::krm::{Item, Place, Resource, stream};
 use crate::ray::Kind;
+use crate::report::{Code, Report, printable};
 use crate::yaml::write;
 
 const FILE: &str = "ray-access.yaml";

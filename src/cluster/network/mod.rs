@@ -4,17 +4,18 @@ mod kuberay;
 mod policy;
 mod selector;
 
-use std::collections::HashMap;
-use std::net::IpAddr;
-
 pub use policy::{Direction, NetworkPolicy, Peer, Rule};
 pub use selector::Selector;
 
-use super::index::{Index, Selects};
+use std::collections::HashMap;
+use std::net::IpAddr;
+
+use super::index::Index;
 use super::{Installation, Objects};
 use crate::config::Version;
-use crate::krm::{Code, Labels, Report, Resource, labels};
+use crate::krm::{Labels, Resource, labels};
 use crate::ray::{Pod, Workload};
+use crate::report::{Code, Report};
 
 const GROUP: &str = "networking.k8s.io";
 const KIND: &str = "NetworkPolicy";
@@ -80,10 +81,13 @@ impl NetworkPolicies {
         let added = workloads.flat_map(|one| kuberay::policies(one, installation.assumed_kuberay() >= first));
         let namespaces = objects.of_kind("", "Namespace").map(|namespace| {
             let mut labels = labels(&namespace.value["metadata"]["labels"]);
-            labels.insert(NAME_LABEL.into(), namespace.name().into());
+            labels.set(NAME_LABEL, namespace.name());
             (namespace.name().into(), labels)
         });
-        Self { policies: Index::new(written.chain(added).collect()), namespaces: namespaces.collect() }
+        Self {
+            policies: Index::new(written.chain(added).collect(), |it| (it.namespace.as_deref(), &it.labels)),
+            namespaces: namespaces.collect(),
+        }
     }
 
     /// For pods with `labels`. Nothing if all may pass.
@@ -134,7 +138,7 @@ impl NetworkPolicies {
     pub fn namespace_fit(&self, selector: &Selector, namespace: &str) -> Fit {
         let known = match self.namespaces.get(namespace) {
             Some(labels) => selector.selects(labels, true),
-            None => selector.selects(&[(NAME_LABEL.into(), namespace.into())].into(), false),
+            None => selector.selects(&Labels::of([(NAME_LABEL, namespace)]), false),
         };
         Fit::of(known, || format!("the namespace having the labels {selector}"))
     }
@@ -183,20 +187,10 @@ fn read(resource: Resource, given: Option<&str>) -> anyhow::Result<NetworkPolicy
 /// A policy that raygate passed by in silence would pass for one that holds.
 pub(super) fn report_unreadable(resource: Resource, report: &mut Report) {
     if resource.is(GROUP, KIND) {
-        resource.item.report_doubts(Code::InvalidPolicy, &resource.subject(), report);
+        report.add_doubts(resource.item, Code::InvalidPolicy, &resource.subject());
         if let Err(error) = read(resource, None) {
             let message = format!("the API server rejects this policy, so it guards nothing: {error}");
             report.add(Code::InvalidPolicy, &resource.subject().at("spec"), message);
         }
-    }
-}
-
-impl Selects for NetworkPolicy {
-    fn namespace(&self) -> Option<&str> {
-        self.namespace.as_deref()
-    }
-
-    fn selector(&self) -> &Labels {
-        &self.labels
     }
 }

@@ -52,7 +52,9 @@ impl Selector {
             let value = labels.get(key);
             if value.is_none() && !complete {
                 answer = None;
-            } else if value.is_some_and(|value| values.as_ref().is_none_or(|any| any.contains(value))) == *negated {
+            } else if value.is_some_and(|value| values.as_ref().is_none_or(|any| any.iter().any(|it| it == value)))
+                == *negated
+            {
                 return Some(false);
             }
         }

@@ -5,15 +5,15 @@ use crate::krm::{Labels, labels};
 
 /// Those of the gateway that Istio installs by default.
 fn default_pods() -> Labels {
-    [("istio", "ingressgateway"), ("app", "istio-ingressgateway")].map(|(key, value)| (key.into(), value.into())).into()
+    Labels::of([("istio", "ingressgateway"), ("app", "istio-ingressgateway")])
 }
 
 /// The labels of the pods that serve `parent`, where that is a gateway of Istio's.
 pub(super) fn pods(parent: Parent, objects: &Objects) -> Labels {
     match parent {
-        Parent::Gateway(_, name) => ["gateway.networking.k8s.io/gateway-name", "istio.io/gateway-name"]
-            .map(|key| (key.into(), name.into()))
-            .into(),
+        Parent::Gateway(_, name) => {
+            Labels::of([("gateway.networking.k8s.io/gateway-name", name), ("istio.io/gateway-name", name)])
+        }
         Parent::IstioGateway(namespace, name) => {
             let gateway = objects.find("networking.istio.io", "Gateway", namespace, name);
             let selector = gateway.map(|gateway| labels(&gateway.value["spec"]["selector"])).unwrap_or_default();

@@ -48,7 +48,7 @@ pub fn published<'w>(workload: &Workload, installation: &Installation) -> Vec<Po
 /// KubeRay copies the workload's annotations to its own Ingress.
 pub fn ingress<'w>(workload: &'w Workload, cluster: &Cluster, context: &Context) -> Option<PodRoute<'w>> {
     let options = cluster.head_spec.enable_ingress.then_some(&cluster.head_spec.ingress_options)?;
-    let class = workload.annotations.get(CLASS_ANNOTATION).map(String::as_str);
+    let class = workload.annotations.get(CLASS_ANNOTATION);
     let proxy = context.installation.proxy(Parent::IngressClass(class));
     let path = IngressPath {
         annotations: &workload.annotations,

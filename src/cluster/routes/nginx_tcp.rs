@@ -3,7 +3,7 @@
 use super::route::{Backend, Context, Login, Route, RouteKind};
 use crate::cluster::{Objects, Parent, Proxy};
 use crate::config::ServicePort;
-use crate::json::Json;
+use crate::json::{Json, Text};
 use crate::krm::{Field, Labels, Resource};
 
 pub struct TcpServices;
@@ -15,8 +15,8 @@ impl RouteKind for TcpServices {
     }
 
     fn routes<'a>(&self, resource: Resource<'a>, _: &Objects<'a>) -> Vec<Route<'a>> {
-        let entries = resource.value["data"].as_object().into_iter().flatten();
-        let route = |(key, value): (&'a String, &'a Json)| {
+        let entries = resource.value["data"].entries();
+        let route = |(key, value): (&'a Text, &'a Json)| {
             let listening = key.parse().ok()?;
             let (namespace, rest) = value.as_str()?.trim().split_once('/')?;
             let (service, rest) = rest.split_once(':')?;

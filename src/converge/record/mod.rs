@@ -125,7 +125,7 @@ pub fn undo(workload: &Json) -> Result<Json> {
             Some(Json::Array(list)) => Rc::make_mut(list).retain(|element| !line.add.contains(element)),
             Some(Json::Object(mapping)) => {
                 let mapping = Rc::make_mut(mapping);
-                for (key, value) in &line.set {
+                for (key, value) in line.set.iter() {
                     match (mapping.get(key) == Some(value), line.was.get(key)) {
                         (true, Some(was)) => drop(mapping.insert(key, was.clone())),
                         (true, None) => drop(mapping.remove(key)),

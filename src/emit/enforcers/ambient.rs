@@ -7,8 +7,8 @@ use super::authorization::{self, Attachment};
 use crate::cluster::waypoints::HBONE_PORT;
 use crate::emit::Object;
 use crate::istio::WAYPOINT_CLASS;
-use crate::krm::Report;
 use crate::plan::{Caller, Grant, Input, Protected, Waypoint};
+use crate::report::Report;
 
 pub struct Ambient;
 

@@ -6,8 +6,8 @@ mod network_policy;
 mod sidecar;
 
 use super::Object;
-use crate::krm::Report;
 use crate::plan::{Input, Protected};
+use crate::report::Report;
 
 trait Enforcer {
     /// The objects that admit the granted callers to these pods and no others. None where the mechanism is not in use.

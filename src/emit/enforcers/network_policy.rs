@@ -12,8 +12,9 @@ use crate::cluster::OPERATOR_LABEL;
 use crate::cluster::waypoints::HBONE_PORT;
 use crate::config::{Account, Principal};
 use crate::emit::{Object, compact};
-use crate::krm::{Code, Labels, Report};
+use crate::krm::Labels;
 use crate::plan::{Caller, Grant, Ingress, Input, Network, Protected, Proxied};
+use crate::report::{Code, Report};
 
 const ISTIOD_PORT: u16 = 15012;
 /// In the ambient mesh, the kubelet's probes come from these addresses.
@@ -50,8 +51,7 @@ impl Enforcer for NetworkPolicy {
         }
         spec["policyTypes"] = types.into();
         // A caller that the input does not show is cut off too. kustomize hides what raygate prints, so the object says it.
-        let told =
-            input.config.has_default_network_policy().then(|| ("kubernetes.io/description".into(), WAYS_IN.into()));
+        let told = input.config.has_default_network_policy().then_some(("kubernetes.io/description", WAYS_IN));
         vec![
             Object::new("networking.k8s.io/v1", "NetworkPolicy", &protected.meta, spec)
                 .annotated(&told.into_iter().collect()),
@@ -108,7 +108,7 @@ fn peers(input: &Input, grant: &Grant, network: &Network, report: &mut Report) -
         Caller::OwnPods(_) => Vec::new(),
         Caller::Submitter(_) => vec![pods(None, &network.submitter)],
         Caller::Operator(Account { namespace, .. }) if unchecked => {
-            vec![pods(Some(namespace), &[(OPERATOR_LABEL.0.into(), OPERATOR_LABEL.1.into())].into())]
+            vec![pods(Some(namespace), &Labels::of([OPERATOR_LABEL]))]
         }
         Caller::Operator(Account { namespace, .. })
         | Caller::Principal(Principal::Account(Account { namespace, .. }) | Principal::Within { namespace, .. }) => {
@@ -153,7 +153,7 @@ fn rules(openings: Vec<(Value, Ports)>) -> impl Iterator<Item = Value> {
 fn egress(input: &Input, own_pods: &Value) -> Value {
     // DNS may run on the node or in any namespace, so no selector finds it in every cluster.
     let dns = json!({"ports": [{"port": 53, "protocol": "UDP"}, {"port": 53, "protocol": "TCP"}]});
-    let istiod = pods(Some(&input.installation.root_namespace), &[("app".into(), "istiod".into())].into());
+    let istiod = pods(Some(&input.installation.root_namespace), &Labels::of([("app", "istiod")]));
     let istiod = input.has_sidecars().then(|| json!({"to": [istiod], "ports": [{"port": ISTIOD_PORT}]}));
     [json!({"to": [own_pods]}), dns].into_iter().chain(istiod).collect()
 }

@@ -3,8 +3,8 @@
 use super::Enforcer;
 use super::authorization::{self, Attachment};
 use crate::emit::Object;
-use crate::krm::Report;
 use crate::plan::{Input, Protected};
+use crate::report::Report;
 
 pub struct Sidecar;
 

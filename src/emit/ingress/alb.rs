@@ -6,8 +6,9 @@ use super::{IDLE_TIMEOUT, IngressWriter, Rule, check_regex, check_wildcard_path,
 use crate::cluster::Inventory;
 use crate::cluster::controllers::alb::{self, PREFIX as ALB};
 use crate::config::{Config, Endpoint, PathType, ServicePort, names};
-use crate::krm::{Code, Labels, Report};
+use crate::krm::Labels;
 use crate::plan::{Abilities, Controller, Owner, Route};
+use crate::report::{Code, Report};
 
 const ADD_SLASH: &str = "raygate-add-slash";
 
@@ -35,7 +36,7 @@ impl Controller for Alb {
         // For gRPC the default expects status 12, that of an unknown method.
         let status = path.filter(|_| route.endpoint() == Some(Endpoint::ServeGrpc)).map(|_| ("success-codes", "0"));
         let settings = path.map(|path| ("healthcheck-path", path)).into_iter().chain(status);
-        settings.map(|(key, value)| (format!("{ALB}{key}"), value.into())).collect()
+        settings.map(|(key, value)| (format!("{ALB}{key}"), value)).collect()
     }
 
     /// The controller sorts prefixes by length only within one rule of one Ingress. Otherwise the first match wins.

@@ -9,8 +9,9 @@ use crate::cluster::Inventory;
 use crate::cluster::controllers::gce::{self, BACKEND_CONFIG};
 use crate::config::{Config, Layout};
 use crate::emit::{Object, compact};
-use crate::krm::{Code, Labels, Report};
+use crate::krm::Labels;
 use crate::plan::{Abilities, Controller, Login, Meta, Owner, Route};
+use crate::report::{Code, Report};
 
 pub struct Gce;
 
@@ -33,7 +34,7 @@ impl Controller for Gce {
     }
 
     fn service_annotations(&self, route: &Route) -> Labels {
-        let config = route.annotations.get(BACKEND_CONFIG).cloned();
+        let config = route.annotations.get(BACKEND_CONFIG).map(String::from);
         let config =
             config.or_else(|| generates_config(route).then(|| json!({"default": config_name(route)}).to_string()));
         let neg = ("cloud.google.com/neg".to_owned(), json!({"ingress": true}).to_string());

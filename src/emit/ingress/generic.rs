@@ -3,8 +3,8 @@
 use super::IngressWriter;
 use crate::cluster::Inventory;
 use crate::config::Config;
-use crate::krm::{Code, Report};
 use crate::plan::{Abilities, Controller, Route};
+use crate::report::{Code, Report};
 
 pub struct Generic;
 

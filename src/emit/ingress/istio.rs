@@ -3,8 +3,8 @@
 use super::{IngressWriter, check_wildcard_path};
 use crate::cluster::Inventory;
 use crate::config::{Account, Config, Platform};
-use crate::krm::Report;
 use crate::plan::{Abilities, Controller, Route};
+use crate::report::Report;
 
 pub struct Istio;
 

@@ -62,12 +62,16 @@ pub(super) fn emit(writer: &dyn IngressWriter, config: &Config, routes: &[&Route
         let meta = Meta { name: names::fit(&name, 200), ..route.meta.clone() };
 
         let mut annotations = rule.annotations.clone();
-        annotations
-            .extend(batch.backend_annotations.iter().filter_map(|(key, value)| Some((key.clone(), value.clone()?))));
+        annotations.extend(
+            batch
+                .backend_annotations
+                .iter()
+                .filter_map(|(key, value)| Some((key.as_str().into(), value.as_deref()?.into()))),
+        );
         let mut spec = spec(&batch.members);
         match &config.class {
             Some(class) if config.class_annotated || writer.class_is_annotation() => {
-                annotations.insert(CLASS_ANNOTATION.into(), class.clone());
+                annotations.set(CLASS_ANNOTATION, class);
             }
             class => spec.ingress_class_name.clone_from(class),
         }

@@ -4,8 +4,8 @@ use super::{IDLE_TIMEOUT, IngressWriter, Rule, check_regex, escaped, own};
 use crate::cluster::Inventory;
 use crate::cluster::controllers::nginx::{self, PREFIX as NGINX};
 use crate::config::{Config, PathType};
-use crate::krm::{Code, Report};
 use crate::plan::{Abilities, Controller, Login, Route};
+use crate::report::{Code, Report};
 
 pub struct Nginx;
 

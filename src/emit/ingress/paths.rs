@@ -4,8 +4,8 @@ use regex_syntax::ast::ErrorKind;
 use regex_syntax::ast::parse::Parser;
 
 use crate::config::{Endpoint, PathType};
-use crate::krm::{Code, Report};
 use crate::plan::{Route, is_literal};
+use crate::report::{Code, Report};
 
 /// A literal path as a regular expression. The plan lets no special character into one but the dot.
 pub fn escaped(path: &str) -> String {

@@ -7,8 +7,9 @@ use crate::cluster::Inventory;
 use crate::cluster::controllers::traefik::{PREFIX as TRAEFIK, reference};
 use crate::config::{Config, PathType};
 use crate::emit::{Object, compact};
-use crate::krm::{Code, Labels, Report};
+use crate::krm::Labels;
 use crate::plan::{Abilities, Controller, Login, Meta, NAMESPACE_WAYS, Route, is_literal};
+use crate::report::{Code, Report};
 
 pub struct Traefik;
 
@@ -22,7 +23,7 @@ impl Controller for Traefik {
         // By default it calls pods by address under the public host name, which its sidecar passes on as plaintext.
         let by_service = [("service.nativelb", "true"), ("service.passhostheader", "false")];
         let by_service = by_service.into_iter().filter(|_| route.controller_in_mesh() && !route.backend.headless);
-        by_service.chain(grpc).map(|(key, value)| (format!("{TRAEFIK}{key}"), value.into())).collect()
+        by_service.chain(grpc).map(|(key, value)| (format!("{TRAEFIK}{key}"), value)).collect()
     }
 
     fn check(&self, routes: &[&Route], _: &Config, _: &Inventory, report: &mut Report) {
@@ -87,8 +88,12 @@ impl IngressWriter for Traefik {
     fn ingress_companions(&self, ingress: &Meta, rule: &Rule, annotations: &mut Labels) -> Vec<Object> {
         let key = format!("{TRAEFIK}router.middlewares");
         // The user's run first, so that their login sees the request as it came.
-        let mut references: Vec<_> =
-            annotations.remove(&key).filter(|list| !list.trim().is_empty()).into_iter().collect();
+        let mut references: Vec<_> = annotations
+            .remove(&*key)
+            .map(|list| list.to_string())
+            .filter(|list| !list.trim().is_empty())
+            .into_iter()
+            .collect();
         let mut objects = Vec::new();
         for (role, spec) in &rule.companions {
             let meta = Meta { name: format!("{}-{role}", ingress.name), ..ingress.clone() };
@@ -96,7 +101,7 @@ impl IngressWriter for Traefik {
             objects.push(Object::new("traefik.io/v1alpha1", "Middleware", &meta, spec.clone()));
         }
         if !references.is_empty() {
-            annotations.insert(key, references.join(","));
+            annotations.set(&key, &references.join(","));
         }
         objects
     }

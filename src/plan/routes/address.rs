@@ -6,8 +6,9 @@ use super::Written;
 use crate::cluster::Parent;
 use crate::config::placeholder::{Values, near_miss};
 use crate::config::{ControllerName, Endpoint, PathType, names};
-use crate::krm::{Code, Place, Report};
+use crate::krm::Place;
 use crate::plan::{Caller, Input, Owner, Route};
+use crate::report::{Code, Report};
 
 pub fn host(written: &Written, values: Values, report: &mut Report) -> Option<String> {
     let text = written.fill(values, report)?;

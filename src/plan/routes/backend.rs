@@ -7,9 +7,10 @@ use super::{Destination, Draft, Written};
 use crate::cluster::Selected;
 use crate::config::placeholder::Values;
 use crate::config::{BackendChoice, Endpoint, ServicePort, Version, names};
-use crate::krm::{Code, Place, Report, labels};
+use crate::krm::{Place, labels};
 use crate::plan::{Backend, Input, Owner, Target, Via, naming};
 use crate::ray::{Cluster, KUBEFLOW_KUBERAY, Kind, KubeRayService, LATEST_KUBERAY, Role, Workload};
+use crate::report::{Code, Report};
 
 const ENDPOINTS: [Endpoint; 3] = [Endpoint::Dashboard, Endpoint::Client, Endpoint::Serve];
 

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use crate::config::{Endpoint, PathType};
-use crate::krm::{Code, Report};
 use crate::plan::{Input, Route};
+use crate::report::{Code, Report};
 
 /// The first segments of the dashboard's own pages and API.
 const DASHBOARD_PATHS: [&str; 8] = ["api", "static", "logs", "nodes", "logical", "events", "worker", "task"];

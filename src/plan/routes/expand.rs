@@ -6,9 +6,10 @@ use super::{Destination, Draft, Written};
 use crate::cluster::may_share;
 use crate::config::placeholder::{NAME, NAMESPACE};
 use crate::config::{AccessRole, Config, Endpoint, Grantee, Host, HostPath, PathType};
-use crate::krm::{Code, Place, Report};
+use crate::krm::Place;
 use crate::plan::{Input, Via};
 use crate::ray::{Cluster, Workload};
+use crate::report::{Code, Report};
 
 const MAX_ROUTES: usize = 100_000;
 const DEFAULT_HOST: &str = "{name}.{namespace}.ray.localhost";

@@ -4,9 +4,9 @@ use super::Written;
 use crate::cluster::controllers::Evidence;
 use crate::config::placeholder::Values;
 use crate::config::{AuthMode, Config, Endpoint, GATEWAY_GRANTED};
-use crate::krm::{Code, Report};
 use crate::plan::{Caller, Input, Login, Route, Via};
 use crate::ray::{Token, Workload};
+use crate::report::{Code, Report};
 
 const CHOICES: &str = "Set ingress.auth.mode to `forward` (with auth.url, such as oauth2-proxy), `annotations` (the \
                        controller's own login), `rayToken` (Ray's token authentication), `kubeflow` (on Kubeflow's \

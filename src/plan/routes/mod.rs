@@ -15,7 +15,8 @@ pub use support::mark_protocol;
 use super::{Input, Login, Meta, NAMESPACE_WAYS, Plan, Route, Via, naming};
 use crate::config::placeholder::{self, Values};
 use crate::config::{Endpoint, PathType, ServicePort, Tls};
-use crate::krm::{Code, Place, Report};
+use crate::krm::Place;
+use crate::report::{Code, Report};
 
 /// A piece of the user's text that may hold placeholders, and where it stands.
 #[derive(Clone)]

@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 
 use crate::config::Endpoint;
-use crate::krm::{Code, Labels, Report};
+use crate::krm::Labels;
 use crate::plan::{
     Caller, HeaderFilter, Input, Listener, Meta, Owner, Plan, Removal, Route, Service, Target, naming, network, ports,
     roles,
 };
 use crate::ray::{Cluster, Kind, LATEST_KUBERAY, NetworkPolicy, Role, Workload};
+use crate::report::{Code, Report};
 
 pub fn plan(input: &Input, routes: &[Route], plan: &mut Plan, report: &mut Report) {
     let mut services = HashMap::new();

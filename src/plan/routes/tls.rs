@@ -3,7 +3,8 @@
 use super::{Written, address};
 use crate::config::placeholder::{NAME, Values};
 use crate::config::{Tls, names};
-use crate::krm::{Code, Place, Report};
+use crate::krm::Place;
+use crate::report::{Code, Report};
 
 /// The entries that cover `host`, filled in. With any entries at all, one of them must.
 pub fn for_host(

@@ -3,8 +3,9 @@
 use super::callers::{Identity, MAX_ACCOUNTS, by_port, needs_principal, on_every_port};
 use super::policy::{Peer, Ports, Rule, Source};
 use crate::config::{Account, Principal};
-use crate::krm::{Code, Place, Report};
+use crate::krm::Place;
 use crate::plan::{Input, NAMESPACE_WAYS, Protected};
+use crate::report::{Code, Report};
 
 pub fn rules(input: &Input, protected: &Protected, report: &mut Report) -> Vec<Rule> {
     let grants: &Vec<_> = &protected.grants.iter().filter(|grant| !grant.only_reads()).cloned().collect();

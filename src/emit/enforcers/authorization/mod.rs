@@ -10,8 +10,8 @@ mod strict;
 pub use policy::Attachment;
 
 use crate::emit::Object;
-use crate::krm::Report;
 use crate::plan::{Input, Meta, Protected};
+use crate::report::Report;
 
 /// For a proxy that reads requests. `owner` is admitted wherever the gateway has a route, and a role still caps them.
 pub fn of_requests(

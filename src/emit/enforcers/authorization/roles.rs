@@ -7,8 +7,8 @@ use super::callers::{Identity, distinct};
 use super::policy::{Peer, Ports, Rule, Source};
 use crate::cluster::kubeflow;
 use crate::config::Account;
-use crate::krm::Report;
 use crate::plan::{Caller, Input, Protected};
+use crate::report::Report;
 
 /// What users and viewers are allowed.
 pub fn allowed(input: &Input, protected: &Protected, report: &mut Report) -> Vec<Rule> {

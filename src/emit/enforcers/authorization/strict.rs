@@ -8,8 +8,8 @@ use std::collections::BTreeSet;
 use super::callers::{Identity, MAX_ACCOUNTS, by_port, distinct, needs_principal, on_every_port};
 use super::policy::{Peer, Ports, Rule, Source};
 use crate::config::{Account, Principal, Version};
-use crate::krm::{Code, Report};
 use crate::plan::{Input, NAMESPACE_WAYS, Protected};
+use crate::report::{Code, Report};
 
 pub fn rules(input: &Input, Protected { meta, grants, place, .. }: &Protected, report: &mut Report) -> Vec<Rule> {
     let (config, namespace) = (input.config, meta.namespace.as_deref());

@@ -1,81 +1,19 @@
-//! Results: what raygate tells the user, and about which field of which resource.
+//! Results: what raygate tells the user.
 
 use std::fmt;
 
 use indexmap::IndexSet;
 use serde_json::{Value, json};
 
-use super::{Code, Field, Origin, Severity, Step};
-use crate::json::Text;
+use super::{Code, Severity};
+use crate::krm::{Origin, Place};
 
-/// The resource, or just the file, that a finding is about.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Subject {
-    pub api_version: Text,
-    pub kind: Text,
-    pub name: Text,
-    pub namespace: Option<Text>,
-    pub file: Option<Text>,
-    pub origin: Origin,
-}
-
-impl Subject {
-    pub fn file(file: Option<&str>) -> Self {
-        Self { file: file.map(Into::into), ..Self::default() }
-    }
-
-    /// `namespace/name`, or the name alone.
-    pub fn qualified_name(&self) -> String {
-        self.namespace.as_ref().map_or_else(|| self.name.to_string(), |namespace| format!("{namespace}/{}", self.name))
-    }
-
-    /// The field at a dotted path; the empty path is the whole resource.
-    pub fn at(&self, dotted: &str) -> Place {
-        self.field(&Field::new(dotted))
-    }
-
-    pub fn field(&self, field: &Field) -> Place {
-        Place { subject: self.clone(), field: field.clone() }
-    }
-}
-
-impl fmt::Display for Subject {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.kind, self.qualified_name())
-    }
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Place {
-    pub subject: Subject,
-    pub field: Field,
-}
-
-impl Place {
-    pub fn key(&self, key: &str) -> Self {
-        self.subject.field(&self.field.key(key))
-    }
-
-    pub fn index(&self, index: usize) -> Self {
-        self.subject.field(&self.field.index(index))
-    }
-
-    /// The place of a deserialization error below this one.
-    pub fn along(&self, path: &serde_path_to_error::Path) -> Self {
-        use serde_path_to_error::Segment;
-        let mut place = self.clone();
-        place.field.0.extend(path.iter().filter_map(|segment| match segment {
-            Segment::Seq { index } => Some(Step::Index(*index)),
-            Segment::Map { key } => Some(Step::Key(key.as_str().into())),
-            _ => None,
-        }));
-        place
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("{}: {message}", self.heading())]
 pub struct Finding {
     pub code: Code,
+    /// That of its code, but an error in an object that `render` cannot mend is a warning there.
+    pub severity: Severity,
     pub place: Place,
     pub message: String,
 }
@@ -90,7 +28,7 @@ impl Finding {
             Some(line) => Some(format!("{}:{line}", subject.file.as_deref().unwrap_or("<stdin>"))),
             None => subject.file.as_deref().map(Into::into),
         };
-        let parts = [Some(format!("{} {}", self.code.severity(), self.code)), file, resource, field];
+        let parts = [Some(format!("{} {}", self.severity, self.code)), file, resource, field];
         printable(&parts.into_iter().flatten().collect::<Vec<_>>().join(": "))
     }
 
@@ -100,7 +38,7 @@ impl Finding {
         let mut result = json!({
             // kpt prints no tags, so the message carries the code too.
             "message": format!("{}: {}", self.code, self.message),
-            "severity": self.code.severity().to_string(),
+            "severity": self.severity.to_string(),
             "tags": {"code": self.code.to_string()},
         });
         if !subject.kind.is_empty() {
@@ -128,12 +66,6 @@ impl Finding {
     }
 }
 
-impl fmt::Display for Finding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.heading(), self.message)
-    }
-}
-
 /// Names from a manifest must not start a line of their own, drive the terminal, or turn the text around them.
 pub fn printable(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
@@ -157,10 +89,17 @@ pub struct Report {
 
 impl Report {
     pub fn add(&mut self, code: Code, place: &Place, message: impl Into<String>) {
-        let finding = Finding { code, place: place.clone(), message: printable(&message.into()) };
-        if self.findings.insert(finding) {
-            self.worst = self.worst.max(Some(code.severity()));
-        }
+        self.push(Finding {
+            code,
+            severity: code.severity(),
+            place: place.clone(),
+            message: printable(&message.into()),
+        });
+    }
+
+    pub fn push(&mut self, finding: Finding) {
+        self.worst = self.worst.max(Some(finding.severity));
+        self.findings.insert(finding);
     }
 
     /// Unwraps `result`, or reports its message and gives nothing.
@@ -169,9 +108,7 @@ impl Report {
     }
 
     pub fn extend(&mut self, other: Self) {
-        for finding in other.findings {
-            self.add(finding.code, &finding.place, finding.message);
-        }
+        other.findings.into_iter().for_each(|finding| self.push(finding));
     }
 
     pub fn findings(&self) -> &Findings {

@@ -1,28 +1,19 @@
 //! The stable codes of results. `docs/reference/codes.md` explains each.
 
-use std::fmt;
 use std::str::FromStr;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Severity {
     Info,
     Warning,
     Error,
 }
 
-impl fmt::Display for Severity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Info => "info",
-            Self::Warning => "warning",
-            Self::Error => "error",
-        })
-    }
-}
-
 macro_rules! codes {
     ($($number:literal $name:ident $severity:ident,)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
+        #[display("RG{:03}", *self as u8)]
         pub enum Code { $($name = $number,)* }
 
         impl Code {
@@ -210,11 +201,5 @@ impl FromStr for Code {
     fn from_str(text: &str) -> anyhow::Result<Self> {
         let code = Self::ALL.iter().find(|code| code.to_string().eq_ignore_ascii_case(text.trim()));
         code.copied().ok_or_else(|| anyhow::anyhow!("there is no such code. `raygate why` lists them all"))
-    }
-}
-
-impl fmt::Display for Code {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "RG{:03}", *self as u8)
     }
 }

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{Code, Entry, Finding, Findings, Place, Severity};
+use super::{Code, Entry, Finding, Findings, Severity};
+use crate::krm::Place;
 
 const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
@@ -45,7 +46,7 @@ fn rule(code: Code) -> Value {
     })
 }
 
-fn result(Finding { code, place, message }: &Finding) -> Value {
+fn result(Finding { code, place, message, .. }: &Finding) -> Value {
     let Place { subject, field } = place;
     let mut location = json!({});
     if let Some(file) = &subject.file {

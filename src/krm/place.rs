@@ -1,0 +1,64 @@
+//! Which resource, and which of its fields.
+
+use super::{Field, Origin, Step};
+use crate::json::Text;
+
+/// The resource, or just the file, that a finding is about.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("{kind} {}", self.qualified_name())]
+pub struct Subject {
+    pub api_version: Text,
+    pub kind: Text,
+    pub name: Text,
+    pub namespace: Option<Text>,
+    pub file: Option<Text>,
+    pub origin: Origin,
+}
+
+impl Subject {
+    pub fn file(file: Option<&str>) -> Self {
+        Self { file: file.map(Into::into), ..Self::default() }
+    }
+
+    /// `namespace/name`, or the name alone.
+    pub fn qualified_name(&self) -> String {
+        self.namespace.as_ref().map_or_else(|| self.name.to_string(), |namespace| format!("{namespace}/{}", self.name))
+    }
+
+    /// The field at a dotted path; the empty path is the whole resource.
+    pub fn at(&self, dotted: &str) -> Place {
+        self.field(&Field::new(dotted))
+    }
+
+    pub fn field(&self, field: &Field) -> Place {
+        Place { subject: self.clone(), field: field.clone() }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub subject: Subject,
+    pub field: Field,
+}
+
+impl Place {
+    pub fn key(&self, key: &str) -> Self {
+        self.subject.field(&self.field.key(key))
+    }
+
+    pub fn index(&self, index: usize) -> Self {
+        self.subject.field(&self.field.index(index))
+    }
+
+    /// The place of a deserialization error below this one.
+    pub fn along(&self, path: &serde_path_to_error::Path) -> Self {
+        use serde_path_to_error::Segment;
+        let mut place = self.clone();
+        place.field.0.extend(path.iter().filter_map(|segment| match segment {
+            Segment::Seq { index } => Some(Step::Index(*index)),
+            Segment::Map { key } => Some(Step::Key(key.as_str().into())),
+            _ => None,
+        }));
+        place
+    }
+}
