@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::requests::{Class, Dimension, Requests, Set, Space};
 use crate::cluster::Installation;
-use crate::cluster::kubeflow::{GROUPS_HEADER, USER_HEADER};
+use crate::cluster::kubeflow::GROUPS_HEADER;
 
 /// Which namespaces, accounts, users or groups are meant.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,10 +26,6 @@ pub struct Audience {
     pub account: Option<Choice>,
 }
 
-pub(super) fn user_header() -> Dimension {
-    Dimension::Header(USER_HEADER.into())
-}
-
 pub(super) fn groups_header() -> Dimension {
     Dimension::Header(GROUPS_HEADER.into())
 }
@@ -40,19 +36,15 @@ pub(super) struct Formulas {
     pub gateway: Requests,
     /// The gateway lets nobody pass without a login, and then names the user.
     pub logged_in: Requests,
+    pub user: Dimension,
 }
 
 impl Audience {
-    /// Those along which it is told from others.
-    pub(super) fn dimensions(&self) -> Vec<Dimension> {
-        let headers = self.user.iter().flat_map(|_| [user_header(), groups_header()]);
-        [Dimension::Peer, Dimension::Namespace, Dimension::Account].into_iter().chain(headers).collect()
-    }
-
     pub(super) fn formulas(installation: &Installation) -> Formulas {
         let gateway = installation.login_gateway().map_or_else(Requests::none, Requests::from_account);
-        let logged_in = gateway.clone() & Requests::matching(user_header(), "*");
-        Formulas { plaintext: Requests::plaintext(), gateway, logged_in }
+        let user = Dimension::Header(installation.user_header().into());
+        let logged_in = gateway.clone() & Requests::matching(user.clone(), "*");
+        Formulas { plaintext: Requests::plaintext(), gateway, logged_in, user }
     }
 }
 
@@ -61,11 +53,17 @@ impl Formulas {
         [&self.plaintext, &self.gateway, &self.logged_in].into_iter()
     }
 
+    /// Those along which `audience` is told from others.
+    pub fn dimensions(&self, audience: &Audience) -> Vec<Dimension> {
+        let headers = audience.user.iter().flat_map(|_| [self.user.clone(), groups_header()]);
+        [Dimension::Peer, Dimension::Namespace, Dimension::Account].into_iter().chain(headers).collect()
+    }
+
     /// Each audience with its part of `set`. A narrower one is left out as far as a wider one speaks for it.
     pub fn split(&self, space: &mut Space, set: Set) -> Vec<(Audience, Set)> {
         let mut found = Vec::new();
         let users = space.within(set, &self.logged_in);
-        for (user, set) in choices(space, users, &user_header()) {
+        for (user, set) in choices(space, users, &self.user) {
             for (group, set) in choices(space, set, &groups_header()) {
                 let (namespace, account) = (Choice::Other, Some(Choice::Other));
                 found.push((Audience { user: Some(user.clone()), group, namespace, account }, set));

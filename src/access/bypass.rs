@@ -75,6 +75,6 @@ impl<'s> Deployed<'s> {
             sets.push(space.and(refused, unnamed));
         }
         let member = sets.into_iter().find_map(|set| space.witness(set))?;
-        Some(Witness::of(member, &self.inventory.installation.trust))
+        Some(Witness::of(member, &self.installation.trust))
     }
 }

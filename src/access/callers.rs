@@ -4,7 +4,7 @@ use std::net::IpAddr;
 
 use super::Pods;
 use super::requests::{Dimension, OTHER_PROFILE, Requests};
-use crate::cluster::kubeflow::USER_HEADER;
+use crate::cluster::Installation;
 use crate::config::Account;
 use crate::istio::{Request, TrustDomains, Verdict};
 use crate::krm::Labels;
@@ -15,8 +15,8 @@ pub struct Caller {
     pub account: Option<Account>,
     /// The trust domain of its identity, if that is an alias of the mesh's.
     pub alias: Option<String>,
-    /// Who logged in at Kubeflow's gateway.
-    pub user: Option<String>,
+    /// Who logged in at Kubeflow's gateway, as the name of its header for that and the value.
+    pub user: Option<(String, String)>,
     pub ip: Option<IpAddr>,
     /// Where it runs, if it has no account.
     pub namespace: Option<String>,
@@ -29,8 +29,11 @@ impl Caller {
         Self { account: Some(account), ..Self::default() }
     }
 
-    pub fn user(name: &str) -> Self {
-        Self { user: Some(name.into()), ..Self::of(Account::kubeflow_gateway()) }
+    pub fn user(installation: &Installation, login: &str) -> Self {
+        Self {
+            user: Some((installation.user_header().into(), installation.user(login))),
+            ..Self::of(installation.gateway.clone())
+        }
     }
 
     /// `plaintext`, `NAMESPACE/ACCOUNT` or a whole principal.
@@ -62,7 +65,7 @@ impl Caller {
     pub fn request(&self, trust: &TrustDomains, port: u16) -> Request {
         let domain = &trust.all()[self.domain(trust)];
         let principal = self.account.as_ref().map(|it| format!("{domain}/ns/{}/sa/{}", it.namespace, it.name));
-        let headers = self.user.iter().map(|user| (USER_HEADER.into(), user.clone())).collect();
+        let headers = self.user.iter().cloned().collect();
         let (namespace, labels) = (self.namespace.clone(), self.labels.clone());
         Request { ip: self.ip, headers, namespace, labels, ..Request::new(principal, port) }
     }
@@ -73,7 +76,7 @@ impl Caller {
         let identity = self.account.as_ref().map_or(Requests::plaintext() & there, |account| {
             Requests::from_domain(self.domain(trust)) & Requests::from_account(account)
         });
-        let user = self.user.iter().map(|user| Requests::is(Dimension::Header(USER_HEADER.into()), user));
+        let user = self.user.iter().map(|(header, user)| Requests::is(Dimension::Header(header.clone()), user));
         let ip = self.ip.map(|ip| Requests::within(Dimension::SourceIp, ip.into()));
         Requests::all([identity].into_iter().chain(user).chain(ip))
     }

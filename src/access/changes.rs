@@ -61,7 +61,7 @@ pub fn changes<'s>(old: Option<&Deployed<'s>>, new: Option<&Deployed<'s>>) -> Re
     let past_token = |deployed: Option<&Deployed>| deployed.map_or_else(Requests::none, Deployed::past_token);
     let old = Version { deployed: old, past_token: past_token(old) };
     let new = Version { deployed: new, past_token: past_token(new) };
-    let (audiences, trust) = (Audience::formulas(any.inventory.installation), &any.inventory.installation.trust);
+    let (audiences, trust) = (Audience::formulas(any.installation), &any.installation.trust);
     let own = Requests::is(Dimension::Namespace, any.namespace);
     let all = || old.sets().iter().chain(new.sets());
     let keys: BTreeSet<_> = all().flat_map(|sets| &sets.uses).map(|it| (it.ability, it.purpose)).collect();
@@ -75,7 +75,8 @@ pub fn changes<'s>(old: Option<&Deployed<'s>>, new: Option<&Deployed<'s>>) -> Re
                 let (has, lacks) = (meaning(space, ability, having), meaning(space, ability, lacking));
                 let (difference, certain) = (space.minus(has, lacks), space.certain(has));
                 for (audience, set) in audiences.split(space, difference) {
-                    let (sure, callers) = (space.and(set, certain), space.alike_along(set, &audience.dimensions()));
+                    let (sure, callers) =
+                        (space.and(set, certain), space.alike_along(set, &audiences.dimensions(&audience)));
                     let conditional = space.and(has, callers);
                     let conditions = if sure.is_empty() { space.conditions(conditional) } else { BTreeSet::new() };
                     let partly = !space.and(lacks, callers).is_empty();

@@ -4,19 +4,21 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use super::pods::{Pods, PortGroup, Purpose};
-use super::requests::Solver;
-use super::requests::{Requests, Space, TooComplex};
+use super::requests::{Requests, Solver, Space, TooComplex};
 use super::sets::Sets;
 use super::{Ports, abilities};
-use crate::cluster::routes::{Login, kuberay};
-use crate::cluster::{FALLBACK_NAMESPACE, Inventory, Proxy, Service};
+use crate::cluster::{FALLBACK_NAMESPACE, Installation, Inventory, Service};
 use crate::config::Endpoint;
+use crate::gateways::{Proxy, RouteRule, Routes, published};
 use crate::istio::Policy;
-use crate::krm::Place;
+use crate::krm::{Field, Place};
+use crate::model::Login;
 use crate::ray::{Cluster, HAS_AUTH_OPTIONS, Token, Workload};
 
 pub struct Deployed<'s> {
     pub inventory: &'s Inventory<'s>,
+    /// As it is in the workload's namespace.
+    pub installation: &'s Installation,
     pub workload: &'s Workload,
     pub cluster: &'s Cluster,
     pub namespace: &'s str,
@@ -45,29 +47,37 @@ pub struct Route<'s> {
 
 impl<'s> Deployed<'s> {
     /// A RayJob that borrows a cluster has no pods of its own, and is left out.
-    pub fn all(inventory: &'s Inventory<'s>) -> impl Iterator<Item = Self> {
+    pub fn all(inventory: &'s Inventory<'s>, rules: &Routes<'s>) -> impl Iterator<Item = Self> {
         let solver = Rc::default();
-        inventory.workloads.iter().filter_map(move |workload| Self::with(inventory, workload, Rc::clone(&solver)))
+        inventory
+            .workloads
+            .iter()
+            .filter_map(move |workload| Self::with(inventory, rules, workload, Rc::clone(&solver)))
     }
 
     pub fn new(inventory: &'s Inventory<'s>, workload: &'s Workload) -> Option<Self> {
-        Self::with(inventory, workload, Rc::default())
+        Self::with(inventory, &Routes::read(inventory), workload, Rc::default())
     }
 
-    fn with(inventory: &'s Inventory<'s>, workload: &'s Workload, solver: Rc<RefCell<Solver>>) -> Option<Self> {
+    fn with(
+        inventory: &'s Inventory<'s>,
+        rules: &Routes<'s>,
+        workload: &'s Workload,
+        solver: Rc<RefCell<Solver>>,
+    ) -> Option<Self> {
         let cluster = workload.cluster.as_ref()?;
         let namespace = workload.namespace.as_deref().unwrap_or(FALLBACK_NAMESPACE);
         let groups: Vec<_> = workload.groups().map(|group| Pods::new(inventory, workload, namespace, group)).collect();
         let (mut routes, mut seen) = (Vec::new(), std::collections::HashSet::new());
         for pods in &groups {
             for service in pods.services.iter().filter(|&&service| seen.insert(std::ptr::from_ref(service))) {
-                for position in inventory.routes().to(namespace, &service.name) {
-                    routes.extend(through(inventory, position, service, pods));
+                for position in rules.to(namespace, &service.name) {
+                    routes.extend(through(&rules.all[position], position, service, pods));
                 }
             }
         }
-        let own = kuberay::published(workload, inventory.installation).into_iter();
-        routes.extend(own.chain(kuberay::ingress(workload, cluster, &inventory.route_context())).map(|route| Route {
+        let installation = inventory.installation.of(Some(namespace));
+        routes.extend(published::of(workload, cluster, inventory).into_iter().map(|route| Route {
             position: None,
             place: workload.subject.field(&route.field),
             url: route.url,
@@ -84,8 +94,17 @@ impl<'s> Deployed<'s> {
             (pods, ports)
         };
         let groups = groups.into_iter().map(with_ports).collect();
-        let deployed =
-            Self { inventory, workload, cluster, namespace, groups, routes: Vec::new(), sets: OnceCell::new(), solver };
+        let deployed = Self {
+            inventory,
+            installation,
+            workload,
+            cluster,
+            namespace,
+            groups,
+            routes: Vec::new(),
+            sets: OnceCell::new(),
+            solver,
+        };
         for route in &mut routes {
             let found = route.port.and_then(|port| deployed.port_groups().find(|(_, some)| some.ports.contains(port)));
             route.purpose = found.map(|(_, some)| some.purpose);
@@ -97,11 +116,11 @@ impl<'s> Deployed<'s> {
     /// Ray's token, or a policy that asks for a JWT or a provider.
     fn login_at_the_pod(&self, purpose: Option<Purpose>) -> Login {
         if purpose.is_some_and(|purpose| self.token_guards(purpose)) {
-            let may_be_dropped = self.cluster.token() == Token::ByOptions
-                && self.inventory.installation.assumed_kuberay() < HAS_AUTH_OPTIONS;
-            return if may_be_dropped { Login::Possible } else { Login::RayToken };
+            let may_be_dropped =
+                self.cluster.token() == Token::ByOptions && self.installation.assumed_kuberay() < HAS_AUTH_OPTIONS;
+            return if may_be_dropped { Login::Unverified } else { Login::RayToken };
         }
-        Login::possible_if(self.head().in_mesh() && self.head().policies().any(Policy::asks_for_login))
+        Login::unverified_if(self.head().in_mesh() && self.head().policies().any(Policy::asks_for_login))
     }
 
     pub fn token_guards(&self, purpose: Purpose) -> bool {
@@ -118,6 +137,12 @@ impl<'s> Deployed<'s> {
             || self.head().services.iter().any(is_listed)
     }
 
+    /// Why no other pod can reach Ray on `port`, and where that is set. No verdict rests on it, since a job can change it.
+    pub fn unreachable(&self, port: u16) -> Option<(&'static str, Field)> {
+        let endpoint = [Endpoint::Dashboard, Endpoint::Serve].into_iter().find(|&it| self.cluster.port(it) == port)?;
+        self.workload.unreachable(endpoint)
+    }
+
     pub fn head(&self) -> &Pods<'s> {
         &self.groups[0].0
     }
@@ -128,10 +153,8 @@ impl<'s> Deployed<'s> {
 }
 
 /// One route for each URL and each port of `service` that it takes, or with no port if it takes none.
-fn through<'s>(inventory: &'s Inventory<'s>, position: usize, service: &'s Service<'s>, pods: &Pods) -> Vec<Route<'s>> {
-    let route = &inventory.routes().all[position];
-    let proxy = inventory.installation.proxy(route.parent);
-    let login = route.login(&service.annotations, &inventory.route_context());
+fn through<'s>(route: &RouteRule<'s>, position: usize, service: &'s Service<'s>, pods: &Pods) -> Vec<Route<'s>> {
+    let &RouteRule { proxy, login, .. } = route;
     let wanted = route.backend.as_ref().and_then(|backend| backend.port.as_ref());
     let taken = service.ports.iter().filter(|port| wanted.is_none_or(|wanted| port.is(wanted)));
     let mut ports: Vec<_> = taken.map(|port| (port.number, port.target(&pods.group.pod))).collect();
@@ -140,7 +163,7 @@ fn through<'s>(inventory: &'s Inventory<'s>, position: usize, service: &'s Servi
     }
     let mut found = Vec::new();
     for (number, port) in ports {
-        let urls = if proxy == Proxy::None { vec![format!("<{}>:{number}", service.name)] } else { route.urls(proxy) };
+        let urls = if proxy == Proxy::None { vec![format!("<{}>:{number}", service.name)] } else { route.urls() };
         found.extend(urls.into_iter().map(|url| Route {
             position: Some(position),
             place: route.place(),
@@ -179,7 +202,7 @@ impl<'s> Deployed<'s> {
         formulas: impl IntoIterator<Item = &'f Requests>,
         question: impl FnOnce(&mut Space) -> T,
     ) -> Result<T, TooComplex> {
-        self.solver.borrow_mut().solve(&self.inventory.installation.trust, formulas, question)
+        self.solver.borrow_mut().solve(&self.installation.trust, formulas, question)
     }
 
     /// The requests that Ray itself does not turn away for want of its token.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::audience::{Formulas, groups_header, user_header};
+use super::audience::{Formulas, groups_header};
 use super::requests::{Dimension, Requests, Set, Space, TooComplex};
 use super::sets::Sets;
 use super::{Ability, Audience, Deployed, Pods, Ports, Purpose, Witness};
@@ -75,7 +75,7 @@ impl Outside {
         }
 
         let mut users = space.within(set, &self.audiences.logged_in);
-        for dimension in [user_header(), groups_header()] {
+        for dimension in [self.audiences.user.clone(), groups_header()] {
             let unnamed = space.unnamed(&dimension);
             users = space.and(users, unnamed);
         }
@@ -90,7 +90,7 @@ impl<'s> Deployed<'s> {
     /// By pods, then by grant, then by kind of caller, and then the gravest first.
     pub fn openings(&self) -> Result<Vec<Opening<'_, 's>>, TooComplex> {
         let outside = Outside {
-            audiences: Audience::formulas(self.inventory.installation),
+            audiences: Audience::formulas(self.installation),
             own_namespace: Requests::is(Dimension::Namespace, self.namespace),
             editor: Requests::is(Dimension::Account, EDITOR),
             past_token: self.past_token(),
@@ -125,7 +125,7 @@ impl<'s> Deployed<'s> {
         let (certain, settled) = (space.and(set, certain), space.alike_along(certain, &[Dimension::Port]));
         let parts = [(certain, Verdict::Yes), (space.minus(set, settled), Verdict::Conditional)];
         let part = |(set, verdict)| {
-            let witness = Witness::of(space.witness(set)?, &self.inventory.installation.trust).plainest(pods, verdict);
+            let witness = Witness::of(space.witness(set)?, &self.installation.trust).plainest(pods, verdict);
             let conditions = if verdict == Verdict::Yes { BTreeSet::new() } else { space.conditions(set) };
             Some((space.ports(set).into_iter().collect(), conditions, witness))
         };

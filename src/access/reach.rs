@@ -4,7 +4,7 @@ use super::audience::groups_header;
 use super::requests::{Dimension, Requests, Set, Space, TooComplex};
 use super::sets::Sets;
 use super::{Ability, Audience, Caller, Deployed, Ports, Witness};
-use crate::cluster::kubeflow::{OPEN_PATHS, USER_HEADER};
+use crate::cluster::kubeflow::OPEN_PATHS;
 use crate::istio::{Author, Decision, Ground, Verdict};
 
 pub struct Reach<'s> {
@@ -18,7 +18,7 @@ pub struct Reach<'s> {
 impl<'s> Deployed<'s> {
     /// For each caller, one for each of `targets`: the position of some pods among `groups`, and a port.
     pub fn reach(&self, callers: &[Caller], targets: &[(usize, u16)]) -> Result<Vec<Vec<Reach<'s>>>, TooComplex> {
-        let trust = &self.inventory.installation.trust;
+        let trust = &self.installation.trust;
         let sendable: Vec<_> = callers.iter().map(|caller| caller.requests(trust)).collect();
         let ports: Vec<_> = targets.iter().map(|&(_, port)| Requests::port(port)).collect();
         let telling = !Requests::any(OPEN_PATHS.map(Requests::path));
@@ -47,7 +47,7 @@ impl<'s> Deployed<'s> {
         (sendable, telling): (Set, &Requests),
         (group, port): (usize, u16),
     ) -> Reach<'s> {
-        let (trust, pods, sets) = (&self.inventory.installation.trust, &self.groups[group].0, &self.sets()[group]);
+        let (trust, pods, sets) = (&self.installation.trust, &self.groups[group].0, &self.sets()[group]);
         let admitted = space.within(sendable, &sets.admitted);
         let mut given: Vec<_> = sets.uses.iter().map(|it| (it.ability, space.within(admitted, &it.requests))).collect();
         given.retain(|(_, set)| !set.is_empty());
@@ -67,7 +67,7 @@ impl<'s> Deployed<'s> {
 
     /// For each caller, those of `ports` on which the pods at position `group` refuse its every call of Ray's gRPC.
     pub fn refused(&self, group: usize, callers: &[Caller], ports: &Ports) -> Result<Vec<Ports>, TooComplex> {
-        let trust = &self.inventory.installation.trust;
+        let trust = &self.installation.trust;
         let sendable: Vec<_> = callers.iter().map(|caller| caller.requests(trust)).collect();
         let rpc = Requests::is(Dimension::Method, "POST") & Requests::path("/ray.rpc*");
         let (admitted, ports) = (self.sets()[group].admitted.clone() & rpc, ports.requests());
@@ -85,7 +85,7 @@ impl<'s> Deployed<'s> {
 
     /// Those whom the policies of the input admit, each with one of its callers.
     pub fn invited(&self) -> Result<Vec<(Audience, Caller)>, TooComplex> {
-        let installation = self.inventory.installation;
+        let installation = self.installation;
         let written =
             |(ground, _): &&(Ground, Requests)| matches!(ground, Ground::Rule(it, _) if it.author != Author::Kubeflow);
         let invited = Requests::any(self.sets().iter().map(|sets| {
@@ -102,8 +102,11 @@ impl<'s> Deployed<'s> {
             let found = audiences.split(space, invited);
             let with_caller = |(audience, set): (Audience, Set)| {
                 let Witness { caller, request } = Witness::of(space.witness(set)?, &installation.trust);
-                let user = audience.user.as_ref().and(request.headers.get(USER_HEADER));
-                Some((audience, Caller { user: user.cloned(), ip: None, ..caller }))
+                let user = audience.user.as_ref().and(request.headers.get_key_value(installation.user_header()));
+                Some((
+                    audience,
+                    Caller { user: user.map(|(header, name)| (header.clone(), name.clone())), ip: None, ..caller },
+                ))
             };
             found.into_iter().filter_map(with_caller).collect()
         })

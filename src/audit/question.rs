@@ -158,6 +158,9 @@ fn notes(deployed: &Deployed, pods: &Pods, request: &Request, decision: &Decisio
     if deployed.workload.subject.namespace.is_none() && deployed.inventory.namespace.is_none() {
         notes.push(format!("the workload names no namespace, so it is taken to be in {FALLBACK_NAMESPACE}. Pass -n"));
     }
+    notes.extend(
+        deployed.unreachable(port).map(|(state, field)| format!("Ray {state} there, by {field}, so nothing answers")),
+    );
     if pods.proxy.is_some() && pods.injection == Injection::IfNamespaceAsks {
         notes.push("these pods have a sidecar only if their Namespace has the label istio-injection=enabled".into());
     }

@@ -2,25 +2,20 @@
 
 use std::collections::HashSet;
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use crate::access::{Deployed, Purpose};
-use crate::cluster::routes::Login;
+use crate::model::Login;
 
 #[derive(Clone, Serialize)]
 pub struct Url {
     #[serde(rename = "url")]
     pub text: String,
     pub endpoint: &'static str,
-    #[serde(serialize_with = "by_name")]
+
     pub login: Login,
     /// `Kind/name`.
     pub via: String,
-}
-
-#[expect(clippy::trivially_copy_pass_by_ref, reason = "serde passes a reference")]
-fn by_name<S: Serializer>(login: &Login, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(login)
 }
 
 pub fn of(deployed: &Deployed) -> Vec<Url> {
@@ -28,7 +23,7 @@ pub fn of(deployed: &Deployed) -> Vec<Url> {
     for route in &deployed.routes {
         let (subject, login) = (&route.place.subject, route.login);
         let Some(endpoint) = route.purpose.map(Purpose::name) else { continue };
-        if seen.insert((&route.url, endpoint, login as u8, subject)) {
+        if seen.insert((&route.url, endpoint, login, subject)) {
             urls.push(Url {
                 text: route.url.clone(),
                 endpoint,
@@ -39,6 +34,6 @@ pub fn of(deployed: &Deployed) -> Vec<Url> {
     }
     // A path that only redirects to itself with a slash is not worth a line.
     let known: HashSet<_> = seen.into_iter().map(|(url, _, login, _)| (url.as_str(), login)).collect();
-    urls.retain(|it| !known.contains(&(&format!("{}/", it.text), it.login as u8)));
+    urls.retain(|it| !known.contains(&(&format!("{}/", it.text), it.login)));
     urls
 }

@@ -8,6 +8,7 @@ use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 
 use super::installation::Described;
+use super::output::Printout;
 use super::validator::{Validation, resources, validate};
 use super::{Output, Usage, files, ignore};
 use crate::access::Caller;
@@ -225,7 +226,7 @@ impl Explain {
 }
 
 impl CanReach {
-    pub fn run(self, namespace: Option<&str>) -> Result<Output, Usage> {
+    pub fn run(self, namespace: Option<&str>) -> Result<Printout, Usage> {
         let Self { manifests, from, to, port, path, method, header, from_namespace, label, ip } = self;
         let labels = (!label.is_empty()).then(|| label.into_iter().collect());
         let question = Question {
@@ -238,7 +239,9 @@ impl CanReach {
         };
         let mut report = Report::default();
         let answer = manifests.judge(namespace, &mut report, |inventory, _| question.answer(inventory));
-        let (verdict, text) = answer.transpose().map_err(Usage)?.unwrap_or((Verdict::No, String::new()));
-        Ok(Output::new(text, &report, verdict != Verdict::No))
+        Ok(Printout::answering(
+            answer.transpose().map_err(Usage)?.map(|(verdict, text)| (text, verdict != Verdict::No)),
+            &report,
+        ))
     }
 }

@@ -8,8 +8,9 @@ use serde_json::json;
 
 use super::audit::Installed;
 use super::installation::Described;
+use super::output::Printout;
 use super::validator::resources;
-use super::{Output, Usage, files};
+use super::{Usage, files};
 use crate::audit;
 use crate::config::CheckSpec;
 use crate::krm::Item;
@@ -40,7 +41,7 @@ fn items(path: &Path, report: &mut Report) -> Vec<Item> {
 }
 
 impl Diff {
-    pub fn run(&self, namespace: Option<&str>) -> Result<Output, Usage> {
+    pub fn run(&self, namespace: Option<&str>) -> Result<Printout, Usage> {
         if self.old == Path::new("-") && self.new == self.old {
             return Err(Usage(anyhow!("only one of OLD and NEW can be standard input. Name a file for the other")));
         }
@@ -55,19 +56,20 @@ impl Diff {
         let mut described = [&old, &new].map(|resources| Described::read(resources, &settings, &mut report));
         // A side that does not show its platform runs on the other's.
         for (side, resources) in [&old, &new].into_iter().enumerate() {
-            if let (None, platform @ Some(_)) = (described[side].platform, described[1 - side].platform) {
+            if let (None, platform @ Some(_)) = (described[side].platform(), described[1 - side].platform()) {
                 described[side] = Described::read(resources, &CheckSpec { platform, ..settings.clone() }, &mut report);
             }
         }
         let (old, new) = (described[0].inventory(&old, &mut report), described[1].inventory(&new, &mut report));
-        let diff =
-            if report.has_errors() { audit::Diff::default() } else { audit::Diff::between(&old, &new, &mut report) };
-        let text = match self.output {
-            _ if report.has_errors() => String::new(),
-            Form::Text => diff.text(),
-            Form::Markdown => diff.markdown(),
-            Form::Json => format!("{:#}\n", json!(diff)),
-        };
-        Ok(Output::new(text, &report, !diff.gains_access && !report.has_errors()))
+        let diff = (!report.has_errors()).then(|| audit::Diff::between(&old, &new, &mut report));
+        let answer = diff.filter(|_| !report.has_errors()).map(|diff| {
+            let text = match self.output {
+                Form::Text => diff.text(),
+                Form::Markdown => diff.markdown(),
+                Form::Json => format!("{:#}\n", json!(diff)),
+            };
+            (text, !diff.gains_access)
+        });
+        Ok(Printout::answering(answer, &report))
     }
 }

@@ -2,26 +2,25 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
+
 use super::files::config_items;
-use crate::cluster::{Installation, Inventory};
+use crate::cluster::Source;
+use crate::cluster::{Installation, Inventory, Key, Notes, shown_by};
 use crate::config::{CheckSpec, Config, Platform, is_ray_access};
 use crate::converge;
-use crate::istio::TrustDomains;
 use crate::krm::annotations::{GENERATED_BY, MANAGED_BY};
 use crate::krm::{Item, Resource};
 use crate::report::{Code, Finding, Report};
 
 pub struct Described {
-    /// Nothing if it is only assumed.
-    pub platform: Option<Platform>,
     installation: Installation,
     namespace: Option<String>,
     configs: Vec<Config>,
 }
 
 impl Described {
-    /// Flags win over a RayAccess, and that over what the output shows. Beside `--config` the output has no say, so that
-    /// manifests under review do not set the rules of their review.
+    /// Beside `--config` the input has no say, so that manifests under review do not set the rules of their review.
     pub fn read(resources: &[Resource], settings: &CheckSpec, report: &mut Report) -> Self {
         let mut items: Vec<_> = settings.config_files.iter().flat_map(|path| config_items(path, report)).collect();
         if settings.config_files.is_empty() {
@@ -37,21 +36,23 @@ impl Described {
             report.extend(own);
         }
 
-        let platform = settings.platform.or_else(|| agreed(&configs, |config| Some(config.spec.platform)));
-        let mut installation = Installation::shown_by(resources, platform, settings.config_files.is_empty());
-        for config in &configs {
-            installation.merge(&converge::installation(config));
-        }
-        installation.trust = TrustDomains::new(&settings.trust_domains);
-        if let Some(namespace) = &settings.root_namespace {
-            installation.root_namespace.clone_from(namespace);
-        }
-        if let Some(kubeflow) = &mut installation.kubeflow {
-            kubeflow.owner.clone_from(&settings.owner);
-        }
-        let written = || agreed(&configs, |config| config.spec.namespace.clone().filter(|text| !text.is_empty()));
-        let platform = platform.or(installation.platform_inferred.then_some(installation.platform));
-        Self { platform, installation, namespace: settings.namespace.clone().or_else(written), configs }
+        let written = configs.iter().map(|config| config.spec.namespace.clone().filter(|text| !text.is_empty()));
+        let namespace = settings.namespace.clone().or(written.into_iter().all_equal_value().ok().flatten());
+        let mut found = Source::Flag.says_all([
+            (Key::Platform, settings.platform.map(|it| it.to_string()).as_deref()),
+            (Key::RootNamespace, settings.root_namespace.as_deref()),
+            (Key::TrustDomain, Some(&*settings.trust_domains.join(" ")).filter(|it| !it.is_empty())),
+            (Key::Owner, settings.owner.as_deref()),
+        ]);
+        let shown = if settings.config_files.is_empty() { resources } else { &[] };
+        found.extend(shown_by(shown));
+        let installation = converge::installation(&configs, found, &Notes::read(shown, namespace.as_deref()));
+        Self { installation, namespace, configs }
+    }
+
+    /// Nothing if it is only assumed.
+    pub fn platform(&self) -> Option<Platform> {
+        (self.installation.source(Key::Platform) != Some(&Source::Stock)).then_some(self.installation.platform)
     }
 
     pub fn inventory<'a>(&'a self, resources: &[Resource<'a>], report: &mut Report) -> Inventory<'a> {
@@ -77,10 +78,4 @@ impl Described {
         }
         report
     }
-}
-
-/// The value, if every configuration has the same.
-fn agreed<T: PartialEq>(configs: &[Config], value: impl Fn(&Config) -> Option<T>) -> Option<T> {
-    let first = value(configs.first()?)?;
-    configs.iter().all(|config| value(config).as_ref() == Some(&first)).then_some(first)
 }

@@ -113,8 +113,7 @@ enum Command {
 #[must_use]
 pub fn main() -> ExitCode {
     match dispatch().and_then(|output| output.print().context("cannot write the output")) {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::FAILURE,
+        Ok(status) => ExitCode::from(status),
         // Whoever closed the pipe has seen enough.
         Err(error) if error.downcast_ref().is_some_and(|e: &io::Error| e.kind() == io::ErrorKind::BrokenPipe) => {
             ExitCode::FAILURE
@@ -143,8 +142,8 @@ fn dispatch() -> Result<Printout> {
         Some(Command::Render(render)) => return Ok(render.run(namespace.as_deref())),
         Some(Command::Check(check)) => check.run(namespace.as_deref()),
         Some(Command::Explain(explain)) => explain.run(namespace.as_deref()),
-        Some(Command::CanReach(question)) => question.run(namespace.as_deref())?,
-        Some(Command::Diff(diff)) => diff.run(namespace.as_deref())?,
+        Some(Command::CanReach(question)) => return Ok(question.run(namespace.as_deref())?),
+        Some(Command::Diff(diff)) => return Ok(diff.run(namespace.as_deref())?),
         Some(Command::Why { code }) => Output::text(code.map_or_else(why::list, why::explain)),
         Some(Command::Install { dir }) => Output::text(install::run(dir)?),
         Some(Command::Schema) => Output::text(format!("{:#}\n", config::schema())),

@@ -33,26 +33,34 @@ impl Output {
 pub(super) struct Printout {
     pub items: Vec<Item>,
     pub rest: Output,
+    /// A question got no answer, which must not pass for "no".
+    pub unanswered: bool,
 }
 
 impl From<Output> for Printout {
     fn from(rest: Output) -> Self {
-        Self { items: Vec::new(), rest }
+        Self { items: Vec::new(), rest, unanswered: false }
     }
 }
 
 impl Printout {
     /// With no `items` the run has failed, and prints none: the next command of a pipe would apply them.
     pub fn new(items: Option<Vec<Item>>, report: &Report) -> Self {
-        Self { rest: Output::new("", report, items.is_some()), items: items.unwrap_or_default() }
+        Self { rest: Output::new("", report, items.is_some()), items: items.unwrap_or_default(), unanswered: false }
     }
 
-    /// Gives whether the run succeeded. The messages come last, so that the manifests do not scroll them away.
-    pub fn print(&self) -> io::Result<bool> {
+    /// `answer` is the text, and whether it gives status 0.
+    pub fn answering(answer: Option<(String, bool)>, report: &Report) -> Self {
+        let (unanswered, (text, success)) = (answer.is_none(), answer.unwrap_or_default());
+        Self { unanswered, ..Output::new(text, report, success).into() }
+    }
+
+    /// Gives the exit status. The messages come last, so that the manifests do not scroll them away.
+    pub fn print(&self) -> io::Result<u8> {
         let printed = self.print_stdout();
         // The manifests matter more than the messages.
         let _ = io::stderr().write_all(self.rest.stderr.as_bytes());
-        printed.map(|()| self.rest.success)
+        printed.map(|()| if self.unanswered { 2 } else { u8::from(!self.rest.success) })
     }
 
     fn print_stdout(&self) -> io::Result<()> {

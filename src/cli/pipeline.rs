@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use super::{files, kustomization, stray};
-use crate::cluster::Deployments;
 use crate::config::{Config, is_ray_access, names};
 use crate::converge;
 use crate::converge::Run;
@@ -50,7 +49,7 @@ pub fn run(items: &[Item], config: &Config, context: &Context, report: &mut Repo
     let input = with_files.as_deref().unwrap_or(items);
     let resources: Vec<_> = input.iter().flat_map(Item::resources).collect();
     stray::report_misspelt(&resources, report);
-    let config = &Deployments::read(&resources).complete(config);
+
     let run = Run {
         config,
         namespace: given

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::objects::{ByName, Objects};
 use crate::json::Text;
 use crate::krm::{Labels, labels, selects};
-use crate::ray::{INJECT, KUBEFLOW_KUBERAY, LATEST_KUBERAY, Workload};
+use crate::ray::{INJECT, Workload};
 
 /// The pods behind a Service.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,9 +29,7 @@ impl Backends {
         let (mut by_service, mut by_label) = (ByName::default(), ByName::default());
         for (index, workload) in workloads.iter().enumerate() {
             let namespace = workload.namespace.as_deref();
-            let services =
-                [KUBEFLOW_KUBERAY, LATEST_KUBERAY].map(|v| [workload.head_service(v), workload.serve_service(v)]);
-            services.iter().flatten().flatten().for_each(|service| by_service.add(&service.name, namespace, index));
+            workload.services().for_each(|service| by_service.add(&service.name, namespace, index));
             for (key, value) in pods(workload).flatten().collect::<BTreeSet<_>>() {
                 by_label.add(&format!("{key}={value}"), namespace, index);
             }

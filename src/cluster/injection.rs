@@ -115,7 +115,7 @@ impl Injection {
         let find = |group, kind| objects.find(group, kind, None, namespace?);
         let Some(object) = find("", "Namespace") else {
             // Kubeflow labels the namespace of each profile.
-            let is_labelled = installation.kubeflow.is_some() && installation.kubeflow_waypoint(namespace).is_none();
+            let is_labelled = installation.is_kubeflow() && installation.kubeflow_waypoint(namespace).is_none();
             return if is_labelled { Self::Injected } else { Self::IfNamespaceAsks };
         };
         let own = labels(&object.value["metadata"]["labels"]);

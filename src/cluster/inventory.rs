@@ -8,9 +8,8 @@ use super::live::{self, Owners};
 use super::network::{self, NetworkPolicies};
 use super::peers::PeerFilters;
 use super::policies::{self, Policies};
-use super::routes::{self, Routes};
 use super::{Injection, Installation, Objects, Service, Visibility};
-use crate::krm::{Place, Resource};
+use crate::krm::{Labels, Place, Resource, labels};
 use crate::ray::{HAS_AUTH_OPTIONS, Kind, Pod, Token, Workload};
 use crate::report::{Code, Report};
 
@@ -24,40 +23,34 @@ pub struct Inventory<'a> {
     /// Plans and findings refer to them by position.
     pub workloads: Vec<Workload>,
     pub objects: Objects<'a>,
+    /// Those that kustomize and kpt keep from the cluster, and kubectl does not.
+    pub local: Vec<Resource<'a>>,
     /// These four are built when they are first asked for, since many runs never do.
     backends: OnceCell<Backends>,
     policies: OnceCell<Policies>,
     network_policies: OnceCell<NetworkPolicies>,
     peers: OnceCell<PeerFilters>,
     services: Index<Service<'a>>,
-    routes: Routes<'a>,
 }
 
 impl<'a> Inventory<'a> {
     pub fn new(
         installation: &'a Installation,
         namespace: Option<&'a str>,
-        workloads: Vec<Workload>,
-        others: Vec<Resource<'a>>,
-    ) -> Self {
-        Self::indexed(installation, namespace, workloads, Objects::new(others))
-    }
-
-    fn indexed(
-        installation: &'a Installation,
-        namespace: Option<&'a str>,
-        workloads: Vec<Workload>,
+        mut workloads: Vec<Workload>,
         objects: Objects<'a>,
     ) -> Self {
+        workloads.iter_mut().enumerate().for_each(|(position, workload)| workload.position = position);
         Self {
             services: Index::new(Service::all(&objects, &workloads, namespace), |it| {
                 (it.namespace.as_deref(), &it.selector)
             }),
-            routes: Routes::read(&objects, namespace),
+
             installation,
             namespace,
             workloads,
             objects,
+            local: Vec::new(),
             backends: OnceCell::new(),
             policies: OnceCell::new(),
             network_policies: OnceCell::new(),
@@ -74,7 +67,9 @@ impl<'a> Inventory<'a> {
     ) -> Self {
         let (mut workloads, mut others) = (Vec::new(), Vec::new());
         let (owners, mut children) = (Owners::new(resources), Vec::new());
-        for &resource in resources.iter().filter(|resource| !resource.is_local()) {
+        let (local, applied): (Vec<Resource>, Vec<Resource>) =
+            resources.iter().partition(|resource| resource.is_local());
+        for resource in applied {
             if let Some(root) = Some(resource).filter(|one| one.group() == "ray.io").and_then(|one| owners.root_of(one))
             {
                 children.push((resource, root));
@@ -92,7 +87,12 @@ impl<'a> Inventory<'a> {
         super::objects::drop_replaced(&mut others, namespace, report);
         let objects = Objects::new(others);
         live::observe(&mut workloads, &children, &objects);
-        Self::indexed(installation, namespace, workloads, objects)
+        Self { local, ..Self::new(installation, namespace, workloads, objects) }
+    }
+
+    /// As it is in the namespace of `object`.
+    pub fn installation_of(&self, object: Resource) -> &'a Installation {
+        self.installation.of(Some(object.namespace().or(self.namespace).unwrap_or(FALLBACK_NAMESPACE)))
     }
 
     pub fn policies(&self) -> &Policies {
@@ -112,16 +112,6 @@ impl<'a> Inventory<'a> {
         &self.services
     }
 
-    pub fn routes(&self) -> &Routes<'a> {
-        &self.routes
-    }
-
-    /// What a route's login is judged by.
-    pub fn route_context(&self) -> routes::Context<'_, 'a> {
-        let Self { installation, namespace, objects, .. } = self;
-        routes::Context { installation, namespace: *namespace, objects, policies: self.policies() }
-    }
-
     /// The pods behind the Service that a route in `namespace` calls `name`.
     pub fn selected_by(&self, namespace: Option<&str>, name: &str) -> Selected {
         let is_alias = |service: Resource| service.value["spec"]["externalName"].is_string();
@@ -133,6 +123,16 @@ impl<'a> Inventory<'a> {
             }
             selected => selected,
         }
+    }
+
+    /// The annotations of the Service in which a route to `name` ends, whether the input has it or KubeRay makes it.
+    pub fn service_annotations(&self, namespace: Option<&str>, name: &str) -> Labels {
+        let (namespace, name) = self.objects.behind_aliases(namespace, name);
+        if let Some(service) = self.objects.find_service(namespace, name) {
+            return labels(&service.value["metadata"]["annotations"]);
+        }
+        let Selected::Workload(index) = self.selected_by(namespace, name) else { return Labels::new() };
+        self.workloads[index].services().find(|it| it.name == name).map(|it| it.annotations).unwrap_or_default()
     }
 
     pub fn injection(&self, workload: &Workload, pod: &Pod) -> Injection {
@@ -154,7 +154,7 @@ impl<'a> Inventory<'a> {
         workload.cluster.as_ref().is_some_and(|cluster| match cluster.token() {
             Token::Off => false,
             Token::ByEnvironment => true,
-            Token::ByOptions => self.installation.kuberay.is_none_or(|version| version >= HAS_AUTH_OPTIONS),
+            Token::ByOptions => self.installation.of(workload.namespace.as_deref()).may_have_kuberay(HAS_AUTH_OPTIONS),
         })
     }
 }

@@ -2,12 +2,11 @@
 
 use serde_json::{Value, json};
 
+use super::{Installation, Key};
 use crate::config::Account;
 use crate::krm::{Resource, each};
 
-/// The gateway sets it to the user who logged in.
-pub const USER_HEADER: &str = "kubeflow-userid";
-/// And this one to that user's groups.
+/// The gateway sets it to the groups of the user who logged in.
 pub const GROUPS_HEADER: &str = "kubeflow-groups";
 /// Where the notebook controller asks whether a pod is idle.
 pub const KERNELS_PATH: &str = "*/api/kernels";
@@ -35,16 +34,16 @@ pub fn mesh_policy(root_namespace: &str) -> Value {
     policy(root_namespace, DENY_ALL, &json!([]))
 }
 
-/// Where the profile has a `waypoint`, its rules stand there, and its pods admit the waypoint alone.
-pub fn profile_policies(namespace: &str, owner: &str, waypoint: Option<&str>) -> Vec<Value> {
+/// Where the profile has a waypoint, its rules stand there, and its pods admit the waypoint alone.
+pub fn profile_policies(installation: &Installation, namespace: &str, owner: &str) -> Vec<Value> {
     let from = |accounts: &[Account]| {
         let principals: Value = accounts.iter().map(Account::principal).collect();
         json!([{"source": {"principals": principals}}])
     };
     let rules = json!([
         {
-            "from": from(&[Account::kubeflow_gateway(), pipelines_ui()]),
-            "when": [{"key": format!("request.headers[{USER_HEADER}]"), "values": [owner]}],
+            "from": from(&[installation.gateway.clone(), pipelines_ui()]),
+            "when": [{"key": format!("request.headers[{}]", installation.user_header()), "values": [installation.user(owner)]}],
         },
         {"from": [{"source": {"namespaces": [namespace]}}]},
         {"to": [{"operation": {"paths": OPEN_PATHS}}]},
@@ -54,7 +53,7 @@ pub fn profile_policies(namespace: &str, owner: &str, waypoint: Option<&str>) ->
         },
     ]);
     let mut access = policy(namespace, OWNER_ACCESS, &rules);
-    let Some(name) = waypoint else { return vec![access] };
+    let Some(name) = installation.get(Key::Waypoint) else { return vec![access] };
     access["spec"]["targetRefs"] = json!([{"group": "gateway.networking.k8s.io", "kind": "Gateway", "name": name}]);
     vec![access, policy(namespace, WAYPOINT_ACCESS, &json!([{"from": from(&[Account::new(namespace, name)])}]))]
 }
@@ -72,12 +71,8 @@ pub fn owner(resource: Resource<'_>) -> Option<(&str, &str)> {
         return Some((resource.name(), spec["owner"]["name"].as_str()?));
     }
     let conditions = each(&spec["rules"]).flat_map(|rule| each(&rule["when"]));
-    let mut users = conditions.filter(|when| when["key"].as_str().is_some_and(|key| key.contains(USER_HEADER)));
+    let mut users =
+        conditions.filter(|when| when["key"].as_str().is_some_and(|key| key.starts_with("request.headers[")));
     let namespace = resource.namespace().filter(|_| resource.name() == OWNER_ACCESS)?;
     Some((namespace, users.next()?["values"][0].as_str()?))
-}
-
-/// Whether the gateway asks for no login on this path, and so passes on whichever user the caller names.
-pub fn skips_login(path: &str) -> bool {
-    ["/dex/", "/oauth2/"].iter().any(|open| path.trim_start_matches('^').starts_with(open))
 }

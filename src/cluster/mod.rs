@@ -2,12 +2,12 @@
 //!
 //! The [`Installation`] is what stands there before anything is applied, and the [`Inventory`] adds the manifests.
 
+mod assumptions;
 mod backends;
-pub mod controllers;
-mod deployments;
 mod index;
 mod injection;
 mod installation;
+mod installed;
 mod inventory;
 pub mod kubeflow;
 mod live;
@@ -16,16 +16,16 @@ mod objects;
 mod operator;
 pub mod peers;
 mod policies;
-pub mod routes;
 mod services;
 mod visibility;
 pub mod waypoints;
 
+pub use assumptions::{Assumption, Key, Notes, Source};
 pub use backends::{Selected, has_ray_label};
-pub use deployments::Deployments;
 pub use index::Index;
 pub use injection::{Injection, NamespaceMode, add_injected_labels};
-pub use installation::{Installation, Parent, Proxy};
+pub use installation::Installation;
+pub use installed::{default_gateway_pods, shown_by};
 pub use inventory::{FALLBACK_NAMESPACE, Inventory};
 pub use objects::{Objects, in_cluster, may_share};
 pub use operator::OPERATOR_LABEL;

@@ -3,24 +3,22 @@
 use super::{Inventory, Visibility};
 use crate::config::Account;
 use crate::ray::{Kind, Workload};
-use crate::report::Code;
 
 /// Both KubeRay's chart and its kustomization give the operator this label.
 pub const OPERATOR_LABEL: (&str, &str) = ("app.kubernetes.io/component", "kuberay-operator");
 
 impl Inventory<'_> {
     /// What `render` and `check` say if `workload` needs that step, and the input does not hold it.
-    pub fn operator_step(&self, operator: &Account, workload: &Workload, is_ambient: bool) -> Option<(Code, String)> {
+    pub fn operator_step(&self, operator: &Account, workload: &Workload, is_ambient: bool) -> Option<String> {
         let namespace = &operator.namespace;
         if !is_ambient {
-            return Some((Code::OperatorNeedsSidecar, self.sidecar_step(namespace, workload)?));
+            return self.sidecar_step(namespace, workload);
         }
-        let message = format!(
+        Some(format!(
             "the KubeRay operator calls pods by their address, which a sidecar does in plaintext, and that is refused. \
              An administrator labels its pods in {namespace} once: istio.io/dataplane-mode=ambient and \
              sidecar.istio.io/inject=false"
-        );
-        Some((Code::OperatorNeedsAmbient, message))
+        ))
     }
 
     fn sidecar_step(&self, namespace: &str, workload: &Workload) -> Option<String> {

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::index::Index;
 use super::waypoints::Waypoint;
-use super::{Installation, Objects, kubeflow};
+use super::{Installation, Key, Objects, kubeflow};
 use crate::istio::{Author, PeerAuthentication, Policy, Target};
 use crate::json::Json;
 use crate::krm::annotations::GENERATED_BY;
@@ -48,18 +48,18 @@ impl Policies {
             attached: HashMap::new(),
             login_namespaces: HashSet::new(),
             owners: owners.map(|(profile, owner)| (profile.into(), owner.into())).collect(),
-            owner_of_all: installation.kubeflow.as_ref().and_then(|kubeflow| kubeflow.owner.clone()),
+            owner_of_all: installation.get(Key::Owner).map(Into::into),
         };
         let written = objects.of_kind(SECURITY, "AuthorizationPolicy").map(|resource| {
             let author = match resource.annotation(GENERATED_BY) {
                 Some(_) => Author::Raygate,
-                None if installation.kubeflow.is_some() && kubeflow::is_own(resource) => Author::Kubeflow,
+                None if installation.is_kubeflow() && kubeflow::is_own(resource) => Author::Kubeflow,
                 None => Author::User,
             };
             Policy { author, namespace: resource.namespace().or(given).map(Into::into), ..Policy::read(resource) }
         });
         let mut all: Vec<_> = written.collect();
-        if installation.kubeflow.is_some() {
+        if installation.is_kubeflow() {
             all.extend(this.of_kubeflow(objects, workloads, installation));
         }
         let logins = all.iter().filter(|policy| policy.asks_for_login());
@@ -75,8 +75,7 @@ impl Policies {
     /// Kubeflow's standing policies, unless the input has them.
     fn of_kubeflow(&self, objects: &Objects, workloads: &[Workload], installation: &Installation) -> Vec<Policy> {
         let profiles: BTreeSet<_> = workloads.iter().filter_map(|workload| workload.namespace.as_deref()).collect();
-        let of_profile =
-            |name| kubeflow::profile_policies(name, self.owner(name), installation.kubeflow_waypoint(Some(name)));
+        let of_profile = |name| kubeflow::profile_policies(installation.of(Some(name)), name, self.owner(name));
         let standing = profiles.into_iter().flat_map(of_profile);
         let item = Item::new(Json::Null);
         let unless_written = |value: serde_json::Value| {

@@ -18,7 +18,7 @@ pub struct Service<'a> {
     pub name: String,
     pub namespace: Option<String>,
     pub selector: Labels,
-    pub annotations: Labels,
+
     /// Those that the workload gives one of KubeRay's.
     pub kuberay_labels: Labels,
     pub headless: bool,
@@ -98,7 +98,7 @@ impl<'a> Service<'a> {
             name: resource.name().into(),
             namespace: namespace.map(Into::into),
             selector: labels(&spec["selector"]),
-            annotations: labels(&resource.value["metadata"]["annotations"]),
+
             kuberay_labels: Labels::new(),
             headless: spec["clusterIP"] == "None",
             ports,
@@ -127,7 +127,7 @@ impl<'a> Service<'a> {
                 name: service.name,
                 namespace: workload.namespace.clone(),
                 selector: Labels::of(chain([("ray.io/cluster", &*cluster)], node_type)),
-                annotations: service.annotations,
+
                 kuberay_labels: service.labels,
                 headless: service.headless,
                 ports: service.ports.into_iter().map(listed).collect(),

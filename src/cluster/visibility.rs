@@ -28,7 +28,7 @@ impl Visibility {
         let (sidecars, shows) = (|namespace| sidecars(objects, namespace), |sidecar| shows(sidecar, to));
         let is_default = |sidecar: &Resource| selector(*sidecar).is_empty();
         // Which pods run as an account is known only of the operator, so a Sidecar for some pods is taken to be for them.
-        let is_operators = installation.operator.as_ref().is_some_and(|operator| operator.namespace == from);
+        let is_operators = installation.of(to).operator.as_ref().is_some_and(|operator| operator.namespace == from);
         let is_for_caller = |sidecar: &Resource| {
             !is_operators || selector(*sidecar).iter().all(|(key, value)| OPERATOR_LABELS.contains(&(key, value)))
         };
@@ -38,7 +38,7 @@ impl Visibility {
         match sidecars(from).chain(sidecars(&installation.root_namespace)).find(is_default) {
             Some(sidecar) if shows(sidecar) => Self::Shown,
             Some(_) => Self::Hidden,
-            None if installation.kubeflow.is_some() => Self::NeedsSidecar,
+            None if installation.is_kubeflow() => Self::NeedsSidecar,
             None => Self::Shown,
         }
     }

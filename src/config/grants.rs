@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 
 use super::ranges::ip_block;
-use super::{AccessRole, Account, GATEWAY_GRANTED, Platform, Principal, RoleGrant, Spec, Version, names};
+use super::{AccessRole, Platform, Principal, RoleGrant, Spec, names};
 use crate::krm::Place;
 use crate::report::{Code, Report};
 
@@ -24,7 +24,7 @@ pub struct Granted {
 }
 
 /// `place` is that of the list.
-pub(super) fn read(spec: &Spec, istio: Version, place: &Place, report: &mut Report) -> Vec<Granted> {
+pub(super) fn read(spec: &Spec, place: &Place, report: &mut Report) -> Vec<Granted> {
     let mut granted = Vec::new();
     for (index, grant) in spec.access.grants.iter().enumerate() {
         let place = place.index(index);
@@ -35,10 +35,6 @@ pub(super) fn read(spec: &Spec, istio: Version, place: &Place, report: &mut Repo
             let message = "an address does not say who calls, so only the role `metrics` takes one. Name `accounts`, \
                            or put a controller's addresses in ingress.source.ipBlocks";
             report.add(Code::InvalidGrant, &place.key("ipBlocks"), message);
-        }
-        if role == AccessRole::View && istio < Version(1, 22, 0) {
-            let message = "the role `view` needs the path templates of Istio 1.22. Raise access.istioVersion";
-            report.add(Code::InvalidGrant, &place.key("role"), message);
         }
         granted.extend(grantees.into_iter().map(|(to, place)| Granted { role, to, place }));
     }
@@ -66,11 +62,7 @@ fn grantees(grant: &RoleGrant, platform: Platform, place: &Place, report: &mut R
     }
     for (index, text) in grant.accounts.iter().enumerate() {
         let place = place.key("accounts").index(index);
-        let Some(account) = report.check(Code::InvalidGrant, &place, account(text)) else { continue };
-        if platform == Platform::Kubeflow && account.covers(&Account::kubeflow_gateway(), None) {
-            report.add(Code::GatewayGranted, &place, GATEWAY_GRANTED);
-        }
-        found.push((Grantee::Account(account), place));
+        found.extend(report.check(Code::InvalidGrant, &place, account(text)).map(|it| (Grantee::Account(it), place)));
     }
     for (index, block) in grant.ip_blocks.iter().enumerate() {
         report.check(Code::InvalidGrant, &place.key("ipBlocks").index(index), ip_block(block));

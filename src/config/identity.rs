@@ -11,11 +11,8 @@ pub const LOCAL_DOMAIN: &str = "cluster.local";
 /// The account of a profile's notebooks and pipelines.
 pub const EDITOR: &str = "default-editor";
 
-pub const GATEWAY_GRANTED: &str = "this would admit Kubeflow's gateway, and with it every user who is logged in. \
-                                   Remove it: the profile's own policy already lets its owner through the gateway";
-
 /// A ServiceAccount in a named namespace.
-#[derive(Clone, Debug, PartialEq, Eq, derive_more::Display)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, derive_more::Display)]
 #[display("{namespace}/{name}")]
 pub struct Account {
     pub namespace: String,
@@ -25,15 +22,6 @@ pub struct Account {
 impl Account {
     pub fn new(namespace: &str, name: &str) -> Self {
         Self { namespace: namespace.into(), name: name.into() }
-    }
-
-    /// Kubeflow's gateway. It carries every logged-in user, so a grant to it is a grant to all of them.
-    pub fn kubeflow_gateway() -> Self {
-        Self::new("istio-system", "istio-ingressgateway-service-account")
-    }
-
-    pub fn kubeflow_operator() -> Self {
-        Self::new("kubeflow", "kuberay-operator")
     }
 
     pub fn principal(&self) -> String {
@@ -52,7 +40,7 @@ impl FromStr for Account {
 }
 
 /// One row of the principal table in `docs/reference/security.md`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Principal {
     /// `cluster.local/ns/*/sa/NAME`: that account in the workload's own namespace.
     OwnAccount(String),

@@ -22,7 +22,7 @@ mod validate;
 
 pub use check::{CHECK_KIND, CheckSpec};
 pub use grants::{Granted, Grantee};
-pub use identity::{Account, EDITOR, GATEWAY_GRANTED, LOCAL_DOMAIN, Principal};
+pub use identity::{Account, EDITOR, LOCAL_DOMAIN, Principal};
 pub use network::{AccessRole, MeshMode, NetworkPeer};
 pub use pattern::{literal_part, text_matches};
 pub use ports::{Ports, pieces};

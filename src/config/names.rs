@@ -47,6 +47,15 @@ pub fn annotation_key(text: &str) -> Result<&str> {
     Ok(text)
 }
 
+/// The name of a header or a cookie, as far as it can stand in a policy's key and in a script.
+pub fn token(text: &str) -> Result<&str> {
+    ensure!(
+        !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte)),
+        "{text:?} is not a valid name. Use letters, digits and `-_.`"
+    );
+    Ok(text)
+}
+
 pub fn label(key: &str, value: &str) -> Result<()> {
     ensure!(annotation_key(key).is_ok(), "{key:?} is not a valid label key");
     ensure!(

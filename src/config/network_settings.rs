@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use ipnet::IpNet;
 
-use super::{AccessRole, Config, MeshMode, PortRange, Ports, ServicePort, Version, address_block, names};
+use super::{AccessRole, Config, MeshMode, PortRange, Ports, ServicePort, address_block, names};
 use crate::report::{Code, Report};
 
 /// The rest of the ephemeral range must do for every connection that a pod makes.
@@ -116,11 +116,6 @@ fn ambient(config: &Config, report: &mut Report) {
         MeshMode::Ambient if !config.plumbs_mesh() => {
             ("mesh.enabled", "the mode `ambient` has to label the pods, and this forbids it. Remove one of the two")
         }
-        MeshMode::Ambient if config.istio < Version(1, 25, 0) => (
-            "access.istioVersion",
-            "the mode `ambient` needs Istio 1.25, from which ztunnel knows `serviceAccounts`. Upgrade, or choose the \
-             mode `sidecar`",
-        ),
         _ => return,
     };
     report.add(Code::InvalidConfig, &config.at(field), message);

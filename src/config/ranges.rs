@@ -42,7 +42,8 @@ pub(super) fn ip_block(text: &str) -> Result<()> {
 }
 
 /// Major, minor and patch.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, derive_more::Display)]
+#[display("{_0}.{_1}.{_2}")]
 pub struct Version(pub u32, pub u32, pub u32);
 
 impl FromStr for Version {

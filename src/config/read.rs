@@ -46,17 +46,15 @@ impl Config {
         });
         let principals = principals.collect();
 
-        let operator = match access.operator.as_deref() {
-            None => kubeflow.then(Account::kubeflow_operator),
-            text => field(text.filter(|text| !text.is_empty()), &at("access.operator"), report),
-        };
+        field::<Account>(access.operator.as_deref().filter(|text| !text.is_empty()), &at("access.operator"), report);
+        field::<Account>(spec.kubeflow.gateway_account.as_deref(), &at("kubeflow.gatewayAccount"), report);
+        field::<Version>(spec.kuberay_version.as_deref(), &at("kuberayVersion"), report);
         let scrapers = access.metrics_from.iter().enumerate();
         let scrapers = scrapers.filter_map(|(i, text)| field(Some(text), &at("access.metricsFrom").index(i), report));
         let scrapers = scrapers.collect();
 
-        let istio =
-            field(access.istio_version.as_deref(), &at("access.istioVersion"), report).unwrap_or(Version(1, 25, 0));
-        if istio < Version(1, 5, 0) {
+        let istio = field(access.istio_version.as_deref(), &at("access.istioVersion"), report);
+        if istio.is_some_and(|version: Version| version < Version(1, 5, 0)) {
             let message = "this Istio is too old for raygate's policies. YAML reads an unquoted 1.30 as 1.3: quote it";
             report.add(Code::InvalidConfig, &at("access.istioVersion"), message);
         }
@@ -66,18 +64,16 @@ impl Config {
         let config = Self {
             name: subject.name.to_string(),
             location: None,
-            kuberay: field(spec.kuberay_version.as_deref(), &at("kuberayVersion"), report),
+
             kubernetes: field(spec.kubernetes_version.as_deref(), &at("kubernetesVersion"), report),
             worker_ports: field(spec.mesh.worker_ports.as_deref(), &at("mesh.workerPorts"), report),
             source: field(spec.ingress.source.service_account.as_deref(), &at("ingress.source.serviceAccount"), report),
             class_annotated: annotated.is_some(),
-            grants: super::grants::read(&spec, istio, &at("access.grants"), report),
+            grants: super::grants::read(&spec, &at("access.grants"), report),
             subject,
             spec,
             principals,
-            operator,
             scrapers,
-            istio,
             controller,
             class,
         };

@@ -21,11 +21,10 @@ pub struct Config {
     pub location: Option<(Option<String>, String)>,
     pub spec: Spec,
     pub principals: Vec<(Principal, Place)>,
-    pub operator: Option<Account>,
+
     pub scrapers: Vec<Account>,
     pub grants: Vec<Granted>,
-    pub istio: Version,
-    pub kuberay: Option<Version>,
+
     pub kubernetes: Option<Version>,
     pub worker_ports: Option<PortRange>,
     pub controller: ControllerName,
@@ -73,10 +72,10 @@ impl Config {
         self.spec.kubeflow_gateway.gateway.as_deref().unwrap_or("kubeflow/kubeflow-gateway")
     }
 
-    /// Whether `ingress.source` names Kubeflow's gateway and nothing else; nothing if it names nobody.
-    pub fn source_is_kubeflows_gateway(&self) -> Option<bool> {
+    /// Whether `ingress.source` names this account and nothing else; nothing if it names nobody.
+    pub fn source_is(&self, account: &Account) -> Option<bool> {
         let by_address = !self.spec.ingress.source.ip_blocks.is_empty();
-        (by_address || self.source.is_some()).then(|| !by_address && self.source == Some(Account::kubeflow_gateway()))
+        (by_address || self.source.is_some()).then(|| !by_address && self.source.as_ref() == Some(account))
     }
 
     /// Whether it asks, in so many words, for what `check` reports of its output under `code`.
@@ -84,7 +83,7 @@ impl Config {
         match code {
             // That is said of its routes, and not of what a workload publishes by itself.
             Code::NoLogin => {
-                self.spec.ingress.auth.mode == Some(AuthMode::None) && !place.subject.kind.starts_with("Ray")
+                self.spec.ingress.auth.mode == Some(AuthMode::None) && !place.subject.api_version.starts_with("ray.io/")
             }
             Code::NoNetworkPolicy => !self.wants_network_policy(),
             Code::OpenToProfiles => self.spec.access.allow_any_namespace,

@@ -80,6 +80,7 @@ section! {
         kubernetes_version: Option<String>,
         /// Adds standing objects for the clusters that users create later, from a notebook or a pipeline.
         runtime_clusters: bool,
+        kubeflow: Kubeflow,
         access: Access,
         mesh: Mesh,
         network_policy: NetworkPolicy,
@@ -92,6 +93,20 @@ section! {
         files: Vec<String>,
         /// RayClusters that are defined elsewhere, and get only policy and routes.
         clusters: Vec<ExternalCluster>,
+    }
+}
+
+section! {
+    /// How the distribution of Kubeflow logs users in. Each field is read from the input, where that shows it.
+    Kubeflow {
+        /// The header in which the gateway names the user. Default: `kubeflow-userid`.
+        user_header: Option<String>,
+        /// What that header has before the login, such as `accounts.google.com:`. Default: nothing.
+        user_prefix: Option<String>,
+        /// The login's cookie, which is kept from Ray. Default: `oauth2_proxy_kubeflow`.
+        session_cookie: Option<String>,
+        /// NAMESPACE/ACCOUNT. Default: `istio-system/istio-ingressgateway-service-account`.
+        gateway_account: Option<String>,
     }
 }
 
@@ -308,6 +323,12 @@ section! {
 pub enum ServicePort {
     Number(u16),
     Name(String),
+}
+
+impl Default for ServicePort {
+    fn default() -> Self {
+        Self::Number(80)
+    }
 }
 
 impl JsonSchema for ServicePort {

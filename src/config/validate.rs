@@ -2,7 +2,7 @@
 
 use super::names::{self, is_url};
 use super::ranges::ip_block;
-use super::{Account, AuthMode, Config, GATEWAY_GRANTED, Principal, ServicePort, Version};
+use super::{Account, AuthMode, Config, Principal, ServicePort, Version};
 use crate::report::{Code, Report};
 
 pub fn validate(config: &Config, report: &mut Report) {
@@ -11,6 +11,8 @@ pub fn validate(config: &Config, report: &mut Report) {
     let named = [
         ("namespace", spec.namespace.as_deref().filter(|text| !text.is_empty()).map(names::namespace)),
         ("access.serviceAccountName", spec.access.service_account_name.as_deref().map(names::object)),
+        ("kubeflow.userHeader", spec.kubeflow.user_header.as_deref().map(names::token)),
+        ("kubeflow.sessionCookie", spec.kubeflow.session_cookie.as_deref().map(names::token)),
         ("mesh.clusterDomain", spec.mesh.cluster_domain.as_deref().map(names::object)),
     ];
     for (field, result) in named {
@@ -53,13 +55,18 @@ fn platform(config: &Config, report: &mut Report) {
             let message = "platform `none` has no mesh to enforce strict isolation. Choose `istio` or `kubeflow`";
             report.add(Code::InvalidConfig, &config.at("access.isolation"), message);
         } else if config.wants_network_policy() {
-            let accounts = config.principals.iter().filter(|(principal, _)| {
-                matches!(principal, Principal::OwnAccount(_) | Principal::Account(_) | Principal::Within { .. })
-            });
-            for (_, place) in accounts {
-                let message = "a NetworkPolicy cannot tell accounts apart, so every pod of this one's namespace can \
-                               run code on the cluster. To narrow that, name pods by label in networkPolicy.from";
-                report.add(Code::WholeNamespace, place, message);
+            for (principal, place) in &config.principals {
+                if let Principal::Spanning(pattern) = principal {
+                    let message = format!(
+                        "without a mesh nothing checks {pattern:?}, so every pod of the cluster could run code. Name \
+                         the pods in networkPolicy.from"
+                    );
+                    report.add(Code::PortUnguarded, place, message);
+                } else if *principal != Principal::OwnNamespace {
+                    let message = "a NetworkPolicy cannot tell accounts apart, so every pod of this one's namespace can \
+                                   run code on the cluster. To narrow that, name pods by label in networkPolicy.from";
+                    report.add(Code::WholeNamespace, place, message);
+                }
             }
         } else if !config.principals.is_empty() || !config.scrapers.is_empty() {
             let message = "platform `none` gives no policy, so these callers are not the only ones that get in. \
@@ -67,24 +74,18 @@ fn platform(config: &Config, report: &mut Report) {
             report.add(Code::NoEffect, &config.at("access"), message);
         }
     }
-    if !config.on_kubeflow() {
-        if spec.kubeflow_gateway.enabled == Some(true) {
-            let message = "only platform `kubeflow` has the login that guards this route. Use `ingress` or `httpRoute`";
-            report.add(Code::Unsupported, &config.at("kubeflowGateway.enabled"), message);
-        }
-        return;
+    if !config.on_kubeflow() && spec.kubeflow_gateway.enabled == Some(true) {
+        let message = "only platform `kubeflow` has the login that guards this route. Use `ingress` or `httpRoute`";
+        report.add(Code::Unsupported, &config.at("kubeflowGateway.enabled"), message);
     }
-    let gateway = Account::kubeflow_gateway();
-    // A pattern as wide as `*` is not aimed at the gateway; the policy leaves the gateway out of it instead.
-    let aimed = |principal: &Principal| match principal {
-        Principal::Spanning(pattern) => pattern.ends_with(&gateway.name),
-        other => other.covers(&gateway, None),
-    };
-    let principals = config.principals.iter().filter(|(principal, _)| aimed(principal)).map(|(_, place)| place.clone());
-    let operator = (config.operator.as_ref() == Some(&gateway)).then(|| config.at("access.operator"));
-    let scraper = config.scrapers.contains(&gateway).then(|| config.at("access.metricsFrom"));
-    for place in principals.chain(operator).chain(scraper) {
-        report.add(Code::GatewayGranted, &place, GATEWAY_GRANTED);
+    if spec
+        .kubeflow
+        .user_prefix
+        .iter()
+        .flat_map(|text| text.bytes())
+        .any(|byte| !byte.is_ascii_graphic() || b",*".contains(&byte))
+    {
+        report.add(Code::InvalidConfig, &config.at("kubeflow.userPrefix"), "write it without spaces, commas and `*`");
     }
 }
 

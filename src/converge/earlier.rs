@@ -2,12 +2,15 @@
 
 use std::collections::{HashMap, HashSet};
 
+use itertools::Itertools;
+
+use super::assemble::Change;
 use crate::config::{Config, names};
 use crate::emit::Object;
 use crate::json::Json;
 use crate::krm::annotations::{GENERATED_FOR, PREVIOUS_NAMES};
-use crate::krm::{Id, Resource, each};
-use crate::plan::naming;
+use crate::krm::{Field, Id, Resource, each};
+use crate::model::naming;
 use crate::ray::{Kind, Workload};
 use crate::report::{Code, Report};
 
@@ -112,6 +115,31 @@ pub fn report_lost_policies(
                 workload.subject, config.name
             );
             report.add(Code::ProtectionLost, &workload.subject.at(""), message);
+        }
+    }
+}
+
+/// A copy of a rendered group has raygate's edits and no record of them, so they stay when those of the original go.
+pub fn report_copied_edits(
+    workload: &Workload,
+    earlier: &Json,
+    Change { clean, wanted }: &Change,
+    report: &mut Report,
+) {
+    /// A field that an earlier run set in one group, that this run does not, and that `copy` has too.
+    fn stale(at: &Field, [earlier, clean, wanted, copy]: [&Json; 4]) -> Option<Field> {
+        if earlier == clean || earlier == wanted || !earlier.is_object() {
+            return (earlier != clean && earlier != wanted && earlier == copy).then(|| at.clone());
+        }
+        earlier.entries().find_map(|(key, _)| stale(&at.key(key), [earlier, clean, wanted, copy].map(|it| &it[key])))
+    }
+    let groups = workload.groups().filter(|group| !group.is_head).map(|group| &group.field);
+    let (copies, edited): (Vec<_>, Vec<_>) = groups.partition(|at| at.of(earlier) == at.of(clean));
+    for (copy, at) in copies.into_iter().cartesian_product(edited) {
+        if let Some(field) = stale(copy, [at.of(earlier), at.of(clean), at.of(wanted), copy.of(clean)]) {
+            let message = "an earlier run gave another group this value, and now takes it back. Here it counts as yours, and \
+                           stays. If this group is a copy of a rendered one, remove what raygate had put there";
+            report.add(Code::CopiedEdit, &workload.at(&field), message);
         }
     }
 }

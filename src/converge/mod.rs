@@ -6,9 +6,10 @@
 mod assemble;
 mod earlier;
 mod generated;
+mod installation;
 mod partition;
 mod profiles;
-mod reconcile;
+
 mod record;
 mod run;
 mod runtime;
@@ -16,21 +17,22 @@ mod selection;
 mod verify;
 mod warnings;
 
-pub use reconcile::installation;
+pub use installation::installation;
 pub use run::Run;
 
 use std::collections::HashMap;
 
-use crate::cluster::{Installation, Inventory};
+use crate::cluster::{Installation, Inventory, Notes, Objects, shown_by};
 use crate::json::Json;
 use crate::krm::{Field, Item, Resource, Subject, annotations};
-use crate::plan::Edit;
+use crate::model::Edit;
+use crate::plan;
+use crate::plan::Plan;
 use crate::ray::Workload;
 use crate::report::{Code, Report};
 use assemble::{Change, Disposition};
 use generated::Placer;
 use partition::{Origin, Partition};
-use reconcile::{Outcome, reconcile};
 use warnings::Warnings;
 
 /// What is kept of a workload once it is planned, so that the models of the input and of the output are never both held.
@@ -51,13 +53,16 @@ impl From<&Workload> for Planned {
 pub fn apply(items: &[Item], run: &Run, report: &mut Report) -> Option<Vec<Item>> {
     let config = run.config;
     let resources: Vec<Resource> = items.iter().flat_map(Item::resources).collect();
-    let Partition { mut dispositions, workloads, origins, unmanaged, others, previous } =
+    let Partition { mut dispositions, workloads, origins, unmanaged, mut others, local, previous } =
         Partition::of(&resources, run, report);
-    let installation = installation(config);
-    let inventory = Inventory::new(&installation, run.namespace, workloads, others.clone());
+    let installation = installation(std::slice::from_ref(config), shown_by(&others), &Notes::default());
+    let inventory = Inventory::new(&installation, run.namespace, workloads, Objects::new(others.clone()));
     let workloads = &inventory.workloads;
-    let Outcome { objects, edits, report: planned } = reconcile(config, &inventory);
-    report.extend(planned);
+    let Plan { mut objects, edits } = plan::plan(config, &inventory, report);
+    let note = installation.note();
+    for object in &mut objects {
+        generated::mark(config, note.as_deref(), object, workloads);
+    }
     generated::check_names(config, &objects, &inventory, report);
     if report.has_errors() {
         return None;
@@ -68,7 +73,9 @@ pub fn apply(items: &[Item], run: &Run, report: &mut Report) -> Option<Vec<Item>
         let origin = origin.as_ref()?;
         let change =
             edit(run, &installation, origin, resources[origin.resource].value, workload.namespace.as_deref(), edits);
-        report.check(Code::CannotEdit, &workload.subject.at(""), change)
+        let change = report.check(Code::CannotEdit, &workload.subject.at(""), change)?;
+        earlier::report_copied_edits(workload, resources[origin.resource].value, &change, report);
+        Some(change)
     });
     let changes: Vec<Option<Change>> = edited.collect();
     let workloads = &workloads.iter().map(Planned::from).collect::<Vec<_>>();
@@ -79,6 +86,7 @@ pub fn apply(items: &[Item], run: &Run, report: &mut Report) -> Option<Vec<Item>
         Some((resources[origin.as_ref()?.resource].with(&change.as_ref()?.wanted), &workload.subject))
     });
     let generated = objects.iter().map(|object| blank.resource().with(&object.value)).collect();
+    others.extend(local.into_iter().take_while(|_| run.applied_as_is));
     let output = verify::Output { generated, edited: edited.collect(), unmanaged, others };
     verify::report(run, &installation, &output, report);
 

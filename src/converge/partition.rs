@@ -12,6 +12,7 @@ use crate::krm::{Id, Resource, Subject};
 use crate::ray::{Kind, Workload};
 use crate::report::{Code, Report};
 
+#[derive(Default)]
 pub struct Partition<'a> {
     /// For each resource.
     pub dispositions: Vec<Disposition>,
@@ -21,6 +22,8 @@ pub struct Partition<'a> {
     /// The workloads that are not ours, as they will be returned.
     pub unmanaged: Vec<Resource<'a>>,
     pub others: Vec<Resource<'a>>,
+    /// The others that are marked `local-config`.
+    pub local: Vec<Resource<'a>>,
     /// What this RayAccess generated before.
     pub previous: HashMap<Id, Resource<'a>>,
 }
@@ -39,14 +42,8 @@ type Claims<'a> = HashMap<(Option<&'a str>, &'a str), &'a str>;
 impl<'a> Partition<'a> {
     pub fn of(resources: &[Resource<'a>], run: &Run, report: &mut Report) -> Self {
         let config = run.config;
-        let mut partition = Self {
-            dispositions: resources.iter().map(|_| Disposition::Keep).collect(),
-            workloads: Vec::new(),
-            origins: Vec::new(),
-            unmanaged: Vec::new(),
-            others: Vec::new(),
-            previous: HashMap::new(),
-        };
+        let mut partition =
+            Self { dispositions: resources.iter().map(|_| Disposition::Keep).collect(), ..Self::default() };
         let mut claims = Claims::new();
         let mut sources = Vec::new();
         let names = WorkloadNames::new(resources);
@@ -64,7 +61,9 @@ impl<'a> Partition<'a> {
                     &mut partition.dispositions[index],
                     report,
                 ));
-            } else if !resource.is_local() {
+            } else if resource.is_local() {
+                partition.local.push(resource);
+            } else {
                 partition.others.push(resource);
                 let maker = maker.filter(|maker| !config.owns(maker));
                 let served = resource.annotation(GENERATED_FOR).into_iter().flat_map(|list| list.split(','));

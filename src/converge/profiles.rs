@@ -14,7 +14,7 @@ use crate::config::{Config, names};
 use crate::json::Json;
 use crate::krm::annotations::{self, LOCAL_CONFIG};
 use crate::krm::{Field, Resource, each};
-use crate::plan::Edit;
+use crate::model::Edit;
 use crate::report::{Code, Report};
 
 const MAX_COPIES: usize = 20_000;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Run, profiles};
-use crate::plan::NAMESPACE_WAYS;
+use crate::model::NAMESPACE_WAYS;
 use crate::ray::Workload;
 use crate::report::{Code, Report};
 

@@ -5,25 +5,21 @@ use std::collections::{HashMap, HashSet};
 use super::Run;
 use crate::audit;
 use crate::cluster::{Installation, Inventory};
+use crate::dataplane::network;
 use crate::krm::annotations::GENERATED_BY;
 use crate::krm::{Resource, Subject};
 use crate::report::{Code, Finding, Report, Severity};
 
-const OPENINGS: [Code; 5] =
-    [Code::OpenToPlaintext, Code::OpenToProfiles, Code::OpenToUsers, Code::OpenOnCondition, Code::DashboardReadable];
-
-/// The user's own policies cut off a call that Ray needs.
-const SHUT_OUT: [Code; 3] = [Code::EgressBlocked, Code::SubmitterAtRisk, Code::OperatorShutOut];
-
-/// A finding of `check`, and the plan's own for the same fault.
-const SAME_FAULT: [(Code, Code); 7] = [
-    (Code::PortsWithoutMtls, Code::PlaintextCalls),
-    (Code::PortsWithoutMtls, Code::NoSidecar),
-    (Code::PodsShutOut, Code::NoSidecar),
-    (Code::PodsShutOut, Code::PlaintextCalls),
-    (Code::NoLogin, Code::ExposedAroundLogin),
-    (Code::NodeAddressBroken, Code::LiteralNamespace),
-    (Code::SidecarUnseen, Code::NoSidecar),
+/// Warnings about how the rest of the input is written, which `check` gives and `render` has no business with.
+const OF_STYLE: [Code; 8] = [
+    Code::NoWorkload,
+    Code::NamedGrant,
+    Code::MetricsOpen,
+    Code::NoSelector,
+    Code::SelectsNothing,
+    Code::HardCodedNamespace,
+    Code::ServiceUnseen,
+    Code::UnreadObject,
 ];
 
 /// What a run is about to return.
@@ -53,40 +49,37 @@ pub fn report(run: &Run, installation: &Installation, output: &Output, report: &
     let of_others: HashSet<_> = of_others.chain(&output.unmanaged).map(|object| object.subject()).collect();
     let told: HashSet<_> =
         report.findings().iter().map(|finding| (finding.code, finding.place.subject.clone())).collect();
-    let mut places: HashSet<_> = report.findings().iter().map(|finding| (None, finding.place.clone())).collect();
-
-    for Finding { code, place, message, .. } in found.findings() {
-        let (code, is_error) = (*code, code.severity() == Severity::Error);
+    let places: HashSet<_> = report.findings().iter().map(|finding| finding.place.clone()).collect();
+    let mut given = HashSet::new();
+    let namespaces: HashSet<_> = edited.keys().map(|subject| &subject.namespace).collect();
+    for finding @ Finding { code, severity, place, message } in found.findings() {
         let workload = edited.get(&place.subject);
-        if of_others.contains(&place.subject) || code.severity() == Severity::Info {
+        let is_ours = workload.is_some() || generated.contains(&place.subject);
+        if of_others.contains(&place.subject)
+            || *severity == Severity::Info
+            || (is_ours && config.accepts(*code, place))
+        {
             continue;
         }
         if generated.contains(&place.subject) {
-            // Its warnings follow from what the RayAccess asks for.
-            if is_error && !config.accepts(code, place) {
-                report.add(code, place, message.as_str());
-            } else if code == Code::RouteAtRisk && place.subject.kind.as_str() == "NetworkPolicy" {
-                // The route is the user's own.
-                crate::plan::report_shut_out(config, code, place, message, report);
+            // Its warnings follow from what the RayAccess asks for, unless it cuts off a route of the user's own.
+            if *severity == Severity::Error {
+                report.push(finding.clone());
+            } else if *code == Code::RouteAtRisk && place.subject.kind == "NetworkPolicy" {
+                network::report_shut_out(config, *code, place, message, report);
             }
             continue;
         }
         let place = workload.map_or_else(|| place.clone(), |subject| subject.field(&place.field));
-        let (shown, message) = match workload {
-            Some(_) if config.accepts(code, &place) => continue,
-            Some(_) if OPENINGS.contains(&code) => (Code::NoSidecar, message.clone()),
-            None if OPENINGS.contains(&code) => (Code::OpenPolicy, message.clone()),
-            _ if is_error => (Code::CheckFails, format!("`raygate check` fails on the output with {code}: {message}")),
-            Some(_) => (code, message.clone()),
-            None if SHUT_OUT.contains(&code) => (code, message.clone()),
-            None => continue,
-        };
-        let same = SAME_FAULT.iter().filter(|(found, _)| *found == code).map(|(_, planned)| *planned);
-        let is_known = same.chain([code, shown]).any(|code| told.contains(&(code, place.subject.clone())));
-        // A field that has a finding already needs no second warning.
-        let is_known = is_known || (!is_error && !place.field.0.is_empty() && places.contains(&(None, place.clone())));
-        if !is_known && places.insert((Some(shown), place.clone())) {
-            report.add(shown, &place, message);
+        let is_elsewhere = place.subject.namespace.is_some() && !namespaces.contains(&place.subject.namespace);
+        let is_wanted = is_ours || !(OF_STYLE.contains(code) || (*code == Code::LoginUnseen && is_elsewhere));
+        // The plan may have named the cause, and a field that has a finding already needs no second one.
+        let cause = if *code == Code::PortsWithoutMtls { Code::PlaintextCalls } else { *code };
+        if is_wanted
+            && !told.contains(&(cause, place.subject.clone()))
+            && (place.field.0.is_empty() || (!places.contains(&place) && given.insert((*code, place.clone()))))
+        {
+            report.push(Finding { severity: Severity::Warning, place, ..finding.clone() });
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::config::{Config, Version};
+use crate::config::Version;
 use crate::json::Json;
 use crate::krm::Labels;
-use crate::plan::Meta;
+use crate::model::{Input, Meta};
 
 /// A generated object, and the workloads that it serves.
 pub struct Object {
@@ -14,7 +14,7 @@ pub struct Object {
 }
 
 impl Object {
-    pub(super) fn new(api_version: &str, kind: &str, meta: &Meta, spec: Value) -> Self {
+    pub fn new(api_version: &str, kind: &str, meta: &Meta, spec: Value) -> Self {
         let mut value = json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": meta.name}});
         if let Some(namespace) = &meta.namespace {
             value["metadata"]["namespace"] = json!(namespace);
@@ -33,7 +33,7 @@ impl Object {
         self
     }
 
-    pub(super) fn annotated(mut self, annotations: &Labels) -> Self {
+    pub fn annotated(mut self, annotations: &Labels) -> Self {
         if !annotations.is_empty() {
             self.value.set(&["metadata", "annotations"], json!(annotations));
         }
@@ -42,7 +42,7 @@ impl Object {
 }
 
 /// A mapping without its null values and empty lists.
-pub(super) fn compact(mut value: Value) -> Value {
+pub fn compact(mut value: Value) -> Value {
     if let Value::Object(fields) = &mut value {
         fields.retain(|_, value| !value.is_null() && value.as_array().is_none_or(|list| !list.is_empty()));
     }
@@ -50,6 +50,6 @@ pub(super) fn compact(mut value: Value) -> Value {
 }
 
 /// Istio serves its APIs as `v1` from 1.22.
-pub(super) fn istio_api(config: &Config, group: &str) -> String {
-    format!("{group}.istio.io/{}", if config.istio < Version(1, 22, 0) { "v1beta1" } else { "v1" })
+pub fn istio_api(input: &Input, group: &str) -> String {
+    format!("{group}.istio.io/{}", if input.installation.istio < Version(1, 22, 0) { "v1beta1" } else { "v1" })
 }

@@ -6,14 +6,16 @@ use serde_json::{Value, json};
 
 use super::{Object, istio_api};
 use crate::cluster::peers::{CHAIN, HOST, cluster_name, pattern};
-use crate::config::{Config, Ports};
-use crate::plan::{Meta, Peers};
+use crate::config::Ports;
+use crate::krm::Labels;
+use crate::model::{Input, Meta};
 use crate::ray::BOUNDED_LABEL;
 
 const TCP_PROXY: &str = "envoy.filters.network.tcp_proxy";
 const TCP_PROXY_TYPE: &str = "type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy";
 
-pub fn emit(config: &Config, Peers { meta, selector, ports, if_bounded }: &Peers) -> Vec<Object> {
+/// `if_bounded` are further ports, for the pods that admission labels as having bounded worker ports.
+pub fn emit(input: &Input, meta: &Meta, selector: &Labels, ports: &Ports, if_bounded: &Ports) -> Vec<Object> {
     // It matches no traffic. It makes istiod build an Envoy cluster that keeps a call's own destination.
     let entry = json!({
         "hosts": [HOST],
@@ -45,14 +47,14 @@ pub fn emit(config: &Config, Peers { meta, selector, ports, if_bounded }: &Peers
         let spec = json!({"workloadSelector": {"labels": labels}, "configPatches": patches});
         Object::new("networking.istio.io/v1alpha3", "EnvoyFilter", meta, spec)
     };
-    let api = istio_api(config, "networking");
+    let api = istio_api(input, "networking");
     let mut objects = vec![
         Object::new(&api, "ServiceEntry", meta, entry),
         Object::new(&api, "DestinationRule", meta, rule),
         filter(meta, json!(selector), &patches),
     ];
     if !if_bounded.is_empty() {
-        let (mut labels, meta) = (json!(selector), Meta { name: format!("{}-bounded", meta.name), ..meta.clone() });
+        let (mut labels, meta) = (json!(selector), meta.named(format!("{}-bounded", meta.name)));
         labels[BOUNDED_LABEL.0] = BOUNDED_LABEL.1.into();
         // A merge appends to the first filter's list.
         let matcher = json!({"matcher_list": {"matchers": [to_peers(if_bounded)]}});

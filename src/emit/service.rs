@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::Object;
 use super::object::compact;
-use crate::plan::{AppProtocol, Export, Listener, Service};
+use crate::model::{AppProtocol, Export, Listener, Service};
 
 pub fn emit(service: &Service) -> Object {
     let ports = service.ports.iter().map(|Listener { name, number, protocol }| {

@@ -84,7 +84,17 @@ pub struct Authorizer<'a> {
 }
 
 impl<'a> Authorizer<'a> {
+    /// Any caller can leave its JWT out, so what gets in without one is sure to.
     pub fn decide(&self, request: &Request, protocol: Protocol) -> Decision<'a> {
+        let decision = self.as_sent(request, protocol);
+        let bare = || self.as_sent(&Request { without_jwt: true, ..request.clone() }, protocol);
+        (decision.verdict == Verdict::Conditional)
+            .then(bare)
+            .filter(|it| it.verdict == Verdict::Yes)
+            .unwrap_or(decision)
+    }
+
+    fn as_sent(&self, request: &Request, protocol: Protocol) -> Decision<'a> {
         let plaintext;
         let protocol = if self.kind == ProxyKind::Ztunnel { Protocol::Tcp } else { protocol };
         let request = match self.mode(request.port) {

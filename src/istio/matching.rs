@@ -101,6 +101,7 @@ impl Matcher<'_> {
                 ":path" => text_matches(value, &request.path).into(),
                 _ => request.headers.get(name).is_some_and(|sent| value == "*" || text_matches(value, sent)).into(),
             },
+            Attribute::Jwt(_) if request.without_jwt => Truth::No,
             Attribute::Jwt(_) => Truth::Depends("the caller's JWT"),
             Attribute::Metadata(_) => Truth::Depends("an Envoy filter's metadata"),
         }

@@ -186,7 +186,11 @@ impl Reader {
         for (key, negated) in keys.into_iter().zip([false, true]).filter(|(key, _)| !parent[key].is_null()) {
             let field = at.key(key);
             let values = self.list(&parent[key], &field, |this, value, at| this.value(value, at, attribute));
-            let values: Vec<_> = values.into_iter().flatten().collect();
+            let mut values: Vec<_> = values.into_iter().flatten().collect();
+            // Only the later releases of Istio ignore a method's case, so the reading that admits more counts.
+            if *attribute == Attribute::Method && self.allows != negated {
+                values = values.iter().map(|method| method.to_ascii_uppercase()).collect();
+            }
             if *attribute == Attribute::Account && values.len() > 16 {
                 self.flaws.push((field.clone(), "istiod refuses more than 16 accounts. Split the source".into()));
             }

@@ -24,6 +24,8 @@ pub struct Request {
     pub path: String,
     /// By lower-case name.
     pub headers: BTreeMap<String, String>,
+    /// It is known to carry none.
+    pub without_jwt: bool,
 }
 
 impl Request {

@@ -112,7 +112,7 @@ impl Item {
         let (text, unkept) = (self.text(), OnceCell::new());
         let lines = if text.len() > SHORT { lines } else { &unkept };
         let lines = lines.get_or_init(|| Lines::of(&text, *frame == Frame::Element).map(Box::new));
-        Some(first + lines.as_ref().map_or(0, |lines| lines.before(field)))
+        Some(first + lines.as_ref().map_or(0, |lines| lines.before(&text, field)))
     }
 
     /// `value` in the place of this generated item, with any comments that the user wrote into it.

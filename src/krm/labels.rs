@@ -52,6 +52,11 @@ impl Labels {
         self.0.get(key).map(Text::as_str)
     }
 
+    /// The value of `key` under `prefix`, unless it is blank.
+    pub fn filled(&self, prefix: &str, key: &str) -> Option<&str> {
+        self.get(&[prefix, key].concat()).map(str::trim).filter(|value| !value.is_empty())
+    }
+
     pub fn contains_key(&self, key: &str) -> bool {
         self.0.contains_key(key)
     }

@@ -21,17 +21,18 @@ impl Lines {
     }
 
     /// The number of lines before `field`, or before the last step towards it that is spelled out.
-    pub fn before(&self, field: &Field) -> usize {
-        let mut node = &self.root;
-        let mut at = node.collection().and_then(|all| all.children.first()).map_or(0, |first| first.start);
-        for step in &field.0 {
-            let child = match step {
-                Step::Key(key) => node.entry(key),
-                Step::Index(index) => node.collection().and_then(|list| list.children.get(*index)),
-            };
-            let Some(child) = child else { break };
-            (node, at) = (&child.node, child.start);
-        }
+    pub fn before(&self, text: &str, field: &Field) -> usize {
+        let first = self.root.collection().and_then(|all| all.children.first()).map_or(0, |first| first.start);
+        let at = start(text, &self.root, &field.0).unwrap_or(first);
         self.ends.partition_point(|&end| end < at)
     }
+}
+
+fn start(text: &str, node: &Node, steps: &[Step]) -> Option<usize> {
+    let ((step, rest), parent) = steps.split_first().zip(node.collection())?;
+    let child = match step {
+        Step::Key(key) => node.entry(key),
+        Step::Index(index) => parent.children.get(*index),
+    }?;
+    start(text, &yaml::unfold(text, parent, child).as_ref().unwrap_or(child).node, rest).or(Some(child.start))
 }

@@ -150,12 +150,12 @@ impl<'a> Resource<'a> {
 }
 
 /// The first value at or below `value`, which stands under `key`, that is `wanted` with the key that it stands under.
-pub fn find<'v>(value: &'v Json, key: &str, wanted: &impl Fn(&str, &Json) -> bool) -> Option<(Field, &'v Json)> {
+pub fn find<'v>(value: &'v Json, key: &str, wanted: &impl Fn(&str, &'v Json) -> bool) -> Option<(Field, &'v Json)> {
     fn below<'v>(
         value: &'v Json,
         key: &str,
         at: &dyn Fn() -> Field,
-        wanted: &impl Fn(&str, &Json) -> bool,
+        wanted: &impl Fn(&str, &'v Json) -> bool,
     ) -> Option<(Field, &'v Json)> {
         match value {
             _ if wanted(key, value) => Some((at(), value)),

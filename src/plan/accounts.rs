@@ -1,47 +1,77 @@
 //! Which account each pod runs as. A cluster's own accounts are always admitted to it.
 
-use super::{Edit, Input, Meta, Plan, naming};
+use itertools::Itertools;
+use serde_json::Value;
+
 use crate::config::names;
-use crate::krm::{Field, annotations};
-use crate::ray::{Group, Pod, Workload, shortened};
+use crate::emit::Object;
+use crate::krm::annotations;
+use crate::model::{Edit, Input, Meta, Template, naming};
+use crate::ray::{Cluster, Group, Pod, Workload, shortened};
 use crate::report::{Code, Report};
 
-/// The account of each group.
-pub fn plan(input: &Input, index: usize, workload: &Workload, plan: &mut Plan, report: &mut Report) -> Vec<String> {
-    let Some(cluster) = &workload.cluster else { return Vec::new() };
+pub struct Assigned {
+    pub name: String,
+    pub edit: Option<Edit>,
+    /// Set if raygate has to make the account.
+    pub generated: Option<Meta>,
+}
+
+pub fn object(meta: &Meta) -> Object {
+    Object::new("v1", "ServiceAccount", meta, Value::Null)
+}
+
+pub fn of_groups(input: &Input, workload: &Workload, cluster: &Cluster, report: &mut Report) -> Vec<Assigned> {
     if workload.is_external() {
-        return external(input, workload, report).into_iter().collect();
+        return Vec::from_iter(external(input, workload, report).map(|name| Assigned {
+            name,
+            edit: None,
+            generated: None,
+        }));
     }
-    let mut fallback = Fallback::new(input, naming::account(index, workload, "ray"));
-    let mut accounts = Vec::new();
-    for group in workload.groups() {
-        let renamed = group.is_head && cluster.spec.enable_in_tree_autoscaling;
-        let mut prepared = prepared_account(input, index, workload, group, report);
-        let fallback = prepared.as_mut().unwrap_or(&mut fallback);
-        let account = assign(Some(&group.pod), &group.pod.field, workload, fallback, plan, report);
-        accounts.extend(account.map(|name| if renamed { shortened(&name) } else { name }));
-    }
+    let account = |group: &Group| {
+        let prepared = prepared_account(input, workload, group, report);
+        let assigned = assign(input, &Template::of(workload, group), prepared.as_deref(), "ray", report)?;
+        let is_renamed = group.is_head && cluster.spec.enable_in_tree_autoscaling;
+        Some(if is_renamed { Assigned { name: shortened(&assigned.name), ..assigned } } else { assigned })
+    };
+    let accounts = workload.groups().filter_map(account).collect_vec();
     report_missing_profile(input, workload, &accounts, report);
     accounts
+}
+
+/// The account that `template` names, or else the `prepared`, the configured or the profile's, or one made for `role`.
+pub fn assign(
+    input: &Input,
+    template: &Template,
+    prepared: Option<&str>,
+    role: &str,
+    report: &mut Report,
+) -> Option<Assigned> {
+    let (field, own) = (template.field.join("spec.serviceAccountName"), naming::account(template.workload, role));
+    let existing = template.pod.and_then(Pod::account).or(prepared).or(shared_account(input));
+    // In a policy, `other/x` would be a grant to another namespace.
+    let name = report
+        .check(Code::InvalidAccount, &template.workload.at(&field), names::object(existing.unwrap_or(&own.name)))?
+        .to_owned();
+    // Also beside the old `serviceAccount` field, which KubeRay overlooks when it autoscales.
+    let edit = template
+        .pod
+        .is_none_or(|pod| pod.spec.service_account_name.is_empty())
+        .then(|| Edit::Set(field, name.as_str().into()));
+    Some(Assigned { name, edit, generated: existing.is_none().then_some(own) })
 }
 
 /// An account of the input that the pods of `group` would get without naming it, and that may carry a cloud role.
 ///
 /// An autoscaling head keeps the one that has its cluster's name. No pod keeps `default`, since the policy would then
 /// admit every other pod of the namespace that names no account.
-fn prepared_account(
-    input: &Input,
-    index: usize,
-    workload: &Workload,
-    group: &Group,
-    report: &mut Report,
-) -> Option<Fallback> {
+fn prepared_account(input: &Input, workload: &Workload, group: &Group, report: &mut Report) -> Option<String> {
     let name = group.pod.account().is_none().then(|| workload.account(group))?;
     let account = input.inventory.objects.find("", "ServiceAccount", workload.namespace.as_deref(), &name)?;
     let configured = input.config.spec.access.service_account_name.as_deref();
     if name != "default" && configured.is_none() {
-        let meta = Meta { name, namespace: workload.namespace.clone(), workload: Some(index) };
-        return Some(Fallback { meta, to_generate: false });
+        return Some(name);
     }
     let has_annotations = annotations::all(account.value).any(|(key, _)| !annotations::is_tracking(key));
     if configured != Some(&name) && (has_annotations || account.value["imagePullSecrets"].is_array()) {
@@ -50,13 +80,13 @@ fn prepared_account(
              account here that has them"
         );
         let field = group.pod.field.join("spec.serviceAccountName");
-        report.add(Code::AccountReplaced, &workload.subject.field(&field), message);
+        report.add(Code::AccountReplaced, &workload.at(&field), message);
     }
     None
 }
 
 /// Only a profile has the editor's account, and no pod can be created under one that is missing.
-fn report_missing_profile(input: &Input, workload: &Workload, accounts: &[String], report: &mut Report) {
+fn report_missing_profile(input: &Input, workload: &Workload, accounts: &[Assigned], report: &mut Report) {
     let Some((editor, namespace)) = input.installation.profile_account().zip(workload.namespace.as_deref()) else {
         return;
     };
@@ -73,7 +103,7 @@ fn report_missing_profile(input: &Input, workload: &Workload, accounts: &[String
         (None, _) => (["default", "kubeflow"].contains(&namespace)).then(|| format!("{namespace} is no profile")),
     };
     let is_missing = || {
-        accounts.iter().any(|name| name == editor)
+        accounts.iter().any(|it| it.name == editor)
             && objects.find("kubeflow.org", "Profile", None, namespace).is_none()
             && objects.find("", "ServiceAccount", Some(namespace), editor).is_none()
     };
@@ -86,48 +116,8 @@ fn report_missing_profile(input: &Input, workload: &Workload, accounts: &[String
     }
 }
 
-/// The account for pods that name none.
-pub struct Fallback {
-    meta: Meta,
-    to_generate: bool,
-}
-
-impl Fallback {
-    /// The configured or the profile's account, else `generated`.
-    pub fn new(input: &Input, generated: Meta) -> Self {
-        match shared_account(input) {
-            Some(name) => Self { meta: Meta { name: name.into(), ..generated }, to_generate: false },
-            None => Self { meta: generated, to_generate: true },
-        }
-    }
-}
-
 fn shared_account<'a>(input: &Input<'a>) -> Option<&'a str> {
     input.config.spec.access.service_account_name.as_deref().or(input.installation.profile_account())
-}
-
-/// The account of the pod template at `template`, which is given the fallback if it names none.
-pub fn assign(
-    pod: Option<&Pod>,
-    template: &Field,
-    workload: &Workload,
-    fallback: &mut Fallback,
-    plan: &mut Plan,
-    report: &mut Report,
-) -> Option<String> {
-    let field = template.join("spec.serviceAccountName");
-    let named = pod.and_then(Pod::account);
-    if named.is_none() && std::mem::take(&mut fallback.to_generate) {
-        plan.accounts.push(fallback.meta.clone());
-    }
-    // In a policy, `other/x` would be a grant to another namespace.
-    let name = names::object(named.unwrap_or(&fallback.meta.name));
-    let name = report.check(Code::InvalidAccount, &workload.subject.field(&field), name)?;
-    // Also beside the old `serviceAccount` field, which KubeRay overlooks when it autoscales.
-    if pod.is_none_or(|pod| pod.spec.service_account_name.is_empty()) {
-        plan.edits[fallback.meta.workload?].push(Edit::Set(field, name.into()));
-    }
-    Some(name.into())
 }
 
 fn external(input: &Input, workload: &Workload, report: &mut Report) -> Option<String> {

@@ -4,16 +4,17 @@ use std::collections::BTreeMap;
 
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 
-use super::{Caller, Grant, Input, Meta, Plan, Protected, Route, routes};
 use crate::cluster::may_share;
 use crate::config::names;
+use crate::emit::{Attachment, Authorization, Object};
 use crate::krm::{Labels, each, labels, selects};
+use crate::model::{Grant, Input, Meta, Protected, Route};
 use crate::report::{Code, Report};
 
-pub fn plan(input: &Input, plan: &mut Plan, report: &mut Report) {
+pub fn objects(input: &Input, routes: &[Route], report: &mut Report) -> Vec<Object> {
     let config = input.config;
     let mut backends: BTreeMap<_, (Labels, Vec<Grant>)> = BTreeMap::new();
-    for route in &plan.routes {
+    for route in routes.iter().filter(|_| input.proxy.is_some()) {
         let service = &route.backend.service;
         if let Some(target) = route.ray {
             if target.workload.is_none_or(|index| !input.workloads[index].managed) {
@@ -26,7 +27,7 @@ pub fn plan(input: &Input, plan: &mut Plan, report: &mut Report) {
             continue;
         }
         match pods_behind(input, route) {
-            Ok(_) if route.callers.contains(&Caller::KubeflowGateway) => {
+            Ok(_) if route.passes_kubeflows_gateway() => {
                 let message =
                     format!("the gateway gets no grant to {service}. In a profile, the owner rule decides who gets in");
                 report.add(Code::ProfileDecides, &route.place, message);
@@ -43,20 +44,12 @@ pub fn plan(input: &Input, plan: &mut Plan, report: &mut Report) {
             }
         }
     }
-    for ((namespace, service), (selector, grants)) in backends {
+    let policies = |((namespace, service), (selector, grants))| {
         let meta = Meta { name: names::fit(&format!("{}-{service}", config.name), 253), namespace, workload: None };
-        let place = config.at("ingress.source");
-        plan.protected.push(Protected {
-            meta,
-            selector,
-            grants,
-            strict: false,
-            open_paths: None,
-            network: None,
-            waypoint: None,
-            place,
-        });
-    }
+        let protected = &Protected { meta, selector, grants, strict: false };
+        Authorization { input, protected, on: Attachment::Pods }.of_connections(&[])
+    };
+    backends.into_iter().flat_map(policies).collect()
 }
 
 /// The selector of the backend's pods and the port that the route reaches on them, or why there is to be no policy.
@@ -69,7 +62,7 @@ fn pods_behind(input: &Input, route: &Route) -> Result<(Labels, u16), &'static s
         input.inventory.objects.service(namespace, &route.backend.service).ok_or("it is not in the input")?;
     let selector = spec.selector.clone().filter(|selector| !selector.is_empty()).ok_or("it has no selector")?;
     let selector = Labels::from_iter(selector);
-    let port = match routes::target_port(&spec, &route.backend.port).ok_or("it lacks the port")? {
+    let port = match super::routes::target_port(&spec, &route.backend.port).ok_or("it lacks the port")? {
         IntOrString::Int(number) => u16::try_from(number).ok(),
         IntOrString::String(name) => named_port(input, namespace, &selector, &name),
     };

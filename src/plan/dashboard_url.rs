@@ -1,19 +1,19 @@
 //! Tells how to make Ray print the address under which users reach its dashboard.
 
-use super::{Input, Plan};
 use crate::config::{Endpoint, PathType};
+use crate::model::{Input, Route};
 use crate::report::{Code, Report};
 
 const VARIABLE: &str = "RAY_OVERRIDE_DASHBOARD_URL";
 
 /// raygate does not set it: `ray.init()` also returns this address to programs, which would then meet the login.
-pub fn report(input: &Input, plan: &Plan, report: &mut Report) {
+pub fn report(input: &Input, routes: &[Route], report: &mut Report) {
     // A route with a mistake in it has no address yet.
     if report.has_errors() {
         return;
     }
     let mut told = std::collections::HashSet::new();
-    for route in plan.routes.iter().filter(|route| route.endpoint() == Some(Endpoint::Dashboard)) {
+    for route in routes.iter().filter(|route| route.endpoint() == Some(Endpoint::Dashboard)) {
         let is_address = !route.host.is_empty() && !route.host.contains('*') && !route.host.ends_with(".localhost");
         let Some(index) = route.ray.and_then(|target| target.workload) else { continue };
         let workload = &input.workloads[index];
@@ -28,7 +28,7 @@ pub fn report(input: &Input, plan: &Plan, report: &mut Report) {
                  {scheme}://{}/ here",
                 route.address().trim_end_matches('/')
             );
-            report.add(Code::DashboardUrl, &workload.subject.field(&pod.main_field().key("env")), message);
+            report.add(Code::DashboardUrl, &workload.at(&pod.main_field().key("env")), message);
         }
     }
 }

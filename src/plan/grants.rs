@@ -1,68 +1,196 @@
-//! Grants: who is admitted to which ports of some pods. Every enforcer starts from these.
+//! The callers that a RayAccess names: the ports that each role reaches, and what keeps a grant from meaning what it says.
 
-use crate::config::{AccessRole, Account, Principal};
+use std::collections::{BTreeMap, HashSet};
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Grant {
-    pub caller: Caller,
-    /// Nothing means every port.
-    pub port: Option<u16>,
-    /// Set if it comes from `access.grants`.
-    pub role: Option<AccessRole>,
-}
+use itertools::{Itertools, chain};
 
-impl Grant {
-    /// Whether it covers only the requests of [`crate::ray::viewer`]. Every other grant covers its whole port.
-    pub fn only_reads(&self) -> bool {
-        self.role == Some(AccessRole::View)
-    }
+use crate::cluster::Visibility;
+use crate::config::{AccessRole, Account, Config, Endpoint, Granted, Grantee, Principal, Version};
+use crate::dataplane::Member;
+use crate::emit::{Attachment, Authorization};
+use crate::model::{Caller, Grant, Input, NAMESPACE_WAYS};
+use crate::ray::Role;
+use crate::report::{Code, Report};
 
-    /// Whether it depends on the path, or on the header that names the user.
-    pub fn reads_requests(&self) -> bool {
-        self.only_reads() || matches!(self.caller, Caller::KubeflowGateway | Caller::User(_))
-    }
-}
+pub const GATEWAY_GRANTED: &str = "this would admit Kubeflow's gateway, and with it every user who is logged in. \
+                                   Remove it: the profile's own policy already lets its owner through the gateway";
 
-/// Someone who is let in.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Caller {
-    /// The cluster's own pods that run as this account.
-    OwnPods(String),
-    /// A RayJob's submitter, which runs as this account of the cluster's namespace.
-    Submitter(String),
-    Operator(Account),
-    /// A caller that the RayAccess names, or the proxy of a route.
-    Principal(Principal),
-    /// Peers outside the mesh, by address.
-    Addresses(Vec<String>),
-    /// Kubeflow's gateway. It is never allowed, only spared by a strict DENY, so that the profile's owner rule decides.
-    KubeflowGateway,
-    /// A Kubeflow login: the gateway, in the requests whose header names this user.
-    User(String),
-}
-
-impl From<Account> for Caller {
-    fn from(account: Account) -> Self {
-        Self::Principal(Principal::Account(account))
+/// Whether `role` reaches a port of this kind.
+fn reaches(role: AccessRole, port: Role) -> bool {
+    match role {
+        AccessRole::View => port == Role::Dashboard,
+        AccessRole::Serve => port.is_serve(),
+        AccessRole::Metrics => port.is_metrics(),
+        AccessRole::Run => matches!(port, Role::Dashboard | Role::Client),
     }
 }
 
-impl Caller {
-    /// The mesh identity that is admitted.
-    pub fn principal(&self) -> Option<Principal> {
-        match self {
-            Self::OwnPods(account) | Self::Submitter(account) => Some(Principal::OwnAccount(account.clone())),
-            Self::Operator(account) => Some(Principal::Account(account.clone())),
-            Self::Principal(principal) => Some(principal.clone()),
-            Self::Addresses(_) | Self::KubeflowGateway | Self::User(_) => None,
+fn caller(input: &Input, granted: &Granted) -> Caller {
+    match &granted.to {
+        Grantee::User(name) => Caller::User(input.installation.user(name)),
+        Grantee::Account(account) => Caller::Principal(account.clone()),
+        Grantee::Addresses(blocks) => Caller::Addresses(blocks.clone()),
+    }
+}
+
+/// `access.principals` on every port, `access.metricsFrom` on the metrics ports, and `access.grants` by role.
+pub fn configured(input: &Input, ports: &BTreeMap<u16, Role>) -> Vec<Grant> {
+    let reached = |role| ports.iter().filter(move |(_, port)| reaches(role, **port)).map(|(&number, _)| number);
+    let Config { principals, scrapers, grants, .. } = input.config;
+    chain!(
+        principals.iter().map(|(principal, _)| Caller::Principal(principal.clone()).on_every_port()),
+        reached(AccessRole::Metrics).cartesian_product(scrapers).map(|(port, it)| Caller::from(it.clone()).on(port)),
+        grants
+            .iter()
+            .flat_map(|it| reached(it.role).map(|port| Grant { role: Some(it.role), ..caller(input, it).on(port) })),
+    )
+    .collect()
+}
+
+/// The endpoints that accounts and pods call with no route.
+pub fn called_directly(config: &Config) -> Vec<Endpoint> {
+    let accounts = config.grants.iter().filter(|it| matches!(it.to, Grantee::Account(_))).map(|it| it.role);
+    let roles = accounts.chain(config.spec.network_policy.from.iter().filter_map(|peer| peer.role)).collect_vec();
+    let endpoints = [(AccessRole::View, Endpoint::Dashboard), (AccessRole::Serve, Endpoint::Serve)];
+    endpoints.into_iter().filter(|(role, _)| roles.contains(role)).map(|(_, endpoint)| endpoint).collect()
+}
+
+/// Reports the grants that this installation cannot have, whatever the workloads.
+pub fn report_configured(&Input { config, installation, .. }: &Input, report: &mut Report) {
+    for granted in
+        config.grants.iter().filter(|it| it.role == AccessRole::View && installation.istio < Version(1, 22, 0))
+    {
+        let message = "the role `view` needs the path templates of Istio 1.22. Raise access.istioVersion";
+        report.add(Code::InvalidGrant, &granted.place, message);
+    }
+    let Some(gateway) = installation.login_gateway() else { return };
+    let accounts = config
+        .grants
+        .iter()
+        .filter_map(|it| if let Grantee::Account(to) = &it.to { Some((to, &it.place)) } else { None });
+    let principals = config.principals.iter().map(|(principal, place)| (principal, place)).chain(accounts);
+    // A pattern as wide as `*` is not aimed at the gateway; the policy leaves the gateway out of it instead.
+    let aimed = principals.filter(|(principal, _)| match principal {
+        Principal::Spanning(pattern) => pattern.ends_with(&gateway.name),
+        other => other.covers(gateway, None),
+    });
+    let operator = (installation.operator.as_ref() == Some(gateway)).then(|| config.at("access.operator"));
+    let scraper = config.scrapers.contains(gateway).then(|| config.at("access.metricsFrom"));
+    for place in chain!(aimed.map(|(_, place)| place.clone()), operator, scraper) {
+        report.add(Code::GatewayGranted, &place, GATEWAY_GRANTED);
+    }
+}
+
+pub fn report(member: &Member, report: &mut Report) {
+    let &Member { input, workload, ref protected, .. } = member;
+    if input.proxy.is_none() {
+        return;
+    }
+    let (place, namespace) = (workload.subject.at(""), workload.namespace.as_deref());
+    if let Some(reason) = (Authorization { input, protected, on: Attachment::Pods }).needs_namespace() {
+        report.add(Code::NamespaceUnknown, &place, format!("{reason}, and the namespace is unknown. {NAMESPACE_WAYS}"));
+    }
+    for grant in protected.grants.iter().unique_by(|grant| &grant.caller) {
+        match (&grant.caller, grant.caller.principal()) {
+            (_, Some(own @ (Principal::OwnAccount(_) | Principal::OwnNamespace)))
+                if input.installation.login_gateway().is_some_and(|it| own.covers(it, namespace)) =>
+            {
+                report.add(Code::GatewayGranted, &place, GATEWAY_GRANTED);
+            }
+            (_, Some(Principal::OwnNamespace)) if namespace.is_none() && input.on_kubeflow() => {
+                let message = "the namespace is unknown, so `ns/*/sa/*` adds no rule. The profile's own policy \
+                               already admits every account of the profile";
+                report.add(Code::ProfileDecides, &input.config.at("access.principals"), message);
+            }
+            (Caller::Operator(operator), _) => {
+                if let Some(step) = input.inventory.operator_step(operator, workload, input.has_ztunnel()) {
+                    report.add(Code::OperatorNeedsStep, &place, step);
+                }
+            }
+            (_, Some(Principal::Account(Account { namespace, .. }) | Principal::Within { namespace, .. })) => {
+                report_hidden(member, &namespace, report);
+            }
+            _ => {}
         }
     }
+    report_roles(member, report);
+}
 
-    pub fn on(self, port: u16) -> Grant {
-        Grant { caller: self, port: Some(port), role: None }
+/// Kubeflow's mesh-wide Sidecar hides a profile's Services from other namespaces. Calls to a hidden Service leave as
+/// plaintext, which no grant admits. Only an object in the caller's `namespace` changes that.
+fn report_hidden(&Member { input, workload, .. }: &Member, namespace: &str, report: &mut Report) {
+    if input.on_kubeflow()
+        && input.has_sidecars()
+        && input.inventory.visibility(namespace, workload) != Visibility::Shown
+    {
+        let message = format!(
+            "from Kubeflow 1.11 a mesh-wide Sidecar hides these Services from {namespace}, whose calls then arrive \
+             as plaintext and are refused. Apply this, with the other hosts of the mesh-wide Sidecar added: \
+             {{apiVersion: networking.istio.io/v1, kind: Sidecar, metadata: {{name: default, namespace: \
+             {namespace}}}, spec: {{egress: [{{hosts: [\"./*\", \"istio-system/*\", \"kubeflow/*\", \"{}/*\"]}}]}}}}",
+            workload.namespace.as_deref().unwrap_or("*")
+        );
+        report.add(Code::CallerNeedsSidecar, &workload.subject.at(""), message);
     }
+}
 
-    pub fn on_every_port(self) -> Grant {
-        Grant { caller: self, port: None, role: None }
+/// Reports the configured grants that give these pods' callers less, or more, than their role says.
+fn report_roles(Member { input, workload, protected, ports, .. }: &Member, report: &mut Report) {
+    let routed = protected
+        .grants
+        .iter()
+        .filter(|it| it.caller == Caller::KubeflowGateway)
+        .filter_map(|it| it.port)
+        .collect_vec();
+    let (subject, whole_ports) = (&workload.subject, protected.whole_ports());
+    let capped: HashSet<_> = protected.caps().into_iter().flat_map(|cap| cap.callers).collect();
+    for granted @ Granted { role, to, place } in &input.config.grants {
+        let caller = caller(input, granted);
+        let is_own = !matches!(to, Grantee::Account(Principal::Account(it)) if Some(&it.namespace) != workload.namespace.as_ref());
+        let (code, message) = match to {
+            Grantee::User(_) if routed.is_empty() => (
+                Code::UsersWithoutGateway,
+                format!(
+                    "users arrive through Kubeflow's gateway, and no route leads from there to {subject}. Set \
+                     kubeflowGateway.enabled: true, or name `accounts`"
+                ),
+            ),
+            Grantee::User(_) if !routed.iter().filter_map(|port| ports.get(port)).any(|&it| reaches(*role, it)) => {
+                let fix = match role {
+                    AccessRole::Metrics => "Route a metrics port under ingress.hosts, or name a scraper's account",
+                    AccessRole::Serve => "Set kubeflowGateway.enabled: true, with `serve` among its `endpoints`",
+                    _ => "Set kubeflowGateway.enabled: true, with `dashboard` among its `endpoints`",
+                };
+                (
+                    Code::GrantUnrouted,
+                    format!("no route of Kubeflow's gateway leads to what `{role}` gives on {subject}. {fix}"),
+                )
+            }
+            Grantee::Account(_) if *role == AccessRole::Run => continue,
+            Grantee::Account(_) if whole_ports(&caller).is_none() && (is_own || workload.namespace.is_some()) => (
+                Code::RoleExceeded,
+                format!(
+                    "this account runs the pods of {subject} or is among access.principals, so it can run code there \
+                     whatever its role. Give the role to an account of its own"
+                ),
+            ),
+            Grantee::Account(_)
+                if input.on_kubeflow()
+                    && !protected.strict
+                    && is_own
+                    && *role != AccessRole::View
+                    && !capped.contains(&caller) =>
+            {
+                (
+                    Code::RoleExceeded,
+                    format!(
+                        "Kubeflow admits every account of the profile to every port of {subject}, so this one can run code \
+                     there. Set access.isolation: strict to hold it to `{role}`"
+                    ),
+                )
+            }
+            _ => continue,
+        };
+        report.add(code, place, message);
     }
 }

@@ -1,153 +1,146 @@
-//! Configuration and workloads in, a plain model of routes, grants and edits out. Every decision is made here.
+//! A configuration and an inventory in, edits and objects out. It refuses only what it cannot compile: the faults of a
+//! result are the audit's to find.
 
 mod accounts;
-mod ambient;
 mod backend_policy;
-mod controller;
 mod dashboard_url;
-mod direct;
-mod egress;
-mod exposure;
-
 mod grants;
-mod input;
 mod jobs;
-mod listed_ports;
-mod mesh;
-mod model;
 mod monitoring;
-mod mtls;
-pub mod naming;
-mod network;
-mod peers;
-mod pods;
 mod ports;
-mod protected;
-mod roles;
 mod routes;
 mod scrapers;
-mod serve;
-mod sidecar;
 mod token;
-mod waypoint;
 
-pub use ambient::AMBIENT_LABELS;
-pub use controller::{Abilities, Controller};
-pub use grants::{Caller, Grant};
-pub use input::Input;
-pub use model::*;
-pub use naming::Meta;
-pub use network::report_shut_out;
-pub use protected::{Ingress, Network, OpenPaths, Protected, Proxied, Waypoint};
-pub use routes::is_literal;
+use itertools::{Itertools, chain};
 
-use std::collections::BTreeSet;
+use crate::cluster::Inventory;
+use crate::config::Config;
+use crate::dataplane;
+use crate::dataplane::{Member, Parts, network};
+use crate::emit::{Object, admission};
+use crate::model::{Caller, Edit, Grant, Input, Protected, Route, Template, Via, naming};
+use crate::ray::{Cluster, Kind, Workload};
+use crate::report::{Code, Report};
 
-use crate::config::MeshMode;
-use crate::report::Report;
-use mesh::{Member, Mode};
-
-pub const NAMESPACE_WAYS: &str = "Set metadata.namespace on the workload (in kustomize, `namespace:` beside \
-                                  `transformers:`), pass --namespace, set RAYGATE_NAMESPACE, or set spec.namespace";
-
-/// Nothing where there is no mesh.
-fn mode(input: &Input) -> Option<&'static dyn Mode> {
-    input.installation.has_mesh().then_some(match input.config.spec.mesh.mode {
-        MeshMode::Sidecar => &peers::Sidecars,
-        MeshMode::Direct => &direct::Direct,
-        MeshMode::Ambient => &ambient::Ambient,
-    })
+pub struct Plan {
+    /// For each workload of the inventory.
+    pub edits: Vec<Vec<Edit>>,
+    /// In the order in which they are best applied: a policy before the route that it guards.
+    pub objects: Vec<Object>,
 }
 
-pub fn plan(input: &Input, report: &mut Report) -> Plan {
-    let mut plan = Plan { edits: vec![Vec::new(); input.workloads.len()], ..Plan::default() };
-    routes::plan(input, &mut plan, report);
-    let (mode, (mut grants, mut routed)) = (mode(input), route_grants(input, &plan.routes, report));
+pub fn plan(config: &Config, inventory: &Inventory, report: &mut Report) -> Plan {
+    let dataplane = dataplane::of(config);
+    let input = &Input::new(config, inventory, dataplane.proxy);
+    grants::report_configured(input, report);
+    let mut routes = routes::plan(input, report);
+    let targets = input.targets();
+    let tokens = token::modes(input, &targets, dataplane, report);
+    let mut jobs = input
+        .managed()
+        .map(|it| jobs::plan(input, it, targets[it.position], tokens[it.position].as_ref(), report))
+        .collect_vec();
+    let mut job_grants = jobs.iter_mut().filter_map(|job| job.grants.take()).into_group_map();
+    let leading = routes.iter().filter_map(|route| Some((route.ray?.workload?, route))).into_group_map();
 
-    for (index, workload) in input.managed() {
-        routed[index].extend(roles::called_directly(input.config, index, workload));
-    }
-
-    let mut accounts = vec![BTreeSet::new(); input.workloads.len()];
-    let mut members = Vec::new();
-    for (index, workload) in input.managed() {
-        pods::plan(input, index, workload, &mut plan, report);
-        serve::report(workload, report);
-        let Some(cluster) = &workload.cluster else { continue };
-        mesh::report_conflict(input, workload, report);
-        let member = Member { index, workload, cluster, routed: &routed[index] };
-        if mode.is_some() {
-            let own = accounts::plan(input, index, workload, &mut plan, report);
-            grants[index].extend(own.iter().map(|account| Caller::OwnPods(account.clone()).on_every_port()));
-            accounts[index].extend(own);
+    let mut plan = Plan { edits: vec![Vec::new(); input.workloads.len()], objects: Vec::new() };
+    for (workload, job) in input.managed().zip(jobs) {
+        let (position, mut edits) = (workload.position, Vec::new());
+        plan.objects.extend(job.account);
+        if let Some(cluster) = &workload.cluster {
+            let routes = leading.get(&position).map_or(&[][..], Vec::as_slice);
+            let of_jobs = job_grants.remove(&position).unwrap_or_default().concat();
+            let parts = plan_cluster(input, (workload, cluster), routes, of_jobs, report);
+            edits = parts.edits;
+            plan.objects.extend(parts.objects);
         }
-        let ports = match mode.filter(|_| !workload.is_external()) {
-            Some(mode) => mode.connect(input, &member, &mut plan, report),
-            None if mode.is_none() && !workload.is_external() && network::is_planned(input, workload) => {
-                ports::settle(input, &member, &mut plan.edits[index], report).into_iter().rev().flatten().collect()
-            }
-            None => mesh::ports_as_written(&member),
-        };
-        grants[index].extend(roles::configured(input.config, &ports));
-        members.push((member, ports));
-    }
-    let modes = token::plan(input, &mut plan, report);
-    if input.config.plumbs_mesh() && input.has_sidecars() {
-        mtls::plan(input, &mut plan, report);
-        mtls::name_accounts(&mut plan, &accounts);
-    }
-    jobs::plan(input, &modes, &mut grants, &mut plan, report);
-
-    for (member, ports) in members {
-        let (Member { index, workload, .. }, grants) = (member, std::mem::take(&mut grants[member.index]));
-        let proxied = mode.map_or(Proxied::Nothing, |mode| mode.guard(input, &member, &grants, &mut plan, report));
-        let protected = Protected {
-            meta: naming::object(index, workload, "ray"),
-            selector: workload.selector(),
-            grants,
-            strict: input.config.strict(),
-            open_paths: input.on_kubeflow().then(|| OpenPaths::of(input, &member, &ports)),
-            network: network::plan(input, &member, &ports, proxied, report),
-            waypoint: None,
-            place: workload.subject.at(""),
-        };
-        if let Some(gateway) = input.installation.login_gateway() {
-            protected.report_grant_to(gateway, report);
+        edits.extend(chain!(
+            token::edits(workload, tokens[position].as_ref()),
+            job.edits,
+            monitoring::edits(config, workload)
+        ));
+        if workload.is_runtime() {
+            plan.objects.extend(admission::objects(config, workload, &edits, (dataplane.admission)()));
         }
-        if mode.is_some() {
-            egress::report(input, workload, &protected.grants, report);
-        }
-        protected.report_roles(input, workload, report);
-        plan.protected.push(protected);
+        plan.edits[position] = edits;
     }
-    if input.config.is_ambient() {
-        waypoint::plan(input, &mut plan, report);
-    } else if mode.is_some() {
-        waypoint::avoid(input, &mut plan, report);
+    plan.objects.extend(backend_policy::objects(input, &routes, report));
+    routes.extend(monitoring::grafana_routes(input, &routes, report));
+    for via in Via::ALL {
+        let own = routes.iter().filter(|route| route.via == via).collect_vec();
+        (via.gateway(config).check)(&own, input, report);
+        plan.objects.extend((via.gateway(config).objects)(&own, input));
     }
-    if mode.is_some() {
-        backend_policy::plan(input, &mut plan, report);
-    }
-    monitoring::plan(input, &mut plan, report);
-    exposure::report(input, report);
     scrapers::report(input, report);
-    dashboard_url::report(input, &plan, report);
+    dashboard_url::report(input, &routes, report);
     plan
 }
 
-/// For each workload, the grants to those who arrive by a route, and where its routes lead.
-fn route_grants(input: &Input, all: &[Route], report: &mut Report) -> (Vec<Vec<Grant>>, Vec<Vec<Target>>) {
-    let mut grants = vec![Vec::new(); input.workloads.len()];
-    let mut routed = vec![Vec::new(); input.workloads.len()];
-    for route in all {
-        let Some(target @ Target { workload: Some(index), port, .. }) = route.ray else { continue };
-        routed[index].push(target);
-        let callers = if input.installation.has_mesh() {
-            route.callers.clone()
-        } else {
-            network::controller(input, route, &input.workloads[index], report)
-        };
-        grants[index].extend(callers.into_iter().filter_map(|caller| Some(caller.on(port?))));
+fn plan_cluster(
+    input: &Input,
+    (workload, cluster): (&Workload, &Cluster),
+    routes: &[&Route],
+    of_jobs: Vec<Grant>,
+    report: &mut Report,
+) -> Parts {
+    let (config, is_guarded) = (input.config, input.proxy.is_some() || network::is_planned(input, workload));
+    let edits = pod_edits(workload, cluster, is_guarded, report);
+    let accounts =
+        if input.proxy.is_some() { accounts::of_groups(input, workload, cluster, report) } else { Vec::new() };
+
+    let called = grants::called_directly(config);
+    let targets = routes.iter().filter_map(|route| route.ray).filter(|it| it.port == Some(cluster.port(it.endpoint)));
+    let served = targets.map(|it| it.endpoint).chain(called.clone()).collect_vec();
+    let (numbers, moved) = if is_guarded && !workload.is_external() {
+        ports::settle(input, workload, &served, report)
+    } else {
+        (ports::as_written(workload), Vec::new())
+    };
+
+    let grants = chain!(
+        routes.iter().flat_map(|route| route.callers.iter().filter_map(|it| Some(it.clone().on(route.ray?.port?)))),
+        accounts.iter().map(|it| Caller::OwnPods(it.name.clone()).on_every_port()),
+        grants::configured(input, &numbers),
+        of_jobs,
+    );
+    let (meta, selector) = (naming::object(workload, "ray"), workload.selector());
+    let protected = Protected { meta, selector, grants: grants.collect(), strict: config.strict() };
+    let member = Member { input, workload, cluster, routes, called, ports: numbers, protected };
+    grants::report(&member, report);
+    let parts = (dataplane::of(config).plan)(&member, report);
+    let made = accounts.iter().filter_map(|it| it.generated.as_ref()).unique().map(accounts::object).collect_vec();
+    Parts {
+        edits: chain!(edits, accounts.into_iter().filter_map(|it| it.edit), moved, parts.edits).collect(),
+        objects: chain(made, parts.objects).collect(),
     }
-    (grants, routed)
+}
+
+/// Refuses what KubeRay would, switches the operator's own Ingress off, and adds the label by which a policy selects pods whose cluster's name is random.
+fn pod_edits(workload: &Workload, cluster: &Cluster, is_guarded: bool, report: &mut Report) -> Vec<Edit> {
+    let mut edits = Vec::new();
+    if workload.kind == Kind::Service && cluster.head_service_name().is_some() {
+        let field = cluster.head.field.join("headService.metadata.name");
+        let message = "KubeRay rejects a RayService that names its head Service, since two clusters run during an \
+                       upgrade. Remove this, and use <name>-head-svc";
+        report.add(Code::InvalidWorkload, &workload.at(&field), message);
+    }
+    if cluster.head_spec.enable_ingress {
+        let field = cluster.head.field.key("enableIngress");
+        let message = "raygate switched this off, because the operator's Ingress has no login. Remove the field, and \
+                       delete any `…-head-ingress` that the operator has already made";
+        report.add(Code::OperatorIngress, &workload.at(&field), message);
+        edits.push(Edit::Set(field, false.into()));
+    }
+    for group in workload.groups().filter(|_| !workload.names_its_cluster()) {
+        match Template::of(workload, group).label(workload.pod_label()) {
+            (field, None) if is_guarded => edits.push(Edit::Set(field, workload.name.as_str().into())),
+            (field, Some(value)) if value != workload.name => {
+                let message = format!("this label selects the pods of {value:?}, not {:?}. Remove it", workload.name);
+                report.add(Code::InvalidWorkload, &workload.at(&field), message);
+            }
+            _ => {}
+        }
+    }
+    edits
 }

@@ -2,27 +2,38 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::mesh::Member;
-use super::{AppProtocol, Edit, Input};
-use crate::config::{Endpoint, Ports};
+use itertools::Itertools;
+
+use crate::config::Endpoint;
 use crate::krm::Field;
-use crate::ray::{Group, Port, Role, SIDECAR_PORTS};
+use crate::model::{Edit, Input};
+use crate::ray::{Group, Port, Role, SIDECAR_PORTS, Workload};
 use crate::report::{Code, Report};
 
 /// Where the search for a free port starts: after those of Ray's Istio guide.
 const FIRST_SPARE: u16 = 6384;
 
-/// The ports of each group by number. Where one of Ray's defaults is in use, `edits` moves it.
-pub fn settle(input: &Input, member: &Member, edits: &mut Vec<Edit>, report: &mut Report) -> Vec<BTreeMap<u16, Role>> {
-    let workload = member.workload;
+/// The ports of a cluster that raygate does not edit.
+pub fn as_written(workload: &Workload) -> BTreeMap<u16, Role> {
+    let ports = workload.groups().flat_map(|group| &group.ports);
+    ports.unique_by(|port| port.number).map(|port| (port.number, port.role)).collect()
+}
+
+/// The ports by number, and the edits that move each of Ray's defaults that is in use. Something leads to `served`.
+pub fn settle(
+    input: &Input,
+    workload: &Workload,
+    served: &[Endpoint],
+    report: &mut Report,
+) -> (BTreeMap<u16, Role>, Vec<Edit>) {
     let chosen = workload.groups().flat_map(|group| &group.ports).filter(|port| !is_movable(port));
     let chosen: BTreeSet<_> = chosen.map(|port| (port.number, port.role)).collect();
     let mut all: BTreeMap<u16, Port> = BTreeMap::new();
-    let mut by_group = Vec::new();
+    let mut edits = Vec::new();
     for group in workload.groups() {
         // Without a mesh, a login proxy may share a number with a port that Ray has on loopback.
         let foreign = if input.installation.has_mesh() { foreign_ports(group) } else { BTreeMap::new() };
-        let mut ports = with_routed(member, group);
+        let mut ports = with_served(workload, group, served);
         let fixed = ports.iter().filter(|port| !is_movable(port)).map(|port| port.number);
         let taken = fixed.chain(foreign.keys().copied()).collect();
         let elsewhere = chosen.iter().copied().chain(all.values().map(|port| (port.number, port.role))).collect();
@@ -37,7 +48,7 @@ pub fn settle(input: &Input, member: &Member, edits: &mut Vec<Edit>, report: &mu
                 None => "Move one of them".into(),
             };
             let message = format!("port {} is both Ray's {} port and {other}. {fix}", a.number, a.role.name());
-            report.add(Code::PortClash, &workload.subject.field(field), message);
+            report.add(Code::PortClash, &workload.at(field), message);
         };
         let mut here: BTreeMap<u16, &Port> = BTreeMap::new();
         for port in &ports {
@@ -52,25 +63,19 @@ pub fn settle(input: &Input, member: &Member, edits: &mut Vec<Edit>, report: &mu
                 clash(port, &format!("its {} port", other.role.name()), other.field.as_ref());
             }
         }
-        by_group.push(ports.iter().map(|port| (port.number, port.role)).collect());
         for port in ports {
             all.entry(port.number).or_insert(port);
         }
     }
-    by_group
+    (all.into_iter().map(|(number, port)| (number, port.role)).collect(), edits)
 }
 
 /// The ports of `group`, and those of Serve that only a route or a grant shows.
-fn with_routed(Member { cluster, routed, .. }: &Member, group: &Group) -> Vec<Port> {
-    let mut ports = group.ports.clone();
-    for target in routed.iter().filter(|target| target.port == Some(cluster.port(target.endpoint))) {
-        let (role, number) = (Role::from(target.endpoint), cluster.port(target.endpoint));
-        let is_here = target.endpoint == Endpoint::ServeGrpc || (target.endpoint == Endpoint::Serve && group.is_head);
-        if is_here && !ports.iter().any(|port| (port.role, port.number) == (role, number)) {
-            ports.push(Port { role, number, field: None });
-        }
-    }
-    ports
+fn with_served(workload: &Workload, group: &Group, served: &[Endpoint]) -> Vec<Port> {
+    let here = served.iter().filter(|&&it| it == Endpoint::ServeGrpc || (it == Endpoint::Serve && group.is_head));
+    let further =
+        here.filter_map(|&it| Some(Port { role: it.into(), number: workload.cluster.as_ref()?.port(it), field: None }));
+    group.ports.iter().cloned().chain(further).unique_by(|port| (port.role, port.number)).collect()
 }
 
 /// Whether it has its number by a default that a parameter can change.
@@ -115,35 +120,4 @@ fn foreign_ports(group: &Group) -> BTreeMap<u16, (&'static str, Option<Field>)> 
             .map(move |port| (port.container_port, ("a port of another container", Some(field.clone()))))
     });
     SIDECAR_PORTS.into_iter().map(|number| (number, ("a port of Istio's sidecar", None))).chain(declared).collect()
-}
-
-/// Reports what goes wrong with the worker ports that a user has bounded at `field`. `fixed` are the cluster's others.
-pub fn report_bounds(
-    Member { workload, .. }: &Member,
-    (group, field): (&Group, &Field),
-    workers: &Ports,
-    fixed: &BTreeMap<u16, Role>,
-    report: &mut Report,
-) {
-    let place = workload.subject.field(field);
-    // Ray refuses to start with its own port in the range, and a grant of that port would reach a worker process.
-    let is_own = |number: u16| group.ports.iter().any(|port| port.number == number);
-    let mut inside = fixed.iter().filter(|(number, _)| workers.contains(**number));
-    if let Some((number, role)) = inside.find(|(number, role)| role.is_public() || is_own(**number)) {
-        let message = format!("port {number} is both Ray's {} port and a worker port. Move one of them", role.name());
-        report.add(Code::PortClash, &place, message);
-    }
-    let (count, needed) = (workers.iter().count(), usize::from(group.cpus) + 12);
-    if (1..needed).contains(&count) {
-        let message = format!(
-            "each task worker, actor and driver takes one of these {count} worker ports, and when they run out actors \
-             hang with no error. Remove the bounds, here or in mesh.workerPorts, or give this group at least {needed}"
-        );
-        report.add(Code::FewWorkerPorts, &place, message);
-    }
-}
-
-/// The protocol of an endpoint's port on its own Service.
-pub fn endpoint_protocol(endpoint: Endpoint) -> AppProtocol {
-    if endpoint.is_grpc() { AppProtocol::Grpc } else { AppProtocol::Http }
 }

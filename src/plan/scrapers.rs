@@ -1,14 +1,15 @@
 //! Tells of scrapers that the policies keep out, since a scrape fails without a word to whoever rendered them.
 
-use super::Input;
 use crate::cluster::has_ray_label;
 use crate::config::AccessRole;
+use crate::dataplane::network;
 use crate::krm::{Place, each, labels};
+use crate::model::Input;
 use crate::report::{Code, Report};
 
 pub fn report(input: &Input, report: &mut Report) {
     let config = input.config;
-    if input.managed().all(|(_, workload)| workload.cluster.is_none()) {
+    if input.managed().all(|workload| workload.cluster.is_none()) {
         return;
     }
     let by_peer = config.spec.network_policy.from.iter().any(|peer| peer.role == Some(AccessRole::Metrics));
@@ -19,7 +20,7 @@ pub fn report(input: &Input, report: &mut Report) {
     if let Some(place) = sign {
         let message = "this shows that Ray's metrics are scraped, and the policy admits no scraper. Name its \
                        NAMESPACE/ACCOUNT in access.metricsFrom";
-        super::report_shut_out(config, Code::ScraperShutOut, &place, message, report);
+        network::report_shut_out(config, Code::ScraperShutOut, &place, message, report);
     }
 }
 
@@ -33,9 +34,9 @@ fn sign_of_scraper(input: &Input) -> Option<Place> {
         has_ray_label(&labels(&selector["matchLabels"])) || keys.any(|key| key.starts_with("ray.io/"))
     });
     let annotated = || {
-        let mut pods = input.managed().flat_map(|(_, workload)| workload.groups().map(move |it| (workload, &it.pod)));
+        let mut pods = input.managed().flat_map(|workload| workload.groups().map(move |it| (workload, &it.pod)));
         let (workload, pod) = pods.find(|(_, pod)| pod.annotations.get(SCRAPE).is_some_and(|it| it == "true"))?;
-        Some(workload.subject.field(&pod.field.join("metadata.annotations").key(SCRAPE)))
+        Some(workload.at(&pod.field.join("metadata.annotations").key(SCRAPE)))
     };
     let configured =
         input.config.spec.monitoring.prometheus_url.as_ref().map(|_| input.config.at("monitoring.prometheusUrl"));

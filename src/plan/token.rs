@@ -1,11 +1,13 @@
 //! Ray's token authentication: whether it is on, and that every process of a cluster is told the same.
 
-use super::{Edit, Input, Plan};
-use crate::cluster::Injection;
-use crate::config::{Config, Ports, Version};
+use itertools::Itertools;
+
+use crate::config::Version;
+use crate::dataplane::Dataplane;
 use crate::json::{Json, literal};
 use crate::krm::Field;
-use crate::ray::{AUTH_MODE, Cluster, Group, HAS_AUTH_OPTIONS, Kind, TOKEN_FOLDER, Token, Workload};
+use crate::model::{Edit, Input};
+use crate::ray::{AUTH_MODE, Cluster, HAS_AUTH_OPTIONS, Kind, TOKEN_FOLDER, Token, Workload};
 use crate::report::{Code, Report};
 
 const OWN_TOKEN: [&str; 2] = ["RAY_AUTH_TOKEN", "RAY_AUTH_TOKEN_PATH"];
@@ -14,30 +16,38 @@ const OWN_TOKEN: [&str; 2] = ["RAY_AUTH_TOKEN", "RAY_AUTH_TOKEN_PATH"];
 const WRITES_MODE: Version = Version(1, 8, 0);
 
 /// For each workload, the entry of `env` that its cluster's processes get, its submitter included.
-pub fn plan(input: &Input, plan: &mut Plan, report: &mut Report) -> Vec<Option<Json>> {
-    let own: Vec<_> = input.workloads.iter().map(|workload| mode(input, workload, report)).collect();
-    let targets = input.targets();
-    let modes: Vec<_> = targets.iter().map(|&target| own[target?].clone()).collect();
-    for (index, workload) in input.managed() {
-        let Some(cluster) = targets[index].and_then(|index| input.workloads[index].cluster.as_ref()) else {
-            continue;
-        };
-        report_missing_token(input.config, workload, cluster, report);
+pub fn modes(
+    input: &Input,
+    targets: &[Option<&Workload>],
+    dataplane: &Dataplane,
+    report: &mut Report,
+) -> Vec<Option<Json>> {
+    let own = input.workloads.iter().map(|workload| mode(input, workload, dataplane, report)).collect_vec();
+    let modes = targets.iter().map(|&target| own[target?.position].clone()).collect_vec();
+    for workload in input.managed() {
+        let Some(cluster) = targets[workload.position].and_then(|it| it.cluster.as_ref()) else { continue };
+        report_missing_token(input, workload, cluster, report);
         report_token_by_env_from(input, workload, report);
-        let Some(mode) = &modes[index] else { continue };
-        report_submitter_in_head(input.config, workload, cluster, mode, report);
-        let groups = workload.groups().filter(|group| group.pod.env(AUTH_MODE).is_none());
-        let autoscaler = workload.cluster.is_some()
-            && (cluster.spec.enable_in_tree_autoscaling && !cluster.autoscaler_has(AUTH_MODE));
-        let containers = groups.map(|group| group.pod.main_field());
-        let containers = containers.chain(autoscaler.then(|| cluster.field.key("autoscalerOptions")));
-        plan.edits[index].extend(containers.map(|container| Edit::Append(container.key("env"), mode.clone())));
+        if let Some(mode) = &modes[workload.position] {
+            report_submitter_in_head(input, workload, cluster, mode, report);
+        }
     }
     modes
 }
 
+/// Gives `mode` to the nodes and the autoscaler.
+pub fn edits(workload: &Workload, mode: Option<&Json>) -> impl Iterator<Item = Edit> {
+    let nodes =
+        workload.groups().filter(|group| group.pod.env(AUTH_MODE).is_none()).map(|group| group.pod.main_field());
+    let scaled =
+        workload.cluster.iter().filter(|it| it.spec.enable_in_tree_autoscaling && !it.autoscaler_has(AUTH_MODE));
+    nodes
+        .chain(scaled.map(|it| it.field.key("autoscalerOptions")))
+        .filter_map(move |it| Some(Edit::Append(it.key("env"), mode?.clone())))
+}
+
 /// The head's own entry or, for a Ray that would not start without one, the entry that switches the token off.
-fn mode(input: &Input, workload: &Workload, report: &mut Report) -> Option<Json> {
+fn mode(input: &Input, workload: &Workload, dataplane: &Dataplane, report: &mut Report) -> Option<Json> {
     let cluster = workload.cluster.as_ref()?;
     if let Some(own) = cluster.head.pod.env(AUTH_MODE) {
         return Some(match &own.value_from {
@@ -45,10 +55,10 @@ fn mode(input: &Input, workload: &Workload, report: &mut Report) -> Option<Json>
             None => literal!({"name": AUTH_MODE, "value": own.value}),
         });
     }
-    let (kuberay, demanded) = (input.config.kuberay, cluster.demands_token());
+    let (kuberay, demanded) = (input.installation.kuberay, cluster.demands_token());
     let by_options = cluster.auth_options_say("token");
 
-    if !workload.managed || workload.is_external() || demanded == Some(false) || is_handed_out(input.config, cluster) {
+    if !workload.managed || workload.is_external() || demanded == Some(false) || is_handed_out(input, cluster) {
         return None;
     }
     let disabled = literal!({"name": AUTH_MODE, "value": "disabled"});
@@ -58,7 +68,9 @@ fn mode(input: &Input, workload: &Workload, report: &mut Report) -> Option<Json>
     let (field, reason) = match cluster.sign_of_token() {
         _ if by_options => (cluster.field.key("authOptions"), "KubeRay before 1.5.1 drops this field"),
         Some(field) => (field, "this may hold a token, so raygate does not switch it off"),
-        None if is_guarded(input, workload) => return Some(disabled),
+        None if workload.groups().all(|group| (dataplane.guards_every_port)(input, workload, group)) => {
+            return Some(disabled);
+        }
         None if workload.is_runtime() || kuberay >= Some(WRITES_MODE) => return None,
         None => (
             cluster.head.pod.main_field().key("env"),
@@ -77,39 +89,25 @@ fn mode(input: &Input, workload: &Workload, report: &mut Report) -> Option<Json>
          the cluster `authOptions: {{mode: token}}` (KubeRay 1.5.1), or put {AUTH_MODE}=token in the head's `env` beside \
          a token of your own. To do without, put {AUTH_MODE}=disabled there"
     );
-    report.add(code, &workload.subject.field(&field), message);
+    report.add(code, &workload.at(&field), message);
     None
 }
 
 /// Whether KubeRay makes a token, and gives it to every process of the cluster.
-fn is_handed_out(config: &Config, cluster: &Cluster) -> bool {
-    cluster.auth_options_say("token") && config.kuberay.is_none_or(|version| version >= HAS_AUTH_OPTIONS)
-}
-
-/// Whether a proxy of the mesh checks who calls any port that runs code. A NetworkPolicy does not count, since some
-/// network plugins ignore it.
-fn is_guarded(input: &Input, workload: &Workload) -> bool {
-    let is_proxied = |group: &Group| {
-        if input.config.is_ambient() {
-            return group.pod.bypasses_ztunnel().is_none();
-        }
-        let metrics: Ports = group.ports.iter().filter(|it| it.role.is_metrics()).map(|it| it.number).collect();
-        (input.config.plumbs_mesh() || input.inventory.injection(workload, &group.pod) == Injection::Injected)
-            && group.pod.bypasses().all(|(_, ports)| ports.without(&metrics).is_empty())
-    };
-    input.installation.has_mesh() && !input.config.is_direct() && workload.groups().all(is_proxied)
+fn is_handed_out(input: &Input, cluster: &Cluster) -> bool {
+    cluster.auth_options_say("token") && input.installation.may_have_kuberay(HAS_AUTH_OPTIONS)
 }
 
 /// No field of a RayJob reaches the `env` of that container.
-fn report_submitter_in_head(config: &Config, workload: &Workload, cluster: &Cluster, mode: &Json, report: &mut Report) {
+fn report_submitter_in_head(input: &Input, workload: &Workload, cluster: &Cluster, mode: &Json, report: &mut Report) {
     let Some(job) = workload.job.as_ref().filter(|job| job.submits_from_head) else { return };
     let is_off = mode["value"].as_str().is_some_and(|value| value.eq_ignore_ascii_case("disabled"));
-    if is_off && cluster.demands_token() != Some(false) && config.kuberay < Some(WRITES_MODE) {
+    if is_off && cluster.demands_token() != Some(false) && input.installation.kuberay < Some(WRITES_MODE) {
         let message = format!(
             "before 1.8 KubeRay gives the submitter of SidecarMode no {AUTH_MODE}, so from Ray 2.61 it looks for a token \
              and fails. Use K8sJobMode or HTTPMode, or set spec.kuberayVersion if it is 1.8 or later"
         );
-        report.add(Code::SubmitterAtRisk, &workload.subject.field(&job.field.key("submissionMode")), message);
+        report.add(Code::SubmitterAtRisk, &workload.at(&job.field.key("submissionMode")), message);
     }
 }
 
@@ -122,13 +120,13 @@ fn report_token_by_env_from(input: &Input, workload: &Workload, report: &mut Rep
         if !has_token && !pod.main.env_from.is_empty() {
             let message = "KubeRay's init container wait-gcs-ready does not get these variables, so it waits for ever for \
                            want of the token. Put RAY_AUTH_TOKEN in `env`, with `valueFrom`";
-            report.add(Code::InitLacksToken, &workload.subject.field(&pod.main_field().key("envFrom")), message);
+            report.add(Code::InitLacksToken, &workload.at(&pod.main_field().key("envFrom")), message);
         }
     }
 }
 
-fn report_missing_token(config: &Config, workload: &Workload, cluster: &Cluster, report: &mut Report) {
-    if cluster.token() != Token::ByEnvironment || is_handed_out(config, cluster) {
+fn report_missing_token(input: &Input, workload: &Workload, cluster: &Cluster, report: &mut Report) {
+    if cluster.token() != Token::ByEnvironment || is_handed_out(input, cluster) {
         return;
     }
     let own_token = OWN_TOKEN.iter().any(|name| cluster.autoscaler_has(name))
@@ -143,5 +141,5 @@ fn report_missing_token(config: &Config, workload: &Workload, cluster: &Cluster,
          Ray would refuse it. Give the cluster `authOptions: {{mode: token}}` instead, which takes KubeRay 1.5.1"
     );
     let field = workload.cluster.as_ref().map_or(Field::new("spec"), |own| own.head.pod.main_field().key("env"));
-    report.add(Code::TokenNotShared, &workload.subject.field(&field), message);
+    report.add(Code::TokenNotShared, &workload.at(&field), message);
 }

@@ -4,7 +4,6 @@ use super::spec::GroupSpec;
 use super::{Pod, Port};
 use crate::krm::{Field, Labels, Subject};
 use crate::report::{Code, Report};
-use crate::yaml::truth;
 
 pub const ADDRESS: &str = "node-ip-address";
 pub const OVERWRITE: &str = "ray.io/overwrite-container-cmd";
@@ -139,13 +138,6 @@ impl Group {
             );
             report.add(Code::LiteralNamespace, &subject.field(&self.param_field(ADDRESS)), message);
         }
-    }
-
-    /// Why the dashboard cannot be reached from outside the pod, and where that is set.
-    pub fn closed_dashboard(&self) -> Option<(&'static str, Field)> {
-        let off = self.setting("include-dashboard").filter(|(value, _)| truth(value) == Some(false));
-        let local = self.setting("dashboard-host").filter(|(host, _)| ["127.0.0.1", "localhost", "::1"].contains(host));
-        off.map(|(_, field)| ("is switched off", field)).or(local.map(|(_, field)| ("listens on loopback only", field)))
     }
 }
 

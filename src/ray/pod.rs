@@ -47,15 +47,14 @@ impl Pod {
             );
             return None;
         }
-        let proxy_config =
-            match metadata.annotations.get(PROXY_CONFIG).map_or(Ok(Json::Null), |text| proxy_config(text)) {
-                Ok(config) => config,
-                Err(fault) => {
-                    let place = subject.field(&field.join("metadata.annotations").key(PROXY_CONFIG));
-                    report.add(Code::InvalidInput, &place, fault.to_string());
-                    return None;
-                }
-            };
+        let proxy_config = match metadata.annotations.get(PROXY_CONFIG).map_or(Ok(Json::Null), proxy_config) {
+            Ok(config) => config,
+            Err(fault) => {
+                let place = subject.field(&field.join("metadata.annotations").key(PROXY_CONFIG));
+                report.add(Code::InvalidInput, &place, fault.to_string());
+                return None;
+            }
+        };
         let main = spec.containers.remove(0);
         spec.containers.shrink_to_fit();
         Some(Self {

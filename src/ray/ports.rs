@@ -2,7 +2,7 @@
 
 use crate::krm::Field;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Role {
     #[strum(serialize = "gcs-server")]
@@ -54,6 +54,10 @@ impl Role {
     /// The flag of `ray start` that sets it, if every node has such a port.
     pub fn flag(self) -> Option<&'static str> {
         NODE.iter().find(|(role, ..)| *role == self).map(|(_, flag, _)| *flag)
+    }
+
+    pub fn is_serve(self) -> bool {
+        matches!(self, Self::Serve | Self::ServeExtra)
     }
 
     pub fn is_metrics(self) -> bool {

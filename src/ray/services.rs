@@ -1,5 +1,7 @@
 //! The Services that KubeRay creates under names that stay the same from one cluster to the next.
 
+use itertools::chain;
+
 use super::{Cluster, Kind, Workload, spec};
 use crate::config::{Endpoint, ServicePort, Version};
 use crate::krm::{Field, Labels};
@@ -46,6 +48,13 @@ impl Workload {
         Some(if self.kind == Kind::Cluster { service } else { KubeRayService { labels: Labels::new(), ..service } })
     }
 
+    /// Those that either of the known releases makes.
+    pub fn services(&self) -> impl Iterator<Item = KubeRayService> {
+        [LATEST_KUBERAY, KUBEFLOW_KUBERAY]
+            .into_iter()
+            .flat_map(|it| chain(self.head_service(it), self.serve_service(it)))
+    }
+
     /// The head Service of a cluster whose name is random.
     pub fn random_head_service(&self) -> Option<KubeRayService> {
         let cluster = self.cluster.as_ref().filter(|_| !self.names_its_cluster())?;
@@ -58,8 +67,7 @@ impl Workload {
         let cluster = self.cluster.as_ref()?;
         let exists = match self.kind {
             Kind::Cluster => self.annotations.get("ray.io/enable-serve-service").is_some_and(|value| value == "true"),
-            // Each cluster then has a Serve Service of its own, behind a Gateway of the operator's.
-            Kind::Service => self.serve.upgrade_strategy.r#type != "NewClusterWithIncrementalUpgrade",
+            Kind::Service => !self.serve.upgrades_incrementally(),
             Kind::Job | Kind::CronJob => false,
         };
         let custom = self.serve.serve_service.as_ref();

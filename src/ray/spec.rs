@@ -152,6 +152,11 @@ impl ServeSpec {
         yaml::read(&self.serve_config_v2, Typing::Kubernetes)
     }
 
+    /// Each cluster then has a Serve Service of its own, behind a Gateway of the operator's.
+    pub fn upgrades_incrementally(&self) -> bool {
+        self.upgrade_strategy.r#type == "NewClusterWithIncrementalUpgrade"
+    }
+
     /// The port that Serve listens on; nothing if the configuration does not show it.
     pub fn http_port(&self) -> Option<u16> {
         match &self.config().ok()?["http_options"]["port"] {

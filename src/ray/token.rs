@@ -26,6 +26,12 @@ pub enum Token {
     ByOptions,
 }
 
+/// The last part of an image's name, and its tag.
+pub fn name_and_tag(image: &str) -> (&str, &str) {
+    let last = image.split('@').next().and_then(|image| image.rsplit('/').next()).unwrap_or_default();
+    last.split_once(':').unwrap_or((last, "latest"))
+}
+
 impl Cluster {
     pub fn auth_options_say(&self, mode: &str) -> bool {
         self.spec.auth_options.as_ref().is_some_and(|options| options.mode == mode)
@@ -37,8 +43,7 @@ impl Cluster {
 
     /// What the tag of the head's image says, if that image is named for Ray. Without a tag it is the latest.
     fn image_version(&self) -> Option<anyhow::Result<Version>> {
-        let image = self.head.pod.main.image.split('@').next()?.rsplit('/').next()?;
-        let (name, tag) = image.split_once(':').unwrap_or((image, "latest"));
+        let (name, tag) = name_and_tag(&self.head.pod.main.image);
         // Such as `2.46.0.a1b2c3-py311-gpu`.
         let release = tag.split(['-', '.']).take(2).collect::<Vec<_>>().join(".");
         ["ray", "ray-ml", "ray-llm"].contains(&name).then(|| release.parse())

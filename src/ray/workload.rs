@@ -5,8 +5,9 @@ use super::{Group, Kind, Pod, Port, Role};
 use crate::config::{Endpoint, ExternalCluster, names};
 use crate::json::{Json, literal};
 use crate::krm::annotations::INSERTED;
-use crate::krm::{Field, Labels, Subject, labels};
+use crate::krm::{Field, Labels, Place, Subject, labels};
 use crate::report::{Code, Report};
+use crate::yaml::truth;
 
 const MAX_GROUPS: usize = 1000;
 
@@ -22,6 +23,8 @@ pub enum Defined {
 
 #[derive(Clone, Debug)]
 pub struct Workload {
+    /// Among those of its inventory.
+    pub position: usize,
     pub kind: Kind,
     pub name: String,
     /// It has only a `generateName`, which `name` then holds without its last hyphen.
@@ -124,6 +127,7 @@ impl Workload {
         }
         let namespace = namespace.map(Into::into);
         Some(Self {
+            position: 0,
             kind,
             name,
             random_name,
@@ -153,6 +157,10 @@ impl Workload {
         let head = literal!({"rayStartParams": {"dashboard-port": port}, "template": template});
         let value = literal!({"metadata": {"name": entry.name}, "spec": {"headGroupSpec": head}});
         Some(Self { defined: Defined::Elsewhere, ..Self::read(Kind::Cluster, &value, subject, namespace, report)? })
+    }
+
+    pub fn at(&self, field: &Field) -> Place {
+        self.subject.field(field)
     }
 
     pub fn is_external(&self) -> bool {
@@ -218,6 +226,20 @@ impl Workload {
     /// The labels by which KubeRay's own NetworkPolicy knows the submitter of this job.
     pub fn submitter_origin(&self) -> Labels {
         Labels::of([("ray.io/originated-from-cr-name", &*self.name), ("ray.io/originated-from-crd", "RayJob")])
+    }
+
+    /// Why no other pod can reach `endpoint`, and where that is set.
+    pub fn unreachable(&self, endpoint: Endpoint) -> Option<(&'static str, Field)> {
+        const LOCAL: &str = "listens on loopback only";
+        let (head, is_local) =
+            (&self.cluster.as_ref()?.head, |host: &str| ["127.0.0.1", "localhost", "::1"].contains(&host));
+        if endpoint == Endpoint::Serve {
+            return is_local(self.serve.config().ok()?["http_options"]["host"].as_str()?)
+                .then(|| (LOCAL, Field::new("spec.serveConfigV2")));
+        }
+        let off = head.setting("include-dashboard").filter(|(value, _)| truth(value) == Some(false));
+        let local = head.setting("dashboard-host").filter(|(host, _)| is_local(host));
+        off.map(|(_, field)| ("is switched off", field)).or(local.map(|(_, field)| (LOCAL, field)))
     }
 
     /// The account of a group's pods, as the manifest stands.

@@ -51,10 +51,8 @@ codes! {
     22 InvalidPrincipal Error,
     23 GatewayGranted Error,
     24 ProfileDecides Info,
-    25 StrictImpossible Error,
     26 InvalidAccount Error,
     27 OperatorShutOut Warning,
-    28 OpenPolicy Warning,
 
     30 PortClash Error,
     31 InvalidPort Error,
@@ -62,7 +60,6 @@ codes! {
 
 
     35 FewWorkerPorts Warning,
-    36 NoSidecar Warning,
     37 SidecarUnseen Warning,
     38 SubmitterAtRisk Warning,
     39 ClusterElsewhere Warning,
@@ -119,7 +116,7 @@ codes! {
     94 NoWorkload Warning,
     95 OtherPlatform Warning,
 
-    100 OperatorNeedsSidecar Info,
+    100 OperatorNeedsStep Info,
     101 CallerNeedsSidecar Info,
     102 PlaintextCalls Warning,
     103 ClassicSidecar Warning,
@@ -131,7 +128,6 @@ codes! {
     109 TokenUndecided Error,
     110 RayVersionUnknown Warning,
 
-    115 CheckFails Warning,
     116 InjectionDisabled Error,
     117 AcceptedByConfig Info,
     118 ProtectionLost Warning,
@@ -139,6 +135,8 @@ codes! {
     120 PortUnknown Warning,
     121 UnreadObject Warning,
     122 DuplicatePolicy Warning,
+    123 LocalConfig Warning,
+    124 CopiedEdit Warning,
 
     130 DashboardReadable Warning,
     131 TooComplex Error,
@@ -172,10 +170,10 @@ codes! {
     173 IgnoredByZtunnel Error,
     174 WaypointBypassed Error,
     175 SidecarInAmbient Warning,
-    176 OperatorNeedsAmbient Info,
 }
 
-const RETIRED: [&str; 4] = ["RG033", "RG034", "RG104", "RG153"];
+/// `CHANGELOG.md` names the successor of each.
+const RETIRED: [&str; 9] = ["RG025", "RG028", "RG033", "RG034", "RG036", "RG104", "RG115", "RG153", "RG176"];
 
 impl Code {
     /// Whether the audit gave up, or found nothing to look at.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::tree::{Node, Shape};
+use super::unfold;
 
 /// Each comment from its `#` to the end of its line, in the order of the text.
 pub fn find(text: &str, root: &Node) -> Vec<Range<usize>> {
@@ -27,7 +28,10 @@ impl Finder<'_> {
             for child in &collection.children {
                 self.gap(child.start);
                 self.at = self.at.max(child.slot);
-                self.node(&child.node);
+                let has_hash = || self.text.get(child.start..child.node.end).is_some_and(|text| text.contains('#'));
+                let unfolded = (matches!(child.node.shape, Shape::Folded(_)) && has_hash())
+                    .then(|| unfold(self.text, collection, child));
+                self.node(&unfolded.flatten().as_ref().unwrap_or(child).node);
             }
             self.gap(node.end);
         } else {

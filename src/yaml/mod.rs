@@ -17,7 +17,7 @@ pub mod write;
 
 pub use fault::Fault;
 pub use lines::{column, line_end, line_ends, line_start};
-pub use parse::{Skim, documents, parse};
+pub use parse::{Skim, documents, parse, unfold};
 pub use rewrite::rewrite;
 pub use value::{Doubt, Reader, Typing, truth};
 

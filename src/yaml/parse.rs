@@ -3,7 +3,7 @@
 use granit_parser::{Event, Marker, Parser, ScalarStyle, Span, StrInput, StructureStyle};
 
 use super::tree::{Child, Collection, Document, Key, Node, Shape};
-use super::{Fault, line_end};
+use super::{Fault, Reader, line_end, line_start};
 
 type Result<T> = std::result::Result<T, Fault>;
 
@@ -11,13 +11,18 @@ type Result<T> = std::result::Result<T, Fault>;
 pub const MAX_DEPTH: usize = 200;
 /// More than the largest object that etcd stores could hold.
 const MAX_VALUES: usize = 1_000_000;
+/// The trees of this many take about a gigabyte.
+const MAX_UNFOLDED: usize = 6_000_000;
 /// Documents, and elements of their `items`.
 const MAX_OBJECTS: usize = 300_000;
 
 /// Where whole objects stand whose bulk need not be read. CRDs are most of a repository's bytes.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Skim {
+    /// Not even the elements of a List are folded.
     Nothing,
+    /// That alone.
+    Elements,
     Documents,
     /// The elements of a ResourceList's `items`.
     Items,
@@ -25,12 +30,12 @@ pub enum Skim {
 
 /// Parses a stream one document at a time, so that only one tree need be alive.
 pub fn documents(text: &str, skim: Skim) -> impl Iterator<Item = Result<Document>> {
-    let mut builder = Builder::new(text, skim);
+    let mut builder = Builder::new(text, 0, skim);
     let mut given = 0;
     std::iter::from_fn(move || {
         let mut next = builder.document();
         if builder.skimmed_too_much {
-            builder = Builder::new(text, Skim::Nothing);
+            builder = Builder::new(text, 0, Skim::Elements);
             next = (0..given).try_for_each(|_| builder.document().map(drop)).and_then(|()| builder.document());
         }
         given += 1;
@@ -40,11 +45,23 @@ pub fn documents(text: &str, skim: Skim) -> impl Iterator<Item = Result<Document
 
 /// Parses the first document of `text`.
 pub fn parse(text: &str) -> Result<Node> {
-    documents(text, Skim::Nothing).next().unwrap_or(Err(Fault::new(0, "there is no YAML document"))).map(|d| d.root)
+    documents(text, Skim::Elements).next().unwrap_or(Err(Fault::new(0, "there is no YAML document"))).map(|d| d.root)
+}
+
+/// `element` with its tree, if it is folded. `list` is its parent.
+pub fn unfold(text: &str, list: &Collection, element: &Child) -> Option<Child> {
+    let &Child { start, slot, node: Node { end, shape: Shape::Folded(_), .. }, .. } = element else { return None };
+    let (from, to) = if list.flow.is_some() { (start, end) } else { (line_start(text, start), line_end(text, end)) };
+    match Builder::new(&text[..to], from, Skim::Nothing).document().ok()??.root {
+        Node { shape: Shape::Collection(mut alone), .. } if list.flow.is_none() => alone.children.pop(),
+        node => Some(Child { start, slot, key: None, node }),
+    }
 }
 
 struct Builder<'a> {
     text: &'a str,
+    /// The offset at which the parser starts.
+    from: usize,
     events: Parser<'a, StrInput<'a>>,
     /// The end of the last token read. The parser reports no dashes, colons or commas; they are sought from here.
     cursor: usize,
@@ -56,18 +73,35 @@ struct Builder<'a> {
     objects: usize,
     /// In the object at hand.
     values: usize,
+    /// In the elements of the List at hand that could not be folded.
+    unfolded: usize,
 }
 
 type Located<'a> = (Event<'a>, usize, usize);
 
 impl<'a> Builder<'a> {
-    fn new(text: &'a str, skim: Skim) -> Self {
-        let events = Parser::new_from_str(text);
-        Self { text, events, cursor: 0, skim, skimmed_too_much: false, in_items: false, objects: 0, values: 0 }
+    fn new(text: &'a str, from: usize, skim: Skim) -> Self {
+        let events = Parser::new_from_str(&text[from..]);
+        Self {
+            text,
+            from,
+            events,
+            unfolded: 0,
+            cursor: 0,
+            skim,
+            skimmed_too_much: false,
+            in_items: false,
+            objects: 0,
+            values: 0,
+        }
     }
 
     fn offset(&self, marker: &Marker) -> usize {
-        marker.byte_offset().filter(|&at| self.text.is_char_boundary(at)).unwrap_or(self.text.len())
+        marker
+            .byte_offset()
+            .map(|at| self.from + at)
+            .filter(|&at| self.text.is_char_boundary(at))
+            .unwrap_or(self.text.len())
     }
 
     fn next(&mut self) -> Result<Located<'a>> {
@@ -181,7 +215,7 @@ impl<'a> Builder<'a> {
 
     fn is_object(&self, depth: usize) -> bool {
         match self.skim {
-            Skim::Nothing => false,
+            Skim::Nothing | Skim::Elements => false,
             Skim::Documents => depth == 0,
             Skim::Items => depth == 2 && self.in_items,
         }
@@ -230,8 +264,43 @@ impl<'a> Builder<'a> {
             let bulk = matches!(event.0, Event::MappingStart { .. })
                 && key.as_ref().is_some_and(|key| self.is_bulk(&children, key, depth));
             let node = if bulk { self.skim(event, depth + 1) } else { self.node(event, depth + 1) }?;
+            let is_element = !mapping && depth == 1 && self.in_items && self.skim != Skim::Nothing;
+            let node = if is_element { self.fold(node, start, flow.is_some())? } else { node };
             children.push(Child { start, slot, key, node });
         }
+    }
+
+    fn fold(&mut self, node: Node, start: usize, in_flow: bool) -> Result<Node> {
+        // It must read the same without the text around it.
+        let mut stands_alone = node.collection().is_some_and(|it| {
+            if in_flow {
+                it.flow == Some(start + 1)
+            } else {
+                self.text[line_start(self.text, start)..start].trim().is_empty()
+            }
+        });
+        node.walk(&mut |inner| {
+            let mut keys =
+                inner.collection().into_iter().flat_map(|it| &it.children).filter_map(|child| child.key.as_ref());
+            stands_alone &= inner.anchor == 0
+                && !matches!(inner.shape, Shape::Alias(_) | Shape::Skimmed)
+                && keys.all(|key| key.anchor == 0);
+        });
+        let mut reader = Reader::default();
+        if stands_alone
+            && let Ok(value) = reader.read(&node)
+            && reader.take_doubts(0).is_empty()
+        {
+            return Ok(Node { shape: Shape::Folded(value), ..node });
+        }
+        self.unfolded += self.values;
+        if self.unfolded > MAX_UNFOLDED {
+            return Err(Fault::limit(
+                start,
+                format!("the items with anchors or aliases have more than {MAX_UNFOLDED} values. Split the List"),
+            ));
+        }
+        Ok(node)
     }
 
     fn key(&mut self, event: Located<'a>, depth: usize) -> Result<Key> {

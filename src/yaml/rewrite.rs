@@ -6,7 +6,7 @@ use std::ops::Range;
 use anyhow::{Context, Result, ensure};
 
 use super::tree::{Child, Collection, Node, Shape};
-use super::{Reader, column, comments, line_end, line_start, parse, write};
+use super::{Reader, column, comments, line_end, line_start, parse, unfold, write};
 use crate::json::{Json, Map, Text};
 
 /// Returns `text` changed to mean `wanted`. New keys go at the end of their mapping. An alias stays an alias
@@ -23,6 +23,7 @@ pub fn rewrite(text: &str, wanted: &Json) -> Result<String> {
         Editor { text, comments: comments::find(text, &root), before, anchors: Reader::default(), splices: Vec::new() };
     ensure!(editor.descend(&root, &current, wanted), "the document would change its type");
     let out = editor.finish().context("two edits overlap")?;
+    drop((root, current));
     ensure!(Reader::default().read(&parse(&out)?)? == *wanted, "the edited text would read differently");
     Ok(out)
 }
@@ -113,7 +114,7 @@ impl Editor<'_> {
                 self.sequence(node, list, current, wanted);
             }
             (Shape::Alias(_), ..) if self.anchors.read(node).is_ok_and(|value| value == *wanted) => {}
-            (Shape::Scalar { .. }, ..) if current == wanted => {}
+            (Shape::Scalar { .. } | Shape::Folded(_), ..) if current == wanted => {}
             _ => return false,
         }
         self.anchors.bind(node.anchor, wanted);
@@ -121,6 +122,10 @@ impl Editor<'_> {
     }
 
     fn update(&mut self, parent: &Collection, child: &Child, current: &Json, wanted: &Json) {
+        let unfolded = (matches!(child.node.shape, Shape::Folded(_)) && current != wanted)
+            .then(|| unfold(self.text, parent, child))
+            .flatten();
+        let child = unfolded.as_ref().unwrap_or(child);
         if !self.descend(&child.node, current, wanted) {
             self.replace(parent, child, wanted);
         }

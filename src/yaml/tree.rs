@@ -1,5 +1,7 @@
 //! The structure of a document, as byte ranges of its text.
 
+use crate::json::Json;
+
 pub struct Document {
     /// The offset of its `---`.
     pub marker: Option<usize>,
@@ -23,6 +25,9 @@ pub enum Shape {
     Collection(Collection),
     /// A CRD's `spec`: checked to be YAML, and not kept. It has no anchor, alias or tag.
     Skimmed,
+    /// An element of a List, of which only the value is kept, since its tree takes many times the memory. It has no anchor,
+    /// alias or doubtful key, and [`super::parse::unfold`] gives its tree again.
+    Folded(Json),
 }
 
 pub struct Collection {

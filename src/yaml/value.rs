@@ -73,6 +73,7 @@ impl Reader {
                 elements.into()
             }
             Shape::Skimmed => Json::Null,
+            Shape::Folded(value) => value.clone(),
         };
         if node.anchor != 0 {
             self.expanded = spend(self.expanded, Weight::of(&value), self.at)?;

@@ -6,8 +6,3 @@ spec:
   headGroupSpec:
     rayStartParams: {node-ip-address: $(hostname -i).mine.team-x.svc.cluster.local}
     template: {spec: {containers: [{name: ray-head, image: 'rayproject/ray:2.52.0'}]}}
----
-apiVersion: raygate.fn/v1alpha1
-kind: RayAccess
-metadata: {name: ray-access}
-spec: {namespace: a}

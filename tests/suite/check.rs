@@ -165,7 +165,9 @@ fn routes_without_a_login() {
     route("", "nginx").are(&["RG059"]);
     route("cert-manager.io/issuer: x", "haproxy").are(&["RG059"]);
     route("nginx.ingress.kubernetes.io/auth-url: 'http://x'", "traefik").are(&["RG059"]);
-    route("nginx.ingress.kubernetes.io/auth-url: 'http://x'", "nginx").are(&[]);
+    route("nginx.ingress.kubernetes.io/auth-url: 'http://x'", "nginx")
+        .are(&["RG067"])
+        .has("RG067", "admits no controller");
     route("haproxy.org/auth-type: basic-auth", "haproxy").are(&["RG088"]);
     route("", "istio").are(&[]);
 
@@ -260,11 +262,11 @@ fn as_a_validator_it_changes_nothing() {
 fn the_function_says_what_another_policy_opens() {
     let built = |rules: &str, spec| render_a(&joined(&[CLUSTER, &policy("mine", &format!("rules: [{rules}]"))]), spec);
     let wide = "{from: [{source: {principals: ['*/sa/default-editor']}}]}";
-    assert!(built(wide, "").says(&["RG028"]).stderr.contains("other-profile/default-editor"));
-    built(wide, "failOn: warning").stderr.find("warning RG028").unwrap();
+    assert!(built(wide, "").says(&["RG071"]).stderr.contains("other-profile/default-editor"));
+    built(wide, "failOn: warning").stderr.find("warning RG071").unwrap();
     built(wide, "access: {isolation: strict}").says(&[]);
     built("{to: [{operation: {ports: ['5000']}}]}", "").says(&[]);
     // Any of Ray's processes may draw this port.
-    built("{to: [{operation: {ports: ['45678']}}]}", "").says(&["RG028"]);
-    built("{from: [{source: {namespaces: [istio-system]}}]}", "").says(&["RG028"]);
+    built("{to: [{operation: {ports: ['45678']}}]}", "").says(&["RG070"]);
+    built("{from: [{source: {namespaces: [istio-system]}}]}", "").says(&["RG072"]);
 }

@@ -185,7 +185,7 @@ fn json_and_markdown_say_the_same_and_keep_text_as_text() {
 #[test]
 fn what_cannot_be_read_does_not_pass() {
     for (old, new) in [(rendered(""), String::new()), ("a: [".into(), rendered("")), (rendered(""), "a: [".into())] {
-        assert_eq!(diff(&old, &new, "").fails("RG001", "").stdout, "");
+        assert_eq!(diff(&old, &new, "").cannot_answer("RG001", "").stdout, "");
     }
     assert_eq!(command("diff - -", "").status, 2);
 }

@@ -87,7 +87,7 @@ fn a_plugin_leaves_its_hidden_warnings_in_an_annotation() {
     let closed = with(CLUSTER, &[("/spec/headGroupSpec/rayStartParams/dashboard-host", "127.0.0.1")]);
     let spec = "namespace: a, selector: {matchLabels: {a: b}}, \
                 ingress: {hosts: [{host: r.example.com, paths: [{serviceName: demo-head-svc, servicePort: 8265}]}]}";
-    assert_eq!(warnings(&plugin(Path::new("."), spec, &closed).ok().one("Ingress")), "RG066,RG067");
+    assert_eq!(warnings(&plugin(Path::new("."), spec, &closed).ok().one("Ingress")), "RG066");
 
     let untouched = plugin(Path::new("."), "platform: none, ingress: {auth: {mode: none}}", CLUSTER).ok();
     assert_eq!((warnings(&untouched.one("Ingress")), untouched.one("RayCluster")), (json!("RG050"), yaml(CLUSTER)));

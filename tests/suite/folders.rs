@@ -42,7 +42,8 @@ fn an_overlay_must_be_built_before_it_is_judged() {
     for name in ["bare", "overlay"] {
         for line in ["check @", "explain @", "diff @ base", "diff base @"] {
             let out = on(root, &line.replace('@', name));
-            assert!(out.status == 1 && (out.stdout.clone() + &out.stderr).contains("Build it"), "{line}: {out:?}");
+            let status = if line.starts_with("diff") { 2 } else { 1 };
+            assert!(out.status == status && (out.stdout.clone() + &out.stderr).contains("Build it"), "{line}: {out:?}");
         }
     }
     on(root, "explain base overlay").ok();
@@ -60,11 +61,13 @@ fn what_cannot_be_read_is_no_answer_and_an_empty_old_is_one() {
             ["can-reach ray.yaml @ --from plaintext --to demo --port 8265", "diff @ ray.yaml", "diff ray.yaml @"]
         {
             let out = on(root, &line.replace('@', bad));
-            assert_eq!((out.status, &*out.stdout, out.codes()), (1, "", vec!["RG001"]), "{line}");
+            assert_eq!((out.status, &*out.stdout, out.codes()), (2, "", vec!["RG001"]), "{line}");
         }
     }
     assert!(on(root, "diff empty ray.yaml").stdout.contains("is new"));
-    assert_eq!(on(root, "diff ray.yaml empty").status, 1);
+    assert_eq!(on(root, "diff ray.yaml empty").status, 2);
+    // It is what a failed build leaves in a pipe.
+    assert_eq!(on(root, "can-reach --from plaintext --to demo --port 8265").status, 2);
 }
 
 #[test]

@@ -28,7 +28,7 @@ fn a_pod_has_a_sidecar_only_if_the_injector_would_give_it_one() {
     render(CLUSTER, "namespace: kube-system").fails("RG116", "sidecar");
 
     let capital = head("/metadata/labels", "{sidecar.istio.io/inject: 'True'}");
-    render_a(&capital, MESH).says(&["RG036"]);
+    render_a(&capital, MESH).says(&["RG037"]);
     render_a(&joined(&[&namespace("istio-injection: enabled"), &capital]), MESH).says(&[]);
     let unlabelled = render_a(&joined(&[&namespace(""), &capital]), MESH).ok().stdout;
     assert_eq!(verdict(&unlabelled, "--from plaintext --to demo --port 6379"), "yes");
@@ -44,7 +44,7 @@ fn whatever_leads_around_the_sidecar_or_the_login_is_reported() {
         "inject.istio.io/templates: grpc-agent",
         "traffic.sidecar.istio.io/excludeInboundPorts: '40007'",
     ] {
-        let out = render_a(&head("/metadata/annotations", &format!("{{{annotation}}}")), MESH).says(&["RG036"]);
+        let out = render_a(&head("/metadata/annotations", &format!("{{{annotation}}}")), MESH).says(&["RG070"]);
         assert_eq!(verdict(&out.stdout, "--from plaintext --to demo --port 40007"), "yes", "{annotation}");
     }
     let on_node = head("/spec/containers/0/ports", "[{name: dashboard, containerPort: 8265, hostPort: 30265}]");
@@ -60,7 +60,7 @@ fn render_says_what_check_would_fail_on() {
     let selector = "selector: {matchLabels: {ray.io/cluster: demo}}";
     let deny =
         policy("mine", &format!("{selector}, action: DENY, rules: [{{to: [{{operation: {{ports: ['6379']}}}}]}}]"));
-    assert!(render_a(&joined(&[CLUSTER, &deny]), "").says(&["RG085", "RG115"]).stderr.contains("warning RG115"));
+    assert!(render_a(&joined(&[CLUSTER, &deny]), "").says(&["RG085"]).stderr.contains("warning RG085"));
 }
 
 #[test]

@@ -83,7 +83,7 @@ fn an_ingress_class_names_its_controller() {
     let class = "{apiVersion: networking.k8s.io/v1, kind: IngressClass, metadata: {name: inside}, spec: {controller: k8s.io/ingress-nginx}}\n";
     let sound = render_a(CLUSTER, "").ok().stdout;
     check(&joined(&[&sound, ingress]), "-n a").are(&["RG088"]);
-    check(&joined(&[&sound, ingress, class]), "-n a").are(&[]);
+    check(&joined(&[&sound, ingress, class]), "-n a").are(&["RG067"]);
 }
 
 #[test]

@@ -66,10 +66,10 @@ fn more_than_sixteen_accounts() {
         assert!((0..40).all(|n| mesh.admits(&head, call(&format!("a/user{n}"), 6379))));
         assert!(!mesh.admits(&head, call("a/user40", 6379)) && !mesh.admits(&head, call("b/user39", 6379)));
     }
-    render(CLUSTER, &spec("strict")).fails("RG025", "16");
+    render(CLUSTER, &spec("strict")).fails("RG010", "16");
     for pattern in ["cluster.local/ns/b/sa/*", "cluster.local/ns/*/sa/*"] {
         let spec = format!("access: {{isolation: strict, principals: [{pattern}]}}");
-        render(CLUSTER, &spec).fails("RG025", "pattern");
+        render(CLUSTER, &spec).fails("RG010", "pattern");
         let out = render_a(CLUSTER, &spec).ok();
         let from = if pattern.contains("/b/") { "b/any" } else { "a/any" };
         assert_eq!(Mesh::kubeflow(&out, "a").open_ports(&pods(&out.one("RayCluster"))[0], from), RAY_PORTS);

@@ -3,12 +3,36 @@
 use crate::support::*;
 
 /// Each may use those before it, but for the pairs in `APART`.
-const LAYERS: [&str; 14] = [
-    "json", "yaml", "krm", "report", "config", "istio", "ray", "cluster", "plan", "emit", "access", "audit",
-    "converge", "cli",
+const LAYERS: [&str; 17] = [
+    "json",
+    "yaml",
+    "krm",
+    "report",
+    "config",
+    "istio",
+    "ray",
+    "cluster",
+    "model",
+    "emit",
+    "gateways",
+    "dataplane",
+    "plan",
+    "access",
+    "audit",
+    "converge",
+    "cli",
 ];
-const APART: [(&str, &str); 5] =
-    [("access", "plan"), ("access", "emit"), ("audit", "plan"), ("audit", "emit"), ("ray", "istio")];
+const APART: [(&str, &str); 9] = [
+    ("access", "plan"),
+    ("access", "dataplane"),
+    ("access", "emit"),
+    ("audit", "plan"),
+    ("audit", "dataplane"),
+    ("audit", "emit"),
+    ("dataplane", "gateways"),
+    ("emit", "report"),
+    ("ray", "istio"),
+];
 
 #[test]
 fn no_module_imports_one_above_or_beside_it() {

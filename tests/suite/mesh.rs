@@ -74,13 +74,13 @@ fn a_start_command_of_the_users_is_read_and_not_changed() {
 #[test]
 fn a_literal_namespace_in_the_address_is_kept_and_reported() {
     let address = "$(hostname -i).mine.team-x.svc.cluster.local";
-    let out = render_a(&set(HEAD, "rayStartParams/node-ip-address", address), "").says(&["RG032"]);
+    let out = render_a(&set(HEAD, "rayStartParams/node-ip-address", address), "").says(&["RG086"]);
     assert!(out.stderr.contains("team-x"));
     assert_eq!(pods(&out.one("RayCluster"))[0].param("node-ip-address"), Some(address));
     let mine = "{apiVersion: v1, kind: Service, metadata: {name: mine}, spec: {clusterIP: None, selector: {ray.io/cluster: demo}}}\n";
     let portable = set(HEAD, "rayStartParams/node-ip-address", "$IP.mine.$NS.svc.cluster.local");
     render_a(&joined(&[&portable, mine]), "").says(&[]);
-    render_a(&portable, "").says(&["RG086", "RG115"]);
+    render_a(&portable, "").says(&["RG086"]);
 }
 
 #[test]
@@ -96,10 +96,14 @@ fn no_sidecar_means_no_route() {
         let input = set(HEAD, field, value);
         render_a(&input, "").fails("RG063", "sidecar");
         render_a(&input, "ingress: {enabled: false}").fails("RG063", "sidecar");
-        render_a(&input, "ingress: {enabled: false}, kubeflowGateway: {enabled: false}").says(&["RG036"]);
+        render_a(&input, "ingress: {enabled: false}, kubeflowGateway: {enabled: false}")
+            .ok()
+            .stderr
+            .find("warning RG070")
+            .unwrap();
     }
     let out = render_a(&set(WORKER, "template/metadata/annotations", "{sidecar.istio.io/inject: 'false'}"), "")
-        .says(&["RG036"]);
+        .says(&["RG070", "RG085"]);
     assert_eq!(pods(&out.one("RayCluster"))[1].labels["sidecar.istio.io/inject"], Value::Null);
 }
 

@@ -9,14 +9,13 @@ fn paths(paths: &str) -> String {
 
 #[test]
 fn one_run_reports_every_mistake() {
-    let exposed = with(CLUSTER, &[("/spec/headGroupSpec/serviceType", "LoadBalancer")]);
     let hosts = "{host: same.example.com}, {host: 'bad_host'}, {host: ''}, {host: '{name}.example.com', paths: [{path: nope}]}, \
                  {host: t.example.org, paths: [{serviceName: mlflow, servicePort: 1}]}, {host: '{name}.deep.example.com'}";
     let spec = format!("ingress: {{hosts: [{hosts}], tls: [{{hosts: ['*.example.com']}}]}}");
-    let out = render_a(&joined(&[&exposed, &named(CLUSTER, "other"), TOOLS]), &spec);
+    let out = render_a(&joined(&[CLUSTER, &named(CLUSTER, "other"), TOOLS]), &spec);
     assert_eq!(
         (out.status, out.codes()),
-        (1, vec!["RG051", "RG052", "RG054", "RG056", "RG057", "RG058", "RG064"]),
+        (1, vec!["RG051", "RG052", "RG054", "RG056", "RG057", "RG058"]),
         "{}",
         out.stderr
     );
@@ -128,19 +127,19 @@ fn a_catch_all_on_kubeflows_gateway() {
 fn what_the_users_manifests_open_is_a_warning() {
     render_a(&with(CLUSTER, &[("/spec/headGroupSpec/headService/spec/type", "LoadBalancer")]), "").says(&["RG064"]);
     for (object, code) in [
-        ("v1, kind: Service, spec: {type: NodePort, selector: {ray.io/cluster: demo}}", "RG064"),
-        ("networking.k8s.io/v1, kind: Ingress, spec: {defaultBackend: {service: {name: demo-head-svc}}}", "RG064"),
+        ("v1, kind: Service, spec: {type: NodePort, ports: [{port: 8265}], selector: {ray.io/cluster: demo}}", "RG064"),
+        ("networking.k8s.io/v1, kind: Ingress, spec: {defaultBackend: {service: {name: demo-head-svc}}}", "RG059"),
         (
             "gateway.networking.k8s.io/v1, kind: HTTPRoute, spec: {rules: [{backendRefs: [{name: demo-dashboard}]}]}",
-            "RG064",
+            "RG059",
         ),
         (
             "networking.istio.io/v1, kind: VirtualService, spec: {gateways: [g], http: [{route: [{destination: {host: demo-head-svc.a.svc}}]}]}",
-            "RG064",
+            "RG059",
         ),
         (
             "security.istio.io/v1, kind: AuthorizationPolicy, spec: {rules: [{to: [{operation: {ports: ['6379']}}]}]}",
-            "RG028",
+            "RG070",
         ),
     ] {
         let object = format!("{{metadata: {{name: mine}}, apiVersion: {object}}}\n");

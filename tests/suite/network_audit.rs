@@ -74,7 +74,7 @@ fn direct_is_closed_by_both_guards_together_and_open_without_one() {
     let rest: Vec<_> = out.objects().into_iter().filter(|object| object["kind"] != "NetworkPolicy").collect();
     check(&stream(&rest), "").has("RG070", "no NetworkPolicy");
     let open = joined(&[CLUSTER, &network_policy("all", "podSelector: {}, ingress: [{}]")]);
-    assert!(render_a(&open, DIRECT).says(&["RG028"]).stderr.contains("NetworkPolicy all"));
+    assert!(render_a(&open, DIRECT).says(&["RG070"]).stderr.contains("NetworkPolicy all"));
 }
 
 #[test]

@@ -220,6 +220,6 @@ fn a_question_that_fits_no_single_workload_is_a_usage_error() {
     }
     let ask = |rest| verdict(&two, &format!("--from a/default-editor --port 45678 {rest}"));
     assert_eq!((ask("-n a --to RayCluster/demo/cpu"), ask("-n b --to demo/worker")), ("yes".into(), "no".into()));
-    let broken = command("can-reach --from plaintext --to demo --port 1", "a: [").fails("RG001", "YAML");
+    let broken = command("can-reach --from plaintext --to demo --port 1", "a: [").cannot_answer("RG001", "YAML");
     assert_eq!(broken.stdout, "");
 }

@@ -166,10 +166,10 @@ fn the_serve_route_leads_where_serve_listens() {
         let input = with(SERVICE, &[("/spec/rayClusterConfig/headGroupSpec/template/spec/containers/0/ports", ports)]);
         render_a(&input, &format!("kuberayVersion: '{version}', {OPEN}, hosts: [{{paths: [{{endpoint: serve}}]}}]}}"))
     };
-    let two = "[{name: serve-rpc, containerPort: 9000}, {name: serve-web, containerPort: 8000}]";
+    let two = "[{name: dashboard, containerPort: 8265}, {name: serve-rpc, containerPort: 9000}, {name: serve-web, containerPort: 8000}]";
     assert!(serve(two, "1.6").says(&[]).paths()[0].ends_with("-serve-svc:8000"));
     serve(two, "1.5").fails("RG056", "serve");
-    assert!(serve("[{name: serve, containerPort: 8100}]", "1.6").says(&["RG107"]).stderr.contains("8000"));
+    assert!(serve("[{name: serve, containerPort: 8100}]", "1.6").says(&["RG027", "RG107"]).stderr.contains("8000"));
 
     let alb = "platform: none, networkPolicy: {enabled: false}, ingress: {controller: alb, auth: {mode: none}, hosts: [{paths: [{endpoint: serve}]}]}";
     assert!(render_a(SERVICE, alb).says(&["RG067"]).stderr.contains("/-/healthz"));

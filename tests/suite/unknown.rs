@@ -255,3 +255,94 @@ fn a_pipe_inside_a_substitution_does_not_end_the_start_command() {
     let out = render_a(&with(CLUSTER, &[("/spec/headGroupSpec/template/spec/containers/0/args", args)]), "").ok();
     assert_eq!(out.get("Service", "demo-dashboard")["spec"]["ports"][0]["port"], 9000);
 }
+
+#[test]
+fn a_caller_can_leave_its_jwt_out_and_spell_a_method_as_it_likes() {
+    let beside =
+        |spec: &str| joined(&[&render_a(CLUSTER, "").ok().stdout, &policy("mine", &format!("{ON_DEMO}, {spec}"))]);
+    let without = beside("rules: [{from: [{source: {notRequestPrincipals: ['*']}}]}]");
+    check(&without, "-n a").has("RG070", "plaintext");
+    assert_eq!(verdict(&without, "-n a --from plaintext --to demo --port 8265"), "yes");
+    check(&beside("rules: [{when: [{key: 'request.auth.claims[team]', notValues: [x]}]}]"), "-n a")
+        .has("RG070", "plaintext");
+    check(&beside("rules: [{from: [{source: {requestPrincipals: ['*']}}]}]"), "-n a").are(&["RG073"]);
+
+    let open = "rules: [{to: [{operation: {ports: ['8265'], methods: [post]}}]}]";
+    check(&beside(open), "-n a").has("RG070", "run code");
+    // An older Istio would match no request by this DENY.
+    let denied = policy("deny", &format!("{ON_DEMO}, action: DENY, {open}"));
+    check(&joined(&[&beside(&open.replace("post", "POST")), &denied]), "-n a").has("RG070", "run code");
+}
+
+#[test]
+fn what_kubectl_would_apply_or_a_proxy_would_read_is_not_passed_over() {
+    let sound = render_a(CLUSTER, "").ok().stdout;
+    let local = |spec: &str| {
+        with(&policy("mine", spec), &[("/metadata/annotations", "{config.kubernetes.io/local-config: 'true'}")])
+    };
+    for spec in ["rules: [{}]".into(), format!("{ON_DEMO}, rules: [{{}}]")] {
+        check(&joined(&[&sound, &local(&spec)]), "-n a").are(&["RG123"]);
+        render_a(&joined(&[CLUSTER, &local(&spec)]), "").says(&["RG123"]);
+    }
+    function(&resource_list(&joined(&[CLUSTER, &local("rules: [{}]")]), &access("x", "namespace: a"))).says(&[]);
+
+    let settings = |text: &str| {
+        format!(
+            "{{apiVersion: v1, kind: ConfigMap, metadata: {{name: c, namespace: a}}, data: {{file: \"{text}\"}}}}\n"
+        )
+    };
+    for file in [
+        r"location / {\n proxy_pass http://demo-head-svc:8265;\n}",
+        r"backend ray\n server one demo-dashboard.a.svc:8265",
+    ] {
+        check(&joined(&[&sound, &settings(file)]), "").are(&["RG121"]);
+    }
+    for client in [
+        "http://demo-head-svc:8265",
+        r"import ray\nray.init('ray://demo-head-svc:10001')",
+        r"a: 1\nurl: http://demo-head-svc.b",
+    ] {
+        check(&joined(&[&sound, &settings(client)]), "").are(&[]);
+    }
+}
+
+#[test]
+fn a_finding_about_a_call_that_fails_names_its_cause() {
+    let guard = "{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: own}, spec: {ingress: [{from: [{podSelector: {}}]}]}}\n";
+    assert!(render_a(&joined(&[CLUSTER, guard]), "").says(&["RG091"]).stderr.contains("NetworkPolicy own"));
+    let off = "{apiVersion: security.istio.io/v1, kind: PeerAuthentication, metadata: {name: 'off'}, spec: {mtls: {mode: DISABLE}}}\n";
+    let said = render_a(&joined(&[CLUSTER, off]), "").ok().stderr;
+    assert!(said.contains("PeerAuthentication a/off switches mTLS off") && !said.contains("Admit `"), "{said}");
+    let variable = with(CLUSTER, &[("/spec/workerGroupSpecs/0/template/spec/serviceAccountName", "'${ACCOUNT}'")]);
+    assert!(!check(&variable, "-n a").codes().contains(&"RG085"));
+
+    let local = with(SERVICE, &[("/spec/serveConfigV2", "'http_options: {host: 127.0.0.1}'")]);
+    assert!(render_a(&local, "kubeflowGateway: {endpoints: [serve]}").says(&["RG067"]).stderr.contains("loopback"));
+    render_a(&local, "").says(&[]);
+    assert!(
+        command("can-reach --platform none --from plaintext --to summarizer --port 8000", &local)
+            .stdout
+            .contains("loopback")
+    );
+
+    // A NetworkPolicy keeps the port closed, and the nodes' calls to it fail all the same.
+    let around = with(
+        CLUSTER,
+        &[(
+            "/spec/headGroupSpec/template/metadata/annotations",
+            "{traffic.sidecar.istio.io/excludeInboundPorts: '6379'}",
+        )],
+    );
+    assert!(render_a(&around, "networkPolicy: {enabled: true}").ok().codes().contains(&"RG102"));
+}
+
+#[test]
+fn a_copy_of_a_rendered_group_does_not_keep_old_edits_in_silence() {
+    let mut cluster = render_a(CLUSTER, "").ok().one("RayCluster");
+    let mut copy = cluster["spec"]["workerGroupSpecs"][0].clone();
+    copy["groupName"] = "copy".into();
+    cluster["spec"]["workerGroupSpecs"].as_array_mut().unwrap().push(copy);
+    render_a(&stream(&[cluster.clone()]), "").says(&[]);
+    let moved = render_a(&stream(&[cluster]), "platform: istio, ingress: {enabled: false}").says(&["RG124"]);
+    assert!(moved.stderr.contains("workerGroupSpecs[1].template.spec.serviceAccountName"), "{}", moved.stderr);
+}

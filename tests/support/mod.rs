@@ -26,7 +26,7 @@ pub const JOB: &str = include_str!("../../examples/rayjob/rayjob.yaml");
 pub const UNGUARDED: &str = "platform: none, networkPolicy: {enabled: false}";
 
 /// The notes on callers in other namespaces, the dashboard's address and the default NetworkPolicy, which come with most output.
-const REMINDERS: [&str; 5] = ["RG100", "RG101", "RG156", "RG159", "RG176"];
+const REMINDERS: [&str; 4] = ["RG100", "RG101", "RG156", "RG159"];
 
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -193,6 +193,13 @@ impl Out {
     pub fn reminds(self, codes: &[&str]) -> Self {
         assert_eq!((self.status, self.codes()), (0, codes.to_vec()), "{}", self.stderr);
         self
+    }
+
+    /// A question got no answer, for an error of this code whose line holds `words`.
+    #[track_caller]
+    pub fn cannot_answer(self, code: &str, words: &str) -> Self {
+        assert_eq!((self.status, &*self.stdout), (2, ""), "{}", self.stderr);
+        Self { status: 1, ..self }.fails(code, words)
     }
 
     /// It failed with an error of this code, whose line holds `words`.

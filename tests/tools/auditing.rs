@@ -26,7 +26,7 @@ fn kubeflows_example_has_its_five_faults_and_none_after_the_move() {
     let moved = render(&kept.collect::<Vec<_>>().join("\n"), "namespace: team-a").says(&[]).stdout;
     check(&moved, "").are(&[]);
     assert_eq!(verdict(&moved, "--from plaintext --to kubeflow-raycluster --port 6379"), "no");
-    render(&example, "namespace: team-a").stderr.find("RG028").unwrap();
+    render(&example, "namespace: team-a").stderr.find("warning RG070").unwrap();
 }
 
 const CHECK: &str = "apiVersion: raygate.fn/v1alpha1\nkind: RayAccessCheck\nmetadata:\n  name: check\n";

@@ -10,7 +10,7 @@ use crate::support::*;
 #[ignore = "needs RAYGATE_TEST_DATA"]
 fn kubeflows_example_needs_none_of_its_hand_written_parts() {
     let text = read(test_data("kubeflow/raycluster_example.yaml"));
-    render(&text, "").says(&["RG028", "RG032", "RG035", "RG050", "RG078", "RG115"]);
+    render(&text, "").says(&["RG032", "RG035", "RG050", "RG070", "RG078"]);
 
     let mut cluster = documents(&text).pop().unwrap();
     for pointer in ["/spec/headGroupSpec", "/spec/workerGroupSpecs/0"] {

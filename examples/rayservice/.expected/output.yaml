@@ -454,13 +454,6 @@ spec:
     - operation:
         ports:
         - "8000"
-  - from:
-    - source:
-        principals:
-        - cluster.local/ns/kubeflow/sa/kuberay-operator
-    to:
-    - operation:
-        ports:
         - "8265"
   selector:
     matchLabels:

@@ -68,7 +68,9 @@ impl Around<'_, '_> {
         let known = policies.namespaces_for(selector).into_iter();
         let known: Vec<_> = known.map(|name| (Requests::is(Dimension::Namespace, name), fit(name))).collect();
         // No namespace has the empty name, so it stands for all the others.
-        let others = !Requests::any(known.iter().map(|(there, _)| there.clone())) & fit("");
+        let is_known =
+            Requests::any(known.iter().map(|(there, _)| there.clone())) | Requests::from_named(&policies.namespaces);
+        let others = !is_known & fit("");
         Requests::any(known.into_iter().map(|(there, fit)| there & fit).chain([others]))
     }
 }

@@ -40,7 +40,7 @@ impl<'s> Waypointed<'s> {
         (group, labels): (&Group, &Labels),
         services: &[&'s Service<'s>],
     ) -> Vec<Self> {
-        let installation = inventory.installation;
+        let installation = inventory.installation.of(Some(namespace));
         let of_services = services
             .iter()
             .filter_map(|&service| Some((inventory.waypoint_of_service(service, Some(namespace))?, Some(service))));

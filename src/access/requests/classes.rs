@@ -1,5 +1,6 @@
 //! The values of one dimension, in classes that no test at hand tells apart.
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::automaton::Automaton;
@@ -110,6 +111,9 @@ impl Classes {
             }
             (Self::Texts(found), Test::Is(value)) => ranges(found.named.get(value).copied()),
             (Self::Texts(found), Test::Matches(glob)) => ranges(found.matched.get(glob).into_iter().flatten().copied()),
+            (Self::Texts(found), Test::NamedAmong(all)) => {
+                ranges(found.named.iter().filter(|it| all.contains_key(it.0)).map(|it| *it.1).sorted())
+            }
             (Self::Texts(found), Test::Present) => {
                 vec![(usize::from(found.examples.first() == Some(&None)), found.examples.len())]
             }

@@ -1,12 +1,15 @@
 //! A set of requests, as a formula.
 
+use std::collections::HashMap;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::ops::{BitAnd, BitOr, Not};
 use std::rc::Rc;
 
+use by_address::ByAddress;
 use ipnet::IpNet;
 
 use super::glob::Glob;
+use crate::krm::Labels;
 
 /// Something in which requests differ. The order is that of the diagrams' variables.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -36,6 +39,8 @@ pub enum Dimension {
     },
 }
 
+pub(super) const JWT: &str = "the caller's JWT";
+
 impl Dimension {
     /// What a verdict depends on if it differs along this dimension. Nothing if the caller chooses its value, or if
     /// manifests show it.
@@ -45,7 +50,7 @@ impl Dimension {
             Self::RemoteIp => "the caller's original address",
             Self::DestinationIp => "the pod's address",
             Self::Sni => "the TLS server name",
-            Self::JwtPrincipal => "the caller's JWT",
+            Self::JwtPrincipal => JWT,
             Self::Fact { condition, .. } => condition,
             _ => return None,
         })
@@ -62,6 +67,8 @@ pub(super) enum Test {
     Between(u128, u128),
     Is(String),
     Matches(Glob),
+    /// One of these that another test spells out. The others count as any unnamed value, so that thousands cost nothing.
+    NamedAmong(ByAddress<Rc<HashMap<String, Labels>>>),
     Present,
 }
 
@@ -150,6 +157,11 @@ impl Requests {
 
     pub fn is(dimension: Dimension, value: &str) -> Self {
         Self::test(dimension, Test::Is(value.into()))
+    }
+
+    /// Those from one of `namespaces` that some other formula of the question names.
+    pub fn from_named(namespaces: &Rc<HashMap<String, Labels>>) -> Self {
+        Self::test(Dimension::Namespace, Test::NamedAmong(ByAddress(Rc::clone(namespaces))))
     }
 
     /// For a header: it is sent, even if empty.

@@ -47,6 +47,7 @@ impl Test {
         match self {
             Self::Is(text) => text == name,
             Self::Matches(glob) => glob.after(name).iter().any(|rest| rest.0.is_empty() || rest.is_star()),
+            Self::NamedAmong(all) => all.contains_key(name),
             Self::Present => true,
             Self::Between(..) => false,
         }

@@ -1,5 +1,6 @@
 //! The requests that a rule of an AuthorizationPolicy matches. `istio::matching` says the same of one request.
 
+use super::formula::JWT;
 use super::glob::Glob;
 use super::{Dimension, Requests, identity};
 use crate::config::{Account, address_block};
@@ -16,8 +17,6 @@ pub struct Reading<'a> {
     pub mtls: bool,
     pub in_ztunnel: bool,
 }
-
-const JWT: &str = "the caller's JWT";
 
 impl Reading<'_> {
     pub fn rule(self, policy: &Policy, rule: &Rule) -> Requests {

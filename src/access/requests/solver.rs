@@ -44,6 +44,8 @@ struct Vocabulary<'f> {
     positions: FxHashMap<&'f Dimension, usize>,
     tests: FxHashSet<(usize, &'f Test)>,
     terms: Terms,
+    /// The dimensions that a short conjunction tests together, each with its place among them.
+    paired: FxHashMap<&'f Dimension, usize>,
 }
 
 impl<'f> Vocabulary<'f> {
@@ -66,7 +68,28 @@ impl<'f> Vocabulary<'f> {
             Term::Not(inner) => self.add(inner),
             Term::All(parts) | Term::Any(parts) => parts.iter().for_each(|part| self.add(part)),
         }
+        let mut facts = Vec::new();
+        if matches!(*formula.0, Term::All(_)) && few_facts(formula, &mut 32, &mut facts) && facts.len() > 1 {
+            for fact in facts {
+                let next = self.paired.len();
+                self.paired.entry(fact).or_insert(next);
+            }
+        }
     }
+}
+
+/// Adds the facts of `formula` to `found`. Returns false if it has more than `left` parts.
+fn few_facts<'f>(formula: &'f Requests, left: &mut usize, found: &mut Vec<&'f Dimension>) -> bool {
+    *left = left.saturating_sub(1);
+    *left > 0
+        && match &*formula.0 {
+            Term::Test(dimension, _) => {
+                found.extend(matches!(dimension, Dimension::Fact { .. }).then_some(dimension));
+                true
+            }
+            Term::Not(inner) => few_facts(inner, left, found),
+            Term::All(parts) | Term::Any(parts) => parts.iter().all(|part| few_facts(part, left, found)),
+        }
 }
 
 impl Solver {
@@ -87,11 +110,14 @@ impl Solver {
         let left = self.diagrams.budget.get().min(BUDGET);
         self.diagrams.budget.set(left + BUDGET_PER_QUESTION + BUDGET_PER_TEST * vocabulary.terms.len());
 
-        // Headers and facts keep the order of the rules, which puts those that are tested together side by side.
-        vocabulary.dimensions.sort_by_key(|(dimension, _)| match dimension {
-            Dimension::Header(_) => Dimension::Header(String::new()),
-            Dimension::Fact { .. } => Dimension::Fact { condition: String::new(), key: String::new() },
-            other => (*other).clone(),
+        // What is tested together must stand side by side, or the diagrams grow by a factor for each rule. The order of the
+        // rules does that, unless a wider rule has named some of the facts before.
+        vocabulary.dimensions.sort_by_cached_key(|&(dimension, _)| match dimension {
+            Dimension::Header(_) => (Dimension::Header(String::new()), None),
+            Dimension::Fact { .. } => {
+                (Dimension::Fact { condition: String::new(), key: String::new() }, vocabulary.paired.get(dimension))
+            }
+            other => (other.clone(), None),
         });
         let (mut axes, mut first) = (Vec::new(), 0);
         for (dimension, tests) in vocabulary.dimensions {

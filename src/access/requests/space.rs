@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::classes::{Classes, Ranges, ranges};
 use super::diagrams::{Bits, Diagrams, Set};
-use super::formula::{Dimension, FIRST_IPV6, Requests, Term, Test, address};
+use super::formula::{Dimension, FIRST_IPV6, JWT, Requests, Term, Test, address};
 use super::grammar::OTHER_PROFILE;
 use crate::istio::{Request, TrustDomains};
 
@@ -174,17 +175,22 @@ impl<'s> Space<'s> {
         self.diagrams.forget(set, Bits { first, count: self.diagrams.variables() - first })
     }
 
-    /// The requests that are in `set` whatever manifests do not show. Addresses are taken to be IPv4 ones.
+    /// The requests that are in `set` whatever manifests do not show. Addresses are taken to be IPv4 ones, and
+    /// the JWT to be left out, as any caller can do.
     pub fn certain(&mut self, set: Set) -> Set {
         if self.unseen().is_empty() {
             return set;
         }
         let mut outside = self.minus(Set::EVERY, set);
-        for dimension in [Dimension::SourceIp, Dimension::RemoteIp, Dimension::DestinationIp] {
-            if let Some(axis) = self.axis(&dimension) {
-                let ipv4 = self.of_classes(&dimension, axis.classes.passing(&Test::Between(0, FIRST_IPV6 - 1)));
-                outside = self.and(outside, ipv4);
+        let usual = self.unseen().iter().filter_map(|Axis { dimension, classes, .. }| match dimension {
+            _ if dimension.is_address() => {
+                Some((dimension.clone(), classes.passing(&Test::Between(0, FIRST_IPV6 - 1))))
             }
+            _ => (dimension.condition() == Some(JWT)).then(|| (dimension.clone(), vec![(0, 1)])),
+        });
+        for (dimension, classes) in usual.collect_vec() {
+            let usual = self.of_classes(&dimension, classes);
+            outside = self.and(outside, usual);
         }
         let outside = self.possible(outside);
         self.minus(Set::EVERY, outside)

@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use super::openings::place_of;
 use crate::access::{Bypass, Deployed, Pods, TooComplex};
 use crate::audit::example;
-use crate::cluster::kubeflow::USER_HEADER;
 use crate::cluster::{Injection, NamespaceMode};
 use crate::istio::{Action, Attribute, Author, Loss, Policy};
 use crate::ray::INJECT;
@@ -65,7 +64,7 @@ fn report_losses(policy: &Policy, report: &mut Report) {
 
 /// Kubeflow's policy is not the user's to change, and matters only where nothing has taken its place.
 fn report_owner_rule(deployed: &Deployed, report: &mut Report) {
-    let (head, user) = (deployed.head(), Attribute::Header(USER_HEADER.into()));
+    let (head, user) = (deployed.head(), Attribute::Header(deployed.installation.user_header().into()));
     let is_replaced = !head.waypoints.is_empty() || head.policies().any(|policy| policy.author == Author::Raygate);
     let names_user = |policy: &&Policy| policy.clauses().any(|clause| clause.attribute == user);
     let standing = head.policies().filter(|policy| policy.author == Author::Kubeflow).find(names_user);

@@ -1,16 +1,16 @@
 //! Whether a cluster works behind its sidecars: its ports, its node addresses, and the calls that it lives on.
 
-use std::collections::HashSet;
+use itertools::Itertools;
 
 use super::as_caller;
 use crate::access::{Caller, Deployed, Pods, PortGroup, Ports, Purpose, Reach, TooComplex, Witness};
 use crate::audit::example;
 use crate::audit::question::reason;
 use crate::cluster::Injection;
-use crate::config::{Account, Endpoint};
-use crate::istio::{Action, Verdict};
+use crate::config::{Account, Endpoint, names};
+use crate::istio::{Action, Mode, Verdict};
 use crate::krm::annotations::MANAGED_BY;
-use crate::ray::{ADDRESS, INJECT, Kind};
+use crate::ray::{ADDRESS, INJECT, Kind, Pod};
 use crate::report::{Code, Report};
 
 /// Unless the pods are `connected`, a NetworkPolicy keeps them apart, and their sidecars' answer would add nothing.
@@ -25,6 +25,7 @@ pub fn check(deployed: &Deployed, connected: bool, report: &mut Report) -> Resul
             shut_out(deployed, index, peers, report)?;
         }
         hidden_peers(deployed, pods, report);
+        one_sided(deployed, pods, report);
         address(deployed, pods, report);
 
         unseen_sidecar(deployed, pods, report);
@@ -34,9 +35,10 @@ pub fn check(deployed: &Deployed, connected: bool, report: &mut Report) -> Resul
 
 /// The first of each kind of caller, which answers for the others.
 fn unlike<'p, 's>(deployed: &Deployed, all: impl Iterator<Item = &'p Pods<'s>>) -> Vec<&'p Pods<'s>> {
-    let mut seen = HashSet::new();
-    let kind = |pods: &'p Pods| (&pods.account, pods.in_mesh(), pods.is_ambient(), pods.group.pod.is_direct());
-    all.filter(|pods| seen.insert((kind(pods), carried(deployed, pods)))).collect()
+    all.unique_by(|&pods| {
+        (&pods.account, pods.in_mesh(), pods.is_ambient(), pods.group.pod.is_direct(), carried(deployed, pods))
+    })
+    .collect()
 }
 
 fn carried(deployed: &Deployed, pods: &Pods) -> Result<Ports, String> {
@@ -53,7 +55,7 @@ fn unseen_sidecar(deployed: &Deployed, pods: &Pods, report: &mut Report) {
             deployed.namespace
         );
         let field = pods.group.pod.field.join("metadata.labels").key(INJECT);
-        report.add(Code::SidecarUnseen, &deployed.workload.subject.field(&field), message);
+        report.add(Code::SidecarUnseen, &deployed.workload.at(&field), message);
     }
 }
 
@@ -62,8 +64,9 @@ fn without_mtls(deployed: &Deployed, pods: &Pods, port_groups: &[PortGroup], pee
 
     let is_unlisted = |it: &&PortGroup| it.purpose == Purpose::Internal && !pods.is_listed_headless(it.sample);
     let unlisted: Ports = port_groups.iter().filter(is_unlisted).map(|it| &it.ports).collect();
-    // ztunnel calls every port with mTLS.
-    for peer in peers.iter().filter(|peer| pods.in_mesh() && peer.has_sidecar() && !is_direct(peer)) {
+    // ztunnel calls every port with mTLS, and pods outside the mesh have findings of their own.
+    let is_meshed = deployed.groups.iter().all(|(pods, _)| pods.in_mesh());
+    for peer in peers.iter().filter(|peer| is_meshed && peer.has_sidecar() && !is_direct(peer)) {
         let (ports, cause) = match carried(deployed, peer) {
             Ok(carried) => (unlisted.without(&carried), "the callers' EnvoyFilter leaves them out".into()),
             Err(_) if is_partial_dump(deployed, pods) => continue,
@@ -77,8 +80,46 @@ fn without_mtls(deployed: &Deployed, pods: &Pods, port_groups: &[PortGroup], pee
                 as_caller(deployed, peer).name(),
             );
             let field = pods.group.field.key("rayStartParams");
-            return report.add(Code::PortsWithoutMtls, &deployed.workload.subject.field(&field), message);
+            return report.add(Code::PortsWithoutMtls, &deployed.workload.at(&field), message);
         }
+    }
+}
+
+/// Settings under which only one end of a call between the nodes passes a sidecar.
+fn one_sided(deployed: &Deployed, pods: &Pods, report: &mut Report) {
+    let ports_of = |wanted: &dyn Fn(&Pods) -> bool| -> Ports {
+        deployed
+            .port_groups()
+            .filter(|(of, it)| wanted(of) && it.purpose != Purpose::Metrics)
+            .map(|(_, it)| &it.ports)
+            .collect()
+    };
+    let pod = &pods.group.pod;
+    if !pods.has_sidecar()
+        || pod.is_direct()
+        || !pod.annotations.keys().any(|key| key.starts_with("traffic.sidecar.istio.io/"))
+    {
+        return;
+    }
+    // The head reaches its own ports without the sidecar.
+    plaintext_calls(deployed, pod, &ports_of(&|of| !(of.group.is_head && pods.group.is_head)), report);
+    // Without a NetworkPolicy, the finding that anyone gets in there says it.
+    let own = ports_of(&|of| std::ptr::eq(of, pods));
+    if let Some((field, _)) = pod.bypasses().find(|(_, ports)| pods.ingress.is_some() && !ports.within(&own).is_empty())
+    {
+        let message =
+            "with this, no sidecar takes the other pods' mTLS on some of Ray's ports, so their calls fail. Remove it";
+        report.add(Code::PlaintextCalls, &deployed.workload.at(&field), message);
+    }
+}
+
+fn plaintext_calls(deployed: &Deployed, pod: &Pod, called: &Ports, report: &mut Report) {
+    if let Some((port, field)) = pod.calls_around_sidecar(called) {
+        let message = format!(
+            "with this, the pod's calls to Ray's port {port} skip the sidecar, arrive as plaintext and are refused. \
+             Let the sidecar take them"
+        );
+        report.add(Code::PlaintextCalls, &deployed.workload.at(&field), message);
     }
 }
 
@@ -105,22 +146,27 @@ fn is_partial_dump(deployed: &Deployed, pods: &Pods) -> bool {
 
 /// For the pods at this position among the workload's groups.
 fn shut_out(deployed: &Deployed, group: usize, peers: &[&Pods], report: &mut Report) -> Result<(), TooComplex> {
-    let mut seen = HashSet::new();
-    let first_peers: Vec<_> =
-        peers.iter().filter(|peer| seen.insert(peer.in_mesh().then_some(&peer.account))).collect();
+    // An account that is no name is a variable, which something fills in later.
+    let named = peers.iter().filter(|peer| names::is_domain(&peer.account));
+    let first_peers = named.unique_by(|peer| peer.in_mesh().then_some(&peer.account)).collect_vec();
     let callers: Vec<_> = first_peers.iter().map(|peer| as_caller(deployed, peer)).collect();
     let (pods, port_groups) = &deployed.groups[group];
     let needed = port_groups.iter().filter(|it| matches!(it.purpose, Purpose::Gcs | Purpose::Internal));
     let refused = deployed.refused(group, &callers, &needed.map(|it| &it.ports).collect())?;
     for ((caller, peer), ports) in callers.iter().zip(first_peers).zip(refused) {
         let Some(port) = ports.first() else { continue };
-        let mut witness = Witness::plain(caller, &deployed.inventory.installation.trust, port);
+        let mut witness = Witness::plain(caller, &deployed.installation.trust, port);
         (witness.request.method, witness.request.path) = ("POST".into(), "/ray.rpc".into());
         let decision = pods.decide(&witness.request);
-        let fix = match &caller.account {
-            Some(account) => format!("Admit `serviceAccounts: [{}]` to every port", account.name),
-            None if pods.is_ambient() => "Put those pods in the ambient mesh".into(),
-            None => "Give those pods a sidecar".into(),
+        let disabled =
+            pods.proxy.as_ref().and_then(|proxy| proxy.mode(port)).filter(|(mode, _)| *mode == Mode::Disable);
+        let fix = match (&caller.account, disabled) {
+            (Some(_), Some((_, by))) => {
+                format!("{} switches mTLS off, so no caller has an identity. Remove that", by.subject)
+            }
+            (Some(account), None) => format!("Admit `serviceAccounts: [{}]` to every port", account.name),
+            (None, _) if pods.is_ambient() => "Put those pods in the ambient mesh".into(),
+            (None, _) => "Give those pods a sidecar".into(),
         };
         let message = format!(
             "the {} pods cannot reach the {} pods on {ports}, so the cluster cannot work: {}. {fix}. {}",
@@ -129,7 +175,7 @@ fn shut_out(deployed: &Deployed, group: usize, peers: &[&Pods], report: &mut Rep
             reason(&decision),
             example(deployed, pods.name(), &witness),
         );
-        report.add(Code::PodsShutOut, &deployed.workload.subject.field(&pods.group.field), message);
+        report.add(Code::PodsShutOut, &deployed.workload.at(&pods.group.field), message);
     }
     Ok(())
 }
@@ -137,7 +183,7 @@ fn shut_out(deployed: &Deployed, group: usize, peers: &[&Pods], report: &mut Rep
 fn address(deployed: &Deployed, pods: &Pods, report: &mut Report) {
     let (group, workload) = (pods.group, deployed.workload);
     let Some(address) = group.params.get(ADDRESS) else { return };
-    let place = workload.subject.field(&group.param_field(ADDRESS));
+    let place = workload.at(&group.param_field(ADDRESS));
     let remove = "Remove the parameter, and the node goes by its pod's address";
     let placed = workload.subject.namespace.is_some() || deployed.inventory.namespace.is_some();
     match group.address_namespace().filter(|named| placed && *named != deployed.namespace) {
@@ -157,7 +203,7 @@ fn address(deployed: &Deployed, pods: &Pods, report: &mut Report) {
         Some(variable) => Some(group.pod.env(variable.trim_matches(['{', '}', '(', ')']))?.value.as_str()),
         None => Some(label),
     });
-    let service = service.filter(|name| crate::config::names::service(name, 63).is_ok());
+    let service = service.filter(|name| names::service(name, 63).is_ok());
     if let Some(name) = service.filter(|name| !pods.services.iter().any(|own| own.headless && own.name == *name)) {
         let message = format!(
             "this address needs a headless Service {name} that selects these pods, and the input has none, so no node \
@@ -177,22 +223,25 @@ fn address(deployed: &Deployed, pods: &Pods, report: &mut Report) {
 /// The operator and a job's submitter call the dashboard.
 fn job_callers(deployed: &Deployed, report: &mut Report) -> Result<(), TooComplex> {
     let (workload, port) = (deployed.workload, deployed.cluster.port(Endpoint::Dashboard));
-    let operator = deployed.inventory.installation.operator.clone().filter(|_| workload.kind != Kind::Cluster);
+    let operator = deployed.installation.operator.clone().filter(|_| workload.kind != Kind::Cluster);
     let step = |operator: &Account| deployed.inventory.operator_step(operator, workload, deployed.head().is_ambient());
-    if let Some((code, step)) = operator.as_ref().and_then(step) {
-        report.add(code, &workload.subject.at(""), step);
+    if let Some(step) = operator.as_ref().and_then(step) {
+        report.add(Code::OperatorNeedsStep, &workload.subject.at(""), step);
     }
     let operator = operator.map(|account| (Code::OperatorShutOut, "the KubeRay operator", Caller::of(account)));
     let submitter = workload.job.as_ref().filter(|job| job.has_submitter).map(|job| {
         let pod = job.submitter.as_ref();
-        let account = Account::new(deployed.namespace, pod.and_then(crate::ray::Pod::account).unwrap_or("default"));
+        if let Some(pod) = pod.filter(|_| deployed.head().has_sidecar()) {
+            plaintext_calls(deployed, pod, &Ports::range(port, port), report);
+        }
+        let account = Account::new(deployed.namespace, pod.and_then(Pod::account).unwrap_or("default"));
         let refused =
             pod.is_some_and(|pod| matches!(deployed.inventory.injection(workload, pod), Injection::Refused(_)));
         let account = (!refused).then_some(account);
         (Code::SubmitterAtRisk, "the submitter", Caller { account, ..Caller::default() })
     });
     for (code, who, caller) in operator.into_iter().chain(submitter) {
-        let witness = Witness::plain(&caller, &deployed.inventory.installation.trust, port);
+        let witness = Witness::plain(&caller, &deployed.installation.trust, port);
         let decision = deployed.head().decide(&witness.request);
         let is_refused = |reach: &Reach| reach.decision.verdict == Verdict::No;
         if decision.verdict == Verdict::No && deployed.reach(&[caller], &[(0, port)])?.iter().flatten().all(is_refused)

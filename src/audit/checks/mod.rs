@@ -8,6 +8,7 @@ mod policies;
 mod routes;
 mod stale;
 pub(super) mod unread;
+mod workload;
 
 use std::collections::{HashMap, HashSet};
 
@@ -16,6 +17,7 @@ use crate::access::{Caller, Deployed, Pods};
 use crate::cluster::peers::PeerFilter;
 use crate::cluster::{Inventory, Service};
 use crate::config::Account;
+use crate::gateways::Routes;
 use crate::istio::Policy;
 use crate::krm::Place;
 use crate::ray::Workload;
@@ -34,7 +36,8 @@ struct Reached<'s> {
 pub fn check(inventory: &Inventory, report: &mut Report) {
     let generated = stale::Generated::of(inventory);
     let (mut reached, mut in_ztunnel) = (Reached::default(), HashSet::new());
-    for deployed in Deployed::all(inventory) {
+    let rules = &Routes::read(inventory);
+    for deployed in Deployed::all(inventory, rules) {
         let has_mesh = inventory.installation.has_mesh();
         let is_guarded = has_mesh || deployed.groups.iter().any(|(pods, _)| pods.ingress.is_some());
         let mut judged = if is_guarded { openings::check(&deployed, report) } else { Ok(()) };
@@ -49,7 +52,8 @@ pub fn check(inventory: &Inventory, report: &mut Report) {
         if judged.is_err() {
             report_too_complex(&deployed, report);
         }
-        routes::check(&deployed, report);
+        routes::check(&deployed, rules, report);
+        workload::check(&deployed, report);
         for (pods, _) in &deployed.groups {
             reached.services.extend(pods.services.iter().map(|&service| std::ptr::from_ref(service)));
             let filters = inventory.peers().filters.selecting(&[Some(deployed.namespace), None], &pods.labels);
@@ -60,8 +64,8 @@ pub fn check(inventory: &Inventory, report: &mut Report) {
         }
         reached.routes.extend(deployed.routes.iter().filter_map(|route| route.position));
     }
-    policies::check(inventory, &reached, &generated, report);
-    routes::check_loose(inventory, &reached, &generated, report);
+    policies::check(inventory, rules, &reached, &generated, report);
+    routes::check_loose(inventory, rules, &reached, &generated, report);
     unread::check(inventory, report);
     generated.check(inventory, &reached, report);
     report_if_empty(inventory, report);

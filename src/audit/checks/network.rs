@@ -5,10 +5,11 @@ use std::ptr::from_ref;
 
 use crate::access::{Caller, Deployed, Pods, Ports, Purpose, Witness};
 use crate::audit::example;
+use crate::cluster::OPERATOR_LABEL;
 use crate::cluster::network::{Direction, Endpoint, Fit, Isolation, Peer};
 use crate::cluster::waypoints::HBONE_PORT;
-use crate::cluster::{OPERATOR_LABEL, Proxy};
 use crate::config::Endpoint::{Dashboard, Serve};
+use crate::gateways::Proxy;
 use crate::krm::Labels;
 use crate::ray::{Kind, Pod, Role};
 use crate::report::{Code, Report};
@@ -25,7 +26,7 @@ pub fn unguarded(deployed: &Deployed, report: &mut Report) {
     } else {
         ("no NetworkPolicy selects these pods", "Run the manifests through raygate, with its NetworkPolicy on")
     };
-    let witness = Witness::plain(&Caller::default(), &deployed.inventory.installation.trust, port);
+    let witness = Witness::plain(&Caller::default(), &deployed.installation.trust, port);
     let message = format!(
         "there is no mesh and {cause}, so every pod of the cluster reaches their {name} on {port}, and can run code \
          there. {fix}. {}",
@@ -124,7 +125,7 @@ fn controllers(deployed: &Deployed, ingress: &Isolation, report: &mut Report) {
     for route in &deployed.routes {
         let (counts, fix): (fn(&Peer) -> bool, _) = match route.proxy {
             Proxy::Controller(_) | Proxy::Gateway(..) => (may_be_controller, "Admit the ingress controller"),
-            Proxy::None if !deployed.inventory.installation.has_mesh() => {
+            Proxy::None if !deployed.installation.has_mesh() => {
                 (|peer| matches!(peer, Peer::Addresses { .. }), "Admit its callers' addresses")
             }
             _ => continue,
@@ -187,7 +188,7 @@ fn submitter_egress(deployed: &Deployed, report: &mut Report) {
 
 /// The submitter and the operator. In a mesh, the checks of the sidecar's policy report the operator.
 fn callers(deployed: &Deployed, ingress: &Isolation, report: &mut Report) {
-    let (workload, installation) = (deployed.workload, deployed.inventory.installation);
+    let (workload, installation) = (deployed.workload, deployed.installation);
     let mut check = |code, who: &str, caller: Endpoint, port| {
         if ingress.best(caller, "TCP", port, Some(&deployed.head().group.pod)).is_none() {
             let message = format!("under this {who} cannot reach {} on {port}. Admit it", workload.subject);

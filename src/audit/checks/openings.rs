@@ -77,8 +77,8 @@ pub fn check(deployed: &Deployed, report: &mut Report) -> Result<(), TooComplex>
 
 /// One account of another namespace is how an operator or a proxy is admitted.
 fn is_part_of_the_platform(deployed: &Deployed, account: &Account) -> bool {
-    let proxies = deployed.routes.iter().filter_map(|route| route.proxy.account());
-    proxies.chain(deployed.inventory.installation.operator.clone()).any(|known| known == *account)
+    let proxies = deployed.routes.iter().filter_map(|route| route.proxy.account(deployed.installation));
+    proxies.chain(deployed.installation.operator.clone()).any(|known| known == *account)
 }
 
 fn is_generated(deployed: &Deployed, Place { subject, .. }: &Place) -> bool {
@@ -90,13 +90,12 @@ fn is_generated(deployed: &Deployed, Place { subject, .. }: &Place) -> bool {
 /// A NetworkPolicy can admit a scraper, a client of Serve, a proxy or the operator only by their namespace.
 fn is_meant_for(deployed: &Deployed, namespace: &str, opening: &Opening, author: Author) -> bool {
     let mut routes = deployed.routes.iter().filter(|route| route.purpose == Some(opening.purpose));
-    let mut operator =
-        deployed.inventory.installation.operator.iter().filter(|_| opening.purpose == Purpose::Dashboard);
+    let mut operator = deployed.installation.operator.iter().filter(|_| opening.purpose == Purpose::Dashboard);
     matches!(opening.purpose, Purpose::Metrics | Purpose::Serve)
         || operator.any(|account| account.namespace == namespace)
         || routes.any(|route| {
             // Only the RayAccess knows where a controller runs that is not in its usual namespace.
-            route.proxy.account().is_some_and(|account| account.namespace == namespace)
+            route.proxy.account(deployed.installation).is_some_and(|account| account.namespace == namespace)
                 || (author == Author::Raygate && !deployed.inventory.policies().is_profile(namespace))
         })
 }

@@ -8,14 +8,21 @@ use crate::access::OTHER_PROFILE;
 use crate::cluster::kubeflow::OPEN_PATHS;
 use crate::cluster::{Inventory, has_ray_label};
 use crate::config::{EDITOR, literal_part};
+use crate::gateways::Routes;
 use crate::istio::{Action, Attribute, Author, Clause, Policy, Rule};
 use crate::krm::{Labels, labels, selects};
 use crate::ray::Workload;
 use crate::report::{Code, Report};
 
-pub(super) fn check(inventory: &Inventory, reached: &Reached, generated: &Generated, report: &mut Report) {
+pub(super) fn check(
+    inventory: &Inventory,
+    rules: &Routes,
+    reached: &Reached,
+    generated: &Generated,
+    report: &mut Report,
+) {
     let with_ray: HashSet<_> = inventory.workloads.iter().map(|workload| workload.namespace.as_deref()).collect();
-    let others = other_pods(inventory);
+    let others = other_pods(inventory, rules);
     for policy in &inventory.policies().authorization.all {
         // The rest of a repository's policies are not Ray's business.
         let selected = reached.policies.get(&std::ptr::from_ref(policy)).copied();
@@ -65,9 +72,9 @@ fn may_be_for_absent_ray(policy: &Policy) -> bool {
 }
 
 /// By namespace, the labels of pods that are not Ray's, from their templates and from the Services before them.
-fn other_pods<'s>(inventory: &Inventory<'s>) -> HashMap<Option<&'s str>, Vec<Labels>> {
+fn other_pods<'s>(inventory: &Inventory<'s>, rules: &Routes) -> HashMap<Option<&'s str>, Vec<Labels>> {
     let mut pods: HashMap<_, Vec<_>> = HashMap::new();
-    pods.insert(None, inventory.routes().gateway_pods(&inventory.objects));
+    pods.insert(None, rules.gateway_pods(&inventory.objects));
     for resource in &inventory.objects.all {
         let spec = &resource.value["spec"];
         let found = match resource.kind() {

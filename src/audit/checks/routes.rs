@@ -7,17 +7,17 @@ use super::stale::Generated;
 use crate::access::{Caller, Deployed, Purpose, Route, Witness};
 use crate::audit::example;
 use crate::audit::question::reason;
-use crate::cluster::routes::{Backend, Login};
-use crate::cluster::{FALLBACK_NAMESPACE, Inventory, Proxy, Selected, Service};
-use crate::config::ServicePort;
+use crate::cluster::{FALLBACK_NAMESPACE, Inventory, Selected, Service};
+use crate::config::{Account, ServicePort};
+use crate::gateways::{BackendRef, Proxy, Routes};
 use crate::istio::{Ground, Protocol, Verdict};
-use crate::krm::Labels;
+use crate::model::Login;
 use crate::ray::Group;
 use crate::report::{Code, Report};
 
 const ADD_LOGIN: &str = "Put a login before it, or let raygate write the route";
 
-pub fn check(deployed: &Deployed, report: &mut Report) {
+pub fn check(deployed: &Deployed, rules: &Routes, report: &mut Report) {
     let workload = &deployed.workload.subject;
     let mut told = HashSet::new();
     for route in &deployed.routes {
@@ -26,22 +26,27 @@ pub fn check(deployed: &Deployed, report: &mut Report) {
             dead_end(deployed, route, report);
             continue;
         };
+        if let Some((state, field)) = deployed.unreachable(port) {
+            let message =
+                format!("Ray's {} {state}, so its route leads nowhere. Remove this, or the route", purpose.name());
+            report.add(Code::RouteAtRisk, &deployed.workload.at(&field), message);
+        }
+        // Nobody is to admit a controller before its route has a login.
+        if matches!(route.proxy, Proxy::Controller(_) | Proxy::Gateway(..)) && route.login > Login::Unverified {
+            controller(deployed, route, port, report);
+        }
         let plaintext =
-            || deployed.head().decide(&Caller::default().request(&deployed.inventory.installation.trust, port)).verdict;
+            || deployed.head().decide(&Caller::default().request(&deployed.installation.trust, port)).verdict;
         let target = format!("the {} port of {workload}", purpose.name());
         let (code, message) = match (route.proxy, route.login) {
-            (Proxy::Kubeflow, _)
-                if route.position.is_some_and(|at| deployed.inventory.routes().all[at].sets_user()) =>
-            {
-                (
-                    Code::OpenToUsers,
-                    format!(
-                        "this route writes the header by which the profile's policy knows the user, so every logged-in user \
+            (Proxy::Kubeflow, _) if route.position.is_some_and(|at| rules.all[at].sets_user) => (
+                Code::OpenToUsers,
+                format!(
+                    "this route writes the header by which the profile's policy knows the user, so every logged-in user \
                      who opens {url} passes for that one, and reaches {target}. Leave that header alone"
-                    ),
-                )
-            }
-            (Proxy::Kubeflow, Login::Absent) => (
+                ),
+            ),
+            (Proxy::Kubeflow, Login::None) => (
                 Code::NoLogin,
                 format!(
                     "Kubeflow asks for no login at {url}, so anyone can name the owner and reach {target}. Choose another path"
@@ -60,16 +65,46 @@ pub fn check(deployed: &Deployed, report: &mut Report) {
                 Code::NoLogin,
                 format!("anyone who reaches {url} reaches {target}, and can run code there. Remove this"),
             ),
-            (_, Login::Absent) => (
+            (_, Login::None) => (
                 Code::NoLogin,
                 format!("this route has no login, so anyone who opens {url} reaches {target}. {ADD_LOGIN}"),
             ),
-            (_, Login::Possible) => (Code::LoginUnseen, unverified(url, &target)),
+            (_, Login::Unverified) => (Code::LoginUnseen, unverified(url, &target)),
             _ => continue,
         };
         if told.insert((code, place)) {
             report.add(code, place, message);
         }
+    }
+}
+
+/// The manifests do not show who a controller is, so it may be any caller of another namespace that a policy names.
+fn controller(deployed: &Deployed, route: &Route, port: u16, report: &mut Report) {
+    let installation = deployed.installation;
+    let is_refused = |caller: &Caller| {
+        let request = caller.request(&installation.trust, port);
+        deployed
+            .head()
+            .proxy
+            .as_ref()
+            .is_some_and(|it| it.decide(&request, deployed.head().protocol(port)).verdict == Verdict::No)
+    };
+    let is_outside = |it: &Account| it.namespace != deployed.namespace && installation.operator.as_ref() != Some(it);
+    let usual = Caller { account: route.proxy.account(installation), ..Caller::default() };
+    if deployed.head().bypass(port).is_none()
+        && is_refused(&usual)
+        && is_refused(&Caller::default())
+        && deployed.invited().is_ok_and(|all| {
+            all.iter()
+                .all(|(_, it)| it.user.is_some() || !it.account.as_ref().is_some_and(is_outside) || is_refused(it))
+        })
+    {
+        let message = format!(
+            "the policy of {} admits no controller to {port}, so {} gets an error. Let raygate write the route, or admit \
+             the controller's account",
+            deployed.workload.subject, route.url
+        );
+        report.add(Code::RouteAtRisk, &route.place, message);
     }
 }
 
@@ -84,7 +119,7 @@ fn dead_end(deployed: &Deployed, route: &Route, report: &mut Report) {
     let declared =
         |port| pods().any(|group| group.pod.ports().any(|own| own.container_port == port && own.name != "dashboard"));
     let proxy = pods().flat_map(Group::proxy_ports).find(|proxy| Some(proxy.number) == route.port);
-    if let Some(proxy) = proxy.filter(|_| route.login <= Login::Possible) {
+    if let Some(proxy) = proxy.filter(|_| route.login <= Login::Unverified) {
         let target = format!("the container {}, which reaches the ports of {workload} over loopback", proxy.container);
         return report.add(Code::LoginUnseen, &route.place, unverified(url, &target));
     }
@@ -112,8 +147,8 @@ fn owner(deployed: &Deployed, route: &Route, port: u16, report: &mut Report) {
     let Some((pods, _)) = deployed.port_groups().find(|(_, port_group)| port_group.ports.contains(port)) else {
         return;
     };
-    let owner = Caller::user(deployed.inventory.policies().owner(deployed.namespace));
-    let witness = Witness::plain(&owner, &deployed.inventory.installation.trust, port);
+    let owner = Caller::user(deployed.installation, deployed.inventory.policies().owner(deployed.namespace));
+    let witness = Witness::plain(&owner, &deployed.installation.trust, port);
     let mut waypoints = pods.waypoints.iter().filter(|it| it.waypoint.takes_ingress);
     let is_passed = waypoints.any(|it| it.service.is_some_and(|service| service.name == route.service));
     let decision = if is_passed { pods.decide(&witness.request) } else { pods.decide_directly(&witness.request) };
@@ -139,21 +174,28 @@ fn owner(deployed: &Deployed, route: &Route, port: u16, report: &mut Report) {
     };
     let (url, example) = (&route.url, example(deployed, pods.name(), &witness));
     let refused = if decision.verdict == Verdict::No { "is refused" } else { "may be refused" };
+    let place = if let Ground::Isolated(policy) = decision.ground { policy } else { &route.place };
     report.add(
         Code::OwnerShutOut,
-        &route.place,
+        place,
         format!("the profile's owner {refused} at {url}: {}. {fix}. {example}", reason(&decision)),
     );
 }
 
 /// The routes that reach no Ray pod of the input, in namespaces that have some.
-pub(super) fn check_loose(inventory: &Inventory, reached: &Reached, generated: &Generated, report: &mut Report) {
+pub(super) fn check_loose(
+    inventory: &Inventory,
+    rules: &Routes,
+    reached: &Reached,
+    generated: &Generated,
+    report: &mut Report,
+) {
     let with_ray: HashSet<_> =
         inventory.workloads.iter().filter_map(|workload| workload.namespace.as_deref()).collect();
-    for (_, route) in inventory.routes().all.iter().enumerate().filter(|(at, _)| !reached.routes.contains(at)) {
-        let Some(Backend { service: name, namespace, port }) = &route.backend else { continue };
+    for (_, route) in rules.all.iter().enumerate().filter(|(at, _)| !reached.routes.contains(at)) {
+        let Some(BackendRef { service: name, namespace, port }) = &route.backend else { continue };
         let (namespace, place) = (namespace.or(inventory.namespace), route.place());
-        let url = route.urls(inventory.installation.proxy(route.parent)).into_iter().next().unwrap_or_default();
+        let url = route.urls().into_iter().next().unwrap_or_default();
         let near_ray =
             with_ray.contains(namespace.unwrap_or(FALLBACK_NAMESPACE)) || (namespace.is_none() && !with_ray.is_empty());
         let to_ray = inventory.selected_by(namespace, name) != Selected::NotRay
@@ -181,10 +223,8 @@ pub(super) fn check_loose(inventory: &Inventory, reached: &Reached, generated: &
             }
             _ => {}
         }
-        let annotations = found.map_or_else(Labels::new, |service| service.annotations);
-        let login = route.login(&annotations, &inventory.route_context());
         // Pods that cannot be seen may have Ray's token.
-        if to_ray && login <= Login::Possible {
+        if to_ray && route.login <= Login::Unverified {
             report.add(Code::LoginUnseen, &place, unverified(&url, &format!("the Ray pods behind {name}")));
         }
     }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::Reached;
 use crate::access::Deployed;
-use crate::cluster::{FALLBACK_NAMESPACE, Inventory};
+use crate::cluster::{FALLBACK_NAMESPACE, Inventory, Key, Source};
 use crate::krm::annotations::{GENERATED_FOR, GENERATED_IN};
 use crate::krm::{Resource, Subject};
 use crate::ray::{INJECT, Workload};
@@ -71,8 +71,8 @@ impl<'s> Generated<'s> {
     /// Output for `platform: none` would fail every check of the mesh, all for this one reason.
     pub fn report_other_platform(&self, deployed: &Deployed, report: &mut Report) -> bool {
         let kinds = self.kinds.get(&deployed.workload.subject);
-        let installation = deployed.inventory.installation;
-        let routes_only = (installation.has_mesh() || installation.platform_inferred)
+        let installation = deployed.installation;
+        let routes_only = (installation.has_mesh() || installation.source(Key::Platform) == Some(&Source::Note))
             && kinds.is_some_and(|kinds| !kinds.contains("AuthorizationPolicy"))
             && (installation.has_mesh() || kinds.is_some_and(|kinds| !kinds.contains("NetworkPolicy")))
             && deployed.workload.groups().all(|group| !group.pod.labels.contains_key(INJECT));

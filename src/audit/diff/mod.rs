@@ -13,12 +13,13 @@ use super::{can_reach, report_too_complex};
 use crate::access;
 use crate::access::{Ability, Change, Deployed};
 use crate::cluster::Inventory;
-use crate::cluster::routes::Login;
+use crate::gateways::Routes;
+use crate::model::Login;
 use crate::ray::Kind;
 use crate::report::Report;
 
 /// The JSON of this is a promise, which `docs/guides/auditing.md` describes.
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Diff {
     pub gains_access: bool,
@@ -71,7 +72,7 @@ impl Diff {
     pub fn between<'s>(old: &'s Inventory<'s>, new: &'s Inventory<'s>, report: &mut Report) -> Self {
         let mut versions = BTreeMap::<_, [Vec<Deployed>; 2]>::new();
         for (side, inventory) in [old, new].into_iter().enumerate() {
-            for it in Deployed::all(inventory) {
+            for it in Deployed::all(inventory, &Routes::read(inventory)) {
                 let key = (it.namespace, &it.workload.name, it.workload.kind.name());
                 versions.entry(key).or_default()[side].push(it);
             }
@@ -157,18 +158,18 @@ fn weakest(urls: &[Url]) -> BTreeMap<(&str, &str), &Url> {
 }
 
 fn url_changes(old: &[Url], new: &[Url]) -> Vec<UrlChange> {
-    let logins: HashSet<_> = old.iter().map(|url| (url.endpoint, url.login as u8)).collect();
+    let logins: HashSet<_> = old.iter().map(|url| (url.endpoint, url.login)).collect();
     let (old, new) = (weakest(old), weakest(new));
     let mut changes = Vec::new();
     for (key, &url) in new.iter().filter(|(key, url)| old.get(key).is_none_or(|former| former.login != url.login)) {
         let former = old.get(key).map(|former| former.login);
         // Another URL behind a login that already leads there is open to the same people.
-        let is_known = url.login > Login::Possible && logins.contains(&(url.endpoint, url.login as u8));
+        let is_known = url.login > Login::Unverified && logins.contains(&(url.endpoint, url.login));
         changes.push(UrlChange {
             change: if former.is_some() { Presence::Changed } else { Presence::Added },
             url: url.clone(),
             former_login: former.map(|login| login.to_string()),
-            gains_access: !is_known && former != Some(Login::Absent),
+            gains_access: !is_known && former != Some(Login::None),
         });
     }
     for (_, &url) in old.iter().filter(|(key, _)| !new.contains_key(key)) {

@@ -11,8 +11,9 @@ use crate::report::{Code, Report};
 /// Reports each that comes, goes or changes. Returns whether there is one.
 pub fn between(old: &Inventory, new: &Inventory, report: &mut Report) -> bool {
     let (before, after) = (objects(old), objects(new));
-    let changed =
-        after.iter().filter(|(id, it)| before.get(*id).is_none_or(|was| was.value["spec"] != it.value["spec"]));
+    let changed = after.iter().filter(|(id, it)| {
+        before.get(*id).is_none_or(|was| ["spec", "data"].iter().any(|key| was.value[key] != it.value[key]))
+    });
     let changed: Vec<_> = changed.chain(before.iter().filter(|(id, _)| !after.contains_key(*id))).collect();
     // A policy for pods that either side holds is judged there.
     let policies = changed.iter().filter(|(_, it)| is_policy(**it)).map(|&(id, it)| (id, selector(*it)));

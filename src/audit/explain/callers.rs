@@ -1,8 +1,8 @@
 //! The callers that an explanation shows: the usual ones, and whoever else the policies let in.
 
 use crate::access::{Caller, Choice, Deployed, OTHER_PROFILE, Reach, STRANGER, TooComplex};
-use crate::cluster::Proxy;
 use crate::config::{Account, ControllerName, address_block};
+use crate::gateways::Proxy;
 use crate::istio::{Action, Attribute};
 
 const WILDCARD: &str = "by a wildcard";
@@ -32,7 +32,7 @@ pub fn of<'s>(deployed: &Deployed<'s>) -> Result<Vec<Shown<'s>>, TooComplex> {
 }
 
 fn candidates(deployed: &Deployed) -> Result<Vec<(&'static str, Caller)>, TooComplex> {
-    let (inventory, installation) = (deployed.inventory, deployed.inventory.installation);
+    let (inventory, installation) = (deployed.inventory, deployed.installation);
     let account = |namespace: &str, name: &str| Caller::of(Account::new(namespace, name));
     let (own, other, name) = match installation.profile_account() {
         Some(name) => ("own profile", "other profile", name),
@@ -41,9 +41,9 @@ fn candidates(deployed: &Deployed) -> Result<Vec<(&'static str, Caller)>, TooCom
     let mut callers = vec![(own, account(deployed.namespace, name))];
     callers.extend(deployed.groups.iter().map(|(pods, _)| ("own pods", account(deployed.namespace, &pods.account))));
     callers.push((other, account(OTHER_PROFILE, name)));
-    if installation.kubeflow.is_some() {
-        callers.push(("owner via gateway", Caller::user(inventory.policies().owner(deployed.namespace))));
-        callers.push(("stranger via gateway", Caller::user(STRANGER)));
+    if installation.is_kubeflow() {
+        callers.push(("owner via gateway", Caller::user(installation, inventory.policies().owner(deployed.namespace))));
+        callers.push(("stranger via gateway", Caller::user(installation, STRANGER)));
     }
     callers.extend(controllers(deployed).into_iter().map(|caller| ("controller", caller)));
 
@@ -54,9 +54,7 @@ fn candidates(deployed: &Deployed) -> Result<Vec<(&'static str, Caller)>, TooCom
     });
     let (named, unnamed): (Vec<_>, Vec<_>) =
         invited.into_iter().partition(|(audience, _)| is_named(audience.user.as_ref().unwrap_or(&audience.namespace)));
-    let operator = named.iter().filter_map(|(_, caller)| caller.account.clone()).find(|it| it.name.contains("kuberay"));
-    let operator = operator.or_else(|| installation.operator.clone()).unwrap_or_else(Account::kubeflow_operator);
-    callers.push(("operator", Caller::of(operator)));
+    callers.extend(installation.operator.clone().map(|it| ("operator", Caller::of(it))));
     callers.extend(named.into_iter().map(|(_, it)| (if it.user.is_some() { "named user" } else { "named" }, it)));
     callers.extend(unnamed.into_iter().map(|(_, caller)| (WILDCARD, caller)));
     callers.push(("plaintext", Caller::default()));
@@ -74,10 +72,10 @@ fn controllers(deployed: &Deployed) -> Vec<Caller> {
     let balancer = addresses.find_map(|block| block.hosts().next());
 
     let proxies = deployed.routes.iter().map(|route| route.proxy).filter(|proxy| *proxy != Proxy::Kubeflow);
-    let mut controllers: Vec<_> = proxies.filter_map(Proxy::account).map(Caller::of).collect();
+    let mut controllers: Vec<_> = proxies.filter_map(|it| it.account(deployed.installation)).map(Caller::of).collect();
     controllers.extend(balancer.map(|ip| Caller { ip: Some(ip), ..Caller::default() }));
     if controllers.is_empty() {
-        controllers.extend(Proxy::Controller(ControllerName::Nginx).account().map(Caller::of));
+        controllers.extend(Proxy::Controller(ControllerName::Nginx).account(deployed.installation).map(Caller::of));
     }
     controllers
 }

@@ -4,13 +4,15 @@ mod callers;
 mod mermaid;
 mod table;
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::question::reason;
 use super::report_too_complex;
 use super::urls::{self, Url};
 use crate::access::{Ability, Caller, Deployed, Ports, Purpose, Reach, TooComplex};
-use crate::cluster::Inventory;
+use crate::cluster::{Assumption, Inventory};
+use crate::gateways::Routes;
 use crate::istio::{Ground, Verdict};
 use crate::report::Report;
 
@@ -19,6 +21,16 @@ use crate::report::Report;
 pub struct Explanation {
     platform: String,
     workloads: Vec<Workload>,
+    assumptions: Vec<Assumed>,
+}
+
+#[derive(Serialize)]
+struct Assumed {
+    name: String,
+    value: String,
+    source: String,
+    /// Those of the workloads for which it holds. None if it holds for all.
+    namespaces: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -90,17 +102,32 @@ impl Cell {
 impl Explanation {
     pub fn of(inventory: &Inventory, report: &mut Report) -> Self {
         let explained = |deployed| workload(&deployed).map_err(|_| report_too_complex(&deployed, report)).ok();
-        let workloads = Deployed::all(inventory).filter_map(explained).collect();
-        Self { platform: inventory.installation.platform.to_string(), workloads }
+        let workloads = Deployed::all(inventory, &Routes::read(inventory)).filter_map(explained).collect();
+        Self { platform: inventory.installation.platform.to_string(), workloads, assumptions: assumptions(inventory) }
     }
 
     pub fn table(&self) -> String {
-        self.workloads.iter().map(table::write).collect::<Vec<_>>().join("\n")
+        let assumed = (!self.workloads.is_empty()).then(|| table::assumed(&self.assumptions));
+        self.workloads.iter().map(table::write).chain(assumed).join("\n")
     }
 
     pub fn mermaid(&self) -> String {
         mermaid::write(&self.workloads)
     }
+}
+
+fn assumptions(inventory: &Inventory) -> Vec<Assumed> {
+    let namespaces = inventory.workloads.iter().filter_map(|it| it.namespace.as_deref()).unique().collect_vec();
+    let holding = namespaces.iter().flat_map(|&name| {
+        inventory.installation.of(Some(name)).assumptions.iter().map(move |it| (it, name.to_owned()))
+    });
+    let assumed = |(it, own): (&Assumption, Vec<_>)| Assumed {
+        name: it.key.to_string(),
+        value: it.value.clone(),
+        source: it.source.to_string(),
+        namespaces: if own.len() == namespaces.len() { Vec::new() } else { own },
+    };
+    holding.into_group_map().into_iter().sorted_by_key(|(it, _)| (&it.source, it.key, &it.value)).map(assumed).collect()
 }
 
 fn workload(deployed: &Deployed) -> Result<Workload, TooComplex> {
@@ -128,7 +155,7 @@ fn workload(deployed: &Deployed) -> Result<Workload, TooComplex> {
         role,
         from: caller.name(),
         ip: caller.ip,
-        user: caller.user,
+        user: caller.user.map(|(_, name)| name),
         access: columns.iter().map(|(_, cells, ..)| cells[index].clone()).collect(),
     };
     Ok(Workload {

@@ -1,8 +1,11 @@
 //! An explanation as text for 80 columns.
 
-use super::{Cell, Column, Row, Workload};
+use itertools::Itertools;
+
+use super::{Assumed, Cell, Column, Row, Workload};
 use crate::access::Ability;
 use crate::audit::{WIDTH, wrapped};
+use crate::cluster::Source;
 use crate::istio::Verdict;
 
 const GAP: usize = 2;
@@ -62,6 +65,19 @@ pub fn write(workload: &Workload) -> String {
         lines.push(wrapped(&format!("  {label}: "), who.as_ref().unwrap_or(&row.from)));
     }
     lines.join("\n") + "\n"
+}
+
+/// Those that no default gave.
+pub fn assumed(assumptions: &[Assumed]) -> String {
+    let line = |Assumed { name, value, source, namespaces }: &Assumed| {
+        let scope = if namespaces.is_empty() { String::new() } else { format!(", in {}", namespaces.join(", ")) };
+        wrapped(
+            &format!("  {name}: "),
+            &format!("{} (by {source}{scope})", if value.is_empty() { "none" } else { value }),
+        ) + "\n"
+    };
+    let said = assumptions.iter().filter(|it| it.source != Source::Stock.to_string()).map(line).join("");
+    format!("Assumed\n\n{said}  What is not named here has its default, which `-o json` lists.\n")
 }
 
 fn cell(cell: &Cell, reasons: &[&str]) -> String {

@@ -7,12 +7,16 @@ mod selector;
 pub use policy::{Direction, NetworkPolicy, Peer, Rule};
 pub use selector::Selector;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::net::IpAddr;
+use std::rc::Rc;
+
+use itertools::Itertools;
 
 use super::index::Index;
 use super::{Installation, Objects};
 use crate::config::Version;
+use crate::json::Text;
 use crate::krm::{Labels, Resource, labels};
 use crate::ray::{Pod, Workload};
 use crate::report::{Code, Report};
@@ -25,7 +29,9 @@ pub const NAME_LABEL: &str = "kubernetes.io/metadata.name";
 pub struct NetworkPolicies {
     policies: Index<NetworkPolicy>,
     /// The labels of the input's Namespaces.
-    namespaces: HashMap<String, Labels>,
+    pub namespaces: Rc<HashMap<String, Labels>>,
+    /// Their names, by each label.
+    labelled: HashMap<(Text, Text), Vec<String>>,
 }
 
 /// One end of a connection. What is left out is not known.
@@ -77,16 +83,27 @@ impl NetworkPolicies {
     ) -> Self {
         let written = objects.of_kind(GROUP, KIND).filter_map(|resource| read(resource, given).ok());
         let first = Version(1, 7, 0);
-        let workloads = workloads.iter().filter(|_| installation.kuberay.is_none_or(|version| version >= first));
-        let added = workloads.flat_map(|one| kuberay::policies(one, installation.assumed_kuberay() >= first));
-        let namespaces = objects.of_kind("", "Namespace").map(|namespace| {
+        let added = workloads.iter().flat_map(|workload| {
+            let own = installation.of(workload.namespace.as_deref());
+            own.may_have_kuberay(first)
+                .then(|| kuberay::policies(workload, own.assumed_kuberay() >= first))
+                .into_iter()
+                .flatten()
+        });
+        let namespaces = objects.of_kind("", "Namespace").map(|namespace| -> (String, _) {
             let mut labels = labels(&namespace.value["metadata"]["labels"]);
             labels.set(NAME_LABEL, namespace.name());
             (namespace.name().into(), labels)
         });
+        let namespaces: HashMap<_, _> = namespaces.collect();
+        let labelled = namespaces
+            .iter()
+            .flat_map(|(name, labels)| labels.clone().into_iter().map(|it| (it, name.clone())))
+            .into_group_map();
         Self {
+            labelled,
             policies: Index::new(written.chain(added).collect(), |it| (it.namespace.as_deref(), &it.labels)),
-            namespaces: namespaces.collect(),
+            namespaces: Rc::new(namespaces),
         }
     }
 
@@ -143,10 +160,20 @@ impl NetworkPolicies {
         Fit::of(known, || format!("the namespace having the labels {selector}"))
     }
 
-    /// The namespaces that `selector` may tell apart from those of which nothing is known.
-    pub fn namespaces_for<'n>(&'n self, selector: &'n Selector) -> std::collections::BTreeSet<&'n str> {
-        let shown = (!selector.reads_only(NAME_LABEL)).then(|| self.namespaces.keys().map(String::as_str));
-        selector.values(NAME_LABEL).chain(shown.into_iter().flatten()).collect()
+    /// The namespaces that `selector` spells out, and those of the input that it selects.
+    pub fn namespaces_for<'n>(&'n self, selector: &'n Selector) -> BTreeSet<&'n str> {
+        let having = |(key, values): (&str, &[String])| {
+            values
+                .iter()
+                .filter_map(|value| self.labelled.get(&(key.into(), value.as_str().into())))
+                .flatten()
+                .collect_vec()
+        };
+        let near = selector
+            .demand()
+            .map_or_else(|| self.namespaces.keys().take_while(|_| !selector.reads_only(NAME_LABEL)).collect(), having);
+        let selected = near.into_iter().filter(|name| self.namespace_fit(selector, name) == Fit::Yes);
+        selector.values(NAME_LABEL).chain(selected.map(String::as_str)).collect()
     }
 }
 

@@ -66,6 +66,11 @@ impl Selector {
         self.0.iter().filter(move |one| one.key == key).flat_map(|one| one.values.iter().flatten()).map(String::as_str)
     }
 
+    /// A label that must have one of some values.
+    pub fn demand(&self) -> Option<(&str, &[String])> {
+        self.0.iter().filter(|one| !one.negated).find_map(|one| Some((&*one.key, one.values.as_deref()?)))
+    }
+
     pub fn reads_only(&self, key: &str) -> bool {
         self.0.iter().all(|one| one.key == key)
     }

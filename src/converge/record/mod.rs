@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail};
 use crate::json::{Json, Map};
 use crate::krm::annotations::{self, INSERTED, MANAGED_BY, WARNINGS};
 use crate::krm::{Field, Step};
-use crate::plan::Edit;
+use crate::model::Edit;
 use finder::{Finder, element_name};
 use format::{Edits, Line};
 

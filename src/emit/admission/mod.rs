@@ -5,13 +5,15 @@
 mod patch;
 mod validation;
 
+pub use validation::{equals, harmless};
+
 use serde_json::{Value, json};
 
 use super::{Object, compact};
 use crate::config::{Config, Version};
 use crate::krm::annotations::{self, ADMITTED_AS, MANAGED_BY, SKIP};
 use crate::krm::{Field, Step};
-use crate::plan::{Edit, Input, Meta, Plan};
+use crate::model::{Edit, Meta};
 use crate::ray::{
     AUTH_MODE, AUTH_PREFIX, BOUNDED_LABEL, GENERATED_COMMAND, OVERWRITE, RUNTIME_LABEL, TOKEN_FOLDER, WORKER_BOUNDS,
     Workload, runtime_manifest,
@@ -20,12 +22,8 @@ use patch::Patch;
 
 const GROUP: &str = "admissionregistration.k8s.io";
 
-pub fn objects(input: &Input, plan: &Plan) -> Vec<Object> {
-    let runtime = input.workloads.iter().zip(&plan.edits).filter(|(workload, _)| workload.is_runtime());
-    runtime.flat_map(|(workload, edits)| for_namespace(input.config, workload, edits)).collect()
-}
-
-fn for_namespace(config: &Config, workload: &Workload, edits: &[Edit]) -> Vec<Object> {
+/// `checks` are the fields of a group that could leave its pods unguarded, each with the CEL that holds for a safe `value`.
+pub fn objects(config: &Config, workload: &Workload, edits: &[Edit], checks: Vec<(Field, String)>) -> Vec<Object> {
     let namespace = workload.namespace.as_deref().unwrap_or_default();
     let only_here = json!({"matchLabels": {"kubernetes.io/metadata.name": namespace}});
     let mutating = if config.kubernetes.is_some_and(|version| version < Version(1, 36, 0)) { "v1beta1" } else { "v1" };
@@ -52,7 +50,10 @@ fn for_namespace(config: &Config, workload: &Workload, edits: &[Edit]) -> Vec<Ob
         if workers.contains(edit) { patch } else { patch.only_if("i == 0") }
     };
     let mut patches: Vec<_> = head.iter().map(patch).collect();
-    if config.plumbs_mesh() && !config.is_direct() && !config.is_ambient() {
+    if head
+        .iter()
+        .any(|edit| matches!(edit, Edit::Set(field, _) if *field == Field::new("rayStartParams").key(WORKER_BOUNDS[0])))
+    {
         let label = Edit::Set(Field::new("template.metadata.labels").key(BOUNDED_LABEL.0), BOUNDED_LABEL.1.into());
         patches.push(Patch::new(label).only_if("variables.bounded"));
     }
@@ -68,7 +69,7 @@ fn for_namespace(config: &Config, workload: &Workload, edits: &[Edit]) -> Vec<Ob
     let mutated = json!({"name": "mutated", "expression": format!("\"{RUNTIME_LABEL}\" in {}", head_labels("object"))});
     guard["matchConditions"].as_array_mut().into_iter().for_each(|conditions| conditions.push(mutated.clone()));
     guard["variables"] = named(parts_of_cluster().into_iter().take(1));
-    guard["validations"] = validation::all(config, workload, &head);
+    guard["validations"] = validation::all(workload, &head, checks);
     add("ValidatingAdmissionPolicy", "clusters", guard);
 
     let submitter = below(edits, &Field::new("spec.submitterPodTemplate"), "template");

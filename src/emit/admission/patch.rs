@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::json::{Json, literal};
 use crate::krm::{Field, Step};
-use crate::plan::Edit;
+use crate::model::Edit;
 use crate::ray::{AUTH_MODE, INJECT, WORKER_BOUNDS};
 
 /// An edit whose field is relative to a part.

@@ -3,11 +3,11 @@
 use anyhow::{Result, bail, ensure};
 
 use super::Written;
-use crate::cluster::Parent;
 use crate::config::placeholder::{Values, near_miss};
-use crate::config::{ControllerName, Endpoint, PathType, names};
+use crate::config::{Endpoint, PathType, names};
+use crate::gateways::{Parent, is_literal};
 use crate::krm::Place;
-use crate::plan::{Caller, Input, Owner, Route};
+use crate::model::{Input, Route, Via};
 use crate::report::{Code, Report};
 
 pub fn host(written: &Written, values: Values, report: &mut Report) -> Option<String> {
@@ -61,21 +61,13 @@ fn clean_path(path: &str, path_type: PathType) -> Result<String> {
     Ok(path.into())
 }
 
-/// Whether every controller takes `path` as it is spelled.
-pub fn is_literal(path: &str) -> bool {
-    path.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/-_.".contains(&byte))
-}
-
 /// Reports what Ray, or the route's controller, cannot do with this host and path.
 pub fn check_fit(input: &Input, route: &Route, host_place: &Place, report: &mut Report) {
-    let (config, controller) = (input.config, input.controller(route.via));
+    let config = input.config;
     let (place, path) = (&route.place, &route.path);
-    // ingress-nginx long took a pattern under `Exact`, and KubeRay's own sample relies on that.
-    let own_rewrite = route.annotations.contains_key("nginx.ingress.kubernetes.io/rewrite-target");
-    let old_style = config.controller == ControllerName::Nginx && route.path_type == PathType::Exact && own_rewrite;
     match (route.path_type, is_literal(path)) {
         (PathType::Prefix, true) => {}
-        _ if !controller.takes_patterns() => {
+        _ if route.via != Via::Ingress => {
             report.add(
                 Code::InvalidPath,
                 place,
@@ -83,11 +75,7 @@ pub fn check_fit(input: &Input, route: &Route, host_place: &Place, report: &mut 
             );
         }
         (PathType::ImplementationSpecific, _) => {}
-        (_, false) if old_style => {
-            let message =
-                "ingress-nginx 1.12 and later refuse a pattern under `Exact`. Use pathType: ImplementationSpecific";
-            report.add(Code::RouteAtRisk, place, message);
-        }
+        (PathType::Exact, false) if (route.via.gateway(config).takes_exact_pattern)(route) => {}
         (_, false) => {
             let message = format!(
                 "{path:?} has more than letters, digits and `/-_.`. For a pattern, use pathType: ImplementationSpecific"
@@ -105,9 +93,9 @@ pub fn check_fit(input: &Input, route: &Route, host_place: &Place, report: &mut 
     }
 
     // A controller that does not read `ingress` has no host, and checks its own paths.
-    let istio_class = controller.parents(config, None).contains(&Parent::IngressClass(Some("istio")));
-    let on_kubeflows_gateway = controller.obeys_ingress_settings()
-        && (route.callers.contains(&Caller::KubeflowGateway) || (input.on_kubeflow() && istio_class));
+    let istio_class = route.via.parents(config, None).contains(&Parent::IngressClass(Some("istio")));
+    let on_kubeflows_gateway =
+        route.via != Via::KubeflowGateway && (route.passes_kubeflows_gateway() || (input.on_kubeflow() && istio_class));
     if on_kubeflows_gateway && route.host.is_empty() {
         let message = "on Kubeflow's gateway a route for any host would take over Kubeflow's own pages. Name a host, \
                        or use `kubeflowGateway` for a path";
@@ -121,27 +109,20 @@ pub fn check_fit(input: &Input, route: &Route, host_place: &Place, report: &mut 
 }
 
 fn check_controller(input: &Input, route: &Route, report: &mut Report) {
-    let controller = input.controller(route.via);
-    let (name, abilities) = (controller.name(input.config), controller.abilities());
+    let (name, gateway) = (route.via.name(input.config), route.via.gateway(input.config));
     let what = if route.leads_to_serve() { "Serve" } else { "Ray Client" };
     let mut unsupported = |message: String| report.add(Code::Unsupported, &route.place, message);
     if !route.is_grpc() {
-        if let (Some(prefix), Err(alternative)) = (route.stripped(), abilities.strips_prefix) {
+        if let (Some(prefix), Err(alternative)) = (route.stripped(), gateway.strips_prefix) {
             unsupported(format!("{name} cannot strip {prefix}, and Ray serves only at `/`. {alternative}"));
         }
-    } else if let Err(alternative) = abilities.carries_grpc {
+    } else if let Err(alternative) = gateway.carries_grpc {
         unsupported(format!("{name} cannot carry {what}'s gRPC. {alternative}"));
     } else if route.path != "/" || route.path_type == PathType::Exact || route.host.is_empty() {
         unsupported(format!(
             "{what} cannot live under a path over gRPC. Give it a host of its own, with the prefix `/`"
         ));
-    } else if input.config.controller == ControllerName::Istio && route.backend.owner != Owner::Raygate {
-        unsupported(
-            "KubeRay's Service marks Ray Client's port as TCP, so Istio would not speak gRPC to it. Use \
-             ingress.backend: dedicated on a RayCluster or RayJob"
-                .into(),
-        );
-    } else if !controller.has_tls(route) {
+    } else if !(gateway.has_tls)(route) {
         report.add(
             Code::TlsGap,
             &route.place,

@@ -8,7 +8,7 @@ use crate::cluster::Selected;
 use crate::config::placeholder::Values;
 use crate::config::{BackendChoice, Endpoint, ServicePort, Version, names};
 use crate::krm::{Place, labels};
-use crate::plan::{Backend, Input, Owner, Target, Via, naming};
+use crate::model::{Backend, Input, Owner, Target, Via, naming};
 use crate::ray::{Cluster, KUBEFLOW_KUBERAY, Kind, KubeRayService, LATEST_KUBERAY, Role, Workload};
 use crate::report::{Code, Report};
 
@@ -39,7 +39,7 @@ pub fn resolve(input: &Input, draft: &Draft, values: Values, report: &mut Report
 
 /// Kubeflow's gateway is admitted only for a user, whom in the ambient mesh only a waypoint can tell.
 fn needs_waypoint(input: &Input, via: Via) -> bool {
-    input.config.is_ambient() && input.on_kubeflow() && input.controller(via).is_kubeflows_gateway(input.config)
+    input.has_ztunnel() && via.is_kubeflows(input.config, input.installation)
 }
 
 /// In place of the `named` backend, one to the same port that raygate can send through the waypoint.
@@ -70,7 +70,7 @@ fn dedicated(workload: &Workload, cluster: &Cluster, endpoint: Endpoint) -> Back
 }
 
 fn kuberay_backend(workload: &Workload, service: &KubeRayService, port: ServicePort) -> Backend {
-    let place = workload.subject.field(&service.field.join("metadata.annotations"));
+    let place = workload.at(&service.field.join("metadata.annotations"));
     let owner = Owner::Other { annotations: service.annotations.clone(), place };
     Backend { service: service.name.clone(), port, headless: service.headless, owner }
 }
@@ -87,8 +87,7 @@ fn for_endpoint(
         || input.config.wants_network_policy()
         || workload.names_its_cluster()
         || cluster.head.pod.labels.contains_key(workload.pod_label());
-    let chosen = !input.controller(via).obeys_ingress_settings()
-        || input.config.spec.ingress.backend == BackendChoice::Dedicated;
+    let chosen = via == Via::KubeflowGateway || input.config.spec.ingress.backend == BackendChoice::Dedicated;
     // A Service of ours would take in a RayService's old and new cluster at once. The operator's point at one.
     // But none of those marks a port as gRPC.
     if selectable && (endpoint == Endpoint::ServeGrpc || (workload.kind != Kind::Service && chosen)) {
@@ -133,11 +132,7 @@ fn for_endpoint(
                  with the others",
                 service.name
             );
-            report.add(
-                Code::MissingPort,
-                &workload.subject.field(&cluster.head.pod.main_field().key("ports")),
-                message,
-            );
+            report.add(Code::MissingPort, &workload.at(&cluster.head.pod.main_field().key("ports")), message);
         }
         None => report.add(Code::Unsupported, &workload.subject.at("spec"), no_stable_service(workload, selectable)),
     }

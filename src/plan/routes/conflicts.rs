@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use crate::config::{Endpoint, PathType};
-use crate::plan::{Input, Route};
+use crate::gateways::Routes;
+use crate::model::{Input, Route};
 use crate::report::{Code, Report};
 
 /// The first segments of the dashboard's own pages and API.
@@ -74,7 +75,7 @@ pub fn report(input: &Input, routes: &[Route], report: &mut Report) {
             for outer in outers.filter(|outer| outer.path_type != PathType::Exact) {
                 let next = path[end + 1..].split('/').next().unwrap_or_default();
                 let takes_from_ray = outer.endpoint() == Some(Endpoint::Dashboard) && DASHBOARD_PATHS.contains(&next);
-                let by_controller = input.controller(inner.via).shadows(outer, inner);
+                let by_controller = (inner.via.gateway(input.config).shadows)(outer, inner);
                 if outer.stripped().is_some() || takes_from_ray || by_controller {
                     let message = format!(
                         "{} ({}) lies under {} ({}), and one would take requests meant for the other. Move one of them",
@@ -94,10 +95,10 @@ pub fn report(input: &Input, routes: &[Route], report: &mut Report) {
 
 /// Reports the routes of the input that take one of our hosts and paths on the same controller or gateway.
 fn report_taken(input: &Input, ours: &[Route], who: impl Fn(&Route) -> String, report: &mut Report) {
-    let theirs = &input.inventory.routes().all;
+    let theirs = &Routes::read(input.inventory).all;
     let mut by_host: HashMap<_, HashMap<_, &Route>> = HashMap::new();
     for route in ours.iter().filter(|_| !theirs.is_empty()) {
-        for parent in input.controller(route.via).parents(input.config, route.meta.namespace.as_deref()) {
+        for parent in route.via.parents(input.config, route.meta.namespace.as_deref()) {
             let host = if route.host.is_empty() { "*" } else { &route.host };
             // An object without a namespace may be applied to any.
             for parent in [parent, parent.without_namespace()] {

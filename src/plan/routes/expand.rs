@@ -7,7 +7,7 @@ use crate::cluster::may_share;
 use crate::config::placeholder::{NAME, NAMESPACE};
 use crate::config::{AccessRole, Config, Endpoint, Grantee, Host, HostPath, PathType};
 use crate::krm::Place;
-use crate::plan::{Input, Via};
+use crate::model::{Input, Via};
 use crate::ray::{Cluster, Workload};
 use crate::report::{Code, Report};
 
@@ -66,7 +66,8 @@ pub fn drafts(input: &Input, report: &mut Report) -> Vec<Draft> {
     }
 
     let mut drafts = Vec::new();
-    for (index, workload) in input.managed() {
+    for workload in input.managed() {
+        let index = workload.position;
         let Some(cluster) = &workload.cluster else { continue };
         if workload.is_runtime() {
             let routes = kubeflow_gateway(config, index, workload.namespace.as_deref());
@@ -188,7 +189,7 @@ fn kubeflow_gateway(config: &Config, index: usize, namespace: Option<&str>) -> V
 /// A workload's own host, path, pathType and TLS replace those of its first dashboard route of each kind.
 fn override_dashboard(workload: &Workload, cluster: &Cluster, drafts: &mut [Draft], report: &mut Report) {
     let options = &cluster.head_spec.ingress_options;
-    let place = workload.subject.field(&cluster.head.field.key("ingressOptions"));
+    let place = workload.at(&cluster.head.field.key("ingressOptions"));
     let own = |annotation: &str, option: &Option<String>, key: &str| match workload.annotations.get(annotation) {
         Some(text) => Some(Written::new(text, workload.subject.at("metadata.annotations").key(annotation))),
         None => option.as_ref().map(|text| Written::new(text, place.key(key))),
@@ -221,7 +222,7 @@ fn namespaces<'a>(input: &Input<'a>, entry: &Entry<'a>, report: &mut Report) -> 
     if let Some(namespace) = &entry.host.namespace {
         return vec![Some(namespace)];
     }
-    let mut found: BTreeSet<_> = input.managed().filter_map(|(_, workload)| workload.namespace.as_deref()).collect();
+    let mut found: BTreeSet<_> = input.managed().filter_map(|workload| workload.namespace.as_deref()).collect();
     if !entry.mentions(NAMESPACE) || found.is_empty() {
         found.extend(input.workloads.iter().filter_map(|workload| workload.namespace.as_deref()));
         let own_or_given =

@@ -8,14 +8,14 @@ mod login;
 mod support;
 mod tls;
 
-pub use address::is_literal;
 pub use backend::target_port;
-pub use support::mark_protocol;
 
-use super::{Input, Login, Meta, NAMESPACE_WAYS, Plan, Route, Via, naming};
+use itertools::Itertools;
+
 use crate::config::placeholder::{self, Values};
 use crate::config::{Endpoint, PathType, ServicePort, Tls};
 use crate::krm::Place;
+use crate::model::{Input, Meta, NAMESPACE_WAYS, Route, Via, naming};
 use crate::report::{Code, Report};
 
 /// A piece of the user's text that may hold placeholders, and where it stands.
@@ -66,16 +66,13 @@ enum Destination {
     Service(Box<Written>, ServicePort),
 }
 
-pub fn plan(input: &Input, plan: &mut Plan, report: &mut Report) {
-    let mut routes: Vec<_> =
-        expand::drafts(input, report).iter().filter_map(|draft| route(input, draft, report)).collect();
-    for via in Via::ALL {
-        let own: Vec<_> = routes.iter().filter(|route| route.via == via).collect();
-        input.controller(via).check(&own, input.config, input.inventory, report);
-    }
+pub fn plan(input: &Input, report: &mut Report) -> Vec<Route> {
+    let routes = expand::drafts(input, report).iter().filter_map(|draft| route(input, draft, report)).collect_vec();
     conflicts::report(input, &routes, report);
-    support::plan(input, &routes, plan, report);
-    plan.routes.append(&mut routes);
+    for route in &routes {
+        support::report(input, route, report);
+    }
+    routes
 }
 
 fn route(input: &Input, draft: &Draft, report: &mut Report) -> Option<Route> {
@@ -87,8 +84,10 @@ fn route(input: &Input, draft: &Draft, report: &mut Report) -> Option<Route> {
     let host = address::host(&draft.host, values, report);
     let path = address::path(&draft.path, draft.path_type, values, report);
     let tls = host.as_ref().and_then(|host| tls::for_host(&draft.tls, host, values, report));
-    let written =
-        config.spec.ingress.annotations.iter().filter(|_| input.controller(draft.via).takes_annotations(config));
+    // An HTTPRoute carries them only in place of the Ingress.
+    let is_annotated =
+        draft.via == Via::Ingress || (draft.via == Via::HttpRoute && config.spec.ingress.enabled == Some(false));
+    let written = config.spec.ingress.annotations.iter().filter(|_| is_annotated);
     let annotations = written.filter_map(|(key, text)| {
         Some((key.clone(), Written::new(text, config.at("ingress.annotations").key(key)).fill(values, report)?))
     });
@@ -98,7 +97,7 @@ fn route(input: &Input, draft: &Draft, report: &mut Report) -> Option<Route> {
     let served =
         draft.workload.or(ray.and_then(|target| target.workload).filter(|&index| input.workloads[index].managed));
     let meta = match served {
-        Some(index) => naming::object(index, &input.workloads[index], "ray"),
+        Some(index) => naming::object(&input.workloads[index], "ray"),
         None => Meta { name: config.name.clone(), namespace: None, workload: None },
     };
     let mut route = Route {
@@ -112,11 +111,11 @@ fn route(input: &Input, draft: &Draft, report: &mut Report) -> Option<Route> {
         annotations,
         backend,
         ray,
-        login: Login::None,
-        hides_authorization: false,
-        callers: Vec::new(),
+        removes_authorization: draft.via.gateway(config).removes_authorization,
+        ..Route::default()
     };
     login::decide(input, &mut route, values, report);
+    route.service_annotations = (draft.via.gateway(config).service_annotations)(&route);
     host.and(path)?;
     address::check_fit(input, &route, &draft.host.place, report);
     Some(route)

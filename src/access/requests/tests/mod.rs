@@ -83,11 +83,12 @@ fn a_request_is_in_the_set_exactly_if_the_evaluator_admits_it() {
         let (admitted, singles) = (case.admitted(), requests.iter().map(only).collect::<Vec<_>>());
         let compare = |space: &mut Space| {
             let admitted = space.set(&admitted);
+            let certain = space.certain(admitted);
             for (request, single) in requests.iter().zip(&singles) {
                 let single = space.set(single);
                 let by_set = match space.and(single, admitted) {
                     Set::NONE => Verdict::No,
-                    both if both == single => Verdict::Yes,
+                    _ if space.and(single, certain) == single => Verdict::Yes,
                     _ => Verdict::Conditional,
                 };
                 let verdict = case.verdict(request);

@@ -1,0 +1,70 @@
+//! What KubeRay or Serve would make fail in a workload, whatever stands around it.
+
+use crate::access::Deployed;
+use crate::config::{Endpoint, Version};
+use crate::ray::{Cluster, Kind, Role, Workload};
+use crate::report::{Code, Report};
+
+pub fn check(deployed: &Deployed, report: &mut Report) {
+    let &Deployed { workload, cluster, .. } = deployed;
+    if workload.kind == Kind::Service {
+        serve_ports(workload, cluster, report);
+    }
+    if workload.kind != Kind::Cluster {
+        dashboard_port(workload, cluster, report);
+    }
+    if deployed.installation.may_have_kuberay(Version(1, 7, 0)) {
+        further_egress(workload, cluster, report);
+    }
+}
+
+fn serve_ports(workload: &Workload, cluster: &Cluster, report: &mut Report) {
+    let Some(listening) = workload.serve.http_port() else { return };
+    if listening != 8000 && cluster.head.pod.named_port("serve").is_none() {
+        let message = format!(
+            "Serve listens on {listening}, but KubeRay's Services and probes use 8000 unless a container port says \
+             otherwise. Declare {{name: serve, containerPort: {listening}}} in each group, and on the head also \
+             gcs-server, dashboard and client"
+        );
+        report.add(Code::ServePortMoved, &workload.at(&cluster.head.pod.main_field().key("ports")), message);
+    }
+    let declared = workload.groups().flat_map(|group| &group.ports).filter(|port| port.role == Role::Serve);
+    for (number, field) in declared.filter_map(|port| Some((port.number, port.field.as_ref()?))) {
+        if number != listening {
+            let message = format!(
+                "Services, routes and probes lead to this port, {number}, but Serve listens on {listening}. Make it \
+                 equal to http_options.port of serveConfigV2"
+            );
+            report.add(Code::ServePortMoved, &workload.at(field), message);
+        }
+    }
+}
+
+/// The operator and the submitter call the head Service's port named `dashboard`.
+fn dashboard_port(workload: &Workload, cluster: &Cluster, report: &mut Report) {
+    let listening = cluster.port(Endpoint::Dashboard);
+    let called = cluster.head_ports().into_iter().find(|(name, ..)| name == "dashboard").map(|(.., target)| target);
+    if called != Some(listening) {
+        let message = format!(
+            "the operator calls the port named `dashboard`, but Ray's dashboard listens on {listening}. Declare \
+             {{name: dashboard, containerPort: {listening}}} here"
+        );
+        report.add(Code::OperatorShutOut, &workload.at(&cluster.head.pod.main_field().key("ports")), message);
+    }
+}
+
+/// Only the user knows these addresses.
+fn further_egress(workload: &Workload, cluster: &Cluster, report: &mut Report) {
+    let spec = &cluster.spec;
+    let needs = [
+        spec.enable_in_tree_autoscaling.then_some("the API server, which the autoscaler calls"),
+        spec.gcs_fault_tolerance_options.as_ref().map(|_| "Redis"),
+    ];
+    let needs: Vec<_> = needs.into_iter().flatten().collect();
+    if !needs.is_empty()
+        && spec.network_policy.iter().any(|policy| policy.denies_egress() && policy.head.egress_rules.is_empty())
+    {
+        let message = format!("this cuts the head off from {}. Add rules to `head.egressRules`", needs.join(", and "));
+        report.add(Code::EgressBlocked, &workload.at(&cluster.field.key("networkPolicy")), message);
+    }
+}

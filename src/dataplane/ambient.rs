@@ -1,0 +1,264 @@
+//! `mesh.mode: ambient`. ztunnel carries every port with mTLS, so the pods need labels and nothing else. It enforces the
+//! grants to an identity, and a waypoint those that read a request.
+//!
+//! Only a call to a Service's address passes a waypoint, and it then arrives under the waypoint's identity. So the
+//! waypoint must judge every Service by which it reaches the pods, and no other Service may use one.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use itertools::{Itertools, chain};
+use serde_json::json;
+
+use super::shared::Carried;
+use super::shared::UseWaypoint;
+use super::{Dataplane, Member, Parts, network};
+use crate::cluster::waypoints::{HBONE_PORT, NO_WAYPOINT, USE_WAYPOINT, Waypoint};
+use crate::config::{AccessRole, Account, Principal, ServicePort, Version};
+use crate::emit::admission::{equals, harmless};
+use crate::emit::network_policy::Proxied;
+use crate::emit::{Attachment, Authorization, Object, service};
+use crate::istio::{Author, ProxyKind, WAYPOINT_CLASS};
+use crate::krm::Field;
+use crate::model::{Caller, Edit, Grant, Input, Protected, Route, Template, naming};
+use crate::ray::{AMBIENT, Bypass, DATAPLANE_MODE, INJECT, Workload};
+use crate::report::{Code, Report};
+use crate::yaml::truth;
+
+/// A pod that gets a sidecar is not handed to ztunnel. A waypoint before the pods' own addresses would take the
+/// nodes' calls to each other, and make them arrive under its identity.
+const LABELS: [(&str, &str); 3] = [(DATAPLANE_MODE, AMBIENT), (INJECT, "false"), (USE_WAYPOINT, NO_WAYPOINT)];
+
+/// Istio's limit on `targetRefs` in one policy.
+const MAX_TARGETS: usize = 16;
+
+pub const AMBIENT_MESH: Dataplane = Dataplane {
+    proxy: Some(ProxyKind::Ztunnel),
+    plan,
+    enroll,
+    guards_every_port: |_, _, group| group.pod.bypasses_ztunnel().is_none(),
+    admission,
+};
+
+fn admission() -> Vec<(Field, String)> {
+    let (labels, annotations) = (Field::new("template.metadata.labels"), Field::new("template.metadata.annotations"));
+    let bypasses = [
+        (annotations.key("ambient.istio.io/bypass-inbound-capture"), equals("false")),
+        (annotations.key("istio.io/reroute-virtual-interfaces"), harmless(Bypass::Interface).into()),
+    ];
+    chain(LABELS.map(|(key, value)| (labels.key(key), equals(value))), bypasses).collect()
+}
+
+/// Hands the pods of `template` to ztunnel, and reports each setting of theirs that stands in the way.
+fn enroll(_: &Input, template: &Template, report: &mut Report) -> Vec<Edit> {
+    let on_host = template.pod.filter(|pod| pod.spec.host_network).map(|pod| pod.field.join("spec.hostNetwork"));
+    let differing = LABELS.into_iter().filter_map(|(key, wanted)| {
+        let (field, own) = template.label(key);
+        own.is_some_and(|own| own != wanted && (key != INJECT || truth(own) != Some(false))).then_some(field)
+    });
+    for field in chain(on_host, differing) {
+        let message = "under `mesh.mode: ambient` ztunnel must carry these pods' traffic with no other proxy, and this \
+                       keeps it from doing so. Remove it";
+        report.add(Code::ModeConflict, &template.workload.at(&field), message);
+    }
+    LABELS.into_iter().filter_map(|(key, value)| template.default_label(key, value)).collect()
+}
+
+fn plan(member: &Member, report: &mut Report) -> Parts {
+    let &Member { input, workload, ref protected, .. } = member;
+    report_obstacles(member, report);
+    let groups = workload.groups().filter(|_| !workload.is_external());
+    let mut edits = groups.flat_map(|group| enroll(input, &Template::of(workload, group), report)).collect_vec();
+
+    let (meta, kubeflows) = (naming::object(workload, "waypoint"), kubeflows(member, report));
+    let name = kubeflows.as_deref().unwrap_or(&meta.name);
+    let (read, unread): (Vec<_>, Vec<_>) = protected.grants.iter().cloned().partition(Grant::reads_requests);
+    let choice = UseWaypoint { name, ports: read.iter().filter_map(|grant| grant.port).collect() };
+    let mut services = member.endpoint_services(&[]);
+    let (labels, labelled) = choice.label_kuberays(member, report);
+    edits.extend(labels);
+    let of_kuberay = labelled.iter().filter(|(_, is_carried)| *is_carried).map(|(it, _)| it.clone());
+    let mut carried = services.iter_mut().filter_map(|it| choice.label_own(it)).chain(of_kuberay).collect_vec();
+    if kubeflows.is_some() && !carried.is_empty() {
+        carried.extend(others_through(member, name).filter(|(own, _)| labelled.iter().all(|((it, _), _)| it != own)));
+    }
+
+    // The waypoint takes the place of the callers whose grants read requests.
+    let ports = ports(workload, &carried, report);
+    let to_waypoint = ports.values().map(|&port| Caller::Principal(Principal::OwnAccount(name.into())).on(port));
+    let pods = &Protected { grants: chain(unread, to_waypoint).collect(), ..protected.clone() };
+    let mut objects = Vec::from_iter(network::policy(member, pods, Proxied::Tunnelled, report));
+    objects.extend(Authorization { input, protected: pods, on: Attachment::Pods }.of_connections(&protected.caps()));
+    if !carried.is_empty() {
+        let owner = owner(member, kubeflows.as_deref(), report);
+        let protected =
+            &Protected { meta: meta.clone(), grants: grants_at(&ports, &protected.grants), ..protected.clone() };
+        if kubeflows.is_some() {
+            // It stands before others too, and Kubeflow's policy holds there.
+            let names = carried.iter().map(|(name, _)| name.clone()).sorted().dedup().collect_vec();
+            let open = member.open_paths(BTreeSet::new());
+            objects.extend(
+                Authorization { input, protected, on: Attachment::Services(&names) }.of_requests(owner, open.as_ref()),
+            );
+        } else {
+            objects.extend(Authorization { input, protected, on: Attachment::Gateway(name) }.of_requests(owner, None));
+            // After its policies, since a waypoint without any admits the whole mesh. By default only Services of its own
+            // namespace may use it.
+            let listener = json!({"name": "mesh", "port": HBONE_PORT, "protocol": "HBONE"});
+            let spec = json!({"gatewayClassName": WAYPOINT_CLASS, "listeners": [listener]});
+            objects.push(Object::new("gateway.networking.k8s.io/v1", "Gateway", &meta, spec));
+        }
+    }
+    objects.extend(services.iter().map(service::emit));
+    let filters = member.routes.iter().filter_map(|route| login_filter(member, route, &carried));
+    objects.extend(filters.unique_by(|filter| filter.value["metadata"]["name"].clone()));
+    Parts { edits, objects }
+}
+
+fn report_obstacles(member: &Member, report: &mut Report) {
+    let &Member { input, workload, routes, .. } = member;
+    if input.installation.istio < Version(1, 25, 0) {
+        let message = "the mode `ambient` needs Istio 1.25, from which ztunnel knows `serviceAccounts`. Upgrade, or \
+                       choose the mode `sidecar`";
+        report.add(Code::InvalidConfig, &input.config.at("access.istioVersion"), message);
+    }
+    // A Namespace that asks for both leaves the choice to its pods.
+    let fix = "Label the Namespace istio.io/dataplane-mode=ambient, or set mesh.mode: sidecar";
+    member.report_conflict(
+        |it| it.not_ambient.as_ref().or(it.sidecars.as_ref()).filter(|_| it.ambient.is_none()),
+        fix,
+        report,
+    );
+    for field in workload.groups().filter_map(|group| group.pod.bypasses_ztunnel()) {
+        let message = "with this, plaintext reaches Ray without passing ztunnel, so no policy guards it. Remove it";
+        report.add(Code::PortUnguarded, &workload.at(&field), message);
+    }
+    // A waypoint removes Kubeflow's login, and no proxy of the pod can remove another.
+    for route in routes.iter().filter(|route| route.leaves_authorization() && !route.passes_kubeflows_gateway()) {
+        let message = format!(
+            "{} cannot remove `Authorization`, and under `mesh.mode: ambient` no sidecar does, so Ray answers 401 to \
+             each request that has it. Have the login remove that header",
+            route.via.name(input.config)
+        );
+        report.add(Code::RouteAtRisk, &route.place, message);
+    }
+}
+
+/// The waypoint that Kubeflow has made for the profile. One of another namespace serves other tenants too, who could aim
+/// it at these pods.
+fn kubeflows(&Member { input, workload, .. }: &Member, report: &mut Report) -> Option<String> {
+    let namespace = workload.namespace.as_deref();
+    let is_own =
+        |it: &Waypoint| input.on_kubeflow() && it.account == Account::new(namespace.unwrap_or_default(), &it.name);
+    let found = input.inventory.waypoint_of_namespace(namespace).filter(is_own).map(|it| it.name);
+    if input.installation.kubeflow_waypoint(None).is_some_and(|named| found.as_deref() != Some(named)) {
+        let message = format!(
+            "the Namespace of {} names another waypoint, or one that the profile shares with others. Remove this",
+            workload.subject
+        );
+        report.add(Code::ModeConflict, &input.config.at("mesh.waypoint"), message);
+    }
+    found
+}
+
+/// The Services of the user and of KubeRay that lead to the pods through the profile's waypoint anyway.
+fn others_through(&Member { input, workload, .. }: &Member, waypoint: &str) -> impl Iterator<Item = Carried> {
+    let namespace = workload.namespace.as_deref();
+    workload.groups().flat_map(move |group| {
+        let labels = chain(workload.pod_labels(group), workload.selector()).collect();
+        let services = input.inventory.services().selecting(&[namespace, None], &labels).into_iter();
+        let passing = services
+            .filter(move |it| input.inventory.waypoint_of_service(it, namespace).is_some_and(|it| it.name == waypoint));
+        passing.map(|it| {
+            (
+                it.name.clone(),
+                it.ports.iter().filter_map(|port| Some((port.number, port.target(&group.pod)?))).collect(),
+            )
+        })
+    })
+}
+
+/// A waypoint's policy names a Service's ports, so each must stand for one port of the pods.
+fn ports(workload: &Workload, carried: &[Carried], report: &mut Report) -> BTreeMap<u16, u16> {
+    let mut unsupported = |message: String| report.add(Code::Unsupported, &workload.subject.at(""), message);
+    if carried.iter().map(|(name, _)| name).collect::<BTreeSet<_>>().len() > MAX_TARGETS {
+        unsupported(format!(
+            "more than {MAX_TARGETS} Services lead here through the waypoint, and a policy cannot name them all. Label \
+             some {USE_WAYPOINT}={NO_WAYPOINT}"
+        ));
+    }
+    let mut ports = BTreeMap::new();
+    for (name, own) in carried {
+        for &(number, target) in own {
+            if let Some(other) = ports.insert(number, target).filter(|&other| other != target) {
+                unsupported(format!(
+                    "at the waypoint, port {number} leads to {target} in the Service {name} and to {other} in another, \
+                     so no rule can tell them apart. Give it another number"
+                ));
+            }
+        }
+    }
+    ports
+}
+
+/// Every ambient caller of its Services passes it, so it needs all grants, on the ports of those Services. Plaintext
+/// never comes there.
+fn grants_at(ports: &BTreeMap<u16, u16>, grants: &[Grant]) -> Vec<Grant> {
+    let renumbered = |grant: &Grant| -> Vec<Grant> {
+        let Some(target) = grant.port else { return vec![grant.clone()] };
+        let numbers = ports.iter().filter(|(_, behind)| **behind == target);
+        numbers.map(|(&number, _)| Grant { port: Some(number), ..grant.clone() }).collect()
+    };
+    grants.iter().filter(|grant| !matches!(grant.caller, Caller::Addresses(_))).flat_map(renumbered).collect()
+}
+
+/// The HTTPRoute that keeps Kubeflow's login from Ray at the waypoint. Istio supports no EnvoyFilter there, and a route
+/// cannot remove a single cookie, so all of them go.
+fn login_filter(member: &Member, route: &Route, carried: &[Carried]) -> Option<Object> {
+    let target = route.ray.filter(|_| route.passes_kubeflows_gateway())?;
+    let (service, ports) = carried.iter().find(|(name, _)| *name == route.backend.service)?;
+    let port = match route.backend.port {
+        ServicePort::Number(number) => number,
+        ServicePort::Name(_) => ports.iter().find(|(_, behind)| target.port == Some(*behind))?.0,
+    };
+    let backends = json!([{"name": service, "port": port}]);
+    let headers = chain(["Cookie"], route.hides_authorization.then_some("Authorization")).collect_vec();
+    // Other callers than the gateway keep their headers.
+    let from_gateway = json!({
+        "matches": [{"headers": [{"type": "RegularExpression", "name": member.input.installation.user_header(), "value": ".*"}]}],
+        "filters": [{"type": "RequestHeaderModifier", "requestHeaderModifier": {"remove": headers}}],
+        "backendRefs": backends,
+    });
+    let parent = json!({"group": "", "kind": "Service", "name": service, "port": port});
+    let spec = json!({"parentRefs": [parent], "rules": [from_gateway, {"backendRefs": backends}]});
+    let meta = route.meta.named(naming::endpoint_service(member.workload, target.endpoint));
+    Some(Object::new("gateway.networking.k8s.io/v1", "HTTPRoute", &meta, spec))
+}
+
+/// Kubeflow's rule for the owner has no `targetRefs` unless Kubeflow makes the waypoint, so it needs a stand-in.
+fn owner<'m>(
+    &Member { input, workload, ref protected, .. }: &Member<'m>,
+    kubeflows: Option<&str>,
+    report: &mut Report,
+) -> Option<&'m str> {
+    let (inventory, namespace) = (input.inventory, protected.meta.namespace.as_deref());
+    let is_attached = kubeflows.is_some()
+        && (input.installation.kubeflow_waypoint(None) == kubeflows
+            || inventory.waypoint_of_namespace(namespace).is_some_and(|waypoint| {
+                let attached = inventory.policies().at_waypoint(&waypoint, None, &input.installation.root_namespace);
+                attached.iter().any(|policy| policy.author == Author::Kubeflow)
+            }));
+    if is_attached {
+        return None;
+    }
+    let owner = namespace.and_then(|profile| inventory.policies().known_owner(profile));
+    let is_routed = protected.grants.iter().any(|grant| grant.caller == Caller::KubeflowGateway);
+    let stands_in = |grant: &Grant| matches!(grant.caller, Caller::User(_)) && grant.role == Some(AccessRole::Run);
+    if owner.is_none() && is_routed && !protected.grants.iter().any(stands_in) {
+        let message = "Kubeflow's rule for the profile's owner does not hold at the waypoint, and the input does not \
+                       say who that is, so the gateway's route refuses them. Add the Profile to the input, give \
+                       `users` the role `run` in access.grants, or set mesh.waypoint if Kubeflow makes a waypoint in \
+                       each profile";
+        report.add(Code::OwnerUnknown, &workload.subject.at(""), message);
+    }
+    owner.filter(|_| is_routed)
+}

@@ -1,0 +1,48 @@
+//! How Ray runs in a mesh, or without one. Each mode has one file, with its edits, its objects and what guards a port.
+//!
+//! What several modes share is in `shared`.
+
+mod ambient;
+mod direct;
+mod none;
+mod shared;
+mod sidecar;
+
+pub use shared::{Member, network};
+
+use crate::config::{Config, MeshMode, Platform};
+use crate::emit::Object;
+use crate::istio::ProxyKind;
+use crate::krm::Field;
+use crate::model::{Edit, Input, Template};
+use crate::ray::{Group, Workload};
+use crate::report::Report;
+
+pub struct Dataplane {
+    /// What checks callers at Ray's pods.
+    pub proxy: Option<ProxyKind>,
+    pub plan: fn(&Member, &mut Report) -> Parts,
+    /// The edits that put a job's submitter in the mesh. Its template has no pod where raygate writes it.
+    pub enroll: fn(&Input, &Template, &mut Report) -> Vec<Edit>,
+    /// Whether a proxy checks who calls any port of these pods that runs code. A NetworkPolicy does not count, since some
+    /// network plugins ignore it.
+    pub guards_every_port: fn(&Input, &Workload, &Group) -> bool,
+    /// For `runtimeClusters`: the fields of a group that could leave it unguarded, each with CEL for a safe `value`.
+    pub admission: fn() -> Vec<(Field, String)>,
+}
+
+pub fn of(config: &Config) -> &'static Dataplane {
+    match config.spec.mesh.mode {
+        _ if config.spec.platform == Platform::None => &none::NONE,
+        MeshMode::Sidecar => &sidecar::SIDECAR,
+        MeshMode::Direct => &direct::DIRECT,
+        MeshMode::Ambient => &ambient::AMBIENT_MESH,
+    }
+}
+
+/// What one cluster gets.
+pub struct Parts {
+    pub edits: Vec<Edit>,
+    /// In the order in which they are best applied.
+    pub objects: Vec<Object>,
+}

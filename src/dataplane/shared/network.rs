@@ -1,0 +1,116 @@
+//! Which workloads get a NetworkPolicy, and what it must know besides their grants.
+
+use super::Member;
+use crate::config::{AccessRole, Config, Endpoint, Principal, Version};
+use crate::emit::Object;
+use crate::emit::network_policy::Ingress;
+use crate::emit::network_policy::NetworkPolicy;
+use crate::emit::network_policy::{self, Proxied};
+use crate::krm::{Labels, Place};
+use crate::model::{Caller, Edit, Input, Protected, Template, naming};
+use crate::ray::{Cluster, Role, Workload};
+use crate::report::{Code, Report};
+
+/// On a submitter's pod. Its value names the workload to whose cluster it submits.
+const SUBMITS_TO: &str = "raygate.fn/submits-to";
+
+/// Where a sidecar publishes its own metrics, and the application's merged with them.
+const SIDECAR_METRICS: [u16; 2] = [15020, 15090];
+
+/// Whether KubeRay's own policy denies ingress, and whether egress, where raygate is to complete it.
+fn kuberay_denies(input: &Input, cluster: &Cluster) -> (bool, bool) {
+    let known = input.installation.may_have_kuberay(Version(1, 7, 0));
+    let wanted = known && input.config.spec.network_policy.enabled != Some(false);
+    let policy = cluster.spec.network_policy.as_ref().filter(|_| wanted);
+    policy.map_or((false, false), |policy| (policy.denies_ingress(), policy.denies_egress()))
+}
+
+pub fn ingress(input: &Input, workload: &Workload) -> Option<Ingress> {
+    let cluster = workload.cluster.as_ref().filter(|_| workload.managed)?;
+    let asked_for = input.config.wants_network_policy().then_some(Ingress::AllGrants);
+    asked_for.or(kuberay_denies(input, cluster).0.then_some(Ingress::PortGrants))
+}
+
+pub fn is_planned(input: &Input, workload: &Workload) -> bool {
+    ingress(input, workload).is_some() || workload.cluster.iter().any(|cluster| kuberay_denies(input, cluster).1)
+}
+
+/// `protected` has the grants as they are on the wire.
+pub fn policy(member: &Member, protected: &Protected, proxied: Proxied, report: &mut Report) -> Option<Object> {
+    let &Member { input, workload, cluster, .. } = member;
+    let (ingress, egress) = (ingress(input, workload), kuberay_denies(input, cluster).1);
+    if ingress == Some(Ingress::AllGrants) {
+        report_host_network(input.config, workload, report);
+    }
+    let sidecar = || SIDECAR_METRICS.into_iter().filter(|_| input.has_sidecars());
+    let ports_of = |role| match role {
+        AccessRole::View => [cluster.port(Endpoint::Dashboard)].into(),
+        AccessRole::Run => [cluster.port(Endpoint::Dashboard), cluster.port(Endpoint::Client)].into(),
+        AccessRole::Metrics => member.ports_of(Role::is_metrics).chain(sidecar()).collect(),
+        AccessRole::Serve => member.ports_of(Role::is_serve).chain([cluster.port(Endpoint::Serve)]).collect(),
+    };
+    let peers = input.config.spec.network_policy.from.iter().filter(|_| ingress == Some(Ingress::AllGrants));
+    let policy = || NetworkPolicy {
+        protected,
+        ingress,
+        egress,
+        proxied,
+        submitter: Labels::of([(SUBMITS_TO, &*naming::stem(workload))]),
+        peers: peers.filter_map(|peer| Some((peer, ports_of(peer.role?)))).collect(),
+        scraped_with: cluster.head.port(Role::Metrics).map(|port| (port, sidecar().collect())),
+    };
+    (ingress.is_some() || egress).then(|| network_policy::emit(input, &policy()))
+}
+
+/// `fix`, and the other way out where the user has not asked for the NetworkPolicy.
+fn or_off(config: &Config, fix: &str) -> String {
+    let other = ". Or set networkPolicy.enabled: false, which leaves Ray open to every pod of the cluster";
+    format!("{fix}{}", if config.has_default_network_policy() { other } else { "" })
+}
+
+/// Reports a caller that a policy keeps out. Under one that the user has not asked for it is an error, since kustomize
+/// shows no warning.
+pub fn report_shut_out(config: &Config, code: Code, place: &Place, fix: &str, report: &mut Report) {
+    report.add(
+        if config.has_default_network_policy() { Code::SourceUnknown } else { code },
+        place,
+        or_off(config, fix),
+    );
+}
+
+/// The label by which the NetworkPolicy of `target` knows a submitter.
+pub fn submitter_label(submitter: &Template, target: &Workload) -> Option<Edit> {
+    submitter.default_label(SUBMITS_TO, &naming::stem(target))
+}
+
+/// Reports what is unsure about `callers`, who arrive by a route where no mesh has settled their identity.
+pub fn report_controller(input: &Input, callers: &[Caller], workload: &Workload, report: &mut Report) {
+    let (config, Some(ingress)) = (input.config, ingress(input, workload)) else { return };
+    match callers.first() {
+        Some(Caller::Principal(Principal::Account(usual)))
+            if config.source.is_none() && config.has_default_network_policy() =>
+        {
+            let message = format!(
+                "the NetworkPolicy admits the controller from {}, where it usually runs. If yours runs elsewhere, set \
+                 `serviceAccount` to its NAMESPACE/ACCOUNT",
+                usual.namespace
+            );
+            report.add(Code::SourceAssumed, &config.at("ingress.source"), message);
+        }
+        Some(_) => {}
+        None => {
+            let code = if ingress == Ingress::AllGrants { Code::SourceUnknown } else { Code::RouteAtRisk };
+            let message = "the NetworkPolicy must admit the controller, and raygate cannot tell where that runs. Set \
+                           `serviceAccount` to its NAMESPACE/ACCOUNT, or `ipBlocks` for one outside the cluster";
+            report.add(code, &config.at("ingress.source"), or_off(config, message));
+        }
+    }
+}
+
+fn report_host_network(config: &Config, workload: &Workload, report: &mut Report) {
+    for pod in workload.groups().map(|group| &group.pod).filter(|pod| pod.spec.host_network) {
+        let message = "neither a NetworkPolicy nor a sidecar guards a pod on its node's network, and the other pods' \
+                       policy does not know it for one of the cluster. Remove this";
+        report.add(Code::PortUnguarded, &workload.at(&pod.field.join("spec.hostNetwork")), or_off(config, message));
+    }
+}

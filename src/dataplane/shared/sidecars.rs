@@ -1,0 +1,220 @@
+//! What the modes with sidecars share: asking for them, the policies that they enforce, and mTLS for headless Services.
+
+use std::collections::BTreeSet;
+
+use itertools::{Itertools, chain};
+use serde_json::json;
+
+use super::{Member, UseWaypoint, network};
+use crate::cluster::waypoints::NO_WAYPOINT;
+use crate::cluster::{NamespaceMode, in_cluster, may_share};
+use crate::config::Version;
+use crate::dataplane::Parts;
+use crate::emit::admission::{equals, harmless};
+use crate::emit::envoy_filter::{self, Removal};
+use crate::emit::network_policy::Proxied;
+use crate::emit::{Attachment, Authorization, Object, istio_api, service};
+use crate::krm::Field;
+use crate::model::{AppProtocol, Caller, Edit, Export, Input, Route, Service, Template, naming};
+use crate::ray::{BYPASSES, Group, INJECT, KUBEFLOW_KUBERAY, LATEST_KUBERAY, Pod, Role, Workload};
+use crate::report::{Code, Report};
+use crate::yaml::truth;
+
+const NATIVE: &str = "sidecar.istio.io/nativeSidecar";
+
+/// Asks for a native sidecar, which starts before init containers and ends with the pod. `hang` is what a classic one
+/// would do to these pods.
+fn inject(input: &Input, template: &Template, hang: Option<(Code, &str)>, report: &mut Report) -> Vec<Edit> {
+    let field = template.field.join("metadata.annotations").key(NATIVE);
+    let (own, is_old) =
+        (template.pod.and_then(|pod| pod.annotations.get(NATIVE)), input.installation.istio < Version(1, 24, 0));
+    if let Some((code, hang)) = hang {
+        if is_old {
+            let fix =
+                "A pod cannot ask for a native sidecar before Istio 1.24: set ENABLE_NATIVE_SIDECARS=true on istiod";
+            report.add(code, &template.workload.at(&template.field), format!("{hang}. {fix}"));
+        } else if own.is_some_and(|value| truth(value) != Some(true)) {
+            report.add(code, &template.workload.at(&field), format!("{hang}. Remove this annotation"));
+        }
+    }
+    chain(template.default_label(INJECT, "true"), (own.is_none() && !is_old).then(|| Edit::Set(field, "true".into())))
+        .collect()
+}
+
+pub fn enroll(input: &Input, submitter: &Template, report: &mut Report) -> Vec<Edit> {
+    if let Some(field) = submitter.pod.and_then(Pod::refuses_sidecar) {
+        let message = "without a sidecar the submitter has no identity, and the policy refuses it. Remove this";
+        report.add(Code::SubmitterAtRisk, &submitter.workload.at(&field), message);
+        return Vec::new();
+    }
+    // KubeRay ends a RayJob only when the submitter's Job ends.
+    let hang = "a classic sidecar never exits, so the submitter's Job, and the RayJob, never finish, unless it has \
+                `submissionMode: HTTPMode`";
+    if input.config.plumbs_mesh() {
+        inject(input, submitter, Some((Code::SubmitterAtRisk, hang)), report)
+    } else {
+        Vec::new()
+    }
+}
+
+/// Gives each group that does not refuse it a sidecar.
+pub fn inject_groups(&Member { input, workload, cluster, .. }: &Member, report: &mut Report) -> Vec<Edit> {
+    let is_annotated = workload.annotations.get("ray.io/ft-enabled").is_some_and(|on| truth(on) == Some(true));
+    let has_redis = is_annotated || cluster.spec.gcs_fault_tolerance_options.is_some();
+    let edits = |group: &Group| {
+        let hang = if group.is_head {
+            has_redis.then_some("a classic sidecar never exits, so the Redis cleanup Job never ends")
+        } else {
+            // Kubeflow switches that init container off.
+            (!input.on_kubeflow()).then_some("KubeRay's wait-gcs-ready init container hangs before a classic sidecar")
+        };
+        inject(input, &Template::of(workload, group), Some(Code::ClassicSidecar).zip(hang), report)
+    };
+    workload.groups().filter(|group| group.pod.refuses_sidecar().is_none()).flat_map(edits).collect()
+}
+
+pub fn admission() -> Vec<(Field, String)> {
+    let (labels, annotations) = (Field::new("template.metadata.labels"), Field::new("template.metadata.annotations"));
+    let injected = [&labels, &annotations].map(|map| (map.key(INJECT), equals("true")));
+    chain(injected, BYPASSES.map(|(key, how)| (annotations.key(key), harmless(how).into()))).collect()
+}
+
+/// What a mode with sidecars has decided on.
+pub struct Sidecars {
+    pub edits: Vec<Edit>,
+    pub services: Vec<Service>,
+    pub proxied: Proxied,
+    /// Ray's ports that the sidecar does not read as HTTP.
+    pub tcp: BTreeSet<u16>,
+    /// Those that give mTLS beyond the Services' ports.
+    pub peers: Vec<Object>,
+}
+
+impl Sidecars {
+    pub fn parts(mut self, member: &Member, report: &mut Report) -> Parts {
+        let &Member { input, workload, ref protected, .. } = member;
+        member.report_conflict(NamespaceMode::ambient_alone, "Set mesh.mode: ambient, or remove this label", report);
+        if let Some(place) = input.inventory.injection_disabled(workload).filter(|_| !workload.is_external()) {
+            let message = format!(
+                "with this, Istio gives no pod of {} a sidecar, so no policy would guard it. Use a namespace that has \
+                 the label istio-injection=enabled, or no such label",
+                workload.subject
+            );
+            report.add(Code::InjectionDisabled, &place, message);
+        }
+        let mut rules = Vec::new();
+        if input.config.plumbs_mesh() {
+            if !workload.is_external() {
+                self.services.extend(address_services(member));
+                rules = destination_rules(member, &self.services, report);
+            }
+            // Callers check the server against this list, and one that istiod draws from the endpoints can stay as it was
+            // before a pod with another account came.
+            let own = protected
+                .grants
+                .iter()
+                .filter_map(|it| if let Caller::OwnPods(name) = &it.caller { Some(name) } else { None });
+            let accounts = own.sorted().dedup().join(",");
+            for service in &mut self.services {
+                service.annotations.set("alpha.istio.io/kubernetes-serviceaccounts", &accounts);
+            }
+        }
+        // Through their Namespace's waypoint, every caller would arrive as one of that namespace.
+        if input.inventory.waypoint_of_namespace(workload.namespace.as_deref()).is_some() {
+            let none = UseWaypoint { name: NO_WAYPOINT, ports: BTreeSet::new() };
+            self.services.iter_mut().filter(|it| it.headless.is_none()).for_each(|it| drop(none.label_own(it)));
+            self.edits.extend(none.label_kuberays(member, report).0);
+        }
+        let objects = chain!(
+            network::policy(member, protected, self.proxied, report),
+            Authorization { input, protected, on: Attachment::Pods }
+                .of_requests(None, member.open_paths(self.tcp).as_ref()),
+            self.services.iter().map(service::emit),
+            rules,
+            self.peers,
+            header_filter(member),
+        );
+        Parts { edits: self.edits, objects: objects.collect() }
+    }
+}
+
+/// The Services through which callers of other namespaces get mTLS when they call a pod's address.
+///
+/// A sidecar gives such a call to the oldest headless Service that lists the address and the port as TCP. KubeRay's
+/// head Service does, but where its name is random no DestinationRule can name it. Ours is older, and takes the call.
+fn address_services(member: &Member) -> impl Iterator<Item = Service> {
+    let service = |role, wanted: fn(Role) -> bool| {
+        let ports = member.ports.iter().filter(|(_, role)| wanted(**role));
+        member.headless(
+            role,
+            Export::Everywhere,
+            ports.map(|(&number, role)| (number, (role.name(), AppProtocol::Tcp))),
+        )
+    };
+    let is_endpoint = |role| matches!(role, Role::Dashboard | Role::Client | Role::Serve);
+    let head = (!member.workload.names_its_cluster())
+        .then(|| Service { selector: member.workload.head_selector(), ..service("head", is_endpoint) });
+    chain(head, member.input.config.has_scrapers().then(|| service("metrics", Role::is_metrics)))
+}
+
+/// Istio infers mTLS for a headless Service as a whole, from the endpoints that it has at that moment, and may not look
+/// again. A DestinationRule settles it.
+fn destination_rules(
+    &Member { input, workload, routes, .. }: &Member,
+    ours: &[Service],
+    report: &mut Report,
+) -> Vec<Object> {
+    // A pod without a sidecar could not answer.
+    if workload.groups().any(|group| group.pod.refuses_sidecar().is_some()) {
+        return Vec::new();
+    }
+    let versions = input.installation.kuberay.map_or(vec![KUBEFLOW_KUBERAY, LATEST_KUBERAY], |version| vec![version]);
+    let heads = versions.into_iter().filter_map(|version| workload.head_service(version));
+    let hosts = chain!(
+        ours.iter().filter(|it| it.headless.is_some()).map(|it| it.meta.name.clone()),
+        routes.iter().filter(|it| it.backend.headless).map(|it| it.backend.service.clone()),
+        heads.filter(|it| it.headless && workload.names_its_cluster()).map(|it| it.name),
+    );
+    // A host without dots resolves in the rule's own namespace.
+    let rule = |host| {
+        let meta = naming::object(workload, "ray").named(format!("{host}-mtls"));
+        let spec = json!({"host": host, "trafficPolicy": {"tls": {"mode": "ISTIO_MUTUAL"}}});
+        Object::new(&istio_api(input, "networking"), "DestinationRule", &meta, spec)
+    };
+    hosts.sorted().dedup().filter(|host| !has_own_rule(input, workload, host, report)).map(rule).collect()
+}
+
+/// Istio uses the traffic policy of only one rule for a host, so the user's is left in charge.
+fn has_own_rule(input: &Input, workload: &Workload, host: &str, report: &mut Report) -> bool {
+    let namespace = workload.namespace.as_deref();
+    let own = input.inventory.objects.of_kind("networking.istio.io", "DestinationRule").find(|rule| {
+        let spec = &rule.value["spec"];
+        let named = spec["host"].as_str().and_then(in_cluster);
+        named.is_some_and(|(there, name)| name == host && may_share(there, namespace))
+            && may_share(rule.namespace(), namespace)
+            && spec["workloadSelector"].is_null()
+            && !spec["trafficPolicy"].is_null()
+    });
+    if let Some(rule) = own.filter(|rule| rule.value["spec"]["trafficPolicy"]["tls"]["mode"] != "ISTIO_MUTUAL") {
+        let message = format!(
+            "{host} is headless, so its callers may send plaintext, which the policy refuses. Set this to ISTIO_MUTUAL"
+        );
+        report.add(Code::PlaintextCalls, &rule.subject().at("spec.trafficPolicy.tls.mode"), message);
+    }
+    own.is_some()
+}
+
+/// Takes out of the routes' requests what their gateway leaves in.
+fn header_filter(&Member { input, workload, routes, .. }: &Member) -> Option<Object> {
+    let removal = |route: &&Route| {
+        let removal = if route.passes_kubeflows_gateway() {
+            Removal::KubeflowLogin { authorization: route.hides_authorization }
+        } else {
+            route.leaves_authorization().then_some(Removal::Authorization)?
+        };
+        Some(((route.ray?.port?, removal), route.leads_to_serve()))
+    };
+    let (removals, serves): (BTreeSet<_>, Vec<_>) = routes.iter().filter_map(removal).unzip();
+    let selector = if serves.contains(&true) { workload.selector() } else { workload.head_selector() };
+    (!removals.is_empty()).then(|| envoy_filter::emit(input, &naming::object(workload, "ray"), &selector, &removals))
+}

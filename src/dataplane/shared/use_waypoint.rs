@@ -1,0 +1,63 @@
+//! The label that sends the callers of a Service through a waypoint, or through none.
+
+use std::collections::BTreeSet;
+
+use itertools::{Itertools, chain};
+
+use super::Member;
+use crate::cluster::waypoints::{INGRESS_USES_WAYPOINT, NO_WAYPOINT, USE_WAYPOINT};
+use crate::json::Json;
+use crate::krm::Labels;
+use crate::model::{Edit, Service};
+use crate::ray::Kind;
+use crate::report::{Code, Report};
+
+/// A Service's name, and the pods' port behind each of its own.
+pub type Carried = (String, Vec<(u16, u16)>);
+
+/// Sends the Services for the pods' `ports` through the waypoint `name`, and all others through none.
+pub struct UseWaypoint<'n> {
+    pub name: &'n str,
+    pub ports: BTreeSet<u16>,
+}
+
+impl UseWaypoint<'_> {
+    fn labels(&self, is_carried: bool) -> Labels {
+        let name = (USE_WAYPOINT, if is_carried { self.name } else { NO_WAYPOINT });
+        Labels::of(chain([name], is_carried.then_some((INGRESS_USES_WAYPOINT, "true"))))
+    }
+
+    pub fn label_own(&self, service: &mut Service) -> Option<Carried> {
+        let ports: Vec<_> = service.ports.iter().map(|port| (port.number, port.number)).collect();
+        let is_carried = ports.iter().any(|(_, target)| self.ports.contains(target));
+        service.labels = self.labels(is_carried);
+        is_carried.then(|| (service.meta.name.clone(), ports))
+    }
+
+    /// Labels those of KubeRay's Services that have an address and take labels. Gives each, with whether it is carried.
+    pub fn label_kuberays(&self, member: &Member, report: &mut Report) -> (Vec<Edit>, Vec<(Carried, bool)>) {
+        let (workload, version) = (member.workload, member.input.installation.assumed_kuberay());
+        let serve = workload.serve_service(version).filter(|_| workload.kind == Kind::Service);
+        // Workers find GCS through the head Service of their cluster.
+        let head = workload.random_head_service().or_else(|| workload.head_service(version));
+        let (mut edits, mut labelled) = (Vec::new(), Vec::new());
+        for (service, may_carry) in chain(serve.zip(Some(true)), head.zip(Some(false))).filter(|(it, _)| !it.headless) {
+            let ports = service.ports.iter().map(|&(_, number, target)| (number, target)).collect_vec();
+            let is_carried = may_carry && ports.iter().any(|(_, target)| self.ports.contains(target));
+            for (key, value) in self.labels(is_carried) {
+                let field = service.field.join("metadata.labels").key(&key);
+                match service.labels.get(&key) {
+                    None => edits.push(Edit::Set(field, Json::String(value))),
+                    Some(own) if value == own => {}
+                    Some(_) => {
+                        let message =
+                            format!("the policies hold only if this is \"{value}\". Remove it, and raygate sets it");
+                        report.add(Code::ModeConflict, &workload.at(&field), message);
+                    }
+                }
+            }
+            labelled.push(((service.name, ports), is_carried));
+        }
+        (edits, labelled)
+    }
+}

@@ -1,0 +1,212 @@
+//! `mesh.mode: sidecar`. The pods of a cluster call each other by address, with mTLS on whichever port they listen.
+//!
+//! A sidecar has two ways to know such a call. A headless Service tells it by address and port, at the cost of a
+//! listener for each pod and port, so that is for single ports. For ranges an EnvoyFilter tells it by the port alone,
+//! and so must leave out the ports of services outside the mesh.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use itertools::{Itertools, chain};
+
+use super::shared::sidecars;
+use super::shared::sidecars::Sidecars;
+use super::{Dataplane, Member, Parts};
+use crate::cluster::Injection;
+use crate::config::{Endpoint, PortRange, Ports};
+use crate::emit::network_policy::Proxied;
+use crate::emit::peers;
+use crate::istio::{Protocol, ProxyKind};
+use crate::json::literal;
+use crate::krm::Field;
+use crate::model::{AppProtocol, Edit, Export, Input, Service, naming};
+use crate::ray::{Group, RESERVED_PORTS, Role, SIDECAR_PORTS, Start, WORKER_BOUNDS, WORKER_RANGE, Workload};
+use crate::report::{Code, Report};
+
+/// The rendezvous of PyTorch and of JAX.
+const TRAINING: [u16; 2] = [29500, 8471];
+
+/// A range of `mesh.extraPorts` with more ports than this costs too much in a Service.
+const MOST_LISTED: u16 = 16;
+
+pub const SIDECAR: Dataplane = Dataplane {
+    proxy: Some(ProxyKind::Sidecar),
+    plan,
+    enroll: sidecars::enroll,
+    guards_every_port,
+    admission: sidecars::admission,
+};
+
+fn guards_every_port(input: &Input, workload: &Workload, group: &Group) -> bool {
+    let metrics: Ports = group.ports.iter().filter(|it| it.role.is_metrics()).map(|it| it.number).collect();
+    (input.config.plumbs_mesh() || input.inventory.injection(workload, &group.pod) == Injection::Injected)
+        && group.pod.bypasses().all(|(_, ports)| ports.without(&metrics).is_empty())
+}
+
+fn plan(member: &Member, report: &mut Report) -> Parts {
+    let &Member { input, workload, cluster, routes, .. } = member;
+    if input.config.plumbs_mesh() && !workload.is_external() {
+        return connect(member, report).parts(member, report);
+    }
+    for group in workload.groups() {
+        if let Some(field) = group.worker_port_bounds(&workload.subject, report) {
+            report_bounds(member, group, &field, &group.worker_ports().unwrap_or_default(), report);
+        }
+    }
+    // The owner rule needs a Service that marks the port as HTTP, even if no route uses that Service.
+    let targets = routes.iter().filter(|route| route.passes_kubeflows_gateway()).filter_map(|route| route.ray);
+    let marked = targets.filter(|it| it.port == Some(cluster.port(it.endpoint))).map(|it| it.endpoint).collect_vec();
+    let (edits, services) = (Vec::new(), member.endpoint_services(&marked));
+    Sidecars { edits, services, proxied: Proxied::AllTcp, tcp: BTreeSet::new(), peers: Vec::new() }
+        .parts(member, report)
+}
+
+fn connect(member: &Member, report: &mut Report) -> Sidecars {
+    let &Member { input, workload, .. } = member;
+    // Ray and Serve bind the ports of these ranges by number, so the kernel cannot keep any of them from Ray.
+    let (mut in_turn, mut edits) = (Ports::from_iter(TRAINING), Vec::new());
+    for group in workload.groups() {
+        let (workers, bounds) = worker_ports(member, group, report);
+        in_turn.merge(&workers);
+        in_turn.merge(&group.replica_ports());
+        edits.extend(chain(bounds, reserve(member, group, report)));
+    }
+    edits.extend(sidecars::inject_groups(member, report));
+
+    let extra = input.config.extra_ports();
+    let wide: Ports = extra.ranges().filter(|(first, last)| last - first >= MOST_LISTED).collect();
+    let narrow = extra.without(&wide);
+    if let Some(port) = SIDECAR_PORTS.into_iter().find(|&port| narrow.contains(port)) {
+        let message = format!("port {port} is a port of Istio's sidecar. Choose another");
+        report.add(Code::PortClash, &input.config.at("mesh.extraPorts"), message);
+    }
+    in_turn.merge(&wide);
+    // Admission shows only later whether such a cluster's workers take Ray's own range.
+    let if_bounded =
+        if workload.is_runtime() { Ports::range(WORKER_RANGE.0, WORKER_RANGE.1) } else { Ports::default() };
+    let external = &input.external_ports;
+    let shared = Ports::from_iter([&in_turn, &if_bounded]).within(external);
+    let services = services(member, &[&narrow, &shared].into_iter().collect());
+
+    workload.groups().for_each(|group| in_turn.merge(&group.ephemeral_ports()));
+    let (meta, ports) = (naming::object(workload, "peers"), in_turn.without(external));
+    // A pod without a sidecar could not answer.
+    let peers = workload.groups().all(|group| group.pod.refuses_sidecar().is_none()).then(|| {
+        peers::emit(input, &meta, &workload.selector(), &ports, &if_bounded.without(external).without(&ports))
+    });
+    let tcp = member.ports_of(|role| matches!(role, Role::Gcs | Role::Client));
+    let tcp = tcp.filter(|&port| member.targets().all(|(_, routed)| routed != port)).collect();
+    Sidecars { edits, services, proxied: Proxied::AllTcp, tcp, peers: peers.unwrap_or_default() }
+}
+
+/// The ports that the worker processes of `group` take in turn. Where nobody bounds them, the kernel picks them.
+fn worker_ports(member: &Member, group: &Group, report: &mut Report) -> (Ports, Vec<Edit>) {
+    let own = group.worker_ports().unwrap_or_default();
+    if let Some(field) = group.worker_port_bounds(&member.workload.subject, report) {
+        report_bounds(member, group, &field, &own, report);
+        return (own, Vec::new());
+    }
+    if group.start == Start::Own {
+        return (own, Vec::new());
+    }
+    let PortRange { first, last } = member.input.config.worker_ports.unwrap_or(PortRange { first: 0, last: 0 });
+    let ports = Ports::range(first.max(1), last);
+    report_bounds(member, group, &group.field, &ports, report);
+    let bound = |(flag, port): (_, u16)| Edit::Set(group.param_field(flag), port.to_string().into());
+    (ports, WORKER_BOUNDS.into_iter().zip([first, last]).map(bound).collect())
+}
+
+/// Reports what goes wrong with the worker ports that a user has bounded at `field`.
+fn report_bounds(member: &Member, group: &Group, field: &Field, workers: &Ports, report: &mut Report) {
+    let place = member.workload.at(field);
+
+    // Ray refuses to start with its own port in the range, and a grant of that port would reach a worker process.
+    let is_own = |number: u16| group.ports.iter().any(|port| port.number == number);
+    let mut inside = member.ports.iter().filter(|(number, _)| workers.contains(**number));
+    if let Some((number, role)) = inside.find(|(number, role)| role.is_public() || is_own(**number)) {
+        let message = format!("port {number} is both Ray's {} port and a worker port. Move one of them", role.name());
+        report.add(Code::PortClash, &place, message);
+    }
+    let (count, needed) = (workers.iter().count(), usize::from(group.cpus) + 12);
+    if (1..needed).contains(&count) {
+        let message = format!(
+            "each task worker, actor and driver takes one of these {count} worker ports, and when they run out actors \
+             hang with no error. Remove the bounds, here or in mesh.workerPorts, or give this group at least {needed}"
+        );
+        report.add(Code::FewWorkerPorts, &place, message);
+    }
+}
+
+/// Keeps the kernel from giving the pods of `group` a port on which they would get no mTLS, or one that is granted alone.
+fn reserve(member: &Member, group: &Group, report: &mut Report) -> Option<Edit> {
+    // No other group counts, since KubeRay replaces a RayService's cluster if an appended group changes the earlier.
+    let fixed = group.ports.iter().chain(&member.cluster.head.ports).map(|port| port.number);
+    let declared = group.pod.ports().chain(member.cluster.head.pod.ports()).map(|port| port.container_port);
+    let ephemeral = group.ephemeral_ports();
+    let external = member.input.external_ports.within(&ephemeral);
+    let field = group.pod.field.join("spec.securityContext.sysctls");
+    if let Some(own) = group.pod.sysctl(RESERVED_PORTS).map(Ports::from_list) {
+        let missing = external.without(&own);
+        if !missing.is_empty() {
+            let message = format!(
+                "calls to {missing} get no mTLS, since services outside the mesh listen there, so an actor that draws \
+                 one of them hangs. Add them to {RESERVED_PORTS}"
+            );
+            report.add(Code::PlaintextCalls, &member.workload.at(&field), message);
+        }
+        return None;
+    }
+    let ports = Ports::from_iter([&external, &fixed.chain(declared).collect()]).within(&ephemeral);
+    // The API server refuses this setting on the node's network.
+    (!group.pod.spec.host_network)
+        .then(|| Edit::Append(field, literal!({"name": RESERVED_PORTS, "value": ports.spelled().join(",")})))
+}
+
+/// The Services that give the fixed ports and `further` ones a protocol, and mTLS for calls to a pod's address.
+///
+/// Such a call gets mTLS only on a port that a headless Service lists as TCP, or leaves to be detected. A rule on a path
+/// or a header holds only where the first Service for the port says HTTP. A port that needs both is in two Services.
+fn services(member: &Member, further: &Ports) -> Vec<Service> {
+    let mut ports: BTreeMap<_, _> = further.iter().map(|number| (number, ("extra", AppProtocol::Tcp))).collect();
+    ports.extend(declared(member).into_iter().map(|(number, protocol)| (number, ("extra", protocol))));
+    for (&number, &role) in &member.ports {
+        let protocol = match role {
+            // Listed as HTTP, a port of the ephemeral range would take the plaintext way in the whole namespace.
+            Role::AutoscalerMetrics | Role::DashboardMetrics if !ports.contains_key(&number) => continue,
+            Role::ServeExtra if member.targets().any(|(_, port)| port == number) => AppProtocol::Grpc,
+            _ if role == Role::Serve || role.is_metrics() => AppProtocol::Http,
+            _ => AppProtocol::Tcp,
+        };
+        ports.insert(number, (role.name(), protocol));
+    }
+    ports.retain(|number, _| !SIDECAR_PORTS.contains(number));
+    let of_serve = member.ports_of(Role::is_serve).filter_map(|number| Some((number, *ports.get(&number)?)));
+    let as_tcp =
+        of_serve.filter(|(_, it)| it.1 != AppProtocol::Tcp).map(|(number, it)| (number, (it.0, AppProtocol::Tcp)));
+    // If they were exported, every sidecar of the mesh would learn every pod.
+    let proxies = Some(member.headless("proxies", Export::OwnNamespace, as_tcp)).filter(|it| !it.ports.is_empty());
+    let groups = member.headless("groups", Export::OwnNamespace, ports.into_iter());
+    let client = member.targets().map(|(endpoint, _)| endpoint).find(|&endpoint| endpoint == Endpoint::Client);
+    chain!(member.endpoint_services(&chain([Endpoint::Dashboard], client).collect_vec()), [groups], proxies).collect()
+}
+
+/// The TCP ports that the containers declare.
+fn declared(Member { input, workload, .. }: &Member) -> BTreeMap<u16, AppProtocol> {
+    let mut ports = BTreeMap::new();
+    for group in workload.groups().filter(|group| group.pod.ports().next().is_some()) {
+        let (namespaces, labels) = ([workload.namespace.as_deref(), None], workload.pod_labels(group));
+        let services = input.inventory.services().selecting(&namespaces, &labels);
+        let listed = services.iter().filter(|service| service.resource.is_some()).flat_map(|service| &*service.ports);
+        let http: Vec<_> =
+            listed.filter(|p| p.protocol == Protocol::Http).filter_map(|p| p.target(&group.pod)).collect();
+        for port in group.pod.ports().filter(|port| port.is_tcp() && port.container_port > 0) {
+            // On a TCP port no rule can read a path or a header, and those that admit scrapers and owners do.
+            let speaks_http = http.contains(&port.container_port)
+                || ["http", "grpc", "metrics", "prom", "web"].iter().any(|word| port.name.contains(word));
+            let protocol = ports.entry(port.container_port).or_insert(AppProtocol::Tcp);
+            if speaks_http {
+                *protocol = AppProtocol::Detected;
+            }
+        }
+    }
+    ports
+}

@@ -1,0 +1,76 @@
+//! The callers of grants as a proxy tells them apart, sorted by port.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use crate::config::{Account, Principal, Version};
+use crate::model::{Caller, Grant};
+
+/// Istio's limit on `serviceAccounts` and `notServiceAccounts` in one source.
+pub const MAX_ACCOUNTS: usize = 16;
+
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Callers {
+    pub principals: Vec<Principal>,
+    /// The addresses of peers outside the mesh.
+    pub blocks: Vec<String>,
+}
+
+impl Callers {
+    /// A user is no identity of the mesh, and has rules of their own. So has the gateway, unless its account is given.
+    pub fn of<'c>(callers: impl Iterator<Item = &'c Caller> + Clone, gateway: Option<&Account>) -> Self {
+        let principal = |caller: &Caller| match caller {
+            Caller::KubeflowGateway => gateway.cloned().map(Principal::Account),
+            other => other.principal(),
+        };
+        let blocks = callers.clone().flat_map(|it| if let Caller::Addresses(blocks) = it { &blocks[..] } else { &[] });
+        Self {
+            principals: callers.filter_map(principal).unique().collect(),
+            blocks: blocks.unique().cloned().collect(),
+        }
+    }
+}
+
+/// The callers of every port, and sets of ports that have the same further ones.
+pub struct ByPort {
+    pub everywhere: Callers,
+    pub further: Vec<(BTreeSet<u16>, Callers)>,
+}
+
+impl ByPort {
+    pub fn of<'g>(grants: impl Iterator<Item = &'g Grant>, gateway: Option<&Account>) -> Self {
+        let mut by_port: BTreeMap<_, _> = grants.map(|it| (it.port, &it.caller)).into_group_map().into_iter().collect();
+        let everywhere = Callers::of(by_port.remove(&None).unwrap_or_default().into_iter(), gateway);
+        let (known, mut further) =
+            (everywhere.principals.iter().collect::<HashSet<_>>(), IndexMap::<_, BTreeSet<_>>::new());
+        for (port, callers) in by_port {
+            let mut callers = Callers::of(callers.into_iter(), gateway);
+            callers.principals.retain(|it| !known.contains(it));
+            further.entry(callers).or_default().extend(port);
+        }
+        further.shift_remove(&Callers::default());
+        Self { further: further.into_iter().map(|(callers, ports)| (ports, callers)).collect(), everywhere }
+    }
+
+    /// The identities that are admitted to ports with these further callers.
+    pub fn with(&self, further: &Callers) -> Vec<Principal> {
+        [&self.everywhere.principals[..], &further.principals].concat()
+    }
+
+    pub fn named_ports(&self) -> BTreeSet<u16> {
+        self.further.iter().flat_map(|(ports, _)| ports).copied().collect()
+    }
+}
+
+/// Why Istio cannot match `account` exactly through `serviceAccounts`.
+pub fn needs_principal(istio: Version, account: &str) -> Option<String> {
+    if istio < Version(1, 25, 0) {
+        return Some("before Istio 1.25 a policy must spell out its own namespace".into());
+    }
+    let escapes_dots = istio >= Version(1, 29, 2) || (Version(1, 28, 6)..Version(1, 29, 0)).contains(&istio);
+    (account.contains('.') && !escapes_dots).then(|| {
+        format!("before Istio 1.28.6 and 1.29.2 a dot in {account} would match any character (see access.istioVersion)")
+    })
+}

@@ -1,0 +1,120 @@
+//! The DENY policy that takes Kubeflow's open paths back from whoever has no grant.
+//!
+//! On a connection that is not HTTP, Istio drops the paths from a DENY and refuses the whole port. So each rule spares
+//! every caller who is admitted to its ports, and the profile's own pods.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use itertools::{Itertools, chain};
+use serde_json::{Value, json};
+
+use super::Authorization;
+use super::callers::{ByPort, MAX_ACCOUNTS, needs_principal};
+use super::rule::{each, from_accounts, in_mesh, rule, user};
+use crate::cluster::kubeflow::OPEN_PATHS;
+use crate::config::Principal;
+use crate::model::{Caller, Grant, Protected};
+
+/// The ports that this policy treats unlike the rest.
+pub struct OpenPaths {
+    /// A GET stays open there, for scrapers.
+    pub metrics: BTreeSet<u16>,
+    /// They are TCP to the sidecar. Kubeflow's rule opens nothing there, and a DENY would refuse the whole port, also to
+    /// callers whom another policy admits.
+    pub tcp: BTreeSet<u16>,
+}
+
+/// The requests for those paths on `ports`, but for a GET on a port of `metrics`.
+fn on(ports: &BTreeSet<u16>, metrics: &BTreeSet<u16>) -> Vec<Value> {
+    let (rest, scraped) = (ports - metrics, ports & metrics);
+    let rest = (!rest.is_empty()).then(|| json!({"paths": OPEN_PATHS, "ports": each(&rest)}));
+    chain(
+        rest,
+        (!scraped.is_empty()).then(|| json!({"paths": OPEN_PATHS, "ports": each(&scraped), "notMethods": ["GET"]})),
+    )
+    .collect()
+}
+
+/// The same on all other ports.
+fn except(ports: &BTreeSet<u16>, metrics: &BTreeSet<u16>) -> Vec<Value> {
+    chain([json!({"paths": OPEN_PATHS, "notPorts": each(&(ports | metrics))})], on(&(metrics - ports), metrics))
+        .collect()
+}
+
+impl Authorization<'_> {
+    pub(super) fn open_paths(&self, open: &OpenPaths) -> Vec<Value> {
+        let (installation, Protected { grants, strict, .. }) = (self.input.installation, self.protected);
+        let mut users: BTreeMap<u16, Vec<&String>> = BTreeMap::new();
+        for grant in grants {
+            if let (Caller::User(name), Some(port), false) = (&grant.caller, grant.port, grant.only_reads()) {
+                users.entry(port).or_default().push(name);
+            }
+        }
+        // The gateway carries every logged-in user. Wherever a rule has to spare it, one of its own must follow.
+        let covers_gateway =
+            |grant: &Grant| grant.caller.principal().is_some_and(|it| it.covers(&installation.gateway, None));
+        let is_routed = |grant: &Grant| grant.caller == Caller::KubeflowGateway;
+        let by_user =
+            (*strict && grants.iter().any(is_routed)) || !users.is_empty() || grants.iter().any(covers_gateway);
+        let to_users = users.keys().map(|&port| Caller::KubeflowGateway.on(port)).collect_vec();
+        let spared =
+            ByPort::of(grants.iter().filter(|grant| !is_routed(grant)).chain(&to_users), Some(&installation.gateway));
+
+        // Strict isolation has refused all others already.
+        let mut rules = if *strict { Vec::new() } else { self.for_strangers(&spared, open) };
+        if by_user {
+            let (gateway, none) = ([from_accounts([&installation.gateway])], BTreeSet::new());
+            rules.push(rule(&gateway, &except(&users.keys().copied().collect(), &none), &[]));
+            rules.extend(users.into_iter().map(|(port, names)| {
+                rule(
+                    &gateway,
+                    &on(&[port].into(), &none),
+                    &[user(installation, "notValues", &names.into_iter().unique().collect_vec())],
+                )
+            }));
+        }
+        rules
+    }
+
+    fn for_strangers(&self, spared: &ByPort, OpenPaths { metrics, tcp }: &OpenPaths) -> Vec<Value> {
+        let (source, conditions) = self.strangers(&spared.everywhere.principals);
+        let mut rules = vec![rule(&[source], &except(&(&spared.named_ports() | tcp), metrics), &conditions)];
+        for (ports, callers) in spared.further.iter().filter(|(ports, _)| !ports.is_subset(tcp)) {
+            let ((mut source, conditions), operations) =
+                (self.strangers(&spared.with(callers)), on(&(ports - tcp), metrics));
+            if !callers.blocks.is_empty() {
+                // An address excuses plaintext only. A pod of the mesh in that range still needs a grant.
+                rules.push(rule(&[source.clone()], &operations, &[&conditions[..], &[in_mesh()]].concat()));
+                source["notIpBlocks"] = json!(callers.blocks);
+            }
+            rules.push(rule(&[source], &operations, &conditions));
+        }
+        rules
+    }
+
+    /// Everyone but `spared` and the pods of the namespace, as a source and as the conditions that Istio forbids in one
+    /// source with it. The cluster's own accounts are spared without the namespace's name too, so that Ray runs where
+    /// that is unknown or an overlay changes it.
+    fn strangers(&self, spared: &[Principal]) -> (Value, Vec<Value>) {
+        let (mut accounts, mut principals) = (Vec::new(), Vec::new());
+        for principal in spared {
+            match principal {
+                Principal::OwnAccount(name) if needs_principal(self.input.installation.istio, name).is_none() => {
+                    accounts.push(name.clone());
+                }
+                Principal::Account(account) => principals.push(account.principal()),
+                Principal::Within { pattern, .. } | Principal::Spanning(pattern) => principals.push(pattern.clone()),
+                Principal::OwnAccount(_) | Principal::OwnNamespace => {}
+            }
+        }
+        let (first, further) = accounts.split_at(accounts.len().min(MAX_ACCOUNTS));
+        let (namespace, further) =
+            (&self.protected.meta.namespace, if self.namespace().is_some() { &[] } else { further });
+        let named = [("namespace", namespace.as_slice()), ("principal", &principals)].into_iter();
+        let named = named
+            .chain(further.chunks(MAX_ACCOUNTS).map(|names| ("serviceAccount", names)))
+            .filter(|(_, it)| !it.is_empty());
+        let conditions = named.map(|(key, values)| json!({"key": format!("source.{key}"), "notValues": values}));
+        (json!({"notServiceAccounts": first}), conditions.collect())
+    }
+}

@@ -1,0 +1,123 @@
+//! Gathers rules into Ingresses, and names those.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use super::Rule;
+use crate::config::{CLASS_ANNOTATION, Config, Layout, ServicePort, names};
+use crate::emit::{Object, compact};
+use crate::krm::Labels;
+use crate::model::{Input, Meta, Route, naming};
+
+pub struct Writer {
+    /// Whether the controller reads the class from the annotation alone.
+    pub class_is_annotation: bool,
+    pub rules: fn(&Route, &Config) -> Vec<Rule>,
+    /// The objects that go with one Ingress, now that it has a name. It may add annotations that refer to them.
+    pub companions: fn(&Meta, &Rule, &mut Labels) -> Vec<Object>,
+}
+
+impl Writer {
+    pub const PLAIN: Self = Self {
+        class_is_annotation: false,
+        rules: |route, _| vec![Rule::plain(route)],
+        companions: |_, _, _| Vec::new(),
+    };
+
+    pub fn objects(&self, routes: &[&Route], input: &Input) -> Vec<Object> {
+        emit(self, input.config, routes)
+    }
+}
+
+#[derive(Default)]
+struct Batch<'a> {
+    members: Vec<(&'a Route, Rule)>,
+    backend_annotations: BTreeMap<String, Option<String>>,
+}
+
+fn emit(writer: &Writer, config: &Config, routes: &[&Route]) -> Vec<Object> {
+    let per_host = config.spec.ingress.layout == Layout::PerHost;
+
+    let mut batches: Vec<Batch> = Vec::new();
+    let mut alike: HashMap<_, Vec<usize>> = HashMap::new();
+    for &route in routes {
+        for rule in (writer.rules)(route, config) {
+            let host = per_host.then_some(&route.host);
+            let key = (&route.meta.namespace, host, rule.suffix, rule.annotations.clone(), rule.companions.clone());
+            let candidates = alike.entry(key).or_default();
+            let fits = |&index: &usize| {
+                let there = &batches[index].backend_annotations;
+                rule.backend_annotations.iter().all(|(key, value)| there.get(key).is_none_or(|other| other == value))
+            };
+            let index = candidates.iter().copied().find(fits).unwrap_or_else(|| {
+                candidates.push(batches.len());
+                batches.len()
+            });
+            batches.resize_with(batches.len().max(index + 1), Batch::default);
+            batches[index].backend_annotations.extend(rule.backend_annotations.clone());
+            batches[index].members.push((route, rule));
+        }
+    }
+
+    let (mut objects, mut taken) = (Vec::new(), HashSet::new());
+    for batch in batches {
+        // Named after a workload and not the RayAccess, so that two packages in one namespace keep their own.
+        let first = batch.members.iter().min_by_key(|(route, _)| (route.meta.workload.is_none(), &route.meta.name));
+        let Some((route, rule)) = first else { continue };
+        let mut name = route.meta.name.clone();
+        if per_host && !route.host.is_empty() {
+            name += &naming::host_part(&route.host);
+        }
+        name += rule.suffix;
+        if !taken.insert((route.meta.namespace.clone(), name.clone())) {
+            name = format!("{name}-{}", names::digest(&route.address()));
+        }
+        let meta = route.meta.named(names::fit(&name, 200));
+
+        let mut annotations = rule.annotations.clone();
+        annotations.extend(
+            batch
+                .backend_annotations
+                .iter()
+                .filter_map(|(key, value)| Some((key.as_str().into(), value.as_deref()?.into()))),
+        );
+        let mut class = config.class.as_deref();
+        if let Some(name) = class.take_if(|_| config.class_annotated || writer.class_is_annotation) {
+            annotations.set(CLASS_ANNOTATION, name);
+        }
+        let mut made = (writer.companions)(&meta, rule, &mut annotations);
+        made.push(
+            Object::new("networking.k8s.io/v1", "Ingress", &meta, spec(class, &batch.members)).annotated(&annotations),
+        );
+        let workloads =
+            batch.members.iter().filter_map(|(route, _)| route.meta.workload).sorted().dedup().collect_vec();
+        objects.extend(made.into_iter().map(|object| Object { workloads: workloads.clone(), ..object }));
+    }
+    objects
+}
+
+fn spec(class: Option<&str>, members: &[(&Route, Rule)]) -> Value {
+    // Sorted, with the wider hosts last for controllers that take the first match.
+    let mut hosts: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    let mut secrets: BTreeMap<_, Vec<&String>> = BTreeMap::new();
+    for (route, rule) in members {
+        hosts.entry((route.host.is_empty(), route.host.starts_with('*'), &route.host)).or_default().push(path(rule));
+        for tls in &route.tls {
+            secrets.entry(&tls.secret_name).or_default().extend(&tls.hosts);
+        }
+    }
+    let rules = hosts
+        .into_iter()
+        .map(|((any, _, host), paths)| compact(json!({"host": (!any).then_some(host), "http": {"paths": paths}})));
+    let tls = secrets
+        .into_iter()
+        .map(|(name, hosts)| compact(json!({"hosts": hosts.into_iter().unique().collect_vec(), "secretName": name})));
+    compact(json!({"ingressClassName": class, "rules": rules.collect_vec(), "tls": tls.collect_vec()}))
+}
+
+fn path(Rule { path, path_type, service, port, .. }: &Rule) -> Value {
+    let key = if matches!(port, ServicePort::Number(_)) { "number" } else { "name" };
+    json!({"backend": {"service": {"name": service, "port": {key: port}}}, "path": path, "pathType": path_type.to_string()})
+}

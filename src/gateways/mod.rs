@@ -1,0 +1,96 @@
+//! Whatever carries requests into the cluster. Each has one file, with how its routes and logins are read and written.
+
+mod alb;
+mod gateway_api;
+mod gce;
+mod generic;
+mod ingress;
+mod istio;
+mod kubeflow;
+mod nginx;
+mod openshift;
+pub mod published;
+mod routes;
+mod traefik;
+mod via;
+
+pub use ingress::{IngressPath, is_literal};
+pub use routes::{BackendRef, Parent, Proxy, RouteRule, Routes, is_read};
+pub use via::assumptions;
+
+use crate::cluster::Inventory;
+use crate::config::ControllerName;
+use crate::emit::Object;
+use crate::krm::{Labels, Resource};
+use crate::model::{Input, Login, Route};
+use crate::report::Report;
+use clap::ValueEnum;
+
+/// The login that annotations show or, if they cannot hold one, what is missing.
+pub type Evidence = Result<Login, &'static str>;
+type Reader = for<'a> fn(Resource<'a>, &Inventory<'a>) -> Vec<RouteRule<'a>>;
+
+pub struct Gateway {
+    /// A part of `spec.controller` in its IngressClass.
+    pub controller: Option<&'static str>,
+    /// The namespace and account that it usually has, if it runs in the cluster.
+    pub account: Option<(&'static str, &'static str)>,
+    /// The groups and kinds of route that are its own, and how one is read. `*` is any kind.
+    pub kinds: &'static [(&'static str, &'static str)],
+    pub read: Reader,
+    pub login: fn(&IngressPath, &Inventory) -> Evidence,
+
+    /// Where it cannot do one of these three, the text names the alternative.
+    pub strips_prefix: Result<(), &'static str>,
+    pub forwards_auth: Result<(), &'static str>,
+    pub carries_grpc: Result<(), &'static str>,
+    pub removes_authorization: bool,
+    /// Whether it reads the route's path as a pattern although its type is `Exact`.
+    pub takes_exact_pattern: fn(&Route) -> bool,
+    /// Whether the route has TLS, which some controllers take from an annotation.
+    pub has_tls: fn(&Route) -> bool,
+    /// The annotations that it needs on the route's Service.
+    pub service_annotations: fn(&Route) -> Labels,
+    /// Whether the first route would take requests that are meant for the second, whose path lies below its own.
+    pub shadows: fn(&Route, &Route) -> bool,
+    /// Reports what it alone refuses or mishandles in these routes.
+    pub check: fn(&[&Route], &Input, &mut Report),
+    pub objects: fn(&[&Route], &Input) -> Vec<Object>,
+}
+
+impl Gateway {
+    fn all() -> impl Iterator<Item = &'static Self> {
+        let controllers = ControllerName::value_variants().iter().map(|&name| Self::of(name));
+        controllers.chain([&gateway_api::GATEWAY_API, &openshift::OPENSHIFT, &published::SERVICES])
+    }
+
+    pub fn of(name: ControllerName) -> &'static Self {
+        match name {
+            ControllerName::Istio => &istio::ISTIO,
+            ControllerName::Nginx => &nginx::NGINX,
+            ControllerName::Traefik => &traefik::TRAEFIK,
+            ControllerName::Alb => &alb::ALB,
+            ControllerName::Gce | ControllerName::GceInternal => &gce::GCE,
+            ControllerName::Generic => &generic::GENERIC,
+        }
+    }
+
+    /// An ingress controller that takes plain Ingresses as they are.
+    const PLAIN: Self = Self {
+        controller: None,
+        account: None,
+        kinds: &[],
+        read: |_, _| Vec::new(),
+        login: |_, _| Err("It reads none"),
+        strips_prefix: Ok(()),
+        forwards_auth: Ok(()),
+        carries_grpc: Ok(()),
+        removes_authorization: false,
+        takes_exact_pattern: |_| false,
+        has_tls: |route| !route.tls.is_empty(),
+        service_annotations: |_| Labels::new(),
+        shadows: |_, _| false,
+        check: |_, _, _| {},
+        objects: |routes, input| ingress::Writer::PLAIN.objects(routes, input),
+    };
+}

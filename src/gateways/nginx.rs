@@ -1,0 +1,193 @@
+//! ingress-nginx. Its annotations cover a whole Ingress, so each behaviour gets one of its own.
+
+use super::ingress::{IDLE_TIMEOUT, IngressPath, Rule, Writer, check_regex, escaped, is_literal};
+use super::{BackendRef, Evidence, Gateway, Parent, RouteRule};
+use crate::cluster::Inventory;
+use crate::config::{Config, PathType, ServicePort};
+use crate::json::{Json, Text};
+use crate::krm::{Field, Resource};
+use crate::model::{ForwardAuth, Input, Login, Route};
+use crate::report::{Code, Report};
+
+const PREFIX: &str = "nginx.ingress.kubernetes.io/";
+
+/// It cannot remove `Authorization`: that takes a snippet, and the controller refuses snippets by default.
+pub const NGINX: Gateway = Gateway {
+    controller: Some("ingress-nginx"),
+    account: Some(("ingress-nginx", "ingress-nginx")),
+    kinds: &[("", "ConfigMap")],
+    read: tcp_services,
+    login,
+    // It long did, and KubeRay's own sample relies on that.
+    takes_exact_pattern: |route| route.annotation(PREFIX, "rewrite-target").is_some(),
+    shadows,
+    check,
+    objects: |routes, input| Writer { rules, ..Writer::PLAIN }.objects(routes, input),
+    ..Gateway::PLAIN
+};
+
+/// A ConfigMap of ports, each with `namespace/service:port`. They can have no login. The controller is told its name by a
+/// flag, so any ConfigMap with such entries counts.
+fn tcp_services<'a>(resource: Resource<'a>, _: &Inventory<'a>) -> Vec<RouteRule<'a>> {
+    let entries = resource.value["data"].entries().take_while(|_| !resource.name().contains("udp"));
+    let route = |(key, value): (&'a Text, &'a Json)| {
+        let listening = key.parse().ok()?;
+        let (namespace, rest) = value.as_str()?.trim().split_once('/')?;
+        let (service, rest) = rest.split_once(':')?;
+        let port = rest.split(':').next()?;
+        let port = port.parse().map_or_else(|_| ServicePort::Name(port.into()), ServicePort::Number);
+        Some(RouteRule {
+            scheme: Some("tcp"),
+            port: Some(listening),
+            paths: vec![""],
+            backend: Some(BackendRef { service, namespace: Some(namespace), port: Some(port) }),
+            ..RouteRule::new(resource, Field::new("data").key(key), Parent::IngressClass(Some("nginx")))
+        })
+    };
+    entries.filter_map(route).collect()
+}
+
+fn login(path: &IngressPath, _: &Inventory) -> Evidence {
+    let value = |key| path.annotations.filled(PREFIX, key);
+    let has = |key| value(key).is_some();
+    let client_certificate =
+        path.tls && has("auth-tls-secret") && value("auth-tls-verify-client").is_none_or(|verify| verify == "on");
+    let evident = has("auth-url") || (has("auth-type") && has("auth-secret")) || client_certificate;
+    let global = value("enable-global-auth") == Some("true");
+    if let Some(bypass) = lets_others_pass(path).filter(|_| evident || global) {
+        Err(bypass)
+    } else if evident && value("satisfy") != Some("any") {
+        Ok(Login::Controller)
+    } else if evident || global || has("configuration-snippet") || has("server-snippet") {
+        Ok(Login::Unverified)
+    } else {
+        Err("Add nginx's auth-url, auth-type with auth-secret, auth-tls-secret with TLS, or enable-global-auth")
+    }
+}
+
+/// How to be rid of an annotation under which some callers need no login.
+fn lets_others_pass(path: &IngressPath) -> Option<&'static str> {
+    let value = |key| path.annotations.filled(PREFIX, key);
+    let allows_addresses = value("whitelist-source-range").or(value("allowlist-source-range")).is_some();
+    if allows_addresses && value("satisfy") == Some("any") {
+        Some("Under `satisfy: any` an allowed address needs no login. Remove that annotation")
+    } else if value("canary") == Some("true") {
+        Some("A canary Ingress has the login of the main one, not its own. Remove the annotation `canary`")
+    } else {
+        None
+    }
+}
+
+/// Once a host has a regular expression, nginx tries its paths from the longest text down.
+fn shadows(outer: &Route, inner: &Route) -> bool {
+    let inner = inner.stripped().map_or_else(|| inner.path.clone(), pattern);
+    outer.path_type == PathType::ImplementationSpecific && outer.path.len() >= inner.len()
+}
+
+fn check(routes: &[&Route], input: &Input, report: &mut Report) {
+    let annotation = |key| input.config.at("ingress.annotations").key(&format!("{PREFIX}{key}"));
+    for route in routes {
+        let rewrites = route.annotation(PREFIX, "rewrite-target");
+        if route.stripped().is_some() && rewrites.is_some_and(|target| target != "/$1") {
+            let message = "this replaces the `/$1` that strips the prefix. Remove it, or use pathType: \
+                               ImplementationSpecific";
+            report.add(Code::RouteAtRisk, &annotation("rewrite-target"), message);
+        }
+        if route.path_type == PathType::Exact && !is_literal(&route.path) && rewrites.is_some() {
+            let message =
+                "ingress-nginx 1.12 and later refuse a pattern under `Exact`. Use pathType: ImplementationSpecific";
+            report.add(Code::RouteAtRisk, &route.place, message);
+        }
+        let is_pattern = route.path_type == PathType::ImplementationSpecific && !is_literal(&route.path);
+        if is_pattern && rewrites.is_none() && route.annotation(PREFIX, "use-regex") != Some("true") {
+            let message =
+                format!("nginx would take this path literally. Add the annotation {PREFIX}use-regex or rewrite-target");
+            report.add(Code::InvalidPath, &route.place, message);
+        } else {
+            check_regex(route, true, report);
+        }
+        if let Some(ForwardAuth { url, sign_in }) = &route.forward {
+            if let Some(fix) = lets_others_pass(&IngressPath::of(route)) {
+                report.add(Code::LoginIneffective, &input.config.at("ingress.annotations"), fix);
+            }
+            if route.annotations.get(&format!("{PREFIX}auth-url")).is_some_and(|theirs| theirs != url) {
+                report.add(
+                    Code::LoginIneffective,
+                    &annotation("auth-url"),
+                    "this would replace ingress.auth.url. Keep one",
+                );
+            }
+            let refused = |c: char| !c.is_ascii_alphanumeric() && !"-._~/:,?&=$".contains(c);
+            if let Some(c) = url.chars().chain(sign_in.iter().flat_map(|url| url.chars())).find(|&c| refused(c)) {
+                let message = format!(
+                    "ingress-nginx refuses `{c}` in these URLs. Set that on the login proxy, or use allowed_groups"
+                );
+                report.add(Code::Unsupported, &input.config.at("ingress.auth"), message);
+            }
+        }
+        let passed = route
+            .annotation(PREFIX, "auth-response-headers")
+            .is_some_and(|list| list.to_lowercase().contains("authorization"));
+        if passed && route.hides_authorization && !input.installation.has_mesh() {
+            let message = "this hands the login's Authorization header to Ray, which answers 401. Take it off the list";
+            report.add(Code::RouteAtRisk, &annotation("auth-response-headers"), message);
+        }
+    }
+}
+
+fn pattern(prefix: &str) -> String {
+    format!("{}/(.*)", escaped(prefix))
+}
+
+fn rules(route: &Route, config: &Config) -> Vec<Rule> {
+    let mut rule = Rule::plain(route);
+    if route.is_grpc() {
+        rule.suffix = "-grpc";
+        rule.preset(PREFIX, "backend-protocol", "GRPC");
+        // A session is one long request.
+        rule.preset(PREFIX, "proxy-body-size", "0");
+    }
+    rule.preset(PREFIX, "proxy-body-size", "100m");
+    rule.preset(PREFIX, "proxy-read-timeout", IDLE_TIMEOUT);
+    rule.preset(PREFIX, "proxy-send-timeout", IDLE_TIMEOUT);
+    if let Some(ForwardAuth { url, sign_in }) = &route.forward {
+        rule.preset(PREFIX, "auth-url", url);
+        if let Some(url) = sign_in {
+            rule.preset(PREFIX, "auth-signin", url);
+        }
+    }
+    if route.controller_in_mesh {
+        // nginx fills in these two variables for each path, so one value serves every backend and namespace.
+        rule.preset(PREFIX, "upstream-vhost", format!("$service_name.$namespace.svc.{}", config.cluster_domain()));
+        if !route.backend.headless {
+            rule.preset(PREFIX, "service-upstream", true);
+        }
+    }
+    let Some(prefix) = route.stripped() else { return vec![rule] };
+    rule.path_type = PathType::ImplementationSpecific;
+    rule.preset(PREFIX, "use-regex", true);
+    let redirect = redirect(route, prefix, rule.clone());
+    rule.suffix = "-prefix";
+    rule.path = pattern(prefix);
+    rule.preset(PREFIX, "rewrite-target", "/$1");
+    vec![rule, redirect]
+}
+
+fn redirect(route: &Route, prefix: &str, mut rule: Rule) -> Rule {
+    rule.suffix = "-redirect";
+    // Not `Exact`: beside a regular expression nginx reads that as one too, and it would match by prefix.
+    rule.path = format!("{}$", escaped(prefix));
+    // The main Ingress orders the certificate and has the rewrite.
+    rule.annotations
+        .retain(|key, _| !["cert-manager.io/", "tls-acme", "rewrite-target"].iter().any(|part| key.contains(part)));
+    if route.host.is_empty() || route.host.starts_with('*') {
+        // A redirect annotation takes no variables, but nginx redirects any rewrite that starts with the scheme.
+        rule.preset(PREFIX, "rewrite-target", format!("$scheme://$http_host{prefix}/"));
+    } else {
+        let scheme = if route.tls.is_empty() { "http" } else { "https" };
+        rule.preset(PREFIX, "permanent-redirect", format!("{scheme}://{}{prefix}/", route.host));
+        // Unlike 301, this keeps a POST a POST.
+        rule.preset(PREFIX, "permanent-redirect-code", 308);
+    }
+    rule
+}

@@ -1,0 +1,68 @@
+//! Grants: who is admitted to which ports of some pods. Every enforcer starts from these.
+
+use crate::config::{AccessRole, Account, Principal};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Grant {
+    pub caller: Caller,
+    /// Nothing means every port.
+    pub port: Option<u16>,
+    /// Set if it comes from `access.grants`.
+    pub role: Option<AccessRole>,
+}
+
+impl Grant {
+    /// Whether it covers only the requests of [`crate::ray::viewer`]. Every other grant covers its whole port.
+    pub fn only_reads(&self) -> bool {
+        self.role == Some(AccessRole::View)
+    }
+
+    /// Whether it depends on the path, or on the header that names the user.
+    pub fn reads_requests(&self) -> bool {
+        self.only_reads() || matches!(self.caller, Caller::KubeflowGateway | Caller::User(_))
+    }
+}
+
+/// Someone who is let in.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Caller {
+    /// The cluster's own pods that run as this account.
+    OwnPods(String),
+    /// A RayJob's submitter, which runs as this account of the cluster's namespace.
+    Submitter(String),
+    Operator(Account),
+    /// A caller that the RayAccess names, or the proxy of a route.
+    Principal(Principal),
+    /// Peers outside the mesh, by address.
+    Addresses(Vec<String>),
+    /// Kubeflow's gateway. It is never allowed, only spared by a strict DENY, so that the profile's owner rule decides.
+    KubeflowGateway,
+    /// A Kubeflow login: the gateway, in the requests whose header has this value.
+    User(String),
+}
+
+impl From<Account> for Caller {
+    fn from(account: Account) -> Self {
+        Self::Principal(Principal::Account(account))
+    }
+}
+
+impl Caller {
+    /// The mesh identity that is admitted.
+    pub fn principal(&self) -> Option<Principal> {
+        match self {
+            Self::OwnPods(account) | Self::Submitter(account) => Some(Principal::OwnAccount(account.clone())),
+            Self::Operator(account) => Some(Principal::Account(account.clone())),
+            Self::Principal(principal) => Some(principal.clone()),
+            Self::Addresses(_) | Self::KubeflowGateway | Self::User(_) => None,
+        }
+    }
+
+    pub fn on(self, port: u16) -> Grant {
+        Grant { caller: self, port: Some(port), role: None }
+    }
+
+    pub fn on_every_port(self) -> Grant {
+        Grant { caller: self, port: None, role: None }
+    }
+}

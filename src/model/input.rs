@@ -1,0 +1,108 @@
+//! All that a plan is made from.
+
+use std::collections::HashMap;
+
+use super::naming;
+use crate::cluster::{Installation, Inventory, Selected, may_share};
+use crate::config::{Config, Ports};
+use crate::istio::ProxyKind;
+use crate::krm::annotations::GENERATED_BY;
+use crate::krm::each;
+use crate::ray::Workload;
+
+pub const NAMESPACE_WAYS: &str = "Set metadata.namespace on the workload (in kustomize, `namespace:` beside \
+                                  `transformers:`), pass --namespace, set RAYGATE_NAMESPACE, or set spec.namespace";
+
+/// Well-known ports within the ranges that Ray can use.
+const WELL_KNOWN: [u16; 12] = [
+    11211, // memcached
+    11434, // Ollama
+    15010, // istiod, whose Service claims these two in every sidecar
+    15014, // istiod
+    19530, // Milvus
+    33060, // MySQL's X protocol
+    50000, // Db2
+    50010, // HDFS 2
+    50051, // gRPC
+    50070, // HDFS 2
+    50075, // HDFS 2
+    61616, // ActiveMQ
+];
+
+fn external_ports(config: &Config, inventory: &Inventory) -> Ports {
+    let objects = &inventory.objects;
+    let services = objects.of_kind("", "Service").chain(objects.of_kind("networking.istio.io", "ServiceEntry"));
+    let written = services.filter(|service| service.annotation(GENERATED_BY).is_none());
+    let listed = written.flat_map(|service| each(&service.value["spec"]["ports"]));
+    let numbers = listed.flat_map(|port| ["port", "number", "targetPort"].map(|key| port[key].as_u64()));
+    let mut ports: Ports = numbers.flatten().filter_map(|port| u16::try_from(port).ok()).chain(WELL_KNOWN).collect();
+    ports.merge(&config.external_ports());
+    ports
+}
+
+pub struct Input<'a> {
+    pub config: &'a Config,
+    /// The manifests without this configuration's earlier output.
+    pub inventory: &'a Inventory<'a>,
+    pub installation: &'a Installation,
+    pub workloads: &'a [Workload],
+    /// What checks callers at Ray's pods. Nothing without a mesh.
+    pub proxy: Option<ProxyKind>,
+    /// The workloads for which raygate may make a Service of this name.
+    own_services: HashMap<String, Vec<usize>>,
+    /// The ports on which Ray may call something other than its own pods.
+    pub external_ports: Ports,
+}
+
+impl<'a> Input<'a> {
+    pub fn new(config: &'a Config, inventory: &'a Inventory<'a>, proxy: Option<ProxyKind>) -> Self {
+        let (installation, workloads) = (inventory.installation, &inventory.workloads[..]);
+        let (own_services, external_ports) = (HashMap::new(), external_ports(config, inventory));
+        let mut input = Self { config, inventory, installation, workloads, proxy, own_services, external_ports };
+        for workload in input.managed().filter(|workload| workload.cluster.is_some()) {
+            for name in naming::services(workload) {
+                input.own_services.entry(name).or_default().push(workload.position);
+            }
+        }
+        input
+    }
+
+    pub fn on_kubeflow(&self) -> bool {
+        self.installation.is_kubeflow()
+    }
+
+    pub fn has_sidecars(&self) -> bool {
+        self.proxy == Some(ProxyKind::Sidecar)
+    }
+
+    /// Then only a waypoint reads requests.
+    pub fn has_ztunnel(&self) -> bool {
+        self.proxy == Some(ProxyKind::Ztunnel)
+    }
+
+    pub fn managed(&self) -> impl Iterator<Item = &'a Workload> + use<'a> {
+        self.workloads.iter().filter(|workload| workload.managed)
+    }
+
+    /// The pods behind a Service, which may be one that raygate is about to make.
+    pub fn selected_by(&self, namespace: Option<&str>, name: &str) -> Selected {
+        let (there, last) = self.inventory.objects.behind_aliases(namespace, name);
+        let mut own = self.own_services.get(last).into_iter().flatten();
+        match own.find(|&&index| may_share(self.workloads[index].namespace.as_deref(), there)) {
+            Some(&index) if (there, last) == (namespace, name) => Selected::Workload(index),
+            Some(_) => Selected::OtherRay,
+            None => self.inventory.selected_by(namespace, name),
+        }
+    }
+
+    /// For each workload, the one on whose cluster it runs: itself, or the one that its `clusterSelector` names.
+    pub fn targets(&self) -> Vec<Option<&'a Workload>> {
+        let named = self.workloads.iter().filter(|workload| workload.names_its_cluster());
+        let named: HashMap<_, _> = named.map(|it| ((&it.namespace, &it.name), it)).collect();
+        let target = |workload: &'a Workload| {
+            let selected = workload.job.as_ref().and_then(|job| job.target.as_ref());
+            selected.map_or(Some(workload), |name| named.get(&(&workload.namespace, name)).copied())
+        };
+        self.workloads.iter().map(target).collect()
+    }
+}

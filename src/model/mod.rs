@@ -1,0 +1,15 @@
+//! What a plan is made of: its input, and plain values for routes, logins, grants and edits.
+
+mod grants;
+mod input;
+pub mod naming;
+mod parts;
+mod protected;
+mod route;
+
+pub use grants::{Caller, Grant};
+pub use input::{Input, NAMESPACE_WAYS};
+pub use naming::Meta;
+pub use parts::{AppProtocol, Edit, Export, Listener, Service, Template};
+pub use protected::{Cap, Protected};
+pub use route::{Backend, ForwardAuth, Login, Owner, Route, Target, Via};

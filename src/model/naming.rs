@@ -1,0 +1,111 @@
+//! The names of generated objects. They are a promise: `docs/contributing/architecture.md` lists them.
+
+use crate::config::{Endpoint, names};
+use crate::ray::{Kind, Workload};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Meta {
+    pub name: String,
+    pub namespace: Option<String>,
+    /// The workload that the object serves.
+    pub workload: Option<usize>,
+}
+
+impl Meta {
+    /// For another object beside this one.
+    pub fn named(&self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self.clone() }
+    }
+}
+
+/// What ends the name of a workload's object. An object under any other name is not raygate's to remove.
+const ROLES: [&str; 20] = [
+    "ray",
+    "ray-strict",
+    "ray-view",
+    "ray-paths",
+    "waypoint",
+    "waypoint-strict",
+    "waypoint-view",
+    "waypoint-paths",
+    "submitter",
+    "peers",
+    "peers-bounded",
+    "groups",
+    "proxies",
+    // Stored output has it, and rendering that again must remove it.
+    "fabric",
+    "head",
+    "metrics",
+    "dashboard",
+    "apps",
+    "apps-grpc",
+    "client",
+];
+
+/// Every name that an object of this workload may have, before what an Ingress adds to it.
+pub fn all(kind: Kind, name: &str) -> impl Iterator<Item = String> {
+    ["", "-0"].into_iter().flat_map(move |zero| ROLES.map(|role| format!("{name}{zero}{}-{role}", kind_suffix(kind))))
+}
+
+/// The names of the Services that raygate may make for a workload.
+pub fn services(workload: &Workload) -> impl Iterator<Item = String> {
+    let endpoints = [Endpoint::Dashboard, Endpoint::Serve, Endpoint::ServeGrpc, Endpoint::Client]
+        .map(|one| endpoint_service(workload, one));
+    endpoints.into_iter().chain(["groups", "proxies", "head", "metrics"].map(|role| service(workload, role)))
+}
+
+/// What the layout `perHost` adds to an Ingress's name.
+pub fn host_part(host: &str) -> String {
+    format!("-{}", host.replace('*', "any").replace('.', "-"))
+}
+
+fn kind_suffix(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Cluster => "",
+        Kind::Service => "-svc",
+        Kind::Job => "-job",
+        Kind::CronJob => "-cron",
+    }
+}
+
+/// `<name>[-svc|-job|-cron]`.
+pub fn stem(workload: &Workload) -> String {
+    format!("{}{}", workload.name, kind_suffix(workload.kind))
+}
+
+/// `<stem>-<role>`.
+pub fn object(workload: &Workload, role: &str) -> Meta {
+    debug_assert!(ROLES.contains(&role));
+    let name = format!("{}-{role}", stem(workload));
+    Meta { name, namespace: workload.namespace.clone(), workload: Some(workload.position) }
+}
+
+/// KubeRay cuts an autoscaling head's account to 50 characters, and then does not find it.
+pub fn account(workload: &Workload, role: &str) -> Meta {
+    let meta = object(workload, role);
+    meta.named(names::fit(&meta.name, 50))
+}
+
+/// Of two equally old Services for one port, Istio takes the protocol of the first by name, and KubeRay's say TCP.
+/// So ours sort before `<name>-head-svc` by their role, and before `<name>-<random>-head-svc` by a zero.
+fn service(workload: &Workload, role: &str) -> String {
+    debug_assert!(ROLES.contains(&role));
+    let zero = if workload.names_its_cluster() { "" } else { "-0" };
+    format!("{}{zero}{}-{role}", workload.name, kind_suffix(workload.kind))
+}
+
+/// The roles sort as their protocols must win: an endpoint's, then `groups`, then those that list ports as TCP.
+pub fn service_meta(workload: &Workload, role: &str) -> Meta {
+    Meta { name: service(workload, role), namespace: workload.namespace.clone(), workload: Some(workload.position) }
+}
+
+pub fn endpoint_service(workload: &Workload, endpoint: Endpoint) -> String {
+    let role = match endpoint {
+        Endpoint::Dashboard => "dashboard",
+        Endpoint::Serve => "apps",
+        Endpoint::ServeGrpc => "apps-grpc",
+        Endpoint::Client => "client",
+    };
+    service(workload, role)
+}

@@ -1,0 +1,72 @@
+//! The edits and Services that a plan decides on.
+
+use super::Meta;
+use crate::json::{Json, Text};
+use crate::krm::{Field, Labels};
+use crate::ray::{Group, Pod, Workload};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Edit {
+    /// Gives the field this value.
+    Set(Field, Json),
+    /// Adds this element to the list at the field.
+    Append(Field, Json),
+}
+
+pub struct Service {
+    pub meta: Meta,
+    pub selector: Labels,
+    /// Set if it is headless.
+    pub headless: Option<Export>,
+    pub labels: Labels,
+    pub annotations: Labels,
+    pub ports: Vec<Listener>,
+}
+
+/// Whose sidecars learn of a headless Service.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Export {
+    OwnNamespace,
+    Everywhere,
+}
+
+pub struct Listener {
+    pub name: Text,
+    pub number: u16,
+    pub protocol: AppProtocol,
+}
+
+#[derive(Clone, Copy, PartialEq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum AppProtocol {
+    Tcp,
+    Http,
+    Grpc,
+    /// Left for the sidecars to detect.
+    Detected,
+}
+
+/// A pod template of a workload.
+pub struct Template<'a> {
+    pub workload: &'a Workload,
+    pub field: Field,
+    /// Nothing if the workload lacks it, so that raygate writes it whole.
+    pub pod: Option<&'a Pod>,
+}
+
+impl<'a> Template<'a> {
+    pub fn of(workload: &'a Workload, group: &'a Group) -> Self {
+        Self { workload, field: group.pod.field.clone(), pod: Some(&group.pod) }
+    }
+
+    /// The field of a label, and its value if the template has one.
+    pub fn label(&self, key: &str) -> (Field, Option<&'a str>) {
+        (self.field.join("metadata.labels").key(key), self.pod.and_then(|pod| pod.labels.get(key)))
+    }
+
+    /// Sets a label unless the template has it.
+    pub fn default_label(&self, key: &str, value: &str) -> Option<Edit> {
+        let (field, own) = self.label(key);
+        own.is_none().then(|| Edit::Set(field, value.into()))
+    }
+}

@@ -1,0 +1,78 @@
+//! Some pods, everyone who may reach them, and the cap that the role `view` puts on whoever has it.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use super::{Caller, Grant, Meta};
+use crate::config::{Account, Principal};
+use crate::krm::Labels;
+
+#[derive(Clone)]
+pub struct Protected {
+    /// What names the objects that guard them.
+    pub meta: Meta,
+    pub selector: Labels,
+    pub grants: Vec<Grant>,
+    /// No other policy may admit anyone else.
+    pub strict: bool,
+}
+
+/// All that some viewers may do, whatever other policies allow them.
+pub struct Cap {
+    pub callers: Vec<Caller>,
+    /// The ports on which they may only read. At a waypoint, each Service may give the dashboard another.
+    pub dashboard: BTreeSet<u16>,
+    /// The ports that their other grants give them whole.
+    pub ports: BTreeSet<u16>,
+}
+
+/// The login or the account's name, if a grant to `caller` is for one alone.
+fn single_name(caller: &Caller) -> Option<String> {
+    match (caller, caller.principal()) {
+        (Caller::User(name), _) => Some(name.clone()),
+        (_, Some(Principal::OwnAccount(name) | Principal::Account(Account { name, .. }))) => Some(name),
+        _ => None,
+    }
+}
+
+impl Protected {
+    pub fn caps(&self) -> Vec<Cap> {
+        let mut read = IndexMap::<_, BTreeSet<_>>::new();
+        for grant in self.grants.iter().filter(|grant| grant.only_reads()) {
+            read.entry(&grant.caller).or_default().extend(grant.port);
+        }
+        let (whole_ports, mut caps) = (self.whole_ports(), IndexMap::<_, Vec<_>>::new());
+        for (caller, read) in read {
+            if let Some(ports) = whole_ports(caller).filter(|ports| !read.is_subset(ports)) {
+                caps.entry((&read - &ports, ports)).or_default().push(caller.clone());
+            }
+        }
+        caps.into_iter().map(|((dashboard, ports), callers)| Cap { callers, dashboard, ports }).collect()
+    }
+
+    /// For a caller, the ports on which it may do more than read; nothing if that is every port.
+    pub fn whole_ports(&self) -> impl Fn(&Caller) -> Option<BTreeSet<u16>> {
+        let by_name =
+            self.grants.iter().filter(|grant| !grant.only_reads()).into_group_map_by(|it| single_name(&it.caller));
+        move |caller| {
+            let near = [single_name(caller), None].into_iter().filter_map(|name| by_name.get(&name)).flatten();
+            near.filter(|grant| self.includes(&grant.caller, caller)).map(|grant| grant.port).collect()
+        }
+    }
+
+    /// Whether a grant to `wide` is one to `single`. If the namespace is unknown, a named one may be the pods' own.
+    fn includes(&self, wide: &Caller, single: &Caller) -> bool {
+        let namespace = self.meta.namespace.as_deref();
+        match (wide.principal(), single.principal()) {
+            (Some(wide), Some(Principal::Account(account))) => {
+                wide.covers(&account, namespace.or(Some(&account.namespace)))
+            }
+            (Some(wide), Some(Principal::OwnAccount(name))) => {
+                wide.covers(&Account::new(namespace.unwrap_or_default(), &name), namespace.or(Some("")))
+            }
+            _ => wide == single,
+        }
+    }
+}
