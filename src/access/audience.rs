@@ -39,16 +39,14 @@ pub(super) struct Formulas {
     pub user: Dimension,
 }
 
-impl Audience {
-    pub(super) fn formulas(installation: &Installation) -> Formulas {
+impl Formulas {
+    pub fn of(installation: &Installation) -> Self {
         let gateway = installation.login_gateway().map_or_else(Requests::none, Requests::from_account);
         let user = Dimension::Header(installation.user_header().into());
         let logged_in = gateway.clone() & Requests::matching(user.clone(), "*");
-        Formulas { plaintext: Requests::plaintext(), gateway, logged_in, user }
+        Self { plaintext: Requests::plaintext(), gateway, logged_in, user }
     }
-}
 
-impl Formulas {
     pub fn all(&self) -> impl Iterator<Item = &Requests> {
         [&self.plaintext, &self.gateway, &self.logged_in].into_iter()
     }

@@ -21,11 +21,10 @@ impl<'s> Deployed<'s> {
     /// directly, as the operator does. So are all whom Kubeflow or raygate admits there.
     pub fn bypasses(&self) -> Result<Vec<Bypass<'_, 's>>, TooComplex> {
         let mut found = Vec::new();
-        for ((pods, _), sets) in self.groups.iter().zip(self.sets()).filter(|((pods, _), _)| !pods.waypoints.is_empty())
-        {
+        for (pods, sets) in self.groups.iter().zip(self.sets()).filter(|(pods, _)| !pods.waypoints.is_empty()) {
             let direct = pods.direct_admission();
             let harmful = sets.uses.iter().filter(|it| it.ability < Ability::Metrics).map(|it| it.requests.clone());
-            let own = self.groups.iter().map(|(pods, _)| Account::new(self.namespace, &pods.account));
+            let own = self.groups.iter().map(|pods| Account::new(self.namespace, &pods.account));
             let proxies = pods.waypoints.iter().map(|it| it.waypoint.account.clone()).chain([kubeflow::pipelines_ui()]);
             let exempt = Requests::any(own.chain(proxies).map(|account| Requests::from_account(&account)));
             let of_interest = Requests::all([Requests::any(harmful), !exempt, direct.limit.clone()]);

@@ -8,6 +8,7 @@ use crate::cluster::Installation;
 use crate::config::Account;
 use crate::istio::{Request, TrustDomains, Verdict};
 use crate::krm::Labels;
+use crate::report::shell_word;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Caller {
@@ -141,7 +142,5 @@ impl Witness {
 
 /// The value comes from a manifest, and the reader will paste it into a shell.
 pub fn flag_with(flag: &str, value: &str) -> String {
-    let plain = value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./@=:".contains(&byte));
-    let joint = if value.starts_with('-') { '=' } else { ' ' };
-    if plain { format!("--{flag}{joint}{value}") } else { format!("--{flag}{joint}'{}'", value.replace('\'', r"'\''")) }
+    format!("--{flag}{}{}", if value.starts_with('-') { '=' } else { ' ' }, shell_word(value))
 }

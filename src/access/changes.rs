@@ -4,8 +4,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::audience::Formulas;
+use super::deployed::Sets;
 use super::requests::{Dimension, Requests, Set, Space, TooComplex};
-use super::sets::Sets;
 use super::{Ability, Audience, Deployed, Purpose, Witness};
 
 pub struct Change {
@@ -61,7 +62,7 @@ pub fn changes<'s>(old: Option<&Deployed<'s>>, new: Option<&Deployed<'s>>) -> Re
     let past_token = |deployed: Option<&Deployed>| deployed.map_or_else(Requests::none, Deployed::past_token);
     let old = Version { deployed: old, past_token: past_token(old) };
     let new = Version { deployed: new, past_token: past_token(new) };
-    let (audiences, trust) = (Audience::formulas(any.installation), &any.installation.trust);
+    let (audiences, trust) = (Formulas::of(any.installation), &any.installation.trust);
     let own = Requests::is(Dimension::Namespace, any.namespace);
     let all = || old.sets().iter().chain(new.sets());
     let keys: BTreeSet<_> = all().flat_map(|sets| &sets.uses).map(|it| (it.ability, it.purpose)).collect();
@@ -81,7 +82,7 @@ pub fn changes<'s>(old: Option<&Deployed<'s>>, new: Option<&Deployed<'s>>) -> Re
                     let conditions = if sure.is_empty() { space.conditions(conditional) } else { BTreeSet::new() };
                     let partly = !space.and(lacks, callers).is_empty();
                     let pods = version.deployed.iter().flat_map(|deployed| &deployed.groups).zip(having);
-                    let witness = pods.into_iter().find_map(|((pods, _), &giving)| {
+                    let witness = pods.into_iter().find_map(|(pods, &giving)| {
                         let giving = space.and(giving, if sure.is_empty() { set } else { sure });
                         Some((pods.name().to_owned(), Witness::of(space.witness(giving)?, trust)))
                     });

@@ -3,9 +3,9 @@
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
+use super::abilities::Use;
 use super::pods::{Pods, PortGroup, Purpose};
-use super::requests::{Requests, Solver, Space, TooComplex};
-use super::sets::Sets;
+use super::requests::{Admission, Requests, Solver, Space, TooComplex};
 use super::{Ports, abilities};
 use crate::cluster::{FALLBACK_NAMESPACE, Installation, Inventory, Service};
 use crate::config::Endpoint;
@@ -23,11 +23,27 @@ pub struct Deployed<'s> {
     pub cluster: &'s Cluster,
     pub namespace: &'s str,
     /// The head first.
-    pub groups: Vec<(Pods<'s>, Vec<PortGroup>)>,
+    pub groups: Vec<Pods<'s>>,
     pub routes: Vec<Route<'s>>,
     sets: OnceCell<Vec<Sets<'s>>>,
-    /// Shared by the workloads of one inventory.
-    pub(super) solver: Rc<RefCell<Solver>>,
+    solver: Shared,
+}
+
+/// The workloads of one inventory have one.
+type Shared = Rc<RefCell<Solver>>;
+
+/// The pods of one group as sets of requests: those that get in, and those that give each ability.
+pub(super) struct Sets<'s> {
+    pub admission: Admission<'s>,
+    pub admitted: Requests,
+    pub uses: Vec<Use>,
+}
+
+impl Sets<'_> {
+    pub fn formulas(&self) -> impl Iterator<Item = &Requests> {
+        let grants = self.admission.grants.iter().map(|(_, requests)| requests);
+        grants.chain([&self.admission.limit, &self.admitted]).chain(self.uses.iter().map(|it| &it.requests))
+    }
 }
 
 /// One URL, followed to the pod.
@@ -48,26 +64,20 @@ pub struct Route<'s> {
 impl<'s> Deployed<'s> {
     /// A RayJob that borrows a cluster has no pods of its own, and is left out.
     pub fn all(inventory: &'s Inventory<'s>, rules: &Routes<'s>) -> impl Iterator<Item = Self> {
-        let solver = Rc::default();
-        inventory
-            .workloads
-            .iter()
-            .filter_map(move |workload| Self::with(inventory, rules, workload, Rc::clone(&solver)))
+        let solver = Shared::default();
+        inventory.workloads.iter().filter_map(move |workload| Self::new(inventory, rules, workload, solver.clone()))
     }
 
-    pub fn new(inventory: &'s Inventory<'s>, workload: &'s Workload) -> Option<Self> {
-        Self::with(inventory, &Routes::read(inventory), workload, Rc::default())
-    }
-
-    fn with(
+    pub fn new(
         inventory: &'s Inventory<'s>,
         rules: &Routes<'s>,
         workload: &'s Workload,
-        solver: Rc<RefCell<Solver>>,
+        solver: Shared,
     ) -> Option<Self> {
         let cluster = workload.cluster.as_ref()?;
         let namespace = workload.namespace.as_deref().unwrap_or(FALLBACK_NAMESPACE);
-        let groups: Vec<_> = workload.groups().map(|group| Pods::new(inventory, workload, namespace, group)).collect();
+        let mut groups: Vec<_> =
+            workload.groups().map(|group| Pods::new(inventory, workload, namespace, group)).collect();
         let (mut routes, mut seen) = (Vec::new(), std::collections::HashSet::new());
         for pods in &groups {
             for service in pods.services.iter().filter(|&&service| seen.insert(std::ptr::from_ref(service))) {
@@ -79,7 +89,7 @@ impl<'s> Deployed<'s> {
         let installation = inventory.installation.of(Some(namespace));
         routes.extend(published::of(workload, cluster, inventory).into_iter().map(|route| Route {
             position: None,
-            place: workload.subject.field(&route.field),
+            place: workload.at(&route.field),
             url: route.url,
             service: "",
             port: Some(route.port),
@@ -89,11 +99,9 @@ impl<'s> Deployed<'s> {
         }));
 
         let grpc = undeclared_grpc_port(cluster, &groups[0]);
-        let with_ports = |pods: Pods<'s>| {
-            let ports = pods.port_groups(cluster, grpc);
-            (pods, ports)
-        };
-        let groups = groups.into_iter().map(with_ports).collect();
+        for pods in &mut groups {
+            pods.port_groups = pods.find_port_groups(cluster, grpc);
+        }
         let deployed = Self {
             inventory,
             installation,
@@ -144,11 +152,11 @@ impl<'s> Deployed<'s> {
     }
 
     pub fn head(&self) -> &Pods<'s> {
-        &self.groups[0].0
+        &self.groups[0]
     }
 
     pub fn port_groups(&self) -> impl Iterator<Item = (&Pods<'s>, &PortGroup)> {
-        self.groups.iter().flat_map(|(pods, ports)| ports.iter().map(move |some| (pods, some)))
+        self.groups.iter().flat_map(|pods| pods.port_groups.iter().map(move |some| (pods, some)))
     }
 }
 
@@ -191,7 +199,7 @@ impl<'s> Deployed<'s> {
     /// One for each of its `groups`.
     pub(super) fn sets(&self) -> &[Sets<'s>] {
         self.sets.get_or_init(|| {
-            let admissions = self.groups.iter().map(|(pods, ports)| (pods.admission(), abilities::uses(ports)));
+            let admissions = self.groups.iter().map(|pods| (pods.admission(), abilities::uses(&pods.port_groups)));
             admissions.map(|(admission, uses)| Sets { admitted: admission.admitted(), admission, uses }).collect()
         })
     }

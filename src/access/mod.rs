@@ -14,11 +14,10 @@ mod pods;
 
 mod reach;
 mod requests;
-mod sets;
+
 #[cfg(test)]
 mod tests;
 
-pub use crate::config::Ports;
 pub use abilities::Ability;
 pub use audience::{Audience, Choice};
 pub use bypass::Bypass;
@@ -30,3 +29,5 @@ pub use openings::{CallerKind, Opening};
 pub use pods::{Pods, PortGroup, Purpose};
 pub use reach::Reach;
 pub use requests::{OTHER_PROFILE, STRANGER, TooComplex};
+
+pub use crate::config::Ports;

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::audience::{Formulas, groups_header};
+use super::deployed::Sets;
 use super::requests::{Dimension, Requests, Set, Space, TooComplex};
-use super::sets::Sets;
-use super::{Ability, Audience, Deployed, Pods, Ports, Purpose, Witness};
+use super::{Ability, Deployed, Pods, Ports, Purpose, Witness};
 use crate::config::{Account, EDITOR};
 use crate::istio::{Ground, Verdict};
 
@@ -90,14 +90,14 @@ impl<'s> Deployed<'s> {
     /// By pods, then by grant, then by kind of caller, and then the gravest first.
     pub fn openings(&self) -> Result<Vec<Opening<'_, 's>>, TooComplex> {
         let outside = Outside {
-            audiences: Audience::formulas(self.installation),
+            audiences: Formulas::of(self.installation),
             own_namespace: Requests::is(Dimension::Namespace, self.namespace),
             editor: Requests::is(Dimension::Account, EDITOR),
             past_token: self.past_token(),
         };
         self.solve(self.sets().iter().flat_map(Sets::formulas).chain(outside.formulas()), |space| {
             let mut openings = Vec::new();
-            for ((pods, _), sets) in self.groups.iter().zip(self.sets()) {
+            for (pods, sets) in self.groups.iter().zip(self.sets()) {
                 for (ground, granted) in &sets.admission.grants {
                     let granted = space.set(granted);
                     let admitted = space.within(granted, &sets.admission.limit);

@@ -1,13 +1,14 @@
 //! The pods of one group, as a caller meets them: behind NetworkPolicies, Services and Istio's proxies.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::ptr::from_ref;
+
+use itertools::Itertools;
 
 use super::guards::Waypointed;
-
-use crate::cluster::Service;
 use crate::cluster::network::{Direction, Isolation};
 use crate::cluster::waypoints::HBONE_PORT;
-use crate::cluster::{Injection, Inventory};
+use crate::cluster::{Injection, Inventory, Service};
 use crate::config::{Endpoint, Ports, pieces};
 use crate::istio::{Authorizer, PeerAuthentication, Policy, Protocol, ProxyKind};
 use crate::krm::{Labels, Place, Subject};
@@ -25,6 +26,8 @@ pub struct Pods<'s> {
     pub proxy: Option<Authorizer<'s>>,
     pub waypoints: Vec<Waypointed<'s>>,
     pub injection: Injection,
+    /// Every port that Ray can listen on.
+    pub port_groups: Vec<PortGroup>,
     subject: &'s Subject,
     /// The ports that Services name.
     listed: BTreeMap<u16, Listing>,
@@ -100,6 +103,7 @@ impl<'s> Pods<'s> {
             ingress: ingress.filter(|_| !group.pod.spec.host_network),
             account,
             injection,
+            port_groups: Vec::new(),
             subject: &workload.subject,
             listed: listings(&services, group),
             services,
@@ -121,6 +125,15 @@ impl<'s> Pods<'s> {
     pub fn policies(&self) -> impl Iterator<Item = &'s Policy> {
         let proxies = self.proxy.iter().chain(self.waypoints.iter().map(|waypoint| &waypoint.proxy));
         proxies.flat_map(|proxy| &proxy.policies).copied()
+    }
+
+    /// The ports that the cluster's other pods must reach.
+    pub fn needed_ports(&self) -> Ports {
+        self.port_groups
+            .iter()
+            .filter(|it| matches!(it.purpose, Purpose::Gcs | Purpose::Internal))
+            .map(|it| &it.ports)
+            .collect()
     }
 
     pub fn is_ambient(&self) -> bool {
@@ -150,6 +163,20 @@ impl<'s> Pods<'s> {
         }
     }
 
+    /// Whether every request fares with these pods as with `other`, and on the same ground.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        let facts = |it: &Self| {
+            let is_plain =
+                it.waypoints.is_empty() && it.group.pod.bypasses().next().is_none() && it.bypass(0).is_none();
+            let proxy = it.proxy.as_ref().map(|it| (addresses(&it.policies), addresses(&it.peers)));
+            let rules = it.ingress.as_ref().map(|it| (from_ref(it.by), addresses(&it.rules)));
+            let ports = it.port_groups.iter().map(|it| (it.purpose, it.ports.clone())).collect_vec();
+            let named = it.group.pod.ports().map(|it| (it.name.clone(), it.container_port)).collect_vec();
+            is_plain.then(|| (proxy, rules, ports, named, it.protocols(), it.is_ambient()))
+        };
+        facts(self).is_some_and(|own| Some(own) == facts(other))
+    }
+
     pub fn is_listed(&self, port: u16) -> bool {
         self.listed.contains_key(&port)
     }
@@ -174,8 +201,8 @@ impl<'s> Pods<'s> {
         annotations.flat_map(|(_, list)| list.split(',')).filter_map(|port| port.trim().parse().ok()).collect()
     }
 
-    /// Every port that Ray can listen on. `grpc` is that of Serve, where only a Service shows it to be in use.
-    pub fn port_groups(&self, cluster: &Cluster, grpc: Option<u16>) -> Vec<PortGroup> {
+    /// `grpc` is the port of Serve, where only a Service shows it to be in use.
+    pub(super) fn find_port_groups(&self, cluster: &Cluster, grpc: Option<u16>) -> Vec<PortGroup> {
         let named: HashSet<u16> = self
             .proxy
             .iter()
@@ -233,4 +260,8 @@ fn listings(services: &[&Service], group: &Group) -> BTreeMap<u16, Listing> {
         }
     }
     listed.into_iter().map(|(number, (listing, _))| (number, listing)).collect()
+}
+
+fn addresses<T>(all: &[&T]) -> Vec<*const T> {
+    all.iter().copied().map(from_ref).collect()
 }

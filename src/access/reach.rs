@@ -1,12 +1,17 @@
 //! What given callers can do on given ports, with any request of their choice.
 
-use super::audience::groups_header;
+use std::collections::HashMap;
+
+use itertools::Itertools;
+
+use super::audience::{Formulas, groups_header};
+use super::deployed::Sets;
 use super::requests::{Dimension, Requests, Set, Space, TooComplex};
-use super::sets::Sets;
 use super::{Ability, Audience, Caller, Deployed, Ports, Witness};
 use crate::cluster::kubeflow::OPEN_PATHS;
 use crate::istio::{Author, Decision, Ground, Verdict};
 
+#[derive(Clone)]
 pub struct Reach<'s> {
     /// On the caller's `GET /` or, if that is refused, on any other request that is more than a health check
     /// or one of the paths that Kubeflow opens to anyone.
@@ -22,22 +27,27 @@ impl<'s> Deployed<'s> {
         let sendable: Vec<_> = callers.iter().map(|caller| caller.requests(trust)).collect();
         let ports: Vec<_> = targets.iter().map(|&(_, port)| Requests::port(port)).collect();
         let telling = !Requests::any(OPEN_PATHS.map(Requests::path));
-        self.solve(
-            self.sets().iter().flat_map(Sets::formulas).chain(&sendable).chain(&ports).chain([&telling]),
-            |space| {
-                let row = |(caller, sendable): (&Caller, &Requests)| {
-                    // The gateway says which groups a user is in, and nothing says that this one is in any.
-                    let own = if caller.user.is_some() { space.unnamed(&groups_header()) } else { Set::EVERY };
-                    let sendable = space.within(own, sendable);
-                    let cell = |(&target, port)| {
+        let first_alike =
+            self.groups.iter().map(|pods| self.groups.iter().position(|it| it.is_like(pods))).collect_vec();
+        let formulas = self.sets().iter().flat_map(Sets::formulas).chain(&sendable).chain(&ports).chain([&telling]);
+        self.solve(formulas, |space| {
+            let row = |(caller, sendable): (&Caller, &Requests)| {
+                // The gateway says which groups a user is in, and nothing says that this one is in any.
+                let own = if caller.user.is_some() { space.unnamed(&groups_header()) } else { Set::EVERY };
+                let sendable = space.within(own, sendable);
+                let mut known = HashMap::new();
+                let cell = |(&(group, number), port): (&(usize, u16), _)| {
+                    let target = (first_alike[group].unwrap_or(group), number);
+                    let reach = known.entry(target).or_insert_with(|| {
                         let sendable = space.within(sendable, port);
                         self.reach_of(space, caller, (sendable, &telling), target)
-                    };
-                    targets.iter().zip(&ports).map(cell).collect()
+                    });
+                    reach.clone()
                 };
-                callers.iter().zip(&sendable).map(row).collect()
-            },
-        )
+                targets.iter().zip(&ports).map(cell).collect()
+            };
+            callers.iter().zip(&sendable).map(row).collect()
+        })
     }
 
     fn reach_of(
@@ -47,7 +57,7 @@ impl<'s> Deployed<'s> {
         (sendable, telling): (Set, &Requests),
         (group, port): (usize, u16),
     ) -> Reach<'s> {
-        let (trust, pods, sets) = (&self.installation.trust, &self.groups[group].0, &self.sets()[group]);
+        let (trust, pods, sets) = (&self.installation.trust, &self.groups[group], &self.sets()[group]);
         let admitted = space.within(sendable, &sets.admitted);
         let mut given: Vec<_> = sets.uses.iter().map(|it| (it.ability, space.within(admitted, &it.requests))).collect();
         given.retain(|(_, set)| !set.is_empty());
@@ -96,7 +106,7 @@ impl<'s> Deployed<'s> {
                 Requests::any(sets.uses.iter().map(|it| it.requests.clone())),
             ])
         }));
-        let (audiences, own) = (Audience::formulas(installation), Requests::is(Dimension::Namespace, self.namespace));
+        let (audiences, own) = (Formulas::of(installation), Requests::is(Dimension::Namespace, self.namespace));
         self.solve(audiences.all().chain([&invited, &own]), |space| {
             let invited = space.set(&invited);
             let found = audiences.split(space, invited);

@@ -11,6 +11,7 @@ mod urls;
 pub use checks::{check, report_if_empty};
 pub use diff::Diff;
 pub use explain::Explanation;
+use itertools::Itertools;
 pub use question::Question;
 
 use crate::access::{Deployed, Witness, flag_with};
@@ -35,7 +36,7 @@ fn can_reach(deployed: &Deployed, pods: &str, witness: &Witness) -> String {
     let (from, to) =
         (flag_with("from", &witness.caller.name()), flag_with("to", &format!("{kind}{}/{pods}", workload.name)));
     let flags = [format!("-n {}", deployed.namespace), from, to, format!("--port {}", witness.request.port)];
-    format!("can-reach {}", flags.into_iter().chain(witness.flags()).collect::<Vec<_>>().join(" "))
+    format!("can-reach {}", flags.into_iter().chain(witness.flags()).join(" "))
 }
 
 /// The same, to end a finding. It starts with [`EXAMPLE`].

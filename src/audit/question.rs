@@ -1,14 +1,15 @@
 //! `can-reach`: one request to one workload.
 
-use anyhow::{Result, bail};
+use std::rc::Rc;
 
-use crate::access::Caller;
-use crate::access::Deployed;
-use crate::access::{Pods, Waypointed, sender};
-use crate::cluster::FALLBACK_NAMESPACE;
+use anyhow::{Result, bail};
+use itertools::Itertools;
+
+use crate::access::{Caller, Deployed, Pods, Waypointed, sender};
 use crate::cluster::network::{Endpoint, Fit};
-use crate::cluster::{Injection, Inventory, Visibility};
+use crate::cluster::{FALLBACK_NAMESPACE, Injection, Inventory, Visibility};
 use crate::config::Account;
+use crate::gateways::Routes;
 use crate::istio::{Author, Decision, Ground, Protocol, Request, Verdict};
 use crate::ray::Workload;
 
@@ -26,7 +27,7 @@ impl Question {
     /// The verdict, and the text that gives it and its reason. An error is one of the question, not of the manifests.
     pub fn answer(&self, inventory: &Inventory) -> Result<(Verdict, String)> {
         let (workload, wanted) = self.target(inventory)?;
-        let Some(deployed) = Deployed::new(inventory, workload) else {
+        let Some(deployed) = Deployed::new(inventory, &Routes::read(inventory), workload, Rc::default()) else {
             bail!("{} has no pods of its own. Ask about the RayCluster that it selects", workload.subject)
         };
         let mut request = self.from.request(&inventory.installation.trust, self.port);
@@ -34,7 +35,7 @@ impl Question {
         for (name, value) in &self.headers {
             request.set_header(name, value.clone());
         }
-        let groups = || deployed.groups.iter().map(|(pods, _)| pods);
+        let groups = || deployed.groups.iter();
         let asked = groups().filter(|pods| pods.name() == wanted || (wanted == "worker" && !pods.group.is_head));
         // Of several worker groups, the most open one answers.
         let decisions =
@@ -95,7 +96,7 @@ impl Question {
             found.retain(|workload| workload.namespace.as_deref() == inventory.namespace);
         }
         let listed = |workloads: &mut dyn Iterator<Item = &Workload>| {
-            workloads.take(20).map(|workload| workload.subject.to_string()).collect::<Vec<_>>().join(", ")
+            workloads.take(20).map(|workload| workload.subject.to_string()).join(", ")
         };
         match found[..] {
             [workload] => Ok((workload, pods)),
@@ -111,7 +112,7 @@ impl Question {
 fn is_called_in_plaintext(deployed: &Deployed, pods: &Pods, request: &Request) -> bool {
     let principal = request.principal.as_deref().unwrap_or_default();
     let has_account = |own: &&Pods| principal.ends_with(&format!("/ns/{}/sa/{}", deployed.namespace, own.account));
-    let of_node = deployed.groups.iter().map(|(pods, _)| pods).find(has_account).map(|own| &own.labels);
+    let of_node = deployed.groups.iter().find(has_account).map(|own| &own.labels);
     let carried =
         request.labels.as_ref().or(of_node).map(|it| deployed.inventory.peers().carried(sender(request).namespace, it));
     !pods.is_listed(request.port) && !matches!(carried, Some(Ok(ports)) if ports.contains(request.port))

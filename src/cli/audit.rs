@@ -109,7 +109,7 @@ pub struct CanReach {
     #[arg(long, value_name = "NAME=VALUE", value_parser = header)]
     header: Vec<(String, String)>,
     /// Where a plaintext caller runs. Default: a namespace that no NetworkPolicy names
-    #[arg(long, value_name = "NS", value_parser = |text: &str| crate::config::names::namespace(text).map(String::from))]
+    #[arg(long, value_name = "NS", value_parser = |text: &str| names::namespace(text).map(String::from))]
     from_namespace: Option<String>,
     /// A label of the caller's pod, for NetworkPolicy. Given once or more, these are all its labels
     #[arg(long, value_name = "NAME=VALUE", value_parser = header)]
@@ -155,8 +155,7 @@ impl Manifests {
         ask: impl FnOnce(&Inventory, &mut Report) -> T,
     ) -> Option<T> {
         let settings = self.installed.settings(namespace, report);
-        let items: Vec<_> =
-            files::read_built(&self.paths, report).into_iter().flat_map(|source| source.items).collect();
+        let items: Vec<_> = files::items(files::read_built(&self.paths, report));
         let resources = resources(&items, report);
         let described = Described::read(&resources, &settings, report);
         let inventory = described.inventory(&resources, report);
@@ -177,7 +176,7 @@ impl Check {
         {
             return super::function::run(&piped.input, namespace, Some(settings));
         }
-        let items: Vec<_> = sources.into_iter().flat_map(|source| source.items).collect();
+        let items: Vec<_> = files::items(sources);
         let Validation { passed, accepted } = validate(&items, &settings, &mut report);
         let text = match self.output {
             Some(Results::Json) => {

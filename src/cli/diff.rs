@@ -36,10 +36,6 @@ enum Form {
     Json,
 }
 
-fn items(path: &Path, report: &mut Report) -> Vec<Item> {
-    files::read_built(&[path.into()], report).into_iter().flat_map(|source| source.items).collect()
-}
-
 impl Diff {
     pub fn run(&self, namespace: Option<&str>) -> Result<Printout, Usage> {
         if self.old == Path::new("-") && self.new == self.old {
@@ -47,10 +43,11 @@ impl Diff {
         }
         let mut report = Report::default();
         let settings = self.installed.settings(namespace, &mut report);
+        let read = |path, report: &mut _| files::items(files::read_built(std::slice::from_ref(path), report));
         let is_empty_folder = files::kustomization_in(&self.old).is_none()
             && files::manifests(&self.old).is_ok_and(|found| found.is_empty());
-        let old = if is_empty_folder { Vec::new() } else { items(&self.old, &mut report) };
-        let new = items(&self.new, &mut report);
+        let old = if is_empty_folder { Vec::new() } else { read(&self.old, &mut report) };
+        let new = read(&self.new, &mut report);
         // An empty NEW, which is what a failed build leaves, would pass for a change by which nobody gains.
         let (old, new) = (old.iter().flat_map(Item::resources).collect::<Vec<_>>(), resources(&new, &mut report));
         let mut described = [&old, &new].map(|resources| Described::read(resources, &settings, &mut report));

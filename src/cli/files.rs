@@ -101,6 +101,10 @@ impl Source {
     }
 }
 
+pub fn items(sources: Vec<Source>) -> Vec<Item> {
+    sources.into_iter().flat_map(|source| source.items).collect()
+}
+
 /// The files and folders of a command line; standard input for `-`, or for none.
 pub fn read(paths: &[PathBuf], report: &mut Report) -> Vec<Source> {
     let piped = (paths.is_empty() && !io::stdin().is_terminal()).then(|| PathBuf::from("-"));
@@ -111,17 +115,13 @@ pub fn read(paths: &[PathBuf], report: &mut Report) -> Vec<Source> {
             sources.push(Source::new(&mut reader, bytes, From::StandardInput, report));
         } else {
             let found = report.check(Code::InvalidInput, &Subject::file(path.to_str()).at(""), some_manifests(path));
-            sources.extend(found.iter().flatten().map(|file| load_with(&mut reader, file, file, report)));
+            sources.extend(found.iter().flatten().map(|file| load(&mut reader, file, file, report)));
         }
     }
     sources
 }
 
-pub fn load(path: &Path, shown: &Path, report: &mut Report) -> Source {
-    load_with(&mut Reader::default(), path, shown, report)
-}
-
-fn load_with(reader: &mut Reader, path: &Path, shown: &Path, report: &mut Report) -> Source {
+pub fn load(reader: &mut Reader, path: &Path, shown: &Path, report: &mut Report) -> Source {
     let name = shown.to_string_lossy();
     let bytes = File::open(path).and_then(bytes).context("cannot read this file");
     let bytes = report.check(Code::InvalidInput, &Subject::file(Some(&name)).at(""), bytes).unwrap_or_default();
@@ -187,7 +187,7 @@ pub fn listed(config: &Config, root: &Path, report: &mut Report) -> Vec<Item> {
         for (path, shown) in
             report.check(Code::FileRefused, &config.at("files").index(index), found).unwrap_or_default()
         {
-            items.extend(load_with(&mut reader, &path, &shown, report).items);
+            items.extend(load(&mut reader, &path, &shown, report).items);
         }
     }
     items
@@ -212,7 +212,7 @@ pub fn stdin() -> Result<Vec<u8>> {
 /// A file that lost its contents must not pass for the defaults, which may admit more.
 pub fn config_items(path: &Path, report: &mut Report) -> Vec<Item> {
     let mut own = Report::default();
-    let mut items = load(path, path, &mut own).items;
+    let mut items = load(&mut Reader::default(), path, path, &mut own).items;
     items.retain(|item| !item.value().is_null());
     if items.is_empty() && !own.has_errors() {
         own.add(

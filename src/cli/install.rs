@@ -1,14 +1,13 @@
 //! `raygate install`: the links by which kustomize finds raygate.
 
-use std::path::{Path, PathBuf};
-use std::{env, fs};
-
-use anyhow::{Context, Result, ensure};
-
 #[cfg(unix)]
 use std::os::unix::fs::symlink;
 #[cfg(windows)]
 use std::os::windows::fs::symlink_file as symlink;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
 
 /// kustomize runs a plugin under the name of its configuration's kind.
 pub const PLUGINS: [&str; 2] = [crate::config::KIND, crate::config::CHECK_KIND];

@@ -5,8 +5,7 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::files::config_items;
-use crate::cluster::Source;
-use crate::cluster::{Installation, Inventory, Key, Notes, shown_by};
+use crate::cluster::{Installation, Inventory, Key, Notes, Source, shown_by};
 use crate::config::{CheckSpec, Config, Platform, is_ray_access};
 use crate::converge;
 use crate::krm::annotations::{GENERATED_BY, MANAGED_BY};

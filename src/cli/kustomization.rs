@@ -8,10 +8,11 @@ use crate::config::names;
 use crate::json::Json;
 use crate::krm::{Subject, as_text, each};
 use crate::report::{Code, Report};
+use crate::yaml::Reader;
 
 /// The first document of a file, as it was typed.
 fn read(path: &Path, report: &mut Report) -> Option<(Json, Subject)> {
-    let items = files::load(path, Path::new(path.file_name()?), report).items;
+    let items = files::load(&mut Reader::default(), path, Path::new(path.file_name()?), report).items;
     let item = items.iter().find(|item| !item.value().is_null())?;
     Some((item.value_as_typed().ok()?, Subject::file(item.file())))
 }

@@ -20,21 +20,20 @@ mod summary;
 mod validator;
 mod why;
 
-pub use function::run_function;
-pub use output::Output;
-
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand};
+use files::stdin;
+pub use function::run_function;
+pub use output::Output;
+use output::{Printout, Usage};
+use pipeline::outside_namespace;
 
 use crate::config;
 use crate::report::{Code, printable};
-use files::stdin;
-use output::{Printout, Usage};
-use pipeline::outside_namespace;
 
 /// Gives Ray workloads their routes, Istio policy and mesh plumbing, in any Kubeflow profile.
 ///
@@ -79,7 +78,7 @@ enum Command {
   raygate render raycluster.yaml -n team-a | raygate explain
   raygate explain rendered/ -o mermaid")]
     Explain(audit::Explain),
-    /// Say whether one request gets in: yes or conditional (status 0), or no (status 1)
+    /// Say whether one request gets in: yes or conditional (status 0), no (1), or the input cannot be read (2)
     #[command(after_help = "Examples:
   raygate can-reach out.yaml --from team-b/default-editor --to demo --port 8265
   raygate can-reach out.yaml --from plaintext --to demo/worker --port 10002
@@ -87,7 +86,7 @@ enum Command {
     --from istio-system/istio-ingressgateway-service-account \\
     --header kubeflow-userid=bob")]
     CanReach(Box<audit::CanReach>),
-    /// Say who gains or loses which access: status 0 if nobody gains any, else 1
+    /// Say who gains or loses which access: status 0 if nobody gains any, else 1, or 2 if an input cannot be read
     #[command(after_help = "Examples:
   raygate diff old.yaml new.yaml
   kustomize build --enable-alpha-plugins . | raygate diff old.yaml - -o markdown")]

@@ -2,6 +2,8 @@
 
 use std::io::{self, BufWriter, Write};
 
+use itertools::Itertools;
+
 use super::files;
 use crate::krm::{Item, stream};
 use crate::report::Report;
@@ -20,8 +22,8 @@ pub struct Output {
 
 impl Output {
     pub(super) fn new(stdout: impl Into<Vec<u8>>, report: &Report, success: bool) -> Self {
-        let lines = report.findings().iter().map(|finding| format!("raygate: {finding}\n"));
-        Self { stdout: stdout.into(), stderr: lines.collect::<Vec<_>>().concat(), success }
+        let mut lines = report.findings().iter().map(|finding| format!("raygate: {finding}\n"));
+        Self { stdout: stdout.into(), stderr: lines.join(""), success }
     }
 
     pub(super) fn text(stdout: impl Into<Vec<u8>>) -> Self {

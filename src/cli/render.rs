@@ -38,7 +38,7 @@ enum When {
 impl Render {
     pub(super) fn run(&self, namespace: Option<&str>) -> Printout {
         let mut report = Report::default();
-        let items = files::read(&self.paths, &mut report).into_iter().flat_map(|source| source.items).collect();
+        let items = files::items(files::read(&self.paths, &mut report));
         let (configs, items) = self.take_configs(items, &mut report);
         let mut printout = Printout::new(self.apply(&configs, items, namespace, &mut report), &report);
         let is_wanted = self.summary == When::Always || (self.summary == When::Auto && io::stderr().is_terminal());
@@ -113,11 +113,8 @@ impl Render {
             items = out?;
         }
         if items.iter().all(|item| item.value().is_null()) {
-            report.add(
-                Code::EmptyOutput,
-                &Place::default(),
-                "there are no manifests to render. Name files or folders, or pipe them in",
-            );
+            let message = "there are no manifests to render. Name files or folders, or pipe them in";
+            report.add(Code::EmptyOutput, &Place::default(), message);
             return None;
         }
         Some(items)

@@ -13,11 +13,8 @@ use crate::report::{Code, Report};
 pub fn resources<'a>(items: &'a [Item], report: &mut Report) -> Vec<Resource<'a>> {
     let resources: Vec<_> = items.iter().flat_map(Item::resources).collect();
     if resources.is_empty() && !report.has_errors() {
-        report.add(
-            Code::InvalidInput,
-            &Place::default(),
-            "there are no manifests. Name files or folders, or pipe them in",
-        );
+        let message = "there are no manifests. Name files or folders, or pipe them in";
+        report.add(Code::InvalidInput, &Place::default(), message);
     }
     stray::report_misspelt(&resources, report);
     resources

@@ -1,9 +1,9 @@
 //! Whether Istio's injector gives a pod a sidecar, after the selectors of its webhooks and `injectRequired`, or else
 //! whether its node agent hands the pod to ztunnel.
 
-use super::{Installation, Objects};
-use crate::krm::{Labels, Place, Subject, labels};
-use crate::ray::{AMBIENT, DATAPLANE_MODE, INJECT, Pod};
+use super::{Inventory, Objects};
+use crate::krm::{Labels, Place, labels};
+use crate::ray::{AMBIENT, DATAPLANE_MODE, INJECT, Pod, Workload};
 
 const NAMESPACE_LABEL: &str = "istio-injection";
 const REVISION: &str = "istio.io/rev";
@@ -53,26 +53,22 @@ impl NamespaceMode {
     }
 }
 
-impl Injection {
+impl Inventory<'_> {
     /// The field that keeps the sidecar out of every pod in the namespace of `workload`.
-    pub(super) fn refused_by_namespace(objects: &Objects, namespace: &str, workload: &Subject) -> Option<Place> {
+    pub fn injection_disabled(&self, Workload { subject: workload, namespace, .. }: &Workload) -> Option<Place> {
+        let namespace = namespace.as_deref()?;
         if NEVER_INJECTED.contains(&namespace) {
             return Some(workload.at("metadata.namespace"));
         }
-        let object = objects.find("", "Namespace", None, namespace)?;
+        let object = self.objects.find("", "Namespace", None, namespace)?;
         let refuses = labels(&object.value["metadata"]["labels"]).get(NAMESPACE_LABEL)? != "enabled";
         refuses.then(|| object.subject().at("metadata.labels").key(NAMESPACE_LABEL))
     }
 
-    pub(super) fn of(
-        pod: &Pod,
-        workload: &Subject,
-        namespace: Option<&str>,
-        objects: &Objects,
-        installation: &Installation,
-    ) -> Self {
-        let sidecar = Self::of_sidecar(pod, workload, namespace, objects, installation);
-        if sidecar == Self::Injected || pod.spec.host_network || !installation.has_mesh() {
+    pub fn injection(&self, workload: &Workload, pod: &Pod) -> Injection {
+        let (Self { objects, installation, .. }, namespace) = (self, workload.namespace.as_deref());
+        let sidecar = self.sidecar(workload, pod);
+        if sidecar == Injection::Injected || pod.spec.host_network || !installation.has_mesh() {
             return sidecar;
         }
         let by_namespace = || {
@@ -83,47 +79,40 @@ impl Injection {
         match pod.labels.get(DATAPLANE_MODE) {
             _ if pod.has_sidecar.is_some() => {
                 let is_captured = pod.annotations.get(REDIRECTION).is_some_and(|it| it == "enabled");
-                if is_captured { Self::Ambient } else { sidecar }
+                if is_captured { Injection::Ambient } else { sidecar }
             }
-            Some(AMBIENT) => Self::Ambient,
-            Some("none") if by_namespace() => {
-                Self::Refused(workload.field(&pod.field.join("metadata.labels").key(DATAPLANE_MODE)))
-            }
-            _ if by_namespace() => Self::Ambient,
+            Some(AMBIENT) => Injection::Ambient,
+            Some("none") if by_namespace() => Injection::Refused(workload.at(&pod.label_field(DATAPLANE_MODE))),
+            _ if by_namespace() => Injection::Ambient,
             _ => sidecar,
         }
     }
 
-    fn of_sidecar(
-        pod: &Pod,
-        workload: &Subject,
-        namespace: Option<&str>,
-        objects: &Objects,
-        installation: &Installation,
-    ) -> Self {
+    fn sidecar(&self, workload: &Workload, pod: &Pod) -> Injection {
+        let (Self { objects, installation, .. }, namespace) = (self, workload.namespace.as_deref());
         if let Some(has_sidecar) = pod.has_sidecar {
-            return if has_sidecar { Self::Injected } else { Self::Refused(workload.field(&pod.field)) };
+            return if has_sidecar { Injection::Injected } else { Injection::Refused(workload.at(&pod.field)) };
         }
-        let by_pod = pod.refuses_sidecar().map(|field| workload.field(&field));
-        if let Some(place) = by_pod.or_else(|| Self::refused_by_namespace(objects, namespace?, workload)) {
-            return Self::Refused(place);
+        let by_pod = pod.refuses_sidecar().map(|field| workload.at(&field));
+        if let Some(place) = by_pod.or_else(|| self.injection_disabled(workload)) {
+            return Injection::Refused(place);
         }
         // A label selector knows no other spelling, and reads no annotation.
         if pod.labels.get(INJECT).is_some_and(|value| value == "true") || pod.labels.contains_key(REVISION) {
-            return Self::Injected;
+            return Injection::Injected;
         }
         let find = |group, kind| objects.find(group, kind, None, namespace?);
         let Some(object) = find("", "Namespace") else {
             // Kubeflow labels the namespace of each profile.
             let is_labelled = installation.is_kubeflow() && installation.kubeflow_waypoint(namespace).is_none();
-            return if is_labelled { Self::Injected } else { Self::IfNamespaceAsks };
+            return if is_labelled { Injection::Injected } else { Injection::IfNamespaceAsks };
         };
         let own = labels(&object.value["metadata"]["labels"]);
         let is_profile = find("kubeflow.org", "Profile").is_some() && !own.contains_key(DATAPLANE_MODE);
         if own.contains_key(NAMESPACE_LABEL) || own.contains_key(REVISION) || is_profile {
-            Self::Injected
+            Injection::Injected
         } else {
-            Self::Refused(workload.field(&pod.field.join("metadata.labels").key(INJECT)))
+            Injection::Refused(workload.at(&pod.label_field(INJECT)))
         }
     }
 }

@@ -8,9 +8,9 @@ use super::live::{self, Owners};
 use super::network::{self, NetworkPolicies};
 use super::peers::PeerFilters;
 use super::policies::{self, Policies};
-use super::{Injection, Installation, Objects, Service, Visibility};
-use crate::krm::{Labels, Place, Resource, labels};
-use crate::ray::{HAS_AUTH_OPTIONS, Kind, Pod, Token, Workload};
+use super::{Installation, Objects, Service};
+use crate::krm::{Labels, Resource, labels};
+use crate::ray::{HAS_AUTH_OPTIONS, Kind, Token, Workload};
 use crate::report::{Code, Report};
 
 /// Where kubectl puts an object when nothing names a namespace.
@@ -96,12 +96,11 @@ impl<'a> Inventory<'a> {
     }
 
     pub fn policies(&self) -> &Policies {
-        self.policies.get_or_init(|| Policies::read(&self.objects, &self.workloads, self.installation, self.namespace))
+        self.policies.get_or_init(|| Policies::read(self))
     }
 
     pub fn network_policies(&self) -> &NetworkPolicies {
-        let read = || NetworkPolicies::read(&self.objects, &self.workloads, self.installation, self.namespace);
-        self.network_policies.get_or_init(read)
+        self.network_policies.get_or_init(|| NetworkPolicies::read(self))
     }
 
     pub fn peers(&self) -> &PeerFilters {
@@ -133,20 +132,6 @@ impl<'a> Inventory<'a> {
         }
         let Selected::Workload(index) = self.selected_by(namespace, name) else { return Labels::new() };
         self.workloads[index].services().find(|it| it.name == name).map(|it| it.annotations).unwrap_or_default()
-    }
-
-    pub fn injection(&self, workload: &Workload, pod: &Pod) -> Injection {
-        Injection::of(pod, &workload.subject, workload.namespace.as_deref(), &self.objects, self.installation)
-    }
-
-    /// The field that keeps the sidecar out of every pod in the namespace of `workload`.
-    pub fn injection_disabled(&self, workload: &Workload) -> Option<Place> {
-        Injection::refused_by_namespace(&self.objects, workload.namespace.as_deref()?, &workload.subject)
-    }
-
-    /// Whether pods of the namespace `from` know the Services of `workload`, and so call it with mTLS.
-    pub fn visibility(&self, from: &str, workload: &Workload) -> Visibility {
-        Visibility::of(&self.objects, self.installation, from, workload.namespace.as_deref())
     }
 
     /// Whether Ray's token is in force. KubeRay before 1.5.1 drops `authOptions`.

@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use k8s_openapi::api::core::v1::{Service, ServiceSpec};
-
 use crate::json::Text;
 use crate::krm::annotations::PREVIOUS_NAMES;
 use crate::krm::{Resource, each};
@@ -84,11 +82,6 @@ impl<'a> Objects<'a> {
     pub fn find_service(&self, namespace: Option<&str>, name: &str) -> Option<Resource<'a>> {
         let mut named = self.by_name.near(name, namespace).chain(self.by_former_name.near(name, namespace));
         named.find(|resource| resource.is("", "Service"))
-    }
-
-    pub fn service(&self, namespace: Option<&str>, name: &str) -> Option<(Resource<'a>, ServiceSpec)> {
-        let resource = self.find_service(namespace, name)?;
-        Some((resource, resource.parse::<Service>()?.spec?))
     }
 
     pub fn is_targeted(&self, namespace: Option<&str>, kind: &str, name: &str) -> bool {

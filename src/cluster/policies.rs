@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::index::Index;
 use super::waypoints::Waypoint;
-use super::{Installation, Key, Objects, kubeflow};
+use super::{Installation, Inventory, Key, Objects, kubeflow};
 use crate::istio::{Author, PeerAuthentication, Policy, Target};
 use crate::json::Json;
 use crate::krm::annotations::GENERATED_BY;
@@ -29,12 +29,8 @@ pub struct Policies {
 }
 
 impl Policies {
-    /// `given` is the namespace of objects that name none.
     pub(super) fn read(
-        objects: &Objects,
-        workloads: &[Workload],
-        installation: &Installation,
-        given: Option<&str>,
+        &Inventory { ref objects, ref workloads, installation, namespace: given, .. }: &Inventory,
     ) -> Self {
         let peers = objects.of_kind(SECURITY, "PeerAuthentication").map(|resource| {
             let mut peer = PeerAuthentication::read(resource);

@@ -28,7 +28,7 @@ pub struct Service<'a> {
 pub struct Listed {
     pub name: String,
     pub number: u16,
-    target: ServicePort,
+    pub target: ServicePort,
     pub protocol: Protocol,
 }
 
@@ -141,7 +141,11 @@ impl<'a> Service<'a> {
 
     /// One that lists no port, as an ExternalName Service may, passes any on.
     pub fn lacks(&self, port: &ServicePort) -> bool {
-        !self.ports.is_empty() && !self.ports.iter().any(|listed| listed.is(port))
+        !self.ports.is_empty() && self.port(port).is_none()
+    }
+
+    pub fn port(&self, port: &ServicePort) -> Option<&Listed> {
+        self.ports.iter().find(|listed| listed.is(port))
     }
 
     /// Istio takes a port's protocol from the oldest Service, and among equals from the first by host name.

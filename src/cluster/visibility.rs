@@ -2,8 +2,9 @@
 //!
 //! From 1.11, Kubeflow has a mesh-wide Sidecar that hides each profile's Services from all other namespaces.
 
-use super::{Installation, Inventory, OPERATOR_LABEL, Objects};
+use super::{Inventory, OPERATOR_LABEL, Objects};
 use crate::krm::{Labels, Place, Resource, each, labels, selects};
+use crate::ray::Workload;
 
 /// Those of KubeRay's chart and of its kustomization.
 const OPERATOR_LABELS: [(&str, &str); 4] = [
@@ -22,9 +23,10 @@ pub enum Visibility {
     Hidden,
 }
 
-impl Visibility {
-    /// For pods of the namespace `from` that call a workload in `to`.
-    pub fn of(objects: &Objects, installation: &Installation, from: &str, to: Option<&str>) -> Self {
+impl Inventory<'_> {
+    /// Whether pods of the namespace `from` know the Services of `workload`, and so call it with mTLS.
+    pub fn visibility(&self, from: &str, workload: &Workload) -> Visibility {
+        let (Self { objects, installation, .. }, to) = (self, workload.namespace.as_deref());
         let (sidecars, shows) = (|namespace| sidecars(objects, namespace), |sidecar| shows(sidecar, to));
         let is_default = |sidecar: &Resource| selector(*sidecar).is_empty();
         // Which pods run as an account is known only of the operator, so a Sidecar for some pods is taken to be for them.
@@ -33,18 +35,16 @@ impl Visibility {
             !is_operators || selector(*sidecar).iter().all(|(key, value)| OPERATOR_LABELS.contains(&(key, value)))
         };
         if to == Some(from) || sidecars(from).filter(is_for_caller).any(shows) {
-            return Self::Shown;
+            return Visibility::Shown;
         }
         match sidecars(from).chain(sidecars(&installation.root_namespace)).find(is_default) {
-            Some(sidecar) if shows(sidecar) => Self::Shown,
-            Some(_) => Self::Hidden,
-            None if installation.is_kubeflow() => Self::NeedsSidecar,
-            None => Self::Shown,
+            Some(sidecar) if shows(sidecar) => Visibility::Shown,
+            Some(_) => Visibility::Hidden,
+            None if installation.is_kubeflow() => Visibility::NeedsSidecar,
+            None => Visibility::Shown,
         }
     }
-}
 
-impl Inventory<'_> {
     /// The Sidecar that keeps the pods with `own` labels from learning of their own namespace's Services.
     pub fn hides_own_namespace(&self, namespace: &str, own: &Labels) -> Option<Place> {
         let root = sidecars(&self.objects, &self.installation.root_namespace).filter(|it| selector(*it).is_empty());

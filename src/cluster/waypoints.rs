@@ -25,21 +25,6 @@ pub struct Waypoint {
     pub label: Option<Place>,
 }
 
-/// A waypoint as some labels name it.
-struct Named {
-    namespace: String,
-    name: String,
-    label: Option<Place>,
-}
-
-impl Named {
-    fn by(labels: &Labels, namespace: &str, place: impl FnOnce() -> Option<Place>) -> Option<Self> {
-        let name = labels.get(USE_WAYPOINT)?.into();
-        let namespace = labels.get(IN_NAMESPACE).unwrap_or(namespace).into();
-        Some(Self { namespace, name, label: place().map(|labels| labels.key(USE_WAYPOINT)) })
-    }
-}
-
 fn labels_of(resource: Resource) -> Labels {
     labels(&resource.value["metadata"]["labels"])
 }
@@ -78,11 +63,13 @@ impl Inventory<'_> {
             inherited.set_default(INGRESS_USES_WAYPOINT, "true");
         }
         let here = namespace.unwrap_or_default();
-        let of_namespace = || Named::by(&inherited, here, || Some(object?.subject().at("metadata.labels")));
-        let named = Named::by(own, here, place).or_else(of_namespace).filter(|named| named.name != NO_WAYPOINT)?;
-
-        let there = Some(named.namespace.as_str()).filter(|name| !name.is_empty());
-        let gateway = self.objects.find("gateway.networking.k8s.io", "Gateway", there, &named.name);
+        let label =
+            if own.contains_key(USE_WAYPOINT) { place() } else { object.map(|it| it.subject().at("metadata.labels")) };
+        let naming = if own.contains_key(USE_WAYPOINT) { own } else { &inherited };
+        let name = naming.get(USE_WAYPOINT).filter(|name| *name != NO_WAYPOINT)?;
+        let home = naming.get(IN_NAMESPACE).unwrap_or(here);
+        let gateway =
+            self.objects.find("gateway.networking.k8s.io", "Gateway", Some(home).filter(|it| !it.is_empty()), name);
         let serves = match gateway {
             Some(gateway) => {
                 let kind = gateway.value["metadata"]["labels"]["istio.io/waypoint-for"].as_str().unwrap_or("service");
@@ -90,17 +77,17 @@ impl Inventory<'_> {
                 let is_shared = listeners.any(|listener| {
                     listener["allowedRoutes"]["namespaces"]["from"].as_str().is_some_and(|from| from != "Same")
                 });
-                [traffic, "all"].contains(&kind) && (named.namespace == here || is_shared)
+                [traffic, "all"].contains(&kind) && (home == here || is_shared)
             }
             None => traffic == "service" || own.contains_key(USE_WAYPOINT),
         };
         let account = gateway.and_then(|gateway| gateway.annotation("gateway.istio.io/service-account"));
         let ingress = own.get(INGRESS_USES_WAYPOINT).or(inherited.get(INGRESS_USES_WAYPOINT));
         serves.then(|| Waypoint {
-            account: Account::new(&named.namespace, account.unwrap_or(&named.name)),
+            account: Account::new(home, account.unwrap_or(name)),
             takes_ingress: ingress.is_some_and(|value| value.eq_ignore_ascii_case("true")),
-            name: named.name,
-            label: named.label,
+            name: name.into(),
+            label: label.map(|labels| labels.key(USE_WAYPOINT)),
         })
     }
 }

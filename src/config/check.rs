@@ -60,8 +60,6 @@ impl CheckSpec {
                 report.check(Code::InvalidConfig, &place.key(key), names::namespace(text));
             }
         }
-        for (index, text) in self.ignore.iter().enumerate() {
-            report.check(Code::InvalidConfig, &place.key("ignore").index(index), Code::ignorable(text));
-        }
+        report.check_each(Code::InvalidConfig, &place.key("ignore"), &self.ignore, |text| Code::ignorable(text));
     }
 }

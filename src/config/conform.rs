@@ -1,5 +1,6 @@
 //! Fits a configuration to its schema: gives scalars their types, and reports every field that does not fit.
 
+use itertools::Itertools;
 use serde_json::{Map, Value};
 
 use crate::krm::Place;
@@ -58,7 +59,7 @@ fn scalar(text: &str, schema: &Value) -> Option<Value> {
 
 fn expected(schema: &Value) -> String {
     if let Some(words) = schema["enum"].as_array() {
-        return format!("write one of: {}", words.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(", "));
+        return format!("write one of: {}", words.iter().filter_map(Value::as_str).join(", "));
     }
     let forms = [
         ("object", "a mapping"),
@@ -79,7 +80,7 @@ fn unknown(key: &str, schema: &Value) -> String {
     match lower.map(|parent| format!("{parent}.{key}")).or(nearest.cloned()) {
         Some(guess) => format!("unknown field `{key}`. Did you mean `{guess}`?"),
         None => {
-            format!("unknown field `{key}`. The fields here are: {}", names().cloned().collect::<Vec<_>>().join(", "))
+            format!("unknown field `{key}`. The fields here are: {}", names().cloned().join(", "))
         }
     }
 }

@@ -55,18 +55,12 @@ fn grantees(grant: &RoleGrant, platform: Platform, place: &Place, report: &mut R
         let message = "only Kubeflow's gateway says which user calls. Use platform `kubeflow`, or name `accounts`";
         report.add(Code::UsersWithoutGateway, &place.key("users"), message);
     }
-    let mut found = Vec::new();
-    for (index, text) in grant.users.iter().enumerate() {
-        let place = place.key("users").index(index);
-        found.extend(report.check(Code::InvalidGrant, &place, user(text)).map(|user| (Grantee::User(user), place)));
-    }
-    for (index, text) in grant.accounts.iter().enumerate() {
-        let place = place.key("accounts").index(index);
-        found.extend(report.check(Code::InvalidGrant, &place, account(text)).map(|it| (Grantee::Account(it), place)));
-    }
-    for (index, block) in grant.ip_blocks.iter().enumerate() {
-        report.check(Code::InvalidGrant, &place.key("ipBlocks").index(index), ip_block(block));
-    }
+    let mut found =
+        report.check_each(Code::InvalidGrant, &place.key("users"), &grant.users, |text| user(text).map(Grantee::User));
+    found.extend(report.check_each(Code::InvalidGrant, &place.key("accounts"), &grant.accounts, |text| {
+        account(text).map(Grantee::Account)
+    }));
+    report.check_each(Code::InvalidGrant, &place.key("ipBlocks"), &grant.ip_blocks, |block| ip_block(block));
     if !grant.ip_blocks.is_empty() {
         found.push((Grantee::Addresses(grant.ip_blocks.clone()), place.key("ipBlocks")));
     }

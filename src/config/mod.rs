@@ -26,6 +26,7 @@ pub use identity::{Account, EDITOR, LOCAL_DOMAIN, Principal};
 pub use network::{AccessRole, MeshMode, NetworkPeer};
 pub use pattern::{literal_part, text_matches};
 pub use ports::{Ports, pieces};
-pub use ranges::{PortRange, Version, address_block};
+pub use ranges::{Version, address_block};
+pub use selector::Selector;
 pub use settings::{CLASS_ANNOTATION, Config, KIND, is_ray_access};
 pub use spec::*;

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use ipnet::IpNet;
 
-use super::{AccessRole, Config, MeshMode, PortRange, Ports, ServicePort, address_block, names};
+use super::{AccessRole, Config, MeshMode, Ports, ServicePort, address_block, names};
 use crate::report::{Code, Report};
 
 /// The rest of the ephemeral range must do for every connection that a pod makes.
@@ -44,7 +44,7 @@ impl Config {
 fn ports(entry: &ServicePort) -> Result<(u16, u16)> {
     let text = entry.to_string();
     if text.contains('-') {
-        return text.parse().map(|PortRange { first, last }| (first, last));
+        return super::ranges::port_range(&text);
     }
     let port = text.trim().parse().ok().filter(|&port| port > 0);
     port.map(|port| (port, port)).with_context(|| format!("{text:?} is not a port. Write 7000 or \"9000-9010\""))
@@ -100,11 +100,8 @@ fn ambient(config: &Config, report: &mut Report) {
             let message = "this counts only on Kubeflow, under `mesh.mode: ambient`. Set that, or remove this";
             report.add(Code::NoEffect, &place, message);
         } else if name == "none" {
-            report.add(
-                Code::InvalidConfig,
-                &place,
-                "to Istio this means no waypoint. Remove it, and raygate makes one",
-            );
+            let message = "to Istio this means no waypoint. Remove it, and raygate makes one";
+            report.add(Code::InvalidConfig, &place, message);
         } else {
             report.check(Code::InvalidConfig, &place, names::service(name, 63));
         }
@@ -123,11 +120,8 @@ fn ambient(config: &Config, report: &mut Report) {
 
 fn mesh(config: &Config, report: &mut Report) {
     let mesh = &config.spec.mesh;
-    for (field, entries) in [("mesh.extraPorts", &mesh.extra_ports), ("mesh.externalPorts", &mesh.external_ports)] {
-        for (index, entry) in entries.iter().enumerate() {
-            report.check(Code::InvalidConfig, &config.at(field).index(index), ports(entry));
-        }
-    }
+    report.check_each(Code::InvalidConfig, &config.at("mesh.extraPorts"), &mesh.extra_ports, ports);
+    report.check_each(Code::InvalidConfig, &config.at("mesh.externalPorts"), &mesh.external_ports, ports);
     if config.external_ports().iter().count() > MAX_EXTERNAL_PORTS {
         let message = format!(
             "these are more than {MAX_EXTERNAL_PORTS} ports, which Ray's pods could no longer use themselves. List \
@@ -135,9 +129,9 @@ fn mesh(config: &Config, report: &mut Report) {
         );
         report.add(Code::InvalidConfig, &config.at("mesh.externalPorts"), message);
     }
-    for (index, text) in mesh.service_ranges.iter().enumerate() {
-        report.check(Code::InvalidConfig, &config.at("mesh.serviceRanges").index(index), service_range(text));
-    }
+    report.check_each(Code::InvalidConfig, &config.at("mesh.serviceRanges"), &mesh.service_ranges, |it| {
+        service_range(it)
+    });
     if !config.is_direct() {
         if !mesh.service_ranges.is_empty() {
             let message = "this counts only in a mesh, under `mesh.mode: direct`. Set that, or remove this";

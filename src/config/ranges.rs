@@ -6,26 +6,12 @@ use std::str::FromStr;
 use anyhow::{Context, Result, ensure};
 use ipnet::IpNet;
 
-/// A range of ports, both ends included.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct PortRange {
-    pub first: u16,
-    pub last: u16,
-}
-
-impl FromStr for PortRange {
-    type Err = anyhow::Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let ends = text.split_once('-').and_then(|(a, b)| Some((a.trim().parse().ok()?, b.trim().parse().ok()?)));
-        let (first, last) =
-            ends.with_context(|| format!("{text:?} is not a port range. Write it as \"10002-10101\""))?;
-        ensure!(
-            1024 <= first && first <= last,
-            "{first}-{last} is not a range of ports from 1024 up. Put the lower first"
-        );
-        Ok(Self { first, last })
-    }
+/// The two ends of a range of ports.
+pub(super) fn port_range(text: &str) -> Result<(u16, u16)> {
+    let ends = text.split_once('-').and_then(|(a, b)| Some((a.trim().parse().ok()?, b.trim().parse().ok()?)));
+    let (first, last) = ends.with_context(|| format!("{text:?} is not a port range. Write it as \"10002-10101\""))?;
+    ensure!(1024 <= first && first <= last, "{first}-{last} is not a range of ports from 1024 up. Put the lower first");
+    Ok((first, last))
 }
 
 /// A CIDR block or a single address.

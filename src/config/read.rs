@@ -7,7 +7,7 @@ use serde_json::json;
 use super::conform::conform;
 use super::settings::{API_VERSION, CLASS_ANNOTATION, Config, KIND};
 use super::spec::{self, ControllerName, Ingress, Platform, RayAccess, Spec};
-use super::{Account, EDITOR, Principal, Version, config_map, names};
+use super::{Account, EDITOR, Principal, Selector, Version, config_map, names};
 use crate::json::literal;
 use crate::krm::{Item, Place, Subject, annotations};
 use crate::report::{Code, Report};
@@ -19,12 +19,7 @@ impl Config {
     pub fn read(item: Option<&Item>, report: &mut Report) -> Option<Self> {
         let item = item.filter(|item| *item.value() != literal!({}));
         let mut own = Report::default();
-        let default = Subject {
-            api_version: API_VERSION.into(),
-            kind: KIND.into(),
-            name: DEFAULT_NAME.into(),
-            ..Subject::default()
-        };
+        let default = Subject::named(API_VERSION, KIND, DEFAULT_NAME);
         let written = item.map_or_else(|| Some((default, Spec::default())), |item| parse(item, &mut own));
         let config = written.map(|(subject, spec)| Self::complete(subject, spec, &mut own));
         let valid = !own.has_errors();
@@ -49,10 +44,9 @@ impl Config {
         field::<Account>(access.operator.as_deref().filter(|text| !text.is_empty()), &at("access.operator"), report);
         field::<Account>(spec.kubeflow.gateway_account.as_deref(), &at("kubeflow.gatewayAccount"), report);
         field::<Version>(spec.kuberay_version.as_deref(), &at("kuberayVersion"), report);
-        let scrapers = access.metrics_from.iter().enumerate();
-        let scrapers = scrapers.filter_map(|(i, text)| field(Some(text), &at("access.metricsFrom").index(i), report));
-        let scrapers = scrapers.collect();
-
+        let scrapers =
+            report.check_each(Code::InvalidConfig, &at("access.metricsFrom"), &access.metrics_from, |it| it.parse());
+        let scrapers = scrapers.into_iter().map(|(account, _)| account).collect();
         let istio = field(access.istio_version.as_deref(), &at("access.istioVersion"), report);
         if istio.is_some_and(|version: Version| version < Version(1, 5, 0)) {
             let message = "this Istio is too old for raygate's policies. YAML reads an unquoted 1.30 as 1.3: quote it";
@@ -61,12 +55,16 @@ impl Config {
 
         let annotated = spec.ingress.annotations.remove(CLASS_ANNOTATION);
         let (controller, class) = controller(&spec.ingress, annotated.as_deref(), &at("ingress.className"), report);
+        let workers = spec.mesh.worker_ports.as_deref().map(super::ranges::port_range);
+        // A selector that silently matched nothing would ship workloads with no policy.
+        let selector = Selector::read(serde_json::from_value(spec.selector.to_value()).unwrap_or_default());
         let config = Self {
+            selector: report.check(Code::InvalidConfig, &at("selector"), selector).unwrap_or_default(),
             name: subject.name.to_string(),
             location: None,
 
             kubernetes: field(spec.kubernetes_version.as_deref(), &at("kubernetesVersion"), report),
-            worker_ports: field(spec.mesh.worker_ports.as_deref(), &at("mesh.workerPorts"), report),
+            worker_ports: workers.and_then(|range| report.check(Code::InvalidConfig, &at("mesh.workerPorts"), range)),
             source: field(spec.ingress.source.service_account.as_deref(), &at("ingress.source.serviceAccount"), report),
             class_annotated: annotated.is_some(),
             grants: super::grants::read(&spec, &at("access.grants"), report),
@@ -138,11 +136,8 @@ fn controller(
     report: &mut Report,
 ) -> (ControllerName, Option<String>) {
     if ingress.class_name.as_deref().zip(annotated).is_some_and(|(field, annotation)| field != annotation) {
-        report.add(
-            Code::InvalidConfig,
-            place,
-            format!("the annotation {CLASS_ANNOTATION} names another class. Keep one"),
-        );
+        let message = format!("the annotation {CLASS_ANNOTATION} names another class. Keep one");
+        report.add(Code::InvalidConfig, place, message);
     }
     let class = ingress.class_name.as_deref().or(annotated).filter(|class| !class.is_empty());
     let Some(class) = class else {

@@ -1,55 +1,107 @@
-//! Kubernetes label selectors.
+//! Label selectors, put to objects whose labels the manifests may not show.
 
-use schemars::JsonSchema;
-use serde::Deserialize;
+use std::fmt;
 
-use super::macros::{choice, section};
-use crate::krm::{Labels, Place, selects};
-use crate::report::{Code, Report};
+use anyhow::{Result, bail};
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
+use serde_json::{Value, json};
 
-choice!(Operator { In = "In", NotIn = "NotIn", Exists = "Exists", DoesNotExist = "DoesNotExist" });
+use super::{Expression, names};
+use crate::json::compact;
+use crate::krm::Labels;
 
-section! {
-    Selector {
-        match_labels: Labels,
-        match_expressions: Vec<Expression>,
-    }
+#[derive(Clone, Debug, Default)]
+pub struct Selector(Vec<Requirement>);
+
+#[derive(Clone, Debug)]
+struct Requirement {
+    key: String,
+    /// Nothing for any value.
+    values: Option<Vec<String>>,
+    negated: bool,
 }
 
-section! {
-    Expression {
-        key: String,
-        operator: Option<Operator>,
-        values: Vec<String>,
+impl super::LabelSelector {
+    /// As Kubernetes spells it.
+    pub fn to_value(&self) -> Value {
+        let expression = |it: &Expression| {
+            let operator = it.operator.map(|operator| operator.to_string());
+            compact(json!({"key": it.key, "operator": operator, "values": it.values}))
+        };
+        let labels = Some(&self.match_labels).filter(|it| !it.is_empty());
+        compact(
+            json!({"matchLabels": labels, "matchExpressions": self.match_expressions.iter().map(expression).collect::<Value>()}),
+        )
     }
 }
 
 impl Selector {
-    pub fn matches(&self, labels: &Labels) -> bool {
-        selects(&self.match_labels, labels)
-            && self.match_expressions.iter().all(|expression| {
-                let value = labels.get(&expression.key);
-                let listed = value.is_some_and(|value| expression.values.iter().any(|it| it == value));
-                match expression.operator.unwrap_or_default() {
-                    Operator::In => listed,
-                    Operator::NotIn => !listed,
-                    Operator::Exists => value.is_some(),
-                    Operator::DoesNotExist => value.is_none(),
-                }
-            })
+    pub fn read(selector: LabelSelector) -> Result<Self> {
+        let exact = selector.match_labels.into_iter().flatten();
+        let mut all: Vec<_> =
+            exact.map(|(key, value)| Requirement { key, values: Some(vec![value]), negated: false }).collect();
+        for expression in selector.match_expressions.into_iter().flatten() {
+            let values = expression.values.filter(|values| !values.is_empty());
+            let negated = match (expression.operator.as_str(), &values) {
+                ("In", Some(_)) | ("Exists", None) => false,
+                ("NotIn", Some(_)) | ("DoesNotExist", None) => true,
+                _ => bail!("the operators are In and NotIn, with `values`, and Exists and DoesNotExist, without"),
+            };
+            all.push(Requirement { key: expression.key, values, negated });
+        }
+        for Requirement { key, values, .. } in &all {
+            names::label(key, "")?;
+            // A variable is filled in before the API server sees it.
+            values.iter().flatten().filter(|it| !it.contains('$')).try_for_each(|value| names::label(key, value))?;
+        }
+        Ok(Self(all))
     }
 
-    /// A selector that silently matches nothing would ship workloads with no policy.
-    pub(super) fn validate(&self, place: &Place, report: &mut Report) {
-        for (index, expression) in self.match_expressions.iter().enumerate() {
-            let takes_values = expression.operator.map(|operator| matches!(operator, Operator::In | Operator::NotIn));
-            if expression.key.is_empty() || takes_values != Some(!expression.values.is_empty()) {
-                report.add(
-                    Code::InvalidConfig,
-                    &place.key("matchExpressions").index(index),
-                    "give a `key` and an `operator`, with `values` for In and NotIn only",
-                );
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether it selects an object with `labels`. Unless they are `complete`, that may not be known.
+    pub fn selects(&self, labels: &Labels, complete: bool) -> Option<bool> {
+        let mut answer = Some(true);
+        for Requirement { key, values, negated } in &self.0 {
+            let value = labels.get(key);
+            if value.is_none() && !complete {
+                answer = None;
+            } else if value.is_some_and(|value| values.as_ref().is_none_or(|any| any.iter().any(|it| it == value)))
+                == *negated
+            {
+                return Some(false);
             }
         }
+        answer
+    }
+
+    /// The values that it spells out for `key`.
+    pub fn values(&self, key: &str) -> impl Iterator<Item = &str> {
+        self.0.iter().filter(move |one| one.key == key).flat_map(|one| one.values.iter().flatten()).map(String::as_str)
+    }
+
+    /// A label that must have one of some values.
+    pub fn demand(&self) -> Option<(&str, &[String])> {
+        self.0.iter().filter(|one| !one.negated).find_map(|one| Some((&*one.key, one.values.as_deref()?)))
+    }
+
+    pub fn reads_only(&self, key: &str) -> bool {
+        self.0.iter().all(|one| one.key == key)
+    }
+}
+
+/// As kubectl's `--selector` takes it.
+impl fmt::Display for Selector {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let each = self.0.iter().map(|Requirement { key, values, negated }| match (values.as_deref(), negated) {
+            (None, false) => key.clone(),
+            (None, true) => format!("!{key}"),
+            (Some([value]), false) => format!("{key}={value}"),
+            (Some(values), false) => format!("{key} in ({})", values.join(",")),
+            (Some(values), true) => format!("{key} notin ({})", values.join(",")),
+        });
+        f.write_str(&each.collect::<Vec<_>>().join(","))
     }
 }

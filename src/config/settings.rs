@@ -1,7 +1,7 @@
 //! A RayAccess with its defaults, as the rest of raygate asks it.
 
 use super::spec::{AuthMode, ControllerName, FailOn, Isolation, Platform, Spec};
-use super::{Account, Granted, PortRange, Principal, Version};
+use super::{Account, Granted, Principal, Selector, Version};
 use crate::krm::{Place, Resource, Subject};
 use crate::report::{Code, Severity};
 
@@ -20,13 +20,14 @@ pub struct Config {
     /// Its kpt package and file. Objects that belong to no workload go beside it.
     pub location: Option<(Option<String>, String)>,
     pub spec: Spec,
+    pub selector: Selector,
     pub principals: Vec<(Principal, Place)>,
 
     pub scrapers: Vec<Account>,
     pub grants: Vec<Granted>,
 
     pub kubernetes: Option<Version>,
-    pub worker_ports: Option<PortRange>,
+    pub worker_ports: Option<(u16, u16)>,
     pub controller: ControllerName,
     pub class: Option<String>,
     /// The user gave the class as an annotation, so it stays one.

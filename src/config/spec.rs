@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 use super::macros::{choice, section};
 use super::monitoring::Monitoring;
 use super::network::{AccessRole, MeshMode, NetworkPolicy};
-use super::selector::Selector;
 use crate::krm::Labels;
 
 choice!(Platform { Kubeflow = "kubeflow", Istio = "istio", None = "none" });
 choice!(FailOn { Error = "error", Warning = "warning" });
 choice!(Isolation { Additive = "additive", Strict = "strict" });
+choice!(Operator { In = "In", NotIn = "NotIn", Exists = "Exists", DoesNotExist = "DoesNotExist" });
 choice!(NodeAddress { Dns = "dns", PodIp = "podIP" });
 choice!(PathType { Prefix = "Prefix", Exact = "Exact", ImplementationSpecific = "ImplementationSpecific" });
 choice!(BackendChoice { Dedicated = "dedicated", HeadService = "headService" });
@@ -67,7 +67,7 @@ section! {
         /// The namespace of workloads that name none. `--namespace` and `RAYGATE_NAMESPACE` win over it.
         namespace: Option<String>,
         /// Selects workloads by their labels. Default: all.
-        selector: Selector,
+        selector: LabelSelector,
         /// The least severity that fails the run. Default: `error`.
         fail_on: FailOn,
         /// Former names of this RayAccess, whose output it takes over.
@@ -93,6 +93,21 @@ section! {
         files: Vec<String>,
         /// RayClusters that are defined elsewhere, and get only policy and routes.
         clusters: Vec<ExternalCluster>,
+    }
+}
+
+section! {
+    LabelSelector {
+        match_labels: Labels,
+        match_expressions: Vec<Expression>,
+    }
+}
+
+section! {
+    Expression {
+        key: String,
+        operator: Option<Operator>,
+        values: Vec<String>,
     }
 }
 

@@ -7,7 +7,7 @@ use crate::report::{Code, Report};
 
 pub fn validate(config: &Config, report: &mut Report) {
     let spec = &config.spec;
-    spec.selector.validate(&config.at("selector"), report);
+
     let named = [
         ("namespace", spec.namespace.as_deref().filter(|text| !text.is_empty()).map(names::namespace)),
         ("access.serviceAccountName", spec.access.service_account_name.as_deref().map(names::object)),
@@ -18,9 +18,8 @@ pub fn validate(config: &Config, report: &mut Report) {
     for (field, result) in named {
         result.map(|result| report.check(Code::InvalidConfig, &config.at(field), result));
     }
-    for (index, name) in spec.profiles.iter().flat_map(|profiles| profiles.names.iter().flatten()).enumerate() {
-        report.check(Code::InvalidConfig, &config.at("profiles.names").index(index), names::namespace(name));
-    }
+    let profiles = spec.profiles.iter().flat_map(|profiles| profiles.names.iter().flatten());
+    report.check_each(Code::InvalidConfig, &config.at("profiles.names"), profiles, |name| names::namespace(name));
     if spec.profiles.as_ref().is_some_and(|profiles| profiles.names.is_none() && !profiles.from_input) {
         report.add(Code::InvalidConfig, &config.at("profiles"), "give `names`, or set `fromInput: true`");
     }
@@ -137,9 +136,9 @@ fn ingress(config: &Config, report: &mut Report) {
     for key in ingress.annotations.keys() {
         report.check(Code::InvalidConfig, &config.at("ingress.annotations").key(key), names::annotation_key(key));
     }
-    for (index, block) in ingress.source.ip_blocks.iter().enumerate() {
-        report.check(Code::InvalidConfig, &config.at("ingress.source.ipBlocks").index(index), ip_block(block));
-    }
+    report.check_each(Code::InvalidConfig, &config.at("ingress.source.ipBlocks"), &ingress.source.ip_blocks, |it| {
+        ip_block(it)
+    });
 }
 
 fn other_routes(config: &Config, report: &mut Report) {
@@ -160,10 +159,7 @@ fn other_routes(config: &Config, report: &mut Report) {
     if let Some(route) = &config.spec.http_route
         && (route.parent_refs.is_empty() || route.parent_refs.iter().any(|parent| !names::is_domain(&parent.name)))
     {
-        report.add(
-            Code::InvalidConfig,
-            &config.at("httpRoute.parentRefs"),
-            "list at least one Gateway, each with its `name`",
-        );
+        let message = "list at least one Gateway, each with its `name`";
+        report.add(Code::InvalidConfig, &config.at("httpRoute.parentRefs"), message);
     }
 }

@@ -37,11 +37,8 @@ pub fn check_names(config: &Config, objects: &[Object], inventory: &Inventory, r
             };
             report.add(Code::NameTaken, &theirs.subject().at("metadata.name"), message);
         } else if !seen.insert(id.clone()) && collisions_matter {
-            report.add(
-                Code::NameTaken,
-                &served.at("metadata.name"),
-                format!("another workload needs the {kind} {name} too. Rename one"),
-            );
+            let message = format!("another workload needs the {kind} {name} too. Rename one");
+            report.add(Code::NameTaken, &served.at("metadata.name"), message);
         }
     }
 }
@@ -59,7 +56,7 @@ fn check_kuberay_names(inventory: &Inventory, report: &mut Report) {
             }
             let message = format!("KubeRay makes a Service {} for {} too. Rename one", service.name, first.subject);
             if first.name != workload.name || !service.name.starts_with(&workload.name) {
-                report.add(Code::NameTaken, &workload.subject.field(&service.field), message);
+                report.add(Code::NameTaken, &workload.at(&service.field), message);
             } else {
                 let message = format!("{message}, or calls that are meant for one may reach the other");
                 report.add(Code::SharedService, &workload.subject.at("metadata.name"), message);

@@ -11,42 +11,41 @@ mod partition;
 mod profiles;
 
 mod record;
-mod run;
+
 mod runtime;
 mod selection;
 mod verify;
 mod warnings;
 
-pub use installation::installation;
-pub use run::Run;
-
 use std::collections::HashMap;
 
-use crate::cluster::{Installation, Inventory, Notes, Objects, shown_by};
-use crate::json::Json;
-use crate::krm::{Field, Item, Resource, Subject, annotations};
-use crate::model::Edit;
-use crate::plan;
-use crate::plan::Plan;
-use crate::ray::Workload;
-use crate::report::{Code, Report};
 use assemble::{Change, Disposition};
 use generated::Placer;
+pub use installation::installation;
 use partition::{Origin, Partition};
 use warnings::Warnings;
 
-/// What is kept of a workload once it is planned, so that the models of the input and of the output are never both held.
-struct Planned {
-    subject: Subject,
-    managed: bool,
-    is_in_input: bool,
-}
+use crate::cluster::{Installation, Inventory, Notes, Objects, shown_by};
+use crate::config::Config;
+use crate::json::Json;
+use crate::krm::{Field, Item, Resource, annotations};
+use crate::model::Edit;
+use crate::plan;
+use crate::plan::Plan;
+use crate::report::{Code, Report};
 
-impl From<&Workload> for Planned {
-    fn from(workload: &Workload) -> Self {
-        let is_in_input = !workload.is_external() && !workload.is_runtime();
-        Self { subject: workload.subject.clone(), managed: workload.managed, is_in_input }
-    }
+/// What a run knows besides its items.
+pub struct Run<'a> {
+    pub config: &'a Config,
+    /// For workloads that name none.
+    pub namespace: Option<&'a str>,
+    /// The `namespace:` of the kustomization that calls raygate as a generator. kustomize writes it on everything.
+    pub imposed_namespace: Option<&'a str>,
+    /// The output is stored and rendered again, as under kpt, so it keeps the templates of `profiles`.
+    pub keeps_templates: bool,
+    /// Nothing takes `local-config` objects out of the output before it is applied.
+    pub applied_as_is: bool,
+    pub hides_warnings: bool,
 }
 
 /// The new items, or nothing if an error was reported.
@@ -78,19 +77,27 @@ pub fn apply(items: &[Item], run: &Run, report: &mut Report) -> Option<Vec<Item>
         Some(change)
     });
     let changes: Vec<Option<Change>> = edited.collect();
-    let workloads = &workloads.iter().map(Planned::from).collect::<Vec<_>>();
+    // So that the models of the input and of the output are never both held.
+    let (mut warnings, workloads) =
+        (Warnings::new(workloads), &workloads.iter().map(|it| it.subject.clone()).collect::<Vec<_>>());
     drop(inventory);
 
     let blank = Item::new(Json::Null);
     let edited = changes.iter().zip(&origins).zip(workloads).filter_map(|((change, origin), workload)| {
-        Some((resources[origin.as_ref()?.resource].with(&change.as_ref()?.wanted), &workload.subject))
+        Some((resources[origin.as_ref()?.resource].with(&change.as_ref()?.wanted), workload))
     });
     let generated = objects.iter().map(|object| blank.resource().with(&object.value)).collect();
     others.extend(local.into_iter().take_while(|_| run.applied_as_is));
-    let output = verify::Output { generated, edited: edited.collect(), unmanaged, others };
-    verify::report(run, &installation, &output, report);
+    verify::report(
+        run,
+        &installation,
+        &verify::Output { generated, edited: edited.collect(), unmanaged, others },
+        report,
+    );
 
-    let warnings = Warnings::new(run, workloads, report);
+    if run.hides_warnings {
+        warnings.add(report);
+    }
     let mut placer = Placer::new(config, &resources, previous);
     let mut by_workload: HashMap<_, Vec<_>> = HashMap::new();
     let mut last = Vec::new();
@@ -116,7 +123,7 @@ pub fn apply(items: &[Item], run: &Run, report: &mut Report) -> Option<Vec<Item>
         }
         if origin.is_copy {
             let copy = placer.copy(resources[origin.resource], change, run.keeps_templates);
-            before[origin.resource].extend(report.check(Code::CannotEdit, &workload.subject.at(""), copy));
+            before[origin.resource].extend(report.check(Code::CannotEdit, &workload.at(""), copy));
         } else {
             dispositions[origin.resource] = Disposition::Change(change);
         }

@@ -100,12 +100,7 @@ impl<'a> Partition<'a> {
             let place = config.at("clusters").index(index).key("name");
             let name = crate::config::names::service(&entry.name, Kind::Cluster.longest_name());
             if report.check(Code::InvalidConfig, &place, name).is_some() {
-                let subject = Subject {
-                    api_version: "ray.io/v1".into(),
-                    kind: "RayCluster".into(),
-                    name: entry.name.as_str().into(),
-                    ..Subject::default()
-                };
+                let subject = Subject::named("ray.io/v1", "RayCluster", &entry.name);
                 for namespace in profiles::namespaces(profiles.as_deref(), run) {
                     partition.push(Workload::external(entry, subject.clone(), namespace, report), None);
                 }

@@ -55,7 +55,7 @@ pub fn consider(
     let skip = skip.and_then(|text| {
         report.check(Code::InvalidWorkload, &skip_place, truth(&text).ok_or("write \"true\" or \"false\""))
     });
-    let selected = config.spec.selector.matches(&labels(&clean["metadata"]["labels"]));
+    let selected = config.selector.selects(&labels(&clean["metadata"]["labels"]), true) == Some(true);
     let left_out = if selected {
         (skip == Some(true)).then_some(("it opts out with raygate.fn/skip", skip_place))
     } else {

@@ -75,9 +75,11 @@ pub fn report(run: &Run, installation: &Installation, output: &Output, report: &
         let is_wanted = is_ours || !(OF_STYLE.contains(code) || (*code == Code::LoginUnseen && is_elsewhere));
         // The plan may have named the cause, and a field that has a finding already needs no second one.
         let cause = if *code == Code::PortsWithoutMtls { Code::PlaintextCalls } else { *code };
+        // Of the callers to whom one rule opens Ray, the widest tell it all.
+        let kind = if matches!(code, Code::OpenToProfiles | Code::OpenToUsers) { Code::OpenToPlaintext } else { *code };
         if is_wanted
             && !told.contains(&(cause, place.subject.clone()))
-            && (place.field.0.is_empty() || (!places.contains(&place) && given.insert((*code, place.clone()))))
+            && (place.field.0.is_empty() || (!places.contains(&place) && given.insert((kind, place.clone()))))
         {
             report.push(Finding { severity: Severity::Warning, place, ..finding.clone() });
         }

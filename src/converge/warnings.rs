@@ -2,38 +2,38 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::{Planned, Run};
-use crate::krm::Subject;
-use crate::report::{Code, Report, Severity};
+use itertools::Itertools;
 
-#[derive(Default)]
+use crate::krm::Subject;
+use crate::ray::Workload;
+use crate::report::{Code, Finding, Report, Severity};
+
 pub struct Warnings {
     by_workload: HashMap<Subject, BTreeSet<Code>>,
     general: BTreeSet<Code>,
+    left_out: HashSet<Subject>,
 }
 
 impl Warnings {
-    pub fn new(run: &Run, workloads: &[Planned], report: &Report) -> Self {
-        let managed = workloads.iter().filter(|workload| workload.managed && workload.is_in_input);
-        let left_out: HashSet<_> = workloads.iter().filter(|w| !w.managed).map(|w| &w.subject).collect();
-        let mut warnings =
-            Self { by_workload: managed.map(|w| (w.subject.clone(), BTreeSet::new())).collect(), ..Self::default() };
-        for finding in report.findings().iter().filter(|f| run.hides_warnings && f.severity == Severity::Warning) {
-            // Selection has put this one on the workload itself.
-            if [Code::Unprotected, Code::ProtectionLost].contains(&finding.code)
-                && left_out.contains(&finding.place.subject)
-            {
-                continue;
+    pub fn new(workloads: &[Workload]) -> Self {
+        let managed = workloads.iter().filter(|it| it.managed && !it.is_external() && !it.is_runtime());
+        let by_workload = managed.map(|it| (it.subject.clone(), BTreeSet::new())).collect();
+        let left_out = workloads.iter().filter(|it| !it.managed).map(|it| it.subject.clone()).collect();
+        Self { by_workload, general: BTreeSet::new(), left_out }
+    }
+
+    pub fn add(&mut self, report: &Report) {
+        for Finding { code, place, .. } in report.findings().iter().filter(|it| it.severity == Severity::Warning) {
+            // Selection has put these on the workload itself.
+            if !matches!(code, Code::Unprotected | Code::ProtectionLost) || !self.left_out.contains(&place.subject) {
+                self.by_workload.get_mut(&place.subject).unwrap_or(&mut self.general).insert(*code);
             }
-            warnings.by_workload.get_mut(&finding.place.subject).unwrap_or(&mut warnings.general).insert(finding.code);
         }
-        warnings
     }
 
     /// Those about `workload`, and those about no managed workload in particular.
-    pub fn about(&self, workload: Option<&Planned>) -> Option<String> {
-        let own = workload.and_then(|workload| self.by_workload.get(&workload.subject));
-        let codes: BTreeSet<_> = own.into_iter().flatten().chain(&self.general).map(Code::to_string).collect();
-        (!codes.is_empty()).then(|| Vec::from_iter(codes).join(","))
+    pub fn about(&self, workload: Option<&Subject>) -> Option<String> {
+        let own = workload.and_then(|it| self.by_workload.get(it)).into_iter().flatten();
+        Some(own.merge(&self.general).dedup().join(",")).filter(|codes| !codes.is_empty())
     }
 }

@@ -9,8 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::{Itertools, chain};
 use serde_json::json;
 
-use super::shared::Carried;
-use super::shared::UseWaypoint;
+use super::shared::{Carried, UseWaypoint};
 use super::{Dataplane, Member, Parts, network};
 use crate::cluster::waypoints::{HBONE_PORT, NO_WAYPOINT, USE_WAYPOINT, Waypoint};
 use crate::config::{AccessRole, Account, Principal, ServicePort, Version};

@@ -12,7 +12,7 @@ use super::shared::sidecars;
 use super::shared::sidecars::Sidecars;
 use super::{Dataplane, Member, Parts};
 use crate::cluster::Injection;
-use crate::config::{Endpoint, PortRange, Ports};
+use crate::config::{Endpoint, Ports};
 use crate::emit::network_policy::Proxied;
 use crate::emit::peers;
 use crate::istio::{Protocol, ProxyKind};
@@ -108,7 +108,7 @@ fn worker_ports(member: &Member, group: &Group, report: &mut Report) -> (Ports, 
     if group.start == Start::Own {
         return (own, Vec::new());
     }
-    let PortRange { first, last } = member.input.config.worker_ports.unwrap_or(PortRange { first: 0, last: 0 });
+    let (first, last) = member.input.config.worker_ports.unwrap_or_default();
     let ports = Ports::range(first.max(1), last);
     report_bounds(member, group, &group.field, &ports, report);
     let bound = |(flag, port): (_, u16)| Edit::Set(group.param_field(flag), port.to_string().into());

@@ -9,4 +9,4 @@ pub mod peers;
 pub mod service;
 
 pub use authorization::{Attachment, Authorization, OpenPaths};
-pub use object::{Object, compact, istio_api};
+pub use object::{Object, istio_api};

@@ -11,7 +11,8 @@ use serde_json::{Value, json};
 use crate::cluster::OPERATOR_LABEL;
 use crate::cluster::waypoints::HBONE_PORT;
 use crate::config::{Account, NetworkPeer, Principal};
-use crate::emit::{Object, compact};
+use crate::emit::Object;
+use crate::json::compact;
 use crate::krm::Labels;
 use crate::model::{Caller, Grant, Input, Protected};
 

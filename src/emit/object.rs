@@ -41,14 +41,6 @@ impl Object {
     }
 }
 
-/// A mapping without its null values and empty lists.
-pub fn compact(mut value: Value) -> Value {
-    if let Value::Object(fields) = &mut value {
-        fields.retain(|_, value| !value.is_null() && value.as_array().is_none_or(|list| !list.is_empty()));
-    }
-    value
-}
-
 /// Istio serves its APIs as `v1` from 1.22.
 pub fn istio_api(input: &Input, group: &str) -> String {
     format!("{group}.istio.io/{}", if input.installation.istio < Version(1, 22, 0) { "v1beta1" } else { "v1" })

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Object;
-use super::object::compact;
+use crate::json::compact;
 use crate::model::{AppProtocol, Export, Listener, Service};
 
 pub fn emit(service: &Service) -> Object {

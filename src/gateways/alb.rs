@@ -3,8 +3,7 @@
 use serde::Deserialize;
 use serde_json::json;
 
-use super::ingress::escaped;
-use super::ingress::{IDLE_TIMEOUT, IngressPath, Rule, Writer, check_regex, check_wildcard_path, health_path};
+use super::ingress::{IDLE_TIMEOUT, IngressPath, Rule, Writer, check_regex, check_wildcard_path, escaped, health_path};
 use super::{Evidence, Gateway};
 use crate::cluster::Inventory;
 use crate::config::{Config, Endpoint, PathType, ServicePort, names};

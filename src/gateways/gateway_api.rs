@@ -8,8 +8,8 @@ use super::routes::{below, or_else, sets_user};
 use super::{BackendRef, Evidence, Gateway, IngressPath, Parent, RouteRule};
 use crate::cluster::Inventory;
 use crate::config::Config;
-use crate::emit::{Object, compact};
-use crate::json::Json;
+use crate::emit::Object;
+use crate::json::{Json, compact};
 use crate::krm::{Field, Resource, each};
 use crate::model::{Login, Route};
 

@@ -6,14 +6,12 @@ use std::collections::HashMap;
 use itertools::Itertools;
 use serde_json::json;
 
-use super::ingress::IDLE_TIMEOUT;
-use super::ingress::health_path;
-use super::ingress::{IngressPath, Rule, Writer, check_wildcard_path};
+use super::ingress::{IDLE_TIMEOUT, IngressPath, Rule, Writer, check_wildcard_path, health_path};
 use super::{Evidence, Gateway};
 use crate::cluster::Inventory;
 use crate::config::{Config, Layout};
-use crate::emit::{Object, compact};
-use crate::json::Json;
+use crate::emit::Object;
+use crate::json::{Json, compact};
 use crate::krm::Labels;
 use crate::model::{Input, Login, Owner, Route};
 use crate::report::{Code, Report};
@@ -73,11 +71,8 @@ fn service_annotations(route: &Route) -> Labels {
 
 fn check(routes: &[&Route], input: &Input, report: &mut Report) {
     if !matches!(input.config.class.as_deref(), Some("gce" | "gce-internal" | "gce-regional-external")) {
-        report.add(
-            Code::Unsupported,
-            &input.config.at("ingress.className"),
-            "GKE knows only its own classes. Remove this field",
-        );
+        let message = "GKE knows only its own classes. Remove this field";
+        report.add(Code::Unsupported, &input.config.at("ingress.className"), message);
     }
     let (mut by_host, mut by_namespace) = (HashMap::new(), HashMap::new());
     for &route in routes {
@@ -95,11 +90,8 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
         }
         let first = *by_namespace.entry(&route.meta.namespace).or_insert(route);
         if input.config.spec.ingress.layout == Layout::PerHost && first.host != route.host {
-            report.add(
-                Code::RouteAtRisk,
-                &input.config.at("ingress.layout"),
-                "on GKE each Ingress is a balancer of its own. Use `merged` to share one",
-            );
+            let message = "on GKE each Ingress is a balancer of its own. Use `merged` to share one";
+            report.add(Code::RouteAtRisk, &input.config.at("ingress.layout"), message);
         }
         if route.login == Login::Controller && !has_tls(route) {
             let message = "Identity-Aware Proxy needs HTTPS. Add a certificate here, or as the annotation \

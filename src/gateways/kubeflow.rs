@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use super::Gateway;
 use crate::config::Endpoint;
-use crate::emit::{Object, compact, istio_api};
+use crate::emit::{Object, istio_api};
+use crate::json::compact;
 use crate::model::{Input, Route};
 use crate::report::{Code, Report};
 

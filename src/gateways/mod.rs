@@ -14,6 +14,7 @@ mod routes;
 mod traefik;
 mod via;
 
+use clap::ValueEnum;
 pub use ingress::{IngressPath, is_literal};
 pub use routes::{BackendRef, Parent, Proxy, RouteRule, Routes, is_read};
 pub use via::assumptions;
@@ -24,7 +25,6 @@ use crate::emit::Object;
 use crate::krm::{Labels, Resource};
 use crate::model::{Input, Login, Route};
 use crate::report::Report;
-use clap::ValueEnum;
 
 /// The login that annotations show or, if they cannot hold one, what is missing.
 pub type Evidence = Result<Login, &'static str>;

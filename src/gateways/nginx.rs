@@ -111,11 +111,8 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
                 report.add(Code::LoginIneffective, &input.config.at("ingress.annotations"), fix);
             }
             if route.annotations.get(&format!("{PREFIX}auth-url")).is_some_and(|theirs| theirs != url) {
-                report.add(
-                    Code::LoginIneffective,
-                    &annotation("auth-url"),
-                    "this would replace ingress.auth.url. Keep one",
-                );
+                let message = "this would replace ingress.auth.url. Keep one";
+                report.add(Code::LoginIneffective, &annotation("auth-url"), message);
             }
             let refused = |c: char| !c.is_ascii_alphanumeric() && !"-._~/:,?&=$".contains(c);
             if let Some(c) = url.chars().chain(sign_in.iter().flat_map(|url| url.chars())).find(|&c| refused(c)) {

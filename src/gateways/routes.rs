@@ -3,6 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use clap::ValueEnum;
 use itertools::Itertools;
 
 use super::Gateway;
@@ -12,7 +13,6 @@ use crate::config::{Account, ControllerName, ServicePort};
 use crate::json::Json;
 use crate::krm::{Field, Labels, Place, Resource, each, find};
 use crate::model::Login;
-use clap::ValueEnum;
 
 /// A route with many hosts and many paths is shown by its first ones.
 const MAX_URLS: usize = 100;

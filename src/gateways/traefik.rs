@@ -9,8 +9,8 @@ use super::routes::{below, or_else};
 use super::{BackendRef, Evidence, Gateway, Parent, RouteRule};
 use crate::cluster::{Inventory, Objects};
 use crate::config::{CLASS_ANNOTATION, Config, PathType};
-use crate::emit::{Object, compact};
-use crate::json::Json;
+use crate::emit::Object;
+use crate::json::{Json, compact};
 use crate::krm::{Field, Labels, Resource, each};
 use crate::model::{ForwardAuth, Input, Login, Meta, NAMESPACE_WAYS, Route};
 use crate::report::{Code, Report};
@@ -107,7 +107,7 @@ fn backends<'a>(service: &'a Json, route: Resource<'a>, objects: &Objects<'a>) -
 /// Traefik's name for a Middleware: each run of other characters becomes one hyphen.
 fn reference(namespace: &str, name: &str) -> String {
     let parts = [namespace, name].into_iter().flat_map(|text| text.split(|c: char| !c.is_ascii_alphanumeric()));
-    format!("{}@kubernetescrd", parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("-"))
+    format!("{}@kubernetescrd", parts.filter(|part| !part.is_empty()).join("-"))
 }
 
 fn login(path: &IngressPath, Inventory { objects, .. }: &Inventory) -> Evidence {

@@ -1,7 +1,6 @@
 //! The order in which a proxy consults its policies.
 
 use std::borrow::Cow;
-use std::fmt;
 
 use serde::Serialize;
 
@@ -19,25 +18,36 @@ pub enum Verdict {
     Yes,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, derive_more::Display)]
 pub enum Ground<'a> {
     /// A policy's rule, by position.
+    #[display("{} rules[{_1}] of {}", _0.action, _0.subject)]
     Rule(&'a Policy, usize),
+    #[display("no ALLOW policy selects the pod")]
     NoAllowPolicy,
+    #[display("no ALLOW rule matches")]
     NoRuleMatches,
+    #[display("{} demands mTLS", _0.subject)]
     StrictMtls(&'a PeerAuthentication),
     /// This field of the workload, or of its Namespace, keeps the port from the sidecar.
+    #[display("no sidecar guards the port, because of {} of {}", _0.field, _0.subject)]
     NoSidecar(Box<Place>),
+    #[display("there is no mesh")]
     NoMesh,
     /// This field sends callers to a waypoint, and no ALLOW policy is attached there.
+    #[display("no ALLOW policy guards the waypoint named by {} of {}", _0.field, _0.subject)]
     OpenWaypoint(Box<Place>),
     /// The waypoint with this identity admits the caller, and the pod does not admit the waypoint.
+    #[display("the pod does not admit its waypoint, {_0}")]
     WaypointRefused(String),
     /// A rule of a NetworkPolicy.
+    #[display("{} of {}", _0.field, _0.subject)]
     NetworkRule(&'a Place),
     /// This NetworkPolicy selects the pod, and no rule admits the caller.
+    #[display("no ingress rule admits the caller, under {}", _0.subject)]
     Isolated(&'a Place),
     /// This NetworkPolicy selects the caller, and no rule lets it out.
+    #[display("no egress rule lets the caller out, under {}", _0.subject)]
     NoEgress(&'a Place),
 }
 
@@ -178,30 +188,5 @@ impl<'a> Authorizer<'a> {
         let named = clauses.filter(|clause| clause.attribute == Attribute::Port).flat_map(|clause| &clause.values);
         let by_peers = self.peers.iter().flat_map(|peer| peer.ports.keys().copied());
         named.filter_map(|port| port.parse().ok()).chain(by_peers)
-    }
-}
-
-impl fmt::Display for Ground<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Rule(policy, index) => {
-                let action = format!("{:?}", policy.action).to_uppercase();
-                write!(f, "{action} rules[{index}] of {}", policy.subject)
-            }
-            Self::NoAllowPolicy => f.write_str("no ALLOW policy selects the pod"),
-            Self::NoRuleMatches => f.write_str("no ALLOW rule matches"),
-            Self::StrictMtls(peer) => write!(f, "{} demands mTLS", peer.subject),
-            Self::NoSidecar(place) => {
-                write!(f, "no sidecar guards the port, because of {} of {}", place.field, place.subject)
-            }
-            Self::OpenWaypoint(place) => {
-                write!(f, "no ALLOW policy guards the waypoint named by {} of {}", place.field, place.subject)
-            }
-            Self::WaypointRefused(account) => write!(f, "the pod does not admit its waypoint, {account}"),
-            Self::NoMesh => f.write_str("there is no mesh"),
-            Self::NetworkRule(place) => write!(f, "{} of {}", place.field, place.subject),
-            Self::Isolated(place) => write!(f, "no ingress rule admits the caller, under {}", place.subject),
-            Self::NoEgress(place) => write!(f, "no egress rule lets the caller out, under {}", place.subject),
-        }
     }
 }

@@ -13,7 +13,6 @@ mod trust;
 mod ztunnel;
 
 pub use decision::{Authorizer, Decision, Ground, ProxyKind, Verdict};
-
 pub use mtls::{Mode, PeerAuthentication};
 pub use policy::{Action, Attribute, Author, Clause, Policy, Rule, Target};
 pub use protocol::Protocol;

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use crate::json::Json;
 use crate::krm::{Labels, Resource, Subject, labels};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
+#[strum(serialize_all = "UPPERCASE")]
 pub enum Mode {
     Permissive,
     Strict,
@@ -23,12 +24,7 @@ pub struct PeerAuthentication {
 }
 
 fn mode(mtls: &Json) -> Option<Mode> {
-    match mtls["mode"].as_str()? {
-        "PERMISSIVE" => Some(Mode::Permissive),
-        "STRICT" => Some(Mode::Strict),
-        "DISABLE" => Some(Mode::Disable),
-        _ => None,
-    }
+    mtls["mode"].as_str()?.parse().ok()
 }
 
 impl PeerAuthentication {

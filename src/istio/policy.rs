@@ -2,7 +2,8 @@
 
 use crate::krm::{Field, Labels, Place, Subject};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "UPPERCASE")]
 pub enum Action {
     Allow,
     Deny,

@@ -71,16 +71,10 @@ impl Policy {
         let mut reader = Reader::default();
         reader.keys(spec, &at, &SPEC);
         reader.keys(&spec["selector"], &at.key("selector"), &["matchLabels"]);
-        let action = match as_text(&spec["action"]).as_deref() {
-            None | Some("ALLOW") => Action::Allow,
-            Some("DENY") => Action::Deny,
-            Some("CUSTOM") => Action::Custom,
-            Some("AUDIT") => Action::Audit,
-            Some(_) => {
-                reader.flaws.push((at.key("action"), "write one of: ALLOW, DENY, CUSTOM, AUDIT".into()));
-                Action::Audit
-            }
-        };
+        let action = as_text(&spec["action"]).map_or(Ok(Action::Allow), |text| text.parse()).unwrap_or_else(|_| {
+            reader.flaws.push((at.key("action"), "write one of: ALLOW, DENY, CUSTOM, AUDIT".into()));
+            Action::Audit
+        });
         reader.allows = action == Action::Allow;
         let rules = reader.list(&spec["rules"], &at.key("rules"), Reader::rule);
         let dry_run = as_text(&resource.value["metadata"]["annotations"]["istio.io/dry-run"]);

@@ -27,7 +27,10 @@ impl TrustDomains {
 
     /// Whether a value of `principals` takes `principal`. One of ours, or `cluster.local`, stands for all of ours.
     pub(super) fn principal_matches(&self, pattern: &str, principal: &str) -> bool {
-        self.aliased(pattern).iter().any(|pattern| text_matches(pattern, principal))
+        // An alias changes only the domain, so most values of a long list fail on their last part.
+        let may_match =
+            pattern.ends_with('*') || principal.ends_with(pattern.rsplit(['/', '*']).next().unwrap_or_default());
+        may_match && self.aliased(pattern).iter().any(|pattern| text_matches(pattern, principal))
     }
 
     /// Whether a value of `trustDomains` takes `principal`. Here `cluster.local` is a name like any other.

@@ -7,15 +7,15 @@ mod convert;
 mod map;
 mod pool;
 
-use std::hash::{Hash, Hasher};
+use std::hash::Hash;
 use std::ops::Index;
 use std::rc::Rc;
 
-use serde_json::Number;
-
-pub use convert::bounded;
+pub use convert::{bounded, compact};
 pub use map::Map;
 pub use pool::{Text, empty_pool};
+use serde::Serialize;
+use serde_json::Number;
 
 /// `serde_json::json!`, for a [`Json`].
 macro_rules! literal {
@@ -23,7 +23,8 @@ macro_rules! literal {
 }
 pub(crate) use literal;
 
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq, Hash, derive_more::IsVariant, Serialize)]
+#[serde(untagged)]
 pub enum Json {
     #[default]
     Null,
@@ -35,26 +36,6 @@ pub enum Json {
 }
 
 impl Json {
-    pub fn is_null(&self) -> bool {
-        matches!(self, Self::Null)
-    }
-
-    pub fn is_number(&self) -> bool {
-        matches!(self, Self::Number(_))
-    }
-
-    pub fn is_string(&self) -> bool {
-        matches!(self, Self::String(_))
-    }
-
-    pub fn is_array(&self) -> bool {
-        matches!(self, Self::Array(_))
-    }
-
-    pub fn is_object(&self) -> bool {
-        matches!(self, Self::Object(_))
-    }
-
     pub fn as_u64(&self) -> Option<u64> {
         if let Self::Number(number) = self { number.as_u64() } else { None }
     }
@@ -135,19 +116,6 @@ impl Index<usize> for Json {
 
     fn index(&self, index: usize) -> &Self {
         self.as_array().and_then(|list| list.get(index)).unwrap_or(NULL)
-    }
-}
-
-impl Hash for Json {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        match self {
-            Self::Null => state.write_u8(0),
-            Self::Bool(truth) => truth.hash(state),
-            Self::Number(number) => number.hash(state),
-            Self::String(text) => text.hash(state),
-            Self::Array(list) => list.hash(state),
-            Self::Object(map) => map.hash(state),
-        }
     }
 }
 

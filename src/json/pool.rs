@@ -9,7 +9,7 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Json;
 
@@ -36,7 +36,7 @@ fn remember<T: Hash + Eq + Clone>(pool: &mut FxHashSet<T>, new: T) -> T {
 }
 
 /// A string of one pointer's size, which is cheap to clone.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display, Serialize)]
 pub struct Text(Rc<String>);
 
 impl From<&str> for Text {
@@ -88,12 +88,6 @@ impl AsRef<str> for Text {
 impl Borrow<str> for Text {
     fn borrow(&self) -> &str {
         self
-    }
-}
-
-impl Serialize for Text {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self)
     }
 }
 

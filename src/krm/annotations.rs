@@ -14,10 +14,10 @@ pub const INSTALLATION: &str = "raygate.fn/installation";
 pub const MANAGED_BY: &str = "raygate.fn/managed-by";
 /// On an edited workload: the fields that raygate put there.
 pub const INSERTED: &str = "raygate.fn/inserted";
-/// The codes of warnings that the orchestrator would hide.
 /// On an admission policy: what it makes of a RayCluster that sets nothing.
 pub const ADMITTED_AS: &str = "raygate.fn/admitted-as";
 pub const SKIP: &str = "raygate.fn/skip";
+/// The codes of warnings that the orchestrator would hide.
 pub const WARNINGS: &str = "raygate.fn/warnings";
 
 pub const LOCAL_CONFIG: &str = "config.kubernetes.io/local-config";

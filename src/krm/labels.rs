@@ -10,24 +10,11 @@ use serde::{Deserialize, Serialize};
 use crate::json::{Json, Text};
 
 /// Sorted by key. Each workload has dozens, and a `BTreeMap` of one entry takes half a kilobyte.
-#[derive(
-    Clone,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Hash,
-    Deref,
-    DerefMut,
-    IntoIterator,
-    Deserialize,
-    Serialize,
-    JsonSchema,
-)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Hash, Deref, DerefMut, IntoIterator)]
+#[into_iterator(owned, ref)]
+#[derive(Deserialize, Serialize, JsonSchema)]
 #[serde(from = "BTreeMap<Text, Text>", into = "BTreeMap<Text, Text>")]
 #[schemars(with = "BTreeMap<String, String>", description = "")]
-#[into_iterator(owned, ref)]
 pub struct Labels(LiteMap<Text, Text>);
 
 /// A mapping of labels or annotations, whether or not their values are quoted.

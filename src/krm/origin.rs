@@ -1,18 +1,17 @@
 //! Where in the user's text a finding points. Lines are worked out only for what is reported.
 
-use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use super::{Field, Item};
 
 /// It has no part in what makes two subjects the same.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, derive_more::Debug)]
 pub enum Origin {
     #[default]
     Unknown,
     Line(usize),
     /// An item and, if that is a List, the position in it.
-    Item(Item, Option<usize>),
+    Item(#[debug(skip)] Item, Option<usize>),
 }
 
 impl Origin {
@@ -38,10 +37,4 @@ impl Eq for Origin {}
 
 impl Hash for Origin {
     fn hash<H: Hasher>(&self, _: &mut H) {}
-}
-
-impl fmt::Debug for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {:?}", self.line(&Field::default()))
-    }
 }

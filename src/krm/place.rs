@@ -20,6 +20,11 @@ impl Subject {
         Self { file: file.map(Into::into), ..Self::default() }
     }
 
+    /// One that stands in no file.
+    pub fn named(api_version: &str, kind: &str, name: &str) -> Self {
+        Self { api_version: api_version.into(), kind: kind.into(), name: name.into(), ..Self::default() }
+    }
+
     /// `namespace/name`, or the name alone.
     pub fn qualified_name(&self) -> String {
         self.namespace.as_ref().map_or_else(|| self.name.to_string(), |namespace| format!("{namespace}/{}", self.name))

@@ -1,7 +1,5 @@
 //! A view of one Kubernetes object in the input.
 
-use serde::de::DeserializeOwned;
-
 use super::{Field, Item, Origin, Subject, annotations};
 use crate::json::Json;
 
@@ -17,29 +15,13 @@ pub struct Resource<'a> {
     pub(super) member: Option<usize>,
 }
 
-fn name(object: &Json) -> &str {
-    ["name", "generateName"].into_iter().find_map(|key| object["metadata"][key].as_str()).unwrap_or_default()
-}
-
-fn group(object: &Json) -> &str {
-    object["apiVersion"].as_str().and_then(|version| version.split_once('/')).map_or("", |(group, _)| group)
-}
-
-fn kind(object: &Json) -> &str {
-    object["kind"].as_str().unwrap_or_default()
-}
-
-fn namespace(object: &Json) -> Option<&str> {
-    object["metadata"]["namespace"].as_str().filter(|namespace| !namespace.is_empty())
-}
-
 pub fn id(object: &Json) -> Id {
-    (group(object).into(), kind(object).into(), namespace(object).map(Into::into), name(object).into())
+    Item::new(Json::Null).resource().with(object).id()
 }
 
 /// The elements of a `List`, `ProfileList` or the like.
 pub fn list_items(value: &Json) -> Option<&Vec<Json>> {
-    value["items"].as_array().filter(|_| kind(value).ends_with("List"))
+    value["items"].as_array().filter(|_| value["kind"].as_str().is_some_and(|kind| kind.ends_with("List")))
 }
 
 /// The elements of a field that should be a list; none if it is anything else.
@@ -87,11 +69,11 @@ impl<'a> Resource<'a> {
     }
 
     pub fn group(self) -> &'a str {
-        group(self.value)
+        self.api_version().split_once('/').map_or("", |(group, _)| group)
     }
 
     pub fn kind(self) -> &'a str {
-        kind(self.value)
+        self.value["kind"].as_str().unwrap_or_default()
     }
 
     pub fn is(self, group: &str, kind: &str) -> bool {
@@ -99,11 +81,11 @@ impl<'a> Resource<'a> {
     }
 
     pub fn name(self) -> &'a str {
-        name(self.value)
+        ["name", "generateName"].into_iter().find_map(|key| self.value["metadata"][key].as_str()).unwrap_or_default()
     }
 
     pub fn namespace(self) -> Option<&'a str> {
-        namespace(self.value)
+        self.value["metadata"]["namespace"].as_str().filter(|namespace| !namespace.is_empty())
     }
 
     pub fn annotation(self, key: &str) -> Option<&'a str> {
@@ -128,13 +110,8 @@ impl<'a> Resource<'a> {
         self.member.is_none()
     }
 
-    /// The object as a Kubernetes type, unless it is so malformed that no cluster would take it.
-    pub fn parse<T: DeserializeOwned>(self) -> Option<T> {
-        self.value.parse().ok()
-    }
-
     pub fn id(self) -> Id {
-        id(self.value)
+        (self.group().into(), self.kind().into(), self.namespace().map(Into::into), self.name().into())
     }
 
     pub fn subject(self) -> Subject {

@@ -2,10 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
-
-use crate::cluster::may_share;
-use crate::config::names;
+use crate::cluster::{Service, may_share};
+use crate::config::{ServicePort, names};
 use crate::emit::{Attachment, Authorization, Object};
 use crate::krm::{Labels, each, labels, selects};
 use crate::model::{Grant, Input, Meta, Protected, Route};
@@ -58,13 +56,14 @@ fn pods_behind(input: &Input, route: &Route) -> Result<(Labels, u16), &'static s
         return Err("on a plain mesh, a first ALLOW would shut out all its other callers");
     }
     let namespace = route.meta.namespace.as_deref();
-    let (_, spec) =
-        input.inventory.objects.service(namespace, &route.backend.service).ok_or("it is not in the input")?;
-    let selector = spec.selector.clone().filter(|selector| !selector.is_empty()).ok_or("it has no selector")?;
-    let selector = Labels::from_iter(selector);
-    let port = match super::routes::target_port(&spec, &route.backend.port).ok_or("it lacks the port")? {
-        IntOrString::Int(number) => u16::try_from(number).ok(),
-        IntOrString::String(name) => named_port(input, namespace, &selector, &name),
+    let found =
+        input.inventory.objects.find_service(namespace, &route.backend.service).ok_or("it is not in the input")?;
+    let service = Service::read(found, namespace);
+    let selector =
+        Some(service.selector.clone()).filter(|selector| !selector.is_empty()).ok_or("it has no selector")?;
+    let port = match &service.port(&route.backend.port).ok_or("it lacks the port")?.target {
+        ServicePort::Number(number) => Some(*number),
+        ServicePort::Name(name) => named_port(input, namespace, &selector, name),
     };
     Ok((selector, port.ok_or("no pod template in the input shows the number of its targetPort")?))
 }

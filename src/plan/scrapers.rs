@@ -36,7 +36,7 @@ fn sign_of_scraper(input: &Input) -> Option<Place> {
     let annotated = || {
         let mut pods = input.managed().flat_map(|workload| workload.groups().map(move |it| (workload, &it.pod)));
         let (workload, pod) = pods.find(|(_, pod)| pod.annotations.get(SCRAPE).is_some_and(|it| it == "true"))?;
-        Some(workload.at(&pod.field.join("metadata.annotations").key(SCRAPE)))
+        Some(workload.at(&pod.annotation_field(SCRAPE)))
     };
     let configured =
         input.config.spec.monitoring.prometheus_url.as_ref().map(|_| input.config.at("monitoring.prometheusUrl"));

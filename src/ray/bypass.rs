@@ -51,7 +51,7 @@ fn names_usual_interface(names: &str) -> bool {
 }
 
 impl Pod {
-    fn annotation_field(&self, key: &str) -> Field {
+    pub fn annotation_field(&self, key: &str) -> Field {
         self.field.join("metadata.annotations").key(key)
     }
 

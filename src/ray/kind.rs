@@ -4,7 +4,8 @@ use crate::json::Json;
 use crate::krm::{Field, Resource, find};
 use crate::report::{Code, Report};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
+#[strum(prefix = "Ray")]
 pub enum Kind {
     Cluster,
     Service,
@@ -17,7 +18,7 @@ impl Kind {
 
     /// Reports a document without a kind, and one that only looks like a workload: misspelt, or newer than raygate.
     pub fn of(resource: Resource, report: &mut Report) -> Option<Self> {
-        let kind = Self::ALL.into_iter().find(|kind| resource.is("ray.io", kind.name()));
+        let kind = Self::named(resource.kind()).filter(|_| resource.group() == "ray.io");
         let alike = || Self::ALL.iter().any(|kind| kind.name().eq_ignore_ascii_case(resource.kind()));
         if resource.kind().is_empty() {
             let message = "a document has no `kind`, so it is no Kubernetes object. Correct it, or leave it out";
@@ -42,12 +43,7 @@ impl Kind {
     }
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Cluster => "RayCluster",
-            Self::Service => "RayService",
-            Self::Job => "RayJob",
-            Self::CronJob => "RayCronJob",
-        }
+        self.into()
     }
 
     /// The longest name that KubeRay accepts.

@@ -1,5 +1,7 @@
 //! The ports that a group can listen on as its manifest stands, before any edit of raygate's.
 
+use itertools::Itertools;
+
 use super::ports::NODE;
 use super::{Group, Role, Start};
 use crate::config::Ports;
@@ -38,7 +40,7 @@ impl Group {
     /// The ports from which Ray, Gloo, NCCL and any other program get one when they name none, reserved ones included.
     pub fn ephemeral_ports(&self) -> Ports {
         let own = self.pod.sysctl("net.ipv4.ip_local_port_range").unwrap_or_default();
-        let mut ports = Ports::from_list(&own.split_whitespace().collect::<Vec<_>>().join("-"));
+        let mut ports = Ports::from_list(&own.split_whitespace().join("-"));
         ports.add(ports.first().unwrap_or(EPHEMERAL.0), EPHEMERAL.1);
         ports
     }

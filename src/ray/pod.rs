@@ -40,11 +40,8 @@ impl Pod {
         let Template { metadata, mut spec, .. } = template;
         if spec.containers.is_empty() {
             let place = subject.field(&field.join("spec.containers"));
-            report.add(
-                Code::InvalidWorkload,
-                &place,
-                "there is no container. Add the one that runs Ray, first in the list",
-            );
+            let message = "there is no container. Add the one that runs Ray, first in the list";
+            report.add(Code::InvalidWorkload, &place, message);
             return None;
         }
         let proxy_config = match metadata.annotations.get(PROXY_CONFIG).map_or(Ok(Json::Null), proxy_config) {
@@ -70,6 +67,10 @@ impl Pod {
 
     pub fn main_field(&self) -> Field {
         self.field.join("spec.containers").index(0)
+    }
+
+    pub fn label_field(&self, key: &str) -> Field {
+        self.field.join("metadata.labels").key(key)
     }
 
     pub fn env(&self, name: &str) -> Option<&EnvVar> {

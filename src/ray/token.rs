@@ -1,5 +1,7 @@
 //! What a cluster's manifest shows of Ray's token authentication.
 
+use itertools::Itertools;
+
 use super::Cluster;
 use crate::config::Version;
 use crate::json::Text;
@@ -45,7 +47,7 @@ impl Cluster {
     fn image_version(&self) -> Option<anyhow::Result<Version>> {
         let (name, tag) = name_and_tag(&self.head.pod.main.image);
         // Such as `2.46.0.a1b2c3-py311-gpu`.
-        let release = tag.split(['-', '.']).take(2).collect::<Vec<_>>().join(".");
+        let release = tag.split(['-', '.']).take(2).join(".");
         ["ray", "ray-ml", "ray-llm"].contains(&name).then(|| release.parse())
     }
 

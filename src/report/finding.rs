@@ -3,10 +3,12 @@
 use std::fmt;
 
 use indexmap::IndexSet;
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::{Code, Severity};
-use crate::krm::{Origin, Place};
+use crate::krm::{Item, Origin, Place, Subject};
+use crate::yaml::Doubt;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, derive_more::Display)]
 #[display("{}: {message}", self.heading())]
@@ -29,7 +31,7 @@ impl Finding {
             None => subject.file.as_deref().map(Into::into),
         };
         let parts = [Some(format!("{} {}", self.severity, self.code)), file, resource, field];
-        printable(&parts.into_iter().flatten().collect::<Vec<_>>().join(": "))
+        printable(&parts.into_iter().flatten().join(": "))
     }
 
     /// The finding as an element of a ResourceList's `results`.
@@ -77,6 +79,11 @@ pub fn printable(text: &str) -> String {
     out
 }
 
+pub fn shell_word(text: &str) -> String {
+    let plain = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./@=:".contains(&byte));
+    if plain { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}
+
 pub type Findings = indexmap::set::Slice<Finding>;
 
 /// All findings of a run, in order, each once.
@@ -89,12 +96,8 @@ pub struct Report {
 
 impl Report {
     pub fn add(&mut self, code: Code, place: &Place, message: impl Into<String>) {
-        self.push(Finding {
-            code,
-            severity: code.severity(),
-            place: place.clone(),
-            message: printable(&message.into()),
-        });
+        let (severity, message) = (code.severity(), printable(&message.into()));
+        self.push(Finding { code, severity, place: place.clone(), message });
     }
 
     pub fn push(&mut self, finding: Finding) {
@@ -105,6 +108,34 @@ impl Report {
     /// Unwraps `result`, or reports its message and gives nothing.
     pub fn check<T>(&mut self, code: Code, place: &Place, result: Result<T, impl fmt::Display>) -> Option<T> {
         result.map_err(|error| self.add(code, place, format!("{error:#}"))).ok()
+    }
+
+    /// The same for each of `items`, which stand in the list at `place`. Gives those that pass, with their places.
+    pub fn check_each<I, T>(
+        &mut self,
+        code: Code,
+        place: &Place,
+        items: impl IntoIterator<Item = I>,
+        read: impl Fn(I) -> anyhow::Result<T>,
+    ) -> Vec<(T, Place)> {
+        let places = (0..).map(|index| place.index(index));
+        items.into_iter().zip(places).filter_map(|(item, at)| Some((self.check(code, &at, read(item))?, at))).collect()
+    }
+
+    /// Reports the keys on whose value tools disagree. `repeated` is the code for a key that stands twice.
+    pub fn add_doubts(&mut self, item: &Item, repeated: Code, subject: &Subject) {
+        for (Doubt { key, merged, .. }, line) in item.doubts() {
+            let place = Subject { origin: line.map_or(Origin::Unknown, Origin::Line), ..subject.clone() }.at("");
+            if *merged {
+                let message = format!(
+                    "this merge key brings in another `{key}` than the one above it. raygate and kustomize take the \
+                     one above, and kubectl the merged one. Put `<<` first in its mapping"
+                );
+                self.add(Code::AmbiguousMerge, &place, message);
+            } else {
+                self.add(repeated, &place, format!("the key `{key}` stands twice in one mapping. Keep one"));
+            }
+        }
     }
 
     pub fn extend(&mut self, other: Self) {

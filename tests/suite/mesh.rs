@@ -74,7 +74,7 @@ fn a_start_command_of_the_users_is_read_and_not_changed() {
 #[test]
 fn a_literal_namespace_in_the_address_is_kept_and_reported() {
     let address = "$(hostname -i).mine.team-x.svc.cluster.local";
-    let out = render_a(&set(HEAD, "rayStartParams/node-ip-address", address), "").says(&["RG086"]);
+    let out = render_a(&set(HEAD, "rayStartParams/node-ip-address", address), "").says(&["RG086", "RG087"]);
     assert!(out.stderr.contains("team-x"));
     assert_eq!(pods(&out.one("RayCluster"))[0].param("node-ip-address"), Some(address));
     let mine = "{apiVersion: v1, kind: Service, metadata: {name: mine}, spec: {clusterIP: None, selector: {ray.io/cluster: demo}}}\n";

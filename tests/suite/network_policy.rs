@@ -72,7 +72,9 @@ fn kuberays_policy_gains_what_it_lacks_and_no_more() {
     let types = |mode| render_a(&under(mode), "").one("NetworkPolicy")["spec"]["policyTypes"].clone();
     assert_eq!((types("DenyAllEgress"), types("DenyAllIngress")), (yaml("[Egress]"), yaml("[Ingress]")));
     let off = render_a(&under("DenyAll"), "networkPolicy: {enabled: false}").ok();
-    assert!(off.all("NetworkPolicy").is_empty() && off.codes().contains(&"RG091"));
+    assert!(off.all("NetworkPolicy").is_empty() && off.codes().contains(&"RG040"));
+    let off = render_a(&under("DenyAll"), "kuberayVersion: '1.7', networkPolicy: {enabled: false}").ok();
+    assert!(off.codes().contains(&"RG091"));
     let scaling = with(CLUSTER, &[("/spec/networkPolicy", "{}"), ("/spec/enableInTreeAutoscaling", "true")]);
     render_a(&scaling, "").says(&["RG155"]);
 }

@@ -2,7 +2,8 @@
 //! either as it is sent or as a waypoint passes it on.
 //!
 //! A guard says the same thing twice: as a decision on one request, with its reason, and as a set of requests. The
-//! first answers `can-reach`, and is the oracle against which the second is tested.
+//! first answers `can-reach`, and is the oracle against which the second is tested. The set
+//! holds exactly the requests that the decision does not refuse.
 
 mod network;
 mod proxy;
@@ -12,29 +13,8 @@ pub use network::sender;
 pub use waypoint::Waypointed;
 
 use super::Pods;
-use super::requests::Requests;
+use super::requests::{Admission, Requests};
 use crate::istio::{Decision, Ground, Request, Verdict};
-
-pub trait Guard<'s> {
-    fn decide(&self, request: &Request) -> Decision<'s>;
-
-    /// Exactly the requests that [`Self::decide`] does not refuse. Where that is conditional, use [`Requests::fact`].
-    fn admission(&self) -> Admission<'s>;
-}
-
-/// A request is admitted if it is in one of the grants and within the limit.
-pub struct Admission<'s> {
-    /// Each with what a finding blames for it.
-    pub grants: Vec<(Ground<'s>, Requests)>,
-    /// What holds whichever grant applies, such as the absence of a DENY.
-    pub limit: Requests,
-}
-
-impl Admission<'_> {
-    pub fn admitted(&self) -> Requests {
-        Requests::any(self.grants.iter().map(|(_, requests)| requests.clone())) & self.limit.clone()
-    }
-}
 
 /// Whether the later guard never sees a request that the earlier has judged.
 fn passes_on(earlier: &Ground, later: &Ground) -> bool {
@@ -42,18 +22,6 @@ fn passes_on(earlier: &Ground, later: &Ground) -> bool {
 }
 
 impl<'s> Pods<'s> {
-    /// In the order in which a request meets them. An admission is told by the grounds of the last that judges it.
-    fn guards(&self) -> Vec<Box<dyn Guard<'s> + '_>> {
-        let mut guards: Vec<Box<dyn Guard<'s>>> = Vec::new();
-        if let Some(isolation) = &self.ingress {
-            guards.push(Box::new(network::Around { pods: self, isolation }));
-        }
-        if let Some(proxy) = &self.proxy {
-            guards.push(Box::new(proxy::InFrontOf { pods: self, proxy }));
-        }
-        guards
-    }
-
     /// By the way that is best for the caller. Of refusals a waypoint's tells more, so it comes first.
     pub fn decide(&self, request: &Request) -> Decision<'s> {
         let direct = self.decide_directly(request);
@@ -66,18 +34,14 @@ impl<'s> Pods<'s> {
 
     /// On a call that passes no waypoint. Any caller can make one, since nothing at the pod demands the waypoint.
     pub fn decide_directly(&self, request: &Request) -> Decision<'s> {
-        let mut so_far = Decision::admitted(Ground::NoMesh);
-        for guard in self.guards() {
-            let decision = guard.decide(request);
-            if decision.verdict == Verdict::No {
-                return decision;
-            }
-            if passes_on(&so_far.ground, &decision.ground) {
-                continue;
-            }
-            so_far = so_far.condition.iter().fold(decision, |decision, condition| decision.depending_on(condition));
+        let outer =
+            self.ingress.as_ref().map_or(Decision::admitted(Ground::NoMesh), |it| network::decide(self, it, request));
+        let Some(proxy) = self.proxy.as_ref().filter(|_| outer.verdict != Verdict::No) else { return outer };
+        match proxy::decide(self, proxy, request) {
+            inner if passes_on(&outer.ground, &inner.ground) => outer,
+            inner if inner.verdict == Verdict::No => inner,
+            inner => outer.condition.iter().fold(inner, |inner, condition| inner.depending_on(condition)),
         }
-        so_far
     }
 
     pub fn admission(&self) -> Admission<'s> {
@@ -91,17 +55,21 @@ impl<'s> Pods<'s> {
         Admission { grants: own.chain(passed).collect(), limit: Requests::every() }
     }
 
+    /// An admission is told by the grounds of the last guard that judges it.
     pub(super) fn direct_admission(&self) -> Admission<'s> {
-        let unguarded = Admission { grants: vec![(Ground::NoMesh, Requests::every())], limit: Requests::every() };
-        self.guards().iter().fold(unguarded, |so_far, guard| {
-            let Admission { grants, limit } = guard.admission();
-            let retold = grants.into_iter().flat_map(|(ground, requests)| {
-                let earlier = so_far.grants.iter().filter(|(earlier, _)| passes_on(earlier, &ground));
-                let told: Vec<_> =
-                    earlier.map(|(earlier, own)| (earlier.clone(), own.clone() & requests.clone())).collect();
-                if told.is_empty() { vec![(ground, requests)] } else { told }
-            });
-            Admission { grants: retold.collect(), limit: so_far.admitted() & limit }
-        })
+        let unguarded = || vec![(Ground::NoMesh, Requests::every())];
+        let outer = Admission {
+            grants: self.ingress.as_ref().map_or_else(unguarded, |it| network::grants(self, it)),
+            limit: Requests::every(),
+        };
+        let Some(proxy) = &self.proxy else { return outer };
+        let Admission { grants, limit } = proxy::admission(self, proxy);
+        let retold = grants.into_iter().flat_map(|(ground, requests)| {
+            let earlier = outer.grants.iter().filter(|(earlier, _)| passes_on(earlier, &ground));
+            let told: Vec<_> =
+                earlier.map(|(earlier, own)| (earlier.clone(), own.clone() & requests.clone())).collect();
+            if told.is_empty() { vec![(ground, requests)] } else { told }
+        });
+        Admission { grants: retold.collect(), limit: outer.admitted() & limit }
     }
 }

@@ -1,7 +1,6 @@
 //! A waypoint: a second way to some pods, on which it judges the caller, and the pods' own guards judge it.
 
-use super::Admission;
-use crate::access::requests::{AuthorizerSets, Requests};
+use crate::access::requests::{Admission, Requests};
 use crate::access::{Caller, Pods};
 use crate::cluster::waypoints::Waypoint;
 use crate::cluster::{Inventory, Service};
@@ -44,7 +43,7 @@ impl<'s> Waypointed<'s> {
         let of_services = services
             .iter()
             .filter_map(|&service| Some((inventory.waypoint_of_service(service, Some(namespace))?, Some(service))));
-        let own_labels = || workload.subject.field(&group.pod.field.join("metadata.labels"));
+        let own_labels = || workload.at(&group.pod.field.join("metadata.labels"));
         let of_pods = inventory.waypoint_of_pod(labels, own_labels, namespace).map(|waypoint| (waypoint, None));
         let way = |(waypoint, service): (Waypoint, Option<&'s Service<'s>>)| {
             let named = service.map(|service| (namespace, service.name.as_str()));
@@ -106,7 +105,7 @@ impl<'s> Waypointed<'s> {
     /// What the waypoint itself would admit of any caller, for each set of the pods' ports that it carries.
     pub(in crate::access) fn own_admissions(&self) -> Vec<(Requests, Admission<'s>)> {
         let admission = |protocols: &[_], as_seen: &dyn Fn(Requests) -> Requests| {
-            let AuthorizerSets { allowed, limit } = AuthorizerSets::of(&self.proxy, protocols);
+            let Admission { grants: allowed, limit } = Admission::of(&self.proxy, protocols);
             let grants = allowed.into_iter().map(|(ground, requests)| (self.retold(ground), as_seen(requests)));
             Admission { grants: grants.collect(), limit: as_seen(limit) }
         };

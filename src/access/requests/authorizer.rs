@@ -7,12 +7,18 @@ use super::classes::ranges;
 use super::rules::Reading;
 use crate::istio::{Action, Attribute, Authorizer, Clause, Ground, Mode, Policy, Protocol, ProxyKind, Rule};
 
-/// A request is admitted if it is in one of `allowed` and within `limit`.
-pub struct AuthorizerSets<'a> {
-    /// For each ALLOW rule, or for the lack of any ALLOW policy.
-    pub allowed: Vec<(Ground<'a>, Requests)>,
-    /// What PeerAuthentication, CUSTOM and DENY let pass.
+/// A request is admitted if it is in one of the grants and within the limit.
+pub struct Admission<'s> {
+    /// Each with what a finding blames for it.
+    pub grants: Vec<(Ground<'s>, Requests)>,
+    /// What holds whichever grant applies, such as the absence of a DENY.
     pub limit: Requests,
+}
+
+impl Admission<'_> {
+    pub fn admitted(&self) -> Requests {
+        Requests::any(self.grants.iter().map(|(_, requests)| requests.clone())) & self.limit.clone()
+    }
 }
 
 fn on_ports(ascending: impl Iterator<Item = u16>) -> Requests {
@@ -36,8 +42,9 @@ fn either(condition: &Requests, then: impl FnOnce() -> Requests, otherwise: Requ
     }
 }
 
-impl<'a> AuthorizerSets<'a> {
-    /// `protocols` ascends, and any port that it lacks is read as HTTP.
+impl<'a> Admission<'a> {
+    /// A grant for each ALLOW rule, or for the lack of any ALLOW policy. `protocols` ascends,
+    /// and any port that it lacks is read as HTTP.
     pub fn of(proxy: &Authorizer<'a>, protocols: &[(u16, Protocol)]) -> Self {
         let with = |wanted| on_ports(protocols.iter().filter(|it| it.1 == wanted).map(|it| it.0));
         let older = Requests::fact("which of two Services is older, since one makes this port TCP", "");
@@ -74,6 +81,6 @@ impl<'a> AuthorizerSets<'a> {
                 }
             }
         }
-        Self { allowed, limit: !Requests::any(refused) }
+        Self { grants: allowed, limit: !Requests::any(refused) }
     }
 }

@@ -20,7 +20,7 @@ mod space;
 #[cfg(test)]
 pub(super) mod tests;
 
-pub use authorizer::AuthorizerSets;
+pub use authorizer::Admission;
 pub use diagrams::Set;
 pub use formula::{Dimension, Requests};
 pub use grammar::{OTHER_PROFILE, STRANGER};

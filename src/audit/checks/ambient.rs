@@ -14,7 +14,7 @@ const MOVE: &str = "Attach the policy to a waypoint with `targetRefs`";
 
 /// `told` holds the policies that an earlier workload met in ztunnel.
 pub fn check(deployed: &Deployed, told: &mut HashSet<*const Policy>, report: &mut Report) -> Result<(), TooComplex> {
-    let ambient = deployed.groups.iter().map(|(pods, _)| pods).filter(|pods| pods.is_ambient());
+    let ambient = deployed.groups.iter().filter(|pods| pods.is_ambient());
     for policy in ambient.filter_map(|pods| pods.proxy.as_ref()).flat_map(|ztunnel| &ztunnel.policies) {
         if policy.author != Author::Kubeflow && !policy.dry_run && told.insert(*policy) {
             report_losses(policy, report);
@@ -80,7 +80,7 @@ fn report_owner_rule(deployed: &Deployed, report: &mut Report) {
 
 fn report_sidecars(deployed: &Deployed, report: &mut Report) {
     let asks = |pods: &&Pods| pods.group.pod.labels.get(INJECT).is_some_and(|value| value == "true");
-    let Some(pods) = deployed.groups.iter().map(|(pods, _)| pods).find(asks) else { return };
+    let Some(pods) = deployed.groups.iter().find(asks) else { return };
     let mode = NamespaceMode::of(&deployed.inventory.objects, Some(deployed.namespace));
     if mode.ambient_alone().is_some() {
         let effect = if pods.injection == Injection::Ambient {
@@ -93,7 +93,7 @@ fn report_sidecars(deployed: &Deployed, report: &mut Report) {
              `mesh.mode: ambient`",
             deployed.namespace
         );
-        let field = pods.group.pod.field.join("metadata.labels").key(INJECT);
-        report.add(Code::SidecarInAmbient, &deployed.workload.subject.field(&field), message);
+        let field = pods.group.pod.label_field(INJECT);
+        report.add(Code::SidecarInAmbient, &deployed.workload.at(&field), message);
     }
 }

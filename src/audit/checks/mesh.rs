@@ -16,11 +16,10 @@ use crate::report::{Code, Report};
 /// Unless the pods are `connected`, a NetworkPolicy keeps them apart, and their sidecars' answer would add nothing.
 pub fn check(deployed: &Deployed, connected: bool, report: &mut Report) -> Result<(), TooComplex> {
     // The workers of one group call each other too. A head has no second pod.
-    let [of_head, of_workers] =
-        [1, 0].map(|first| unlike(deployed, deployed.groups[first..].iter().map(|(pods, _)| pods)));
-    for (index, (pods, port_groups)) in deployed.groups.iter().enumerate() {
+    let [of_head, of_workers] = [1, 0].map(|first| unlike(deployed, deployed.groups[first..].iter()));
+    for (index, pods) in deployed.groups.iter().enumerate() {
         let peers = if index == 0 { &of_head } else { &of_workers };
-        without_mtls(deployed, pods, port_groups, peers, report);
+        without_mtls(deployed, pods, peers, report);
         if connected {
             shut_out(deployed, index, peers, report)?;
         }
@@ -54,18 +53,18 @@ fn unseen_sidecar(deployed: &Deployed, pods: &Pods, report: &mut Report) {
              input. Add it, or set this label to \"true\"",
             deployed.namespace
         );
-        let field = pods.group.pod.field.join("metadata.labels").key(INJECT);
+        let field = pods.group.pod.label_field(INJECT);
         report.add(Code::SidecarUnseen, &deployed.workload.at(&field), message);
     }
 }
 
-fn without_mtls(deployed: &Deployed, pods: &Pods, port_groups: &[PortGroup], peers: &[&Pods], report: &mut Report) {
+fn without_mtls(deployed: &Deployed, pods: &Pods, peers: &[&Pods], report: &mut Report) {
     let is_direct = |peer: &Pods| pods.group.pod.is_direct() && peer.group.pod.is_direct();
 
     let is_unlisted = |it: &&PortGroup| it.purpose == Purpose::Internal && !pods.is_listed_headless(it.sample);
-    let unlisted: Ports = port_groups.iter().filter(is_unlisted).map(|it| &it.ports).collect();
+    let unlisted: Ports = pods.port_groups.iter().filter(is_unlisted).map(|it| &it.ports).collect();
     // ztunnel calls every port with mTLS, and pods outside the mesh have findings of their own.
-    let is_meshed = deployed.groups.iter().all(|(pods, _)| pods.in_mesh());
+    let is_meshed = deployed.groups.iter().all(Pods::in_mesh);
     for peer in peers.iter().filter(|peer| is_meshed && peer.has_sidecar() && !is_direct(peer)) {
         let (ports, cause) = match carried(deployed, peer) {
             Ok(carried) => (unlisted.without(&carried), "the callers' EnvoyFilter leaves them out".into()),
@@ -88,17 +87,12 @@ fn without_mtls(deployed: &Deployed, pods: &Pods, port_groups: &[PortGroup], pee
 /// Settings under which only one end of a call between the nodes passes a sidecar.
 fn one_sided(deployed: &Deployed, pods: &Pods, report: &mut Report) {
     let ports_of = |wanted: &dyn Fn(&Pods) -> bool| -> Ports {
-        deployed
-            .port_groups()
-            .filter(|(of, it)| wanted(of) && it.purpose != Purpose::Metrics)
-            .map(|(_, it)| &it.ports)
-            .collect()
+        let own = deployed.port_groups().filter(|(of, it)| wanted(of) && it.purpose != Purpose::Metrics);
+        own.map(|(_, it)| &it.ports).collect()
     };
     let pod = &pods.group.pod;
-    if !pods.has_sidecar()
-        || pod.is_direct()
-        || !pod.annotations.keys().any(|key| key.starts_with("traffic.sidecar.istio.io/"))
-    {
+    let is_annotated = pod.annotations.keys().any(|key| key.starts_with("traffic.sidecar.istio.io/"));
+    if !pods.has_sidecar() || pod.is_direct() || !is_annotated {
         return;
     }
     // The head reaches its own ports without the sidecar.
@@ -150,9 +144,8 @@ fn shut_out(deployed: &Deployed, group: usize, peers: &[&Pods], report: &mut Rep
     let named = peers.iter().filter(|peer| names::is_domain(&peer.account));
     let first_peers = named.unique_by(|peer| peer.in_mesh().then_some(&peer.account)).collect_vec();
     let callers: Vec<_> = first_peers.iter().map(|peer| as_caller(deployed, peer)).collect();
-    let (pods, port_groups) = &deployed.groups[group];
-    let needed = port_groups.iter().filter(|it| matches!(it.purpose, Purpose::Gcs | Purpose::Internal));
-    let refused = deployed.refused(group, &callers, &needed.map(|it| &it.ports).collect())?;
+    let pods = &deployed.groups[group];
+    let refused = deployed.refused(group, &callers, &pods.needed_ports())?;
     for ((caller, peer), ports) in callers.iter().zip(first_peers).zip(refused) {
         let Some(port) = ports.first() else { continue };
         let mut witness = Witness::plain(caller, &deployed.installation.trust, port);

@@ -39,7 +39,7 @@ pub fn check(inventory: &Inventory, report: &mut Report) {
     let rules = &Routes::read(inventory);
     for deployed in Deployed::all(inventory, rules) {
         let has_mesh = inventory.installation.has_mesh();
-        let is_guarded = has_mesh || deployed.groups.iter().any(|(pods, _)| pods.ingress.is_some());
+        let is_guarded = has_mesh || deployed.groups.iter().any(|pods| pods.ingress.is_some());
         let mut judged = if is_guarded { openings::check(&deployed, report) } else { Ok(()) };
         let connected = network::blocked_calls(&deployed, report);
         if !generated.report_other_platform(&deployed, report) && has_mesh {
@@ -54,7 +54,7 @@ pub fn check(inventory: &Inventory, report: &mut Report) {
         }
         routes::check(&deployed, rules, report);
         workload::check(&deployed, report);
-        for (pods, _) in &deployed.groups {
+        for pods in &deployed.groups {
             reached.services.extend(pods.services.iter().map(|&service| std::ptr::from_ref(service)));
             let filters = inventory.peers().filters.selecting(&[Some(deployed.namespace), None], &pods.labels);
             reached.peer_filters.extend(filters.into_iter().map(std::ptr::from_ref));
@@ -81,6 +81,6 @@ pub fn report_if_empty(inventory: &Inventory, report: &mut Report) {
 /// These pods as a caller.
 fn as_caller(deployed: &Deployed, pods: &Pods) -> Caller {
     let account = pods.in_mesh().then(|| Account::new(deployed.namespace, &pods.account));
-    let is_placed = account.is_none() && deployed.groups.iter().any(|(pods, _)| pods.ingress.is_some());
+    let is_placed = account.is_none() && deployed.groups.iter().any(|pods| pods.ingress.is_some());
     Caller { account, namespace: is_placed.then(|| deployed.namespace.into()), ..Caller::default() }
 }

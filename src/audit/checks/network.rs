@@ -16,7 +16,7 @@ use crate::report::{Code, Report};
 
 /// Without a mesh, pods that no NetworkPolicy selects are open to every pod of the cluster.
 pub fn unguarded(deployed: &Deployed, report: &mut Report) {
-    let Some((pods, _)) = deployed.groups.iter().find(|(pods, _)| pods.ingress.is_none()) else { return };
+    let Some(pods) = deployed.groups.iter().find(|pods| pods.ingress.is_none()) else { return };
     let (name, port) = match pods.group.port(Role::Gcs) {
         Some(port) => ("GCS", port),
         None => ("agent", pods.group.port(Role::AgentHttp).unwrap_or_default()),
@@ -32,19 +32,19 @@ pub fn unguarded(deployed: &Deployed, report: &mut Report) {
          there. {fix}. {}",
         example(deployed, pods.name(), &witness)
     );
-    report.add(Code::NoNetworkPolicy, &deployed.workload.subject.field(&pods.group.field), message);
+    report.add(Code::NoNetworkPolicy, &deployed.workload.at(&pods.group.field), message);
 }
 
 /// Reports each call that the cluster lives on and a NetworkPolicy blocks. Returns whether its pods reach each other.
 pub fn blocked_calls(deployed: &Deployed, report: &mut Report) -> bool {
     let policies = deployed.inventory.network_policies();
-    let isolations = deployed.groups.iter().filter_map(|(pods, _)| pods.ingress.as_ref());
+    let isolations = deployed.groups.iter().filter_map(|pods| pods.ingress.as_ref());
     let rules =
         isolations.flat_map(|isolation| isolation.rules.iter().map(move |&rule| (from_ref(rule), (isolation, rule))));
     let rules: BTreeMap<_, _> = rules.collect();
     // Callers that no rule tells apart reach the same pods, so one that reaches all answers for the others.
     let (mut connected, mut reach_all) = (true, HashSet::new());
-    for (position, (pods, _)) in deployed.groups.iter().enumerate() {
+    for (position, pods) in deployed.groups.iter().enumerate() {
         let egress = policies.isolation(Direction::Egress, deployed.namespace, &pods.labels);
         let own = endpoint(deployed, &pods.labels);
         let taken: Vec<_> = rules.values().map(|(isolation, rule)| isolation.fit(rule, own) != Fit::No).collect();
@@ -76,18 +76,14 @@ fn endpoint<'e>(deployed: &'e Deployed, labels: &'e Labels) -> Endpoint<'e> {
 
 /// Whether `from` cannot call the pods at position `to`.
 fn shut_out(deployed: &Deployed, (from, egress): (&Pods, Option<&Isolation>), to: usize, report: &mut Report) -> bool {
-    let (to, port_groups) = &deployed.groups[to];
+    let to = &deployed.groups[to];
     for (isolation, other) in [(to.ingress.as_ref(), from), (egress, to)] {
         let Some(isolation) = isolation else { continue };
         let rules =
             isolation.rules.iter().filter(|rule| isolation.fit(rule, endpoint(deployed, &other.labels)) != Fit::No);
         let open: Ports = rules.flat_map(|rule| rule.ports("TCP", Some(&to.group.pod))).collect();
-        let needed = port_groups.iter().filter(|it| matches!(it.purpose, Purpose::Gcs | Purpose::Internal));
-        let needed: Ports = if to.is_ambient() && from.in_mesh() {
-            [(HBONE_PORT, HBONE_PORT)].into_iter().collect()
-        } else {
-            needed.map(|it| &it.ports).collect()
-        };
+        let needed =
+            if to.is_ambient() && from.in_mesh() { Ports::range(HBONE_PORT, HBONE_PORT) } else { to.needed_ports() };
         let closed = needed.without(&open);
         if closed.first().is_some() {
             let message = format!(

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use itertools::Itertools;
+
 use crate::access::{Ability, CallerKind, Deployed, Opening, Pods, Purpose, TooComplex};
 use crate::audit::example;
 use crate::cluster::kubeflow::OPEN_PATHS;
@@ -161,7 +163,7 @@ pub(super) fn place_of(deployed: &Deployed, pods: &Pods, ground: &Ground) -> Pla
         Ground::Rule(policy, index) => policy.rule_place(*index),
         Ground::NoSidecar(place) | Ground::OpenWaypoint(place) => (**place).clone(),
         Ground::NetworkRule(place) => (*place).clone(),
-        _ => deployed.workload.subject.field(&pods.group.field),
+        _ => deployed.workload.at(&pods.group.field),
     }
 }
 
@@ -211,12 +213,12 @@ fn message(deployed: &Deployed, Found { code, opening, named, .. }: &Found) -> S
         CallerKind::AnyUser => "every logged-in user".into(),
         CallerKind::Namespace(_) | CallerKind::Account(_) => {
             let more = (named.len() > MOST_NAMES).then(|| format!("{} more", named.len() - MOST_NAMES));
-            named.iter().take(MOST_NAMES).cloned().chain(more).collect::<Vec<_>>().join(" and ")
+            named.iter().take(MOST_NAMES).cloned().chain(more).join(" and ")
         }
     };
     let (cause, fix) = cause_and_fix(opening);
     let target = format!("{} on {ports}", deployed.workload.subject);
-    let condition = conditions.iter().map(String::as_str).collect::<Vec<_>>().join(" and ");
+    let condition = conditions.iter().map(String::as_str).join(" and ");
     let condition = if condition.is_empty() { condition } else { format!(", depending on {condition}") };
     let deed = match ability {
         Ability::Serve => "call the Serve applications",

@@ -115,7 +115,7 @@ fn unverified(url: &str, target: &str) -> String {
 /// A port of another container is no fault, and a published Service may list what it likes.
 fn dead_end(deployed: &Deployed, route: &Route, report: &mut Report) {
     let (url, service, workload) = (&route.url, route.service, &deployed.workload.subject);
-    let pods = || deployed.groups.iter().map(|(pods, _)| pods.group);
+    let pods = || deployed.groups.iter().map(|pods| pods.group);
     let declared =
         |port| pods().any(|group| group.pod.ports().any(|own| own.container_port == port && own.name != "dashboard"));
     let proxy = pods().flat_map(Group::proxy_ports).find(|proxy| Some(proxy.number) == route.port);
@@ -175,11 +175,8 @@ fn owner(deployed: &Deployed, route: &Route, port: u16, report: &mut Report) {
     let (url, example) = (&route.url, example(deployed, pods.name(), &witness));
     let refused = if decision.verdict == Verdict::No { "is refused" } else { "may be refused" };
     let place = if let Ground::Isolated(policy) = decision.ground { policy } else { &route.place };
-    report.add(
-        Code::OwnerShutOut,
-        place,
-        format!("the profile's owner {refused} at {url}: {}. {fix}. {example}", reason(&decision)),
-    );
+    let message = format!("the profile's owner {refused} at {url}: {}. {fix}. {example}", reason(&decision));
+    report.add(Code::OwnerShutOut, place, message);
 }
 
 /// The routes that reach no Ray pod of the input, in namespaces that have some.

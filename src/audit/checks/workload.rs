@@ -2,7 +2,7 @@
 
 use crate::access::Deployed;
 use crate::config::{Endpoint, Version};
-use crate::ray::{Cluster, Kind, Role, Workload};
+use crate::ray::{Cluster, Kind, NetworkPolicy, Role, Workload};
 use crate::report::{Code, Report};
 
 pub fn check(deployed: &Deployed, report: &mut Report) {
@@ -15,6 +15,7 @@ pub fn check(deployed: &Deployed, report: &mut Report) {
     }
     if deployed.installation.may_have_kuberay(Version(1, 7, 0)) {
         further_egress(workload, cluster, report);
+        unsure_policy(deployed, report);
     }
 }
 
@@ -66,5 +67,15 @@ fn further_egress(workload: &Workload, cluster: &Cluster, report: &mut Report) {
     {
         let message = format!("this cuts the head off from {}. Add rules to `head.egressRules`", needs.join(", and "));
         report.add(Code::EgressBlocked, &workload.at(&cluster.field.key("networkPolicy")), message);
+    }
+}
+
+/// Where it may be dropped it counts for nothing, so no other check tells whom it shuts out.
+fn unsure_policy(deployed @ Deployed { workload, cluster, .. }: &Deployed, report: &mut Report) {
+    let is_alone = deployed.head().ingress.is_none() && !cluster.head.pod.spec.host_network;
+    if is_alone && cluster.spec.network_policy.iter().any(NetworkPolicy::denies_ingress) {
+        let message = "KubeRay before 1.7, such as Kubeflow's 1.3.2, drops this. A later one then shuts out every gateway, \
+                       controller and scraper that no rule admits. Set spec.kuberayVersion";
+        report.add(Code::KubeRayVersion, &workload.at(&cluster.field.key("networkPolicy")), message);
     }
 }

@@ -1,5 +1,7 @@
 //! A diff as a comment for a pull request.
 
+use itertools::Itertools;
+
 use super::{Diff, Workload};
 use crate::report::printable;
 
@@ -39,7 +41,7 @@ fn section(workload: &Workload) -> Vec<String> {
 /// Plain words as they are, and the rest as code, where it can be no markup, link or mention.
 fn words(text: &str) -> String {
     let is_plain = |word: &str| word.bytes().all(|byte| byte.is_ascii_alphabetic() || b"-',".contains(&byte));
-    text.split(' ').map(|word| if is_plain(word) { word.into() } else { code(word) }).collect::<Vec<_>>().join(" ")
+    text.split(' ').map(|word| if is_plain(word) { word.into() } else { code(word) }).join(" ")
 }
 
 fn code(text: &str) -> String {

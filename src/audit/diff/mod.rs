@@ -6,6 +6,7 @@ mod unjudged;
 
 use std::collections::{BTreeMap, HashSet};
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::urls::{self, Url};
@@ -211,8 +212,7 @@ impl Workload {
             (false, true) => ("can now", " in fewer cases"),
         };
         let ports = format!("{} {}", access.ports.join(", "), if access.ports.len() == 1 { "port" } else { "ports" });
-        let conditions =
-            access.conditions.iter().filter(|_| gained).map(|it| quote(it)).collect::<Vec<_>>().join(" and ");
+        let conditions = access.conditions.iter().filter(|_| gained).map(|it| quote(it)).join(" and ");
         let depending = if conditions.is_empty() { "" } else { ", depending on " };
         let (who, verb, workload) = (quote(&access.who), access.can.verb(), quote(&self.label()));
         format!("{who} {can} {verb} {workload}{cases} ({ports}){depending}{conditions}")

@@ -1,6 +1,6 @@
 //! The callers that an explanation shows: the usual ones, and whoever else the policies let in.
 
-use crate::access::{Caller, Choice, Deployed, OTHER_PROFILE, Reach, STRANGER, TooComplex};
+use crate::access::{Caller, Choice, Deployed, OTHER_PROFILE, Pods, Reach, STRANGER, TooComplex};
 use crate::config::{Account, ControllerName, address_block};
 use crate::gateways::Proxy;
 use crate::istio::{Action, Attribute};
@@ -13,7 +13,8 @@ type Shown<'s> = (&'static str, Caller, Vec<Reach<'s>>);
 pub fn of<'s>(deployed: &Deployed<'s>) -> Result<Vec<Shown<'s>>, TooComplex> {
     let (roles, callers): (Vec<_>, Vec<_>) = candidates(deployed)?.into_iter().unzip();
     let groups = deployed.groups.iter().enumerate();
-    let targets: Vec<_> = groups.flat_map(|(at, (_, ports))| ports.iter().map(move |it| (at, it.sample))).collect();
+    let targets: Vec<_> =
+        groups.flat_map(|(at, pods)| pods.port_groups.iter().map(move |it| (at, it.sample))).collect();
     let reached = deployed.reach(&callers, &targets)?;
     // A wildcard is worth a row if it lets in more than the usual stranger of its kind.
     let further = |caller: &Caller, reach: &[Reach]| {
@@ -39,7 +40,7 @@ fn candidates(deployed: &Deployed) -> Result<Vec<(&'static str, Caller)>, TooCom
         None => ("own namespace", "other namespace", "default"),
     };
     let mut callers = vec![(own, account(deployed.namespace, name))];
-    callers.extend(deployed.groups.iter().map(|(pods, _)| ("own pods", account(deployed.namespace, &pods.account))));
+    callers.extend(deployed.groups.iter().map(|pods| ("own pods", account(deployed.namespace, &pods.account))));
     callers.push((other, account(OTHER_PROFILE, name)));
     if installation.is_kubeflow() {
         callers.push(("owner via gateway", Caller::user(installation, inventory.policies().owner(deployed.namespace))));
@@ -66,7 +67,7 @@ fn candidates(deployed: &Deployed) -> Result<Vec<(&'static str, Caller)>, TooCom
 
 /// Those that carry its routes, a load balancer that a policy admits by address, or else the most usual one.
 fn controllers(deployed: &Deployed) -> Vec<Caller> {
-    let policies = deployed.groups.iter().flat_map(|(pods, _)| pods.policies());
+    let policies = deployed.groups.iter().flat_map(Pods::policies);
     let rules = policies.filter(|policy| policy.enforces(Action::Allow)).flat_map(|policy| &policy.rules);
     let mut addresses = rules.flat_map(|rule| rule.wants(&Attribute::SourceIp)).filter_map(address_block);
     let balancer = addresses.find_map(|block| block.hosts().next());

@@ -6,8 +6,7 @@ use crate::istio::Verdict;
 pub fn write(workloads: &[Workload]) -> String {
     let mut lines = vec!["flowchart LR".to_owned()];
     for (w, workload) in workloads.iter().enumerate() {
-        let title = format!("{} {}/{}", workload.kind, workload.namespace, workload.name);
-        lines.push(format!("  subgraph w{w}[{}]", label(&[&title])));
+        lines.push(format!("  subgraph w{w}[{}]", label(&[&workload.to_string()])));
         for (p, column) in workload.ports.iter().enumerate() {
             lines.push(format!("    w{w}p{p}[{}]", label(&[column.purpose, &column.numbers.join(", ")])));
         }

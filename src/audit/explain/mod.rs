@@ -33,7 +33,8 @@ struct Assumed {
     namespaces: Vec<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, derive_more::Display)]
+#[display("{kind} {namespace}/{name}")]
 struct Workload {
     kind: &'static str,
     namespace: String,
@@ -109,6 +110,10 @@ impl Explanation {
     pub fn table(&self) -> String {
         let assumed = (!self.workloads.is_empty()).then(|| table::assumed(&self.assumptions));
         self.workloads.iter().map(table::write).chain(assumed).join("\n")
+    }
+
+    pub fn summary(&self) -> String {
+        self.workloads.iter().map(|workload| table::summary(workload, self.platform != "none")).join("\n")
     }
 
     pub fn mermaid(&self) -> String {

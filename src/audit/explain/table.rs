@@ -1,8 +1,10 @@
 //! An explanation as text for 80 columns.
 
-use itertools::Itertools;
+use std::collections::HashMap;
 
-use super::{Assumed, Cell, Column, Row, Workload};
+use itertools::{Itertools, chain};
+
+use super::{Assumed, Cell, Row, Workload};
 use crate::access::Ability;
 use crate::audit::{WIDTH, wrapped};
 use crate::cluster::Source;
@@ -11,20 +13,15 @@ use crate::istio::Verdict;
 const GAP: usize = 2;
 
 pub fn write(workload: &Workload) -> String {
-    let mut lines = vec![format!("{} {}/{}", workload.kind, workload.namespace, workload.name), String::new()];
-    for route in &workload.routes {
-        let text = format!("{}  ({}, login: {})", route.text, route.endpoint, route.login);
-        lines.push(wrapped("  ", &text));
-    }
+    let mut lines = vec![workload.to_string(), String::new()];
+    lines.extend(routes(workload));
     if workload.routes.is_empty() {
         lines.push("  No route leads to it.".into());
     }
 
-    let mut reasons: Vec<&str> = Vec::new();
-    for cell in workload.callers.iter().flat_map(|row| &row.access) {
-        reasons.extend(Some(cell.reason.as_str()).filter(|reason| !reasons.contains(reason)));
-    }
-    let (rows, labels) = (row_labels(&workload.callers), column_labels(&workload.ports));
+    let reasons = workload.callers.iter().flat_map(|row| &row.access).map(|cell| &*cell.reason).unique().collect_vec();
+    let (rows, labels) =
+        (numbered(workload.callers.iter().map(|row| row.role)), numbered(workload.ports.iter().map(|it| it.purpose)));
     let margin = GAP + rows.iter().map(String::len).max().unwrap_or(0);
     let mut blocks: Vec<Vec<String>> = Vec::new();
     for (index, (column, label)) in workload.ports.iter().zip(&labels).enumerate() {
@@ -67,6 +64,33 @@ pub fn write(workload: &Workload) -> String {
     lines.join("\n") + "\n"
 }
 
+fn routes(workload: &Workload) -> impl Iterator<Item = String> {
+    workload.routes.iter().map(|it| wrapped("  ", &format!("{}  ({}, login: {})", it.text, it.endpoint, it.login)))
+}
+
+/// Its URLs, and a line for each caller that gets in.
+pub fn summary(workload: &Workload, has_mesh: bool) -> String {
+    let admitted = |row: &Row| {
+        let open = row.access.iter().zip(&workload.ports).filter_map(|(cell, column)| match cell.verdict {
+            Verdict::No => None,
+            Verdict::Yes if cell.can.first() == Some(&Ability::View) => Some(format!("{} (to view)", column.purpose)),
+            Verdict::Yes => Some(column.purpose.into()),
+            Verdict::Conditional => Some(format!("{} (on a condition)", column.purpose)),
+        });
+        let everywhere = open.clone().eq(workload.ports.iter().map(|it| it.purpose));
+        let ports = if everywhere { "every port".into() } else { open.dedup().join(", ") };
+        let who =
+            row.user.as_deref().map_or(&*row.from, |user| if row.role.ends_with("gateway") { row.role } else { user });
+        (!ports.is_empty()).then(|| wrapped("  In: ", &format!("{who}: {ports}")))
+    };
+    let callers = match workload.callers.iter().filter_map(admitted).join("\n") {
+        _ if !has_mesh => "  Without a mesh, no AuthorizationPolicy guards its ports.".into(),
+        callers if callers.is_empty() => "  Only its own pods get in.".into(),
+        callers => callers,
+    };
+    chain!([String::new(), wrapped("", &workload.to_string())], routes(workload), [callers]).join("\n")
+}
+
 /// Those that no default gave.
 pub fn assumed(assumptions: &[Assumed]) -> String {
     let line = |Assumed { name, value, source, namespaces }: &Assumed| {
@@ -91,19 +115,12 @@ fn cell(cell: &Cell, reasons: &[&str]) -> String {
     format!("{word:3} [{number}]")
 }
 
-fn row_labels(rows: &[Row]) -> Vec<String> {
-    numbered(&rows.iter().map(|row| row.role).collect::<Vec<_>>())
-}
-
-fn column_labels(columns: &[Column]) -> Vec<String> {
-    numbered(&columns.iter().map(|column| column.purpose).collect::<Vec<_>>())
-}
-
 /// The words, with a number after each that is not the first of its kind.
-fn numbered(words: &[&str]) -> Vec<String> {
-    let label = |(index, word): (usize, &&str)| match words[..index].iter().filter(|earlier| *earlier == word).count() {
-        0 => (*word).to_owned(),
-        earlier => format!("{word} {}", earlier + 1),
+fn numbered<'w>(words: impl Iterator<Item = &'w str>) -> Vec<String> {
+    let mut counts = HashMap::new();
+    let label = |word| match *counts.entry(word).and_modify(|count| *count += 1).or_insert(1) {
+        1 => String::from(word),
+        count => format!("{word} {count}"),
     };
-    words.iter().enumerate().map(label).collect()
+    words.map(label).collect()
 }

@@ -16,7 +16,7 @@ use crate::cluster::{NamespaceMode, Objects};
 use crate::config::{Config, ControllerName, MeshMode, Platform, is_ray_access};
 use crate::krm::{Item, Place, Resource, stream};
 use crate::ray::Kind;
-use crate::report::{Code, Report, printable};
+use crate::report::{Code, Report, printable, shell_word};
 use crate::yaml::write;
 
 const FILE: &str = "ray-access.yaml";
@@ -40,7 +40,7 @@ impl Init {
         let paths = files::manifests(folder)?;
         let mut unread = Report::default();
         let sources = if paths.is_empty() { Vec::new() } else { files::read(&paths, &mut unread) };
-        let items: Vec<_> = sources.into_iter().flat_map(|source| source.items).collect();
+        let items: Vec<_> = files::items(sources);
         let resources: Vec<_> = items.iter().flat_map(Item::resources).filter(|r| !r.kind().is_empty()).collect();
         if let Some(found) = resources.iter().find(|resource| is_ray_access(**resource)) {
             bail!("{} holds a RayAccess already. Edit that one", found.item.file().unwrap_or_default());
@@ -156,9 +156,4 @@ fn create(files: &[(PathBuf, String)]) -> Result<String> {
         .map(|path| format!("Wrote {}\n", printable(&path.to_string_lossy())))
         .collect::<Vec<_>>()
         .concat())
-}
-
-fn shell_word(text: &str) -> String {
-    let plain = text.chars().all(|c| c.is_ascii_alphanumeric() || "-_./".contains(c));
-    if plain { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }

@@ -29,7 +29,7 @@ fn policy(workload: &Workload, group: &Group, is_certain: bool) -> Option<Networ
         "ingress": ingress.collect::<Vec<_>>(),
         "egress": egress.collect::<Vec<_>>(),
     });
-    let place = workload.subject.field(&cluster.field.key("networkPolicy"));
+    let place = workload.at(&cluster.field.key("networkPolicy"));
     let mut policy = NetworkPolicy::read(&spec, place.clone(), workload.namespace.as_deref()).ok()?;
     for rule in policy.ingress.iter_mut().chain(&mut policy.egress).flatten() {
         rule.place = place.clone();

@@ -2,23 +2,20 @@
 
 mod kuberay;
 mod policy;
-mod selector;
-
-pub use policy::{Direction, NetworkPolicy, Peer, Rule};
-pub use selector::Selector;
 
 use std::collections::{BTreeSet, HashMap};
 use std::net::IpAddr;
 use std::rc::Rc;
 
 use itertools::Itertools;
+pub use policy::{Direction, NetworkPolicy, Peer, Rule};
 
+use super::Inventory;
 use super::index::Index;
-use super::{Installation, Objects};
-use crate::config::Version;
+use crate::config::{Selector, Version};
 use crate::json::Text;
 use crate::krm::{Labels, Resource, labels};
-use crate::ray::{Pod, Workload};
+use crate::ray::Pod;
 use crate::report::{Code, Report};
 
 const GROUP: &str = "networking.k8s.io";
@@ -74,12 +71,8 @@ pub struct Isolation<'p> {
 }
 
 impl NetworkPolicies {
-    /// `given` is the namespace of objects that name none.
     pub(super) fn read(
-        objects: &Objects,
-        workloads: &[Workload],
-        installation: &Installation,
-        given: Option<&str>,
+        &Inventory { ref objects, ref workloads, installation, namespace: given, .. }: &Inventory,
     ) -> Self {
         let written = objects.of_kind(GROUP, KIND).filter_map(|resource| read(resource, given).ok());
         let first = Version(1, 7, 0);

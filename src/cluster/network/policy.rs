@@ -8,7 +8,7 @@ use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Selector;
+use crate::config::Selector;
 use crate::json::Json;
 use crate::krm::{Labels, Place, labels};
 use crate::ray::Pod;

@@ -7,13 +7,13 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::rc::Rc;
 
 use anyhow::{Context, Result, bail};
+use finder::{Finder, element_name};
+use format::{Edits, Line};
 
 use crate::json::{Json, Map};
 use crate::krm::annotations::{self, INSERTED, MANAGED_BY, WARNINGS};
 use crate::krm::{Field, Step};
 use crate::model::Edit;
-use finder::{Finder, element_name};
-use format::{Edits, Line};
 
 /// Makes the edits, and marks the workload with them and with their `manager`.
 pub fn apply(workload: &mut Json, manager: &str, edits: &[Edit]) -> Result<()> {

@@ -3,9 +3,7 @@
 use super::Member;
 use crate::config::{AccessRole, Config, Endpoint, Principal, Version};
 use crate::emit::Object;
-use crate::emit::network_policy::Ingress;
-use crate::emit::network_policy::NetworkPolicy;
-use crate::emit::network_policy::{self, Proxied};
+use crate::emit::network_policy::{self, Ingress, NetworkPolicy, Proxied};
 use crate::krm::{Labels, Place};
 use crate::model::{Caller, Edit, Input, Protected, Template, naming};
 use crate::ray::{Cluster, Role, Workload};
@@ -71,11 +69,8 @@ fn or_off(config: &Config, fix: &str) -> String {
 /// Reports a caller that a policy keeps out. Under one that the user has not asked for it is an error, since kustomize
 /// shows no warning.
 pub fn report_shut_out(config: &Config, code: Code, place: &Place, fix: &str, report: &mut Report) {
-    report.add(
-        if config.has_default_network_policy() { Code::SourceUnknown } else { code },
-        place,
-        or_off(config, fix),
-    );
+    let code = if config.has_default_network_policy() { Code::SourceUnknown } else { code };
+    report.add(code, place, or_off(config, fix));
 }
 
 /// The label by which the NetworkPolicy of `target` knows a submitter.

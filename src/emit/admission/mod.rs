@@ -5,12 +5,13 @@
 mod patch;
 mod validation;
 
+use patch::Patch;
+use serde_json::{Value, json};
 pub use validation::{equals, harmless};
 
-use serde_json::{Value, json};
-
-use super::{Object, compact};
+use super::Object;
 use crate::config::{Config, Version};
+use crate::json::compact;
 use crate::krm::annotations::{self, ADMITTED_AS, MANAGED_BY, SKIP};
 use crate::krm::{Field, Step};
 use crate::model::{Edit, Meta};
@@ -18,7 +19,6 @@ use crate::ray::{
     AUTH_MODE, AUTH_PREFIX, BOUNDED_LABEL, GENERATED_COMMAND, OVERWRITE, RUNTIME_LABEL, TOKEN_FOLDER, WORKER_BOUNDS,
     Workload, runtime_manifest,
 };
-use patch::Patch;
 
 const GROUP: &str = "admissionregistration.k8s.io";
 
@@ -145,14 +145,6 @@ fn clusters(config: &Config) -> Value {
     if config.obeys_workloads() {
         conditions.push(("not-skipped", format!("{annotations}[?\"{SKIP}\"].orValue(\"\") != \"true\"")));
     }
-    let selector = &config.spec.selector;
-    let expressions = selector.match_expressions.iter().map(|it| {
-        compact(json!({"key": it.key, "operator": it.operator.unwrap_or_default().to_string(), "values": it.values}))
-    });
-    let selector = compact(json!({
-        "matchLabels": (!selector.match_labels.is_empty()).then_some(&selector.match_labels),
-        "matchExpressions": expressions.collect::<Value>(),
-    }));
     let rule = json!({
         "apiGroups": ["ray.io"],
         "apiVersions": ["*"],
@@ -160,7 +152,7 @@ fn clusters(config: &Config) -> Value {
         "resources": ["rayclusters"],
     });
     json!({
-        "matchConstraints": {"objectSelector": selector, "resourceRules": [rule]},
+        "matchConstraints": {"objectSelector": config.spec.selector.to_value(), "resourceRules": [rule]},
         "matchConditions": named(conditions),
     })
 }

@@ -5,6 +5,7 @@
 
 use std::fmt::Write;
 
+use itertools::Itertools;
 use serde_json::json;
 
 use crate::json::{Json, literal};
@@ -33,7 +34,7 @@ impl Patch {
 
 pub fn has_worker_bounds() -> String {
     let has = |flag| format!("{}.hasValue()", select(&Field::new("rayStartParams").key(flag).0));
-    format!("({})", WORKER_BOUNDS.into_iter().chain(["worker-port-list"]).map(has).collect::<Vec<_>>().join(" || "))
+    format!("({})", WORKER_BOUNDS.into_iter().chain(["worker-port-list"]).map(has).join(" || "))
 }
 
 /// The optional value at `steps` of the variable `part`. A JSON string is a CEL string too.

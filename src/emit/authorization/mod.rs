@@ -6,15 +6,14 @@ mod deny;
 mod paths;
 mod rule;
 
-pub use paths::OpenPaths;
-
+use callers::{Callers, needs_principal};
 use itertools::{Itertools, chain};
+pub use paths::OpenPaths;
 use serde_json::{Value, json};
 
 use super::{Object, istio_api};
 use crate::config::Principal;
 use crate::model::{Cap, Input, Protected};
-use callers::{Callers, needs_principal};
 
 /// Where a policy holds.
 pub enum Attachment<'a> {

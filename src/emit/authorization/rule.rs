@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::cluster::Installation;
 use crate::config::Account;
-use crate::emit::compact;
+use crate::json::compact;
 
 /// One of the sources, one of the operations, and every condition must hold.
 pub fn rule(sources: &[Value], operations: &[Value], conditions: &[Value]) -> Value {

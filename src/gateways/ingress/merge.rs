@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 
 use super::Rule;
 use crate::config::{CLASS_ANNOTATION, Config, Layout, ServicePort, names};
-use crate::emit::{Object, compact};
+use crate::emit::Object;
+use crate::json::compact;
 use crate::krm::Labels;
 use crate::model::{Input, Meta, Route, naming};
 
@@ -26,8 +27,68 @@ impl Writer {
         companions: |_, _, _| Vec::new(),
     };
 
-    pub fn objects(&self, routes: &[&Route], input: &Input) -> Vec<Object> {
-        emit(self, input.config, routes)
+    pub fn objects(&self, routes: &[&Route], &Input { config, .. }: &Input) -> Vec<Object> {
+        let per_host = config.spec.ingress.layout == Layout::PerHost;
+
+        let mut batches: Vec<Batch> = Vec::new();
+        let mut alike: HashMap<_, Vec<usize>> = HashMap::new();
+        for &route in routes {
+            for rule in (self.rules)(route, config) {
+                let host = per_host.then_some(&route.host);
+                let key = (&route.meta.namespace, host, rule.suffix, rule.annotations.clone(), rule.companions.clone());
+                let candidates = alike.entry(key).or_default();
+                let fits = |&index: &usize| {
+                    let there = &batches[index].backend_annotations;
+                    rule.backend_annotations
+                        .iter()
+                        .all(|(key, value)| there.get(key).is_none_or(|other| other == value))
+                };
+                let index = candidates.iter().copied().find(fits).unwrap_or_else(|| {
+                    candidates.push(batches.len());
+                    batches.len()
+                });
+                batches.resize_with(batches.len().max(index + 1), Batch::default);
+                batches[index].backend_annotations.extend(rule.backend_annotations.clone());
+                batches[index].members.push((route, rule));
+            }
+        }
+
+        let (mut objects, mut taken) = (Vec::new(), HashSet::new());
+        for batch in batches {
+            // Named after a workload and not the RayAccess, so that two packages in one namespace keep their own.
+            let first = batch.members.iter().min_by_key(|(route, _)| (route.meta.workload.is_none(), &route.meta.name));
+            let Some((route, rule)) = first else { continue };
+            let mut name = route.meta.name.clone();
+            if per_host && !route.host.is_empty() {
+                name += &naming::host_part(&route.host);
+            }
+            name += rule.suffix;
+            if !taken.insert((route.meta.namespace.clone(), name.clone())) {
+                name = format!("{name}-{}", names::digest(&route.address()));
+            }
+            let meta = route.meta.named(names::fit(&name, 200));
+
+            let mut annotations = rule.annotations.clone();
+            annotations.extend(
+                batch
+                    .backend_annotations
+                    .iter()
+                    .filter_map(|(key, value)| Some((key.as_str().into(), value.as_deref()?.into()))),
+            );
+            let mut class = config.class.as_deref();
+            if let Some(name) = class.take_if(|_| config.class_annotated || self.class_is_annotation) {
+                annotations.set(CLASS_ANNOTATION, name);
+            }
+            let mut made = (self.companions)(&meta, rule, &mut annotations);
+            made.push(
+                Object::new("networking.k8s.io/v1", "Ingress", &meta, spec(class, &batch.members))
+                    .annotated(&annotations),
+            );
+            let workloads =
+                batch.members.iter().filter_map(|(route, _)| route.meta.workload).sorted().dedup().collect_vec();
+            objects.extend(made.into_iter().map(|object| Object { workloads: workloads.clone(), ..object }));
+        }
+        objects
     }
 }
 
@@ -35,67 +96,6 @@ impl Writer {
 struct Batch<'a> {
     members: Vec<(&'a Route, Rule)>,
     backend_annotations: BTreeMap<String, Option<String>>,
-}
-
-fn emit(writer: &Writer, config: &Config, routes: &[&Route]) -> Vec<Object> {
-    let per_host = config.spec.ingress.layout == Layout::PerHost;
-
-    let mut batches: Vec<Batch> = Vec::new();
-    let mut alike: HashMap<_, Vec<usize>> = HashMap::new();
-    for &route in routes {
-        for rule in (writer.rules)(route, config) {
-            let host = per_host.then_some(&route.host);
-            let key = (&route.meta.namespace, host, rule.suffix, rule.annotations.clone(), rule.companions.clone());
-            let candidates = alike.entry(key).or_default();
-            let fits = |&index: &usize| {
-                let there = &batches[index].backend_annotations;
-                rule.backend_annotations.iter().all(|(key, value)| there.get(key).is_none_or(|other| other == value))
-            };
-            let index = candidates.iter().copied().find(fits).unwrap_or_else(|| {
-                candidates.push(batches.len());
-                batches.len()
-            });
-            batches.resize_with(batches.len().max(index + 1), Batch::default);
-            batches[index].backend_annotations.extend(rule.backend_annotations.clone());
-            batches[index].members.push((route, rule));
-        }
-    }
-
-    let (mut objects, mut taken) = (Vec::new(), HashSet::new());
-    for batch in batches {
-        // Named after a workload and not the RayAccess, so that two packages in one namespace keep their own.
-        let first = batch.members.iter().min_by_key(|(route, _)| (route.meta.workload.is_none(), &route.meta.name));
-        let Some((route, rule)) = first else { continue };
-        let mut name = route.meta.name.clone();
-        if per_host && !route.host.is_empty() {
-            name += &naming::host_part(&route.host);
-        }
-        name += rule.suffix;
-        if !taken.insert((route.meta.namespace.clone(), name.clone())) {
-            name = format!("{name}-{}", names::digest(&route.address()));
-        }
-        let meta = route.meta.named(names::fit(&name, 200));
-
-        let mut annotations = rule.annotations.clone();
-        annotations.extend(
-            batch
-                .backend_annotations
-                .iter()
-                .filter_map(|(key, value)| Some((key.as_str().into(), value.as_deref()?.into()))),
-        );
-        let mut class = config.class.as_deref();
-        if let Some(name) = class.take_if(|_| config.class_annotated || writer.class_is_annotation) {
-            annotations.set(CLASS_ANNOTATION, name);
-        }
-        let mut made = (writer.companions)(&meta, rule, &mut annotations);
-        made.push(
-            Object::new("networking.k8s.io/v1", "Ingress", &meta, spec(class, &batch.members)).annotated(&annotations),
-        );
-        let workloads =
-            batch.members.iter().filter_map(|(route, _)| route.meta.workload).sorted().dedup().collect_vec();
-        objects.extend(made.into_iter().map(|object| Object { workloads: workloads.clone(), ..object }));
-    }
-    objects
 }
 
 fn spec(class: Option<&str>, members: &[(&Route, Rule)]) -> Value {

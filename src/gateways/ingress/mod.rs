@@ -5,12 +5,11 @@ mod merge;
 mod paths;
 mod read;
 
+use std::collections::BTreeMap;
+
 pub use merge::Writer;
 pub use paths::{check_regex, check_wildcard_path, escaped, is_literal};
 pub use read::{IngressPath, annotations, login, read, suggests_login};
-
-use std::collections::BTreeMap;
-
 use serde_json::Value;
 
 use crate::config::{Endpoint, PathType, ServicePort};

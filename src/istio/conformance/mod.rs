@@ -6,12 +6,12 @@ mod grid;
 
 use std::path::{Path, PathBuf};
 
+use envoy::{Filter, Probe};
 use serde_json::Value;
 
 use super::matching::{Matcher, Truth};
 use super::*;
 use crate::krm::{Item, stream};
-use envoy::{Filter, Probe};
 
 struct Case {
     name: String,

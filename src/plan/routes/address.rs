@@ -68,11 +68,8 @@ pub fn check_fit(input: &Input, route: &Route, host_place: &Place, report: &mut 
     match (route.path_type, is_literal(path)) {
         (PathType::Prefix, true) => {}
         _ if route.via != Via::Ingress => {
-            report.add(
-                Code::InvalidPath,
-                place,
-                format!("{path:?} must be a plain prefix of letters, digits and `/-_.` here"),
-            );
+            let message = format!("{path:?} must be a plain prefix of letters, digits and `/-_.` here");
+            report.add(Code::InvalidPath, place, message);
         }
         (PathType::ImplementationSpecific, _) => {}
         (PathType::Exact, false) if (route.via.gateway(config).takes_exact_pattern)(route) => {}
@@ -83,11 +80,8 @@ pub fn check_fit(input: &Input, route: &Route, host_place: &Place, report: &mut 
             report.add(Code::InvalidPath, place, message);
         }
         (PathType::Exact, true) if route.endpoint() == Some(Endpoint::Dashboard) => {
-            report.add(
-                Code::InvalidPath,
-                place,
-                "under `Exact` the dashboard cannot load its scripts or API. Use pathType: Prefix",
-            );
+            let message = "under `Exact` the dashboard cannot load its scripts or API. Use pathType: Prefix";
+            report.add(Code::InvalidPath, place, message);
         }
         (PathType::Exact, true) => {}
     }
@@ -123,10 +117,7 @@ fn check_controller(input: &Input, route: &Route, report: &mut Report) {
             "{what} cannot live under a path over gRPC. Give it a host of its own, with the prefix `/`"
         ));
     } else if !(gateway.has_tls)(route) {
-        report.add(
-            Code::TlsGap,
-            &route.place,
-            format!("{what}'s gRPC needs TLS. Add a certificate for {} to ingress.tls", route.host),
-        );
+        let message = format!("{what}'s gRPC needs TLS. Add a certificate for {} to ingress.tls", route.host);
+        report.add(Code::TlsGap, &route.place, message);
     }
 }

@@ -1,10 +1,7 @@
 //! The Service behind a route, and whether it leads to Ray.
 
-use k8s_openapi::api::core::v1::ServiceSpec;
-use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
-
 use super::{Destination, Draft, Written};
-use crate::cluster::Selected;
+use crate::cluster::{Selected, Service};
 use crate::config::placeholder::Values;
 use crate::config::{BackendChoice, Endpoint, ServicePort, Version, names};
 use crate::krm::{Place, labels};
@@ -20,19 +17,28 @@ pub fn resolve(input: &Input, draft: &Draft, values: Values, report: &mut Report
             let workload = &input.workloads[draft.workload?];
             let cluster = workload.cluster.as_ref()?;
             let target = Target { endpoint: *endpoint, workload: draft.workload, port: Some(cluster.port(*endpoint)) };
-            Some((for_endpoint(input, draft.via, workload, cluster, *endpoint, report)?, Some(target)))
+            Some((of_endpoint(input, draft.via, workload, *endpoint, report)?, Some(target)))
         }
         Destination::Service(written, port) => {
             let name = written.fill(values, report)?;
             report.check(Code::InvalidConfig, &written.place, names::service(&name, 63))?;
             let written = Written { text: name, place: written.place.clone() };
-            let (backend, target) = for_service(input, &written, port, values.namespace, report)?;
-            match target.filter(|_| needs_waypoint(input, draft.via)) {
-                Some(target) => {
-                    Some((through_waypoint(input, draft.via, backend, target, &written.place, report)?, Some(target)))
-                }
-                None => Some((backend, target)),
+            let (backend, target) = of_service(input, &written, port, values.namespace, report)?;
+            let Some(target) = target.filter(|_| needs_waypoint(input, draft.via)) else {
+                return Some((backend, target));
+            };
+            // In its place, a Service to the same port that raygate can send through the waypoint.
+            let workload = target.workload.map(|index| &input.workloads[index]).filter(|workload| workload.managed);
+            let Some((workload, cluster)) = workload.and_then(|it| Some((it, it.cluster.as_ref()?))) else {
+                return Some((backend, Some(target)));
+            };
+            if target.port == Some(cluster.port(target.endpoint)) {
+                return Some((of_endpoint(input, draft.via, workload, target.endpoint, report)?, Some(target)));
             }
+            let message = "under `mesh.mode: ambient` Kubeflow's gateway reaches Ray only through a waypoint, which takes \
+                           the dashboard, Ray Client and Serve. Route an `endpoint`";
+            report.add(Code::Unsupported, &written.place, message);
+            None
         }
     }
 }
@@ -40,28 +46,6 @@ pub fn resolve(input: &Input, draft: &Draft, values: Values, report: &mut Report
 /// Kubeflow's gateway is admitted only for a user, whom in the ambient mesh only a waypoint can tell.
 fn needs_waypoint(input: &Input, via: Via) -> bool {
     input.has_ztunnel() && via.is_kubeflows(input.config, input.installation)
-}
-
-/// In place of the `named` backend, one to the same port that raygate can send through the waypoint.
-fn through_waypoint(
-    input: &Input,
-    via: Via,
-    named: Backend,
-    target: Target,
-    place: &Place,
-    report: &mut Report,
-) -> Option<Backend> {
-    let workload = target.workload.map(|index| &input.workloads[index]).filter(|workload| workload.managed);
-    let Some((workload, cluster)) = workload.and_then(|it| Some((it, it.cluster.as_ref()?))) else {
-        return Some(named);
-    };
-    if target.port == Some(cluster.port(target.endpoint)) {
-        return for_endpoint(input, via, workload, cluster, target.endpoint, report);
-    }
-    let message = "under `mesh.mode: ambient` Kubeflow's gateway reaches Ray only through a waypoint, which takes the \
-                   dashboard, Ray Client and Serve. Route an `endpoint`";
-    report.add(Code::Unsupported, place, message);
-    None
 }
 
 fn dedicated(workload: &Workload, cluster: &Cluster, endpoint: Endpoint) -> Backend {
@@ -75,14 +59,8 @@ fn kuberay_backend(workload: &Workload, service: &KubeRayService, port: ServiceP
     Backend { service: service.name.clone(), port, headless: service.headless, owner }
 }
 
-fn for_endpoint(
-    input: &Input,
-    via: Via,
-    workload: &Workload,
-    cluster: &Cluster,
-    endpoint: Endpoint,
-    report: &mut Report,
-) -> Option<Backend> {
+fn of_endpoint(input: &Input, via: Via, workload: &Workload, to: Endpoint, report: &mut Report) -> Option<Backend> {
+    let (cluster, endpoint) = (workload.cluster.as_ref()?, to);
     let selectable = input.installation.has_mesh()
         || input.config.wants_network_policy()
         || workload.names_its_cluster()
@@ -149,16 +127,7 @@ fn no_stable_service(workload: &Workload, selectable: bool) -> String {
     format!("KubeRay makes no Service with a stable name for this route. {fix}")
 }
 
-/// The pod port behind one port of a Service.
-pub fn target_port(spec: &ServiceSpec, wanted: &ServicePort) -> Option<IntOrString> {
-    let port = spec.ports.iter().flatten().find(|port| match wanted {
-        ServicePort::Number(number) => port.port == i32::from(*number),
-        ServicePort::Name(name) => port.name.as_ref() == Some(name),
-    })?;
-    Some(port.target_port.clone().unwrap_or(IntOrString::Int(port.port)))
-}
-
-fn for_service(
+fn of_service(
     input: &Input,
     Written { text: name, place }: &Written,
     port: &ServicePort,
@@ -172,21 +141,14 @@ fn for_service(
     let is = |name: &str, number: u16| *port == ServicePort::Number(number) || *port == ServicePort::Name(name.into());
 
     // The backend and its pod's port, or nothing if the Service lacks that port.
-    let found = if let Some((resource, spec)) = input.inventory.objects.service(namespace, name) {
-        let annotations = labels(&resource.value["metadata"]["annotations"]);
+    let found = if let Some(resource) = input.inventory.objects.find_service(namespace, name) {
+        let (service, annotations) =
+            (Service::read(resource, namespace), labels(&resource.value["metadata"]["annotations"]));
         let owner = Owner::Other { annotations, place: resource.subject().at("metadata.annotations") };
-        let backend = Backend {
-            service: name.clone(),
-            port: port.clone(),
-            headless: spec.cluster_ip.as_deref() == Some("None"),
-            owner,
-        };
-        match target_port(&spec, port) {
-            Some(IntOrString::Int(number)) => Some((backend, u16::try_from(number).ok())),
-            Some(IntOrString::String(name)) => {
-                Some((backend, ray.and_then(|(_, cluster)| cluster.head.pod.named_port(&name))))
-            }
-            None => spec.external_name.is_some().then_some((backend, None)),
+        let backend = Backend { service: name.clone(), port: port.clone(), headless: service.headless, owner };
+        match service.port(port) {
+            Some(listed) => Some((backend, ray.and_then(|(_, cluster)| listed.target(&cluster.head.pod)))),
+            None => resource.value["spec"]["externalName"].is_string().then_some((backend, None)),
         }
     } else if let Some((workload, cluster)) = ray {
         let version = input.installation.assumed_kuberay();
@@ -210,7 +172,7 @@ fn for_service(
     };
     let endpoint = match (selected, ray, pod_port) {
         (Selected::NotRay, ..) => return Some((backend, None)),
-        (_, Some((workload, cluster)), Some(number)) => endpoint_at(workload, cluster, number, place, report)?,
+        (_, Some((workload, _)), Some(number)) => endpoint_at(workload, number, place, report)?,
         _ if is("client", 10001) => Endpoint::Client,
         _ if is("serve", 8000) || name.ends_with("-serve-svc") => Endpoint::Serve,
         _ => Endpoint::Dashboard,
@@ -219,13 +181,8 @@ fn for_service(
 }
 
 /// Any other HTTP port of a Ray pod is treated as Serve is: it needs a login, and Ray's token is none.
-fn endpoint_at(
-    workload: &Workload,
-    cluster: &Cluster,
-    number: u16,
-    place: &Place,
-    report: &mut Report,
-) -> Option<Endpoint> {
+fn endpoint_at(workload: &Workload, number: u16, place: &Place, report: &mut Report) -> Option<Endpoint> {
+    let cluster = workload.cluster.as_ref()?;
     let role =
         workload.groups().flat_map(|group| &group.ports).find(|port| port.number == number).map(|port| port.role);
     if let Some(role) = role.filter(|role: &Role| !role.is_public()) {

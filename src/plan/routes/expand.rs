@@ -209,11 +209,8 @@ fn override_dashboard(workload: &Workload, cluster: &Cluster, drafts: &mut [Draf
         }
     }
     if let Some(unused) = host.or(path).filter(|_| !used) {
-        report.add(
-            Code::NoEffect,
-            &unused.place,
-            "the RayAccess gives the dashboard no Ingress or HTTPRoute. Remove this",
-        );
+        let message = "the RayAccess gives the dashboard no Ingress or HTTPRoute. Remove this";
+        report.add(Code::NoEffect, &unused.place, message);
     }
 }
 

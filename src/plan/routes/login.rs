@@ -5,6 +5,7 @@ use crate::config::placeholder::Values;
 use crate::config::{AuthMode, Config, Endpoint};
 use crate::gateways::IngressPath;
 use crate::model::{Caller, ForwardAuth, Input, Login, Route, Via};
+use crate::plan::grants::GATEWAY_GRANTED;
 use crate::ray::{Token, Workload};
 use crate::report::{Code, Report};
 
@@ -133,11 +134,7 @@ fn forward(config: &Config, values: Values, report: &mut Report) -> Option<Forwa
 
 fn report_identity(&Input { config, installation, .. }: &Input, callers: &[Caller], report: &mut Report) {
     if config.source.is_some() && config.source.as_ref() == installation.login_gateway() {
-        report.add(
-            Code::GatewayGranted,
-            &config.at("ingress.source.serviceAccount"),
-            crate::plan::grants::GATEWAY_GRANTED,
-        );
+        report.add(Code::GatewayGranted, &config.at("ingress.source.serviceAccount"), GATEWAY_GRANTED);
     } else if callers.is_empty() {
         let message = "the policy must admit the controller, and raygate cannot tell who that is. Set \
                        `serviceAccount` for one in the mesh, or `ipBlocks` for one outside it (an ALB's subnets; on \

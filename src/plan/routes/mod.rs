@@ -8,8 +8,6 @@ mod login;
 mod support;
 mod tls;
 
-pub use backend::target_port;
-
 use itertools::Itertools;
 
 use crate::config::placeholder::{self, Values};

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 use world::Case;
 
-use super::{AuthorizerSets, Dimension, Requests, Set, Solver, Space, TooComplex};
+use super::{Admission, Dimension, Requests, Set, Solver, Space, TooComplex};
 use crate::istio::{Authorizer, Protocol, Request, TrustDomains, Verdict};
 
 pub fn trust() -> TrustDomains {
@@ -26,8 +26,7 @@ impl Case {
 
     fn admitted(&self) -> Requests {
         let trust = trust();
-        let AuthorizerSets { allowed, limit } = AuthorizerSets::of(&self.sidecar(&trust), &self.protocols);
-        Requests::any(allowed.into_iter().map(|(_, requests)| requests)) & limit
+        Admission::of(&self.sidecar(&trust), &self.protocols).admitted()
     }
 
     fn verdict(&self, request: &Request) -> Verdict {
@@ -83,12 +82,15 @@ fn a_request_is_in_the_set_exactly_if_the_evaluator_admits_it() {
         let (admitted, singles) = (case.admitted(), requests.iter().map(only).collect::<Vec<_>>());
         let compare = |space: &mut Space| {
             let admitted = space.set(&admitted);
-            let certain = space.certain(admitted);
+
             for (request, single) in requests.iter().zip(&singles) {
                 let single = space.set(single);
+                // The request gives its addresses, so only what it leaves open may make it uncertain.
+                let refused = space.minus(single, admitted);
+                let spared = space.minus(Set::EVERY, refused);
                 let by_set = match space.and(single, admitted) {
                     Set::NONE => Verdict::No,
-                    _ if space.and(single, certain) == single => Verdict::Yes,
+                    _ if space.certain(spared) == Set::EVERY => Verdict::Yes,
                     _ => Verdict::Conditional,
                 };
                 let verdict = case.verdict(request);
