@@ -1,4 +1,4 @@
-// The programs of the test cluster that no package provides. They are one binary, which links faster than five and
+// The programs of the test cluster that no package provides. They are one binary, which links faster than many and
 // acts by the name that it is called by.
 package main
 
@@ -14,6 +14,7 @@ var programs = map[string]func() error{
 	"istio-manifest":   istioManifest,
 	"kuberay-operator": kubeRayOperator,
 	"network-policies": networkPolicies,
+	"oidc-provider":    oidcProvider,
 }
 
 func main() {
