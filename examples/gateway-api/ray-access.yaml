@@ -12,6 +12,6 @@ spec:
   ingress:
     enabled: false
     auth:
-      mode: none # raygate cannot see a login policy that is attached to the Gateway
+      mode: none # this gateway's login is one that raygate neither writes nor reads
     source:
       serviceAccount: gateways/internal-istio

@@ -99,6 +99,28 @@ nameReference:
     path: spec/parentRefs/name
   - kind: AuthorizationPolicy
     path: spec/targetRefs/name
+  - kind: GCPBackendPolicy
+    path: spec/targetRef/name
+  - kind: HealthCheckPolicy
+    path: spec/targetRef/name
+# What puts a login before a route.
+- kind: HTTPRoute
+  group: gateway.networking.k8s.io
+  fieldSpecs:
+  - kind: SecurityPolicy
+    path: spec/targetRefs/name
+- kind: Middleware
+  group: traefik.io
+  fieldSpecs:
+  - kind: HTTPRoute
+    path: spec/rules/filters/extensionRef/name
+- kind: Secret
+  version: v1
+  fieldSpecs:
+  - kind: SecurityPolicy
+    path: spec/oidc/clientSecret/name
+  - kind: GCPBackendPolicy
+    path: spec/default/iap/oauth2ClientSecret/name
 # A waypoint, whose account has the name of its Gateway.
 - kind: Gateway
   group: gateway.networking.k8s.io

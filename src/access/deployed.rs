@@ -6,13 +6,13 @@ use std::rc::Rc;
 use super::abilities::Use;
 use super::pods::{Pods, PortGroup, Purpose};
 use super::requests::{Admission, Requests, Solver, Space, TooComplex};
-use super::{Ports, abilities};
+use super::{Caller, Ports, abilities};
 use crate::cluster::{FALLBACK_NAMESPACE, Installation, Inventory, Service};
-use crate::config::Endpoint;
+use crate::config::{Account, Endpoint, Principal};
 use crate::gateways::{Proxy, RouteRule, Routes, published};
 use crate::istio::Policy;
 use crate::krm::{Field, Place};
-use crate::model::Login;
+use crate::model::{self, Guard, Login};
 use crate::ray::{Cluster, HAS_AUTH_OPTIONS, Token, Workload};
 
 pub struct Deployed<'s> {
@@ -59,6 +59,38 @@ pub struct Route<'s> {
     pub purpose: Option<Purpose>,
     pub proxy: Proxy<'s>,
     pub login: Login,
+    /// Who passes the login of its gateway, and who then calls the pod, where the gateway tells.
+    guard: Option<Rc<Guard>>,
+    caller: Option<Rc<model::Caller>>,
+}
+
+impl Route<'_> {
+    /// Nothing unless its gateway tells who passes its login.
+    pub fn own_guard(&self) -> Option<&Guard> {
+        self.guard.as_deref().filter(|guard| guard.login() == self.login && self.login != Login::None)
+    }
+
+    pub fn guard(&self) -> Guard {
+        self.own_guard().cloned().unwrap_or_else(|| Guard::of_kind(self.login))
+    }
+
+    /// The pods that usually carry it, if they run in the cluster.
+    pub fn carrier(&self, deployed: &Deployed) -> Option<Caller> {
+        let Some(caller) = self.caller.as_deref() else {
+            return self.proxy.account(deployed.installation).map(Caller::of);
+        };
+        let account = match caller.principal()? {
+            Principal::Account(account) => account,
+            Principal::OwnAccount(name) => Account::new(deployed.namespace, &name),
+            _ => return None,
+        };
+        let labels = if let model::Caller::Gateway(_, labels) = caller { Some(labels.clone()) } else { None };
+        Some(Caller { labels, ..Caller::of(account) })
+    }
+
+    pub fn account(&self, deployed: &Deployed) -> Option<Account> {
+        self.carrier(deployed)?.account
+    }
 }
 
 impl<'s> Deployed<'s> {
@@ -96,6 +128,8 @@ impl<'s> Deployed<'s> {
             purpose: None,
             proxy: route.proxy,
             login: route.login,
+            guard: route.guard.map(Rc::new),
+            caller: route.caller.map(Rc::new),
         }));
 
         let grpc = undeclared_grpc_port(cluster, &groups[0]);
@@ -181,6 +215,8 @@ fn through<'s>(route: &RouteRule<'s>, position: usize, service: &'s Service<'s>,
             purpose: None,
             proxy,
             login,
+            guard: route.guard.clone(),
+            caller: route.caller.clone(),
         }));
     }
     found

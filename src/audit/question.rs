@@ -3,18 +3,22 @@
 use std::rc::Rc;
 
 use anyhow::{Result, bail};
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
-use crate::access::{Caller, Deployed, Pods, Waypointed, sender};
+use crate::access::{Caller, Deployed, Pods, Route, Waypointed, sender};
+use crate::cluster::kubeflow::GROUPS_HEADER;
 use crate::cluster::network::{Endpoint, Fit};
 use crate::cluster::{FALLBACK_NAMESPACE, Injection, Inventory, Visibility};
 use crate::config::Account;
-use crate::gateways::Routes;
+use crate::gateways::{Proxy, Routes};
 use crate::istio::{Author, Decision, Ground, Protocol, Request, Verdict};
+use crate::model::Login;
 use crate::ray::Workload;
 
 pub struct Question {
     pub from: Caller,
+    /// Set for a caller who comes by a route: a user and then their groups, or none for one with no login.
+    pub login: Option<Vec<String>>,
     /// `[KIND/]NAME[/head|/worker|/GROUP]`.
     pub to: String,
     pub port: u16,
@@ -30,11 +34,10 @@ impl Question {
         let Some(deployed) = Deployed::new(inventory, &Routes::read(inventory), workload, Rc::default()) else {
             bail!("{} has no pods of its own. Ask about the RayCluster that it selects", workload.subject)
         };
-        let mut request = self.from.request(&inventory.installation.trust, self.port);
-        (request.method, request.path) = (self.method.clone(), self.path.clone());
-        for (name, value) in &self.headers {
-            request.set_header(name, value.clone());
+        if let Some(names) = &self.login {
+            return Ok(self.by_route(&deployed, names));
         }
+        let request = self.request(&self.from, &deployed);
         let groups = || deployed.groups.iter();
         let asked = groups().filter(|pods| pods.name() == wanted || (wanted == "worker" && !pods.group.is_head));
         // Of several worker groups, the most open one answers.
@@ -48,6 +51,53 @@ impl Question {
             .into_iter()
             .chain(notes(&deployed, pods, &request, &decision));
         Ok((decision.verdict, lines.map(|line| crate::report::printable(&line) + "\n").collect()))
+    }
+
+    fn request(&self, from: &Caller, deployed: &Deployed) -> Request {
+        let mut request = from.request(&deployed.installation.trust, self.port);
+        (request.method, request.path) = (self.method.clone(), self.path.clone());
+        for (name, value) in &self.headers {
+            request.set_header(name, value.clone());
+        }
+        request
+    }
+
+    /// The most open route answers. Its login must pass the caller, and the head must admit its gateway.
+    fn by_route(&self, deployed: &Deployed, names: &[String]) -> (Verdict, String) {
+        let answer = |route: &Route| {
+            let (mut login, mut callers) =
+                (route.guard().admits(names), vec![Caller { ip: self.from.ip, ..Caller::default() }]);
+            if let (Proxy::Kubeflow, Login::Kubeflow, Some(user)) = (route.proxy, route.login, names.first()) {
+                (login, callers) = (Verdict::Yes, vec![Caller::user(deployed.installation, user)]);
+            } else if route.proxy == Proxy::Kubeflow {
+                // With no login there, anyone can name the owner.
+                callers =
+                    vec![Caller::user(deployed.installation, deployed.inventory.policies().owner(deployed.namespace))];
+            } else {
+                callers.extend(route.carrier(deployed));
+            }
+            let decide = |caller: &Caller| {
+                let mut request = self.request(caller, deployed);
+                if caller.user.is_some() && names.len() > 1 {
+                    request.set_header(GROUPS_HEADER, names[1..].join(","));
+                }
+                deployed.head().decide(&request)
+            };
+            let at_pod = callers.iter().map(decide).max_by_key(|it| it.verdict)?;
+            let ways = route.guard().ways().join("; or with ");
+            let why = match (login, route.login) {
+                (_, Login::None) => "has no login".into(),
+                (Verdict::No, _) => format!("refuses this caller. It passes those with {ways}"),
+                (Verdict::Conditional, _) => format!("passes this caller only with {ways}"),
+                (Verdict::Yes, _) => "passes this caller".into(),
+            };
+            let at_pod_too = (login != Verdict::No).then(|| format!("at the pod: {}", reason(&at_pod)));
+            Some((login.min(at_pod.verdict), chain([format!("{} {why}", route.url)], at_pod_too).collect_vec()))
+        };
+        let answers = deployed.routes.iter().filter(|route| route.port == Some(self.port)).filter_map(answer);
+        let none = || (Verdict::No, vec![format!("no route leads to port {}", self.port)]);
+        let (verdict, lines) = answers.min_by_key(|(verdict, _)| std::cmp::Reverse(*verdict)).unwrap_or_else(none);
+        (verdict, chain([verdict.to_string()], lines).map(|line| crate::report::printable(&line) + "\n").collect())
     }
 
     /// A caller that sees no Service for the port sends plaintext. No Sidecar object holds for a gateway.

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use crate::access::{Deployed, Purpose};
-use crate::model::Login;
+use crate::model::{Guard, Login};
 
 #[derive(Clone, Serialize)]
 pub struct Url {
@@ -16,6 +16,11 @@ pub struct Url {
     pub login: Login,
     /// `Kind/name`.
     pub via: String,
+    /// Each way through the login, where its gateway tells.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub passes: Vec<String>,
+    #[serde(skip)]
+    pub guard: Guard,
 }
 
 pub fn of(deployed: &Deployed) -> Vec<Url> {
@@ -23,17 +28,20 @@ pub fn of(deployed: &Deployed) -> Vec<Url> {
     for route in &deployed.routes {
         let (subject, login) = (&route.place.subject, route.login);
         let Some(endpoint) = route.purpose.map(Purpose::name) else { continue };
-        if seen.insert((&route.url, endpoint, login, subject)) {
+        let passes = route.own_guard().map(Guard::ways).unwrap_or_default();
+        if seen.insert((&route.url, endpoint, login, subject, passes.clone())) {
             urls.push(Url {
                 text: route.url.clone(),
                 endpoint,
                 login,
                 via: format!("{}/{}", subject.kind, subject.name),
+                passes,
+                guard: route.guard(),
             });
         }
     }
     // A path that only redirects to itself with a slash is not worth a line.
-    let known: HashSet<_> = seen.into_iter().map(|(url, _, login, _)| (url.as_str(), login)).collect();
-    urls.retain(|it| !known.contains(&(&format!("{}/", it.text), it.login)));
+    let known: HashSet<_> = seen.into_iter().map(|(url, _, login, _, passes)| (url.clone(), login, passes)).collect();
+    urls.retain(|it| !known.contains(&(format!("{}/", it.text), it.login, it.passes.clone())));
     urls
 }

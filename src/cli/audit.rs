@@ -92,9 +92,12 @@ enum Drawing {
 pub struct CanReach {
     #[command(flatten)]
     manifests: Manifests,
-    /// The caller. A whole principal names one of another trust domain
-    #[arg(long, value_name = "NS/ACCOUNT|plaintext", value_parser = |text: &str| Caller::parse(text).map(|_| text.to_owned()))]
+    /// The caller. A whole principal names one of another trust domain. A user, or `anonymous`, comes by a route
+    #[arg(long, value_name = "NS/ACCOUNT|plaintext|USER@HOST|anonymous", value_parser = caller)]
     from: String,
+    /// A group of that user. May be given several times
+    #[arg(long, value_name = "NAME")]
+    group: Vec<String>,
     /// The workload, and after a slash `head` (the default), `worker` or a worker group
     #[arg(long, value_name = "[KIND/]NAME[/PODS]")]
     to: String,
@@ -121,6 +124,14 @@ pub struct CanReach {
 
 fn code(text: &str) -> anyhow::Result<String> {
     Code::ignorable(text).map(|_| text.into())
+}
+
+fn comes_by_route(from: &str) -> bool {
+    from == "anonymous" || from.contains('@')
+}
+
+fn caller(text: &str) -> anyhow::Result<String> {
+    if comes_by_route(text) { Ok(text.into()) } else { Caller::parse(text).map(|_| text.into()) }
 }
 
 fn path(text: &str) -> anyhow::Result<String> {
@@ -226,10 +237,15 @@ impl Explain {
 
 impl CanReach {
     pub fn run(self, namespace: Option<&str>) -> Result<Printout, Usage> {
-        let Self { manifests, from, to, port, path, method, header, from_namespace, label, ip } = self;
+        let Self { manifests, from, group, to, port, path, method, header, from_namespace, label, ip } = self;
         let labels = (!label.is_empty()).then(|| label.into_iter().collect());
+        if !group.is_empty() && !from.contains('@') {
+            return Err(Usage(anyhow::anyhow!("only a user has groups. Write --from USER@HOST")));
+        }
+        let user = from.contains('@').then(|| from.clone());
         let question = Question {
-            from: Caller { ip, namespace: from_namespace, labels, ..Caller::parse(&from).map_err(Usage)? },
+            from: Caller { ip, namespace: from_namespace, labels, ..Caller::parse(&from).unwrap_or_default() },
+            login: comes_by_route(&from).then(|| user.into_iter().chain(group).collect()),
             to,
             port,
             path,

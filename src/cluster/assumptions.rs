@@ -20,6 +20,8 @@ pub enum Key {
     KubeflowGateway,
     /// `CLASS:CONTROLLER`, where the name of the class does not say who serves it.
     IngressClass,
+    /// `NAMESPACE/GATEWAY:IMPLEMENTATION`, where a RayAccess names that.
+    Implementation,
     RootNamespace,
     /// The mesh's own and then its aliases, with spaces between.
     TrustDomain,
@@ -98,7 +100,7 @@ impl Assumption {
     pub(super) fn subject(&self) -> (Key, String) {
         let part = match self.key {
             Key::KubeflowGateway => &self.value,
-            Key::IngressClass => self.value.split(':').next().unwrap_or_default(),
+            Key::IngressClass | Key::Implementation => self.value.split(':').next().unwrap_or_default(),
             _ => "",
         };
         (self.key, part.into())

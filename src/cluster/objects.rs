@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::json::Text;
+use crate::config::Selector;
+use crate::json::{Json, Text};
 use crate::krm::annotations::PREVIOUS_NAMES;
-use crate::krm::{Resource, each};
+use crate::krm::{Labels, Resource, each};
 use crate::report::{Code, Report};
 
 pub struct Objects<'a> {
@@ -13,8 +14,8 @@ pub struct Objects<'a> {
     /// By the names that they had before kustomize added a prefix or a suffix.
     by_former_name: ByName<Resource<'a>>,
     by_kind: HashMap<&'a str, Vec<Resource<'a>>>,
-    /// The kinds that objects attach to by `targetRefs`, which reach no other namespace.
-    targeted: ByName<&'a str>,
+    /// Policies with one of their `targetRefs`, by its name, or with one of their `targetSelectors`, by `*`.
+    targeted: ByName<(Resource<'a>, &'a Json)>,
 }
 
 /// An object without a namespace may be applied to any.
@@ -62,9 +63,13 @@ impl<'a> Objects<'a> {
                 by_former_name.add(name, resource.namespace(), resource);
             }
             let spec = &resource.value["spec"];
-            let targets = each(&spec["targetRefs"]).chain([&spec["targetRef"]]);
-            for (kind, name) in targets.filter_map(|target| target["kind"].as_str().zip(target["name"].as_str())) {
-                targeted.add(name, resource.namespace(), kind);
+            for target in each(&spec["targetRefs"]).chain(spec.get("targetRef")).chain(each(&spec["targetSelectors"])) {
+                let is_local = target["namespaces"]["from"].as_str().is_none_or(|from| from == "Same");
+                targeted.add(
+                    target["name"].as_str().unwrap_or("*"),
+                    resource.namespace().filter(|_| is_local),
+                    (resource, target),
+                );
             }
         }
         Self { all, by_name, by_former_name, by_kind, targeted }
@@ -84,8 +89,20 @@ impl<'a> Objects<'a> {
         named.find(|resource| resource.is("", "Service"))
     }
 
-    pub fn is_targeted(&self, namespace: Option<&str>, kind: &str, name: &str) -> bool {
-        self.targeted.near(name, namespace).any(|targeted| targeted == kind)
+    /// The policies that attach to this object, each with the reference by which it does.
+    pub fn attached(
+        &self,
+        kind: &str,
+        namespace: Option<&str>,
+        name: &str,
+        labels: &Labels,
+    ) -> Vec<(Resource<'a>, &'a Json)> {
+        let selects = |(_, target): &(_, &Json)| {
+            let selector = target.parse().ok().and_then(|it| Selector::read(it).ok());
+            selector.is_some_and(|it| it.selects(labels, true) == Some(true))
+        };
+        let all = self.targeted.near(name, namespace).chain(self.targeted.near("*", namespace).filter(selects));
+        all.filter(|(_, target)| target["kind"] == kind).collect()
     }
 
     /// The Service in which a chain of ExternalName Services ends, under the name that it has now.

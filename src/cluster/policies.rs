@@ -1,6 +1,6 @@
 //! Istio's policies: those of the input, and those that the platform has already.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 use super::index::Index;
 use super::waypoints::Waypoint;
@@ -21,8 +21,7 @@ pub struct Policies {
     pub peers: Index<PeerAuthentication>,
     /// The positions of those with `targetRefs`, by namespace and target.
     attached: HashMap<(Option<String>, Target), Vec<usize>>,
-    /// The namespaces with a policy that may be a gateway's login.
-    login_namespaces: HashSet<Option<String>>,
+
     /// By profile.
     owners: HashMap<String, String>,
     owner_of_all: Option<String>,
@@ -42,7 +41,7 @@ impl Policies {
             authorization: Index::new(Vec::new(), |it| (None, &it.selector)),
             peers: Index::new(peers.collect(), |it| (it.subject.namespace.as_deref(), &it.selector)),
             attached: HashMap::new(),
-            login_namespaces: HashSet::new(),
+
             owners: owners.map(|(profile, owner)| (profile.into(), owner.into())).collect(),
             owner_of_all: installation.get(Key::Owner).map(Into::into),
         };
@@ -58,8 +57,6 @@ impl Policies {
         if installation.is_kubeflow() {
             all.extend(this.of_kubeflow(objects, workloads, installation));
         }
-        let logins = all.iter().filter(|policy| policy.asks_for_login());
-        this.login_namespaces = logins.map(|policy| policy.namespace.clone()).collect();
         for (position, policy) in all.iter().enumerate() {
             for target in &policy.targets {
                 this.attached.entry((policy.namespace.clone(), target.clone())).or_default().push(position);
@@ -107,9 +104,10 @@ impl Policies {
         self.owners.contains_key(namespace)
     }
 
-    /// Whether a policy there may put a login before a gateway.
-    pub fn may_ask_for_login(&self, namespace: Option<&str>) -> bool {
-        self.login_namespaces.contains(&namespace.map(Into::into))
+    /// Those that name this Gateway in their `targetRefs`.
+    pub fn at_gateway(&self, namespace: Option<&str>, name: &str) -> impl Iterator<Item = &Policy> {
+        let positions = self.attached.get(&(namespace.map(Into::into), Target::Gateway(name.into())));
+        positions.into_iter().flatten().map(|&position| &self.authorization.all[position])
     }
 }
 

@@ -15,6 +15,7 @@ pub mod placeholder;
 mod ports;
 mod ranges;
 mod read;
+mod routes;
 mod selector;
 mod settings;
 mod spec;

@@ -65,7 +65,6 @@ impl Config {
 
             kubernetes: field(spec.kubernetes_version.as_deref(), &at("kubernetesVersion"), report),
             worker_ports: workers.and_then(|range| report.check(Code::InvalidConfig, &at("mesh.workerPorts"), range)),
-            source: field(spec.ingress.source.service_account.as_deref(), &at("ingress.source.serviceAccount"), report),
             class_annotated: annotated.is_some(),
             grants: super::grants::read(&spec, &at("access.grants"), report),
             subject,

@@ -32,7 +32,6 @@ pub struct Config {
     pub class: Option<String>,
     /// The user gave the class as an annotation, so it stays one.
     pub class_annotated: bool,
-    pub source: Option<Account>,
 }
 
 impl Config {
@@ -73,18 +72,15 @@ impl Config {
         self.spec.kubeflow_gateway.gateway.as_deref().unwrap_or("kubeflow/kubeflow-gateway")
     }
 
-    /// Whether `ingress.source` names this account and nothing else; nothing if it names nobody.
-    pub fn source_is(&self, account: &Account) -> Option<bool> {
-        let by_address = !self.spec.ingress.source.ip_blocks.is_empty();
-        (by_address || self.source.is_some()).then(|| !by_address && self.source.as_ref() == Some(account))
-    }
-
     /// Whether it asks, in so many words, for what `check` reports of its output under `code`.
     pub fn accepts(&self, code: Code, place: &Place) -> bool {
         match code {
             // That is said of its routes, and not of what a workload publishes by itself.
             Code::NoLogin => {
-                self.spec.ingress.auth.mode == Some(AuthMode::None) && !place.subject.api_version.starts_with("ray.io/")
+                let is_own = place.subject.kind == "HTTPRoute";
+                let own = self.spec.http_route.as_ref().and_then(|route| route.auth.as_ref()).filter(|_| is_own);
+                own.unwrap_or(&self.spec.ingress.auth).mode == Some(AuthMode::None)
+                    && !place.subject.api_version.starts_with("ray.io/")
             }
             Code::NoNetworkPolicy => !self.wants_network_policy(),
             Code::OpenToProfiles => self.spec.access.allow_any_namespace,

@@ -24,7 +24,17 @@ choice!(AuthMode {
     Forward = "forward",
     Annotations = "annotations",
     RayToken = "rayToken",
-    None = "none"
+    None = "none",
+    Oidc = "oidc",
+    Jwt = "jwt",
+    Iap = "iap"
+});
+choice!(Implementation {
+    Generic = "generic",
+    EnvoyGateway = "envoyGateway",
+    Istio = "istio",
+    Gke = "gke",
+    Traefik = "traefik"
 });
 choice!(ControllerName {
     Istio = "istio",
@@ -210,8 +220,11 @@ section! {
         backend: BackendChoice,
         /// Replaces `host`, `path` and `pathType`.
         hosts: Vec<Host>,
-        /// `merged` (the default) gives one Ingress wherever annotations allow; `perHost`, one for each host.
-        layout: Layout,
+        /// `merged` gives one Ingress wherever annotations allow; `perHost`, one for each host. Default: one for each
+        /// workload where that takes no further balancer, else `merged`.
+        layout: Option<Layout>,
+        /// Names a merged Ingress, so that it keeps its address. Default: after its first workload by name.
+        name: Option<String>,
         auth: Auth,
         source: Source,
     }
@@ -262,6 +275,36 @@ section! {
         sign_in: Option<String>,
         /// Hands Serve applications the `Authorization` header, which behind a login holds the user's token.
         keep_authorization: bool,
+        /// `forward` on Istio's Gateway: the mesh's extension provider that is asked.
+        provider: Option<String>,
+        /// Whose tokens count, such as `https://id.example.com`.
+        issuer: Option<String>,
+        /// Where the issuer publishes its keys.
+        jwks_uri: Option<String>,
+        /// A token must be for one of these. Default: `clientID`, else any.
+        audiences: Vec<String>,
+        /// For `oidc` and `iap`: the OAuth client.
+        #[serde(rename = "clientID")]
+        client_id: Option<String>,
+        /// The name of a Secret beside the workload, which holds that client's secret.
+        client_secret: Option<String>,
+        /// What `oidc` asks the issuer for. Default: `openid`, `email`, and `groups` if `allow` names any.
+        scopes: Vec<String>,
+        allow: Option<Allow>,
+    }
+}
+
+section! {
+    /// Which of those who can log in get in.
+    Allow {
+        users: Vec<String>,
+        groups: Vec<String>,
+        /// Admits everyone who has a token of the issuer.
+        everyone: bool,
+        /// The claim that holds the user. Default: `email`.
+        user_claim: Option<String>,
+        /// The claim that lists the groups. A dot leads into a nested claim. Default: `groups`.
+        groups_claim: Option<String>,
     }
 }
 
@@ -294,13 +337,21 @@ section! {
 }
 
 section! {
-    /// A Gateway API route to the dashboard, under `ingress.auth` and `ingress.source`.
+    /// Routes through a Gateway of the Gateway API.
     HttpRoute {
         parent_refs: Vec<ParentRef>,
+        /// Who serves those Gateways. Default: by their GatewayClass in the input, else `generic`.
+        implementation: Option<Implementation>,
         /// Default: as `ingress.host`.
         host: Option<String>,
         /// Default: `/`. A prefix is stripped.
         path: Option<String>,
+        /// Replaces `host` and `path`, as `ingress.hosts` does.
+        hosts: Vec<Host>,
+        /// Default: `ingress.auth`.
+        auth: Option<Auth>,
+        /// Default: `ingress.source`, and the Gateway's own pods.
+        source: Option<Source>,
     }
 }
 

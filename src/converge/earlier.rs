@@ -58,7 +58,7 @@ fn own_part(object: Resource) -> Option<String> {
         "Middleware" => {
             (!["-login", "-slash", "-strip", "-headers"].iter().any(|role| name.contains(role))).then(|| name.into())
         }
-        "BackendConfig" => (!name.contains("-raygate")).then(|| name.into()),
+        "BackendConfig" | "GCPBackendPolicy" | "HealthCheckPolicy" => (!name.contains("-raygate")).then(|| name.into()),
         "DestinationRule" => (!name.contains("-mtls")).then(|| name.into()),
         "Ingress" => {
             let hosts = each(&object.value["spec"]["rules"]).filter_map(|rule| rule["host"].as_str());

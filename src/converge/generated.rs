@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
+use super::Run;
 use super::assemble::Change;
 use crate::cluster::Inventory;
 use crate::config::{Config, names};
@@ -16,7 +17,12 @@ use crate::krm::{Id, Item, Resource, id};
 use crate::ray::Workload;
 use crate::report::{Code, Report};
 
-pub fn check_names(config: &Config, objects: &[Object], inventory: &Inventory, report: &mut Report) {
+pub fn check_names(
+    &Run { config, imposed_namespace, .. }: &Run,
+    objects: &[Object],
+    inventory: &Inventory,
+    report: &mut Report,
+) {
     check_kuberay_names(inventory, report);
     // Other faults make names collide too, and say more.
     let collisions_matter = !report.has_errors();
@@ -25,6 +31,17 @@ pub fn check_names(config: &Config, objects: &[Object], inventory: &Inventory, r
         let id = id(&object.value);
         let (group, kind, namespace, name) = &id;
         let served = object.workloads.first().map_or(&config.subject, |&index| &inventory.workloads[index].subject);
+        let is_moved = |(imposed, own): &(&str, &str)| {
+            imposed != own && (group == "security.istio.io" || kind == "ReferenceGrant")
+        };
+        if let Some((imposed, own)) =
+            imposed_namespace.zip(namespace.as_deref()).filter(|it| collisions_matter && is_moved(it))
+        {
+            let message = format!(
+                "the login needs objects in {own}, and the kustomization would move them to {imposed}. List raygate under `transformers:`"
+            );
+            report.add(Code::NamespaceConflict, &config.at("httpRoute"), message);
+        }
         if let Some(theirs) = inventory.objects.find(group, kind, namespace.as_deref(), name) {
             let message = match theirs.annotation(GENERATED_BY) {
                 Some(other) => format!(

@@ -62,7 +62,7 @@ pub fn apply(items: &[Item], run: &Run, report: &mut Report) -> Option<Vec<Item>
     for object in &mut objects {
         generated::mark(config, note.as_deref(), object, workloads);
     }
-    generated::check_names(config, &objects, &inventory, report);
+    generated::check_names(run, &objects, &inventory, report);
     if report.has_errors() {
         return None;
     }

@@ -77,7 +77,8 @@ impl<'a> Partition<'a> {
             partition.previous.insert(resources[position].id(), resources[position]);
         });
         // One with other work may select nothing on purpose. Under strict isolation each workload has its warning.
-        let mut paths = config.spec.ingress.hosts.iter().flat_map(|host| &host.paths);
+        let hosts = config.spec.http_route.iter().flat_map(|route| &route.hosts).chain(&config.spec.ingress.hosts);
+        let mut paths = hosts.flat_map(|host| &host.paths);
         let excused = config.strict()
             || config.spec.runtime_clusters
             || !config.spec.clusters.is_empty()

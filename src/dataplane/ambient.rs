@@ -134,9 +134,9 @@ fn report_obstacles(member: &Member, report: &mut Report) {
     // A waypoint removes Kubeflow's login, and no proxy of the pod can remove another.
     for route in routes.iter().filter(|route| route.leaves_authorization() && !route.passes_kubeflows_gateway()) {
         let message = format!(
-            "{} cannot remove `Authorization`, and under `mesh.mode: ambient` no sidecar does, so Ray answers 401 to \
-             each request that has it. Have the login remove that header",
-            route.via.name(input.config)
+            "the {} controller cannot remove `Authorization`, and under `mesh.mode: ambient` no sidecar does, so Ray \
+             answers 401 to each request that has it. Have the login remove that header",
+            input.config.controller
         );
         report.add(Code::RouteAtRisk, &route.place, message);
     }

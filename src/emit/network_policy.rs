@@ -132,6 +132,8 @@ fn peers(input: &Input, grant: &Grant, network: &NetworkPolicy) -> Vec<Value> {
     match &grant.caller {
         Caller::OwnPods(_) => Vec::new(),
         Caller::Principal(Principal::Spanning(_)) if unchecked => Vec::new(),
+        Caller::Gateway(Principal::Account(account), labels) => vec![pods(Some(&account.namespace), labels)],
+        Caller::Gateway(_, labels) => vec![pods(None, labels)],
         Caller::Submitter(_) => vec![pods(None, &network.submitter)],
         Caller::Operator(Account { namespace, .. }) if unchecked => {
             vec![pods(Some(namespace), &Labels::of([OPERATOR_LABEL]))]

@@ -1,9 +1,12 @@
 //! The AWS Load Balancer Controller. Ingresses of one `group.name` share a balancer.
 
+use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::ingress::{IDLE_TIMEOUT, IngressPath, Rule, Writer, check_regex, check_wildcard_path, escaped, health_path};
+use super::ingress::{
+    Balancer, IDLE_TIMEOUT, IngressPath, Rule, Writer, check_regex, check_wildcard_path, escaped, health_path,
+};
 use super::{Evidence, Gateway};
 use crate::cluster::Inventory;
 use crate::config::{Config, Endpoint, PathType, ServicePort, names};
@@ -18,12 +21,12 @@ const ADD_SLASH: &str = "raygate-add-slash";
 pub const ALB: Gateway = Gateway {
     controller: Some("ingress.k8s.aws/alb"),
     login,
-    forwards_auth: Err("Use its own login: the annotation auth-type, as oidc or cognito"),
+    other_logins: "Use its own login: the annotation auth-type, as oidc or cognito",
     has_tls: |route| has_tls(&IngressPath::of(route)),
     service_annotations,
     shadows,
     check,
-    objects: |routes, input| Writer { rules, ..Writer::PLAIN }.objects(routes, input),
+    objects: |routes, input| Writer { balancer: Balancer::OfGroup, rules, ..Writer::PLAIN }.objects(routes, input),
     ..Gateway::PLAIN
 };
 
@@ -53,10 +56,14 @@ fn login(path: &IngressPath, _: &Inventory) -> Evidence {
     {
         return Err("The backend Service's own auth annotations would replace them. Remove those");
     }
-    let only_https = json("listen-ports").map_or(has_tls(path), |listeners| {
-        let has = |protocol: &str| each(&listeners).any(|listener| !listener[protocol].is_null());
-        has("HTTPS") && (!has("HTTP") || value("ssl-redirect").is_some())
-    });
+    // Only a certificate's ARN makes an HTTPS listener by itself, and `spec.tls` does not.
+    let only_https = json("listen-ports").map_or(
+        has_tls(path) && (path.is_planned || value("certificate-arn").is_some()),
+        |listeners| {
+            let has = |protocol: &str| each(&listeners).any(|listener| !listener[protocol].is_null());
+            has("HTTPS") && (!has("HTTP") || value("ssl-redirect").is_some())
+        },
+    );
     match (only_https, provider) {
         (false, _) => Err(
             "An ALB skips the login on HTTP listeners. Add ingress.tls or certificate-arn, and ssl-redirect if you \
@@ -115,7 +122,39 @@ fn shadows(outer: &Route, inner: &Route) -> bool {
         || (outer.backend.service == inner.backend.service && inner.stripped().is_some())
 }
 
+/// Members of a group that disagree on a setting of their balancer stop all of it.
+fn check_group(route: &Route, input: &Input, report: &mut Report) {
+    let ours = &rules(route, input.config)[0].annotations;
+    let setting = |annotations: &Labels, key| {
+        let value = annotations.filled(PREFIX, key)?;
+        let is_list = key == "load-balancer-attributes";
+        value.split(',').map(str::trim).find(|it| !is_list || it.starts_with("idle_timeout.")).map(String::from)
+    };
+    for member in input.inventory.objects.of_kind("networking.k8s.io", "Ingress") {
+        let theirs = &super::ingress::annotations(member);
+        for key in ["scheme", "load-balancer-attributes", "ssl-redirect"]
+            .into_iter()
+            .filter(|_| setting(ours, "group.name") == setting(theirs, "group.name"))
+        {
+            if let Some((own, other)) = setting(ours, key).zip(setting(theirs, key)).filter(|(own, other)| own != other)
+            {
+                let message = format!(
+                    "{} is in the same group and says {other}, where this would say {own}, so the whole balancer would stop. Set this annotation alike, or use another group.name",
+                    member.subject()
+                );
+                report.add(
+                    Code::Unsupported,
+                    &input.config.at("ingress.annotations").key(&format!("{PREFIX}{key}")),
+                    message,
+                );
+            }
+        }
+    }
+}
+
 fn check(routes: &[&Route], input: &Input, report: &mut Report) {
+    let kinds = routes.iter().unique_by(|it| (it.annotation(PREFIX, "group.name"), it.tls.is_empty()));
+    kinds.for_each(|route| check_group(route, input, report));
     for route in routes {
         if route.annotation(PREFIX, "use-regex-path-match") == Some("true") {
             check_regex(route, false, report);

@@ -9,7 +9,7 @@ use serde_json::json;
 use super::ingress::{IDLE_TIMEOUT, IngressPath, Rule, Writer, check_wildcard_path, health_path};
 use super::{Evidence, Gateway};
 use crate::cluster::Inventory;
-use crate::config::{Config, Layout};
+use crate::config::{Config, Ingress, Layout};
 use crate::emit::Object;
 use crate::json::{Json, compact};
 use crate::krm::Labels;
@@ -22,7 +22,7 @@ const BACKEND_CONFIG: &str = "cloud.google.com/backend-config";
 pub const GCE: Gateway = Gateway {
     login,
     strips_prefix: Err("Give it a host of its own, or use `httpRoute` with GKE's Gateway"),
-    forwards_auth: Err("Say mode `annotations`, which turns on Identity-Aware Proxy"),
+    other_logins: "Say mode `annotations`, which turns on Identity-Aware Proxy",
     carries_grpc: Err("It speaks HTTP/2 to a backend only over TLS. Use nginx or traefik, or submit jobs through the \
                  dashboard"),
     has_tls,
@@ -38,7 +38,8 @@ fn config_name(service: &str) -> String {
 }
 
 fn login(path: &IngressPath, Inventory { objects, .. }: &Inventory) -> Evidence {
-    let in_force = path.service_annotations.unwrap_or(path.annotations).get(BACKEND_CONFIG);
+    let annotations = path.service_annotations.unwrap_or(path.annotations);
+    let in_force = annotations.get(BACKEND_CONFIG).or(annotations.get(&format!("beta.{BACKEND_CONFIG}")));
     let named = in_force.map(Json::from_text);
     let name = named.as_ref().filter(|named| named["ports"].is_null()).and_then(|named| named["default"].as_str());
     let theirs = name.and_then(|name| objects.find("cloud.google.com", "BackendConfig", path.namespace, name));
@@ -89,9 +90,18 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
             report.add(Code::Unsupported, &route.place, message);
         }
         let first = *by_namespace.entry(&route.meta.namespace).or_insert(route);
-        if input.config.spec.ingress.layout == Layout::PerHost && first.host != route.host {
+        if input.config.spec.ingress.layout == Some(Layout::PerHost) && first.host != route.host {
             let message = "on GKE each Ingress is a balancer of its own. Use `merged` to share one";
             report.add(Code::RouteAtRisk, &input.config.at("ingress.layout"), message);
+        }
+        let Ingress { name, layout, .. } = &input.config.spec.ingress;
+        if name.is_none()
+            && *layout != Some(Layout::PerHost)
+            && first.meta.workload.zip(route.meta.workload).is_some_and(|(a, b)| a != b)
+        {
+            let message = "this Ingress is named after the first of its workloads by name, and with another name it gets a \
+                           new balancer and address. Set this to the name that it has in the cluster";
+            report.add(Code::RouteAtRisk, &input.config.at("ingress.name"), message);
         }
         if route.login == Login::Controller && !has_tls(route) {
             let message = "Identity-Aware Proxy needs HTTPS. Add a certificate here, or as the annotation \

@@ -18,7 +18,7 @@ pub const GENERIC: Gateway = Gateway {
         "Give it a host of its own, or use pathType: ImplementationSpecific with your controller's rewrite \
                  annotation",
     ),
-    forwards_auth: Err("Give your controller's own annotations and say mode `annotations`"),
+    other_logins: "Give your controller's own annotations and say mode `annotations`",
     carries_grpc: Err("Set ingress.controller to nginx, traefik, alb or istio, or submit jobs through the dashboard"),
     check,
     ..Gateway::PLAIN

@@ -3,14 +3,14 @@
 
 use itertools::Itertools;
 
-use super::ingress::{Writer, annotations, check_wildcard_path, suggests_login};
+use super::ingress::{Balancer, Writer, annotations, check_wildcard_path, orders_certificate, suggests_login};
+use super::istio_gateway::GatewayPolicies;
 use super::routes::{below, or_else, sets_user};
 use super::{BackendRef, Gateway, Parent, RouteRule};
 use crate::cluster::{Inventory, Objects, default_gateway_pods, in_cluster};
-use crate::istio::{Action, Attribute, Policy};
 use crate::json::Json;
 use crate::krm::{Field, Labels, Resource, each, labels, selects};
-use crate::model::{Input, Login, Owner, Route};
+use crate::model::{Input, Login, Owner, Route, Via};
 use crate::report::{Code, Report};
 
 const GROUP: &str = "networking.istio.io";
@@ -20,15 +20,28 @@ pub const ISTIO: Gateway = Gateway {
     read,
     login: |_, _| Err("Istio reads none. Use `rayToken`, or put a login policy on the gateway and say mode `none`"),
     strips_prefix: Err("Give it a host of its own, or use `kubeflowGateway` or `httpRoute` for a path"),
-    forwards_auth: Err("Use `rayToken`, or put a CUSTOM AuthorizationPolicy on the gateway and say mode `none`"),
+    other_logins: "Use `rayToken`, or put a CUSTOM AuthorizationPolicy on the gateway and say mode `none`",
     check,
     // Kubeflow ships no IngressClass.
-    objects: |routes, input| Writer { class_is_annotation: true, ..Writer::PLAIN }.objects(routes, input),
+    objects: |routes, input| {
+        Writer { class_is_annotation: true, balancer: Balancer::Shared, ..Writer::PLAIN }.objects(routes, input)
+    },
     ..Gateway::PLAIN
 };
 
-fn check(routes: &[&Route], _: &Input, report: &mut Report) {
+fn check(routes: &[&Route], input: &Input, report: &mut Report) {
     for route in routes {
+        let gateway = Via::Ingress
+            .source(input.config)
+            .0
+            .account()
+            .map_or_else(|| input.installation.gateway.namespace.clone(), |it| it.namespace);
+        if orders_certificate(route) && route.meta.namespace.as_ref() != Some(&gateway) {
+            let message = format!(
+                "cert-manager puts the Secret beside the Ingress, and Istio reads it in {gateway}. Order the certificate there with a Certificate, and remove cert-manager's annotations"
+            );
+            report.add(Code::RouteAtRisk, &input.config.at("ingress.tls"), message);
+        }
         check_wildcard_path(route, &["/*", ".*"], report);
         if route.is_grpc() && route.backend.owner != Owner::Raygate {
             let message = "KubeRay's Service marks Ray Client's port as TCP, so Istio would not speak gRPC to it. Use \
@@ -44,14 +57,9 @@ fn read<'a>(resource: Resource<'a>, inventory: &Inventory<'a>) -> Vec<RouteRule<
     let mut found = Vec::new();
     for (rule, at) in ["http", "tcp", "tls"].into_iter().flat_map(|kind| below(spec, &Field::new("spec"), kind)) {
         let parents = parents(rule, &spec["gateways"], here);
-        let parents = parents
-            .into_iter()
-            .map(|it| (it, Login::unverified_if(may_have_login(resource, it, inventory))))
-            .collect_vec();
         let own_sets_user = sets_user(resource, rule, inventory);
         let mut add = |paths: &[&'a str], backend: Option<BackendRef<'a>>, field: Field, sets_user| {
-            found.extend(parents.iter().map(|&(parent, login)| RouteRule {
-                login,
+            found.extend(parents.iter().map(|&parent| RouteRule {
                 sets_user,
                 hosts: hosts.clone(),
                 paths: paths.into(),
@@ -117,9 +125,7 @@ fn backends<'a>(rule: &'a Json, at: &Field, here: Option<&'a str>) -> Vec<(Backe
 /// The labels of the pods that serve `parent`, where that is a gateway of Istio's.
 pub fn pods(parent: Parent, objects: &Objects) -> Labels {
     match parent {
-        Parent::Gateway(_, name) => {
-            Labels::of([("gateway.networking.k8s.io/gateway-name", name), ("istio.io/gateway-name", name)])
-        }
+        Parent::Gateway(_, name) => Labels::of([(super::GATEWAY_NAME, name), ("istio.io/gateway-name", name)]),
         Parent::IstioGateway(namespace, name) => {
             let gateway = objects.find("networking.istio.io", "Gateway", namespace, name);
             let selector = gateway.map(|gateway| labels(&gateway.value["spec"]["selector"])).unwrap_or_default();
@@ -129,33 +135,13 @@ pub fn pods(parent: Parent, objects: &Objects) -> Labels {
     }
 }
 
-/// Whether something that raygate cannot read may put a login before a route of Istio or the Gateway API.
-pub fn may_have_login(route: Resource, parent: Parent, inventory: &Inventory) -> bool {
-    let (Parent::IstioGateway(there, name) | Parent::Gateway(there, name)) = parent else { return false };
-    let here = route.namespace().or(inventory.namespace);
-    suggests_login(parent, &annotations(route))
-        || inventory.objects.is_targeted(here, route.kind(), route.name())
-        || inventory.objects.is_targeted(there.or(here), "Gateway", name)
-        || is_guarded(parent, inventory)
-}
-
-/// Whether a policy on the gateway's own pods asks for a login, or may turn a stranger away.
-pub fn is_guarded(parent: Parent, inventory: &Inventory) -> bool {
-    let own = match parent {
-        Parent::IstioGateway(namespace, _) | Parent::Gateway(namespace, _) => namespace,
-        _ => None,
-    };
-    let namespaces = [own, Some(&*inventory.installation.root_namespace)];
-    let selecting = inventory.policies().authorization.selecting(&namespaces, &pods(parent, &inventory.objects));
-    let mut policies = selecting.into_iter().filter(|policy| !policy.selector.is_empty());
-    namespaces.into_iter().any(|there| inventory.policies().may_ask_for_login(there))
-        || policies.any(tells_callers_apart)
-}
-
-/// A rule on hosts, paths or ports alone admits everyone or no one.
-fn tells_callers_apart(policy: &Policy) -> bool {
-    let of_request = [Attribute::Host, Attribute::Method, Attribute::Path, Attribute::Port, Attribute::Sni];
-    let by_caller = |rule: &crate::istio::Rule| rule.clauses().any(|clause| !of_request.contains(&clause.attribute));
-    (policy.enforces(Action::Allow) && policy.rules.iter().all(by_caller))
-        || (policy.enforces(Action::Deny) && policy.rules.iter().any(by_caller))
+/// Whether a policy on the gateway's pods may turn a stranger away. Nothing shows where those pods run, so it is never sure.
+pub fn may_have_login(route: &RouteRule, inventory: &Inventory) -> bool {
+    let namespace =
+        if let Parent::IstioGateway(namespace, _) = route.parent { namespace.or(inventory.namespace) } else { None };
+    let is_local = namespace == route.resource.namespace().or(inventory.namespace);
+    let policies = GatewayPolicies::new(inventory, namespace, None, is_local, &pods(route.parent, &inventory.objects));
+    let is_annotated =
+        || route.resource.kind() != "Ingress" && suggests_login(route.parent, &annotations(route.resource));
+    policies.guard(&route.hosts, &route.paths).login() != Login::None || is_annotated()
 }

@@ -27,6 +27,7 @@ const KUBEFLOW_PATHS: [&str; 13] = [
 ];
 
 pub const KUBEFLOW: Gateway = Gateway {
+    name: "Kubeflow's gateway",
     removes_authorization: true,
     check,
     objects: |routes, input| routes.chunk_by(|a, b| a.meta == b.meta).map(|routes| emit(input, routes)).collect(),

@@ -1,11 +1,15 @@
 //! Whatever carries requests into the cluster. Each has one file, with how its routes and logins are read and written.
 
 mod alb;
+mod envoy;
+mod fields;
 mod gateway_api;
 mod gce;
 mod generic;
+mod gke;
 mod ingress;
 mod istio;
+mod istio_gateway;
 mod kubeflow;
 mod nginx;
 mod openshift;
@@ -15,15 +19,18 @@ mod traefik;
 mod via;
 
 use clap::ValueEnum;
+pub use fields::check_fields;
+pub use gateway_api::GATEWAY_NAME;
+use gateway_api::{ParentGateway, Way};
 pub use ingress::{IngressPath, is_literal};
 pub use routes::{BackendRef, Parent, Proxy, RouteRule, Routes, is_read};
 pub use via::assumptions;
 
 use crate::cluster::Inventory;
-use crate::config::ControllerName;
+use crate::config::{AuthMode, ControllerName, Implementation};
 use crate::emit::Object;
 use crate::krm::{Labels, Resource};
-use crate::model::{Input, Login, Route};
+use crate::model::{Caller, Guard, Input, Login, Route};
 use crate::report::Report;
 
 /// The login that annotations show or, if they cannot hold one, what is missing.
@@ -31,8 +38,12 @@ pub type Evidence = Result<Login, &'static str>;
 type Reader = for<'a> fn(Resource<'a>, &Inventory<'a>) -> Vec<RouteRule<'a>>;
 
 pub struct Gateway {
-    /// A part of `spec.controller` in its IngressClass.
+    /// As it reads in a sentence, unless it is an ingress controller.
+    name: &'static str,
+    /// A part of the controller's name in its IngressClass, or the start of that in its GatewayClass.
     pub controller: Option<&'static str>,
+    /// The GatewayClasses that it makes by itself.
+    classes: &'static [&'static str],
     /// The namespace and account that it usually has, if it runs in the cluster.
     pub account: Option<(&'static str, &'static str)>,
     /// The groups and kinds of route that are its own, and how one is read. `*` is any kind.
@@ -40,9 +51,22 @@ pub struct Gateway {
     pub read: Reader,
     pub login: fn(&IngressPath, &Inventory) -> Evidence,
 
-    /// Where it cannot do one of these three, the text names the alternative.
+    /// For an implementation of the Gateway API: the groups and kinds of policy and filter that it reads, what those
+    /// demand of a request, and who then calls the backend.
+    policies: &'static [(&'static str, &'static str)],
+    guard: fn(&Way) -> Guard,
+    caller: fn(&ParentGateway, &Inventory) -> Option<Caller>,
+
+    /// The logins that raygate writes for it, and what to do in place of another.
+    pub logins: &'static [AuthMode],
+    pub other_logins: &'static str,
+    /// It takes no backend whose port is marked as TCP, as those of KubeRay's head Service are.
+    pub needs_http_port: bool,
+    /// The name by which it must refer to the port of a Service that raygate makes.
+    pub port_name: fn(&Route) -> Option<String>,
+    /// Where it cannot do one of these two, the text names the alternative.
     pub strips_prefix: Result<(), &'static str>,
-    pub forwards_auth: Result<(), &'static str>,
+
     pub carries_grpc: Result<(), &'static str>,
     pub removes_authorization: bool,
     /// Whether it reads the route's path as a pattern although its type is `Exact`.
@@ -75,15 +99,34 @@ impl Gateway {
         }
     }
 
+    fn implementing(name: Implementation) -> &'static Self {
+        match name {
+            Implementation::Generic => &gateway_api::GATEWAY_API,
+            Implementation::EnvoyGateway => &envoy::ENVOY,
+            Implementation::Istio => &istio_gateway::ISTIO_GATEWAY,
+            Implementation::Gke => &gke::GKE,
+            Implementation::Traefik => &traefik::TRAEFIK_GATEWAY,
+        }
+    }
+
     /// An ingress controller that takes plain Ingresses as they are.
     const PLAIN: Self = Self {
+        name: "",
         controller: None,
+        classes: &[],
+        policies: &[],
+        guard: |_| Guard::open(),
+        caller: |_, _| None,
+        logins: &[],
+        other_logins: "",
+        needs_http_port: false,
+        port_name: |_| None,
         account: None,
         kinds: &[],
         read: |_, _| Vec::new(),
         login: |_, _| Err("It reads none"),
         strips_prefix: Ok(()),
-        forwards_auth: Ok(()),
+
         carries_grpc: Ok(()),
         removes_authorization: false,
         takes_exact_pattern: |_| false,

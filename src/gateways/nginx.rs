@@ -1,12 +1,12 @@
 //! ingress-nginx. Its annotations cover a whole Ingress, so each behaviour gets one of its own.
 
-use super::ingress::{IDLE_TIMEOUT, IngressPath, Rule, Writer, check_regex, escaped, is_literal};
+use super::ingress::{Balancer, IDLE_TIMEOUT, IngressPath, Rule, Writer, check_regex, escaped, is_literal};
 use super::{BackendRef, Evidence, Gateway, Parent, RouteRule};
 use crate::cluster::Inventory;
-use crate::config::{Config, PathType, ServicePort};
+use crate::config::{AuthMode, Config, PathType, ServicePort};
 use crate::json::{Json, Text};
 use crate::krm::{Field, Resource};
-use crate::model::{ForwardAuth, Input, Login, Route};
+use crate::model::{Input, Login, Route};
 use crate::report::{Code, Report};
 
 const PREFIX: &str = "nginx.ingress.kubernetes.io/";
@@ -20,9 +20,11 @@ pub const NGINX: Gateway = Gateway {
     login,
     // It long did, and KubeRay's own sample relies on that.
     takes_exact_pattern: |route| route.annotation(PREFIX, "rewrite-target").is_some(),
+    logins: &[AuthMode::Forward],
+    other_logins: "It offers `forward` and `annotations`. For more, use `httpRoute`",
     shadows,
     check,
-    objects: |routes, input| Writer { rules, ..Writer::PLAIN }.objects(routes, input),
+    objects: |routes, input| Writer { balancer: Balancer::Shared, rules, ..Writer::PLAIN }.objects(routes, input),
     ..Gateway::PLAIN
 };
 
@@ -50,8 +52,12 @@ fn tcp_services<'a>(resource: Resource<'a>, _: &Inventory<'a>) -> Vec<RouteRule<
 fn login(path: &IngressPath, _: &Inventory) -> Evidence {
     let value = |key| path.annotations.filled(PREFIX, key);
     let has = |key| value(key).is_some();
-    let client_certificate =
-        path.tls && has("auth-tls-secret") && value("auth-tls-verify-client").is_none_or(|verify| verify == "on");
+    // Plain HTTP asks for no certificate.
+    let redirects = value("ssl-redirect") != Some("false") || value("force-ssl-redirect") == Some("true");
+    let client_certificate = path.tls
+        && redirects
+        && has("auth-tls-secret")
+        && value("auth-tls-verify-client").is_none_or(|verify| verify == "on");
     let evident = has("auth-url") || (has("auth-type") && has("auth-secret")) || client_certificate;
     let global = value("enable-global-auth") == Some("true");
     if let Some(bypass) = lets_others_pass(path).filter(|_| evident || global) {
@@ -61,7 +67,9 @@ fn login(path: &IngressPath, _: &Inventory) -> Evidence {
     } else if evident || global || has("configuration-snippet") || has("server-snippet") {
         Ok(Login::Unverified)
     } else {
-        Err("Add nginx's auth-url, auth-type with auth-secret, auth-tls-secret with TLS, or enable-global-auth")
+        Err(
+            "Add nginx's auth-url, auth-type with auth-secret, auth-tls-secret with TLS and its redirect, or enable-global-auth",
+        )
     }
 }
 
@@ -71,6 +79,8 @@ fn lets_others_pass(path: &IngressPath) -> Option<&'static str> {
     let allows_addresses = value("whitelist-source-range").or(value("allowlist-source-range")).is_some();
     if allows_addresses && value("satisfy") == Some("any") {
         Some("Under `satisfy: any` an allowed address needs no login. Remove that annotation")
+    } else if value("ssl-passthrough") == Some("true") {
+        Some("Under `ssl-passthrough` nginx acts on no other annotation. Remove that one")
     } else if value("canary") == Some("true") {
         Some("A canary Ingress has the login of the main one, not its own. Remove the annotation `canary`")
     } else {
@@ -86,6 +96,9 @@ fn shadows(outer: &Route, inner: &Route) -> bool {
 
 fn check(routes: &[&Route], input: &Input, report: &mut Report) {
     let annotation = |key| input.config.at("ingress.annotations").key(&format!("{PREFIX}{key}"));
+    let has_long_bodies = input.inventory.objects.of_kind("", "ConfigMap").any(|it| {
+        it.value["data"]["client-body-timeout"].as_text().and_then(|text| text.parse().ok()) >= Some(IDLE_TIMEOUT)
+    });
     for route in routes {
         let rewrites = route.annotation(PREFIX, "rewrite-target");
         if route.stripped().is_some() && rewrites.is_some_and(|target| target != "/$1") {
@@ -106,7 +119,7 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
         } else {
             check_regex(route, true, report);
         }
-        if let Some(ForwardAuth { url, sign_in }) = &route.forward {
+        if let Some((url, sign_in)) = route.forward() {
             if let Some(fix) = lets_others_pass(&IngressPath::of(route)) {
                 report.add(Code::LoginIneffective, &input.config.at("ingress.annotations"), fix);
             }
@@ -121,6 +134,12 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
                 );
                 report.add(Code::Unsupported, &input.config.at("ingress.auth"), message);
             }
+        }
+        if route.is_grpc() && !has_long_bodies {
+            let message = format!(
+                "nginx cuts a gRPC stream whose client is quiet for a minute, and no Ingress can change that. Set client-body-timeout: \"{IDLE_TIMEOUT}\" in the controller's ConfigMap"
+            );
+            report.add(Code::ControllerSetting, &input.config.at("ingress.controller"), message);
         }
         let passed = route
             .annotation(PREFIX, "auth-response-headers")
@@ -147,7 +166,7 @@ fn rules(route: &Route, config: &Config) -> Vec<Rule> {
     rule.preset(PREFIX, "proxy-body-size", "100m");
     rule.preset(PREFIX, "proxy-read-timeout", IDLE_TIMEOUT);
     rule.preset(PREFIX, "proxy-send-timeout", IDLE_TIMEOUT);
-    if let Some(ForwardAuth { url, sign_in }) = &route.forward {
+    if let Some((url, sign_in)) = route.forward() {
         rule.preset(PREFIX, "auth-url", url);
         if let Some(url) = sign_in {
             rule.preset(PREFIX, "auth-signin", url);

@@ -1,12 +1,13 @@
 //! Ways in that no route object of the input spells out: a Service on the nodes or behind a load balancer, a port of the
 //! node, and what KubeRay makes when a workload asks for it.
 
+use super::gateway_api::{ParentGateway, guard_of};
 use super::{BackendRef, Gateway, IngressPath, Parent, Proxy, RouteRule};
 use crate::cluster::{Installation, Inventory};
 use crate::config::{CLASS_ANNOTATION, Endpoint};
-use crate::json::Json;
+use crate::json::{Json, literal};
 use crate::krm::{Field, Labels, Resource};
-use crate::model::Login;
+use crate::model::{Caller, Guard, Login};
 use crate::ray::{Cluster, Role, Workload};
 
 pub(super) const SERVICES: Gateway = Gateway { kinds: &[("", "Service")], read, ..Gateway::PLAIN };
@@ -30,32 +31,62 @@ pub struct PodRoute<'w> {
     pub port: u16,
     pub proxy: Proxy<'w>,
     pub login: Login,
+    pub guard: Option<Guard>,
+    pub caller: Option<Caller>,
 }
 
 pub fn of<'w>(workload: &'w Workload, cluster: &Cluster, inventory: &Inventory) -> Vec<PodRoute<'w>> {
     let mut found = without_proxy(workload, cluster, inventory.installation);
     found.extend(ingress(workload, cluster, inventory));
-    // Under incremental upgrade the operator makes a Gateway, and a route from `/` of any host to Serve.
-    found.extend(workload.serve.upgrades_incrementally().then(|| PodRoute {
+    found.extend(of_upgrade(workload, cluster, inventory));
+    found
+}
+
+/// Under incremental upgrade the operator makes a Gateway, and an HTTPRoute from `/` of any host to Serve.
+pub fn of_upgrade<'w>(workload: &'w Workload, cluster: &Cluster, inventory: &Inventory) -> Option<PodRoute<'w>> {
+    let class = &workload
+        .serve
+        .upgrades_incrementally()
+        .then_some(&workload.serve.upgrade_strategy)?
+        .cluster_upgrade_options
+        .gateway_class_name;
+    let (name, namespace) = (format!("{}-gateway", workload.name), workload.namespace.as_deref());
+    let route = literal!({
+    "kind": "HTTPRoute",
+    "metadata": {"name": format!("{}-httproute", workload.name), "namespace": namespace},
+    "spec": {"parentRefs": [{"name": name}], "rules": [{"backendRefs": [{"name": format!("{}-serve-svc", workload.cluster_name())}]}]},
+    });
+    let guard = guard_of(route, inventory, Some(class));
+    Some(PodRoute {
         field: Field::new("spec.upgradeStrategy.type"),
-        url: format!("http://<{}-gateway>/", workload.name),
+        url: format!("http://<{name}>/"),
         port: cluster.port(Endpoint::Serve),
         proxy: Proxy::Gateway(None, &workload.name),
-        login: Login::unverified_if(inventory.objects.is_targeted(
-            workload.namespace.as_deref(),
-            "Gateway",
-            &format!("{}-gateway", workload.name),
-        )),
-    }));
-    found
+        login: guard.login(),
+        guard: Some(guard),
+        caller: ParentGateway::new(inventory, namespace, (None, &name), Some(class)).caller(inventory),
+    })
 }
 
 /// Those that no proxy carries, and that can therefore have no login.
 fn without_proxy<'w>(workload: &Workload, cluster: &Cluster, installation: &Installation) -> Vec<PodRoute<'w>> {
-    let route = |field, url, port| PodRoute { field, url, port, proxy: Proxy::None, login: Login::None };
-    let services = workload.published_services().into_iter().map(|(field, endpoint)| {
-        let (name, port) = (if endpoint == Endpoint::Serve { "serve" } else { "head" }, cluster.port(endpoint));
-        route(field, format!("<{}-{name}-svc>:{port}", workload.name), port)
+    let route = |field, url, port| PodRoute {
+        field,
+        url,
+        port,
+        proxy: Proxy::None,
+        login: Login::None,
+        guard: None,
+        caller: None,
+    };
+    let services = workload.published_services().into_iter().flat_map(|(field, is_serve)| {
+        let (name, serve) = (if is_serve { "serve" } else { "head" }, cluster.port(Endpoint::Serve));
+        let mut ports = if is_serve { vec![(String::new(), serve, serve)] } else { cluster.head_ports() };
+        // A finding names the first.
+        ports.sort_by_key(|(name, ..)| name != "dashboard");
+        ports.into_iter().map(move |(_, number, port)| {
+            route(field.clone(), format!("<{}-{name}-svc>:{number}", workload.name), port)
+        })
     });
     let mut found: Vec<_> = services.collect();
     for group in workload.groups() {
@@ -85,6 +116,7 @@ fn ingress<'w>(workload: &'w Workload, cluster: &Cluster, inventory: &Inventory)
         annotations: &workload.annotations,
         namespace: workload.namespace.as_deref(),
         tls: false,
+        is_planned: false,
         service: "",
         service_annotations: Some(&Labels::new()),
     };
@@ -95,5 +127,7 @@ fn ingress<'w>(workload: &'w Workload, cluster: &Cluster, inventory: &Inventory)
         port: cluster.port(Endpoint::Dashboard),
         proxy,
         login: super::ingress::login(Parent::IngressClass(class), &path, inventory),
+        guard: None,
+        caller: None,
     })
 }

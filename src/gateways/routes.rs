@@ -2,6 +2,7 @@
 //! for clashes with its own.
 
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use clap::ValueEnum;
 use itertools::Itertools;
@@ -12,7 +13,7 @@ use crate::cluster::{Installation, Inventory, Key, Objects};
 use crate::config::{Account, ControllerName, ServicePort};
 use crate::json::Json;
 use crate::krm::{Field, Labels, Place, Resource, each, find};
-use crate::model::Login;
+use crate::model::{Caller, Guard, Login};
 
 /// A route with many hosts and many paths is shown by its first ones.
 const MAX_URLS: usize = 100;
@@ -27,6 +28,12 @@ pub struct RouteRule<'a> {
     pub proxy: Proxy<'a>,
     /// The login that stands before the Service.
     pub login: Login,
+    /// Who passes that login, where its gateway tells.
+    pub guard: Option<Rc<Guard>>,
+    /// Who calls the backend, for a Gateway whose implementation is known.
+    pub caller: Option<Rc<Caller>>,
+    /// Why its Gateway does not take it.
+    pub refusal: Option<&'static str>,
     /// The rule writes a header by which Kubeflow's policies know the user.
     pub sets_user: bool,
     /// Known only where the object itself shows it, since a gateway's listeners are elsewhere.
@@ -140,6 +147,9 @@ impl<'a> RouteRule<'a> {
             parent,
             proxy,
             login,
+            guard: None,
+            caller: None,
+            refusal: None,
             sets_user: false,
             scheme: None,
             port: None,
@@ -200,7 +210,14 @@ impl<'a> Routes<'a> {
             route.proxy = route.parent.proxy(installation);
             if route.proxy == Proxy::Kubeflow {
                 let is_open = route.paths.iter().any(|path| installation.skips_login(path));
-                route.login = if is_open { Login::None } else { Login::Kubeflow };
+                (route.login, route.guard, route.caller) =
+                    (if is_open { Login::None } else { Login::Kubeflow }, None, None);
+            } else if let Some(guard) = &route.guard {
+                route.login = guard.login();
+            } else if matches!(route.proxy, Proxy::Controller(ControllerName::Istio) | Proxy::Gateway(..))
+                && route.backend.is_some()
+            {
+                route.login = Login::unverified_if(super::istio::may_have_login(route, inventory));
             }
             if let Some(BackendRef { namespace, service, .. }) = route.backend {
                 by_service.entry(objects.behind_aliases(namespace.or(given), service)).or_default().push(position);

@@ -1,24 +1,28 @@
 //! Traefik: its Ingress provider, and IngressRoute and IngressRouteTCP with the TraefikServices that they lead through.
 //! All behaviour comes from Middlewares, which an Ingress lists in an annotation.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::ingress::{IngressPath, Rule, Writer, check_regex, escaped, is_literal};
+use super::gateway_api::{self, GATEWAY_API};
+use super::ingress::{Balancer, IngressPath, Rule, Writer, check_regex, escaped, is_literal};
 use super::routes::{below, or_else};
-use super::{BackendRef, Evidence, Gateway, Parent, RouteRule};
+use super::{BackendRef, Evidence, Gateway, Parent, RouteRule, check_fields};
 use crate::cluster::{Inventory, Objects};
-use crate::config::{CLASS_ANNOTATION, Config, PathType};
+use crate::config::{Account, AuthMode, CLASS_ANNOTATION, Config, PathType, names};
 use crate::emit::Object;
 use crate::json::{Json, compact};
 use crate::krm::{Field, Labels, Resource, each};
-use crate::model::{ForwardAuth, Input, Login, Meta, NAMESPACE_WAYS, Route};
+use crate::model::{Demand, Guard, Input, Login, Meta, NAMESPACE_WAYS, Route, Via};
 use crate::report::{Code, Report};
 
 const PREFIX: &str = "traefik.ingress.kubernetes.io/";
 
 /// TraefikServices may name each other in a circle.
 const MAX_SERVICES: usize = 100;
+const LOGINS: [&str; 3] = ["forwardAuth", "basicAuth", "digestAuth"];
 
 pub const TRAEFIK: Gateway = Gateway {
     controller: Some("traefik.io/"),
@@ -34,11 +38,80 @@ pub const TRAEFIK: Gateway = Gateway {
     ],
     read,
     login,
+    logins: &[AuthMode::Forward],
+    other_logins: "It offers `forward` and `annotations`. For more, use `httpRoute`",
     removes_authorization: true,
+    port_name: |route| Some(port_name(route)),
+    // It ranks routers by the length of their rule.
+    shadows: |outer, inner| {
+        outer.path_type == PathType::ImplementationSpecific
+            && !is_literal(&outer.path)
+            && outer.path.len() >= inner.path.len()
+    },
     service_annotations,
     check,
-    objects: |routes, input| Writer { rules, companions, ..Writer::PLAIN }.objects(routes, input),
+    objects: |routes, input| {
+        Writer { balancer: Balancer::Shared, rules, companions, ..Writer::PLAIN }.objects(routes, input)
+    },
     ..Gateway::PLAIN
+};
+
+/// Its provider for the Gateway API, under which a Middleware is a filter of the route.
+pub const TRAEFIK_GATEWAY: Gateway = Gateway {
+    name: "Traefik's Gateway",
+    controller: TRAEFIK.controller,
+    classes: &["traefik"],
+    kinds: &[],
+    policies: &[("traefik.io", "Middleware")],
+    guard: |way| {
+        let references = way.filters().map(|filter| &filter["extensionRef"]).filter(|it| it["kind"] == "Middleware");
+        let middlewares = references
+            .map(|it| way.inventory.objects.find("traefik.io", "Middleware", way.namespace, it["name"].as_str()?))
+            .collect_vec();
+        match login_among(&middlewares, false).unwrap_or_default() {
+            Login::Controller => {
+                let settings = middlewares
+                    .iter()
+                    .flatten()
+                    .flat_map(|it| LOGINS.map(|kind| it.value["spec"][kind].to_string()))
+                    .join("");
+                Demand::Service("the consent of a Middleware".into(), settings).into()
+            }
+            other => Guard::of_kind(other),
+        }
+    },
+    caller: |_, _| TRAEFIK.account.map(|(namespace, name)| Account::new(namespace, name).into()),
+    logins: &[AuthMode::Forward],
+    other_logins: "It offers `forward`",
+    needs_http_port: true,
+    check: |routes, input, report| {
+        for auth in routes.iter().filter_map(|route| route.auth.as_deref()) {
+            check_fields(
+                Via::HttpRoute,
+                auth.mode.unwrap_or_default(),
+                &[("url", true), ("signIn", false)],
+                input,
+                report,
+            );
+        }
+        check_services(routes, report);
+    },
+    objects: |routes, input| {
+        gateway_api::objects(routes, input, |route, rule| {
+            gateway_api::call_by_service(route, rule, input);
+            let login = middlewares(route)
+                .into_iter()
+                .find(|(role, _)| *role == "login")
+                .map(|(role, spec)| middleware(&route.meta, role, spec));
+            if let (Some(login), Some(filters)) = (&login, rule["filters"].as_array_mut()) {
+                let reference =
+                    json!({"group": "traefik.io", "kind": "Middleware", "name": login.value["metadata"]["name"]});
+                filters.insert(0, json!({"type": "ExtensionRef", "extensionRef": reference}));
+            }
+            login.into_iter().collect()
+        })
+    },
+    ..GATEWAY_API
 };
 
 fn read<'a>(resource: Resource<'a>, inventory: &Inventory<'a>) -> Vec<RouteRule<'a>> {
@@ -104,7 +177,8 @@ fn backends<'a>(service: &'a Json, route: Resource<'a>, objects: &Objects<'a>) -
     found
 }
 
-/// Traefik's name for a Middleware: each run of other characters becomes one hyphen.
+/// Traefik's name for a Middleware or a Service: each run of other characters becomes one hyphen. So `b-c` in the
+/// namespace `a` is taken for `c` in `a-b`.
 fn reference(namespace: &str, name: &str) -> String {
     let parts = [namespace, name].into_iter().flat_map(|text| text.split(|c: char| !c.is_ascii_alphanumeric()));
     format!("{}@kubernetescrd", parts.filter(|part| !part.is_empty()).join("-"))
@@ -118,11 +192,18 @@ fn login(path: &IngressPath, Inventory { objects, .. }: &Inventory) -> Evidence 
         let is = |middleware: &Resource| {
             reference(middleware.namespace().or(here).unwrap_or_default(), middleware.name()) == *wanted
         };
-        // Mostly it is in the route's own namespace, under the name that the reference spells.
-        let name =
-            wanted.strip_prefix(here.unwrap_or_default()).and_then(|rest| rest.strip_prefix('-')?.split('@').next());
-        let near = name.and_then(|name| objects.find("traefik.io", "Middleware", here, name));
-        near.into_iter().chain(objects.of_kind("traefik.io", "Middleware")).find(is)
+        // Mostly the reference spells its namespace and its name.
+        let spelled = wanted.split('@').next().unwrap_or_default();
+        let splits = spelled.match_indices('-').map(|(at, _)| (&spelled[..at], &spelled[at + 1..]));
+        let mut found = splits
+            .filter_map(|(there, name)| objects.find("traefik.io", "Middleware", Some(there), name))
+            .filter(is)
+            .collect_vec();
+        if found.is_empty() {
+            found.extend(objects.of_kind("traefik.io", "Middleware").filter(is));
+        }
+        // Of several under one name, either may be the one that runs.
+        found.into_iter().exactly_one().ok()
     };
     let middlewares: Vec<_> = references.iter().map(defined).collect();
     login_among(&middlewares, path.annotations.filled(PREFIX, "router.tls.options").is_some())
@@ -132,12 +213,45 @@ fn login(path: &IngressPath, Inventory { objects, .. }: &Inventory) -> Evidence 
 fn login_among(middlewares: &[Option<Resource>], has_tls_options: bool) -> Evidence {
     let specs = || middlewares.iter().flatten().map(|middleware| &middleware.value["spec"]);
     let any = |kinds: &[&str]| specs().any(|spec| kinds.iter().any(|kind| !spec[kind].is_null()));
-    if any(&["forwardAuth", "basicAuth", "digestAuth"]) {
+    if any(&LOGINS) {
         Ok(Login::Controller)
     } else if middlewares.iter().any(Option::is_none) || any(&["chain", "plugin"]) || has_tls_options {
         Ok(Login::Unverified)
     } else {
         Err("List your login's Middleware in traefik.ingress.kubernetes.io/router.middlewares")
+    }
+}
+
+/// It ends in a digest, by which Traefik tells it from that of another namespace.
+fn unambiguous(meta: &Meta, stem: &str) -> String {
+    format!("{stem}-{}", names::digest(&format!("{}/{}", meta.namespace.as_deref().unwrap_or_default(), meta.name)))
+}
+
+fn port_name(route: &Route) -> String {
+    unambiguous(&route.meta.named(&route.backend.service), if route.leads_to_serve() { "serve" } else { "ray" })
+}
+
+fn middleware(owner: &Meta, role: &str, spec: Value) -> Object {
+    Object::new(
+        "traefik.io/v1alpha1",
+        "Middleware",
+        &owner.named(unambiguous(owner, &format!("{}-{role}", owner.name))),
+        spec,
+    )
+}
+
+fn check_services(routes: &[&Route], report: &mut Report) {
+    let mut known = HashMap::new();
+    for route in routes {
+        let own = (route.meta.namespace.as_deref().unwrap_or_default(), &route.backend.service);
+        let other = *known.entry(reference(own.0, &format!("{}-{}", own.1, route.backend.port))).or_insert(own);
+        if other != own {
+            let message = format!(
+                "Traefik takes the Services {}/{} and {}/{} for one, so the users of one would reach the other. Rename one",
+                own.0, own.1, other.0, other.1
+            );
+            report.add(Code::NameTaken, &route.place, message);
+        }
     }
 }
 
@@ -150,6 +264,7 @@ fn service_annotations(route: &Route) -> Labels {
 }
 
 fn check(routes: &[&Route], _: &Input, report: &mut Report) {
+    check_services(routes, report);
     for route in routes {
         if route.meta.namespace.is_none() && !middlewares(route).is_empty() {
             let message = format!("Traefik refers to a Middleware by namespace, and that is unknown. {NAMESPACE_WAYS}");
@@ -171,7 +286,7 @@ fn check(routes: &[&Route], _: &Input, report: &mut Report) {
 /// In the order in which they run.
 fn middlewares(route: &Route) -> Vec<(&'static str, Value)> {
     let mut chain = Vec::new();
-    if let Some(ForwardAuth { url, sign_in }) = &route.forward {
+    if let Some((url, sign_in)) = route.forward() {
         chain.push(("login", json!({"forwardAuth": compact(json!({"address": url, "authSigninURL": sign_in}))})));
     }
     if let Some(prefix) = route.stripped() {
@@ -214,12 +329,9 @@ fn companions(ingress: &Meta, rule: &Rule, annotations: &mut Labels) -> Vec<Obje
         .filter(|list| !list.trim().is_empty())
         .into_iter()
         .collect();
-    let mut objects = Vec::new();
-    for (role, spec) in &rule.companions {
-        let meta = ingress.named(format!("{}-{role}", ingress.name));
-        references.push(reference(meta.namespace.as_deref().unwrap_or_default(), &meta.name));
-        objects.push(Object::new("traefik.io/v1alpha1", "Middleware", &meta, spec.clone()));
-    }
+    let objects = rule.companions.iter().map(|(role, spec)| middleware(ingress, role, spec.clone())).collect_vec();
+    let names = objects.iter().filter_map(|it| it.value["metadata"]["name"].as_str());
+    references.extend(names.map(|name| reference(ingress.namespace.as_deref().unwrap_or_default(), name)));
     if !references.is_empty() {
         annotations.set(&key, &references.join(","));
     }

@@ -2,18 +2,65 @@
 
 use itertools::{Itertools, chain};
 
-use super::{Gateway, Parent, Proxy};
+use super::gateway_api::{self, ParentGateway};
+use super::{Evidence, Gateway, IngressPath, Parent, Proxy};
 use crate::cluster::{Assumption, Installation, Key, Source};
-use crate::config::{AuthMode, Config, ControllerName};
-use crate::model::{Caller, Input, Via};
+use crate::config::{AuthMode, Config, ControllerName, HttpRoute, Implementation};
+use crate::krm::Place;
+use crate::model::{Caller, Input, Route, Via};
 
 impl Via {
-    pub fn gateway(self, config: &Config) -> &'static Gateway {
+    pub fn gateway(self, input: &Input) -> &'static Gateway {
         match self {
-            Self::Ingress => Gateway::of(config.controller),
+            Self::Ingress => Gateway::of(input.config.controller),
             Self::KubeflowGateway => &super::kubeflow::KUBEFLOW,
-            Self::HttpRoute => &super::gateway_api::GATEWAY_API,
+            Self::HttpRoute => Gateway::implementing(implementation(input)),
         }
+    }
+
+    /// The name of its gateway in a sentence.
+    pub fn name(self, input: &Input) -> String {
+        if self == Self::Ingress {
+            format!("the {} controller", input.config.controller)
+        } else {
+            self.gateway(input).name.into()
+        }
+    }
+
+    /// The login that `route` has without any that raygate writes.
+    pub fn evidence(self, route: &Route, input: &Input) -> Evidence {
+        if self == Self::HttpRoute {
+            gateway_api::evidence(route, input)
+        } else {
+            (self.gateway(input).login)(&IngressPath::of(route), input.inventory)
+        }
+    }
+
+    /// Why its gateway would not act on what raygate writes for it, if the input shows that another serves it.
+    pub fn other_controller(self, input: &Input) -> Option<(Place, String)> {
+        let Input { config, inventory, .. } = input;
+        if self == Self::HttpRoute {
+            let other = gateways(input, None).find(|it| it.implementation != Some(implementation(input)))?;
+            let shown = other
+                .implementation
+                .map_or("an implementation that the input does not show".into(), |it| format!("`{it}`"));
+            let message = format!(
+                "the Gateway {} is served by {shown}, which would ignore a login for {}. Name that here, with a RayAccess for each implementation",
+                other.name,
+                self.name(input)
+            );
+            return Some((config.at("httpRoute.implementation"), message));
+        }
+        let class = inventory.objects.find("networking.k8s.io", "IngressClass", None, config.class.as_deref()?)?;
+        let (said, own) = (class.value["spec"]["controller"].as_str()?, self.gateway(input).controller?);
+        // Each further installation of ingress-nginx has a name of its own under `k8s.io/`.
+        let is_own = said.contains(own) || (said.starts_with("k8s.io/") && config.controller == ControllerName::Nginx);
+        let message = format!(
+            "{} is served by {said}, which would ignore a login for {}. Set ingress.controller: generic, with that controller's own annotations",
+            class.subject(),
+            self.name(input)
+        );
+        (!is_own).then(|| (config.at("ingress.controller"), message))
     }
 
     /// What the routes for a workload in `namespace` attach to; nothing if the configuration has none of this kind.
@@ -36,29 +83,58 @@ impl Via {
 
     /// Whether its routes pass the gateway behind Kubeflow's login.
     pub fn is_kubeflows(self, config: &Config, installation: &Installation) -> bool {
-        let (said, usual_class) = (config.source_is(&installation.gateway), config.class.as_deref() == Some("istio"));
+        let (said, usual_class) =
+            (self.source(config).0.is(&installation.gateway), config.class.as_deref() == Some("istio"));
         installation.is_kubeflow()
             && match self {
-                // Beside an HTTPRoute, `source` describes that route's gateway.
+                // Beside an HTTPRoute that has none of its own, `source` describes that route's gateway.
                 Self::Ingress => {
                     config.controller == ControllerName::Istio
-                        && ((usual_class && config.spec.http_route.is_some()) || said.unwrap_or(usual_class))
+                        && ((usual_class && config.spec.http_route.as_ref().is_some_and(|it| it.source.is_none()))
+                            || said.unwrap_or(usual_class))
                 }
                 Self::KubeflowGateway => true,
-                Self::HttpRoute => said.unwrap_or(config.spec.ingress.auth.mode == Some(AuthMode::Kubeflow)),
+                Self::HttpRoute => said.unwrap_or(self.auth(config).0.mode == Some(AuthMode::Kubeflow)),
             }
     }
 
-    /// Who calls the pods: whom `ingress.source` names, or else the account that the controller usually has. Kubeflow's
+    /// Who calls the pods in `namespace`: whom `source` names, or else those that the gateway usually has. Kubeflow's
     /// gateway is never taken for that.
-    pub fn callers(self, Input { config, installation, .. }: &Input) -> Vec<Caller> {
-        let blocks = &config.spec.ingress.source.ip_blocks;
-        let usual = (self == Self::Ingress && blocks.is_empty())
-            .then(|| Proxy::Controller(config.controller).account(installation));
-        let usual = usual.flatten().filter(|it| Some(it) != installation.login_gateway());
-        let by_address = (!blocks.is_empty()).then(|| Caller::Addresses(blocks.clone()));
-        chain(config.source.clone().or(usual).map(Caller::from), by_address).collect()
+    pub fn callers(self, input: &Input, namespace: Option<&str>) -> Vec<Caller> {
+        let Input { config, installation, inventory, .. } = input;
+        let source = self.source(config).0;
+        let by_address = (!source.ip_blocks.is_empty()).then(|| Caller::Addresses(source.ip_blocks.clone()));
+        // Beside an Ingress, `ingress.source` may describe that one's controller alone.
+        let is_shared = config.spec.ingress.enabled != Some(false)
+            && config.spec.http_route.as_ref().is_some_and(|it| it.source.is_none());
+        let usual = match self {
+            Self::HttpRoute if config.obeys_workloads() && (is_shared || !source.names_anyone()) => {
+                let of_each: Option<Vec<_>> = gateways(input, namespace).map(|it| it.caller(inventory)).collect();
+                of_each.unwrap_or_default()
+            }
+            Self::Ingress if !source.names_anyone() => {
+                Vec::from_iter(Proxy::Controller(config.controller).account(installation).map(Caller::from))
+            }
+            _ => Vec::new(),
+        };
+        let is_other = |it: &Caller| {
+            it.principal().zip(installation.login_gateway()).is_none_or(|(it, gateway)| !it.covers(gateway, namespace))
+        };
+        chain!(source.account().map(Caller::from), by_address, usual.into_iter().filter(is_other)).unique().collect()
     }
+}
+
+/// Those of `httpRoute`, for a route in `namespace`.
+fn gateways<'a>(input: &Input<'a>, namespace: Option<&'a str>) -> impl Iterator<Item = ParentGateway<'a>> + use<'a> {
+    let (references, inventory) =
+        (input.config.spec.http_route.iter().flat_map(|route| &route.parent_refs), input.inventory);
+    references.map(move |it| ParentGateway::new(inventory, namespace, (it.namespace.as_deref(), &it.name), None))
+}
+
+fn implementation(input: &Input) -> Implementation {
+    let said = input.config.spec.http_route.as_ref().and_then(|route| route.implementation);
+    said.or_else(|| gateways(input, None).find_map(|it| it.implementation).filter(|_| input.config.obeys_workloads()))
+        .unwrap_or_default()
 }
 
 /// Who serves the classes and Gateways that `config` routes through, where `installation` would take them for others.
@@ -80,6 +156,10 @@ pub fn assumptions(config: &Config, installation: &Installation) -> Vec<Assumpti
                 _ => None,
             }
         }));
+    }
+    if let Some(HttpRoute { parent_refs, implementation: Some(said), .. }) = &config.spec.http_route {
+        let names = parent_refs.iter().map(|it| chain(&it.namespace, [&it.name]).join("/"));
+        found.extend(names.map(|name| source.says(Key::Implementation, format!("{name}:{said}"))));
     }
     found
 }

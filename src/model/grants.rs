@@ -1,6 +1,7 @@
 //! Grants: who is admitted to which ports of some pods. Every enforcer starts from these.
 
 use crate::config::{AccessRole, Account, Principal};
+use crate::krm::Labels;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Grant {
@@ -33,6 +34,8 @@ pub enum Caller {
     Operator(Account),
     /// A caller that the RayAccess names, or the proxy of a route.
     Principal(Principal),
+    /// The pods of a Gateway, with the labels by which a NetworkPolicy tells them from the rest of their namespace.
+    Gateway(Principal, Labels),
     /// Peers outside the mesh, by address.
     Addresses(Vec<String>),
     /// Kubeflow's gateway. It is never allowed, only spared by a strict DENY, so that the profile's owner rule decides.
@@ -53,7 +56,7 @@ impl Caller {
         match self {
             Self::OwnPods(account) | Self::Submitter(account) => Some(Principal::OwnAccount(account.clone())),
             Self::Operator(account) => Some(Principal::Account(account.clone())),
-            Self::Principal(principal) => Some(principal.clone()),
+            Self::Principal(principal) | Self::Gateway(principal, _) => Some(principal.clone()),
             Self::Addresses(_) | Self::KubeflowGateway | Self::User(_) => None,
         }
     }

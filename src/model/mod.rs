@@ -2,6 +2,7 @@
 
 mod grants;
 mod input;
+mod login;
 pub mod naming;
 mod parts;
 mod protected;
@@ -9,7 +10,8 @@ mod route;
 
 pub use grants::{Caller, Grant};
 pub use input::{Input, NAMESPACE_WAYS};
+pub use login::{Demand, Guard, Login};
 pub use naming::Meta;
 pub use parts::{AppProtocol, Edit, Export, Listener, Service, Template};
 pub use protected::{Cap, Protected};
-pub use route::{Backend, ForwardAuth, Login, Owner, Route, Target, Via};
+pub use route::{Backend, Owner, Route, Target, Via};

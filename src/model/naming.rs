@@ -16,6 +16,15 @@ impl Meta {
     pub fn named(&self, name: impl Into<String>) -> Self {
         Self { name: name.into(), ..self.clone() }
     }
+
+    /// For an object that serves this one from the namespace `there`, where those of other namespaces stand too. Its name
+    /// differs with `key`.
+    pub fn abroad(&self, there: &str, role: &str, key: &str) -> Self {
+        let own = format!("{}.{}-{role}", self.namespace.as_deref().unwrap_or_default(), self.name);
+        let name =
+            format!("{}-{}", names::fit(own.trim_start_matches('.'), 240), names::digest(&format!("{own}{key}")));
+        Self { name, namespace: Some(there).filter(|it| !it.is_empty()).map(Into::into), workload: self.workload }
+    }
 }
 
 /// What ends the name of a workload's object. An object under any other name is not raygate's to remove.

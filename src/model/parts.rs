@@ -42,6 +42,9 @@ pub enum AppProtocol {
     Tcp,
     Http,
     Grpc,
+    /// The name for gRPC that every implementation of the Gateway API knows.
+    #[strum(serialize = "kubernetes.io/h2c")]
+    H2c,
     /// Left for the sidecars to detect.
     Detected,
 }

@@ -1,9 +1,7 @@
 //! A route that raygate is to write.
 
-use serde::Serialize;
-
-use super::{Caller, Meta};
-use crate::config::{Config, Endpoint, PathType, ServicePort, Tls};
+use super::{Caller, Login, Meta};
+use crate::config::{Auth, AuthMode, Config, Endpoint, HttpRoute, PathType, ServicePort, Source, Tls};
 use crate::krm::{Labels, Place};
 
 /// The kind of object that carries a route.
@@ -19,18 +17,42 @@ impl Via {
     /// In the order in which their objects are emitted.
     pub const ALL: [Self; 3] = [Self::Ingress, Self::KubeflowGateway, Self::HttpRoute];
 
-    /// The name of its gateway in a sentence.
-    pub fn name(self, config: &Config) -> String {
+    /// The section of the RayAccess that makes its routes.
+    pub fn section(self) -> &'static str {
         match self {
-            Self::Ingress => format!("the {} controller", config.controller),
-            Self::KubeflowGateway => "Kubeflow's gateway".into(),
-            Self::HttpRoute => "a standard HTTPRoute".into(),
+            Self::Ingress => "ingress",
+            Self::KubeflowGateway => "kubeflowGateway",
+            Self::HttpRoute => "httpRoute",
         }
+    }
+
+    /// Its own setting, or else that of `ingress`, with the place where it stands.
+    fn setting<'c, T: Default + PartialEq>(
+        self,
+        config: &'c Config,
+        key: &str,
+        own: fn(&HttpRoute) -> Option<&T>,
+        shared: &'c T,
+    ) -> (&'c T, Place) {
+        let route = config.spec.http_route.as_ref().filter(|_| self == Self::HttpRoute);
+        match route.and_then(own) {
+            None if route.is_none() || *shared != T::default() => (shared, config.at("ingress").key(key)),
+            own => (own.unwrap_or(shared), config.at("httpRoute").key(key)),
+        }
+    }
+
+    pub fn auth(self, config: &Config) -> (&Auth, Place) {
+        self.setting(config, "auth", |route| route.auth.as_ref(), &config.spec.ingress.auth)
+    }
+
+    pub fn source(self, config: &Config) -> (&Source, Place) {
+        self.setting(config, "source", |route| route.source.as_ref(), &config.spec.ingress.source)
     }
 }
 
 /// One host and path, and all that stands between it and a pod.
 #[derive(Clone, Debug, Default)]
+#[expect(clippy::struct_excessive_bools, reason = "they do not depend on each other")]
 pub struct Route {
     pub via: Via,
     /// Where its path was written.
@@ -48,12 +70,14 @@ pub struct Route {
     /// Set if the backend leads to Ray pods.
     pub ray: Option<Target>,
     pub login: Login,
-    /// Set if that login is the controller's forward authentication.
-    pub forward: Option<ForwardAuth>,
+    /// Set if raygate writes that login. It has its mode, and its placeholders are filled.
+    pub auth: Option<Box<Auth>>,
     /// What the controller needs on the backend's Service.
     pub service_annotations: Labels,
     /// The `Authorization` header is the login's, and Ray must not see it.
     pub hides_authorization: bool,
+    /// The same for the cookies, among which is the login's session.
+    pub hides_cookies: bool,
     /// The controller can take that header out. Otherwise a sidecar has to.
     pub removes_authorization: bool,
     /// Who arrives at the pod.
@@ -79,6 +103,17 @@ impl Route {
 
     pub fn is_grpc(&self) -> bool {
         self.endpoint().is_some_and(Endpoint::is_grpc)
+    }
+
+    /// The login that raygate writes, if it has this mode.
+    pub fn written(&self, mode: AuthMode) -> Option<&Auth> {
+        self.auth.as_deref().filter(|auth| auth.mode == Some(mode))
+    }
+
+    /// The URL that the controller asks, and the one to which it sends a browser.
+    pub fn forward(&self) -> Option<(&str, Option<&str>)> {
+        let auth = self.written(AuthMode::Forward)?;
+        Some((auth.url.as_deref()?, auth.sign_in.as_deref()))
     }
 
     /// Whether the profile's own policy decides who gets in.
@@ -130,30 +165,4 @@ pub enum Owner {
     /// It is not in the input.
     #[default]
     Unseen,
-}
-
-#[derive(Clone, Debug)]
-pub struct ForwardAuth {
-    pub url: String,
-    pub sign_in: Option<String>,
-}
-
-/// The login before a route, whether raygate writes that route or reads it. The weakest comes first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display, Serialize)]
-#[strum(serialize_all = "camelCase")]
-#[serde(rename_all = "camelCase")]
-pub enum Login {
-    #[default]
-    None,
-    /// Something that raygate cannot read may be one.
-    Unverified,
-    RayToken,
-    Controller,
-    Kubeflow,
-}
-
-impl Login {
-    pub fn unverified_if(possible: bool) -> Self {
-        if possible { Self::Unverified } else { Self::None }
-    }
 }

@@ -1,7 +1,7 @@
 //! Tells how to make Ray print the address under which users reach its dashboard.
 
 use crate::config::{Endpoint, PathType};
-use crate::model::{Input, Route};
+use crate::model::{Input, Route, Via};
 use crate::report::{Code, Report};
 
 const VARIABLE: &str = "RAY_OVERRIDE_DASHBOARD_URL";
@@ -22,7 +22,11 @@ pub fn report(input: &Input, routes: &[Route], report: &mut Report) {
         };
         let pod = &cluster.head.pod;
         if is_address && route.path_type == PathType::Prefix && pod.env(VARIABLE).is_none() && told.insert(index) {
-            let scheme = if route.tls.is_empty() { "http" } else { "https" };
+            let scheme = if route.tls.is_empty() && (route.via == Via::Ingress || route.auth.is_none()) {
+                "http"
+            } else {
+                "https"
+            };
             let message = format!(
                 "job logs give the dashboard's address as the pod's. To have them give the route's, set {VARIABLE} to \
                  {scheme}://{}/ here",

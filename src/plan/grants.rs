@@ -8,8 +8,9 @@ use crate::cluster::Visibility;
 use crate::config::{AccessRole, Account, Config, Endpoint, Granted, Grantee, Principal, Version};
 use crate::dataplane::Member;
 use crate::emit::{Attachment, Authorization};
+use crate::gateways::{GATEWAY_NAME, published};
 use crate::model::{Caller, Grant, Input, NAMESPACE_WAYS};
-use crate::ray::Role;
+use crate::ray::{Cluster, Role, Workload};
 use crate::report::{Code, Report};
 
 pub const GATEWAY_GRANTED: &str = "this would admit Kubeflow's gateway, and with it every user who is logged in. \
@@ -45,6 +46,24 @@ pub fn configured(input: &Input, ports: &BTreeMap<u16, Role>) -> Vec<Grant> {
             .flat_map(|it| reached(it.role).map(|port| Grant { role: Some(it.role), ..caller(input, it).on(port) })),
     )
     .collect()
+}
+
+/// Under incremental upgrade all of Serve's traffic comes through a Gateway that the operator makes.
+pub fn of_upgrade(input: &Input, workload: &Workload, cluster: &Cluster, report: &mut Report) -> Option<Grant> {
+    let (route, config) = (published::of_upgrade(workload, cluster, input.inventory)?, input.config);
+    let caller = route.caller.filter(|_| config.obeys_workloads());
+    let roles =
+        chain(config.grants.iter().map(|it| it.role), config.spec.network_policy.from.iter().filter_map(|it| it.role));
+    if caller.is_none() && !roles.into_iter().contains(&AccessRole::Serve) {
+        let message = "the operator's Gateway carries all of Serve's traffic, and raygate cannot tell which pods serve its \
+                       class, so they are not admitted. Give them the role `serve`, in access.grants or networkPolicy.from";
+        report.add(
+            Code::RouteAtRisk,
+            &workload.subject.at("spec.upgradeStrategy.clusterUpgradeOptions.gatewayClassName"),
+            message,
+        );
+    }
+    Some(caller?.on(route.port))
 }
 
 /// The endpoints that accounts and pods call with no route.
@@ -102,6 +121,8 @@ pub fn report(member: &Member, report: &mut Report) {
                                already admits every account of the profile";
                 report.add(Code::ProfileDecides, &input.config.at("access.principals"), message);
             }
+            // No Sidecar holds for a gateway of Istio's.
+            (Caller::Gateway(_, pods), _) if pods.contains_key(GATEWAY_NAME) => {}
             (Caller::Operator(operator), _) => {
                 if let Some(step) = input.inventory.operator_step(operator, workload, input.has_ztunnel()) {
                     report.add(Code::OperatorNeedsStep, &place, step);

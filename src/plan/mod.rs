@@ -19,7 +19,7 @@ use crate::config::Config;
 use crate::dataplane;
 use crate::dataplane::{Member, Parts, network};
 use crate::emit::{Object, admission};
-use crate::model::{Caller, Edit, Grant, Input, Protected, Route, Template, Via, naming};
+use crate::model::{Caller, Edit, Grant, Input, Owner, Protected, Route, Template, Via, naming};
 use crate::ray::{Cluster, Kind, Workload};
 use crate::report::{Code, Report};
 
@@ -69,8 +69,8 @@ pub fn plan(config: &Config, inventory: &Inventory, report: &mut Report) -> Plan
     routes.extend(monitoring::grafana_routes(input, &routes, report));
     for via in Via::ALL {
         let own = routes.iter().filter(|route| route.via == via).collect_vec();
-        (via.gateway(config).check)(&own, input, report);
-        plan.objects.extend((via.gateway(config).objects)(&own, input));
+        (via.gateway(input).check)(&own, input, report);
+        plan.objects.extend((via.gateway(input).objects)(&own, input));
     }
     scrapers::report(input, report);
     dashboard_url::report(input, &routes, report);
@@ -85,7 +85,8 @@ fn plan_cluster(
     report: &mut Report,
 ) -> Parts {
     let (config, is_guarded) = (input.config, input.proxy.is_some() || network::is_planned(input, workload));
-    let edits = pod_edits(workload, cluster, is_guarded, report);
+    let is_selected = is_guarded || routes.iter().any(|route| route.backend.owner == Owner::Raygate);
+    let edits = pod_edits(workload, cluster, is_selected, report);
     let accounts =
         if input.proxy.is_some() { accounts::of_groups(input, workload, cluster, report) } else { Vec::new() };
 
@@ -103,6 +104,7 @@ fn plan_cluster(
         accounts.iter().map(|it| Caller::OwnPods(it.name.clone()).on_every_port()),
         grants::configured(input, &numbers),
         of_jobs,
+        is_guarded.then(|| grants::of_upgrade(input, workload, cluster, report)).flatten(),
     );
     let (meta, selector) = (naming::object(workload, "ray"), workload.selector());
     let protected = Protected { meta, selector, grants: grants.collect(), strict: config.strict() };
@@ -117,7 +119,7 @@ fn plan_cluster(
 }
 
 /// Refuses what KubeRay would, switches the operator's own Ingress off, and adds the label by which a policy selects pods whose cluster's name is random.
-fn pod_edits(workload: &Workload, cluster: &Cluster, is_guarded: bool, report: &mut Report) -> Vec<Edit> {
+fn pod_edits(workload: &Workload, cluster: &Cluster, is_selected: bool, report: &mut Report) -> Vec<Edit> {
     let mut edits = Vec::new();
     if workload.kind == Kind::Service && cluster.head_service_name().is_some() {
         let field = cluster.head.field.join("headService.metadata.name");
@@ -134,7 +136,7 @@ fn pod_edits(workload: &Workload, cluster: &Cluster, is_guarded: bool, report: &
     }
     for group in workload.groups().filter(|_| !workload.names_its_cluster()) {
         match Template::of(workload, group).label(workload.pod_label()) {
-            (field, None) if is_guarded => edits.push(Edit::Set(field, workload.name.as_str().into())),
+            (field, None) if is_selected => edits.push(Edit::Set(field, workload.name.as_str().into())),
             (field, Some(value)) if value != workload.name => {
                 let message = format!("this label selects the pods of {value:?}, not {:?}. Remove it", workload.name);
                 report.add(Code::InvalidWorkload, &workload.at(&field), message);

@@ -3,7 +3,7 @@
 use itertools::chain;
 
 use super::{Cluster, Kind, Workload, spec};
-use crate::config::{Endpoint, ServicePort, Version};
+use crate::config::{ServicePort, Version};
 use crate::krm::{Field, Labels};
 
 /// The two releases whose source these rules follow.
@@ -90,19 +90,19 @@ impl Workload {
         })
     }
 
-    /// The fields that make KubeRay publish one of its Services outside the cluster, each with what it leads to.
-    pub fn published_services(&self) -> Vec<(Field, Endpoint)> {
+    /// The fields that make KubeRay publish one of its Services outside the cluster, each with whether that is Serve's.
+    pub fn published_services(&self) -> Vec<(Field, bool)> {
         let Some(cluster) = &self.cluster else { return Vec::new() };
         let publishes = |kind: &str| ["NodePort", "LoadBalancer"].contains(&kind);
         let by_type = publishes(&cluster.head_spec.service_type).then(|| cluster.head.field.key("serviceType"));
-        let mut found = Vec::from_iter(by_type.map(|field| (field, Endpoint::Dashboard)));
-        for (custom, field, endpoint) in [
-            (&cluster.head_spec.head_service, cluster.head.field.join("headService.spec"), Endpoint::Dashboard),
-            (&self.serve.serve_service, Field::new("spec.serveService.spec"), Endpoint::Serve),
+        let mut found = Vec::from_iter(by_type.map(|field| (field, false)));
+        for (custom, field, is_serve) in [
+            (&cluster.head_spec.head_service, cluster.head.field.join("headService.spec"), false),
+            (&self.serve.serve_service, Field::new("spec.serveService.spec"), true),
         ] {
             let Some(spec::Service { spec, .. }) = custom else { continue };
-            found.extend(publishes(&spec.r#type).then(|| (field.key("type"), endpoint)));
-            found.extend((!spec.external_ips.is_empty()).then(|| (field.key("externalIPs"), endpoint)));
+            found.extend(publishes(&spec.r#type).then(|| (field.key("type"), is_serve)));
+            found.extend((!spec.external_ips.is_empty()).then(|| (field.key("externalIPs"), is_serve)));
         }
         found
     }

@@ -177,7 +177,8 @@ impl ServeSpec {
     }
 }
 
-fields!(UpgradeStrategy { r#type: String });
+fields!(UpgradeStrategy { r#type: String, cluster_upgrade_options: ClusterUpgradeOptions });
+fields!(ClusterUpgradeOptions { gateway_class_name: String });
 
 fields!(JobSpec {
     submission_mode: String,

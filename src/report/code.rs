@@ -88,6 +88,7 @@ codes! {
     66 NoBackendPolicy Warning,
     67 RouteAtRisk Warning,
     68 RunsShareRoute Warning,
+    69 RouteNotAccepted Error,
 
     70 OpenToPlaintext Error,
     71 OpenToProfiles Error,
@@ -156,6 +157,7 @@ codes! {
     157 NoNetworkPolicy Warning,
     158 ScraperShutOut Warning,
     159 SourceAssumed Info,
+    160 ControllerSetting Info,
 
 
     165 InvalidGrant Error,

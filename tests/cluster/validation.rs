@@ -7,8 +7,8 @@ use crate::support::*;
 
 const STRICT: &str = "apply --dry-run=server --validate=strict -f -";
 
-/// GKE's controller creates the first CRD from code. The test data has neither, and raygate only reads a Profile.
-const WITHOUT_CRD: [&str; 2] = ["BackendConfig", "Profile"];
+/// The cluster has none of their definitions. The experiments apply SecurityPolicies, and raygate only reads a Profile.
+const WITHOUT_CRD: [&str; 5] = ["BackendConfig", "GCPBackendPolicy", "HealthCheckPolicy", "SecurityPolicy", "Profile"];
 
 /// The API group of KubeRay 1.3.2's definitions, since the cluster's operator needs those of 1.7 under `ray.io`.
 /// It sorts after that name, or `kubectl get rayjobs` would mean this group.
@@ -53,7 +53,9 @@ fn examples_and_samples_pass_under_each_kuberay_version() {
     let older: Vec<_> =
         files_in(&test_data("crds/kuberay-1.3.2")).iter().map(|file| read(file).replace("ray.io", OLDER)).collect();
     define(&older.join("---\n"));
-    kubectl("apply -f -", "apiVersion: v1\nkind: Namespace\nmetadata: {name: team-c}").ok();
+    for name in ["team-c", "gateways"] {
+        kubectl("apply -f -", &format!("apiVersion: v1\nkind: Namespace\nmetadata: {{name: {name}}}")).ok();
+    }
     let only_in_new = with(CLUSTER, &[("/spec/authOptions/mode", "token")]);
     kubectl(STRICT, &only_in_new).ok();
     assert!(kubectl(STRICT, &for_older(&only_in_new)).stderr.contains("authOptions"), "validation is not strict");

@@ -29,7 +29,6 @@ fn invalid_values_name_their_field() {
         ("ingress: {hosts: [{paths: [{serviceName: s}]}]}", "servicePort"),
         ("ingress: {source: {ipBlocks: [0.0.0.0/0]}}", "nearly anyone"),
         ("ingress: {source: {ipBlocks: ['::/0', 128.0.0.0/1]}}", "ipBlocks[1]"),
-        ("ingress: {auth: {mode: forward}}", "auth.url"),
         ("ingress: {auth: {mode: none, url: 'https://x'}}", "only mode `forward`"),
         ("ingress: {controller: nginx, className: traefik}", "belongs to traefik"),
         ("httpRoute: {}", "parentRefs"),

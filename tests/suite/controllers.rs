@@ -107,16 +107,18 @@ fn traefik_lists_its_middlewares_in_order_after_the_users() {
     let ingress = "controller: traefik, host: r.example.com, path: '/{name}', auth: {url: 'http://login/{namespace}'}, \
                    annotations: {traefik.ingress.kubernetes.io/router.middlewares: mine@file}";
     let out = render(CLUSTER, &format!("namespace: a--b, platform: none, ingress: {{{ingress}}}")).says(&[]);
+    let port = out.one("Service")["spec"]["ports"][0]["name"].as_str().unwrap().to_owned();
     assert_eq!(
         out.paths(),
-        ["r.example.com /demo/ Prefix demo-dashboard:8265", "r.example.com /demo Exact demo-dashboard:8265"]
+        ["/demo/ Prefix", "/demo Exact"].map(|it| format!("r.example.com {it} demo-dashboard:{port}"))
     );
-    let ours = ["login", "slash", "strip", "headers"].map(|role| format!("a-b-demo-ray-prefix-{role}@kubernetescrd"));
+    let name = |role: &str| {
+        let names = out.all("Middleware").into_iter().map(|it| it["metadata"]["name"].as_str().unwrap().to_owned());
+        names.into_iter().find(|it| it.starts_with(&format!("demo-ray-prefix-{role}-"))).unwrap()
+    };
+    let ours = ["login", "slash", "strip", "headers"].map(|role| format!("a-b-{}@kubernetescrd", name(role)));
     assert_annotations(&out.one("Ingress"), &[("router.middlewares", &format!("mine@file,{}", ours.join(",")))]);
-    assert_eq!(
-        out.get("Middleware", "demo-ray-prefix-login")["spec"],
-        json!({"forwardAuth": {"address": "http://login/a--b"}})
-    );
+    assert_eq!(out.get("Middleware", &name("login"))["spec"], json!({"forwardAuth": {"address": "http://login/a--b"}}));
     render(CLUSTER, &format!("platform: none, ingress: {{{}}}", ingress.replace("/{namespace}", "")))
         .fails("RG010", "Middleware");
 }
@@ -157,7 +159,7 @@ fn alb_shares_one_balancer_and_rewrites_each_service() {
 fn gke_gets_one_balancer_and_a_backend_config_for_each_service() {
     for controller in ["gce", "gce-internal"] {
         let spec = format!(
-            "platform: none, networkPolicy: {{enabled: false}}, ingress: {{controller: {controller}, auth: {{mode: annotations}}, tls: [{{secretName: c}}]}}"
+            "platform: none, networkPolicy: {{enabled: false}}, ingress: {{name: ray, controller: {controller}, auth: {{mode: annotations}}, tls: [{{secretName: c}}]}}"
         );
         let out = render_a(&joined(&[CLUSTER, &named(CLUSTER, "other")]), &spec).says(&[]);
         assert_annotations(&out.one("Ingress"), &[("ingress.allow-http", "false")]);

@@ -181,7 +181,7 @@ fn render_reads_folders_and_takes_its_configuration_from_them() {
         .filter(|kind| kind.to_string().contains("Ray"))
         .collect();
     assert_eq!(kinds, ["RayJob", "RayCluster", "RayService"]);
-    assert_eq!(out.one("Ingress")["metadata"]["annotations"]["raygate.fn/generated-by"], "mine");
+    assert_eq!(out.all("Ingress")[0]["metadata"]["annotations"]["raygate.fn/generated-by"], "mine");
     run(raygate().args(["render", "missing.yaml"]), "").fails("RG001", "missing.yaml");
     render(&with(CLUSTER, &[("/metadata/annotations", "{config.kubernetes.io/local-config: 'true'}")]), "")
         .says(&["RG016"]);

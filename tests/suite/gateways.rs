@@ -72,7 +72,7 @@ fn an_http_route_redirects_rewrites_and_admits_its_gateway() {
     assert_eq!(redirect["matches"][0]["path"], json!({"type": "Exact", "value": "/demo"}));
     assert_eq!(redirect["filters"][0]["requestRedirect"]["path"]["replaceFullPath"], "/demo/");
     assert_eq!(forward["filters"][0]["urlRewrite"]["path"]["replacePrefixMatch"], "/");
-    assert_eq!(forward["filters"][1]["requestHeaderModifier"]["remove"], json!(["Authorization"]));
+    assert_eq!(forward["filters"][1]["requestHeaderModifier"]["remove"], json!(["Authorization", "Cookie"]));
     assert_eq!(forward["backendRefs"], json!([{"name": "demo-dashboard", "port": 8265}]));
     assert_eq!(Mesh::plain(&out, "a").open_ports(&pods(&out.one("RayCluster"))[0], "edge/g"), [8265]);
 

@@ -74,7 +74,7 @@ fn the_head_service_is_followed_by_name_and_port() {
 #[test]
 fn hosts_merge_into_one_ingress_or_split_and_share_class_and_certificate() {
     let input = joined(&[CLUSTER, &named(CLUSTER, "other"), TOOLS]);
-    let merged = render_a(&input, &nginx(&format!("{HOSTS}, tls: [{{secretName: cert}}]"))).says(&[]);
+    let merged = render_a(&input, &nginx(&format!("{HOSTS}, tls: [{{secretName: cert}}], layout: merged"))).says(&[]);
     let expected = [
         "demo.ray.example.com / Prefix demo-dashboard:8265",
         "other.ray.example.com / Prefix other-dashboard:8265",

@@ -62,7 +62,7 @@ fn serve_can_be_routed_alone_to_head_and_workers() {
 #[test]
 fn incremental_upgrade_has_a_stable_dashboard_but_no_stable_serve_service() {
     let input = with(SERVICE, &[("/spec/upgradeStrategy/type", "NewClusterWithIncrementalUpgrade")]);
-    assert!(render_a(&input, "").says(&["RG059"]).stderr.contains("summarizer-gateway"));
+    assert!(render_a(&input, "").says(&["RG059", "RG067"]).stderr.contains("summarizer-gateway"));
     render_a(&input, SERVE).fails("RG053", "Gateway");
 }
 

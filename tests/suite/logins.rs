@@ -19,7 +19,6 @@ fn a_route_to_ray_without_an_evident_login_lists_the_choices() {
         "platform: istio",
         "ingress: {controller: nginx}",
         "ingress: {className: other, controller: istio}",
-        "httpRoute: {parentRefs: [{name: g}]}",
     ] {
         let out = render_a(CLUSTER, spec).fails("RG059", "ingress.auth.mode");
         assert!(
@@ -28,6 +27,8 @@ fn a_route_to_ray_without_an_evident_login_lists_the_choices() {
                 .all(|mode| out.stderr.contains(mode))
         );
     }
+    render_a(CLUSTER, "ingress: {auth: {mode: forward}, controller: nginx}").fails("RG060", "ingress.auth.url");
+    render_a(CLUSTER, "httpRoute: {parentRefs: [{name: g}]}").fails("RG059", "httpRoute.auth.mode");
 }
 
 #[test]

@@ -19,7 +19,10 @@ fn each_controller_that_can_speaks_grpc_to_serves_own_port() {
     for (controller, sign) in [("istio", "appProtocol: grpc"), ("nginx", "GRPC"), ("traefik", "h2c"), ("alb", "GRPC")] {
         let spec = format!("platform: istio, {}", ingress(&format!("controller: {controller}, {open}")));
         let out = render_a(&scorer(), &spec).ok();
-        assert_eq!(out.paths(), ["g.example.com / Prefix summarizer-0-svc-apps-grpc:9100"]);
+        let port = &out.get("Service", "summarizer-0-svc-apps-grpc")["spec"]["ports"][0];
+        assert_eq!(port["port"], 9100);
+        let named = if controller == "traefik" { port["name"].as_str().unwrap() } else { "9100" };
+        assert_eq!(out.paths(), [format!("g.example.com / Prefix summarizer-0-svc-apps-grpc:{named}")]);
         assert!(out.stdout.contains(sign), "{controller}");
         let passes = |port| verdict(&out.stdout, &format!("--from edge/proxy --to summarizer --port {port}")) != "no";
         assert_eq!([9100, 8000, 8265].map(passes), [true, false, false]);

@@ -61,8 +61,7 @@ fn no_word_in_an_annotation_or_a_label_of_any_object_removes_a_finding() {
 #[test]
 fn a_policy_may_be_a_login_only_in_its_targets_namespace() {
     let route = http_route("backendRefs: [{name: demo-head-svc, port: 8265}]");
-    let attached =
-        object("gateway.envoyproxy.io/v1alpha1", "SecurityPolicy", "targetRefs: [{kind: HTTPRoute, name: mine}]");
+    let attached = object("kuadrant.io/v1", "AuthPolicy", "targetRefs: [{kind: HTTPRoute, name: mine}]");
     check(&beside(NO_MESH, &joined(&[&route, &attached])), "").has("RG088", "login");
     let elsewhere = attached.replace("namespace: a", "namespace: b");
     check(&beside(NO_MESH, &joined(&[&route, &elsewhere])), "").has("RG059", "no login");

@@ -25,8 +25,8 @@ pub const JOB: &str = include_str!("../../examples/rayjob/rayjob.yaml");
 /// For tests of routes without a mesh that name neither the controller nor the operator.
 pub const UNGUARDED: &str = "platform: none, networkPolicy: {enabled: false}";
 
-/// The notes on callers in other namespaces, the dashboard's address and the default NetworkPolicy, which come with most output.
-const REMINDERS: [&str; 4] = ["RG100", "RG101", "RG156", "RG159"];
+/// The notes on callers in other namespaces, the dashboard's address, the default NetworkPolicy and nginx's settings.
+const REMINDERS: [&str; 5] = ["RG100", "RG101", "RG156", "RG159", "RG160"];
 
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)

@@ -203,3 +203,18 @@ fn a_generator_under_a_prefix_builds_only_with_the_name_references() {
     let policy = sandbox.build("prefixed").ok().get("AuthorizationPolicy", "dev-demo-ray");
     assert_eq!(policy["spec"]["selector"]["matchLabels"]["ray.io/cluster"], "dev-demo");
 }
+
+#[test]
+#[ignore = "needs kustomize"]
+fn an_overlay_does_not_part_a_route_from_its_login_unnoticed() {
+    let sandbox = Sandbox::new();
+    let renamed =
+        "namePrefix: p-\nresources: [../examples/envoy-gateway]\ncomponents: [../kustomization/name-references]\n";
+    sandbox.write("renamed/kustomization.yaml", renamed);
+    let out = sandbox.build("renamed").ok();
+    let ask = |from| crate::support::audit::verdict(&out.stdout, &format!("--from {from} --to p-demo --port 8265"));
+    assert_eq!(["anonymous", "ana@example.com --group team-a"].map(ask), ["no", "yes"]);
+
+    sandbox.write("moved/kustomization.yaml", "namespace: team-a\nresources: [../examples/istio-gateway]\n");
+    crate::support::audit::check(&sandbox.build("moved").ok().stdout, "").has("RG059", "no login");
+}

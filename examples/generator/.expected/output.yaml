@@ -416,8 +416,9 @@ metadata:
   annotations:
     kubernetes.io/ingress.class: istio
     raygate.fn/generated-by: ray-access
-    raygate.fn/generated-for: RayCluster/solo,RayCluster/legacy
+    raygate.fn/generated-for: RayCluster/legacy
     raygate.fn/generated-in: team-a
+    raygate.fn/warnings: RG037
   labels:
     app.kubernetes.io/managed-by: raygate
   name: legacy-ray
@@ -434,6 +435,21 @@ spec:
               number: 8265
         path: /
         pathType: Prefix
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  annotations:
+    kubernetes.io/ingress.class: istio
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/solo
+    raygate.fn/generated-in: team-a
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: solo-ray
+  namespace: team-a
+spec:
+  rules:
   - host: solo.team-a.ray.localhost
     http:
       paths:

@@ -12,7 +12,7 @@ metadata:
 spec:
   ports:
   - appProtocol: http
-    name: dashboard
+    name: ray-d1b05171
     port: 8265
   selector:
     ray.io/cluster: demo
@@ -27,7 +27,7 @@ metadata:
     raygate.fn/generated-for: RayCluster/demo
     raygate.fn/generated-in: team-a
     raygate.fn/installation: platform=none
-    traefik.ingress.kubernetes.io/router.middlewares: team-a-demo-ray-login@kubernetescrd,team-a-demo-ray-headers@kubernetescrd
+    traefik.ingress.kubernetes.io/router.middlewares: team-a-demo-ray-login-43562a59@kubernetescrd,team-a-demo-ray-headers-43562a59@kubernetescrd
   labels:
     app.kubernetes.io/managed-by: raygate
   name: demo-ray
@@ -42,7 +42,7 @@ spec:
           service:
             name: demo-dashboard
             port:
-              number: 8265
+              name: ray-d1b05171
         path: /
         pathType: Prefix
 ---
@@ -140,7 +140,7 @@ metadata:
     raygate.fn/installation: platform=none
   labels:
     app.kubernetes.io/managed-by: raygate
-  name: demo-ray-headers
+  name: demo-ray-headers-43562a59
   namespace: team-a
 spec:
   headers:
@@ -157,7 +157,7 @@ metadata:
     raygate.fn/installation: platform=none
   labels:
     app.kubernetes.io/managed-by: raygate
-  name: demo-ray-login
+  name: demo-ray-login-43562a59
   namespace: team-a
 spec:
   forwardAuth:

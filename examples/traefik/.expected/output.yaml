@@ -13,7 +13,7 @@ metadata:
 spec:
   ports:
   - appProtocol: grpc
-    name: client
+    name: ray-1f291af8
     port: 10001
   selector:
     ray.io/cluster: demo
@@ -34,7 +34,7 @@ metadata:
 spec:
   ports:
   - appProtocol: http
-    name: dashboard
+    name: ray-d1b05171
     port: 8265
   selector:
     ray.io/cluster: demo
@@ -49,7 +49,7 @@ metadata:
     raygate.fn/generated-for: RayCluster/demo
     raygate.fn/generated-in: team-a
     raygate.fn/installation: platform=none
-    traefik.ingress.kubernetes.io/router.middlewares: team-a-demo-ray-login@kubernetescrd,team-a-demo-ray-headers@kubernetescrd
+    traefik.ingress.kubernetes.io/router.middlewares: team-a-demo-ray-login-43562a59@kubernetescrd,team-a-demo-ray-headers-43562a59@kubernetescrd
     traefik.ingress.kubernetes.io/router.tls: "true"
   labels:
     app.kubernetes.io/managed-by: raygate
@@ -65,7 +65,7 @@ spec:
           service:
             name: demo-client
             port:
-              number: 10001
+              name: ray-1f291af8
         path: /
         pathType: Prefix
   tls:
@@ -81,7 +81,7 @@ metadata:
     raygate.fn/generated-for: RayCluster/demo
     raygate.fn/generated-in: team-a
     raygate.fn/installation: platform=none
-    traefik.ingress.kubernetes.io/router.middlewares: team-a-demo-ray-prefix-login@kubernetescrd,team-a-demo-ray-prefix-slash@kubernetescrd,team-a-demo-ray-prefix-strip@kubernetescrd,team-a-demo-ray-prefix-headers@kubernetescrd
+    traefik.ingress.kubernetes.io/router.middlewares: team-a-demo-ray-prefix-login-6fd9d498@kubernetescrd,team-a-demo-ray-prefix-slash-6fd9d498@kubernetescrd,team-a-demo-ray-prefix-strip-6fd9d498@kubernetescrd,team-a-demo-ray-prefix-headers-6fd9d498@kubernetescrd
     traefik.ingress.kubernetes.io/router.priority: "54"
     traefik.ingress.kubernetes.io/router.tls: "true"
   labels:
@@ -98,14 +98,14 @@ spec:
           service:
             name: demo-dashboard
             port:
-              number: 8265
+              name: ray-d1b05171
         path: /team-a/demo/
         pathType: Prefix
       - backend:
           service:
             name: demo-dashboard
             port:
-              number: 8265
+              name: ray-d1b05171
         path: /team-a/demo
         pathType: Exact
   tls:
@@ -190,7 +190,7 @@ metadata:
     raygate.fn/installation: platform=none
   labels:
     app.kubernetes.io/managed-by: raygate
-  name: demo-ray-headers
+  name: demo-ray-headers-43562a59
   namespace: team-a
 spec:
   headers:
@@ -207,7 +207,7 @@ metadata:
     raygate.fn/installation: platform=none
   labels:
     app.kubernetes.io/managed-by: raygate
-  name: demo-ray-login
+  name: demo-ray-login-43562a59
   namespace: team-a
 spec:
   forwardAuth:
@@ -223,7 +223,7 @@ metadata:
     raygate.fn/installation: platform=none
   labels:
     app.kubernetes.io/managed-by: raygate
-  name: demo-ray-prefix-headers
+  name: demo-ray-prefix-headers-6fd9d498
   namespace: team-a
 spec:
   headers:
@@ -240,7 +240,7 @@ metadata:
     raygate.fn/installation: platform=none
   labels:
     app.kubernetes.io/managed-by: raygate
-  name: demo-ray-prefix-login
+  name: demo-ray-prefix-login-6fd9d498
   namespace: team-a
 spec:
   forwardAuth:
@@ -257,7 +257,7 @@ metadata:
     raygate.fn/installation: platform=none
   labels:
     app.kubernetes.io/managed-by: raygate
-  name: demo-ray-prefix-slash
+  name: demo-ray-prefix-slash-6fd9d498
   namespace: team-a
 spec:
   redirectRegex:
@@ -275,7 +275,7 @@ metadata:
     raygate.fn/installation: platform=none
   labels:
     app.kubernetes.io/managed-by: raygate
-  name: demo-ray-prefix-strip
+  name: demo-ray-prefix-strip-6fd9d498
   namespace: team-a
 spec:
   stripPrefix:

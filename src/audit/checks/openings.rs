@@ -79,7 +79,7 @@ pub fn check(deployed: &Deployed, report: &mut Report) -> Result<(), TooComplex>
 
 /// One account of another namespace is how an operator or a proxy is admitted.
 fn is_part_of_the_platform(deployed: &Deployed, account: &Account) -> bool {
-    let proxies = deployed.routes.iter().filter_map(|route| route.proxy.account(deployed.installation));
+    let proxies = deployed.routes.iter().filter_map(|route| route.account(deployed));
     proxies.chain(deployed.installation.operator.clone()).any(|known| known == *account)
 }
 
@@ -97,7 +97,7 @@ fn is_meant_for(deployed: &Deployed, namespace: &str, opening: &Opening, author:
         || operator.any(|account| account.namespace == namespace)
         || routes.any(|route| {
             // Only the RayAccess knows where a controller runs that is not in its usual namespace.
-            route.proxy.account(deployed.installation).is_some_and(|account| account.namespace == namespace)
+            route.account(deployed).is_some_and(|account| account.namespace == namespace)
                 || (author == Author::Raygate && !deployed.inventory.policies().is_profile(namespace))
         })
 }

@@ -11,6 +11,8 @@ use crate::cluster::{FALLBACK_NAMESPACE, Inventory, Selected, Service};
 use crate::config::{Account, ServicePort};
 use crate::gateways::{BackendRef, Proxy, Routes};
 use crate::istio::{Ground, Protocol, Verdict};
+use crate::krm::Place;
+use crate::krm::annotations::GENERATED_BY;
 use crate::model::Login;
 use crate::ray::Group;
 use crate::report::{Code, Report};
@@ -22,6 +24,9 @@ pub fn check(deployed: &Deployed, rules: &Routes, report: &mut Report) {
     let mut told = HashSet::new();
     for route in &deployed.routes {
         let (url, place) = (&route.url, &route.place);
+        if let Some(why) = route.position.and_then(|at| rules.all[at].refusal) {
+            refused(place, why, report);
+        }
         let (Some(port), Some(purpose)) = (route.port, route.purpose) else {
             dead_end(deployed, route, report);
             continue;
@@ -90,7 +95,7 @@ fn controller(deployed: &Deployed, route: &Route, port: u16, report: &mut Report
             .is_some_and(|it| it.decide(&request, deployed.head().protocol(port)).verdict == Verdict::No)
     };
     let is_outside = |it: &Account| it.namespace != deployed.namespace && installation.operator.as_ref() != Some(it);
-    let usual = Caller { account: route.proxy.account(installation), ..Caller::default() };
+    let usual = Caller { account: route.account(deployed), ..Caller::default() };
     if deployed.head().bypass(port).is_none()
         && is_refused(&usual)
         && is_refused(&Caller::default())
@@ -106,6 +111,14 @@ fn controller(deployed: &Deployed, route: &Route, port: u16, report: &mut Report
         );
         report.add(Code::RouteAtRisk, &route.place, message);
     }
+}
+
+fn refused(route: &Place, why: &str, report: &mut Report) {
+    report.add(
+        Code::RouteNotAccepted,
+        &route.subject.at("spec.parentRefs"),
+        format!("this route leads nowhere, since its Gateway {why}"),
+    );
 }
 
 fn unverified(url: &str, target: &str) -> String {
@@ -198,6 +211,9 @@ pub(super) fn check_loose(
         let to_ray = inventory.selected_by(namespace, name) != Selected::NotRay
             || matches!(port, Some(ServicePort::Number(8265 | 10001)));
         let found = inventory.objects.find_service(namespace, name).map(|found| Service::read(found, namespace));
+        if let Some(why) = route.refusal.filter(|_| to_ray || route.resource.annotation(GENERATED_BY).is_some()) {
+            refused(&place, why, report);
+        }
         // raygate also routes to clusters that are defined elsewhere.
         let is_external = generated.is_for_absent_workload(&place.subject);
         match &found {

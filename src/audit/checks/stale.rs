@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::Reached;
 use crate::access::Deployed;
 use crate::cluster::{FALLBACK_NAMESPACE, Inventory, Key, Source};
+use crate::istio::Attribute;
 use crate::krm::annotations::{GENERATED_FOR, GENERATED_IN};
 use crate::krm::{Resource, Subject};
 use crate::ray::{INJECT, Workload};
@@ -93,10 +94,12 @@ impl<'s> Generated<'s> {
             );
             report.add(Code::Renamed, &workload.subject.at("metadata.name"), message);
         }
-        let policies =
-            inventory.policies().authorization.all.iter().filter(|&p| {
-                inventory.installation.has_mesh() && !reached.policies.contains_key(&std::ptr::from_ref(p))
-            });
+        // One that names a host is a login, at a Gateway.
+        let policies = inventory.policies().authorization.all.iter().filter(|&p| {
+            inventory.installation.has_mesh()
+                && !reached.policies.contains_key(&std::ptr::from_ref(p))
+                && !p.clauses().any(|it| it.attribute == Attribute::Host)
+        });
         let policies = policies.map(|policy| (policy.subject.at("spec.selector"), "its rules hold for no caller"));
         let services = inventory.services().all.iter().filter(|&s| !reached.services.contains(&std::ptr::from_ref(s)));
         let services =

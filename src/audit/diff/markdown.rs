@@ -32,7 +32,7 @@ fn section(workload: &Workload) -> Vec<String> {
     }
     for change in &workload.urls {
         let lead = if change.gains_access { "**Gain:**" } else { "URL:" };
-        lines.push(format!("- {lead} {} {}", code(&change.url.text), change.predicate()));
+        lines.push(format!("- {lead} {} {}", code(&change.url.text), change.predicate(code)));
     }
     lines.extend(workload.lost.iter().map(|lost| format!("- Loss: {}", workload.sentence(lost, false, words))));
     lines

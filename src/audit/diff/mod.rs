@@ -1,21 +1,22 @@
 //! `diff`: who gains or loses which access between two sets of manifests, and which URLs come or go.
 
 mod markdown;
+mod routes;
 mod text;
 mod unjudged;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use itertools::Itertools;
+use routes::UrlChange;
 use serde::Serialize;
 
-use super::urls::{self, Url};
+use super::urls::{self};
 use super::{can_reach, report_too_complex};
 use crate::access;
 use crate::access::{Ability, Change, Deployed};
 use crate::cluster::Inventory;
 use crate::gateways::Routes;
-use crate::model::Login;
 use crate::ray::Kind;
 use crate::report::Report;
 
@@ -56,17 +57,6 @@ struct Access {
     conditions: Vec<String>,
     /// A command for the version that has this access.
     example: String,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct UrlChange {
-    change: Presence,
-    #[serde(flatten)]
-    url: Url,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    former_login: Option<String>,
-    gains_access: bool,
 }
 
 impl Diff {
@@ -142,46 +132,10 @@ fn compare<'s>(old: Option<&Deployed<'s>>, new: Option<&Deployed<'s>>, report: &
         },
         gained: gained.into_iter().map(access).collect(),
         lost: lost.into_iter().map(access).collect(),
-        urls: url_changes(&old.map(urls::of).unwrap_or_default(), &new.map(urls::of).unwrap_or_default()),
+        urls: routes::changes(&old.map(urls::of).unwrap_or_default(), &new.map(urls::of).unwrap_or_default()),
     };
     let is_same = workload.gained.is_empty() && workload.lost.is_empty() && workload.urls.is_empty();
     (!is_same || workload.change != Presence::Changed).then_some(workload)
-}
-
-/// Of several routes to one URL, the one with the weakest login counts.
-fn weakest(urls: &[Url]) -> BTreeMap<(&str, &str), &Url> {
-    let mut weakest = BTreeMap::<_, &Url>::new();
-    for url in urls {
-        let known = weakest.entry((url.text.as_str(), url.endpoint)).or_insert(url);
-        *known = if url.login < known.login { url } else { known };
-    }
-    weakest
-}
-
-fn url_changes(old: &[Url], new: &[Url]) -> Vec<UrlChange> {
-    let logins: HashSet<_> = old.iter().map(|url| (url.endpoint, url.login)).collect();
-    let (old, new) = (weakest(old), weakest(new));
-    let mut changes = Vec::new();
-    for (key, &url) in new.iter().filter(|(key, url)| old.get(key).is_none_or(|former| former.login != url.login)) {
-        let former = old.get(key).map(|former| former.login);
-        // Another URL behind a login that already leads there is open to the same people.
-        let is_known = url.login > Login::Unverified && logins.contains(&(url.endpoint, url.login));
-        changes.push(UrlChange {
-            change: if former.is_some() { Presence::Changed } else { Presence::Added },
-            url: url.clone(),
-            former_login: former.map(|login| login.to_string()),
-            gains_access: !is_known && former != Some(Login::None),
-        });
-    }
-    for (_, &url) in old.iter().filter(|(key, _)| !new.contains_key(key)) {
-        changes.push(UrlChange {
-            change: Presence::Removed,
-            url: url.clone(),
-            former_login: None,
-            gains_access: false,
-        });
-    }
-    changes
 }
 
 impl Workload {
@@ -216,17 +170,5 @@ impl Workload {
         let depending = if conditions.is_empty() { "" } else { ", depending on " };
         let (who, verb, workload) = (quote(&access.who), access.can.verb(), quote(&self.label()));
         format!("{who} {can} {verb} {workload}{cases} ({ports}){depending}{conditions}")
-    }
-}
-
-impl UrlChange {
-    /// What follows the URL.
-    fn predicate(&self) -> String {
-        let (endpoint, login) = (self.url.endpoint, self.url.login);
-        match (self.change, &self.former_login) {
-            (Presence::Removed, _) => format!("no longer leads to the {endpoint} port"),
-            (_, Some(former)) => format!("leads to the {endpoint} port with login: {login}, in place of {former}"),
-            _ => format!("now leads to the {endpoint} port, with login: {login}"),
-        }
     }
 }

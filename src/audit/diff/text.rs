@@ -18,7 +18,7 @@ pub fn write(diff: &Diff) -> String {
                 Presence::Removed => '-',
                 _ => '~',
             };
-            lines.push(format!("{sign} {} {}", change.url.text, change.predicate()));
+            lines.push(format!("{sign} {} {}", change.url.text, change.predicate(str::to_owned)));
         }
         lines.push(String::new());
     }

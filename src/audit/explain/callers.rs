@@ -72,8 +72,8 @@ fn controllers(deployed: &Deployed) -> Vec<Caller> {
     let mut addresses = rules.flat_map(|rule| rule.wants(&Attribute::SourceIp)).filter_map(address_block);
     let balancer = addresses.find_map(|block| block.hosts().next());
 
-    let proxies = deployed.routes.iter().map(|route| route.proxy).filter(|proxy| *proxy != Proxy::Kubeflow);
-    let mut controllers: Vec<_> = proxies.filter_map(|it| it.account(deployed.installation)).map(Caller::of).collect();
+    let routes = deployed.routes.iter().filter(|route| route.proxy != Proxy::Kubeflow);
+    let mut controllers: Vec<_> = routes.filter_map(|route| route.carrier(deployed)).collect();
     controllers.extend(balancer.map(|ip| Caller { ip: Some(ip), ..Caller::default() }));
     if controllers.is_empty() {
         controllers.extend(Proxy::Controller(ControllerName::Nginx).account(deployed.installation).map(Caller::of));

@@ -65,7 +65,10 @@ pub fn write(workload: &Workload) -> String {
 }
 
 fn routes(workload: &Workload) -> impl Iterator<Item = String> {
-    workload.routes.iter().map(|it| wrapped("  ", &format!("{}  ({}, login: {})", it.text, it.endpoint, it.login)))
+    workload.routes.iter().flat_map(|it| {
+        let url = wrapped("  ", &format!("{}  ({}, login: {})", it.text, it.endpoint, it.login));
+        chain([url], it.passes.iter().map(|way| wrapped("    passes with: ", way)))
+    })
 }
 
 /// Its URLs, and a line for each caller that gets in.

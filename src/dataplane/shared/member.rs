@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 
 use crate::cluster::NamespaceMode;
-use crate::config::Endpoint;
+use crate::config::{Endpoint, ServicePort};
 use crate::emit::OpenPaths;
 use crate::krm::{Labels, Place};
-use crate::model::{AppProtocol, Export, Input, Listener, Owner, Protected, Route, Service, naming};
+use crate::model::{AppProtocol, Export, Input, Listener, Owner, Protected, Route, Service, Via, naming};
 use crate::ray::{Cluster, Kind, Role, Workload};
 use crate::report::{Code, Report};
 
@@ -54,19 +54,23 @@ impl Member<'_> {
                 selector = self.workload.selector();
                 selector.set("ray.io/serve", "true");
             }
-            let protocol = if endpoint.is_grpc() { AppProtocol::Grpc } else { AppProtocol::Http };
             let routes = ours.clone().filter(|route| route.endpoint() == Some(endpoint));
+            let protocol = match routes.clone().any(|route| route.via == Via::HttpRoute) {
+                _ if !endpoint.is_grpc() => AppProtocol::Http,
+                true => AppProtocol::H2c,
+                false => AppProtocol::Grpc,
+            };
+            let named = routes
+                .clone()
+                .find_map(|it| if let ServicePort::Name(name) = &it.backend.port { Some(&**name) } else { None });
+            let name = named.unwrap_or(Role::from(endpoint).name()).into();
             Service {
                 meta: self.protected.meta.named(naming::endpoint_service(self.workload, endpoint)),
                 selector,
                 headless: None,
                 labels: Labels::new(),
                 annotations: routes.flat_map(|route| route.service_annotations.clone()).collect(),
-                ports: vec![Listener {
-                    name: Role::from(endpoint).name().into(),
-                    number: self.cluster.port(endpoint),
-                    protocol,
-                }],
+                ports: vec![Listener { name, number: self.cluster.port(endpoint), protocol }],
             }
         };
         endpoints.unique().map(service).collect()

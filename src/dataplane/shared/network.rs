@@ -5,7 +5,7 @@ use crate::config::{AccessRole, Config, Endpoint, Principal, Version};
 use crate::emit::Object;
 use crate::emit::network_policy::{self, Ingress, NetworkPolicy, Proxied};
 use crate::krm::{Labels, Place};
-use crate::model::{Caller, Edit, Input, Protected, Template, naming};
+use crate::model::{Caller, Edit, Input, Protected, Route, Template, naming};
 use crate::ray::{Cluster, Role, Workload};
 use crate::report::{Code, Report};
 
@@ -78,26 +78,27 @@ pub fn submitter_label(submitter: &Template, target: &Workload) -> Option<Edit> 
     submitter.default_label(SUBMITS_TO, &naming::stem(target))
 }
 
-/// Reports what is unsure about `callers`, who arrive by a route where no mesh has settled their identity.
-pub fn report_controller(input: &Input, callers: &[Caller], workload: &Workload, report: &mut Report) {
+/// Reports what is unsure about those who arrive by `route`, where no mesh has settled their identity.
+pub fn report_controller(input: &Input, route: &Route, workload: &Workload, report: &mut Report) {
     let (config, Some(ingress)) = (input.config, ingress(input, workload)) else { return };
-    match callers.first() {
+    let (source, place) = route.via.source(config);
+    match route.callers.first() {
         Some(Caller::Principal(Principal::Account(usual)))
-            if config.source.is_none() && config.has_default_network_policy() =>
+            if source.service_account.is_none() && config.has_default_network_policy() =>
         {
             let message = format!(
                 "the NetworkPolicy admits the controller from {}, where it usually runs. If yours runs elsewhere, set \
                  `serviceAccount` to its NAMESPACE/ACCOUNT",
                 usual.namespace
             );
-            report.add(Code::SourceAssumed, &config.at("ingress.source"), message);
+            report.add(Code::SourceAssumed, &place, message);
         }
         Some(_) => {}
         None => {
             let code = if ingress == Ingress::AllGrants { Code::SourceUnknown } else { Code::RouteAtRisk };
             let message = "the NetworkPolicy must admit the controller, and raygate cannot tell where that runs. Set \
                            `serviceAccount` to its NAMESPACE/ACCOUNT, or `ipBlocks` for one outside the cluster";
-            report.add(code, &config.at("ingress.source"), or_off(config, message));
+            report.add(code, &place, or_off(config, message));
         }
     }
 }

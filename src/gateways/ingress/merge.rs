@@ -5,14 +5,26 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::Rule;
-use crate::config::{CLASS_ANNOTATION, Config, Layout, ServicePort, names};
+use super::{Rule, orders_certificate};
+use crate::config::{CLASS_ANNOTATION, Config, Ingress, Layout, ServicePort, names};
 use crate::emit::Object;
 use crate::json::compact;
 use crate::krm::Labels;
 use crate::model::{Input, Meta, Route, naming};
 
+/// What it takes for two Ingresses to have one address.
+#[derive(PartialEq)]
+pub enum Balancer {
+    /// They always have.
+    Shared,
+    /// They have, but hosts and paths are sorted only within one Ingress.
+    OfGroup,
+    /// Each may get a balancer of its own.
+    OfIngress,
+}
+
 pub struct Writer {
+    pub balancer: Balancer,
     /// Whether the controller reads the class from the annotation alone.
     pub class_is_annotation: bool,
     pub rules: fn(&Route, &Config) -> Vec<Rule>,
@@ -22,19 +34,48 @@ pub struct Writer {
 
 impl Writer {
     pub const PLAIN: Self = Self {
+        balancer: Balancer::OfIngress,
         class_is_annotation: false,
         rules: |route, _| vec![Rule::plain(route)],
         companions: |_, _, _| Vec::new(),
     };
 
+    /// The workloads that get Ingresses of their own, which then keep their names whoever joins or leaves. All other
+    /// routes go with those of the first workload by name.
+    fn apart(&self, routes: &[&Route], config: &Config) -> HashSet<Option<usize>> {
+        let Ingress { layout, name, .. } = &config.spec.ingress;
+        let has_wide_host = self.balancer == Balancer::OfGroup
+            && routes.iter().any(|it| it.host.is_empty() || it.host.starts_with('*'));
+        if self.balancer == Balancer::OfIngress || has_wide_host || layout.is_some() || name.is_some() {
+            return HashSet::new();
+        }
+        // One Ingress alone can order a Secret.
+        let needs = routes.iter().flat_map(|route| {
+            let secrets =
+                route.tls.iter().filter(|_| orders_certificate(route)).map(|tls| (None, tls.secret_name.as_ref()));
+            let host = (self.balancer == Balancer::OfGroup).then_some((Some(&route.host), None));
+            secrets.chain(host).map(|tie| ((&route.meta.namespace, tie), route.meta.workload))
+        });
+        let tied: HashSet<_> =
+            needs.into_group_map().into_values().filter(|it| !it.iter().all_equal()).flatten().collect();
+        let own = routes.iter().filter(|it| it.meta.workload.is_some());
+        let of_namespace = own.clone().into_group_map_by(|it| &it.meta.namespace);
+        let first: HashSet<_> = of_namespace
+            .values()
+            .filter_map(|all| all.iter().min_by_key(|it| &it.meta.name))
+            .map(|it| it.meta.workload)
+            .collect();
+        own.map(|it| it.meta.workload).filter(|it| !tied.contains(it) && !first.contains(it)).collect()
+    }
+
     pub fn objects(&self, routes: &[&Route], &Input { config, .. }: &Input) -> Vec<Object> {
-        let per_host = config.spec.ingress.layout == Layout::PerHost;
+        let (per_host, apart) = (config.spec.ingress.layout == Some(Layout::PerHost), self.apart(routes, config));
 
         let mut batches: Vec<Batch> = Vec::new();
         let mut alike: HashMap<_, Vec<usize>> = HashMap::new();
         for &route in routes {
             for rule in (self.rules)(route, config) {
-                let host = per_host.then_some(&route.host);
+                let host = (per_host.then_some(&route.host), apart.get(&route.meta.workload));
                 let key = (&route.meta.namespace, host, rule.suffix, rule.annotations.clone(), rule.companions.clone());
                 let candidates = alike.entry(key).or_default();
                 let fits = |&index: &usize| {
@@ -58,7 +99,7 @@ impl Writer {
             // Named after a workload and not the RayAccess, so that two packages in one namespace keep their own.
             let first = batch.members.iter().min_by_key(|(route, _)| (route.meta.workload.is_none(), &route.meta.name));
             let Some((route, rule)) = first else { continue };
-            let mut name = route.meta.name.clone();
+            let mut name = config.spec.ingress.name.as_ref().unwrap_or(&route.meta.name).clone();
             if per_host && !route.host.is_empty() {
                 name += &naming::host_part(&route.host);
             }
@@ -84,8 +125,9 @@ impl Writer {
                 Object::new("networking.k8s.io/v1", "Ingress", &meta, spec(class, &batch.members))
                     .annotated(&annotations),
             );
-            let workloads =
-                batch.members.iter().filter_map(|(route, _)| route.meta.workload).sorted().dedup().collect_vec();
+            // An object that names its workloads is known for raygate's by their names.
+            let served = batch.members.iter().filter(|_| config.spec.ingress.name.is_none());
+            let workloads = served.filter_map(|(route, _)| route.meta.workload).sorted().dedup().collect_vec();
             objects.extend(made.into_iter().map(|object| Object { workloads: workloads.clone(), ..object }));
         }
         objects

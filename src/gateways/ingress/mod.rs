@@ -7,7 +7,7 @@ mod read;
 
 use std::collections::BTreeMap;
 
-pub use merge::Writer;
+pub use merge::{Balancer, Writer};
 pub use paths::{check_regex, check_wildcard_path, escaped, is_literal};
 pub use read::{IngressPath, annotations, login, read, suggests_login};
 use serde_json::Value;
@@ -65,4 +65,10 @@ pub fn health_path(route: &Route) -> Option<&'static str> {
         Endpoint::ServeGrpc => Some("/ray.serve.RayServeAPIService/Healthz"),
         Endpoint::Client => None,
     }
+}
+
+/// Whether cert-manager makes the Secret of the route's Ingress.
+pub fn orders_certificate(route: &Route) -> bool {
+    route.tls.iter().any(|tls| tls.secret_name.is_some())
+        && route.annotations.keys().any(|key| key.starts_with("cert-manager.io/") || key.ends_with("/tls-acme"))
 }

@@ -17,6 +17,8 @@ pub struct IngressPath<'p> {
     pub namespace: Option<&'p str>,
     /// `spec.tls` covers its host.
     pub tls: bool,
+    /// raygate is about to write it, with its presets.
+    pub is_planned: bool,
     pub service: &'p str,
     /// Nothing if raygate is about to make the Service, with those that the controller needs.
     pub service_annotations: Option<&'p Labels>,
@@ -31,7 +33,14 @@ impl<'p> IngressPath<'p> {
             Owner::Unseen => Some(UNSEEN),
         };
         let (namespace, service) = (route.meta.namespace.as_deref(), &route.backend.service);
-        Self { annotations: &route.annotations, namespace, tls: !route.tls.is_empty(), service, service_annotations }
+        Self {
+            annotations: &route.annotations,
+            namespace,
+            tls: !route.tls.is_empty(),
+            is_planned: true,
+            service,
+            service_annotations,
+        }
     }
 }
 
@@ -58,6 +67,7 @@ pub fn read<'a>(resource: Resource<'a>, inventory: &Inventory<'a>) -> Vec<RouteR
                 annotations,
                 namespace,
                 tls: scheme == "https",
+                is_planned: false,
                 service,
                 service_annotations: Some(&of_service),
             };
@@ -99,9 +109,6 @@ fn backends<'a>(ingress: Resource<'a>, service: &'a Json) -> Vec<BackendRef<'a>>
 pub fn login(parent: Parent, path: &IngressPath, inventory: &Inventory) -> Login {
     match parent.proxy(inventory.installation.of(path.namespace)) {
         Proxy::Kubeflow => Login::Kubeflow,
-        Proxy::Controller(ControllerName::Istio) => {
-            Login::unverified_if(crate::gateways::istio::is_guarded(parent, inventory))
-        }
         Proxy::Controller(ControllerName::Generic) => Login::unverified_if(suggests_login(parent, path.annotations)),
         Proxy::Controller(name) => (Gateway::of(name).login)(path, inventory).unwrap_or_default(),
         Proxy::Gateway(..) | Proxy::None => Login::None,

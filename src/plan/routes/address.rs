@@ -67,23 +67,23 @@ pub fn check_fit(input: &Input, route: &Route, host_place: &Place, report: &mut 
     let (place, path) = (&route.place, &route.path);
     match (route.path_type, is_literal(path)) {
         (PathType::Prefix, true) => {}
+        (PathType::Exact, true) if route.endpoint() != Some(Endpoint::Dashboard) => {}
         _ if route.via != Via::Ingress => {
             let message = format!("{path:?} must be a plain prefix of letters, digits and `/-_.` here");
             report.add(Code::InvalidPath, place, message);
         }
         (PathType::ImplementationSpecific, _) => {}
-        (PathType::Exact, false) if (route.via.gateway(config).takes_exact_pattern)(route) => {}
+        (PathType::Exact, false) if (route.via.gateway(input).takes_exact_pattern)(route) => {}
         (_, false) => {
             let message = format!(
                 "{path:?} has more than letters, digits and `/-_.`. For a pattern, use pathType: ImplementationSpecific"
             );
             report.add(Code::InvalidPath, place, message);
         }
-        (PathType::Exact, true) if route.endpoint() == Some(Endpoint::Dashboard) => {
+        (PathType::Exact, true) => {
             let message = "under `Exact` the dashboard cannot load its scripts or API. Use pathType: Prefix";
             report.add(Code::InvalidPath, place, message);
         }
-        (PathType::Exact, true) => {}
     }
 
     // A controller that does not read `ingress` has no host, and checks its own paths.
@@ -103,7 +103,7 @@ pub fn check_fit(input: &Input, route: &Route, host_place: &Place, report: &mut 
 }
 
 fn check_controller(input: &Input, route: &Route, report: &mut Report) {
-    let (name, gateway) = (route.via.name(input.config), route.via.gateway(input.config));
+    let (name, gateway) = (route.via.name(input), route.via.gateway(input));
     let what = if route.leads_to_serve() { "Serve" } else { "Ray Client" };
     let mut unsupported = |message: String| report.add(Code::Unsupported, &route.place, message);
     if !route.is_grpc() {

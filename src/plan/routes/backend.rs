@@ -1,7 +1,7 @@
 //! The Service behind a route, and whether it leads to Ray.
 
 use super::{Destination, Draft, Written};
-use crate::cluster::{Selected, Service};
+use crate::cluster::{Selected, Service, may_share};
 use crate::config::placeholder::Values;
 use crate::config::{BackendChoice, Endpoint, ServicePort, Version, names};
 use crate::krm::{Place, labels};
@@ -23,7 +23,11 @@ pub fn resolve(input: &Input, draft: &Draft, values: Values, report: &mut Report
             let name = written.fill(values, report)?;
             report.check(Code::InvalidConfig, &written.place, names::service(&name, 63))?;
             let written = Written { text: name, place: written.place.clone() };
-            let (backend, target) = of_service(input, &written, port, values.namespace, report)?;
+            let (mut backend, target) = of_service(input, &written, port, values.namespace, report)?;
+            if draft.via == Via::HttpRoute {
+                let number = number(input, values.namespace, &backend).ok_or("an HTTPRoute takes no name for a port, and the input does not show this one's number. Write that in `servicePort`");
+                backend.port = ServicePort::Number(report.check(Code::MissingPort, &written.place, number)?);
+            }
             let Some(target) = target.filter(|_| needs_waypoint(input, draft.via)) else {
                 return Some((backend, target));
             };
@@ -41,6 +45,19 @@ pub fn resolve(input: &Input, draft: &Draft, values: Values, report: &mut Report
             None
         }
     }
+}
+
+fn number(input: &Input, namespace: Option<&str>, backend: &Backend) -> Option<u16> {
+    if let ServicePort::Number(number) = backend.port {
+        return Some(number);
+    }
+    let mut named = input
+        .inventory
+        .services()
+        .all
+        .iter()
+        .filter(|it| it.name == backend.service && may_share(it.namespace.as_deref(), namespace));
+    named.find_map(|service| Some(service.port(&backend.port)?.number))
 }
 
 /// Kubeflow's gateway is admitted only for a user, whom in the ambient mesh only a waypoint can tell.
@@ -61,6 +78,12 @@ fn kuberay_backend(workload: &Workload, service: &KubeRayService, port: ServiceP
 
 fn of_endpoint(input: &Input, via: Via, workload: &Workload, to: Endpoint, report: &mut Report) -> Option<Backend> {
     let (cluster, endpoint) = (workload.cluster.as_ref()?, to);
+    // The plan labels the pods for a Service that such a gateway cannot do without.
+    let is_needed =
+        via.gateway(input).needs_http_port && !(workload.kind == Kind::Service && endpoint == Endpoint::Serve);
+    if is_needed {
+        return Some(dedicated(workload, cluster, endpoint));
+    }
     let selectable = input.installation.has_mesh()
         || input.config.wants_network_policy()
         || workload.names_its_cluster()

@@ -1,9 +1,14 @@
 //! Routes that get in each other's way. No controller reports these: one of them wins, and not always the same.
 
-use std::collections::HashMap;
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, HashMap};
+
+use regex_lite::Regex;
+use regex_syntax::ast::Ast;
+use regex_syntax::ast::parse::Parser;
 
 use crate::config::{Endpoint, PathType};
-use crate::gateways::Routes;
+use crate::gateways::{Routes, is_literal};
 use crate::model::{Input, Route};
 use crate::report::{Code, Report};
 
@@ -75,7 +80,7 @@ pub fn report(input: &Input, routes: &[Route], report: &mut Report) {
             for outer in outers.filter(|outer| outer.path_type != PathType::Exact) {
                 let next = path[end + 1..].split('/').next().unwrap_or_default();
                 let takes_from_ray = outer.endpoint() == Some(Endpoint::Dashboard) && DASHBOARD_PATHS.contains(&next);
-                let by_controller = (inner.via.gateway(input.config).shadows)(outer, inner);
+                let by_controller = (inner.via.gateway(input).shadows)(outer, inner);
                 if outer.stripped().is_some() || takes_from_ray || by_controller {
                     let message = format!(
                         "{} ({}) lies under {} ({}), and one would take requests meant for the other. Move one of them",
@@ -90,7 +95,43 @@ pub fn report(input: &Input, routes: &[Route], report: &mut Report) {
         }
     }
 
+    report_patterns(input, routes, who, report);
     report_taken(input, routes, who, report);
+}
+
+/// Reports each pattern that matches the path of a route that does not lie under it, and would win.
+fn report_patterns(input: &Input, routes: &[Route], who: impl Fn(&Route) -> String, report: &mut Report) {
+    let by_base: BTreeMap<_, _> =
+        routes.iter().map(|route| ((route.via, &route.host, base(&route.path).to_lowercase()), route)).collect();
+    for outer in routes.iter().filter(|it| it.path_type == PathType::ImplementationSpecific && !is_literal(&it.path)) {
+        // Without an alternative at its top, all that it matches starts with its literal part.
+        let is_choice = Parser::new().parse(&outer.path).is_ok_and(|it| matches!(it, Ast::Alternation(_)));
+        let end =
+            outer.path.find(|c: char| !c.is_ascii_alphanumeric() && !"/-_".contains(c)).unwrap_or(outer.path.len());
+        let start = outer.path[..if is_choice { 0 } else { end.saturating_sub(1) }].to_lowercase();
+        let near = by_base.range((outer.via, &outer.host, start.clone())..);
+        let near = near
+            .take_while(|((via, host, path), _)| (*via, *host) == (outer.via, &outer.host) && path.starts_with(&start));
+        let (pattern, own) =
+            (LazyCell::new(|| Regex::new(&format!("(?i)^(?:{})", outer.path)).ok()), format!("{}/", base(&outer.path)));
+        for ((.., path), &inner) in
+            near.filter(|((.., path), it)| it.backend != outer.backend && !path.starts_with(&own))
+        {
+            let matches =
+                |it: &Regex| ["", "/", "/api/jobs/"].iter().any(|below| it.is_match(&format!("{path}{below}")));
+            if (outer.via.gateway(input).shadows)(outer, inner) && pattern.as_ref().is_some_and(matches) {
+                let message = format!(
+                    "{} ({}) also matches {} ({}), and would take its requests. Narrow the pattern",
+                    outer.address(),
+                    who(outer),
+                    inner.address(),
+                    who(inner)
+                );
+                report.add(Code::ShadowedRoute, &outer.place, message);
+                break;
+            }
+        }
+    }
 }
 
 /// Reports the routes of the input that take one of our hosts and paths on the same controller or gateway.

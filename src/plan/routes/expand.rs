@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use itertools::{Itertools, chain};
+
 use super::{Destination, Draft, Written};
 use crate::cluster::may_share;
 use crate::config::placeholder::{NAME, NAMESPACE};
@@ -19,49 +21,61 @@ const PATH_ANNOTATION: &str = "raygate.fn/path";
 
 /// One path of one host, as configured.
 struct Entry<'a> {
+    via: Via,
     host: &'a Host,
     host_place: Place,
     path: &'a HostPath,
     place: Place,
 }
 
-pub fn drafts(input: &Input, report: &mut Report) -> Vec<Draft> {
-    let config = input.config;
-    let ingress = &config.spec.ingress;
-    // The single host is the list's shortest form, so that moving to a list changes nothing.
-    let path = HostPath {
-        path: ingress.path.clone(),
-        path_type: ingress.path_type.unwrap_or_default(),
-        ..HostPath::default()
-    };
-    let (single, root) = (Host { host: ingress.host.clone(), ..Host::default() }, HostPath::default());
-    let mut entries = Vec::new();
-    for (index, host) in ingress.hosts.iter().enumerate() {
-        let host_place = config.at("ingress.hosts").index(index);
-        let paths = host.paths.iter().chain(host.paths.is_empty().then_some(&root)).enumerate();
-        entries.extend(paths.map(|(i, path)| Entry {
+/// The paths that one section lists, or else its `single` one.
+fn entries<'a>(config: &Config, via: Via, hosts: &'a [Host], single: &'a Host) -> Vec<Entry<'a>> {
+    const ROOT: &HostPath =
+        &HostPath { path: None, path_type: PathType::Prefix, endpoint: None, service_name: None, service_port: None };
+    let at = config.at(via.section());
+    if hosts.is_empty() {
+        return single
+            .paths
+            .iter()
+            .map(|path| Entry { via, host: single, host_place: at.clone(), path, place: at.clone() })
+            .collect();
+    }
+    let of_host = |(host, host_place): (&'a Host, Place)| {
+        let paths = host.paths.iter().chain(host.paths.is_empty().then_some(ROOT)).enumerate();
+        paths.map(move |(index, path)| Entry {
+            via,
             host,
             host_place: host_place.clone(),
             path,
-            place: host_place.key("paths").index(i),
-        }));
-    }
-    if entries.is_empty() {
-        entries.push(Entry {
-            host: &single,
-            host_place: config.at("ingress"),
-            path: &path,
-            place: config.at("ingress"),
-        });
-    }
-    entries.retain(|_| ingress.enabled != Some(false));
+            place: host_place.key("paths").index(index),
+        })
+    };
+    hosts.iter().zip((0..).map(|index| at.key("hosts").index(index))).flat_map(of_host).collect()
+}
 
+pub fn drafts(input: &Input, report: &mut Report) -> Vec<Draft> {
+    let config = input.config;
+    let (ingress, route) = (&config.spec.ingress, config.spec.http_route.as_ref());
+    // The single host is the list's shortest form, so that moving to a list changes nothing.
+    let single = |host: Option<&String>, path: &Option<String>, path_type: Option<PathType>| {
+        let path = HostPath { path: path.clone(), path_type: path_type.unwrap_or_default(), ..HostPath::default() };
+        Host { host: host.or(ingress.host.as_ref()).cloned(), namespace: None, paths: vec![path] }
+    };
+    let (of_ingress, of_route) =
+        (single(None, &ingress.path, ingress.path_type), route.map(|it| single(it.host.as_ref(), &it.path, None)));
+    let of_ingress =
+        (ingress.enabled != Some(false)).then(|| entries(config, Via::Ingress, &ingress.hosts, &of_ingress));
+    let of_route =
+        route.zip(of_route.as_ref()).map(|(route, single)| entries(config, Via::HttpRoute, &route.hosts, single));
+    let entries = chain(of_ingress, of_route).flatten().collect_vec();
     let count = entries.len().saturating_mul(input.managed().count().max(1));
-    if count > MAX_ROUTES && entries.len() > 1 {
+    if let Some(listed) =
+        entries.iter().find(|entry| entry.place != entry.host_place).filter(|_| count > MAX_ROUTES && entries.len() > 1)
+    {
         let message = format!(
             "these paths, for each workload, are up to {count} routes, and the limit is {MAX_ROUTES}. Split the run"
         );
-        report.add(Code::TooMany, &config.at("ingress.hosts"), message);
+        report.add(Code::TooMany, &config.at(listed.via.section()).key("hosts"), message);
         return Vec::new();
     }
 
@@ -79,7 +93,7 @@ pub fn drafts(input: &Input, report: &mut Report) -> Vec<Draft> {
         });
         let namespace = workload.namespace.as_deref();
         let mut own: Vec<_> = mine.map(|entry| entry.draft(config, Some(index), namespace)).collect();
-        own.extend(http_route(config, index, namespace));
+
         if config.obeys_workloads() {
             override_dashboard(workload, cluster, &mut own, report);
         }
@@ -122,14 +136,16 @@ impl Entry<'_> {
             }
             _ => Destination::Endpoint(self.path.endpoint.unwrap_or_default()),
         };
+        // Under the Gateway API, TLS is the business of the listeners.
+        let tls = if self.via == Via::Ingress { config.spec.ingress.tls.clone() } else { Vec::new() };
         Draft {
-            via: Via::Ingress,
+            via: self.via,
             workload,
             namespace: namespace.map(Into::into),
             host: host_or_default(self.host.host.as_deref(), namespace, self.host_place.key("host")),
             path: Written::new(self.path.path.as_deref().unwrap_or("/"), self.place.key("path")),
             path_type: self.path.path_type,
-            tls: (config.spec.ingress.tls.clone(), config.at("ingress.tls")),
+            tls: (tls, config.at("ingress.tls")),
             to,
         }
     }
@@ -137,21 +153,6 @@ impl Entry<'_> {
 
 fn host_or_default(host: Option<&str>, namespace: Option<&str>, place: Place) -> Written {
     Written::new(host.unwrap_or(if namespace.is_some() { DEFAULT_HOST } else { PLACEHOLDER_HOST }), place)
-}
-
-/// A route to the dashboard whose TLS is the gateway's business.
-fn gateway_draft(via: Via, workload: usize, namespace: Option<&str>, host: Written, path: Written) -> Draft {
-    let (workload, namespace, to) =
-        (Some(workload), namespace.map(Into::into), Destination::Endpoint(Endpoint::Dashboard));
-    Draft { via, workload, namespace, host, path, path_type: PathType::Prefix, tls: Default::default(), to }
-}
-
-fn http_route(config: &Config, index: usize, namespace: Option<&str>) -> Option<Draft> {
-    let route = config.spec.http_route.as_ref()?;
-    let host = route.host.as_deref().or(config.spec.ingress.host.as_deref());
-    let host = host_or_default(host, namespace, config.at("httpRoute.host"));
-    let path = Written::new(route.path.as_deref().unwrap_or("/"), config.at("httpRoute.path"));
-    Some(gateway_draft(Via::HttpRoute, index, namespace, host, path))
 }
 
 fn kubeflow_gateway(config: &Config, index: usize, namespace: Option<&str>) -> Vec<Draft> {
@@ -178,10 +179,9 @@ fn kubeflow_gateway(config: &Config, index: usize, namespace: Option<&str>) -> V
     let draft = |(endpoint, _, key, path)| {
         let place = config.at("kubeflowGateway");
         let (path, host) = (Written::new(path, place.key(key)), Written::new("", place));
-        Draft {
-            to: Destination::Endpoint(endpoint),
-            ..gateway_draft(Via::KubeflowGateway, index, namespace, host, path)
-        }
+        let (via, workload, namespace, to) =
+            (Via::KubeflowGateway, Some(index), namespace.map(Into::into), Destination::Endpoint(endpoint));
+        Draft { via, workload, namespace, host, path, path_type: PathType::Prefix, tls: Default::default(), to }
     };
     wanted.map(draft).collect()
 }

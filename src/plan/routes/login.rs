@@ -1,17 +1,19 @@
 //! The login in front of each route, and who then arrives at the pod.
 
+use itertools::chain;
+
 use super::Written;
 use crate::config::placeholder::Values;
-use crate::config::{AuthMode, Config, Endpoint};
-use crate::gateways::IngressPath;
-use crate::model::{Caller, ForwardAuth, Input, Login, Route, Via};
+use crate::config::{Auth, AuthMode, Endpoint, names};
+use crate::gateways::check_fields;
+use crate::krm::Place;
+use crate::model::{Caller, Input, Login, Route, Via};
 use crate::plan::grants::GATEWAY_GRANTED;
 use crate::ray::{Token, Workload};
 use crate::report::{Code, Report};
 
-const CHOICES: &str = "Set ingress.auth.mode to `forward` (with auth.url, such as oauth2-proxy), `annotations` (the \
-                       controller's own login), `rayToken` (Ray's token authentication), `kubeflow` (on Kubeflow's \
-                       own gateway), or `none` to leave it open";
+const CHOICES: &str = "`forward` (with `url`, such as oauth2-proxy), `annotations` (the controller's own login), `rayToken` \
+                       (Ray's token authentication), `kubeflow` (on Kubeflow's own gateway), or `none` to leave it open";
 
 /// Fills in the route's login, its callers, and whether `Authorization` is kept from Ray.
 pub fn decide(input: &Input, route: &mut Route, values: Values, report: &mut Report) {
@@ -25,34 +27,51 @@ pub fn decide(input: &Input, route: &mut Route, values: Values, report: &mut Rep
     } else {
         choose(input, route, own_gateway, token, report)
     };
-    route.forward = mode.filter(|&mode| mode == AuthMode::Forward).and_then(|_| forward(config, values, report));
+    let written = mode.filter(|mode| route.via.gateway(input).logins.contains(mode));
+    route.auth = written.and_then(|mode| filled(route.via.auth(config), mode, values, report));
     route.login = match mode {
         Some(AuthMode::Kubeflow) => Login::Kubeflow,
-        Some(AuthMode::Forward | AuthMode::Annotations) => Login::Controller,
+
         Some(AuthMode::RayToken) => Login::RayToken,
         Some(AuthMode::None) | None => Login::None,
+        Some(_) => Login::Controller,
     };
     let behind_proxy = own_gateway || route.login == Login::Controller;
-    let asked_for = config.spec.ingress.auth.keep_authorization && route.leads_to_serve();
-    // Kubeflow's gateway accepts only its own token in that header, so there it is never Ray's.
-    route.hides_authorization = route.ray.is_some() && behind_proxy && (!token || own_gateway) && !asked_for;
-    if let Some(workload) = workload.filter(|_| token && own_gateway && route.endpoint() == Some(Endpoint::Dashboard)) {
-        let message = "Ray's token is on, and a browser sends it in `Authorization`, which on Kubeflow's gateway holds \
-                       the Kubeflow login and is removed. So the dashboard's own login fails there. Scripts can send \
-                       X-Ray-Authorization; for browsers, use another controller or switch the token off";
+    let asked_for = route.via.auth(config).0.keep_authorization && route.leads_to_serve();
+    // These gateways accept only their own token in that header, so there it is never Ray's.
+    let takes_header = own_gateway || (route.via == Via::HttpRoute && route.auth.is_some());
+    route.hides_authorization = route.ray.is_some() && behind_proxy && (!token || takes_header) && !asked_for;
+    // A route cannot remove a single cookie.
+    route.hides_cookies = route.ray.is_some()
+        && route.login == Login::Controller
+        && (!token || takes_header)
+        && mode != Some(AuthMode::Jwt);
+    if let Some(workload) = workload.filter(|_| token && takes_header && route.endpoint() == Some(Endpoint::Dashboard))
+    {
+        let message = format!(
+            "Ray's token is on, and a browser sends it in `Authorization`, which on {} holds the gateway's login \
+             and is removed. So the dashboard's own login fails there. Scripts can send X-Ray-Authorization; for \
+             browsers, use another controller or switch the token off",
+            if own_gateway { Via::KubeflowGateway } else { route.via }.name(input)
+        );
         report.add(Code::TokenBehindKubeflow, &workload.subject.at(""), message);
     }
 
-    route.callers = if own_gateway { vec![Caller::KubeflowGateway] } else { route.via.callers(input) };
+    route.callers = if own_gateway {
+        vec![Caller::KubeflowGateway]
+    } else {
+        route.via.callers(input, route.meta.namespace.as_deref())
+    };
     if !own_gateway && input.installation.has_mesh() {
-        report_identity(input, &route.callers, report);
-        route.controller_in_mesh = route.callers.iter().any(|caller| matches!(caller, Caller::Principal(_)));
-        if input.on_kubeflow() && !token && !config.spec.ingress.source.trusted {
+        let (source, place) = route.via.source(config);
+        report_identity(input, route, report);
+        route.controller_in_mesh = route.callers.iter().any(|caller| caller.principal().is_some());
+        if input.on_kubeflow() && !token && !source.trusted {
             let message = "a shared controller carries every tenant's traffic: a tenant could aim an ExternalName \
                            Service and an Ingress of their own at this backend, and arrive as the controller. Turn on \
                            Ray's token authentication (it guards the dashboard and Ray Client only), or prevent that \
                            and set this to true";
-            report.add(Code::SharedController, &config.at("ingress.source.trusted"), message);
+            report.add(Code::SharedController, &place.key("trusted"), message);
         }
     }
     if let Some(workload) = workload {
@@ -63,7 +82,7 @@ pub fn decide(input: &Input, route: &mut Route, values: Values, report: &mut Rep
 
 /// Whether Ray's token guards what this route leads to. For pods that cannot be seen, the user's word counts.
 fn token_guards(input: &Input, route: &Route, workload: Option<&Workload>) -> bool {
-    let said = input.config.spec.ingress.auth.mode == Some(AuthMode::RayToken);
+    let said = route.via.auth(input.config).0.mode == Some(AuthMode::RayToken);
     route.endpoint().is_some_and(|endpoint| !endpoint.is_serve())
         && workload
             .filter(|workload| !workload.is_external())
@@ -80,25 +99,61 @@ fn warn_of_unseen_token(input: &Input, workload: &Workload, relied_on: bool, rep
 }
 
 fn choose(input: &Input, route: &Route, own_gateway: bool, token: bool, report: &mut Report) -> Option<AuthMode> {
-    let config = input.config;
-    let auth = &config.spec.ingress.auth;
-    let gateway = route.via.gateway(config);
-    let evidence = (gateway.login)(&IngressPath::of(route), input.inventory);
+    let ((auth, at), gateway) = (route.via.auth(input.config), route.via.gateway(input));
+    let evidence = route.via.evidence(route, input);
     let inferred = [
-        (auth.url.is_some(), AuthMode::Forward),
+        (auth.url.is_some() || auth.provider.is_some(), AuthMode::Forward),
+        (auth.issuer.is_some(), if auth.client_secret.is_some() { AuthMode::Oidc } else { AuthMode::Jwt }),
         (own_gateway, AuthMode::Kubeflow),
         (evidence == Ok(Login::Controller), AuthMode::Annotations),
         (token, AuthMode::RayToken),
         (route.ray.is_none(), AuthMode::None),
     ];
-    let place = config.at("ingress.auth.mode");
+    let place = at.key("mode");
     let Some(mode) = auth.mode.or(inferred.into_iter().find(|(evident, _)| *evident).map(|(_, mode)| mode)) else {
-        let endpoint = route.endpoint()?;
-        let message =
-            format!("the route to Ray's {endpoint} has no login, and whoever reaches Ray runs code there. {CHOICES}");
+        let ways = match route.via {
+            Via::HttpRoute if !gateway.logins.is_empty() => format!(
+                "Choose a login of {}, or `none` to leave it open. {}",
+                route.via.name(input),
+                gateway.other_logins
+            ),
+            Via::Ingress if input.config.spec.http_route.is_some() => {
+                format!("Set ingress.enabled: false to keep the HTTPRoute alone, or set this to {CHOICES}")
+            }
+            Via::HttpRoute => format!("This needs a login for {}. {}", route.via.name(input), gateway.other_logins),
+            _ => format!("Set this to {CHOICES}"),
+        };
+        let message = format!(
+            "the route to Ray's {} has no login, and whoever reaches Ray runs code there. {ways}",
+            route.endpoint()?
+        );
         report.add(Code::NoLogin, &place, message);
         return None;
     };
+    let is_written = matches!(mode, AuthMode::Forward | AuthMode::Oidc | AuthMode::Jwt | AuthMode::Iap);
+    if is_written && !gateway.logins.contains(&mode) {
+        let what = if mode == AuthMode::Forward { "forward authentication".into() } else { format!("mode `{mode}`") };
+        report.add(
+            Code::Unsupported,
+            &place,
+            format!("{} has no {what}. {}", route.via.name(input), gateway.other_logins),
+        );
+        return None;
+    }
+    let is_inferred_from_input = mode == AuthMode::Annotations && route.via == Via::HttpRoute;
+    if let Some((place, message)) = route
+        .via
+        .other_controller(input)
+        .filter(|_| is_written || (mode == AuthMode::Annotations && !is_inferred_from_input))
+    {
+        report.add(Code::LoginIneffective, &place, message);
+        return None;
+    }
+    // The implementations of the Gateway API check the fields of their own logins.
+    let reads: &[_] = if is_written { &[("url", true), ("signIn", false)] } else { &[] };
+    if (route.via == Via::Ingress || !is_written) && !check_fields(route.via, mode, reads, input, report) {
+        return None;
+    }
     let problem = match (mode, evidence) {
         (AuthMode::Kubeflow, _) if !own_gateway => {
             "Kubeflow's login guards only its own gateway, and this route does not pass it. Choose another mode".into()
@@ -113,32 +168,44 @@ fn choose(input: &Input, route: &Route, own_gateway: bool, token: bool, report: 
              token (from KubeRay 1.5.1) or, for a RayCluster, RAY_AUTH_MODE=token in the head's `env`",
             route.backend.service
         ),
-        (AuthMode::Forward, _) => {
-            let forwards = gateway
-                .forwards_auth
-                .map_err(|way| format!("{} has no forward authentication. {way}", route.via.name(config)));
-            return report.check(Code::Unsupported, &config.at("ingress.auth"), forwards).and(Some(mode));
-        }
         _ => return Some(mode),
     };
     report.add(Code::LoginIneffective, &place, problem);
     None
 }
 
-fn forward(config: &Config, values: Values, report: &mut Report) -> Option<ForwardAuth> {
-    let auth = &config.spec.ingress.auth;
-    let mut fill = |text: &str, field| Written::new(text, config.at(field)).fill(values, report);
-    let sign_in = auth.sign_in.as_deref().and_then(|text| fill(text, "ingress.auth.signIn"));
-    Some(ForwardAuth { url: fill(auth.url.as_deref()?, "ingress.auth.url")?, sign_in })
+/// `auth` under this mode, with its placeholders filled.
+fn filled((auth, at): (&Auth, Place), mode: AuthMode, values: Values, report: &mut Report) -> Option<Box<Auth>> {
+    let mut own = Box::new(Auth { mode: Some(mode), ..auth.clone() });
+    let Auth { url, sign_in, provider, issuer, jwks_uri, audiences, client_id, client_secret, allow, .. } = &mut *own;
+    let single = [
+        ("url", url),
+        ("signIn", sign_in),
+        ("provider", provider),
+        ("issuer", issuer),
+        ("jwksUri", jwks_uri),
+        ("clientID", client_id),
+        ("clientSecret", client_secret),
+    ];
+    let single = single.into_iter().filter_map(|(key, text)| Some((key, text.as_mut()?)));
+    let allowed = allow.iter_mut().flat_map(|it| it.users.iter_mut().chain(&mut it.groups)).map(|text| ("allow", text));
+    for (key, text) in chain!(single, audiences.iter_mut().map(|text| ("audiences", text)), allowed) {
+        *text = Written::new(text, at.key(key)).fill(values, report)?;
+    }
+    own.client_secret
+        .as_deref()
+        .map_or(Some(""), |name| report.check(Code::InvalidConfig, &at.key("clientSecret"), names::object(name)))?;
+    Some(own)
 }
 
-fn report_identity(&Input { config, installation, .. }: &Input, callers: &[Caller], report: &mut Report) {
-    if config.source.is_some() && config.source.as_ref() == installation.login_gateway() {
-        report.add(Code::GatewayGranted, &config.at("ingress.source.serviceAccount"), GATEWAY_GRANTED);
-    } else if callers.is_empty() {
+fn report_identity(&Input { config, installation, .. }: &Input, route: &Route, report: &mut Report) {
+    let (source, place) = route.via.source(config);
+    if source.account().is_some_and(|it| Some(&it) == installation.login_gateway()) {
+        report.add(Code::GatewayGranted, &place.key("serviceAccount"), GATEWAY_GRANTED);
+    } else if route.callers.is_empty() {
         let message = "the policy must admit the controller, and raygate cannot tell who that is. Set \
                        `serviceAccount` for one in the mesh, or `ipBlocks` for one outside it (an ALB's subnets; on \
                        GKE, 35.191.0.0/16 and 130.211.0.0/22, and for an internal balancer its proxy-only subnet too)";
-        report.add(Code::SourceUnknown, &config.at("ingress.source"), message);
+        report.add(Code::SourceUnknown, &place, message);
     }
 }

@@ -8,12 +8,14 @@ mod login;
 mod support;
 mod tls;
 
+use std::collections::HashSet;
+
 use itertools::Itertools;
 
 use crate::config::placeholder::{self, Values};
-use crate::config::{Endpoint, PathType, ServicePort, Tls};
+use crate::config::{Endpoint, PathType, ServicePort, Tls, names};
 use crate::krm::Place;
-use crate::model::{Input, Meta, NAMESPACE_WAYS, Route, Via, naming};
+use crate::model::{Input, Meta, NAMESPACE_WAYS, Owner, Route, Via, naming};
 use crate::report::{Code, Report};
 
 /// A piece of the user's text that may hold placeholders, and where it stands.
@@ -65,7 +67,9 @@ enum Destination {
 }
 
 pub fn plan(input: &Input, report: &mut Report) -> Vec<Route> {
-    let routes = expand::drafts(input, report).iter().filter_map(|draft| route(input, draft, report)).collect_vec();
+    let mut named = HashSet::new();
+    let routes =
+        expand::drafts(input, report).iter().filter_map(|draft| route(input, draft, &mut named, report)).collect_vec();
     conflicts::report(input, &routes, report);
     for route in &routes {
         support::report(input, route, report);
@@ -73,7 +77,8 @@ pub fn plan(input: &Input, report: &mut Report) -> Vec<Route> {
     routes
 }
 
-fn route(input: &Input, draft: &Draft, report: &mut Report) -> Option<Route> {
+/// `named` has the workloads that have an HTTPRoute under their own name already.
+fn route(input: &Input, draft: &Draft, named: &mut HashSet<usize>, report: &mut Report) -> Option<Route> {
     let config = input.config;
     let owner = draft.workload.map(|index| &input.workloads[index]);
     let values = Values { name: owner.map(|workload| workload.name.as_str()), namespace: draft.namespace.as_deref() };
@@ -109,11 +114,21 @@ fn route(input: &Input, draft: &Draft, report: &mut Report) -> Option<Route> {
         annotations,
         backend,
         ray,
-        removes_authorization: draft.via.gateway(config).removes_authorization,
+        removes_authorization: draft.via.gateway(input).removes_authorization,
         ..Route::default()
     };
+    // Each has an HTTPRoute of its own, since a login attaches to a whole one.
+    if route.via == Via::HttpRoute
+        && !served.is_some_and(|index| route.endpoint() == Some(Endpoint::Dashboard) && named.insert(index))
+    {
+        let digest = names::digest(&format!("{} {}", route.address(), route.path_type));
+        route.meta.name = format!("{}-{digest}", names::fit(&route.meta.name, 200));
+    }
+    if let (Owner::Raygate, Some(name)) = (&route.backend.owner, (draft.via.gateway(input).port_name)(&route)) {
+        route.backend.port = ServicePort::Name(name);
+    }
     login::decide(input, &mut route, values, report);
-    route.service_annotations = (draft.via.gateway(config).service_annotations)(&route);
+    route.service_annotations = (draft.via.gateway(input).service_annotations)(&route);
     host.and(path)?;
     address::check_fit(input, &route, &draft.host.place, report);
     Some(route)

@@ -12,7 +12,7 @@ pub fn report(input: &Input, route: &Route, report: &mut Report) {
     let workload = &input.workloads[index];
     check_pods(input, route, workload, port, report);
     if input.proxy.is_none() {
-        network::report_controller(input, &route.callers, workload, report);
+        network::report_controller(input, route, workload, report);
     } else if workload.managed && input.has_sidecars() && route.passes_kubeflows_gateway() {
         check_service_order(workload, report);
     }

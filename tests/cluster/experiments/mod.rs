@@ -1,7 +1,9 @@
 //! Slow tests, which `.ci/experiments` runs. `docs/contributing/real-components.md` has their results.
 
 mod autoscaler;
+mod envoy_gateway;
 mod failures;
+mod istio_gateway;
 mod lifecycle;
 mod memory;
 mod prometheus;
@@ -9,4 +11,5 @@ mod recipes;
 mod repeated;
 mod routes;
 mod symptoms;
+mod teams;
 mod upgrade;

@@ -3,8 +3,10 @@
 pub mod browser;
 pub mod certificates;
 pub mod dashboard;
+pub mod envoy_gateway;
 pub mod gateway;
 pub mod http;
+pub mod issuer;
 pub mod kubectl;
 pub mod login;
 pub mod manifests;

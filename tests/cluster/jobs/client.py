@@ -1,4 +1,4 @@
-"""Usage: client.py HOST ROOT_CERTIFICATE. Runs a task through Ray Client, over TLS."""
+"""Usage: client.py HOST ROOT_CERTIFICATE [TOKEN]. Runs a task through Ray Client."""
 
 import json
 import sys
@@ -13,7 +13,8 @@ def node() -> str:
     return ray.util.get_node_ip_address()
 
 
-host, root = sys.argv[1:]
+host, root, *tokens = sys.argv[1:]
 credentials = grpc.ssl_channel_credentials(Path(root).read_bytes())
-ray.init(f"ray://{host}:443", _credentials=credentials)
+metadata = [("authorization", f"Bearer {token}") for token in tokens]
+ray.init(f"ray://{host}:443", _credentials=credentials, _metadata=metadata)
 print("result:", json.dumps(ray.get(node.remote(), timeout=180)))

@@ -1,0 +1,471 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/installation: platform=istio,implementation=gateways/edge:istio
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-ray
+  namespace: team-a
+---
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    alpha.istio.io/kubernetes-serviceaccounts: demo-ray
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/installation: platform=istio,implementation=gateways/edge:istio
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-dashboard
+  namespace: team-a
+spec:
+  ports:
+  - appProtocol: http
+    name: dashboard
+    port: 8265
+  selector:
+    ray.io/cluster: demo
+    ray.io/node-type: head
+  type: ClusterIP
+---
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    alpha.istio.io/kubernetes-serviceaccounts: demo-ray
+    networking.istio.io/exportTo: .
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/installation: platform=istio,implementation=gateways/edge:istio
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-groups
+  namespace: team-a
+spec:
+  clusterIP: None
+  ipFamilyPolicy: PreferDualStack
+  ports:
+  - appProtocol: tcp
+    name: gcs-server-6379
+    port: 6379
+  - appProtocol: http
+    name: metrics-8080
+    port: 8080
+  - appProtocol: tcp
+    name: dashboard-8265
+    port: 8265
+  - appProtocol: tcp
+    name: client-10001
+    port: 10001
+  - appProtocol: tcp
+    name: agent-http-52365
+    port: 52365
+  publishNotReadyAddresses: true
+  selector:
+    ray.io/cluster: demo
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/generated-in: team-a
+    raygate.fn/installation: platform=istio,implementation=gateways/edge:istio
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-ray
+  namespace: team-a
+spec:
+  hostnames:
+  - ray.example.com
+  parentRefs:
+  - name: edge
+    namespace: gateways
+  rules:
+  - filters:
+    - requestRedirect:
+        path:
+          replaceFullPath: /team-a/demo/
+          type: ReplaceFullPath
+        statusCode: 301
+      type: RequestRedirect
+    matches:
+    - path:
+        type: Exact
+        value: /team-a/demo
+  - backendRefs:
+    - name: demo-dashboard
+      port: 8265
+    filters:
+    - type: URLRewrite
+      urlRewrite:
+        path:
+          replacePrefixMatch: /
+          type: ReplacePrefixMatch
+    - requestHeaderModifier:
+        remove:
+        - Authorization
+      type: RequestHeaderModifier
+    matches:
+    - path:
+        type: PathPrefix
+        value: /team-a/demo
+    timeouts:
+      request: 1h
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/installation: platform=istio,implementation=gateways/edge:istio
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-groups-mtls
+  namespace: team-a
+spec:
+  host: demo-groups
+  trafficPolicy:
+    tls:
+      mode: ISTIO_MUTUAL
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/installation: platform=istio,implementation=gateways/edge:istio
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-head-svc-mtls
+  namespace: team-a
+spec:
+  host: demo-head-svc
+  trafficPolicy:
+    tls:
+      mode: ISTIO_MUTUAL
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/installation: platform=istio,implementation=gateways/edge:istio
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-peers
+  namespace: team-a
+spec:
+  exportTo:
+  - .
+  host: peers.raygate.invalid
+  trafficPolicy:
+    tls:
+      mode: ISTIO_MUTUAL
+---
+apiVersion: networking.istio.io/v1
+kind: ServiceEntry
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/installation: platform=istio,implementation=gateways/edge:istio
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-peers
+  namespace: team-a
+spec:
+  addresses:
+  - 240.240.255.254
+  exportTo:
+  - .
+  hosts:
+  - peers.raygate.invalid
+  location: MESH_INTERNAL
+  ports:
+  - name: tcp
+    number: 1
+    protocol: TCP
+  resolution: NONE
+---
+apiVersion: networking.istio.io/v1alpha3
+kind: EnvoyFilter
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/installation: platform=istio,implementation=gateways/edge:istio
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-peers
+  namespace: team-a
+spec:
+  configPatches:
+  - applyTo: FILTER_CHAIN
+    match:
+      context: SIDECAR_OUTBOUND
+      listener:
+        name: virtualOutbound
+    patch:
+      operation: ADD
+      value:
+        filters:
+        - name: envoy.filters.network.tcp_proxy
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy
+            cluster: outbound|1||peers.raygate.invalid
+            idle_timeout: 0s
+            stat_prefix: raygate-peers
+        name: raygate-peers
+  - applyTo: LISTENER
+    match:
+      context: SIDECAR_OUTBOUND
+      listener:
+        name: virtualOutbound
+    patch:
+      operation: MERGE
+      value:
+        filter_chain_matcher:
+          matcher_list:
+            matchers:
+            - on_match:
+                action:
+                  name: chain
+                  typed_config:
+                    '@type': type.googleapis.com/google.protobuf.StringValue
+                    value: virtualOutbound-blackhole
+              predicate:
+                single_predicate:
+                  input:
+                    name: port
+                    typed_config:
+                      '@type': type.googleapis.com/envoy.extensions.matching.common_inputs.network.v3.DestinationPortInput
+                  value_match:
+                    exact: "15001"
+            - on_match:
+                action:
+                  name: chain
+                  typed_config:
+                    '@type': type.googleapis.com/google.protobuf.StringValue
+                    value: raygate-peers
+              predicate:
+                single_predicate:
+                  input:
+                    name: port
+                    typed_config:
+                      '@type': type.googleapis.com/envoy.extensions.matching.common_inputs.network.v3.DestinationPortInput
+                  value_match:
+                    safe_regex:
+                      google_re2: {}
+                      regex: 8471|29500|3276[8-9]|327[7-9]\d|32[8-9]\d\d|330[0-5]\d|3306[1-9]|330[7-9]\d|33[1-9]\d\d|3[4-9]\d\d\d|4\d\d\d\d|5000[1-9]|5001[1-9]|500[2-4]\d|50050|5005[2-9]|5006\d|5007[1-4]|5007[6-9]|500[8-9]\d|50[1-9]\d\d|5[1-9]\d\d\d|60\d\d\d|61[0-5]\d\d|6160\d|6161[0-5]|6161[7-9]|616[2-9]\d|61[7-9]\d\d|6[2-9]\d\d\d
+          on_no_match:
+            action:
+              name: chain
+              typed_config:
+                '@type': type.googleapis.com/google.protobuf.StringValue
+                value: virtualOutbound-catchall-tcp
+  - applyTo: NETWORK_FILTER
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        filterChain:
+          filter:
+            name: envoy.filters.network.tcp_proxy
+    patch:
+      operation: MERGE
+      value:
+        typed_config:
+          '@type': type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy
+          idle_timeout: 0s
+  workloadSelector:
+    labels:
+      ray.io/cluster: demo
+---
+apiVersion: ray.io/v1
+kind: RayCluster
+metadata:
+  annotations:
+    raygate.fn/inserted: |
+      {"format":2}
+      {"set":{"serviceAccountName":"demo-ray"},"at":["headGroupSpec/template/spec","workerGroupSpecs/0=cpu/template/spec"]}
+      {"set":{"min-worker-port":"0"},"at":["headGroupSpec/rayStartParams","workerGroupSpecs/0=cpu/rayStartParams"]}
+      {"set":{"max-worker-port":"0"},
+       "at":["headGroupSpec/rayStartParams","workerGroupSpecs/0=cpu/rayStartParams"]}
+      {"add":[{"name":"net.ipv4.ip_local_reserved_ports","value":"33060,44217,44227,50000,50010,50051,50070,50075,52365,61616"}],
+       "at":["headGroupSpec/template/spec/+securityContext/+sysctls","workerGroupSpecs/0=cpu/template/spec/+securityContext/+sysctls"]}
+      {"set":{"sidecar.istio.io/inject":"true"},"at":["headGroupSpec/template/+metadata/+labels","workerGroupSpecs/0=cpu/template/+metadata/+labels"]}
+      {"set":{"sidecar.istio.io/nativeSidecar":"true"},"at":["headGroupSpec/template/+metadata/+annotations","workerGroupSpecs/0=cpu/template/+metadata/+annotations"]}
+    raygate.fn/managed-by: ray-access
+  name: demo
+  namespace: team-a
+spec:
+  headGroupSpec:
+    rayStartParams:
+      max-worker-port: "0"
+      min-worker-port: "0"
+      num-cpus: "0"
+    template:
+      metadata:
+        annotations:
+          sidecar.istio.io/nativeSidecar: "true"
+        labels:
+          sidecar.istio.io/inject: "true"
+      spec:
+        containers:
+        - image: rayproject/ray:2.52.0
+          name: ray-head
+          resources:
+            limits:
+              cpu: "1"
+              memory: 2Gi
+        securityContext:
+          sysctls:
+          - name: net.ipv4.ip_local_reserved_ports
+            value: 33060,44217,44227,50000,50010,50051,50070,50075,52365,61616
+        serviceAccountName: demo-ray
+  rayVersion: 2.52.0
+  workerGroupSpecs:
+  - groupName: cpu
+    maxReplicas: 4
+    minReplicas: 0
+    rayStartParams:
+      max-worker-port: "0"
+      min-worker-port: "0"
+    replicas: 2
+    template:
+      metadata:
+        annotations:
+          sidecar.istio.io/nativeSidecar: "true"
+        labels:
+          sidecar.istio.io/inject: "true"
+      spec:
+        containers:
+        - image: rayproject/ray:2.52.0
+          name: ray-worker
+          resources:
+            limits:
+              cpu: "4"
+              memory: 8Gi
+        securityContext:
+          sysctls:
+          - name: net.ipv4.ip_local_reserved_ports
+            value: 33060,44217,44227,50000,50010,50051,50070,50075,52365,61616
+        serviceAccountName: demo-ray
+---
+apiVersion: security.istio.io/v1
+kind: AuthorizationPolicy
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/installation: platform=istio,implementation=gateways/edge:istio
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: team-a.demo-ray-login-7b8e057b
+  namespace: gateways
+spec:
+  action: DENY
+  rules:
+  - to:
+    - operation:
+        hosts:
+        - ray.example.com
+        - ray.example.com:*
+        paths:
+        - /team-a/demo
+        - /team-a/demo/*
+    when:
+    - key: request.auth.claims[iss]
+      notValues:
+      - https://id.example.com
+  - to:
+    - operation:
+        hosts:
+        - ray.example.com
+        - ray.example.com:*
+        paths:
+        - /team-a/demo
+        - /team-a/demo/*
+    when:
+    - key: request.auth.audiences
+      notValues:
+      - ray
+  - to:
+    - operation:
+        hosts:
+        - ray.example.com
+        - ray.example.com:*
+        paths:
+        - /team-a/demo
+        - /team-a/demo/*
+    when:
+    - key: request.auth.claims[groups]
+      notValues:
+      - team-a
+  targetRefs:
+  - group: gateway.networking.k8s.io
+    kind: Gateway
+    name: edge
+---
+apiVersion: security.istio.io/v1
+kind: AuthorizationPolicy
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/installation: platform=istio,implementation=gateways/edge:istio
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-ray
+  namespace: team-a
+spec:
+  action: ALLOW
+  rules:
+  - from:
+    - source:
+        serviceAccounts:
+        - demo-ray
+  - from:
+    - source:
+        principals:
+        - cluster.local/ns/gateways/sa/edge-istio
+    to:
+    - operation:
+        ports:
+        - "8265"
+  selector:
+    matchLabels:
+      ray.io/cluster: demo
+---
+apiVersion: security.istio.io/v1
+kind: RequestAuthentication
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/installation: platform=istio,implementation=gateways/edge:istio
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: team-a.demo-ray-login-7b8e057b
+  namespace: gateways
+spec:
+  jwtRules:
+  - audiences:
+    - ray
+    forwardOriginalToken: true
+    fromHeaders:
+    - name: Authorization
+      prefix: 'Bearer '
+    issuer: https://id.example.com
+  targetRefs:
+  - group: gateway.networking.k8s.io
+    kind: Gateway
+    name: edge

@@ -1,0 +1,162 @@
+//! What the sections that make routes come to, and their mistakes.
+
+use anyhow::{Result, ensure};
+use itertools::chain;
+
+use super::names::{self, is_url};
+use super::ranges::ip_block;
+use super::{Account, Allow, Auth, AuthMode, Config, Host, ServicePort, Source};
+use crate::krm::Place;
+use crate::report::{Code, Report};
+
+impl Source {
+    pub fn account(&self) -> Option<Account> {
+        self.service_account.as_ref()?.parse().ok()
+    }
+
+    pub fn names_anyone(&self) -> bool {
+        self.service_account.is_some() || !self.ip_blocks.is_empty()
+    }
+
+    /// Whether it names this account and nothing else; nothing if it names nobody.
+    pub fn is(&self, account: &Account) -> Option<bool> {
+        self.names_anyone().then(|| self.ip_blocks.is_empty() && self.account().as_ref() == Some(account))
+    }
+}
+
+impl Auth {
+    pub fn audiences(&self) -> &[String] {
+        if self.audiences.is_empty() { self.client_id.as_slice() } else { &self.audiences }
+    }
+}
+
+impl Allow {
+    /// The claim for users and that for groups, each with the values that admit a caller and whether it is a list.
+    pub fn claims(&self) -> impl Iterator<Item = (&str, &[String], bool)> {
+        let users = (self.user_claim.as_deref().unwrap_or("email"), &self.users[..], false);
+        let groups = (self.groups_claim.as_deref().unwrap_or("groups"), &self.groups[..], true);
+        [users, groups].into_iter().filter(|(_, values, _)| !values.is_empty())
+    }
+}
+
+pub(super) fn validate(config: &Config, report: &mut Report) {
+    let (ingress, at) = (&config.spec.ingress, config.at("ingress"));
+    let is_single = ingress.host.is_some() || ingress.path.is_some() || ingress.path_type.is_some();
+    hosts(&ingress.hosts, is_single, &at.key("hosts"), report);
+    auth(&ingress.auth, &at.key("auth"), report);
+    source(&ingress.source, &at.key("source"), report);
+    ingress.name.as_ref().map(|name| report.check(Code::InvalidConfig, &at.key("name"), names::object(name)));
+    for key in ingress.annotations.keys() {
+        report.check(Code::InvalidConfig, &at.key("annotations").key(key), names::annotation_key(key));
+    }
+    kubeflow_gateway(config, report);
+
+    let (Some(route), at) = (&config.spec.http_route, config.at("httpRoute")) else { return };
+    let is_named = |name: &str, namespace: Option<&str>| {
+        names::is_domain(name) && namespace.is_none_or(|it| names::namespace(it).is_ok())
+    };
+    if route.parent_refs.is_empty() || !route.parent_refs.iter().all(|it| is_named(&it.name, it.namespace.as_deref())) {
+        report.add(Code::InvalidConfig, &at.key("parentRefs"), "list at least one Gateway, each with its `name`");
+    }
+    hosts(&route.hosts, route.host.is_some() || route.path.is_some(), &at.key("hosts"), report);
+    route.auth.iter().for_each(|own| auth(own, &at.key("auth"), report));
+    route.source.iter().for_each(|own| source(own, &at.key("source"), report));
+}
+
+fn hosts(hosts: &[Host], is_single_too: bool, at: &Place, report: &mut Report) {
+    let mut invalid = |place: &Place, message: &str| report.add(Code::InvalidConfig, place, message);
+    if is_single_too && !hosts.is_empty() {
+        invalid(at, "`hosts` replaces `host`, `path` and `pathType`. Move them into the list");
+    }
+    for (index, host) in hosts.iter().enumerate() {
+        if let Some(Err(error)) = host.namespace.as_deref().map(names::namespace) {
+            invalid(&at.index(index).key("namespace"), &error.to_string());
+        }
+        for (path, place) in host.paths.iter().zip((0..).map(|path| at.index(index).key("paths").index(path))) {
+            match (path.endpoint, &path.service_name, &path.service_port) {
+                (None, Some(_), Some(ServicePort::Name(name)))
+                    if name.len() > 15 || names::namespace(name).is_err() =>
+                {
+                    invalid(&place.key("servicePort"), "write a port's number, or its name of at most 15 characters");
+                }
+                (_, None, None) | (None, Some(_), Some(_)) => {}
+                _ => invalid(&place, "give either `endpoint`, or both `serviceName` and `servicePort`"),
+            }
+        }
+    }
+}
+
+fn source(source: &Source, at: &Place, report: &mut Report) {
+    let account = source.service_account.as_ref().map(|text| text.parse::<Account>());
+    account.map(|account| report.check(Code::InvalidConfig, &at.key("serviceAccount"), account));
+    report.check_each(Code::InvalidConfig, &at.key("ipBlocks"), &source.ip_blocks, |it| ip_block(it));
+}
+
+/// Whether each field is well formed. Which of them a login needs depends on its gateway.
+fn auth(auth: &Auth, at: &Place, report: &mut Report) {
+    let mut invalid = |key: &str, message: &str| report.add(Code::InvalidConfig, &at.key(key), message);
+    if auth.url.is_some() && auth.mode.is_some_and(|mode| mode != AuthMode::Forward) {
+        invalid("url", "only mode `forward` asks a URL. Remove one of them");
+    }
+    if auth.sign_in.is_some() && auth.url.is_none() {
+        invalid("signIn", "a sign-in page guards nothing without `url`. Add `url`");
+    }
+    for (key, url) in [("url", &auth.url), ("signIn", &auth.sign_in), ("jwksUri", &auth.jwks_uri)] {
+        if url.as_deref().is_some_and(|url| !is_url(url)) {
+            invalid(key, "write a whole URL that starts with http:// or https://, without spaces or quotes");
+        }
+    }
+    let Allow { users, groups, everyone, user_claim, groups_claim } = auth.allow.clone().unwrap_or_default();
+    if auth.allow.is_some() && everyone != (users.is_empty() && groups.is_empty()) {
+        invalid("allow", "name `users` or `groups`, or else say `everyone: true`");
+    }
+    let (issuer, client, secret) =
+        (("issuer", &auth.issuer), ("clientID", &auth.client_id), ("clientSecret", &auth.client_secret));
+    for (key, text) in [issuer, client, secret, ("provider", &auth.provider)] {
+        text.as_ref().map(|text| report.check(Code::InvalidConfig, &at.key(key), word(text)));
+    }
+    for (key, words) in [("audiences", &auth.audiences), ("scopes", &auth.scopes)] {
+        report.check_each(Code::InvalidConfig, &at.key(key), words, |text| word(text));
+    }
+    let at = at.key("allow");
+    report.check_each(Code::InvalidConfig, &at.key("users"), &users, |text| word(text));
+    report.check_each(Code::InvalidConfig, &at.key("groups"), &groups, |text| value(text));
+    for (key, claim) in chain(Some("userClaim").zip(user_claim), Some("groupsClaim").zip(groups_claim)) {
+        report.check(Code::InvalidConfig, &at.key(key), names::token(&claim.replace(':', "-")).map(drop));
+    }
+}
+
+/// Text that every gateway compares as it is.
+fn value(text: &str) -> Result<()> {
+    ensure!(!text.contains('*'), "{text:?} is a wildcard to some gateways and not to others. List each value");
+    ensure!(
+        !text.is_empty() && text.trim() == text && !text.contains(char::is_control),
+        "{text:?} is empty, or has white space at an end. Write the value alone"
+    );
+    super::placeholder::near_miss(
+        &text.replace(super::placeholder::NAMESPACE, "").replace(super::placeholder::NAME, ""),
+    )
+    .map_or(Ok(()), |message| Err(anyhow::anyhow!(message)))
+}
+
+fn word(text: &str) -> Result<()> {
+    ensure!(!text.trim().contains([' ', ',', ';']), "{text:?} is not one value. Write each as an entry of its own");
+    value(text)
+}
+
+fn kubeflow_gateway(config: &Config, report: &mut Report) {
+    if let Some(gateway) = &config.spec.kubeflow_gateway.gateway {
+        let place = config.at("kubeflowGateway.gateway");
+        if gateway.parse::<Account>().is_err() {
+            report.add(Code::InvalidConfig, &place, "write the Gateway as NAMESPACE/NAME");
+        } else if !gateway.ends_with("/kubeflow-gateway") {
+            let message = "raygate grants this gateway nothing, so the route works only if the Gateway selects the \
+                           pods of Kubeflow's own. For any other gateway, use `ingress` or `httpRoute`";
+            report.add(Code::RouteAtRisk, &place, message);
+        }
+    }
+    if config.spec.kubeflow_gateway.endpoints.iter().flatten().any(|endpoint| endpoint.is_grpc()) {
+        let message = "gRPC cannot live under a path. Give it a host of its own under ingress.hosts";
+        report.add(Code::Unsupported, &config.at("kubeflowGateway.endpoints"), message);
+    }
+}

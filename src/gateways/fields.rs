@@ -1,0 +1,47 @@
+//! Which fields of `auth` a login reads. One that is set in vain would pass for a limit that holds.
+
+use itertools::Itertools;
+
+use crate::config::AuthMode;
+use crate::model::{Input, Via};
+use crate::report::{Code, Report};
+
+/// Reports the first field that the login of `via` needs and lacks, or has to no effect. `reads` has each field that the login
+/// reads, with whether it is required. Returns whether all is well.
+pub fn check_fields(via: Via, mode: AuthMode, reads: &[(&str, bool)], input: &Input, report: &mut Report) -> bool {
+    let ((auth, place), name) = (via.auth(input.config), via.name(input));
+    let fields = [
+        ("url", auth.url.is_some(), "the URL to ask"),
+        ("signIn", auth.sign_in.is_some(), "the page on which a browser logs in"),
+        ("provider", auth.provider.is_some(), "the name of an extension provider in Istio's mesh configuration"),
+        ("issuer", auth.issuer.is_some(), "the `iss` of your users' tokens"),
+        (
+            "jwksUri",
+            auth.jwks_uri.is_some(),
+            "the `jwks_uri` that the issuer gives at /.well-known/openid-configuration",
+        ),
+        ("clientID", auth.client_id.is_some(), "the name of the OAuth client"),
+        ("clientSecret", auth.client_secret.is_some(), "the name of the Secret that holds the client's secret"),
+        ("audiences", !auth.audiences.is_empty(), "those for whom a token must be"),
+        ("scopes", !auth.scopes.is_empty(), "what to ask the issuer for"),
+        (
+            "allow",
+            auth.allow.is_some(),
+            "`users` or `groups`, since whoever gets in runs code, or else `everyone: true`",
+        ),
+    ];
+    let problem = |(key, is_set, meaning): (&'static str, bool, &str)| match reads.iter().find(|(read, _)| *read == key)
+    {
+        Some((_, true)) if !is_set => Some((key, format!("mode `{mode}` on {name} needs this field. Give {meaning}"))),
+        None if is_set => {
+            let offered = reads.iter().map(|(key, _)| format!("`{key}`")).join(", ");
+            let fix =
+                if reads.is_empty() { via.gateway(input).other_logins.into() } else { format!("It takes {offered}") };
+            Some((key, format!("mode `{mode}` on {name} would not act on this field. {fix}")))
+        }
+        _ => None,
+    };
+    let Some((key, message)) = fields.into_iter().find_map(problem) else { return true };
+    report.add(Code::LoginIneffective, &place.key(key), message);
+    false
+}

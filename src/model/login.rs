@@ -1,0 +1,164 @@
+//! The login before a route, and who passes it.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use crate::config::{names, text_matches};
+use crate::istio::Verdict;
+
+/// The login before a route, whether raygate writes that route or reads it. The weakest comes first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display, Serialize)]
+#[strum(serialize_all = "camelCase")]
+#[serde(rename_all = "camelCase")]
+pub enum Login {
+    #[default]
+    None,
+    /// Something that raygate cannot read may be one.
+    Unverified,
+    RayToken,
+    Controller,
+    Kubeflow,
+}
+
+impl Login {
+    pub fn unverified_if(possible: bool) -> Self {
+        if possible { Self::Unverified } else { Self::None }
+    }
+}
+
+/// Beyond this, the ways through a guard are told by one digest.
+const MAX_WAYS: usize = 20_000;
+/// The claims that name a user or their groups, so that a user who is not among their values does not pass.
+const NAMING: [&str; 4] = ["email", "sub", "preferred_username", "groups"];
+
+/// Something that a gateway demands of a request.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, derive_more::Display)]
+pub enum Demand {
+    /// With what else decides whose tokens count, such as the address of the keys.
+    #[display("a token of {_0}")]
+    Token(String, String),
+    /// A login that decides by itself, with all of its settings.
+    #[display("{_0}")]
+    Service(String, String),
+    #[display("{_0}={_1}")]
+    Claim(String, String),
+    /// It may turn a stranger away, or may not.
+    #[display("{_0}")]
+    Unread(String, String),
+    /// It turns no stranger away who chooses the request.
+    #[display("{_0}")]
+    Limit(String, String),
+}
+
+impl Demand {
+    fn login(&self) -> Login {
+        match self {
+            Self::Token(..) | Self::Service(..) | Self::Claim(..) => Login::Controller,
+            Self::Unread(..) => Login::Unverified,
+            Self::Limit(..) => Login::None,
+        }
+    }
+
+    /// `names` are the user and their groups, and none for a caller with no login.
+    fn is_met(&self, names: &[String]) -> Verdict {
+        match self {
+            _ if names.is_empty() && self.login() == Login::Controller => Verdict::No,
+            Self::Token(..) => Verdict::Yes,
+            Self::Claim(claim, _) if claim == "aud" => Verdict::Yes,
+            Self::Claim(claim, value) => {
+                let (user, groups) = names.split_at(1);
+                let own = if claim == "groups" {
+                    groups
+                } else if NAMING.contains(&&**claim) {
+                    user
+                } else {
+                    names
+                };
+                match own.iter().any(|name| text_matches(value, name)) {
+                    true => Verdict::Yes,
+                    false if NAMING.contains(&&**claim) => Verdict::No,
+                    false => Verdict::Conditional,
+                }
+            }
+            Self::Service(..) | Self::Unread(..) | Self::Limit(..) => Verdict::Conditional,
+        }
+    }
+}
+
+/// The ways through a gateway. A request passes if it meets all the demands of one of them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Guard(BTreeSet<BTreeSet<Demand>>);
+
+impl From<Demand> for Guard {
+    fn from(demand: Demand) -> Self {
+        Self([[demand].into()].into())
+    }
+}
+
+impl Guard {
+    pub fn open() -> Self {
+        Self([BTreeSet::new()].into())
+    }
+
+    /// A login of which only the kind is known.
+    pub fn of_kind(login: Login) -> Self {
+        match login {
+            Login::None => Self::open(),
+            Login::Unverified => Demand::Unread("something that raygate cannot read".into(), String::new()).into(),
+            _ => Demand::Service(format!("the login `{login}`"), String::new()).into(),
+        }
+    }
+
+    pub fn any<T: Into<Self>>(guards: impl IntoIterator<Item = T>) -> Self {
+        let ways: BTreeSet<_> = guards.into_iter().flat_map(|guard| guard.into().0).collect();
+        if ways.contains(&BTreeSet::new()) { Self::open() } else { Self(ways) }
+    }
+
+    pub fn all<T: Into<Self>>(guards: impl IntoIterator<Item = T>) -> Self {
+        guards.into_iter().fold(Self::open(), |all, guard| all.and(&guard.into()))
+    }
+
+    #[must_use]
+    pub fn and(&self, other: &Self) -> Self {
+        if self.0.len().saturating_mul(other.0.len()) > MAX_WAYS {
+            let (text, digest) = ("one of very many rules".to_owned(), names::digest(&format!("{self:?}{other:?}")));
+            return match self.login().max(other.login()) {
+                Login::None => Demand::Limit(text, digest),
+                Login::Unverified => Demand::Unread(text, digest),
+                _ => Demand::Service(text, digest),
+            }
+            .into();
+        }
+        let ways: BTreeSet<_> = self.0.iter().cartesian_product(&other.0).map(|(a, b)| a | b).collect();
+        // A way that demands one thing more than another adds nothing.
+        let is_needed = |way: &&BTreeSet<Demand>| !way.iter().any(|it| ways.contains(&(*way - &[it.clone()].into())));
+        Self(ways.iter().filter(is_needed).cloned().collect())
+    }
+
+    /// That of its weakest way.
+    pub fn login(&self) -> Login {
+        let of_way = |way: &BTreeSet<Demand>| way.iter().map(Demand::login).max().unwrap_or_default();
+        self.0.iter().map(of_way).min().unwrap_or(Login::Controller)
+    }
+
+    /// `names` are a user and then their groups, or none for a caller with no login.
+    pub fn admits(&self, names: &[String]) -> Verdict {
+        let of_way = |way: &BTreeSet<Demand>| way.iter().map(|it| it.is_met(names)).min().unwrap_or(Verdict::Yes);
+        self.0.iter().map(of_way).max().unwrap_or(Verdict::No)
+    }
+
+    /// Its ways that admit somebody whom `other` does not.
+    #[must_use]
+    pub fn beyond(&self, other: &Self) -> Self {
+        let new = self.0.difference(&other.0).filter(|way| !other.0.iter().any(|known| known.is_subset(way)));
+        Self(new.cloned().collect())
+    }
+
+    /// Each way in words.
+    pub fn ways(&self) -> Vec<String> {
+        let words = |way: &BTreeSet<Demand>| if way.is_empty() { "anyone".into() } else { way.iter().join(", ") };
+        self.0.iter().map(words).dedup().collect()
+    }
+}
