@@ -15,6 +15,7 @@ mod gateways;
 mod istio;
 mod json;
 mod krm;
+mod live;
 mod model;
 mod plan;
 mod ray;

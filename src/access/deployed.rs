@@ -1,5 +1,6 @@
 //! One workload as it will run: its pods, their ports, and the routes that lead to them.
 
+use crate::istio::Decision;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
@@ -97,7 +98,8 @@ impl<'s> Deployed<'s> {
     /// A RayJob that borrows a cluster has no pods of its own, and is left out.
     pub fn all(inventory: &'s Inventory<'s>, rules: &Routes<'s>) -> impl Iterator<Item = Self> {
         let solver = Shared::default();
-        inventory.workloads.iter().filter_map(move |workload| Self::new(inventory, rules, workload, solver.clone()))
+        let asked = inventory.workloads.iter().filter(|workload| inventory.asks_about(workload));
+        asked.filter_map(move |workload| Self::new(inventory, rules, workload, solver.clone()))
     }
 
     pub fn new(
@@ -183,6 +185,14 @@ impl<'s> Deployed<'s> {
     pub fn unreachable(&self, port: u16) -> Option<(&'static str, Field)> {
         let endpoint = [Endpoint::Dashboard, Endpoint::Serve].into_iter().find(|&it| self.cluster.port(it) == port)?;
         self.workload.unreachable(endpoint)
+    }
+
+    /// `decision`, as far as it does not rest on what the user may not read in a running cluster.
+    pub fn qualified<'d>(&self, decision: Decision<'d>) -> Decision<'d> {
+        match self.inventory.seen {
+            Some(seen) => seen.qualified(decision, self.namespace, &self.installation.root_namespace),
+            None => decision,
+        }
     }
 
     pub fn head(&self) -> &Pods<'s> {

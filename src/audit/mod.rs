@@ -8,11 +8,12 @@ mod explain;
 mod question;
 mod urls;
 
+pub use checks::running::recreate;
 pub use checks::{check, report_if_empty};
 pub use diff::Diff;
 pub use explain::Explanation;
 use itertools::Itertools;
-pub use question::Question;
+pub use question::{Question, reason};
 
 use crate::access::{Deployed, Witness, flag_with};
 use crate::report::{Code, Report};

@@ -39,7 +39,8 @@ impl Question {
         }
         let request = self.request(&self.from, &deployed);
         let groups = || deployed.groups.iter();
-        let asked = groups().filter(|pods| pods.name() == wanted || (wanted == "worker" && !pods.group.is_head));
+        let asked = groups()
+            .filter(|pods| pods.name() == wanted || wanted == if pods.group.is_head { "head" } else { "worker" });
         // Of several worker groups, the most open one answers.
         let decisions =
             asked.map(|pods| (pods, after_egress(&deployed, pods, &request, self.decide(&deployed, pods, &request))));
@@ -47,6 +48,7 @@ impl Question {
             let known: Vec<_> = groups().map(Pods::name).collect();
             bail!("{} has no pods called {wanted:?}. It has: {}", workload.subject, known.join(", "))
         };
+        let decision = deployed.qualified(decision);
         let lines = [decision.verdict.to_string(), reason(&decision)]
             .into_iter()
             .chain(notes(&deployed, pods, &request, &decision));
@@ -81,7 +83,7 @@ impl Question {
                 if caller.user.is_some() && names.len() > 1 {
                     request.set_header(GROUPS_HEADER, names[1..].join(","));
                 }
-                deployed.head().decide(&request)
+                deployed.qualified(deployed.head().decide(&request))
             };
             let at_pod = callers.iter().map(decide).max_by_key(|it| it.verdict)?;
             let ways = route.guard().ways().join("; or with ");
@@ -96,7 +98,12 @@ impl Question {
         };
         let answers = deployed.routes.iter().filter(|route| route.port == Some(self.port)).filter_map(answer);
         let none = || (Verdict::No, vec![format!("no route leads to port {}", self.port)]);
-        let (verdict, lines) = answers.min_by_key(|(verdict, _)| std::cmp::Reverse(*verdict)).unwrap_or_else(none);
+        let (mut verdict, mut lines) =
+            answers.min_by_key(|(verdict, _)| std::cmp::Reverse(*verdict)).unwrap_or_else(none);
+        if deployed.inventory.seen.is_some_and(|it| !it.unread.is_empty()) {
+            verdict = Verdict::Conditional;
+            lines.push("depends on routes and logins that you may not read".into());
+        }
         (verdict, chain([verdict.to_string()], lines).map(|line| crate::report::printable(&line) + "\n").collect())
     }
 
@@ -141,7 +148,8 @@ impl Question {
             (workload.name == name && kind.is_none_or(|kind| kind == workload.kind.name()))
                 || workload.running_clusters.iter().any(|child| child == name)
         };
-        let mut found: Vec<_> = inventory.workloads.iter().filter(named).collect();
+        let mut found: Vec<_> =
+            inventory.workloads.iter().filter(|it| inventory.asks_about(it)).filter(named).collect();
         if found.iter().any(|workload| workload.namespace.as_deref() == inventory.namespace) {
             found.retain(|workload| workload.namespace.as_deref() == inventory.namespace);
         }

@@ -1,5 +1,9 @@
 //! `check`, `explain` and `can-reach` on the command line.
 
+use super::validator::report_unread;
+use crate::cluster::Seen;
+use crate::krm::Item;
+use crate::live::{self, Kubectl};
 use std::net::IpAddr;
 use std::path::PathBuf;
 
@@ -22,9 +26,33 @@ use crate::report::{Code, Finding, Report, Severity, sarif};
 #[derive(Args)]
 pub struct Manifests {
     /// Files and folders; `-` or none for standard input
+    #[arg(conflicts_with = "live")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
+    live: Live,
+    #[command(flatten)]
     installed: Installed,
+}
+
+#[derive(Args)]
+pub struct Live {
+    /// Judge the running cluster, which is read with kubectl. -n narrows the workloads
+    #[arg(long)]
+    live: bool,
+    #[command(flatten)]
+    pub kubectl: Kubectl,
+}
+
+impl Live {
+    /// Nothing without `--live`.
+    pub fn fetch(&self, namespace: Option<&str>) -> Result<Option<(Vec<Item>, Seen)>, Usage> {
+        if self.kubectl.is_chosen() && !self.live {
+            return Err(Usage(anyhow::anyhow!(
+                "--context and --kubeconfig choose the cluster for --live. Add that flag"
+            )));
+        }
+        self.live.then(|| live::fetch(&self.kubectl, namespace)).transpose().map_err(Usage)
+    }
 }
 
 /// What the cluster has before the manifests are applied.
@@ -164,31 +192,34 @@ impl Manifests {
         namespace: Option<&str>,
         report: &mut Report,
         ask: impl FnOnce(&Inventory, &mut Report) -> T,
-    ) -> Option<T> {
+    ) -> Result<Option<T>, Usage> {
         let settings = self.installed.settings(namespace, report);
-        let items: Vec<_> = files::items(files::read_built(&self.paths, report));
+        let (items, seen) = self.live.fetch(settings.namespace.as_deref())?.unzip();
+        let items = items.unwrap_or_else(|| files::items(files::read_built(&self.paths, report)));
         let resources = resources(&items, report);
-        let described = Described::read(&resources, &settings, report);
+        let described = Described::read(&resources, &settings, seen.as_ref(), report);
         let inventory = described.inventory(&resources, report);
-        (!report.has_errors()).then(|| ask(&inventory, report))
+        report_unread(seen.as_ref(), Severity::Warning, report);
+        Ok((!report.has_errors()).then(|| ask(&inventory, report)))
     }
 }
 
 impl Check {
-    pub fn run(&self, namespace: Option<&str>) -> Output {
+    pub fn run(&self, namespace: Option<&str>) -> Result<Output, Usage> {
         let mut report = Report::default();
         let settings = self.manifests.installed.settings(namespace, &mut report);
         let inline_ignores = Some(!self.no_inline_ignores);
         let settings = CheckSpec { fail_on: self.fail_on, ignore: self.ignore.clone(), inline_ignores, ..settings };
-        let sources = files::read_built(&self.manifests.paths, &mut report);
+        let (items, seen) = self.manifests.live.fetch(settings.namespace.as_deref())?.unzip();
+        let sources = if seen.is_some() { Vec::new() } else { files::read_built(&self.manifests.paths, &mut report) };
         if let ([piped], None) = (&sources[..], self.output)
             && self.manifests.paths.is_empty()
             && piped.items.iter().any(|item| item.value()["kind"] == "ResourceList")
         {
-            return super::function::run(&piped.input, namespace, Some(settings));
+            return Ok(super::function::run(&piped.input, namespace, Some(settings)));
         }
-        let items: Vec<_> = files::items(sources);
-        let Validation { passed, accepted } = validate(&items, &settings, &mut report);
+        let items = items.unwrap_or_else(|| files::items(sources));
+        let Validation { passed, accepted } = validate(&items, &settings, seen.as_ref(), &mut report);
         let text = match self.output {
             Some(Results::Json) => {
                 format!("{:#}\n", report.findings().iter().map(|finding| finding.to_result(true)).collect::<Value>())
@@ -196,7 +227,7 @@ impl Check {
             Some(Results::Sarif) => format!("{:#}\n", sarif::log(report.findings())),
             _ => as_text(&report, accepted),
         };
-        Output::new(text, &Report::default(), passed)
+        Ok(Output::new(text, &Report::default(), passed))
     }
 }
 
@@ -219,7 +250,7 @@ fn as_text(report: &Report, accepted: usize) -> String {
 }
 
 impl Explain {
-    pub fn run(&self, namespace: Option<&str>) -> Output {
+    pub fn run(&self, namespace: Option<&str>) -> Result<Output, Usage> {
         let mut report = Report::default();
         let text = self.manifests.judge(namespace, &mut report, |inventory, report| {
             audit::report_if_empty(inventory, report);
@@ -229,9 +260,9 @@ impl Explain {
                 Drawing::Json => format!("{:#}\n", json!(explanation)),
                 Drawing::Mermaid => explanation.mermaid(),
             }
-        });
+        })?;
         let text = text.filter(|_| !report.has_errors());
-        Output::new(text.clone().unwrap_or_default(), &report, text.is_some())
+        Ok(Output::new(text.clone().unwrap_or_default(), &report, text.is_some()))
     }
 }
 
@@ -253,7 +284,7 @@ impl CanReach {
             headers: header,
         };
         let mut report = Report::default();
-        let answer = manifests.judge(namespace, &mut report, |inventory, _| question.answer(inventory));
+        let answer = manifests.judge(namespace, &mut report, |inventory, _| question.answer(inventory))?;
         Ok(Printout::answering(
             answer.transpose().map_err(Usage)?.map(|(verdict, text)| (text, verdict != Verdict::No)),
             &report,

@@ -1,5 +1,9 @@
 //! `diff` on the command line.
 
+use super::audit::Live;
+use super::validator::report_unread;
+use crate::live;
+use crate::report::Severity;
 use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
@@ -20,8 +24,11 @@ use crate::report::Report;
 pub struct Diff {
     /// The manifests before the change: a file, a folder, or `-` for standard input. It may be empty
     old: PathBuf,
-    /// The manifests after it
-    new: PathBuf,
+    /// The manifests after it. With --live, give only these
+    #[arg(required_unless_present = "live", conflicts_with = "live")]
+    new: Option<PathBuf>,
+    #[command(flatten)]
+    live: Live,
     #[command(flatten)]
     installed: Installed,
     #[arg(short, long, value_enum, default_value_t)]
@@ -38,7 +45,7 @@ enum Form {
 
 impl Diff {
     pub fn run(&self, namespace: Option<&str>) -> Result<Printout, Usage> {
-        if self.old == Path::new("-") && self.new == self.old {
+        if self.old == Path::new("-") && self.new.as_ref() == Some(&self.old) {
             return Err(Usage(anyhow!("only one of OLD and NEW can be standard input. Name a file for the other")));
         }
         let mut report = Report::default();
@@ -46,15 +53,25 @@ impl Diff {
         let read = |path, report: &mut _| files::items(files::read_built(std::slice::from_ref(path), report));
         let is_empty_folder = files::kustomization_in(&self.old).is_none()
             && files::manifests(&self.old).is_ok_and(|found| found.is_empty());
-        let old = if is_empty_folder { Vec::new() } else { read(&self.old, &mut report) };
-        let new = read(&self.new, &mut report);
+        let (running, mut seen) = self.live.fetch(settings.namespace.as_deref())?.unzip();
+        let old = running.unwrap_or_else(|| if is_empty_folder { Vec::new() } else { read(&self.old, &mut report) });
+        let mut new = read(self.new.as_ref().unwrap_or(&self.old), &mut report);
         // An empty NEW, which is what a failed build leaves, would pass for a change by which nobody gains.
-        let (old, new) = (old.iter().flat_map(Item::resources).collect::<Vec<_>>(), resources(&new, &mut report));
-        let mut described = [&old, &new].map(|resources| Described::read(resources, &settings, &mut report));
+        resources(&new, &mut report);
+        if let Some(seen) = &mut seen {
+            // -n says where objects go that name no namespace. Those that name another are applied all the same.
+            let namespace = seen.namespace.take().map_or_else(|| live::current_namespace(&self.live.kubectl), Ok);
+            new = live::applied(&new, &old, &namespace.map_err(Usage)?);
+        }
+        report_unread(seen.as_ref(), Severity::Warning, &mut report);
+        let [old, new] = [&old, &new].map(|items| items.iter().flat_map(Item::resources).collect::<Vec<_>>());
+        let mut described =
+            [&old, &new].map(|resources| Described::read(resources, &settings, seen.as_ref(), &mut report));
         // A side that does not show its platform runs on the other's.
         for (side, resources) in [&old, &new].into_iter().enumerate() {
             if let (None, platform @ Some(_)) = (described[side].platform(), described[1 - side].platform()) {
-                described[side] = Described::read(resources, &CheckSpec { platform, ..settings.clone() }, &mut report);
+                described[side] =
+                    Described::read(resources, &CheckSpec { platform, ..settings.clone() }, seen.as_ref(), &mut report);
             }
         }
         let (old, new) = (described[0].inventory(&old, &mut report), described[1].inventory(&new, &mut report));

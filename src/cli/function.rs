@@ -43,7 +43,8 @@ pub fn run(input: &Input, namespace: Option<&str>, flags: Option<CheckSpec>) -> 
     let items = if check.is_some() || flags.is_some() {
         stray::report_misspelt(&list.function_config.iter().map(Item::resource).collect::<Vec<_>>(), &mut report);
         let settings = check.map_or(flags, |config| validator::settings(config, namespace, &mut report));
-        let passed = settings.is_some_and(|settings| validator::validate(&list.items, &settings, &mut report).passed);
+        let passed =
+            settings.is_some_and(|settings| validator::validate(&list.items, &settings, None, &mut report).passed);
         passed.then(|| if caller == Caller::KustomizeFunction { validator::receipt() } else { list.items.clone() })
     } else {
         let config = Config::read(list.function_config.as_ref(), &mut report);

@@ -30,7 +30,7 @@ pub fn assert_sound(input: &[u8]) {
     let rendered = |bytes: &[u8]| {
         let mut report = Report::default();
         let items = files::parse(bytes.into(), stream::From::StandardInput, &mut report);
-        validator::validate(&items, &CheckSpec::default(), &mut Report::default());
+        validator::validate(&items, &CheckSpec::default(), None, &mut Report::default());
         // A RayAccess does not reach the output, so a second run would be another's.
         let has_config = items.iter().any(|item| item.value()["kind"] == crate::config::KIND);
         let bystanders: Vec<_> = items.iter().filter(|item| is_bystander(item)).cloned().collect();

@@ -1,5 +1,6 @@
 //! What an audit knows of the cluster besides the manifests: from flags, from a RayAccess, or from raygate's output.
 
+use crate::cluster::Seen;
 use std::collections::HashMap;
 
 use itertools::Itertools;
@@ -16,11 +17,12 @@ pub struct Described {
     installation: Installation,
     namespace: Option<String>,
     configs: Vec<Config>,
+    seen: Option<Seen>,
 }
 
 impl Described {
     /// Beside `--config` the input has no say, so that manifests under review do not set the rules of their review.
-    pub fn read(resources: &[Resource], settings: &CheckSpec, report: &mut Report) -> Self {
+    pub fn read(resources: &[Resource], settings: &CheckSpec, seen: Option<&Seen>, report: &mut Report) -> Self {
         let mut items: Vec<_> = settings.config_files.iter().flat_map(|path| config_items(path, report)).collect();
         if settings.config_files.is_empty() {
             let own = |found: &Resource| {
@@ -43,10 +45,12 @@ impl Described {
             (Key::TrustDomain, Some(&*settings.trust_domains.join(" ")).filter(|it| !it.is_empty())),
             (Key::Owner, settings.owner.as_deref()),
         ]);
-        let shown = if settings.config_files.is_empty() { resources } else { &[] };
+        let of_cluster = seen.and_then(|it| it.platform);
+        found.extend(of_cluster.map(|it| Source::Object("the cluster".into()).says(Key::Platform, it)));
+        let shown = if settings.config_files.is_empty() || seen.is_some() { resources } else { &[] };
         found.extend(shown_by(shown));
         let installation = converge::installation(&configs, found, &Notes::read(shown, namespace.as_deref()));
-        Self { installation, namespace, configs }
+        Self { installation, namespace, configs, seen: seen.cloned() }
     }
 
     /// Nothing if it is only assumed.
@@ -55,7 +59,9 @@ impl Described {
     }
 
     pub fn inventory<'a>(&'a self, resources: &[Resource<'a>], report: &mut Report) -> Inventory<'a> {
-        Inventory::read(&self.installation, self.namespace.as_deref(), resources, report)
+        let mut inventory = Inventory::read(&self.installation, self.namespace.as_deref(), resources, report);
+        inventory.seen = self.seen.as_ref();
+        inventory
     }
 
     /// `found`, with a mere note for each finding that a RayAccess asks for in so many words.

@@ -18,6 +18,7 @@ mod render;
 mod stray;
 mod summary;
 mod validator;
+mod verify;
 mod why;
 
 use std::io::{self, IsTerminal, Write};
@@ -91,6 +92,11 @@ enum Command {
   raygate diff old.yaml new.yaml
   kustomize build --enable-alpha-plugins . | raygate diff old.yaml - -o markdown")]
     Diff(diff::Diff),
+    /// Try who reaches Ray in the running cluster: status 0 if all is as expected and works, else 1, or 2 if nothing could be tried
+    #[command(after_help = "Examples:
+  raygate verify -n team-a
+  raygate verify demo -n team-a --dry-run")]
+    Verify(verify::Verify),
     /// Say what a result's code means, with an example and the fix
     Why {
         /// Such as RG071 [default: list all codes]
@@ -139,10 +145,11 @@ fn dispatch() -> Result<Printout> {
         None => function::run(&files::Input::new(stdin()?), namespace.as_deref(), None),
         Some(Command::Init(init)) => init.run(namespace.as_deref())?,
         Some(Command::Render(render)) => return Ok(render.run(namespace.as_deref())),
-        Some(Command::Check(check)) => check.run(namespace.as_deref()),
-        Some(Command::Explain(explain)) => explain.run(namespace.as_deref()),
+        Some(Command::Check(check)) => check.run(namespace.as_deref())?,
+        Some(Command::Explain(explain)) => explain.run(namespace.as_deref())?,
         Some(Command::CanReach(question)) => return Ok(question.run(namespace.as_deref())?),
         Some(Command::Diff(diff)) => return Ok(diff.run(namespace.as_deref())?),
+        Some(Command::Verify(verify)) => return Ok(verify.run(namespace.as_deref()).map_err(Usage)?),
         Some(Command::Why { code }) => Output::text(code.map_or_else(why::list, why::explain)),
         Some(Command::Install { dir }) => Output::text(install::run(dir)?),
         Some(Command::Schema) => Output::text(format!("{:#}\n", config::schema())),

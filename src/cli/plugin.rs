@@ -22,7 +22,7 @@ fn transform(config: &Path, input: Vec<u8>, namespace: Option<&str>, report: &mu
     let config = configs.iter().find(|item| !item.value().is_null());
     if let Some(check) = config.filter(|config| CheckSpec::is_in(config)) {
         let settings = validator::settings(check, namespace, report)?;
-        return validator::validate(&items, &settings, report).passed.then(validator::receipt);
+        return validator::validate(&items, &settings, None, report).passed.then(validator::receipt);
     }
     let (written, config) = (config, Config::read(config, report)?);
     stray::report_namesakes(&items, written, &config, report);

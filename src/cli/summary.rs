@@ -40,7 +40,7 @@ fn made(resources: &[Resource]) -> String {
 fn explain(resources: &[Resource], namespace: Option<&str>) -> Option<String> {
     let mut report = Report::default();
     let settings = CheckSpec { namespace: namespace.map(Into::into), ..CheckSpec::default() };
-    let described = Described::read(resources, &settings, &mut report);
+    let described = Described::read(resources, &settings, None, &mut report);
     let explained = Explanation::of(&described.inventory(resources, &mut report), &mut report);
     (!report.has_errors()).then(|| explained.summary())
 }

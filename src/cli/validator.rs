@@ -4,9 +4,12 @@ use super::ignore::Accepted;
 use super::installation::Described;
 use super::stray;
 use crate::audit;
+use crate::cluster::Seen;
 use crate::config::CheckSpec;
 use crate::json::literal;
 use crate::krm::{Item, Place, Resource};
+use crate::report::Finding;
+use crate::report::Severity;
 use crate::report::{Code, Report};
 
 /// No input must not pass for a clean one: it is what a failed command before the pipe leaves.
@@ -40,12 +43,13 @@ pub struct Validation {
 }
 
 /// Adds the findings on `items` that neither `settings` nor the objects themselves accept.
-pub fn validate(items: &[Item], settings: &CheckSpec, report: &mut Report) -> Validation {
+pub fn validate(items: &[Item], settings: &CheckSpec, seen: Option<&Seen>, report: &mut Report) -> Validation {
     let (resources, mut found) = (resources(items, report), Report::default());
-    let described = Described::read(&resources, settings, report);
+    let described = Described::read(&resources, settings, seen, report);
     if !report.has_errors() {
         audit::check(&described.inventory(&resources, &mut found), &mut found);
         found = described.accept(&found, &resources);
+        report_unread(seen, Severity::Error, &mut found);
     }
     let inline = if settings.inline_ignores == Some(false) {
         Accepted::default()
@@ -60,4 +64,11 @@ pub fn validate(items: &[Item], settings: &CheckSpec, report: &mut Report) -> Va
         report.push(finding.clone());
     }
     Validation { passed: !report.reaches(settings.fail_on.severity()), accepted: accepted.len() }
+}
+
+/// Only `check` fails for it, since the other commands mark each answer that it touches.
+pub fn report_unread(seen: Option<&Seen>, severity: Severity, report: &mut Report) {
+    if let Some(message) = seen.and_then(Seen::unread_in_words) {
+        report.push(Finding { code: Code::NotReadable, severity, place: Place::default(), message });
+    }
 }

@@ -1,5 +1,6 @@
 //! All that will be in the cluster: the manifests, and what the platform and KubeRay add to them.
 
+use super::Seen;
 use std::cell::OnceCell;
 
 use super::backends::{Backends, Selected};
@@ -25,6 +26,8 @@ pub struct Inventory<'a> {
     pub objects: Objects<'a>,
     /// Those that kustomize and kpt keep from the cluster, and kubectl does not.
     pub local: Vec<Resource<'a>>,
+    /// Set if the objects were read from a running cluster.
+    pub seen: Option<&'a Seen>,
     /// These four are built when they are first asked for, since many runs never do.
     backends: OnceCell<Backends>,
     policies: OnceCell<Policies>,
@@ -51,6 +54,7 @@ impl<'a> Inventory<'a> {
             workloads,
             objects,
             local: Vec::new(),
+            seen: None,
             backends: OnceCell::new(),
             policies: OnceCell::new(),
             network_policies: OnceCell::new(),
@@ -93,6 +97,16 @@ impl<'a> Inventory<'a> {
     /// As it is in the namespace of `object`.
     pub fn installation_of(&self, object: Resource) -> &'a Installation {
         self.installation.of(Some(object.namespace().or(self.namespace).unwrap_or(FALLBACK_NAMESPACE)))
+    }
+
+    /// Whether the question is about `workload`.
+    pub fn asks_about(&self, workload: &Workload) -> bool {
+        self.seen.is_none_or(|seen| seen.asks_about(workload))
+    }
+
+    /// Whether the cluster may hold objects of this kind in `namespace` that the input does not.
+    pub fn may_lack(&self, kind: &str, namespace: &str) -> bool {
+        self.seen.is_none_or(|seen| seen.lacks(kind, namespace))
     }
 
     pub fn policies(&self) -> &Policies {

@@ -64,15 +64,24 @@ pub fn is_own(policy: Resource) -> bool {
         || policy.annotation("user").and(policy.annotation("role")).is_some()
 }
 
-/// The profile and its owner, if `resource` is a Profile or a profile's own policy.
+/// The profile and its owner, if `resource` is a Profile, its Namespace or its own policy.
 pub fn owner(resource: Resource<'_>) -> Option<(&str, &str)> {
     let spec = &resource.value["spec"];
     if resource.is("kubeflow.org", "Profile") {
         return Some((resource.name(), spec["owner"]["name"].as_str()?));
+    }
+    if is_profile(resource) {
+        return Some((resource.name(), resource.annotation("owner")?));
     }
     let conditions = each(&spec["rules"]).flat_map(|rule| each(&rule["when"]));
     let mut users =
         conditions.filter(|when| when["key"].as_str().is_some_and(|key| key.starts_with("request.headers[")));
     let namespace = resource.namespace().filter(|_| resource.name() == OWNER_ACCESS)?;
     Some((namespace, users.next()?["values"][0].as_str()?))
+}
+
+/// Whether `resource` is the Namespace of a profile.
+fn is_profile(resource: Resource) -> bool {
+    resource.is("", "Namespace")
+        && resource.value["metadata"]["labels"]["app.kubernetes.io/part-of"] == "kubeflow-profile"
 }

@@ -1,6 +1,11 @@
 //! A dump of a live cluster, in which KubeRay has already made what raygate otherwise predicts.
 
-use std::collections::{HashMap, HashSet};
+use crate::krm::Field;
+use crate::ray::Kind;
+use crate::ray::RunningPod;
+use crate::ray::Start;
+use crate::ray::has_answered_operator;
+use std::collections::HashMap;
 
 use super::Objects;
 use crate::config::Ports;
@@ -55,21 +60,43 @@ pub(super) fn observe(workloads: &mut [Workload], children: &[(Resource, Resourc
         let (namespace, name) = (workload.subject.namespace.clone(), workload.name.clone());
         let running = clusters.get(&(namespace.as_deref(), workload.kind.name(), &name)).cloned().unwrap_or_default();
         workload.running_clusters = running.iter().map(|&name| name.into()).collect();
+        // A RayCronJob's runs have the status.
+        let mut runs =
+            children.iter().filter(|(_, root)| workload.kind == Kind::CronJob && root.subject() == workload.subject);
+        workload.has_answered_operator |= runs.any(|(run, _)| has_answered_operator(run.value));
         let names = if workload.names_its_cluster() { vec![&*name] } else { running };
         let Some(cluster) = &mut workload.cluster else { continue };
         let mut further = Vec::new();
         for group in std::iter::once(&mut cluster.head).chain(&mut cluster.workers) {
             let real = names.iter().filter_map(|&cluster| pods.get(&(namespace.as_deref(), (cluster, &*group.name))));
-            let mut real: Vec<_> = real.flatten().map(|&pod| as_running(pod, group)).collect();
-            let mut seen = HashSet::new();
-            real.retain(|it| seen.insert(guarded_by(&it.pod)));
+            let (mut kinds, mut seen) = (Vec::<Group>::new(), HashMap::new());
+            let start = workload.running_pods.len();
+            for &pod in real.flatten() {
+                let own = as_running(pod, group);
+                let (name, differs) = (own.name.clone(), differs(pod, &own.pod, group));
+                let like = *seen.entry(guarded_by(&own.pod)).or_insert_with(|| {
+                    kinds.push(own);
+                    kinds.len() - 1
+                });
+                let judged_as = kinds[like].name.clone();
+                workload.running_pods.push(RunningPod { name, is_head: group.is_head, judged_as, differs });
+            }
             // The next pod is made from the template, so that stays if it is more open than those that run.
             let bypassed =
                 |it: &Group| it.pod.bypasses().map(|(_, ports)| ports).collect::<Vec<_>>().iter().collect::<Ports>();
-            if real.first().is_some_and(|first| bypassed(group).without(&bypassed(first)).is_empty()) {
-                group.pod = real.remove(0).pod;
+            if kinds.first().is_some_and(|first| bypassed(group).without(&bypassed(first)).is_empty()) {
+                let (first, own) = (kinds.remove(0), &mut workload.running_pods[start..]);
+                own.iter_mut()
+                    .filter(|it| it.judged_as == first.name)
+                    .for_each(|it| it.judged_as.clone_from(&group.name));
+                if own.first().is_some_and(|it| it.differs.is_some()) {
+                    let mut next = group.clone();
+                    next.name.insert_str(0, "next-");
+                    further.push(next);
+                }
+                group.pod = first.pod;
             }
-            further.extend(real);
+            further.extend(kinds);
         }
         cluster.workers.extend(further);
     }
@@ -81,6 +108,42 @@ fn guarded_by(pod: &Pod) -> (Labels, String, Option<bool>) {
     let annotations = pod.annotations.iter().filter(|(key, _)| key.contains("istio.io/"));
     let entries = labels.chain(annotations).map(|(key, value)| (key.clone(), value.clone()));
     (entries.collect(), pod.spec.service_account_name.clone(), pod.has_sidecar)
+}
+
+/// The first field of the template that bears on access or on the mesh, and that `pod` does not follow.
+fn differs(resource: Resource, pod: &Pod, group @ Group { pod: template, params, start, .. }: &Group) -> Option<Field> {
+    let (main, at) = (&resource.value["spec"]["containers"][0], &template.field);
+    let account = template
+        .account()
+        .filter(|&name| crate::ray::shortened(name) != crate::ray::shortened(&pod.spec.service_account_name));
+    // KubeRay writes its own labels anew, and the injector adds to the lists in its annotations.
+    let mut labels =
+        template.labels.iter().filter(|(key, _)| !key.contains("ray.io/") && !key.starts_with("app.kubernetes.io/"));
+    let mut annotations = template.annotations.iter().filter(|(key, _)| key.starts_with("traffic.sidecar.istio.io/"));
+    let lists = |key: &str, part: &str| {
+        pod.annotations.get(key).is_some_and(|own| own.split(',').any(|it| it.trim() == part.trim()))
+    };
+    let token = template.env("RAY_AUTH_MODE").filter(|it| {
+        !each(&main["env"]).any(|own| own["name"] == *it.name && it.value == own["value"].as_str().unwrap_or_default())
+    });
+    let command = format!("{}{}", main["args"], main["command"]);
+    let mut ports = params
+        .iter()
+        .filter(|(key, _)| *start == Start::Generated && key.ends_with("port") && command.contains("ray start"));
+    let fields = [
+        account.map(|_| at.join("spec.serviceAccountName")),
+        labels
+            .find(|(key, value)| pod.labels.get(key) != Some(value.as_str()))
+            .map(|(key, _)| template.label_field(key)),
+        annotations
+            .find(|(key, value)| !value.is_empty() && !value.split(',').all(|part| lists(key, part)))
+            .map(|(key, _)| at.join("metadata.annotations").key(key)),
+        token.map(|_| template.main_field().key("env")),
+        ports
+            .find(|(key, value)| !command.contains(&format!("--{key}={value}")))
+            .map(|(key, _)| group.param_field(key)),
+    ];
+    fields.into_iter().flatten().next()
 }
 
 fn has_sidecar(pod: Resource) -> bool {

@@ -29,7 +29,7 @@ pub struct Policies {
 
 impl Policies {
     pub(super) fn read(
-        &Inventory { ref objects, ref workloads, installation, namespace: given, .. }: &Inventory,
+        inventory @ &Inventory { ref objects, ref workloads, installation, namespace: given, .. }: &Inventory,
     ) -> Self {
         let peers = objects.of_kind(SECURITY, "PeerAuthentication").map(|resource| {
             let mut peer = PeerAuthentication::read(resource);
@@ -55,7 +55,11 @@ impl Policies {
         });
         let mut all: Vec<_> = written.collect();
         if installation.is_kubeflow() {
-            all.extend(this.of_kubeflow(objects, workloads, installation));
+            let standing = this.of_kubeflow(objects, workloads, installation).into_iter();
+            all.extend(
+                standing
+                    .filter(|it| inventory.may_lack(super::AUTHORIZATION, it.namespace.as_deref().unwrap_or_default())),
+            );
         }
         for (position, policy) in all.iter().enumerate() {
             for target in &policy.targets {

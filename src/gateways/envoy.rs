@@ -1,5 +1,6 @@
 //! Envoy Gateway, whose logins are in a SecurityPolicy.
 
+use crate::config::Endpoint;
 use itertools::{Itertools, chain};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
@@ -233,6 +234,16 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
                      the mesh. Put them there and name that `serviceAccount` here, or give their `ipBlocks`"
                 );
                 report.add(Code::RouteAtRisk, &source_place, message);
+            }
+            let allows_underscores =
+                |(it, _): &(Resource, _)| it.value["spec"]["headers"]["withUnderscoresAction"] == "Allow";
+            if route.endpoint() == Some(Endpoint::Client) && !way.on_gateway().iter().any(allows_underscores) {
+                let message = format!(
+                    "Ray Client sends the header client_id, and Envoy Gateway refuses a name with an underscore. Give the \
+                     Gateway {} a ClientTrafficPolicy with headers.withUnderscoresAction: Allow",
+                    way.gateway.name
+                );
+                report.add(Code::ControllerSetting, &route.place, message);
             }
             let Some(ours) = written.map(|auth| spec(route, auth)) else { return };
             let is_replaced = |it: &Resource| {

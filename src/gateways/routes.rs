@@ -1,6 +1,7 @@
 //! The routes of the input, from outside the cluster to a Service. The audit judges them, and the plan looks among them
 //! for clashes with its own.
 
+use crate::cluster::AUTHORIZATION;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
@@ -210,8 +211,19 @@ impl<'a> Routes<'a> {
             route.proxy = route.parent.proxy(installation);
             if route.proxy == Proxy::Kubeflow {
                 let is_open = route.paths.iter().any(|path| installation.skips_login(path));
-                (route.login, route.guard, route.caller) =
-                    (if is_open { Login::None } else { Login::Kubeflow }, None, None);
+                // Manifests seldom hold Kubeflow's login, but a running cluster does.
+                let is_missing = || {
+                    !inventory.may_lack(AUTHORIZATION, &installation.gateway.namespace)
+                        && !super::istio::may_have_login(route, inventory)
+                };
+                let login = if is_open {
+                    Login::None
+                } else if is_missing() {
+                    Login::Unverified
+                } else {
+                    Login::Kubeflow
+                };
+                (route.login, route.guard, route.caller) = (login, None, None);
             } else if let Some(guard) = &route.guard {
                 route.login = guard.login();
             } else if matches!(route.proxy, Proxy::Controller(ControllerName::Istio) | Proxy::Gateway(..))

@@ -26,4 +26,4 @@ pub use runtime::{BOUNDED_LABEL, RUNTIME_LABEL, runtime_manifest};
 pub use services::{KUBEFLOW_KUBERAY, KubeRayService, LATEST_KUBERAY, shortened};
 pub use spec::NetworkPolicy;
 pub use token::{AUTH_MODE, AUTH_PREFIX, HAS_AUTH_OPTIONS, TOKEN_FOLDER, Token, name_and_tag};
-pub use workload::{Cluster, Job, Workload};
+pub use workload::{Cluster, Job, RunningPod, Workload, has_answered_operator};

@@ -39,9 +39,23 @@ pub struct Workload {
     pub serve: ServeSpec,
     /// In a dump of a live cluster, the RayClusters that KubeRay has made for it, the one in use first.
     pub running_clusters: Vec<String>,
+    /// In such a dump, its pods.
+    pub running_pods: Vec<RunningPod>,
+    /// Its status holds what the operator can only have learned from the dashboard.
+    pub has_answered_operator: bool,
     pub defined: Defined,
     /// The running configuration is in charge of it.
     pub managed: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct RunningPod {
+    pub name: String,
+    pub is_head: bool,
+    /// The name of the group that stands for it and for the pods like it.
+    pub judged_as: String,
+    /// The first field of its template that it does not follow.
+    pub differs: Option<Field>,
 }
 
 #[derive(Clone, Debug)]
@@ -138,6 +152,8 @@ impl Workload {
             job,
             serve,
             running_clusters: Vec::new(),
+            running_pods: Vec::new(),
+            has_answered_operator: has_answered_operator(value),
             defined: Defined::InInput,
             managed: true,
         })
@@ -251,6 +267,14 @@ impl Workload {
             _ => group.pod.account().unwrap_or("default").into(),
         }
     }
+}
+
+pub fn has_answered_operator(workload: &Json) -> bool {
+    let status = &workload["status"];
+    let has_applications = |key: &str| status[key]["applicationStatuses"].entries().next().is_some();
+    status["jobStatus"].as_str().is_some_and(|it| !it.is_empty())
+        || has_applications("activeServiceStatus")
+        || has_applications("pendingServiceStatus")
 }
 
 /// KubeRay gives a pod these unless its template has them.

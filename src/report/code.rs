@@ -172,6 +172,11 @@ codes! {
     173 IgnoredByZtunnel Error,
     174 WaypointBypassed Error,
     175 SidecarInAmbient Warning,
+
+    180 NotReadable Error,
+    181 OutdatedPods Warning,
+    182 OlderHeadService Warning,
+    183 PolicyMissing Error,
 }
 
 /// `CHANGELOG.md` names the successor of each.

@@ -94,7 +94,7 @@ pub fn completes(profile: &Namespace, name: &str) {
 #[track_caller]
 pub fn opens_to_its_owner(profile: &Namespace, name: &str) {
     let path = format!("/ray/{}/{name}/api/version", profile.name);
-    wait_for(|| gateway::request(&profile.owner(), &path, &["--oauth2-bearer", "from-the-login"]).json());
+    wait_for(|| gateway::request(&profile.owner(), &path, &[]).json());
     assert_eq!(gateway::request("team-b@example.com", &path, &[]).status, 403);
 }
 

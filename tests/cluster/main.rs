@@ -19,6 +19,7 @@ mod ambient;
 mod direct;
 mod experiments;
 mod kinds;
+mod login;
 mod mesh;
 mod node;
 mod openings;

@@ -30,7 +30,7 @@ fn a_service_sees_no_login_admits_a_granted_profile_and_is_upgraded() {
     kinds::serves(&profile, "first");
 
     let as_owner = |options: &[&str]| gateway::request(&profile.owner(), &kinds::serve_url(&profile), options).json();
-    assert_eq!(login_in(as_owner(&LOGIN).unwrap()), json!([null, OTHER_COOKIES]));
+    assert_eq!(login_in(as_owner(&LOGIN[1..]).unwrap()), json!([null, OTHER_COOKIES]));
     assert_eq!(login_in(as_owner(&["-HCookie: oauth2_proxy_kubeflow=a"]).unwrap()), json!([null, null]));
 
     // Kubeflow opens these paths to every logged-in user, and the application would answer them.
@@ -52,6 +52,9 @@ fn a_service_sees_no_login_admits_a_granted_profile_and_is_upgraded() {
 
     profile.deploy(&base("second"), &spec("keepAuthorization: true"));
     kinds::serves(&profile, "second");
-    assert_eq!(login_in(as_owner(&LOGIN).unwrap()), json!(["Bearer from-the-login", OTHER_COOKIES]));
+    assert_eq!(
+        login_in(as_owner(&LOGIN[1..]).unwrap()),
+        json!([format!("Bearer {}", gateway::token(&profile.owner())), OTHER_COOKIES])
+    );
     kinds::opens_to_its_owner(&profile, "summarizer");
 }

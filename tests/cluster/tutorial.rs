@@ -39,8 +39,12 @@ fn the_tutorial_leads_to_a_dashboard_in_each_of_two_profiles() {
         assert_eq!(gateway::request(&other.owner(), &path, &[]).body, "RBAC: access denied");
     }
     let first = &profiles[0];
-    let url = format!("{}/ray/{}/demo/#/cluster", gateway::logged_in(first, &first.owner()), first.name);
-    dashboard::renders(&Ray::ready(first, "demo", 1), &url, "tutorial");
+    let (url, ray) = (
+        gateway::logged_in(&first.owner(), &format!("/ray/{}/demo/#/cluster", first.name)),
+        Ray::ready(first, "demo", 1),
+    );
+    dashboard::renders(&ray, &url, "tutorial");
+    crate::login::admits_nobody_else(first, &profiles[1], &ray);
 
     follow(std::slice::from_ref(clean_up), folder.path());
     assert_eq!(first.kubectl("get rayclusters.ray.io,ingresses --output name", "").ok().stdout, "");

@@ -322,3 +322,13 @@ fn the_operators_gateway_is_admitted_to_serve_alone() {
         assert_eq!(verdict(&out.stdout, "-n a --from anonymous --to summarizer --port 8000"), "no");
     }
 }
+
+#[test]
+fn ray_client_needs_envoy_gateway_to_take_underscores() {
+    let spec = "platform: none, ingress: {enabled: false}, httpRoute: {implementation: envoyGateway, auth: {mode: none}, \
+                parentRefs: [{name: edge, namespace: g}], hosts: [{host: c.example.com, paths: [{endpoint: client}]}]}";
+    assert!(render_a(CLUSTER, spec).ok().stderr.contains("withUnderscoresAction"));
+    let policy = "{apiVersion: gateway.envoyproxy.io/v1alpha1, kind: ClientTrafficPolicy, metadata: {name: p, namespace: g}, spec: {\
+                  targetRefs: [{kind: Gateway, name: edge}], headers: {withUnderscoresAction: Allow}}}\n";
+    assert!(!render_a(&joined(&[CLUSTER, policy]), spec).ok().stderr.contains("RG160"));
+}

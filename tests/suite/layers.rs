@@ -3,7 +3,7 @@
 use crate::support::*;
 
 /// Each may use those before it, but for the pairs in `APART`.
-const LAYERS: [&str; 17] = [
+const LAYERS: [&str; 18] = [
     "json",
     "yaml",
     "krm",
@@ -19,6 +19,7 @@ const LAYERS: [&str; 17] = [
     "plan",
     "access",
     "audit",
+    "live",
     "converge",
     "cli",
 ];

@@ -34,6 +34,7 @@ mod installation;
 mod invariants;
 mod isolation;
 mod kinds;
+mod kubectl;
 mod layers;
 mod links;
 mod live;

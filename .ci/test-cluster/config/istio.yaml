@@ -5,6 +5,14 @@ spec:
   tag: test
   meshConfig:
     accessLogFile: /dev/stdout
+    extensionProviders:
+    - name: oauth2-proxy
+      envoyExtAuthzHttp:
+        service: oauth2-proxy.oauth2-proxy.svc.cluster.local
+        port: 80
+        includeRequestHeadersInCheck: [authorization, cookie]
+        headersToUpstreamOnAllow: [authorization]
+        headersToDownstreamOnDeny: [content-type, set-cookie]
     defaultConfig:
       binaryPath: /opt/envoy
       concurrency: 1

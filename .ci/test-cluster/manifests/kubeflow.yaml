@@ -1,4 +1,4 @@
-# What Kubeflow 1.11 sets up in the mesh, without its login: the gateway trusts the header kubeflow-userid.
+# What Kubeflow 1.11 sets up in the mesh. Its login is in login.yaml.
 apiVersion: networking.istio.io/v1
 kind: Gateway
 metadata: {name: kubeflow-gateway, namespace: kubeflow}

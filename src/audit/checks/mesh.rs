@@ -16,9 +16,10 @@ use crate::report::{Code, Report};
 /// Unless the pods are `connected`, a NetworkPolicy keeps them apart, and their sidecars' answer would add nothing.
 pub fn check(deployed: &Deployed, connected: bool, report: &mut Report) -> Result<(), TooComplex> {
     // The workers of one group call each other too. A head has no second pod.
-    let [of_head, of_workers] = [1, 0].map(|first| unlike(deployed, deployed.groups[first..].iter()));
+    let [of_head, of_workers] =
+        [false, true].map(|heads| unlike(deployed, deployed.groups.iter().filter(|it| heads || !it.group.is_head)));
     for (index, pods) in deployed.groups.iter().enumerate() {
-        let peers = if index == 0 { &of_head } else { &of_workers };
+        let peers = if pods.group.is_head { &of_head } else { &of_workers };
         without_mtls(deployed, pods, peers, report);
         if connected {
             shut_out(deployed, index, peers, report)?;

@@ -6,10 +6,14 @@ mod network;
 mod openings;
 mod policies;
 mod routes;
+pub(super) mod running;
 mod stale;
 pub(super) mod unread;
 mod workload;
 
+use crate::cluster::may_share;
+use crate::report::Finding;
+use crate::report::Severity;
 use std::collections::{HashMap, HashSet};
 
 use super::report_too_complex;
@@ -38,7 +42,8 @@ pub fn check(inventory: &Inventory, report: &mut Report) {
     let (mut reached, mut in_ztunnel) = (Reached::default(), HashSet::new());
     let rules = &Routes::read(inventory);
     for deployed in Deployed::all(inventory, rules) {
-        let has_mesh = inventory.installation.has_mesh();
+        let (has_mesh, mut found) = (inventory.installation.has_mesh(), Report::default());
+        let (all, report) = (&mut *report, &mut found);
         let is_guarded = has_mesh || deployed.groups.iter().any(|pods| pods.ingress.is_some());
         let mut judged = if is_guarded { openings::check(&deployed, report) } else { Ok(()) };
         let connected = network::blocked_calls(&deployed, report);
@@ -54,6 +59,9 @@ pub fn check(inventory: &Inventory, report: &mut Report) {
         }
         routes::check(&deployed, rules, report);
         workload::check(&deployed, report);
+        running::check(&deployed, report);
+        let doubt = inventory.seen.and_then(|it| it.doubt(deployed.namespace, &deployed.installation.root_namespace));
+        found.findings().iter().for_each(|finding| all.push(in_doubt(finding, doubt.as_deref())));
         for pods in &deployed.groups {
             reached.services.extend(pods.services.iter().map(|&service| std::ptr::from_ref(service)));
             let filters = inventory.peers().filters.selecting(&[Some(deployed.namespace), None], &pods.labels);
@@ -64,16 +72,36 @@ pub fn check(inventory: &Inventory, report: &mut Report) {
         }
         reached.routes.extend(deployed.routes.iter().filter_map(|route| route.position));
     }
-    policies::check(inventory, rules, &reached, &generated, report);
-    routes::check_loose(inventory, rules, &reached, &generated, report);
+    let mut loose = Report::default();
+    policies::check(inventory, rules, &reached, &generated, &mut loose);
+    routes::check_loose(inventory, rules, &reached, &generated, &mut loose);
+    generated.check(inventory, &reached, &mut loose);
+    // What met no pod may be meant for a workload that was not asked about.
+    let is_asked = |Finding { place, .. }: &&Finding| {
+        inventory.seen.is_none_or(|it| {
+            it.workload.is_none() && may_share(it.namespace.as_deref(), place.subject.namespace.as_deref())
+        })
+    };
+    loose.findings().iter().filter(is_asked).for_each(|finding| report.push(finding.clone()));
     unread::check(inventory, report);
-    generated.check(inventory, &reached, report);
     report_if_empty(inventory, report);
 }
 
+/// What was not read may mend an error, or may not.
+fn in_doubt(finding: &Finding, doubt: Option<&str>) -> Finding {
+    let is_sure =
+        [Code::OutdatedPods, Code::OlderHeadService, Code::PolicyMissing, Code::TooComplex].contains(&finding.code);
+    let Some(doubt) = doubt.filter(|_| !is_sure) else { return finding.clone() };
+    let message = format!("depending on {doubt}: {}", finding.message);
+    Finding { severity: finding.severity.min(Severity::Warning), message, ..finding.clone() }
+}
+
 pub fn report_if_empty(inventory: &Inventory, report: &mut Report) {
-    if inventory.workloads.is_empty() && !report.has_errors() {
-        let message = "the input holds no Ray workload, so no port was judged. Add the workloads' manifests";
+    if !inventory.workloads.iter().any(|it| inventory.asks_about(it)) && !report.has_errors() {
+        let message = match inventory.seen {
+            Some(_) => "the cluster shows no Ray workload here, so no port was judged. Name its namespace with -n",
+            None => "the input holds no Ray workload, so no port was judged. Add the workloads' manifests",
+        };
         report.add(Code::NoWorkload, &Place::default(), message);
     }
 }

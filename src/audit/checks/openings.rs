@@ -199,6 +199,10 @@ fn cause_and_fix(opening: &Opening) -> (&'static str, &'static str) {
             "this keeps the sidecar out, and no NetworkPolicy selects the pods, which admits",
             "Apply the NetworkPolicy that raygate makes under `mesh.mode: direct`",
         ),
+        Ground::NoSidecar(_) if opening.pods.group.pod.has_sidecar == Some(false) => (
+            "a pod of this group runs with no sidecar, which admits",
+            "See that no label keeps it out, and delete the pod",
+        ),
         Ground::NoSidecar(_) => ("this keeps the sidecar out, which admits", "Remove it"),
         _ => ("no ALLOW policy selects these pods, which admits", "Run the manifests through raygate"),
     }

@@ -57,6 +57,14 @@ pub fn check(deployed: &Deployed, rules: &Routes, report: &mut Report) {
                     "Kubeflow asks for no login at {url}, so anyone can name the owner and reach {target}. Choose another path"
                 ),
             ),
+            (Proxy::Kubeflow, Login::Unverified) => {
+                owner(deployed, route, port, report);
+                let message = format!(
+                    "no policy of Kubeflow's gateway asks for a login. Unless something else does, anyone can name the owner \
+                     at {url} and reach {target}. `raygate verify` tries that"
+                );
+                (Code::LoginUnseen, message)
+            }
             (Proxy::Kubeflow, _) => {
                 owner(deployed, route, port, report);
                 continue;
@@ -168,6 +176,7 @@ fn owner(deployed: &Deployed, route: &Route, port: u16, report: &mut Report) {
     let fix = match pods.protocol(port) {
         _ if decision.verdict == Verdict::Yes => return,
         _ if is_passed && decision.verdict == Verdict::Conditional => return,
+        _ if super::running::older_head_service(deployed).is_some() => "Delete the older Service, as RG182 says",
         _ if matches!(decision.ground, Ground::WaypointRefused(_)) => "Admit that account to the pods",
         _ if is_passed => {
             "Kubeflow's rule for the owner holds at a waypoint only if it is attached there, on an HTTP port. Name \

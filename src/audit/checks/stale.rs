@@ -73,7 +73,9 @@ impl<'s> Generated<'s> {
     pub fn report_other_platform(&self, deployed: &Deployed, report: &mut Report) -> bool {
         let kinds = self.kinds.get(&deployed.workload.subject);
         let installation = deployed.installation;
-        let routes_only = (installation.has_mesh() || installation.source(Key::Platform) == Some(&Source::Note))
+        // A running cluster shows what guards each pod.
+        let routes_only = deployed.inventory.seen.is_none()
+            && (installation.has_mesh() || installation.source(Key::Platform) == Some(&Source::Note))
             && kinds.is_some_and(|kinds| !kinds.contains("AuthorizationPolicy"))
             && (installation.has_mesh() || kinds.is_some_and(|kinds| !kinds.contains("NetworkPolicy")))
             && deployed.workload.groups().all(|group| !group.pod.labels.contains_key(INJECT));

@@ -69,6 +69,7 @@ impl Diff {
             }
         }
         let (mut workloads, mut unjudged) = (Vec::new(), unjudged::between(old, new, report));
+        unjudged |= old.seen.is_some_and(|it| !it.unread.is_empty());
         // Each is dropped, with its sets, once it is compared. Several have one name under `generateName`.
         for [before, after] in versions.into_values() {
             workloads.extend(match (&before[..], &after[..]) {

@@ -76,17 +76,16 @@ struct Cell {
     rule: Option<usize>,
 }
 
-impl From<&Reach<'_>> for Cell {
-    fn from(Reach { decision, abilities }: &Reach) -> Self {
+impl Cell {
+    fn new(Reach { decision, abilities }: &Reach, deployed: &Deployed) -> Self {
+        let decision = &deployed.qualified(decision.clone());
         let (policy, rule) = match decision.ground {
             Ground::Rule(policy, index) => (Some(policy.subject.qualified_name()), Some(index)),
             _ => (None, None),
         };
         Self { verdict: decision.verdict, reason: reason(decision), can: abilities.clone(), policy, rule }
     }
-}
 
-impl Cell {
     /// Refusals are alike whichever rule makes them.
     fn is_like(&self, other: &Self) -> bool {
         self == other || (self.verdict == Verdict::No && other.verdict == Verdict::No)
@@ -122,7 +121,13 @@ impl Explanation {
 }
 
 fn assumptions(inventory: &Inventory) -> Vec<Assumed> {
-    let namespaces = inventory.workloads.iter().filter_map(|it| it.namespace.as_deref()).unique().collect_vec();
+    let namespaces = inventory
+        .workloads
+        .iter()
+        .filter(|it| inventory.asks_about(it))
+        .filter_map(|it| it.namespace.as_deref())
+        .unique()
+        .collect_vec();
     let holding = namespaces.iter().flat_map(|&name| {
         inventory.installation.of(Some(name)).assumptions.iter().map(move |it| (it, name.to_owned()))
     });
@@ -140,7 +145,7 @@ fn workload(deployed: &Deployed) -> Result<Workload, TooComplex> {
         callers::of(deployed)?.into_iter().map(|(role, caller, reach)| ((role, caller), reach)).unzip();
     let mut columns: Vec<(Purpose, Vec<Cell>, Vec<String>, Ports)> = Vec::new();
     for (index, (pods, port_group)) in deployed.port_groups().enumerate() {
-        let cells: Vec<_> = reached.iter().map(|row| Cell::from(&row[index])).collect();
+        let cells: Vec<_> = reached.iter().map(|row| Cell::new(&row[index], deployed)).collect();
         let same = columns.iter().position(|(purpose, known, ..)| {
             *purpose == port_group.purpose && known.iter().zip(&cells).all(|(known, cell)| known.is_like(cell))
         });

@@ -17,6 +17,11 @@ fn start(namespaces: [Namespace; 2], workload: String) -> (Teams, Namespace) {
     let mut teams = Teams { issuer, namespaces, gateways, domain, platform: String::new(), workload };
     let gateway = teams.gateway("eg");
     teams.gateways.apply(&gateway.to_string());
+    // As RG160 asks, for Ray Client.
+    teams.gateways.apply(
+        "{apiVersion: gateway.envoyproxy.io/v1alpha1, kind: ClientTrafficPolicy, metadata: {name: edge}, spec: {\
+         targetRefs: [{group: gateway.networking.k8s.io, kind: Gateway, name: edge}], headers: {withUnderscoresAction: Allow}}}",
+    );
     let selector = json!({"gateway.envoyproxy.io/owning-gateway-name": "edge"});
     let spec = json!({"selector": selector, "ports": [{"name": "tls", "port": 443, "targetPort": 10443}]});
     home.apply(&json!({"apiVersion": "v1", "kind": "Service", "metadata": {"name": "edge"}, "spec": spec}).to_string());

@@ -8,7 +8,7 @@ use crate::harness::kubectl::{get, kubectl};
 use crate::harness::{Namespace, Ray, http, wait_for, workloads};
 use crate::support::*;
 
-/// Makes the oauth2-proxy at `service` the mesh's extension provider `oauth2-proxy`.
+/// Makes the oauth2-proxy at `service` the mesh's extension provider `teams`, beside Kubeflow's.
 fn register(service: &str) {
     let settings = get("configmap/istio --namespace istio-system").unwrap();
     let mut mesh = yaml(settings["data"]["mesh"].as_str().unwrap());
@@ -18,7 +18,8 @@ fn register(service: &str) {
         "headersToUpstreamOnAllow": ["authorization"],
         "headersToDownstreamOnDeny": ["content-type", "set-cookie"],
     });
-    mesh["extensionProviders"] = json!([{"name": "oauth2-proxy", "envoyExtAuthzHttp": provider}]);
+    mesh["extensionProviders"] =
+        json!([mesh["extensionProviders"][0], {"name": "teams", "envoyExtAuthzHttp": provider}]);
     let patch = json!({"data": {"mesh": mesh.to_string()}});
     kubectl("patch configmap/istio --namespace istio-system --type merge --patch-file /dev/stdin", &patch.to_string())
         .ok();
@@ -55,7 +56,7 @@ fn each_login_admits_the_team_alone() {
     teams.judge_tokens(0, &dashboard, &rendered[0]);
 
     register(&teams.start_oauth2_proxy());
-    let auth = format!("auth: {{provider: oauth2-proxy, audiences: [ray], {}}}", teams.of_issuer());
+    let auth = format!("auth: {{provider: teams, audiences: [ray], {}}}", teams.of_issuer());
     let route = format!("host: '{{namespace}}.{}', source: {{trusted: true}}, {auth}", teams.domain);
     let rendered = teams.deploy("access: {isolation: strict}", &route);
     let url = format!("https://{}.{}", teams.namespaces[0].name, teams.domain);

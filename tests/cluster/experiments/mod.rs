@@ -13,3 +13,4 @@ mod routes;
 mod symptoms;
 mod teams;
 mod upgrade;
+mod verify;

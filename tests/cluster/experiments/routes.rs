@@ -29,7 +29,7 @@ fn traefik_with_a_sidecar_and_kubeflows_gateway_keep_a_quiet_websocket() {
     dashboard::loads(&ray, &through_traefik, &[]);
     kinds::opens_to_its_owner(&profile, "demo");
 
-    let headers = json!({"kubeflow-userid": profile.owner()}).to_string();
+    let headers = gateway::headers(&profile.owner());
     std::thread::scope(|scope| {
         for url in [through_traefik, format!("{}/ray/{}/demo", gateway::URL, profile.name)] {
             let (ray, headers) = (&ray, &headers);
@@ -64,9 +64,10 @@ fn rays_token_from_auth_options_serves_a_job_and_a_browser() {
     };
     assert_eq!(as_owner("api/jobs/", &[]), 401);
     let own_header = format!("-HX-Ray-Authorization: Bearer {token}");
-    assert_eq!(as_owner("api/jobs/", &["--oauth2-bearer", "from-the-login", &own_header]), 200);
+    assert_eq!(as_owner("api/jobs/", &[&own_header]), 200);
     assert_eq!(as_owner("api/jobs/", &["--cookie", &format!("ray-authentication-token={token}")]), 200);
-    assert_eq!(as_owner("api/authenticate", &["-XPOST", "--oauth2-bearer", &token]), 401);
+    let form = format!("{}/ray/{}/train/api/authenticate", gateway::URL, profile.name);
+    assert_eq!(crate::harness::http::request(&form, &["-XPOST", "--oauth2-bearer", &token]).status, 401);
 
     // Through Traefik, a page sends what that form sends, and Chromium keeps the cookie.
     let page = format!(

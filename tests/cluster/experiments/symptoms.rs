@@ -97,8 +97,8 @@ fn a_blank_page_on_a_route_that_does_not_add_the_slash() {
     profile.apply(&route.to_string());
     profile.deploy(&kinds::head(), "kubeflowGateway: {enabled: false}");
     let ray = Ray::ready(&profile, "demo", 0);
-    let url = format!("{}{path}", gateway::logged_in(&profile, &profile.owner()));
-    dashboard::renders(&ray, &format!("{url}/#/cluster"), "with-slash");
+    let url = gateway::logged_in(&profile.owner(), &path);
+    dashboard::renders(&ray, &gateway::logged_in(&profile.owner(), &format!("{path}/#/cluster")), "with-slash");
 
     assert_eq!(gateway::request(&profile.owner(), &path, &[]).status, 200);
     let blank = browser::open(&url, "blank");

@@ -53,7 +53,7 @@ pub struct Caller {
 
 impl Caller {
     fn call(&self, ray: &Ray) -> Vec<Answer> {
-        let user = gateway::as_user(&self.user);
+        let user = gateway::claiming(&self.user);
         self.pod.requests(&TARGETS.each_ref().map(|target| {
             let options = if target.method == "POST" { http::GRPC } else { &["--http1.1"] };
             let url = format!("http://{}:{}{}", target.node(ray).pod.ip, target.port, target.path);

@@ -45,7 +45,17 @@ impl Edge {
             let greet = |user: &str| {
                 let mut python = ray::client("python");
                 python.arg(repository("tests/cluster/jobs/greet.py"));
-                run(python.args([&format!("{proxy}:443"), host, &authority.root(), user]), "").ok().stdout
+                run(
+                    python.args([
+                        &format!("{proxy}:443"),
+                        host,
+                        &authority.root(),
+                        &crate::harness::gateway::token(user),
+                    ]),
+                    "",
+                )
+                .ok()
+                .stdout
             };
             wait_for(|| {
                 let answer = greet(customer);

@@ -173,7 +173,7 @@ impl Deployment {
 
     fn serve_answers_its_own_callers(&self) {
         let (name, path) = (&self.profile.name, format!("/ray-serve/{}/demo", self.profile.name));
-        let login = ["-XPOST", "-HAuthorization: Bearer from-the-login", "-HCookie: oauth2_proxy_kubeflow=a"];
+        let login = ["-XPOST", "-HCookie: oauth2_proxy_kubeflow=a"];
         let answer = wait_for(|| gateway::request(CUSTOMER, &format!("{path}/predict"), &login).json());
         assert_eq!(
             json!([answer["path"], answer["headers"]["authorization"], answer["headers"]["cookie"]]),
@@ -191,7 +191,7 @@ impl Deployment {
         let requests = [
             Request::new(&format!("http://demo-apps.{name}:8000/"), &[]),
             Request::new(&jobs, &[]),
-            Request::new(&jobs, &["-XPOST", &gateway::as_user(RUNNER)]),
+            Request::new(&jobs, &["-XPOST", &gateway::claiming(RUNNER)]),
         ];
         for (account, expected) in [("shop", [200, 403, 403]), ("reader", [403, 200, 403])] {
             let (caller, granted) = (self.guests.caller(account), expected.iter().position(|it| *it == 200).unwrap());
@@ -215,7 +215,6 @@ impl Deployment {
     }
 
     fn a_viewer_reads_the_pages(&self, job: &str) {
-        let kubeflow = gateway::logged_in(&self.profile, VIEWER);
         let nodes = gateway::request(VIEWER, &format!("{}/api/v0/nodes", self.path), &[]).json().unwrap();
         let node = nodes["data"]["result"]["result"][0]["node_id"].as_str().unwrap();
         let log = format!("logs/viewer?nodeId={node}&fileName=job-driver-{job}.log");
@@ -228,7 +227,7 @@ impl Deployment {
         ] {
             wait_for(|| {
                 let picture = format!("viewer-{}", page.split('/').next().unwrap());
-                let shown = browser::open(&format!("{kubeflow}{}/#/{page}", self.path), &picture);
+                let shown = browser::open(&gateway::logged_in(VIEWER, &format!("{}/#/{page}", self.path)), &picture);
                 shown.contains(words).then_some(()).ok_or(format!("{picture} lacks {words}: {shown:.300}"))
             });
         }

@@ -1,0 +1,85 @@
+//! Where a running cluster has fallen behind its manifests.
+
+use itertools::Itertools;
+
+use crate::access::Deployed;
+use crate::cluster::{AUTHORIZATION, Service};
+use crate::config::Endpoint;
+use crate::istio::{Action, Author, Protocol};
+use crate::krm::annotations::{GENERATED_BY, MANAGED_BY};
+use crate::ray::INJECT;
+use crate::report::{Code, Report, shell_word};
+
+pub fn check(deployed: &Deployed, report: &mut Report) {
+    outdated_pods(deployed, report);
+    missing_policy(deployed, report);
+    if let Some((service, theirs)) = older_head_service(deployed).and_then(|it| Some((it, it.resource?))) {
+        let message = format!(
+            "this is older than raygate's Service, so Istio takes the dashboard's port for TCP, and refuses those whom a \
+             header or a path would admit. Delete it, and KubeRay makes it again: kubectl delete service --namespace {} {}",
+            shell_word(deployed.namespace),
+            shell_word(&service.name)
+        );
+        report.add(Code::OlderHeadService, &theirs.subject().at("metadata.creationTimestamp"), message);
+    }
+}
+
+/// The command by which these pods are made again. Workers do not outlive their head.
+pub fn recreate(deployed: &Deployed, pods: &[&str]) -> String {
+    let has_head = deployed.workload.running_pods.iter().any(|it| it.is_head && pods.contains(&&*it.name));
+    let which = if has_head || pods.len() > 5 {
+        format!("--selector {}", shell_word(&format!("ray.io/cluster={}", deployed.workload.cluster_name())))
+    } else {
+        pods.iter().map(|name| shell_word(name)).join(" ")
+    };
+    format!("kubectl delete pods --namespace {} {which}", shell_word(deployed.namespace))
+}
+
+fn outdated_pods(deployed: &Deployed, report: &mut Report) {
+    let outdated = deployed.workload.running_pods.iter().filter_map(|it| Some((&*it.name, it.differs.as_ref()?)));
+    let (pods, fields): (Vec<_>, Vec<_>) = outdated.unzip();
+    let (Some(first), Some(field)) = (pods.first(), fields.first()) else { return };
+    let who = if pods.len() == 1 {
+        format!("the pod {first} lacks")
+    } else {
+        format!("{} pods, such as {first}, lack", pods.len())
+    };
+    let message = format!(
+        "{who} what the template now says here, since KubeRay changes no pod that runs. This makes them again, and ends \
+         their work: {}",
+        recreate(deployed, &pods)
+    );
+    report.add(Code::OutdatedPods, &deployed.workload.at(field), message);
+}
+
+/// raygate never edits a workload for the mesh without writing its policy.
+fn missing_policy(deployed: &Deployed, report: &mut Report) {
+    let is_read = deployed.inventory.seen.is_some_and(|it| !it.lacks(AUTHORIZATION, deployed.namespace));
+    let head = deployed.head();
+    if is_read
+        && deployed.workload.annotations.contains_key(MANAGED_BY)
+        && head.in_mesh()
+        && head.group.pod.labels.contains_key(INJECT)
+        && !head.policies().any(|it| it.author == Author::Raygate && it.enforces(Action::Allow))
+    {
+        let message = "raygate rendered this workload, and its AuthorizationPolicy is not in the cluster. Apply raygate's \
+                       output again";
+        report.add(Code::PolicyMissing, &deployed.workload.subject.at(""), message);
+    }
+}
+
+/// The Service that makes the dashboard's port TCP although one of raygate's says HTTP.
+pub fn older_head_service<'s>(deployed: &Deployed<'s>) -> Option<&'s Service<'s>> {
+    let (head, port) = (deployed.head(), deployed.cluster.port(Endpoint::Dashboard));
+    let says = |service: &Service, protocol| {
+        service.ports.iter().any(|it| it.target(&head.group.pod) == Some(port) && it.protocol == protocol)
+    };
+    let is_ours = |it: &&&Service| it.resource.is_some_and(|it| it.annotation(GENERATED_BY).is_some());
+    let has_http = head.services.iter().filter(is_ours).any(|it| says(it, Protocol::Http));
+    let oldest = head
+        .services
+        .iter()
+        .copied()
+        .find(|it| says(it, Protocol::Tcp) && it.resource.is_some_and(|it| it.created().is_some()));
+    oldest.filter(|_| has_http && head.has_sidecar() && head.protocol(port) == Protocol::Tcp)
+}

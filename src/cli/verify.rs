@@ -1,0 +1,99 @@
+//! `verify` on the command line.
+
+use anyhow::{Result, bail, ensure};
+use clap::{Args, ValueEnum};
+use itertools::Itertools;
+use serde_json::json;
+
+use super::Output;
+use super::audit::Installed;
+use super::installation::Described;
+use super::output::Printout;
+use super::validator::validate;
+use crate::cluster::Seen;
+use crate::krm::Item;
+use crate::live::verify::{Outcome, Verifier, workloads};
+use crate::live::{self, Kubectl};
+use crate::report::Report;
+
+#[derive(Args)]
+pub struct Verify {
+    /// NAME or KIND/NAME [default: each workload of the namespace]
+    workload: Option<String>,
+    /// Print all that it would create and try, and do neither
+    #[arg(long)]
+    dry_run: bool,
+    /// An image with python3 for the probes [default: that of the workload's head]
+    #[arg(long)]
+    image: Option<String>,
+    #[arg(short, long, value_enum, default_value_t)]
+    output: Form,
+    #[command(flatten)]
+    kubectl: Kubectl,
+    #[command(flatten)]
+    installed: Installed,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+enum Form {
+    #[default]
+    Text,
+    Json,
+}
+
+impl Verify {
+    pub fn run(&self, namespace: Option<&str>) -> Result<Printout> {
+        let mut report = Report::default();
+        let mut settings = self.installed.settings(namespace, &mut report);
+        let namespace = settings.namespace.take().map_or_else(|| live::current_namespace(&self.kubectl), Ok)?;
+        let (items, seen) = live::fetch(&self.kubectl, Some(&namespace))?;
+        let (seen, resources) =
+            (Seen { workload: self.workload.clone(), ..seen }, items.iter().map(Item::resource).collect_vec());
+        let described = Described::read(&resources, &settings, Some(&seen), &mut report);
+        let inventory = described.inventory(&resources, &mut Report::default());
+        if report.has_errors() {
+            return Ok(Printout::answering(None, &report));
+        }
+        let workloads = workloads(&inventory);
+        if workloads.is_empty() {
+            let there = inventory
+                .workloads
+                .iter()
+                .filter(|it| it.namespace.as_ref() == Some(&namespace) && it.cluster.is_some());
+            let known = Some(there.map(crate::ray::Workload::reference).join(", ")).filter(|it| !it.is_empty());
+            ensure!(
+                !seen.lacks("rayclusters.ray.io", &namespace),
+                "you may not list Ray's kinds in {namespace}. Name another namespace with -n"
+            );
+            bail!(
+                "the namespace {namespace} has no such Ray workload. {}",
+                known.map_or("Name another with -n".into(), |it| format!("It has: {it}"))
+            );
+        }
+        let verifier = Verifier::new(&self.kubectl, self.image.as_deref())?;
+        if self.dry_run {
+            let (plans, texts): (Vec<_>, Vec<_>) =
+                workloads.iter().map(|it| verifier.rehearse(it)).process_results(|it| it.unzip())?;
+            let text =
+                if self.output == Form::Json { format!("{:#}\n", json!({"workloads": plans})) } else { texts.concat() };
+            return Ok(Output::text(text).into());
+        }
+        let mut outcomes = Vec::new();
+        for deployed in &workloads {
+            let (mut found, own) =
+                (Report::default(), Seen { workload: Some(deployed.workload.reference()), ..seen.clone() });
+            validate(&items, &settings, Some(&own), &mut found);
+            outcomes.push(verifier.verify(deployed, &found.findings().iter().collect_vec())?);
+        }
+        let (failed, tried) = (outcomes.iter().any(Outcome::has_problems), outcomes.iter().any(Outcome::was_tried));
+        let text = match (self.output, failed, tried) {
+            (Form::Json, ..) => format!("{:#}\n", json!({"passed": tried && !failed, "workloads": outcomes})),
+            (_, true, _) => outcomes.iter().map(Outcome::text).join("") + "Failed.\n",
+            (_, _, true) => {
+                outcomes.iter().map(Outcome::text).join("") + "Passed: all that was tried is as expected.\n"
+            }
+            _ => outcomes.iter().map(Outcome::text).join("") + "Nothing could be tried.\n",
+        };
+        Ok(Printout { unanswered: !failed && !tried, ..Output::new(text, &report, !failed).into() })
+    }
+}

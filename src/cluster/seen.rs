@@ -1,0 +1,98 @@
+//! What is known of a running cluster besides its objects: how much of it the user may read, and what was asked about.
+
+use itertools::{Itertools, chain};
+
+use crate::config::Platform;
+use crate::istio::{Decision, Ground, Verdict};
+use crate::ray::Workload;
+
+pub const AUTHORIZATION: &str = "authorizationpolicies.security.istio.io";
+const PEERS: &str = "peerauthentications.security.istio.io";
+const NETWORK: &str = "networkpolicies.networking.k8s.io";
+
+#[derive(Clone, Debug, Default)]
+pub struct Seen {
+    /// Nothing if what the user may read does not tell.
+    pub platform: Option<Platform>,
+    pub unread: Vec<Unread>,
+    /// Only these workloads are judged. The objects of other namespaces may still lead to them.
+    pub namespace: Option<String>,
+    pub workload: Option<String>,
+}
+
+/// A kind that the user may not list across the cluster.
+#[derive(Clone, Debug)]
+pub struct Unread {
+    /// As kubectl names it, such as `pods` or `sidecars.networking.istio.io`.
+    pub kind: String,
+    /// The namespaces in which it was read all the same.
+    pub except: Vec<String>,
+}
+
+impl Seen {
+    pub fn asks_about(&self, workload: &Workload) -> bool {
+        (self.namespace.is_none() || self.namespace == workload.namespace)
+            && self.workload.as_ref().is_none_or(|name| [&workload.name, &workload.reference()].contains(&name))
+    }
+
+    pub fn lacks(&self, kind: &str, namespace: &str) -> bool {
+        self.unread.iter().any(|it| it.kind == kind && !it.except.iter().any(|read| read == namespace))
+    }
+
+    /// Those of `kinds` that hold in `namespace` and were not read, in words. Istio's hold from `root` too.
+    fn lacking<'k>(&self, kinds: impl IntoIterator<Item = &'k str>, namespace: &str, root: &str) -> Option<String> {
+        let places = |kind: &'k str| {
+            let all = chain([namespace], [AUTHORIZATION, PEERS].contains(&kind).then_some(root));
+            let unread = all.dedup().filter(|there| self.lacks(kind, there)).join(" and ");
+            (!unread.is_empty()).then(|| format!("{} in {unread}", kind.split('.').next().unwrap_or(kind)))
+        };
+        let lacking = kinds.into_iter().filter_map(places).join(", ");
+        (!lacking.is_empty()).then(|| format!("what you may not read: {lacking}"))
+    }
+
+    /// What a finding on a workload in `namespace` may rest on.
+    pub fn doubt(&self, namespace: &str, root: &str) -> Option<String> {
+        let of_mesh = self.unread.iter().map(|it| &*it.kind).filter(|kind| kind.ends_with(".istio.io"));
+        let of_mesh = of_mesh.filter(|kind| {
+            ["authorization", "peer", "envoyfilters", "serviceentries", "destination"]
+                .iter()
+                .any(|it| kind.starts_with(it))
+        });
+        self.lacking(chain(["pods", "services", NETWORK], of_mesh), namespace, root)
+    }
+
+    /// `decision`, on the condition that what was not read does not change it.
+    pub fn qualified<'a>(&self, decision: Decision<'a>, namespace: &str, root: &str) -> Decision<'a> {
+        let kinds: &[_] = match (decision.verdict, &decision.ground) {
+            (Verdict::No, Ground::Isolated(_) | Ground::NoEgress(_)) => &["pods", NETWORK],
+            (Verdict::No, Ground::Rule(..) | Ground::StrictMtls(_)) => &["pods"],
+            (Verdict::No, _) => &["pods", "services", AUTHORIZATION],
+            _ => &[AUTHORIZATION, PEERS, NETWORK],
+        };
+        match self.lacking(kinds.iter().copied(), namespace, root) {
+            Some(lacking) => decision.depending_on(&lacking),
+            None => decision,
+        }
+    }
+
+    /// All that was not read, as a finding tells it.
+    pub fn unread_in_words(&self) -> Option<String> {
+        let by_place = self.unread.iter().into_group_map_by(|it| &it.except).into_iter().sorted_by_key(|it| it.0);
+        let part = |(except, kinds): (&Vec<String>, Vec<&Unread>)| {
+            let place = if except.is_empty() { "anywhere".into() } else { format!("outside {}", except.join(" and ")) };
+            let groups = kinds.iter().map(|it| it.kind.split_once('.').unwrap_or((&it.kind, ""))).chunk_by(|it| it.1);
+            let mut named = groups.into_iter().map(|(group, kinds)| {
+                let names = kinds.map(|it| it.0).join(", ");
+                if group.is_empty() { names } else { format!("{names} ({group})") }
+            });
+            format!("{} {place}", named.join(", "))
+        };
+        (!self.unread.is_empty()).then(|| {
+            format!(
+                "you may not list {}. Answers that rest on them are conditional, so take nothing for closed. Ask as a \
+                 user who may",
+                by_place.map(part).join("; nor ")
+            )
+        })
+    }
+}

@@ -1,0 +1,26 @@
+//! What `kubectl apply` would leave in the cluster.
+
+use indexmap::IndexMap;
+
+use crate::krm::{Id, Item};
+
+/// Those that the audit reads and that belong to no namespace.
+const OF_CLUSTER: [&str; 4] = ["Namespace", "Profile", "IngressClass", "GatewayClass"];
+
+/// `new` over `running`. Nothing is pruned, and an object that is replaced keeps its age and its status.
+pub fn applied(new: &[Item], running: &[Item], namespace: &str) -> Vec<Item> {
+    let mut all: IndexMap<Id, Item> = running.iter().map(|item| (item.resource().id(), item.clone())).collect();
+    for object in new.iter().flat_map(Item::resources) {
+        let (mut value, mut id) = (object.value.clone(), object.id());
+        if id.2.is_none() && !OF_CLUSTER.contains(&object.kind()) && !all.contains_key(&id) {
+            value.set(&["metadata", "namespace"], namespace);
+            id.2 = Some(namespace.into());
+        }
+        if let Some(old) = all.get(&id).map(Item::value) {
+            value.set(&["metadata", "creationTimestamp"], old["metadata"]["creationTimestamp"].clone());
+            value.set(&["status"], old["status"].clone());
+        }
+        all.insert(id, Item::new(value));
+    }
+    all.into_values().collect()
+}

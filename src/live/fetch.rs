@@ -1,0 +1,123 @@
+//! Reads all that the audit judges from the cluster, in a few calls. It asks for no Secret.
+
+use anyhow::{Context, Result};
+use itertools::{Itertools, chain};
+use serde::Deserialize;
+
+use super::Kubectl;
+use crate::cluster::{FALLBACK_NAMESPACE, Installation, Notes, Seen, Unread, kubeflow, shown_by};
+use crate::config::Platform;
+use crate::json::Json;
+use crate::krm::{Item, Resource};
+
+/// Of Kubernetes' own kinds and of a few groups, the audit reads only these.
+const KINDS: [&str; 14] = [
+    "namespaces",
+    "services",
+    "configmaps",
+    "deployments.apps",
+    "ingresses.networking.k8s.io",
+    "ingressclasses.networking.k8s.io",
+    "networkpolicies.networking.k8s.io",
+    "mutatingadmissionpolicies.admissionregistration.k8s.io",
+    "profiles.kubeflow.org",
+    "podmonitors.monitoring.coreos.com",
+    "servicemonitors.monitoring.coreos.com",
+    "backendconfigs.cloud.google.com",
+    "middlewares.traefik.io",
+    "traefikservices.traefik.io",
+];
+const GROUPS: [&str; 4] = ["ray.io", "security.istio.io", "networking.istio.io", "gateway.networking.k8s.io"];
+/// Another kind is fetched if its name suggests that it lets callers in. The audit reads it, or reports that it cannot.
+const WORDS: [&str; 7] = ["policies", "route", "proxies", "ingress", "gateway", "mapping", "tunnel"];
+
+fn is_wanted(kind: &str) -> bool {
+    let (name, group) = kind.split_once('.').unwrap_or((kind, ""));
+    let is_built_in = !group.contains('.') || (group.ends_with(".k8s.io") && !group.contains("networking."));
+    KINDS.contains(&kind) || GROUPS.contains(&group) || (!is_built_in && WORDS.iter().any(|word| name.contains(word)))
+}
+
+/// The objects, and how much of the cluster they are. `namespace` narrows the workloads.
+pub fn fetch(kubectl: &Kubectl, namespace: Option<&str>) -> Result<(Vec<Item>, Seen)> {
+    let served = kubectl.kinds()?;
+    let wanted = served.iter().map(String::as_str).filter(|kind| is_wanted(kind)).collect_vec();
+    let (mut items, mut namespace) = (Vec::new(), namespace.map(String::from));
+    let mut refused = list(kubectl, &wanted, &["--all-namespaces"], &mut items)?;
+    let pods = |scope: &str, items: &mut _| list(kubectl, &["pods"], &[scope, "--selector=ray.io/cluster"], items);
+    let mut has_pods = namespace.is_none() && pods("--all-namespaces", &mut items)?.is_empty();
+    refused.extend((namespace.is_none() && !has_pods).then_some("pods"));
+    // Who may not see all workloads is told about those of their own namespace.
+    if namespace.is_none() && refused.iter().any(|kind| kind.ends_with(".ray.io") || *kind == "pods") {
+        namespace = Some(current_namespace(kubectl)?);
+    }
+    refused.retain(|kind| *kind != "pods");
+    let mut unread = refused.iter().map(|&kind| Unread { kind: kind.into(), except: Vec::new() }).collect_vec();
+    if let Some(own) = &namespace {
+        has_pods = has_pods || pods(&format!("--namespace={own}"), &mut items)?.is_empty();
+        if refused.contains(&"namespaces") {
+            let answer = kubectl.run(&["get", "namespace", own, "--output=json"])?;
+            items.extend(serde_json::from_slice(&answer.stdout).map(Item::new));
+        }
+    }
+    let root = Installation::new(&shown_by(&resources(&items)), &Notes::default()).root_namespace;
+    for there in chain(&namespace, [&root]).unique() {
+        let still = list(kubectl, &refused, &[&format!("--namespace={there}")], &mut items)?;
+        unread.iter_mut().filter(|it| !still.contains(&&*it.kind)).for_each(|it| it.except.push(there.clone()));
+    }
+    unread.extend((!has_pods).then(|| Unread { kind: "pods".into(), except: Vec::new() }));
+    let platform = platform(&served, &resources(&items), &unread);
+    Ok((items, Seen { platform, unread, namespace, workload: None }))
+}
+
+fn resources(items: &[Item]) -> Vec<Resource<'_>> {
+    items.iter().map(Item::resource).collect()
+}
+
+/// Adds the objects of `kinds` to `items`, and gives the kinds that the user may not list.
+fn list<'k>(kubectl: &Kubectl, kinds: &[&'k str], flags: &[&str], items: &mut Vec<Item>) -> Result<Vec<&'k str>> {
+    #[derive(Deserialize)]
+    struct List {
+        items: Vec<Json>,
+    }
+    if kinds.is_empty() {
+        return Ok(Vec::new());
+    }
+    let answer = kubectl.run(&[&["get", &kinds.join(","), "--output=json", "--chunk-size=0"], flags].concat())?;
+    let is_refused = |kind: &&str| {
+        let (name, group) = kind.split_once('.').unwrap_or((kind, ""));
+        answer.stderr.contains(&format!("cannot list resource {name:?} in API group {group:?}"))
+    };
+    let refused = kinds.iter().copied().filter(is_refused).collect_vec();
+    // Any other failure leaves it unknown which kinds are whole.
+    let mut errors = answer.stderr.lines().filter(|line| line.to_ascii_lowercase().starts_with("error"));
+    if !answer.success && (refused.is_empty() || errors.any(|line| !line.contains("cannot list resource"))) {
+        return Err(answer.failure());
+    }
+    if refused.len() < kinds.len() {
+        let list: List = serde_json::from_slice(&answer.stdout).context("cannot read what kubectl printed")?;
+        items.extend(list.items.into_iter().map(Item::new));
+    }
+    Ok(refused)
+}
+
+/// That of the context or, within a pod, the pod's.
+pub fn current_namespace(kubectl: &Kubectl) -> Result<String> {
+    let answer = kubectl.run(&["config", "view", "--minify", "--output=jsonpath={..namespace}"])?;
+    let of_pod = || std::fs::read_to_string("/var/run/secrets/kubernetes.io/serviceaccount/namespace").ok();
+    let said = if answer.success { Some(String::from_utf8_lossy(&answer.stdout).into()) } else { of_pod() };
+    Ok(said.filter(|name: &String| crate::config::names::namespace(name).is_ok()).unwrap_or(FALLBACK_NAMESPACE.into()))
+}
+
+fn platform(served: &[String], objects: &[Resource], unread: &[Unread]) -> Option<Platform> {
+    let is_kubeflows = |it: &Resource| {
+        kubeflow::owner(*it).is_some()
+            || (it.is("networking.istio.io", "Gateway") && it.subject().qualified_name() == kubeflow::GATEWAY)
+    };
+    if !served.iter().any(|kind| kind.ends_with(".security.istio.io")) {
+        Some(Platform::None)
+    } else if objects.iter().any(is_kubeflows) {
+        Some(Platform::Kubeflow)
+    } else {
+        unread.iter().all(|it| it.kind != "namespaces").then_some(Platform::Istio)
+    }
+}

@@ -1,0 +1,100 @@
+//! Runs the user's kubectl, with their context and their login.
+
+use std::io::ErrorKind;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail};
+use itertools::chain;
+
+/// Enough for a login in a browser. kubectl itself tries an address that does not answer for several minutes.
+const FIRST_ANSWER: Duration = Duration::from_secs(40);
+const ANY_ANSWER: Duration = Duration::from_secs(300);
+
+#[derive(clap::Args, Clone, Default)]
+pub struct Kubectl {
+    /// kubectl's context [default: its current one]
+    #[arg(long, value_name = "NAME")]
+    context: Option<String>,
+    /// kubectl's configuration [default: where it looks]
+    #[arg(long, value_name = "FILE")]
+    kubeconfig: Option<PathBuf>,
+}
+
+pub struct Answer {
+    pub success: bool,
+    pub stdout: Vec<u8>,
+    pub stderr: String,
+}
+
+impl Kubectl {
+    pub fn is_chosen(&self) -> bool {
+        self.context.is_some() || self.kubeconfig.is_some()
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> duct::Expression {
+        let context = self.context.iter().map(|name| format!("--context={name}"));
+        let file = self.kubeconfig.iter().map(|path| format!("--kubeconfig={}", path.display()));
+        duct::cmd("kubectl", chain!(context, file, arguments.iter().map(ToString::to_string))).unchecked()
+    }
+
+    /// The kinds that can be listed, as `pods` or `rayclusters.ray.io`.
+    pub fn kinds(&self) -> Result<Vec<String>> {
+        let answer =
+            finish(&self.command(&["api-resources", "--verbs=list", "--output=name"]).stdin_null(), FIRST_ANSWER)?;
+        let kinds: Vec<_> = String::from_utf8_lossy(&answer.stdout).lines().map(String::from).collect();
+        // It fails too when one extension of the API, such as the metrics, is down.
+        if kinds.iter().any(|kind| kind == "pods") { Ok(kinds) } else { Err(answer.failure()) }
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Result<Answer> {
+        finish(&self.command(arguments).stdin_null(), ANY_ANSWER)
+    }
+
+    /// For a change, which an interrupt at the terminal must not cut short.
+    pub fn change(&self, arguments: &[&str], input: &str) -> Result<Answer> {
+        let command = self.command(arguments).stdin_bytes(input);
+        #[cfg(unix)]
+        let command = command.before_spawn(|command| {
+            std::os::unix::process::CommandExt::process_group(command, 0);
+            Ok(())
+        });
+        finish(&command, ANY_ANSWER)
+    }
+}
+
+/// kubectl's own `--request-timeout` would keep it from finding the cluster from within a pod.
+fn finish(command: &duct::Expression, limit: Duration) -> Result<Answer> {
+    let running = command.stdout_capture().stderr_capture().start().map_err(|error| match error.kind() {
+        ErrorKind::NotFound => {
+            anyhow!("kubectl is not on the PATH. Install it, since raygate reads the cluster through it")
+        }
+        _ => anyhow!("cannot run kubectl: {error}"),
+    })?;
+    if running.wait_timeout(limit).context("cannot run kubectl")?.is_none() {
+        running.kill()?;
+        bail!("cannot reach the cluster: kubectl gave no answer in {} seconds. {TRY}", limit.as_secs());
+    }
+    let output = running.into_output()?;
+    let stderr = String::from_utf8_lossy(&output.stderr).into();
+    Ok(Answer { success: output.status.success(), stdout: output.stdout, stderr })
+}
+
+const TRY: &str = "See that `kubectl get pods` works, or name another cluster with --context";
+
+impl Answer {
+    /// kubectl logs each attempt, and ends with the cause.
+    pub fn cause(&self) -> &str {
+        let last = self.stderr.lines().rfind(|line| !line.trim().is_empty()).unwrap_or("kubectl gave no reason");
+        last.trim_start_matches("error: ").trim_end_matches(['.', '?'])
+    }
+
+    pub fn failure(&self) -> anyhow::Error {
+        let words = ["must be logged in", "Unauthorized", "credentials", "expired certificate"];
+        if words.iter().any(|word| self.stderr.contains(word)) {
+            anyhow!("the cluster does not accept your login, which may have expired: {}. Log in again", self.cause())
+        } else {
+            anyhow!("cannot reach the cluster: {}. {TRY}", self.cause())
+        }
+    }
+}

@@ -1,0 +1,280 @@
+//! What the answers mean: which of them count, what is wrong, and the likely cause.
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::plan::{Observed, Plan, Try};
+use crate::access::{Deployed, Purpose};
+use crate::audit::{reason, recreate};
+use crate::cluster::Visibility;
+use crate::istio::{Author, Ground, Verdict};
+use crate::json::Json;
+use crate::krm::annotations::GENERATED_BY;
+use crate::krm::each;
+use crate::ray::Kind;
+use crate::report::{Code, Finding, Severity, shell_word};
+
+const OF_THE_CLUSTER: [Code; 3] = [Code::OutdatedPods, Code::OlderHeadService, Code::PolicyMissing];
+const AGAIN: &str = "Apply raygate's output again";
+
+/// The JSON of this is a promise, which `docs/guides/live.md` describes.
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Outcome {
+    pub(super) workload: String,
+    pub(super) tries: Vec<Tried>,
+    /// What was seen to work.
+    pub(super) works: Vec<String>,
+    pub(super) problems: Vec<Problem>,
+    pub(super) not_tried: Vec<String>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Tried {
+    pub caller: &'static str,
+    pub endpoint: String,
+    pub expected: Verdict,
+    /// Nothing if it was not tried, or its refusal does not count.
+    pub observed: Option<Verdict>,
+    pub reached_by: Option<&'static str>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Problem {
+    pub what: String,
+    pub cause: String,
+    pub fix: String,
+}
+
+pub(super) fn tries(plan: &Plan) -> Vec<Tried> {
+    let tried = |one: &Try| {
+        let target = &plan.targets[one.target];
+        let observed = match one.observed {
+            Some(Observed::Reached) => Some(Verdict::Yes),
+            // A gateway that does not answer has refused nobody.
+            Some(Observed::Silent) if target.gateway => None,
+            other => other.and(target.confirmed).map(|_| Verdict::No),
+        };
+        let caller = if target.gateway { "no login" } else { plan.callers[one.caller].title };
+        Tried { caller, endpoint: target.title.clone(), expected: one.expected, observed, reached_by: target.confirmed }
+    };
+    plan.tries.iter().map(tried).collect()
+}
+
+impl Outcome {
+    pub fn has_problems(&self) -> bool {
+        !self.problems.is_empty()
+    }
+
+    /// Whether any call counted.
+    pub fn was_tried(&self) -> bool {
+        self.tries.iter().any(|it| it.observed.is_some())
+    }
+
+    pub(super) fn untried(deployed: &Deployed, reason: &str) -> Self {
+        Self {
+            workload: deployed.workload.subject.to_string(),
+            not_tried: vec![format!("anything, since {reason}")],
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn of(deployed: &Deployed, plan: &Plan, findings: &[&Finding]) -> Self {
+        let mut this = Self {
+            workload: plan.subject.clone(),
+            tries: tries(plan),
+            not_tried: plan.skipped.iter().unique().cloned().collect(),
+            ..Self::default()
+        };
+        let mut by_cause = IndexMap::<_, Vec<_>>::new();
+        for (one, tried) in plan.tries.iter().zip(&this.tries) {
+            if let Some((observed, fault)) = tried.observed.and_then(|it| Some((it, fault(deployed, plan, one, it)?))) {
+                by_cause.entry((observed == Verdict::Yes, fault)).or_default().push(tried);
+            }
+        }
+        for ((gets_in, (cause, fix)), tried) in by_cause {
+            let callers = tried.iter().map(|it| format!("`{}`", it.caller)).unique().join(" and ");
+            let endpoints = tried.iter().map(|it| &it.endpoint).unique().join(", ");
+            let what = format!("{callers} {} {endpoints}", if gets_in { "got in at" } else { "did not get in at" });
+            this.problems.push(Problem { what, cause, fix });
+        }
+        this.list_unconfirmed(deployed, plan);
+        this.judge_workers(deployed, plan);
+        this.judge_operator(deployed);
+        // The audit's other errors would tell the same faults again.
+        let is_explained = this.has_problems();
+        for finding in findings {
+            if finding.code == Code::NotReadable {
+                this.not_tried.push("the audit of what you may not read, which `raygate check --live` names".into());
+            } else if OF_THE_CLUSTER.contains(&finding.code) || (finding.severity == Severity::Error && !is_explained) {
+                let fix = format!("`raygate why {}` says more", finding.code);
+                this.problems.push(Problem { what: finding.heading(), cause: finding.message.clone(), fix });
+            }
+        }
+        this
+    }
+
+    fn list_unconfirmed(&mut self, deployed: &Deployed, plan: &Plan) {
+        let was_called = |at| plan.tries.iter().any(|it| it.target == at && it.observed.is_some());
+        let called = plan.targets.iter().enumerate().filter(|(at, _)| was_called(*at));
+        let silent =
+            called.clone().map(|(_, it)| it).filter(|it| it.confirmed.is_none()).unique_by(|it| &it.end).collect_vec();
+        if !silent.is_empty() {
+            self.not_tried
+                .push(format!("{}, where nothing answers any caller", silent.iter().map(|it| &it.title).join(", ")));
+        }
+        // With every port silent, it is likelier that no caller was admitted.
+        let is_needed = |it: &&&super::plan::Target| {
+            [Purpose::Dashboard, Purpose::Gcs].contains(&it.purpose) && deployed.unreachable(it.end.1).is_none()
+        };
+        for target in silent
+            .iter()
+            .filter(is_needed)
+            .filter(|_| plan.targets.iter().any(|it| it.confirmed == Some("kubectl port-forward")))
+        {
+            let fix =
+                format!("Read its log: kubectl logs --namespace {} {}", plan.namespace, shell_word(&target.end.0));
+            self.problems.push(Problem {
+                what: format!("nothing listens at {}", target.title),
+                cause: "Ray is not up in that pod".into(),
+                fix,
+            });
+        }
+        let is_mute = |at| plan.tries.iter().any(|it| it.target == at && it.observed == Some(Observed::Silent));
+        for (_, target) in called.filter(|(at, it)| it.gateway && is_mute(*at)) {
+            self.not_tried
+                .push(format!("{}, since neither a login nor Ray answers at {}", target.title, target.address));
+        }
+    }
+
+    /// The dashboard knows best. Else KubeRay calls a worker ready once its raylet has reached the head.
+    fn judge_workers(&mut self, deployed: &Deployed, plan: &Plan) {
+        let names = deployed.workload.running_pods.iter().filter(|it| !it.is_head);
+        let pods = names.filter_map(|it| deployed.inventory.objects.find("", "Pod", Some(plan.namespace), &it.name));
+        let of_head = |pod: &Json| {
+            pod["metadata"]["labels"]["ray.io/cluster"] == plan.head["metadata"]["labels"]["ray.io/cluster"]
+        };
+        let pods =
+            pods.filter(|it| of_head(it.value) && it.value["metadata"]["deletionTimestamp"].is_null()).collect_vec();
+        let is_ready =
+            |pod: &Json| each(&pod["status"]["conditions"]).any(|it| it["type"] == "Ready" && it["status"] == "True");
+        let waiting = pods.iter().filter(|it| !is_ready(it.value)).collect_vec();
+        let joined = plan.nodes.map_or(pods.len() - waiting.len(), |nodes| nodes - 1).min(pods.len());
+        let what = format!("{joined} of {} workers {} joined", pods.len(), if joined == 1 { "has" } else { "have" });
+        let Some(pod) = waiting.first().copied().or(pods.first()).filter(|_| joined < pods.len()) else {
+            return self.works.extend((joined > 0).then_some(what));
+        };
+        let cause = if pod.value["status"]["phase"] == "Pending" {
+            "a pod has not started. If it waits in wait-gcs-ready, it cannot reach the head"
+        } else {
+            "a worker runs, and it and the head do not reach each other. A policy refuses them, or one lacks its sidecar"
+        };
+        let fix = format!(
+            "Mend what else is listed here, and see: kubectl describe pod --namespace {} {}",
+            plan.namespace,
+            shell_word(pod.name())
+        );
+        self.problems.push(Problem { what, cause: cause.into(), fix });
+    }
+
+    /// The operator writes what the dashboard tells it into the workload's status.
+    fn judge_operator(&mut self, deployed: &Deployed) {
+        let Deployed { inventory, workload, installation, .. } = deployed;
+        if workload.kind == Kind::Cluster {
+            return self.not_tried.push("the operator, which never calls a RayCluster's dashboard".into());
+        }
+        let operator = installation.operator.as_ref().filter(|_| deployed.head().in_mesh());
+        let step = operator.and_then(|it| inventory.operator_step(it, workload, deployed.head().is_ambient()));
+        // The status outlasts the step that it needed.
+        let is_hidden = operator.is_some_and(|it| {
+            deployed.head().has_sidecar() && inventory.visibility(&it.namespace, workload) == Visibility::Hidden
+        });
+        if workload.has_answered_operator && !is_hidden {
+            return self.works.push("the operator reaches the dashboard".into());
+        }
+        let (cause, fix) = match step.as_deref().and_then(|it| it.rsplit_once(". An administrator ")) {
+            Some((cause, fix)) => (cause.into(), format!("An administrator {fix}")),
+            None => (
+                "it has not called yet, or the policy does not admit it".into(),
+                "If the cluster is new, try again. Else name the operator's NAMESPACE/ACCOUNT in access.operator"
+                    .into(),
+            ),
+        };
+        self.problems.push(Problem { what: "the operator does not reach the dashboard".into(), cause, fix });
+    }
+}
+
+/// The cause and the fix, if `observed` is not as it should be.
+fn fault(deployed: &Deployed, plan: &Plan, one: &Try, observed: Verdict) -> Option<(String, String)> {
+    let (caller, target) = (&plan.callers[one.caller], &plan.targets[one.target]);
+    let both = |cause: &str, fix: &str| Some((cause.into(), fix.into()));
+    let Some(decision) = &one.decision else {
+        return match (one.expected, observed) {
+            (_, Verdict::No) | (Verdict::Yes, _) => None,
+            _ if target.headers.len() > 1 => both(
+                "Kubeflow's gateway asks for no login, and believes the user's name in a header that anyone can send",
+                "Restore its AuthorizationPolicies and its RequestAuthentication, and let no pod reach it around the login",
+            ),
+            _ => both(
+                "the gateway does not enforce this route's login",
+                "Read the status of the route and of its policy, and the gateway's log",
+            ),
+        };
+    };
+    if !target.in_mesh && plan.callers[0].in_mesh && matches!(decision.ground, Ground::NoSidecar(_)) {
+        let cause = format!("the pod {} has no sidecar, so no policy holds for it", target.end.0);
+        let command = recreate(deployed, &[&target.end.0]);
+        let fix = format!("See that Istio's injector is up and that no label keeps it out, then: {command}");
+        // That it takes no mTLS from the others says nothing more.
+        return (observed == Verdict::Yes && caller.is_outsider).then_some((cause, fix));
+    }
+    if observed == Verdict::No {
+        // The first caller needs the dashboard, whatever could not be read.
+        let is_needed = one.caller == 0 && target.purpose == Purpose::Dashboard && decision.verdict == Verdict::Yes;
+        let cause = format!(
+            "{} should admit it, so its call proves no identity, or something that was not read refuses it",
+            reason(decision)
+        );
+        let fix = format!("{AGAIN}, and see that `istioctl proxy-status` shows every sidecar as synced");
+        return (!caller.is_outsider && (one.expected == Verdict::Yes || is_needed)).then_some((cause, fix));
+    }
+    let is_asked_for = match &decision.ground {
+        Ground::Rule(policy, _) => policy.author == Author::Raygate,
+        Ground::NetworkRule(place) => {
+            let own = &place.subject;
+            let policy =
+                deployed.inventory.objects.find("networking.k8s.io", &own.kind, own.namespace.as_deref(), &own.name);
+            policy.is_some_and(|it| it.annotation(GENERATED_BY).is_some()) && caller.namespace == plan.namespace
+        }
+        _ => false,
+    };
+    if one.expected > Verdict::No && (!caller.is_outsider || (is_asked_for && decision.verdict > Verdict::No)) {
+        return None;
+    }
+    let doubt = deployed.inventory.seen.and_then(|it| it.doubt(plan.namespace, &deployed.installation.root_namespace));
+    let (cause, fix) = match (&decision.ground, decision.verdict, doubt) {
+        (Ground::Isolated(policy), ..) => (
+            format!("the network plugin does not enforce NetworkPolicy, since {} should refuse this", policy.subject),
+            "Switch that on in the plugin. In a mesh, `mesh.mode: sidecar` needs no NetworkPolicy".into(),
+        ),
+        (Ground::Rule(policy, _), Verdict::Yes, _) if policy.author == Author::Kubeflow => {
+            ("Kubeflow opens this path to anyone, and raygate's policy that closes it is missing".into(), AGAIN.into())
+        }
+        (_, Verdict::No, Some(doubt)) => (
+            format!("a policy is open or missing, among {doubt}"),
+            "Have an administrator run `raygate check --live`".into(),
+        ),
+        (_, Verdict::No, None) => (
+            format!("the sidecar does not enforce what the cluster holds, by which {}", reason(decision)),
+            "See that `istioctl proxy-status` shows it as synced, and that Istio redirects the pod's traffic".into(),
+        ),
+        (Ground::Rule(..) | Ground::NetworkRule(_), ..) => (
+            format!("{} admits it, and raygate did not write that", reason(decision)),
+            "Delete that policy, or name in it who may call".into(),
+        ),
+        _ => (format!("no policy guards the port: {}", reason(decision)), AGAIN.into()),
+    };
+    Some((cause, fix))
+}

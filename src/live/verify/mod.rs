@@ -1,0 +1,94 @@
+//! `verify`: tries in the running cluster what the audit computed, from pods of its own.
+
+mod forward;
+mod judge;
+mod plan;
+mod probe;
+mod table;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::{Result, bail, ensure};
+use itertools::Itertools;
+pub use judge::Outcome;
+use plan::Plan;
+use probe::Run;
+use serde_json::{Value, json};
+use signal_hook::consts::TERM_SIGNALS;
+
+use super::Kubectl;
+use crate::access::Deployed;
+use crate::cluster::Inventory;
+use crate::gateways::Routes;
+use crate::report::{Finding, printable};
+
+pub struct Verifier<'v> {
+    kubectl: &'v Kubectl,
+    image: Option<&'v str>,
+    interrupted: Arc<AtomicBool>,
+}
+
+/// The workloads that were asked about and have pods of their own.
+pub fn workloads<'s>(inventory: &'s Inventory<'s>) -> Vec<Deployed<'s>> {
+    Deployed::all(inventory, &Routes::read(inventory)).filter(|it| !it.workload.is_runtime()).collect()
+}
+
+fn progress(text: &str) {
+    use std::io::Write;
+    let _ = writeln!(std::io::stderr(), "raygate: {}", printable(text));
+}
+
+impl<'v> Verifier<'v> {
+    /// From here on, an interrupt lets it delete what it has made.
+    pub fn new(kubectl: &'v Kubectl, image: Option<&'v str>) -> Result<Self> {
+        let interrupted = Arc::new(AtomicBool::new(false));
+        #[cfg(unix)]
+        let hangup = [signal_hook::consts::SIGHUP];
+        #[cfg(not(unix))]
+        let hangup = [];
+        for &signal in TERM_SIGNALS.iter().chain(&hangup) {
+            signal_hook::flag::register(signal, Arc::clone(&interrupted))?;
+        }
+        Ok(Self { kubectl, image, interrupted })
+    }
+
+    fn check_interrupt(&self) -> Result<()> {
+        ensure!(!self.interrupted.load(Ordering::Relaxed), "interrupted");
+        Ok(())
+    }
+
+    /// All that [`Self::verify`] would create and try.
+    pub fn rehearse(&self, deployed: &Deployed) -> Result<(Value, String)> {
+        let run = Run::new();
+        let plan = Plan::new(deployed, &run.name)?;
+        let objects = plan.callers.iter().flat_map(|caller| run.objects(&plan, caller, self.image)).collect_vec();
+        let text = table::rehearsal(&plan, &objects);
+        Ok((json!({"workload": plan.subject, "objects": objects, "tries": judge::tries(&plan)}), text))
+    }
+
+    /// `findings` are the audit's on this workload.
+    pub fn verify(&self, deployed: &Deployed, findings: &[&Finding]) -> Result<Outcome> {
+        let run = Run::new();
+        let mut plan = match Plan::new(deployed, &run.name) {
+            Ok(plan) => plan,
+            Err(reason) => return Ok(Outcome::untried(deployed, &reason.to_string())),
+        };
+        self.check_interrupt()?;
+        progress(&format!("{}: starting {} probes, labelled {}", plan.subject, plan.callers.len(), run.selector()));
+        let answers = run.probe(self, &plan);
+        let tried = self.check_interrupt().map(|()| {
+            plan.record(answers);
+            forward::confirm(self.kubectl, &mut plan);
+        });
+        progress("deleting the probes");
+        if let Err(error) = run.delete(self.kubectl, &plan) {
+            bail!(
+                "cannot delete the probes: {error}. Run: kubectl delete pods,namespaces --all-namespaces --selector {}",
+                run.selector()
+            );
+        }
+        tried.and_then(|()| self.check_interrupt())?;
+        Ok(Outcome::of(deployed, &plan, findings))
+    }
+}

@@ -1,0 +1,361 @@
+//! Who calls what, and what the audit expects of each call.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result};
+use itertools::{Itertools, chain};
+use serde::{Deserialize, Serialize};
+
+use crate::access::{self, Deployed, Pods, Purpose, Route, sender};
+use crate::cluster::kubeflow::OPEN_PATHS;
+use crate::cluster::network::{self, Fit};
+use crate::config::{Account, Endpoint};
+use crate::gateways::Proxy;
+use crate::istio::{Decision, Request, Verdict};
+use crate::json::Json;
+use crate::krm::{Labels, Resource, each, labels, selects};
+use crate::model::Login;
+use crate::ray::{AMBIENT, DATAPLANE_MODE, INJECT, Role};
+
+/// The account of the probe in another namespace.
+pub const PROBE: &str = "probe";
+
+pub struct Plan<'s> {
+    pub subject: String,
+    pub namespace: &'s str,
+    /// The probes take its image and its node.
+    pub head: &'s Json,
+    pub callers: Vec<Caller>,
+    pub targets: Vec<Target>,
+    pub tries: Vec<Try<'s>>,
+    /// What could not be tried, and why.
+    pub skipped: Vec<String>,
+    /// The living nodes that the dashboard lists.
+    pub nodes: Option<usize>,
+}
+
+pub struct Caller {
+    pub title: &'static str,
+    pub namespace: String,
+    pub account: String,
+    /// Those that put its pod in the mesh, or keep it out.
+    pub labels: Labels,
+    pub in_mesh: bool,
+    /// Ray should be closed to it, unless a RayAccess says otherwise.
+    pub is_outsider: bool,
+}
+
+/// A port of a pod or of a gateway's Service, and the request that is sent there.
+#[derive(Clone, Serialize)]
+pub struct Target {
+    #[serde(skip)]
+    pub title: String,
+    /// The pod and its port, also for a call that passes a gateway.
+    #[serde(skip)]
+    pub end: (String, u16),
+    #[serde(skip)]
+    pub purpose: Purpose,
+    #[serde(skip)]
+    pub in_mesh: bool,
+    /// A caller that should get in has shown that Ray listens there.
+    #[serde(skip)]
+    pub confirmed: Option<&'static str>,
+    pub address: String,
+    /// Tried in turn.
+    pub ports: Vec<u16>,
+    /// Empty for gRPC's health check.
+    pub path: String,
+    pub headers: BTreeMap<String, String>,
+    pub gateway: bool,
+}
+
+/// By positions in the plan.
+pub struct Try<'s> {
+    pub caller: usize,
+    pub target: usize,
+    pub expected: Verdict,
+    /// On what could be read. A login at a gateway has none.
+    pub decision: Option<Decision<'s>>,
+    pub observed: Option<Observed>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Observed {
+    Reached,
+    Refused,
+    Silent,
+}
+
+/// What one probe saw on each of its tries, with the count of nodes in the answer.
+pub type Answers = Result<Vec<(Observed, usize)>>;
+
+impl<'s> Plan<'s> {
+    /// `elsewhere` is the namespace that will be made for one of the probes.
+    pub fn new(deployed: &Deployed<'s>, elsewhere: &str) -> Result<Self> {
+        let running = |is_head: bool| {
+            let own = deployed.workload.running_pods.iter().filter(move |it| it.is_head == is_head);
+            own.filter_map(|it| {
+                let pod = deployed.inventory.objects.find("", "Pod", Some(deployed.namespace), &it.name)?;
+                let pods = deployed.groups.iter().find(|pods| pods.group.name == it.judged_as)?;
+                let is_up =
+                    pod.value["status"]["phase"] == "Running" && pod.value["metadata"]["deletionTimestamp"].is_null();
+                is_up.then_some((pod, pods))
+            })
+        };
+        let head = running(true).next().with_context(|| {
+            format!("no head pod runs. See why: kubectl get pods --namespace {}", deployed.namespace)
+        })?;
+        // One that lacks its sidecar or predates its template is the likeliest to be open.
+        let is_current = |pod: Resource| {
+            deployed.workload.running_pods.iter().any(|it| it.name == pod.name() && it.differs.is_none())
+        };
+        let worker = running(false).min_by_key(|(pod, pods)| (pods.in_mesh(), is_current(*pod)));
+
+        let mut plan = Self {
+            subject: deployed.workload.subject.to_string(),
+            namespace: deployed.namespace,
+            head: head.0.value,
+            callers: callers(deployed, elsewhere),
+            targets: Vec::new(),
+            tries: Vec::new(),
+            skipped: Vec::from_iter(worker.is_none().then(|| "a worker's ports, since none runs".into())),
+            nodes: None,
+        };
+        for (pod, pods) in chain([head], worker) {
+            plan.add_ports(deployed, pod, pods);
+        }
+        let routes = deployed.routes.iter().filter(|it| it.proxy != Proxy::None && !it.url.starts_with("http://<"));
+        let routes = routes.filter(|it| matches!(it.purpose, Some(Purpose::Dashboard | Purpose::Serve)));
+        for route in routes.unique_by(|it| it.url.trim_end_matches('/')) {
+            plan.add_route(deployed, route, head.0);
+        }
+        Ok(plan)
+    }
+
+    fn add_ports(&mut self, deployed: &Deployed<'s>, pod: Resource, pods: &Pods<'s>) {
+        let (cluster, is_head) = (deployed.cluster, pods.group.is_head);
+        let of_head = [
+            ("dashboard", Purpose::Dashboard, cluster.port(Endpoint::Dashboard), "/api/v0/nodes?limit=10000"),
+            ("gcs", Purpose::Gcs, cluster.head.port(Role::Gcs).unwrap_or_default(), ""),
+            ("client", Purpose::Client, cluster.port(Endpoint::Client), ""),
+        ];
+        let of_node = [
+            (
+                "agent",
+                Purpose::Internal,
+                pods.group.port(Role::AgentHttp).unwrap_or_default(),
+                "/api/local_raylet_healthz",
+            ),
+            ("serve", Purpose::Serve, cluster.port(Endpoint::Serve), "/-/healthz"),
+        ];
+        for (name, purpose, port, path) in chain(of_head.into_iter().filter(|_| is_head), of_node).filter(|it| it.2 > 0)
+        {
+            let open: &[_] = match purpose {
+                Purpose::Dashboard if deployed.installation.is_kubeflow() => &OPEN_PATHS,
+                Purpose::Serve if deployed.installation.is_kubeflow() => &OPEN_PATHS[..1],
+                _ => &[],
+            };
+            // A sidecar knows a pod's address by a headless Service, and in the ambient mesh a waypoint stands before a Service.
+            let lists = |it: &&&crate::cluster::Service| {
+                it.ports.iter().any(|it| it.number == port && it.target(&pods.group.pod) == Some(port))
+            };
+            let service = pods.services.iter().filter(lists).min_by_key(|it| !it.headless);
+            let ip = pod.value["status"]["podIP"].as_str().unwrap_or_default();
+            let host = service
+                .filter(|it| it.headless)
+                .map_or(if ip.contains(':') { format!("[{ip}]") } else { ip.into() }, |it| {
+                    format!("{}.{}.svc", it.name, deployed.namespace)
+                });
+            for (path, is_open_path) in chain([(path, false)], open.iter().map(|path| (*path, true))) {
+                let node = if is_head { "head" } else { "worker" };
+                let target = Target {
+                    title: if is_open_path { format!("{node} {name} {path}") } else { format!("{node} {name} {port}") },
+                    end: (pod.name().into(), port),
+                    purpose,
+                    in_mesh: pods.in_mesh(),
+                    confirmed: None,
+                    address: ip.into(),
+                    ports: vec![port],
+                    path: path.into(),
+                    headers: [("Host".into(), format!("{host}:{port}"))].into(),
+                    gateway: false,
+                };
+                // On Serve such a path is the application's, so no caller that would get in asks for it.
+                for (at, caller) in self.callers.iter().enumerate().filter(|(_, it)| it.is_outsider || !is_open_path) {
+                    let Some((expected, decision)) = expect(deployed, pods, caller, &target) else {
+                        self.skipped.push(format!("calls by `{}` that a NetworkPolicy does not let out", caller.title));
+                        continue;
+                    };
+                    self.tries.push(Try {
+                        caller: at,
+                        target: self.targets.len(),
+                        expected,
+                        decision: Some(decision),
+                        observed: None,
+                    });
+                }
+                self.targets.push(target);
+            }
+        }
+    }
+
+    /// A request with no login. To Kubeflow's gateway it claims to be the owner's.
+    fn add_route(&mut self, deployed: &Deployed, route: &Route, head: Resource) {
+        let Some((address, ports)) = gateway_service(deployed, route) else {
+            return self.skipped.push(format!("{}, since no Service of the cluster shows its gateway", route.url));
+        };
+        let place = route.url.rsplit("://").next().unwrap_or_default();
+        let (host, path) = place.split_at(place.find('/').unwrap_or(place.len()));
+        let host = if ["*", "<kubeflow>"].contains(&host) { address.clone() } else { host.replace('*', PROBE) };
+        let (installation, purpose) = (deployed.installation, route.purpose.unwrap_or(Purpose::Dashboard));
+        let owner =
+            deployed.inventory.policies().known_owner(deployed.namespace).filter(|_| route.proxy == Proxy::Kubeflow);
+        let claim = owner.map(|owner| (installation.user_header().into(), installation.user(owner)));
+        if route.proxy == Proxy::Kubeflow && claim.is_none() {
+            self.skipped
+                .push("a request that claims to be the owner's, since nothing shows who that is. Give --owner".into());
+        }
+        let page = match route.login {
+            _ if purpose == Purpose::Serve => "-/healthz",
+            // Ray's token does not guard the version.
+            Login::RayToken => "api/v0/nodes",
+            _ => "api/version",
+        };
+        let expected = if route.login == Login::None { Verdict::Yes } else { Verdict::No };
+        let caller = self.callers.iter().position(|it| !it.in_mesh).unwrap_or_default();
+        self.tries.push(Try { caller, target: self.targets.len(), expected, decision: None, observed: None });
+        self.targets.push(Target {
+            title: route.url.clone(),
+            end: (head.name().into(), route.port.unwrap_or_default()),
+            purpose,
+            in_mesh: false,
+            confirmed: None,
+            path: format!("{}/{page}", path.trim_end_matches('/')),
+            headers: chain([("Host".into(), host)], claim).collect(),
+            gateway: true,
+            address,
+            ports,
+        });
+    }
+
+    pub fn tries_of(&self, caller: &Caller) -> impl Iterator<Item = &Try<'s>> {
+        self.tries.iter().filter(move |it| self.callers[it.caller].title == caller.title)
+    }
+
+    /// One for each of its callers.
+    pub fn record(&mut self, answers: Vec<Answers>) {
+        for (caller, answers) in answers.into_iter().enumerate() {
+            let title = self.callers[caller].title;
+            let answers = answers.map_err(|reason| self.skipped.push(format!("the caller `{title}`, since {reason}")));
+            for (one, (observed, nodes)) in
+                self.tries.iter_mut().filter(|it| it.caller == caller).zip(answers.unwrap_or_default())
+            {
+                one.observed = Some(observed);
+                self.nodes = self.nodes.max(Some(nodes).filter(|&count| count > 0));
+            }
+        }
+        let reached = self.tries.iter().filter(|it| it.observed == Some(Observed::Reached));
+        for end in reached.map(|it| self.targets[it.target].end.clone()).collect_vec() {
+            self.confirm(&end, "a probe");
+        }
+    }
+
+    pub fn confirm(&mut self, end: &(String, u16), by: &'static str) {
+        self.targets.iter_mut().filter(|it| it.end == *end).for_each(|it| it.confirmed = Some(by));
+    }
+}
+
+fn callers(deployed: &Deployed, elsewhere: &str) -> Vec<Caller> {
+    let (installation, own) = (deployed.installation, deployed.namespace);
+    let editor = installation.profile_account().filter(|_| deployed.inventory.policies().is_profile(own));
+    let is_ambient = deployed.groups.iter().any(Pods::is_ambient);
+    let has_mesh = editor.is_some() || deployed.groups.iter().any(Pods::in_mesh);
+    let caller = |title, namespace: &str, account: &str, in_mesh: bool| {
+        let mode = if in_mesh && is_ambient { AMBIENT } else { "none" };
+        let labels =
+            Labels::of([(INJECT, if in_mesh && !is_ambient { "true" } else { "false" }), (DATAPLANE_MODE, mode)]);
+        let is_outsider = namespace != own || in_mesh != has_mesh;
+        Caller { title, namespace: namespace.into(), account: account.into(), labels, in_mesh, is_outsider }
+    };
+    if !has_mesh {
+        return vec![
+            caller("own namespace", own, "default", false),
+            caller("other namespace", elsewhere, PROBE, false),
+        ];
+    }
+    let first = editor.unwrap_or(&deployed.head().account);
+    let others = [caller("other namespace", elsewhere, PROBE, true), caller("no sidecar", own, "default", false)];
+    let second = (first != "default").then(|| caller("other account", own, "default", true));
+    chain!([caller(if editor.is_some() { "editor" } else { "own account" }, own, first, true)], second, others)
+        .collect()
+}
+
+/// Nothing if the call would not leave its pod, which tells nothing about Ray.
+fn expect<'s>(
+    deployed: &Deployed<'s>,
+    pods: &Pods<'s>,
+    caller: &Caller,
+    target: &Target,
+) -> Option<(Verdict, Decision<'s>)> {
+    let port = target.end.1;
+    let plaintext = access::Caller {
+        namespace: Some(caller.namespace.clone()),
+        labels: Some(caller.labels.clone()),
+        ..access::Caller::default()
+    };
+    let own = access::Caller {
+        account: caller.in_mesh.then(|| Account::new(&caller.namespace, &caller.account)),
+        ..plaintext.clone()
+    };
+    let [own, plaintext] = [own, plaintext].map(|from| {
+        let (method, path) =
+            if target.path.is_empty() { ("POST", "/grpc.health.v1.Health/Check") } else { ("GET", &*target.path) };
+        let host = target.headers.get("Host").cloned();
+        Request {
+            method: method.into(),
+            path: path.into(),
+            host,
+            without_jwt: true,
+            ..from.request(&deployed.installation.trust, port)
+        }
+    });
+    let peer = network::Endpoint { namespace: deployed.namespace, labels: Some(&pods.labels), ip: None };
+    if let Some((Fit::No, _)) =
+        deployed.inventory.network_policies().egress(sender(&own), (peer, &pods.group.pod), port)
+    {
+        return None;
+    }
+    // A sidecar shows its identity only where a Service that it knows lists the port.
+    let shows_identity = pods.is_ambient() || (pods.is_listed_headless(port) && caller.namespace == deployed.namespace);
+    let [own, plaintext] = [own, plaintext].map(|request| pods.decide_directly(&request));
+    let is_sure = shows_identity || own.verdict == plaintext.verdict;
+    let decision = if shows_identity || own.verdict > plaintext.verdict { own } else { plaintext };
+    let expected = if is_sure { deployed.qualified(decision.clone()).verdict } else { Verdict::Conditional };
+    // Whatever could not be read, Ray should be closed to an outsider.
+    Some((if caller.is_outsider && decision.verdict == Verdict::No { Verdict::No } else { expected }, decision))
+}
+
+/// The host and the web ports of the Service before the pods that carry `route`.
+fn gateway_service(deployed: &Deployed, route: &Route) -> Option<(String, Vec<u16>)> {
+    let (objects, account) = (&deployed.inventory.objects, route.account(deployed)?);
+    let is_near = |it: &Resource| it.namespace() == Some(&account.namespace);
+    let templates = objects.of_kind("apps", "Deployment").filter(is_near).map(|it| &it.value["spec"]["template"]);
+    let pods = templates
+        .filter(|it| it["spec"]["serviceAccountName"] == *account.name)
+        .map(|it| labels(&it["metadata"]["labels"]))
+        .collect_vec();
+    let web = |service: Resource| {
+        let (spec, selector) = (&service.value["spec"], labels(&service.value["spec"]["selector"]));
+        let has = |port: &u16| each(&spec["ports"]).any(|it| it["port"].as_u64() == Some((*port).into()));
+        let ports = [443, 80].into_iter().filter(has).collect_vec();
+        let is_its = !selector.is_empty() && pods.iter().any(|it| selects(&selector, it));
+        (is_its && !ports.is_empty()).then(|| (format!("{}.{}.svc", service.name(), account.namespace), ports))
+    };
+    // A profile's editor may not read it, but Kubeflow keeps Istio's name.
+    let stock = || {
+        let is_hidden = route.proxy == Proxy::Kubeflow && deployed.inventory.may_lack("services", &account.namespace);
+        is_hidden.then(|| (format!("istio-ingressgateway.{}.svc", account.namespace), vec![80]))
+    };
+    objects.of_kind("", "Service").filter(is_near).filter_map(web).max_by_key(|(_, ports)| ports.len()).or_else(stock)
+}
