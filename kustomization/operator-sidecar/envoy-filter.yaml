@@ -8,7 +8,7 @@ metadata:
 spec:
   workloadSelector:
     labels:
-      app.kubernetes.io/name: kuberay-operator
+      app.kubernetes.io/component: kuberay-operator
   configPatches:
   - applyTo: NETWORK_FILTER
     match:

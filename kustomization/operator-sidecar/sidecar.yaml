@@ -7,7 +7,7 @@ metadata:
 spec:
   workloadSelector:
     labels:
-      app.kubernetes.io/name: kuberay-operator
+      app.kubernetes.io/component: kuberay-operator
   egress:
   - hosts:
     - "*/*"

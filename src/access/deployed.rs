@@ -1,6 +1,5 @@
 //! One workload as it will run: its pods, their ports, and the routes that lead to them.
 
-use crate::istio::Decision;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
@@ -11,7 +10,7 @@ use super::{Caller, Ports, abilities};
 use crate::cluster::{FALLBACK_NAMESPACE, Installation, Inventory, Service};
 use crate::config::{Account, Endpoint, Principal};
 use crate::gateways::{Proxy, RouteRule, Routes, published};
-use crate::istio::Policy;
+use crate::istio::{Decision, Policy};
 use crate::krm::{Field, Place};
 use crate::model::{self, Guard, Login};
 use crate::ray::{Cluster, HAS_AUTH_OPTIONS, Token, Workload};

@@ -6,6 +6,7 @@ mod checks;
 mod diff;
 mod explain;
 mod question;
+mod setup;
 mod urls;
 
 pub use checks::running::recreate;
@@ -13,7 +14,8 @@ pub use checks::{check, report_if_empty};
 pub use diff::Diff;
 pub use explain::Explanation;
 use itertools::Itertools;
-pub use question::{Question, reason};
+pub use question::{Port, Question, port, reason};
+pub use setup::setup;
 
 use crate::access::{Deployed, Witness, flag_with};
 use crate::report::{Code, Report};

@@ -13,21 +13,54 @@ use crate::config::Account;
 use crate::gateways::{Proxy, Routes};
 use crate::istio::{Author, Decision, Ground, Protocol, Request, Verdict};
 use crate::model::Login;
-use crate::ray::Workload;
+use crate::ray::{Role, Workload};
 
 pub struct Question {
     pub from: Caller,
     /// Set for a caller who comes by a route: a user and then their groups, or none for one with no login.
     pub login: Option<Vec<String>>,
-    /// `[KIND/]NAME[/head|/worker|/GROUP]`.
+    /// `[KIND/][NAMESPACE/]NAME[/head|/worker|/GROUP]`.
     pub to: String,
-    pub port: u16,
+    pub port: Port,
     pub path: String,
     pub method: String,
     pub headers: Vec<(String, String)>,
 }
 
+#[derive(Clone, Copy)]
+pub enum Port {
+    Number(u16),
+    Of(Role),
+}
+
+pub fn port(text: &str) -> Result<Port> {
+    let named = [
+        ("dashboard", Role::Dashboard),
+        ("gcs", Role::Gcs),
+        ("client", Role::Client),
+        ("serve", Role::Serve),
+        ("agent", Role::AgentHttp),
+        ("metrics", Role::Metrics),
+    ];
+    match (named.iter().find(|(name, _)| *name == text), text.parse()) {
+        (Some(&(_, role)), _) => Ok(Port::Of(role)),
+        (_, Ok(number @ 1..)) => Ok(Port::Number(number)),
+        _ => bail!("write a number from 1 to 65535, or one of {}", named.map(|(name, _)| name).join(", ")),
+    }
+}
+
 impl Question {
+    /// A node that lacks a port of that name has it where the head does.
+    fn port(&self, deployed: &Deployed, pods: &Pods) -> u16 {
+        match self.port {
+            Port::Number(number) => number,
+            Port::Of(role) => pods
+                .group
+                .port(role)
+                .or(deployed.cluster.head.port(role))
+                .unwrap_or(deployed.cluster.port(crate::config::Endpoint::Serve)),
+        }
+    }
     /// The verdict, and the text that gives it and its reason. An error is one of the question, not of the manifests.
     pub fn answer(&self, inventory: &Inventory) -> Result<(Verdict, String)> {
         let (workload, wanted) = self.target(inventory)?;
@@ -37,26 +70,30 @@ impl Question {
         if let Some(names) = &self.login {
             return Ok(self.by_route(&deployed, names));
         }
-        let request = self.request(&self.from, &deployed);
+
         let groups = || deployed.groups.iter();
         let asked = groups()
             .filter(|pods| pods.name() == wanted || wanted == if pods.group.is_head { "head" } else { "worker" });
+        let asked = asked.map(|pods| (pods, self.request(&self.from, &deployed, pods))).collect_vec();
         // Of several worker groups, the most open one answers.
-        let decisions =
-            asked.map(|pods| (pods, after_egress(&deployed, pods, &request, self.decide(&deployed, pods, &request))));
-        let Some((pods, decision)) = decisions.min_by_key(|(_, decision)| std::cmp::Reverse(decision.verdict)) else {
+        let decisions = asked.iter().map(|(pods, request)| {
+            (*pods, request, after_egress(&deployed, pods, request, self.decide(&deployed, pods, request)))
+        });
+        let Some((pods, request, decision)) =
+            decisions.min_by_key(|(.., decision)| std::cmp::Reverse(decision.verdict))
+        else {
             let known: Vec<_> = groups().map(Pods::name).collect();
             bail!("{} has no pods called {wanted:?}. It has: {}", workload.subject, known.join(", "))
         };
         let decision = deployed.qualified(decision);
         let lines = [decision.verdict.to_string(), reason(&decision)]
             .into_iter()
-            .chain(notes(&deployed, pods, &request, &decision));
+            .chain(notes(&deployed, pods, request, &decision));
         Ok((decision.verdict, lines.map(|line| crate::report::printable(&line) + "\n").collect()))
     }
 
-    fn request(&self, from: &Caller, deployed: &Deployed) -> Request {
-        let mut request = from.request(&deployed.installation.trust, self.port);
+    fn request(&self, from: &Caller, deployed: &Deployed, pods: &Pods) -> Request {
+        let mut request = from.request(&deployed.installation.trust, self.port(deployed, pods));
         (request.method, request.path) = (self.method.clone(), self.path.clone());
         for (name, value) in &self.headers {
             request.set_header(name, value.clone());
@@ -79,7 +116,7 @@ impl Question {
                 callers.extend(route.carrier(deployed));
             }
             let decide = |caller: &Caller| {
-                let mut request = self.request(caller, deployed);
+                let mut request = self.request(caller, deployed, deployed.head());
                 if caller.user.is_some() && names.len() > 1 {
                     request.set_header(GROUPS_HEADER, names[1..].join(","));
                 }
@@ -96,8 +133,9 @@ impl Question {
             let at_pod_too = (login != Verdict::No).then(|| format!("at the pod: {}", reason(&at_pod)));
             Some((login.min(at_pod.verdict), chain([format!("{} {why}", route.url)], at_pod_too).collect_vec()))
         };
-        let answers = deployed.routes.iter().filter(|route| route.port == Some(self.port)).filter_map(answer);
-        let none = || (Verdict::No, vec![format!("no route leads to port {}", self.port)]);
+        let port = self.port(deployed, deployed.head());
+        let answers = deployed.routes.iter().filter(|route| route.port == Some(port)).filter_map(answer);
+        let none = || (Verdict::No, vec![format!("no route leads to port {port}")]);
         let (mut verdict, mut lines) =
             answers.min_by_key(|(verdict, _)| std::cmp::Reverse(*verdict)).unwrap_or_else(none);
         if deployed.inventory.seen.is_some_and(|it| !it.unread.is_empty()) {
@@ -143,13 +181,27 @@ impl Question {
         // A workload's name has no capital letter, and a kind has.
         let typed = self.to.split_once('/').filter(|(kind, _)| kind.contains(char::is_uppercase));
         let (kind, rest) = typed.map_or((None, self.to.as_str()), |(kind, rest)| (Some(kind), rest));
-        let (name, pods) = rest.split_once('/').unwrap_or((rest, "head"));
-        let named = |workload: &&Workload| {
-            (workload.name == name && kind.is_none_or(|kind| kind == workload.kind.name()))
-                || workload.running_clusters.iter().any(|child| child == name)
+        let named = |namespace: Option<&str>, rest: &'s str| {
+            let (name, pods) = rest.split_once('/').unwrap_or((rest, "head"));
+            let fits = |it: &&Workload| {
+                let is_named = (it.name == name && kind.is_none_or(|kind| kind == it.kind.name()))
+                    || it.running_clusters.iter().any(|child| child == name);
+                is_named
+                    && inventory.asks_about(it)
+                    && namespace.is_none_or(|there| it.namespace.as_deref() == Some(there))
+            };
+            (inventory.workloads.iter().filter(fits).collect_vec(), name, pods)
         };
-        let mut found: Vec<_> =
-            inventory.workloads.iter().filter(|it| inventory.asks_about(it)).filter(named).collect();
+        // The first part is a namespace, unless it is a workload that has such pods.
+        let placed = rest
+            .split_once('/')
+            .map(|(namespace, rest)| named(Some(namespace), rest))
+            .filter(|(found, ..)| !found.is_empty());
+        let plain = named(None, rest);
+        let has_pods =
+            |it: &&Workload| ["head", "worker"].contains(&plain.2) || it.groups().any(|group| group.name == plain.2);
+        let is_plain = plain.0.iter().any(has_pods);
+        let (mut found, name, pods) = placed.filter(|_| !is_plain).unwrap_or(plain);
         if found.iter().any(|workload| workload.namespace.as_deref() == inventory.namespace) {
             found.retain(|workload| workload.namespace.as_deref() == inventory.namespace);
         }
@@ -160,7 +212,10 @@ impl Question {
             [workload] => Ok((workload, pods)),
             [] if inventory.workloads.is_empty() => bail!("the input holds no Ray workload. Add its manifest"),
             [] => bail!("--to names no workload of the input, which has: {}", listed(&mut inventory.workloads.iter())),
-            _ => bail!("--to fits {}. Choose with --namespace, or write KIND/{name}", listed(&mut found.into_iter())),
+            _ => bail!(
+                "--to fits {}. Choose with --namespace, or write NAMESPACE/{name} or KIND/{name}",
+                listed(&mut found.into_iter())
+            ),
         }
     }
 }

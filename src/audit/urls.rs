@@ -2,9 +2,11 @@
 
 use std::collections::HashSet;
 
+use itertools::chain;
 use serde::Serialize;
 
 use crate::access::{Deployed, Purpose};
+use crate::config::Endpoint;
 use crate::model::{Guard, Login};
 
 #[derive(Clone, Serialize)]
@@ -44,4 +46,28 @@ pub fn of(deployed: &Deployed) -> Vec<Url> {
     let known: HashSet<_> = seen.into_iter().map(|(url, _, login, _, passes)| (url.clone(), login, passes)).collect();
     urls.retain(|it| !known.contains(&(format!("{}/", it.text), it.login, it.passes.clone())));
     urls
+}
+
+/// Those of the dashboard, Ray Client and Serve, by Services that outlast any one cluster of the workload.
+pub fn within_namespace(deployed: &Deployed) -> Vec<String> {
+    let (workload, head) = (deployed.workload, deployed.head());
+    let address = |(scheme, endpoint): (&str, Endpoint)| {
+        let port = deployed.cluster.port(endpoint);
+        if workload.is_runtime() {
+            return Some(format!("{scheme}://NAME-head-svc:{port}"));
+        }
+        let stable = head
+            .services
+            .iter()
+            .filter(|it| workload.names_its_cluster() || !it.name.starts_with(&workload.cluster_name()));
+        let found =
+            stable.filter_map(|it| Some((it, it.ports.iter().find(|it| it.target(&head.group.pod) == Some(port))?)));
+        let usual = if endpoint == Endpoint::Serve { "-serve-svc" } else { "-head-svc" };
+        // raygate's headless Services lead to the workers too.
+        let found = found.filter(|(it, _)| endpoint == Endpoint::Serve || it.selector.contains_key("ray.io/node-type"));
+        let (service, listed) = found.min_by_key(|(it, _)| (!it.name.ends_with(usual), it.headless))?;
+        Some(format!("{scheme}://{}:{}", service.name, listed.number))
+    };
+    let serve = deployed.shows_serve().then_some(("http", Endpoint::Serve));
+    chain([("http", Endpoint::Dashboard), ("ray", Endpoint::Client)], serve).filter_map(address).collect()
 }

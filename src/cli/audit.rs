@@ -1,27 +1,26 @@
 //! `check`, `explain` and `can-reach` on the command line.
 
-use super::validator::report_unread;
-use crate::cluster::Seen;
-use crate::krm::Item;
-use crate::live::{self, Kubectl};
 use std::net::IpAddr;
 use std::path::PathBuf;
 
 use anyhow::Context;
 use clap::{Args, ValueEnum};
+use itertools::{Itertools, chain};
 use serde_json::{Value, json};
 
 use super::installation::Described;
 use super::output::Printout;
-use super::validator::{Validation, resources, validate};
+use super::validator::{Validation, report_unread, resources, validate};
 use super::{Output, Usage, files, ignore};
 use crate::access::Caller;
 use crate::audit;
 use crate::audit::{Explanation, Question, wrapped};
-use crate::cluster::Inventory;
+use crate::cluster::{Inventory, Seen};
 use crate::config::{CheckSpec, FailOn, Platform, names};
 use crate::istio::Verdict;
-use crate::report::{Code, Finding, Report, Severity, sarif};
+use crate::krm::Item;
+use crate::live::{self, Kubectl};
+use crate::report::{Code, Finding, Report, Severity, causes, sarif};
 
 #[derive(Args)]
 pub struct Manifests {
@@ -127,11 +126,11 @@ pub struct CanReach {
     #[arg(long, value_name = "NAME")]
     group: Vec<String>,
     /// The workload, and after a slash `head` (the default), `worker` or a worker group
-    #[arg(long, value_name = "[KIND/]NAME[/PODS]")]
+    #[arg(long, value_name = "[KIND/][NS/]NAME[/PODS]")]
     to: String,
-    /// The pod's port
-    #[arg(long, value_parser = clap::value_parser!(u16).range(1..))]
-    port: u16,
+    /// The pod's port: a number, or dashboard, gcs, client, serve, agent or metrics
+    #[arg(long, value_parser = audit::port)]
+    port: audit::Port,
     #[arg(long, default_value = "/", value_parser = path)]
     path: String,
     #[arg(long, default_value = "GET")]
@@ -232,18 +231,20 @@ impl Check {
 }
 
 fn as_text(report: &Report, accepted: usize) -> String {
-    let entry = |finding: &Finding| {
+    let entry = |(finding, also): (&Finding, Option<String>)| {
         // An example stays on one line, to be pasted.
         let (text, example) =
             finding.message.split_at(finding.message.find(audit::EXAMPLE).unwrap_or(finding.message.len()));
-        let lines = [finding.heading(), wrapped("    ", text.trim_end()), format!("    {example}")];
-        format!("{}\n\n", lines.join("\n").trim_end())
+        let example = (!example.is_empty()).then(|| format!("    {example}"));
+        let mut lines =
+            chain!([finding.heading(), wrapped("    ", text.trim_end())], example, also.map(|it| wrapped("    ", &it)));
+        format!("{}\n\n", lines.join("\n"))
     };
     let count = |severity: Severity| {
-        let found = report.findings().iter().filter(|finding| finding.severity == severity).count();
+        let found = causes(report.findings()).filter(|(finding, _)| finding.severity == severity).count();
         format!("{found} {severity}{}", if found == 1 { "" } else { "s" })
     };
-    let entries: String = report.findings().iter().map(entry).collect();
+    let entries: String = causes(report.findings()).map(entry).collect();
     let accepted =
         if accepted > 0 { format!(", {accepted} accepted by {}", ignore::ANNOTATION) } else { String::new() };
     format!("{entries}{}, {}{accepted}\n", count(Severity::Error), count(Severity::Warning))
@@ -256,7 +257,7 @@ impl Explain {
             audit::report_if_empty(inventory, report);
             let explanation = Explanation::of(inventory, report);
             match self.output {
-                Drawing::Table => explanation.table(),
+                Drawing::Table => explanation.table(inventory.namespace),
                 Drawing::Json => format!("{:#}\n", json!(explanation)),
                 Drawing::Mermaid => explanation.mermaid(),
             }

@@ -1,24 +1,20 @@
 //! `diff` on the command line.
 
-use super::audit::Live;
-use super::validator::report_unread;
-use crate::live;
-use crate::report::Severity;
 use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
 use clap::{Args, ValueEnum};
 use serde_json::json;
 
-use super::audit::Installed;
+use super::audit::{Installed, Live};
 use super::installation::Described;
 use super::output::Printout;
-use super::validator::resources;
+use super::validator::{report_unread, resources};
 use super::{Usage, files};
-use crate::audit;
 use crate::config::CheckSpec;
 use crate::krm::Item;
-use crate::report::Report;
+use crate::report::{Report, Severity};
+use crate::{audit, live};
 
 #[derive(Args)]
 pub struct Diff {

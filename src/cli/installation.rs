@@ -1,12 +1,11 @@
 //! What an audit knows of the cluster besides the manifests: from flags, from a RayAccess, or from raygate's output.
 
-use crate::cluster::Seen;
 use std::collections::HashMap;
 
 use itertools::Itertools;
 
 use super::files::config_items;
-use crate::cluster::{Installation, Inventory, Key, Notes, Source, shown_by};
+use crate::cluster::{Installation, Inventory, Key, Notes, Seen, Source, shown_by};
 use crate::config::{CheckSpec, Config, Platform, is_ray_access};
 use crate::converge;
 use crate::krm::annotations::{GENERATED_BY, MANAGED_BY};

@@ -15,6 +15,7 @@ mod output;
 mod pipeline;
 mod plugin;
 mod render;
+mod setup;
 mod stray;
 mod summary;
 mod validator;
@@ -97,6 +98,11 @@ enum Command {
   raygate verify -n team-a
   raygate verify demo -n team-a --dry-run")]
     Verify(verify::Verify),
+    /// Print the objects that an administrator applies once, for the operator and for callers of other namespaces
+    #[command(after_help = "Examples:
+  raygate setup | kubectl apply -f -
+  kustomize build --enable-alpha-plugins . | raygate setup -")]
+    Setup(setup::Setup),
     /// Say what a result's code means, with an example and the fix
     Why {
         /// Such as RG071 [default: list all codes]
@@ -150,6 +156,7 @@ fn dispatch() -> Result<Printout> {
         Some(Command::CanReach(question)) => return Ok(question.run(namespace.as_deref())?),
         Some(Command::Diff(diff)) => return Ok(diff.run(namespace.as_deref())?),
         Some(Command::Verify(verify)) => return Ok(verify.run(namespace.as_deref()).map_err(Usage)?),
+        Some(Command::Setup(setup)) => setup.run(namespace.as_deref())?,
         Some(Command::Why { code }) => Output::text(code.map_or_else(why::list, why::explain)),
         Some(Command::Install { dir }) => Output::text(install::run(dir)?),
         Some(Command::Schema) => Output::text(format!("{:#}\n", config::schema())),

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::files;
 use crate::krm::{Item, stream};
-use crate::report::Report;
+use crate::report::{Report, causes};
 
 /// What a run prints, and whether it succeeded.
 #[derive(Debug)]
@@ -22,7 +22,9 @@ pub struct Output {
 
 impl Output {
     pub(super) fn new(stdout: impl Into<Vec<u8>>, report: &Report, success: bool) -> Self {
-        let mut lines = report.findings().iter().map(|finding| format!("raygate: {finding}\n"));
+        let mut lines = causes(report.findings()).map(|(finding, also)| {
+            format!("raygate: {finding}{}\n", also.map(|it| format!(". {it}")).unwrap_or_default())
+        });
         Self { stdout: stdout.into(), stderr: lines.join(""), success }
     }
 

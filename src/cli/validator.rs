@@ -8,9 +8,7 @@ use crate::cluster::Seen;
 use crate::config::CheckSpec;
 use crate::json::literal;
 use crate::krm::{Item, Place, Resource};
-use crate::report::Finding;
-use crate::report::Severity;
-use crate::report::{Code, Report};
+use crate::report::{Code, Finding, Report, Severity};
 
 /// No input must not pass for a clean one: it is what a failed command before the pipe leaves.
 pub fn resources<'a>(items: &'a [Item], report: &mut Report) -> Vec<Resource<'a>> {

@@ -1,6 +1,5 @@
 //! All that will be in the cluster: the manifests, and what the platform and KubeRay add to them.
 
-use super::Seen;
 use std::cell::OnceCell;
 
 use super::backends::{Backends, Selected};
@@ -9,7 +8,7 @@ use super::live::{self, Owners};
 use super::network::{self, NetworkPolicies};
 use super::peers::PeerFilters;
 use super::policies::{self, Policies};
-use super::{Installation, Objects, Service};
+use super::{Installation, Objects, Seen, Service};
 use crate::krm::{Labels, Resource, labels};
 use crate::ray::{HAS_AUTH_OPTIONS, Kind, Token, Workload};
 use crate::report::{Code, Report};

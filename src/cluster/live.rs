@@ -1,16 +1,11 @@
 //! A dump of a live cluster, in which KubeRay has already made what raygate otherwise predicts.
 
-use crate::krm::Field;
-use crate::ray::Kind;
-use crate::ray::RunningPod;
-use crate::ray::Start;
-use crate::ray::has_answered_operator;
 use std::collections::HashMap;
 
 use super::Objects;
 use crate::config::Ports;
-use crate::krm::{Labels, Resource, each, labels};
-use crate::ray::{Group, Pod, Workload};
+use crate::krm::{Field, Labels, Resource, each, labels};
+use crate::ray::{Group, Kind, Pod, RunningPod, Start, Workload, has_answered_operator};
 
 /// Workloads by namespace, kind and name.
 type Key<'a> = (Option<&'a str>, &'a str, &'a str);

@@ -39,6 +39,6 @@ impl Inventory<'_> {
         } else {
             return None;
         };
-        Some(format!("{need}. An administrator applies it once: kubectl apply -k kustomization/operator-sidecar"))
+        Some(format!("{need}. An administrator applies it once: raygate setup | kubectl apply -f -"))
     }
 }

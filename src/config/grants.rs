@@ -1,7 +1,11 @@
 //! `access.grants`, read into one role for one grantee.
 
+use std::collections::HashSet;
+use std::rc::Rc;
+
 use anyhow::{Result, bail, ensure};
 
+use super::placeholder::NAMESPACE;
 use super::ranges::ip_block;
 use super::{AccessRole, Platform, Principal, RoleGrant, Spec, names};
 use crate::krm::Place;
@@ -21,6 +25,18 @@ pub struct Granted {
     pub role: AccessRole,
     pub to: Grantee,
     pub place: Place,
+    /// Nothing for each.
+    profiles: Option<Rc<HashSet<String>>>,
+}
+
+impl Granted {
+    pub fn holds_in(&self, namespace: Option<&str>) -> bool {
+        self.profiles.as_ref().is_none_or(|names| namespace.is_some_and(|it| names.contains(it)))
+    }
+
+    pub fn needs_namespace(&self) -> bool {
+        self.profiles.is_some() || matches!(&self.to, Grantee::User(name) if name.contains(NAMESPACE))
+    }
 }
 
 /// `place` is that of the list.
@@ -36,7 +52,18 @@ pub(super) fn read(spec: &Spec, place: &Place, report: &mut Report) -> Vec<Grant
                            or put a controller's addresses in ingress.source.ipBlocks";
             report.add(Code::InvalidGrant, &place.key("ipBlocks"), message);
         }
-        granted.extend(grantees.into_iter().map(|(to, place)| Granted { role, to, place }));
+        if let Some(listed) = &grant.profiles {
+            report.check_each(Code::InvalidGrant, &place.key("profiles"), listed, |name| names::namespace(name));
+            if listed.is_empty() {
+                report.add(
+                    Code::InvalidGrant,
+                    &place.key("profiles"),
+                    "this names no profile. Name one, or leave the field out for each",
+                );
+            }
+        }
+        let profiles = grant.profiles.as_ref().map(|names| Rc::new(names.iter().cloned().collect()));
+        granted.extend(grantees.into_iter().map(|(to, place)| Granted { role, to, place, profiles: profiles.clone() }));
     }
     if spec.platform == Platform::None && !granted.is_empty() {
         let message = "platform `none` has no mesh to tell callers and roles apart, so everyone would run code. Choose \
@@ -73,6 +100,10 @@ fn user(text: &str) -> Result<String> {
     ensure!(
         !name.is_empty() && !name.contains(|c: char| c.is_whitespace() || c.is_control() || ",;".contains(c)),
         "{name:?} is not one login. Write each as an entry of its own, such as [ana@example.com, bo@example.com]"
+    );
+    ensure!(
+        !name.replace(NAMESPACE, "").contains(['{', '}']),
+        "{name:?} has braces, and the only placeholder here is `{NAMESPACE}`"
     );
     Ok(name.into())
 }

@@ -56,6 +56,10 @@ impl Config {
         self.spec.access.isolation == Isolation::Strict
     }
 
+    pub fn grants_in<'c>(&'c self, namespace: Option<&'c str>) -> impl Iterator<Item = &'c Granted> {
+        self.grants.iter().filter(move |it| it.holds_in(namespace))
+    }
+
     pub fn has_scrapers(&self) -> bool {
         !self.scrapers.is_empty() || self.grants.iter().any(|granted| granted.role == super::AccessRole::Metrics)
     }

@@ -80,6 +80,8 @@ section! {
         selector: LabelSelector,
         /// The least severity that fails the run. Default: `error`.
         fail_on: FailOn,
+        /// They go on every generated object.
+        labels: BTreeMap<String, String>,
         /// Former names of this RayAccess, whose output it takes over.
         replaces: Vec<String>,
         /// `false` ignores the hosts, paths and skip annotations of the workloads. Default: `true`.
@@ -163,12 +165,14 @@ section! {
     RoleGrant {
         /// `view` reads the dashboard, `serve` calls Serve, `metrics` scrapes, and `run` runs code.
         role: Option<AccessRole>,
-        /// Kubeflow logins, which arrive through its gateway.
+        /// Kubeflow logins, which arrive through its gateway. They may hold `{namespace}`.
         users: Vec<String>,
         /// NAMESPACE/ACCOUNT, or ACCOUNT alone for the workload's own namespace.
         accounts: Vec<String>,
         /// For `metrics` only: the addresses of a scraper that has no sidecar.
         ip_blocks: Vec<String>,
+        /// The profiles in which it holds. Default: each.
+        profiles: Option<Vec<String>>,
     }
 }
 

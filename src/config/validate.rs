@@ -22,6 +22,16 @@ pub fn validate(config: &Config, report: &mut Report) {
     if spec.profiles.as_ref().is_some_and(|profiles| profiles.names.is_none() && !profiles.from_input) {
         report.add(Code::InvalidConfig, &config.at("profiles"), "give `names`, or set `fromInput: true`");
     }
+    for (key, value) in &spec.labels {
+        let is_ours = key == "app.kubernetes.io/managed-by"
+            || ["ray.io/", "istio.io/", "raygate.fn/"].iter().any(|it| key.starts_with(it));
+        let checked = if is_ours {
+            Err(anyhow::anyhow!("raygate, KubeRay or Istio acts on this label. Choose another"))
+        } else {
+            names::label(key, value)
+        };
+        report.check(Code::InvalidConfig, &config.at("labels").key(key), checked);
+    }
     platform(config, report);
     super::network_settings::validate(config, report);
     super::routes::validate(config, report);

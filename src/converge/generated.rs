@@ -32,15 +32,19 @@ pub fn check_names(
         let (group, kind, namespace, name) = &id;
         let served = object.workloads.first().map_or(&config.subject, |&index| &inventory.workloads[index].subject);
         let is_moved = |(imposed, own): &(&str, &str)| {
-            imposed != own && (group == "security.istio.io" || kind == "ReferenceGrant")
+            imposed != own && (group == "security.istio.io" || ["ReferenceGrant", "EnvoyFilter"].contains(&&**kind))
         };
         if let Some((imposed, own)) =
             imposed_namespace.zip(namespace.as_deref()).filter(|it| collisions_matter && is_moved(it))
         {
             let message = format!(
-                "the login needs objects in {own}, and the kustomization would move them to {imposed}. List raygate under `transformers:`"
+                "a route needs objects in {own}, and the kustomization would move them to {imposed}. List raygate under `transformers:`"
             );
-            report.add(Code::NamespaceConflict, &config.at("httpRoute"), message);
+            report.add(
+                Code::NamespaceConflict,
+                &config.at(if kind == "EnvoyFilter" { "runtimeClusters" } else { "httpRoute" }),
+                message,
+            );
         }
         if let Some(theirs) = inventory.objects.find(group, kind, namespace.as_deref(), name) {
             let message = match theirs.annotation(GENERATED_BY) {
@@ -94,6 +98,7 @@ pub fn mark(
             && (spells(&value["spec"], namespace) || spells(&value["metadata"]["annotations"], namespace))
     });
     let namespace = namespace.map(str::to_owned);
+    config.spec.labels.iter().for_each(|(key, text)| value.set(&["metadata", "labels", key], text.as_str()));
     annotations::set(value, GENERATED_BY, config.name.as_str());
     if !served.is_empty() {
         let served: Vec<_> = served.iter().map(|&index| workloads[index].reference()).collect();

@@ -12,6 +12,7 @@ mod profiles;
 
 mod record;
 
+mod release;
 mod runtime;
 mod selection;
 mod verify;

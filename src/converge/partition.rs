@@ -45,13 +45,14 @@ impl<'a> Partition<'a> {
         let mut partition =
             Self { dispositions: resources.iter().map(|_| Disposition::Keep).collect(), ..Self::default() };
         let mut claims = Claims::new();
-        let mut sources = Vec::new();
+        let (mut sources, mut copies) = (Vec::new(), Vec::new());
         let names = WorkloadNames::new(resources);
         for (index, &resource) in resources.iter().enumerate() {
             let maker = resource.annotation(GENERATED_BY);
             if maker.is_some_and(|maker| config.owns(maker)) && names.is_generated(resource) {
                 partition.dispositions[index] = Disposition::Drop;
                 partition.previous.insert(resource.id(), resource);
+                copies.extend((resource.group() == "ray.io").then_some(index));
             } else if let Some(kind) = Kind::of(resource, report) {
                 sources.extend(selection::consider(
                     index,
@@ -72,6 +73,11 @@ impl<'a> Partition<'a> {
         }
 
         let profiles = profiles::names(config, resources, report);
+        let is_none_selected = !sources.is_empty() && sources.iter().all(|source: &Candidate| !source.selected);
+        if let Some(names) = &profiles {
+            super::release::keep_copies(&mut sources, &copies, resources, &mut partition.dispositions);
+            super::release::drop_copies(&mut sources, names, resources, &mut partition.dispositions);
+        }
         let sources = profiles::distinct_sources(sources, resources, profiles.is_some(), report, |position| {
             partition.dispositions[position] = Disposition::Drop;
             partition.previous.insert(resources[position].id(), resources[position]);
@@ -83,7 +89,7 @@ impl<'a> Partition<'a> {
             || config.spec.runtime_clusters
             || !config.spec.clusters.is_empty()
             || paths.any(|path| path.service_name.is_some());
-        if !excused && !sources.is_empty() && sources.iter().all(|source| !source.selected) {
+        if !excused && is_none_selected {
             let message = "this matches none of the input's workloads, so they get nothing from this RayAccess. \
                            Compare it with their metadata.labels";
             report.add(Code::SelectorMatchesNothing, &config.at("selector"), message);

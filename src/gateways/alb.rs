@@ -21,6 +21,7 @@ const ADD_SLASH: &str = "raygate-add-slash";
 pub const ALB: Gateway = Gateway {
     controller: Some("ingress.k8s.aws/alb"),
     login,
+    secrets_in: |_, _| Err("an ALB takes certificates from ACM alone. Name one in the annotation certificate-arn"),
     other_logins: "Use its own login: the annotation auth-type, as oidc or cognito",
     has_tls: |route| has_tls(&IngressPath::of(route)),
     service_annotations,

@@ -1,6 +1,5 @@
 //! Envoy Gateway, whose logins are in a SecurityPolicy.
 
-use crate::config::Endpoint;
 use itertools::{Itertools, chain};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
@@ -8,7 +7,7 @@ use sha2::{Digest, Sha256};
 use super::gateway_api::{self, GATEWAY_API, ParentGateway, Way, target};
 use super::{Gateway, check_fields};
 use crate::cluster::{Inventory, NamespaceMode, in_cluster};
-use crate::config::{Account, Auth, AuthMode, PathType, Principal, names};
+use crate::config::{Account, Auth, AuthMode, Endpoint, PathType, Principal, names};
 use crate::emit::Object;
 use crate::json::{Json, compact};
 use crate::krm::{Labels, Resource, each, labels};
@@ -310,6 +309,12 @@ fn check_login(route: &Route, auth: &Auth, input: &Input, report: &mut Report) -
         ),
         _ if auth.audiences.len() > 8 => {
             (Code::Unsupported, place.key("audiences"), "Envoy Gateway takes at most 8. List fewer".into())
+        }
+        Some(Some((.., path))) if path.split('?').next() == Some("/oauth2/auth") => {
+            let message = "oauth2-proxy answers 202 here, and Envoy admits a request only on 200, so nobody would get in. Leave out \
+                           the path, give oauth2-proxy --upstream=static://200, and name who may pass with `issuer` and `allow`";
+            report.add(Code::RouteAtRisk, &place.key("url"), message);
+            return true;
         }
         _ => return true,
     };

@@ -3,7 +3,7 @@
 
 use itertools::Itertools;
 
-use super::ingress::{Balancer, Writer, annotations, check_wildcard_path, orders_certificate, suggests_login};
+use super::ingress::{Balancer, Writer, annotations, check_wildcard_path, suggests_login};
 use super::istio_gateway::GatewayPolicies;
 use super::routes::{below, or_else, sets_user};
 use super::{BackendRef, Gateway, Parent, RouteRule};
@@ -22,6 +22,16 @@ pub const ISTIO: Gateway = Gateway {
     strips_prefix: Err("Give it a host of its own, or use `kubeflowGateway` or `httpRoute` for a path"),
     other_logins: "Use `rayToken`, or put a CUSTOM AuthorizationPolicy on the gateway and say mode `none`",
     check,
+    secrets_in: |_, input| {
+        Ok(Some(
+            Via::Ingress
+                .source(input.config)
+                .0
+                .account()
+                .unwrap_or_else(|| input.installation.gateway.clone())
+                .namespace,
+        ))
+    },
     // Kubeflow ships no IngressClass.
     objects: |routes, input| {
         Writer { class_is_annotation: true, balancer: Balancer::Shared, ..Writer::PLAIN }.objects(routes, input)
@@ -29,19 +39,8 @@ pub const ISTIO: Gateway = Gateway {
     ..Gateway::PLAIN
 };
 
-fn check(routes: &[&Route], input: &Input, report: &mut Report) {
+fn check(routes: &[&Route], _: &Input, report: &mut Report) {
     for route in routes {
-        let gateway = Via::Ingress
-            .source(input.config)
-            .0
-            .account()
-            .map_or_else(|| input.installation.gateway.namespace.clone(), |it| it.namespace);
-        if orders_certificate(route) && route.meta.namespace.as_ref() != Some(&gateway) {
-            let message = format!(
-                "cert-manager puts the Secret beside the Ingress, and Istio reads it in {gateway}. Order the certificate there with a Certificate, and remove cert-manager's annotations"
-            );
-            report.add(Code::RouteAtRisk, &input.config.at("ingress.tls"), message);
-        }
         check_wildcard_path(route, &["/*", ".*"], report);
         if route.is_grpc() && route.backend.owner != Owner::Raygate {
             let message = "KubeRay's Service marks Ray Client's port as TCP, so Istio would not speak gRPC to it. Use \

@@ -30,7 +30,7 @@ pub const KUBEFLOW: Gateway = Gateway {
     name: "Kubeflow's gateway",
     removes_authorization: true,
     check,
-    objects: |routes, input| routes.chunk_by(|a, b| a.meta == b.meta).map(|routes| emit(input, routes)).collect(),
+    objects: |routes, input| routes.chunk_by(|a, b| a.meta == b.meta).flat_map(|routes| emit(input, routes)).collect(),
     ..Gateway::PLAIN
 };
 
@@ -46,10 +46,13 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
 }
 
 /// `routes` are those of one workload.
-fn emit(input: &Input, routes: &[&Route]) -> Object {
+fn emit(input: &Input, routes: &[&Route]) -> Vec<Object> {
+    if let Some(workload) = routes[0].meta.workload.map(|index| &input.workloads[index]).filter(|it| it.is_runtime()) {
+        return super::cluster_routes::objects(input, workload, routes);
+    }
     let rules: Value = routes.iter().flat_map(|route| rules(route)).collect();
     let spec = json!({"gateways": [input.config.kubeflow_gateway()], "hosts": ["*"], "http": rules});
-    Object::new(&istio_api(input, "networking"), "VirtualService", &routes[0].meta, spec)
+    vec![Object::new(&istio_api(input, "networking"), "VirtualService", &routes[0].meta, spec)]
 }
 
 fn rules(route: &Route) -> [Value; 2] {

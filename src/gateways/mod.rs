@@ -1,6 +1,7 @@
 //! Whatever carries requests into the cluster. Each has one file, with how its routes and logins are read and written.
 
 mod alb;
+mod cluster_routes;
 mod envoy;
 mod fields;
 mod gateway_api;
@@ -73,6 +74,8 @@ pub struct Gateway {
     pub takes_exact_pattern: fn(&Route) -> bool,
     /// Whether the route has TLS, which some controllers take from an annotation.
     pub has_tls: fn(&Route) -> bool,
+    /// The namespace in which it reads a route's TLS Secret, or where it takes certificates from in place of that.
+    pub secrets_in: fn(&Route, &Input) -> Result<Option<String>, &'static str>,
     /// The annotations that it needs on the route's Service.
     pub service_annotations: fn(&Route) -> Labels,
     /// Whether the first route would take requests that are meant for the second, whose path lies below its own.
@@ -131,6 +134,7 @@ impl Gateway {
         removes_authorization: false,
         takes_exact_pattern: |_| false,
         has_tls: |route| !route.tls.is_empty(),
+        secrets_in: |route, _| Ok(route.meta.namespace.clone()),
         service_annotations: |_| Labels::new(),
         shadows: |_, _| false,
         check: |_, _, _| {},

@@ -1,7 +1,6 @@
 //! The routes of the input, from outside the cluster to a Service. The audit judges them, and the plan looks among them
 //! for clashes with its own.
 
-use crate::cluster::AUTHORIZATION;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
@@ -9,8 +8,9 @@ use clap::ValueEnum;
 use itertools::Itertools;
 
 use super::Gateway;
+use super::cluster_routes::NAME;
 use crate::cluster::kubeflow::GROUPS_HEADER;
-use crate::cluster::{Installation, Inventory, Key, Objects};
+use crate::cluster::{AUTHORIZATION, Installation, Inventory, Key, Objects};
 use crate::config::{Account, ControllerName, ServicePort};
 use crate::json::Json;
 use crate::krm::{Field, Labels, Place, Resource, each, find};
@@ -171,6 +171,7 @@ impl<'a> RouteRule<'a> {
             if let Some(port) = self.port {
                 return format!("{scheme}{host}:{port}");
             }
+            let path = &*path.replace(&format!("{NAME}/.*"), "NAME/").replace(&format!("{NAME}(/.*)?"), "NAME/");
             let literal = ["(.*)", "(/|$)", "$", "*"].iter().fold(path, |path, end| path.trim_end_matches(end));
             format!("{scheme}{host}{}", if path.is_empty() { "/".into() } else { literal.replace("\\.", ".") })
         };

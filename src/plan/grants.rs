@@ -5,10 +5,12 @@ use std::collections::{BTreeMap, HashSet};
 use itertools::{Itertools, chain};
 
 use crate::cluster::Visibility;
+use crate::config::placeholder::NAMESPACE;
 use crate::config::{AccessRole, Account, Config, Endpoint, Granted, Grantee, Principal, Version};
 use crate::dataplane::Member;
 use crate::emit::{Attachment, Authorization};
 use crate::gateways::{GATEWAY_NAME, published};
+use crate::krm::Resource;
 use crate::model::{Caller, Grant, Input, NAMESPACE_WAYS};
 use crate::ray::{Cluster, Role, Workload};
 use crate::report::{Code, Report};
@@ -26,24 +28,28 @@ fn reaches(role: AccessRole, port: Role) -> bool {
     }
 }
 
-fn caller(input: &Input, granted: &Granted) -> Caller {
+fn caller(input: &Input, granted: &Granted, namespace: Option<&str>) -> Caller {
     match &granted.to {
-        Grantee::User(name) => Caller::User(input.installation.user(name)),
+        Grantee::User(name) => {
+            Caller::User(input.installation.user(&name.replace(NAMESPACE, namespace.unwrap_or_default())))
+        }
         Grantee::Account(account) => Caller::Principal(account.clone()),
         Grantee::Addresses(blocks) => Caller::Addresses(blocks.clone()),
     }
 }
 
 /// `access.principals` on every port, `access.metricsFrom` on the metrics ports, and `access.grants` by role.
-pub fn configured(input: &Input, ports: &BTreeMap<u16, Role>) -> Vec<Grant> {
+pub fn configured(input: &Input, namespace: Option<&str>, ports: &BTreeMap<u16, Role>) -> Vec<Grant> {
     let reached = |role| ports.iter().filter(move |(_, port)| reaches(role, **port)).map(|(&number, _)| number);
-    let Config { principals, scrapers, grants, .. } = input.config;
+    let Config { principals, scrapers, .. } = input.config;
     chain!(
         principals.iter().map(|(principal, _)| Caller::Principal(principal.clone()).on_every_port()),
         reached(AccessRole::Metrics).cartesian_product(scrapers).map(|(port, it)| Caller::from(it.clone()).on(port)),
-        grants
-            .iter()
-            .flat_map(|it| reached(it.role).map(|port| Grant { role: Some(it.role), ..caller(input, it).on(port) })),
+        input
+            .config
+            .grants_in(namespace)
+            .flat_map(|it| reached(it.role)
+                .map(|port| Grant { role: Some(it.role), ..caller(input, it, namespace).on(port) })),
     )
     .collect()
 }
@@ -52,8 +58,10 @@ pub fn configured(input: &Input, ports: &BTreeMap<u16, Role>) -> Vec<Grant> {
 pub fn of_upgrade(input: &Input, workload: &Workload, cluster: &Cluster, report: &mut Report) -> Option<Grant> {
     let (route, config) = (published::of_upgrade(workload, cluster, input.inventory)?, input.config);
     let caller = route.caller.filter(|_| config.obeys_workloads());
-    let roles =
-        chain(config.grants.iter().map(|it| it.role), config.spec.network_policy.from.iter().filter_map(|it| it.role));
+    let roles = chain(
+        config.grants_in(workload.namespace.as_deref()).map(|it| it.role),
+        config.spec.network_policy.from.iter().filter_map(|it| it.role),
+    );
     if caller.is_none() && !roles.into_iter().contains(&AccessRole::Serve) {
         let message = "the operator's Gateway carries all of Serve's traffic, and raygate cannot tell which pods serve its \
                        class, so they are not admitted. Give them the role `serve`, in access.grants or networkPolicy.from";
@@ -67,15 +75,16 @@ pub fn of_upgrade(input: &Input, workload: &Workload, cluster: &Cluster, report:
 }
 
 /// The endpoints that accounts and pods call with no route.
-pub fn called_directly(config: &Config) -> Vec<Endpoint> {
-    let accounts = config.grants.iter().filter(|it| matches!(it.to, Grantee::Account(_))).map(|it| it.role);
+pub fn called_directly(config: &Config, namespace: Option<&str>) -> Vec<Endpoint> {
+    let accounts = config.grants_in(namespace).filter(|it| matches!(it.to, Grantee::Account(_))).map(|it| it.role);
     let roles = accounts.chain(config.spec.network_policy.from.iter().filter_map(|peer| peer.role)).collect_vec();
     let endpoints = [(AccessRole::View, Endpoint::Dashboard), (AccessRole::Serve, Endpoint::Serve)];
     endpoints.into_iter().filter(|(role, _)| roles.contains(role)).map(|(_, endpoint)| endpoint).collect()
 }
 
 /// Reports the grants that this installation cannot have, whatever the workloads.
-pub fn report_configured(&Input { config, installation, .. }: &Input, report: &mut Report) {
+pub fn report_configured(input @ &Input { config, installation, .. }: &Input, report: &mut Report) {
+    report_profiles(input, report);
     for granted in
         config.grants.iter().filter(|it| it.role == AccessRole::View && installation.istio < Version(1, 22, 0))
     {
@@ -97,6 +106,42 @@ pub fn report_configured(&Input { config, installation, .. }: &Input, report: &m
     let scraper = config.scrapers.contains(gateway).then(|| config.at("access.metricsFrom"));
     for place in chain!(aimed.map(|(_, place)| place.clone()), operator, scraper) {
         report.add(Code::GatewayGranted, &place, GATEWAY_GRANTED);
+    }
+}
+
+/// An overlay for one profile knows nothing of the others, so only `profiles` or the input's Profiles show a wrong name.
+fn report_profiles(input @ &Input { config, inventory, .. }: &Input, report: &mut Report) {
+    let is_unknown = input.managed().any(|it| it.namespace.is_none());
+    if let Some(granted) = config.grants.iter().find(|it| is_unknown && it.needs_namespace()) {
+        report.add(
+            Code::NamespaceUnknown,
+            &granted.place,
+            format!("this grant depends on the namespace, which is unknown. {NAMESPACE_WAYS}"),
+        );
+    }
+    let listed = config.spec.profiles.iter().flat_map(|it| it.names.iter().flatten()).map(String::as_str);
+    let shown = inventory
+        .objects
+        .of_kind("kubeflow.org", "Profile")
+        .map(Resource::name)
+        .filter(|_| config.spec.profiles.as_ref().is_none_or(|it| it.from_input));
+    let mut known: HashSet<_> = chain(listed, shown).collect();
+    if known.is_empty() && config.spec.profiles.is_none() {
+        return;
+    }
+    known.extend(input.managed().filter_map(|it| it.namespace.as_deref()));
+    for (grant, at) in config.spec.access.grants.iter().zip((0..).map(|index| config.at("access.grants").index(index)))
+    {
+        for (index, name) in
+            grant.profiles.iter().flatten().enumerate().filter(|(_, name)| !known.contains(name.as_str()))
+        {
+            let nearest = known.iter().min_by_key(|it| (strsim::damerau_levenshtein(it, name), **it));
+            let message = format!(
+                "there is no profile {name}. Write {}one of this run's",
+                nearest.map(|it| format!("{it}, or another ")).unwrap_or_default()
+            );
+            report.add(Code::InvalidGrant, &at.key("profiles").index(index), message);
+        }
     }
 }
 
@@ -145,13 +190,10 @@ fn report_hidden(&Member { input, workload, .. }: &Member, namespace: &str, repo
         && input.inventory.visibility(namespace, workload) != Visibility::Shown
     {
         let message = format!(
-            "from Kubeflow 1.11 a mesh-wide Sidecar hides these Services from {namespace}, whose calls then arrive \
-             as plaintext and are refused. Apply this, with the other hosts of the mesh-wide Sidecar added: \
-             {{apiVersion: networking.istio.io/v1, kind: Sidecar, metadata: {{name: default, namespace: \
-             {namespace}}}, spec: {{egress: [{{hosts: [\"./*\", \"istio-system/*\", \"kubeflow/*\", \"{}/*\"]}}]}}}}",
-            workload.namespace.as_deref().unwrap_or("*")
+            "from Kubeflow 1.11 a mesh-wide Sidecar hides Ray's Services from {namespace}, whose calls then arrive as \
+             plaintext and are refused. An administrator applies the Sidecar that `raygate setup` prints for these manifests"
         );
-        report.add(Code::CallerNeedsSidecar, &workload.subject.at(""), message);
+        report.add(Code::CallerNeedsSidecar, &input.config.at("access"), message);
     }
 }
 
@@ -165,10 +207,12 @@ fn report_roles(Member { input, workload, protected, ports, .. }: &Member, repor
         .collect_vec();
     let (subject, whole_ports) = (&workload.subject, protected.whole_ports());
     let capped: HashSet<_> = protected.caps().into_iter().flat_map(|cap| cap.callers).collect();
-    for granted @ Granted { role, to, place } in &input.config.grants {
-        let caller = caller(input, granted);
+    for granted @ Granted { role, to, place, .. } in input.config.grants_in(workload.namespace.as_deref()) {
+        let caller = caller(input, granted, workload.namespace.as_deref());
         let is_own = !matches!(to, Grantee::Account(Principal::Account(it)) if Some(&it.namespace) != workload.namespace.as_ref());
         let (code, message) = match to {
+            // No route leads to those clusters in the ambient mesh, and the grant may be meant for others.
+            Grantee::User(_) if workload.is_runtime() && input.has_ztunnel() => continue,
             Grantee::User(_) if routed.is_empty() => (
                 Code::UsersWithoutGateway,
                 format!(

@@ -1,11 +1,13 @@
 //! Findings: their codes, their severities, and the forms in which they are printed.
 
+mod alike;
 mod code;
 
 mod finding;
 mod manual;
 pub mod sarif;
 
+pub use alike::{alike, also_in, causes, listed, without_namespace};
 pub use code::{Code, Severity};
 pub use finding::{Finding, Findings, Report, printable, shell_word};
 pub use manual::Entry;

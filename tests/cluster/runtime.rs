@@ -2,13 +2,14 @@
 
 use serde_json::{Value, json};
 
+use crate::harness::kubectl::kubectl;
 use crate::harness::{Namespace, Ray, gateway, wait_for, workloads};
 use crate::support::*;
 
 const HEAD: &str = "/spec/headGroupSpec";
 const LABEL: &str = "/template/metadata/labels/raygate.fn~1created-at";
 
-fn as_editor(profile: &Namespace, verb: &str, manifest: &str) -> Out {
+pub fn as_editor(profile: &Namespace, verb: &str, manifest: &str) -> Out {
     profile.kubectl(&format!("--as system:serviceaccount:{}:default-editor {verb} -f -", profile.name), manifest)
 }
 
@@ -21,7 +22,7 @@ fn admitted(profile: &Namespace, manifest: &str) -> Value {
 fn objects_for(profile: &Namespace, spec: &str) -> String {
     let uid = profile.get(&format!("namespace/{}", profile.name)).unwrap()["metadata"]["uid"].take();
     let mut objects = render("", &format!("namespace: {}, runtimeClusters: true, {spec}", profile.name)).ok().objects();
-    for object in objects.iter_mut().filter(|object| object["metadata"]["namespace"].is_null()) {
+    for object in objects.iter_mut().filter(|object| object["metadata"]["namespace"] != *profile.name) {
         object["metadata"]["ownerReferences"] =
             json!([{"apiVersion": "v1", "kind": "Namespace", "name": profile.name, "uid": uid}]);
     }
@@ -29,9 +30,9 @@ fn objects_for(profile: &Namespace, spec: &str) -> String {
 }
 
 /// A profile with the standing objects, once the API server applies them.
-fn standing(spec: &str) -> Namespace {
+pub fn standing(spec: &str) -> Namespace {
     let profile = Namespace::profile("later");
-    profile.apply(&objects_for(&profile, &format!("kubernetesVersion: '1.34', {spec}")));
+    kubectl("apply -f -", &objects_for(&profile, &format!("kubernetesVersion: '1.34', {spec}"))).ok();
     wait_for(|| {
         let out = as_editor(&profile, "create --dry-run=server -o yaml", CLUSTER);
         out.stdout.contains("raygate.fn/created-at").then_some(()).ok_or(out.stderr)
@@ -131,7 +132,7 @@ fn admission_keeps_a_users_values_and_refuses_those_that_unguard() {
 #[ignore = "needs the test cluster: run .ci/e2e"]
 fn an_api_server_that_refuses_the_mutating_half_still_admits_clusters() {
     let profile = Namespace::profile("half");
-    let refusal = profile.kubectl("apply -f -", &objects_for(&profile, "")).stderr;
+    let refusal = kubectl("apply -f -", &objects_for(&profile, "")).stderr;
     assert!(refusal.contains("no matches for kind \"MutatingAdmissionPolicy\""), "{refusal}");
     // Once this is refused, the validating policy is in force.
     let marked = with(CLUSTER, &[(&format!("{HEAD}{LABEL}"), "noon")]);
@@ -149,7 +150,7 @@ fn a_plain_cluster_runs_a_job_and_refuses_another_profile(spec: &str, cluster: &
     let (notebook, stranger) = (profile.caller("default-editor"), other.caller("default-editor"));
     let ray = Ray::ready(&profile, "demo", 1);
 
-    let path = format!("/ray/{}/runtime", profile.name);
+    let path = format!("/ray-clusters/{}/demo", profile.name);
     ray.answers_at(&format!("{}{path}", gateway::URL), &[&gateway::as_user(&profile.owner())]);
     ray.asks_each_agent(&format!("{}{path}", gateway::URL), &[&gateway::as_user(&profile.owner())]);
     assert_eq!(gateway::request(&other.owner(), &format!("{path}/"), &[]).status, 403);
@@ -188,6 +189,73 @@ fn behind_sidecars() {
 
 mod experiments {
     use super::*;
+
+    #[test]
+    #[ignore = "needs the test cluster: run .ci/experiments"]
+    fn each_cluster_has_its_own_url_and_no_other_name_leads_anywhere() {
+        let (profile, other) = (standing("kubeflowGateway: {endpoints: [dashboard, serve]}"), standing(""));
+        let head =
+            |name: &str| named(&with(&workloads::cluster_without_token(), &[("/spec/workerGroupSpecs", "[]")]), name);
+        profile.apply("{apiVersion: v1, kind: ServiceAccount, metadata: {name: own}}");
+        let bare = [
+            ("/metadata/annotations/raygate.fn~1skip", "'true'"),
+            ("/spec/headGroupSpec/template/metadata/labels", "{sidecar.istio.io/inject: 'false'}"),
+        ];
+        let own_account = [("/spec/headGroupSpec/template/spec/serviceAccountName", "own")];
+        as_editor(
+            &profile,
+            "create",
+            &joined(&[&head("one"), &with(&head("two"), &own_account), &with(&head("bare"), &bare)]),
+        )
+        .ok();
+        as_editor(&other, "create", &head("theirs")).ok();
+        let path = |name: &str| format!("/ray-clusters/{}/{name}", profile.name);
+        for name in ["one", "two"] {
+            let (ray, url) = (Ray::ready(&profile, name, 0), format!("{}{}", gateway::URL, path(name)));
+            crate::harness::dashboard::loads(&ray, &url, &[&gateway::as_user(&profile.owner())]);
+            for _ in 0..5 {
+                assert!(
+                    gateway::request(&profile.owner(), &format!("{url}/api/v0/nodes"), &[])
+                        .body
+                        .contains(&format!("\"{}\"", ray.head.address))
+                );
+            }
+            assert_eq!(gateway::request(&other.owner(), &format!("{url}/"), &[]).status, 403);
+        }
+        assert_eq!(gateway::request(&profile.owner(), &format!("/ray/{}/runtime/", profile.name), &[]).status, 404);
+        let one = Ray::ready(&profile, "one", 0);
+        let (url, headers) = (format!("{}{}", gateway::URL, path("one")), gateway::headers(&profile.owner()));
+        assert_eq!(one.submit(&url, &["--headers", &headers], "mirror.py", &[]), "deployed");
+        let serve = format!("/ray-clusters-serve/{}/one/x", profile.name);
+        let seen =
+            wait_for(|| gateway::request(&profile.owner(), &serve, &["-HCookie: oauth2_proxy_kubeflow=a"]).json());
+        assert_eq!(seen, json!({"path": "/x", "headers": [], "bytes": 0}));
+
+        // The editor names a Service like a head's, and aims it at another profile's head and at a pod with no sidecar.
+        let (theirs, bare) = (Ray::ready(&other, "theirs", 0).head.pod, Ray::ready(&profile, "bare", 0).head.pod);
+        profile.kubectl(&format!("label pod {} raygate.fn/created-at=runtime", bare.name), "").ok();
+        for (name, pod) in [("abroad", &theirs), ("plain", &bare)] {
+            let (metadata, ports) =
+                (json!({"name": format!("{name}-head-svc")}), json!([{"name": "http", "port": 8265}]));
+            let address =
+                json!({"ip": pod.ip, "targetRef": {"kind": "Pod", "name": pod.name, "namespace": pod.namespace}});
+            profile.apply(&stream(&[
+                json!({"apiVersion": "v1", "kind": "Service", "metadata": metadata, "spec": {"ports": ports}}),
+                json!({"apiVersion": "v1", "kind": "Endpoints", "metadata": metadata, "subsets": [{"addresses": [address], "ports": ports}]}),
+            ]));
+        }
+        for name in ["abroad", "plain", "bare"] {
+            for user in [profile.owner(), other.owner()] {
+                // Once the gateway knows the address, it is the handshake that fails.
+                wait_for(|| {
+                    let answer = gateway::request(&user, &format!("{}/api/version", path(name)), &[]);
+                    assert_eq!(answer.status, 503, "{name}: {answer:?}");
+                    answer.body.contains("remote connection failure").then_some(()).ok_or(format!("{name}: {answer:?}"))
+                });
+            }
+        }
+        assert_eq!(gateway::request(&profile.owner(), &format!("{}/", path("nobody")), &[]).status, 503);
+    }
 
     #[test]
     #[ignore = "needs the test cluster: run .ci/experiments"]

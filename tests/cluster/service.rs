@@ -39,12 +39,11 @@ fn a_service_sees_no_login_admits_a_granted_profile_and_is_upgraded() {
         assert_eq!(answer.status, 403, "{path}");
     }
 
-    // The grant works once the Sidecar of the finding is applied. What such a caller sends is no Kubeflow login.
+    // The grant works once the Sidecar of `setup` is applied. What such a caller sends is no Kubeflow login.
     let serve = format!("http://summarizer-serve-svc.{}:8000/", profile.name);
     assert_eq!(wait_for(|| guest.request(&serve, &[]).arrived()).status, 403);
-    let findings = render(&base("first"), &spec("")).ok().stderr;
-    let finding = findings.lines().find(|line| line.contains("RG101")).unwrap();
-    other.apply(&finding[finding.find("{apiVersion").unwrap()..]);
+    let setup = run(raygate().arg("setup"), joined(&[&base("first"), &crate::support::access("a", &spec(""))])).ok();
+    other.apply(&setup.get("Sidecar", "default").to_string());
     let answer = wait_for(|| guest.request(&serve, &LOGIN[..1]).json());
     assert_eq!(answer["headers"]["authorization"], "Bearer from-the-login");
     guest.request(&format!("{serve}healthz"), &[]).json().unwrap();

@@ -64,9 +64,11 @@ fn the_table_fits_80_columns() {
 }
 
 #[test]
-fn the_readme_shows_the_real_table() {
+fn the_guide_shows_the_real_table() {
     let table = command("explain", &render(CLUSTER, "namespace: team-a").ok().stdout).ok().stdout;
-    assert!(read(repository("README.md")).contains(&table), "{table}");
+    let blocks = crate::support::manual::blocks("docs/guides/auditing.md");
+    let shown = blocks.iter().find(|it| it.text.contains("| raygate explain\n")).unwrap();
+    assert!(shown.text.lines().skip(1).all(|line| table.lines().any(|it| it == line)), "{table}");
 }
 
 #[test]

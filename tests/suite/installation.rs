@@ -100,7 +100,7 @@ fn a_caller_of_another_namespace_gets_a_plain_yes_only_with_its_sidecar() {
     assert_eq!(verdict(&joined(&[&granted, &sidecar("a/*")]), question), "yes");
 
     let job = render_a(JOB, "").ok().stdout;
-    check(&job, "").are(&[]).has("RG100", "operator-sidecar");
+    check(&job, "").are(&[]).has("RG100", "raygate setup");
     let step =
         with(&read(repository("kustomization/operator-sidecar/sidecar.yaml")), &[("/metadata/namespace", "kubeflow")]);
     assert!(!command("check", &joined(&[&job, &step])).stdout.contains("RG100"));

@@ -59,6 +59,7 @@ mod running;
 mod runtime;
 mod serve;
 mod stray;
+mod teams;
 mod text;
 mod token;
 mod unknown;

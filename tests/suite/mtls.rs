@@ -102,7 +102,7 @@ fn the_operators_step_is_named_until_the_input_holds_it() {
     assert!(render_a(SERVICE, plain).reminds(&["RG100"]).stderr.contains("EnvoyFilter in ray"));
     render_a(JOB, plain).reminds(&[]);
     for workload in [JOB, SERVICE] {
-        assert!(render_a(workload, "failOn: warning").reminds(&["RG100"]).stderr.contains("operator-sidecar"));
+        assert!(render_a(workload, "failOn: warning").reminds(&["RG100"]).stderr.contains("raygate setup"));
         render_a(&joined(&[workload, &sidecar("kubeflow", "*/*"), &filter]), "").reminds(&[]);
         render_a(&joined(&[workload, &sidecar("kubeflow", "b/*")]), "").reminds(&["RG100"]);
     }
@@ -112,8 +112,9 @@ fn the_operators_step_is_named_until_the_input_holds_it() {
 fn a_grant_to_another_profile_comes_with_the_sidecar_that_it_needs() {
     let grant = "access: {principals: [cluster.local/ns/b/sa/default-editor]}";
     let out = render_a(CLUSTER, grant).reminds(&["RG101"]);
-    let given = &out.stderr[out.stderr.find("{apiVersion").unwrap()..];
-    assert_eq!(yaml(given)["metadata"]["namespace"], "b");
+    let given = run(raygate().arg("setup"), &out.stdout).ok().get("Sidecar", "default");
+    assert_eq!(given["metadata"]["namespace"], "b");
+    let given = &stream(&[given]);
     render_a(&joined(&[CLUSTER, given]), grant).reminds(&[]);
     render_a(CLUSTER, "access: {principals: [cluster.local/ns/a/sa/other]}").reminds(&[]);
     render_a(CLUSTER, &format!("platform: istio, ingress: {{enabled: false}}, {grant}")).reminds(&[]);

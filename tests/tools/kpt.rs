@@ -101,3 +101,16 @@ fn objects_land_in_their_workloads_subpackage() {
     assert!(first.1.iter().any(|(name, _)| name == "team-a_authorizationpolicy_train-job-ray.yaml"), "{:?}", first.1);
     assert_eq!((render_package(&sandbox), sandbox.files(&format!("{PACKAGE}/sub"))), first);
 }
+
+#[test]
+#[ignore = "needs kpt"]
+fn init_puts_raygate_into_a_packages_pipeline() {
+    let sandbox = Sandbox::new();
+    sandbox.write("package/ray.yaml", CLUSTER);
+    sandbox.run("kpt pkg init package").ok();
+    sandbox.run("raygate init package -n team-a").ok();
+    sandbox.run("kpt fn render --allow-exec package").ok();
+    assert!(sandbox.run("raygate explain package").ok().stdout.contains("<kubeflow>/ray/team-a/demo/"));
+    assert_eq!(sandbox.run("raygate check package").ok().stdout, "0 errors, 0 warnings\n");
+    assert!(!sandbox.path("package/kustomization.yaml").exists());
+}

@@ -43,7 +43,15 @@ fn installed_from_the_crate_or_from_git_it_runs_the_main_job() {
 #[test]
 #[ignore = "needs Docker or podman, kustomize and kpt"]
 fn the_container_gives_what_the_plugin_gives() {
-    run(&mut Command::new(repository("functions/ray-access/build-image")), "").ok();
+    let (folder, name) = (tempfile::tempdir().unwrap(), format!("raygate-{}", env!("CARGO_PKG_VERSION")));
+    run(Command::new(repository("release")).arg(folder.path()), "").ok();
+    let sums = run(Command::new("sha256sum").args(["--check", "SHA256SUMS"]).current_dir(&folder), "").ok().stdout;
+    assert_eq!(sums.lines().filter(|line| line.starts_with(&name)).count(), 5, "{sums}");
+    let binary = folder.path().join(format!("{name}-linux-{}", std::env::consts::ARCH));
+    assert_eq!(
+        run(Command::new(binary).args(["render", "-n", "a"]), CLUSTER).ok().stdout,
+        run(raygate().args(["render", "-n", "a"]), CLUSTER).stdout
+    );
     let versioned = format!("raygate:{}", env!("CARGO_PKG_VERSION"));
     let for_kpt = format!("localhost/{versioned}");
     let sandbox = Sandbox::new();

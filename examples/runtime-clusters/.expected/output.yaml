@@ -579,6 +579,32 @@ spec:
       mode: ISTIO_MUTUAL
 ---
 apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/runtime
+    raygate.fn/generated-in: team-a
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: runtime-ray
+  namespace: team-a
+spec:
+  exportTo:
+  - istio-system
+  host: '*-head-svc.team-a.svc.cluster.local'
+  subsets:
+  - labels:
+      ray.io/node-type: head
+      raygate.fn/created-at: runtime
+    name: raygate-26db73d6
+    trafficPolicy:
+      tls:
+        mode: ISTIO_MUTUAL
+        subjectAltNames:
+        - spiffe://cluster.local/ns/team-a/sa/default
+---
+apiVersion: networking.istio.io/v1
 kind: ServiceEntry
 metadata:
   annotations:
@@ -682,23 +708,97 @@ spec:
   http:
   - match:
     - uri:
-        exact: /ray/team-a/runtime
+        regex: /ray-clusters/team-a/[a-z][-a-z0-9]*
+    name: raygate.ray-clusters.team-a.slash
     redirect:
-      uri: /ray/team-a/runtime/
+      uri: /ray-clusters/team-a/
   - headers:
       request:
         remove:
         - authorization
     match:
     - uri:
-        prefix: /ray/team-a/runtime/
+        regex: /ray-clusters/team-a/[a-z][-a-z0-9]*/.*
+    name: raygate.ray-clusters.team-a
     rewrite:
-      uri: /
+      uriRegexRewrite:
+        match: ^/ray-clusters/team-a/[^/]+/?
+        rewrite: /
     route:
     - destination:
         host: runtime-0-dashboard
         port:
           number: 8265
+        subset: raygate-26db73d6
+---
+apiVersion: networking.istio.io/v1alpha3
+kind: EnvoyFilter
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/runtime
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: team-a.runtime-ray-clusters-bb51f543
+  namespace: istio-system
+spec:
+  configPatches:
+  - applyTo: HTTP_ROUTE
+    match:
+      context: GATEWAY
+      routeConfiguration:
+        vhost:
+          route:
+            name: raygate.ray-clusters.team-a.slash
+    patch:
+      operation: MERGE
+      value:
+        redirect:
+          regex_rewrite:
+            pattern:
+              regex: ^(.*)$
+            substitution: \1/
+  - applyTo: HTTP_ROUTE
+    match:
+      context: GATEWAY
+      routeConfiguration:
+        vhost:
+          route:
+            name: raygate.ray-clusters.team-a
+    patch:
+      operation: MERGE
+      value:
+        route:
+          inline_cluster_specifier_plugin:
+            extension:
+              name: raygate
+              typed_config:
+                '@type': type.googleapis.com/envoy.extensions.router.cluster_specifiers.lua.v3.LuaConfig
+                default_cluster: none
+                source_code:
+                  inline_string: |
+                    function envoy_on_route(route)
+                      local name = route:headers():get(':path'):sub(22):match('^[a-z0-9-]+')
+                      return 'outbound|8265|raygate-26db73d6|' .. name .. '-head-svc.team-a.svc.cluster.local'
+                    end
+            is_optional: true
+  - applyTo: CLUSTER
+    match:
+      cluster:
+        subset: raygate-26db73d6
+      context: GATEWAY
+    patch:
+      operation: MERGE
+      value:
+        transport_socket:
+          name: envoy.transport_sockets.tls
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.UpstreamTlsContext
+            common_tls_context:
+              combined_validation_context:
+                default_validation_context:
+                  match_subject_alt_names:
+                  - prefix: spiffe://cluster.local/ns/team-a/sa/
 ---
 apiVersion: networking.istio.io/v1alpha3
 kind: EnvoyFilter

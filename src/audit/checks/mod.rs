@@ -2,6 +2,7 @@
 
 mod ambient;
 mod mesh;
+mod monitors;
 mod network;
 mod openings;
 mod policies;
@@ -11,21 +12,18 @@ mod stale;
 pub(super) mod unread;
 mod workload;
 
-use crate::cluster::may_share;
-use crate::report::Finding;
-use crate::report::Severity;
 use std::collections::{HashMap, HashSet};
 
 use super::report_too_complex;
 use crate::access::{Caller, Deployed, Pods};
 use crate::cluster::peers::PeerFilter;
-use crate::cluster::{Inventory, Service};
+use crate::cluster::{Inventory, Service, may_share};
 use crate::config::Account;
 use crate::gateways::Routes;
 use crate::istio::Policy;
 use crate::krm::Place;
 use crate::ray::Workload;
-use crate::report::{Code, Report};
+use crate::report::{Code, Finding, Report, Severity};
 
 /// What the pods of all workloads turned out to meet, for the checks that look for the rest.
 #[derive(Default)]
@@ -59,6 +57,7 @@ pub fn check(inventory: &Inventory, report: &mut Report) {
         }
         routes::check(&deployed, rules, report);
         workload::check(&deployed, report);
+        monitors::check(&deployed, report);
         running::check(&deployed, report);
         let doubt = inventory.seen.and_then(|it| it.doubt(deployed.namespace, &deployed.installation.root_namespace));
         found.findings().iter().for_each(|finding| all.push(in_doubt(finding, doubt.as_deref())));

@@ -10,8 +10,12 @@ const MOST_BYTES: usize = 60_000;
 
 pub fn write(diff: &Diff) -> String {
     // What widens comes first, so that it is the rest that is cut.
-    let (widened, rest): (Vec<_>, Vec<_>) = diff.workloads.iter().partition(|workload| workload.gains_access());
-    let mut lines = widened.into_iter().chain(rest).flat_map(section);
+    let (widened, rest): (Vec<_>, Vec<_>) =
+        diff.once(section).into_iter().partition(|(workload, _)| workload.gains_access());
+    let mut lines = widened
+        .into_iter()
+        .chain(rest)
+        .flat_map(|(workload, also)| section(workload).into_iter().chain(also.map(|it| format!("\n{it}"))));
     let mut text = format!("### {}\n", diff.summary());
     for line in lines.by_ref() {
         if text.len() + line.len() > MOST_BYTES {
@@ -34,7 +38,7 @@ fn section(workload: &Workload) -> Vec<String> {
         let lead = if change.gains_access { "**Gain:**" } else { "URL:" };
         lines.push(format!("- {lead} {} {}", code(&change.url.text), change.predicate(code)));
     }
-    lines.extend(workload.lost.iter().map(|lost| format!("- Loss: {}", workload.sentence(lost, false, words))));
+    lines.extend(workload.losses().map(|lost| format!("- Loss: {}", workload.sentence(lost, false, words))));
     lines
 }
 

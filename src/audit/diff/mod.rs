@@ -18,7 +18,7 @@ use crate::access::{Ability, Change, Deployed};
 use crate::cluster::Inventory;
 use crate::gateways::Routes;
 use crate::ray::Kind;
-use crate::report::Report;
+use crate::report::{Report, alike, also_in};
 
 /// The JSON of this is a promise, which `docs/guides/auditing.md` describes.
 #[derive(Serialize)]
@@ -92,6 +92,12 @@ impl Diff {
         markdown::write(self)
     }
 
+    /// Each different `section`, of the first workload that has it, with what is to be said of the other namespaces.
+    fn once(&self, section: fn(&Workload) -> Vec<String>) -> Vec<(&Workload, Option<String>)> {
+        let groups = alike(&self.workloads, |it| (section(it).concat(), &it.namespace));
+        groups.into_iter().map(|all| (all[0], also_in(all[1..].iter().map(|it| &*it.namespace)))).collect()
+    }
+
     /// The first or last line of the text.
     fn summary(&self) -> String {
         match self.workloads.iter().filter(|workload| workload.gains_access()).count() {
@@ -142,6 +148,12 @@ fn compare<'s>(old: Option<&Deployed<'s>>, new: Option<&Deployed<'s>>, report: &
 impl Workload {
     fn gains_access(&self) -> bool {
         !self.gained.is_empty() || self.urls.iter().any(|url| url.gains_access)
+    }
+
+    /// The cap on a new viewer also takes a little of the metrics away, which would bury the gain. The JSON has that too.
+    fn losses(&self) -> impl Iterator<Item = &Access> {
+        let is_by_gain = |lost: &Access| self.gained.iter().any(|it| lost.partly || it.who == lost.who);
+        self.lost.iter().filter(move |it| !(matches!(it.can, Ability::Metrics | Ability::Health) && is_by_gain(it)))
     }
 
     /// With its kind, unless it is a RayCluster.

@@ -2,6 +2,7 @@
 
 mod callers;
 mod mermaid;
+mod profiles;
 mod table;
 
 use itertools::Itertools;
@@ -40,6 +41,8 @@ struct Workload {
     namespace: String,
     name: String,
     routes: Vec<Url>,
+    /// For a pod of its namespace, such as a notebook.
+    addresses: Vec<String>,
     ports: Vec<Column>,
     callers: Vec<Row>,
 }
@@ -106,9 +109,10 @@ impl Explanation {
         Self { platform: inventory.installation.platform.to_string(), workloads, assumptions: assumptions(inventory) }
     }
 
-    pub fn table(&self) -> String {
+    /// Of a workload that stands in several namespaces, the one in `chosen` is shown in full.
+    pub fn table(&self, chosen: Option<&str>) -> String {
         let assumed = (!self.workloads.is_empty()).then(|| table::assumed(&self.assumptions));
-        self.workloads.iter().map(table::write).chain(assumed).join("\n")
+        profiles::write(&self.workloads, chosen).into_iter().chain(assumed).join("\n")
     }
 
     pub fn summary(&self) -> String {
@@ -173,6 +177,7 @@ fn workload(deployed: &Deployed) -> Result<Workload, TooComplex> {
         namespace: deployed.namespace.into(),
         name: deployed.workload.name.clone(),
         routes: urls::of(deployed),
+        addresses: urls::within_namespace(deployed),
         callers: callers.into_iter().enumerate().map(row).collect(),
         ports: columns
             .into_iter()

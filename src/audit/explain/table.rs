@@ -4,11 +4,12 @@ use std::collections::HashMap;
 
 use itertools::{Itertools, chain};
 
-use super::{Assumed, Cell, Row, Workload};
+use super::{Assumed, Cell, Column, Row, Workload};
 use crate::access::Ability;
 use crate::audit::{WIDTH, wrapped};
 use crate::cluster::Source;
 use crate::istio::Verdict;
+use crate::report::listed;
 
 const GAP: usize = 2;
 
@@ -18,6 +19,9 @@ pub fn write(workload: &Workload) -> String {
     if workload.routes.is_empty() {
         lines.push("  No route leads to it.".into());
     }
+    lines.extend(
+        (!workload.addresses.is_empty()).then(|| wrapped("  From its namespace: ", &workload.addresses.join(", "))),
+    );
 
     let reasons = workload.callers.iter().flat_map(|row| &row.access).map(|cell| &*cell.reason).unique().collect_vec();
     let (rows, labels) =
@@ -71,20 +75,35 @@ fn routes(workload: &Workload) -> impl Iterator<Item = String> {
     })
 }
 
+/// The purposes of the ports on which a caller gets in, with how far.
+pub fn admitted(workload: &Workload, row: &Row) -> Vec<String> {
+    let cells = row.access.iter().zip(&workload.ports);
+    let open = cells.clone().filter_map(|(cell, &Column { purpose, .. })| match cell.verdict {
+        Verdict::No => None,
+        Verdict::Conditional => Some(format!("{purpose} (on a condition)")),
+        Verdict::Yes if cell.can.first() == Some(&Ability::View) => Some(format!("{purpose} (to view)")),
+        Verdict::Yes if cells.clone().any(|(it, column)| column.purpose == purpose && it.verdict == Verdict::No) => {
+            Some(format!("{purpose} (in part)"))
+        }
+        Verdict::Yes => Some(purpose.into()),
+    });
+    if open.clone().eq(workload.ports.iter().map(|it| it.purpose)) {
+        vec!["every port".into()]
+    } else {
+        open.unique().collect()
+    }
+}
+
+pub fn who(row: &Row) -> String {
+    let user = row.user.as_deref().map(|user| if row.role.ends_with("gateway") { row.role } else { user });
+    user.map(Into::into).or(row.ip.map(|ip| format!("plaintext from {ip}"))).unwrap_or_else(|| row.from.clone())
+}
+
 /// Its URLs, and a line for each caller that gets in.
 pub fn summary(workload: &Workload, has_mesh: bool) -> String {
     let admitted = |row: &Row| {
-        let open = row.access.iter().zip(&workload.ports).filter_map(|(cell, column)| match cell.verdict {
-            Verdict::No => None,
-            Verdict::Yes if cell.can.first() == Some(&Ability::View) => Some(format!("{} (to view)", column.purpose)),
-            Verdict::Yes => Some(column.purpose.into()),
-            Verdict::Conditional => Some(format!("{} (on a condition)", column.purpose)),
-        });
-        let everywhere = open.clone().eq(workload.ports.iter().map(|it| it.purpose));
-        let ports = if everywhere { "every port".into() } else { open.dedup().join(", ") };
-        let who =
-            row.user.as_deref().map_or(&*row.from, |user| if row.role.ends_with("gateway") { row.role } else { user });
-        (!ports.is_empty()).then(|| wrapped("  In: ", &format!("{who}: {ports}")))
+        let ports = admitted(workload, row).join(", ");
+        (!ports.is_empty()).then(|| wrapped("  In: ", &format!("{}: {ports}", who(row))))
     };
     let callers = match workload.callers.iter().filter_map(admitted).join("\n") {
         _ if !has_mesh => "  Without a mesh, no AuthorizationPolicy guards its ports.".into(),
@@ -97,7 +116,11 @@ pub fn summary(workload: &Workload, has_mesh: bool) -> String {
 /// Those that no default gave.
 pub fn assumed(assumptions: &[Assumed]) -> String {
     let line = |Assumed { name, value, source, namespaces }: &Assumed| {
-        let scope = if namespaces.is_empty() { String::new() } else { format!(", in {}", namespaces.join(", ")) };
+        let scope = if namespaces.is_empty() {
+            String::new()
+        } else {
+            format!(", in {}", listed(namespaces.iter().map(String::as_str)))
+        };
         wrapped(
             &format!("  {name}: "),
             &format!("{} (by {source}{scope})", if value.is_empty() { "none" } else { value }),

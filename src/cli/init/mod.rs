@@ -1,5 +1,6 @@
 //! `raygate init`: a first RayAccess for a folder of manifests, and the kustomization that runs it.
 
+mod kpt;
 mod template;
 
 use std::fs::File;
@@ -60,9 +61,27 @@ impl Init {
             .or_else(|| controller_of(&resources).filter(|_| self.choices.platform != Platform::Kubeflow));
         let mode =
             self.choices.mode.or_else(|| mode_of(&resources).filter(|_| self.choices.platform != Platform::None));
-        let text = template::ray_access(&self.choices, mode, controller, &workloads);
+        let kptfile = Some(folder.join("Kptfile")).filter(|it| it.is_file());
+        let text =
+            template::ray_access(&self.choices, mode, controller, &workloads, kptfile.as_ref().map(|_| namespace));
         let config = files::parse(text.as_bytes().into(), stream::From::Tool, &mut report);
         let mut new = vec![(folder.join(FILE), text)];
+        if let Some(kptfile) = kptfile {
+            Config::read(config.first(), &mut report);
+            let pipeline = kpt::with_raygate(&kptfile, &mut report)?;
+            if report.has_errors() {
+                return Ok(Output::new("", &report, false));
+            }
+            let written = create(&new)?;
+            std::fs::write(&kptfile, pipeline).with_context(|| format!("cannot write {}", kptfile.display()))?;
+            let folder = shell_word(&folder.to_string_lossy());
+            let commands = format!("  kpt fn render --allow-exec {folder}\n  raygate explain {folder}");
+            return Ok(Output::new(
+                format!("{written}Added raygate to the Kptfile's pipeline\nNow run:\n\n{commands}\n"),
+                &report,
+                true,
+            ));
+        }
         let next = if let Some(kustomization) = kustomization {
             Config::read(config.first(), &mut report);
             let lines = write::document(&json!({"transformers": [FILE]}).into());

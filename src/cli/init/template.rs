@@ -63,11 +63,14 @@ impl Text {
     }
 }
 
+/// For a kpt package, `package` holds the namespace that was given.
+#[expect(clippy::option_option, reason = "a package may have no namespace")]
 pub fn ray_access(
     flags: &Choices,
     mesh_mode: Option<MeshMode>,
     controller: Option<ControllerName>,
     workloads: &[(Kind, &str)],
+    package: Option<Option<&str>>,
 ) -> String {
     let mut text = Text::default();
     text.line(0, "## Who may reach Ray, and by which routes. `raygate schema` describes every field.");
@@ -77,7 +80,14 @@ pub fn ray_access(
         let more = if workloads.len() > NAMED { " and others" } else { "" };
         text.line(0, &format!("## It covers {}{more}.", names.collect::<Vec<_>>().join(", ")));
     }
-    text.line(0, "apiVersion: raygate.fn/v1alpha1\nkind: RayAccess\nmetadata:\n  name: ray-access\nspec:");
+    text.line(0, "apiVersion: raygate.fn/v1alpha1\nkind: RayAccess\nmetadata:\n  name: ray-access");
+    if package.is_some() {
+        text.line(1, "annotations:\n    config.kubernetes.io/local-config: \"true\"");
+    }
+    text.line(0, "spec:");
+    if let Some(namespace) = package {
+        text.field(1, "For workloads that name none.", "namespace", namespace, "team-a");
+    }
     let platform = flags.platform.to_string();
     text.field(
         1,

@@ -30,6 +30,11 @@ pub const GATEWAY_API: Gateway = Gateway {
     removes_authorization: true,
     // That is the business of the Gateway's listeners.
     has_tls: |_| true,
+    secrets_in: |_, _| {
+        Err(
+            "an HTTPRoute has none of its own. Put cert-manager's annotation on the Gateway, whose listener names the Secret",
+        )
+    },
     objects: |routes, input| objects(routes, input, |_, _| Vec::new()),
     ..Gateway::PLAIN
 };

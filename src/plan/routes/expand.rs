@@ -84,8 +84,13 @@ pub fn drafts(input: &Input, report: &mut Report) -> Vec<Draft> {
         let index = workload.position;
         let Some(cluster) = &workload.cluster else { continue };
         if workload.is_runtime() {
+            // The route leads to KubeRay's own Services, which no waypoint serves.
             let routes = kubeflow_gateway(config, index, workload.namespace.as_deref());
-            drafts.extend(routes.into_iter().filter(|_| input.on_kubeflow()));
+            for mut draft in routes.into_iter().filter(|_| input.on_kubeflow() && !input.has_ztunnel()) {
+                let is_serve = matches!(draft.to, Destination::Endpoint(Endpoint::Serve));
+                draft.path.text = format!("/ray-clusters{}/{NAMESPACE}/", if is_serve { "-serve" } else { "" });
+                drafts.push(draft);
+            }
             continue;
         }
         let mine = entries.iter().filter(|entry| {
@@ -163,7 +168,7 @@ fn kubeflow_gateway(config: &Config, index: usize, namespace: Option<&str>) -> V
         return Vec::new();
     }
     let serves = gateway.serve_path.is_some()
-        || config.grants.iter().any(|it| it.role == AccessRole::Serve && matches!(it.to, Grantee::User(_)));
+        || config.grants_in(namespace).any(|it| it.role == AccessRole::Serve && matches!(it.to, Grantee::User(_)));
     let paths = [
         (Endpoint::Dashboard, true, "path", gateway.path.as_deref().unwrap_or("/ray/{namespace}/{name}/")),
         (

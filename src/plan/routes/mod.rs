@@ -73,6 +73,7 @@ pub fn plan(input: &Input, report: &mut Report) -> Vec<Route> {
     conflicts::report(input, &routes, report);
     for route in &routes {
         support::report(input, route, report);
+        tls::report_unread_certificate(input, route, report);
     }
     routes
 }

@@ -1,9 +1,12 @@
 //! Which certificates go with a host.
 
+use itertools::{Itertools, chain};
+
 use super::{Written, address};
 use crate::config::placeholder::{NAME, Values};
 use crate::config::{Tls, names};
-use crate::krm::Place;
+use crate::krm::{Place, Resource};
+use crate::model::{Input, Route};
 use crate::report::{Code, Report};
 
 /// The entries that cover `host`, filled in. With any entries at all, one of them must.
@@ -53,4 +56,34 @@ pub fn for_host(
 fn covers(listed: &str, host: &str) -> bool {
     listed == host
         || listed.strip_prefix("*.").is_some_and(|parent| host.split_once('.').is_some_and(|(_, rest)| rest == parent))
+}
+
+/// cert-manager makes a Secret beside the Ingress or the Certificate that orders it.
+pub fn report_unread_certificate(input: &Input, route: &Route, report: &mut Report) {
+    let is_annotated =
+        route.annotations.keys().any(|key| key.starts_with("cert-manager.io/") || key.ends_with("/tls-acme"));
+    let is_its = |it: &Resource| {
+        route
+            .tls
+            .iter()
+            .any(|tls| tls.secret_name.as_deref().is_some_and(|name| it.value["spec"]["secretName"] == name))
+    };
+    let certificates = input.inventory.objects.of_kind("cert-manager.io", "Certificate").filter(is_its);
+    let here = route.meta.namespace.as_deref();
+    let made_in = chain(is_annotated.then_some(here), certificates.map(|it| it.namespace().or(here))).collect_vec();
+    let message = match (route.via.gateway(input).secrets_in)(route, input) {
+        _ if made_in.is_empty() => return,
+        Err(instead) => format!("nothing reads the certificate that cert-manager is asked for, since {instead}"),
+        Ok(_) if route.tls.iter().all(|it| it.secret_name.is_none()) => {
+            "cert-manager orders nothing without a `secretName`. Add one here".into()
+        }
+        Ok(Some(read_in)) if !made_in.contains(&Some(&read_in)) => format!(
+            "cert-manager puts the Secret in {}, and {} reads it in {read_in}. Order it there with a Certificate, and not with \
+             cert-manager's annotations",
+            made_in[0].unwrap_or("the workload's namespace"),
+            route.via.name(input)
+        ),
+        Ok(_) => return,
+    };
+    report.add(Code::RouteAtRisk, &input.config.at("ingress.tls"), message);
 }

@@ -72,12 +72,18 @@ fn without_a_mesh_each_login_admits_the_team_alone() {
     teams.judge_tokens(0, &url("both"), &rendered[0]);
     teams.judge_browsers(0, &clusters[0], &url("both"), "envoy-forward");
 
-    let ask = format!("auth: {{url: 'http://{proxy}:4180/oauth2/auth?allowed_groups={{namespace}}'}}");
+    let ask = format!("auth: {{url: 'http://{proxy}:4180/check'}}");
     teams.deploy("platform: none", &format!("{}, {ask}", host("ask")));
     let [own, other] = [0, 1].map(|team| teams.issuer.token(&teams.member(team)));
     let jobs = format!("{}/api/jobs/", url("ask"));
     wait_for(|| http::request(&jobs, &["--insecure", "--oauth2-bearer", &own]).with_status(200));
-    assert_eq!([Some(&*other), None].map(|token| teams.status(&jobs, token, &[])), [403, 401]);
+    assert_eq!([Some(&*other), None].map(|token| teams.status(&jobs, token, &[])), [200, 302]);
+    let jobs = format!("{}/api/jobs/", url("both"));
+    teams.deploy(
+        "platform: none",
+        &format!("{}, auth: {{mode: jwt, audiences: [ray], {}}}", host("both"), teams.of_issuer()),
+    );
+    wait_for(|| http::request(&jobs, &["--insecure", "--oauth2-bearer", &own]).with_status(200));
 
     // What the Gateway's own policy asks still holds beside the route's.
     teams.gateways.kubectl("create secret generic keys --from-literal one=key", "").ok();

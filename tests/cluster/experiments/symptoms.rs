@@ -75,9 +75,8 @@ fn a_403_for_the_owner_a_colleague_a_pod_without_a_sidecar_and_another_profile()
     profile.deploy(&kinds::head(), &spec);
     wait_for(|| page("ana@example.com").json());
     assert_eq!(guest.request(&dashboard, &[]).status, 403, "the grant alone is not enough");
-    let findings = render(&kinds::head(), &spec).ok().stderr;
-    let finding = findings.lines().find(|line| line.contains("RG101")).unwrap();
-    other.apply(&finding[finding.find("{apiVersion").unwrap()..]);
+    let setup = run(raygate().arg("setup"), joined(&[&kinds::head(), &access("a", &spec)])).ok();
+    other.apply(&setup.get("Sidecar", "default").to_string());
     wait_for(|| guest.request(&dashboard, &[]).json());
 }
 

@@ -1,0 +1,61 @@
+//! A workload that stands in several namespaces is shown once, and then how the others differ from that one.
+
+use indexmap::{IndexMap, IndexSet};
+use itertools::{Itertools, chain};
+
+use super::{Workload, table};
+use crate::audit::wrapped;
+use crate::report::{also_in, listed, without_namespace};
+
+/// `chosen` is the namespace to show in full, where it has the workload.
+pub fn write(workloads: &[Workload], chosen: Option<&str>) -> Vec<String> {
+    let mut families = IndexMap::<_, Vec<_>>::new();
+    for (position, it) in workloads.iter().enumerate() {
+        // Namesakes in one namespace, as under `generateName`, are different workloads.
+        let is_taken = families
+            .get(&(it.kind, &it.name, 0))
+            .is_some_and(|all| all.last().is_some_and(|(last, _): &(&Workload, _)| last.namespace == it.namespace));
+        families.entry((it.kind, &it.name, if is_taken { position } else { 0 })).or_default().push((it, facts(it)));
+    }
+    families.into_values().filter_map(|family| self::family(&family, chosen)).collect()
+}
+
+/// What is said of somebody or of a URL, such as the port that it reaches.
+type Facts = IndexSet<(String, String)>;
+
+fn facts(workload: &Workload) -> Facts {
+    let routes = workload.routes.iter().flat_map(|it| {
+        let ways = it.passes.iter().map(|way| format!("passes with {way}"));
+        chain([format!("{}, login: {}", it.endpoint, it.login)], ways).map(|fact| (it.text.clone(), fact))
+    });
+    let callers = workload
+        .callers
+        .iter()
+        .flat_map(|row| table::admitted(workload, row).into_iter().map(|port| (table::who(row), port)));
+    chain(routes, callers)
+        .map(|fact| <[_; 2]>::from(fact).map(|text| without_namespace(&text, &workload.namespace)).into())
+        .collect()
+}
+
+fn family(family: &[(&Workload, Facts)], chosen: Option<&str>) -> Option<String> {
+    let (shown, usual) = family.iter().min_by_key(|(it, facts)| (Some(&*it.namespace) != chosen, facts.len()))?;
+    let others = family.iter().filter(|(it, _)| !std::ptr::eq(*it, *shown));
+    let mut where_true = IndexMap::<_, Vec<_>>::new();
+    for (workload, facts) in others.clone() {
+        let (more, fewer) = (facts.difference(usual).map(|it| ('+', it)), usual.difference(facts).map(|it| ('-', it)));
+        chain(more, fewer).for_each(|fact| where_true.entry(fact).or_default().push(&*workload.namespace));
+    }
+    let mut lines = IndexMap::<_, Vec<_>>::new();
+    for ((sign, (who, what)), namespaces) in where_true {
+        lines.entry((namespaces, sign, who)).or_default().push(what);
+    }
+    let line = |((namespaces, sign, who), what): ((Vec<&str>, _, _), Vec<_>)| {
+        let text = format!("{who}: {}", what.iter().join(", "));
+        let text = if let [only] = namespaces[..] { text.replace("{namespace}", only) } else { text };
+        wrapped(&format!("  {sign} "), &format!("in {}: {text}", listed(namespaces))) + "\n"
+    };
+    let heading = (!lines.is_empty()).then(|| "\n  How the others differ (-n shows one in full):\n".into());
+    let same = also_in(others.filter(|(_, facts)| facts == usual).map(|(it, _)| &*it.namespace));
+    let same = same.map(|text| format!("\n{}\n", wrapped("  ", &text)));
+    Some(chain!([table::write(shown)], same, heading, lines.into_iter().map(line)).collect())
+}

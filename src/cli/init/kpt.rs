@@ -1,0 +1,25 @@
+//! Adds raygate to the pipeline of a kpt package, which would otherwise render without it and say nothing.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use itertools::{Itertools, chain};
+
+use super::FILE;
+use crate::cli::files;
+use crate::json::literal;
+use crate::krm::{each, stream};
+use crate::report::Report;
+
+/// The text of `kptfile` with raygate as its last mutator, so that it sees what the others have done.
+pub fn with_raygate(kptfile: &Path, report: &mut Report) -> Result<Vec<u8>> {
+    let items = files::items(files::read(&[kptfile.into()], report));
+    let package = items.first().with_context(|| format!("cannot read {}", kptfile.display()))?;
+    let mut wanted = package.value().clone();
+    let ours = literal!({"exec": "raygate", "configPath": FILE});
+    let mutators = chain(each(&wanted["pipeline"]["mutators"]).cloned(), [ours]).unique().collect_vec();
+    wanted.set(&["pipeline", "mutators"], mutators);
+    let mut text = Vec::new();
+    stream::write(&[package.edited(package.value(), wanted)?], &mut text)?;
+    Ok(text)
+}
