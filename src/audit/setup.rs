@@ -45,6 +45,9 @@ pub fn setup(inventory: &Inventory) -> String {
             }
         }
     }
+    if let Some(operator) = installation.operator.as_ref().filter(|_| installation.has_mesh() && operators.is_empty()) {
+        operators.insert(operator.namespace.clone(), false);
+    }
     let mut parts =
         operators.into_iter().flat_map(|(namespace, is_ambient)| of_operator(&namespace, is_ambient)).collect_vec();
     for (namespace, hosts) in callers {

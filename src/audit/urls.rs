@@ -56,10 +56,14 @@ pub fn within_namespace(deployed: &Deployed) -> Vec<String> {
         if workload.is_runtime() {
             return Some(format!("{scheme}://NAME-head-svc:{port}"));
         }
-        let stable = head
-            .services
-            .iter()
-            .filter(|it| workload.names_its_cluster() || !it.name.starts_with(&workload.cluster_name()));
+        let version = deployed.installation.assumed_kuberay();
+        let is_made = |name: &str| {
+            chain(workload.head_service(version), workload.serve_service(version)).any(|it| it.name == name)
+        };
+        let stable = head.services.iter().filter(|it| {
+            (it.resource.is_some() || is_made(&it.name))
+                && (workload.names_its_cluster() || !it.name.starts_with(&workload.cluster_name()))
+        });
         let found =
             stable.filter_map(|it| Some((it, it.ports.iter().find(|it| it.target(&head.group.pod) == Some(port))?)));
         let usual = if endpoint == Endpoint::Serve { "-serve-svc" } else { "-head-svc" };

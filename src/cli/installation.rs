@@ -58,7 +58,16 @@ impl Described {
     }
 
     pub fn inventory<'a>(&'a self, resources: &[Resource<'a>], report: &mut Report) -> Inventory<'a> {
-        let mut inventory = Inventory::read(&self.installation, self.namespace.as_deref(), resources, report);
+        // Another tenant's broken workload must not keep a question about this namespace from its answer.
+        let asked = self.seen.as_ref().and_then(|it| it.namespace.as_deref());
+        let is_asked = |it: &&Resource| it.group() != "ray.io" || it.namespace() == asked;
+        let narrowed = asked.map(|_| resources.iter().filter(is_asked).copied().collect_vec());
+        let mut inventory = Inventory::read(
+            &self.installation,
+            self.namespace.as_deref(),
+            narrowed.as_deref().unwrap_or(resources),
+            report,
+        );
         inventory.seen = self.seen.as_ref();
         inventory
     }

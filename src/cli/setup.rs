@@ -23,7 +23,7 @@ pub struct Setup {
     #[arg(conflicts_with = "live")]
     paths: Vec<PathBuf>,
     /// A file with the RayAccess [default: those among the manifests, else the defaults]
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE", conflicts_with = "live")]
     config: Vec<PathBuf>,
     #[command(flatten)]
     live: Live,
@@ -44,7 +44,7 @@ impl Setup {
         let workloads = items.iter().flat_map(Item::resources).filter(|it| it.group() == "ray.io").collect_vec();
         let (is_rendered, is_empty) =
             (workloads.iter().any(|it| it.annotation(MANAGED_BY).is_some()), workloads.is_empty());
-        if !is_rendered && (is_empty || seen.is_none()) {
+        if !is_rendered && seen.is_none() {
             let configs = items.iter().filter(|it| is_ray_access(it.resource())).cloned().collect_vec();
             // Who calls depends on the RayAccess, and hardly on the workload.
             let head = literal!({"template": {"spec": {"containers": [{"name": "ray", "image": "ray:2.52.0"}]}}});

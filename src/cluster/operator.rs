@@ -39,6 +39,6 @@ impl Inventory<'_> {
         } else {
             return None;
         };
-        Some(format!("{need}. An administrator applies it once: raygate setup | kubectl apply -f -"))
+        Some(format!("{need}. An administrator applies it once: raygate setup --live | kubectl apply -f -"))
     }
 }

@@ -117,6 +117,16 @@ fn twenty_profiles_fit_two_screens_and_a_new_viewer_a_glance() {
 }
 
 #[test]
+fn a_notebook_is_given_only_addresses_that_the_installed_kuberay_makes() {
+    for (spec, address) in
+        [("", "http://train-0-job-dashboard:8265"), ("kuberayVersion: '1.7'", "http://train-head-svc:8265")]
+    {
+        let explained = yaml(&command("explain -o json", &render_a(JOB, spec).ok().stdout).stdout);
+        assert_eq!(explained["workloads"][0]["addresses"][0], address);
+    }
+}
+
+#[test]
 fn setup_gives_each_calling_namespace_one_sidecar_that_keeps_its_hosts() {
     let hosts = |out: &Out, namespace: &str| {
         let own: Vec<_> =
