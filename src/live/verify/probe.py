@@ -88,7 +88,7 @@ def make(call: dict[str, Any]) -> tuple[str, int]:
     for pause in (0, 1, 2) if call["patient"] else (0,):
         time.sleep(pause)
         for port in call["ports"]:
-            with contextlib.suppress(OSError, http.client.HTTPException):
+            with contextlib.suppress(OSError, ValueError, http.client.HTTPException):
                 found = (get if call["path"] else grpc)(call, port)
             if found[0] == "reached" or (call["gateway"] and found[0] == "refused"):
                 return found

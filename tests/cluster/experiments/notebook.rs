@@ -25,6 +25,16 @@ fn each_cluster_that_the_sdk_makes_and_kueue_admits_has_its_url() {
     assert!(definitions.exists(), "this test needs Kueue and the SDK, which `.ci/experiments notebook` installs");
     define(&files_in(&definitions).iter().map(read).collect::<Vec<_>>().join("\n"));
     let _kueue = Kueue(command("kueue").stderr(Stdio::null()).spawn().unwrap());
+    // As Kueue's webhook would, this has each of its clusters start out suspended.
+    let rule = "{apiGroups: [ray.io], apiVersions: [v1], operations: [CREATE], resources: [rayclusters]}";
+    let (api, name) = ("apiVersion: admissionregistration.k8s.io/v1beta1", "metadata: {name: kueue}");
+    let suspend = format!(
+        "---\n{{{api}, kind: MutatingAdmissionPolicy, {name}, spec: {{reinvocationPolicy: Never, matchConstraints: {{resourceRules: [{rule}], \
+         objectSelector: {{matchLabels: {{kueue.x-k8s.io/queue-name: team}}}}}}, mutations: [{{patchType: ApplyConfiguration, \
+         applyConfiguration: {{expression: 'Object{{spec: Object.spec{{suspend: true}}}}'}}}}]}}}}\n\
+         ---\n{{{api}, kind: MutatingAdmissionPolicyBinding, {name}, spec: {{policyName: kueue}}}}\n"
+    );
+    kubectl("apply -f -", &suspend).ok();
     let profile = standing("access: {isolation: strict}");
     let name = &profile.name;
     // Each cluster asks for two CPUs.
@@ -69,7 +79,9 @@ fn each_cluster_that_the_sdk_makes_and_kueue_admits_has_its_url() {
         dashboard::loads(ray, &url(cluster), &[&gateway::as_user(&owner)]);
         assert_eq!(gateway::request("team-b@example.com", &format!("{}/", url(cluster)), &[]).status, 403);
     }
-    assert_eq!(crate::kinds::run_task(&second.head.pod), second.worker().pod.ip);
+    let headers = gateway::headers(&owner);
+    let node = second.submit(&url("second"), &["--headers", &headers], "task.py", &[]);
+    assert!(second.nodes().any(|it| node == it.address), "{node}");
     wait_for(|| notebook.request("http://first-head-svc:8265/api/version", &[]).json());
     profile.kubectl("delete rayclusters --all", "").ok();
     kubectl(&format!("delete clusterqueue {name} --wait=false"), "");
