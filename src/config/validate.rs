@@ -25,6 +25,8 @@ pub fn validate(config: &Config, report: &mut Report) {
     for (key, value) in &spec.labels {
         let is_ours = key == "app.kubernetes.io/managed-by"
             || ["ray.io/", "istio.io/", "raygate.fn/"].iter().any(|it| key.starts_with(it));
+        // It only says which istiod reads an object.
+        let is_ours = is_ours && key != "istio.io/rev";
         let checked = if is_ours {
             Err(anyhow::anyhow!("raygate, KubeRay or Istio acts on this label. Choose another"))
         } else {

@@ -205,7 +205,9 @@ impl<'s> Plan<'s> {
         let Some((address, ports)) = gateway_service(deployed, route) else {
             return self.skipped.push(format!("{}, since no Service of the cluster shows its gateway", route.url));
         };
-        let place = route.url.rsplit("://").next().unwrap_or_default();
+        // The route of `runtimeClusters` takes any cluster's name.
+        let url = route.url.replace("/NAME/", &format!("/{}/", deployed.workload.cluster_name()));
+        let place = url.rsplit("://").next().unwrap_or_default();
         let (host, path) = place.split_at(place.find('/').unwrap_or(place.len()));
         let host = if ["*", "<kubeflow>"].contains(&host) { address.clone() } else { host.replace('*', PROBE) };
         let (installation, purpose) = (deployed.installation, route.purpose.unwrap_or(Purpose::Dashboard));
@@ -226,7 +228,7 @@ impl<'s> Plan<'s> {
         let caller = self.callers.iter().position(|it| !it.in_mesh).unwrap_or_default();
         self.tries.push(Try { caller, target: self.targets.len(), expected, decision: None, observed: None });
         self.targets.push(Target {
-            title: route.url.clone(),
+            title: url.clone(),
             end: (head.name().into(), route.port.unwrap_or_default()),
             purpose,
             in_mesh: false,
