@@ -13,18 +13,22 @@ pub fn follow_the_manual(profile: &Namespace, word: &str) {
     kubectl(&command.replace("team-a", &profile.name), "").ok();
 }
 
-#[test]
-#[ignore = "needs the test cluster: run .ci/e2e"]
-fn the_owner_reaches_a_cluster_that_ran_before_raygate() {
-    let profile = Namespace::profile("adopt");
-    profile.apply(&kinds::head_without_token());
-    Ray::ready(&profile, "demo", 0);
+mod experiments {
+    use super::*;
 
-    profile.deploy(&kinds::head(), "");
-    follow_the_manual(&profile, "ray.io/cluster=demo");
-    let ray = Ray::ready(&profile, "demo", 0);
-    assert_eq!(ray.head.pod.object["spec"]["serviceAccountName"], "default-editor");
-    kinds::opens_to_its_owner(&profile, "demo");
-    let editor = profile.caller("default-editor");
-    wait_for(|| editor.request("http://demo-head-svc:8265/api/version", &[]).json());
+    #[test]
+    #[ignore = "needs the test cluster: run .ci/experiments"]
+    fn the_owner_reaches_a_cluster_that_ran_before_raygate() {
+        let profile = Namespace::profile("adopt");
+        profile.apply(&kinds::head_without_token());
+        Ray::ready(&profile, "demo", 0);
+
+        profile.deploy(&kinds::head(), "");
+        follow_the_manual(&profile, "ray.io/cluster=demo");
+        let ray = Ray::ready(&profile, "demo", 0);
+        assert_eq!(ray.head.pod.object["spec"]["serviceAccountName"], "default-editor");
+        kinds::opens_to_its_owner(&profile, "demo");
+        let editor = profile.caller("default-editor");
+        wait_for(|| editor.request("http://demo-head-svc:8265/api/version", &[]).json());
+    }
 }

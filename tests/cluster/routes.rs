@@ -141,42 +141,46 @@ fn each_profiles_dashboard_works_through_each_kind_of_route() {
     assert_eq!(http::request(&format!("{shared}/{a}/demo/api/jobs/"), &options).status, 403);
 }
 
-#[test]
-#[ignore = "needs the test cluster: run .ci/e2e"]
-fn rays_own_token_guards_the_dashboard_and_ray_client() {
-    let site = Site::start(workloads::cluster_with_token(), &["token"]);
-    let (cluster, root, source) = (&site.clusters[0], site.authority.root(), site.traefik.source());
-    for controller in ["traefik", "nginx"] {
-        let [web, client] = ["web", "client"].map(|name| format!("{name}.{controller}.{}", site.traefik.domain()));
-        let spec = format!(
-            "ingress: {{controller: {controller}, {source}, tls: [{{secretName: ray-tls}}], \
+mod experiments {
+    use super::*;
+
+    #[test]
+    #[ignore = "needs the test cluster: run .ci/experiments"]
+    fn rays_own_token_guards_the_dashboard_and_ray_client() {
+        let site = Site::start(workloads::cluster_with_token(), &["token"]);
+        let (cluster, root, source) = (&site.clusters[0], site.authority.root(), site.traefik.source());
+        for controller in ["traefik", "nginx"] {
+            let [web, client] = ["web", "client"].map(|name| format!("{name}.{controller}.{}", site.traefik.domain()));
+            let spec = format!(
+                "ingress: {{controller: {controller}, {source}, tls: [{{secretName: ray-tls}}], \
              hosts: [{{host: {web}, paths: [{{path: /ray}}]}}, {{host: {client}, paths: [{{endpoint: client}}]}}]}}, \
              kubeflowGateway: {{enabled: false}}"
-        );
-        site.route(&spec, &[&web, &client]);
-        dashboard::loads(
-            cluster,
-            &format!("https://{web}/ray"),
-            &["--cacert", &root, "--oauth2-bearer", workloads::TOKEN],
-        );
-        let jobs = format!("https://{web}/ray/api/jobs/");
-        assert_eq!(http::request(&jobs, &["--cacert", &root]).status, 401);
-        assert_eq!(http::request(&jobs, &["--cacert", &root, "--oauth2-bearer", "wrong"]).status, 403);
+            );
+            site.route(&spec, &[&web, &client]);
+            dashboard::loads(
+                cluster,
+                &format!("https://{web}/ray"),
+                &["--cacert", &root, "--oauth2-bearer", workloads::TOKEN],
+            );
+            let jobs = format!("https://{web}/ray/api/jobs/");
+            assert_eq!(http::request(&jobs, &["--cacert", &root]).status, 401);
+            assert_eq!(http::request(&jobs, &["--cacert", &root, "--oauth2-bearer", "wrong"]).status, 403);
 
-        let folder = tempfile::tempdir().unwrap();
-        let empty_message = format!("@{}", write(folder.path(), "message", "\0\0\0\0\0").display());
-        let options = [http::GRPC, &["--cacert", &root, "--data-binary", &empty_message]].concat();
-        wait_for(|| {
-            let answer = http::request(&format!("https://{client}/ray.rpc.RayletDriver/ClusterInfo"), &options);
-            answer
-                .body
-                .contains("grpc-status: 16")
-                .then_some(())
-                .ok_or(format!("not refused as unauthenticated: {answer:?}"))
-        });
-        let mut python = ray::client("python");
-        python.arg(repository("tests/cluster/jobs/client.py")).args([&client, &root]);
-        python.env("RAY_AUTH_MODE", "token").env("RAY_AUTH_TOKEN", workloads::TOKEN);
-        assert_eq!(ray::result(&run(&mut python, "")), cluster.worker().address);
+            let folder = tempfile::tempdir().unwrap();
+            let empty_message = format!("@{}", write(folder.path(), "message", "\0\0\0\0\0").display());
+            let options = [http::GRPC, &["--cacert", &root, "--data-binary", &empty_message]].concat();
+            wait_for(|| {
+                let answer = http::request(&format!("https://{client}/ray.rpc.RayletDriver/ClusterInfo"), &options);
+                answer
+                    .body
+                    .contains("grpc-status: 16")
+                    .then_some(())
+                    .ok_or(format!("not refused as unauthenticated: {answer:?}"))
+            });
+            let mut python = ray::client("python");
+            python.arg(repository("tests/cluster/jobs/client.py")).args([&client, &root]);
+            python.env("RAY_AUTH_MODE", "token").env("RAY_AUTH_TOKEN", workloads::TOKEN);
+            assert_eq!(ray::result(&run(&mut python, "")), cluster.worker().address);
+        }
     }
 }

@@ -71,7 +71,8 @@ fn examples_and_samples_pass_under_each_kuberay_version() {
     define(&newer.join("---\n"));
     let for_newer =
         |manifests: &str| documents(&manifests.replace("apiVersion: ray.io/", &format!("apiVersion: {NEWER}/")));
-    for name in kustomize_examples() {
+    // That one has the shapes of `roles` twenty times over.
+    for name in kustomize_examples().into_iter().filter(|name| name != "twenty-profiles") {
         let output = read(expected_output(&name));
         let workloads = for_newer(&output).into_iter().filter(|it| it["apiVersion"] == format!("{NEWER}/v1"));
         validate(&name, documents(&output).into_iter().chain(workloads).collect());
