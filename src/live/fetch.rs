@@ -43,8 +43,8 @@ pub fn fetch(kubectl: &Kubectl, namespace: Option<&str>) -> Result<(Vec<Item>, S
     let wanted = served.iter().map(String::as_str).filter(|kind| is_wanted(kind)).collect_vec();
     let (mut items, mut namespace) = (Vec::new(), namespace.map(String::from));
     let mut refused = list(kubectl, &wanted, &["--all-namespaces"], &mut items)?;
-    let pods = |scope: &str, items: &mut _| list(kubectl, &["pods"], &[scope, "--selector=ray.io/cluster"], items);
-    let mut has_pods = namespace.is_none() && pods("--all-namespaces", &mut items)?.is_empty();
+
+    let mut has_pods = namespace.is_none() && pods(kubectl, None, &mut items)?;
     refused.extend((namespace.is_none() && !has_pods).then_some("pods"));
     // Who may not see all workloads is told about those of their own namespace.
     if namespace.is_none() && refused.iter().any(|kind| kind.ends_with(".ray.io") || *kind == "pods") {
@@ -53,7 +53,7 @@ pub fn fetch(kubectl: &Kubectl, namespace: Option<&str>) -> Result<(Vec<Item>, S
     refused.retain(|kind| *kind != "pods");
     let mut unread = refused.iter().map(|&kind| Unread { kind: kind.into(), except: Vec::new() }).collect_vec();
     if let Some(own) = &namespace {
-        has_pods = has_pods || pods(&format!("--namespace={own}"), &mut items)?.is_empty();
+        has_pods = has_pods || pods(kubectl, Some(own), &mut items)?;
         if refused.contains(&"namespaces") {
             let answer = kubectl.run(&["get", "namespace", own, "--output=json"])?;
             items.extend(serde_json::from_slice(&answer.stdout).map(Item::new));
@@ -73,12 +73,33 @@ fn resources(items: &[Item]) -> Vec<Resource<'_>> {
     items.iter().map(Item::resource).collect()
 }
 
+#[derive(Deserialize)]
+struct List {
+    #[serde(default)]
+    kind: String,
+    items: Vec<Json>,
+}
+
+/// Adds Ray's pods to `items`. Returns whether the user may list them.
+fn pods(kubectl: &Kubectl, namespace: Option<&str>, items: &mut Vec<Item>) -> Result<bool> {
+    // kubectl takes many times as long to print a list as to pass the server's on.
+    let scope = namespace.map(|name| format!("/namespaces/{name}")).unwrap_or_default();
+    let answer = kubectl.run(&["get", "--raw", &format!("/api/v1{scope}/pods?labelSelector=ray.io/cluster")])?;
+    let Some(found) = serde_json::from_slice::<List>(&answer.stdout).ok().filter(|it| it.kind == "PodList") else {
+        // A raw path misses a server whose address has a path of its own.
+        let scope = namespace.map_or("--all-namespaces".into(), |name| format!("--namespace={name}"));
+        return Ok(list(kubectl, &["pods"], &[&scope, "--selector=ray.io/cluster"], items)?.is_empty());
+    };
+    for mut pod in found.items {
+        pod.set(&["apiVersion"], "v1");
+        pod.set(&["kind"], "Pod");
+        items.push(Item::new(pod));
+    }
+    Ok(true)
+}
+
 /// Adds the objects of `kinds` to `items`, and gives the kinds that the user may not list.
 fn list<'k>(kubectl: &Kubectl, kinds: &[&'k str], flags: &[&str], items: &mut Vec<Item>) -> Result<Vec<&'k str>> {
-    #[derive(Deserialize)]
-    struct List {
-        items: Vec<Json>,
-    }
     if kinds.is_empty() {
         return Ok(Vec::new());
     }

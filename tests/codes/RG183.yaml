@@ -1,3 +1,3 @@
-# tail -n +2 > dump; echo 'case $1$2 in api*) printf "%s\n" pods rayclusters.ray.io authorizationpolicies.security.istio.io;; getpods) echo "{\"items\": []}";; *) cat dump;; esac' | sed '1i#!/bin/sh' > kubectl; chmod +x kubectl; PATH=.:$PATH raygate check --live
+# tail -n +2 > dump; echo 'case $1$2 in api*) printf "%s\n" pods rayclusters.ray.io authorizationpolicies.security.istio.io;; getpods|get--raw) echo "{\"items\": []}";; *) cat dump;; esac' | sed '1i#!/bin/sh' > kubectl; chmod +x kubectl; PATH=.:$PATH raygate check --live
 {"items": [{"apiVersion": "ray.io/v1", "kind": "RayCluster", "metadata": {"name": "demo", "namespace": "a", "annotations": {"raygate.fn/managed-by": "ray-access"}},
   "spec": {"headGroupSpec": {"template": {"metadata": {"labels": {"sidecar.istio.io/inject": "true"}}, "spec": {"containers": [{"name": "ray", "image": "rayproject/ray:2.52.0"}]}}}}}]}

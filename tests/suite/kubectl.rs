@@ -27,7 +27,7 @@ impl Cluster {
     /// The rendered base runs in the profile `a`, as far as `keep` leaves its objects. `after` ends each listing.
     fn running(keep: impl Fn(&Value) -> bool, after: &str) -> Self {
         let this = Self::answering(&format!(
-            "case \"$*\" in *api-resources*) printf '%s\\n' {KINDS};; *'get pods'*) cat pods;; \
+            "case \"$*\" in *api-resources*) printf '%s\\n' {KINDS};; */pods?*) cat pods;; \
              *--all-namespaces*) cat objects; {after};; *) echo '{{\"items\": []}}'; {after};; esac"
         ));
         let out = render_a(CLUSTER, "").ok();
@@ -38,7 +38,7 @@ impl Cluster {
         let mut main = template["spec"]["containers"][0].clone();
         main["image"] = json!("ray:$(own)");
         let head = json!({
-            "apiVersion": "v1", "kind": "Pod", "status": {"phase": "Running", "podIP": "192.0.2.7"},
+            "status": {"phase": "Running", "podIP": "192.0.2.7"},
             "metadata": {"name": "demo-head", "namespace": "a", "labels": labels, "creationTimestamp": "2026-01-01T00:00:00Z"},
             "spec": {"serviceAccountName": "default-editor", "nodeName": "gpu", "containers": [main, {"name": "istio-proxy"}]},
         });
@@ -46,7 +46,7 @@ impl Cluster {
         let profile = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "a", "labels": labels, "annotations": {"owner": "ana@example.com"}}});
         let objects: Value = out.objects().into_iter().chain([profile]).filter(keep).collect();
         write(this.0.path(), "objects", &json!({"items": objects}).to_string());
-        write(this.0.path(), "pods", &json!({"items": [head]}).to_string());
+        write(this.0.path(), "pods", &json!({"kind": "PodList", "items": [head]}).to_string());
         this
     }
 

@@ -10,7 +10,7 @@ use crate::support::*;
 #[ignore = "needs RAYGATE_TEST_DATA"]
 fn kubeflows_example_needs_none_of_its_hand_written_parts() {
     let text = read(test_data("kubeflow/raycluster_example.yaml"));
-    render(&text, "").says(&["RG032", "RG035", "RG050", "RG070", "RG078"]);
+    render(&text, "").says(&["RG032", "RG035", "RG050", "RG070", "RG071", "RG078", "RG087"]);
 
     let mut cluster = documents(&text).pop().unwrap();
     for pointer in ["/spec/headGroupSpec", "/spec/workerGroupSpecs/0"] {
@@ -78,8 +78,8 @@ fn kuberays_separate_ingress_is_reproducible() {
         documents(&read(test_data("kuberay-samples/ray-cluster.separate-ingress.yaml"))).try_into().unwrap();
     let spec = "platform: none, networkPolicy: {enabled: false}, ingress: {className: nginx, host: '', path: '/{name}/(.*)', pathType: Exact, backend: headService, \
                 annotations: {nginx.ingress.kubernetes.io/rewrite-target: /$1}, auth: {mode: none}}";
-    let ours = render(&stream(std::slice::from_ref(&cluster)), spec).says(&["RG064", "RG067"]).one("Ingress");
+    let ours = render(&stream(std::slice::from_ref(&cluster)), spec).says(&["RG059", "RG067"]).one("Ingress");
     assert_eq!(ours["spec"], theirs["spec"]);
     assert_eq!(ours["metadata"]["annotations"]["nginx.ingress.kubernetes.io/rewrite-target"], "/$1");
-    render(&stream(&[cluster]), &spec.replace("Exact", "ImplementationSpecific")).says(&["RG064"]);
+    render(&stream(&[cluster]), &spec.replace("Exact", "ImplementationSpecific")).says(&["RG059"]);
 }

@@ -27,6 +27,22 @@ fn files(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
+/// The cases' methods are made-up words in lower case. Envoy takes a real one only in upper case, in which the releases of
+/// Istio that ignore a method's case agree with those that do not.
+fn with_real_methods(mut value: Value, is_method: bool) -> Value {
+    let is_matcher = value["name"] == ":method";
+    match &mut value {
+        Value::String(text) if is_method => text.make_ascii_uppercase(),
+        Value::Array(items) => items.iter_mut().for_each(|it| *it = with_real_methods(it.take(), is_method)),
+        Value::Object(fields) => fields.iter_mut().for_each(|(key, it)| {
+            let is_method = is_method || ["methods", "notMethods"].contains(&&**key) || (is_matcher && key != "name");
+            *it = with_real_methods(it.take(), is_method);
+        }),
+        _ => {}
+    }
+    value
+}
+
 fn cases() -> Vec<Case> {
     let root =
         std::env::var_os("RAYGATE_TEST_DATA").expect("set RAYGATE_TEST_DATA: see docs/contributing/development.md");
@@ -42,6 +58,8 @@ fn cases() -> Vec<Case> {
                 &mut crate::yaml::Reader::default(),
             )
             .unwrap();
+            let items: Vec<_> =
+                items.iter().map(|it| Item::new(with_real_methods(it.value().into(), false).into())).collect();
             let outputs = paths.iter().filter(|path| name(path).starts_with(&format!("{stem}-out")));
             let read = |path| serde_yaml::from_str::<Value>(&std::fs::read_to_string(path).unwrap()).unwrap();
             // The meshes that Istio's builder_test.go gives these cases.
@@ -56,7 +74,7 @@ fn cases() -> Vec<Case> {
                 name: format!("{protocol}/{stem}"),
                 http: protocol == "http",
                 policies: items.iter().flat_map(Item::resources).map(Policy::read).collect(),
-                filters: outputs.map(|path| Filter::new(read(path))).collect(),
+                filters: outputs.map(|path| Filter::new(with_real_methods(read(path), false))).collect(),
                 trust: TrustDomains::new(&domains.iter().map(|domain| domain.to_string()).collect::<Vec<_>>()),
             });
         }

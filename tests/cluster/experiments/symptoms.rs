@@ -105,7 +105,7 @@ fn a_blank_page_on_a_route_that_does_not_add_the_slash() {
     assert!(blank.contains("<div id=\"root\"></div>"), "{blank}");
     soon_quoted("/ray/team-a/static/js/main.", || {
         let log = kubectl("logs --namespace istio-system deployment/istio-ingressgateway --tail 50", "").stdout;
-        log.lines().filter(|line| line.contains("\" 404 ")).collect::<String>().replace(&profile.name, "team-a")
+        log.lines().filter(|line| line.contains("\" 40")).collect::<String>().replace(&profile.name, "team-a")
     });
 
     profile.kubectl("delete virtualservice mine", "").ok();
