@@ -186,6 +186,16 @@ impl<'s> Deployed<'s> {
         self.workload.unreachable(endpoint)
     }
 
+    /// The profile's owner, at Kubeflow's gateway.
+    pub fn owner(&self) -> Caller {
+        Caller::user(self.installation, self.inventory.policies().owner(self.namespace))
+    }
+
+    /// What the user may not read in a running cluster, and a finding may rest on.
+    pub fn doubt(&self) -> Option<String> {
+        self.inventory.seen?.doubt(self.namespace, &self.installation.root_namespace)
+    }
+
     /// `decision`, as far as it does not rest on what the user may not read in a running cluster.
     pub fn qualified<'d>(&self, decision: Decision<'d>) -> Decision<'d> {
         match self.inventory.seen {

@@ -9,7 +9,7 @@ mod question;
 mod setup;
 mod urls;
 
-pub use checks::running::recreate;
+pub use checks::running::{OF_THE_CLUSTER, recreate};
 pub use checks::{check, report_if_empty};
 pub use diff::Diff;
 pub use explain::Explanation;

@@ -110,8 +110,7 @@ impl Question {
                 (login, callers) = (Verdict::Yes, vec![Caller::user(deployed.installation, user)]);
             } else if route.proxy == Proxy::Kubeflow {
                 // With no login there, anyone can name the owner.
-                callers =
-                    vec![Caller::user(deployed.installation, deployed.inventory.policies().owner(deployed.namespace))];
+                callers = vec![deployed.owner()];
             } else {
                 callers.extend(route.carrier(deployed));
             }

@@ -86,13 +86,12 @@ impl Verify {
             outcomes.push(verifier.verify(deployed, &found.findings().iter().collect_vec())?);
         }
         let (failed, tried) = (outcomes.iter().any(Outcome::has_problems), outcomes.iter().any(Outcome::was_tried));
+        let tables = || outcomes.iter().map(Outcome::text).join("");
         let text = match (self.output, failed, tried) {
             (Form::Json, ..) => format!("{:#}\n", json!({"passed": tried && !failed, "workloads": outcomes})),
-            (_, true, _) => outcomes.iter().map(Outcome::text).join("") + "Failed.\n",
-            (_, _, true) => {
-                outcomes.iter().map(Outcome::text).join("") + "Passed: all that was tried is as expected.\n"
-            }
-            _ => outcomes.iter().map(Outcome::text).join("") + "Nothing could be tried.\n",
+            (_, true, _) => tables() + "Failed.\n",
+            (_, _, true) => tables() + "Passed: all that was tried is as expected.\n",
+            _ => tables() + "Nothing could be tried.\n",
         };
         Ok(Printout { unanswered: !failed && !tried, ..Output::new(text, &report, !failed).into() })
     }

@@ -133,10 +133,10 @@ fn check_group(route: &Route, input: &Input, report: &mut Report) {
     };
     for member in input.inventory.objects.of_kind("networking.k8s.io", "Ingress") {
         let theirs = &super::ingress::annotations(member);
-        for key in ["scheme", "load-balancer-attributes", "ssl-redirect"]
-            .into_iter()
-            .filter(|_| setting(ours, "group.name") == setting(theirs, "group.name"))
-        {
+        if setting(ours, "group.name") != setting(theirs, "group.name") {
+            continue;
+        }
+        for key in ["scheme", "load-balancer-attributes", "ssl-redirect"] {
             if let Some((own, other)) = setting(ours, key).zip(setting(theirs, key)).filter(|(own, other)| own != other)
             {
                 let message = format!(

@@ -131,6 +131,10 @@ impl Route {
         self.annotations.filled(prefix, key)
     }
 
+    pub fn asks_cert_manager(&self) -> bool {
+        self.annotations.keys().any(|key| key.starts_with("cert-manager.io/") || key.ends_with("/tls-acme"))
+    }
+
     /// The host and path, for messages.
     pub fn address(&self) -> String {
         format!("{}{}", if self.host.is_empty() { "*" } else { &self.host }, self.path)

@@ -170,7 +170,7 @@ pub fn report(member: &Member, report: &mut Report) {
             (Caller::Gateway(_, pods), _) if pods.contains_key(GATEWAY_NAME) => {}
             (Caller::Operator(operator), _) => {
                 if let Some(step) = input.inventory.operator_step(operator, workload, input.has_ztunnel()) {
-                    report.add(Code::OperatorNeedsStep, &place, step);
+                    report.add(Code::OperatorNeedsStep, &place, step.to_string());
                 }
             }
             (_, Some(Principal::Account(Account { namespace, .. }) | Principal::Within { namespace, .. })) => {

@@ -220,7 +220,7 @@ fn job_callers(deployed: &Deployed, report: &mut Report) -> Result<(), TooComple
     let operator = deployed.installation.operator.clone().filter(|_| workload.kind != Kind::Cluster);
     let step = |operator: &Account| deployed.inventory.operator_step(operator, workload, deployed.head().is_ambient());
     if let Some(step) = operator.as_ref().and_then(step) {
-        report.add(Code::OperatorNeedsStep, &workload.subject.at(""), step);
+        report.add(Code::OperatorNeedsStep, &workload.subject.at(""), step.to_string());
     }
     let operator = operator.map(|account| (Code::OperatorShutOut, "the KubeRay operator", Caller::of(account)));
     let submitter = workload.job.as_ref().filter(|job| job.has_submitter).map(|job| {

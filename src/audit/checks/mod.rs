@@ -59,7 +59,7 @@ pub fn check(inventory: &Inventory, report: &mut Report) {
         workload::check(&deployed, report);
         monitors::check(&deployed, report);
         running::check(&deployed, report);
-        let doubt = inventory.seen.and_then(|it| it.doubt(deployed.namespace, &deployed.installation.root_namespace));
+        let doubt = deployed.doubt();
         found.findings().iter().for_each(|finding| all.push(in_doubt(finding, doubt.as_deref())));
         for pods in &deployed.groups {
             reached.services.extend(pods.services.iter().map(|&service| std::ptr::from_ref(service)));
@@ -88,8 +88,7 @@ pub fn check(inventory: &Inventory, report: &mut Report) {
 
 /// What was not read may mend an error, or may not.
 fn in_doubt(finding: &Finding, doubt: Option<&str>) -> Finding {
-    let is_sure =
-        [Code::OutdatedPods, Code::OlderHeadService, Code::PolicyMissing, Code::TooComplex].contains(&finding.code);
+    let is_sure = running::OF_THE_CLUSTER.contains(&finding.code) || finding.code == Code::TooComplex;
     let Some(doubt) = doubt.filter(|_| !is_sure) else { return finding.clone() };
     let message = format!("depending on {doubt}: {}", finding.message);
     Finding { severity: finding.severity.min(Severity::Warning), message, ..finding.clone() }

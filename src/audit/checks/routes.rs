@@ -168,7 +168,7 @@ fn owner(deployed: &Deployed, route: &Route, port: u16, report: &mut Report) {
     let Some((pods, _)) = deployed.port_groups().find(|(_, port_group)| port_group.ports.contains(port)) else {
         return;
     };
-    let owner = Caller::user(deployed.installation, deployed.inventory.policies().owner(deployed.namespace));
+    let owner = deployed.owner();
     let witness = Witness::plain(&owner, &deployed.installation.trust, port);
     let mut waypoints = pods.waypoints.iter().filter(|it| it.waypoint.takes_ingress);
     let is_passed = waypoints.any(|it| it.service.is_some_and(|service| service.name == route.service));

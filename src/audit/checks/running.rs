@@ -10,6 +10,9 @@ use crate::krm::annotations::{GENERATED_BY, MANAGED_BY};
 use crate::ray::INJECT;
 use crate::report::{Code, Report, shell_word};
 
+/// The codes of these checks.
+pub const OF_THE_CLUSTER: [Code; 3] = [Code::OutdatedPods, Code::OlderHeadService, Code::PolicyMissing];
+
 pub fn check(deployed: &Deployed, report: &mut Report) {
     outdated_pods(deployed, report);
     missing_policy(deployed, report);

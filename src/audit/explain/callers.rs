@@ -33,7 +33,7 @@ pub fn of<'s>(deployed: &Deployed<'s>) -> Result<Vec<Shown<'s>>, TooComplex> {
 }
 
 fn candidates(deployed: &Deployed) -> Result<Vec<(&'static str, Caller)>, TooComplex> {
-    let (inventory, installation) = (deployed.inventory, deployed.installation);
+    let installation = deployed.installation;
     let account = |namespace: &str, name: &str| Caller::of(Account::new(namespace, name));
     let (own, other, name) = match installation.profile_account() {
         Some(name) => ("own profile", "other profile", name),
@@ -43,7 +43,7 @@ fn candidates(deployed: &Deployed) -> Result<Vec<(&'static str, Caller)>, TooCom
     callers.extend(deployed.groups.iter().map(|pods| ("own pods", account(deployed.namespace, &pods.account))));
     callers.push((other, account(OTHER_PROFILE, name)));
     if installation.is_kubeflow() {
-        callers.push(("owner via gateway", Caller::user(installation, inventory.policies().owner(deployed.namespace))));
+        callers.push(("owner via gateway", deployed.owner()));
         callers.push(("stranger via gateway", Caller::user(installation, STRANGER)));
     }
     callers.extend(controllers(deployed).into_iter().map(|caller| ("controller", caller)));

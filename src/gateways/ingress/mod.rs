@@ -69,6 +69,5 @@ pub fn health_path(route: &Route) -> Option<&'static str> {
 
 /// Whether cert-manager makes the Secret of the route's Ingress.
 pub fn orders_certificate(route: &Route) -> bool {
-    route.tls.iter().any(|tls| tls.secret_name.is_some())
-        && route.annotations.keys().any(|key| key.starts_with("cert-manager.io/") || key.ends_with("/tls-acme"))
+    route.tls.iter().any(|tls| tls.secret_name.is_some()) && route.asks_cert_manager()
 }

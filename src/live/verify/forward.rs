@@ -11,6 +11,8 @@ use itertools::Itertools;
 use super::plan::Plan;
 use crate::live::Kubectl;
 
+/// The name of this caller.
+pub const CALLER: &str = "kubectl port-forward";
 const PATIENCE: Duration = Duration::from_secs(10);
 
 pub fn confirm(kubectl: &Kubectl, plan: &mut Plan) {
@@ -22,7 +24,7 @@ pub fn confirm(kubectl: &Kubectl, plan: &mut Plan) {
         running.into_iter().filter_map(|it| it.join().ok()?).collect_vec()
     });
     for end in answering {
-        plan.confirm(end, "kubectl port-forward");
+        plan.confirm(end, CALLER);
     }
 }
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::plan::{Observed, Plan, Try};
 use crate::access::{Deployed, Purpose};
-use crate::audit::{reason, recreate};
+use crate::audit::{OF_THE_CLUSTER, reason, recreate};
 use crate::cluster::Visibility;
 use crate::istio::{Author, Ground, Verdict};
 use crate::json::Json;
@@ -15,7 +15,6 @@ use crate::krm::each;
 use crate::ray::Kind;
 use crate::report::{Code, Finding, Severity, shell_word};
 
-const OF_THE_CLUSTER: [Code; 3] = [Code::OutdatedPods, Code::OlderHeadService, Code::PolicyMissing];
 const AGAIN: &str = "Apply raygate's output again";
 
 /// The JSON of this is a promise, which `docs/guides/live.md` describes.
@@ -129,11 +128,8 @@ impl Outcome {
         let is_needed = |it: &&&super::plan::Target| {
             [Purpose::Dashboard, Purpose::Gcs].contains(&it.purpose) && deployed.unreachable(it.end.1).is_none()
         };
-        for target in silent
-            .iter()
-            .filter(is_needed)
-            .filter(|_| plan.targets.iter().any(|it| it.confirmed == Some("kubectl port-forward")))
-        {
+        let can_forward = plan.targets.iter().any(|it| it.confirmed == Some(super::forward::CALLER));
+        for target in silent.iter().filter(is_needed).filter(|_| can_forward) {
             let fix =
                 format!("Read its log: kubectl logs --namespace {} {}", plan.namespace, shell_word(&target.end.0));
             self.problems.push(Problem {
@@ -194,8 +190,8 @@ impl Outcome {
         if workload.has_answered_operator && !is_hidden {
             return self.works.push("the operator reaches the dashboard".into());
         }
-        let (cause, fix) = match step.as_deref().and_then(|it| it.rsplit_once(". An administrator ")) {
-            Some((cause, fix)) => (cause.into(), format!("An administrator {fix}")),
+        let (cause, fix) = match step {
+            Some(step) => (step.cause, step.fix),
             None => (
                 "it has not called yet, or the policy does not admit it".into(),
                 "If the cluster is new, try again. Else name the operator's NAMESPACE/ACCOUNT in access.operator"
@@ -253,8 +249,7 @@ fn fault(deployed: &Deployed, plan: &Plan, one: &Try, observed: Verdict) -> Opti
     if one.expected > Verdict::No && (!caller.is_outsider || (is_asked_for && decision.verdict > Verdict::No)) {
         return None;
     }
-    let doubt = deployed.inventory.seen.and_then(|it| it.doubt(plan.namespace, &deployed.installation.root_namespace));
-    let (cause, fix) = match (&decision.ground, decision.verdict, doubt) {
+    let (cause, fix) = match (&decision.ground, decision.verdict, deployed.doubt()) {
         (Ground::Isolated(policy), ..) => (
             format!("the network plugin does not enforce NetworkPolicy, since {} should refuse this", policy.subject),
             "Switch that on in the plugin. In a mesh, `mesh.mode: sidecar` needs no NetworkPolicy".into(),

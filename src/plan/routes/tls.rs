@@ -60,8 +60,7 @@ fn covers(listed: &str, host: &str) -> bool {
 
 /// cert-manager makes a Secret beside the Ingress or the Certificate that orders it.
 pub fn report_unread_certificate(input: &Input, route: &Route, report: &mut Report) {
-    let is_annotated =
-        route.annotations.keys().any(|key| key.starts_with("cert-manager.io/") || key.ends_with("/tls-acme"));
+    let is_annotated = route.asks_cert_manager();
     let is_its = |it: &Resource| {
         route
             .tls
