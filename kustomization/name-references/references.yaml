@@ -9,6 +9,8 @@ nameReference:
     path: spec/selector/ray.io\/cluster
   - kind: EnvoyFilter
     path: spec/workloadSelector/labels/ray.io\/cluster
+  - kind: DestinationRule
+    path: spec/workloadSelector/matchLabels/ray.io\/cluster
   - kind: NetworkPolicy
     path: spec/podSelector/matchLabels/ray.io\/cluster
   - kind: NetworkPolicy
@@ -31,6 +33,8 @@ nameReference:
     path: spec/selector/raygate.fn\/rayservice
   - kind: EnvoyFilter
     path: spec/workloadSelector/labels/raygate.fn\/rayservice
+  - kind: DestinationRule
+    path: spec/workloadSelector/matchLabels/raygate.fn\/rayservice
   - kind: NetworkPolicy
     path: spec/podSelector/matchLabels/raygate.fn\/rayservice
   - kind: NetworkPolicy
@@ -51,6 +55,8 @@ nameReference:
     path: spec/selector/raygate.fn\/rayjob
   - kind: EnvoyFilter
     path: spec/workloadSelector/labels/raygate.fn\/rayjob
+  - kind: DestinationRule
+    path: spec/workloadSelector/matchLabels/raygate.fn\/rayjob
   - kind: NetworkPolicy
     path: spec/podSelector/matchLabels/raygate.fn\/rayjob
   - kind: NetworkPolicy
@@ -71,6 +77,8 @@ nameReference:
     path: spec/selector/raygate.fn\/raycronjob
   - kind: EnvoyFilter
     path: spec/workloadSelector/labels/raygate.fn\/raycronjob
+  - kind: DestinationRule
+    path: spec/workloadSelector/matchLabels/raygate.fn\/raycronjob
   - kind: NetworkPolicy
     path: spec/podSelector/matchLabels/raygate.fn\/raycronjob
   - kind: NetworkPolicy

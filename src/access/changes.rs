@@ -56,6 +56,18 @@ fn meaning(space: &mut Space, ability: Ability, sets: &[Set]) -> Set {
     alike.iter().fold(any, |set, dimension| space.forget(set, dimension))
 }
 
+/// `set`, and the same requests from every caller where it holds them for callers with no identity. Nobody gains or
+/// loses the metrics while anyone can read them.
+fn with_public(space: &mut Space, set: Set, audiences: &Formulas) -> Set {
+    let (certain, anywhere) = (space.certain(set), space.unnamed(&Dimension::Namespace));
+    let public = space.and(certain, anywhere);
+    let public = space.within(public, &audiences.plaintext);
+    let public = [Dimension::Peer, Dimension::Namespace, Dimension::Account]
+        .iter()
+        .fold(public, |set, it| space.forget(set, it));
+    space.or(set, public)
+}
+
 /// The gains and then the losses, the gravest first.
 pub fn changes<'s>(old: Option<&Deployed<'s>>, new: Option<&Deployed<'s>>) -> Result<Vec<Change>, TooComplex> {
     let Some(any) = new.or(old) else { return Ok(Vec::new()) };
@@ -74,6 +86,7 @@ pub fn changes<'s>(old: Option<&Deployed<'s>>, new: Option<&Deployed<'s>>) -> Re
             let (before, after) = (old.giving(space, (ability, purpose)), new.giving(space, (ability, purpose)));
             for (gained, version, having, lacking) in [(true, &new, &after, &before), (false, &old, &before, &after)] {
                 let (has, lacks) = (meaning(space, ability, having), meaning(space, ability, lacking));
+                let lacks = if ability >= Ability::Metrics { with_public(space, lacks, &audiences) } else { lacks };
                 let (difference, certain) = (space.minus(has, lacks), space.certain(has));
                 for (audience, set) in audiences.split(space, difference) {
                     let (sure, callers) =

@@ -8,9 +8,9 @@ use itertools::Itertools;
 use super::guards::Waypointed;
 use crate::cluster::network::{Direction, Isolation};
 use crate::cluster::waypoints::HBONE_PORT;
-use crate::cluster::{Injection, Inventory, Service};
+use crate::cluster::{ChainFilter, Injection, Inventory, Service};
 use crate::config::{Endpoint, Ports, pieces};
-use crate::istio::{Authorizer, PeerAuthentication, Policy, Protocol, ProxyKind};
+use crate::istio::{Authorizer, PeerAuthentication, PeerChains, Policy, Protocol, ProxyKind};
 use crate::krm::{Labels, Place, Subject};
 use crate::ray::{Cluster, Group, Role, SIDECAR_PORTS, Workload};
 
@@ -25,6 +25,8 @@ pub struct Pods<'s> {
     /// Their sidecar or ztunnel. Nothing outside a mesh.
     pub proxy: Option<Authorizer<'s>>,
     pub waypoints: Vec<Waypointed<'s>>,
+    /// The EnvoyFilters that add filter chains to their sidecar.
+    pub chain_filters: Vec<&'s ChainFilter>,
     pub injection: Injection,
     /// Every port that Ray can listen on.
     pub port_groups: Vec<PortGroup>,
@@ -97,8 +99,12 @@ impl<'s> Pods<'s> {
         let waypoints =
             proxy.as_ref().map(|_| Waypointed::all(inventory, (workload, namespace), (group, &labels), &services));
         let ingress = inventory.network_policies().isolation(Direction::Ingress, namespace, &labels);
+        let has_sidecar = proxy.is_some() && matches!(injection, Injection::Injected | Injection::IfNamespaceAsks);
+        let chain_filters =
+            has_sidecar.then(|| inventory.chain_filters().selecting(&[Some(namespace), None, root], &labels));
         Self {
             group,
+            chain_filters: chain_filters.unwrap_or_default(),
             labels,
             ingress: ingress.filter(|_| !group.pod.spec.host_network),
             account,
@@ -125,6 +131,17 @@ impl<'s> Pods<'s> {
     pub fn policies(&self) -> impl Iterator<Item = &'s Policy> {
         let proxies = self.proxy.iter().chain(self.waypoints.iter().map(|waypoint| &waypoint.proxy));
         proxies.flat_map(|proxy| &proxy.policies).copied()
+    }
+
+    /// The chains for the cluster's own accounts, each with the EnvoyFilter that adds them.
+    pub fn peer_chains(&self) -> impl Iterator<Item = (&'s Subject, &'s PeerChains)> {
+        self.chain_filters.iter().filter_map(|filter| Some((&filter.subject, filter.peers.as_ref()?)))
+    }
+
+    /// The ports on which `chains` take calls.
+    pub(super) fn ports_of(&self, chains: &PeerChains) -> Ports {
+        let others = self.listed.keys().copied().filter(|port| !chains.listed_ports.contains(port));
+        Ports::range(1, u16::MAX).without(&others.collect())
     }
 
     /// The ports that the cluster's other pods must reach.
@@ -172,7 +189,8 @@ impl<'s> Pods<'s> {
             let rules = it.ingress.as_ref().map(|it| (from_ref(it.by), addresses(&it.rules)));
             let ports = it.port_groups.iter().map(|it| (it.purpose, it.ports.clone())).collect_vec();
             let named = it.group.pod.ports().map(|it| (it.name.clone(), it.container_port)).collect_vec();
-            is_plain.then(|| (proxy, rules, ports, named, it.protocols(), it.is_ambient()))
+            is_plain
+                .then(|| (proxy, rules, ports, named, it.protocols(), it.is_ambient(), addresses(&it.chain_filters)))
         };
         facts(self).is_some_and(|own| Some(own) == facts(other))
     }
@@ -191,7 +209,7 @@ impl<'s> Pods<'s> {
     }
 
     /// For each port that a Service names, ascending.
-    pub(super) fn protocols(&self) -> Vec<(u16, Protocol)> {
+    pub fn protocols(&self) -> Vec<(u16, Protocol)> {
         self.listed.iter().map(|(&port, listing)| (port, listing.protocol)).collect()
     }
 

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 
+use super::added_chains::{self, ChainFilter};
 use super::backends::{Backends, Selected};
 use super::index::Index;
 use super::live::{self, Owners};
@@ -27,11 +28,12 @@ pub struct Inventory<'a> {
     pub local: Vec<Resource<'a>>,
     /// Set if the objects were read from a running cluster.
     pub seen: Option<&'a Seen>,
-    /// These four are built when they are first asked for, since many runs never do.
+    /// These are built when they are first asked for, since many runs never do.
     backends: OnceCell<Backends>,
     policies: OnceCell<Policies>,
     network_policies: OnceCell<NetworkPolicies>,
     peers: OnceCell<PeerFilters>,
+    chain_filters: OnceCell<Index<ChainFilter>>,
     services: Index<Service<'a>>,
 }
 
@@ -58,6 +60,7 @@ impl<'a> Inventory<'a> {
             policies: OnceCell::new(),
             network_policies: OnceCell::new(),
             peers: OnceCell::new(),
+            chain_filters: OnceCell::new(),
         }
     }
 
@@ -118,6 +121,10 @@ impl<'a> Inventory<'a> {
 
     pub fn peers(&self) -> &PeerFilters {
         self.peers.get_or_init(|| PeerFilters::read(&self.objects, self.namespace))
+    }
+
+    pub fn chain_filters(&self) -> &Index<ChainFilter> {
+        self.chain_filters.get_or_init(|| added_chains::read(&self.objects, self.namespace))
     }
 
     pub fn services(&self) -> &Index<Service<'a>> {

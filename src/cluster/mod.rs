@@ -2,6 +2,7 @@
 //!
 //! The [`Installation`] is what stands there before anything is applied, and the [`Inventory`] adds the manifests.
 
+mod added_chains;
 mod assumptions;
 mod backends;
 mod index;
@@ -10,6 +11,7 @@ mod installation;
 mod installed;
 mod inventory;
 pub mod kubeflow;
+mod kueue;
 mod live;
 pub mod network;
 mod objects;
@@ -21,6 +23,7 @@ mod services;
 mod visibility;
 pub mod waypoints;
 
+pub use added_chains::{AddedChain, ChainFilter, Listener};
 pub use assumptions::{Assumption, Key, Notes, Source};
 pub use backends::{Selected, has_ray_label};
 pub use index::Index;
@@ -32,4 +35,4 @@ pub use objects::{Objects, in_cluster, may_share};
 pub use operator::OPERATOR_LABEL;
 pub use seen::{AUTHORIZATION, Seen, Unread};
 pub use services::Service;
-pub use visibility::Visibility;
+pub use visibility::{Host, Visibility};

@@ -97,7 +97,10 @@ impl PeerFilters {
                 && (spec["resolution"].is_null() || spec["resolution"] == "NONE")
         });
         let rules = objects.of_kind(GROUP, "DestinationRule").filter(|rule| {
-            rule.value["spec"]["host"] == HOST && rule.value["spec"]["trafficPolicy"]["tls"]["mode"] == "ISTIO_MUTUAL"
+            let spec = &rule.value["spec"];
+            spec["host"] == HOST
+                && spec["trafficPolicy"]["tls"]["mode"] == "ISTIO_MUTUAL"
+                && spec["workloadSelector"].is_null()
         });
         let filters = objects.of_kind(GROUP, "EnvoyFilter").filter_map(filter).collect();
         Self {

@@ -3,6 +3,7 @@
 //! From 1.11, Kubeflow has a mesh-wide Sidecar that hides each profile's Services from all other namespaces.
 
 use super::{Inventory, OPERATOR_LABEL, Objects};
+use crate::config::LOCAL_DOMAIN;
 use crate::krm::{Labels, Place, Resource, each, labels, selects};
 use crate::ray::Workload;
 
@@ -27,7 +28,11 @@ impl Inventory<'_> {
     /// Whether pods of the namespace `from` know the Services of `workload`, and so call it with mTLS.
     pub fn visibility(&self, from: &str, workload: &Workload) -> Visibility {
         let (Self { objects, installation, .. }, to) = (self, workload.namespace.as_deref());
-        let (sidecars, shows) = (|namespace| sidecars(objects, namespace), |sidecar| shows(sidecar, to));
+        let head = format!("{}-head-svc", workload.name);
+        let (sidecars, shows) = (
+            |namespace| sidecars(objects, namespace),
+            |sidecar| shows(sidecar, to == Some(from), to, Host::Service(&head)),
+        );
         let is_default = |sidecar: &Resource| selector(*sidecar).is_empty();
         // Which pods run as an account is known only of the operator, so a Sidecar for some pods is taken to be for them.
         let is_operators = installation.of(to).operator.as_ref().is_some_and(|operator| operator.namespace == from);
@@ -45,14 +50,23 @@ impl Inventory<'_> {
         }
     }
 
-    /// The Sidecar that keeps the pods with `own` labels from learning of their own namespace's Services.
-    pub fn hides_own_namespace(&self, namespace: &str, own: &Labels) -> Option<Place> {
+    /// The Sidecar under which the pods with `own` labels do not know one of `needed`, all of their own namespace.
+    pub fn hidden_host<'h>(&self, namespace: &str, own: &Labels, needed: &[Host<'h>]) -> Option<(Place, Host<'h>)> {
         let root = sidecars(&self.objects, &self.installation.root_namespace).filter(|it| selector(*it).is_empty());
         let local = sidecars(&self.objects, namespace).filter(|it| selects(&selector(*it), own));
         // One with a selector wins over the namespace's default, and that over the mesh's.
         let in_force = local.chain(root).min_by_key(|it| selector(*it).is_empty())?;
-        (!shows(in_force, Some(namespace)) && !shows(in_force, Some("."))).then(|| in_force.subject().at("spec.egress"))
+        let hidden = needed.iter().find(|&&host| !shows(in_force, true, Some(namespace), host))?;
+        Some((in_force.subject().at("spec.egress"), *hidden))
     }
+}
+
+#[derive(Clone, Copy, derive_more::Display)]
+pub enum Host<'h> {
+    #[display("the Service {_0}")]
+    Service(&'h str),
+    #[display("the ServiceEntry for {_0}")]
+    Entry(&'h str),
 }
 
 fn sidecars<'a>(objects: &Objects<'a>, namespace: &str) -> impl Iterator<Item = Resource<'a>> {
@@ -63,8 +77,27 @@ fn selector(sidecar: Resource) -> Labels {
     labels(&sidecar.value["spec"]["workloadSelector"]["labels"])
 }
 
-fn shows(sidecar: Resource, to: Option<&str>) -> bool {
+/// Whether `sidecar` shows `host`, which stands in the namespace `there`. `is_own` says that the caller runs there too.
+fn shows(sidecar: Resource, is_own: bool, there: Option<&str>, host: Host) -> bool {
     let egress = &sidecar.value["spec"]["egress"];
-    let mut shown = each(egress).flat_map(|one| each(&one["hosts"])).filter_map(|host| host.as_str()?.split_once('/'));
-    egress[0].is_null() || shown.any(|(namespace, _)| namespace == "*" || Some(namespace) == to)
+    // An entry for one port is not enough for the pods of one cluster, which call each other on many.
+    let entries = each(egress).filter(|entry| !is_own || entry["port"].is_null());
+    let patterns = entries.flat_map(|entry| each(&entry["hosts"])).filter_map(|it| it.as_str()?.split_once('/'));
+    let covers = |namespace: &str, pattern: &str| {
+        let name = match host {
+            Host::Entry(name) => name.into(),
+            Host::Service(name) => {
+                let domain = pattern.split_once(".svc.").map_or(LOCAL_DOMAIN, |(_, domain)| domain);
+                format!("{name}.{}.svc.{domain}", there.unwrap_or_default())
+            }
+        };
+        (namespace == "*" || Some(namespace) == there || (is_own && namespace == "."))
+            && pattern.strip_prefix('*').map_or(pattern == name, |suffix| name.ends_with(suffix))
+    };
+    // From Istio 1.31, a leading `~` takes hosts away again.
+    let (taken, given): (Vec<_>, Vec<_>) = patterns.partition(|(namespace, _)| namespace.starts_with('~'));
+    let is_taken = taken
+        .iter()
+        .any(|(namespace, pattern)| covers(Some(&namespace[1..]).filter(|it| !it.is_empty()).unwrap_or("*"), pattern));
+    egress[0].is_null() || (!is_taken && given.iter().any(|(namespace, pattern)| covers(namespace, pattern)))
 }

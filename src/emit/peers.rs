@@ -43,24 +43,32 @@ pub fn emit(input: &Input, meta: &Meta, selector: &Labels, ports: &Ports, if_bou
     });
     let patches = [outbound("FILTER_CHAIN", "ADD", &chain), match_with(&matcher), inbound];
 
-    let filter = |meta: &Meta, labels: Value, patches: &[Value]| {
-        let spec = json!({"workloadSelector": {"labels": labels}, "configPatches": patches});
-        Object::new("networking.istio.io/v1alpha3", "EnvoyFilter", meta, spec)
-    };
     let api = istio_api(input, "networking");
     let mut objects = vec![
         Object::new(&api, "ServiceEntry", meta, entry),
         Object::new(&api, "DestinationRule", meta, rule),
-        filter(meta, json!(selector), &patches),
+        filter(meta, selector, &patches),
     ];
     if !if_bounded.is_empty() {
-        let (mut labels, meta) = (json!(selector), meta.named(format!("{}-bounded", meta.name)));
-        labels[BOUNDED_LABEL.0] = BOUNDED_LABEL.1.into();
+        let (mut labels, meta) = (selector.clone(), meta.named(format!("{}-bounded", meta.name)));
+        labels.set(BOUNDED_LABEL.0, BOUNDED_LABEL.1);
         // A merge appends to the first filter's list.
         let matcher = json!({"matcher_list": {"matchers": [to_peers(if_bounded)]}});
-        objects.push(filter(&meta, labels, &[match_with(&matcher)]));
+        objects.push(filter(&meta, &labels, &[match_with(&matcher)]));
     }
     objects
+}
+
+pub fn filter(meta: &Meta, selector: &Labels, patches: &[Value]) -> Object {
+    let spec = json!({"workloadSelector": {"labels": selector}, "configPatches": patches});
+    Object::new("networking.istio.io/v1alpha3", "EnvoyFilter", meta, spec)
+}
+
+/// Makes the pods of `selector`, and no other caller, ask for `server_name` when they call `host`.
+pub fn server_name_rule(input: &Input, meta: &Meta, selector: &Labels, host: &str, server_name: &str) -> Object {
+    let policy = json!({"tls": {"mode": "ISTIO_MUTUAL", "sni": server_name}});
+    let spec = json!({"host": host, "workloadSelector": {"matchLabels": selector}, "trafficPolicy": policy});
+    Object::new(&istio_api(input, "networking"), "DestinationRule", meta, spec)
 }
 
 fn outbound(part: &str, operation: &str, value: &Value) -> Value {

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::matching::{Matcher, Truth};
 use super::mtls::Mode;
 use super::{Action, Attribute, PeerAuthentication, Policy, Protocol, Request, Rule, TrustDomains};
-use crate::krm::Place;
+use crate::krm::{Place, Subject};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
 #[strum(serialize_all = "lowercase")]
@@ -25,6 +25,9 @@ pub enum Ground<'a> {
     Rule(&'a Policy, usize),
     #[display("no ALLOW policy selects the pod")]
     NoAllowPolicy,
+    /// This EnvoyFilter admits the cluster's own accounts on filter chains that no policy reaches.
+    #[display("{_0} admits the pods' own account, and no policy holds there")]
+    PeerChain(&'a Subject),
     #[display("no ALLOW rule matches")]
     NoRuleMatches,
     #[display("{} demands mTLS", _0.subject)]

@@ -5,6 +5,7 @@ mod conformance;
 mod decision;
 mod matching;
 mod mtls;
+mod peer_chains;
 mod policy;
 mod protocol;
 mod read;
@@ -14,6 +15,7 @@ mod ztunnel;
 
 pub use decision::{Authorizer, Decision, Ground, ProxyKind, Verdict};
 pub use mtls::{Mode, PeerAuthentication};
+pub use peer_chains::PeerChains;
 pub use policy::{Action, Attribute, Author, Clause, Policy, Rule, Target};
 pub use protocol::Protocol;
 pub use read::WAYPOINT_CLASS;

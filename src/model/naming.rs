@@ -28,7 +28,7 @@ impl Meta {
 }
 
 /// What ends the name of a workload's object. An object under any other name is not raygate's to remove.
-const ROLES: [&str; 20] = [
+const ROLES: [&str; 21] = [
     "ray",
     "ray-strict",
     "ray-view",
@@ -40,6 +40,7 @@ const ROLES: [&str; 20] = [
     "submitter",
     "peers",
     "peers-bounded",
+    "peers-inbound",
     "groups",
     "proxies",
     // Stored output has it, and rendering that again must remove it.

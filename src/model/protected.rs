@@ -38,6 +38,15 @@ fn single_name(caller: &Caller) -> Option<String> {
 }
 
 impl Protected {
+    /// The accounts that the pods themselves run as, sorted.
+    pub fn own_accounts(&self) -> impl Iterator<Item = &str> {
+        let own = self
+            .grants
+            .iter()
+            .filter_map(|it| if let Caller::OwnPods(name) = &it.caller { Some(&**name) } else { None });
+        own.sorted().dedup()
+    }
+
     pub fn caps(&self) -> Vec<Cap> {
         let mut read = IndexMap::<_, BTreeSet<_>>::new();
         for grant in self.grants.iter().filter(|grant| grant.only_reads()) {

@@ -49,6 +49,12 @@ pub fn edits(workload: &Workload, mode: Option<&Json>) -> impl Iterator<Item = E
 /// The head's own entry or, for a Ray that would not start without one, the entry that switches the token off.
 fn mode(input: &Input, workload: &Workload, dataplane: &Dataplane, report: &mut Report) -> Option<Json> {
     let cluster = workload.cluster.as_ref()?;
+    let elsewhere = input.inventory.sent_elsewhere(workload).filter(|_| workload.managed);
+    if let Some(field) = elsewhere.as_ref().filter(|_| !input.inventory.has_token(workload)) {
+        let message = "MultiKueue copies this workload alone to another cluster, where no policy guards it, and it has \
+                       no token. Give it `authOptions: {mode: token}`, or apply the generated objects in each worker cluster too";
+        report.add(Code::SentElsewhere, &workload.at(field), message);
+    }
     if let Some(own) = cluster.head.pod.env(AUTH_MODE) {
         return Some(match &own.value_from {
             Some(source) => literal!({"name": AUTH_MODE, "valueFrom": source}),
@@ -68,6 +74,10 @@ fn mode(input: &Input, workload: &Workload, dataplane: &Dataplane, report: &mut 
     let (field, reason) = match cluster.sign_of_token() {
         _ if by_options => (cluster.field.key("authOptions"), "KubeRay before 1.5.1 drops this field"),
         Some(field) => (field, "this may hold a token, so raygate does not switch it off"),
+        None if elsewhere.is_some() => (
+            elsewhere?,
+            "MultiKueue runs this in another cluster, without its policy, so raygate does not switch it off",
+        ),
         None if workload.groups().all(|group| (dataplane.guards_every_port)(input, workload, group)) => {
             return Some(disabled);
         }

@@ -9,6 +9,8 @@ use crate::config::Ports;
 pub const WORKER_BOUNDS: [&str; 2] = ["min-worker-port", "max-worker-port"];
 /// The kernel gives none of these ports to a program that asks for any.
 pub const RESERVED_PORTS: &str = "net.ipv4.ip_local_reserved_ports";
+/// The kernel gives only these ports to a program that asks for any.
+pub const PORT_RANGE: &str = "net.ipv4.ip_local_port_range";
 /// Ray's default for the two bounds.
 pub const WORKER_RANGE: (u16, u16) = (10002, 19999);
 /// Linux's range ends at 60999, but older releases of Ray draw their agents' ports from the rest too.
@@ -39,10 +41,20 @@ impl Group {
 
     /// The ports from which Ray, Gloo, NCCL and any other program get one when they name none, reserved ones included.
     pub fn ephemeral_ports(&self) -> Ports {
-        let own = self.pod.sysctl("net.ipv4.ip_local_port_range").unwrap_or_default();
-        let mut ports = Ports::from_list(&own.split_whitespace().join("-"));
-        ports.add(ports.first().unwrap_or(EPHEMERAL.0), EPHEMERAL.1);
-        ports
+        Ports::range(self.kernel_ports().first().unwrap_or(EPHEMERAL.0), EPHEMERAL.1)
+    }
+
+    /// Those of [`Self::ephemeral_ports`] that the kernel may hand out.
+    pub fn kernel_ports(&self) -> Ports {
+        let own = Ports::from_list(&self.pod.sysctl(PORT_RANGE).unwrap_or_default().split_whitespace().join("-"));
+        if own.is_empty() { Ports::range(EPHEMERAL.0, EPHEMERAL.1) } else { own }
+    }
+
+    /// The ports on which only an agent of an older Ray may listen, since it draws a number and does not ask the kernel.
+    pub fn ports_beyond_kernel(&self) -> Ports {
+        let fixed: Ports = self.ports.iter().map(|port| port.number).collect();
+        let in_turn = self.worker_ports().unwrap_or_default();
+        self.ephemeral_ports().without(&[&self.kernel_ports(), &fixed, &in_turn].into_iter().collect())
     }
 
     /// The ports on which Serve's replicas and HAProxy's fallback take calls, where one of Serve's modes opens them.
@@ -79,7 +91,9 @@ impl Group {
         let mut drawn = Ports::default();
         if workers.is_none() || !NODE.iter().all(is_pinned) {
             // A number keeps one meaning in the cluster, although a worker could draw one of the head's by chance.
-            let taken: Ports = self.ports.iter().chain(&head.ports).map(|port| port.number).collect();
+            let mut taken: Ports = self.ports.iter().chain(&head.ports).map(|port| port.number).collect();
+            let declared: Ports = self.pod.ports().chain(head.pod.ports()).map(|port| port.container_port).collect();
+            taken.merge(&declared.without(&self.kernel_ports()));
             let reserved = Ports::from_list(self.pod.sysctl(RESERVED_PORTS).unwrap_or_default());
             drawn = self.ephemeral_ports().without(&taken).without(&reserved);
         }

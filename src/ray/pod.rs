@@ -11,6 +11,8 @@ pub const INJECT: &str = "sidecar.istio.io/inject";
 /// With the value [`AMBIENT`], on a pod or its Namespace, it hands the pod's traffic to ztunnel.
 pub const DATAPLANE_MODE: &str = "istio.io/dataplane-mode";
 pub const AMBIENT: &str = "ambient";
+/// raygate gives it to the pods that call each other on filter chains of their own, which no policy changes.
+pub const PEER_LABEL: (&str, &str) = ("raygate.fn/peer", "true");
 pub(super) const PROXY_CONFIG: &str = "proxy.istio.io/config";
 
 #[derive(Clone, Debug)]

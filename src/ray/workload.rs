@@ -10,6 +10,8 @@ use crate::report::{Code, Report};
 use crate::yaml::truth;
 
 const MAX_GROUPS: usize = 1000;
+/// The value of `spec.managedBy` under which KubeRay runs the workload in this Kubernetes cluster.
+pub const KUBERAY_CONTROLLER: &str = "ray.io/kuberay-operator";
 
 /// Where a workload's manifest is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,6 +39,10 @@ pub struct Workload {
     pub cluster: Option<Cluster>,
     pub job: Option<Job>,
     pub serve: ServeSpec,
+    /// The field that hands it to another controller than KubeRay, as a rule MultiKueue.
+    pub managed_by_other: Option<Field>,
+    /// The LocalQueue of Kueue that it is submitted to.
+    pub queue: Option<String>,
     /// In a dump of a live cluster, the RayClusters that KubeRay has made for it, the one in use first.
     pub running_clusters: Vec<String>,
     /// In such a dump, its pods.
@@ -69,6 +75,8 @@ pub struct Cluster {
     pub spec: ClusterSpec,
     /// Where Serve's gRPC proxy listens, if it runs.
     serve_grpc_port: u16,
+    /// All of its spec, by which two versions are compared.
+    pub(super) manifest: Json,
 }
 
 #[derive(Clone, Debug)]
@@ -93,7 +101,7 @@ impl Workload {
         namespace: Option<&str>,
         report: &mut Report,
     ) -> Option<Self> {
-        let Metadata { name, generate_name, namespace: own, mut annotations, .. } =
+        let Metadata { name, generate_name, namespace: own, mut annotations, labels: own_labels, .. } =
             spec::read(value, &subject.at("metadata"), report)?;
         annotations.remove(INSERTED);
         let place = subject.at("metadata.name");
@@ -140,7 +148,11 @@ impl Workload {
             }
         }
         let namespace = namespace.map(Into::into);
+        let managed_by = kind.job_spec(value).unwrap_or_else(|| Field::new("spec")).key("managedBy");
+        let is_other = managed_by.of(value).as_str().is_some_and(|name| !name.is_empty() && name != KUBERAY_CONTROLLER);
         Some(Self {
+            managed_by_other: is_other.then_some(managed_by),
+            queue: own_labels.get("kueue.x-k8s.io/queue-name").map(Into::into),
             position: 0,
             kind,
             name,
@@ -303,7 +315,7 @@ impl Cluster {
         let (head, mut workers) = (head?, workers.into_iter().collect::<Option<Vec<_>>>()?);
         workers.shrink_to_fit();
         let serve_grpc_port = head.pod.named_port("serve-grpc").unwrap_or(spec::SERVE_GRPC_PORT);
-        Some(Self { field, head, workers, head_spec, spec, serve_grpc_port })
+        Some(Self { manifest: field.of(value).clone(), field, head, workers, head_spec, spec, serve_grpc_port })
     }
 
     /// The port on which the head serves `endpoint`.

@@ -67,6 +67,9 @@ codes! {
     41 AccountReplaced Warning,
         42 NotAProfile Warning,
     43 InitLacksToken Warning,
+    44 ListenerRefused Error,
+    45 ChainUnused Warning,
+    46 SentElsewhere Warning,
 
 
     50 PlaceholderHost Warning,

@@ -25,7 +25,7 @@ mod node;
 mod openings;
 mod peers;
 mod policy;
-
+mod policy_change;
 mod profiles;
 mod roles;
 mod routes;

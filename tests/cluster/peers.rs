@@ -52,8 +52,8 @@ fn an_own_command_fixed_ports_and_services_outside_the_mesh_work_with_the_namesp
     {
         wait_for(|| ray.worker().pod.request(&format!("http://{host}:{port}/"), &[]).with_status(200));
     }
-    let reserved = ray.worker().pod.exec(&["cat", "/proc/sys/net/ipv4/ip_local_reserved_ports"], "").ok().stdout;
-    assert!(["33060", "50051", "45001-45002"].iter().all(|ports| reserved.contains(ports)), "{reserved}");
+    let range = ray.worker().pod.exec(&["cat", "/proc/sys/net/ipv4/ip_local_port_range"], "").ok().stdout;
+    assert_eq!(range, "33061\t44216\n");
 
     // Another account of the profile keeps its ways in, and no outsider's request reaches a port that a job opens.
     wait_for(|| neighbour.request("http://demo-head-svc:8265/api/version", &[]).json());

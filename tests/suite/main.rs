@@ -16,6 +16,7 @@ mod codes;
 mod configuration;
 mod controllers;
 mod convergence;
+mod day_two;
 mod diff;
 mod direct;
 mod entry_points;

@@ -163,3 +163,65 @@ fn the_output_of_an_earlier_release_still_passes_and_its_ignored_codes_are_accep
     // It pins every port that Ray's own processes use, so none is drawn at random.
     check(&stored, "--ignore RG153 --ignore RG034").are(&[]);
 }
+
+#[test]
+fn the_default_sysctl_is_one_that_every_baseline_admits() {
+    let sysctls = |input: &str, spec: &str| {
+        let all = pods(&render_a(input, spec).ok().one("RayCluster"));
+        all[1].group["template"]["spec"]["securityContext"]["sysctls"].clone()
+    };
+    let range = |value: &str| yaml(&format!("[{{name: net.ipv4.ip_local_port_range, value: {value}}}]"));
+    assert_eq!(sysctls(CLUSTER, ""), range("33061 44216"));
+    assert_eq!(sysctls(CLUSTER, "mesh: {externalPorts: [40000]}"), range("52366 61615"));
+    let own = worker_with("template/spec/securityContext/sysctls", &range("34000 40000").to_string());
+    assert_eq!(sysctls(&own, ""), range("34000 40000"));
+    let everywhere = "mesh: {externalPorts: [36000, 39000, 42000, 47000, 55000, 58000]}";
+    assert_eq!(sysctls(CLUSTER, everywhere)[0]["name"], "net.ipv4.ip_local_reserved_ports");
+}
+
+#[test]
+fn the_ports_of_tpus_and_of_the_kv_transfer_are_carried_where_the_manifest_shows_them() {
+    let tried = [8081, 8082, 8472, 8476, 8482, 20000, 22007, 25003, 6301, 6379];
+    let of =
+        |container: &str| carried(&render_a(&worker_with("template/spec/containers/0", container), "").ok(), tried);
+    assert_eq!(of("{name: ray}"), [vec![6379], vec![]]);
+    let tpu = "name: ray, resources: {limits: {google.com/tpu: 4}}";
+    assert_eq!(of(&format!("{{{tpu}}}"))[1], [8472, 8476, 8482]);
+    let slices = of(&format!("{{{tpu}, env: [{{name: MEGASCALE_NUM_SLICES, value: '2'}}]}}"));
+    assert_eq!(slices, [vec![8081, 8472, 8476, 8482, 6379], vec![8472, 8476, 8482]]);
+    assert_eq!(of("{name: ray, image: 'rayproject/ray-llm:2.61.0'}")[1], [20000, 22007]);
+    assert_eq!(of("{name: ray, env: [{name: VLLM_NIXL_SIDE_CHANNEL_PORT, value: '25000'}]}")[1], [20000, 22007, 25003]);
+
+    let of_service = |settings: &str| {
+        let config = format!("'applications: [{{name: a, args: {{llm_configs: [{settings}]}}}}]'");
+        let out = render_a(&with(SERVICE, &[("/spec/serveConfigV2", &config)]), "").ok();
+        let head = &pods(&out.one("RayService"))[0];
+        [20001, 25003, 6302].map(|port| Mesh::plain(&out, "a").carries(head, head, port))
+    };
+    assert_eq!(of_service("{experimental_configs: {NIXL_SIDE_CHANNEL_PORT_BASE: 25000}}"), [true, true, false]);
+    assert_eq!(
+        of_service("{engine_kwargs: {kv_transfer_config: {kv_connector: MoRIIOConnector}}}"),
+        [false, false, true]
+    );
+}
+
+#[test]
+fn a_sidecar_object_must_show_the_pods_their_services_and_the_peers_host() {
+    let codes = |egress: &str| {
+        let sidecar = format!(
+            "{{apiVersion: networking.istio.io/v1, kind: Sidecar, metadata: {{name: default, namespace: a}}, spec: {{egress: [{egress}]}}}}\n"
+        );
+        render_a(&joined(&[CLUSTER, &sidecar]), "").ok().codes().contains(&"RG084")
+    };
+    for shown in ["hosts: ['./*']", "hosts: ['*/*', '~b/*']", "hosts: ['a/*.a.svc.corp.example', './*.invalid']"] {
+        assert!(!codes(&format!("{{{shown}}}")), "{shown}");
+    }
+    for hidden in [
+        "hosts: [./store.a.svc.cluster.local]",
+        "hosts: ['./*.svc.cluster.local']",
+        "hosts: ['*/*', '~a/*']",
+        "hosts: ['./*'], port: {number: 80, name: http, protocol: HTTP}",
+    ] {
+        assert!(codes(&format!("{{{hidden}}}")), "{hidden}");
+    }
+}

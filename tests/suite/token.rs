@@ -151,3 +151,31 @@ fn a_token_that_the_init_container_would_lack_is_reported() {
     render_a(&with(&input, &[(&format!("{worker}/env"), "[{name: RAY_AUTH_TOKEN, value: t}]")]), on_istio).says(&[]);
     assert!(!render_a(&input, "").ok().stderr.contains("RG043"));
 }
+
+#[test]
+fn a_workload_that_multikueue_sends_elsewhere_keeps_its_token() {
+    let current = with(CLUSTER, &[("/spec/rayVersion", "2.61.0")]);
+    let sent = with(&current, &[("/spec/managedBy", "kueue.x-k8s.io/multikueue")]);
+    render_a(&sent, "kuberayVersion: 1.8.0").fails("RG109", "MultiKueue");
+    let out = render_a(&with(&sent, &[("/spec/authOptions/mode", "token")]), "kuberayVersion: 1.7.0").ok();
+    assert!(!out.stdout.contains("RAY_AUTH_MODE") && !out.codes().contains(&"RG046"), "{}", out.stderr);
+    render_a(&with(&sent, &[("/spec/authOptions/mode", "disabled")]), "").says(&["RG046"]);
+    render_a(&with(&current, &[("/spec/managedBy", "ray.io/kuberay-operator")]), "").says(&[]);
+
+    let queued = |controller: &str| {
+        let object = |kind: &str, name: &str, spec: &str| {
+            format!(
+                "{{apiVersion: kueue.x-k8s.io/v1beta2, kind: {kind}, metadata: {{name: {name}}}, spec: {{{spec}}}}}\n"
+            )
+        };
+        let input = [
+            with(&current, &[("/metadata/labels/kueue.x-k8s.io~1queue-name", "team")]),
+            object("LocalQueue", "team", "clusterQueue: all"),
+            object("ClusterQueue", "all", "admissionChecksStrategy: {admissionChecks: [name: far]}"),
+            object("AdmissionCheck", "far", &format!("controllerName: kueue.x-k8s.io/{controller}")),
+        ];
+        render_a(&input.join("---\n"), "")
+    };
+    queued("multikueue").fails("RG109", "MultiKueue");
+    assert!(queued("provisioning-request").ok().stdout.contains("RAY_AUTH_MODE"));
+}

@@ -56,12 +56,15 @@ impl Pod {
 
     /// Whether the kernel keeps `port` from programs that ask for any.
     pub fn reserves(&self, port: u16) -> bool {
-        let mut sysctls = each(&self.group["template"]["spec"]["securityContext"]["sysctls"]);
-        let list =
-            sysctls.find(|it| it["name"] == "net.ipv4.ip_local_reserved_ports").and_then(|it| it["value"].as_str());
-        list.into_iter().flat_map(|list| list.split(',')).any(|range| {
-            let (first, last) = range.split_once('-').unwrap_or((range, range));
+        let sysctl = |name: &str| {
+            let mut all = each(&self.group["template"]["spec"]["securityContext"]["sysctls"]);
+            all.find(|it| it["name"] == format!("net.ipv4.{name}")).and_then(|it| it["value"].as_str())
+        };
+        let holds = |range: &str, between: char| {
+            let (first, last) = range.split_once(between).unwrap_or((range, range));
             (first.parse().unwrap()..=last.parse().unwrap()).contains(&port)
-        })
+        };
+        sysctl("ip_local_port_range").is_some_and(|range| !holds(range, ' '))
+            || sysctl("ip_local_reserved_ports").is_some_and(|list| list.split(',').any(|range| holds(range, '-')))
     }
 }

@@ -1,20 +1,36 @@
 //! A pod's sidecar, or its node's ztunnel, as a guard, on the ports whose traffic passes through it.
 
 use indexmap::IndexMap;
+use itertools::chain;
 
-use crate::access::requests::Admission;
-use crate::access::{Pods, Ports};
-use crate::config::pieces;
-use crate::istio::{Authorizer, Decision, Ground, Request};
+use crate::access::requests::{Admission, Requests};
+use crate::access::{Caller, Pods, Ports};
+use crate::config::{Account, pieces};
+use crate::istio::{Authorizer, Decision, Ground, PeerChains, Request, Verdict};
 
-pub fn decide<'s>(pods: &Pods, proxy: &Authorizer<'s>, request: &Request) -> Decision<'s> {
-    match pods.bypass(request.port) {
-        Some(place) => Decision::admitted(Ground::NoSidecar(place.into())),
-        None => proxy.decide(request, pods.protocol(request.port)),
+/// Any caller with one of the pods' own accounts can choose their peers' filter chains, where no policy holds.
+pub fn decide<'s>(pods: &Pods<'s>, proxy: &Authorizer<'s>, request: &Request) -> Decision<'s> {
+    if let Some(place) = pods.bypass(request.port) {
+        return Decision::admitted(Ground::NoSidecar(place.into()));
+    }
+    let decision = proxy.decide(request, pods.protocol(request.port));
+    let admits = |(_, chains): &(_, &PeerChains)| {
+        let is_caller = |name: &String| {
+            let own = Caller::of(Account::new(proxy.namespace, name)).request(proxy.trust, request.port);
+            own.principal == request.principal
+        };
+        pods.ports_of(chains).contains(request.port) && chains.accounts.iter().any(is_caller)
+    };
+    match decision.verdict {
+        Verdict::Yes => decision,
+        _ => pods
+            .peer_chains()
+            .find(admits)
+            .map_or(decision, |(filter, _)| Decision::admitted(Ground::PeerChain(filter))),
     }
 }
 
-pub fn admission<'s>(pods: &Pods, proxy: &Authorizer<'s>) -> Admission<'s> {
+pub fn admission<'s>(pods: &Pods<'s>, proxy: &Authorizer<'s>) -> Admission<'s> {
     let mut bypasses = IndexMap::<_, Ports>::new();
     for (first, last) in pieces(1, u16::MAX, pods.annotated_ports().into_iter()) {
         if let Some(place) = pods.bypass(first) {
@@ -26,5 +42,12 @@ pub fn admission<'s>(pods: &Pods, proxy: &Authorizer<'s>) -> Admission<'s> {
     let Admission { grants, limit } = Admission::of(proxy, &pods.protocols());
     let through = !around.clone();
     let grants = bypasses.chain(grants.into_iter().map(|(ground, requests)| (ground, requests & through.clone())));
-    Admission { grants: grants.collect(), limit: around | limit }
+    let of_peers = pods.peer_chains().map(|(filter, chains)| {
+        let accounts = chains.accounts.iter().map(|name| Caller::of(Account::new(proxy.namespace, name)));
+        let callers = Requests::any(accounts.map(|caller| caller.requests(proxy.trust)));
+        (Ground::PeerChain(filter), callers & pods.ports_of(chains).requests())
+    });
+    let of_peers: Vec<_> = of_peers.collect();
+    let limit = Requests::any(chain([around, limit], of_peers.iter().map(|(_, requests)| requests.clone())));
+    Admission { grants: grants.chain(of_peers).collect(), limit }
 }

@@ -6,7 +6,8 @@ use super::as_caller;
 use crate::access::{Caller, Deployed, Pods, PortGroup, Ports, Purpose, Reach, TooComplex, Witness};
 use crate::audit::example;
 use crate::audit::question::reason;
-use crate::cluster::Injection;
+use crate::cluster::peers::HOST;
+use crate::cluster::{Host, Injection};
 use crate::config::{Account, Endpoint, names};
 use crate::istio::{Action, Mode, Verdict};
 use crate::krm::annotations::MANAGED_BY;
@@ -25,6 +26,7 @@ pub fn check(deployed: &Deployed, connected: bool, report: &mut Report) -> Resul
             shut_out(deployed, index, peers, report)?;
         }
         hidden_peers(deployed, pods, report);
+        super::listeners::check(deployed, pods, report);
         one_sided(deployed, pods, report);
         address(deployed, pods, report);
 
@@ -64,6 +66,7 @@ fn without_mtls(deployed: &Deployed, pods: &Pods, peers: &[&Pods], report: &mut 
 
     let is_unlisted = |it: &&PortGroup| it.purpose == Purpose::Internal && !pods.is_listed_headless(it.sample);
     let unlisted: Ports = pods.port_groups.iter().filter(is_unlisted).map(|it| &it.ports).collect();
+    let unlisted = unlisted.without(&pods.group.ports_beyond_kernel());
     // ztunnel calls every port with mTLS, and pods outside the mesh have findings of their own.
     let is_meshed = deployed.groups.iter().all(Pods::in_mesh);
     for peer in peers.iter().filter(|peer| is_meshed && peer.has_sidecar() && !is_direct(peer)) {
@@ -119,13 +122,16 @@ fn plaintext_calls(deployed: &Deployed, pod: &Pod, called: &Ports, report: &mut 
 }
 
 fn hidden_peers(deployed: &Deployed, pods: &Pods, report: &mut Report) {
-    if pods.has_sidecar()
-        && !pods.group.pod.is_direct()
-        && let Some(place) = deployed.inventory.hides_own_namespace(deployed.namespace, &pods.labels)
-    {
+    if !pods.has_sidecar() || pods.group.pod.is_direct() {
+        return;
+    }
+    // A sidecar learns the pods' addresses from the first headless Service that lists them.
+    let services = deployed.head().services.iter().filter(|it| it.headless).take(1).map(|it| Host::Service(&it.name));
+    let needed = services.chain(carried(deployed, pods).is_ok().then_some(Host::Entry(HOST))).collect_vec();
+    if let Some((place, host)) = deployed.inventory.hidden_host(deployed.namespace, &pods.labels, &needed) {
         let message = format!(
-            "under this the pods of {} do not know their own namespace's Services, so their calls to each other get no \
-             mTLS and fail. Add \"./*\" to the hosts",
+            "under this the pods of {} do not know {host}, so their calls to each other get no mTLS and fail. Add \
+             \"./*\" to the hosts",
             deployed.workload.subject
         );
         report.add(Code::PortsWithoutMtls, &place, message);

@@ -1,6 +1,7 @@
 //! `check`: what a reviewer should know before the manifests are applied.
 
 mod ambient;
+mod listeners;
 mod mesh;
 mod monitors;
 mod network;

@@ -39,6 +39,7 @@ fn section(workload: &Workload) -> Vec<String> {
         lines.push(format!("- {lead} {} {}", code(&change.url.text), change.predicate(code)));
     }
     lines.extend(workload.losses().map(|lost| format!("- Loss: {}", workload.sentence(lost, false, words))));
+    lines.extend(workload.costs.iter().map(|cost| format!("- Cost: {}", words(&cost.message))));
     lines
 }
 

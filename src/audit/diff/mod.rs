@@ -1,5 +1,7 @@
-//! `diff`: who gains or loses which access between two sets of manifests, and which URLs come or go.
+//! `diff`: who gains or loses which access between two sets of manifests, and which URLs come or go, and what
+//! the change does to running work.
 
+mod costs;
 mod markdown;
 mod routes;
 mod text;
@@ -7,6 +9,7 @@ mod unjudged;
 
 use std::collections::BTreeMap;
 
+use costs::Cost;
 use itertools::Itertools;
 use routes::UrlChange;
 use serde::Serialize;
@@ -38,6 +41,8 @@ struct Workload {
     gained: Vec<Access>,
     lost: Vec<Access>,
     urls: Vec<UrlChange>,
+    /// What applying the change does to running work.
+    costs: Vec<Cost>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -102,7 +107,7 @@ impl Diff {
     fn summary(&self) -> String {
         match self.workloads.iter().filter(|workload| workload.gains_access()).count() {
             0 if self.gains_access => "raygate cannot tell whether access to Ray widens. Read its warnings".into(),
-            0 if self.workloads.is_empty() => "Access to Ray does not change".into(),
+            0 if !self.workloads.iter().any(Workload::changes_access) => "Access to Ray does not change".into(),
             0 => "Nobody gains access to Ray".into(),
             1 => "Access to 1 Ray workload widens".into(),
             count => format!("Access to {count} Ray workloads widens"),
@@ -113,7 +118,7 @@ impl Diff {
 /// How `new` differs from the one of its namesakes that it is most like.
 fn closest<'s>(old: &[Deployed<'s>], new: &Deployed<'s>, report: &mut Report) -> Option<Workload> {
     let all: Option<Vec<_>> = old.iter().map(|old| compare(Some(old), Some(new), report)).collect();
-    all?.into_iter().min_by_key(Workload::gains_access)
+    all?.into_iter().min_by_key(|it| (it.gains_access(), it.changes_access()))
 }
 
 fn compare<'s>(old: Option<&Deployed<'s>>, new: Option<&Deployed<'s>>, report: &mut Report) -> Option<Workload> {
@@ -140,12 +145,16 @@ fn compare<'s>(old: Option<&Deployed<'s>>, new: Option<&Deployed<'s>>, report: &
         gained: gained.into_iter().map(access).collect(),
         lost: lost.into_iter().map(access).collect(),
         urls: routes::changes(&old.map(urls::of).unwrap_or_default(), &new.map(urls::of).unwrap_or_default()),
+        costs: old.zip(new).map(|(old, new)| costs::of(old, new)).unwrap_or_default(),
     };
-    let is_same = workload.gained.is_empty() && workload.lost.is_empty() && workload.urls.is_empty();
-    (!is_same || workload.change != Presence::Changed).then_some(workload)
+    (workload.changes_access() || !workload.costs.is_empty()).then_some(workload)
 }
 
 impl Workload {
+    fn changes_access(&self) -> bool {
+        !(self.gained.is_empty() && self.lost.is_empty() && self.urls.is_empty()) || self.change != Presence::Changed
+    }
+
     fn gains_access(&self) -> bool {
         !self.gained.is_empty() || self.urls.iter().any(|url| url.gains_access)
     }

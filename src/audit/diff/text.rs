@@ -1,4 +1,4 @@
-//! A diff as text: a line for each change, which starts with `+` if it widens access.
+//! A diff as text: a line for each change, which starts with `+` if it widens access and with `!` if it is a cost.
 
 use itertools::chain;
 
@@ -27,5 +27,6 @@ fn section(workload: &Workload) -> Vec<String> {
         };
         lines.push(format!("{sign} {} {}", change.url.text, change.predicate(str::to_owned)));
     }
+    lines.extend(workload.costs.iter().map(|cost| format!("! On applying, {}", cost.message)));
     lines
 }

@@ -14,8 +14,8 @@ use crate::emit::admission::{equals, harmless};
 use crate::emit::envoy_filter::{self, Removal};
 use crate::emit::network_policy::Proxied;
 use crate::emit::{Attachment, Authorization, Object, istio_api, service};
-use crate::krm::Field;
-use crate::model::{AppProtocol, Caller, Edit, Export, Input, Route, Service, Template, naming};
+use crate::krm::{Field, Resource};
+use crate::model::{AppProtocol, Edit, Export, Input, Route, Service, Template, naming};
 use crate::ray::{BYPASSES, Group, INJECT, KUBEFLOW_KUBERAY, LATEST_KUBERAY, Pod, Role, Workload};
 use crate::report::{Code, Report};
 use crate::yaml::truth;
@@ -110,11 +110,7 @@ impl Sidecars {
             }
             // Callers check the server against this list, and one that istiod draws from the endpoints can stay as it was
             // before a pod with another account came.
-            let own = protected
-                .grants
-                .iter()
-                .filter_map(|it| if let Caller::OwnPods(name) = &it.caller { Some(name) } else { None });
-            let accounts = own.sorted().dedup().join(",");
+            let accounts = protected.own_accounts().join(",");
             for service in &mut self.services {
                 service.annotations.set("alpha.istio.io/kubernetes-serviceaccounts", &accounts);
             }
@@ -185,16 +181,20 @@ fn destination_rules(
 }
 
 /// Istio uses the traffic policy of only one rule for a host, so the user's is left in charge.
-fn has_own_rule(input: &Input, workload: &Workload, host: &str, report: &mut Report) -> bool {
+pub fn own_rule<'a>(input: &Input<'a>, workload: &Workload, host: &str) -> Option<Resource<'a>> {
     let namespace = workload.namespace.as_deref();
-    let own = input.inventory.objects.of_kind("networking.istio.io", "DestinationRule").find(|rule| {
+    input.inventory.objects.of_kind("networking.istio.io", "DestinationRule").find(|rule| {
         let spec = &rule.value["spec"];
         let named = spec["host"].as_str().and_then(in_cluster);
         named.is_some_and(|(there, name)| name == host && may_share(there, namespace))
             && may_share(rule.namespace(), namespace)
             && spec["workloadSelector"].is_null()
             && !spec["trafficPolicy"].is_null()
-    });
+    })
+}
+
+fn has_own_rule(input: &Input, workload: &Workload, host: &str, report: &mut Report) -> bool {
+    let own = own_rule(input, workload, host);
     if let Some(rule) = own.filter(|rule| rule.value["spec"]["trafficPolicy"]["tls"]["mode"] != "ISTIO_MUTUAL") {
         let message = format!(
             "{host} is headless, so its callers may send plaintext, which the policy refuses. Set this to ISTIO_MUTUAL"

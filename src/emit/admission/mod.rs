@@ -16,8 +16,8 @@ use crate::krm::annotations::{self, ADMITTED_AS, MANAGED_BY, SKIP};
 use crate::krm::{Field, Step};
 use crate::model::{Edit, Meta};
 use crate::ray::{
-    AUTH_MODE, AUTH_PREFIX, BOUNDED_LABEL, GENERATED_COMMAND, OVERWRITE, RUNTIME_LABEL, TOKEN_FOLDER, WORKER_BOUNDS,
-    Workload, runtime_manifest,
+    AUTH_MODE, AUTH_PREFIX, BOUNDED_LABEL, GENERATED_COMMAND, KUBERAY_CONTROLLER, OVERWRITE, PEER_LABEL, PORT_RANGE,
+    RESERVED_PORTS, RUNTIME_LABEL, TOKEN_FOLDER, WORKER_BOUNDS, Workload, runtime_manifest,
 };
 
 const GROUP: &str = "admissionregistration.k8s.io";
@@ -46,7 +46,10 @@ pub fn objects(config: &Config, workload: &Workload, edits: &[Edit], checks: Vec
 
     let (head, workers) = (below(edits, &Field::new("spec.headGroupSpec"), ""), workers(edits));
     let patch = |edit: &Edit| {
-        let patch = Patch::new(edit.clone());
+        let patch = match condition(edit, &head) {
+            Some(condition) => Patch::new(edit.clone()).only_if(&condition),
+            None => Patch::new(edit.clone()),
+        };
         if workers.contains(edit) { patch } else { patch.only_if("i == 0") }
     };
     let mut patches: Vec<_> = head.iter().map(patch).collect();
@@ -79,6 +82,27 @@ pub fn objects(config: &Config, workload: &Workload, edits: &[Edit], checks: Vec
     }
     annotations::set(&mut objects[0].value, ADMITTED_AS, admitted(namespace, edits).to_string());
     objects
+}
+
+/// CEL for what `render` reads from a group before it makes `edit`, which is one of `edits`.
+fn condition(edit: &Edit, edits: &[Edit]) -> Option<String> {
+    let of_pod = |field: &str| patch::select(&Field::new("template.spec").join(field).0);
+    match edit {
+        // Pods under another account are admitted by a policy, which must be able to shut them out again.
+        Edit::Set(field, _) if *field == Field::new("template.metadata.labels").key(PEER_LABEL.0) => {
+            let own = edits.iter().find_map(|edit| match edit {
+                Edit::Set(field, name) if *field == Field::new("template.spec.serviceAccountName") => Some(name),
+                _ => None,
+            })?;
+            let [new, old] = ["serviceAccountName", "serviceAccount"].map(of_pod);
+            Some(format!("[{new}.orValue(\"\"), {old}.orValue(\"\")].all(name, name in [\"\", {own}])"))
+        }
+        Edit::Append(_, sysctl) if sysctl["name"] == PORT_RANGE => Some(format!(
+            "!{}.orValue([]).exists(it, it.name == \"{RESERVED_PORTS}\")",
+            of_pod("securityContext.sysctls")
+        )),
+        _ => None,
+    }
 }
 
 /// The plain cluster with its edits. The audit reads this in place of the CEL.
@@ -187,6 +211,7 @@ fn facts_of_cluster() -> [(&'static str, String); 3] {
     );
     let no_sign = format!(
         "dyn(object.spec).?authOptions.?mode.orValue(\"\") != \"token\" && \
+         dyn(object.spec).?managedBy.orValue(\"{KUBERAY_CONTROLLER}\") == \"{KUBERAY_CONTROLLER}\" && \
          !variables.commands.exists(it, it.contains(\"{AUTH_PREFIX}\") || it.contains(\"auth_token\")) && \
          (variables.parts.map(part, part.template.spec.containers[0]) + [dyn(object.spec).?autoscalerOptions.orValue({{}})])\
          .all(it, {})",

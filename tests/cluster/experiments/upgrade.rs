@@ -8,6 +8,7 @@ use crate::direct::run_job;
 use crate::harness::kubectl::kubectl;
 use crate::harness::{Namespace, Ray, wait_for, workloads};
 use crate::kinds;
+use crate::policy_change::{StopOnDrop, deny_third_party, wait_until_held};
 use crate::support::manual::blocks;
 use crate::support::*;
 
@@ -19,7 +20,7 @@ const DRAINED: Duration = Duration::from_secs(70);
 fn no_node_dies_and_no_call_fails_in_the_upgrade_from_304807a() {
     let profile = Namespace::profile("upgrade");
     let here = |text: &str| text.replace("team-a", &profile.name).replace("rayproject/ray:2.61.0", &workloads::image());
-    let steps = blocks("CHANGELOG.md");
+    let steps: Vec<_> = blocks("CHANGELOG.md").into_iter().filter(|it| it.text.contains("demo-fabric")).collect();
     let follow = |step: usize| {
         for line in steps[step].text.replace("\\\n", " ").lines() {
             kubectl(&here(line.strip_prefix("kubectl ").unwrap()), "").ok();
@@ -64,4 +65,56 @@ fn no_node_dies_and_no_call_fails_in_the_upgrade_from_304807a() {
     let new = Ray::ready(&profile, "demo", 2);
     assert_ne!(kinds::run_task(&new.head.pod), new.head.pod.ip);
     kinds::opens_to_its_owner(&profile, "demo");
+}
+
+#[test]
+#[ignore = "needs the test cluster: run .ci/experiments"]
+fn no_connection_closes_in_the_upgrade_from_b23c64e_and_labelled_pods_then_keep_theirs() {
+    let profile = Namespace::profile("upgrade");
+    let here = |text: &str| text.replace("team-a", &profile.name).replace("rayproject/ray:2.61.0", &workloads::image());
+    let stored = |name: &str| here(&read(repository("tests/stored/b23c64e").join(name)));
+    profile.apply(&stored("rendered.yaml"));
+    let old = Ray::ready(&profile, "demo", 1);
+    let under_a_job = |change: &dyn Fn()| {
+        old.head.pod.exec(&["rm", "--force", "/tmp/stop", "/tmp/held"], "").ok();
+        std::thread::scope(|scope| {
+            let job = scope.spawn(|| run_job(&old.head.pod, "held.py", &["0".into()]));
+            let stop = StopOnDrop(vec![&old.head.pod]);
+            wait_until_held(&old.head.pod, &job);
+            change();
+            std::thread::sleep(DRAINED);
+            drop(stop);
+            assert_eq!(job.join().unwrap(), json!({"call": true, "gcs": true}));
+        });
+    };
+    under_a_job(&|| {
+        profile.deploy(&with(&stored("source.yaml"), &[("/spec/workerGroupSpecs/0/replicas", "2")]), "");
+    });
+
+    let mixed = Ray::ready(&profile, "demo", 2);
+    let is_new = |labels: &Value| labels["raygate.fn/peer"] == "true";
+    assert_eq!(mixed.nodes().filter(|node| is_new(&node.pod.object["metadata"]["labels"])).count(), 1);
+    let outcome = std::thread::scope(|scope| {
+        old.head.pod.exec(&["rm", "/tmp/stop"], "").ok();
+        let job = scope.spawn(|| run_job(&old.head.pod, "steady.py", &[]));
+        let stop = StopOnDrop(vec![&old.head.pod]);
+        wait_for(|| {
+            let called = old.head.pod.exec(&["cat", "/tmp/workers"], "").stdout;
+            (called == "2").then_some(()).ok_or(format!("the job calls {called:?} workers"))
+        });
+        drop(stop);
+        job.join().unwrap()
+    });
+    assert_eq!([&outcome["failures"], &outcome["alive"]], [&json!([]), &json!([true, true, true])]);
+
+    // The label closes the old pods' connections once, and Ray opens its own again.
+    let step = blocks("CHANGELOG.md").into_iter().find(|it| it.text.contains("kubectl label")).unwrap();
+    kubectl(&here(step.text.strip_prefix("kubectl ").unwrap()), "").ok();
+    std::thread::sleep(DRAINED);
+    under_a_job(&|| deny_third_party(&profile));
+    assert!(
+        Ray::ready(&profile, "demo", 2)
+            .nodes()
+            .all(|it| it.pod.object["status"]["containerStatuses"][0]["restartCount"] == 0)
+    );
 }

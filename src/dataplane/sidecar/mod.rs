@@ -4,6 +4,9 @@
 //! listener for each pod and port, so that is for single ports. For ranges an EnvoyFilter tells it by the port alone,
 //! and so must leave out the ports of services outside the mesh.
 
+mod peers;
+mod sysctl;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::{Itertools, chain};
@@ -13,17 +16,13 @@ use super::shared::sidecars::Sidecars;
 use super::{Dataplane, Member, Parts};
 use crate::cluster::Injection;
 use crate::config::{Endpoint, Ports};
+use crate::emit;
 use crate::emit::network_policy::Proxied;
-use crate::emit::peers;
 use crate::istio::{Protocol, ProxyKind};
-use crate::json::literal;
 use crate::krm::Field;
 use crate::model::{AppProtocol, Edit, Export, Input, Service, naming};
-use crate::ray::{Group, RESERVED_PORTS, Role, SIDECAR_PORTS, Start, WORKER_BOUNDS, WORKER_RANGE, Workload};
+use crate::ray::{Group, LibraryPorts, Role, SIDECAR_PORTS, Start, WORKER_BOUNDS, WORKER_RANGE, Workload};
 use crate::report::{Code, Report};
-
-/// The rendezvous of PyTorch and of JAX.
-const TRAINING: [u16; 2] = [29500, 8471];
 
 /// A range of `mesh.extraPorts` with more ports than this costs too much in a Service.
 const MOST_LISTED: u16 = 16;
@@ -63,12 +62,13 @@ fn plan(member: &Member, report: &mut Report) -> Parts {
 fn connect(member: &Member, report: &mut Report) -> Sidecars {
     let &Member { input, workload, .. } = member;
     // Ray and Serve bind the ports of these ranges by number, so the kernel cannot keep any of them from Ray.
-    let (mut in_turn, mut edits) = (Ports::from_iter(TRAINING), Vec::new());
+    let LibraryPorts { uncommon: mut in_turn, common } = workload.library_ports();
+    let mut edits = Vec::new();
     for group in workload.groups() {
         let (workers, bounds) = worker_ports(member, group, report);
         in_turn.merge(&workers);
         in_turn.merge(&group.replica_ports());
-        edits.extend(chain(bounds, reserve(member, group, report)));
+        edits.extend(chain(bounds, sysctl::edit(member, group, report)));
     }
     edits.extend(sidecars::inject_groups(member, report));
 
@@ -85,17 +85,25 @@ fn connect(member: &Member, report: &mut Report) -> Sidecars {
         if workload.is_runtime() { Ports::range(WORKER_RANGE.0, WORKER_RANGE.1) } else { Ports::default() };
     let external = &input.external_ports;
     let shared = Ports::from_iter([&in_turn, &if_bounded]).within(external);
-    let services = services(member, &[&narrow, &shared].into_iter().collect());
+    let (groups, proxies) = headless_services(member, &[&narrow, &shared, &common].into_iter().collect());
 
     workload.groups().for_each(|group| in_turn.merge(&group.ephemeral_ports()));
     let (meta, ports) = (naming::object(workload, "peers"), in_turn.without(external));
+    let mut peers = Vec::new();
     // A pod without a sidecar could not answer.
-    let peers = workload.groups().all(|group| group.pod.refuses_sidecar().is_none()).then(|| {
-        peers::emit(input, &meta, &workload.selector(), &ports, &if_bounded.without(external).without(&ports))
-    });
+    if workload.groups().all(|group| group.pod.refuses_sidecar().is_none()) {
+        let if_bounded = if_bounded.without(external).without(&ports);
+        peers = emit::peers::emit(input, &meta, &workload.selector(), &ports, &if_bounded);
+        let (labels, inbound) = peers::plan(member, &groups);
+        edits.extend(labels);
+        peers.extend(inbound);
+    }
+    let client = member.targets().map(|(endpoint, _)| endpoint).find(|&endpoint| endpoint == Endpoint::Client);
+    let endpoints = member.endpoint_services(&chain([Endpoint::Dashboard], client).collect_vec());
+    let services = chain!(endpoints, [groups], proxies).collect();
     let tcp = member.ports_of(|role| matches!(role, Role::Gcs | Role::Client));
     let tcp = tcp.filter(|&port| member.targets().all(|(_, routed)| routed != port)).collect();
-    Sidecars { edits, services, proxied: Proxied::AllTcp, tcp, peers: peers.unwrap_or_default() }
+    Sidecars { edits, services, proxied: Proxied::AllTcp, tcp, peers }
 }
 
 /// The ports that the worker processes of `group` take in turn. Where nobody bounds them, the kernel picks them.
@@ -136,36 +144,11 @@ fn report_bounds(member: &Member, group: &Group, field: &Field, workers: &Ports,
     }
 }
 
-/// Keeps the kernel from giving the pods of `group` a port on which they would get no mTLS, or one that is granted alone.
-fn reserve(member: &Member, group: &Group, report: &mut Report) -> Option<Edit> {
-    // No other group counts, since KubeRay replaces a RayService's cluster if an appended group changes the earlier.
-    let fixed = group.ports.iter().chain(&member.cluster.head.ports).map(|port| port.number);
-    let declared = group.pod.ports().chain(member.cluster.head.pod.ports()).map(|port| port.container_port);
-    let ephemeral = group.ephemeral_ports();
-    let external = member.input.external_ports.within(&ephemeral);
-    let field = group.pod.field.join("spec.securityContext.sysctls");
-    if let Some(own) = group.pod.sysctl(RESERVED_PORTS).map(Ports::from_list) {
-        let missing = external.without(&own);
-        if !missing.is_empty() {
-            let message = format!(
-                "calls to {missing} get no mTLS, since services outside the mesh listen there, so an actor that draws \
-                 one of them hangs. Add them to {RESERVED_PORTS}"
-            );
-            report.add(Code::PlaintextCalls, &member.workload.at(&field), message);
-        }
-        return None;
-    }
-    let ports = Ports::from_iter([&external, &fixed.chain(declared).collect()]).within(&ephemeral);
-    // The API server refuses this setting on the node's network.
-    (!group.pod.spec.host_network)
-        .then(|| Edit::Append(field, literal!({"name": RESERVED_PORTS, "value": ports.spelled().join(",")})))
-}
-
 /// The Services that give the fixed ports and `further` ones a protocol, and mTLS for calls to a pod's address.
 ///
 /// Such a call gets mTLS only on a port that a headless Service lists as TCP, or leaves to be detected. A rule on a path
 /// or a header holds only where the first Service for the port says HTTP. A port that needs both is in two Services.
-fn services(member: &Member, further: &Ports) -> Vec<Service> {
+fn headless_services(member: &Member, further: &Ports) -> (Service, Option<Service>) {
     let mut ports: BTreeMap<_, _> = further.iter().map(|number| (number, ("extra", AppProtocol::Tcp))).collect();
     ports.extend(declared(member).into_iter().map(|(number, protocol)| (number, ("extra", protocol))));
     for (&number, &role) in &member.ports {
@@ -184,9 +167,7 @@ fn services(member: &Member, further: &Ports) -> Vec<Service> {
         of_serve.filter(|(_, it)| it.1 != AppProtocol::Tcp).map(|(number, it)| (number, (it.0, AppProtocol::Tcp)));
     // If they were exported, every sidecar of the mesh would learn every pod.
     let proxies = Some(member.headless("proxies", Export::OwnNamespace, as_tcp)).filter(|it| !it.ports.is_empty());
-    let groups = member.headless("groups", Export::OwnNamespace, ports.into_iter());
-    let client = member.targets().map(|(endpoint, _)| endpoint).find(|&endpoint| endpoint == Endpoint::Client);
-    chain!(member.endpoint_services(&chain([Endpoint::Dashboard], client).collect_vec()), [groups], proxies).collect()
+    (member.headless("groups", Export::OwnNamespace, ports.into_iter()), proxies)
 }
 
 /// The TCP ports that the containers declare.

@@ -1,0 +1,48 @@
+//! Filter chains of other EnvoyFilters that cannot stand beside raygate's in one listener.
+//!
+//! Envoy refuses the whole listener, and only istiod's log says so. A new pod then gets no traffic at all.
+
+use std::collections::HashMap;
+
+use crate::access::{Deployed, Pods};
+use crate::cluster::peers::CHAIN;
+use crate::cluster::{AddedChain, Listener};
+use crate::report::{Code, Report};
+
+const OTHER_MODE: &str = "set `mesh.mode` to `direct` or `ambient`, which add no chain";
+
+pub fn check(deployed: &Deployed, pods: &Pods, report: &mut Report) {
+    let chains = || pods.chain_filters.iter().flat_map(|filter| &filter.chains);
+    let is_ours = |it: &&AddedChain| it.name.as_deref().is_some_and(|name| name.starts_with(CHAIN));
+    let workload = &deployed.workload.subject;
+    for listener in [Listener::VirtualOutbound, Listener::VirtualInbound] {
+        let added = || chains().filter(|it| it.listener == listener);
+        let Some(ours) = added().find(is_ours) else { continue };
+        let mut refuse = |cause: String| {
+            let message = format!("Envoy refuses the listener {listener} of the pods of {workload}, since {cause}");
+            report.add(Code::ListenerRefused, &ours.place, message);
+        };
+        // With raygate's matcher, Envoy tells the outbound chains apart by name. It tells the inbound ones by their match.
+        let is_by_name = listener == Listener::VirtualOutbound;
+        let mut seen = HashMap::new();
+        for chain in added() {
+            let key = if is_by_name { (chain.name.as_ref(), None) } else { (None, Some(&chain.matches)) };
+            let own = &chain.place.subject;
+            if is_by_name && chain.name.is_none() {
+                refuse(format!("{own} adds a chain with no name. Give that chain a `name`, or {OTHER_MODE}"));
+            } else if let Some(first) = seen.insert((key, &chain.proxy), own) {
+                refuse(format!(
+                    "{first} and {own} add the same chain. Delete the one that is left over, or take the label by which \
+                     it selects these pods out of their templates"
+                ));
+            }
+        }
+        for chain in added().filter(|it| is_by_name && it.name.is_some() && !is_ours(it)) {
+            let message = format!(
+                "raygate's matcher never picks this chain, so it does not hold for the calls of {workload}. If it must, \
+                 {OTHER_MODE}"
+            );
+            report.add(Code::ChainUnused, &chain.place, message);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! What applying a change does to the work that is running.
+
+use itertools::{Itertools, chain};
+use serde::Serialize;
+
+use crate::access::{Deployed, Pods};
+use crate::istio::{Action, Policy, Rule};
+use crate::ray::Update;
+
+#[derive(Serialize)]
+pub(super) struct Cost {
+    effect: Effect,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "camelCase")]
+enum Effect {
+    ReplacesCluster,
+    RecreatesPods,
+    OutdatesPods,
+    ClosesNodeConnections,
+    ClosesCallerConnections,
+}
+
+pub(super) fn of(old: &Deployed, new: &Deployed) -> Vec<Cost> {
+    let cost = |effect, message: &str| Cost { effect, message: message.into() };
+    let of_pods = match new.workload.update(old.workload) {
+        Update::Nothing => None,
+        Update::NewCluster => Some(cost(
+            Effect::ReplacesCluster,
+            "KubeRay replaces its cluster, and needs room for both until the new one serves",
+        )),
+        Update::RecreatesPods => {
+            Some(cost(Effect::RecreatesPods, "KubeRay recreates every pod, which ends running jobs"))
+        }
+        Update::OutdatedPods(groups) => {
+            let groups = groups.join(", ");
+            let message =
+                format!("the pods of {groups} get the change only when you delete them, which ends their work");
+            Some(cost(Effect::OutdatesPods, &message))
+        }
+    };
+    // A pod that runs keeps its old labels, so the new objects select it by those.
+    let running = old.groups.iter().filter(|pods| pods.has_sidecar());
+    let pairs = running.map(|pods| (pods, Pods::new(new.inventory, old.workload, old.namespace, pods.group)));
+    let pairs = pairs.collect_vec();
+    let of_connections = if pairs.iter().any(|(before, after)| closes_node_connections(before, after)) {
+        let message = "the connections between its nodes close within a minute, which ends a running training job";
+        Some(cost(Effect::ClosesNodeConnections, message))
+    } else if pairs.iter().any(|(before, after)| chains(before, true) != chains(after, true)) {
+        let message = "open connections of its callers, such as Ray Client sessions and log tails, close within a \
+                       minute, and those between its nodes stay";
+        Some(cost(Effect::ClosesCallerConnections, message))
+    } else {
+        None
+    };
+    chain(of_pods, of_connections).collect()
+}
+
+fn closes_node_connections(before: &Pods, after: &Pods) -> bool {
+    match (before.peer_chains().next(), after.peer_chains().next()) {
+        _ if before.group.pod.is_direct() => false,
+        (Some((_, old)), Some((_, new))) => {
+            (&old.server_name, &old.accounts) != (&new.server_name, &new.accounts)
+                || !old.listed_ports.is_subset(&new.listed_ports)
+        }
+        (None, None) => chains(before, false) != chains(after, false),
+        _ => true,
+    }
+}
+
+/// All that Istio puts into its inbound filter chains. Without `http`, only what the chains for TCP hold.
+fn chains(pods: &Pods, http: bool) -> Vec<String> {
+    let holds = |policy: &Policy, rule: &Rule| {
+        http || policy.action != Action::Allow || !rule.clauses().any(|clause| clause.attribute.needs_http())
+    };
+    let Some(proxy) = &pods.proxy else { return Vec::new() };
+    let rules = proxy.policies.iter().flat_map(|policy| {
+        let kept = policy.rules.iter().enumerate().filter(|(_, rule)| holds(policy, rule));
+        kept.map(|(index, rule)| {
+            let clauses = rule.clauses().map(|it| (&it.attribute, it.negated, &it.values)).collect_vec();
+            format!("{:?}", (&policy.namespace, &policy.subject.name, policy.action, policy.dry_run, index, clauses))
+        })
+    });
+    // Port 0 stands for those that nothing names.
+    let modes = chain([0], proxy.peers.iter().flat_map(|peer| peer.ports.keys().copied()));
+    let modes = modes.filter_map(|port| Some(format!("{port} {:?}", proxy.mode(port)?.0)));
+    chain!(rules, modes, [format!("{:?}", pods.protocols())]).sorted().collect()
+}

@@ -1,0 +1,78 @@
+//! What KubeRay does with a running cluster when its manifest changes.
+
+use itertools::Itertools;
+
+use super::{Cluster, Kind, Workload};
+use crate::json::{Json, Map};
+use crate::krm::each;
+
+#[derive(PartialEq)]
+pub enum Update {
+    /// The pods that run are what the manifest asks for, or belong to a run that no change reaches.
+    Nothing,
+    /// The RayService starts a second cluster, and deletes the first when that one serves.
+    NewCluster,
+    /// KubeRay deletes every pod at once.
+    RecreatesPods,
+    /// The running pods of these groups keep their old template.
+    OutdatedPods(Vec<String>),
+}
+
+/// KubeRay acts on these fields of a group with no new pod, or leaves them out when it compares two versions.
+const SCALING: [&str; 7] =
+    ["replicas", "minReplicas", "maxReplicas", "scaleStrategy", "tolerations", "schedulingGates", "upgradeStrategy"];
+
+impl Workload {
+    /// What applying this workload over `old` does.
+    pub fn update(&self, old: &Self) -> Update {
+        let Some((new, old)) = self.cluster.as_ref().zip(old.cluster.as_ref()) else { return Update::Nothing };
+        let (before, mut after) = (meaning(&old.manifest), meaning(&new.manifest));
+        if before == after || self.job.is_some() || self.is_runtime() {
+            return Update::Nothing;
+        }
+        if self.kind == Kind::Cluster && new.manifest["upgradeStrategy"]["type"] == "Recreate" {
+            return Update::RecreatesPods;
+        }
+        let outdated = outdated_groups(new, &before, &after);
+        // KubeRay adds an appended group to the cluster that runs.
+        let kept = each(&after["workerGroupSpecs"]).take(old.workers.len()).cloned().collect_vec();
+        after.set(&["workerGroupSpecs"], kept);
+        if self.kind == Kind::Service && self.serve.upgrade_strategy.r#type != "None" && meaning(&after) != before {
+            Update::NewCluster
+        } else if outdated.is_empty() {
+            Update::Nothing
+        } else {
+            Update::OutdatedPods(outdated)
+        }
+    }
+}
+
+fn outdated_groups(cluster: &Cluster, before: &Json, after: &Json) -> Vec<String> {
+    let differ = |old: &Json, new: &Json| ["template", "rayStartParams"].iter().any(|key| old[key] != new[key]);
+    let head = differ(&before["headGroupSpec"], &after["headGroupSpec"]).then(|| "head".to_owned());
+    let workers = cluster.workers.iter().zip(each(&after["workerGroupSpecs"])).filter(|(_, new)| {
+        each(&before["workerGroupSpecs"]).any(|old| old["groupName"] == new["groupName"] && differ(old, new))
+    });
+    head.into_iter().chain(workers.map(|(group, _)| group.name.clone())).collect()
+}
+
+/// `value` without the fields of [`SCALING`], and without what the API server fills in or drops.
+fn meaning(value: &Json) -> Json {
+    let says_nothing = |key: &str, value: &Json| match value {
+        Json::Null | Json::Bool(false) => true,
+        Json::String(text) => text.is_empty() || (key, text.as_str()) == ("protocol", "TCP"),
+        Json::Number(_) => [("numOfHosts", Some(1)), ("priority", Some(0))].contains(&(key, value.as_u64())),
+        // An `emptyDir` is a volume although it has no field.
+        Json::Array(_) | Json::Object(_) => value.children().next().is_none() && key != "emptyDir",
+        Json::Bool(true) => false,
+    };
+    match value {
+        Json::Array(items) => items.iter().map(meaning).collect_vec().into(),
+        Json::Object(fields) => {
+            let kept = fields.iter().filter(|(key, _)| !SCALING.contains(&key.as_str()));
+            let kept = kept.map(|(key, value)| (key.as_str(), meaning(value)));
+            kept.filter(|(key, value)| !says_nothing(key, value)).collect::<Map>().into()
+        }
+        scalar => scalar.clone(),
+    }
+}
