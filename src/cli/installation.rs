@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::files::config_items;
-use crate::cluster::{Installation, Inventory, Key, Notes, Seen, Source, shown_by};
+use crate::cluster::{Installation, Inventory, Key, Notes, Seen, Source, Tenants};
 use crate::config::{CheckSpec, Config, Platform, is_ray_access};
-use crate::converge;
+use crate::converge::{self, Manifests};
 use crate::krm::annotations::{GENERATED_BY, MANAGED_BY};
 use crate::krm::{Item, Resource};
 use crate::report::{Code, Finding, Report};
@@ -36,7 +36,7 @@ impl Described {
             report.extend(own);
         }
 
-        let written = configs.iter().map(|config| config.spec.namespace.clone().filter(|text| !text.is_empty()));
+        let written = configs.iter().map(|config| config.spec.namespace.as_deref().map(String::from));
         let namespace = settings.namespace.clone().or(written.into_iter().all_equal_value().ok().flatten());
         let mut found = Source::Flag.says_all([
             (Key::Platform, settings.platform.map(|it| it.to_string()).as_deref()),
@@ -46,9 +46,11 @@ impl Described {
         ]);
         let of_cluster = seen.and_then(|it| it.platform);
         found.extend(of_cluster.map(|it| Source::Object("the cluster".into()).says(Key::Platform, it)));
-        let shown = if settings.config_files.is_empty() || seen.is_some() { resources } else { &[] };
-        found.extend(shown_by(shown));
-        let installation = converge::installation(&configs, found, &Notes::read(shown, namespace.as_deref()));
+        let are_reviewed = !settings.config_files.is_empty() && seen.is_none();
+        let given = namespace.as_deref().or(seen.and_then(|it| it.namespace.as_deref()));
+        let input = Manifests { resources, tenants: Tenants::new(resources, &configs, given), are_reviewed };
+        let notes = Notes::read(if are_reviewed { &[] } else { resources }, namespace.as_deref());
+        let installation = converge::installation(&configs, found, input, &notes);
         Self { installation, namespace, configs, seen: seen.cloned() }
     }
 
@@ -58,6 +60,7 @@ impl Described {
     }
 
     pub fn inventory<'a>(&'a self, resources: &[Resource<'a>], report: &mut Report) -> Inventory<'a> {
+        self.installation.conflicts.iter().for_each(|conflict| conflict.report(report));
         // Another tenant's broken workload must not keep a question about this namespace from its answer.
         let asked = self.seen.as_ref().and_then(|it| it.namespace.as_deref());
         let is_asked = |it: &&Resource| it.group() != "ray.io" || it.namespace() == asked;

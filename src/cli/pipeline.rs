@@ -41,6 +41,17 @@ pub fn outside_namespace<'a>(given: Option<&'a str>, report: &mut Report) -> Opt
 
 /// Runs one configuration. Gives nothing if the run failed.
 pub fn run(items: &[Item], config: &Config, context: &Context, report: &mut Report) -> Option<Vec<Item>> {
+    run_one_of(items, config, std::slice::from_ref(config), context, report)
+}
+
+/// The same for one of a command's `configs`.
+pub fn run_one_of(
+    items: &[Item],
+    config: &Config,
+    configs: &[Config],
+    context: &Context,
+    report: &mut Report,
+) -> Option<Vec<Item>> {
     let given = outside_namespace(context.namespace, report);
     let with_files = (!config.spec.files.is_empty()).then(|| with_files(items, config, context.root, report));
     if context.is_generator && with_files.is_some() {
@@ -52,9 +63,8 @@ pub fn run(items: &[Item], config: &Config, context: &Context, report: &mut Repo
 
     let run = Run {
         config,
-        namespace: given
-            .or(config.spec.namespace.as_deref().filter(|text| !text.is_empty()))
-            .or(context.imposed_namespace),
+        configs,
+        namespace: given.or(config.spec.namespace.as_deref()).or(context.imposed_namespace),
         imposed_namespace: context.imposed_namespace,
         keeps_templates: context.caller == Caller::OtherFunction,
         applied_as_is: matches!(context.caller, Caller::Render | Caller::PostRenderer),

@@ -92,9 +92,9 @@ impl Render {
             report.extend(own.clone());
             Some((config?, own))
         };
-        let configs: Vec<_> = written.into_iter().filter_map(read).collect();
-        for (position, (config, _)) in configs.iter().enumerate() {
-            if configs[..position].iter().any(|(earlier, _)| earlier.name == config.name) {
+        let (configs, reports): (Vec<_>, Vec<_>) = written.into_iter().filter_map(read).unzip();
+        for (position, config) in configs.iter().enumerate() {
+            if configs[..position].iter().any(|earlier| earlier.name == config.name) {
                 let message =
                     "two RayAccess objects have this name, and each would remove the other's output. Rename one";
                 report.add(Code::InvalidConfig, &config.subject.at("metadata.name"), message);
@@ -104,11 +104,11 @@ impl Render {
             return None;
         }
 
-        for (config, mut own) in configs {
+        for (config, mut own) in configs.iter().zip(reports) {
             let folder = config.subject.file.as_deref().and_then(|file| Path::new(file).parent());
             let root = folder.filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
             let context = Context { caller, namespace, imposed_namespace: None, root, is_generator: false };
-            let out = pipeline::run(&items, &config, &context, &mut own);
+            let out = pipeline::run_one_of(&items, config, &configs, &context, &mut own);
             report.extend(own);
             items = out?;
         }

@@ -22,6 +22,8 @@ pub enum Key {
     IngressClass,
     /// `NAMESPACE/GATEWAY:IMPLEMENTATION`, where a RayAccess names that.
     Implementation,
+    /// The namespace of Envoy Gateway's proxies, or `GatewayNamespace` if they run beside their Gateway.
+    EnvoyGateway,
     RootNamespace,
     /// The mesh's own and then its aliases, with spaces between.
     TrustDomain,

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use itertools::{Itertools, chain};
 
-use super::{Assumption, Key, Notes, Source};
+use super::{Assumption, Conflict, Key, Notes, Source, Tenants};
 use crate::config::{Account, EDITOR, Platform, Version, text_matches};
 use crate::istio::TrustDomains;
 use crate::ray::{KUBEFLOW_KUBERAY, LATEST_KUBERAY};
@@ -26,6 +26,10 @@ pub struct Installation {
     pub kuberay: Option<Version>,
     /// That of Istio's default gateway. On Kubeflow it carries every logged-in user, so a grant to it is one to them all.
     pub gateway: Account,
+    /// The namespaces from which nothing was learned.
+    pub tenants: Tenants,
+    /// What the input's objects disagree about, and nothing settles.
+    pub conflicts: Vec<Conflict>,
     /// Where raygate's own notes say more about a namespace.
     scoped: HashMap<String, Rc<Self>>,
 }
@@ -73,6 +77,8 @@ impl Installation {
             operator: first(&assumptions, Key::Operator),
             kuberay: first(&assumptions, Key::Kuberay),
             gateway: Account::new(namespace, name),
+            tenants: Tenants::default(),
+            conflicts: Vec::new(),
             scoped: HashMap::new(),
             assumptions,
         }

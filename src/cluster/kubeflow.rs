@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Installation, Key};
-use crate::config::Account;
+use crate::config::{Account, EDITOR};
 use crate::krm::{Resource, each};
 
 /// The gateway sets it to the groups of the user who logged in.
@@ -78,6 +78,16 @@ pub fn owner(resource: Resource<'_>) -> Option<(&str, &str)> {
         conditions.filter(|when| when["key"].as_str().is_some_and(|key| key.starts_with("request.headers[")));
     let namespace = resource.namespace().filter(|_| resource.name() == OWNER_ACCESS)?;
     Some((namespace, users.next()?["values"][0].as_str()?))
+}
+
+/// The profile that `resource` shows to exist, whether or not it shows the owner.
+pub fn profile(resource: Resource<'_>) -> Option<&str> {
+    if resource.is("kubeflow.org", "Profile") || is_profile(resource) {
+        return Some(resource.name());
+    }
+    let is_policy = resource.is("security.istio.io", "AuthorizationPolicy") && resource.name() != DENY_ALL;
+    let is_editor = resource.is("", "ServiceAccount") && resource.name() == EDITOR;
+    if is_editor || (is_policy && is_own(resource)) { resource.namespace() } else { None }
 }
 
 /// Whether `resource` is the Namespace of a profile.

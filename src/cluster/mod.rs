@@ -4,6 +4,7 @@
 
 mod assumptions;
 mod backends;
+mod conflict;
 mod index;
 mod injection;
 mod installation;
@@ -18,18 +19,21 @@ pub mod peers;
 mod policies;
 mod seen;
 mod services;
+mod tenants;
 mod visibility;
 pub mod waypoints;
 
 pub use assumptions::{Assumption, Key, Notes, Source};
 pub use backends::{Selected, has_ray_label};
+pub use conflict::Conflict;
 pub use index::Index;
 pub use injection::{Injection, NamespaceMode, add_injected_labels};
 pub use installation::Installation;
-pub use installed::{default_gateway_pods, shown_by};
+pub use installed::{BESIDE_GATEWAY, ENVOY_GATEWAY_HOME, default_gateway_pods, learn, shown_by};
 pub use inventory::{FALLBACK_NAMESPACE, Inventory};
 pub use objects::{Objects, in_cluster, may_share};
 pub use operator::OPERATOR_LABEL;
 pub use seen::{AUTHORIZATION, Seen, Unread};
 pub use services::Service;
+pub use tenants::{Part, Tenants};
 pub use visibility::Visibility;

@@ -80,7 +80,18 @@ impl<'a> Objects<'a> {
     }
 
     pub fn find(&self, group: &str, kind: &str, namespace: Option<&str>, name: &str) -> Option<Resource<'a>> {
-        self.by_name.near(name, namespace).find(|resource| resource.is(group, kind))
+        self.find_all(group, kind, namespace, name).next()
+    }
+
+    /// All of this kind and name that may be in `namespace`, the surest first.
+    pub fn find_all<'s>(
+        &'s self,
+        group: &'s str,
+        kind: &'s str,
+        namespace: Option<&'s str>,
+        name: &str,
+    ) -> impl Iterator<Item = Resource<'a>> + use<'a, 's> {
+        self.by_name.near(name, namespace).filter(move |resource| resource.is(group, kind))
     }
 
     /// The Service that a route means by `name`. kustomize renames references only after every function has run.

@@ -7,9 +7,10 @@ use serde::Deserialize;
 
 use super::conform::conform;
 use super::macros::section;
+use super::name_types::Namespace;
 use super::spec::schema_of;
-use super::{FailOn, Platform, names};
-use crate::krm::{Item, Place};
+use super::{FailOn, Platform};
+use crate::krm::Item;
 use crate::report::{Code, Report};
 
 pub const CHECK_KIND: &str = "RayAccessCheck";
@@ -26,8 +27,10 @@ section! {
 section! {
     CheckSpec {
         platform: Option<Platform>,
+        #[schemars(with = "Option<Namespace>")]
         namespace: Option<String>,
         owner: Option<String>,
+        #[schemars(with = "Option<Namespace>")]
         root_namespace: Option<String>,
         trust_domains: Vec<String>,
         fail_on: FailOn,
@@ -50,16 +53,7 @@ impl CheckSpec {
         report.add_doubts(item, Code::InvalidConfig, &subject);
         let value = conform(&(&value).into(), &schema_of::<RayAccessCheck>(), &subject.at(""), report)?;
         let read: RayAccessCheck = report.check(Code::InvalidConfig, &subject.at(""), serde_json::from_value(value))?;
-        read.spec.validate(&subject.at("spec"), report);
+        report.check_each(Code::InvalidConfig, &subject.at("spec.ignore"), &read.spec.ignore, |it| Code::ignorable(it));
         (!report.has_errors()).then_some(read.spec)
-    }
-
-    fn validate(&self, place: &Place, report: &mut Report) {
-        for (key, text) in [("namespace", &self.namespace), ("rootNamespace", &self.root_namespace)] {
-            if let Some(text) = text {
-                report.check(Code::InvalidConfig, &place.key(key), names::namespace(text));
-            }
-        }
-        report.check_each(Code::InvalidConfig, &place.key("ignore"), &self.ignore, |text| Code::ignorable(text));
     }
 }

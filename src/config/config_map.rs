@@ -4,6 +4,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Map, Value, json};
 
 use super::conform::accepts;
+use super::empty::EMPTY_ENTRY;
 use crate::krm::Subject;
 use crate::report::{Code, Report};
 use crate::yaml;
@@ -17,7 +18,16 @@ pub fn to_spec(data: &Value, schema: &Value, subject: &Subject, report: &mut Rep
         let path = key.strip_prefix("spec.").unwrap_or(key).replace('[', ".").replace(']', "");
         report.check(Code::InvalidConfig, &subject.at("data").key(key), put(&mut spec, schema, &path, value));
     }
-    spec
+    without_gaps(spec)
+}
+
+/// `value` without the nulls in its lists, which stand where the keys leave an index out.
+fn without_gaps(value: Value) -> Value {
+    match value {
+        Value::Array(items) => items.into_iter().filter(|item| !item.is_null()).map(without_gaps).collect(),
+        Value::Object(fields) => fields.into_iter().map(|(key, field)| (key, without_gaps(field))).collect(),
+        scalar => scalar,
+    }
 }
 
 /// The schema tells a path's dots from those of an annotation or a label.
@@ -26,6 +36,10 @@ fn put(target: &mut Value, schema: &Value, path: &str, value: &Value) -> Result<
     if path.is_empty() {
         ensure!(target.is_null(), CONFLICT);
         *target = leaf(value, schema)?;
+        ensure!(
+            without_gaps(target.clone()) == *target,
+            "an entry of a list here has no value. Write one, or remove it"
+        );
         return Ok(());
     }
     let (first, rest) = path.split_once('.').unwrap_or((path, ""));
@@ -37,7 +51,9 @@ fn put(target: &mut Value, schema: &Value, path: &str, value: &Value) -> Result<
         }
         let items = target.as_array_mut().context(CONFLICT)?;
         items.resize(items.len().max(index + 1), Value::Null);
-        return put(&mut items[index], &schema["items"], rest, value);
+        put(&mut items[index], &schema["items"], rest, value)?;
+        ensure!(!items[index].is_null(), EMPTY_ENTRY);
+        return Ok(());
     }
     let (key, schema, rest) = match schema["properties"].get(first) {
         Some(schema) => (first, schema, rest),

@@ -3,6 +3,8 @@
 use itertools::Itertools;
 use serde_json::{Map, Value};
 
+use super::empty::{EMPTY_ENTRY, EMPTY_FIELD, lacks_value};
+use super::name_types::check_format;
 use crate::krm::Place;
 use crate::report::{Code, Report};
 
@@ -10,20 +12,26 @@ pub fn accepts(schema: &Value, kind: &str) -> bool {
     schema["type"] == kind || schema["type"].as_array().is_some_and(|kinds| kinds.iter().any(|each| each == kind))
 }
 
-/// `value` in the types that `schema` asks for. Null means "the default", and gives nothing.
+/// `value` in the types that `schema` asks for. It gives nothing for what it reports.
 pub fn conform(value: &Value, schema: &Value, place: &Place, report: &mut Report) -> Option<Value> {
+    fit(value, "", schema, place, report)
+}
+
+/// `key` is that of the field that holds `value`, or holds the list of which it is an entry.
+fn fit(value: &Value, key: &str, schema: &Value, place: &Place, report: &mut Report) -> Option<Value> {
     let text = match value {
-        Value::Null => return None,
         _ if schema["type"].is_null() => return Some(value.clone()),
-        Value::Object(fields) if accepts(schema, "object") => return Some(object(fields, schema, place, report)),
+        Value::Null => return report.check(Code::InvalidConfig, place, Err(EMPTY_ENTRY)),
+        Value::Object(fields) if accepts(schema, "object") => return Some(object(fields, key, schema, place, report)),
         Value::Array(items) if accepts(schema, "array") => {
-            let each = |(index, item)| conform(item, &schema["items"], &place.index(index), report);
+            let each = |(index, item)| fit(item, key, &schema["items"], &place.index(index), report);
             return Some(items.iter().enumerate().filter_map(each).collect());
         }
         Value::Object(_) | Value::Array(_) => None,
         Value::String(text) => Some(text.clone()),
         scalar => Some(scalar.to_string()),
     };
+    report.check(Code::InvalidConfig, place, text.iter().try_for_each(|text| check_format(text, schema)))?;
     report.check(
         Code::InvalidConfig,
         place,
@@ -31,17 +39,26 @@ pub fn conform(value: &Value, schema: &Value, place: &Place, report: &mut Report
     )
 }
 
-fn object(fields: &Map<String, Value>, schema: &Value, place: &Place, report: &mut Report) -> Value {
-    let mut out = Map::new();
-    for (key, value) in fields {
+fn object(fields: &Map<String, Value>, section: &str, schema: &Value, place: &Place, report: &mut Report) -> Value {
+    let free = schema.get("additionalProperties").filter(|schema| **schema != false);
+    let field = |(key, value): (&String, &Value)| {
         let place = place.key(key);
-        let free = schema.get("additionalProperties").filter(|schema| **schema != false);
-        match schema["properties"].get(key).or(free) {
-            Some(schema) => out.extend(conform(value, schema, &place, report).map(|value| (key.clone(), value))),
-            None => report.add(Code::UnknownField, &place, unknown(key, schema)),
-        }
-    }
-    Value::Object(out)
+        let own = match (schema["properties"].get(key), free) {
+            (Some(_), _) if lacks_value(section, key, value) => {
+                return report.check(Code::InvalidConfig, &place, Err(EMPTY_FIELD));
+            }
+            // An empty text where a name must stand is as good as a null, and both leave the default in force.
+            (Some(own), _) if value.is_null() || (value == "" && check_format("", own).is_err()) => return None,
+            (Some(own), _) => own,
+            (None, Some(free)) => {
+                report.check(Code::InvalidConfig, &place, check_format(key, &schema["propertyNames"]))?;
+                free
+            }
+            (None, None) => return report.check(Code::UnknownField, &place, Err(unknown(key, schema))),
+        };
+        Some((key.clone(), fit(value, key, own, &place, report)?))
+    };
+    Value::Object(fields.iter().filter_map(field).collect())
 }
 
 fn scalar(text: &str, schema: &Value) -> Option<Value> {

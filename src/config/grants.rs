@@ -52,17 +52,11 @@ pub(super) fn read(spec: &Spec, place: &Place, report: &mut Report) -> Vec<Grant
                            or put a controller's addresses in ingress.source.ipBlocks";
             report.add(Code::InvalidGrant, &place.key("ipBlocks"), message);
         }
-        if let Some(listed) = &grant.profiles {
-            report.check_each(Code::InvalidGrant, &place.key("profiles"), listed, |name| names::namespace(name));
-            if listed.is_empty() {
-                report.add(
-                    Code::InvalidGrant,
-                    &place.key("profiles"),
-                    "this names no profile. Name one, or leave the field out for each",
-                );
-            }
+        if grant.profiles.as_ref().is_some_and(Vec::is_empty) {
+            let message = "this names no profile. Name one, or leave the field out for each";
+            report.add(Code::InvalidGrant, &place.key("profiles"), message);
         }
-        let profiles = grant.profiles.as_ref().map(|names| Rc::new(names.iter().cloned().collect()));
+        let profiles = grant.profiles.as_ref().map(|names| Rc::new(names.iter().map(ToString::to_string).collect()));
         granted.extend(grantees.into_iter().map(|(to, place)| Granted { role, to, place, profiles: profiles.clone() }));
     }
     if spec.platform == Platform::None && !granted.is_empty() {

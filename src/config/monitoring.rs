@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::macros::section;
-use super::names::is_url;
+use super::names::{is_domain, is_url, url_host};
 use crate::krm::Place;
 use crate::report::{Code, Report};
 
@@ -36,6 +36,10 @@ impl Monitoring {
         ];
         for (key, _) in urls.into_iter().filter(|(_, url)| url.is_some_and(|url| !is_url(url))) {
             invalid(key, "write a whole URL that starts with http:// or https://, without spaces or quotes");
+        }
+        let host = self.grafana_url.as_deref().and_then(url_host);
+        if self.grafana_path().is_some() && host.is_some_and(|host| !is_domain(host)) {
+            invalid("grafanaUrl", "to route Grafana, raygate needs its Service. Write http://SERVICE.NAMESPACE:PORT");
         }
         let is_plain = |segment: &str| {
             !segment.is_empty() && segment.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))

@@ -12,10 +12,27 @@ pub fn is_domain(text: &str) -> bool {
     text.len() <= 253 && text.split('.').all(is_label)
 }
 
+/// The host of a URL, if that and its port are well formed. A placeholder or a proxy's variable may stand in it.
+pub(super) fn url_host(text: &str) -> Option<&str> {
+    let authority = text.split_once("://")?.1.split(['/', '?', '#']).next()?.rsplit('@').next()?;
+    let (host, port) = authority.rsplit_once(':').filter(|_| !authority.ends_with(']')).unwrap_or((authority, "80"));
+    let is_host = match host.strip_prefix('[') {
+        Some(address) => address.strip_suffix(']')?.parse::<std::net::Ipv6Addr>().is_ok(),
+        None => !host.is_empty() && !host.contains([':', '[', ']', '\\', '^', '|', '`']),
+    };
+    let is_port = port.starts_with('$') || port.parse::<u16>().is_ok_and(|port| port > 0);
+    (is_host && is_port).then_some(host)
+}
+
 pub(super) fn is_url(text: &str) -> bool {
     let rest = text.strip_prefix("http://").or(text.strip_prefix("https://")).unwrap_or_default();
-    !rest.is_empty()
-        && !rest.starts_with('/')
+    let is_escape = |after: &str| after.bytes().take(2).filter(u8::is_ascii_hexdigit).count() == 2;
+    let path = rest.split('?').next().unwrap_or_default();
+    // Istio takes no longer address of an issuer's keys.
+    text.len() <= 2048
+        && !rest.is_empty()
+        && url_host(text).is_some()
+        && path.split('%').skip(1).all(is_escape)
         && rest.bytes().all(|byte| byte.is_ascii_graphic() && !b"\"'".contains(&byte))
 }
 
@@ -40,10 +57,61 @@ pub fn service(text: &str, longest: usize) -> Result<&str> {
     Ok(text)
 }
 
+/// The name of a port, which Kubernetes calls an `IANA_SVC_NAME`.
+pub(super) fn port(text: &str) -> Result<&str> {
+    ensure!(
+        is_label(text) && text.len() <= 15 && !text.contains("--") && text.contains(|c: char| c.is_ascii_lowercase()),
+        "{text:?} is not a port. Write its number, or its name of at most 15 characters: lower-case letters, of which \
+         it needs one, digits and single inner hyphens"
+    );
+    Ok(text)
+}
+
+/// The core group has the empty name.
+pub(super) fn group(text: &str) -> Result<&str> {
+    ensure!(
+        text.is_empty() || is_domain(text),
+        "{text:?} is not an API group. Write it in lower case, with no version"
+    );
+    Ok(text)
+}
+
+pub(super) fn kind(text: &str) -> Result<&str> {
+    ensure!(
+        service(&text.to_ascii_lowercase(), 63).is_ok(),
+        "{text:?} is not a kind. Use at most 63 letters, digits and inner hyphens, starting with a letter"
+    );
+    Ok(text)
+}
+
+/// A label's value, or its key after the prefix.
+fn is_label_text(text: &str) -> bool {
+    is_label(&text.to_ascii_lowercase().replace(['_', '.'], "-"))
+}
+
+fn is_qualified(text: &str) -> bool {
+    text.split_once('/').map_or_else(|| is_label_text(text), |(prefix, name)| is_domain(prefix) && is_label_text(name))
+}
+
+const KEY_RULE: &str = "Use at most 63 letters, digits, and inner hyphens, dots or underscores, which may follow a \
+                        domain in lower case and a slash";
+
+/// Unlike that of a label, its prefix may have capitals.
 pub fn annotation_key(text: &str) -> Result<&str> {
-    let (prefix, name) = text.split_once('/').unwrap_or(("x", text));
-    let name = name.to_ascii_lowercase().replace(['_', '.'], "-");
-    ensure!(is_domain(&prefix.to_ascii_lowercase()) && is_label(&name), "{text:?} is not a valid annotation key");
+    ensure!(is_qualified(&text.to_ascii_lowercase()), "{text:?} is not a valid annotation key. {KEY_RULE}");
+    Ok(text)
+}
+
+pub(super) fn label_key(text: &str) -> Result<&str> {
+    ensure!(is_qualified(text), "{text:?} is not a valid label key. {KEY_RULE}");
+    Ok(text)
+}
+
+pub(super) fn label_value(text: &str) -> Result<&str> {
+    ensure!(
+        text.is_empty() || is_label_text(text),
+        "{text:?} is not a valid label value. Use at most 63 letters, digits, and inner hyphens, dots or underscores"
+    );
     Ok(text)
 }
 
@@ -54,15 +122,6 @@ pub fn token(text: &str) -> Result<&str> {
         "{text:?} is not a valid name. Use letters, digits and `-_.`"
     );
     Ok(text)
-}
-
-pub fn label(key: &str, value: &str) -> Result<()> {
-    ensure!(annotation_key(key).is_ok(), "{key:?} is not a valid label key");
-    ensure!(
-        value.is_empty() || is_label(&value.to_ascii_lowercase().replace(['_', '.'], "-")),
-        "{value:?} is not a valid label value. Use at most 63 letters, digits, and inner hyphens, dots or underscores"
-    );
-    Ok(())
 }
 
 /// Eight hexadecimal digits that stand for `text` in every release (FNV-1a).

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::macros::{choice, section};
+use super::name_types::{LabelKey, LabelValue, Namespace, mapping};
 use crate::krm::Labels;
 
 choice!(MeshMode { Sidecar = "sidecar", Direct = "direct", Ambient = "ambient" });
@@ -22,8 +23,9 @@ section! {
 section! {
     NetworkPeer {
         /// Default: the workload's own.
-        namespace: Option<String>,
+        namespace: Option<Namespace>,
         /// Default: every pod of that namespace.
+        #[schemars(schema_with = "mapping::<LabelKey, LabelValue>")]
         pod_labels: Labels,
         /// Chooses the ports: `view` the dashboard, `serve`, `metrics`, or `run` for the dashboard and Ray Client.
         role: Option<AccessRole>,

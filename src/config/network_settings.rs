@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use ipnet::IpNet;
 
-use super::{AccessRole, Config, MeshMode, Ports, ServicePort, address_block, names};
+use super::{AccessRole, Config, MeshMode, Ports, ServicePort, address_block};
 use crate::report::{Code, Report};
 
 /// The rest of the ephemeral range must do for every connection that a pod makes.
@@ -74,12 +74,6 @@ pub(super) fn validate(config: &Config, report: &mut Report) {
     }
     for (index, peer) in policy.from.iter().enumerate() {
         let place = config.at("networkPolicy.from").index(index);
-        if let Some(namespace) = &peer.namespace {
-            report.check(Code::InvalidConfig, &place.key("namespace"), names::namespace(namespace));
-        }
-        for (key, value) in &peer.pod_labels {
-            report.check(Code::InvalidConfig, &place.key("podLabels").key(key), names::label(key, value));
-        }
         let problem = match peer.role {
             None => "say what these pods may do: view, serve, metrics or run",
             Some(AccessRole::View) if !config.in_mesh() => {
@@ -99,11 +93,9 @@ fn ambient(config: &Config, report: &mut Report) {
         if !config.is_ambient() || !config.on_kubeflow() {
             let message = "this counts only on Kubeflow, under `mesh.mode: ambient`. Set that, or remove this";
             report.add(Code::NoEffect, &place, message);
-        } else if name == "none" {
+        } else if &**name == "none" {
             let message = "to Istio this means no waypoint. Remove it, and raygate makes one";
             report.add(Code::InvalidConfig, &place, message);
-        } else {
-            report.check(Code::InvalidConfig, &place, names::service(name, 63));
         }
     }
     let (field, message) = match mesh.mode {

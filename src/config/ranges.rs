@@ -22,6 +22,11 @@ pub fn address_block(text: &str) -> Option<IpNet> {
 pub(super) fn ip_block(text: &str) -> Result<()> {
     let block =
         address_block(text).with_context(|| format!("{text:?} is not an address block. Write it as 10.0.0.0/24"))?;
+    let is_mapped = matches!(block.addr(), IpAddr::V6(address) if address.to_ipv4_mapped().is_some());
+    ensure!(
+        !is_mapped,
+        "Kubernetes refuses an IPv4 address in the form of IPv6, as in {text}. Write it as 10.0.0.0/24"
+    );
     // The widest private block is fc00::/7. Refusing only /0 would let two halves through.
     ensure!(block.prefix_len() >= 7, "{text} admits nearly anyone. List only the caller's own addresses");
     Ok(())

@@ -1,11 +1,12 @@
 //! What the sections that make routes come to, and their mistakes.
 
 use anyhow::{Result, ensure};
-use itertools::chain;
+use itertools::{Itertools, chain};
 
+use super::name_types::PortName;
 use super::names::{self, is_url};
 use super::ranges::ip_block;
-use super::{Account, Allow, Auth, AuthMode, Config, Host, ServicePort, Source};
+use super::{Account, Allow, Auth, AuthMode, Config, Host, ParentRef, ServicePort, Source};
 use crate::krm::Place;
 use crate::report::{Code, Report};
 
@@ -45,22 +46,35 @@ pub(super) fn validate(config: &Config, report: &mut Report) {
     hosts(&ingress.hosts, is_single, &at.key("hosts"), report);
     auth(&ingress.auth, &at.key("auth"), report);
     source(&ingress.source, &at.key("source"), report);
-    ingress.name.as_ref().map(|name| report.check(Code::InvalidConfig, &at.key("name"), names::object(name)));
-    for key in ingress.annotations.keys() {
-        report.check(Code::InvalidConfig, &at.key("annotations").key(key), names::annotation_key(key));
-    }
     kubeflow_gateway(config, report);
 
     let (Some(route), at) = (&config.spec.http_route, config.at("httpRoute")) else { return };
-    let is_named = |name: &str, namespace: Option<&str>| {
-        names::is_domain(name) && namespace.is_none_or(|it| names::namespace(it).is_ok())
-    };
-    if route.parent_refs.is_empty() || !route.parent_refs.iter().all(|it| is_named(&it.name, it.namespace.as_deref())) {
-        report.add(Code::InvalidConfig, &at.key("parentRefs"), "list at least one Gateway, each with its `name`");
-    }
+    report.check(Code::InvalidConfig, &at.key("parentRefs"), parents(&route.parent_refs));
     hosts(&route.hosts, route.host.is_some() || route.path.is_some(), &at.key("hosts"), report);
     route.auth.iter().for_each(|own| auth(own, &at.key("auth"), report));
     route.source.iter().for_each(|own| source(own, &at.key("source"), report));
+}
+
+/// The Gateway API's rules for the list as a whole.
+fn parents(parents: &[ParentRef]) -> Result<()> {
+    const MAX_PARENTS: usize = 32;
+    let are_named = !parents.is_empty() && parents.iter().all(|it| !it.name.is_empty());
+    ensure!(are_named, "list at least one Gateway, each with its `name`");
+    ensure!(parents.len() <= MAX_PARENTS, "an HTTPRoute takes at most {MAX_PARENTS} parents. List fewer");
+    let by_parent = parents.iter().into_group_map_by(|it| {
+        let group = it.group.as_deref().unwrap_or("gateway.networking.k8s.io");
+        (group, it.kind.as_deref().unwrap_or("Gateway"), it.namespace.as_deref(), &*it.name)
+    });
+    for ((.., name), same) in by_parent.into_iter().sorted_by_key(|(parent, _)| *parent) {
+        // The standard channel tells references apart by `sectionName` alone, and the experimental one by `port` too.
+        ensure!(
+            same.iter().map(|it| &it.section_name).all_unique()
+                && same.iter().map(|it| (it.section_name.is_some(), it.port.is_some())).all_equal(),
+            "{name} is listed more than once. Give each of its entries another `sectionName`, and a `port` to all \
+             or none"
+        );
+    }
+    Ok(())
 }
 
 fn hosts(hosts: &[Host], is_single_too: bool, at: &Place, report: &mut Report) {
@@ -69,15 +83,12 @@ fn hosts(hosts: &[Host], is_single_too: bool, at: &Place, report: &mut Report) {
         invalid(at, "`hosts` replaces `host`, `path` and `pathType`. Move them into the list");
     }
     for (index, host) in hosts.iter().enumerate() {
-        if let Some(Err(error)) = host.namespace.as_deref().map(names::namespace) {
-            invalid(&at.index(index).key("namespace"), &error.to_string());
-        }
         for (path, place) in host.paths.iter().zip((0..).map(|path| at.index(index).key("paths").index(path))) {
             match (path.endpoint, &path.service_name, &path.service_port) {
-                (None, Some(_), Some(ServicePort::Name(name)))
-                    if name.len() > 15 || names::namespace(name).is_err() =>
-                {
-                    invalid(&place.key("servicePort"), "write a port's number, or its name of at most 15 characters");
+                (None, Some(_), Some(ServicePort::Name(name))) => {
+                    if let Err(error) = name.parse::<PortName>() {
+                        invalid(&place.key("servicePort"), &error.to_string());
+                    }
                 }
                 (_, None, None) | (None, Some(_), Some(_)) => {}
                 _ => invalid(&place, "give either `endpoint`, or both `serviceName` and `servicePort`"),

@@ -50,9 +50,13 @@ impl Selector {
             all.push(Requirement { key: expression.key, values, negated });
         }
         for Requirement { key, values, .. } in &all {
-            names::label(key, "")?;
+            names::label_key(key)?;
             // A variable is filled in before the API server sees it.
-            values.iter().flatten().filter(|it| !it.contains('$')).try_for_each(|value| names::label(key, value))?;
+            values
+                .iter()
+                .flatten()
+                .filter(|it| !it.contains('$'))
+                .try_for_each(|value| names::label_value(value).map(drop))?;
         }
         Ok(Self(all))
     }

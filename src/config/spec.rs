@@ -7,6 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::macros::{choice, section};
 use super::monitoring::Monitoring;
+use super::name_types::{
+    AnnotationKey, CookieName, DomainName, GroupName, HeaderName, KindName, LabelKey, LabelValue, Namespace,
+    ObjectName, SectionName, ServiceName, mapping,
+};
 use super::network::{AccessRole, MeshMode, NetworkPolicy};
 use crate::krm::Labels;
 
@@ -75,13 +79,14 @@ section! {
         /// `kubeflow` (the default), `istio` for a plain mesh, or `none` for a cluster without one.
         platform: Platform,
         /// The namespace of workloads that name none. `--namespace` and `RAYGATE_NAMESPACE` win over it.
-        namespace: Option<String>,
+        namespace: Option<Namespace>,
         /// Selects workloads by their labels. Default: all.
         selector: LabelSelector,
         /// The least severity that fails the run. Default: `error`.
         fail_on: FailOn,
         /// They go on every generated object.
-        labels: BTreeMap<String, String>,
+        #[schemars(schema_with = "mapping::<LabelKey, LabelValue>")]
+        labels: BTreeMap<LabelKey, LabelValue>,
         /// Former names of this RayAccess, whose output it takes over.
         replaces: Vec<String>,
         /// `false` ignores the hosts, paths and skip annotations of the workloads. Default: `true`.
@@ -127,11 +132,11 @@ section! {
     /// How the distribution of Kubeflow logs users in. Each field is read from the input, where that shows it.
     Kubeflow {
         /// The header in which the gateway names the user. Default: `kubeflow-userid`.
-        user_header: Option<String>,
+        user_header: Option<HeaderName>,
         /// What that header has before the login, such as `accounts.google.com:`. Default: nothing.
         user_prefix: Option<String>,
         /// The login's cookie, which is kept from Ray. Default: `oauth2_proxy_kubeflow`.
-        session_cookie: Option<String>,
+        session_cookie: Option<CookieName>,
         /// NAMESPACE/ACCOUNT. Default: `istio-system/istio-ingressgateway-service-account`.
         gateway_account: Option<String>,
     }
@@ -141,7 +146,7 @@ section! {
     /// Who is admitted.
     Access {
         /// For pods that name none. Default: `default-editor`; on `istio`, an account generated for each workload.
-        service_account_name: Option<String>,
+        service_account_name: Option<ObjectName>,
         /// Callers admitted to every port, as principals or as NAMESPACE/ACCOUNT. `ns/*` means the workload's own namespace.
         /// Default: `cluster.local/ns/*/sa/default-editor`; on `istio`, none.
         principals: Option<Vec<String>>,
@@ -172,7 +177,7 @@ section! {
         /// For `metrics` only: the addresses of a scraper that has no sidecar.
         ip_blocks: Vec<String>,
         /// The profiles in which it holds. Default: each.
-        profiles: Option<Vec<String>>,
+        profiles: Option<Vec<Namespace>>,
     }
 }
 
@@ -186,7 +191,7 @@ section! {
         mode: MeshMode,
         /// Under `ambient`: the waypoint that Kubeflow makes in each profile, with the profile's policy attached to it.
         /// Default: the one that the input's Namespace names, else a generated one.
-        waypoint: Option<String>,
+        waypoint: Option<ServiceName>,
         /// Under `sidecar`: further ports below 32768 between a cluster's pods, such as 7000 or "9000-9010".
         extra_ports: Vec<ServicePort>,
         /// Under `sidecar`: ports from 32768 up on which Ray calls something outside the mesh. Well-known ones, and
@@ -199,7 +204,7 @@ section! {
         /// Has no effect: nodes go by their pod's address.
         node_address: NodeAddress,
         /// Default: `cluster.local`.
-        cluster_domain: Option<String>,
+        cluster_domain: Option<DomainName>,
     }
 }
 
@@ -210,8 +215,9 @@ section! {
         enabled: Option<bool>,
         /// Default: inferred from `className`, else `istio`.
         controller: Option<ControllerName>,
-        class_name: Option<String>,
+        class_name: Option<ObjectName>,
         /// They win over the controller's presets. Values take `{name}` and `{namespace}`.
+        #[schemars(schema_with = "mapping::<AnnotationKey, String>")]
         annotations: Labels,
         /// Default: `{name}.{namespace}.ray.localhost`. The empty string matches any host.
         host: Option<String>,
@@ -228,7 +234,7 @@ section! {
         /// workload where that takes no further balancer, else `merged`.
         layout: Option<Layout>,
         /// Names a merged Ingress, so that it keeps its address. Default: after its first workload by name.
-        name: Option<String>,
+        name: Option<ObjectName>,
         auth: Auth,
         source: Source,
     }
@@ -248,7 +254,7 @@ section! {
         /// With `{name}` it stands once for each workload. Default: as `ingress.host`.
         host: Option<String>,
         /// Where its Services are. Required if the input spans namespaces.
-        namespace: Option<String>,
+        namespace: Option<Namespace>,
         /// Default: the dashboard at `/`.
         paths: Vec<HostPath>,
     }
@@ -362,11 +368,12 @@ section! {
 section! {
     /// A Gateway, as in an HTTPRoute.
     ParentRef {
-        group: Option<String>,
-        kind: Option<String>,
-        namespace: Option<String>,
+        group: Option<GroupName>,
+        kind: Option<KindName>,
+        namespace: Option<Namespace>,
+        #[schemars(with = "ObjectName")]
         name: String,
-        section_name: Option<String>,
+        section_name: Option<SectionName>,
         port: Option<u16>,
     }
 }
@@ -374,7 +381,7 @@ section! {
 section! {
     /// Copies each workload that has no namespace into each profile.
     Profiles {
-        names: Option<Vec<String>>,
+        names: Option<Vec<Namespace>>,
         /// Takes the names of the Kubeflow Profiles in the input.
         from_input: bool,
     }

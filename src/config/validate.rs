@@ -1,38 +1,22 @@
 //! Checks on a configuration that need no workload.
 
-use super::names::{self};
 use super::{Config, Principal, Version};
 use crate::report::{Code, Report};
 
 pub fn validate(config: &Config, report: &mut Report) {
     let spec = &config.spec;
 
-    let named = [
-        ("namespace", spec.namespace.as_deref().filter(|text| !text.is_empty()).map(names::namespace)),
-        ("access.serviceAccountName", spec.access.service_account_name.as_deref().map(names::object)),
-        ("kubeflow.userHeader", spec.kubeflow.user_header.as_deref().map(names::token)),
-        ("kubeflow.sessionCookie", spec.kubeflow.session_cookie.as_deref().map(names::token)),
-        ("mesh.clusterDomain", spec.mesh.cluster_domain.as_deref().map(names::object)),
-    ];
-    for (field, result) in named {
-        result.map(|result| report.check(Code::InvalidConfig, &config.at(field), result));
-    }
-    let profiles = spec.profiles.iter().flat_map(|profiles| profiles.names.iter().flatten());
-    report.check_each(Code::InvalidConfig, &config.at("profiles.names"), profiles, |name| names::namespace(name));
     if spec.profiles.as_ref().is_some_and(|profiles| profiles.names.is_none() && !profiles.from_input) {
         report.add(Code::InvalidConfig, &config.at("profiles"), "give `names`, or set `fromInput: true`");
     }
-    for (key, value) in &spec.labels {
+    for key in spec.labels.keys().map(|key| &**key) {
         let is_ours = key == "app.kubernetes.io/managed-by"
             || ["ray.io/", "istio.io/", "raygate.fn/"].iter().any(|it| key.starts_with(it));
-        // It only says which istiod reads an object.
-        let is_ours = is_ours && key != "istio.io/rev";
-        let checked = if is_ours {
-            Err(anyhow::anyhow!("raygate, KubeRay or Istio acts on this label. Choose another"))
-        } else {
-            names::label(key, value)
-        };
-        report.check(Code::InvalidConfig, &config.at("labels").key(key), checked);
+        // The label istio.io/rev only says which istiod reads an object.
+        if is_ours && key != "istio.io/rev" {
+            let message = "raygate, KubeRay or Istio acts on this label. Choose another";
+            report.add(Code::InvalidConfig, &config.at("labels").key(key), message);
+        }
     }
     platform(config, report);
     super::network_settings::validate(config, report);

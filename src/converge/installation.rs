@@ -2,13 +2,25 @@
 
 use itertools::Itertools;
 
-use crate::cluster::{Assumption, Installation, Key, Notes, Source};
+use crate::cluster::{Assumption, Installation, Key, Notes, Part, Source, Tenants, learn};
 use crate::config::{Config, Spec, Version};
 use crate::gateways;
+use crate::krm::Resource;
+use crate::model::Via;
 
-/// `found` is what flags and the input's objects say.
-pub fn installation(configs: &[Config], mut found: Vec<Assumption>, notes: &Notes) -> Installation {
-    found.retain(|it| it.source == Source::Flag || configs.iter().all(Config::obeys_workloads));
+/// The objects from which the installation is learned.
+pub struct Manifests<'a> {
+    pub resources: &'a [Resource<'a>],
+    pub tenants: Tenants,
+    /// They are under review, and must not set its rules.
+    pub are_reviewed: bool,
+}
+
+/// `found` is what flags and the cluster say.
+pub fn installation(configs: &[Config], mut found: Vec<Assumption>, input: Manifests, notes: &Notes) -> Installation {
+    let Manifests { resources, mut tenants, are_reviewed } = input;
+    let obeys_input = configs.iter().all(Config::obeys_workloads);
+    found.retain(|it| it.source == Source::Flag || obeys_input);
     let platform = configs.iter().map(|config| config.spec.platform).all_equal_value().ok();
     for config @ Config { spec, .. } in configs {
         let (Spec { access, kubeflow, .. }, source) = (spec, Source::RayAccess(config.name.clone()));
@@ -25,9 +37,35 @@ pub fn installation(configs: &[Config], mut found: Vec<Assumption>, notes: &Note
             (Key::UserPrefix, kubeflow.user_prefix.as_deref()),
             (Key::SessionCookie, kubeflow.session_cookie.as_deref()),
         ]));
+        tenants.name_controllers(config);
     }
+    for Assumption { key, value, .. } in &found {
+        let part = match key {
+            Key::Operator => Part::Operator,
+            Key::GatewayAccount => Part::Login,
+            Key::RootNamespace => Part::Mesh,
+            _ => continue,
+        };
+        tenants.name_home(part, value.split('/').next().unwrap_or_default());
+    }
+
+    let (shown, mut conflicts) = learn(resources, &tenants, &found);
+    // No field of a RayAccess tells the audit where Envoy Gateway's proxies run, so that always comes from the input.
+    let is_heard = |key| (obeys_input && !are_reviewed) || key == Key::EnvoyGateway;
+    found.extend(shown.into_iter().filter(|it| is_heard(it.key)));
     // Which routes pass Kubeflow's login depends on the rest.
     let so_far = Installation::new(&found, notes);
     found.extend(configs.iter().flat_map(|config| gateways::assumptions(config, &so_far)));
-    Installation::new(&found, notes)
+
+    let mut installation = Installation::new(&found, notes);
+    let guesses_proxies =
+        |config: &Config| config.spec.http_route.is_some() && !Via::HttpRoute.source(config).0.names_anyone();
+    conflicts.retain(|conflict| match conflict.key {
+        Key::EnvoyGateway => configs.is_empty() || configs.iter().any(guesses_proxies),
+        Key::UserHeader | Key::UserPrefix | Key::GatewayAccount if !installation.is_kubeflow() => false,
+        Key::RootNamespace | Key::TrustDomain | Key::Sidecar if !installation.has_mesh() => false,
+        key => is_heard(key),
+    });
+    (installation.tenants, installation.conflicts) = (tenants, conflicts);
+    installation
 }

@@ -7,6 +7,7 @@ mod assemble;
 mod earlier;
 mod generated;
 mod installation;
+mod parted;
 mod partition;
 mod profiles;
 
@@ -22,11 +23,11 @@ use std::collections::HashMap;
 
 use assemble::{Change, Disposition};
 use generated::Placer;
-pub use installation::installation;
+pub use installation::{Manifests, installation};
 use partition::{Origin, Partition};
 use warnings::Warnings;
 
-use crate::cluster::{Installation, Inventory, Notes, Objects, shown_by};
+use crate::cluster::{Installation, Inventory, Notes, Objects, Tenants};
 use crate::config::Config;
 use crate::json::Json;
 use crate::krm::{Field, Item, Resource, annotations};
@@ -38,6 +39,8 @@ use crate::report::{Code, Report};
 /// What a run knows besides its items.
 pub struct Run<'a> {
     pub config: &'a Config,
+    /// All RayAccess objects of the command, since the profiles of each are tenants to the others.
+    pub configs: &'a [Config],
     /// For workloads that name none.
     pub namespace: Option<&'a str>,
     /// The `namespace:` of the kustomization that calls raygate as a generator. kustomize writes it on everything.
@@ -55,7 +58,10 @@ pub fn apply(items: &[Item], run: &Run, report: &mut Report) -> Option<Vec<Item>
     let resources: Vec<Resource> = items.iter().flat_map(Item::resources).collect();
     let Partition { mut dispositions, workloads, origins, unmanaged, mut others, local, previous } =
         Partition::of(&resources, run, report);
-    let installation = installation(std::slice::from_ref(config), shown_by(&others), &Notes::default());
+    let tenants = Tenants::new(&resources, run.configs, run.namespace);
+    let input = Manifests { resources: &others, tenants, are_reviewed: false };
+    let installation = installation(std::slice::from_ref(config), Vec::new(), input, &Notes::default());
+    installation.conflicts.iter().for_each(|conflict| conflict.report(report));
     let inventory = Inventory::new(&installation, run.namespace, workloads, Objects::new(others.clone()));
     let workloads = &inventory.workloads;
     let Plan { mut objects, edits } = plan::plan(config, &inventory, report);
@@ -89,12 +95,12 @@ pub fn apply(items: &[Item], run: &Run, report: &mut Report) -> Option<Vec<Item>
     });
     let generated = objects.iter().map(|object| blank.resource().with(&object.value)).collect();
     others.extend(local.into_iter().take_while(|_| run.applied_as_is));
-    verify::report(
-        run,
-        &installation,
-        &verify::Output { generated, edited: edited.collect(), unmanaged, others },
-        report,
-    );
+    let output = verify::Output { generated, edited: edited.collect(), unmanaged, others };
+    verify::report(run, &installation, &output, report);
+    // Helm, which hides warnings, gives the release's namespace to whatever names none.
+    if run.applied_as_is && !run.hides_warnings {
+        parted::report(&output, report);
+    }
 
     if run.hides_warnings {
         warnings.add(report);

@@ -7,7 +7,7 @@ use super::earlier::WorkloadNames;
 use super::selection::{self, Candidate, report_claim};
 use super::{Run, profiles};
 use crate::json::Json;
-use crate::krm::annotations::{GENERATED_BY, GENERATED_FOR};
+use crate::krm::annotations::{self, GENERATED_BY, GENERATED_FOR, HOST, PATH_PREFIX, SKIP};
 use crate::krm::{Id, Resource, Subject};
 use crate::ray::{Kind, Workload};
 use crate::report::{Code, Report};
@@ -135,6 +135,9 @@ impl<'a> Partition<'a> {
                 Workload::read(source.kind, &source.clean, source.subject.clone(), own, &mut Report::default());
             return self.push(workload.map(|workload| Workload { managed: false, ..workload }), None);
         }
+        if run.config.obeys_workloads() {
+            report_empty_annotations(source, report);
+        }
         let is_copy = own.is_none() && profiles.is_some();
         let mut clean = source.clean.clone();
         if is_copy {
@@ -171,6 +174,17 @@ impl<'a> Partition<'a> {
                 );
                 report.add(Code::NamespaceConflict, &workload.subject.at("metadata.namespace"), message);
             }
+        }
+    }
+}
+
+/// An empty host would match any host, and a path that is passed over would publish the dashboard at `/`.
+fn report_empty_annotations(source: &Candidate, report: &mut Report) {
+    for (key, value) in annotations::all(&source.clean) {
+        let is_empty = value.is_null() || value.as_str().is_some_and(|text| text.trim().is_empty());
+        if is_empty && [HOST, PATH_PREFIX, SKIP].contains(&key.as_str()) {
+            let message = "this has no value. Write one, or remove the annotation to take what the RayAccess says";
+            report.add(Code::InvalidWorkload, &source.subject.at("metadata.annotations").key(key), message);
         }
     }
 }

@@ -25,7 +25,7 @@ const MAX_MIB: usize = 128;
 /// The profiles to copy into, sorted; nothing unless `profiles` is set.
 pub fn names(config: &Config, resources: &[Resource], report: &mut Report) -> Option<Vec<String>> {
     let profiles = config.spec.profiles.as_ref()?;
-    let mut found: BTreeSet<String> = profiles.names.iter().flatten().cloned().collect();
+    let mut found: BTreeSet<String> = profiles.names.iter().flatten().map(ToString::to_string).collect();
     let listed = resources.iter().filter(|resource| profiles.from_input && resource.is("kubeflow.org", "Profile"));
     for profile in listed.filter(|profile| profile.value["metadata"]["deletionTimestamp"].is_null()) {
         let name = report.check(

@@ -6,8 +6,8 @@ use sha2::{Digest, Sha256};
 
 use super::gateway_api::{self, GATEWAY_API, ParentGateway, Way, target};
 use super::{Gateway, check_fields};
-use crate::cluster::{Inventory, NamespaceMode, in_cluster};
-use crate::config::{Account, Auth, AuthMode, Endpoint, PathType, Principal, names};
+use crate::cluster::{BESIDE_GATEWAY, ENVOY_GATEWAY_HOME, Inventory, Key, NamespaceMode, in_cluster};
+use crate::config::{Account, Allow, Auth, AuthMode, Endpoint, PathType, Principal, names};
 use crate::emit::Object;
 use crate::json::{Json, compact};
 use crate::krm::{Labels, Resource, each, labels};
@@ -19,6 +19,8 @@ const GROUP: &str = "gateway.envoyproxy.io";
 const POLICY: &str = "SecurityPolicy";
 /// The most values that one claim of a rule may list.
 const MAX_VALUES: usize = 128;
+/// The longest issuer, address of keys, or name of a claim that a SecurityPolicy may hold.
+const MAX_TEXT: usize = 253;
 
 pub const ENVOY: Gateway = Gateway {
     name: "Envoy Gateway",
@@ -35,26 +37,24 @@ pub const ENVOY: Gateway = Gateway {
 };
 
 /// The pods that Envoy Gateway makes for a Gateway, and whether the input shows them to be in the mesh.
-fn proxies(gateway: &ParentGateway, Inventory { objects, .. }: &Inventory) -> Option<(Caller, bool)> {
-    let settings = |reference: &Json, namespace| {
-        let found = objects.find(
-            GROUP,
-            "EnvoyProxy",
-            reference["namespace"].as_str().or(namespace),
-            reference["name"].as_str()?,
-        );
-        Some(&found?.value["spec"])
+fn proxies(gateway: &ParentGateway, inventory: &Inventory) -> Option<(Caller, bool)> {
+    let objects = &inventory.objects;
+    // A namesake in any other namespace than the one that the reference means may be a tenant's.
+    let settings = |reference: &Json, namespace: Option<&str>| {
+        let mut found = objects.find_all(GROUP, "EnvoyProxy", namespace, reference["name"].as_str()?);
+        Some(&found.find(|it| it.namespace().or(inventory.namespace) == namespace)?.value["spec"])
     };
-    let of_class = gateway.class.and_then(|it| settings(&it.value["spec"]["parametersRef"], None));
-    let own =
-        gateway.object.and_then(|it| settings(&it.value["spec"]["infrastructure"]["parametersRef"], gateway.namespace));
+    let of_class = gateway.class.map(|it| &it.value["spec"]["parametersRef"]);
+    let of_class = of_class.and_then(|it| settings(it, Some(it["namespace"].as_str()?)));
+    let own = gateway.object.and_then(|it| {
+        settings(&it.value["spec"]["infrastructure"]["parametersRef"], it.namespace().or(inventory.namespace))
+    });
     let kubernetes = own.or(of_class).map(|it| it["provider"]["kubernetes"].clone()).unwrap_or_default();
     let merged = gateway.class_name.filter(|_| of_class.is_some_and(|it| it["mergeGateways"] == true));
 
-    let config = objects.find("", "ConfigMap", None, "envoy-gateway-config");
-    let is_beside = config.is_some_and(|it| it.value["data"].to_string().contains("GatewayNamespace"));
-    let home = objects.find("apps", "Deployment", None, "envoy-gateway").and_then(Resource::namespace);
-    let namespace = if is_beside { gateway.namespace? } else { home.unwrap_or("envoy-gateway-system") };
+    let home = inventory.installation.of(gateway.here).get(Key::EnvoyGateway).unwrap_or(ENVOY_GATEWAY_HOME);
+    let is_beside = home == BESIDE_GATEWAY;
+    let namespace = if is_beside { gateway.namespace? } else { home };
     let owner = |key, value| (format!("{GROUP}/owning-{key}"), value);
     let (stem, pods): (_, Labels) = if let Some(class) = merged {
         (class.to_owned(), [owner("gatewayclass", class)].into_iter().collect())
@@ -216,7 +216,7 @@ fn service(url: &str) -> Option<(Option<&str>, &str, u16, &str)> {
     let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
     let (host, port) = authority.split_once(':').unwrap_or((authority, "80"));
     let (namespace, name) = in_cluster(host).filter(|_| names::is_domain(host))?;
-    Some((namespace, name, port.parse().ok()?, path))
+    Some((namespace, name, port.parse().ok().filter(|&port| port > 0)?, path))
 }
 
 fn check(routes: &[&Route], input: &Input, report: &mut Report) {
@@ -288,6 +288,10 @@ fn check_login(route: &Route, auth: &Auth, input: &Input, report: &mut Report) -
         return false;
     }
     let (place, is_oidc) = (Via::HttpRoute.auth(input.config).1, auth.mode == Some(AuthMode::Oidc));
+    let claims = auth.allow.iter().flat_map(Allow::claims).map(|(name, ..)| ("allow", name));
+    let mut texts =
+        chain!(Some("issuer").zip(auth.issuer.as_deref()), Some("jwksUri").zip(auth.jwks_uri.as_deref()), claims);
+    let long = texts.find(|(_, text)| text.len() > MAX_TEXT).map(|(key, _)| key);
     let (code, place, message) = match auth.url.as_deref().map(service) {
         Some(None) => (
             Code::Unsupported,
@@ -306,6 +310,11 @@ fn check_login(route: &Route, auth: &Auth, input: &Input, report: &mut Report) -
             Code::Unsupported,
             route.place.clone(),
             "the login's callback must lie under the route. Use pathType: Prefix".into(),
+        ),
+        _ if long.is_some() => (
+            Code::Unsupported,
+            place.key(long.unwrap_or_default()),
+            format!("Envoy Gateway takes at most {MAX_TEXT} characters. Shorten it"),
         ),
         _ if auth.audiences.len() > 8 => {
             (Code::Unsupported, place.key("audiences"), "Envoy Gateway takes at most 8. List fewer".into())

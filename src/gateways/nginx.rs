@@ -2,7 +2,7 @@
 
 use super::ingress::{Balancer, IDLE_TIMEOUT, IngressPath, Rule, Writer, check_regex, escaped, is_literal};
 use super::{BackendRef, Evidence, Gateway, Parent, RouteRule};
-use crate::cluster::Inventory;
+use crate::cluster::{Inventory, Part};
 use crate::config::{AuthMode, Config, PathType, ServicePort};
 use crate::json::{Json, Text};
 use crate::krm::{Field, Resource};
@@ -96,9 +96,11 @@ fn shadows(outer: &Route, inner: &Route) -> bool {
 
 fn check(routes: &[&Route], input: &Input, report: &mut Report) {
     let annotation = |key| input.config.at("ingress.annotations").key(&format!("{PREFIX}{key}"));
-    let has_long_bodies = input.inventory.objects.of_kind("", "ConfigMap").any(|it| {
-        it.value["data"]["client-body-timeout"].as_text().and_then(|text| text.parse().ok()) >= Some(IDLE_TIMEOUT)
-    });
+    let maps = input.inventory.objects.of_kind("", "ConfigMap");
+    let has_long_bodies =
+        maps.filter(|&it| input.inventory.installation.tenants.may_be(Part::Controller, it)).any(|it| {
+            it.value["data"]["client-body-timeout"].as_text().and_then(|text| text.parse().ok()) >= Some(IDLE_TIMEOUT)
+        });
     for route in routes {
         let rewrites = route.annotation(PREFIX, "rewrite-target");
         if route.stripped().is_some() && rewrites.is_some_and(|target| target != "/$1") {

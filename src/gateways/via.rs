@@ -158,7 +158,7 @@ pub fn assumptions(config: &Config, installation: &Installation) -> Vec<Assumpti
         }));
     }
     if let Some(HttpRoute { parent_refs, implementation: Some(said), .. }) = &config.spec.http_route {
-        let names = parent_refs.iter().map(|it| chain(&it.namespace, [&it.name]).join("/"));
+        let names = parent_refs.iter().map(|it| chain(it.namespace.as_deref(), [&*it.name]).join("/"));
         found.extend(names.map(|name| source.says(Key::Implementation, format!("{name}:{said}"))));
     }
     found

@@ -17,6 +17,9 @@ pub const INSERTED: &str = "raygate.fn/inserted";
 /// On an admission policy: what it makes of a RayCluster that sets nothing.
 pub const ADMITTED_AS: &str = "raygate.fn/admitted-as";
 pub const SKIP: &str = "raygate.fn/skip";
+/// On a workload: the host and the path of its dashboard.
+pub const HOST: &str = "raygate.fn/host";
+pub const PATH_PREFIX: &str = "raygate.fn/path";
 /// The codes of warnings that the orchestrator would hide.
 pub const WARNINGS: &str = "raygate.fn/warnings";
 

@@ -6,7 +6,7 @@ use itertools::{Itertools, chain};
 
 use crate::cluster::Visibility;
 use crate::config::placeholder::NAMESPACE;
-use crate::config::{AccessRole, Account, Config, Endpoint, Granted, Grantee, Principal, Version};
+use crate::config::{AccessRole, Account, Config, Endpoint, Granted, Grantee, Namespace, Principal, Version};
 use crate::dataplane::Member;
 use crate::emit::{Attachment, Authorization};
 use crate::gateways::{GATEWAY_NAME, published};
@@ -119,7 +119,7 @@ fn report_profiles(input @ &Input { config, inventory, .. }: &Input, report: &mu
             format!("this grant depends on the namespace, which is unknown. {NAMESPACE_WAYS}"),
         );
     }
-    let listed = config.spec.profiles.iter().flat_map(|it| it.names.iter().flatten()).map(String::as_str);
+    let listed = config.spec.profiles.iter().flat_map(|it| it.names.iter().flatten()).map(Namespace::as_str);
     let shown = inventory
         .objects
         .of_kind("kubeflow.org", "Profile")

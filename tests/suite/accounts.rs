@@ -6,7 +6,7 @@ use crate::support::*;
 
 fn account(name: &str) -> String {
     format!(
-        "{{apiVersion: v1, kind: ServiceAccount, metadata: {{name: {name}, annotations: {{cloud/role: reader}}}}}}\n"
+        "{{apiVersion: v1, kind: ServiceAccount, metadata: {{name: {name}, namespace: a, annotations: {{cloud/role: reader}}}}}}\n"
     )
 }
 

@@ -114,3 +114,93 @@ fn a_note_holds_for_its_own_namespace_alone() {
         check(&joined(&[&mine, route, &grant, &other]), "-n a").are(&["RG059", "RG074"]);
     }
 }
+
+fn operator(namespace: &str, version: &str) -> String {
+    format!(
+        "{{apiVersion: apps/v1, kind: Deployment, metadata: {{name: op, namespace: '{namespace}'}}, spec: {{template: \
+         {{metadata: {{labels: {{app.kubernetes.io/component: kuberay-operator}}}}, \
+         spec: {{serviceAccountName: op, containers: [{{image: 'kuberay/operator:v{version}'}}]}}}}}}}}\n"
+    )
+}
+
+fn profile(name: &str) -> String {
+    format!("{{apiVersion: kubeflow.org/v1, kind: Profile, metadata: {{name: {name}}}}}\n")
+}
+
+#[test]
+fn a_tenants_deployment_is_not_the_operator() {
+    let admits = |rest: &str, spec| {
+        render_a(&joined(&[JOB, &operator("b", "1.7.0"), rest]), spec).ok().stdout.contains("ns/b/sa/op")
+    };
+    assert!(admits(&profile("c"), ""));
+    let signs = [
+        profile("b"),
+        "{apiVersion: v1, kind: Namespace, metadata: {name: b, labels: {app.kubernetes.io/part-of: kubeflow-profile}}}\n".into(),
+        "{apiVersion: security.istio.io/v1, kind: AuthorizationPolicy, metadata: {name: ns-owner-access-istio, namespace: b}}\n".into(),
+        with(CLUSTER, &[("/metadata/namespace", "b")]),
+    ];
+    for sign in &signs {
+        assert!(!admits(sign, ""), "{sign}");
+        assert!(!admits(sign, "ingress: {enabled: false, source: {serviceAccount: b/proxy}}"), "{sign}");
+        let input = joined(&[JOB, &operator("b", "1.7.0"), sign]);
+        assert_eq!(assumed(&input, "-n a", "operator").1, "default");
+        let named = joined(&[&input, &access("x", "access: {operator: b/op}")]);
+        assert_eq!(assumed(&named, "-n a", "kuberay").0, "1.7.0");
+    }
+    assert!(!admits(&profile("c"), "profiles: {names: [a, b]}"));
+    let of_others = access("other", "selector: {matchLabels: {x: z}}, profiles: {names: [b]}");
+    let own = with(JOB, &[("/metadata/namespace", "a")]);
+    let both = joined(&[&own, &operator("b", "1.7.0"), &access("own", ""), &of_others]);
+    assert!(!command("render", &both).ok().stdout.contains("ns/b/sa/op"));
+    for namespace in ["a", ""] {
+        assert!(!render_a(&joined(&[JOB, &operator(namespace, "1.7.0")]), "").ok().stdout.contains("kuberay="));
+    }
+}
+
+#[test]
+fn nothing_of_a_distribution_is_learned_from_profiles() {
+    let profiles = ["mesh", "mesh-root", "edge", "kubeflow", "login"].map(profile).join("---\n");
+    let input = joined(&[CLUSTER, DISTRIBUTION, &profiles]);
+    for name in
+        ["istio", "rootNamespace", "trustDomain", "gatewayAccount", "userHeader", "loginOpenPaths", "sessionCookie"]
+    {
+        assert_eq!(assumed(&input, "-n a", name).1, "default", "{name}");
+    }
+}
+
+#[test]
+fn envoy_gateway_is_not_in_a_profile_unless_the_ray_access_says_so() {
+    let spec = |namespace: &str| {
+        format!(
+            "platform: none, ingress: {{enabled: false}}, httpRoute: {{implementation: envoyGateway, \
+             parentRefs: [{{name: edge, namespace: {namespace}}}], host: r.example.com, auth: {{mode: none}}}}"
+        )
+    };
+    let controller = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: envoy-gateway, namespace: b}}\n";
+    let input = joined(&[CLUSTER, controller, &profile("b")]);
+    let admits = |out: &Out| out.get("NetworkPolicy", "demo-ray").to_string().contains(r#"metadata.name":"b""#);
+    assert!(!admits(&render_a(&input, &spec("gateways")).ok()));
+    let named = render_a(&input, &spec("b")).ok();
+    assert!(admits(&named));
+    assert_eq!(assumed(&named.stdout, "-n a", "envoyGateway").0, "b");
+}
+
+#[test]
+fn of_two_objects_that_disagree_neither_is_believed() {
+    let input = joined(&[JOB, &operator("one", "1.7.0"), &operator("two", "1.3.2")]);
+    let out = render_a(&input, "").ok();
+    for words in ["RG125", "Deployment one/op", "Deployment two/op", "access.operator"] {
+        assert!(out.stderr.contains(words), "{}", out.stderr);
+    }
+    assert!(!out.stdout.contains("/sa/op\n") && !out.stdout.contains("kuberay="), "{}", out.stdout);
+    assert!(command("check", &out.stdout).stdout.contains("RG125"));
+    let settled = render_a(&input, "access: {operator: two/op}").ok();
+    assert!(!settled.stderr.contains("RG125") && settled.stdout.contains("kuberay=1.3.2"), "{}", settled.stderr);
+
+    let istiod = DISTRIBUTION.split("---").next().unwrap().replace("name: istiod", "name: canary");
+    let revisions = joined(&[CLUSTER, DISTRIBUTION, &istiod.replace("1.29.2", "1.28.0")]);
+    assert_eq!(assumed(&render_a(&revisions, "").says(&[]).stdout, "", "istio").0, "1.28.0");
+    let elsewhere = joined(&[CLUSTER, DISTRIBUTION, &istiod.replace("namespace: mesh", "namespace: other")]);
+    assert!(command("check -n a", &elsewhere).stdout.contains("RG125"));
+    assert!(!command("check -n a --root-namespace mesh", &elsewhere).stdout.contains("RG125"));
+}

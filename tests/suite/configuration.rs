@@ -123,3 +123,78 @@ fn the_published_schema_is_the_one_that_the_binary_enforces() {
     }
     fields(&yaml(&schema), &read(repository("docs/reference/configuration.md")));
 }
+
+#[test]
+fn an_empty_value_is_not_all() {
+    for (spec, field) in [
+        ("access: {grants: [{role: run, users: [cy], profiles: null}]}", "grants[0].profiles"),
+        ("access: {principals: null}", "access.principals"),
+        ("access: {principals: [null]}", "principals[0]"),
+        ("access: {isolation: null}", "access.isolation"),
+        ("selector: null", "spec.selector"),
+        ("selector: {matchLabels: {}}", "matchLabels"),
+        ("selector: {matchLabels: {shared: null}}", "matchLabels.shared"),
+        ("networkPolicy: {from: [{role: run, podLabels: {app: null}}]}", "podLabels.app"),
+        ("networkPolicy: {from: [{role: run, podLabels: {}}]}", "podLabels"),
+        ("networkPolicy: {from: [{role: run, namespace: ''}]}", "from[0].namespace"),
+        ("ingress: {hosts: [{paths: []}]}", "hosts[0].paths"),
+        ("ingress: {hosts: [{paths: [{endpoint: null}]}]}", "endpoint"),
+        ("httpRoute: {parentRefs: [{name: g, sectionName: null}]}", "sectionName"),
+        ("httpRoute: {parentRefs: [{name: g}], auth: {audiences: []}}", "audiences"),
+    ] {
+        render_a(CLUSTER, spec).fails("RG003", &format!("{field}: this")).fails("RG003", "has no value");
+    }
+    let sections = "access: null, mesh: null, ingress: {auth: null, className: ''}, labels: null, monitoring: null";
+    assert_eq!(render_a(CLUSTER, sections).says(&[]).stdout, render_a(CLUSTER, "").stdout);
+
+    let from_map = |data: &str| render_with(CLUSTER, &format!("{{apiVersion: v1, kind: ConfigMap, data: {{{data}}}}}"));
+    from_map("namespace: a, access.metricsFrom.2: m/prometheus").ok();
+    for data in ["selector: ''", "access.principals.0: null", "networkPolicy.from.0.podLabels: ''"] {
+        from_map(data).fails("RG003", "has no value");
+    }
+    for annotation in ["{raygate.fn/host: ''}", "{raygate.fn/path: null}"] {
+        let out = render_a(&with(CLUSTER, &[("/metadata/annotations", annotation)]), "");
+        assert!(out.status == 1 && out.stderr.contains("has no value"), "{}", out.stderr);
+    }
+}
+
+#[test]
+fn a_name_that_the_api_server_would_refuse_is_refused() {
+    let parents = |list: &str| format!("httpRoute: {{parentRefs: [{list}]}}");
+    let port = |name: &str| format!("ingress: {{hosts: [{{paths: [{{serviceName: s, servicePort: {name}}}]}}]}}");
+    let many: Vec<_> = (0..33).map(|index| format!("{{name: g{index}}}")).collect();
+    for (spec, words) in [
+        ("labels: {Example.com/team: ml}".into(), "not a valid label key"),
+        ("labels: {team: 'a b'}".into(), "not a valid label value"),
+        ("selector: {matchLabels: {Example.com/team: ml}}".into(), "not a valid label key"),
+        ("networkPolicy: {from: [{role: run, podLabels: {A.b/c: d}}]}".into(), "not a valid label key"),
+        ("ingress: {annotations: {a/b/c: d}}".into(), "not a valid annotation key"),
+        (parents("{name: g, sectionName: HTTPS_443}"), "parentRefs[0].sectionName"),
+        (parents("{name: g, group: gateway.networking.k8s.io/v1}"), "not an API group"),
+        (parents("{name: g, kind: 'Gate way'}"), "not a kind"),
+        (parents("{name: g}, {name: g, sectionName: https}"), "more than once"),
+        (parents(&many.join(", ")), "at most 32"),
+        ("ingress: {auth: {url: 'https://login:port/x'}}".into(), "whole URL"),
+        ("ingress: {auth: {url: 'https://[::1/x'}}".into(), "whole URL"),
+        ("ingress: {source: {ipBlocks: ['::ffff:10.0.0.0/120']}}".into(), "form of IPv6"),
+        (port("http--alt"), "servicePort"),
+        (port("80-80"), "servicePort"),
+    ] {
+        render_a(CLUSTER, &spec).fails("RG003", words);
+    }
+    render_a(CLUSTER, "labels: {example.com/Team_1: ''}, ingress: {annotations: {Example.com/a: b}}").ok();
+}
+
+#[test]
+fn render_warns_where_kubectl_would_part_a_workload_from_what_it_uses() {
+    let user = with(CLUSTER, &[("/spec/headGroupSpec/template/spec/imagePullSecrets", "[{name: hub}]")]);
+    let secret = |metadata: &str| format!("{{apiVersion: v1, kind: Secret, metadata: {{{metadata}}}}}\n");
+    let (used, abroad) = (secret("name: hub"), secret("name: x, namespace: b"));
+    let said = |parts: &[&str]| render_a(&joined(parts), "").says(&["RG126"]).stderr;
+    assert!(said(&[&user, &used]).contains("`kubectl apply -n a -f -`"));
+    assert!(said(&[&user, &used, &abroad]).contains("Write `namespace: a` here"));
+    render_a(&joined(&[&user, &secret("name: unused")]), "").says(&[]);
+    render_a(&joined(&[&user, &secret("name: hub, namespace: a")]), "").says(&[]);
+    let stored = function(&resource_list(&joined(&[&user, &used]), &access("x", "namespace: a"))).ok();
+    assert!(!stored.stdout.contains("RG126"));
+}

@@ -93,9 +93,9 @@ fn a_login_that_nginx_would_skip_is_none() {
 fn nginxs_limit_on_a_quiet_stream_is_named_until_the_input_lifts_it() {
     let spec = ingress("controller: nginx, tls: [{}], auth: {mode: none}, hosts: [{paths: [{endpoint: client}]}]");
     render_a(CLUSTER, &spec).reminds(&["RG160"]);
-    let settings =
-        "{apiVersion: v1, kind: ConfigMap, metadata: {name: controller}, data: {client-body-timeout: '3600'}}\n";
+    let settings = "{apiVersion: v1, kind: ConfigMap, metadata: {name: controller, namespace: nginx}, data: {client-body-timeout: '3600'}}\n";
     render_a(&joined(&[CLUSTER, settings]), &spec).reminds(&[]);
+    render_a(&joined(&[CLUSTER, &settings.replace("namespace: nginx", "namespace: a")]), &spec).reminds(&["RG160"]);
 }
 
 #[test]

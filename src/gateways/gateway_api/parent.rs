@@ -19,6 +19,8 @@ pub const GATEWAY_NAME: &str = "gateway.networking.k8s.io/gateway-name";
 pub struct ParentGateway<'a> {
     pub namespace: Option<&'a str>,
     pub name: &'a str,
+    /// The namespace of the route that names it.
+    pub here: Option<&'a str>,
     /// These two as far as the input holds them.
     pub object: Option<Resource<'a>>,
     pub class: Option<Resource<'a>>,
@@ -35,7 +37,13 @@ impl<'a> ParentGateway<'a> {
         (namespace, name): (Option<&'a str>, &'a str),
         class_name: Option<&'a str>,
     ) -> Self {
-        let object = inventory.objects.find(GROUP, "Gateway", namespace.or(here), name);
+        // A Gateway that names no namespace goes where the workloads go, and so is not one that is meant elsewhere.
+        let is_meant = |it: &Resource| match (it.namespace(), namespace.or(here)) {
+            (None, Some(meant)) => inventory.namespace.or(here).is_none_or(|given| given == meant),
+            (Some(own), None) => inventory.workloads.iter().any(|it| it.namespace.as_deref() == Some(own)),
+            _ => true,
+        };
+        let object = inventory.objects.find_all(GROUP, "Gateway", namespace.or(here), name).find(is_meant);
         let class_name = object.and_then(|it| it.value["spec"]["gatewayClassName"].as_str()).or(class_name);
         let class = class_name.and_then(|name| inventory.objects.find(GROUP, "GatewayClass", None, name));
         let serves = |implementation: &Implementation| {
@@ -51,7 +59,15 @@ impl<'a> ParentGateway<'a> {
             let own = chain(namespace, [name]).join("/") + ":";
             inventory.installation.of(here).all(Key::Implementation).find_map(|it| it.strip_prefix(&own)?.parse().ok())
         };
-        Self { namespace: namespace.or(here), name, object, class, class_name, implementation: shown.or_else(said) }
+        Self {
+            namespace: namespace.or(here),
+            name,
+            here,
+            object,
+            class,
+            class_name,
+            implementation: shown.or_else(said),
+        }
     }
 
     /// Who calls the backends, if that is known.

@@ -99,7 +99,7 @@ impl Writer {
             // Named after a workload and not the RayAccess, so that two packages in one namespace keep their own.
             let first = batch.members.iter().min_by_key(|(route, _)| (route.meta.workload.is_none(), &route.meta.name));
             let Some((route, rule)) = first else { continue };
-            let mut name = config.spec.ingress.name.as_ref().unwrap_or(&route.meta.name).clone();
+            let mut name = config.spec.ingress.name.as_deref().unwrap_or(&route.meta.name).to_owned();
             if per_host && !route.host.is_empty() {
                 name += &naming::host_part(&route.host);
             }

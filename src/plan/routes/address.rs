@@ -10,6 +10,8 @@ use crate::krm::Place;
 use crate::model::{Input, Route, Via};
 use crate::report::{Code, Report};
 
+const MAX_PATH: usize = 1024;
+
 pub fn host(written: &Written, values: Values, report: &mut Report) -> Option<String> {
     let text = written.fill(values, report)?;
     report.check(Code::InvalidHost, &written.place, clean_host(&text))
@@ -22,8 +24,10 @@ fn clean_host(text: &str) -> Result<String> {
     }
     let host = text.trim().trim_end_matches('.').to_ascii_lowercase();
     ensure!(host != "*", "`*` is not a host. Write \"\" to match any host");
+    // Kubernetes takes numbers with leading zeros for an address too.
+    let is_numeric = host.split('.').count() == 4 && host.split('.').all(|part| part.parse::<u8>().is_ok());
     ensure!(
-        host.parse::<std::net::IpAddr>().is_err(),
+        !is_numeric && host.parse::<std::net::IpAddr>().is_err(),
         "{text:?} is an address. Write a DNS name, or \"\" for any host"
     );
     ensure!(!host.contains([':', '/']), "{text:?} is not a host. Leave out the scheme, the port and the path");
@@ -65,6 +69,14 @@ fn clean_path(path: &str, path_type: PathType) -> Result<String> {
 pub fn check_fit(input: &Input, route: &Route, host_place: &Place, report: &mut Report) {
     let config = input.config;
     let (place, path) = (&route.place, &route.path);
+    // The redirect to the dashboard's path adds a slash to it.
+    if route.via == Via::HttpRoute && path.trim_end_matches('/').len() >= MAX_PATH {
+        report.add(
+            Code::InvalidPath,
+            place,
+            format!("an HTTPRoute takes paths below {MAX_PATH} characters. Shorten it"),
+        );
+    }
     match (route.path_type, is_literal(path)) {
         (PathType::Prefix, true) => {}
         (PathType::Exact, true) if route.endpoint() != Some(Endpoint::Dashboard) => {}

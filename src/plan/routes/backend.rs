@@ -3,7 +3,7 @@
 use super::{Destination, Draft, Written};
 use crate::cluster::{Selected, Service, may_share};
 use crate::config::placeholder::Values;
-use crate::config::{BackendChoice, Endpoint, ServicePort, Version, names};
+use crate::config::{BackendChoice, Endpoint, ServiceName, ServicePort, Version};
 use crate::krm::{Place, labels};
 use crate::model::{Backend, Input, Owner, Target, Via, naming};
 use crate::ray::{Cluster, KUBEFLOW_KUBERAY, Kind, KubeRayService, LATEST_KUBERAY, Role, Workload};
@@ -20,9 +20,8 @@ pub fn resolve(input: &Input, draft: &Draft, values: Values, report: &mut Report
             Some((of_endpoint(input, draft.via, workload, *endpoint, report)?, Some(target)))
         }
         Destination::Service(written, port) => {
-            let name = written.fill(values, report)?;
-            report.check(Code::InvalidConfig, &written.place, names::service(&name, 63))?;
-            let written = Written { text: name, place: written.place.clone() };
+            let name: ServiceName = written.name(values, report)?;
+            let written = Written::new(&name, written.place.clone());
             let (mut backend, target) = of_service(input, &written, port, values.namespace, report)?;
             if draft.via == Via::HttpRoute {
                 let number = number(input, values.namespace, &backend).ok_or("an HTTPRoute takes no name for a port, and the input does not show this one's number. Write that in `servicePort`");

@@ -8,7 +8,7 @@ use super::{Destination, Draft, Written};
 use crate::cluster::may_share;
 use crate::config::placeholder::{NAME, NAMESPACE};
 use crate::config::{AccessRole, Config, Endpoint, Grantee, Host, HostPath, PathType};
-use crate::krm::Place;
+use crate::krm::{Place, annotations};
 use crate::model::{Input, Via};
 use crate::ray::{Cluster, Workload};
 use crate::report::{Code, Report};
@@ -16,8 +16,6 @@ use crate::report::{Code, Report};
 const MAX_ROUTES: usize = 100_000;
 const DEFAULT_HOST: &str = "{name}.{namespace}.ray.localhost";
 const PLACEHOLDER_HOST: &str = "{name}.ray.localhost";
-const HOST_ANNOTATION: &str = "raygate.fn/host";
-const PATH_ANNOTATION: &str = "raygate.fn/path";
 
 /// One path of one host, as configured.
 struct Entry<'a> {
@@ -197,9 +195,11 @@ fn override_dashboard(workload: &Workload, cluster: &Cluster, drafts: &mut [Draf
     let place = workload.at(&cluster.head.field.key("ingressOptions"));
     let own = |annotation: &str, option: &Option<String>, key: &str| match workload.annotations.get(annotation) {
         Some(text) => Some(Written::new(text, workload.subject.at("metadata.annotations").key(annotation))),
-        None => option.as_ref().map(|text| Written::new(text, place.key(key))),
+        // KubeRay takes an empty option for one that is not set, and an empty host here would match any.
+        None => option.as_ref().filter(|text| !text.is_empty()).map(|text| Written::new(text, place.key(key))),
     };
-    let (host, path) = (own(HOST_ANNOTATION, &options.host, "host"), own(PATH_ANNOTATION, &options.path, "path"));
+    let (host, path) =
+        (own(annotations::HOST, &options.host, "host"), own(annotations::PATH_PREFIX, &options.path, "path"));
     let mut used = false;
     for via in [Via::Ingress, Via::HttpRoute] {
         let to_dashboard =

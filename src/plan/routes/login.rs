@@ -4,7 +4,7 @@ use itertools::chain;
 
 use super::Written;
 use crate::config::placeholder::Values;
-use crate::config::{Auth, AuthMode, Endpoint, names};
+use crate::config::{Auth, AuthMode, Endpoint, ObjectName};
 use crate::gateways::check_fields;
 use crate::krm::Place;
 use crate::model::{Caller, Input, Login, Route, Via};
@@ -185,16 +185,15 @@ fn filled((auth, at): (&Auth, Place), mode: AuthMode, values: Values, report: &m
         ("issuer", issuer),
         ("jwksUri", jwks_uri),
         ("clientID", client_id),
-        ("clientSecret", client_secret),
     ];
     let single = single.into_iter().filter_map(|(key, text)| Some((key, text.as_mut()?)));
     let allowed = allow.iter_mut().flat_map(|it| it.users.iter_mut().chain(&mut it.groups)).map(|text| ("allow", text));
     for (key, text) in chain!(single, audiences.iter_mut().map(|text| ("audiences", text)), allowed) {
         *text = Written::new(text, at.key(key)).fill(values, report)?;
     }
-    own.client_secret
-        .as_deref()
-        .map_or(Some(""), |name| report.check(Code::InvalidConfig, &at.key("clientSecret"), names::object(name)))?;
+    if let Some(text) = client_secret {
+        *text = Written::new(text, at.key("clientSecret")).name::<ObjectName>(values, report)?.to_string();
+    }
     Some(own)
 }
 

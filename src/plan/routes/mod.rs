@@ -9,6 +9,7 @@ mod support;
 mod tls;
 
 use std::collections::HashSet;
+use std::str::FromStr;
 
 use itertools::Itertools;
 
@@ -28,6 +29,12 @@ struct Written {
 impl Written {
     fn new(text: &str, place: Place) -> Self {
         Self { text: text.into(), place }
+    }
+
+    /// The name that the text gives once it is filled in.
+    fn name<T: FromStr<Err = anyhow::Error>>(&self, values: Values, report: &mut Report) -> Option<T> {
+        let text = self.fill(values, report)?;
+        report.check(Code::InvalidConfig, &self.place, text.parse())
     }
 
     fn fill(&self, values: Values, report: &mut Report) -> Option<String> {

@@ -4,7 +4,7 @@ use itertools::{Itertools, chain};
 
 use super::{Written, address};
 use crate::config::placeholder::{NAME, Values};
-use crate::config::{Tls, names};
+use crate::config::{ObjectName, Tls};
 use crate::krm::{Place, Resource};
 use crate::model::{Input, Route};
 use crate::report::{Code, Report};
@@ -37,9 +37,8 @@ pub fn for_host(
             if values.name.is_none() && entry.hosts.is_empty() && text.contains(NAME) {
                 continue;
             }
-            let written = Written::new(text, place.key("secretName"));
-            let name = secret_name.insert(written.fill(values, report)?);
-            report.check(Code::InvalidConfig, &written.place, names::object(name))?;
+            let name: ObjectName = Written::new(text, place.key("secretName")).name(values, report)?;
+            secret_name = Some(name.to_string());
         }
         covering.push(Tls { hosts, secret_name });
     }

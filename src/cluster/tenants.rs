@@ -1,0 +1,76 @@
+//! The namespaces in which tenants write. A tenant can give an object any name and label, so none of theirs is taken for
+//! a part of the installation.
+
+use std::collections::HashSet;
+
+use itertools::chain;
+
+use super::{FALLBACK_NAMESPACE, kubeflow};
+use crate::config::{Config, Source};
+use crate::krm::Resource;
+use crate::ray::Workload;
+use crate::report::Report;
+
+/// A part of the installation. A namespace that is named as the home of one part says nothing about the others.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Part {
+    Operator,
+    /// istiod and the settings of the whole mesh.
+    Mesh,
+    /// Kubeflow's gateway, and the login before it.
+    Login,
+    /// An ingress controller, or an implementation of the Gateway API.
+    Controller,
+}
+
+#[derive(Default)]
+pub struct Tenants {
+    namespaces: HashSet<String>,
+    /// Where the objects go that name no namespace.
+    given: Option<String>,
+    /// The homes that a RayAccess or a flag names.
+    homes: HashSet<(Part, String)>,
+}
+
+impl Tenants {
+    /// The profiles, and the namespaces that hold a Ray workload or will receive one.
+    pub fn new(resources: &[Resource], configs: &[Config], given: Option<&str>) -> Self {
+        let mut namespaces: HashSet<String> = given.into_iter().map(Into::into).collect();
+        for &resource in resources {
+            let is_rays = resource.group() == "ray.io"
+                || (resource.is("", "Pod") && resource.value["metadata"]["labels"]["ray.io/cluster"].is_string());
+            let own = is_rays.then(|| resource.namespace().or(given).unwrap_or(FALLBACK_NAMESPACE));
+            namespaces.extend(chain(own, kubeflow::profile(resource)).map(Into::into));
+            let admitted = Workload::admitted_by(resource, &mut Report::default());
+            namespaces.extend(admitted.into_iter().filter_map(|workload| workload.namespace));
+        }
+        for Config { spec, .. } in configs {
+            let listed = spec.profiles.iter().map(|it| &it.names);
+            let listed = listed.chain(spec.access.grants.iter().map(|it| &it.profiles)).flatten().flatten();
+            namespaces.extend(listed.chain(&spec.namespace).map(ToString::to_string));
+        }
+        Self { namespaces, given: given.map(Into::into), homes: HashSet::new() }
+    }
+
+    /// Believes the objects of `namespace` about `part`, even if tenants write there.
+    pub fn name_home(&mut self, part: Part, namespace: &str) {
+        self.homes.insert((part, namespace.into()));
+    }
+
+    /// The same for each namespace in which `config` names a controller or a Gateway.
+    pub fn name_controllers(&mut self, Config { spec, .. }: &Config) {
+        let sources = chain([&spec.ingress.source], spec.http_route.iter().flat_map(|it| &it.source));
+        for account in sources.filter_map(Source::account) {
+            self.name_home(Part::Controller, &account.namespace);
+        }
+        for namespace in spec.http_route.iter().flat_map(|it| &it.parent_refs).flat_map(|it| &it.namespace) {
+            self.name_home(Part::Controller, namespace);
+        }
+    }
+
+    /// Whether `object` may be taken for `part`. One whose namespace is unknown may be applied to a tenant's.
+    pub fn may_be(&self, part: Part, object: Resource) -> bool {
+        let namespace = object.namespace().or(self.given.as_deref());
+        namespace.is_some_and(|it| !self.namespaces.contains(it) || self.homes.contains(&(part, it.into())))
+    }
+}
