@@ -10,7 +10,7 @@ use crate::cluster::network::{Direction, Isolation};
 use crate::cluster::waypoints::HBONE_PORT;
 use crate::cluster::{ChainFilter, Injection, Inventory, Service};
 use crate::config::{Endpoint, Ports, pieces};
-use crate::istio::{Authorizer, PeerAuthentication, PeerChains, Policy, Protocol, ProxyKind};
+use crate::istio::{Authorizer, Mode, PeerAuthentication, PeerChains, Policy, Protocol, ProxyKind};
 use crate::krm::{Labels, Place, Subject};
 use crate::ray::{Cluster, Group, Role, SIDECAR_PORTS, Workload};
 
@@ -138,10 +138,15 @@ impl<'s> Pods<'s> {
         self.chain_filters.iter().filter_map(|filter| Some((&filter.subject, filter.peers.as_ref()?)))
     }
 
-    /// The ports on which `chains` take calls.
+    /// The ports on which `chains` take calls. Where mTLS is switched off, Envoy does not look for a server name.
     pub(super) fn ports_of(&self, chains: &PeerChains) -> Ports {
         let others = self.listed.keys().copied().filter(|port| !chains.listed_ports.contains(port));
-        Ports::range(1, u16::MAX).without(&others.collect())
+        let named = self.proxy.iter().flat_map(|proxy| &proxy.peers).flat_map(|peer| peer.ports.keys().copied());
+        let is_off =
+            |port| self.proxy.as_ref().and_then(|proxy| proxy.mode(port)).is_some_and(|it| it.0 == Mode::Disable);
+        let off: Ports =
+            pieces(1, u16::MAX, named.sorted().dedup()).into_iter().filter(|&(first, _)| is_off(first)).collect();
+        Ports::range(1, u16::MAX).without(&others.collect()).without(&off)
     }
 
     /// The ports that the cluster's other pods must reach.

@@ -65,7 +65,7 @@ codes! {
     39 ClusterElsewhere Warning,
     40 KubeRayVersion Warning,
     41 AccountReplaced Warning,
-        42 NotAProfile Warning,
+    42 NotAProfile Warning,
     43 InitLacksToken Warning,
     44 ListenerRefused Error,
     45 ChainUnused Warning,
@@ -141,6 +141,8 @@ codes! {
     122 DuplicatePolicy Warning,
     123 LocalConfig Warning,
     124 CopiedEdit Warning,
+    125 InstallationConflict Warning,
+    126 NamespaceParted Warning,
 
     130 DashboardReadable Warning,
     131 TooComplex Error,
@@ -180,6 +182,7 @@ codes! {
     181 OutdatedPods Warning,
     182 OlderHeadService Warning,
     183 PolicyMissing Error,
+    184 ObjectMissing Error,
 }
 
 /// `CHANGELOG.md` names the successor of each.

@@ -147,7 +147,7 @@ fn a_cluster_that_cannot_work() {
     };
     changed("/spec/workerGroupSpecs/0/template/spec/serviceAccountName", "other")
         .are(&["RG085"])
-        .has("RG085", "the cpu pods cannot reach the head pods on 6379, 32768-");
+        .has("RG085", "the cpu pods cannot reach the head pods on 6379, 33061-");
     let address = "/spec/headGroupSpec/rayStartParams/node-ip-address";
     changed(address, "x.demo-groups.b.svc.cluster.local").are(&["RG086"]);
     changed(address, "x.other.a.svc.cluster.local").are(&["RG032", "RG086"]);

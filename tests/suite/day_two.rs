@@ -114,8 +114,9 @@ fn diff_tells_what_a_change_does_to_the_pods() {
     let image = ("/spec/rayClusterConfig/headGroupSpec/template/spec/containers/0/image", "ray:2.62.0");
     assert_eq!(between(SERVICE, &[image]), ["replacesCluster"]);
     assert_eq!(between(&with(SERVICE, &[("/spec/upgradeStrategy/type", "None")]), &[image]), ["outdatesPods"]);
-    let group = yaml(CLUSTER)["spec"]["workerGroupSpecs"].to_string();
-    assert_eq!(between(SERVICE, &[("/spec/rayClusterConfig/workerGroupSpecs", &group)]), [""; 0]);
+    let own = yaml(SERVICE)["spec"]["rayClusterConfig"]["workerGroupSpecs"][0].take();
+    let groups = format!("[{own}, {}]", yaml(&with(&own.to_string(), &[("/groupName", "more")])));
+    assert_eq!(between(SERVICE, &[("/spec/rayClusterConfig/workerGroupSpecs", &groups)]), [""; 0]);
     assert_eq!(between(JOB, &[("/spec/rayClusterSpec/headGroupSpec/rayStartParams/num-cpus", "'3'")]), [""; 0]);
 }
 

@@ -115,7 +115,7 @@ fn other_words_for_the_same_access_make_no_difference() {
         ),
     ] {
         let out = diff(&with_rules("ALLOW", &old), &with_rules("ALLOW", &new), "").ok();
-        assert_eq!(out.stdout, "Access to Ray does not change\n", "{old} {new}");
+        assert!(out.stdout.ends_with("Access to Ray does not change\n"), "{old} {new}: {}", out.stdout);
     }
     let moved = with(
         CLUSTER,

@@ -57,10 +57,9 @@ fn whatever_leads_around_the_sidecar_or_the_login_is_reported() {
 
 #[test]
 fn render_says_what_check_would_fail_on() {
-    let selector = "selector: {matchLabels: {ray.io/cluster: demo}}";
-    let deny =
-        policy("mine", &format!("{selector}, action: DENY, rules: [{{to: [{{operation: {{ports: ['6379']}}}}]}}]"));
-    assert!(render_a(&joined(&[CLUSTER, &deny]), "").says(&["RG085"]).stderr.contains("warning RG085"));
+    let hidden = "{apiVersion: networking.istio.io/v1, kind: Sidecar, metadata: {name: mine, namespace: a}, \
+                  spec: {egress: [{hosts: [storage/*]}]}}\n";
+    assert!(render_a(&joined(&[CLUSTER, hidden]), "").says(&["RG084"]).stderr.contains("warning RG084"));
 }
 
 #[test]

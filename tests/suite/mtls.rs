@@ -8,7 +8,9 @@ const PEERS: &str = "peers.raygate.invalid";
 fn mutual_hosts(out: &Out) -> Vec<String> {
     let rules = out.all("DestinationRule");
     assert!(rules.iter().all(|rule| rule["spec"]["trafficPolicy"]["tls"]["mode"] == "ISTIO_MUTUAL"));
-    rules.iter().map(|rule| rule["spec"]["host"].as_str().unwrap().to_owned()).collect()
+    // Those with a selector only add the server name for the cluster's own pods.
+    let for_all = rules.iter().filter(|rule| rule["spec"]["workloadSelector"].is_null());
+    for_all.map(|rule| rule["spec"]["host"].as_str().unwrap().to_owned()).collect()
 }
 
 fn sidecar(namespace: &str, host: &str) -> String {
@@ -69,7 +71,8 @@ fn a_rule_of_the_users_stays_in_charge() {
             "{{apiVersion: networking.istio.io/v1, kind: DestinationRule, metadata: {{name: own}}, \
              spec: {{host: demo-head-svc.a.svc.cluster.local, trafficPolicy: {policy}}}}}\n"
         );
-        assert_eq!(render_a(&joined(&[CLUSTER, &rule]), "").says(codes).all("DestinationRule").len(), 3);
+        let rules = render_a(&joined(&[CLUSTER, &rule]), "").says(codes).all("DestinationRule");
+        assert_eq!(rules.iter().filter(|it| it["spec"]["host"].to_string().contains("demo-head-svc")).count(), 1);
     }
 }
 

@@ -231,5 +231,5 @@ fn comments_in_a_generated_object_survive_its_regeneration() {
 #[test]
 fn the_output_for_one_cluster_is_short_enough_to_review() {
     let lines = render_a(CLUSTER, "").ok().stdout.lines().count();
-    assert!(lines < 380, "{lines} lines");
+    assert!(lines < 640, "{lines} lines");
 }

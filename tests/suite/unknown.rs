@@ -237,7 +237,8 @@ fn the_users_own_objects_that_cut_ray_off_are_reported() {
         let spec = format!("workloadSelector: {{labels: {{{selector}}}}}, egress: [hosts: [{hosts}]]");
         object("networking.istio.io/v1", "Sidecar", &spec)
     };
-    check(&beside("", &sidecar("ray.io/cluster: demo", "storage/*")), "").has("RG084", "own namespace");
+    check(&beside("", &sidecar("ray.io/cluster: demo", "storage/*")), "")
+        .has("RG084", "do not know the Service demo-groups");
     check(&beside("", &sidecar("ray.io/cluster: demo", "./*")), "").are(&[]);
     let for_another = sidecar("app: notebook-controller", "'*/*'").replace("namespace: a", "namespace: kubeflow");
     render_a(&joined(&[JOB, &for_another]), "").reminds(&["RG100"]);
