@@ -5,6 +5,8 @@ apiVersion: networking.istio.io/v1alpha3
 kind: EnvoyFilter
 metadata:
   name: kuberay-operator
+  labels:
+    raygate.fn/setup: own
 spec:
   workloadSelector:
     labels:

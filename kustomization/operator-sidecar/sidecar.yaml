@@ -4,6 +4,8 @@ apiVersion: networking.istio.io/v1
 kind: Sidecar
 metadata:
   name: kuberay-operator
+  labels:
+    raygate.fn/setup: own
 spec:
   workloadSelector:
     labels:

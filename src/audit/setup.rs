@@ -15,6 +15,8 @@ const OF_OPERATOR: [&str; 2] = [
     include_str!("../../kustomization/operator-sidecar/sidecar.yaml"),
     include_str!("../../kustomization/operator-sidecar/envoy-filter.yaml"),
 ];
+/// It is `own` on what can be deleted with raygate, and `shared` on a Sidecar that may have been the user's.
+const LABEL: &str = "raygate.fn/setup";
 /// Those of Kubeflow's mesh-wide Sidecar.
 const STOCK_HOSTS: [&str; 6] =
     ["./*", "kubeflow/*", "kubeflow-system/*", "knative-serving/*", "knative-eventing/*", "istio-system/*"];
@@ -95,6 +97,11 @@ fn of_caller(inventory: &Inventory, namespace: &str, added: BTreeSet<String>) ->
     let hosts = chain(each(&last["hosts"]).cloned(), added.into_iter().map(Json::from)).unique().collect_vec();
     last.set(&["hosts"], hosts);
     spec.set(&["egress"], chain(egress, [last]).collect_vec());
-    let metadata = literal!({"name": own.map_or("default", |it| it.name()), "namespace": namespace});
+    // Only a running cluster shows that the namespace had no Sidecar of the user's, which must never be deleted.
+    let is_ours = own.map_or(!inventory.may_lack("sidecars.networking.istio.io", namespace), |it| {
+        it.value["metadata"]["labels"][LABEL] == "own"
+    });
+    let mut metadata = literal!({"name": own.map_or("default", |it| it.name()), "namespace": namespace});
+    metadata.set(&["labels", LABEL], if is_ours { "own" } else { "shared" });
     literal!({"apiVersion": "networking.istio.io/v1", "kind": "Sidecar", "metadata": metadata, "spec": spec})
 }

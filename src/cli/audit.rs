@@ -218,7 +218,7 @@ impl Check {
             return Ok(super::function::run(&piped.input, namespace, Some(settings)));
         }
         let items = items.unwrap_or_else(|| files::items(sources));
-        let Validation { passed, accepted } = validate(&items, &settings, seen.as_ref(), &mut report);
+        let Validation { passed, accepted, .. } = validate(&items, &settings, seen.as_ref(), &mut report);
         let text = match self.output {
             Some(Results::Json) => {
                 format!("{:#}\n", report.findings().iter().map(|finding| finding.to_result(true)).collect::<Value>())

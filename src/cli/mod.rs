@@ -16,6 +16,7 @@ mod pipeline;
 mod plugin;
 mod render;
 mod setup;
+mod stale;
 mod stray;
 mod summary;
 mod validator;
@@ -98,6 +99,11 @@ enum Command {
   raygate verify -n team-a
   raygate verify demo -n team-a --dry-run")]
     Verify(verify::Verify),
+    /// Print what raygate generated in the running cluster and NEW no longer holds: status 0, or 2 if it cannot tell
+    #[command(after_help = "Examples:
+  raygate stale new.yaml | kubectl delete -f -
+  raygate stale ray-access.yaml -n team-a")]
+    Stale(stale::Stale),
     /// Print the objects that an administrator applies once, for the operator and for callers of other namespaces
     #[command(after_help = "Examples:
   raygate setup | kubectl apply -f -
@@ -156,6 +162,7 @@ fn dispatch() -> Result<Printout> {
         Some(Command::CanReach(question)) => return Ok(question.run(namespace.as_deref())?),
         Some(Command::Diff(diff)) => return Ok(diff.run(namespace.as_deref())?),
         Some(Command::Verify(verify)) => return Ok(verify.run(namespace.as_deref()).map_err(Usage)?),
+        Some(Command::Stale(stale)) => return Ok(stale.run(namespace.as_deref()).map_err(Usage)?),
         Some(Command::Setup(setup)) => setup.run(namespace.as_deref())?,
         Some(Command::Why { code }) => Output::text(code.map_or_else(why::list, why::explain)),
         Some(Command::Install { dir }) => Output::text(install::run(dir)?),

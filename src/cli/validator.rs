@@ -38,14 +38,16 @@ pub struct Validation {
     pub passed: bool,
     /// How many findings were left out because their objects accept them.
     pub accepted: usize,
+    pub concerned: audit::Concerned,
 }
 
 /// Adds the findings on `items` that neither `settings` nor the objects themselves accept.
 pub fn validate(items: &[Item], settings: &CheckSpec, seen: Option<&Seen>, report: &mut Report) -> Validation {
     let (resources, mut found) = (resources(items, report), Report::default());
     let described = Described::read(&resources, settings, seen, report);
+    let mut concerned = audit::Concerned::new();
     if !report.has_errors() {
-        audit::check(&described.inventory(&resources, &mut found), &mut found);
+        concerned = audit::check(&described.inventory(&resources, &mut found), &mut found);
         found = described.accept(&found, &resources);
         report_unread(seen, Severity::Error, &mut found);
     }
@@ -61,7 +63,7 @@ pub fn validate(items: &[Item], settings: &CheckSpec, seen: Option<&Seen>, repor
     for finding in findings {
         report.push(finding.clone());
     }
-    Validation { passed: !report.reaches(settings.fail_on.severity()), accepted: accepted.len() }
+    Validation { passed: !report.reaches(settings.fail_on.severity()), accepted: accepted.len(), concerned }
 }
 
 /// Only `check` fails for it, since the other commands mark each answer that it touches.

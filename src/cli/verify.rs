@@ -14,7 +14,7 @@ use crate::cluster::Seen;
 use crate::krm::Item;
 use crate::live::verify::{Outcome, Verifier, workloads};
 use crate::live::{self, Kubectl};
-use crate::report::Report;
+use crate::report::{Code, Finding, Report};
 
 #[derive(Args)]
 pub struct Verify {
@@ -55,7 +55,13 @@ impl Verify {
             return Ok(Printout::answering(None, &report));
         }
         let workloads = workloads(&inventory);
-        if workloads.is_empty() {
+        let mut found = Report::default();
+        let concerned = validate(&items, &settings, Some(&seen), &mut found).concerned;
+        // No probe is started for `runtimeClusters`, or for a RayJob on another's cluster, but their objects count.
+        let is_probed = |it: &Finding| workloads.iter().any(|own| own.workload.subject == it.place.subject);
+        let unprobed =
+            found.findings().iter().filter(|it| it.code == Code::ObjectMissing && !is_probed(it)).collect_vec();
+        if workloads.is_empty() && unprobed.is_empty() {
             let there = inventory
                 .workloads
                 .iter()
@@ -78,12 +84,14 @@ impl Verify {
                 if self.output == Form::Json { format!("{:#}\n", json!({"workloads": plans})) } else { texts.concat() };
             return Ok(Output::text(text).into());
         }
-        let mut outcomes = Vec::new();
+        let mut outcomes = unprobed.iter().map(|it| Outcome::of_audit(&it.place.subject, &[it])).collect_vec();
         for deployed in &workloads {
-            let (mut found, own) =
-                (Report::default(), Seen { workload: Some(deployed.workload.reference()), ..seen.clone() });
-            validate(&items, &settings, Some(&own), &mut found);
-            outcomes.push(verifier.verify(deployed, &found.findings().iter().collect_vec())?);
+            let subject = &deployed.workload.subject;
+            let is_own = |it: &&Finding| match concerned.get(&(it.code, it.place.clone())) {
+                Some(workloads) => workloads.contains(subject),
+                None => it.code != Code::ObjectMissing || it.place.subject == *subject,
+            };
+            outcomes.push(verifier.verify(deployed, &found.findings().iter().filter(is_own).collect_vec())?);
         }
         let (failed, tried) = (outcomes.iter().any(Outcome::has_problems), outcomes.iter().any(Outcome::was_tried));
         let tables = || outcomes.iter().map(Outcome::text).join("");

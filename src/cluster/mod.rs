@@ -10,6 +10,7 @@ mod installation;
 mod installed;
 mod inventory;
 pub mod kubeflow;
+pub mod listing;
 mod live;
 pub mod network;
 mod objects;

@@ -83,6 +83,10 @@ impl<'a> Objects<'a> {
         self.by_name.near(name, namespace).find(|resource| resource.is(group, kind))
     }
 
+    pub fn named<'s>(&'s self, namespace: Option<&'s str>, name: &str) -> impl Iterator<Item = Resource<'a>> {
+        self.by_name.near(name, namespace)
+    }
+
     /// The Service that a route means by `name`. kustomize renames references only after every function has run.
     pub fn find_service(&self, namespace: Option<&str>, name: &str) -> Option<Resource<'a>> {
         let mut named = self.by_name.near(name, namespace).chain(self.by_former_name.near(name, namespace));

@@ -39,6 +39,16 @@ impl Seen {
         self.unread.iter().any(|it| it.kind == kind && !it.except.iter().any(|read| read == namespace))
     }
 
+    /// Whether all objects of a kind such as `NetworkPolicy` were read, in this namespace or else in the whole cluster.
+    pub fn has_read(&self, kind: &str, namespace: Option<&str>) -> bool {
+        // kubectl names a kind by its plural.
+        let stem = kind.to_ascii_lowercase();
+        let stem = stem.trim_end_matches('y');
+        let is_plural = |name: &str| name.strip_prefix(stem).is_some_and(|it| ["s", "es", "ies", "ys"].contains(&it));
+        let mut unread = self.unread.iter().filter(|it| it.kind.split('.').next().is_some_and(is_plural));
+        unread.all(|it| it.except.iter().any(|read| Some(read.as_str()) == namespace))
+    }
+
     /// Those of `kinds` that hold in `namespace` and were not read, in words. Istio's hold from `root` too.
     fn lacking<'k>(&self, kinds: impl IntoIterator<Item = &'k str>, namespace: &str, root: &str) -> Option<String> {
         let places = |kind: &'k str| {

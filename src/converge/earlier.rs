@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::assemble::Change;
+use crate::cluster::listing::generated_for;
 use crate::config::{Config, names};
 use crate::emit::Object;
 use crate::json::Json;
@@ -28,26 +29,34 @@ impl<'a> WorkloadNames<'a> {
 
     /// Whether `object`, which bears raygate's marks, has a name that raygate gives. A copy under another is the user's.
     pub fn is_generated(&self, object: Resource) -> bool {
-        let Some(served) = object.annotation(GENERATED_FOR).filter(|_| object.annotation(PREVIOUS_NAMES).is_none())
-        else {
+        if object.annotation(GENERATED_FOR).is_none() || object.annotation(PREVIOUS_NAMES).is_some() {
             return true;
-        };
-        let name = own_part(object);
-        let mut served = served.split(',').filter_map(|reference| reference.split_once('/'));
-        name.is_none_or(|name| served.any(|(kind, workload)| self.is_named_for(&name, kind, workload)))
+        }
+        let mut served = generated_for(object);
+        own_part(object).is_none_or(|name| served.any(|(kind, workload)| self.is_named_for(&name, kind, workload)))
     }
 
     /// An overlay may have put the same prefix and suffix around the object's name and the workload's.
     fn is_named_for(&self, name: &str, kind: &str, workload: &str) -> bool {
-        let Some(known) = Kind::named(kind) else { return false };
-        naming::all(known, workload).any(|generated| {
-            name.match_indices(&generated).any(|(at, _)| {
-                let (prefix, suffix) = (&name[..at], &name[at + generated.len()..]);
-                let renamed = format!("{prefix}{workload}{suffix}");
-                renamed == workload || self.0.get(kind).is_some_and(|names| names.contains(renamed.as_str()))
-            })
+        around(name, kind, workload).any(|(prefix, suffix)| {
+            let renamed = format!("{prefix}{workload}{suffix}");
+            renamed == workload || self.0.get(kind).is_some_and(|names| names.contains(renamed.as_str()))
         })
     }
+}
+
+/// Each prefix and suffix that make `name` of a name which raygate gives to this workload's objects.
+fn around<'n>(name: &'n str, kind: &str, workload: &str) -> impl Iterator<Item = (&'n str, &'n str)> {
+    let generated = Kind::named(kind).into_iter().flat_map(move |kind| naming::all(kind, workload));
+    generated
+        .flat_map(move |it| name.match_indices(&it).map(|(at, _)| (&name[..at], &name[at + it.len()..])).collect_vec())
+}
+
+/// Each prefix and suffix that an overlay may have given to `object`.
+pub fn affixes(object: Resource) -> Vec<(String, String)> {
+    let Some(name) = own_part(object) else { return Vec::new() };
+    let all = generated_for(object).flat_map(|(kind, workload)| around(&name, kind, workload));
+    all.map(|(prefix, suffix)| (prefix.into(), suffix.into())).collect()
 }
 
 /// The name without what its kind adds to a workload's, or nothing where that cannot be told.

@@ -7,6 +7,7 @@ mod assemble;
 mod earlier;
 mod generated;
 mod installation;
+mod listing;
 mod partition;
 mod profiles;
 
@@ -15,6 +16,8 @@ mod record;
 mod release;
 mod runtime;
 mod selection;
+mod served;
+mod stale;
 mod verify;
 mod warnings;
 
@@ -24,6 +27,7 @@ use assemble::{Change, Disposition};
 use generated::Placer;
 pub use installation::installation;
 use partition::{Origin, Partition};
+pub use stale::{Package, Verdict, stale};
 use warnings::Warnings;
 
 use crate::cluster::{Installation, Inventory, Notes, Objects, shown_by};
@@ -63,6 +67,7 @@ pub fn apply(items: &[Item], run: &Run, report: &mut Report) -> Option<Vec<Item>
     for object in &mut objects {
         generated::mark(config, note.as_deref(), object, workloads);
     }
+    listing::mark(&mut objects, workloads);
     generated::check_names(run, &objects, &inventory, report);
     if report.has_errors() {
         return None;

@@ -6,6 +6,8 @@ use crate::json::{Json, Text};
 pub const GENERATED_BY: &str = "raygate.fn/generated-by";
 /// On a generated object: the workloads that it serves, as `Kind/name,…`.
 pub const GENERATED_FOR: &str = "raygate.fn/generated-for";
+/// On two of a workload's generated objects: all of them, by which a running cluster shows that one is missing.
+pub const GENERATED_WITH: &str = "raygate.fn/generated-with";
 /// On a generated object that spells out its namespace: that namespace, by which `check` sees that it was moved.
 pub const GENERATED_IN: &str = "raygate.fn/generated-in";
 /// On a generated object: how the installation that it was made for differs from stock Kubeflow.

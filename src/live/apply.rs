@@ -2,17 +2,28 @@
 
 use indexmap::IndexMap;
 
-use crate::krm::{Id, Item};
+use crate::cluster::listing::ADMISSION;
+use crate::krm::{Id, Item, Resource};
 
 /// Those that the audit reads and that belong to no namespace.
 const OF_CLUSTER: [&str; 4] = ["Namespace", "Profile", "IngressClass", "GatewayClass"];
+
+/// Whether kubectl chooses a namespace for `object`.
+pub fn lacks_namespace(object: Resource) -> bool {
+    object.namespace().is_none() && !OF_CLUSTER.contains(&object.kind()) && object.group() != ADMISSION
+}
 
 /// `new` over `running`. Nothing is pruned, and an object that is replaced keeps its age and its status.
 pub fn applied(new: &[Item], running: &[Item], namespace: &str) -> Vec<Item> {
     let mut all: IndexMap<Id, Item> = running.iter().map(|item| (item.resource().id(), item.clone())).collect();
     for object in new.iter().flat_map(Item::resources) {
         let (mut value, mut id) = (object.value.clone(), object.id());
-        if id.2.is_none() && !OF_CLUSTER.contains(&object.kind()) && !all.contains_key(&id) {
+        // An overlay's `namespace:` reaches the kinds that kustomize does not know, and the API server drops it.
+        if object.group() == ADMISSION {
+            value.set(&["metadata", "namespace"], "");
+            id.2 = None;
+        }
+        if lacks_namespace(object) && !all.contains_key(&id) {
             value.set(&["metadata", "namespace"], namespace);
             id.2 = Some(namespace.into());
         }

@@ -10,21 +10,31 @@ use crate::config::Platform;
 use crate::json::Json;
 use crate::krm::{Item, Resource};
 
-/// Of Kubernetes' own kinds and of a few groups, the audit reads only these.
-const KINDS: [&str; 14] = [
-    "namespaces",
+/// The kinds that raygate generates outside of [`GROUPS`].
+const GENERATED: [&str; 13] = [
     "services",
-    "configmaps",
-    "deployments.apps",
+    "serviceaccounts",
     "ingresses.networking.k8s.io",
-    "ingressclasses.networking.k8s.io",
     "networkpolicies.networking.k8s.io",
     "mutatingadmissionpolicies.admissionregistration.k8s.io",
+    "mutatingadmissionpolicybindings.admissionregistration.k8s.io",
+    "validatingadmissionpolicies.admissionregistration.k8s.io",
+    "validatingadmissionpolicybindings.admissionregistration.k8s.io",
+    "backendconfigs.cloud.google.com",
+    "gcpbackendpolicies.networking.gke.io",
+    "healthcheckpolicies.networking.gke.io",
+    "middlewares.traefik.io",
+    "securitypolicies.gateway.envoyproxy.io",
+];
+/// Of the other kinds of Kubernetes and of a few groups, the audit reads only these.
+const KINDS: [&str; 8] = [
+    "namespaces",
+    "configmaps",
+    "deployments.apps",
+    "ingressclasses.networking.k8s.io",
     "profiles.kubeflow.org",
     "podmonitors.monitoring.coreos.com",
     "servicemonitors.monitoring.coreos.com",
-    "backendconfigs.cloud.google.com",
-    "middlewares.traefik.io",
     "traefikservices.traefik.io",
 ];
 const GROUPS: [&str; 4] = ["ray.io", "security.istio.io", "networking.istio.io", "gateway.networking.k8s.io"];
@@ -34,12 +44,21 @@ const WORDS: [&str; 7] = ["policies", "route", "proxies", "ingress", "gateway", 
 fn is_wanted(kind: &str) -> bool {
     let (name, group) = kind.split_once('.').unwrap_or((kind, ""));
     let is_built_in = !group.contains('.') || (group.ends_with(".k8s.io") && !group.contains("networking."));
-    KINDS.contains(&kind) || GROUPS.contains(&group) || (!is_built_in && WORDS.iter().any(|word| name.contains(word)))
+    [&KINDS[..], &GENERATED].iter().any(|kinds| kinds.contains(&kind))
+        || GROUPS.contains(&group)
+        || (!is_built_in && WORDS.iter().any(|word| name.contains(word)))
+}
+
+/// Whether objects of this kind may be raygate's, or tell whether a workload is there.
+pub fn shows_what_is_stale(kind: &str) -> bool {
+    let group = kind.split_once('.').map_or("", |(_, group)| group);
+    GENERATED.contains(&kind) || GROUPS.contains(&group) || ["pods", "namespaces"].contains(&kind)
 }
 
 /// The objects, and how much of the cluster they are. `namespace` narrows the workloads.
 pub fn fetch(kubectl: &Kubectl, namespace: Option<&str>) -> Result<(Vec<Item>, Seen)> {
-    let served = kubectl.kinds()?;
+    let needed = chain(GROUPS, GENERATED.iter().filter_map(|kind| Some(kind.split_once('.')?.1)));
+    let served = kubectl.kinds(&needed.collect_vec())?;
     let wanted = served.iter().map(String::as_str).filter(|kind| is_wanted(kind)).collect_vec();
     let (mut items, mut namespace) = (Vec::new(), namespace.map(String::from));
     let mut refused = list(kubectl, &wanted, &["--all-namespaces"], &mut items)?;

@@ -38,13 +38,19 @@ impl Kubectl {
         duct::cmd("kubectl", chain!(context, file, arguments.iter().map(ToString::to_string))).unchecked()
     }
 
-    /// The kinds that can be listed, as `pods` or `rayclusters.ray.io`.
-    pub fn kinds(&self) -> Result<Vec<String>> {
+    /// The kinds that can be listed, as `pods` or `rayclusters.ray.io`. If one of the `needed` groups does not answer, its
+    /// objects would pass for deleted, so that is an error.
+    pub fn kinds(&self, needed: &[&str]) -> Result<Vec<String>> {
         let answer =
             finish(&self.command(&["api-resources", "--verbs=list", "--output=name"]).stdin_null(), FIRST_ANSWER)?;
         let kinds: Vec<_> = String::from_utf8_lossy(&answer.stdout).lines().map(String::from).collect();
         // It fails too when one extension of the API, such as the metrics, is down.
-        if kinds.iter().any(|kind| kind == "pods") { Ok(kinds) } else { Err(answer.failure()) }
+        let is_down = |group: &&str| !answer.success && answer.stderr.contains(&format!(" {group}/v"));
+        if kinds.iter().any(|kind| kind == "pods") && !needed.iter().any(is_down) {
+            Ok(kinds)
+        } else {
+            Err(answer.failure())
+        }
     }
 
     pub fn run(&self, arguments: &[&str]) -> Result<Answer> {

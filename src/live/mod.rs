@@ -5,6 +5,6 @@ mod fetch;
 mod kubectl;
 pub mod verify;
 
-pub use apply::applied;
-pub use fetch::{current_namespace, fetch};
+pub use apply::{applied, lacks_namespace};
+pub use fetch::{current_namespace, fetch, shows_what_is_stale};
 pub use kubectl::Kubectl;

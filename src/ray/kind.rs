@@ -56,7 +56,7 @@ impl Kind {
     }
 
     /// The label that raygate adds to the pod templates of a cluster whose name is random.
-    pub(super) fn template_label(self) -> &'static str {
+    pub fn template_label(self) -> &'static str {
         match self {
             Self::Cluster => "raygate.fn/raycluster",
             Self::Service => "raygate.fn/rayservice",

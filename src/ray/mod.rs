@@ -22,7 +22,7 @@ pub use kind::Kind;
 pub use listening::{RESERVED_PORTS, WORKER_BOUNDS, WORKER_RANGE};
 pub use pod::{AMBIENT, DATAPLANE_MODE, INJECT, Pod};
 pub use ports::{Port, Role};
-pub use runtime::{BOUNDED_LABEL, RUNTIME_LABEL, runtime_manifest};
+pub use runtime::{BOUNDED_LABEL, RUNTIME, RUNTIME_LABEL, runtime_manifest};
 pub use services::{KUBEFLOW_KUBERAY, KubeRayService, LATEST_KUBERAY, shortened};
 pub use spec::NetworkPolicy;
 pub use token::{AUTH_MODE, AUTH_PREFIX, HAS_AUTH_OPTIONS, TOKEN_FOLDER, Token, name_and_tag};

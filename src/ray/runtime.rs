@@ -8,7 +8,7 @@ use crate::krm::{Field, Resource, Subject};
 use crate::report::{Code, Report};
 
 /// The workload's name, and the value of [`RUNTIME_LABEL`].
-const NAME: &str = "runtime";
+pub const RUNTIME: &str = "runtime";
 
 /// On the pods of those clusters.
 pub const RUNTIME_LABEL: &str = "raygate.fn/created-at";
@@ -20,7 +20,7 @@ pub fn runtime_manifest(namespace: &str) -> Json {
     let ports = [("gcs-server", 6379), ("dashboard", 8265), ("client", 10001), ("serve", 8000)];
     let ports = ports.map(|(name, port)| literal!({"name": name, "containerPort": port}));
     literal!({
-        "metadata": {"generateName": NAME, "namespace": namespace},
+        "metadata": {"generateName": RUNTIME, "namespace": namespace},
         "spec": {
             "enableInTreeAutoscaling": true,
             "headGroupSpec": {"template": {"spec": {"containers": [{"ports": ports}]}}},
@@ -56,7 +56,7 @@ impl Workload {
         let subject = Subject {
             api_version: "ray.io/v1".into(),
             kind: Kind::Cluster.name().into(),
-            name: NAME.into(),
+            name: RUNTIME.into(),
             namespace: Some(namespace.into()),
             ..Subject::default()
         };

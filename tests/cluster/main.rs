@@ -27,6 +27,7 @@ mod peers;
 mod policy;
 
 mod profiles;
+mod removing;
 mod roles;
 mod routes;
 mod runtime;

@@ -10,7 +10,7 @@ const KINDS: &str =
     "pods secrets services rayclusters.ray.io authorizationpolicies.security.istio.io tunnelbindings.example.com";
 const QUESTION: &str = "can-reach --live -n a --to demo --port 8265 --from b/default-editor";
 
-struct Cluster(tempfile::TempDir);
+pub struct Cluster(tempfile::TempDir);
 
 impl Cluster {
     /// `script` is the body of a shell script, which runs beside the files `objects` and `pods`.
@@ -24,6 +24,30 @@ impl Cluster {
         Self(folder)
     }
 
+    /// It holds these objects and pods, and serves their kinds and no others. `after` ends each listing.
+    pub fn holding(objects: &[Value], pods: &[Value], after: &str) -> Self {
+        let this = Self::answering(&format!(
+            "case \"$*\" in *api-resources*) cat kinds;; */pods?*) cat pods;; \
+             'get '*--all-namespaces*) for kind in $(echo $2 | tr , ' '); do cat $kind.json; done 2>/dev/null | \
+             paste -sd, | sed 's/.*/{{\"items\": [&]}}/'; {after};; *) echo '{{\"items\": []}}'; {after};; esac"
+        ));
+        let mut kinds = std::collections::BTreeMap::from([("pods".to_owned(), String::new())]);
+        for object in objects {
+            *kinds.entry(resource(object)).or_default() += &format!("{object}\n");
+        }
+        for (kind, lines) in &kinds {
+            write(this.0.path(), &format!("{kind}.json"), lines);
+        }
+        write(this.0.path(), "kinds", &kinds.into_keys().collect::<Vec<_>>().join("\n"));
+        write(this.0.path(), "pods", &json!({"kind": "PodList", "items": pods}).to_string());
+        this
+    }
+
+    /// Its path, as a word of a command line.
+    pub fn file(&self, name: &str, text: &str) -> String {
+        write(self.0.path(), name, text).display().to_string()
+    }
+
     /// The rendered base runs in the profile `a`, as far as `keep` leaves its objects. `after` ends each listing.
     fn running(keep: impl Fn(&Value) -> bool, after: &str) -> Self {
         let this = Self::answering(&format!(
@@ -31,32 +55,55 @@ impl Cluster {
              *--all-namespaces*) cat objects; {after};; *) echo '{{\"items\": []}}'; {after};; esac"
         ));
         let out = render_a(CLUSTER, "").ok();
-        let template = &out.one("RayCluster")["spec"]["headGroupSpec"]["template"];
-        let mut labels = template["metadata"]["labels"].clone();
-        (labels["ray.io/cluster"], labels["ray.io/group"], labels["ray.io/node-type"]) =
-            (json!("demo"), json!("headgroup"), json!("head"));
-        let mut main = template["spec"]["containers"][0].clone();
-        main["image"] = json!("ray:$(own)");
-        let head = json!({
-            "status": {"phase": "Running", "podIP": "192.0.2.7"},
-            "metadata": {"name": "demo-head", "namespace": "a", "labels": labels, "creationTimestamp": "2026-01-01T00:00:00Z"},
-            "spec": {"serviceAccountName": "default-editor", "nodeName": "gpu", "containers": [main, {"name": "istio-proxy"}]},
-        });
-        let labels = json!({"app.kubernetes.io/part-of": "kubeflow-profile", "istio-injection": "enabled"});
-        let profile = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "a", "labels": labels, "annotations": {"owner": "ana@example.com"}}});
-        let objects: Value = out.objects().into_iter().chain([profile]).filter(keep).collect();
+        let head = head(&out.one("RayCluster"));
+        let objects: Value = out.objects().into_iter().chain([profile("a")]).filter(keep).collect();
         write(this.0.path(), "objects", &json!({"items": objects}).to_string());
         write(this.0.path(), "pods", &json!({"kind": "PodList", "items": [head]}).to_string());
         this
     }
 
-    fn ask(&self, line: &str, input: &str) -> Out {
+    pub fn ask(&self, line: &str, input: &str) -> Out {
         run(raygate().args(line.split_whitespace()).env("PATH", self.0.path()), input)
     }
 
-    fn calls(&self) -> String {
+    pub fn calls(&self) -> String {
         read(self.0.path().join("calls"))
     }
+}
+
+/// The running head of the RayCluster `demo` in `a`.
+pub fn head(cluster: &Value) -> Value {
+    let template = &cluster["spec"]["headGroupSpec"]["template"];
+    let mut labels = template["metadata"]["labels"].clone();
+    (labels["ray.io/cluster"], labels["ray.io/group"], labels["ray.io/node-type"]) =
+        (json!("demo"), json!("headgroup"), json!("head"));
+    let mut main = template["spec"]["containers"][0].clone();
+    main["image"] = json!("ray:$(own)");
+    json!({
+        "status": {"phase": "Running", "podIP": "192.0.2.7"},
+        "metadata": {"name": "demo-head", "namespace": "a", "labels": labels, "annotations": template["metadata"]["annotations"], "creationTimestamp": "2026-01-01T00:00:00Z"},
+        "spec": {"serviceAccountName": "default-editor", "nodeName": "gpu", "containers": [main, {"name": "istio-proxy"}]},
+    })
+}
+
+pub fn profile(name: &str) -> Value {
+    let labels = json!({"app.kubernetes.io/part-of": "kubeflow-profile", "istio-injection": "enabled"});
+    json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name, "labels": labels, "annotations": {"owner": "ana@example.com"}}})
+}
+
+/// The kind of `object`, as kubectl lists it.
+fn resource(object: &Value) -> String {
+    let kind = object["kind"].as_str().unwrap().to_lowercase();
+    let plural = format!("{kind}s").replace("cys", "cies").replace("rys", "ries").replace("sss", "sses");
+    let group = object["apiVersion"].as_str().unwrap().split_once('/');
+    group.map_or(plural.clone(), |(group, _)| format!("{plural}.{group}"))
+}
+
+/// What kubectl says to a user who may not list a kind.
+pub fn refusal(resource: &str, group: &str) -> String {
+    format!(
+        r#"echo 'Error from server (Forbidden): cannot list resource "{resource}" in API group "{group}"' >&2; exit 1"#
+    )
 }
 
 fn is_no_policy(object: &Value) -> bool {
@@ -85,8 +132,7 @@ fn a_policy_that_the_cluster_lacks_is_not_assumed() {
 
 #[test]
 fn what_may_not_be_read_is_named_and_never_reads_as_closed() {
-    let refusal = r#"echo 'Error from server (Forbidden): cannot list resource "authorizationpolicies" in API group "security.istio.io"' >&2; exit 1"#;
-    let cluster = Cluster::running(is_no_policy, refusal);
+    let cluster = Cluster::running(is_no_policy, &refusal("authorizationpolicies", "security.istio.io"));
     let answer = cluster.ask(QUESTION, "");
     assert!(
         answer.stdout.starts_with("conditional\n") && answer.stderr.contains("authorizationpolicies"),

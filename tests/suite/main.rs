@@ -58,6 +58,7 @@ mod routes;
 mod running;
 mod runtime;
 mod serve;
+mod stale;
 mod stray;
 mod teams;
 mod text;

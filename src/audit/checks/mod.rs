@@ -2,6 +2,7 @@
 
 mod ambient;
 mod mesh;
+mod missing;
 mod monitors;
 mod network;
 mod openings;
@@ -21,7 +22,7 @@ use crate::cluster::{Inventory, Service, may_share};
 use crate::config::Account;
 use crate::gateways::Routes;
 use crate::istio::Policy;
-use crate::krm::Place;
+use crate::krm::{Place, Subject};
 use crate::ray::Workload;
 use crate::report::{Code, Finding, Report, Severity};
 
@@ -35,7 +36,16 @@ struct Reached<'s> {
     peer_filters: HashSet<*const PeerFilter>,
 }
 
-pub fn check(inventory: &Inventory, report: &mut Report) {
+/// In a running cluster, the workloads that each finding concerns. One that is not listed concerns them all.
+pub type Concerned = HashMap<(Code, Place), Vec<Subject>>;
+
+pub fn check(inventory: &Inventory, report: &mut Report) -> Concerned {
+    let (mut missing, mut concerned) = (missing::Missing::of(inventory), Concerned::new());
+    let mut note = |found: &Report, workload: Option<&Subject>| {
+        for it in found.findings().iter().take_while(|_| inventory.seen.is_some()) {
+            concerned.entry((it.code, it.place.clone())).or_default().extend(workload.cloned());
+        }
+    };
     let generated = stale::Generated::of(inventory);
     let (mut reached, mut in_ztunnel) = (Reached::default(), HashSet::new());
     let rules = &Routes::read(inventory);
@@ -58,7 +68,8 @@ pub fn check(inventory: &Inventory, report: &mut Report) {
         routes::check(&deployed, rules, report);
         workload::check(&deployed, report);
         monitors::check(&deployed, report);
-        running::check(&deployed, report);
+        running::check(&deployed, &mut missing, report);
+        note(report, Some(&deployed.workload.subject));
         let doubt = deployed.doubt();
         found.findings().iter().for_each(|finding| all.push(in_doubt(finding, doubt.as_deref())));
         for pods in &deployed.groups {
@@ -82,8 +93,11 @@ pub fn check(inventory: &Inventory, report: &mut Report) {
         })
     };
     loose.findings().iter().filter(is_asked).for_each(|finding| report.push(finding.clone()));
+    note(&loose, None);
+    missing.report(report);
     unread::check(inventory, report);
     report_if_empty(inventory, report);
+    concerned
 }
 
 /// What was not read may mend an error, or may not.

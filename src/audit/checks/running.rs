@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::missing::Missing;
 use crate::access::Deployed;
 use crate::cluster::{AUTHORIZATION, Service};
 use crate::config::Endpoint;
@@ -11,11 +12,12 @@ use crate::ray::INJECT;
 use crate::report::{Code, Report, shell_word};
 
 /// The codes of these checks.
-pub const OF_THE_CLUSTER: [Code; 3] = [Code::OutdatedPods, Code::OlderHeadService, Code::PolicyMissing];
+pub const OF_THE_CLUSTER: [Code; 4] =
+    [Code::OutdatedPods, Code::OlderHeadService, Code::PolicyMissing, Code::ObjectMissing];
 
-pub fn check(deployed: &Deployed, report: &mut Report) {
+pub fn check(deployed: &Deployed, missing: &mut Missing, report: &mut Report) {
     outdated_pods(deployed, report);
-    missing_policy(deployed, report);
+    missing_policy(deployed, missing, report);
     if let Some((service, theirs)) = older_head_service(deployed).and_then(|it| Some((it, it.resource?))) {
         let message = format!(
             "this is older than raygate's Service, so Istio takes the dashboard's port for TCP, and refuses those whom a \
@@ -56,7 +58,7 @@ fn outdated_pods(deployed: &Deployed, report: &mut Report) {
 }
 
 /// raygate never edits a workload for the mesh without writing its policy.
-fn missing_policy(deployed: &Deployed, report: &mut Report) {
+fn missing_policy(deployed: &Deployed, missing: &mut Missing, report: &mut Report) {
     let is_read = deployed.inventory.seen.is_some_and(|it| !it.lacks(AUTHORIZATION, deployed.namespace));
     let head = deployed.head();
     if is_read
@@ -65,8 +67,11 @@ fn missing_policy(deployed: &Deployed, report: &mut Report) {
         && head.group.pod.labels.contains_key(INJECT)
         && !head.policies().any(|it| it.author == Author::Raygate && it.enforces(Action::Allow))
     {
-        let message = "raygate rendered this workload, and its AuthorizationPolicy is not in the cluster. Apply raygate's \
-                       output again";
+        let name = missing.take_policy(deployed.workload).map(|name| format!(" {name}")).unwrap_or_default();
+        let message = format!(
+            "raygate rendered this workload, and its AuthorizationPolicy{name} is not in the cluster. Apply raygate's \
+             output again"
+        );
         report.add(Code::PolicyMissing, &deployed.workload.subject.at(""), message);
     }
 }

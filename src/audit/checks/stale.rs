@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::Reached;
 use crate::access::Deployed;
+use crate::cluster::listing::is_controllers;
 use crate::cluster::{FALLBACK_NAMESPACE, Inventory, Key, Source};
 use crate::istio::Attribute;
 use crate::krm::annotations::{GENERATED_FOR, GENERATED_IN};
@@ -50,7 +51,9 @@ impl<'s> Generated<'s> {
         }
 
         let (mut objects, mut kinds) = (HashMap::new(), HashMap::<_, HashSet<_>>::new());
-        for &resource in inventory.objects.all.iter().filter(|r| r.annotation(GENERATED_FOR).is_some()) {
+        for &resource in
+            inventory.objects.all.iter().filter(|&&it| it.annotation(GENERATED_FOR).is_some() && !is_controllers(it))
+        {
             let present: Vec<_> = served(resource).filter_map(|key| known.get(&key).copied()).collect();
             for workload in &present {
                 kinds.entry(&workload.subject).or_default().insert(resource.kind());

@@ -11,11 +11,12 @@ use crate::cluster::Visibility;
 use crate::istio::{Author, Ground, Verdict};
 use crate::json::Json;
 use crate::krm::annotations::GENERATED_BY;
-use crate::krm::each;
+use crate::krm::{Subject, each};
 use crate::ray::Kind;
 use crate::report::{Code, Finding, Severity, shell_word};
 
 const AGAIN: &str = "Apply raygate's output again";
+const MISSING: [Code; 2] = [Code::PolicyMissing, Code::ObjectMissing];
 
 /// The JSON of this is a promise, which `docs/guides/live.md` describes.
 #[derive(Default, Serialize)]
@@ -47,6 +48,17 @@ pub(super) struct Problem {
     pub fix: String,
 }
 
+impl Problem {
+    fn of(finding: &Finding) -> Self {
+        let (cause, fix) = cause_and_fix(finding);
+        Self { what: finding.heading(), cause, fix }
+    }
+}
+
+fn cause_and_fix(finding: &Finding) -> (String, String) {
+    (finding.message.clone(), format!("`raygate why {}` says more", finding.code))
+}
+
 pub(super) fn tries(plan: &Plan) -> Vec<Tried> {
     let tried = |one: &Try| {
         let target = &plan.targets[one.target];
@@ -72,11 +84,20 @@ impl Outcome {
         self.tries.iter().any(|it| it.observed.is_some())
     }
 
-    pub(super) fn untried(deployed: &Deployed, reason: &str) -> Self {
+    /// For a workload that no probe calls. A missing object fails it all the same.
+    pub fn of_audit(workload: &Subject, findings: &[&Finding]) -> Self {
+        let missing = findings.iter().filter(|it| MISSING.contains(&it.code));
         Self {
-            workload: deployed.workload.subject.to_string(),
-            not_tried: vec![format!("anything, since {reason}")],
+            workload: workload.to_string(),
+            problems: missing.map(|it| Problem::of(it)).collect(),
             ..Self::default()
+        }
+    }
+
+    pub(super) fn untried(deployed: &Deployed, reason: &str, findings: &[&Finding]) -> Self {
+        Self {
+            not_tried: vec![format!("anything, since {reason}")],
+            ..Self::of_audit(&deployed.workload.subject, findings)
         }
     }
 
@@ -87,9 +108,13 @@ impl Outcome {
             not_tried: plan.skipped.iter().unique().cloned().collect(),
             ..Self::default()
         };
+        // Where the audit knows why calls fail, that takes the place of a guess.
+        let causes = MISSING.iter().chain(&[Code::PortsWithoutMtls, Code::PlaintextCalls]);
+        let known = causes.filter_map(|code| findings.iter().copied().find(|it| it.code == *code)).next();
         let mut by_cause = IndexMap::<_, Vec<_>>::new();
         for (one, tried) in plan.tries.iter().zip(&this.tries) {
             if let Some((observed, fault)) = tried.observed.and_then(|it| Some((it, fault(deployed, plan, one, it)?))) {
+                let fault = known.filter(|_| observed == Verdict::No).map_or(fault, cause_and_fix);
                 by_cause.entry((observed == Verdict::Yes, fault)).or_default().push(tried);
             }
         }
@@ -100,7 +125,7 @@ impl Outcome {
             this.problems.push(Problem { what, cause, fix });
         }
         this.list_unconfirmed(deployed, plan);
-        this.judge_workers(deployed, plan);
+        this.judge_workers(deployed, plan, known);
         this.judge_operator(deployed);
         // The audit's other errors would tell the same faults again.
         let is_explained = this.has_problems();
@@ -108,8 +133,9 @@ impl Outcome {
             if finding.code == Code::NotReadable {
                 this.not_tried.push("the audit of what you may not read, which `raygate check --live` names".into());
             } else if OF_THE_CLUSTER.contains(&finding.code) || (finding.severity == Severity::Error && !is_explained) {
-                let fix = format!("`raygate why {}` says more", finding.code);
-                this.problems.push(Problem { what: finding.heading(), cause: finding.message.clone(), fix });
+                let problem = Problem::of(finding);
+                let is_told = known == Some(finding) && this.problems.iter().any(|it| it.cause == problem.cause);
+                this.problems.extend((!is_told).then_some(problem));
             }
         }
         this
@@ -146,7 +172,7 @@ impl Outcome {
     }
 
     /// The dashboard knows best. Else KubeRay calls a worker ready once its raylet has reached the head.
-    fn judge_workers(&mut self, deployed: &Deployed, plan: &Plan) {
+    fn judge_workers(&mut self, deployed: &Deployed, plan: &Plan, known: Option<&Finding>) {
         let names = deployed.workload.running_pods.iter().filter(|it| !it.is_head);
         let pods = names.filter_map(|it| deployed.inventory.objects.find("", "Pod", Some(plan.namespace), &it.name));
         let of_head = |pod: &Json| {
@@ -172,7 +198,8 @@ impl Outcome {
             plan.namespace,
             shell_word(pod.name())
         );
-        self.problems.push(Problem { what, cause: cause.into(), fix });
+        let (cause, fix) = known.map_or((cause.into(), fix), cause_and_fix);
+        self.problems.push(Problem { what, cause, fix });
     }
 
     /// The operator writes what the dashboard tells it into the workload's status.

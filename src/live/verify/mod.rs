@@ -72,7 +72,7 @@ impl<'v> Verifier<'v> {
         let run = Run::new();
         let mut plan = match Plan::new(deployed, &run.name) {
             Ok(plan) => plan,
-            Err(reason) => return Ok(Outcome::untried(deployed, &reason.to_string())),
+            Err(reason) => return Ok(Outcome::untried(deployed, &reason.to_string(), findings)),
         };
         self.check_interrupt()?;
         progress(&format!("{}: starting {} probes, labelled {}", plan.subject, plan.callers.len(), run.selector()));

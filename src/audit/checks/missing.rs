@@ -1,0 +1,106 @@
+//! Generated objects that a running cluster lacks, by the list that the others of their workload bear.
+
+use std::collections::HashMap;
+
+use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
+
+use crate::cluster::Inventory;
+use crate::cluster::listing::{Listed, Listing, admitted_namespace, generated_for, is_controllers};
+use crate::krm::Subject;
+use crate::krm::annotations::GENERATED_BY;
+use crate::ray::{RUNTIME, RUNTIME_LABEL, Workload};
+use crate::report::{Code, Report};
+
+const MUTATING: &str = "MutatingAdmissionPolicy";
+
+#[derive(Default)]
+pub struct Missing(IndexMap<Subject, IndexSet<Listed>>);
+
+impl Missing {
+    /// Files may be a part of the whole, so only a running cluster lacks anything.
+    pub fn of(inventory: &Inventory) -> Self {
+        let (Some(seen), objects) = (inventory.seen, &inventory.objects) else { return Self::default() };
+        let asked = inventory.workloads.iter().filter(|it| inventory.asks_about(it)).collect_vec();
+        let key = |it: &Workload| (it.namespace.clone(), it.kind.name(), it.name.clone());
+        let mut subjects = asked.iter().map(|it| (key(it), &it.subject)).into_group_map();
+        // Each run of a workload with a `generateName` has a name of its own, and the former in its pods' labels.
+        for it in asked.iter().filter(|it| !it.is_runtime()) {
+            let label = it.groups().find_map(|group| group.pod.labels.get(it.kind.template_label()));
+            let former = label.filter(|name| *name != it.name);
+            former.into_iter().for_each(|name| {
+                subjects.entry((it.namespace.clone(), it.kind.name(), name.into())).or_default().push(&it.subject);
+            });
+        }
+        // Without its mutating policy, the inventory does not know the workload `runtime`.
+        let runtime = |namespace: &str| {
+            let is_one = |it: &&Workload| it.groups().any(|group| group.pod.labels.contains_key(RUNTIME_LABEL));
+            let is_asked = seen.namespace.as_deref().is_none_or(|it| it == namespace)
+                && (seen.workload.is_none() || asked.iter().any(is_one));
+            let subject = Subject::named("ray.io/v1", "RayCluster", RUNTIME);
+            is_asked.then(|| Subject { namespace: Some(namespace.into()), ..subject })
+        };
+
+        let mut found = Vec::new();
+        for &object in objects.all.iter().filter(|&&it| it.annotation(GENERATED_BY).is_some() && !is_controllers(it)) {
+            // This also holds for the output of releases that wrote no list.
+            if let Some(namespace) = admitted_namespace(object).filter(|_| object.kind().starts_with("Validating")) {
+                let kind = object.kind().replace("Validating", "Mutating");
+                found.extend(runtime(namespace).map(|it| (it, vec![Listed { kind, ..Listed::of(object) }])));
+            }
+            let Some((listing, (kind, name))) = Listing::read(object).zip(generated_for(object).next()) else {
+                continue;
+            };
+            let named = |name: &str| -> Vec<Subject> {
+                if (kind, name) == ("RayCluster", RUNTIME) {
+                    return object.namespace().and_then(runtime).into_iter().collect();
+                }
+                let subjects: &HashMap<_, _> = &subjects;
+                let known = subjects.get(&(object.namespace().map(Into::into), kind, name.into()));
+                known.into_iter().flatten().map(|&it| it.clone()).collect()
+            };
+            let mut served = named(&format!("{}{name}{}", listing.prefix, listing.suffix));
+            // An overlay renames the objects of `clusters` and of `runtimeClusters`, but not their clusters.
+            if served.is_empty() && listing.is_borne_out(objects) {
+                served = named(name);
+            }
+            found.extend(served.into_iter().map(|it| (it, listing.objects.clone())));
+        }
+        let mut missing = Self::default();
+        for (subject, listed) in found {
+            let is_missing = |it: &Listed| !it.is_in(objects) && seen.has_read(&it.kind, it.namespace.as_deref());
+            missing.0.entry(subject).or_default().extend(listed.into_iter().filter(is_missing));
+        }
+        missing
+    }
+
+    /// The name of the workload's ALLOW, which then counts as reported. It is the first of its policies.
+    pub fn take_policy(&mut self, workload: &Workload) -> Option<String> {
+        let missing = self.0.get_mut(&workload.subject)?;
+        let at = missing.iter().position(|it| it.kind == "AuthorizationPolicy")?;
+        missing.shift_remove_index(at).map(|it| it.name)
+    }
+
+    pub fn report(&self, report: &mut Report) {
+        for (subject, missing) in self.0.iter().filter(|(_, it)| !it.is_empty()) {
+            let in_words = |it: &Listed| match it.namespace.as_deref() {
+                Some(there) if Some(there) != subject.namespace.as_deref() => {
+                    format!("{} {there}/{}", it.kind, it.name)
+                }
+                _ => format!("{} {}", it.kind, it.name),
+            };
+            let lacks = |kind: &str| missing.iter().any(|it| it.kind == kind);
+            let is_refused =
+                lacks(MUTATING) && lacks("MutatingAdmissionPolicyBinding") && !lacks("ValidatingAdmissionPolicy");
+            let fix = if is_refused {
+                "New clusters get nothing from raygate. The API server refuses these if it does not serve their \
+                 version, so set kubernetesVersion to the cluster's, and apply raygate's output again"
+            } else {
+                "Apply raygate's output again, or finish a removal with `raygate stale`"
+            };
+            let names = missing.iter().map(in_words).sorted().join(", ");
+            let message = format!("the cluster lacks what raygate generated for this workload: {names}. {fix}");
+            report.add(Code::ObjectMissing, &subject.at(""), message);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! The annotation that lists a workload's generated objects, by which a running cluster shows that one is missing.
+//!
+//! It reads `Kind/name,name Kind/namespace:name …`, and starts with the object that bears it. A name has a namespace
+//! only where that is not the bearer's, and the empty one if it belongs to none.
+
+use itertools::Itertools;
+
+use super::Objects;
+use crate::json::Json;
+use crate::krm::Resource;
+use crate::krm::annotations::{GENERATED_FOR, GENERATED_WITH};
+
+pub const ADMISSION: &str = "admissionregistration.k8s.io";
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Listed {
+    pub kind: String,
+    pub namespace: Option<String>,
+    pub name: String,
+}
+
+/// One reading of the annotation. An overlay may have put a prefix and a suffix around every name in it.
+pub struct Listing<'a> {
+    pub prefix: &'a str,
+    pub suffix: &'a str,
+    /// Under the names that they have now.
+    pub objects: Vec<Listed>,
+}
+
+impl Listed {
+    pub fn of(object: Resource) -> Self {
+        Self { kind: object.kind().into(), namespace: object.namespace().map(Into::into), name: object.name().into() }
+    }
+
+    pub fn is_in(&self, objects: &Objects) -> bool {
+        objects.named(self.namespace.as_deref(), &self.name).any(|it| it.kind() == self.kind)
+    }
+}
+
+impl<'a> Listing<'a> {
+    pub fn write(bearer: Resource, all: &[Resource]) -> String {
+        let mut by_kind = indexmap::IndexMap::<_, Vec<_>>::new();
+        for object in [&bearer].into_iter().chain(all) {
+            let name = match object.namespace() {
+                there if there == bearer.namespace() => object.name().into(),
+                there => format!("{}:{}", there.unwrap_or_default(), object.name()),
+            };
+            by_kind.entry(object.kind()).or_default().push(name);
+        }
+        by_kind.iter().map(|(kind, names)| format!("{kind}/{}", names.iter().unique().join(","))).join(" ")
+    }
+
+    /// Nothing if `bearer` has no such annotation, or a name that cannot have come from the one that it lists.
+    pub fn read(bearer: Resource<'a>) -> Option<Self> {
+        let kinds = bearer.annotation(GENERATED_WITH)?.split_whitespace().filter_map(|part| part.split_once('/'));
+        let entries = kinds.flat_map(|(kind, names)| names.split(',').map(move |name| (kind, name))).collect_vec();
+        let (_, former) = entries.first().filter(|(kind, _)| *kind == bearer.kind())?;
+        let (prefix, suffix) = bearer.name().split_once(former)?;
+        let listed = |(kind, entry): (&str, &str)| {
+            let (there, name) = entry.split_once(':').unwrap_or((bearer.namespace().unwrap_or_default(), entry));
+            let namespace = (!there.is_empty()).then(|| there.into());
+            Listed { kind: kind.into(), namespace, name: format!("{prefix}{name}{suffix}") }
+        };
+        Some(Self { prefix, suffix, objects: entries.into_iter().map(listed).collect() })
+    }
+
+    /// Whether most of its objects stand under these names. A user's copy of the bearer stands alone.
+    pub fn is_borne_out(&self, objects: &Objects) -> bool {
+        2 * self.objects.iter().filter(|it| it.is_in(objects)).count() > self.objects.len()
+    }
+}
+
+/// The workloads that `object` was generated for, each as its kind and its name at that time.
+pub fn generated_for(object: Resource<'_>) -> impl Iterator<Item = (&str, &str)> {
+    object.annotation(GENERATED_FOR).into_iter().flat_map(|list| list.split(',')).filter_map(|it| it.split_once('/'))
+}
+
+/// The namespace that an admission policy of `runtimeClusters`, or its binding, holds for.
+pub fn admitted_namespace(object: Resource<'_>) -> Option<&str> {
+    let spec: &Json = &object.value["spec"];
+    let scopes = ["matchConstraints", "matchResources"].map(|key| &spec[key]["namespaceSelector"]["matchLabels"]);
+    scopes.iter().find_map(|it| it["kubernetes.io/metadata.name"].as_str()).filter(|_| object.group() == ADMISSION)
+}
+
+/// A controller may copy the annotations of one of raygate's objects to its own, as istiod does for a waypoint.
+pub fn is_controllers(object: Resource) -> bool {
+    !object.value["metadata"]["ownerReferences"][0].is_null()
+}
