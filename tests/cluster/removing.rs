@@ -21,7 +21,7 @@ fn a_deleted_object_is_named_and_each_removal_leaves_nothing_behind() {
         run(shell.env("PATH", format!("{binaries}:{}", std::env::var("PATH").unwrap())), "")
     };
     let change = |spec: &str| {
-        write(folder.path(), "ray-access.yaml", &access("ray-access", spec));
+        write(folder.path(), "ray-access.yaml", &access("ray-access", &format!("kubernetesVersion: '1.34', {spec}")));
         shell(update).ok();
         documents(&read(folder.path().join("stale.yaml")))
     };
@@ -37,6 +37,12 @@ fn a_deleted_object_is_named_and_each_removal_leaves_nothing_behind() {
     };
 
     write(folder.path(), "ray.yaml", &with(&workloads::cluster(), &[("/spec/workerGroupSpecs", "[]")]));
+    // This API server lacks the stable version of the mutating policies, and takes all else.
+    write(folder.path(), "ray-access.yaml", &access("ray-access", "runtimeClusters: true"));
+    assert_eq!(shell(update).status, 1);
+    let half = shell(check);
+    assert!(half.status == 1 && half.stdout.contains("kubernetesVersion"), "{half:?}");
+
     assert!(change(&format!("runtimeClusters: true, {VIEWER}")).is_empty());
     Ray::ready(&profile, "demo", 0);
     answers("viewer@example.com", 200);

@@ -131,7 +131,8 @@ fn moving_from_one_host_to_a_list_changes_nothing_for_that_host() {
             &nginx(&format!("{listed}, {{host: t.example.com, paths: [{{serviceName: t, servicePort: 80}}]}}]")),
         )
         .ok();
-        assert!(single.objects().iter().all(|object| more.objects().contains(object)));
+        let [single, more] = [single, more].map(|it| crate::stale::without_lists(&it.objects()));
+        assert!(single.iter().all(|object| more.contains(object)));
     }
 }
 

@@ -59,8 +59,8 @@ fn only_access(spec: &str) -> [Value; 1] {
     [yaml(&access("ray-access", spec))]
 }
 
-/// As release b23c64e wrote them.
-fn without_lists(objects: &[Value]) -> Vec<Value> {
+/// As a release wrote them that did not list a workload's objects.
+pub fn without_lists(objects: &[Value]) -> Vec<Value> {
     let mut objects = objects.to_vec();
     for annotations in objects.iter_mut().filter_map(|it| it["metadata"]["annotations"].as_object_mut()) {
         annotations.remove(LIST);

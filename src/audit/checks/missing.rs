@@ -27,10 +27,9 @@ impl Missing {
         // Each run of a workload with a `generateName` has a name of its own, and the former in its pods' labels.
         for it in asked.iter().filter(|it| !it.is_runtime()) {
             let label = it.groups().find_map(|group| group.pod.labels.get(it.kind.template_label()));
-            let former = label.filter(|name| *name != it.name);
-            former.into_iter().for_each(|name| {
+            if let Some(name) = label.filter(|name| *name != it.name) {
                 subjects.entry((it.namespace.clone(), it.kind.name(), name.into())).or_default().push(&it.subject);
-            });
+            }
         }
         // Without its mutating policy, the inventory does not know the workload `runtime`.
         let runtime = |namespace: &str| {

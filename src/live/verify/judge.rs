@@ -109,8 +109,8 @@ impl Outcome {
             ..Self::default()
         };
         // Where the audit knows why calls fail, that takes the place of a guess.
-        let causes = MISSING.iter().chain(&[Code::PortsWithoutMtls, Code::PlaintextCalls]);
-        let known = causes.filter_map(|code| findings.iter().copied().find(|it| it.code == *code)).next();
+        let mut causes = MISSING.iter().chain(&[Code::PortsWithoutMtls, Code::PlaintextCalls]);
+        let known = causes.find_map(|code| findings.iter().copied().find(|it| it.code == *code));
         let mut by_cause = IndexMap::<_, Vec<_>>::new();
         for (one, tried) in plan.tries.iter().zip(&this.tries) {
             if let Some((observed, fault)) = tried.observed.and_then(|it| Some((it, fault(deployed, plan, one, it)?))) {
