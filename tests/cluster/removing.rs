@@ -36,7 +36,7 @@ fn a_deleted_object_is_named_and_each_removal_leaves_nothing_behind() {
         wait_for(|| gateway::request(user, &format!("/ray/{}/demo/api/version", profile.name), &[]).with_status(status))
     };
 
-    write(folder.path(), "ray.yaml", &with(&workloads::cluster(), &[("/spec/workerGroupSpecs", "[]")]));
+    write(folder.path(), "ray.yaml", &workloads::cluster());
     // This API server lacks the stable version of the mutating policies, and takes all else.
     write(folder.path(), "ray-access.yaml", &access("ray-access", "runtimeClusters: true"));
     assert_eq!(shell(update).status, 1);
@@ -44,7 +44,7 @@ fn a_deleted_object_is_named_and_each_removal_leaves_nothing_behind() {
     assert!(half.status == 1 && half.stdout.contains("kubernetesVersion"), "{half:?}");
 
     assert!(change(&format!("runtimeClusters: true, {VIEWER}")).is_empty());
-    Ray::ready(&profile, "demo", 0);
+    Ray::ready(&profile, "demo", 1);
     answers("viewer@example.com", 200);
     shell(check).ok();
 

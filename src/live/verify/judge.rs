@@ -128,7 +128,7 @@ impl Outcome {
         this.judge_workers(deployed, plan, known);
         this.judge_operator(deployed);
         // The audit's other errors would tell the same faults again.
-        let is_explained = this.has_problems();
+        let is_explained = this.has_problems() || findings.iter().any(|it| MISSING.contains(&it.code));
         for finding in findings {
             if finding.code == Code::NotReadable {
                 this.not_tried.push("the audit of what you may not read, which `raygate check --live` names".into());
