@@ -13,6 +13,7 @@ mod installed;
 mod inventory;
 pub mod kubeflow;
 mod kueue;
+pub mod listing;
 mod live;
 pub mod network;
 mod objects;

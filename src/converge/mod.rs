@@ -7,6 +7,7 @@ mod assemble;
 mod earlier;
 mod generated;
 mod installation;
+mod listing;
 mod parted;
 mod partition;
 mod profiles;
@@ -16,6 +17,8 @@ mod record;
 mod release;
 mod runtime;
 mod selection;
+mod served;
+mod stale;
 mod verify;
 mod warnings;
 
@@ -25,6 +28,7 @@ use assemble::{Change, Disposition};
 use generated::Placer;
 pub use installation::{Manifests, installation};
 use partition::{Origin, Partition};
+pub use stale::{Package, Verdict, stale};
 use warnings::Warnings;
 
 use crate::cluster::{Installation, Inventory, Notes, Objects, Tenants};
@@ -69,6 +73,7 @@ pub fn apply(items: &[Item], run: &Run, report: &mut Report) -> Option<Vec<Item>
     for object in &mut objects {
         generated::mark(config, note.as_deref(), object, workloads);
     }
+    listing::mark(&mut objects, workloads);
     generated::check_names(run, &objects, &inventory, report);
     if report.has_errors() {
         return None;
