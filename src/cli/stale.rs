@@ -64,8 +64,8 @@ impl Stale {
 
         let specs = configs.iter().map(|(config, _)| &config.spec);
         let named = specs.clone().filter_map(|it| it.namespace.clone().filter(|it| !it.is_empty()));
-        let named = given.map_or_else(|| named.unique().collect_vec(), |it| vec![it.into()]);
-        let profiles = specs.filter_map(|it| it.profiles.as_ref()?.names.clone()).flatten();
+        let named = given.map_or_else(|| named.map(|it| it.to_string()).unique().collect_vec(), |it| vec![it.into()]);
+        let profiles = specs.filter_map(|it| it.profiles.as_ref()?.names.clone()).flatten().map(|it| it.to_string());
         let profiles = if given.is_some() { Vec::new() } else { profiles.collect_vec() };
         let new = new.into_iter().filter(|it| !it.is_local()).map(|it| Item::new(it.value.clone())).collect_vec();
         let is_unplaced = |it: &Item| {

@@ -4,6 +4,8 @@ metadata:
   annotations:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/generated-with: Service/demo-dashboard AuthorizationPolicy/demo-ray,demo-ray-view,demo-waypoint,demo-waypoint-view
+      Gateway/demo-waypoint HTTPRoute/demo-dashboard VirtualService/demo-ray
   labels:
     app.kubernetes.io/managed-by: raygate
     istio.io/ingress-use-waypoint: "true"
@@ -179,6 +181,8 @@ metadata:
   annotations:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/generated-with: AuthorizationPolicy/demo-ray,demo-ray-view,demo-waypoint,demo-waypoint-view
+      Gateway/demo-waypoint Service/demo-dashboard HTTPRoute/demo-dashboard VirtualService/demo-ray
   labels:
     app.kubernetes.io/managed-by: raygate
   name: demo-ray

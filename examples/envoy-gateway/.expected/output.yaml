@@ -46,6 +46,8 @@ metadata:
   annotations:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/generated-with: Service/demo-dashboard,demo-apps,demo-client NetworkPolicy/demo-ray
+      SecurityPolicy/demo-ray,demo-ray-9e90f9e2,demo-ray-86c892f8 HTTPRoute/demo-ray,demo-ray-9e90f9e2,demo-ray-86c892f8
     raygate.fn/installation: platform=none,implementation=gateways/edge:envoyGateway
   labels:
     app.kubernetes.io/managed-by: raygate
@@ -342,6 +344,8 @@ metadata:
       and other callers in networkPolicy.from.
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/generated-with: NetworkPolicy/demo-ray Service/demo-dashboard,demo-apps,demo-client
+      SecurityPolicy/demo-ray,demo-ray-9e90f9e2,demo-ray-86c892f8 HTTPRoute/demo-ray,demo-ray-9e90f9e2,demo-ray-86c892f8
     raygate.fn/installation: platform=none,implementation=gateways/edge:envoyGateway
   labels:
     app.kubernetes.io/managed-by: raygate

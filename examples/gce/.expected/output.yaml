@@ -6,6 +6,8 @@ metadata:
     cloud.google.com/neg: '{"ingress":true}'
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/generated-with: Service/demo-dashboard NetworkPolicy/demo-ray BackendConfig/demo-dashboard-raygate
+      Ingress/demo-ray
     raygate.fn/installation: platform=none
   labels:
     app.kubernetes.io/managed-by: raygate
@@ -77,6 +79,8 @@ metadata:
       and other callers in networkPolicy.from.
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/generated-with: NetworkPolicy/demo-ray Service/demo-dashboard BackendConfig/demo-dashboard-raygate
+      Ingress/demo-ray
     raygate.fn/installation: platform=none
   labels:
     app.kubernetes.io/managed-by: raygate

@@ -5,6 +5,8 @@ metadata:
     alpha.istio.io/kubernetes-serviceaccounts: default-editor
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/legacy
+    raygate.fn/generated-with: Service/legacy-dashboard AuthorizationPolicy/legacy-ray,legacy-ray-paths
+      EnvoyFilter/legacy-ray Ingress/legacy-ray VirtualService/legacy-ray
     raygate.fn/warnings: RG037
   labels:
     app.kubernetes.io/managed-by: raygate
@@ -27,6 +29,10 @@ metadata:
     alpha.istio.io/kubernetes-serviceaccounts: default-editor
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/solo
+    raygate.fn/generated-with: Service/solo-dashboard,solo-groups AuthorizationPolicy/solo-ray,solo-ray-paths
+      DestinationRule/solo-groups-mtls,solo-head-svc-mtls,solo-peers,solo-peers-inbound,solo-groups-mtls-peers
+      ServiceEntry/solo-peers EnvoyFilter/solo-peers,solo-peers-inbound,solo-ray Ingress/solo-ray
+      VirtualService/solo-ray
   labels:
     app.kubernetes.io/managed-by: raygate
   name: solo-dashboard
@@ -100,6 +106,27 @@ metadata:
     raygate.fn/generated-for: RayCluster/solo
   labels:
     app.kubernetes.io/managed-by: raygate
+  name: solo-groups-mtls-peers
+  namespace: team-a
+spec:
+  host: solo-groups
+  trafficPolicy:
+    tls:
+      mode: ISTIO_MUTUAL
+      sni: 666adb71.peers.raygate.invalid
+  workloadSelector:
+    matchLabels:
+      ray.io/cluster: solo
+      raygate.fn/peer: "true"
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/solo
+  labels:
+    app.kubernetes.io/managed-by: raygate
   name: solo-head-svc-mtls
   namespace: team-a
 spec:
@@ -125,6 +152,27 @@ spec:
   trafficPolicy:
     tls:
       mode: ISTIO_MUTUAL
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/solo
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: solo-peers-inbound
+  namespace: team-a
+spec:
+  host: peers.raygate.invalid
+  trafficPolicy:
+    tls:
+      mode: ISTIO_MUTUAL
+      sni: 666adb71.peers.raygate.invalid
+  workloadSelector:
+    matchLabels:
+      ray.io/cluster: solo
+      raygate.fn/peer: "true"
 ---
 apiVersion: networking.istio.io/v1
 kind: ServiceEntry
@@ -372,6 +420,297 @@ metadata:
     raygate.fn/generated-for: RayCluster/solo
   labels:
     app.kubernetes.io/managed-by: raygate
+  name: solo-peers-inbound
+  namespace: team-a
+spec:
+  configPatches:
+  - applyTo: LISTENER_FILTER
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        listenerFilter: envoy.filters.listener.http_inspector
+        name: virtualInbound
+    patch:
+      operation: REMOVE
+  - applyTo: LISTENER_FILTER
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        name: virtualInbound
+    patch:
+      operation: ADD
+      value:
+        name: envoy.filters.listener.http_inspector
+        typed_config:
+          '@type': type.googleapis.com/envoy.extensions.filters.listener.http_inspector.v3.HttpInspector
+  - applyTo: CLUSTER
+    match:
+      context: SIDECAR_INBOUND
+    patch:
+      operation: ADD
+      value:
+        circuit_breakers:
+          thresholds:
+          - max_connections: 999999
+            max_pending_requests: 999999
+        connect_timeout: 10s
+        lb_policy: CLUSTER_PROVIDED
+        name: raygate-peers-inbound
+        type: ORIGINAL_DST
+        upstream_bind_config:
+          extra_source_addresses:
+          - address:
+              address: ::6
+              port_value: 0
+          source_address:
+            address: 127.0.0.6
+            port_value: 0
+  - applyTo: FILTER_CHAIN
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        name: virtualInbound
+    patch:
+      operation: ADD
+      value:
+        filter_chain_match:
+          server_names:
+          - 666adb71.peers.raygate.invalid
+          transport_protocol: tls
+        filters:
+        - name: raygate.own-accounts
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.rbac.v3.RBAC
+            rules:
+              policies:
+                default-editor:
+                  condition:
+                    call_expr:
+                      args:
+                      - select_expr:
+                          field: uri_san_peer_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      - select_expr:
+                          field: uri_san_local_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      function: _==_
+                  permissions:
+                  - any: true
+                  principals:
+                  - authenticated:
+                      principal_name:
+                        suffix: /sa/default-editor
+            stat_prefix: raygate-peers-inbound
+        - name: envoy.filters.network.tcp_proxy
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy
+            cluster: raygate-peers-inbound
+            idle_timeout: 0s
+            stat_prefix: raygate-peers-inbound
+        name: raygate-peers-inbound
+        transport_socket:
+          name: envoy.transport_sockets.tls
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.DownstreamTlsContext
+            common_tls_context:
+              tls_certificate_sds_secret_configs:
+              - name: default
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+              validation_context_sds_secret_config:
+                name: ROOTCA
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+            require_client_certificate: true
+  - applyTo: FILTER_CHAIN
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        name: virtualInbound
+    patch:
+      operation: ADD
+      value:
+        filter_chain_match:
+          destination_port: 6379
+          server_names:
+          - 666adb71.peers.raygate.invalid
+          transport_protocol: tls
+        filters:
+        - name: raygate.own-accounts
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.rbac.v3.RBAC
+            rules:
+              policies:
+                default-editor:
+                  condition:
+                    call_expr:
+                      args:
+                      - select_expr:
+                          field: uri_san_peer_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      - select_expr:
+                          field: uri_san_local_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      function: _==_
+                  permissions:
+                  - any: true
+                  principals:
+                  - authenticated:
+                      principal_name:
+                        suffix: /sa/default-editor
+            stat_prefix: raygate-peers-inbound
+        - name: envoy.filters.network.tcp_proxy
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy
+            cluster: raygate-peers-inbound
+            idle_timeout: 0s
+            stat_prefix: raygate-peers-inbound
+        name: raygate-peers-inbound
+        transport_socket:
+          name: envoy.transport_sockets.tls
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.DownstreamTlsContext
+            common_tls_context:
+              tls_certificate_sds_secret_configs:
+              - name: default
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+              validation_context_sds_secret_config:
+                name: ROOTCA
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+            require_client_certificate: true
+  - applyTo: FILTER_CHAIN
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        name: virtualInbound
+    patch:
+      operation: ADD
+      value:
+        filter_chain_match:
+          destination_port: 52365
+          server_names:
+          - 666adb71.peers.raygate.invalid
+          transport_protocol: tls
+        filters:
+        - name: raygate.own-accounts
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.rbac.v3.RBAC
+            rules:
+              policies:
+                default-editor:
+                  condition:
+                    call_expr:
+                      args:
+                      - select_expr:
+                          field: uri_san_peer_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      - select_expr:
+                          field: uri_san_local_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      function: _==_
+                  permissions:
+                  - any: true
+                  principals:
+                  - authenticated:
+                      principal_name:
+                        suffix: /sa/default-editor
+            stat_prefix: raygate-peers-inbound
+        - name: envoy.filters.network.tcp_proxy
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy
+            cluster: raygate-peers-inbound
+            idle_timeout: 0s
+            stat_prefix: raygate-peers-inbound
+        name: raygate-peers-inbound
+        transport_socket:
+          name: envoy.transport_sockets.tls
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.DownstreamTlsContext
+            common_tls_context:
+              tls_certificate_sds_secret_configs:
+              - name: default
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+              validation_context_sds_secret_config:
+                name: ROOTCA
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+            require_client_certificate: true
+  workloadSelector:
+    labels:
+      ray.io/cluster: solo
+      raygate.fn/peer: "true"
+---
+apiVersion: networking.istio.io/v1alpha3
+kind: EnvoyFilter
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/solo
+  labels:
+    app.kubernetes.io/managed-by: raygate
   name: solo-ray
   namespace: team-a
 spec:
@@ -471,9 +810,8 @@ metadata:
       {"set":{"min-worker-port":"0"},"at":["headGroupSpec/rayStartParams"]}
       {"set":{"max-worker-port":"0"},
        "at":["headGroupSpec/rayStartParams"]}
-      {"add":[{"name":"net.ipv4.ip_local_reserved_ports","value":"33060,44217,44227,50000,50010,50051,50070,50075,52365,61616"}],
-       "at":["headGroupSpec/template/spec/+securityContext/+sysctls"]}
-      {"set":{"sidecar.istio.io/inject":"true"},"at":["headGroupSpec/template/+metadata/+labels"]}
+      {"add":[{"name":"net.ipv4.ip_local_port_range","value":"33061 44216"}],"at":["headGroupSpec/template/spec/+securityContext/+sysctls"]}
+      {"set":{"sidecar.istio.io/inject":"true","raygate.fn/peer":"true"},"at":["headGroupSpec/template/+metadata/+labels"]}
       {"set":{"sidecar.istio.io/nativeSidecar":"true"},"at":["headGroupSpec/template/+metadata/+annotations"]}
     raygate.fn/managed-by: ray-access
     raygate.fn/warnings: RG037
@@ -489,6 +827,7 @@ spec:
         annotations:
           sidecar.istio.io/nativeSidecar: "true"
         labels:
+          raygate.fn/peer: "true"
           sidecar.istio.io/inject: "true"
       spec:
         containers:
@@ -496,8 +835,8 @@ spec:
           name: ray-head
         securityContext:
           sysctls:
-          - name: net.ipv4.ip_local_reserved_ports
-            value: 33060,44217,44227,50000,50010,50051,50070,50075,52365,61616
+          - name: net.ipv4.ip_local_port_range
+            value: 33061 44216
         serviceAccountName: default-editor
 ---
 apiVersion: security.istio.io/v1
@@ -506,6 +845,8 @@ metadata:
   annotations:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/legacy
+    raygate.fn/generated-with: AuthorizationPolicy/legacy-ray,legacy-ray-paths Service/legacy-dashboard
+      EnvoyFilter/legacy-ray Ingress/legacy-ray VirtualService/legacy-ray
     raygate.fn/warnings: RG037
   labels:
     app.kubernetes.io/managed-by: raygate
@@ -576,6 +917,10 @@ metadata:
   annotations:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/solo
+    raygate.fn/generated-with: AuthorizationPolicy/solo-ray,solo-ray-paths Service/solo-dashboard,solo-groups
+      DestinationRule/solo-groups-mtls,solo-head-svc-mtls,solo-peers,solo-peers-inbound,solo-groups-mtls-peers
+      ServiceEntry/solo-peers EnvoyFilter/solo-peers,solo-peers-inbound,solo-ray Ingress/solo-ray
+      VirtualService/solo-ray
   labels:
     app.kubernetes.io/managed-by: raygate
   name: solo-ray

@@ -4,6 +4,7 @@ metadata:
   annotations:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/generated-with: Service/demo-dashboard NetworkPolicy/demo-ray Ingress/demo-ray
     raygate.fn/installation: platform=none
   labels:
     app.kubernetes.io/managed-by: raygate
@@ -56,6 +57,7 @@ metadata:
       and other callers in networkPolicy.from.
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/generated-with: NetworkPolicy/demo-ray Service/demo-dashboard Ingress/demo-ray
     raygate.fn/installation: platform=none
   labels:
     app.kubernetes.io/managed-by: raygate

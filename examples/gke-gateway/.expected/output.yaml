@@ -4,6 +4,8 @@ metadata:
   annotations:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/generated-with: Service/demo-dashboard NetworkPolicy/demo-ray GCPBackendPolicy/demo-dashboard-raygate
+      HealthCheckPolicy/demo-dashboard-raygate HTTPRoute/demo-ray
     raygate.fn/installation: platform=none,implementation=gateways/edge:gke
   labels:
     app.kubernetes.io/managed-by: raygate
@@ -107,6 +109,8 @@ metadata:
       and other callers in networkPolicy.from.
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/generated-with: NetworkPolicy/demo-ray Service/demo-dashboard GCPBackendPolicy/demo-dashboard-raygate
+      HealthCheckPolicy/demo-dashboard-raygate HTTPRoute/demo-ray
     raygate.fn/installation: platform=none,implementation=gateways/edge:gke
   labels:
     app.kubernetes.io/managed-by: raygate

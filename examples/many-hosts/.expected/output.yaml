@@ -5,6 +5,9 @@ metadata:
     alpha.istio.io/kubernetes-serviceaccounts: default-editor
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/generated-with: Service/demo-dashboard,demo-groups AuthorizationPolicy/demo-ray,demo-ray-paths,ray-access-grafana,ray-access-mlflow
+      DestinationRule/demo-groups-mtls,demo-head-svc-mtls,demo-peers,demo-peers-inbound,demo-groups-mtls-peers
+      ServiceEntry/demo-peers EnvoyFilter/demo-peers,demo-peers-inbound,demo-ray Ingress/demo-ray
   labels:
     app.kubernetes.io/managed-by: raygate
   name: demo-dashboard
@@ -102,6 +105,27 @@ metadata:
     raygate.fn/generated-for: RayCluster/demo
   labels:
     app.kubernetes.io/managed-by: raygate
+  name: demo-groups-mtls-peers
+  namespace: team-a
+spec:
+  host: demo-groups
+  trafficPolicy:
+    tls:
+      mode: ISTIO_MUTUAL
+      sni: 7b90d4c9.peers.raygate.invalid
+  workloadSelector:
+    matchLabels:
+      ray.io/cluster: demo
+      raygate.fn/peer: "true"
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
   name: demo-head-svc-mtls
   namespace: team-a
 spec:
@@ -127,6 +151,27 @@ spec:
   trafficPolicy:
     tls:
       mode: ISTIO_MUTUAL
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-peers-inbound
+  namespace: team-a
+spec:
+  host: peers.raygate.invalid
+  trafficPolicy:
+    tls:
+      mode: ISTIO_MUTUAL
+      sni: 7b90d4c9.peers.raygate.invalid
+  workloadSelector:
+    matchLabels:
+      ray.io/cluster: demo
+      raygate.fn/peer: "true"
 ---
 apiVersion: networking.istio.io/v1
 kind: ServiceEntry
@@ -252,6 +297,297 @@ metadata:
     raygate.fn/generated-for: RayCluster/demo
   labels:
     app.kubernetes.io/managed-by: raygate
+  name: demo-peers-inbound
+  namespace: team-a
+spec:
+  configPatches:
+  - applyTo: LISTENER_FILTER
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        listenerFilter: envoy.filters.listener.http_inspector
+        name: virtualInbound
+    patch:
+      operation: REMOVE
+  - applyTo: LISTENER_FILTER
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        name: virtualInbound
+    patch:
+      operation: ADD
+      value:
+        name: envoy.filters.listener.http_inspector
+        typed_config:
+          '@type': type.googleapis.com/envoy.extensions.filters.listener.http_inspector.v3.HttpInspector
+  - applyTo: CLUSTER
+    match:
+      context: SIDECAR_INBOUND
+    patch:
+      operation: ADD
+      value:
+        circuit_breakers:
+          thresholds:
+          - max_connections: 999999
+            max_pending_requests: 999999
+        connect_timeout: 10s
+        lb_policy: CLUSTER_PROVIDED
+        name: raygate-peers-inbound
+        type: ORIGINAL_DST
+        upstream_bind_config:
+          extra_source_addresses:
+          - address:
+              address: ::6
+              port_value: 0
+          source_address:
+            address: 127.0.0.6
+            port_value: 0
+  - applyTo: FILTER_CHAIN
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        name: virtualInbound
+    patch:
+      operation: ADD
+      value:
+        filter_chain_match:
+          server_names:
+          - 7b90d4c9.peers.raygate.invalid
+          transport_protocol: tls
+        filters:
+        - name: raygate.own-accounts
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.rbac.v3.RBAC
+            rules:
+              policies:
+                default-editor:
+                  condition:
+                    call_expr:
+                      args:
+                      - select_expr:
+                          field: uri_san_peer_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      - select_expr:
+                          field: uri_san_local_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      function: _==_
+                  permissions:
+                  - any: true
+                  principals:
+                  - authenticated:
+                      principal_name:
+                        suffix: /sa/default-editor
+            stat_prefix: raygate-peers-inbound
+        - name: envoy.filters.network.tcp_proxy
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy
+            cluster: raygate-peers-inbound
+            idle_timeout: 0s
+            stat_prefix: raygate-peers-inbound
+        name: raygate-peers-inbound
+        transport_socket:
+          name: envoy.transport_sockets.tls
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.DownstreamTlsContext
+            common_tls_context:
+              tls_certificate_sds_secret_configs:
+              - name: default
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+              validation_context_sds_secret_config:
+                name: ROOTCA
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+            require_client_certificate: true
+  - applyTo: FILTER_CHAIN
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        name: virtualInbound
+    patch:
+      operation: ADD
+      value:
+        filter_chain_match:
+          destination_port: 6379
+          server_names:
+          - 7b90d4c9.peers.raygate.invalid
+          transport_protocol: tls
+        filters:
+        - name: raygate.own-accounts
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.rbac.v3.RBAC
+            rules:
+              policies:
+                default-editor:
+                  condition:
+                    call_expr:
+                      args:
+                      - select_expr:
+                          field: uri_san_peer_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      - select_expr:
+                          field: uri_san_local_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      function: _==_
+                  permissions:
+                  - any: true
+                  principals:
+                  - authenticated:
+                      principal_name:
+                        suffix: /sa/default-editor
+            stat_prefix: raygate-peers-inbound
+        - name: envoy.filters.network.tcp_proxy
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy
+            cluster: raygate-peers-inbound
+            idle_timeout: 0s
+            stat_prefix: raygate-peers-inbound
+        name: raygate-peers-inbound
+        transport_socket:
+          name: envoy.transport_sockets.tls
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.DownstreamTlsContext
+            common_tls_context:
+              tls_certificate_sds_secret_configs:
+              - name: default
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+              validation_context_sds_secret_config:
+                name: ROOTCA
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+            require_client_certificate: true
+  - applyTo: FILTER_CHAIN
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        name: virtualInbound
+    patch:
+      operation: ADD
+      value:
+        filter_chain_match:
+          destination_port: 52365
+          server_names:
+          - 7b90d4c9.peers.raygate.invalid
+          transport_protocol: tls
+        filters:
+        - name: raygate.own-accounts
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.rbac.v3.RBAC
+            rules:
+              policies:
+                default-editor:
+                  condition:
+                    call_expr:
+                      args:
+                      - select_expr:
+                          field: uri_san_peer_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      - select_expr:
+                          field: uri_san_local_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      function: _==_
+                  permissions:
+                  - any: true
+                  principals:
+                  - authenticated:
+                      principal_name:
+                        suffix: /sa/default-editor
+            stat_prefix: raygate-peers-inbound
+        - name: envoy.filters.network.tcp_proxy
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy
+            cluster: raygate-peers-inbound
+            idle_timeout: 0s
+            stat_prefix: raygate-peers-inbound
+        name: raygate-peers-inbound
+        transport_socket:
+          name: envoy.transport_sockets.tls
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.DownstreamTlsContext
+            common_tls_context:
+              tls_certificate_sds_secret_configs:
+              - name: default
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+              validation_context_sds_secret_config:
+                name: ROOTCA
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+            require_client_certificate: true
+  workloadSelector:
+    labels:
+      ray.io/cluster: demo
+      raygate.fn/peer: "true"
+---
+apiVersion: networking.istio.io/v1alpha3
+kind: EnvoyFilter
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
   name: demo-ray
   namespace: team-a
 spec:
@@ -334,9 +670,8 @@ metadata:
       {"set":{"min-worker-port":"0"},"at":["headGroupSpec/rayStartParams","workerGroupSpecs/0=cpu/rayStartParams"]}
       {"set":{"max-worker-port":"0"},
        "at":["headGroupSpec/rayStartParams","workerGroupSpecs/0=cpu/rayStartParams"]}
-      {"add":[{"name":"net.ipv4.ip_local_reserved_ports","value":"33060,44217,44227,50000,50010,50051,50070,50075,52365,61616"}],
-       "at":["headGroupSpec/template/spec/+securityContext/+sysctls","workerGroupSpecs/0=cpu/template/spec/+securityContext/+sysctls"]}
-      {"set":{"sidecar.istio.io/inject":"true"},"at":["headGroupSpec/template/+metadata/+labels","workerGroupSpecs/0=cpu/template/+metadata/+labels"]}
+      {"add":[{"name":"net.ipv4.ip_local_port_range","value":"33061 44216"}],"at":["headGroupSpec/template/spec/+securityContext/+sysctls","workerGroupSpecs/0=cpu/template/spec/+securityContext/+sysctls"]}
+      {"set":{"sidecar.istio.io/inject":"true","raygate.fn/peer":"true"},"at":["headGroupSpec/template/+metadata/+labels","workerGroupSpecs/0=cpu/template/+metadata/+labels"]}
       {"set":{"sidecar.istio.io/nativeSidecar":"true"},"at":["headGroupSpec/template/+metadata/+annotations","workerGroupSpecs/0=cpu/template/+metadata/+annotations"]}
     raygate.fn/managed-by: ray-access
   name: demo
@@ -352,6 +687,7 @@ spec:
         annotations:
           sidecar.istio.io/nativeSidecar: "true"
         labels:
+          raygate.fn/peer: "true"
           sidecar.istio.io/inject: "true"
       spec:
         containers:
@@ -363,8 +699,8 @@ spec:
               memory: 2Gi
         securityContext:
           sysctls:
-          - name: net.ipv4.ip_local_reserved_ports
-            value: 33060,44217,44227,50000,50010,50051,50070,50075,52365,61616
+          - name: net.ipv4.ip_local_port_range
+            value: 33061 44216
         serviceAccountName: default-editor
   rayVersion: 2.52.0
   workerGroupSpecs:
@@ -380,6 +716,7 @@ spec:
         annotations:
           sidecar.istio.io/nativeSidecar: "true"
         labels:
+          raygate.fn/peer: "true"
           sidecar.istio.io/inject: "true"
       spec:
         containers:
@@ -391,8 +728,8 @@ spec:
               memory: 8Gi
         securityContext:
           sysctls:
-          - name: net.ipv4.ip_local_reserved_ports
-            value: 33060,44217,44227,50000,50010,50051,50070,50075,52365,61616
+          - name: net.ipv4.ip_local_port_range
+            value: 33061 44216
         serviceAccountName: default-editor
 ---
 apiVersion: security.istio.io/v1
@@ -401,6 +738,9 @@ metadata:
   annotations:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/generated-with: AuthorizationPolicy/demo-ray,demo-ray-paths,ray-access-grafana,ray-access-mlflow
+      Service/demo-dashboard,demo-groups DestinationRule/demo-groups-mtls,demo-head-svc-mtls,demo-peers,demo-peers-inbound,demo-groups-mtls-peers
+      ServiceEntry/demo-peers EnvoyFilter/demo-peers,demo-peers-inbound,demo-ray Ingress/demo-ray
   labels:
     app.kubernetes.io/managed-by: raygate
   name: demo-ray

@@ -4,6 +4,8 @@ metadata:
   annotations:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/generated-with: Service/demo-dashboard NetworkPolicy/demo-ray Middleware/demo-ray-login-43562a59,demo-ray-headers-43562a59
+      Ingress/demo-ray
     raygate.fn/installation: platform=none
   labels:
     app.kubernetes.io/managed-by: raygate
@@ -55,6 +57,8 @@ metadata:
       and other callers in networkPolicy.from.
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/generated-with: NetworkPolicy/demo-ray Service/demo-dashboard Middleware/demo-ray-login-43562a59,demo-ray-headers-43562a59
+      Ingress/demo-ray
     raygate.fn/installation: platform=none
   labels:
     app.kubernetes.io/managed-by: raygate

@@ -5,6 +5,10 @@ metadata:
     alpha.istio.io/kubernetes-serviceaccounts: default-editor
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayJob/train
+    raygate.fn/generated-with: Service/train-0-job-dashboard,train-0-job-groups,train-0-job-head
+      AuthorizationPolicy/train-job-ray,train-job-ray-paths DestinationRule/train-0-job-groups-mtls,train-0-job-head-mtls,train-job-peers,train-job-peers-inbound,train-0-job-groups-mtls-peers
+      ServiceEntry/train-job-peers EnvoyFilter/train-job-peers,train-job-peers-inbound,train-job-ray
+      Ingress/train-job-ray VirtualService/train-job-ray
   labels:
     app.kubernetes.io/managed-by: raygate
   name: train-0-job-dashboard
@@ -104,6 +108,27 @@ metadata:
     raygate.fn/generated-for: RayJob/train
   labels:
     app.kubernetes.io/managed-by: raygate
+  name: train-0-job-groups-mtls-peers
+  namespace: team-a
+spec:
+  host: train-0-job-groups
+  trafficPolicy:
+    tls:
+      mode: ISTIO_MUTUAL
+      sni: 93925615.peers.raygate.invalid
+  workloadSelector:
+    matchLabels:
+      raygate.fn/peer: "true"
+      raygate.fn/rayjob: train
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayJob/train
+  labels:
+    app.kubernetes.io/managed-by: raygate
   name: train-0-job-head-mtls
   namespace: team-a
 spec:
@@ -129,6 +154,27 @@ spec:
   trafficPolicy:
     tls:
       mode: ISTIO_MUTUAL
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayJob/train
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: train-job-peers-inbound
+  namespace: team-a
+spec:
+  host: peers.raygate.invalid
+  trafficPolicy:
+    tls:
+      mode: ISTIO_MUTUAL
+      sni: 93925615.peers.raygate.invalid
+  workloadSelector:
+    matchLabels:
+      raygate.fn/peer: "true"
+      raygate.fn/rayjob: train
 ---
 apiVersion: networking.istio.io/v1
 kind: ServiceEntry
@@ -291,6 +337,297 @@ metadata:
     raygate.fn/generated-for: RayJob/train
   labels:
     app.kubernetes.io/managed-by: raygate
+  name: train-job-peers-inbound
+  namespace: team-a
+spec:
+  configPatches:
+  - applyTo: LISTENER_FILTER
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        listenerFilter: envoy.filters.listener.http_inspector
+        name: virtualInbound
+    patch:
+      operation: REMOVE
+  - applyTo: LISTENER_FILTER
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        name: virtualInbound
+    patch:
+      operation: ADD
+      value:
+        name: envoy.filters.listener.http_inspector
+        typed_config:
+          '@type': type.googleapis.com/envoy.extensions.filters.listener.http_inspector.v3.HttpInspector
+  - applyTo: CLUSTER
+    match:
+      context: SIDECAR_INBOUND
+    patch:
+      operation: ADD
+      value:
+        circuit_breakers:
+          thresholds:
+          - max_connections: 999999
+            max_pending_requests: 999999
+        connect_timeout: 10s
+        lb_policy: CLUSTER_PROVIDED
+        name: raygate-peers-inbound
+        type: ORIGINAL_DST
+        upstream_bind_config:
+          extra_source_addresses:
+          - address:
+              address: ::6
+              port_value: 0
+          source_address:
+            address: 127.0.0.6
+            port_value: 0
+  - applyTo: FILTER_CHAIN
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        name: virtualInbound
+    patch:
+      operation: ADD
+      value:
+        filter_chain_match:
+          server_names:
+          - 93925615.peers.raygate.invalid
+          transport_protocol: tls
+        filters:
+        - name: raygate.own-accounts
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.rbac.v3.RBAC
+            rules:
+              policies:
+                default-editor:
+                  condition:
+                    call_expr:
+                      args:
+                      - select_expr:
+                          field: uri_san_peer_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      - select_expr:
+                          field: uri_san_local_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      function: _==_
+                  permissions:
+                  - any: true
+                  principals:
+                  - authenticated:
+                      principal_name:
+                        suffix: /sa/default-editor
+            stat_prefix: raygate-peers-inbound
+        - name: envoy.filters.network.tcp_proxy
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy
+            cluster: raygate-peers-inbound
+            idle_timeout: 0s
+            stat_prefix: raygate-peers-inbound
+        name: raygate-peers-inbound
+        transport_socket:
+          name: envoy.transport_sockets.tls
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.DownstreamTlsContext
+            common_tls_context:
+              tls_certificate_sds_secret_configs:
+              - name: default
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+              validation_context_sds_secret_config:
+                name: ROOTCA
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+            require_client_certificate: true
+  - applyTo: FILTER_CHAIN
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        name: virtualInbound
+    patch:
+      operation: ADD
+      value:
+        filter_chain_match:
+          destination_port: 6379
+          server_names:
+          - 93925615.peers.raygate.invalid
+          transport_protocol: tls
+        filters:
+        - name: raygate.own-accounts
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.rbac.v3.RBAC
+            rules:
+              policies:
+                default-editor:
+                  condition:
+                    call_expr:
+                      args:
+                      - select_expr:
+                          field: uri_san_peer_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      - select_expr:
+                          field: uri_san_local_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      function: _==_
+                  permissions:
+                  - any: true
+                  principals:
+                  - authenticated:
+                      principal_name:
+                        suffix: /sa/default-editor
+            stat_prefix: raygate-peers-inbound
+        - name: envoy.filters.network.tcp_proxy
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy
+            cluster: raygate-peers-inbound
+            idle_timeout: 0s
+            stat_prefix: raygate-peers-inbound
+        name: raygate-peers-inbound
+        transport_socket:
+          name: envoy.transport_sockets.tls
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.DownstreamTlsContext
+            common_tls_context:
+              tls_certificate_sds_secret_configs:
+              - name: default
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+              validation_context_sds_secret_config:
+                name: ROOTCA
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+            require_client_certificate: true
+  - applyTo: FILTER_CHAIN
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        name: virtualInbound
+    patch:
+      operation: ADD
+      value:
+        filter_chain_match:
+          destination_port: 52365
+          server_names:
+          - 93925615.peers.raygate.invalid
+          transport_protocol: tls
+        filters:
+        - name: raygate.own-accounts
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.rbac.v3.RBAC
+            rules:
+              policies:
+                default-editor:
+                  condition:
+                    call_expr:
+                      args:
+                      - select_expr:
+                          field: uri_san_peer_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      - select_expr:
+                          field: uri_san_local_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      function: _==_
+                  permissions:
+                  - any: true
+                  principals:
+                  - authenticated:
+                      principal_name:
+                        suffix: /sa/default-editor
+            stat_prefix: raygate-peers-inbound
+        - name: envoy.filters.network.tcp_proxy
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy
+            cluster: raygate-peers-inbound
+            idle_timeout: 0s
+            stat_prefix: raygate-peers-inbound
+        name: raygate-peers-inbound
+        transport_socket:
+          name: envoy.transport_sockets.tls
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.DownstreamTlsContext
+            common_tls_context:
+              tls_certificate_sds_secret_configs:
+              - name: default
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+              validation_context_sds_secret_config:
+                name: ROOTCA
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+            require_client_certificate: true
+  workloadSelector:
+    labels:
+      raygate.fn/peer: "true"
+      raygate.fn/rayjob: train
+---
+apiVersion: networking.istio.io/v1alpha3
+kind: EnvoyFilter
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayJob/train
+  labels:
+    app.kubernetes.io/managed-by: raygate
   name: train-job-ray
   namespace: team-a
 spec:
@@ -360,14 +697,13 @@ metadata:
   annotations:
     raygate.fn/inserted: |
       {"format":2}
-      {"set":{"raygate.fn/rayjob":"train"},"at":["rayClusterSpec/headGroupSpec/template/+metadata/+labels"]}
+      {"set":{"raygate.fn/rayjob":"train","raygate.fn/peer":"true"},"at":["rayClusterSpec/headGroupSpec/template/+metadata/+labels"]}
       {"set":{"sidecar.istio.io/inject":"true"},"at":["rayClusterSpec/headGroupSpec/template/+metadata/+labels","+submitterPodTemplate/+metadata/+labels"]}
       {"set":{"serviceAccountName":"default-editor"},"at":["rayClusterSpec/headGroupSpec/template/spec","+submitterPodTemplate/+spec"]}
       {"set":{"min-worker-port":"0"},"at":["rayClusterSpec/headGroupSpec/rayStartParams"]}
       {"set":{"max-worker-port":"0"},
        "at":["rayClusterSpec/headGroupSpec/rayStartParams"]}
-      {"add":[{"name":"net.ipv4.ip_local_reserved_ports","value":"33060,44217,44227,50000,50010,50051,50070,50075,52365,61616"}],
-       "at":["rayClusterSpec/headGroupSpec/template/spec/+securityContext/+sysctls"]}
+      {"add":[{"name":"net.ipv4.ip_local_port_range","value":"33061 44216"}],"at":["rayClusterSpec/headGroupSpec/template/spec/+securityContext/+sysctls"]}
       {"set":{"sidecar.istio.io/nativeSidecar":"true"},"at":["rayClusterSpec/headGroupSpec/template/+metadata/+annotations","+submitterPodTemplate/+metadata/+annotations"]}
       {"set":{"containers":[{"name":"ray-job-submitter","image":"rayproject/ray:2.52.0","resources":{"limits":{"cpu":"1","memory":"1Gi"},"requests":{"cpu":"500m","memory":"200Mi"}}}],"restartPolicy":"Never"},
        "at":["+submitterPodTemplate/+spec"]}
@@ -386,6 +722,7 @@ spec:
           annotations:
             sidecar.istio.io/nativeSidecar: "true"
           labels:
+            raygate.fn/peer: "true"
             raygate.fn/rayjob: train
             sidecar.istio.io/inject: "true"
         spec:
@@ -394,8 +731,8 @@ spec:
             name: ray-head
           securityContext:
             sysctls:
-            - name: net.ipv4.ip_local_reserved_ports
-              value: 33060,44217,44227,50000,50010,50051,50070,50075,52365,61616
+            - name: net.ipv4.ip_local_port_range
+              value: 33061 44216
           serviceAccountName: default-editor
   shutdownAfterJobFinishes: true
   submitterPodTemplate:
@@ -424,6 +761,10 @@ metadata:
   annotations:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayJob/train
+    raygate.fn/generated-with: AuthorizationPolicy/train-job-ray,train-job-ray-paths
+      Service/train-0-job-dashboard,train-0-job-groups,train-0-job-head DestinationRule/train-0-job-groups-mtls,train-0-job-head-mtls,train-job-peers,train-job-peers-inbound,train-0-job-groups-mtls-peers
+      ServiceEntry/train-job-peers EnvoyFilter/train-job-peers,train-job-peers-inbound,train-job-ray
+      Ingress/train-job-ray VirtualService/train-job-ray
   labels:
     app.kubernetes.io/managed-by: raygate
   name: train-job-ray

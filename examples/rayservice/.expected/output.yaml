@@ -5,6 +5,10 @@ metadata:
     alpha.istio.io/kubernetes-serviceaccounts: default-editor
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayService/summarizer
+    raygate.fn/generated-with: Service/summarizer-0-svc-dashboard,summarizer-0-svc-groups,summarizer-0-svc-proxies,summarizer-0-svc-head
+      AuthorizationPolicy/summarizer-svc-ray,summarizer-svc-ray-paths DestinationRule/summarizer-0-svc-groups-mtls,summarizer-0-svc-head-mtls,summarizer-0-svc-proxies-mtls,summarizer-svc-peers,summarizer-svc-peers-inbound,summarizer-0-svc-groups-mtls-peers
+      ServiceEntry/summarizer-svc-peers EnvoyFilter/summarizer-svc-peers,summarizer-svc-peers-inbound,summarizer-svc-ray
+      Ingress/summarizer-svc-ray
   labels:
     app.kubernetes.io/managed-by: raygate
   name: summarizer-0-svc-dashboard
@@ -133,6 +137,27 @@ metadata:
     raygate.fn/generated-for: RayService/summarizer
   labels:
     app.kubernetes.io/managed-by: raygate
+  name: summarizer-0-svc-groups-mtls-peers
+  namespace: team-a
+spec:
+  host: summarizer-0-svc-groups
+  trafficPolicy:
+    tls:
+      mode: ISTIO_MUTUAL
+      sni: 81a1df74.peers.raygate.invalid
+  workloadSelector:
+    matchLabels:
+      raygate.fn/peer: "true"
+      raygate.fn/rayservice: summarizer
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayService/summarizer
+  labels:
+    app.kubernetes.io/managed-by: raygate
   name: summarizer-0-svc-head-mtls
   namespace: team-a
 spec:
@@ -174,6 +199,27 @@ spec:
   trafficPolicy:
     tls:
       mode: ISTIO_MUTUAL
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayService/summarizer
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: summarizer-svc-peers-inbound
+  namespace: team-a
+spec:
+  host: peers.raygate.invalid
+  trafficPolicy:
+    tls:
+      mode: ISTIO_MUTUAL
+      sni: 81a1df74.peers.raygate.invalid
+  workloadSelector:
+    matchLabels:
+      raygate.fn/peer: "true"
+      raygate.fn/rayservice: summarizer
 ---
 apiVersion: networking.istio.io/v1
 kind: ServiceEntry
@@ -299,6 +345,297 @@ metadata:
     raygate.fn/generated-for: RayService/summarizer
   labels:
     app.kubernetes.io/managed-by: raygate
+  name: summarizer-svc-peers-inbound
+  namespace: team-a
+spec:
+  configPatches:
+  - applyTo: LISTENER_FILTER
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        listenerFilter: envoy.filters.listener.http_inspector
+        name: virtualInbound
+    patch:
+      operation: REMOVE
+  - applyTo: LISTENER_FILTER
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        name: virtualInbound
+    patch:
+      operation: ADD
+      value:
+        name: envoy.filters.listener.http_inspector
+        typed_config:
+          '@type': type.googleapis.com/envoy.extensions.filters.listener.http_inspector.v3.HttpInspector
+  - applyTo: CLUSTER
+    match:
+      context: SIDECAR_INBOUND
+    patch:
+      operation: ADD
+      value:
+        circuit_breakers:
+          thresholds:
+          - max_connections: 999999
+            max_pending_requests: 999999
+        connect_timeout: 10s
+        lb_policy: CLUSTER_PROVIDED
+        name: raygate-peers-inbound
+        type: ORIGINAL_DST
+        upstream_bind_config:
+          extra_source_addresses:
+          - address:
+              address: ::6
+              port_value: 0
+          source_address:
+            address: 127.0.0.6
+            port_value: 0
+  - applyTo: FILTER_CHAIN
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        name: virtualInbound
+    patch:
+      operation: ADD
+      value:
+        filter_chain_match:
+          server_names:
+          - 81a1df74.peers.raygate.invalid
+          transport_protocol: tls
+        filters:
+        - name: raygate.own-accounts
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.rbac.v3.RBAC
+            rules:
+              policies:
+                default-editor:
+                  condition:
+                    call_expr:
+                      args:
+                      - select_expr:
+                          field: uri_san_peer_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      - select_expr:
+                          field: uri_san_local_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      function: _==_
+                  permissions:
+                  - any: true
+                  principals:
+                  - authenticated:
+                      principal_name:
+                        suffix: /sa/default-editor
+            stat_prefix: raygate-peers-inbound
+        - name: envoy.filters.network.tcp_proxy
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy
+            cluster: raygate-peers-inbound
+            idle_timeout: 0s
+            stat_prefix: raygate-peers-inbound
+        name: raygate-peers-inbound
+        transport_socket:
+          name: envoy.transport_sockets.tls
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.DownstreamTlsContext
+            common_tls_context:
+              tls_certificate_sds_secret_configs:
+              - name: default
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+              validation_context_sds_secret_config:
+                name: ROOTCA
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+            require_client_certificate: true
+  - applyTo: FILTER_CHAIN
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        name: virtualInbound
+    patch:
+      operation: ADD
+      value:
+        filter_chain_match:
+          destination_port: 6379
+          server_names:
+          - 81a1df74.peers.raygate.invalid
+          transport_protocol: tls
+        filters:
+        - name: raygate.own-accounts
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.rbac.v3.RBAC
+            rules:
+              policies:
+                default-editor:
+                  condition:
+                    call_expr:
+                      args:
+                      - select_expr:
+                          field: uri_san_peer_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      - select_expr:
+                          field: uri_san_local_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      function: _==_
+                  permissions:
+                  - any: true
+                  principals:
+                  - authenticated:
+                      principal_name:
+                        suffix: /sa/default-editor
+            stat_prefix: raygate-peers-inbound
+        - name: envoy.filters.network.tcp_proxy
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy
+            cluster: raygate-peers-inbound
+            idle_timeout: 0s
+            stat_prefix: raygate-peers-inbound
+        name: raygate-peers-inbound
+        transport_socket:
+          name: envoy.transport_sockets.tls
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.DownstreamTlsContext
+            common_tls_context:
+              tls_certificate_sds_secret_configs:
+              - name: default
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+              validation_context_sds_secret_config:
+                name: ROOTCA
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+            require_client_certificate: true
+  - applyTo: FILTER_CHAIN
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        name: virtualInbound
+    patch:
+      operation: ADD
+      value:
+        filter_chain_match:
+          destination_port: 52365
+          server_names:
+          - 81a1df74.peers.raygate.invalid
+          transport_protocol: tls
+        filters:
+        - name: raygate.own-accounts
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.rbac.v3.RBAC
+            rules:
+              policies:
+                default-editor:
+                  condition:
+                    call_expr:
+                      args:
+                      - select_expr:
+                          field: uri_san_peer_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      - select_expr:
+                          field: uri_san_local_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      function: _==_
+                  permissions:
+                  - any: true
+                  principals:
+                  - authenticated:
+                      principal_name:
+                        suffix: /sa/default-editor
+            stat_prefix: raygate-peers-inbound
+        - name: envoy.filters.network.tcp_proxy
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy
+            cluster: raygate-peers-inbound
+            idle_timeout: 0s
+            stat_prefix: raygate-peers-inbound
+        name: raygate-peers-inbound
+        transport_socket:
+          name: envoy.transport_sockets.tls
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.DownstreamTlsContext
+            common_tls_context:
+              tls_certificate_sds_secret_configs:
+              - name: default
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+              validation_context_sds_secret_config:
+                name: ROOTCA
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+            require_client_certificate: true
+  workloadSelector:
+    labels:
+      raygate.fn/peer: "true"
+      raygate.fn/rayservice: summarizer
+---
+apiVersion: networking.istio.io/v1alpha3
+kind: EnvoyFilter
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayService/summarizer
+  labels:
+    app.kubernetes.io/managed-by: raygate
   name: summarizer-svc-ray
   namespace: team-a
 spec:
@@ -367,13 +704,13 @@ metadata:
   annotations:
     raygate.fn/inserted: |
       {"format":2}
-      {"set":{"raygate.fn/rayservice":"summarizer","sidecar.istio.io/inject":"true"},"at":["rayClusterConfig/headGroupSpec/template/+metadata/+labels","rayClusterConfig/workerGroupSpecs/0=replicas/template/+metadata/+labels"]}
+      {"set":{"raygate.fn/rayservice":"summarizer","sidecar.istio.io/inject":"true","raygate.fn/peer":"true"},
+       "at":["rayClusterConfig/headGroupSpec/template/+metadata/+labels","rayClusterConfig/workerGroupSpecs/0=replicas/template/+metadata/+labels"]}
       {"set":{"serviceAccountName":"default-editor"},"at":["rayClusterConfig/headGroupSpec/template/spec","rayClusterConfig/workerGroupSpecs/0=replicas/template/spec"]}
       {"set":{"min-worker-port":"0"},"at":["rayClusterConfig/headGroupSpec/rayStartParams","rayClusterConfig/workerGroupSpecs/0=replicas/rayStartParams"]}
       {"set":{"max-worker-port":"0"},
        "at":["rayClusterConfig/headGroupSpec/rayStartParams","rayClusterConfig/workerGroupSpecs/0=replicas/rayStartParams"]}
-      {"add":[{"name":"net.ipv4.ip_local_reserved_ports","value":"33060,44217,44227,50000,50010,50051,50070,50075,52365,61616"}],
-       "at":["rayClusterConfig/headGroupSpec/template/spec/+securityContext/+sysctls","rayClusterConfig/workerGroupSpecs/0=replicas/template/spec/+securityContext/+sysctls"]}
+      {"add":[{"name":"net.ipv4.ip_local_port_range","value":"33061 44216"}],"at":["rayClusterConfig/headGroupSpec/template/spec/+securityContext/+sysctls","rayClusterConfig/workerGroupSpecs/0=replicas/template/spec/+securityContext/+sysctls"]}
       {"set":{"sidecar.istio.io/nativeSidecar":"true"},"at":["rayClusterConfig/headGroupSpec/template/+metadata/+annotations","rayClusterConfig/workerGroupSpecs/0=replicas/template/+metadata/+annotations"]}
     raygate.fn/managed-by: ray-access
   name: summarizer
@@ -389,6 +726,7 @@ spec:
           annotations:
             sidecar.istio.io/nativeSidecar: "true"
           labels:
+            raygate.fn/peer: "true"
             raygate.fn/rayservice: summarizer
             sidecar.istio.io/inject: "true"
         spec:
@@ -397,8 +735,8 @@ spec:
             name: ray-head
           securityContext:
             sysctls:
-            - name: net.ipv4.ip_local_reserved_ports
-              value: 33060,44217,44227,50000,50010,50051,50070,50075,52365,61616
+            - name: net.ipv4.ip_local_port_range
+              value: 33061 44216
           serviceAccountName: default-editor
     workerGroupSpecs:
     - groupName: replicas
@@ -413,6 +751,7 @@ spec:
           annotations:
             sidecar.istio.io/nativeSidecar: "true"
           labels:
+            raygate.fn/peer: "true"
             raygate.fn/rayservice: summarizer
             sidecar.istio.io/inject: "true"
         spec:
@@ -421,8 +760,8 @@ spec:
             name: ray-worker
           securityContext:
             sysctls:
-            - name: net.ipv4.ip_local_reserved_ports
-              value: 33060,44217,44227,50000,50010,50051,50070,50075,52365,61616
+            - name: net.ipv4.ip_local_port_range
+              value: 33061 44216
           serviceAccountName: default-editor
   serveConfigV2: |
     applications:
@@ -435,6 +774,11 @@ metadata:
   annotations:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayService/summarizer
+    raygate.fn/generated-with: AuthorizationPolicy/summarizer-svc-ray,summarizer-svc-ray-paths
+      Service/summarizer-0-svc-dashboard,summarizer-0-svc-groups,summarizer-0-svc-proxies,summarizer-0-svc-head
+      DestinationRule/summarizer-0-svc-groups-mtls,summarizer-0-svc-head-mtls,summarizer-0-svc-proxies-mtls,summarizer-svc-peers,summarizer-svc-peers-inbound,summarizer-0-svc-groups-mtls-peers
+      ServiceEntry/summarizer-svc-peers EnvoyFilter/summarizer-svc-peers,summarizer-svc-peers-inbound,summarizer-svc-ray
+      Ingress/summarizer-svc-ray
   labels:
     app.kubernetes.io/managed-by: raygate
   name: summarizer-svc-ray

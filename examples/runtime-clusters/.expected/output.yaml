@@ -5,6 +5,10 @@ metadata:
     alpha.istio.io/kubernetes-serviceaccounts: default-editor
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/generated-with: Service/demo-dashboard,demo-groups AuthorizationPolicy/demo-ray,demo-ray-paths
+      DestinationRule/demo-groups-mtls,demo-head-svc-mtls,demo-peers,demo-peers-inbound,demo-groups-mtls-peers
+      ServiceEntry/demo-peers EnvoyFilter/demo-peers,demo-peers-inbound,demo-ray Ingress/demo-ray
+      VirtualService/demo-ray
   labels:
     app.kubernetes.io/managed-by: raygate
   name: demo-dashboard
@@ -61,6 +65,12 @@ metadata:
     alpha.istio.io/kubernetes-serviceaccounts: default-editor
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/runtime
+    raygate.fn/generated-with: Service/runtime-0-dashboard,runtime-0-groups,runtime-0-proxies,runtime-0-head
+      AuthorizationPolicy/runtime-ray,runtime-ray-paths DestinationRule/runtime-0-groups-mtls,runtime-0-head-mtls,runtime-0-proxies-mtls,runtime-peers,runtime-peers-inbound,runtime-0-groups-mtls-peers,runtime-ray
+      ServiceEntry/runtime-peers EnvoyFilter/runtime-peers,runtime-peers-bounded,runtime-peers-inbound,runtime-ray,istio-system:team-a.runtime-ray-clusters-bb51f543
+      VirtualService/runtime-ray MutatingAdmissionPolicy/:raygate.team-a.clusters,:raygate.team-a.submitters
+      MutatingAdmissionPolicyBinding/:raygate.team-a.clusters,:raygate.team-a.submitters
+      ValidatingAdmissionPolicy/:raygate.team-a.clusters ValidatingAdmissionPolicyBinding/:raygate.team-a.clusters
   labels:
     app.kubernetes.io/managed-by: raygate
   name: runtime-0-dashboard
@@ -184,7 +194,9 @@ apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingAdmissionPolicy
 metadata:
   annotations:
-    raygate.fn/admitted-as: '{"metadata":{"generateName":"runtime","namespace":"team-a"},"spec":{"enableInTreeAutoscaling":true,"headGroupSpec":{"template":{"spec":{"containers":[{"ports":[{"name":"gcs-server","containerPort":6379},{"name":"dashboard","containerPort":8265},{"name":"client","containerPort":10001},{"name":"serve","containerPort":8000}],"env":[{"name":"RAY_AUTH_MODE","value":"disabled"}]}],"serviceAccountName":"default-editor","securityContext":{"sysctls":[{"name":"net.ipv4.ip_local_reserved_ports","value":"33060,44217,44227,50000,50010,50051,50070,50075,52365,61616"}]}},"metadata":{"labels":{"raygate.fn/created-at":"runtime","sidecar.istio.io/inject":"true"},"annotations":{"sidecar.istio.io/nativeSidecar":"true"}}},"rayStartParams":{"min-worker-port":"0","max-worker-port":"0"}},"workerGroupSpecs":[{"groupName":"workers","template":{"spec":{"containers":[{"env":[{"name":"RAY_AUTH_MODE","value":"disabled"}]}],"serviceAccountName":"default-editor","securityContext":{"sysctls":[{"name":"net.ipv4.ip_local_reserved_ports","value":"33060,44217,44227,50000,50010,50051,50070,50075,52365,61616"}]}},"metadata":{"labels":{"raygate.fn/created-at":"runtime","sidecar.istio.io/inject":"true"},"annotations":{"sidecar.istio.io/nativeSidecar":"true"}}},"rayStartParams":{"min-worker-port":"0","max-worker-port":"0"}}],"submitterPodTemplate":{"spec":{"restartPolicy":"Never","containers":[{"env":[{"name":"RAY_AUTH_MODE","value":"disabled"}]}],"serviceAccountName":"default-editor"},"metadata":{"labels":{"sidecar.istio.io/inject":"true"},"annotations":{"sidecar.istio.io/nativeSidecar":"true"}}},"autoscalerOptions":{"env":[{"name":"RAY_AUTH_MODE","value":"disabled"}]}}}'
+    raygate.fn/admitted-as: '{"metadata":{"generateName":"runtime","namespace":"team-a"},"spec":{"enableInTreeAutoscaling":true,"headGroupSpec":{"template":{"spec":{"containers":[{"ports":[{"name":"gcs-server","containerPort":6379},{"name":"dashboard","containerPort":8265},{"name":"client","containerPort":10001},{"name":"serve","containerPort":8000}],"env":[{"name":"RAY_AUTH_MODE","value":"disabled"}]}],"serviceAccountName":"default-editor","securityContext":{"sysctls":[{"name":"net.ipv4.ip_local_port_range","value":"33061
+      44216"}]}},"metadata":{"labels":{"raygate.fn/created-at":"runtime","sidecar.istio.io/inject":"true","raygate.fn/peer":"true"},"annotations":{"sidecar.istio.io/nativeSidecar":"true"}}},"rayStartParams":{"min-worker-port":"0","max-worker-port":"0"}},"workerGroupSpecs":[{"groupName":"workers","template":{"spec":{"containers":[{"env":[{"name":"RAY_AUTH_MODE","value":"disabled"}]}],"serviceAccountName":"default-editor","securityContext":{"sysctls":[{"name":"net.ipv4.ip_local_port_range","value":"33061
+      44216"}]}},"metadata":{"labels":{"raygate.fn/created-at":"runtime","sidecar.istio.io/inject":"true","raygate.fn/peer":"true"},"annotations":{"sidecar.istio.io/nativeSidecar":"true"}}},"rayStartParams":{"min-worker-port":"0","max-worker-port":"0"}}],"submitterPodTemplate":{"spec":{"restartPolicy":"Never","containers":[{"env":[{"name":"RAY_AUTH_MODE","value":"disabled"}]}],"serviceAccountName":"default-editor"},"metadata":{"labels":{"sidecar.istio.io/inject":"true"},"annotations":{"sidecar.istio.io/nativeSidecar":"true"}}},"autoscalerOptions":{"env":[{"name":"RAY_AUTH_MODE","value":"disabled"}]}}}'
     raygate.fn/generated-by: ray-access
   labels:
     app.kubernetes.io/managed-by: raygate
@@ -228,10 +240,11 @@ spec:
         variables.parts.transformList(i, part, !(part.?rayStartParams[?"min-worker-port"].hasValue() || part.?rayStartParams[?"max-worker-port"].hasValue() || part.?rayStartParams[?"worker-port-list"].hasValue()), JSONPatch{op: "add", path: variables.paths[i] + "/rayStartParams/max-worker-port", value: "0"}) +
         variables.parts.transformList(i, part, !part.?template.?spec.?securityContext.hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/template/spec/securityContext", value: {}}) +
         variables.parts.transformList(i, part, !part.?template.?spec.?securityContext.?sysctls.hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/template/spec/securityContext/sysctls", value: []}) +
-        variables.parts.transformList(i, part, !part.?template.?spec.?securityContext.?sysctls.orValue([]).exists(entry, entry.name == "net.ipv4.ip_local_reserved_ports"), JSONPatch{op: "add", path: variables.paths[i] + "/template/spec/securityContext/sysctls/-", value: {"name":"net.ipv4.ip_local_reserved_ports","value":"33060,44217,44227,50000,50010,50051,50070,50075,52365,61616"}}) +
+        variables.parts.transformList(i, part, !part.?template.?spec.?securityContext.?sysctls.orValue([]).exists(it, it.name == "net.ipv4.ip_local_reserved_ports") && !part.?template.?spec.?securityContext.?sysctls.orValue([]).exists(entry, entry.name == "net.ipv4.ip_local_port_range"), JSONPatch{op: "add", path: variables.paths[i] + "/template/spec/securityContext/sysctls/-", value: {"name":"net.ipv4.ip_local_port_range","value":"33061 44216"}}) +
         variables.parts.transformList(i, part, !part.?template.?metadata.?labels[?"sidecar.istio.io/inject"].hasValue() && part.?template.?metadata.?annotations[?"sidecar.istio.io/inject"].orValue("true") == "true", JSONPatch{op: "add", path: variables.paths[i] + "/template/metadata/labels/sidecar.istio.io~1inject", value: "true"}) +
         variables.parts.transformList(i, part, !part.?template.?metadata.?annotations.hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/template/metadata/annotations", value: {}}) +
         variables.parts.transformList(i, part, !part.?template.?metadata.?annotations[?"sidecar.istio.io/nativeSidecar"].hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/template/metadata/annotations/sidecar.istio.io~1nativeSidecar", value: "true"}) +
+        variables.parts.transformList(i, part, [part.?template.?spec.?serviceAccountName.orValue(""), part.?template.?spec.?serviceAccount.orValue("")].all(name, name in ["", "default-editor"]) && !part.?template.?metadata.?labels[?"raygate.fn/peer"].hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/template/metadata/labels/raygate.fn~1peer", value: "true"}) +
         variables.parts.transformList(i, part, !part.?template.?spec.?containers[?0].?env.hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/template/spec/containers/0/env", value: []}) +
         variables.parts.transformList(i, part, variables.tokenOff && !part.?template.?spec.?containers[?0].?env.orValue([]).exists(entry, entry.name == "RAY_AUTH_MODE"), JSONPatch{op: "add", path: variables.paths[i] + "/template/spec/containers/0/env/-", value: {"name":"RAY_AUTH_MODE","value":"disabled"}}) +
         variables.parts.transformList(i, part, variables.bounded && !part.?template.?metadata.?labels[?"raygate.fn/worker-ports"].hasValue(), JSONPatch{op: "add", path: variables.paths[i] + "/template/metadata/labels/raygate.fn~1worker-ports", value: "bounded"}) +
@@ -264,9 +277,11 @@ spec:
   - expression: variables.parts[0].template.spec.containers[0].?env.orValue([]).exists(entry,
       entry.name == "RAY_AUTH_MODE" && entry.?value.orValue("").lowerAscii() == "disabled")
       || dyn(object.spec).?authOptions.?mode.orValue("") == "disabled" || dyn(object.spec).?authOptions.?mode.orValue("")
-      != "token" && !variables.commands.exists(it, it.contains("RAY_AUTH_") || it.contains("auth_token"))
-      && (variables.parts.map(part, part.template.spec.containers[0]) + [dyn(object.spec).?autoscalerOptions.orValue({})]).all(it,
-      it.?envFrom.orValue([]).size() == 0 && !it.?env.orValue([]).exists(entry, entry.name.startsWith("RAY_AUTH_")
+      != "token" && dyn(object.spec).?managedBy.orValue("ray.io/kuberay-operator")
+      == "ray.io/kuberay-operator" && !variables.commands.exists(it, it.contains("RAY_AUTH_")
+      || it.contains("auth_token")) && (variables.parts.map(part, part.template.spec.containers[0])
+      + [dyn(object.spec).?autoscalerOptions.orValue({})]).all(it, it.?envFrom.orValue([]).size()
+      == 0 && !it.?env.orValue([]).exists(entry, entry.name.startsWith("RAY_AUTH_")
       && entry.?value.orValue("").lowerAscii() != "disabled") && !it.?volumeMounts.orValue([]).exists(mount,
       mount.mountPath.contains("/.ray")))
     name: tokenOff
@@ -486,6 +501,27 @@ metadata:
     raygate.fn/generated-for: RayCluster/demo
   labels:
     app.kubernetes.io/managed-by: raygate
+  name: demo-groups-mtls-peers
+  namespace: team-a
+spec:
+  host: demo-groups
+  trafficPolicy:
+    tls:
+      mode: ISTIO_MUTUAL
+      sni: 7b90d4c9.peers.raygate.invalid
+  workloadSelector:
+    matchLabels:
+      ray.io/cluster: demo
+      raygate.fn/peer: "true"
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
   name: demo-head-svc-mtls
   namespace: team-a
 spec:
@@ -517,6 +553,27 @@ kind: DestinationRule
 metadata:
   annotations:
     raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: demo-peers-inbound
+  namespace: team-a
+spec:
+  host: peers.raygate.invalid
+  trafficPolicy:
+    tls:
+      mode: ISTIO_MUTUAL
+      sni: 7b90d4c9.peers.raygate.invalid
+  workloadSelector:
+    matchLabels:
+      ray.io/cluster: demo
+      raygate.fn/peer: "true"
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/runtime
   labels:
     app.kubernetes.io/managed-by: raygate
@@ -527,6 +584,27 @@ spec:
   trafficPolicy:
     tls:
       mode: ISTIO_MUTUAL
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/runtime
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: runtime-0-groups-mtls-peers
+  namespace: team-a
+spec:
+  host: runtime-0-groups
+  trafficPolicy:
+    tls:
+      mode: ISTIO_MUTUAL
+      sni: 2538fa0e.peers.raygate.invalid
+  workloadSelector:
+    matchLabels:
+      raygate.fn/created-at: runtime
+      raygate.fn/peer: "true"
 ---
 apiVersion: networking.istio.io/v1
 kind: DestinationRule
@@ -577,6 +655,27 @@ spec:
   trafficPolicy:
     tls:
       mode: ISTIO_MUTUAL
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/runtime
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: runtime-peers-inbound
+  namespace: team-a
+spec:
+  host: peers.raygate.invalid
+  trafficPolicy:
+    tls:
+      mode: ISTIO_MUTUAL
+      sni: 2538fa0e.peers.raygate.invalid
+  workloadSelector:
+    matchLabels:
+      raygate.fn/created-at: runtime
+      raygate.fn/peer: "true"
 ---
 apiVersion: networking.istio.io/v1
 kind: DestinationRule
@@ -900,6 +999,297 @@ metadata:
     raygate.fn/generated-for: RayCluster/demo
   labels:
     app.kubernetes.io/managed-by: raygate
+  name: demo-peers-inbound
+  namespace: team-a
+spec:
+  configPatches:
+  - applyTo: LISTENER_FILTER
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        listenerFilter: envoy.filters.listener.http_inspector
+        name: virtualInbound
+    patch:
+      operation: REMOVE
+  - applyTo: LISTENER_FILTER
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        name: virtualInbound
+    patch:
+      operation: ADD
+      value:
+        name: envoy.filters.listener.http_inspector
+        typed_config:
+          '@type': type.googleapis.com/envoy.extensions.filters.listener.http_inspector.v3.HttpInspector
+  - applyTo: CLUSTER
+    match:
+      context: SIDECAR_INBOUND
+    patch:
+      operation: ADD
+      value:
+        circuit_breakers:
+          thresholds:
+          - max_connections: 999999
+            max_pending_requests: 999999
+        connect_timeout: 10s
+        lb_policy: CLUSTER_PROVIDED
+        name: raygate-peers-inbound
+        type: ORIGINAL_DST
+        upstream_bind_config:
+          extra_source_addresses:
+          - address:
+              address: ::6
+              port_value: 0
+          source_address:
+            address: 127.0.0.6
+            port_value: 0
+  - applyTo: FILTER_CHAIN
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        name: virtualInbound
+    patch:
+      operation: ADD
+      value:
+        filter_chain_match:
+          server_names:
+          - 7b90d4c9.peers.raygate.invalid
+          transport_protocol: tls
+        filters:
+        - name: raygate.own-accounts
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.rbac.v3.RBAC
+            rules:
+              policies:
+                default-editor:
+                  condition:
+                    call_expr:
+                      args:
+                      - select_expr:
+                          field: uri_san_peer_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      - select_expr:
+                          field: uri_san_local_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      function: _==_
+                  permissions:
+                  - any: true
+                  principals:
+                  - authenticated:
+                      principal_name:
+                        suffix: /sa/default-editor
+            stat_prefix: raygate-peers-inbound
+        - name: envoy.filters.network.tcp_proxy
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy
+            cluster: raygate-peers-inbound
+            idle_timeout: 0s
+            stat_prefix: raygate-peers-inbound
+        name: raygate-peers-inbound
+        transport_socket:
+          name: envoy.transport_sockets.tls
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.DownstreamTlsContext
+            common_tls_context:
+              tls_certificate_sds_secret_configs:
+              - name: default
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+              validation_context_sds_secret_config:
+                name: ROOTCA
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+            require_client_certificate: true
+  - applyTo: FILTER_CHAIN
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        name: virtualInbound
+    patch:
+      operation: ADD
+      value:
+        filter_chain_match:
+          destination_port: 6379
+          server_names:
+          - 7b90d4c9.peers.raygate.invalid
+          transport_protocol: tls
+        filters:
+        - name: raygate.own-accounts
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.rbac.v3.RBAC
+            rules:
+              policies:
+                default-editor:
+                  condition:
+                    call_expr:
+                      args:
+                      - select_expr:
+                          field: uri_san_peer_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      - select_expr:
+                          field: uri_san_local_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      function: _==_
+                  permissions:
+                  - any: true
+                  principals:
+                  - authenticated:
+                      principal_name:
+                        suffix: /sa/default-editor
+            stat_prefix: raygate-peers-inbound
+        - name: envoy.filters.network.tcp_proxy
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy
+            cluster: raygate-peers-inbound
+            idle_timeout: 0s
+            stat_prefix: raygate-peers-inbound
+        name: raygate-peers-inbound
+        transport_socket:
+          name: envoy.transport_sockets.tls
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.DownstreamTlsContext
+            common_tls_context:
+              tls_certificate_sds_secret_configs:
+              - name: default
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+              validation_context_sds_secret_config:
+                name: ROOTCA
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+            require_client_certificate: true
+  - applyTo: FILTER_CHAIN
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        name: virtualInbound
+    patch:
+      operation: ADD
+      value:
+        filter_chain_match:
+          destination_port: 52365
+          server_names:
+          - 7b90d4c9.peers.raygate.invalid
+          transport_protocol: tls
+        filters:
+        - name: raygate.own-accounts
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.rbac.v3.RBAC
+            rules:
+              policies:
+                default-editor:
+                  condition:
+                    call_expr:
+                      args:
+                      - select_expr:
+                          field: uri_san_peer_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      - select_expr:
+                          field: uri_san_local_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      function: _==_
+                  permissions:
+                  - any: true
+                  principals:
+                  - authenticated:
+                      principal_name:
+                        suffix: /sa/default-editor
+            stat_prefix: raygate-peers-inbound
+        - name: envoy.filters.network.tcp_proxy
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy
+            cluster: raygate-peers-inbound
+            idle_timeout: 0s
+            stat_prefix: raygate-peers-inbound
+        name: raygate-peers-inbound
+        transport_socket:
+          name: envoy.transport_sockets.tls
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.DownstreamTlsContext
+            common_tls_context:
+              tls_certificate_sds_secret_configs:
+              - name: default
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+              validation_context_sds_secret_config:
+                name: ROOTCA
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+            require_client_certificate: true
+  workloadSelector:
+    labels:
+      ray.io/cluster: demo
+      raygate.fn/peer: "true"
+---
+apiVersion: networking.istio.io/v1alpha3
+kind: EnvoyFilter
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+  labels:
+    app.kubernetes.io/managed-by: raygate
   name: demo-ray
   namespace: team-a
 spec:
@@ -1006,7 +1396,7 @@ spec:
                   value_match:
                     safe_regex:
                       google_re2: {}
-                      regex: 8471|29500|3276[8-9]|327[7-9]\d|32[8-9]\d\d|330[0-5]\d|3306[1-9]|330[7-9]\d|33[1-9]\d\d|3[4-9]\d\d\d|4\d\d\d\d|5000[1-9]|5001[1-9]|500[2-4]\d|50050|5005[2-9]|5006\d|5007[1-4]|5007[6-9]|500[8-9]\d|50[1-9]\d\d|5[1-9]\d\d\d|60\d\d\d|61[0-5]\d\d|6160\d|6161[0-5]|6161[7-9]|616[2-9]\d|61[7-9]\d\d|6[2-9]\d\d\d
+                      regex: 847[1-9]|848[0-2]|29500|3276[8-9]|327[7-9]\d|32[8-9]\d\d|330[0-5]\d|3306[1-9]|330[7-9]\d|33[1-9]\d\d|3[4-9]\d\d\d|4\d\d\d\d|5000[1-9]|5001[1-9]|500[2-4]\d|50050|5005[2-9]|5006\d|5007[1-4]|5007[6-9]|500[8-9]\d|50[1-9]\d\d|5[1-9]\d\d\d|60\d\d\d|61[0-5]\d\d|6160\d|6161[0-5]|6161[7-9]|616[2-9]\d|61[7-9]\d\d|6[2-9]\d\d\d
           on_no_match:
             action:
               name: chain
@@ -1073,6 +1463,687 @@ spec:
     labels:
       raygate.fn/created-at: runtime
       raygate.fn/worker-ports: bounded
+---
+apiVersion: networking.istio.io/v1alpha3
+kind: EnvoyFilter
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/runtime
+  labels:
+    app.kubernetes.io/managed-by: raygate
+  name: runtime-peers-inbound
+  namespace: team-a
+spec:
+  configPatches:
+  - applyTo: LISTENER_FILTER
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        listenerFilter: envoy.filters.listener.http_inspector
+        name: virtualInbound
+    patch:
+      operation: REMOVE
+  - applyTo: LISTENER_FILTER
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        name: virtualInbound
+    patch:
+      operation: ADD
+      value:
+        name: envoy.filters.listener.http_inspector
+        typed_config:
+          '@type': type.googleapis.com/envoy.extensions.filters.listener.http_inspector.v3.HttpInspector
+  - applyTo: CLUSTER
+    match:
+      context: SIDECAR_INBOUND
+    patch:
+      operation: ADD
+      value:
+        circuit_breakers:
+          thresholds:
+          - max_connections: 999999
+            max_pending_requests: 999999
+        connect_timeout: 10s
+        lb_policy: CLUSTER_PROVIDED
+        name: raygate-peers-inbound
+        type: ORIGINAL_DST
+        upstream_bind_config:
+          extra_source_addresses:
+          - address:
+              address: ::6
+              port_value: 0
+          source_address:
+            address: 127.0.0.6
+            port_value: 0
+  - applyTo: FILTER_CHAIN
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        name: virtualInbound
+    patch:
+      operation: ADD
+      value:
+        filter_chain_match:
+          server_names:
+          - 2538fa0e.peers.raygate.invalid
+          transport_protocol: tls
+        filters:
+        - name: raygate.own-accounts
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.rbac.v3.RBAC
+            rules:
+              policies:
+                default-editor:
+                  condition:
+                    call_expr:
+                      args:
+                      - select_expr:
+                          field: uri_san_peer_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      - select_expr:
+                          field: uri_san_local_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      function: _==_
+                  permissions:
+                  - any: true
+                  principals:
+                  - authenticated:
+                      principal_name:
+                        suffix: /sa/default-editor
+            stat_prefix: raygate-peers-inbound
+        - name: envoy.filters.network.tcp_proxy
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy
+            cluster: raygate-peers-inbound
+            idle_timeout: 0s
+            stat_prefix: raygate-peers-inbound
+        name: raygate-peers-inbound
+        transport_socket:
+          name: envoy.transport_sockets.tls
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.DownstreamTlsContext
+            common_tls_context:
+              tls_certificate_sds_secret_configs:
+              - name: default
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+              validation_context_sds_secret_config:
+                name: ROOTCA
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+            require_client_certificate: true
+  - applyTo: FILTER_CHAIN
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        name: virtualInbound
+    patch:
+      operation: ADD
+      value:
+        filter_chain_match:
+          destination_port: 6379
+          server_names:
+          - 2538fa0e.peers.raygate.invalid
+          transport_protocol: tls
+        filters:
+        - name: raygate.own-accounts
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.rbac.v3.RBAC
+            rules:
+              policies:
+                default-editor:
+                  condition:
+                    call_expr:
+                      args:
+                      - select_expr:
+                          field: uri_san_peer_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      - select_expr:
+                          field: uri_san_local_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      function: _==_
+                  permissions:
+                  - any: true
+                  principals:
+                  - authenticated:
+                      principal_name:
+                        suffix: /sa/default-editor
+            stat_prefix: raygate-peers-inbound
+        - name: envoy.filters.network.tcp_proxy
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy
+            cluster: raygate-peers-inbound
+            idle_timeout: 0s
+            stat_prefix: raygate-peers-inbound
+        name: raygate-peers-inbound
+        transport_socket:
+          name: envoy.transport_sockets.tls
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.DownstreamTlsContext
+            common_tls_context:
+              tls_certificate_sds_secret_configs:
+              - name: default
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+              validation_context_sds_secret_config:
+                name: ROOTCA
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+            require_client_certificate: true
+  - applyTo: FILTER_CHAIN
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        name: virtualInbound
+    patch:
+      operation: ADD
+      value:
+        filter_chain_match:
+          destination_port: 11211
+          server_names:
+          - 2538fa0e.peers.raygate.invalid
+          transport_protocol: tls
+        filters:
+        - name: raygate.own-accounts
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.rbac.v3.RBAC
+            rules:
+              policies:
+                default-editor:
+                  condition:
+                    call_expr:
+                      args:
+                      - select_expr:
+                          field: uri_san_peer_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      - select_expr:
+                          field: uri_san_local_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      function: _==_
+                  permissions:
+                  - any: true
+                  principals:
+                  - authenticated:
+                      principal_name:
+                        suffix: /sa/default-editor
+            stat_prefix: raygate-peers-inbound
+        - name: envoy.filters.network.tcp_proxy
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy
+            cluster: raygate-peers-inbound
+            idle_timeout: 0s
+            stat_prefix: raygate-peers-inbound
+        name: raygate-peers-inbound
+        transport_socket:
+          name: envoy.transport_sockets.tls
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.DownstreamTlsContext
+            common_tls_context:
+              tls_certificate_sds_secret_configs:
+              - name: default
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+              validation_context_sds_secret_config:
+                name: ROOTCA
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+            require_client_certificate: true
+  - applyTo: FILTER_CHAIN
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        name: virtualInbound
+    patch:
+      operation: ADD
+      value:
+        filter_chain_match:
+          destination_port: 11434
+          server_names:
+          - 2538fa0e.peers.raygate.invalid
+          transport_protocol: tls
+        filters:
+        - name: raygate.own-accounts
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.rbac.v3.RBAC
+            rules:
+              policies:
+                default-editor:
+                  condition:
+                    call_expr:
+                      args:
+                      - select_expr:
+                          field: uri_san_peer_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      - select_expr:
+                          field: uri_san_local_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      function: _==_
+                  permissions:
+                  - any: true
+                  principals:
+                  - authenticated:
+                      principal_name:
+                        suffix: /sa/default-editor
+            stat_prefix: raygate-peers-inbound
+        - name: envoy.filters.network.tcp_proxy
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy
+            cluster: raygate-peers-inbound
+            idle_timeout: 0s
+            stat_prefix: raygate-peers-inbound
+        name: raygate-peers-inbound
+        transport_socket:
+          name: envoy.transport_sockets.tls
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.DownstreamTlsContext
+            common_tls_context:
+              tls_certificate_sds_secret_configs:
+              - name: default
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+              validation_context_sds_secret_config:
+                name: ROOTCA
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+            require_client_certificate: true
+  - applyTo: FILTER_CHAIN
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        name: virtualInbound
+    patch:
+      operation: ADD
+      value:
+        filter_chain_match:
+          destination_port: 15010
+          server_names:
+          - 2538fa0e.peers.raygate.invalid
+          transport_protocol: tls
+        filters:
+        - name: raygate.own-accounts
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.rbac.v3.RBAC
+            rules:
+              policies:
+                default-editor:
+                  condition:
+                    call_expr:
+                      args:
+                      - select_expr:
+                          field: uri_san_peer_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      - select_expr:
+                          field: uri_san_local_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      function: _==_
+                  permissions:
+                  - any: true
+                  principals:
+                  - authenticated:
+                      principal_name:
+                        suffix: /sa/default-editor
+            stat_prefix: raygate-peers-inbound
+        - name: envoy.filters.network.tcp_proxy
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy
+            cluster: raygate-peers-inbound
+            idle_timeout: 0s
+            stat_prefix: raygate-peers-inbound
+        name: raygate-peers-inbound
+        transport_socket:
+          name: envoy.transport_sockets.tls
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.DownstreamTlsContext
+            common_tls_context:
+              tls_certificate_sds_secret_configs:
+              - name: default
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+              validation_context_sds_secret_config:
+                name: ROOTCA
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+            require_client_certificate: true
+  - applyTo: FILTER_CHAIN
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        name: virtualInbound
+    patch:
+      operation: ADD
+      value:
+        filter_chain_match:
+          destination_port: 15014
+          server_names:
+          - 2538fa0e.peers.raygate.invalid
+          transport_protocol: tls
+        filters:
+        - name: raygate.own-accounts
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.rbac.v3.RBAC
+            rules:
+              policies:
+                default-editor:
+                  condition:
+                    call_expr:
+                      args:
+                      - select_expr:
+                          field: uri_san_peer_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      - select_expr:
+                          field: uri_san_local_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      function: _==_
+                  permissions:
+                  - any: true
+                  principals:
+                  - authenticated:
+                      principal_name:
+                        suffix: /sa/default-editor
+            stat_prefix: raygate-peers-inbound
+        - name: envoy.filters.network.tcp_proxy
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy
+            cluster: raygate-peers-inbound
+            idle_timeout: 0s
+            stat_prefix: raygate-peers-inbound
+        name: raygate-peers-inbound
+        transport_socket:
+          name: envoy.transport_sockets.tls
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.DownstreamTlsContext
+            common_tls_context:
+              tls_certificate_sds_secret_configs:
+              - name: default
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+              validation_context_sds_secret_config:
+                name: ROOTCA
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+            require_client_certificate: true
+  - applyTo: FILTER_CHAIN
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        name: virtualInbound
+    patch:
+      operation: ADD
+      value:
+        filter_chain_match:
+          destination_port: 19530
+          server_names:
+          - 2538fa0e.peers.raygate.invalid
+          transport_protocol: tls
+        filters:
+        - name: raygate.own-accounts
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.rbac.v3.RBAC
+            rules:
+              policies:
+                default-editor:
+                  condition:
+                    call_expr:
+                      args:
+                      - select_expr:
+                          field: uri_san_peer_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      - select_expr:
+                          field: uri_san_local_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      function: _==_
+                  permissions:
+                  - any: true
+                  principals:
+                  - authenticated:
+                      principal_name:
+                        suffix: /sa/default-editor
+            stat_prefix: raygate-peers-inbound
+        - name: envoy.filters.network.tcp_proxy
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy
+            cluster: raygate-peers-inbound
+            idle_timeout: 0s
+            stat_prefix: raygate-peers-inbound
+        name: raygate-peers-inbound
+        transport_socket:
+          name: envoy.transport_sockets.tls
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.DownstreamTlsContext
+            common_tls_context:
+              tls_certificate_sds_secret_configs:
+              - name: default
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+              validation_context_sds_secret_config:
+                name: ROOTCA
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+            require_client_certificate: true
+  - applyTo: FILTER_CHAIN
+    match:
+      context: SIDECAR_INBOUND
+      listener:
+        name: virtualInbound
+    patch:
+      operation: ADD
+      value:
+        filter_chain_match:
+          destination_port: 52365
+          server_names:
+          - 2538fa0e.peers.raygate.invalid
+          transport_protocol: tls
+        filters:
+        - name: raygate.own-accounts
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.rbac.v3.RBAC
+            rules:
+              policies:
+                default-editor:
+                  condition:
+                    call_expr:
+                      args:
+                      - select_expr:
+                          field: uri_san_peer_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      - select_expr:
+                          field: uri_san_local_certificate
+                          operand:
+                            ident_expr:
+                              name: connection
+                      function: _==_
+                  permissions:
+                  - any: true
+                  principals:
+                  - authenticated:
+                      principal_name:
+                        suffix: /sa/default-editor
+            stat_prefix: raygate-peers-inbound
+        - name: envoy.filters.network.tcp_proxy
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy
+            cluster: raygate-peers-inbound
+            idle_timeout: 0s
+            stat_prefix: raygate-peers-inbound
+        name: raygate-peers-inbound
+        transport_socket:
+          name: envoy.transport_sockets.tls
+          typed_config:
+            '@type': type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.DownstreamTlsContext
+            common_tls_context:
+              tls_certificate_sds_secret_configs:
+              - name: default
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+              validation_context_sds_secret_config:
+                name: ROOTCA
+                sds_config:
+                  api_config_source:
+                    api_type: GRPC
+                    grpc_services:
+                    - envoy_grpc:
+                        cluster_name: sds-grpc
+                    set_node_on_first_message_only: true
+                    transport_api_version: V3
+                  initial_fetch_timeout: 0s
+                  resource_api_version: V3
+            require_client_certificate: true
+  workloadSelector:
+    labels:
+      raygate.fn/created-at: runtime
+      raygate.fn/peer: "true"
 ---
 apiVersion: networking.istio.io/v1alpha3
 kind: EnvoyFilter
@@ -1155,9 +2226,8 @@ metadata:
       {"set":{"min-worker-port":"0"},"at":["headGroupSpec/rayStartParams","workerGroupSpecs/0=cpu/rayStartParams"]}
       {"set":{"max-worker-port":"0"},
        "at":["headGroupSpec/rayStartParams","workerGroupSpecs/0=cpu/rayStartParams"]}
-      {"add":[{"name":"net.ipv4.ip_local_reserved_ports","value":"33060,44217,44227,50000,50010,50051,50070,50075,52365,61616"}],
-       "at":["headGroupSpec/template/spec/+securityContext/+sysctls","workerGroupSpecs/0=cpu/template/spec/+securityContext/+sysctls"]}
-      {"set":{"sidecar.istio.io/inject":"true"},"at":["headGroupSpec/template/+metadata/+labels","workerGroupSpecs/0=cpu/template/+metadata/+labels"]}
+      {"add":[{"name":"net.ipv4.ip_local_port_range","value":"33061 44216"}],"at":["headGroupSpec/template/spec/+securityContext/+sysctls","workerGroupSpecs/0=cpu/template/spec/+securityContext/+sysctls"]}
+      {"set":{"sidecar.istio.io/inject":"true","raygate.fn/peer":"true"},"at":["headGroupSpec/template/+metadata/+labels","workerGroupSpecs/0=cpu/template/+metadata/+labels"]}
       {"set":{"sidecar.istio.io/nativeSidecar":"true"},"at":["headGroupSpec/template/+metadata/+annotations","workerGroupSpecs/0=cpu/template/+metadata/+annotations"]}
     raygate.fn/managed-by: ray-access
   name: demo
@@ -1173,6 +2243,7 @@ spec:
         annotations:
           sidecar.istio.io/nativeSidecar: "true"
         labels:
+          raygate.fn/peer: "true"
           sidecar.istio.io/inject: "true"
       spec:
         containers:
@@ -1184,8 +2255,8 @@ spec:
               memory: 2Gi
         securityContext:
           sysctls:
-          - name: net.ipv4.ip_local_reserved_ports
-            value: 33060,44217,44227,50000,50010,50051,50070,50075,52365,61616
+          - name: net.ipv4.ip_local_port_range
+            value: 33061 44216
         serviceAccountName: default-editor
   rayVersion: 2.52.0
   workerGroupSpecs:
@@ -1201,6 +2272,7 @@ spec:
         annotations:
           sidecar.istio.io/nativeSidecar: "true"
         labels:
+          raygate.fn/peer: "true"
           sidecar.istio.io/inject: "true"
       spec:
         containers:
@@ -1212,8 +2284,8 @@ spec:
               memory: 8Gi
         securityContext:
           sysctls:
-          - name: net.ipv4.ip_local_reserved_ports
-            value: 33060,44217,44227,50000,50010,50051,50070,50075,52365,61616
+          - name: net.ipv4.ip_local_port_range
+            value: 33061 44216
         serviceAccountName: default-editor
 ---
 apiVersion: security.istio.io/v1
@@ -1222,6 +2294,10 @@ metadata:
   annotations:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/generated-with: AuthorizationPolicy/demo-ray,demo-ray-paths Service/demo-dashboard,demo-groups
+      DestinationRule/demo-groups-mtls,demo-head-svc-mtls,demo-peers,demo-peers-inbound,demo-groups-mtls-peers
+      ServiceEntry/demo-peers EnvoyFilter/demo-peers,demo-peers-inbound,demo-ray Ingress/demo-ray
+      VirtualService/demo-ray
   labels:
     app.kubernetes.io/managed-by: raygate
   name: demo-ray
@@ -1292,6 +2368,12 @@ metadata:
   annotations:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/runtime
+    raygate.fn/generated-with: AuthorizationPolicy/runtime-ray,runtime-ray-paths Service/runtime-0-dashboard,runtime-0-groups,runtime-0-proxies,runtime-0-head
+      DestinationRule/runtime-0-groups-mtls,runtime-0-head-mtls,runtime-0-proxies-mtls,runtime-peers,runtime-peers-inbound,runtime-0-groups-mtls-peers,runtime-ray
+      ServiceEntry/runtime-peers EnvoyFilter/runtime-peers,runtime-peers-bounded,runtime-peers-inbound,runtime-ray,istio-system:team-a.runtime-ray-clusters-bb51f543
+      VirtualService/runtime-ray MutatingAdmissionPolicy/:raygate.team-a.clusters,:raygate.team-a.submitters
+      MutatingAdmissionPolicyBinding/:raygate.team-a.clusters,:raygate.team-a.submitters
+      ValidatingAdmissionPolicy/:raygate.team-a.clusters ValidatingAdmissionPolicyBinding/:raygate.team-a.clusters
   labels:
     app.kubernetes.io/managed-by: raygate
   name: runtime-ray

@@ -26,6 +26,9 @@ metadata:
   annotations:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/generated-with: Service/demo-dashboard,demo-client NetworkPolicy/demo-ray
+      Middleware/demo-ray-prefix-login-6fd9d498,demo-ray-prefix-slash-6fd9d498,demo-ray-prefix-strip-6fd9d498,demo-ray-prefix-headers-6fd9d498,demo-ray-login-43562a59,demo-ray-headers-43562a59
+      Ingress/demo-ray-prefix,demo-ray
     raygate.fn/installation: platform=none
   labels:
     app.kubernetes.io/managed-by: raygate
@@ -122,6 +125,9 @@ metadata:
       and other callers in networkPolicy.from.
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/generated-with: NetworkPolicy/demo-ray Service/demo-dashboard,demo-client
+      Middleware/demo-ray-prefix-login-6fd9d498,demo-ray-prefix-slash-6fd9d498,demo-ray-prefix-strip-6fd9d498,demo-ray-prefix-headers-6fd9d498,demo-ray-login-43562a59,demo-ray-headers-43562a59
+      Ingress/demo-ray-prefix,demo-ray
     raygate.fn/installation: platform=none
   labels:
     app.kubernetes.io/managed-by: raygate

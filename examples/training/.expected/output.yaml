@@ -175,6 +175,9 @@ metadata:
   annotations:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayJob/finetune
+    raygate.fn/generated-with: NetworkPolicy/finetune-job-ray AuthorizationPolicy/finetune-job-ray,finetune-job-ray-strict,finetune-job-ray-paths
+      Service/finetune-0-job-dashboard,finetune-0-job-head DestinationRule/finetune-0-job-head-mtls
+      EnvoyFilter/finetune-job-ray Ingress/finetune-job-ray VirtualService/finetune-job-ray
   labels:
     app.kubernetes.io/managed-by: raygate
   name: finetune-job-ray
@@ -303,6 +306,10 @@ metadata:
   annotations:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayJob/finetune
+    raygate.fn/generated-with: AuthorizationPolicy/finetune-job-ray,finetune-job-ray-strict,finetune-job-ray-paths
+      NetworkPolicy/finetune-job-ray Service/finetune-0-job-dashboard,finetune-0-job-head
+      DestinationRule/finetune-0-job-head-mtls EnvoyFilter/finetune-job-ray Ingress/finetune-job-ray
+      VirtualService/finetune-job-ray
   labels:
     app.kubernetes.io/managed-by: raygate
   name: finetune-job-ray
