@@ -25,7 +25,8 @@ pub fn emit(input: &Input, meta: &Meta, selector: &Labels, ports: &Ports, if_bou
         "resolution": "NONE",
         "ports": [{"number": 1, "name": "tcp", "protocol": "TCP"}],
     });
-    let rule = json!({"host": HOST, "exportTo": ["."], "trafficPolicy": {"tls": {"mode": "ISTIO_MUTUAL"}}});
+    // With `exportTo: [.]`, istiod would merge this into the rule for the labelled pods, and the others would send plaintext.
+    let rule = json!({"host": HOST, "trafficPolicy": {"tls": {"mode": "ISTIO_MUTUAL"}}});
 
     // A connection of a training job may be silent for longer than the hour after which Envoy would close it.
     let proxy = json!({"@type": TCP_PROXY_TYPE, "stat_prefix": CHAIN, "cluster": cluster_name(), "idle_timeout": "0s"});

@@ -225,3 +225,10 @@ fn a_sidecar_object_must_show_the_pods_their_services_and_the_peers_host() {
         assert!(codes(&format!("{{{hidden}}}")), "{hidden}");
     }
 }
+
+#[test]
+fn istiod_keeps_the_rule_for_pods_without_the_label_apart() {
+    // It drops a rule without a selector whose `exportTo` is that of a rule with one, which is always `.`.
+    let rules = render_a(CLUSTER, "").ok().all("DestinationRule");
+    assert!(rules.len() > 1 && rules.iter().all(|it| it["spec"]["exportTo"].is_null()), "{rules:?}");
+}

@@ -140,8 +140,6 @@ metadata:
   name: demo-peers
   namespace: team-a
 spec:
-  exportTo:
-  - .
   host: peers.raygate.invalid
   trafficPolicy:
     tls:

@@ -115,8 +115,6 @@ metadata:
     app.kubernetes.io/managed-by: raygate
   name: demo-peers
 spec:
-  exportTo:
-  - .
   host: peers.raygate.invalid
   trafficPolicy:
     tls:

@@ -159,8 +159,6 @@ metadata:
   name: demo-peers
   namespace: team-a
 spec:
-  exportTo:
-  - .
   host: peers.raygate.invalid
   trafficPolicy:
     tls:

@@ -146,8 +146,6 @@ metadata:
   name: solo-peers
   namespace: team-a
 spec:
-  exportTo:
-  - .
   host: peers.raygate.invalid
   trafficPolicy:
     tls:

@@ -148,8 +148,6 @@ metadata:
   name: train-job-peers
   namespace: team-a
 spec:
-  exportTo:
-  - .
   host: peers.raygate.invalid
   trafficPolicy:
     tls:

@@ -193,8 +193,6 @@ metadata:
   name: summarizer-svc-peers
   namespace: team-a
 spec:
-  exportTo:
-  - .
   host: peers.raygate.invalid
   trafficPolicy:
     tls:

@@ -541,8 +541,6 @@ metadata:
   name: demo-peers
   namespace: team-a
 spec:
-  exportTo:
-  - .
   host: peers.raygate.invalid
   trafficPolicy:
     tls:
@@ -649,8 +647,6 @@ metadata:
   name: runtime-peers
   namespace: team-a
 spec:
-  exportTo:
-  - .
   host: peers.raygate.invalid
   trafficPolicy:
     tls:

@@ -242,8 +242,6 @@ metadata:
   name: demo-peers
   namespace: team-a
 spec:
-  exportTo:
-  - .
   host: peers.raygate.invalid
   trafficPolicy:
     tls:
@@ -334,8 +332,6 @@ metadata:
   name: demo-peers
   namespace: team-b
 spec:
-  exportTo:
-  - .
   host: peers.raygate.invalid
   trafficPolicy:
     tls:
@@ -426,8 +422,6 @@ metadata:
   name: demo-peers
   namespace: team-c
 spec:
-  exportTo:
-  - .
   host: peers.raygate.invalid
   trafficPolicy:
     tls:

@@ -2099,8 +2099,6 @@ metadata:
   name: demo-peers
   namespace: ads
 spec:
-  exportTo:
-  - .
   host: peers.raygate.invalid
   trafficPolicy:
     tls:
@@ -2213,8 +2211,6 @@ metadata:
   name: demo-peers
   namespace: audio
 spec:
-  exportTo:
-  - .
   host: peers.raygate.invalid
   trafficPolicy:
     tls:
@@ -2327,8 +2323,6 @@ metadata:
   name: demo-peers
   namespace: billing
 spec:
-  exportTo:
-  - .
   host: peers.raygate.invalid
   trafficPolicy:
     tls:
@@ -2441,8 +2435,6 @@ metadata:
   name: demo-peers
   namespace: climate
 spec:
-  exportTo:
-  - .
   host: peers.raygate.invalid
   trafficPolicy:
     tls:
@@ -2555,8 +2547,6 @@ metadata:
   name: demo-peers
   namespace: docs
 spec:
-  exportTo:
-  - .
   host: peers.raygate.invalid
   trafficPolicy:
     tls:
@@ -2669,8 +2659,6 @@ metadata:
   name: demo-peers
   namespace: forecast
 spec:
-  exportTo:
-  - .
   host: peers.raygate.invalid
   trafficPolicy:
     tls:
@@ -2783,8 +2771,6 @@ metadata:
   name: demo-peers
   namespace: fraud
 spec:
-  exportTo:
-  - .
   host: peers.raygate.invalid
   trafficPolicy:
     tls:
@@ -2897,8 +2883,6 @@ metadata:
   name: demo-peers
   namespace: genomics
 spec:
-  exportTo:
-  - .
   host: peers.raygate.invalid
   trafficPolicy:
     tls:
@@ -3011,8 +2995,6 @@ metadata:
   name: demo-peers
   namespace: maps
 spec:
-  exportTo:
-  - .
   host: peers.raygate.invalid
   trafficPolicy:
     tls:
@@ -3125,8 +3107,6 @@ metadata:
   name: demo-peers
   namespace: pricing
 spec:
-  exportTo:
-  - .
   host: peers.raygate.invalid
   trafficPolicy:
     tls:
@@ -3256,8 +3236,6 @@ metadata:
   name: demo-peers
   namespace: ranking
 spec:
-  exportTo:
-  - .
   host: peers.raygate.invalid
   trafficPolicy:
     tls:
@@ -3370,8 +3348,6 @@ metadata:
   name: demo-peers
   namespace: research
 spec:
-  exportTo:
-  - .
   host: peers.raygate.invalid
   trafficPolicy:
     tls:
@@ -3484,8 +3460,6 @@ metadata:
   name: demo-peers
   namespace: risk
 spec:
-  exportTo:
-  - .
   host: peers.raygate.invalid
   trafficPolicy:
     tls:
@@ -3598,8 +3572,6 @@ metadata:
   name: demo-peers
   namespace: robotics
 spec:
-  exportTo:
-  - .
   host: peers.raygate.invalid
   trafficPolicy:
     tls:
@@ -3712,8 +3684,6 @@ metadata:
   name: demo-peers
   namespace: search
 spec:
-  exportTo:
-  - .
   host: peers.raygate.invalid
   trafficPolicy:
     tls:
@@ -3843,8 +3813,6 @@ metadata:
   name: demo-peers
   namespace: speech
 spec:
-  exportTo:
-  - .
   host: peers.raygate.invalid
   trafficPolicy:
     tls:
@@ -3974,8 +3942,6 @@ metadata:
   name: demo-peers
   namespace: support
 spec:
-  exportTo:
-  - .
   host: peers.raygate.invalid
   trafficPolicy:
     tls:
@@ -4088,8 +4054,6 @@ metadata:
   name: demo-peers
   namespace: translate
 spec:
-  exportTo:
-  - .
   host: peers.raygate.invalid
   trafficPolicy:
     tls:
@@ -4219,8 +4183,6 @@ metadata:
   name: demo-peers
   namespace: video
 spec:
-  exportTo:
-  - .
   host: peers.raygate.invalid
   trafficPolicy:
     tls:
@@ -4333,8 +4295,6 @@ metadata:
   name: demo-peers
   namespace: vision
 spec:
-  exportTo:
-  - .
   host: peers.raygate.invalid
   trafficPolicy:
     tls:

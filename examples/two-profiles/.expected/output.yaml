@@ -182,8 +182,6 @@ metadata:
   name: demo-peers
   namespace: team-a
 spec:
-  exportTo:
-  - .
   host: peers.raygate.invalid
   trafficPolicy:
     tls:
@@ -274,8 +272,6 @@ metadata:
   name: demo-peers
   namespace: team-b
 spec:
-  exportTo:
-  - .
   host: peers.raygate.invalid
   trafficPolicy:
     tls:

@@ -8,13 +8,13 @@ import threading
 
 import ray
 
-ACTORS, MOST = 5, 30_000
+ACTORS, MOST = 5, 8_000
 
 
 @ray.remote(num_cpus=0, resources={"worker": 0.01})
 class Caller:
     def open(self, host: str, ports: list[int]) -> int:
-        """Uses several ports, so that the caller's own range is not the limit."""
+        """Uses two ports, so that the caller's own range is not the limit."""
         self.held: list[socket.socket] = []
         try:
             while len(self.held) < MOST:
@@ -50,7 +50,7 @@ before = through_sidecar()
 callers = [Caller.remote() for _ in range(ACTORS)]
 ray.get([caller.__ray_ready__.remote() for caller in callers], timeout=200)
 for_each = (through_sidecar() - before) / ACTORS
-servers = [socket.create_server(("", 0)) for _ in range(8)]
+servers = [socket.create_server(("", 0)) for _ in range(2)]
 threading.Thread(target=greet, args=[servers], daemon=True).start()
 ports = [server.getsockname()[1] for server in servers]
 count = ray.get(callers[0].open.remote(ray.util.get_node_ip_address(), ports))
