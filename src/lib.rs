@@ -14,6 +14,7 @@ mod emit;
 mod gateways;
 mod istio;
 mod json;
+mod k8s;
 mod krm;
 mod live;
 mod model;

@@ -6,6 +6,9 @@ use super::requests::{Class, Dimension, Requests, Set, Space};
 use crate::cluster::Installation;
 use crate::cluster::kubeflow::GROUPS_HEADER;
 
+/// Wildcards at the start and at the end of a value combine to very many classes. Those beyond this number count as one.
+const MOST_ALIKE: usize = 64;
+
 /// Which namespaces, accounts, users or groups are meant.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Choice {
@@ -89,10 +92,17 @@ fn choices(space: &mut Space, set: Set, dimension: &Dimension) -> Vec<(Choice, S
     let covered = space.forget(general, dimension);
     let rest = space.minus(set, covered);
     let mut found = Vec::from_iter((!general.is_empty()).then_some((Choice::Other, general)));
+    let (mut unlisted, mut first_unlisted, mut alike) = (Set::NONE, None, 0);
     for Class { example, is_named, set } in space.classes(rest, dimension) {
-        let choice = if is_named { Choice::Is(example) } else { Choice::Like(example) };
-        found.push((choice, space.and(rest, set)));
+        alike += usize::from(!is_named);
+        if is_named || alike < MOST_ALIKE {
+            found.push((if is_named { Choice::Is(example) } else { Choice::Like(example) }, space.and(rest, set)));
+        } else {
+            unlisted = space.or(unlisted, set);
+            first_unlisted.get_or_insert(example);
+        }
     }
+    found.extend(first_unlisted.map(|example| (Choice::Like(example), space.and(rest, unlisted))));
     found
 }
 

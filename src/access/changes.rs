@@ -25,7 +25,7 @@ pub struct Change {
 /// One version, which may lack the workload.
 struct Version<'d, 's> {
     deployed: Option<&'d Deployed<'s>>,
-    past_token: Requests,
+    past_own_checks: Requests,
 }
 
 impl Version<'_, '_> {
@@ -37,7 +37,7 @@ impl Version<'_, '_> {
     fn giving(&self, space: &mut Space, key: (Ability, Purpose)) -> Vec<Set> {
         let giving = |sets: &Sets| {
             let Some(it) = sets.uses.iter().find(|it| (it.ability, it.purpose) == key) else { return Set::NONE };
-            [&it.requests, &sets.admitted, &self.past_token]
+            [&it.requests, &sets.admitted, &self.past_own_checks]
                 .into_iter()
                 .fold(Set::EVERY, |set, it| space.within(set, it))
         };
@@ -71,15 +71,15 @@ fn with_public(space: &mut Space, set: Set, audiences: &Formulas) -> Set {
 /// The gains and then the losses, the gravest first.
 pub fn changes<'s>(old: Option<&Deployed<'s>>, new: Option<&Deployed<'s>>) -> Result<Vec<Change>, TooComplex> {
     let Some(any) = new.or(old) else { return Ok(Vec::new()) };
-    let past_token = |deployed: Option<&Deployed>| deployed.map_or_else(Requests::none, Deployed::past_token);
-    let old = Version { deployed: old, past_token: past_token(old) };
-    let new = Version { deployed: new, past_token: past_token(new) };
+    let past_own_checks = |deployed: Option<&Deployed>| deployed.map_or_else(Requests::none, Deployed::past_own_checks);
+    let old = Version { deployed: old, past_own_checks: past_own_checks(old) };
+    let new = Version { deployed: new, past_own_checks: past_own_checks(new) };
     let (audiences, trust) = (Formulas::of(any.installation), &any.installation.trust);
     let own = Requests::is(Dimension::Namespace, any.namespace);
     let all = || old.sets().iter().chain(new.sets());
     let keys: BTreeSet<_> = all().flat_map(|sets| &sets.uses).map(|it| (it.ability, it.purpose)).collect();
     let formulas =
-        all().flat_map(Sets::formulas).chain(audiences.all()).chain([&own, &old.past_token, &new.past_token]);
+        all().flat_map(Sets::formulas).chain(audiences.all()).chain([&own, &old.past_own_checks, &new.past_own_checks]);
     any.solve(formulas, |space| {
         let mut changes = BTreeMap::<_, Change>::new();
         for (ability, purpose) in keys {

@@ -1,29 +1,35 @@
 //! Who can send what to which port of a Ray pod. Every audit command reads this, and so does `render`'s own check.
 //!
 //! `guards` says which requests get in, `abilities` what a request then does, and `requests` is the algebra of both.
+//! `answer` joins those with the Entrances and with what raygate cannot read.
 
 mod abilities;
+mod answer;
 mod audience;
 mod bypass;
 mod callers;
 mod changes;
 mod deployed;
+mod destination;
 mod guards;
 mod openings;
 mod pods;
 
 mod reach;
 mod requests;
+mod unknown;
 
 #[cfg(test)]
 mod tests;
 
 pub use abilities::Ability;
+pub use answer::{Passage, Visitor, in_plaintext};
 pub use audience::{Audience, Choice};
 pub use bypass::Bypass;
 pub use callers::{Caller, Witness, flag_with};
 pub use changes::{Change, changes};
-pub use deployed::{Deployed, Route};
+pub use deployed::{Access, Deployed};
+pub use destination::Destination;
 pub use guards::{Waypointed, sender};
 pub use openings::{CallerKind, Opening};
 pub use pods::{Pods, PortGroup, Purpose};

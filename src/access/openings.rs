@@ -7,7 +7,7 @@ use super::deployed::Sets;
 use super::requests::{Dimension, Requests, Set, Space, TooComplex};
 use super::{Ability, Deployed, Pods, Ports, Purpose, Witness};
 use crate::config::{Account, EDITOR};
-use crate::istio::{Ground, Verdict};
+use crate::istio::{Decision, Ground, Verdict};
 
 /// The widest first.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,12 +39,12 @@ struct Outside {
     own_namespace: Requests,
     /// Named so that it is told apart from the other accounts of its namespace.
     editor: Requests,
-    past_token: Requests,
+    past_own_checks: Requests,
 }
 
 impl Outside {
     fn formulas(&self) -> impl Iterator<Item = &Requests> {
-        self.audiences.all().chain([&self.own_namespace, &self.editor, &self.past_token])
+        self.audiences.all().chain([&self.own_namespace, &self.editor, &self.past_own_checks])
     }
 
     /// Each kind of caller with its part of `set`, leaving out names that a wildcard or a missing source covers.
@@ -79,8 +79,7 @@ impl Outside {
             let unnamed = space.unnamed(&dimension);
             users = space.and(users, unnamed);
         }
-        // The token keeps users from the dashboard. A caller inside the cluster may have it, or use another port.
-        found.push((CallerKind::AnyUser, space.within(users, &self.past_token)));
+        found.push((CallerKind::AnyUser, users));
         found.retain(|(_, set)| !set.is_empty());
         found
     }
@@ -93,7 +92,7 @@ impl<'s> Deployed<'s> {
             audiences: Formulas::of(self.installation),
             own_namespace: Requests::is(Dimension::Namespace, self.namespace),
             editor: Requests::is(Dimension::Account, EDITOR),
-            past_token: self.past_token(),
+            past_own_checks: self.past_own_checks(),
         };
         self.solve(self.sets().iter().flat_map(Sets::formulas).chain(outside.formulas()), |space| {
             let mut openings = Vec::new();
@@ -104,10 +103,12 @@ impl<'s> Deployed<'s> {
                     for (caller_kind, set) in outside.split(space, admitted) {
                         for it in &sets.uses {
                             let giving = space.within(set, &it.requests);
+                            let giving = space.within(giving, &outside.past_own_checks);
                             if giving.is_empty() {
                                 continue;
                             }
-                            openings.extend(self.parts(space, pods, giving).map(|(ports, conditions, witness)| {
+                            openings.extend(self.parts(space, pods, giving).map(|(ports, mut conditions, witness)| {
+                                conditions.extend(pods.unless_overruled(Decision::admitted(ground.clone())).condition);
                                 let (caller_kind, purpose, ability) = (caller_kind.clone(), it.purpose, it.ability);
                                 Opening { pods, ground, caller_kind, purpose, ability, ports, conditions, witness }
                             }));

@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ptr::from_ref;
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::guards::Waypointed;
 use crate::cluster::network::{Direction, Isolation};
 use crate::cluster::waypoints::HBONE_PORT;
-use crate::cluster::{ChainFilter, Injection, Inventory, Service};
+use crate::cluster::{Cause, Effect, EnvoyFilter, Injection, Inventory, Service, Unknown};
 use crate::config::{Endpoint, Ports, pieces};
-use crate::istio::{Authorizer, Mode, PeerAuthentication, PeerChains, Policy, Protocol, ProxyKind};
+use crate::istio::{Action, Authorizer, Mode, PeerAuthentication, PeerChains, Policy, Protocol, ProxyKind, Rule};
+use crate::k8s::gateway_api;
 use crate::krm::{Labels, Place, Subject};
 use crate::ray::{Cluster, Group, Role, SIDECAR_PORTS, Workload};
 
@@ -25,8 +26,10 @@ pub struct Pods<'s> {
     /// Their sidecar or ztunnel. Nothing outside a mesh.
     pub proxy: Option<Authorizer<'s>>,
     pub waypoints: Vec<Waypointed<'s>>,
-    /// The EnvoyFilters that add filter chains to their sidecar.
-    pub chain_filters: Vec<&'s ChainFilter>,
+    /// Those on their sidecar.
+    pub filters: Vec<&'s EnvoyFilter>,
+    /// The objects that select them or their waypoints, and that raygate cannot read.
+    pub unknowns: Vec<Unknown>,
     pub injection: Injection,
     /// Every port that Ray can listen on.
     pub port_groups: Vec<PortGroup>,
@@ -100,11 +103,25 @@ impl<'s> Pods<'s> {
             proxy.as_ref().map(|_| Waypointed::all(inventory, (workload, namespace), (group, &labels), &services));
         let ingress = inventory.network_policies().isolation(Direction::Ingress, namespace, &labels);
         let has_sidecar = proxy.is_some() && matches!(injection, Injection::Injected | Injection::IfNamespaceAsks);
-        let chain_filters =
-            has_sidecar.then(|| inventory.chain_filters().selecting(&[Some(namespace), None, root], &labels));
+        let filters = has_sidecar.then(|| inventory.envoy_filters().selecting(&[Some(namespace), None, root], &labels));
+        let holds = |it: &&Unknown| it.effect != Effect::Gateway && (it.effect != Effect::Sidecar || has_sidecar);
+        let selecting =
+            inventory.unknowns().selecting(inventory, namespace, &labels).into_iter().filter(holds).cloned();
+        let attached = waypoints.iter().flatten().flat_map(|it| {
+            let gateway =
+                ((gateway_api::GROUP, "Gateway"), it.waypoint.account.namespace.as_str(), it.waypoint.name.as_str());
+            let targets = [gateway]
+                .into_iter()
+                .chain(it.service.map(|service| (("", "Service"), namespace, service.name.as_str())));
+            targets.flat_map(|(kind, there, name)| inventory.unread_attached(kind, Some(there), name, &Labels::new()))
+        });
+        let unknowns = selecting
+            .chain(attached.map(|(object, field)| Unknown::new(object, &field, Cause::Kind, Effect::Pods)))
+            .collect();
         Self {
             group,
-            chain_filters: chain_filters.unwrap_or_default(),
+            unknowns,
+            filters: filters.unwrap_or_default(),
             labels,
             ingress: ingress.filter(|_| !group.pod.spec.host_network),
             account,
@@ -135,7 +152,7 @@ impl<'s> Pods<'s> {
 
     /// The chains for the cluster's own accounts, each with the EnvoyFilter that adds them.
     pub fn peer_chains(&self) -> impl Iterator<Item = (&'s Subject, &'s PeerChains)> {
-        self.chain_filters.iter().filter_map(|filter| Some((&filter.subject, filter.peers.as_ref()?)))
+        self.filters.iter().filter_map(|filter| Some((&filter.subject, filter.peers.as_deref()?)))
     }
 
     /// The ports on which `chains` take calls. Where mTLS is switched off, Envoy does not look for a server name.
@@ -188,16 +205,42 @@ impl<'s> Pods<'s> {
     /// Whether every request fares with these pods as with `other`, and on the same ground.
     pub(super) fn is_like(&self, other: &Self) -> bool {
         let facts = |it: &Self| {
-            let is_plain =
-                it.waypoints.is_empty() && it.group.pod.bypasses().next().is_none() && it.bypass(0).is_none();
+            let is_plain = it.waypoints.is_empty()
+                && it.unknowns.is_empty()
+                && it.group.pod.bypasses().next().is_none()
+                && it.bypass(0).is_none();
             let proxy = it.proxy.as_ref().map(|it| (addresses(&it.policies), addresses(&it.peers)));
             let rules = it.ingress.as_ref().map(|it| (from_ref(it.by), addresses(&it.rules)));
             let ports = it.port_groups.iter().map(|it| (it.purpose, it.ports.clone())).collect_vec();
             let named = it.group.pod.ports().map(|it| (it.name.clone(), it.container_port)).collect_vec();
-            is_plain
-                .then(|| (proxy, rules, ports, named, it.protocols(), it.is_ambient(), addresses(&it.chain_filters)))
+            is_plain.then(|| (proxy, rules, ports, named, it.protocols(), it.is_ambient(), addresses(&it.filters)))
         };
         facts(self).is_some_and(|own| Some(own) == facts(other))
+    }
+
+    /// All that Istio puts into their inbound filter chains, as text that is equal where those are. Without `http`, only
+    /// what the chains for TCP hold.
+    pub fn chains(&self, http: bool) -> Vec<String> {
+        let holds = |policy: &Policy, rule: &Rule| {
+            http || policy.action != Action::Allow || !rule.clauses().any(|clause| clause.attribute.needs_http())
+        };
+        let Some(proxy) = &self.proxy else { return Vec::new() };
+        let rules = self.policies().flat_map(|policy| {
+            let kept = policy.rules.iter().enumerate().filter(|(_, rule)| holds(policy, rule));
+            kept.map(|(index, rule)| {
+                let parts = [&rule.from[..], &rule.to, std::slice::from_ref(&rule.when)];
+                let parts = parts.map(|all| {
+                    all.iter()
+                        .map(|it| it.iter().map(|it| (&it.attribute, it.negated, &it.values)).collect_vec())
+                        .collect_vec()
+                });
+                format!("{:?}", (&policy.namespace, &policy.subject.name, policy.action, policy.dry_run, index, parts))
+            })
+        });
+        // Port 0 stands for those that nothing names.
+        let modes = chain([0], proxy.peers.iter().flat_map(|peer| peer.ports.keys().copied()));
+        let modes = modes.filter_map(|port| Some(format!("{port} {:?}", proxy.mode(port)?.0)));
+        chain!(rules, modes, [format!("{:?}", self.protocols())]).sorted().collect()
     }
 
     pub fn is_listed(&self, port: u16) -> bool {
@@ -220,8 +263,10 @@ impl<'s> Pods<'s> {
 
     /// The ports that the pod's annotations may keep from the sidecar, or single out for it.
     pub(super) fn annotated_ports(&self) -> BTreeSet<u16> {
-        let annotations = self.group.pod.annotations.iter().filter(|(key, _)| key.contains("sidecar.istio.io/"));
-        annotations.flat_map(|(_, list)| list.split(',')).filter_map(|port| port.trim().parse().ok()).collect()
+        let pod = &self.group.pod;
+        let annotations = pod.annotations.iter().filter(|(key, _)| key.contains("sidecar.istio.io/"));
+        let listed = annotations.flat_map(|(_, list)| list.split(',')).filter_map(|port| port.trim().parse().ok());
+        listed.chain(pod.status_ports()).collect()
     }
 
     /// `grpc` is the port of Serve, where only a Service shows it to be in use.
@@ -273,11 +318,11 @@ fn listings(services: &[&Service], group: &Group) -> BTreeMap<u16, Listing> {
     let mut listed: BTreeMap<u16, (Listing, bool)> = BTreeMap::new();
     for service in services {
         for (number, port) in service.ports.iter().filter_map(|port| Some((port.target(&group.pod)?, port))) {
-            let first = (Listing { protocol: port.protocol, headless: false }, service.resource.is_none());
+            let first = (Listing { protocol: port.protocol, headless: false }, service.object.is_none());
             let (listing, by_kuberay) = listed.entry(number).or_insert(first);
             listing.headless |= service.headless && port.number == number;
             // KubeRay's Service comes a moment after the manifests, and wins by its name only in the same second.
-            if *by_kuberay && service.resource.is_some() && listing.protocol != port.protocol {
+            if *by_kuberay && service.object.is_some() && listing.protocol != port.protocol {
                 listing.protocol = Protocol::Contested;
             }
         }

@@ -31,10 +31,24 @@ impl<'s> Deployed<'s> {
             self.groups.iter().map(|pods| self.groups.iter().position(|it| it.is_like(pods))).collect_vec();
         let formulas = self.sets().iter().flat_map(Sets::formulas).chain(&sendable).chain(&ports).chain([&telling]);
         self.solve(formulas, |space| {
+            let (user, mut rows) = (Dimension::Header(self.installation.user_header().into()), HashMap::new());
             let row = |(caller, sendable): (&Caller, &Requests)| {
                 // The gateway says which groups a user is in, and nothing says that this one is in any.
                 let own = if caller.user.is_some() { space.unnamed(&groups_header()) } else { Set::EVERY };
                 let sendable = space.within(own, sendable);
+                // Users whom the same rules treat alike share one row, since a rule may list thousands.
+                let grants = self
+                    .sets()
+                    .iter()
+                    .flat_map(|it| it.admission.grants.iter().map(|(_, it)| it).chain([&it.admitted]));
+                let treatment = grants.take_while(|_| caller.user.is_some()).map(|grant| {
+                    let granted = space.within(sendable, grant);
+                    space.forget(granted, &user)
+                });
+                let treatment = treatment.collect_vec();
+                if let Some(row) = rows.get(&treatment) {
+                    return Vec::clone(row);
+                }
                 let mut known = HashMap::new();
                 let cell = |(&(group, number), port): (&(usize, u16), _)| {
                     let target = (first_alike[group].unwrap_or(group), number);
@@ -44,7 +58,16 @@ impl<'s> Deployed<'s> {
                     });
                     reach.clone()
                 };
-                targets.iter().zip(&ports).map(cell).collect()
+                let row = targets.iter().zip(&ports).map(cell).collect_vec();
+                // Two users who are refused alike may be so by different rules.
+                let is_granted = row.iter().any(|it| it.decision.verdict > Verdict::No);
+                let is_general = |(_, name): &(_, String)| {
+                    row.iter().all(|it| it.decision.condition.as_ref().is_none_or(|it| !it.contains(name)))
+                };
+                if caller.user.as_ref().is_some_and(is_general) && is_granted {
+                    rows.insert(treatment, row.clone());
+                }
+                row
             };
             callers.iter().zip(&sendable).map(row).collect()
         })
@@ -61,7 +84,8 @@ impl<'s> Deployed<'s> {
         let admitted = space.within(sendable, &sets.admitted);
         let mut given: Vec<_> = sets.uses.iter().map(|it| (it.ability, space.within(admitted, &it.requests))).collect();
         given.retain(|(_, set)| !set.is_empty());
-        let mut decision = pods.decide(&caller.request(trust, port));
+        let plain = caller.request(trust, port);
+        let mut decision = pods.decide(&plain);
         let gravest =
             given.first().filter(|(ability, _)| *ability != Ability::Health && decision.verdict == Verdict::No);
         if let Some(member) = gravest.and_then(|&(_, set)| {
@@ -72,7 +96,10 @@ impl<'s> Deployed<'s> {
             let example = witness.flags().join(" ");
             decision = pods.decide(&witness.request).depending_on(&format!("the request; this one gets in: {example}"));
         }
-        Reach { decision, abilities: given.into_iter().map(|(ability, _)| ability).collect() }
+        Reach {
+            decision: self.answer_after(pods, &plain, decision),
+            abilities: given.into_iter().map(|(ability, _)| ability).collect(),
+        }
     }
 
     /// For each caller, those of `ports` on which the pods at position `group` refuse its every call of Ray's gRPC.

@@ -4,10 +4,9 @@ use fastrand::Rng;
 use serde_json::json;
 
 use super::requests::tests::{cases, trust, world};
-use super::{Ability, CallerKind, Deployed};
+use super::{Ability, Access, CallerKind};
 use crate::cluster::{Installation, Inventory, Key, Notes, Source};
 use crate::config::Platform;
-use crate::gateways::Routes;
 use crate::istio::{Request, Verdict};
 use crate::json::{Json, literal};
 use crate::krm::{Item, each};
@@ -61,7 +60,7 @@ fn a_caller_who_gets_in_has_an_opening_and_every_opening_lets_its_witness_in() {
         let (objects, item) = (manifests(&mut random), Item::new(Json::Null));
         let resources: Vec<_> = objects.iter().map(|object| item.resource().with(object)).collect();
         let inventory = Inventory::read(&installation, None, &resources, &mut Report::default());
-        let deployed = Deployed::all(&inventory, &Routes::read(&inventory)).next().unwrap();
+        let deployed = Access::new(&inventory).workloads().next().unwrap();
         let (openings, context) = (deployed.openings().unwrap(), format!("seed {seed}: {}", literal!(objects)));
         for opening in &openings {
             let request = &opening.witness.request;

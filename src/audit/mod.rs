@@ -35,7 +35,11 @@ pub fn wrapped(lead: &str, text: &str) -> String {
 /// The command that repeats `witness` on the pods with this name.
 fn can_reach(deployed: &Deployed, pods: &str, witness: &Witness) -> String {
     let workload = deployed.workload;
-    let kind = if workload.names_its_cluster() { String::new() } else { format!("{}/", workload.kind.name()) };
+    let kind = if workload.names_its_cluster() && workload.has_kuberay() {
+        String::new()
+    } else {
+        format!("{}/", workload.kind_name())
+    };
     let (from, to) =
         (flag_with("from", &witness.caller.name()), flag_with("to", &format!("{kind}{}/{pods}", workload.name)));
     let flags = [format!("-n {}", deployed.namespace), from, to, format!("--port {}", witness.request.port)];

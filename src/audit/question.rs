@@ -1,16 +1,10 @@
 //! `can-reach`: one request to one workload.
 
-use std::rc::Rc;
-
 use anyhow::{Result, bail};
 use itertools::{Itertools, chain};
 
-use crate::access::{Caller, Deployed, Pods, Route, Waypointed, sender};
-use crate::cluster::kubeflow::GROUPS_HEADER;
-use crate::cluster::network::{Endpoint, Fit};
-use crate::cluster::{FALLBACK_NAMESPACE, Injection, Inventory, Visibility};
-use crate::config::Account;
-use crate::gateways::{Proxy, Routes};
+use crate::access::{Access, Caller, Deployed, Passage, Pods, Visitor, Waypointed, in_plaintext};
+use crate::cluster::{FALLBACK_NAMESPACE, Injection, Inventory};
 use crate::istio::{Author, Decision, Ground, Protocol, Request, Verdict};
 use crate::model::Login;
 use crate::ray::{Role, Workload};
@@ -64,7 +58,7 @@ impl Question {
     /// The verdict, and the text that gives it and its reason. An error is one of the question, not of the manifests.
     pub fn answer(&self, inventory: &Inventory) -> Result<(Verdict, String)> {
         let (workload, wanted) = self.target(inventory)?;
-        let Some(deployed) = Deployed::new(inventory, &Routes::read(inventory), workload, Rc::default()) else {
+        let Some(deployed) = Access::new(inventory).of(workload) else {
             bail!("{} has no pods of its own. Ask about the RayCluster that it selects", workload.subject)
         };
         if let Some(names) = &self.login {
@@ -72,20 +66,19 @@ impl Question {
         }
 
         let groups = || deployed.groups.iter();
-        let asked = groups()
-            .filter(|pods| pods.name() == wanted || wanted == if pods.group.is_head { "head" } else { "worker" });
+        let asked = groups().filter(|pods| match wanted {
+            "" => std::ptr::eq(*pods, deployed.head()),
+            _ => pods.name() == wanted || wanted == if pods.group.is_head { "head" } else { "worker" },
+        });
         let asked = asked.map(|pods| (pods, self.request(&self.from, &deployed, pods))).collect_vec();
         // Of several worker groups, the most open one answers.
-        let decisions = asked.iter().map(|(pods, request)| {
-            (*pods, request, after_egress(&deployed, pods, request, self.decide(&deployed, pods, request)))
-        });
+        let decisions = asked.iter().map(|(pods, request)| (*pods, request, deployed.answer(pods, request)));
         let Some((pods, request, decision)) =
             decisions.min_by_key(|(.., decision)| std::cmp::Reverse(decision.verdict))
         else {
             let known: Vec<_> = groups().map(Pods::name).collect();
             bail!("{} has no pods called {wanted:?}. It has: {}", workload.subject, known.join(", "))
         };
-        let decision = deployed.qualified(decision);
         let lines = [decision.verdict.to_string(), reason(&decision)]
             .into_iter()
             .chain(notes(&deployed, pods, request, &decision));
@@ -101,79 +94,28 @@ impl Question {
         request
     }
 
-    /// The most open route answers. Its login must pass the caller, and the head must admit its gateway.
     fn by_route(&self, deployed: &Deployed, names: &[String]) -> (Verdict, String) {
-        let answer = |route: &Route| {
-            let (mut login, mut callers) =
-                (route.guard().admits(names), vec![Caller { ip: self.from.ip, ..Caller::default() }]);
-            if let (Proxy::Kubeflow, Login::Kubeflow, Some(user)) = (route.proxy, route.login, names.first()) {
-                (login, callers) = (Verdict::Yes, vec![Caller::user(deployed.installation, user)]);
-            } else if route.proxy == Proxy::Kubeflow {
-                // With no login there, anyone can name the owner.
-                callers = vec![deployed.owner()];
-            } else {
-                callers.extend(route.carrier(deployed));
-            }
-            let decide = |caller: &Caller| {
-                let mut request = self.request(caller, deployed, deployed.head());
-                if caller.user.is_some() && names.len() > 1 {
-                    request.set_header(GROUPS_HEADER, names[1..].join(","));
-                }
-                deployed.qualified(deployed.head().decide(&request))
-            };
-            let at_pod = callers.iter().map(decide).max_by_key(|it| it.verdict)?;
-            let ways = route.guard().ways().join("; or with ");
-            let why = match (login, route.login) {
-                (_, Login::None) => "has no login".into(),
-                (Verdict::No, _) => format!("refuses this caller. It passes those with {ways}"),
-                (Verdict::Conditional, _) => format!("passes this caller only with {ways}"),
-                (Verdict::Yes, _) => "passes this caller".into(),
-            };
-            let at_pod_too = (login != Verdict::No).then(|| format!("at the pod: {}", reason(&at_pod)));
-            Some((login.min(at_pod.verdict), chain([format!("{} {why}", route.url)], at_pod_too).collect_vec()))
-        };
-        let port = self.port(deployed, deployed.head());
-        let answers = deployed.routes.iter().filter(|route| route.port == Some(port)).filter_map(answer);
-        let none = || (Verdict::No, vec![format!("no route leads to port {port}")]);
-        let (mut verdict, mut lines) =
-            answers.min_by_key(|(verdict, _)| std::cmp::Reverse(*verdict)).unwrap_or_else(none);
-        if deployed.inventory.seen.is_some_and(|it| !it.unread.is_empty()) {
-            verdict = Verdict::Conditional;
-            lines.push("depends on routes and logins that you may not read".into());
-        }
-        (verdict, chain([verdict.to_string()], lines).map(|line| crate::report::printable(&line) + "\n").collect())
-    }
-
-    /// A caller that sees no Service for the port sends plaintext. No Sidecar object holds for a gateway.
-    fn decide<'s>(&self, deployed: &Deployed, pods: &Pods<'s>, request: &Request) -> Decision<'s> {
-        let (inventory, decision) = (deployed.inventory, pods.decide(request));
-        if pods.is_ambient() {
-            return decision;
-        }
-        let plaintext = pods.decide(&in_plaintext(request));
-        if plaintext.verdict < decision.verdict && is_called_in_plaintext(deployed, pods, request) {
-            let port = request.port;
-            return decision.depending_on(&format!(
-                "mTLS of the caller's own making. No Service lists {port}, so a sidecar calls it in plaintext, and \
-                 that gets: {}",
-                plaintext.verdict
-            ));
-        }
-        let from = self.from.account.as_ref().filter(|from| from.namespace != inventory.installation.root_namespace);
-        let Some(Account { namespace, .. }) =
-            from.filter(|_| plaintext.verdict < decision.verdict && !is_kubeflows(&decision))
-        else {
-            return decision;
-        };
-        let lists = format!("a Sidecar in {namespace} that lists {}/*", deployed.namespace);
-        match inventory.visibility(namespace, deployed.workload) {
-            Visibility::Shown => decision,
-            Visibility::NeedsSidecar => decision
-                .depending_on(&format!("{lists}, without which Kubeflow 1.11 and later make the call plaintext")),
-            Visibility::Hidden => {
-                decision.depending_on(&format!("{lists}. The input's leaves it out, so the call is plaintext"))
-            }
-        }
+        let request = &self.request(&self.from, deployed, deployed.head());
+        let (verdict, best, unknown) = deployed.answer_from_outside(request.port, &Visitor { names, request });
+        let lines = best.map_or_else(
+            || vec![format!("no route leads to port {}", request.port)],
+            |(to, Passage { login, at_pod, .. })| {
+                let ways = to.guard.ways().join("; or with ");
+                let why = match (login, to.login()) {
+                    (_, Login::None) => "has no login".into(),
+                    (Verdict::No, _) => format!("refuses this caller. It passes those with {ways}"),
+                    (Verdict::Conditional, _) => format!("passes this caller only with {ways}"),
+                    (Verdict::Yes, _) => "passes this caller".into(),
+                };
+                chain(
+                    [format!("{} {why}", to.url)],
+                    (login != Verdict::No).then(|| format!("at the pod: {}", reason(&at_pod))),
+                )
+                .collect()
+            },
+        );
+        let lines = chain!([verdict.to_string()], lines, unknown.map(|it| format!("depends on {it}")));
+        (verdict, lines.map(|line| crate::report::printable(&line) + "\n").collect())
     }
 
     fn target<'s>(&'s self, inventory: &'s Inventory) -> Result<(&'s Workload, &'s str)> {
@@ -181,9 +123,9 @@ impl Question {
         let typed = self.to.split_once('/').filter(|(kind, _)| kind.contains(char::is_uppercase));
         let (kind, rest) = typed.map_or((None, self.to.as_str()), |(kind, rest)| (Some(kind), rest));
         let named = |namespace: Option<&str>, rest: &'s str| {
-            let (name, pods) = rest.split_once('/').unwrap_or((rest, "head"));
+            let (name, pods) = rest.split_once('/').unwrap_or((rest, ""));
             let fits = |it: &&Workload| {
-                let is_named = (it.name == name && kind.is_none_or(|kind| kind == it.kind.name()))
+                let is_named = (it.name == name && kind.is_none_or(|kind| kind == it.kind_name()))
                     || it.running_clusters.iter().any(|child| child == name);
                 is_named
                     && inventory.asks_about(it)
@@ -197,8 +139,9 @@ impl Question {
             .map(|(namespace, rest)| named(Some(namespace), rest))
             .filter(|(found, ..)| !found.is_empty());
         let plain = named(None, rest);
-        let has_pods =
-            |it: &&Workload| ["head", "worker"].contains(&plain.2) || it.groups().any(|group| group.name == plain.2);
+        let has_pods = |it: &&Workload| {
+            ["", "head", "worker"].contains(&plain.2) || it.groups().any(|group| group.name == plain.2)
+        };
         let is_plain = plain.0.iter().any(has_pods);
         let (mut found, name, pods) = placed.filter(|_| !is_plain).unwrap_or(plain);
         if found.iter().any(|workload| workload.namespace.as_deref() == inventory.namespace) {
@@ -219,37 +162,6 @@ impl Question {
     }
 }
 
-/// Whether the caller's sidecar knows the port neither from a Service nor from raygate's EnvoyFilter. A caller with the
-/// account of the cluster's pods is taken for one of them, unless its labels are given.
-fn is_called_in_plaintext(deployed: &Deployed, pods: &Pods, request: &Request) -> bool {
-    let principal = request.principal.as_deref().unwrap_or_default();
-    let has_account = |own: &&Pods| principal.ends_with(&format!("/ns/{}/sa/{}", deployed.namespace, own.account));
-    let of_node = deployed.groups.iter().find(has_account).map(|own| &own.labels);
-    let carried =
-        request.labels.as_ref().or(of_node).map(|it| deployed.inventory.peers().carried(sender(request).namespace, it));
-    !pods.is_listed(request.port) && !matches!(carried, Some(Ok(ports)) if ports.contains(request.port))
-}
-
-fn in_plaintext(request: &Request) -> Request {
-    Request { principal: None, namespace: Some(sender(request).namespace.into()), ..request.clone() }
-}
-
-/// `decision`, as far as the NetworkPolicies on the caller let it out.
-fn after_egress<'s>(deployed: &'s Deployed, pods: &Pods, request: &'s Request, decision: Decision<'s>) -> Decision<'s> {
-    let called = Endpoint { namespace: deployed.namespace, labels: Some(&pods.labels), ip: None };
-    let policies = deployed.inventory.network_policies();
-    let port = pods.port_on_the_wire(request.port, request.principal.is_some());
-    match policies.egress(sender(request), (called, &pods.group.pod), port) {
-        _ if decision.verdict == Verdict::No => decision,
-        Some((Fit::No, policy)) => Decision::refused(Ground::NoEgress(&policy.place)),
-        Some((Fit::If(on), policy)) => {
-            decision.depending_on(&format!("{on}, for egress under {}", policy.place.subject))
-        }
-        _ => decision,
-    }
-}
-
-/// Kubeflow's own callers are Kubeflow's to provide for.
 fn is_kubeflows(decision: &Decision) -> bool {
     matches!(decision.ground, Ground::Rule(policy, _) if policy.author == Author::Kubeflow)
 }
@@ -282,7 +194,7 @@ fn notes(deployed: &Deployed, pods: &Pods, request: &Request, decision: &Decisio
         notes.push(format!("a Service makes {port} a TCP port, where rules cannot read paths or headers"));
     }
     let as_plaintext = pods.decide(&in_plaintext(request)).verdict;
-    if !pods.is_ambient() && is_called_in_plaintext(deployed, pods, request) && as_plaintext > decision.verdict {
+    if !pods.is_ambient() && deployed.is_called_in_plaintext(pods, request) && as_plaintext > decision.verdict {
         notes.push(format!(
             "no Service lists {port}, so a sidecar calls it in plaintext, and that gets: {as_plaintext}"
         ));

@@ -3,12 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::{Itertools, chain};
+use serde_json::{Value, json};
 
-use crate::access::{Choice, Deployed};
+use crate::access::{Access, Choice};
 use crate::cluster::{Inventory, Key, Source, Visibility};
-use crate::gateways::Routes;
-use crate::json::{Json, literal};
-use crate::krm::each;
+use crate::k8s::istio::Sidecar;
 use crate::yaml::{self, Typing, write};
 
 const OF_OPERATOR: [&str; 2] = [
@@ -28,7 +27,7 @@ pub fn setup(inventory: &Inventory) -> String {
     // An Istio that the input shows without a mesh-wide Sidecar hides nothing, and a Sidecar would then hide the rest.
     let may_hide = !matches!(installation.source(Key::Istio), Some(Source::Object(_)))
         && inventory.may_lack("sidecars.networking.istio.io", &installation.root_namespace);
-    for deployed in Deployed::all(inventory, &Routes::read(inventory)).filter(|it| it.head().in_mesh()) {
+    for deployed in Access::new(inventory).workloads().filter(|it| it.head().in_mesh()) {
         let operator = deployed.installation.operator.as_ref();
         operators.extend(operator.map(|it| (it.namespace.clone(), deployed.head().is_ambient())));
         let invited = deployed
@@ -55,7 +54,7 @@ pub fn setup(inventory: &Inventory) -> String {
     for (namespace, hosts) in callers {
         let reason =
             format!("So that the sidecars of {namespace} know Ray's Services, and call them with their identity.");
-        parts.push(document(&reason, &of_caller(inventory, &namespace, hosts)));
+        parts.push(document(&reason, of_caller(inventory, &namespace, hosts)));
     }
     if parts.is_empty() {
         "# This installation needs no object of an administrator's.\n".into()
@@ -64,8 +63,8 @@ pub fn setup(inventory: &Inventory) -> String {
     }
 }
 
-fn document(reason: &str, object: &Json) -> String {
-    format!("---\n# {}\n{}", crate::report::printable(reason), write::document(object))
+fn document(reason: &str, object: Value) -> String {
+    format!("---\n# {}\n{}", crate::report::printable(reason), write::document(&object.into()))
 }
 
 fn of_operator(namespace: &str, is_ambient: bool) -> Vec<String> {
@@ -75,33 +74,27 @@ fn of_operator(namespace: &str, is_ambient: bool) -> Vec<String> {
         )];
     }
     let objects = OF_OPERATOR.iter().filter_map(|text| yaml::read(text, Typing::Kubernetes).ok());
-    let placed = |mut object: Json| {
-        object.set(&["metadata", "namespace"], namespace);
-        document("So that the KubeRay operator reaches RayJobs and RayServices with its identity.", &object)
+    let placed = |mut object: Value| {
+        object["metadata"]["namespace"] = namespace.into();
+        document("So that the KubeRay operator reaches RayJobs and RayServices with its identity.", object)
     };
-    objects.map(placed).collect()
+    objects.map(|it| placed((&it).into())).collect()
 }
 
 /// A namespace has one Sidecar without a selector, which takes the place of the mesh-wide one. So it keeps all that held there.
-fn of_caller(inventory: &Inventory, namespace: &str, added: BTreeSet<String>) -> Json {
+fn of_caller(inventory: &Inventory, namespace: &str, added: BTreeSet<String>) -> Value {
     let default_in = |there: &str| {
-        let mut all = inventory.objects.of_kind("networking.istio.io", "Sidecar");
-        all.find(|it| it.namespace() == Some(there) && it.value["spec"]["workloadSelector"].is_null())
+        let mut all = inventory.objects.all::<Sidecar>();
+        all.find(|it| it.object.namespace() == Some(there) && it.workload_selector.is_none()).map(|it| it.object)
     };
     let own = default_in(namespace);
     let before = own.or_else(|| default_in(&inventory.installation.root_namespace));
-    let mut spec = before.map_or_else(|| literal!({"egress": [{"hosts": STOCK_HOSTS}]}), |it| it.value["spec"].clone());
-    // The entry for all ports comes last.
-    let mut egress = each(&spec["egress"]).cloned().collect_vec();
-    let mut last = egress.pop_if(|it| it["port"].is_null()).unwrap_or_default();
-    let hosts = chain(each(&last["hosts"]).cloned(), added.into_iter().map(Json::from)).unique().collect_vec();
-    last.set(&["hosts"], hosts);
-    spec.set(&["egress"], chain(egress, [last]).collect_vec());
+    let stock = STOCK_HOSTS.into_iter().filter(|_| before.is_none()).map(String::from);
+    let spec = Sidecar::spec_with_hosts(before, chain(stock, added));
     // Only a running cluster shows that the namespace had no Sidecar of the user's, which must never be deleted.
-    let is_ours = own.map_or(!inventory.may_lack("sidecars.networking.istio.io", namespace), |it| {
-        it.value["metadata"]["labels"][LABEL] == "own"
-    });
-    let mut metadata = literal!({"name": own.map_or("default", |it| it.name()), "namespace": namespace});
-    metadata.set(&["labels", LABEL], if is_ours { "own" } else { "shared" });
-    literal!({"apiVersion": "networking.istio.io/v1", "kind": "Sidecar", "metadata": metadata, "spec": spec})
+    let is_ours =
+        own.map_or(!inventory.may_lack("sidecars.networking.istio.io", namespace), |it| it.label(LABEL) == Some("own"));
+    let labels = json!({LABEL: if is_ours { "own" } else { "shared" }});
+    let metadata = json!({"name": own.map_or("default", |it| it.name()), "namespace": namespace, "labels": labels});
+    json!({"apiVersion": "networking.istio.io/v1", "kind": "Sidecar", "metadata": metadata, "spec": spec})
 }

@@ -27,10 +27,10 @@ pub struct Url {
 
 pub fn of(deployed: &Deployed) -> Vec<Url> {
     let (mut urls, mut seen) = (Vec::new(), HashSet::new());
-    for route in &deployed.routes {
-        let (subject, login) = (&route.place.subject, route.login);
+    for route in &deployed.destinations {
+        let (subject, login) = (&route.place.subject, route.login());
         let Some(endpoint) = route.purpose.map(Purpose::name) else { continue };
-        let passes = route.own_guard().map(Guard::ways).unwrap_or_default();
+        let passes = if route.guard.tells_who_passes() { route.guard.ways() } else { Vec::new() };
         if seen.insert((&route.url, endpoint, login, subject, passes.clone())) {
             urls.push(Url {
                 text: route.url.clone(),
@@ -38,7 +38,7 @@ pub fn of(deployed: &Deployed) -> Vec<Url> {
                 login,
                 via: format!("{}/{}", subject.kind, subject.name),
                 passes,
-                guard: route.guard(),
+                guard: Guard::clone(&route.guard),
             });
         }
     }
@@ -61,14 +61,16 @@ pub fn within_namespace(deployed: &Deployed) -> Vec<String> {
             chain(workload.head_service(version), workload.serve_service(version)).any(|it| it.name == name)
         };
         let stable = head.services.iter().filter(|it| {
-            (it.resource.is_some() || is_made(&it.name))
+            (it.object.is_some() || is_made(&it.name))
                 && (workload.names_its_cluster() || !it.name.starts_with(&workload.cluster_name()))
         });
         let found =
             stable.filter_map(|it| Some((it, it.ports.iter().find(|it| it.target(&head.group.pod) == Some(port))?)));
         let usual = if endpoint == Endpoint::Serve { "-serve-svc" } else { "-head-svc" };
         // raygate's headless Services lead to the workers too.
-        let found = found.filter(|(it, _)| endpoint == Endpoint::Serve || it.selector.contains_key("ray.io/node-type"));
+        let found = found.filter(|(it, _)| {
+            endpoint == Endpoint::Serve || !workload.has_kuberay() || it.selector.contains_key("ray.io/node-type")
+        });
         let (service, listed) = found.min_by_key(|(it, _)| (!it.name.ends_with(usual), it.headless))?;
         Some(format!("{scheme}://{}:{}", service.name, listed.number))
     };

@@ -47,7 +47,9 @@ pub fn validate(items: &[Item], settings: &CheckSpec, seen: Option<&Seen>, repor
     let described = Described::read(&resources, settings, seen, report);
     let mut concerned = audit::Concerned::new();
     if !report.has_errors() {
-        concerned = audit::check(&described.inventory(&resources, &mut found), &mut found);
+        let mut inventory = described.inventory(&resources, &mut found);
+        inventory.trusts_annotations = settings.inline_ignores != Some(false);
+        concerned = audit::check(&inventory, &mut found);
         found = described.accept(&found, &resources);
         report_unread(seen, Severity::Error, &mut found);
     }

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::objects::{ByName, Objects};
 use crate::json::Text;
-use crate::krm::{Labels, labels, selects};
+use crate::k8s::core::Service;
+use crate::k8s::{ByName, Objects};
+use crate::krm::{Labels, selects};
 use crate::ray::{INJECT, Workload};
 
 /// The pods behind a Service.
@@ -46,7 +47,7 @@ impl Backends {
             let kuberay_name = name.ends_with("-head-svc") || name.ends_with("-serve-svc");
             return if kuberay_name { Selected::OtherRay } else { Selected::NotRay };
         };
-        let selector = labels(&service.value["spec"]["selector"]);
+        let selector = service.read::<Service>().spec.selector;
         // Past a few, the count no longer tells which label is the one to search by.
         let having = |(key, value): (&Text, &Text)| self.by_label.near(&format!("{key}={value}"), namespace);
         let rarest = selector.iter().min_by_key(|&label| having(label).take(16).count());

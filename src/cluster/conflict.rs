@@ -1,7 +1,8 @@
 //! Two objects that disagree about the installation. Neither is believed.
 
 use super::Key;
-use crate::krm::{Place, Resource};
+use crate::k8s::Object;
+use crate::krm::Place;
 use crate::report::{Code, Report};
 
 pub struct Conflict {
@@ -12,7 +13,7 @@ pub struct Conflict {
 
 impl Conflict {
     /// Each object comes with what it says of `key`.
-    pub(super) fn new(key: Key, (one, said): (Resource, &str), (other, instead): (Resource, &str)) -> Self {
+    pub(super) fn new(key: Key, (one, said): (&Object, &str), (other, instead): (&Object, &str)) -> Self {
         let (topic, setting) = match key {
             Key::Operator => ("the KubeRay operator's account", Some("access.operator")),
             Key::Kuberay => ("KubeRay's version", Some("kuberayVersion")),

@@ -1,8 +1,9 @@
 //! Whether Istio's injector gives a pod a sidecar, after the selectors of its webhooks and `injectRequired`, or else
 //! whether its node agent hands the pod to ztunnel.
 
-use super::{Inventory, Objects};
-use crate::krm::{Labels, Place, labels};
+use super::Inventory;
+use crate::k8s::Objects;
+use crate::krm::{Labels, Place};
 use crate::ray::{AMBIENT, DATAPLANE_MODE, INJECT, Pod, Workload};
 
 const NAMESPACE_LABEL: &str = "istio-injection";
@@ -34,10 +35,10 @@ pub struct NamespaceMode {
 impl NamespaceMode {
     /// Nothing is asked by a Namespace that is not in the input.
     pub fn of(objects: &Objects, namespace: Option<&str>) -> Self {
-        let Some(object) = namespace.and_then(|name| objects.find("", "Namespace", None, name)) else {
+        let Some(object) = namespace.and_then(|name| objects.namespace(name)) else {
             return Self::default();
         };
-        let label = |key: &str| object.value["metadata"]["labels"][key].as_str();
+        let label = |key: &str| object.label(key);
         let place = |key: &str| object.subject().at("metadata.labels").key(key);
         let sidecars = match label(NAMESPACE_LABEL) {
             Some(value) => (value == "enabled").then(|| place(NAMESPACE_LABEL)),
@@ -60,8 +61,8 @@ impl Inventory<'_> {
         if NEVER_INJECTED.contains(&namespace) {
             return Some(workload.at("metadata.namespace"));
         }
-        let object = self.objects.find("", "Namespace", None, namespace)?;
-        let refuses = labels(&object.value["metadata"]["labels"]).get(NAMESPACE_LABEL)? != "enabled";
+        let object = self.objects.namespace(namespace)?;
+        let refuses = object.labels().get(NAMESPACE_LABEL)? != "enabled";
         refuses.then(|| object.subject().at("metadata.labels").key(NAMESPACE_LABEL))
     }
 
@@ -107,7 +108,7 @@ impl Inventory<'_> {
             let is_labelled = installation.is_kubeflow() && installation.kubeflow_waypoint(namespace).is_none();
             return if is_labelled { Injection::Injected } else { Injection::IfNamespaceAsks };
         };
-        let own = labels(&object.value["metadata"]["labels"]);
+        let own = object.labels();
         let is_profile = find("kubeflow.org", "Profile").is_some() && !own.contains_key(DATAPLANE_MODE);
         if own.contains_key(NAMESPACE_LABEL) || own.contains_key(REVISION) || is_profile {
             Injection::Injected

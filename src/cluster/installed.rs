@@ -2,15 +2,19 @@
 
 use itertools::{Itertools, chain};
 
-use super::{Assumption, Conflict, Key, OPERATOR_LABEL, Objects, Part, Source, Tenants};
+use super::{Assumption, Conflict, Key, OPERATOR_LABEL, Part, Source, Tenants};
 use crate::config::{Account, LOCAL_DOMAIN, Version, names};
-use crate::json::Json;
+use crate::json::Text;
+use crate::k8s::core::ConfigMap;
+use crate::k8s::istio::{Gateway, MeshConfig, Sidecar};
+use crate::k8s::networking::IngressClass;
+use crate::k8s::pod::Pod;
+use crate::k8s::security::{AuthorizationPolicy, RequestAuthentication};
+use crate::k8s::{self, Kind, Object, Objects, Typed};
 use crate::krm::annotations::GENERATED_BY;
-use crate::krm::{Labels, Resource, each, labels, selects};
+use crate::krm::{Labels, Resource, selects};
 use crate::ray::name_and_tag;
 use crate::report::Report;
-use crate::yaml;
-use crate::yaml::Typing;
 
 /// The value of [`Key::EnvoyGateway`] under which each Gateway's proxies run in that Gateway's own namespace.
 pub const BESIDE_GATEWAY: &str = "GatewayNamespace";
@@ -35,8 +39,9 @@ pub fn learn(resources: &[Resource], tenants: &Tenants, said: &[Assumption]) -> 
         .iter()
         .filter(|it| KINDS.contains(&it.kind()) && !it.is_local() && it.annotation(GENERATED_BY).is_none());
     let mut wanted = wanted.copied().collect();
-    super::objects::drop_replaced(&mut wanted, None, &mut Report::default());
-    let mut reader = Reader { objects: Objects::new(wanted), tenants, said, found: Vec::new(), conflicts: Vec::new() };
+    k8s::drop_replaced(&mut wanted, None, &mut Report::default());
+    let objects = &Objects::new(wanted);
+    let mut reader = Reader { objects, tenants, said, found: Vec::new(), conflicts: Vec::new() };
 
     reader.ingress_classes();
     reader.operator();
@@ -50,10 +55,10 @@ pub fn learn(resources: &[Resource], tenants: &Tenants, said: &[Assumption]) -> 
 }
 
 /// An object, and what it says.
-type Claim<'a> = (Resource<'a>, String);
+type Claim<'a> = (&'a Object<'a>, String);
 
 struct Reader<'a, 's> {
-    objects: Objects<'a>,
+    objects: &'a Objects<'a>,
     tenants: &'s Tenants,
     /// What flags and RayAccess objects say.
     said: &'s [Assumption],
@@ -63,15 +68,17 @@ struct Reader<'a, 's> {
 
 impl<'a> Reader<'a, '_> {
     /// The objects of a kind that may belong to `part`, in an order that does not depend on the input's.
-    fn of_kind(&self, part: Part, group: &str, kind: &str) -> Vec<Resource<'a>> {
-        let believed = self.objects.of_kind(group, kind).filter(|&it| self.tenants.may_be(part, it));
-        believed.sorted_by_key(|it| (it.namespace(), it.name())).collect()
+    fn of_kind<T: Kind>(&self, part: Part) -> Vec<Typed<'a, T>> {
+        self.believed(part, self.objects.of::<T>()).filter_map(Object::typed).collect()
     }
 
-    fn deployments(&self, part: Part, selector: &Labels) -> Vec<Resource<'a>> {
-        let mut all = self.of_kind(part, "apps", "Deployment");
-        all.retain(|&it| !selector.is_empty() && selects(selector, &pod_labels(it)));
-        all
+    fn believed(&self, part: Part, all: impl Iterator<Item = &'a Object<'a>>) -> std::vec::IntoIter<&'a Object<'a>> {
+        all.filter(|it| self.tenants.may_be(part, it)).sorted_by_key(|it| (it.namespace(), it.name()))
+    }
+
+    fn deployments(&self, part: Part, selector: &Labels) -> Vec<&'a Object<'a>> {
+        let all = self.believed(part, self.objects.of_kind("apps", "Deployment"));
+        all.filter(|it| !selector.is_empty() && selects(selector, &template(it).metadata.labels)).collect()
     }
 
     /// The `claims` if they agree, or those that agree with what a RayAccess or a flag says. Otherwise there are none.
@@ -91,16 +98,16 @@ impl<'a> Reader<'a, '_> {
     /// Assumes what the `claims` agree on, and gives those that are believed.
     fn assume(&mut self, key: Key, claims: impl IntoIterator<Item = Claim<'a>>) -> Vec<Claim<'a>> {
         let believed = self.agreed(key, claims);
-        self.found.extend(believed.first().map(|(object, value)| source(*object).says(key, value)));
+        self.found.extend(believed.first().map(|(object, value)| source(object).says(key, value)));
         believed
     }
 
     /// An IngressClass belongs to no namespace, so no tenant writes one.
     fn ingress_classes(&mut self) {
         // Istio's class does not say which gateway serves it.
-        self.found.extend(self.objects.of_kind("networking.k8s.io", "IngressClass").filter_map(|class| {
-            let controller = class.value["spec"]["controller"].as_str().filter(|it| !it.starts_with("istio.io/"))?;
-            Some(source(class).says(Key::IngressClass, format!("{}:{controller}", class.name())))
+        self.found.extend(self.objects.all::<IngressClass>().filter_map(|class| {
+            let controller = class.controller.as_ref().filter(|it| !it.starts_with("istio.io/"))?;
+            Some(source(class.object).says(Key::IngressClass, format!("{}:{controller}", class.object.name())))
         }));
     }
 
@@ -119,62 +126,59 @@ impl<'a> Reader<'a, '_> {
         self.found.extend(oldest.map(|(version, it)| source(it).says(Key::Istio, version)));
         let home = revisions.first().map_or(Assumption::fallback(Key::RootNamespace), |(_, home)| home);
 
-        let maps = self.of_kind(Part::Mesh, "", "ConfigMap").into_iter();
+        let maps = self.of_kind::<ConfigMap>(Part::Mesh).into_iter();
         let settings = maps
-            .filter(|it| it.namespace() == Some(home) && it.name().starts_with("istio"))
-            .filter_map(|it| Some((it, yaml::read(it.value["data"]["mesh"].as_str()?, Typing::Text).ok()?)))
+            .filter(|it| it.object.namespace() == Some(home) && it.object.name().starts_with("istio"))
+            .filter_map(|it| Some((it.object, MeshConfig::of(&it)?)))
             .collect_vec();
         let roots = settings.iter().map(|(map, mesh)| {
-            (*map, mesh["rootNamespace"].as_str().filter(|it| names::namespace(it).is_ok()).unwrap_or(home).into())
+            (*map, mesh.root_namespace.as_deref().filter(|it| names::namespace(it).is_ok()).unwrap_or(home).into())
         });
         let root = self.assume(Key::RootNamespace, roots).pop().map_or_else(|| home.to_owned(), |(_, root)| root);
         let domains = settings.iter().map(|(map, mesh)| {
-            let aliases = each(&mesh["trustDomainAliases"]).filter_map(Json::as_str).sorted();
-            (*map, chain([mesh["trustDomain"].as_str().unwrap_or(LOCAL_DOMAIN)], aliases).join(" "))
+            let aliases = mesh.trust_domain_aliases.iter().map(Text::as_str).sorted();
+            (*map, chain([mesh.trust_domain.as_deref().unwrap_or(LOCAL_DOMAIN)], aliases).join(" "))
         });
         self.assume(Key::TrustDomain, domains);
 
-        let sidecars = self.of_kind(Part::Mesh, "networking.istio.io", "Sidecar").into_iter();
-        let defaults =
-            sidecars.filter(|it| it.namespace() == Some(&root) && it.value["spec"]["workloadSelector"].is_null());
-        let hosts = defaults.map(|it| {
-            let hosts = each(&it.value["spec"]["egress"]).flat_map(|egress| each(&egress["hosts"]));
-            (it, hosts.filter_map(Json::as_str).join(" "))
-        });
-        self.assume(Key::Sidecar, hosts);
+        let sidecars = self.of_kind::<Sidecar>(Part::Mesh).into_iter();
+        let defaults = sidecars.filter(|it| it.object.namespace() == Some(&root) && it.workload_selector.is_none());
+        self.assume(
+            Key::Sidecar,
+            defaults.map(|it| (it.object, it.egress.iter().flat_map(|egress| &egress.hosts).join(" "))),
+        );
         root
     }
 
     /// Kubeflow's gateway, and the login before it.
     fn login(&mut self, root: &str) {
-        let is_kubeflows = |it: &Resource| it.namespace() == Some("kubeflow");
-        let gateways = self.of_kind(Part::Login, "networking.istio.io", "Gateway");
-        let gateway = gateways.into_iter().find(|it| is_kubeflows(it) && it.name() == "kubeflow-gateway");
-        let selector = gateway.map_or_else(default_gateway_pods, |it| labels(&it.value["spec"]["selector"]));
+        let is_kubeflows = |it: &Object| it.namespace() == Some("kubeflow");
+        let mut gateways = self.of_kind::<Gateway>(Part::Login).into_iter();
+        let gateway = gateways.find(|it| is_kubeflows(it.object) && it.object.name() == "kubeflow-gateway");
+        let selector = gateway.map_or_else(default_gateway_pods, |it| it.selector.clone());
         let accounts = self.deployments(Part::Login, &selector).into_iter().filter_map(account);
         let pods = self.assume(Key::GatewayAccount, accounts).first().map(|(it, _)| *it);
 
-        let own = pods.map_or_else(default_gateway_pods, pod_labels);
-        let [tokens, policies] = ["RequestAuthentication", "AuthorizationPolicy"].map(|kind| {
-            let near = self.of_kind(Part::Login, "security.istio.io", kind).into_iter().filter(|it| {
-                it.namespace().is_some_and(|there| there == root || Some(there) == pods.and_then(Resource::namespace))
-            });
-            let selector = |it: &Resource| labels(&it.value["spec"]["selector"]["matchLabels"]);
-            near.filter(|it| !selector(it).is_empty() && selects(&selector(it), &own)).collect_vec()
-        });
-        let mut maps = self.of_kind(Part::Login, "", "ConfigMap");
-        maps.retain(|it| is_kubeflows(it) && it.name().starts_with("profiles-config"));
+        let own = pods.map_or_else(default_gateway_pods, |it| template(it).metadata.labels);
+        let is_on_gateway = |policy: &Object, selector: &Labels| {
+            let is_near = policy
+                .namespace()
+                .is_some_and(|there| there == root || Some(there) == pods.and_then(Object::namespace));
+            is_near && !selector.is_empty() && selects(selector, &own)
+        };
+        let mut maps = self.of_kind::<ConfigMap>(Part::Login);
+        maps.retain(|it| is_kubeflows(it.object) && it.object.name().starts_with("profiles-config"));
         let of_profiles =
-            |key: &'static str| maps.iter().filter_map(move |&it| Some((it, it.value["data"][key].as_str()?)));
+            |key: &'static str| maps.iter().filter_map(move |it| Some((it.object, it.spec().data.get(key)?)));
         self.assume(Key::UserPrefix, of_profiles("USERID_PREFIX").map(|(it, prefix)| (it, prefix.into())));
 
         // Any user can send a header that the gateway does not write, so the gateway's word wins over the profiles'.
         let is_read = |name: &str| of_profiles("USERID_HEADER").any(|(_, read)| read.eq_ignore_ascii_case(name));
-        let written = tokens.into_iter().filter_map(|it| {
-            let outputs = each(&it.value["spec"]["jwtRules"]).flat_map(|rule| each(&rule["outputClaimToHeaders"]));
-            let users = outputs
-                .filter(|output| ["email", "sub", "preferred_username"].iter().any(|claim| output["claim"] == *claim));
-            Some((it, users.filter_map(|output| output["header"].as_str()).min_by_key(|name| (!is_read(name), *name))?))
+        let tokens = self.of_kind::<RequestAuthentication>(Part::Login).into_iter();
+        let written = tokens.filter(|it| is_on_gateway(it.object, &it.selector.match_labels)).filter_map(|it| {
+            let outputs = it.spec().jwt_rules.iter().flat_map(|rule| &rule.output_claim_to_headers);
+            let users = outputs.filter(|output| ["email", "sub", "preferred_username"].contains(&&*output.claim));
+            Some((it.object, users.map(|output| &*output.header).min_by_key(|name| (!is_read(name), *name))?))
         });
         let mut headers = written.min_set_by_key(|(_, name)| !is_read(name));
         if headers.is_empty() {
@@ -183,39 +187,43 @@ impl<'a> Reader<'a, '_> {
         headers.retain(|(_, name)| names::token(name).is_ok());
         self.assume(Key::UserHeader, headers.into_iter().map(|(it, name)| (it, name.to_ascii_lowercase())));
 
-        let open = policies.into_iter().filter(|it| it.value["spec"]["action"] == "CUSTOM").flat_map(|it| {
-            let operations = each(&it.value["spec"]["rules"]).flat_map(|rule| each(&rule["to"]));
-            let paths = operations.flat_map(|to| each(&to["operation"]["notPaths"]));
-            paths.filter_map(move |path| Some((it, path.as_str()?)))
+        let policies = self.of_kind::<AuthorizationPolicy>(Part::Login).into_iter();
+        let logins = policies
+            .filter(|it| is_on_gateway(it.object, &it.selector.match_labels) && it.action.as_deref() == Some("CUSTOM"));
+        let open = logins.flat_map(|it| {
+            let operations = it.spec().rules.iter().flat_map(|rule| &rule.to);
+            operations.flat_map(|to| &to.operation.not_paths).map(move |path| (it.object, path))
         });
         let (policies, paths): (Vec<_>, Vec<_>) = open.unzip();
         let paths = paths.iter().map(|path| path.replace("**", "*")).unique().join(" ");
-        self.found.extend(policies.first().map(|&it| source(it).says(Key::LoginOpenPaths, paths)));
+        self.found.extend(policies.first().map(|it| source(it).says(Key::LoginOpenPaths, paths)));
     }
 
     /// Another oauth2-proxy may serve another application, so each name is removed beside Kubeflow's stock one.
     fn cookies(&mut self) {
-        let maps = self.of_kind(Part::Login, "", "ConfigMap").into_iter();
-        let cookies = maps.filter(|it| it.name().contains("oauth2-proxy")).flat_map(|it| {
-            let lines = it.value["data"].children().filter_map(Json::as_str).flat_map(str::lines);
+        let maps = self.of_kind::<ConfigMap>(Part::Login).into_iter();
+        let cookies = maps.filter(|it| it.object.name().contains("oauth2-proxy")).flat_map(|it| {
+            let lines = it.spec().data.values().flat_map(|text| text.lines());
             let values = lines.filter_map(|line| line.split_once('=').filter(|(key, _)| key.trim() == "cookie_name"));
-            values.filter_map(move |(_, value)| Some((it, names::token(value.split(['"', '\'']).nth(1)?).ok()?)))
+            values.filter_map(move |(_, value)| Some((it.object, names::token(value.split(['"', '\'']).nth(1)?).ok()?)))
         });
         let (maps, cookies): (Vec<_>, Vec<_>) = cookies.unzip();
         let cookies = chain([Assumption::fallback(Key::SessionCookie)], cookies).unique().join(" ");
-        self.found.extend(maps.first().map(|&it| source(it).says(Key::SessionCookie, cookies)));
+        self.found.extend(maps.first().map(|it| source(it).says(Key::SessionCookie, cookies)));
     }
 
     /// Envoy Gateway runs its proxies in its own namespace, unless the ConfigMap beside it says otherwise.
     fn envoy_gateway(&mut self) {
         let [controllers, maps] = [("apps", "Deployment", "envoy-gateway"), ("", "ConfigMap", "envoy-gateway-config")]
             .map(|(group, kind, name)| {
-                self.of_kind(Part::Controller, group, kind).into_iter().filter(|it| it.name() == name).collect_vec()
+                self.believed(Part::Controller, self.objects.of_kind(group, kind))
+                    .filter(|it| it.name() == name)
+                    .collect_vec()
             });
         let homes = if controllers.is_empty() { &maps } else { &controllers };
         let claims = homes.iter().copied().filter_map(namespace).filter_map(|(object, home)| {
             let map = maps.iter().find(|it| it.namespace() == Some(&home));
-            match map.filter(|it| it.value["data"].to_string().contains(BESIDE_GATEWAY)) {
+            match map.filter(|it| it.read::<ConfigMap>().data.values().any(|text| text.contains(BESIDE_GATEWAY))) {
                 Some(&map) => Some((map, BESIDE_GATEWAY.into())),
                 None => (object.kind() == "Deployment").then_some((object, home)),
             }
@@ -228,30 +236,25 @@ impl<'a> Reader<'a, '_> {
 /// The namespace in which Envoy Gateway's chart is usually installed.
 pub const ENVOY_GATEWAY_HOME: &str = "envoy-gateway-system";
 
-fn source(object: Resource) -> Source {
+fn source(object: &Object) -> Source {
     Source::Object(object.subject().to_string())
 }
 
-fn template(deployment: Resource<'_>) -> &Json {
-    &deployment.value["spec"]["template"]
+fn template(deployment: &Object) -> Pod {
+    deployment.templates().next().unwrap_or_default()
 }
 
-fn pod_labels(deployment: Resource) -> Labels {
-    labels(&template(deployment)["metadata"]["labels"])
-}
-
-fn namespace(object: Resource<'_>) -> Option<Claim<'_>> {
+fn namespace<'a>(object: &'a Object<'a>) -> Option<Claim<'a>> {
     Some((object, names::namespace(object.namespace()?).ok()?.into()))
 }
 
-fn account(deployment: Resource<'_>) -> Option<Claim<'_>> {
-    let name = template(deployment)["spec"]["serviceAccountName"].as_str().unwrap_or("default");
-    let account: Account = format!("{}/{name}", deployment.namespace()?).parse().ok()?;
+fn account<'a>(deployment: &'a Object<'a>) -> Option<Claim<'a>> {
+    let account: Account = format!("{}/{}", deployment.namespace()?, template(deployment).account()).parse().ok()?;
     Some((deployment, account.to_string()))
 }
 
-fn version(deployment: Resource) -> Option<Version> {
-    name_and_tag(template(deployment)["spec"]["containers"][0]["image"].as_str()?).1.parse().ok()
+fn version(deployment: &Object) -> Option<Version> {
+    name_and_tag(&template(deployment).main()?.image).1.parse().ok()
 }
 
 /// The labels of the gateway that Istio installs by default, which Kubeflow keeps.

@@ -2,15 +2,16 @@
 
 use std::cell::OnceCell;
 
-use super::added_chains::{self, ChainFilter};
 use super::backends::{Backends, Selected};
 use super::index::Index;
 use super::live::{self, Owners};
 use super::network::{self, NetworkPolicies};
-use super::peers::PeerFilters;
+use super::peers::PeerHosts;
 use super::policies::{self, Policies};
-use super::{Installation, Objects, Seen, Service};
-use crate::krm::{Labels, Resource, labels};
+use super::unknown::Unknowns;
+use super::{EnvoyFilter, Installation, Seen, Service};
+use crate::k8s::{self, Object, Objects};
+use crate::krm::{Labels, Resource};
 use crate::ray::{HAS_AUTH_OPTIONS, Kind, Token, Workload};
 use crate::report::{Code, Report};
 
@@ -25,15 +26,18 @@ pub struct Inventory<'a> {
     pub workloads: Vec<Workload>,
     pub objects: Objects<'a>,
     /// Those that kustomize and kpt keep from the cluster, and kubectl does not.
-    pub local: Vec<Resource<'a>>,
+    pub local: Vec<Object<'a>>,
     /// Set if the objects were read from a running cluster.
     pub seen: Option<&'a Seen>,
+    /// Whether a policy that says that raygate made it is taken to hold only what a RayAccess grants.
+    pub trusts_annotations: bool,
     /// These are built when they are first asked for, since many runs never do.
     backends: OnceCell<Backends>,
     policies: OnceCell<Policies>,
     network_policies: OnceCell<NetworkPolicies>,
-    peers: OnceCell<PeerFilters>,
-    chain_filters: OnceCell<Index<ChainFilter>>,
+    peer_hosts: OnceCell<PeerHosts>,
+    envoy_filters: OnceCell<Index<EnvoyFilter>>,
+    unknowns: OnceCell<Unknowns>,
     services: Index<Service<'a>>,
 }
 
@@ -56,11 +60,13 @@ impl<'a> Inventory<'a> {
             objects,
             local: Vec::new(),
             seen: None,
+            trusts_annotations: true,
             backends: OnceCell::new(),
             policies: OnceCell::new(),
             network_policies: OnceCell::new(),
-            peers: OnceCell::new(),
-            chain_filters: OnceCell::new(),
+            peer_hosts: OnceCell::new(),
+            envoy_filters: OnceCell::new(),
+            unknowns: OnceCell::new(),
         }
     }
 
@@ -82,7 +88,7 @@ impl<'a> Inventory<'a> {
             } else if let Some(kind) = Kind::of(resource, report) {
                 report.add_doubts(resource.item, Code::InvalidWorkload, &resource.subject());
                 let namespace = resource.namespace().or(namespace).unwrap_or(FALLBACK_NAMESPACE);
-                workloads.extend(Workload::read(kind, resource.value, resource.subject(), Some(namespace), report));
+                workloads.extend(Workload::of(resource, kind, namespace, report));
             } else {
                 workloads.extend(Workload::admitted_by(resource, report));
                 others.push(resource);
@@ -90,14 +96,18 @@ impl<'a> Inventory<'a> {
             policies::report_unreadable(resource, report);
             network::report_unreadable(resource, report);
         }
-        super::objects::drop_replaced(&mut others, namespace, report);
+        k8s::drop_replaced(&mut others, namespace, report);
+        workloads.extend(Workload::without_kuberay(&others, namespace.unwrap_or(FALLBACK_NAMESPACE)));
         let objects = Objects::new(others);
         live::observe(&mut workloads, &children, &objects);
-        Self { local, ..Self::new(installation, namespace, workloads, objects) }
+        Self {
+            local: local.into_iter().map(Object::from).collect(),
+            ..Self::new(installation, namespace, workloads, objects)
+        }
     }
 
     /// As it is in the namespace of `object`.
-    pub fn installation_of(&self, object: Resource) -> &'a Installation {
+    pub fn installation_of(&self, object: &Object) -> &'a Installation {
         self.installation.of(Some(object.namespace().or(self.namespace).unwrap_or(FALLBACK_NAMESPACE)))
     }
 
@@ -119,12 +129,22 @@ impl<'a> Inventory<'a> {
         self.network_policies.get_or_init(|| NetworkPolicies::read(self))
     }
 
-    pub fn peers(&self) -> &PeerFilters {
-        self.peers.get_or_init(|| PeerFilters::read(&self.objects, self.namespace))
+    pub(super) fn peer_hosts(&self) -> &PeerHosts {
+        self.peer_hosts.get_or_init(|| PeerHosts::read(&self.objects, self.namespace))
     }
 
-    pub fn chain_filters(&self) -> &Index<ChainFilter> {
-        self.chain_filters.get_or_init(|| added_chains::read(&self.objects, self.namespace))
+    pub fn envoy_filters(&self) -> &Index<EnvoyFilter> {
+        self.envoy_filters.get_or_init(|| {
+            let all = self
+                .objects
+                .of::<k8s::envoy_filter::EnvoyFilter>()
+                .filter_map(|it| EnvoyFilter::read(it, self.namespace));
+            Index::new(all.collect(), |it| (it.namespace.as_deref(), &it.selector))
+        })
+    }
+
+    pub fn unknowns(&self) -> &Unknowns {
+        self.unknowns.get_or_init(|| Unknowns::read(self))
     }
 
     pub fn services(&self) -> &Index<Service<'a>> {
@@ -133,7 +153,7 @@ impl<'a> Inventory<'a> {
 
     /// The pods behind the Service that a route in `namespace` calls `name`.
     pub fn selected_by(&self, namespace: Option<&str>, name: &str) -> Selected {
-        let is_alias = |service: Resource| service.value["spec"]["externalName"].is_string();
+        let is_alias = |service: &Object| service.read::<k8s::core::Service>().external_name.is_some();
         let (there, last) = self.objects.behind_aliases(namespace, name);
         let backends = self.backends.get_or_init(|| Backends::new(&self.workloads));
         match backends.selected(&self.objects, &self.workloads, there, last) {
@@ -148,7 +168,7 @@ impl<'a> Inventory<'a> {
     pub fn service_annotations(&self, namespace: Option<&str>, name: &str) -> Labels {
         let (namespace, name) = self.objects.behind_aliases(namespace, name);
         if let Some(service) = self.objects.find_service(namespace, name) {
-            return labels(&service.value["metadata"]["annotations"]);
+            return service.annotations();
         }
         let Selected::Workload(index) = self.selected_by(namespace, name) else { return Labels::new() };
         self.workloads[index].services().find(|it| it.name == name).map(|it| it.annotations).unwrap_or_default()

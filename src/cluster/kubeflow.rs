@@ -4,7 +4,9 @@ use serde_json::{Value, json};
 
 use super::{Installation, Key};
 use crate::config::{Account, EDITOR};
-use crate::krm::{Resource, each};
+use crate::k8s::Object;
+use crate::k8s::addons::Profile;
+use crate::k8s::security::AuthorizationPolicy;
 
 /// The gateway sets it to the groups of the user who logged in.
 pub const GROUPS_HEADER: &str = "kubeflow-groups";
@@ -59,39 +61,36 @@ pub fn profile_policies(installation: &Installation, namespace: &str, owner: &st
 }
 
 /// Whether a policy of the input is one that Kubeflow makes: those above, or a contributor's.
-pub fn is_own(policy: Resource) -> bool {
+pub fn is_own(policy: &Object) -> bool {
     [DENY_ALL, OWNER_ACCESS, WAYPOINT_ACCESS].contains(&policy.name())
         || policy.annotation("user").and(policy.annotation("role")).is_some()
 }
 
-/// The profile and its owner, if `resource` is a Profile, its Namespace or its own policy.
-pub fn owner(resource: Resource<'_>) -> Option<(&str, &str)> {
-    let spec = &resource.value["spec"];
-    if resource.is("kubeflow.org", "Profile") {
-        return Some((resource.name(), spec["owner"]["name"].as_str()?));
+/// The profile and its owner, if `object` is a Profile, its Namespace or its own policy.
+pub fn owner<'a>(object: &Object<'a>) -> Option<(&'a str, String)> {
+    if let Some(profile) = object.typed::<Profile>() {
+        return (!profile.owner.name.is_empty()).then(|| (object.name(), profile.owner.name.to_string()));
     }
-    if is_profile(resource) {
-        return Some((resource.name(), resource.annotation("owner")?));
+    if is_profile(object) {
+        return Some((object.name(), object.annotation("owner")?.into()));
     }
-    let conditions = each(&spec["rules"]).flat_map(|rule| each(&rule["when"]));
-    let mut users =
-        conditions.filter(|when| when["key"].as_str().is_some_and(|key| key.starts_with("request.headers[")));
-    let namespace = resource.namespace().filter(|_| resource.name() == OWNER_ACCESS)?;
-    Some((namespace, users.next()?["values"][0].as_str()?))
+    let namespace = object.namespace().filter(|_| object.name() == OWNER_ACCESS)?;
+    let policy = object.read::<AuthorizationPolicy>();
+    let user = policy.rules.iter().flat_map(|rule| &rule.when).find(|when| when.key.starts_with("request.headers["))?;
+    Some((namespace, user.values.first()?.to_string()))
 }
 
-/// The profile that `resource` shows to exist, whether or not it shows the owner.
-pub fn profile(resource: Resource<'_>) -> Option<&str> {
-    if resource.is("kubeflow.org", "Profile") || is_profile(resource) {
-        return Some(resource.name());
+/// The profile that `object` shows to exist, whether or not it shows the owner.
+pub fn profile<'a>(object: &Object<'a>) -> Option<&'a str> {
+    if object.is_a::<Profile>() || is_profile(object) {
+        return Some(object.name());
     }
-    let is_policy = resource.is("security.istio.io", "AuthorizationPolicy") && resource.name() != DENY_ALL;
-    let is_editor = resource.is("", "ServiceAccount") && resource.name() == EDITOR;
-    if is_editor || (is_policy && is_own(resource)) { resource.namespace() } else { None }
+    let is_policy = object.is_a::<AuthorizationPolicy>() && object.name() != DENY_ALL;
+    let is_editor = object.is("", "ServiceAccount") && object.name() == EDITOR;
+    if is_editor || (is_policy && is_own(object)) { object.namespace() } else { None }
 }
 
-/// Whether `resource` is the Namespace of a profile.
-fn is_profile(resource: Resource) -> bool {
-    resource.is("", "Namespace")
-        && resource.value["metadata"]["labels"]["app.kubernetes.io/part-of"] == "kubeflow-profile"
+/// Whether `object` is the Namespace of a profile.
+pub fn is_profile(object: &Object) -> bool {
+    object.is("", "Namespace") && object.label("app.kubernetes.io/part-of") == Some("kubeflow-profile")
 }

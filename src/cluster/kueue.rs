@@ -3,11 +3,10 @@
 use itertools::chain;
 
 use super::Inventory;
-use crate::json::Json;
-use crate::krm::{Field, each};
+use crate::k8s::addons::{AdmissionCheck, ClusterQueue, LocalQueue};
+use crate::krm::Field;
 use crate::ray::Workload;
 
-const GROUP: &str = "kueue.x-k8s.io";
 const MULTIKUEUE: &str = "kueue.x-k8s.io/multikueue";
 
 impl Inventory<'_> {
@@ -19,15 +18,15 @@ impl Inventory<'_> {
 
     /// Nothing unless the input shows the workload's queues.
     fn has_multikueue_check(&self, workload: &Workload) -> Option<bool> {
-        let spec = |kind, namespace, name| Some(&self.objects.find(GROUP, kind, namespace, name)?.value["spec"]);
         // Kueue submits a workload that names no queue to the LocalQueue `default`.
-        let local = spec("LocalQueue", workload.namespace.as_deref(), workload.queue.as_deref().unwrap_or("default"))?;
-        let queue = spec("ClusterQueue", None, local["clusterQueue"].as_str()?)?;
-        let by_flavor = each(&queue["admissionChecksStrategy"]["admissionChecks"]).map(|check| &check["name"]);
-        let mut checks = chain(each(&queue["admissionChecks"]), by_flavor).filter_map(Json::as_str);
+        let name = workload.queue.as_deref().unwrap_or("default");
+        let local = self.objects.get::<LocalQueue>(workload.namespace.as_deref(), name)?;
+        let queue = self.objects.get::<ClusterQueue>(None, &local.cluster_queue)?;
+        let by_flavor = queue.admission_checks_strategy.admission_checks.iter().map(|check| &check.name);
+        let mut checks = chain(&queue.admission_checks, by_flavor);
         // A check that the input lacks is judged by its name, since a guess may only keep the token.
-        Some(checks.any(|name| match spec("AdmissionCheck", None, name) {
-            Some(check) => check["controllerName"] == MULTIKUEUE,
+        Some(checks.any(|name| match self.objects.get::<AdmissionCheck>(None, name) {
+            Some(check) => check.controller_name == MULTIKUEUE,
             None => name.contains("multikueue"),
         }))
     }

@@ -5,12 +5,8 @@
 
 use itertools::Itertools;
 
-use super::Objects;
-use crate::json::Json;
-use crate::krm::Resource;
+use crate::k8s::{Object, Objects};
 use crate::krm::annotations::{GENERATED_FOR, GENERATED_WITH};
-
-pub const ADMISSION: &str = "admissionregistration.k8s.io";
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Listed {
@@ -28,7 +24,7 @@ pub struct Listing<'a> {
 }
 
 impl Listed {
-    pub fn of(object: Resource) -> Self {
+    pub fn of(object: &Object) -> Self {
         Self { kind: object.kind().into(), namespace: object.namespace().map(Into::into), name: object.name().into() }
     }
 
@@ -38,9 +34,9 @@ impl Listed {
 }
 
 impl<'a> Listing<'a> {
-    pub fn write(bearer: Resource, all: &[Resource]) -> String {
+    pub fn write(bearer: &Object, all: &[Object]) -> String {
         let mut by_kind = indexmap::IndexMap::<_, Vec<_>>::new();
-        for object in [&bearer].into_iter().chain(all) {
+        for object in [bearer].into_iter().chain(all) {
             let name = match object.namespace() {
                 there if there == bearer.namespace() => object.name().into(),
                 there => format!("{}:{}", there.unwrap_or_default(), object.name()),
@@ -51,7 +47,7 @@ impl<'a> Listing<'a> {
     }
 
     /// Nothing if `bearer` has no such annotation, or a name that cannot have come from the one that it lists.
-    pub fn read(bearer: Resource<'a>) -> Option<Self> {
+    pub fn read(bearer: &Object<'a>) -> Option<Self> {
         let kinds = bearer.annotation(GENERATED_WITH)?.split_whitespace().filter_map(|part| part.split_once('/'));
         let entries = kinds.flat_map(|(kind, names)| names.split(',').map(move |name| (kind, name))).collect_vec();
         let (_, former) = entries.first().filter(|(kind, _)| *kind == bearer.kind())?;
@@ -71,18 +67,11 @@ impl<'a> Listing<'a> {
 }
 
 /// The workloads that `object` was generated for, each as its kind and its name at that time.
-pub fn generated_for(object: Resource<'_>) -> impl Iterator<Item = (&str, &str)> {
+pub fn generated_for<'a>(object: &Object<'a>) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
     object.annotation(GENERATED_FOR).into_iter().flat_map(|list| list.split(',')).filter_map(|it| it.split_once('/'))
 }
 
-/// The namespace that an admission policy of `runtimeClusters`, or its binding, holds for.
-pub fn admitted_namespace(object: Resource<'_>) -> Option<&str> {
-    let spec: &Json = &object.value["spec"];
-    let scopes = ["matchConstraints", "matchResources"].map(|key| &spec[key]["namespaceSelector"]["matchLabels"]);
-    scopes.iter().find_map(|it| it["kubernetes.io/metadata.name"].as_str()).filter(|_| object.group() == ADMISSION)
-}
-
 /// A controller may copy the annotations of one of raygate's objects to its own, as istiod does for a waypoint.
-pub fn is_controllers(object: Resource) -> bool {
-    !object.value["metadata"]["ownerReferences"][0].is_null()
+pub fn is_controllers(object: &Object) -> bool {
+    object.owners().next().is_some()
 }

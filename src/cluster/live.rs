@@ -2,10 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::Objects;
+use itertools::Itertools;
+
 use crate::config::Ports;
-use crate::krm::{Field, Labels, Resource, each, labels};
-use crate::ray::{Group, Kind, Pod, RunningPod, Start, Workload, has_answered_operator};
+use crate::k8s::{Object, Objects, pod};
+use crate::krm::{Field, Labels, Resource};
+use crate::ray::{Group, Kind, Pod, RunningPod, Start, Workload, active_cluster, has_answered_operator};
 
 /// Workloads by namespace, kind and name.
 type Key<'a> = (Option<&'a str>, &'a str, &'a str);
@@ -22,10 +24,7 @@ impl<'a> Owners<'a> {
     /// The workload that the user wrote, if `child` was made for one in the input. A RayCronJob's cluster has a RayJob between.
     pub fn root_of(&self, child: Resource<'a>) -> Option<Resource<'a>> {
         let owner = |child: &Resource<'a>| {
-            let mut references = each(&child.value["metadata"]["ownerReferences"]);
-            references
-                .find_map(|to| self.0.get(&(child.namespace(), to["kind"].as_str()?, to["name"].as_str()?)))
-                .copied()
+            Object::from(*child).owners().find_map(|(kind, name)| self.0.get(&(child.namespace(), kind, name))).copied()
         };
         std::iter::successors(owner(&child), owner).take(2).last()
     }
@@ -37,28 +36,28 @@ pub(super) fn observe(workloads: &mut [Workload], children: &[(Resource, Resourc
     for (child, root) in children.iter().filter(|(child, _)| child.kind() == "RayCluster") {
         let names = clusters.entry((root.namespace(), root.kind(), root.name())).or_default();
         // During an upgrade, the Services lead to this one.
-        let active = root.value["status"]["activeServiceStatus"]["rayClusterName"] == child.name();
+        let active = active_cluster(*root) == Some(child.name());
         names.insert(if active { 0 } else { names.len() }, child.name());
     }
     let mut pods: HashMap<_, Vec<_>> = HashMap::new();
     for pod in objects.of_kind("", "Pod").filter(|pod| pod.created().is_some()) {
-        let label = |key: &str| pod.value["metadata"]["labels"][key].as_str();
-        let ended = pod.value["status"]["phase"] == "Succeeded" || pod.value["status"]["phase"] == "Failed";
-        if let Some(key) = label("ray.io/cluster").zip(label("ray.io/group")).filter(|_| !ended) {
+        if let Some(key) = pod.label("ray.io/cluster").zip(pod.label("ray.io/group")) {
             pods.entry((pod.namespace(), key)).or_default().push(pod);
         }
     }
+    let groups_of =
+        pods.keys().map(|&(namespace, (cluster, group))| ((namespace, cluster), group)).sorted().into_group_map();
     if clusters.is_empty() && pods.is_empty() {
         return;
     }
-    for workload in workloads {
+    for workload in workloads.iter_mut().filter(|it| it.has_kuberay()) {
         let (namespace, name) = (workload.subject.namespace.clone(), workload.name.clone());
         let running = clusters.get(&(namespace.as_deref(), workload.kind.name(), &name)).cloned().unwrap_or_default();
         workload.running_clusters = running.iter().map(|&name| name.into()).collect();
         // A RayCronJob's runs have the status.
         let mut runs =
             children.iter().filter(|(_, root)| workload.kind == Kind::CronJob && root.subject() == workload.subject);
-        workload.has_answered_operator |= runs.any(|(run, _)| has_answered_operator(run.value));
+        workload.has_answered_operator |= runs.any(|(run, _)| has_answered_operator(*run));
         let names = if workload.names_its_cluster() { vec![&*name] } else { running };
         let Some(cluster) = &mut workload.cluster else { continue };
         let mut further = Vec::new();
@@ -66,9 +65,12 @@ pub(super) fn observe(workloads: &mut [Workload], children: &[(Resource, Resourc
             let real = names.iter().filter_map(|&cluster| pods.get(&(namespace.as_deref(), (cluster, &*group.name))));
             let (mut kinds, mut seen) = (Vec::<Group>::new(), HashMap::new());
             let start = workload.running_pods.len();
-            for &pod in real.flatten() {
-                let own = as_running(pod, group);
-                let (name, differs) = (own.name.clone(), differs(pod, &own.pod, group));
+            for (name, pod) in real.flatten().map(|it| (it.name(), it.read::<pod::Pod>())) {
+                if has_ended(&pod) {
+                    continue;
+                }
+                let own = as_running(name, &pod, group);
+                let (name, differs) = (own.name.clone(), differs(&pod, &own.pod, group));
                 let like = *seen.entry(guarded_by(&own.pod)).or_insert_with(|| {
                     kinds.push(own);
                     kinds.len() - 1
@@ -93,8 +95,23 @@ pub(super) fn observe(workloads: &mut [Workload], children: &[(Resource, Resourc
             }
             further.extend(kinds);
         }
+        // KubeRay leaves the pods of a group that is gone from the spec, and they still run Ray.
+        let like = cluster.workers.first().unwrap_or(&cluster.head);
+        for &name in &names {
+            let is_gone =
+                |group: &&&str| ***group != cluster.head.name && cluster.workers.iter().all(|it| it.name != ***group);
+            let gone = groups_of.get(&(namespace.as_deref(), name)).into_iter().flatten().filter(is_gone);
+            let left = gone.filter_map(|&group| pods.get(&(namespace.as_deref(), (name, group)))).flatten();
+            let left = left.map(|it| (it.name(), it.read::<pod::Pod>())).filter(|(_, pod)| !has_ended(pod));
+            let left = left.map(|(name, pod)| as_running(name, &pod, like)).unique_by(|it| guarded_by(&it.pod));
+            further.extend(left.update(|it| it.is_head = false));
+        }
         cluster.workers.extend(further);
     }
+}
+
+fn has_ended(pod: &pod::Pod) -> bool {
+    ["Succeeded", "Failed"].contains(&&*pod.status.phase)
 }
 
 /// What the policies can tell a pod by. KubeRay numbers the replicas in labels, and other annotations guard nothing.
@@ -106,8 +123,8 @@ fn guarded_by(pod: &Pod) -> (Labels, String, Option<bool>) {
 }
 
 /// The first field of the template that bears on access or on the mesh, and that `pod` does not follow.
-fn differs(resource: Resource, pod: &Pod, group @ Group { pod: template, params, start, .. }: &Group) -> Option<Field> {
-    let (main, at) = (&resource.value["spec"]["containers"][0], &template.field);
+fn differs(running: &pod::Pod, pod: &Pod, group @ Group { pod: template, params, start, .. }: &Group) -> Option<Field> {
+    let (main, at) = (running.main().cloned().unwrap_or_default(), &template.field);
     let account = template
         .account()
         .filter(|&name| crate::ray::shortened(name) != crate::ray::shortened(&pod.spec.service_account_name));
@@ -118,10 +135,10 @@ fn differs(resource: Resource, pod: &Pod, group @ Group { pod: template, params,
     let lists = |key: &str, part: &str| {
         pod.annotations.get(key).is_some_and(|own| own.split(',').any(|it| it.trim() == part.trim()))
     };
-    let token = template.env("RAY_AUTH_MODE").filter(|it| {
-        !each(&main["env"]).any(|own| own["name"] == *it.name && it.value == own["value"].as_str().unwrap_or_default())
-    });
-    let command = format!("{}{}", main["args"], main["command"]);
+    let token = template
+        .env("RAY_AUTH_MODE")
+        .filter(|it| !main.env.iter().any(|own| own.name == *it.name && it.value == own.value));
+    let command = [&main.args[..], &main.command].concat().join(" ");
     let mut ports = params
         .iter()
         .filter(|(key, _)| *start == Start::Generated && key.ends_with("port") && command.contains("ray start"));
@@ -141,17 +158,12 @@ fn differs(resource: Resource, pod: &Pod, group @ Group { pod: template, params,
     fields.into_iter().flatten().next()
 }
 
-fn has_sidecar(pod: Resource) -> bool {
-    let spec = &pod.value["spec"];
-    each(&spec["containers"]).chain(each(&spec["initContainers"])).any(|container| container["name"] == "istio-proxy")
-}
-
-fn as_running(pod: Resource, group: &Group) -> Group {
+fn as_running(name: &str, pod: &pod::Pod, group: &Group) -> Group {
     let mut group = group.clone();
-    group.name = pod.name().into();
-    let (metadata, own) = (&pod.value["metadata"], &mut group.pod);
-    (own.labels, own.annotations) = (labels(&metadata["labels"]), labels(&metadata["annotations"]));
-    own.spec.service_account_name = pod.value["spec"]["serviceAccountName"].as_str().unwrap_or("default").into();
-    own.has_sidecar = Some(has_sidecar(pod));
+    group.name = name.into();
+    let own = &mut group.pod;
+    (own.labels, own.annotations) = (pod.metadata.labels.clone(), pod.metadata.annotations.clone());
+    own.spec.service_account_name = pod.account().into();
+    own.has_sidecar = Some(pod.has_sidecar());
     group
 }

@@ -33,7 +33,7 @@ impl Inventory<'_> {
     fn sidecar_step(&self, namespace: &str, workload: &Workload) -> Option<OperatorStep> {
         let closes_connections = self.objects.of_kind("networking.istio.io", "EnvoyFilter").any(|filter| {
             filter.namespace() == Some(namespace)
-                && filter.value["spec"].to_string().contains("max_requests_per_connection")
+                && filter.content().to_string().contains("max_requests_per_connection")
         });
         let cause = if self.visibility(namespace, workload) != Visibility::Shown {
             format!(

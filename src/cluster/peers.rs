@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::Objects;
-use super::index::Index;
+use super::Inventory;
 use crate::config::Ports;
-use crate::json::Json;
-use crate::krm::{Labels, Resource, Subject, each, labels};
+use crate::json::Text;
+use crate::k8s::Objects;
+use crate::k8s::envoy_filter::{ListenerSettings, Patch};
+use crate::k8s::istio::{DestinationRule, ServiceEntry};
+use crate::krm::Labels;
 
-const GROUP: &str = "networking.istio.io";
 /// The filter chain that sends such calls on.
 pub const CHAIN: &str = "raygate-peers";
 /// Every workload of a namespace names the same, and istiod makes one Envoy cluster of them.
@@ -54,78 +55,52 @@ fn ports(pattern: &str) -> Ports {
     pattern.split('|').filter_map(range).collect()
 }
 
-pub struct PeerFilter {
-    pub subject: Subject,
-    namespace: Option<String>,
-    selector: Labels,
-    pub ports: Ports,
-    /// Whether it adds the chain as well. One that does not needs another that does.
-    pub has_chain: bool,
+/// The ports whose calls `patch` sends to [`CHAIN`].
+pub(super) fn carried_by(patch: &Patch) -> Ports {
+    let matchers =
+        patch.patch.value.pick::<ListenerSettings>().unwrap_or_default().filter_chain_matcher.matcher_list.matchers;
+    let ours = matchers.iter().filter(|it| it.on_match.action.typed_config.value == CHAIN);
+    ours.map(|it| ports(&it.predicate.single_predicate.value_match.safe_regex.regex))
+        .collect::<Vec<_>>()
+        .iter()
+        .collect()
 }
 
-pub struct PeerFilters {
-    pub filters: Index<PeerFilter>,
-    /// The kinds that name [`HOST`] as the filter needs it, each with its namespace.
-    complete: HashSet<(String, Option<String>)>,
-}
+/// The kinds that name [`HOST`] as the EnvoyFilter needs it, each with its namespace.
+pub(super) struct PeerHosts(HashSet<(Text, Option<Text>)>);
 
-impl PeerFilters {
+impl PeerHosts {
     /// `given` is the namespace of objects that name none.
-    pub(super) fn read<'a>(objects: &Objects<'a>, given: Option<&str>) -> Self {
-        let filter = |resource: Resource<'a>| {
-            let spec = &resource.value["spec"];
-            let values = || each(&spec["configPatches"]).map(|patch| &patch["patch"]["value"]);
-            let matchers = values().flat_map(|it| each(&it["filter_chain_matcher"]["matcher_list"]["matchers"]));
-            let ours = matchers.filter(|it| it["on_match"]["action"]["typed_config"]["value"] == CHAIN);
-            let regex =
-                |it: &'a Json| it["predicate"]["single_predicate"]["value_match"]["safe_regex"]["regex"].as_str();
-            let ports: Ports = ours.filter_map(regex).map(ports).collect::<Vec<_>>().iter().collect();
-            (!ports.is_empty()).then(|| PeerFilter {
-                subject: resource.subject(),
-                namespace: resource.namespace().or(given).map(Into::into),
-                selector: labels(&spec["workloadSelector"]["labels"]),
-                has_chain: values().any(|it| {
-                    it["name"] == CHAIN && it["filters"][0]["typed_config"]["cluster"] == cluster_name().as_str()
-                }),
-                ports,
-            })
-        };
-        let entries = objects.of_kind(GROUP, "ServiceEntry").filter(|entry| {
-            let spec = &entry.value["spec"];
-            each(&spec["hosts"]).any(|host| *host == HOST)
-                && each(&spec["ports"]).any(|port| port["number"].as_u64() == Some(1))
-                && (spec["resolution"].is_null() || spec["resolution"] == "NONE")
+    pub fn read(objects: &Objects, given: Option<&str>) -> Self {
+        let entries = objects.of::<ServiceEntry>().filter(|object| {
+            let ServiceEntry { hosts, ports, resolution } = object.read().spec;
+            hosts.iter().any(|host| *host == HOST)
+                && ports.iter().any(|port| port.number == 1)
+                && resolution.is_none_or(|it| it == "NONE")
         });
-        let rules = objects.of_kind(GROUP, "DestinationRule").filter(|rule| {
-            let spec = &rule.value["spec"];
-            spec["host"] == HOST
-                && spec["trafficPolicy"]["tls"]["mode"] == "ISTIO_MUTUAL"
-                && spec["workloadSelector"].is_null()
+        let rules = objects.of::<DestinationRule>().filter(|object| {
+            let rule = object.read::<DestinationRule>();
+            rule.host == HOST && rule.is_mutual() && rule.workload_selector.is_none()
         });
-        let filters = objects.of_kind(GROUP, "EnvoyFilter").filter_map(filter).collect();
-        Self {
-            filters: Index::new(filters, |it| (it.namespace.as_deref(), &it.selector)),
-            complete: entries
-                .chain(rules)
-                .map(|it| (it.kind().into(), it.namespace().or(given).map(Into::into)))
-                .collect(),
-        }
+        Self(entries.chain(rules).map(|it| (it.kind().into(), it.namespace().or(given).map(Into::into))).collect())
     }
+}
 
+impl Inventory<'_> {
     /// The ports on which the calls of pods with `labels` get mTLS, or what the input lacks for that.
     pub fn carried(&self, namespace: &str, labels: &Labels) -> Result<Ports, String> {
-        let filters = self.filters.selecting(&[Some(namespace), None], labels);
-        if !filters.iter().any(|filter| filter.has_chain) {
+        let filters = self.envoy_filters().selecting(&[Some(namespace), None], labels);
+        if !filters.iter().any(|filter| filter.has_chain && !filter.carried.is_empty()) {
             return Err("no EnvoyFilter of raygate's selects the callers".into());
         }
         let has = |kind: &str| {
-            [Some(namespace.into()), None].into_iter().any(|there| self.complete.contains(&(kind.into(), there)))
+            [Some(namespace.into()), None].into_iter().any(|there| self.peer_hosts().0.contains(&(kind.into(), there)))
         };
         match ["ServiceEntry", "DestinationRule"].into_iter().find(|kind| !has(kind)) {
             Some(kind) => {
                 Err(format!("the {kind} for {HOST}, which the callers' EnvoyFilter needs, is missing or changed"))
             }
-            None => Ok(filters.iter().map(|filter| &filter.ports).collect()),
+            None => Ok(filters.iter().map(|filter| &filter.carried).collect()),
         }
     }
 }

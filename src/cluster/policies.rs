@@ -1,18 +1,20 @@
 //! Istio's policies: those of the input, and those that the platform has already.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::index::Index;
 use super::waypoints::Waypoint;
-use super::{Installation, Inventory, Key, Objects, kubeflow};
+use super::{Installation, Inventory, Key, kubeflow};
 use crate::istio::{Author, PeerAuthentication, Policy, Target};
-use crate::json::Json;
-use crate::krm::annotations::GENERATED_BY;
-use crate::krm::{Item, Resource};
+use crate::json::Text;
+use crate::k8s::core::ConfigMap;
+use crate::k8s::istio::MeshConfig;
+use crate::k8s::security::{GROUP as SECURITY, RequestAuthentication};
+use crate::k8s::{Object, Objects, Typed, gateway_api};
+use crate::krm::{Item, Labels, Resource, selects};
 use crate::ray::Workload;
 use crate::report::{Code, Report};
 
-const SECURITY: &str = "security.istio.io";
 const EXAMPLE_OWNER: &str = "owner@example.com";
 
 pub struct Policies {
@@ -21,7 +23,8 @@ pub struct Policies {
     pub peers: Index<PeerAuthentication>,
     /// The positions of those with `targetRefs`, by namespace and target.
     attached: HashMap<(Option<String>, Target), Vec<usize>>,
-
+    /// The providers of the mesh that admit every request while their service is down.
+    failing_open: HashSet<Text>,
     /// By profile.
     owners: HashMap<String, String>,
     owner_of_all: Option<String>,
@@ -36,20 +39,22 @@ impl Policies {
             peer.subject.namespace = resource.namespace().or(given).map(Into::into);
             peer
         });
-        let owners = objects.all.iter().filter_map(|&resource| kubeflow::owner(resource));
+        let owners = objects.iter().filter_map(kubeflow::owner);
+        let maps = objects.of::<ConfigMap>().filter(|it| it.name().starts_with("istio"));
+        let meshes: Vec<_> = maps.filter_map(|it| MeshConfig::of(&it.read::<ConfigMap>())).collect();
         let mut this = Self {
             authorization: Index::new(Vec::new(), |it| (None, &it.selector)),
             peers: Index::new(peers.collect(), |it| (it.subject.namespace.as_deref(), &it.selector)),
             attached: HashMap::new(),
-
-            owners: owners.map(|(profile, owner)| (profile.into(), owner.into())).collect(),
+            failing_open: meshes.iter().flat_map(MeshConfig::failing_open).cloned().collect(),
+            owners: owners.map(|(profile, owner)| (profile.into(), owner)).collect(),
             owner_of_all: installation.get(Key::Owner).map(Into::into),
         };
         let written = objects.of_kind(SECURITY, "AuthorizationPolicy").map(|resource| {
-            let author = match resource.annotation(GENERATED_BY) {
-                Some(_) => Author::Raygate,
-                None if installation.is_kubeflow() && kubeflow::is_own(resource) => Author::Kubeflow,
-                None => Author::User,
+            let author = match resource.claims_to_be_generated() {
+                true => Author::Raygate,
+                false if installation.is_kubeflow() && kubeflow::is_own(resource) => Author::Kubeflow,
+                false => Author::User,
             };
             Policy { author, namespace: resource.namespace().or(given).map(Into::into), ..Policy::read(resource) }
         });
@@ -74,12 +79,11 @@ impl Policies {
         let profiles: BTreeSet<_> = workloads.iter().filter_map(|workload| workload.namespace.as_deref()).collect();
         let of_profile = |name| kubeflow::profile_policies(installation.of(Some(name)), name, self.owner(name));
         let standing = profiles.into_iter().flat_map(of_profile);
-        let item = Item::new(Json::Null);
         let unless_written = |value: serde_json::Value| {
-            let value = value.into();
-            let resource = item.resource().with(&value);
-            let written = objects.find(SECURITY, resource.kind(), resource.namespace(), resource.name());
-            written.is_none().then(|| Policy { author: Author::Kubeflow, ..Policy::read(resource) })
+            let item = Item::new(value.into());
+            let object = &Object::from(item.resource());
+            let written = objects.find(SECURITY, object.kind(), object.namespace(), object.name());
+            written.is_none().then(|| Policy { author: Author::Kubeflow, ..Policy::read(object) })
         };
         standing.chain([kubeflow::mesh_policy(&installation.root_namespace)]).filter_map(unless_written).collect()
     }
@@ -108,10 +112,48 @@ impl Policies {
         self.owners.contains_key(namespace)
     }
 
+    pub fn fails_open(&self, provider: &str) -> bool {
+        self.failing_open.contains(provider)
+    }
+
+    /// Whether a policy that may stand in `namespace` asks for a login.
+    pub fn has_login_in(&self, namespace: Option<&str>) -> bool {
+        self.authorization
+            .all
+            .iter()
+            .any(|it| crate::k8s::may_share(it.namespace.as_deref(), namespace) && it.asks_for_login())
+    }
+
     /// Those that name this Gateway in their `targetRefs`.
     pub fn at_gateway(&self, namespace: Option<&str>, name: &str) -> impl Iterator<Item = &Policy> {
         let positions = self.attached.get(&(namespace.map(Into::into), Target::Gateway(name.into())));
         positions.into_iter().flatten().map(|&position| &self.authorization.all[position])
+    }
+}
+
+impl Inventory<'_> {
+    /// Those in one of `namespaces` that select `pods`, or that name one of the `gateways`, each given by namespace and name.
+    pub fn request_authentications(
+        &self,
+        namespaces: &[Option<&str>],
+        pods: &Labels,
+        gateways: &[(Option<&str>, &str)],
+    ) -> Vec<Typed<'_, RequestAuthentication>> {
+        let applies = |it: &Typed<RequestAuthentication>| {
+            let (mut targets, there) =
+                (it.target_refs.iter().chain(&it.target_ref).peekable(), it.object.namespace().or(self.namespace));
+            if targets.peek().is_none() {
+                return selects(&it.selector.match_labels, pods);
+            }
+            targets.any(|to| {
+                to.kind_or("", "") == (gateway_api::GROUP, "Gateway") && gateways.contains(&(there, &to.name))
+            })
+        };
+        let near = self
+            .objects
+            .of::<RequestAuthentication>()
+            .filter(|it| namespaces.contains(&it.namespace().or(self.namespace)));
+        near.filter_map(Object::typed).filter(applies).collect()
     }
 }
 

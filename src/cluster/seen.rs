@@ -2,12 +2,13 @@
 
 use itertools::{Itertools, chain};
 
-use crate::config::Platform;
+use crate::config::{Platform, text_matches};
 use crate::istio::{Decision, Ground, Verdict};
 use crate::ray::Workload;
 
 pub const AUTHORIZATION: &str = "authorizationpolicies.security.istio.io";
 const PEERS: &str = "peerauthentications.security.istio.io";
+const FILTERS: &str = "envoyfilters.networking.istio.io";
 const NETWORK: &str = "networkpolicies.networking.k8s.io";
 
 #[derive(Clone, Debug, Default)]
@@ -20,13 +21,21 @@ pub struct Seen {
     pub workload: Option<String>,
 }
 
-/// A kind that the user may not list across the cluster.
+/// A kind that could not be listed across the cluster.
 #[derive(Clone, Debug)]
 pub struct Unread {
-    /// As kubectl names it, such as `pods` or `sidecars.networking.istio.io`.
+    /// As kubectl names it, such as `pods` or `sidecars.networking.istio.io`. A `*` stands for all kinds of a group.
     pub kind: String,
     /// The namespaces in which it was read all the same.
     pub except: Vec<String>,
+    /// Whether the API server gave an error. If not, the user lacks the right.
+    pub has_failed: bool,
+}
+
+impl Unread {
+    pub fn refused(kind: &str) -> Self {
+        Self { kind: kind.into(), except: Vec::new(), has_failed: false }
+    }
 }
 
 impl Seen {
@@ -36,7 +45,7 @@ impl Seen {
     }
 
     pub fn lacks(&self, kind: &str, namespace: &str) -> bool {
-        self.unread.iter().any(|it| it.kind == kind && !it.except.iter().any(|read| read == namespace))
+        self.unread.iter().any(|it| text_matches(&it.kind, kind) && !it.except.iter().any(|read| read == namespace))
     }
 
     /// Whether all objects of a kind such as `NetworkPolicy` were read, in this namespace or else in the whole cluster.
@@ -44,7 +53,9 @@ impl Seen {
         // kubectl names a kind by its plural.
         let stem = kind.to_ascii_lowercase();
         let stem = stem.trim_end_matches('y');
-        let is_plural = |name: &str| name.strip_prefix(stem).is_some_and(|it| ["s", "es", "ies", "ys"].contains(&it));
+        let is_plural = |name: &str| {
+            name == "*" || name.strip_prefix(stem).is_some_and(|it| ["s", "es", "ies", "ys"].contains(&it))
+        };
         let mut unread = self.unread.iter().filter(|it| it.kind.split('.').next().is_some_and(is_plural));
         unread.all(|it| it.except.iter().any(|read| Some(read.as_str()) == namespace))
     }
@@ -64,7 +75,7 @@ impl Seen {
     pub fn doubt(&self, namespace: &str, root: &str) -> Option<String> {
         let of_mesh = self.unread.iter().map(|it| &*it.kind).filter(|kind| kind.ends_with(".istio.io"));
         let of_mesh = of_mesh.filter(|kind| {
-            ["authorization", "peer", "envoyfilters", "serviceentries", "destination"]
+            ["*", "authorization", "peer", "envoyfilters", "serviceentries", "destination"]
                 .iter()
                 .any(|it| kind.starts_with(it))
         });
@@ -79,7 +90,16 @@ impl Seen {
             (Verdict::No, _) => &["pods", "services", AUTHORIZATION],
             _ => &[AUTHORIZATION, PEERS, NETWORK],
         };
-        match self.lacking(kinds.iter().copied(), namespace, root) {
+        // An EnvoyFilter can switch the policies off, and another vendor's network policy can overrule those of Kubernetes.
+        let may_overrule = |kind: &&str| match (decision.verdict, &decision.ground) {
+            (Verdict::No, Ground::Isolated(_) | Ground::NoEgress(_)) => {
+                kind.contains("networkpolicies.") && *kind != NETWORK
+            }
+            (Verdict::No, _) => text_matches(kind, FILTERS),
+            _ => false,
+        };
+        let further = self.unread.iter().map(|it| &*it.kind).filter(may_overrule);
+        match self.lacking(chain(kinds.iter().copied(), further), namespace, root) {
             Some(lacking) => decision.depending_on(&lacking),
             None => decision,
         }
@@ -87,7 +107,8 @@ impl Seen {
 
     /// All that was not read, as a finding tells it.
     pub fn unread_in_words(&self) -> Option<String> {
-        let by_place = self.unread.iter().into_group_map_by(|it| &it.except).into_iter().sorted_by_key(|it| it.0);
+        let (failed, refused): (Vec<_>, Vec<_>) = self.unread.iter().partition(|it| it.has_failed);
+        let by_place = refused.iter().copied().into_group_map_by(|it| &it.except).into_iter().sorted_by_key(|it| it.0);
         let part = |(except, kinds): (&Vec<String>, Vec<&Unread>)| {
             let place = if except.is_empty() { "anywhere".into() } else { format!("outside {}", except.join(" and ")) };
             let groups = kinds.iter().map(|it| it.kind.split_once('.').unwrap_or((&it.kind, ""))).chunk_by(|it| it.1);
@@ -97,11 +118,22 @@ impl Seen {
             });
             format!("{} {place}", named.join(", "))
         };
-        (!self.unread.is_empty()).then(|| {
+        let causes = [
+            (!refused.is_empty())
+                .then(|| (format!("you may not list {}", by_place.map(part).join("; nor ")), "Ask as a user who may")),
+            (!failed.is_empty()).then(|| {
+                (
+                    format!("the cluster failed to list {}", failed.iter().map(|it| &it.kind).join(", ")),
+                    "See that `kubectl get` lists them",
+                )
+            }),
+        ];
+        let (causes, fixes): (Vec<_>, Vec<_>) = causes.into_iter().flatten().unzip();
+        (!causes.is_empty()).then(|| {
             format!(
-                "you may not list {}. Answers that rest on them are conditional, so take nothing for closed. Ask as a \
-                 user who may",
-                by_place.map(part).join("; nor ")
+                "{}. Answers that rest on them are conditional, so take nothing for closed. {}",
+                causes.join(", and "),
+                fixes.join(". ")
             )
         })
     }

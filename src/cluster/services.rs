@@ -1,20 +1,19 @@
 //! Services: those of the input, and those that KubeRay will add.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use itertools::chain;
 
-use super::objects::Objects;
 use crate::config::ServicePort;
 use crate::istio::Protocol;
-use crate::json::Json;
-use crate::krm::{Labels, Resource, as_text, each, labels};
+use crate::k8s::{Object, Objects, core};
+use crate::krm::Labels;
 use crate::ray::{KUBEFLOW_KUBERAY, KubeRayService, LATEST_KUBERAY, Pod, Workload};
 
 pub struct Service<'a> {
     /// Nothing for one of KubeRay's.
-    pub resource: Option<Resource<'a>>,
+    pub object: Option<Object<'a>>,
     pub name: String,
     pub namespace: Option<String>,
     pub selector: Labels,
@@ -25,6 +24,7 @@ pub struct Service<'a> {
     pub ports: Rc<[Listed]>,
 }
 
+#[derive(PartialEq, Eq, Hash)]
 pub struct Listed {
     pub name: String,
     pub number: u16,
@@ -48,18 +48,15 @@ impl Listed {
         }
     }
 
-    fn all(list: &Json) -> Rc<[Self]> {
-        each(list).filter_map(Self::read).collect()
-    }
-
-    fn read(port: &Json) -> Option<Self> {
-        let number = as_text(&port["port"])?.parse().ok().filter(|_| port["protocol"] != "UDP")?;
-        let name = as_text(&port["name"]).unwrap_or_default();
+    fn read(port: &core::Port) -> Option<Self> {
+        let number = port.port.parse().ok().filter(|_| port.protocol != "UDP")?;
+        // The API server takes a `targetPort` of 0, or an empty one, for one that is left out.
+        let target = port.target_port.clone().filter(|it| !["0", ""].contains(&&*it.to_string()));
         Some(Self {
             number,
-            target: port["targetPort"].parse().unwrap_or(ServicePort::Number(number)),
-            protocol: Protocol::of(&name, port["appProtocol"].as_str()),
-            name,
+            target: target.unwrap_or(ServicePort::Number(number)),
+            protocol: Protocol::of(&port.name, port.app_protocol.as_deref()),
+            name: port.name.to_string(),
         })
     }
 }
@@ -68,18 +65,15 @@ impl<'a> Service<'a> {
     /// A Service without a selector selects nothing, and one of the input stands in for KubeRay's of that name.
     pub(super) fn all(objects: &Objects<'a>, workloads: &[Workload], given: Option<&str>) -> Vec<Self> {
         // Most clusters list the same ports, and equal lists are one value.
-        let mut lists = HashMap::new();
-        let own = objects.of_kind("", "Service").map(|resource| {
-            let list = &resource.value["spec"]["ports"];
-            let ports = lists.entry(list.as_array().map(std::ptr::from_ref)).or_insert_with(|| Listed::all(list));
-            Self::with_ports(resource, resource.namespace().or(given), Rc::clone(ports))
+        let mut lists = HashSet::new();
+        let own = objects.of::<core::Service>().map(|object| {
+            let service = Self::read(object, object.namespace().or(given));
+            lists.insert(Rc::clone(&service.ports));
+            Self { ports: lists.get(&service.ports).cloned().unwrap_or_default(), ..service }
         });
         let mut seen = HashSet::new();
         // Where KubeRay has made its Services already, nothing is left to predict.
-        let owners = objects.of_kind("", "Service").flat_map(|service| {
-            let references = each(&service.value["metadata"]["ownerReferences"]);
-            references.filter_map(move |to| Some((service.namespace(), to["name"].as_str()?)))
-        });
+        let owners = objects.of::<core::Service>().flat_map(|it| it.owners().map(|(_, name)| (it.namespace(), name)));
         let owners: HashSet<_> = owners.collect();
         let is_new =
             |workload: &&Workload| !owners.contains(&(workload.namespace.as_deref(), &workload.cluster_name()));
@@ -87,22 +81,21 @@ impl<'a> Service<'a> {
         all.filter(|s| seen.insert((s.namespace.clone(), s.name.clone())) && !s.selector.is_empty()).collect()
     }
 
-    pub fn read(resource: Resource<'a>, namespace: Option<&str>) -> Self {
-        Self::with_ports(resource, namespace, Listed::all(&resource.value["spec"]["ports"]))
+    pub fn read(object: &Object<'a>, namespace: Option<&str>) -> Self {
+        let core::Service { selector, ports, cluster_ip, .. } = object.read().spec;
+        Self {
+            object: Some(object.clone()),
+            name: object.name().into(),
+            namespace: namespace.map(Into::into),
+            selector,
+            kuberay_labels: Labels::new(),
+            headless: cluster_ip == "None",
+            ports: ports.iter().filter_map(Listed::read).collect(),
+        }
     }
 
-    fn with_ports(resource: Resource<'a>, namespace: Option<&str>, ports: Rc<[Listed]>) -> Self {
-        let spec = &resource.value["spec"];
-        Self {
-            resource: Some(resource),
-            name: resource.name().into(),
-            namespace: namespace.map(Into::into),
-            selector: labels(&spec["selector"]),
-
-            kuberay_labels: Labels::new(),
-            headless: spec["clusterIP"] == "None",
-            ports,
-        }
+    pub fn labels(&self) -> Labels {
+        self.object.as_ref().map_or_else(|| self.kuberay_labels.clone(), Object::labels)
     }
 
     /// What either of the known KubeRay releases makes for `workload`.
@@ -123,7 +116,7 @@ impl<'a> Service<'a> {
             };
             let (cluster, node_type) = (workload.cluster_name(), is_head.then_some(("ray.io/node-type", "head")));
             Self {
-                resource: None,
+                object: None,
                 name: service.name,
                 namespace: workload.namespace.clone(),
                 selector: Labels::of(chain([("ray.io/cluster", &*cluster)], node_type)),
@@ -150,7 +143,7 @@ impl<'a> Service<'a> {
 
     /// Istio takes a port's protocol from the oldest Service, and among equals from the first by host name.
     pub fn rank(&self) -> impl Ord + use<'a> {
-        let created = self.resource.and_then(Resource::created);
+        let created = self.object.as_ref().and_then(Object::created);
         (created.is_none(), created, format!("{}.", self.name))
     }
 }

@@ -7,6 +7,7 @@ use itertools::chain;
 
 use super::{FALLBACK_NAMESPACE, kubeflow};
 use crate::config::{Config, Source};
+use crate::k8s::Object;
 use crate::krm::Resource;
 use crate::ray::Workload;
 use crate::report::Report;
@@ -37,10 +38,11 @@ impl Tenants {
     pub fn new(resources: &[Resource], configs: &[Config], given: Option<&str>) -> Self {
         let mut namespaces: HashSet<String> = given.into_iter().map(Into::into).collect();
         for &resource in resources {
-            let is_rays = resource.group() == "ray.io"
-                || (resource.is("", "Pod") && resource.value["metadata"]["labels"]["ray.io/cluster"].is_string());
+            let object = &Object::from(resource);
+            let is_rays =
+                object.group() == "ray.io" || (object.is("", "Pod") && object.label("ray.io/cluster").is_some());
             let own = is_rays.then(|| resource.namespace().or(given).unwrap_or(FALLBACK_NAMESPACE));
-            namespaces.extend(chain(own, kubeflow::profile(resource)).map(Into::into));
+            namespaces.extend(chain(own, kubeflow::profile(object)).map(Into::into));
             let admitted = Workload::admitted_by(resource, &mut Report::default());
             namespaces.extend(admitted.into_iter().filter_map(|workload| workload.namespace));
         }
@@ -69,7 +71,7 @@ impl Tenants {
     }
 
     /// Whether `object` may be taken for `part`. One whose namespace is unknown may be applied to a tenant's.
-    pub fn may_be(&self, part: Part, object: Resource) -> bool {
+    pub fn may_be(&self, part: Part, object: &Object) -> bool {
         let namespace = object.namespace().or(self.given.as_deref());
         namespace.is_some_and(|it| !self.namespaces.contains(it) || self.homes.contains(&(part, it.into())))
     }

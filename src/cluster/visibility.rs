@@ -2,9 +2,11 @@
 //!
 //! From 1.11, Kubeflow has a mesh-wide Sidecar that hides each profile's Services from all other namespaces.
 
-use super::{Inventory, OPERATOR_LABEL, Objects};
+use super::{Inventory, OPERATOR_LABEL};
 use crate::config::LOCAL_DOMAIN;
-use crate::krm::{Labels, Place, Resource, each, labels, selects};
+use crate::k8s::istio::Sidecar;
+use crate::k8s::{Object, Objects, Typed};
+use crate::krm::{Labels, Place, selects};
 use crate::ray::Workload;
 
 /// Those of KubeRay's chart and of its kustomization.
@@ -33,11 +35,11 @@ impl Inventory<'_> {
             |namespace| sidecars(objects, namespace),
             |sidecar| shows(sidecar, to == Some(from), to, Host::Service(&head)),
         );
-        let is_default = |sidecar: &Resource| selector(*sidecar).is_empty();
+        let is_default = |sidecar: &Typed<Sidecar>| sidecar.selector().is_empty();
         // Which pods run as an account is known only of the operator, so a Sidecar for some pods is taken to be for them.
         let is_operators = installation.of(to).operator.as_ref().is_some_and(|operator| operator.namespace == from);
-        let is_for_caller = |sidecar: &Resource| {
-            !is_operators || selector(*sidecar).iter().all(|(key, value)| OPERATOR_LABELS.contains(&(key, value)))
+        let is_for_caller = |sidecar: &Typed<Sidecar>| {
+            !is_operators || sidecar.selector().iter().all(|(key, value)| OPERATOR_LABELS.contains(&(key, value)))
         };
         if to == Some(from) || sidecars(from).filter(is_for_caller).any(shows) {
             return Visibility::Shown;
@@ -52,12 +54,12 @@ impl Inventory<'_> {
 
     /// The Sidecar under which the pods with `own` labels do not know one of `needed`, all of their own namespace.
     pub fn hidden_host<'h>(&self, namespace: &str, own: &Labels, needed: &[Host<'h>]) -> Option<(Place, Host<'h>)> {
-        let root = sidecars(&self.objects, &self.installation.root_namespace).filter(|it| selector(*it).is_empty());
-        let local = sidecars(&self.objects, namespace).filter(|it| selects(&selector(*it), own));
+        let root = sidecars(&self.objects, &self.installation.root_namespace).filter(|it| it.selector().is_empty());
+        let local = sidecars(&self.objects, namespace).filter(|it| selects(&it.selector(), own));
         // One with a selector wins over the namespace's default, and that over the mesh's.
-        let in_force = local.chain(root).min_by_key(|it| selector(*it).is_empty())?;
+        let in_force = local.chain(root).min_by_key(|it| it.selector().is_empty())?;
         let hidden = needed.iter().find(|&&host| !shows(in_force, true, Some(namespace), host))?;
-        Some((in_force.subject().at("spec.egress"), *hidden))
+        Some((in_force.object.place("spec.egress"), *hidden))
     }
 }
 
@@ -69,20 +71,16 @@ pub enum Host<'h> {
     Entry(&'h str),
 }
 
-fn sidecars<'a>(objects: &Objects<'a>, namespace: &str) -> impl Iterator<Item = Resource<'a>> {
-    objects.of_kind("networking.istio.io", "Sidecar").filter(move |sidecar| sidecar.namespace() == Some(namespace))
-}
-
-fn selector(sidecar: Resource) -> Labels {
-    labels(&sidecar.value["spec"]["workloadSelector"]["labels"])
+fn sidecars<'o>(objects: &'o Objects, namespace: &str) -> impl Iterator<Item = Typed<'o, Sidecar>> {
+    objects.of::<Sidecar>().filter(move |sidecar| sidecar.namespace() == Some(namespace)).filter_map(Object::typed)
 }
 
 /// Whether `sidecar` shows `host`, which stands in the namespace `there`. `is_own` says that the caller runs there too.
-fn shows(sidecar: Resource, is_own: bool, there: Option<&str>, host: Host) -> bool {
-    let egress = &sidecar.value["spec"]["egress"];
+fn shows(sidecar: Typed<Sidecar>, is_own: bool, there: Option<&str>, host: Host) -> bool {
+    let egress = &sidecar.egress;
     // An entry for one port is not enough for the pods of one cluster, which call each other on many.
-    let entries = each(egress).filter(|entry| !is_own || entry["port"].is_null());
-    let patterns = entries.flat_map(|entry| each(&entry["hosts"])).filter_map(|it| it.as_str()?.split_once('/'));
+    let entries = egress.iter().filter(|entry| !is_own || !entry.port.is_set());
+    let patterns = entries.flat_map(|entry| &entry.hosts).filter_map(|it| it.split_once('/'));
     let covers = |namespace: &str, pattern: &str| {
         let name = match host {
             Host::Entry(name) => name.into(),
@@ -99,5 +97,5 @@ fn shows(sidecar: Resource, is_own: bool, there: Option<&str>, host: Host) -> bo
     let is_taken = taken
         .iter()
         .any(|(namespace, pattern)| covers(Some(&namespace[1..]).filter(|it| !it.is_empty()).unwrap_or("*"), pattern));
-    egress[0].is_null() || (!is_taken && given.iter().any(|(namespace, pattern)| covers(namespace, pattern)))
+    egress.is_empty() || (!is_taken && given.iter().any(|(namespace, pattern)| covers(namespace, pattern)))
 }

@@ -2,7 +2,9 @@
 
 use super::{Inventory, Service};
 use crate::config::Account;
-use crate::krm::{Labels, Place, Resource, each, labels};
+use crate::k8s::Object;
+use crate::k8s::gateway_api::Gateway;
+use crate::krm::{Labels, Place};
 
 pub const USE_WAYPOINT: &str = "istio.io/use-waypoint";
 /// The value of that label which asks for no waypoint, whatever the Namespace says.
@@ -25,15 +27,11 @@ pub struct Waypoint {
     pub label: Option<Place>,
 }
 
-fn labels_of(resource: Resource) -> Labels {
-    labels(&resource.value["metadata"]["labels"])
-}
-
 impl Inventory<'_> {
     /// The waypoint for calls to the address of `service`. A headless one has no address.
     pub fn waypoint_of_service(&self, service: &Service, namespace: Option<&str>) -> Option<Waypoint> {
-        let place = || Some(service.resource?.subject().at("metadata.labels"));
-        let own = service.resource.map_or_else(|| service.kuberay_labels.clone(), labels_of);
+        let place = || Some(service.object.as_ref()?.place("metadata.labels"));
+        let own = service.labels();
         self.waypoint(&own, place, namespace, "service").filter(|_| !service.headless)
     }
 
@@ -56,8 +54,8 @@ impl Inventory<'_> {
         namespace: Option<&str>,
         traffic: &str,
     ) -> Option<Waypoint> {
-        let object = namespace.and_then(|name| self.objects.find("", "Namespace", None, name));
-        let mut inherited = object.map(labels_of).unwrap_or_default();
+        let object = namespace.and_then(|name| self.objects.namespace(name));
+        let mut inherited = object.map(Object::labels).unwrap_or_default();
         if let Some(name) = self.installation.kubeflow_waypoint(namespace) {
             inherited.set_default(USE_WAYPOINT, name);
             inherited.set_default(INGRESS_USES_WAYPOINT, "true");
@@ -68,20 +66,17 @@ impl Inventory<'_> {
         let naming = if own.contains_key(USE_WAYPOINT) { own } else { &inherited };
         let name = naming.get(USE_WAYPOINT).filter(|name| *name != NO_WAYPOINT)?;
         let home = naming.get(IN_NAMESPACE).unwrap_or(here);
-        let gateway =
-            self.objects.find("gateway.networking.k8s.io", "Gateway", Some(home).filter(|it| !it.is_empty()), name);
+        let gateway = self.objects.get::<Gateway>(Some(home).filter(|it| !it.is_empty()), name);
         let serves = match gateway {
             Some(gateway) => {
-                let kind = gateway.value["metadata"]["labels"]["istio.io/waypoint-for"].as_str().unwrap_or("service");
-                let mut listeners = each(&gateway.value["spec"]["listeners"]);
-                let is_shared = listeners.any(|listener| {
-                    listener["allowedRoutes"]["namespaces"]["from"].as_str().is_some_and(|from| from != "Same")
-                });
+                let kind = gateway.object.label("istio.io/waypoint-for").unwrap_or("service");
+                let mut from = gateway.listeners.iter().flat_map(|listener| &listener.allowed_routes.namespaces.from);
+                let is_shared = from.any(|from| *from != "Same");
                 [traffic, "all"].contains(&kind) && (home == here || is_shared)
             }
             None => traffic == "service" || own.contains_key(USE_WAYPOINT),
         };
-        let account = gateway.and_then(|gateway| gateway.annotation("gateway.istio.io/service-account"));
+        let account = gateway.and_then(|gateway| gateway.object.annotation("gateway.istio.io/service-account"));
         let ingress = own.get(INGRESS_USES_WAYPOINT).or(inherited.get(INGRESS_USES_WAYPOINT));
         serves.then(|| Waypoint {
             account: Account::new(home, account.unwrap_or(name)),

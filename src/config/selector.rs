@@ -7,7 +7,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 use serde_json::{Value, json};
 
 use super::{Expression, names};
-use crate::json::compact;
+use crate::json::{Text, compact};
 use crate::krm::Labels;
 
 #[derive(Clone, Debug, Default)]
@@ -61,6 +61,16 @@ impl Selector {
         Ok(Self(all))
     }
 
+    /// For the objects that have all of `labels`.
+    pub fn of(labels: &Labels) -> Self {
+        let exact = |(key, value): (&Text, &Text)| Requirement {
+            key: key.to_string(),
+            values: Some(vec![value.to_string()]),
+            negated: false,
+        };
+        Self(labels.iter().map(exact).collect())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -89,6 +99,13 @@ impl Selector {
     /// A label that must have one of some values.
     pub fn demand(&self) -> Option<(&str, &[String])> {
         self.0.iter().filter(|one| !one.negated).find_map(|one| Some((&*one.key, one.values.as_deref()?)))
+    }
+
+    /// The labels that each object which it selects must have.
+    pub fn exact(&self) -> Labels {
+        let single =
+            |one: &Requirement| Some((one.key.clone(), one.values.as_deref().filter(|it| it.len() == 1)?[0].clone()));
+        self.0.iter().filter(|one| !one.negated).filter_map(single).collect()
     }
 
     pub fn reads_only(&self, key: &str) -> bool {

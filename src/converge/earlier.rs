@@ -32,7 +32,7 @@ impl<'a> WorkloadNames<'a> {
         if object.annotation(GENERATED_FOR).is_none() || object.annotation(PREVIOUS_NAMES).is_some() {
             return true;
         }
-        let mut served = generated_for(object);
+        let mut served = generated_for(&object.into());
         own_part(object).is_none_or(|name| served.any(|(kind, workload)| self.is_named_for(&name, kind, workload)))
     }
 
@@ -55,7 +55,7 @@ fn around<'n>(name: &'n str, kind: &str, workload: &str) -> impl Iterator<Item =
 /// Each prefix and suffix that an overlay may have given to `object`.
 pub fn affixes(object: Resource) -> Vec<(String, String)> {
     let Some(name) = own_part(object) else { return Vec::new() };
-    let all = generated_for(object).flat_map(|(kind, workload)| around(&name, kind, workload));
+    let all = generated_for(&object.into()).flat_map(|(kind, workload)| around(&name, kind, workload));
     all.map(|(prefix, suffix)| (prefix.into(), suffix.into())).collect()
 }
 
@@ -108,8 +108,7 @@ pub fn report_lost_policies(
     earlier.sort_by_key(|(id, _)| *id);
     for (_, policy) in earlier {
         let Some(served) = policy.annotation(GENERATED_FOR) else { continue };
-        let here =
-            |&&index: &&usize| crate::cluster::may_share(workloads[index].namespace.as_deref(), policy.namespace());
+        let here = |&&index: &&usize| crate::k8s::may_share(workloads[index].namespace.as_deref(), policy.namespace());
         let lost = match by_reference.get(served).into_iter().flatten().find(here) {
             Some(&index) if !workloads[index].managed => Some((&workloads[index], "policy")),
             Some(index) if !stored && is_strict(policy.value) && !strict.contains(index) => {

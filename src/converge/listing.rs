@@ -5,7 +5,7 @@
 
 use itertools::{Itertools, chain};
 
-use crate::cluster::listing::{Listing, admitted_namespace};
+use crate::cluster::listing::Listing;
 use crate::emit::Object;
 use crate::json::Json;
 use crate::krm::Item;
@@ -14,33 +14,33 @@ use crate::ray::Workload;
 
 pub fn mark(objects: &mut [Object], workloads: &[Workload]) {
     let blank = Item::new(Json::Null);
-    let all = objects.iter().map(|it| blank.resource().with(&it.value)).collect_vec();
+    let all = objects.iter().map(|it| crate::k8s::Object::from(blank.resource().with(&it.value))).collect_vec();
     let served = objects.iter().enumerate().flat_map(|(at, it)| it.workloads.iter().map(move |&index| (index, at)));
     let own = served.into_group_map();
     // Those that serve no single workload count with each of their namespace, and admission policies with `runtime`.
     let loose = (0..objects.len()).filter(|&at| objects[at].workloads.is_empty());
-    let (admission, shared): (Vec<_>, Vec<_>) = loose.partition(|&at| admitted_namespace(all[at]).is_some());
-    let admission = admission.into_iter().into_group_map_by(|&at| admitted_namespace(all[at]));
+    let (admission, shared): (Vec<_>, Vec<_>) = loose.partition(|&at| all[at].admitted_namespace().is_some());
+    let admission = admission.into_iter().into_group_map_by(|&at| all[at].admitted_namespace());
     let shared = shared.into_iter().into_group_map_by(|&at| all[at].namespace());
 
     let mut marks = Vec::new();
     for workload in workloads {
         let (Some(own), namespace) = (own.get(&workload.position), workload.namespace.as_deref()) else { continue };
         let beside = chain(shared.get(&namespace), admission.get(&namespace).filter(|_| workload.is_runtime()));
-        let listed = chain(own, beside.flatten()).map(|&at| all[at]).collect_vec();
+        let listed = chain(own, beside.flatten()).map(|&at| all[at].clone()).collect_vec();
         // istiod copies a Gateway's annotations to its pods, which a change would restart.
         let mut bearers = own.iter().copied().filter(|&at| {
             objects[at].workloads.len() == 1 && all[at].namespace() == namespace && all[at].kind() != "Gateway"
         });
         let Some(first) = bearers.next() else { continue };
         let second = bearers.min_by_key(|&at| all[at].kind() == all[first].kind());
-        marks.extend(chain([first], second).map(|at| (at, Listing::write(all[at], &listed))));
+        marks.extend(chain([first], second).map(|at| (at, Listing::write(&all[at], &listed))));
     }
     // An object that lists only itself tells `stale` that its package has no workload there.
     let occupied: std::collections::HashSet<_> =
         workloads.iter().filter(|it| it.managed).map(|it| it.namespace.as_deref()).collect();
     let alone = shared.iter().filter(|(namespace, _)| !occupied.contains(*namespace)).flat_map(|(_, it)| it);
-    marks.extend(alone.map(|&at| (at, Listing::write(all[at], &[]))));
+    marks.extend(alone.map(|&at| (at, Listing::write(&all[at], &[]))));
     for (at, text) in marks {
         annotations::set(&mut objects[at].value, GENERATED_WITH, text);
     }

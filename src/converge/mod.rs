@@ -31,9 +31,10 @@ use partition::{Origin, Partition};
 pub use stale::{Package, Verdict, stale};
 use warnings::Warnings;
 
-use crate::cluster::{Installation, Inventory, Notes, Objects, Tenants};
+use crate::cluster::{Installation, Inventory, Notes, Tenants};
 use crate::config::Config;
 use crate::json::Json;
+use crate::k8s::Objects;
 use crate::krm::{Field, Item, Resource, annotations};
 use crate::model::Edit;
 use crate::plan;

@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 use itertools::{Itertools, chain};
 
 use super::earlier::{WorkloadNames, affixes};
-use crate::cluster::listing::{Listing, admitted_namespace, generated_for, is_controllers};
-use crate::cluster::{Objects, in_cluster};
+use crate::cluster::listing::{Listing, generated_for, is_controllers};
 use crate::config::names;
+use crate::k8s::{Object, Objects, in_cluster};
 use crate::krm::annotations::{GENERATED_BY, GENERATED_FOR};
 use crate::krm::{Resource, find};
 use crate::ray::{Kind, RUNTIME, RUNTIME_LABEL};
@@ -20,7 +20,7 @@ pub fn is_workload(object: Resource) -> bool {
 }
 
 fn is_marked(object: Resource) -> bool {
-    object.annotation(GENERATED_BY).is_some() && !is_workload(object) && !is_controllers(object)
+    object.annotation(GENERATED_BY).is_some() && !is_workload(object) && !is_controllers(&object.into())
 }
 
 pub fn runtime(namespace: &str) -> Key<'_> {
@@ -60,30 +60,31 @@ pub struct Served<'a> {
 }
 
 impl<'a> Served<'a> {
-    pub fn new(all: &Objects<'a>) -> Self {
-        let namespaces = all.all.iter().filter_map(|it| it.namespace().or(it.is("", "Namespace").then(|| it.name())));
+    pub fn new(all: &[Resource<'a>]) -> Self {
+        let objects = &Objects::new(all.to_vec());
+        let namespaces = all.iter().filter_map(|it| it.namespace().or(it.is("", "Namespace").then(|| it.name())));
         let mut names = HashMap::<_, HashSet<_>>::new();
-        for (namespace, kind, name) in all.all.iter().flat_map(|&it| shown(it)) {
+        for (namespace, kind, name) in all.iter().flat_map(|&it| shown(it)) {
             names.entry((namespace, kind)).or_default().insert(name);
         }
         // A user copies an object or two. An overlay renames those of every kind.
-        let marked = all.all.iter().copied().filter(|&it| is_marked(it));
+        let marked = all.iter().copied().filter(|&it| is_marked(it));
         let used = marked.clone().flat_map(|it| {
             affixes(it).into_iter().map(move |(prefix, suffix)| ((it.namespace(), prefix, suffix), it.kind()))
         });
         let widely = used.unique().map(|(overlay, _)| overlay).counts().into_iter().filter(|(_, kinds)| *kinds > 2);
-        let listed =
-            marked.filter_map(|it| Some((it.namespace(), Listing::read(it).filter(|it| it.is_borne_out(all))?)));
+        let listed = marked
+            .filter_map(|it| Some((it.namespace(), Listing::read(&it.into()).filter(|it| it.is_borne_out(objects))?)));
         let listed = listed.map(|(namespace, it)| (namespace, it.prefix.into(), it.suffix.into()));
         let overlays = chain(widely.map(|(overlay, _)| overlay), listed).collect();
-        Self { namespaces: namespaces.collect(), names, workloads: WorkloadNames::new(&all.all), overlays }
+        Self { namespaces: namespaces.collect(), names, workloads: WorkloadNames::new(all), overlays }
     }
 
     /// Whether raygate gave `object` its name, with or without an overlay's help. A copy under another is the user's.
     pub fn is_generated(&self, object: Resource<'a>) -> bool {
         let is_overlays = |(prefix, suffix)| self.overlays.contains(&(object.namespace(), prefix, suffix));
         let has_name = || {
-            generated_for(object).any(|(_, name)| object.name().contains(name))
+            generated_for(&object.into()).any(|(_, name)| object.name().contains(name))
                 && (self.workloads.is_generated(object) || affixes(object).into_iter().any(is_overlays))
         };
         is_marked(object) && (object.annotation(GENERATED_FOR).is_none() || self.has_digest(object) || has_name())
@@ -99,8 +100,8 @@ impl<'a> Served<'a> {
     pub fn home(&self, object: Resource<'a>) -> Option<&'a str> {
         let at_gateways = ["EnvoyFilter", "ReferenceGrant", "AuthorizationPolicy", "RequestAuthentication"];
         let is_at_gateway = at_gateways.contains(&object.kind()) && self.has_digest(object);
-        let Some((kind, name)) = generated_for(object).next().filter(|_| is_at_gateway) else {
-            return admitted_namespace(object).or(object.namespace());
+        let Some((kind, name)) = generated_for(&object.into()).next().filter(|_| is_at_gateway) else {
+            return Object::from(object).admitted_namespace().or(object.namespace());
         };
         // Its name starts with `NAMESPACE.`, after any prefix of an overlay's, if raygate knew the namespace.
         let Some((lead, _)) = object.name().split_once('.') else {
@@ -121,13 +122,13 @@ impl<'a> Served<'a> {
     /// Each workload that `object` may be for. An overlay renames a workload, and not the annotation that names it.
     pub fn by(&self, object: Resource<'a>) -> Vec<Key<'a>> {
         let Some(home) = self.home(object) else { return Vec::new() };
-        if admitted_namespace(object).is_some() {
+        if Object::from(object).admitted_namespace().is_some() {
             return vec![runtime(home)];
         }
         let own = object.name().replacen(&format!("{home}."), "", 1);
-        let starts_as_generated = |name: &str| generated_for(object).any(|(_, it)| name.starts_with(it));
+        let starts_as_generated = |name: &str| generated_for(&object.into()).any(|(_, it)| name.starts_with(it));
         let mut all = Vec::new();
-        for (kind, former) in generated_for(object) {
+        for (kind, former) in generated_for(&object.into()) {
             let is_renamed = |name: &&str| {
                 name.match_indices(former).any(|(at, _)| {
                     let rest = own.strip_prefix(&name[..at]).and_then(|it| it.strip_suffix(&name[at + former.len()..]));

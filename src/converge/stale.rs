@@ -7,9 +7,9 @@ use std::collections::{HashMap, HashSet};
 use itertools::{Itertools, chain};
 
 use super::served::{Key, Served, is_used_by, is_workload, runtime, shown};
-use crate::cluster::Objects;
-use crate::cluster::listing::{Listed, Listing, admitted_namespace, generated_for};
+use crate::cluster::listing::{Listed, Listing, generated_for};
 use crate::config::Config;
+use crate::k8s::Object;
 use crate::krm::annotations::{GENERATED_BY, GENERATED_WITH, MANAGED_BY, SKIP};
 use crate::krm::{Resource, labels};
 use crate::yaml::truth;
@@ -50,14 +50,14 @@ struct Judge<'a> {
 /// In the order in which they are best deleted: a route before the login and the policy that guard it.
 pub fn stale<'a>(package: &'a Package<'a>, cluster: &[Resource<'a>]) -> Vec<(Resource<'a>, Verdict)> {
     let new = package.new.iter().copied();
-    let served = Served::new(&Objects::new(chain(new.clone(), cluster.iter().copied()).collect()));
+    let served = Served::new(&chain(new.clone(), cluster.iter().copied()).collect_vec());
     let manifests = new.clone().filter(|&it| is_workload(it)).filter_map(|it| Some((*shown(it).first()?, it)));
     let manifests: HashMap<_, _> = manifests.collect();
     let edited = manifests.iter().filter(|(_, it)| it.annotation(MANAGED_BY).is_some()).map(|(key, _)| *key);
     // An object of the new manifests is for one of their workloads, or else for a cluster under the name that it says.
     let meant = new.clone().filter(|&it| served.is_generated(it)).flat_map(|object| {
         let (held, other): (Vec<_>, Vec<_>) = served.by(object).into_iter().partition(|it| manifests.contains_key(it));
-        let is_named = |key: &Key| generated_for(object).any(|it| it == (key.1, key.2));
+        let is_named = |key: &Key| generated_for(&object.into()).any(|it| it == (key.1, key.2));
         if held.is_empty() { other.into_iter().filter(is_named).collect() } else { held }
     });
     let rendered = chain(edited, meant).collect();
@@ -71,7 +71,7 @@ pub fn stale<'a>(package: &'a Package<'a>, cluster: &[Resource<'a>]) -> Vec<(Res
         admitting: cluster
             .iter()
             .filter(|it| it.annotation(GENERATED_BY).is_some())
-            .filter_map(|&it| admitted_namespace(it))
+            .filter_map(|&it| Object::from(it).admitted_namespace())
             .collect(),
         generated: generated.filter_map(|it| Some((served.home(it)?, it))).into_group_map(),
         served,
@@ -121,7 +121,7 @@ impl<'a> Judge<'a> {
             self.other_package(object, maker, namespace)
         } else {
             // Admission only edits new clusters, so it can end while the old ones keep their policy.
-            let ends_admission = admitted_namespace(object).is_some() && self.is_runtime_off(maker);
+            let ends_admission = Object::from(object).admitted_namespace().is_some() && self.is_runtime_off(maker);
             served.iter().find_map(|&key| self.need(key, maker)).filter(|_| !ends_admission)
         };
         let is_replaced = served.iter().any(|key| self.rendered.contains(key));
@@ -173,8 +173,8 @@ impl<'a> Judge<'a> {
         let by_workload = by_workload.into_group_map().into_iter().sorted_by_key(|(key, _)| *key);
         // A release that wrote no list leaves it open whose the object is.
         let may_use = |objects: &[Resource]| {
-            let listings = objects.iter().filter_map(|&it| Listing::read(it)).collect_vec();
-            listings.is_empty() || listings.iter().any(|it| it.objects.contains(&Listed::of(object)))
+            let listings = objects.iter().filter_map(|&it| Listing::read(&it.into())).collect_vec();
+            listings.is_empty() || listings.iter().any(|it| it.objects.contains(&Listed::of(&object.into())))
         };
         by_workload.filter(|(_, objects)| may_use(objects)).find_map(|(key, _)| self.need(key, maker))
     }

@@ -109,7 +109,7 @@ fn plan(member: &Member, report: &mut Report) -> Parts {
     }
     objects.extend(services.iter().map(service::emit));
     let filters = member.routes.iter().filter_map(|route| login_filter(member, route, &carried));
-    objects.extend(filters.unique_by(|filter| filter.value["metadata"]["name"].clone()));
+    objects.extend(filters.unique_by(|filter| filter.name().to_owned()));
     Parts { edits, objects }
 }
 

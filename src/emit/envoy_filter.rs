@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::Object;
-use crate::cluster::{Installation, Key};
+use crate::cluster::Key;
 use crate::config::Account;
+use crate::istio::LoginScript;
 use crate::krm::Labels;
 use crate::model::{Input, Meta};
 
@@ -28,47 +28,13 @@ pub fn emit(input: &Input, meta: &Meta, selector: &Labels, by_port: &BTreeSet<(u
             "patch": {"operation": "MERGE", "value": {"request_headers_to_remove": ["authorization"]}},
         }),
         Removal::KubeflowLogin { authorization } => {
-            lua_before_router(port, &kubeflow_login(input.installation, authorization))
+            let Account { namespace, name } = &input.installation.gateway;
+            let cookies = input.installation.all(Key::SessionCookie).flat_map(str::split_whitespace);
+            // In a Lua pattern `%` escapes a character.
+            let cookies = cookies.map(|cookie| cookie.replace('-', "%-").replace('.', "%.")).collect();
+            LoginScript { port, gateway: &format!("{namespace}/sa/{name}"), cookies, authorization }.patch()
         }
     });
     let spec = json!({"workloadSelector": {"labels": selector}, "configPatches": patches.collect::<Value>()});
     Object::new("networking.istio.io/v1alpha3", "EnvoyFilter", meta, spec)
-}
-
-fn lua_before_router(port: u16, code: &str) -> Value {
-    let manager = "envoy.filters.network.http_connection_manager";
-    let chain = json!({"filter": {"name": manager, "subFilter": {"name": "envoy.filters.http.router"}}});
-    let lua = json!({
-        "@type": "type.googleapis.com/envoy.extensions.filters.http.lua.v3.Lua",
-        "default_source_code": {"inline_string": code},
-    });
-    json!({
-        "applyTo": "HTTP_FILTER",
-        "match": {"context": "SIDECAR_INBOUND", "listener": {"portNumber": port, "filterChain": chain}},
-        "patch": {"operation": "INSERT_BEFORE", "value": {"name": "raygate.login", "typed_config": lua}},
-    })
-}
-
-/// No route can remove a single cookie, so it takes a script. Other callers than the gateway keep their headers.
-fn kubeflow_login(installation: &Installation, authorization: bool) -> String {
-    let Account { namespace, name } = &installation.gateway;
-    // oauth2-proxy splits a large session into `…_0`, `…_1` and so on. In a Lua pattern `%` escapes a character.
-    let cookies = installation.all(Key::SessionCookie).flat_map(str::split_whitespace);
-    let patterns = cookies.map(|cookie| cookie.replace('-', "%-").replace('.', "%."));
-    let is_other = patterns.map(|cookie| format!("not cookie:find('^{cookie}_?%d*%s*=')")).join(" and ");
-    let token = if authorization { " headers:remove('authorization')" } else { "" };
-    format!(
-        "function envoy_on_request(request)
-  local tls, headers, kept = request:streamInfo():downstreamSslConnection(), request:headers(), {{}}
-  if not (tls and table.concat(tls:uriSanPeerCertificate()):find('/{namespace}/sa/{name}', 1, true)) then return end
-  for index = 0, headers:getNumValues('cookie') - 1 do
-    for cookie in headers:getAtIndex('cookie', index):gmatch('[^;%s][^;]*') do
-      if {is_other} then table.insert(kept, cookie) end
-    end
-  end
-  headers:remove('cookie'){token}
-  if #kept > 0 then headers:add('cookie', table.concat(kept, '; ')) end
-end
-"
-    )
 }

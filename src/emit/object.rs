@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::config::Version;
 use crate::json::Json;
-use crate::krm::Labels;
+use crate::krm::{Item, Labels};
 use crate::model::{Input, Meta};
 
 /// A generated object, and the workloads that it serves.
@@ -24,6 +24,15 @@ impl Object {
             value["spec"] = spec;
         }
         Self { value: value.into(), workloads: meta.workload.into_iter().collect() }
+    }
+
+    pub fn name(&self) -> &str {
+        self.value["metadata"]["name"].as_str().unwrap_or_default()
+    }
+
+    /// As it would stand in the input, for a reader.
+    pub fn item(&self) -> Item {
+        Item::new(self.value.clone())
     }
 
     pub(super) fn labelled(mut self, labels: &Labels) -> Self {

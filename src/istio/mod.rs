@@ -3,6 +3,7 @@
 #[cfg(test)]
 mod conformance;
 mod decision;
+mod login_script;
 mod matching;
 mod mtls;
 mod peer_chains;
@@ -14,6 +15,7 @@ mod trust;
 mod ztunnel;
 
 pub use decision::{Authorizer, Decision, Ground, ProxyKind, Verdict};
+pub use login_script::LoginScript;
 pub use mtls::{Mode, PeerAuthentication};
 pub use peer_chains::PeerChains;
 pub use policy::{Action, Attribute, Author, Clause, Policy, Rule, Target};

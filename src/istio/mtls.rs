@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::json::Json;
-use crate::krm::{Labels, Resource, Subject, labels};
+use crate::k8s::{Object, security};
+use crate::krm::{Labels, Subject};
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
 #[strum(serialize_all = "UPPERCASE")]
@@ -23,21 +23,16 @@ pub struct PeerAuthentication {
     pub ports: BTreeMap<u16, Mode>,
 }
 
-fn mode(mtls: &Json) -> Option<Mode> {
-    mtls["mode"].as_str()?.parse().ok()
-}
-
 impl PeerAuthentication {
-    pub fn read(resource: Resource) -> Self {
-        let spec = &resource.value["spec"];
-        let selector = labels(&spec["selector"]["matchLabels"]);
-        let ports = spec["portLevelMtls"].entries().filter(|_| !selector.is_empty());
+    pub fn read(object: &Object) -> Self {
+        let security::PeerAuthentication { selector, mtls, port_level_mtls } = object.read().spec;
+        let ports = port_level_mtls.iter().filter(|_| !selector.match_labels.is_empty());
         Self {
-            subject: resource.subject(),
-            created: resource.created().map(Into::into),
-            mode: mode(&spec["mtls"]),
-            ports: ports.filter_map(|(port, mtls)| Some((port.parse().ok()?, mode(mtls)?))).collect(),
-            selector,
+            subject: object.subject(),
+            created: object.created().map(Into::into),
+            mode: mtls.mode.parse().ok(),
+            ports: ports.filter_map(|(port, mtls)| Some((port.parse().ok()?, mtls.mode.parse().ok()?))).collect(),
+            selector: selector.match_labels,
         }
     }
 

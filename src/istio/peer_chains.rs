@@ -8,8 +8,8 @@ use std::collections::BTreeSet;
 use itertools::{Itertools, chain};
 use serde_json::{Value, json};
 
-use crate::json::{Json, compact};
-use crate::krm::each;
+use crate::json::compact;
+use crate::k8s::envoy_filter::{Chain, ChainMatch as Match, EnvoyFilter, ForPort};
 
 /// The name of each chain, and of the Envoy cluster behind them.
 const NAME: &str = "raygate-peers-inbound";
@@ -27,21 +27,19 @@ pub struct PeerChains {
 }
 
 impl PeerChains {
-    /// Nothing unless `patches` are exactly what [`Self::patches`] writes, since any other field could admit more.
-    pub fn read(patches: &Json) -> Option<Self> {
-        let chains = each(patches).map(|it| &it["patch"]["value"]).filter(|it| it["filter_chain_match"].is_object());
-        let chains = chains.collect_vec();
-        let first = chains.first()?;
-        let policies = each(&first["filters"]).map(|it| &it["typed_config"]["rules"]["policies"]);
-        let principals = policies.flat_map(Json::children).flat_map(|policy| each(&policy["principals"]));
-        let suffixes = principals.filter_map(|it| it["authenticated"]["principal_name"]["suffix"].as_str());
-        let ports = chains.iter().filter_map(|it| it["filter_chain_match"]["destination_port"].as_u64());
+    /// Nothing unless the patches of `filter` are exactly what [`Self::patches`] writes, since any other field could admit more.
+    pub fn read(filter: &EnvoyFilter) -> Option<Self> {
+        let mut added = filter.config_patches.iter().filter(|it| it.apply_to == "FILTER_CHAIN");
+        let first: Chain = added.next().filter(|it| it.reaches("SIDECAR_INBOUND"))?.patch.value.pick()?;
+        let accounts = first.filters.iter().flat_map(|it| it.typed_config.rules.policies.keys());
+        let ports =
+            added.filter_map(|it| it.patch.value.pick::<ForPort>()).map(|it| it.filter_chain_match.destination_port);
         let read = Self {
-            server_name: first["filter_chain_match"]["server_names"][0].as_str()?.into(),
-            accounts: suffixes.filter_map(|it| it.strip_prefix("/sa/")).map(Into::into).collect(),
-            listed_ports: ports.filter_map(|port| port.try_into().ok()).collect(),
+            server_name: first.filter_chain_match.pick::<Match>()?.server_names.first()?.to_string(),
+            accounts: accounts.map(ToString::to_string).collect(),
+            listed_ports: ports.collect(),
         };
-        (Json::from(Value::from(read.patches())) == *patches).then_some(read)
+        (filter.patches == Value::from(read.patches()).into()).then_some(read)
     }
 
     /// The `configPatches` of an EnvoyFilter.

@@ -34,6 +34,8 @@ pub struct Policy {
     pub rules: Vec<Rule>,
     /// What the API server or istiod would refuse, with the fix.
     pub flaws: Vec<(Field, String)>,
+    /// The first field that raygate does not know, and that a later Istio may.
+    pub unknown: Option<Field>,
 }
 
 /// An entry of `targetRefs`.

@@ -1,31 +1,46 @@
 //! Reads an AuthorizationPolicy as istiod compiles it, and notes what its webhook or the API server would refuse.
 
+use itertools::chain;
+
 use super::{Action, Attribute, Author, Clause, Policy, Rule, Target};
 use crate::config::address_block;
-use crate::json::Json;
-use crate::krm::{Field, Resource, as_text, each, labels};
+use crate::json::Text;
+use crate::k8s::security::{self, AuthorizationPolicy, Condition, Operation, Source};
+use crate::k8s::{LeftOver, Object, Read, Reference, gateway_api};
+use crate::krm::Field;
 
-const SPEC: [&str; 6] = ["selector", "targetRef", "targetRefs", "action", "provider", "rules"];
+/// The name of a field and that of its negation, each with its values, and what they test.
+type Pair<'p> = ([(&'static str, &'p [Text]); 2], Attribute);
 
-/// Each field, its negation, and what they test.
-type Fields = [(&'static str, &'static str, Attribute)];
+fn of_source(it: &Source) -> [Pair<'_>; 7] {
+    [
+        ([("principals", &it.principals), ("notPrincipals", &it.not_principals)], Attribute::Principal),
+        ([("namespaces", &it.namespaces), ("notNamespaces", &it.not_namespaces)], Attribute::Namespace),
+        (
+            [("serviceAccounts", &it.service_accounts), ("notServiceAccounts", &it.not_service_accounts)],
+            Attribute::Account,
+        ),
+        ([("trustDomains", &it.trust_domains), ("notTrustDomains", &it.not_trust_domains)], Attribute::TrustDomain),
+        (
+            [("requestPrincipals", &it.request_principals), ("notRequestPrincipals", &it.not_request_principals)],
+            Attribute::Jwt(None),
+        ),
+        ([("ipBlocks", &it.ip_blocks), ("notIpBlocks", &it.not_ip_blocks)], Attribute::SourceIp),
+        (
+            [("remoteIpBlocks", &it.remote_ip_blocks), ("notRemoteIpBlocks", &it.not_remote_ip_blocks)],
+            Attribute::RemoteIp,
+        ),
+    ]
+}
 
-const SOURCE: &Fields = &[
-    ("principals", "notPrincipals", Attribute::Principal),
-    ("namespaces", "notNamespaces", Attribute::Namespace),
-    ("serviceAccounts", "notServiceAccounts", Attribute::Account),
-    ("trustDomains", "notTrustDomains", Attribute::TrustDomain),
-    ("requestPrincipals", "notRequestPrincipals", Attribute::Jwt(None)),
-    ("ipBlocks", "notIpBlocks", Attribute::SourceIp),
-    ("remoteIpBlocks", "notRemoteIpBlocks", Attribute::RemoteIp),
-];
-
-const OPERATION: &Fields = &[
-    ("ports", "notPorts", Attribute::Port),
-    ("hosts", "notHosts", Attribute::Host),
-    ("methods", "notMethods", Attribute::Method),
-    ("paths", "notPaths", Attribute::Path),
-];
+fn of_operation(it: &Operation) -> [Pair<'_>; 4] {
+    [
+        ([("ports", &it.ports), ("notPorts", &it.not_ports)], Attribute::Port),
+        ([("hosts", &it.hosts), ("notHosts", &it.not_hosts)], Attribute::Host),
+        ([("methods", &it.methods), ("notMethods", &it.not_methods)], Attribute::Method),
+        ([("paths", &it.paths), ("notPaths", &it.not_paths)], Attribute::Path),
+    ]
+}
 
 fn condition_attribute(key: &str) -> Option<Attribute> {
     let bracketed = |prefix| key.strip_prefix(prefix)?.strip_prefix('[')?.strip_suffix(']').filter(|n| !n.is_empty());
@@ -49,46 +64,59 @@ fn condition_attribute(key: &str) -> Option<Attribute> {
 
 pub const WAYPOINT_CLASS: &str = "istio-waypoint";
 
-/// `targetRef` counts only without `targetRefs`.
-fn targets(resource: Resource) -> Vec<Target> {
-    let spec = &resource.value["spec"];
-    let single = Some(&spec["targetRef"]).filter(|target| !target.is_null() && spec["targetRefs"][0].is_null());
-    let targets = each(&spec["targetRefs"]).chain(single).map(|target| {
-        let [group, kind, name] = ["group", "kind", "name"].map(|key| as_text(&target[key]).unwrap_or_default());
-        match (group.as_str(), kind.as_str()) {
-            ("" | "core", "Service") => Target::Service(name),
-            ("gateway.networking.k8s.io", "Gateway") => Target::Gateway(name),
-            ("gateway.networking.k8s.io", "GatewayClass") if name == WAYPOINT_CLASS => Target::Waypoints,
-            _ => Target::Other,
-        }
-    });
-    targets.collect()
+fn target(reference: &Reference) -> Target {
+    let name = reference.name.to_string();
+    match reference.kind_or("", "") {
+        ("" | "core", "Service") => Target::Service(name),
+        (gateway_api::GROUP, "Gateway") => Target::Gateway(name),
+        (gateway_api::GROUP, "GatewayClass") if name == WAYPOINT_CLASS => Target::Waypoints,
+        _ => Target::Other,
+    }
 }
 
 impl Policy {
-    pub fn read(resource: Resource) -> Self {
-        let (spec, at) = (&resource.value["spec"], Field::new("spec"));
-        let mut reader = Reader::default();
-        reader.keys(spec, &at, &SPEC);
-        reader.keys(&spec["selector"], &at.key("selector"), &["matchLabels"]);
-        let action = as_text(&spec["action"]).map_or(Ok(Action::Allow), |text| text.parse()).unwrap_or_else(|_| {
-            reader.flaws.push((at.key("action"), "write one of: ALLOW, DENY, CUSTOM, AUDIT".into()));
+    pub fn read(object: &Object) -> Self {
+        let Read { spec, left_over } = object.read::<AuthorizationPolicy>();
+        let unknown = left_over.iter().find(|it| it.fault.is_none()).map(|it| it.field.clone());
+        // The API server refuses a field that Istio does not know, or drops it.
+        let flaw = |LeftOver { field, fault }| {
+            (
+                field,
+                fault.unwrap_or_else(|| {
+                    "Istio has no such field here, so it limits nothing. Correct its name or its indentation".into()
+                }),
+            )
+        };
+        let mut reader = Reader { flaws: left_over.into_iter().map(flaw).collect(), ..Reader::default() };
+        let action = spec.action.map_or(Ok(Action::Allow), |text| text.parse()).unwrap_or_else(|_| {
+            reader.flaws.push((Field::new("spec.action"), "write one of: ALLOW, DENY, CUSTOM, AUDIT".into()));
             Action::Audit
         });
         reader.allows = action == Action::Allow;
-        let rules = reader.list(&spec["rules"], &at.key("rules"), Reader::rule);
-        let dry_run = as_text(&resource.value["metadata"]["annotations"]["istio.io/dry-run"]);
+        let rules = reader.list(&spec.rules, &Field::new("spec.rules"), Reader::rule);
+        // `targetRef` counts only without `targetRefs`.
+        let targets = chain(&spec.target_refs, spec.target_ref.as_ref().filter(|_| spec.target_refs.is_empty()));
+        let here = object.namespace();
+        for reference in targets.clone().filter(|it| {
+            it.namespace.as_deref().is_some_and(|there| !there.is_empty() && here.is_some_and(|here| here != there))
+        }) {
+            let message =
+                format!("istiod refuses a target of another namespace. Put the policy beside {}", reference.name);
+            reader.flaws.push((Field::new("spec.targetRefs"), message));
+        }
+        let dry_run = object.annotation_as_text("istio.io/dry-run");
         Self {
-            subject: resource.subject(),
-            namespace: resource.namespace().map(Into::into),
+            subject: object.subject(),
+            namespace: here.map(Into::into),
             author: Author::User,
             action,
             dry_run: dry_run.is_some_and(|text| ["1", "t", "T", "true", "True", "TRUE"].contains(&text.as_str())),
-            selector: labels(&spec["selector"]["matchLabels"]),
-            targets: targets(resource),
-            provider: as_text(&spec["provider"]["name"]).unwrap_or_default(),
+            targets: targets.map(target).collect(),
+            selector: spec.selector.match_labels,
+            provider: spec.provider.name.to_string(),
             rules,
             flaws: reader.flaws,
+            unknown,
         }
     }
 }
@@ -102,41 +130,20 @@ struct Reader {
 }
 
 impl Reader {
-    /// A field that Istio does not know restricts nothing: the API server refuses it or drops it.
-    fn keys(&mut self, value: &Json, at: &Field, known: &[&str]) {
-        match value {
-            Json::Null => {}
-            Json::Object(fields) => {
-                for key in fields.keys().filter(|key| !known.contains(&key.as_str())) {
-                    let message = format!("Istio has no such field, so it limits nothing. Use {}", known.join(", "));
-                    self.flaws.push((at.key(key), message));
-                }
-            }
-            _ => self.flaws.push((at.clone(), "write a mapping here".into())),
-        }
+    fn list<I, T>(&mut self, items: &[I], at: &Field, mut read: impl FnMut(&mut Self, &I, &Field) -> T) -> Vec<T> {
+        items.iter().enumerate().map(|(index, item)| read(self, item, &at.index(index))).collect()
     }
 
-    fn list<T>(&mut self, value: &Json, at: &Field, mut read: impl FnMut(&mut Self, &Json, &Field) -> T) -> Vec<T> {
-        match value {
-            Json::Null => Vec::new(),
-            Json::Array(items) => items.iter().enumerate().map(|(i, item)| read(self, item, &at.index(i))).collect(),
-            single => {
-                self.flaws.push((at.clone(), "write a list here".into()));
-                vec![read(self, single, at)]
-            }
-        }
-    }
-
-    fn rule(&mut self, rule: &Json, at: &Field) -> Rule {
-        self.keys(rule, at, &["from", "to", "when"]);
-        let from = self.list(&rule["from"], &at.key("from"), Self::source);
-        let to = self.list(&rule["to"], &at.key("to"), |this, to, at| this.part(to, at, "operation", OPERATION));
-        let when = self.list(&rule["when"], &at.key("when"), Self::condition).concat();
+    fn rule(&mut self, rule: &security::Rule, at: &Field) -> Rule {
+        let from = self.list(&rule.from, &at.key("from"), |this, from, at| this.source(&from.source, at));
+        let to =
+            self.list(&rule.to, &at.key("to"), |this, to, at| this.part(at, "operation", &of_operation(&to.operation)));
+        let when = self.list(&rule.when, &at.key("when"), Self::condition).concat();
         Rule { from, to, when, skipped: std::mem::take(&mut self.skipped) }
     }
 
-    fn source(&mut self, from: &Json, at: &Field) -> Vec<Clause> {
-        let clauses = self.part(from, at, "source", SOURCE);
+    fn source(&mut self, source: &Source, at: &Field) -> Vec<Clause> {
+        let clauses = self.part(at, "source", &of_source(source));
         let has = |attribute| clauses.iter().any(|clause| clause.attribute == attribute);
         if has(Attribute::Account) && (has(Attribute::Principal) || has(Attribute::Namespace)) {
             let message = "istiod refuses accounts beside principals or namespaces. Give each a source of its own";
@@ -145,42 +152,38 @@ impl Reader {
         clauses
     }
 
-    /// A source or an operation.
-    fn part(&mut self, entry: &Json, at: &Field, name: &str, fields: &Fields) -> Vec<Clause> {
-        let flaws_before = self.flaws.len();
-        self.keys(entry, at, &[name]);
-        let (part, at) = (&entry[name], at.key(name));
-        self.keys(part, &at, &fields.iter().flat_map(|(is, is_not, _)| [*is, *is_not]).collect::<Vec<_>>());
-        let clauses: Vec<_> = fields
-            .iter()
-            .flat_map(|(is, is_not, attribute)| self.clauses(part, &at, [is, is_not], attribute))
-            .collect();
-        if clauses.is_empty() && self.flaws.len() == flaws_before {
+    /// A source or an operation, in the entry `entry` of its list.
+    fn part(&mut self, entry: &Field, name: &str, pairs: &[Pair]) -> Vec<Clause> {
+        let at = entry.key(name);
+        let clauses: Vec<_> = pairs.iter().flat_map(|pair| self.clauses(&at, pair)).collect();
+        if clauses.is_empty() && !self.flaws.iter().any(|(field, _)| field.0.starts_with(&entry.0)) {
             self.flaws.push((at, format!("an empty {name} matches every request, and istiod refuses it. Fill it in")));
         }
         clauses
     }
 
-    fn condition(&mut self, condition: &Json, at: &Field) -> Vec<Clause> {
-        self.keys(condition, at, &["key", "values", "notValues"]);
-        let Some(attribute) = condition["key"].as_str().and_then(condition_attribute) else {
+    fn condition(&mut self, Condition { key, values, not_values }: &Condition, at: &Field) -> Vec<Clause> {
+        let Some(attribute) = condition_attribute(key) else {
             let message = "Istio knows no such attribute, and leaves the whole rule out. Correct the key";
             self.flaws.push((at.key("key"), message.into()));
             self.skipped = true;
             return Vec::new();
         };
-        if condition["values"][0].is_null() && condition["notValues"][0].is_null() {
+        if values.is_empty() && not_values.is_empty() {
             self.flaws.push((at.clone(), "this condition limits nothing. Give it `values` or `notValues`".into()));
         }
-        self.clauses(condition, at, ["values", "notValues"], &attribute)
+        self.clauses(at, &([("values", values), ("notValues", not_values)], attribute))
     }
 
-    fn clauses(&mut self, parent: &Json, at: &Field, keys: [&str; 2], attribute: &Attribute) -> Vec<Clause> {
+    fn clauses(&mut self, at: &Field, (lists, attribute): &Pair) -> Vec<Clause> {
         let mut clauses = Vec::new();
-        for (key, negated) in keys.into_iter().zip([false, true]).filter(|(key, _)| !parent[key].is_null()) {
+        for (&(key, written), negated) in
+            lists.iter().zip([false, true]).filter(|((_, written), _)| !written.is_empty())
+        {
             let field = at.key(key);
-            let values = self.list(&parent[key], &field, |this, value, at| this.value(value, at, attribute));
-            let mut values: Vec<_> = values.into_iter().flatten().collect();
+            let values =
+                written.iter().enumerate().filter_map(|(index, text)| self.value(text, (&field, index), attribute));
+            let mut values: Vec<_> = values.collect();
             // Only the later releases of Istio ignore a method's case, so the reading that admits more counts.
             if *attribute == Attribute::Method && self.allows != negated {
                 values = values.iter().map(|method| method.to_ascii_uppercase()).collect();
@@ -199,17 +202,16 @@ impl Reader {
     }
 
     /// A value that Istio cannot compile costs an ALLOW the whole rule, and any other action that value alone.
-    fn value(&mut self, value: &Json, at: &Field, attribute: &Attribute) -> Option<String> {
-        let text = as_text(value).unwrap_or_default();
+    fn value(&mut self, text: &str, (list, index): (&Field, usize), attribute: &Attribute) -> Option<String> {
         let fix = match attribute {
             Attribute::Port if text.parse::<u16>().is_err() => "Istio takes no range. List each port, up to 65535",
-            Attribute::SourceIp | Attribute::RemoteIp | Attribute::DestinationIp if address_block(&text).is_none() => {
+            Attribute::SourceIp | Attribute::RemoteIp | Attribute::DestinationIp if address_block(text).is_none() => {
                 "Write an address or a CIDR block"
             }
             _ if text.is_empty() => "Write text here",
-            _ => return Some(text),
+            _ => return Some(text.into()),
         };
-        self.flaws.push((at.clone(), format!("{value} matches no request, and istiod refuses it. {fix}")));
+        self.flaws.push((list.index(index), format!("{text:?} matches no request, and istiod refuses it. {fix}")));
         self.skipped |= self.allows;
         None
     }

@@ -4,6 +4,7 @@
 //! clone copies nothing, a change copies only the path to it, and equal parts of different objects are stored once.
 
 mod convert;
+mod de;
 mod map;
 mod pool;
 
@@ -12,6 +13,7 @@ use std::ops::Index;
 use std::rc::Rc;
 
 pub use convert::{bounded, compact};
+pub use de::{NO_LIST, NO_MAPPING};
 pub use map::Map;
 pub use pool::{Text, empty_pool};
 use serde::Serialize;

@@ -2,7 +2,7 @@
 //!
 //! The pool remembers recent values only, so it stays small. It changes what is stored, and never what is read.
 
-use std::borrow::Borrow;
+use std::borrow::{Borrow, Cow};
 use std::cell::RefCell;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
@@ -94,7 +94,18 @@ impl Borrow<str> for Text {
 /// Also where the user left the quotes off a number or a boolean.
 impl<'de> Deserialize<'de> for Text {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Json::deserialize(deserializer)?.as_text().ok_or_else(|| serde::de::Error::custom("expected text in quotes"))
+        #[derive(Deserialize)]
+        #[serde(untagged, expecting = "expected text in quotes")]
+        enum Scalar<'s> {
+            Text(#[serde(borrow)] Cow<'s, str>),
+            Number(serde_json::Number),
+            Bool(bool),
+        }
+        Ok(match Scalar::deserialize(deserializer)? {
+            Scalar::Text(text) => (*text).into(),
+            Scalar::Number(number) => number.to_string().into(),
+            Scalar::Bool(truth) => truth.to_string().into(),
+        })
     }
 }
 

@@ -41,6 +41,16 @@ impl Field {
         self.with([Step::Index(index)])
     }
 
+    /// The field of a deserialization error below this one.
+    pub fn along(&self, path: &serde_path_to_error::Path) -> Self {
+        use serde_path_to_error::Segment;
+        self.with(path.iter().filter_map(|segment| match segment {
+            Segment::Seq { index } => Some(Step::Index(*index)),
+            Segment::Map { key } => Some(Step::Key(key.as_str().into())),
+            _ => None,
+        }))
+    }
+
     /// Its value in `object`; null if it is missing.
     pub fn of<'v>(&self, object: &'v Json) -> &'v Json {
         self.0.iter().fold(object, |value, step| match step {

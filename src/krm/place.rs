@@ -1,6 +1,6 @@
 //! Which resource, and which of its fields.
 
-use super::{Field, Origin, Step};
+use super::{Field, Origin};
 use crate::json::Text;
 
 /// The resource, or just the file, that a finding is about.
@@ -57,13 +57,6 @@ impl Place {
 
     /// The place of a deserialization error below this one.
     pub fn along(&self, path: &serde_path_to_error::Path) -> Self {
-        use serde_path_to_error::Segment;
-        let mut place = self.clone();
-        place.field.0.extend(path.iter().filter_map(|segment| match segment {
-            Segment::Seq { index } => Some(Step::Index(*index)),
-            Segment::Map { key } => Some(Step::Key(key.as_str().into())),
-            _ => None,
-        }));
-        place
+        self.subject.field(&self.field.along(path))
     }
 }

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use crate::cluster::listing::ADMISSION;
+use crate::k8s::addons::ADMISSION;
 use crate::krm::{Id, Item, Resource};
 
 /// Those that the audit reads and that belong to no namespace.

@@ -1,6 +1,6 @@
 //! Reads all that the audit judges from the cluster, in a few calls. It asks for no Secret.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use itertools::{Itertools, chain};
 use serde::Deserialize;
 
@@ -8,6 +8,7 @@ use super::Kubectl;
 use crate::cluster::{FALLBACK_NAMESPACE, Installation, Notes, Seen, Unread, kubeflow, shown_by};
 use crate::config::Platform;
 use crate::json::Json;
+use crate::k8s::is_harmless;
 use crate::krm::{Item, Resource};
 
 /// The kinds that raygate generates outside of [`GROUPS`].
@@ -27,19 +28,35 @@ const GENERATED: [&str; 13] = [
     "securitypolicies.gateway.envoyproxy.io",
 ];
 /// Of the other kinds of Kubernetes and of a few groups, the audit reads only these.
-const KINDS: [&str; 8] = [
+const KINDS: [&str; 11] = [
     "namespaces",
     "configmaps",
     "deployments.apps",
+    "statefulsets.apps",
+    "middlewaretcps.traefik.io",
+    "tlsoptions.traefik.io",
     "ingressclasses.networking.k8s.io",
     "profiles.kubeflow.org",
     "podmonitors.monitoring.coreos.com",
     "servicemonitors.monitoring.coreos.com",
     "traefikservices.traefik.io",
 ];
-const GROUPS: [&str; 4] = ["ray.io", "security.istio.io", "networking.istio.io", "gateway.networking.k8s.io"];
+const GROUPS: [&str; 5] =
+    ["ray.io", "security.istio.io", "networking.istio.io", "extensions.istio.io", "gateway.networking.k8s.io"];
 /// Another kind is fetched if its name suggests that it lets callers in. The audit reads it, or reports that it cannot.
-const WORDS: [&str; 7] = ["policies", "route", "proxies", "ingress", "gateway", "mapping", "tunnel"];
+const WORDS: [&str; 11] = [
+    "policies",
+    "route",
+    "proxies",
+    "ingress",
+    "gateway",
+    "mapping",
+    "tunnel",
+    "server",
+    "export",
+    "balancer",
+    "targetgroup",
+];
 
 fn is_wanted(kind: &str) -> bool {
     let (name, group) = kind.split_once('.').unwrap_or((kind, ""));
@@ -52,16 +69,38 @@ fn is_wanted(kind: &str) -> bool {
 /// Whether objects of this kind may be raygate's, or tell whether a workload is there.
 pub fn shows_what_is_stale(kind: &str) -> bool {
     let group = kind.split_once('.').map_or("", |(_, group)| group);
-    GENERATED.contains(&kind) || GROUPS.contains(&group) || ["pods", "namespaces"].contains(&kind)
+    let is_of_generated = |it: &&str| *it == kind || kind.strip_prefix('*').is_some_and(|group| it.ends_with(group));
+    GENERATED.iter().any(is_of_generated) || GROUPS.contains(&group) || ["pods", "namespaces"].contains(&kind)
+}
+
+/// Without these, there is nothing to judge.
+fn is_essential(kind: &str) -> bool {
+    kind.ends_with(".ray.io") || !kind.contains('.')
 }
 
 /// The objects, and how much of the cluster they are. `namespace` narrows the workloads.
 pub fn fetch(kubectl: &Kubectl, namespace: Option<&str>) -> Result<(Vec<Item>, Seen)> {
-    let needed = chain(GROUPS, GENERATED.iter().filter_map(|kind| Some(kind.split_once('.')?.1)));
-    let served = kubectl.kinds(&needed.collect_vec())?;
+    let (served, down) = kubectl.kinds()?;
     let wanted = served.iter().map(String::as_str).filter(|kind| is_wanted(kind)).collect_vec();
     let (mut items, mut namespace) = (Vec::new(), namespace.map(String::from));
-    let mut refused = list(kubectl, &wanted, &["--all-namespaces"], &mut items)?;
+    let down = down.into_iter().map(|group| format!("*.{group}"));
+    let mut failed = down.filter(|it| shows_what_is_stale(it) || !is_harmless(&it[2..], "")).collect_vec();
+    let mut refused = list(kubectl, &wanted, &["--all-namespaces"], &mut items).or_else(|_| {
+        // One kind can fail the whole call, for example when its conversion webhook is down.
+        let mut refused = Vec::new();
+        for &kind in wanted.iter().sorted_by_key(|kind| !is_essential(kind)) {
+            match list(kubectl, &[kind], &["--all-namespaces"], &mut items) {
+                Ok(its) => refused.extend(its),
+                Err(error) if is_essential(kind) => return Err(error),
+                Err(_) => failed.push(kind.into()),
+            }
+        }
+        Ok(refused)
+    })?;
+    ensure!(
+        !failed.iter().any(|kind| is_essential(kind)),
+        "the cluster's API for ray.io does not answer. See that `kubectl get rayclusters` works"
+    );
 
     let mut has_pods = namespace.is_none() && pods(kubectl, None, &mut items)?;
     refused.extend((namespace.is_none() && !has_pods).then_some("pods"));
@@ -70,7 +109,7 @@ pub fn fetch(kubectl: &Kubectl, namespace: Option<&str>) -> Result<(Vec<Item>, S
         namespace = Some(current_namespace(kubectl)?);
     }
     refused.retain(|kind| *kind != "pods");
-    let mut unread = refused.iter().map(|&kind| Unread { kind: kind.into(), except: Vec::new() }).collect_vec();
+    let mut unread = refused.iter().map(|&kind| Unread::refused(kind)).collect_vec();
     if let Some(own) = &namespace {
         has_pods = has_pods || pods(kubectl, Some(own), &mut items)?;
         if refused.contains(&"namespaces") {
@@ -83,7 +122,8 @@ pub fn fetch(kubectl: &Kubectl, namespace: Option<&str>) -> Result<(Vec<Item>, S
         let still = list(kubectl, &refused, &[&format!("--namespace={there}")], &mut items)?;
         unread.iter_mut().filter(|it| !still.contains(&&*it.kind)).for_each(|it| it.except.push(there.clone()));
     }
-    unread.extend((!has_pods).then(|| Unread { kind: "pods".into(), except: Vec::new() }));
+    unread.extend((!has_pods).then(|| Unread::refused("pods")));
+    unread.extend(failed.into_iter().map(|kind| Unread { kind, except: Vec::new(), has_failed: true }));
     let platform = platform(&served, &resources(&items), &unread);
     Ok((items, Seen { platform, unread, namespace, workload: None }))
 }
@@ -150,10 +190,10 @@ pub fn current_namespace(kubectl: &Kubectl) -> Result<String> {
 
 fn platform(served: &[String], objects: &[Resource], unread: &[Unread]) -> Option<Platform> {
     let is_kubeflows = |it: &Resource| {
-        kubeflow::owner(*it).is_some()
+        kubeflow::owner(&(*it).into()).is_some()
             || (it.is("networking.istio.io", "Gateway") && it.subject().qualified_name() == kubeflow::GATEWAY)
     };
-    if !served.iter().any(|kind| kind.ends_with(".security.istio.io")) {
+    if !chain(served, unread.iter().map(|it| &it.kind)).any(|kind| kind.ends_with(".security.istio.io")) {
         Some(Platform::None)
     } else if objects.iter().any(is_kubeflows) {
         Some(Platform::Kubeflow)

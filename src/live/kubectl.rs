@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
-use itertools::chain;
+use itertools::{Itertools, chain};
 
 /// Enough for a login in a browser. kubectl itself tries an address that does not answer for several minutes.
 const FIRST_ANSWER: Duration = Duration::from_secs(40);
@@ -38,19 +38,18 @@ impl Kubectl {
         duct::cmd("kubectl", chain!(context, file, arguments.iter().map(ToString::to_string))).unchecked()
     }
 
-    /// The kinds that can be listed, as `pods` or `rayclusters.ray.io`. If one of the `needed` groups does not answer, its
-    /// objects would pass for deleted, so that is an error.
-    pub fn kinds(&self, needed: &[&str]) -> Result<Vec<String>> {
+    /// The kinds that can be listed, as `pods` or `rayclusters.ray.io`, and the API groups that do not answer.
+    pub fn kinds(&self) -> Result<(Vec<String>, Vec<String>)> {
         let answer =
             finish(&self.command(&["api-resources", "--verbs=list", "--output=name"]).stdin_null(), FIRST_ANSWER)?;
         let kinds: Vec<_> = String::from_utf8_lossy(&answer.stdout).lines().map(String::from).collect();
-        // It fails too when one extension of the API, such as the metrics, is down.
-        let is_down = |group: &&str| !answer.success && answer.stderr.contains(&format!(" {group}/v"));
-        if kinds.iter().any(|kind| kind == "pods") && !needed.iter().any(is_down) {
-            Ok(kinds)
-        } else {
-            Err(answer.failure())
+        if !kinds.iter().any(|kind| kind == "pods") {
+            return Err(answer.failure());
         }
+        // kubectl names each as `metrics.k8s.io/v1beta1:`.
+        let words = answer.stderr.split_whitespace().filter_map(|word| word.strip_suffix(':')?.split_once("/v"));
+        let groups = words.map(|(group, _)| group).filter(|it| crate::config::names::is_domain(it));
+        Ok((kinds, groups.unique().map(String::from).collect()))
     }
 
     pub fn run(&self, arguments: &[&str]) -> Result<Answer> {

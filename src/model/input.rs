@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 
 use super::naming;
-use crate::cluster::{Installation, Inventory, Selected, may_share};
+use crate::cluster::{Installation, Inventory, Selected};
 use crate::config::{Config, Ports};
 use crate::istio::ProxyKind;
-use crate::krm::annotations::GENERATED_BY;
-use crate::krm::each;
+use crate::k8s::core::Service;
+use crate::k8s::istio::ServiceEntry;
+use crate::k8s::may_share;
 use crate::ray::Workload;
 
 pub const NAMESPACE_WAYS: &str = "Set metadata.namespace on the workload (in kustomize, `namespace:` beside \
@@ -30,12 +31,14 @@ const WELL_KNOWN: [u16; 12] = [
 ];
 
 fn external_ports(config: &Config, inventory: &Inventory) -> Ports {
-    let objects = &inventory.objects;
-    let services = objects.of_kind("", "Service").chain(objects.of_kind("networking.istio.io", "ServiceEntry"));
-    let written = services.filter(|service| service.annotation(GENERATED_BY).is_none());
-    let listed = written.flat_map(|service| each(&service.value["spec"]["ports"]));
-    let numbers = listed.flat_map(|port| ["port", "number", "targetPort"].map(|key| port[key].as_u64()));
-    let mut ports: Ports = numbers.flatten().filter_map(|port| u16::try_from(port).ok()).chain(WELL_KNOWN).collect();
+    let written = || inventory.objects.iter().filter(|it| !it.claims_to_be_generated());
+    let of_services = written().filter(|it| it.is_a::<Service>()).flat_map(|it| it.read::<Service>().spec.ports);
+    let of_services = of_services
+        .flat_map(|it| [it.port.parse().ok(), it.target_port.and_then(|port| port.to_string().parse().ok())]);
+    let of_entries =
+        written().filter(|it| it.is_a::<ServiceEntry>()).flat_map(|it| it.read::<ServiceEntry>().spec.ports);
+    let numbers = of_services.chain(of_entries.flat_map(|it| [Some(it.number), it.target_port]));
+    let mut ports: Ports = numbers.flatten().filter(|&port| port > 0).chain(WELL_KNOWN).collect();
     ports.merge(&config.external_ports());
     ports
 }

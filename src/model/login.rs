@@ -22,12 +22,6 @@ pub enum Login {
     Kubeflow,
 }
 
-impl Login {
-    pub fn unverified_if(possible: bool) -> Self {
-        if possible { Self::Unverified } else { Self::None }
-    }
-}
-
 /// Beyond this, the ways through a guard are told by one digest.
 const MAX_WAYS: usize = 20_000;
 /// The claims that name a user or their groups, so that a user who is not among their values does not pass.
@@ -44,6 +38,9 @@ pub enum Demand {
     Service(String, String),
     #[display("{_0}={_1}")]
     Claim(String, String),
+    /// A login of which only the kind is known, with its settings.
+    #[display("the login `{_0}`")]
+    Login(Login, String),
     /// It may turn a stranger away, or may not.
     #[display("{_0}")]
     Unread(String, String),
@@ -56,6 +53,7 @@ impl Demand {
     fn login(&self) -> Login {
         match self {
             Self::Token(..) | Self::Service(..) | Self::Claim(..) => Login::Controller,
+            Self::Login(login, _) => *login,
             Self::Unread(..) => Login::Unverified,
             Self::Limit(..) => Login::None,
         }
@@ -64,8 +62,8 @@ impl Demand {
     /// `names` are the user and their groups, and none for a caller with no login.
     fn is_met(&self, names: &[String]) -> Verdict {
         match self {
-            _ if names.is_empty() && self.login() == Login::Controller => Verdict::No,
-            Self::Token(..) => Verdict::Yes,
+            _ if names.is_empty() && self.login() > Login::Unverified => Verdict::No,
+            Self::Token(..) | Self::Login(Login::Kubeflow, _) => Verdict::Yes,
             Self::Claim(claim, _) if claim == "aud" => Verdict::Yes,
             Self::Claim(claim, value) => {
                 let (user, groups) = names.split_at(1);
@@ -82,7 +80,7 @@ impl Demand {
                     false => Verdict::Conditional,
                 }
             }
-            Self::Service(..) | Self::Unread(..) | Self::Limit(..) => Verdict::Conditional,
+            Self::Service(..) | Self::Login(..) | Self::Unread(..) | Self::Limit(..) => Verdict::Conditional,
         }
     }
 }
@@ -107,7 +105,7 @@ impl Guard {
         match login {
             Login::None => Self::open(),
             Login::Unverified => Demand::Unread("something that raygate cannot read".into(), String::new()).into(),
-            _ => Demand::Service(format!("the login `{login}`"), String::new()).into(),
+            _ => Demand::Login(login, String::new()).into(),
         }
     }
 
@@ -154,6 +152,23 @@ impl Guard {
     pub fn beyond(&self, other: &Self) -> Self {
         let new = self.0.difference(&other.0).filter(|way| !other.0.iter().any(|known| known.is_subset(way)));
         Self(new.cloned().collect())
+    }
+
+    /// Whether [`Self::ways`] says more than [`Self::login`].
+    pub fn tells_who_passes(&self) -> bool {
+        self.login() != Login::None && !self.0.iter().flatten().any(|it| matches!(it, Demand::Login(..)))
+    }
+
+    /// What raygate cannot read of it, as that reads after "depends on".
+    pub fn unread(&self) -> String {
+        self.0
+            .iter()
+            .flatten()
+            .filter(|it| matches!(it, Demand::Unread(..)))
+            .map(ToString::to_string)
+            .unique()
+            .take(3)
+            .join("; and on ")
     }
 
     /// Each way in words.

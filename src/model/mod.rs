@@ -14,4 +14,4 @@ pub use login::{Demand, Guard, Login};
 pub use naming::Meta;
 pub use parts::{AppProtocol, Edit, Export, Listener, Service, Template};
 pub use protected::{Cap, Protected};
-pub use route::{Backend, Owner, Route, Target, Via};
+pub use route::{Backend, CLUSTER_NAME, Owner, Route, Target, Via};

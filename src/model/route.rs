@@ -4,6 +4,9 @@ use super::{Caller, Login, Meta};
 use crate::config::{Auth, AuthMode, Config, Endpoint, HttpRoute, PathType, ServicePort, Source, Tls};
 use crate::krm::{Labels, Place};
 
+/// What the name of a cluster of `runtimeClusters` may be, in a regular expression.
+pub const CLUSTER_NAME: &str = "[a-z][-a-z0-9]*";
+
 /// The kind of object that carries a route.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Default)]
 pub enum Via {

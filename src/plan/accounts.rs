@@ -3,8 +3,10 @@
 use itertools::Itertools;
 use serde_json::Value;
 
+use crate::cluster::kubeflow;
 use crate::config::names;
 use crate::emit::Object;
+use crate::k8s::core::ServiceAccount;
 use crate::krm::annotations;
 use crate::model::{Edit, Input, Meta, Template, naming};
 use crate::ray::{Cluster, Group, Pod, Workload, shortened};
@@ -73,8 +75,8 @@ fn prepared_account(input: &Input, workload: &Workload, group: &Group, report: &
     if name != "default" && configured.is_none() {
         return Some(name);
     }
-    let has_annotations = annotations::all(account.value).any(|(key, _)| !annotations::is_tracking(key));
-    if configured != Some(&name) && (has_annotations || account.value["imagePullSecrets"].is_array()) {
+    let has_annotations = account.annotations().keys().any(|key| !annotations::is_tracking(key));
+    if configured != Some(&name) && (has_annotations || account.read::<ServiceAccount>().image_pull_secrets.is_set()) {
         let message = format!(
             "these pods no longer run as {name}, so they lose the role or the pull secrets of that account. Name an \
              account here that has them"
@@ -92,11 +94,8 @@ fn report_missing_profile(input: &Input, workload: &Workload, accounts: &[Assign
     };
     let (objects, inventory) = (&input.inventory.objects, input.inventory);
     let doubt = match (objects.find("", "Namespace", None, namespace), inventory.namespace) {
-        (Some(object), _) => {
-            let is_labelled = object.value["metadata"]["labels"]["app.kubernetes.io/part-of"] == "kubeflow-profile";
-            (!is_labelled && object.annotation("owner").is_none())
-                .then(|| format!("the input makes the Namespace {namespace} without a Profile"))
-        }
+        (Some(object), _) => (!kubeflow::is_profile(object) && object.annotation("owner").is_none())
+            .then(|| format!("the input makes the Namespace {namespace} without a Profile")),
         (None, Some(given)) if given != namespace && input.config.spec.profiles.is_none() => {
             Some(format!("the manifest's own namespace wins over {given}, and {namespace} may be no profile"))
         }

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::cluster::{Service, may_share};
+use crate::cluster::Service;
 use crate::config::{ServicePort, names};
 use crate::emit::{Attachment, Authorization, Object};
-use crate::krm::{Labels, each, labels, selects};
+use crate::k8s::may_share;
+use crate::krm::{Labels, selects};
 use crate::model::{Grant, Input, Meta, Protected, Route};
 use crate::report::{Code, Report};
 
@@ -69,11 +70,8 @@ fn pods_behind(input: &Input, route: &Route) -> Result<(Labels, u16), &'static s
 }
 
 fn named_port(input: &Input, namespace: Option<&str>, selector: &Labels, name: &str) -> Option<u16> {
-    let nearby = input.inventory.objects.all.iter().filter(|resource| may_share(resource.namespace(), namespace));
-    let pods = nearby
-        .map(|resource| if resource.is("", "Pod") { resource.value } else { &resource.value["spec"]["template"] });
-    let selected = pods.filter(|pod| selects(selector, &labels(&pod["metadata"]["labels"])));
-    let containers = selected.flat_map(|pod| each(&pod["spec"]["containers"]));
-    let port = containers.flat_map(|container| each(&container["ports"])).find(|port| port["name"] == name)?;
-    port["containerPort"].as_u64()?.try_into().ok()
+    let nearby = input.inventory.objects.iter().filter(|object| may_share(object.namespace(), namespace));
+    let selected = nearby.flat_map(crate::k8s::Object::templates).filter(|pod| selects(selector, &pod.metadata.labels));
+    let mut ports = selected.flat_map(|pod| pod.spec.containers).flat_map(|container| container.ports);
+    ports.find(|port| port.name == name).map(|port| port.container_port)
 }

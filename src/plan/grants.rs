@@ -9,8 +9,8 @@ use crate::config::placeholder::NAMESPACE;
 use crate::config::{AccessRole, Account, Config, Endpoint, Granted, Grantee, Namespace, Principal, Version};
 use crate::dataplane::Member;
 use crate::emit::{Attachment, Authorization};
-use crate::gateways::{GATEWAY_NAME, published};
-use crate::krm::Resource;
+use crate::gateways::{GATEWAY_NAME, Reader};
+use crate::k8s::Object;
 use crate::model::{Caller, Grant, Input, NAMESPACE_WAYS};
 use crate::ray::{Cluster, Role, Workload};
 use crate::report::{Code, Report};
@@ -56,8 +56,9 @@ pub fn configured(input: &Input, namespace: Option<&str>, ports: &BTreeMap<u16, 
 
 /// Under incremental upgrade all of Serve's traffic comes through a Gateway that the operator makes.
 pub fn of_upgrade(input: &Input, workload: &Workload, cluster: &Cluster, report: &mut Report) -> Option<Grant> {
-    let (route, config) = (published::of_upgrade(workload, cluster, input.inventory)?, input.config);
-    let caller = route.caller.filter(|_| config.obeys_workloads());
+    let (route, config) =
+        (crate::gateways::of_upgrade(&Reader::new(input.inventory), workload, cluster)?, input.config);
+    let caller = route.caller.as_deref().cloned().filter(|_| config.obeys_workloads());
     let roles = chain(
         config.grants_in(workload.namespace.as_deref()).map(|it| it.role),
         config.spec.network_policy.from.iter().filter_map(|it| it.role),
@@ -71,7 +72,7 @@ pub fn of_upgrade(input: &Input, workload: &Workload, cluster: &Cluster, report:
             message,
         );
     }
-    Some(caller?.on(route.port))
+    Some(caller?.on(cluster.port(crate::config::Endpoint::Serve)))
 }
 
 /// The endpoints that accounts and pods call with no route.
@@ -123,7 +124,7 @@ fn report_profiles(input @ &Input { config, inventory, .. }: &Input, report: &mu
     let shown = inventory
         .objects
         .of_kind("kubeflow.org", "Profile")
-        .map(Resource::name)
+        .map(Object::name)
         .filter(|_| config.spec.profiles.as_ref().is_none_or(|it| it.from_input));
     let mut known: HashSet<_> = chain(listed, shown).collect();
     if known.is_empty() && config.spec.profiles.is_none() {

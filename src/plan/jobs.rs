@@ -1,14 +1,13 @@
 //! The callers that RayJobs and RayServices bring with them: the operator, and a job's submitter.
 
 use itertools::chain;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::accounts;
 use crate::config::Endpoint;
 use crate::dataplane;
 use crate::dataplane::network;
 use crate::emit::Object;
-use crate::json::{Json, literal};
 use crate::model::{Caller, Edit, Grant, Input, Template};
 use crate::ray::{AUTH_MODE, Cluster, Kind, Pod, Workload};
 use crate::report::{Code, Report};
@@ -27,7 +26,7 @@ pub fn plan(
     input: &Input,
     workload: &Workload,
     target: Option<&Workload>,
-    token: Option<&Json>,
+    token: Option<&Value>,
     report: &mut Report,
 ) -> JobParts {
     if workload.kind == Kind::Cluster && !workload.is_runtime() {
@@ -51,7 +50,7 @@ pub fn plan(
         }
         let token = token.filter(|_| template.pod.is_none_or(|pod| pod.env(AUTH_MODE).is_none()));
         parts.edits.extend(
-            token.map(|entry| Edit::Append(template.field.join("spec.containers").index(0).key("env"), entry.clone())),
+            token.map(|entry| Edit::Append(template.field.join("spec.containers").index(0).key("env"), entry.into())),
         );
         parts.edits.extend(isolated.and_then(|to| network::submitter_label(&template, to)));
     }
@@ -115,7 +114,7 @@ fn complete(
             json!({"limits": {"cpu": "1", "memory": "1Gi"}, "requests": {"cpu": "500m", "memory": "200Mi"}});
         edits.push(Edit::Set(
             field.join("spec.containers"),
-            literal!([{"name": "ray-job-submitter", "image": image, "resources": resources}]),
+            json!([{"name": "ray-job-submitter", "image": image, "resources": resources}]).into(),
         ));
     }
     if pod.is_none_or(|pod| pod.spec.restart_policy.is_empty()) {

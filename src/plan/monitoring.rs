@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::cluster::in_cluster;
 use crate::config::{Config, Endpoint, ServicePort};
 use crate::json::literal;
+use crate::k8s::in_cluster;
 use crate::model::{Backend, Edit, Input, Login, Meta, Owner, Route, Via};
 use crate::ray::Workload;
 use crate::report::{Code, Report};

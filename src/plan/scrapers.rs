@@ -1,9 +1,10 @@
 //! Tells of scrapers that the policies keep out, since a scrape fails without a word to whoever rendered them.
 
 use crate::cluster::has_ray_label;
-use crate::config::AccessRole;
+use crate::config::{AccessRole, Selector};
 use crate::dataplane::network;
-use crate::krm::{Place, each, labels};
+use crate::k8s::addons::Monitor;
+use crate::krm::Place;
 use crate::model::Input;
 use crate::report::{Code, Report};
 
@@ -25,13 +26,10 @@ pub fn report(input: &Input, report: &mut Report) {
 }
 
 fn sign_of_scraper(input: &Input) -> Option<Place> {
-    let objects = &input.inventory.objects;
-    let mut monitors =
-        ["PodMonitor", "ServiceMonitor"].into_iter().flat_map(|it| objects.of_kind("monitoring.coreos.com", it));
-    let monitor = monitors.find(|monitor| {
-        let selector = &monitor.value["spec"]["selector"];
-        let mut keys = each(&selector["matchExpressions"]).filter_map(|it| it["key"].as_str());
-        has_ray_label(&labels(&selector["matchLabels"])) || keys.any(|key| key.starts_with("ray.io/"))
+    let monitor = input.inventory.objects.all::<Monitor>().find(|monitor| {
+        let selector = monitor.selector.clone().unwrap_or_default();
+        let has_key = selector.match_expressions.iter().flatten().any(|it| it.key.starts_with("ray.io/"));
+        has_key || Selector::read(selector).is_ok_and(|it| has_ray_label(&it.exact()))
     });
     let annotated = || {
         let mut pods = input.managed().flat_map(|workload| workload.groups().map(move |it| (workload, &it.pod)));
@@ -40,7 +38,7 @@ fn sign_of_scraper(input: &Input) -> Option<Place> {
     };
     let configured =
         input.config.spec.monitoring.prometheus_url.as_ref().map(|_| input.config.at("monitoring.prometheusUrl"));
-    monitor.map(|monitor| monitor.subject().at("spec.selector")).or_else(annotated).or(configured)
+    monitor.map(|monitor| monitor.object.place("spec.selector")).or_else(annotated).or(configured)
 }
 
 const SCRAPE: &str = "prometheus.io/scrape";

@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
+use serde_json::{Value, json};
+
 use crate::config::Version;
 use crate::dataplane::Dataplane;
-use crate::json::{Json, literal};
 use crate::krm::Field;
 use crate::model::{Edit, Input};
 use crate::ray::{AUTH_MODE, Cluster, HAS_AUTH_OPTIONS, Kind, TOKEN_FOLDER, Token, Workload};
@@ -21,7 +22,7 @@ pub fn modes(
     targets: &[Option<&Workload>],
     dataplane: &Dataplane,
     report: &mut Report,
-) -> Vec<Option<Json>> {
+) -> Vec<Option<Value>> {
     let own = input.workloads.iter().map(|workload| mode(input, workload, dataplane, report)).collect_vec();
     let modes = targets.iter().map(|&target| own[target?.position].clone()).collect_vec();
     for workload in input.managed() {
@@ -36,18 +37,18 @@ pub fn modes(
 }
 
 /// Gives `mode` to the nodes and the autoscaler.
-pub fn edits(workload: &Workload, mode: Option<&Json>) -> impl Iterator<Item = Edit> {
+pub fn edits(workload: &Workload, mode: Option<&Value>) -> impl Iterator<Item = Edit> {
     let nodes =
         workload.groups().filter(|group| group.pod.env(AUTH_MODE).is_none()).map(|group| group.pod.main_field());
     let scaled =
         workload.cluster.iter().filter(|it| it.spec.enable_in_tree_autoscaling && !it.autoscaler_has(AUTH_MODE));
     nodes
         .chain(scaled.map(|it| it.field.key("autoscalerOptions")))
-        .filter_map(move |it| Some(Edit::Append(it.key("env"), mode?.clone())))
+        .filter_map(move |it| Some(Edit::Append(it.key("env"), mode?.into())))
 }
 
 /// The head's own entry or, for a Ray that would not start without one, the entry that switches the token off.
-fn mode(input: &Input, workload: &Workload, dataplane: &Dataplane, report: &mut Report) -> Option<Json> {
+fn mode(input: &Input, workload: &Workload, dataplane: &Dataplane, report: &mut Report) -> Option<Value> {
     let cluster = workload.cluster.as_ref()?;
     let elsewhere = input.inventory.sent_elsewhere(workload).filter(|_| workload.managed);
     if let Some(field) = elsewhere.as_ref().filter(|_| !input.inventory.has_token(workload)) {
@@ -57,8 +58,8 @@ fn mode(input: &Input, workload: &Workload, dataplane: &Dataplane, report: &mut 
     }
     if let Some(own) = cluster.head.pod.env(AUTH_MODE) {
         return Some(match &own.value_from {
-            Some(source) => literal!({"name": AUTH_MODE, "valueFrom": source}),
-            None => literal!({"name": AUTH_MODE, "value": own.value}),
+            Some(source) => json!({"name": AUTH_MODE, "valueFrom": source}),
+            None => json!({"name": AUTH_MODE, "value": own.value}),
         });
     }
     let (kuberay, demanded) = (input.installation.kuberay, cluster.demands_token());
@@ -67,7 +68,7 @@ fn mode(input: &Input, workload: &Workload, dataplane: &Dataplane, report: &mut 
     if !workload.managed || workload.is_external() || demanded == Some(false) || is_handed_out(input, cluster) {
         return None;
     }
-    let disabled = literal!({"name": AUTH_MODE, "value": "disabled"});
+    let disabled = json!({"name": AUTH_MODE, "value": "disabled"});
     if cluster.auth_options_say("disabled") {
         return Some(disabled);
     }
@@ -109,7 +110,7 @@ fn is_handed_out(input: &Input, cluster: &Cluster) -> bool {
 }
 
 /// No field of a RayJob reaches the `env` of that container.
-fn report_submitter_in_head(input: &Input, workload: &Workload, cluster: &Cluster, mode: &Json, report: &mut Report) {
+fn report_submitter_in_head(input: &Input, workload: &Workload, cluster: &Cluster, mode: &Value, report: &mut Report) {
     let Some(job) = workload.job.as_ref().filter(|job| job.submits_from_head) else { return };
     let is_off = mode["value"].as_str().is_some_and(|value| value.eq_ignore_ascii_case("disabled"));
     if is_off && cluster.demands_token() != Some(false) && input.installation.kuberay < Some(WRITES_MODE) {

@@ -73,12 +73,15 @@ impl Pod {
         self.refuses_sidecar().map(|field| (field, all_if(true))).into_iter().chain(by_annotation)
     }
 
-    /// Istio reads it as a protocol buffer, whose fields have two spellings.
+    /// Those that `proxy.istio.io/config` names. Istio reads it as a protocol buffer, whose fields have two spellings.
+    pub fn status_ports(&self) -> impl Iterator<Item = u16> {
+        ["statusPort", "status_port"].into_iter().filter_map(|key| u16::try_from(self.proxy_config[key].as_u64()?).ok())
+    }
+
     fn bypassed_by_proxy_config(&self) -> Ports {
-        let config = &self.proxy_config;
-        let status = ["statusPort", "status_port"].map(|key| u16::try_from(config[key].as_u64()?).ok());
-        let mut ports = all_if(["interceptionMode", "interception_mode"].into_iter().any(|key| config[key] == "NONE"));
-        ports.merge(&status.into_iter().flatten().collect());
+        let mut ports =
+            all_if(["interceptionMode", "interception_mode"].into_iter().any(|key| self.proxy_config[key] == "NONE"));
+        ports.merge(&self.status_ports().collect());
         ports
     }
 

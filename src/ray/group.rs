@@ -46,17 +46,30 @@ impl Group {
         subject: &Subject,
         report: &mut Report,
     ) -> Option<Self> {
-        let mut pod = Pod::new(std::mem::take(&mut spec.template), field.key("template"), subject, report)?;
+        let pod = Pod::new(std::mem::take(&mut spec.template), field.key("template"), subject, report)?;
+        Some(Self::of_pod(pod, spec, field, is_head, workload_annotations).with_ports(subject, report))
+    }
+
+    /// It has no ports yet.
+    pub(super) fn of_pod(
+        mut pod: Pod,
+        spec: &mut GroupSpec,
+        field: Field,
+        is_head: bool,
+        workload_annotations: &Labels,
+    ) -> Self {
         pod.labels.extend(spec.labels.clone());
 
         let command = [&pod.main.command[..], &pod.main.args[..]].concat().join(" ").replace("\\\n", " ");
         let overwritten = [workload_annotations, &pod.annotations]
             .iter()
             .any(|annotations| annotations.get(OVERWRITE).is_some_and(|value| value.eq_ignore_ascii_case("true")));
-        let (start, flags) = match (command.split_once(GENERATED_COMMAND), command.rsplit_once("ray start")) {
+        // One script may start either a head or a worker.
+        let own = command.split("ray start").skip(1).max_by_key(|rest| rest.contains("--head") == is_head);
+        let (start, flags) = match (command.split_once(GENERATED_COMMAND), own) {
             (_, None) if !overwritten => (Start::Generated, ""),
             (Some((_, rest)), _) => (Start::Wrapped, rest),
-            (None, own) => (Start::Own, own.map_or("", |(_, rest)| rest)),
+            (None, own) => (Start::Own, own.unwrap_or_default()),
         };
         // What stands in `$(…)` does not end the command.
         let mut depth = 0;
@@ -76,8 +89,7 @@ impl Group {
         let params = std::mem::take(&mut spec.ray_start_params);
         let name = if is_head { "headgroup".into() } else { spec.group_name.to_string() };
         let cpus = cpus.unwrap_or(0);
-        let group = Self { field, name, is_head, pod, params, start, ports: Vec::new(), cpus, flags };
-        Some(group.with_ports(subject, report))
+        Self { field, name, is_head, pod, params, start, ports: Vec::new(), cpus, flags }
     }
 
     pub fn param_field(&self, flag: &str) -> Field {
@@ -120,6 +132,11 @@ impl Group {
     /// Whether the user's own command passes `--flag`.
     pub fn command_has(&self, flag: &str) -> bool {
         self.flags.iter().any(|word| word.strip_prefix("--") == Some(flag))
+    }
+
+    /// Whether the user's own command spells out `ray start` without `--flag`, so that no parameter sets it.
+    pub(super) fn command_lacks(&self, flag: &str) -> bool {
+        self.start == Start::Own && !self.flags.is_empty() && !self.command_has(flag)
     }
 
     /// The namespace that its `node-ip-address` spells out.

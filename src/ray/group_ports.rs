@@ -57,7 +57,7 @@ fn own_port(
         );
         report.add(Code::PortUnknown, &subject.field(&group.pod.main_field()), message);
     }
-    let (text, field) = group.setting(flag)?;
+    let (text, field) = group.setting(flag).filter(|_| may_be_random || !group.command_lacks(flag))?;
     let number = if may_be_random && text == "0" { Ok(0) } else { number(text) };
     Some((report.check(Code::InvalidPort, &subject.field(&field), number)?, field))
 }

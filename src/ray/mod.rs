@@ -16,6 +16,7 @@ mod spec;
 mod token;
 mod update;
 pub mod viewer;
+mod without_kuberay;
 mod workload;
 
 pub use bypass::{BYPASSES, Bypass, SIDECAR_PORTS};
@@ -30,4 +31,4 @@ pub use services::{KUBEFLOW_KUBERAY, KubeRayService, LATEST_KUBERAY, shortened};
 pub use spec::NetworkPolicy;
 pub use token::{AUTH_MODE, AUTH_PREFIX, HAS_AUTH_OPTIONS, TOKEN_FOLDER, Token, name_and_tag};
 pub use update::Update;
-pub use workload::{Cluster, Job, KUBERAY_CONTROLLER, RunningPod, Workload, has_answered_operator};
+pub use workload::{Cluster, Job, KUBERAY_CONTROLLER, RunningPod, Workload, active_cluster, has_answered_operator};

@@ -25,6 +25,8 @@ pub struct Pod {
     pub spec: PodSpec,
     /// The first container, in which KubeRay runs Ray.
     pub main: Container,
+    /// Its position in the manifest, which is not the first only without KubeRay. The first then has this place in `spec`.
+    pub(super) main_position: usize,
     /// Known only of a pod that runs.
     pub has_sidecar: Option<bool>,
     /// The value of that annotation.
@@ -62,13 +64,14 @@ impl Pod {
             annotations: metadata.annotations,
             spec,
             main,
+            main_position: 0,
             has_sidecar: None,
             proxy_config,
         })
     }
 
     pub fn main_field(&self) -> Field {
-        self.field.join("spec.containers").index(0)
+        self.field.join("spec.containers").index(self.main_position)
     }
 
     pub fn label_field(&self, key: &str) -> Field {
@@ -99,6 +102,7 @@ impl Pod {
     /// The same, each with its field.
     pub fn declared_ports(&self) -> impl Iterator<Item = (Field, &ContainerPort)> {
         std::iter::once(&self.main).chain(&self.spec.containers).enumerate().flat_map(|(index, container)| {
+            let index = if [0, self.main_position].contains(&index) { self.main_position - index } else { index };
             let list = self.field.join("spec.containers").index(index).key("ports");
             container.ports.iter().enumerate().map(move |(index, port)| (list.index(index), port))
         })

@@ -4,6 +4,7 @@ use itertools::chain;
 
 use super::{Cluster, Kind, Workload, spec};
 use crate::config::{ServicePort, Version};
+use crate::json::Text;
 use crate::krm::{Field, Labels};
 
 /// The two releases whose source these rules follow.
@@ -24,6 +25,15 @@ pub struct KubeRayService {
     pub field: Field,
 }
 
+pub struct Published<'w> {
+    /// The workload's field that asks for it.
+    pub field: Field,
+    /// Whether it is Serve's Service, and not the head's.
+    pub is_serve: bool,
+    /// The addresses that its load balancer admits. With none, it admits all.
+    pub source_ranges: &'w [Text],
+}
+
 /// A name as KubeRay shortens it: the last 50 characters, starting with a letter.
 pub fn shortened(name: &str) -> String {
     let tail = name.chars().skip(name.chars().count().saturating_sub(50));
@@ -32,7 +42,7 @@ pub fn shortened(name: &str) -> String {
 
 impl Workload {
     pub fn head_service(&self, kuberay: Version) -> Option<KubeRayService> {
-        let cluster = self.cluster.as_ref()?;
+        let cluster = self.cluster.as_ref().filter(|_| self.has_kuberay())?;
         if self.random_name || self.kind == Kind::CronJob || (self.kind == Kind::Job && kuberay < Version(1, 5, 0)) {
             // The workload has no Service of its own, but its cluster's may have a name.
             return self.random_head_service().filter(|_| cluster.head_service_name().is_some());
@@ -90,19 +100,32 @@ impl Workload {
         })
     }
 
-    /// The fields that make KubeRay publish one of its Services outside the cluster, each with whether that is Serve's.
-    pub fn published_services(&self) -> Vec<(Field, bool)> {
+    /// Those of KubeRay's Services that it publishes outside the cluster.
+    pub fn published_services(&self) -> Vec<Published<'_>> {
         let Some(cluster) = &self.cluster else { return Vec::new() };
-        let publishes = |kind: &str| ["NodePort", "LoadBalancer"].contains(&kind);
-        let by_type = publishes(&cluster.head_spec.service_type).then(|| cluster.head.field.key("serviceType"));
-        let mut found = Vec::from_iter(by_type.map(|field| (field, false)));
+        let mut found = Vec::new();
         for (custom, field, is_serve) in [
             (&cluster.head_spec.head_service, cluster.head.field.join("headService.spec"), false),
             (&self.serve.serve_service, Field::new("spec.serveService.spec"), true),
         ] {
-            let Some(spec::Service { spec, .. }) = custom else { continue };
-            found.extend(publishes(&spec.r#type).then(|| (field.key("type"), is_serve)));
-            found.extend((!spec.external_ips.is_empty()).then(|| (field.key("externalIPs"), is_serve)));
+            let spec = custom.as_ref().map(|it| &it.spec);
+            let by_group =
+                (!is_serve).then(|| (&cluster.head_spec.service_type, cluster.head.field.key("serviceType")));
+            for (kind, field) in chain(by_group, spec.map(|it| (&it.r#type, field.key("type")))) {
+                let source_ranges =
+                    spec.filter(|_| kind == "LoadBalancer").map_or(&[][..], |it| &it.load_balancer_source_ranges);
+                found.extend(["NodePort", "LoadBalancer"].contains(&&**kind).then_some(Published {
+                    field,
+                    is_serve,
+                    source_ranges,
+                }));
+            }
+            let has_addresses = spec.is_some_and(|it| !it.external_ips.is_empty());
+            found.extend(has_addresses.then(|| Published {
+                field: field.key("externalIPs"),
+                is_serve,
+                source_ranges: &[],
+            }));
         }
         found
     }

@@ -36,12 +36,14 @@ fields!(ClusterSpec {
     gcs_fault_tolerance_options: Option<Json>,
 
     auth_options: Option<Mode>,
+    tls_options: TlsOptions,
 
     network_policy: Option<NetworkPolicy>,
     head_service_annotations: Labels,
 });
 
 fields!(AutoscalerOptions { env: Vec<EnvVar>, env_from: Vec<Json>, });
+fields!(TlsOptions { enabled: bool });
 fields!(Mode { mode: String });
 
 fields!(NetworkPolicy { mode: String, head: NetworkRules, worker: NetworkRules, worker_groups: Vec<NetworkRules> });
@@ -129,6 +131,7 @@ fields!(ServiceSpec {
     cluster_ip: String,
     #[serde(rename = "externalIPs")]
     external_ips: Vec<String>,
+    load_balancer_source_ranges: Vec<Text>,
     ports: Vec<ServicePortSpec>,
 });
 

@@ -74,6 +74,16 @@ impl Cluster {
         }
     }
 
+    /// Whether Ray's gRPC ports ask each caller for a certificate.
+    pub fn has_tls(&self) -> bool {
+        self.spec.tls_options.enabled
+            || self
+                .head
+                .pod
+                .env("RAY_USE_TLS")
+                .is_some_and(|it| ["1", "true"].contains(&&*it.value.to_ascii_lowercase()))
+    }
+
     /// The first field that gives a node or the autoscaler a token, or may do so.
     pub fn sign_of_token(&self) -> Option<Field> {
         let is_sign = |variable: &super::spec::EnvVar| {

@@ -27,7 +27,7 @@ impl Workload {
     pub fn update(&self, old: &Self) -> Update {
         let Some((new, old)) = self.cluster.as_ref().zip(old.cluster.as_ref()) else { return Update::Nothing };
         let (before, mut after) = (meaning(&old.manifest), meaning(&new.manifest));
-        if before == after || self.job.is_some() || self.is_runtime() {
+        if before == after || self.job.is_some() || self.is_runtime() || !self.has_kuberay() {
             return Update::Nothing;
         }
         if self.kind == Kind::Cluster && new.manifest["upgradeStrategy"]["type"] == "Recreate" {

@@ -5,7 +5,7 @@ use super::{Group, Kind, Pod, Port, Role};
 use crate::config::{Endpoint, ExternalCluster, names};
 use crate::json::{Json, literal};
 use crate::krm::annotations::INSERTED;
-use crate::krm::{Field, Labels, Place, Subject, labels};
+use crate::krm::{Field, Labels, Place, Resource, Subject, labels};
 use crate::report::{Code, Report};
 use crate::yaml::truth;
 
@@ -21,6 +21,8 @@ pub enum Defined {
     Elsewhere,
     /// It stands for the clusters that are created later, which get its edits at admission.
     AtRuntime,
+    /// It is an object of any kind whose pods run `ray start`. Only the audit knows it.
+    WithoutKubeRay,
 }
 
 #[derive(Clone, Debug)]
@@ -74,7 +76,7 @@ pub struct Cluster {
     /// Without its groups.
     pub spec: ClusterSpec,
     /// Where Serve's gRPC proxy listens, if it runs.
-    serve_grpc_port: u16,
+    pub(super) serve_grpc_port: u16,
     /// All of its spec, by which two versions are compared.
     pub(super) manifest: Json,
 }
@@ -93,6 +95,10 @@ pub struct Job {
 }
 
 impl Workload {
+    pub fn of(resource: Resource, kind: Kind, namespace: &str, report: &mut Report) -> Option<Self> {
+        Self::read(kind, resource.value, resource.subject(), Some(namespace), report)
+    }
+
     /// Reads `value`. `namespace` is the one that it will be deployed to, if that is known.
     pub fn read(
         kind: Kind,
@@ -165,7 +171,7 @@ impl Workload {
             serve,
             running_clusters: Vec::new(),
             running_pods: Vec::new(),
-            has_answered_operator: has_answered_operator(value),
+            has_answered_operator: shows_answer(value),
             defined: Defined::InInput,
             managed: true,
         })
@@ -199,9 +205,17 @@ impl Workload {
         self.defined == Defined::AtRuntime
     }
 
+    pub fn has_kuberay(&self) -> bool {
+        self.defined != Defined::WithoutKubeRay
+    }
+
+    pub fn kind_name(&self) -> &str {
+        if self.has_kuberay() { self.kind.name() } else { &self.subject.kind }
+    }
+
     /// `Kind/name`.
     pub fn reference(&self) -> String {
-        format!("{}/{}", self.kind.name(), self.name)
+        format!("{}/{}", self.kind_name(), self.name)
     }
 
     /// Whether its pods carry its name without raygate's help. All other clusters are named at random.
@@ -239,6 +253,9 @@ impl Workload {
 
     /// The labels of a group's pods, as the manifest stands.
     pub fn pod_labels(&self, group: &Group) -> Labels {
+        if !self.has_kuberay() {
+            return group.pod.labels.clone();
+        }
         let (cluster, node_type) = (self.cluster_name(), if group.is_head { "head" } else { "worker" });
         let identifier = format!("{cluster}-{node_type}");
         let serves = (self.kind == Kind::Service).then_some(("ray.io/serve", "true"));
@@ -267,7 +284,10 @@ impl Workload {
         }
         let off = head.setting("include-dashboard").filter(|(value, _)| truth(value) == Some(false));
         let local = head.setting("dashboard-host").filter(|(host, _)| is_local(host));
-        off.map(|(_, field)| ("is switched off", field)).or(local.map(|(_, field)| (LOCAL, field)))
+        // That is the default of `ray start`, in place of which KubeRay gives every address.
+        let by_default = (!self.has_kuberay() && !head.command_has("dashboard-host")).then(|| head.pod.main_field());
+        off.map(|(_, field)| ("is switched off", field))
+            .or(local.map(|(_, field)| field).or(by_default).map(|field| (LOCAL, field)))
     }
 
     /// The account of a group's pods, as the manifest stands.
@@ -281,7 +301,16 @@ impl Workload {
     }
 }
 
-pub fn has_answered_operator(workload: &Json) -> bool {
+/// The cluster to which the Services of this running RayService lead.
+pub fn active_cluster(service: Resource<'_>) -> Option<&str> {
+    service.value["status"]["activeServiceStatus"]["rayClusterName"].as_str()
+}
+
+pub fn has_answered_operator(workload: Resource) -> bool {
+    shows_answer(workload.value)
+}
+
+fn shows_answer(workload: &Json) -> bool {
     let status = &workload["status"];
     let has_applications = |key: &str| status[key]["applicationStatuses"].entries().next().is_some();
     status["jobStatus"].as_str().is_some_and(|it| !it.is_empty())

@@ -31,9 +31,13 @@ fn manifests(class: &str, objects: &[String]) -> String {
     let route = "{apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: ray, namespace: a, labels: {team: a}}, spec: {\
                  parentRefs: [{name: edge, namespace: gateways}], hostnames: [ray.example.com], \
                  rules: [{name: main, matches: [{path: {value: /demo}}], backendRefs: [{name: demo-head-svc, port: 8265}]}]}}\n";
+    let envoy = self::class("eg", "gateway.envoyproxy.io/gatewayclass-controller");
     joined(
-        &[&[CLUSTER, route, &gateway(class, FROM_ALL)][..], &objects.iter().map(String::as_str).collect::<Vec<_>>()]
-            .concat(),
+        &[
+            &[CLUSTER, route, &envoy, &gateway(class, FROM_ALL)][..],
+            &objects.iter().map(String::as_str).collect::<Vec<_>>(),
+        ]
+        .concat(),
     )
 }
 

@@ -149,7 +149,9 @@ fn the_gateway_is_admitted_as_the_input_shows_it() {
 
 #[test]
 fn gke_gets_its_timeout_health_check_and_login_on_the_service() {
-    let route = format!("implementation: gke, source: {{ipBlocks: [10.0.0.0/23]}}, auth: {{mode: iap, {CLIENT}}}");
+    let route = format!(
+        "implementation: gke, source: {{ipBlocks: [10.0.0.0/23, 35.191.0.0/16]}}, auth: {{mode: iap, {CLIENT}}}"
+    );
     let out = render_a(CLUSTER, &spec("none", &route)).says(&[]);
     assert!(!out.stdout.contains("timeouts"));
     let (backend, health) = (out.one("GCPBackendPolicy"), out.one("HealthCheckPolicy"));
@@ -331,4 +333,31 @@ fn ray_client_needs_envoy_gateway_to_take_underscores() {
     let policy = "{apiVersion: gateway.envoyproxy.io/v1alpha1, kind: ClientTrafficPolicy, metadata: {name: p, namespace: g}, spec: {\
                   targetRefs: [{kind: Gateway, name: edge}], headers: {withUnderscoresAction: Allow}}}\n";
     assert!(!render_a(&joined(&[CLUSTER, policy]), spec).ok().stderr.contains("RG160"));
+}
+
+#[test]
+fn a_login_on_istios_gateway_is_enforced_or_refused_and_spares_other_listeners() {
+    let route = format!("implementation: istio, host: ray.example.com, auth: {{mode: jwt, audiences: [ray], {ALLOW}}}");
+    let (own, usual) = (spec("none", &route), gateway("istio", FROM_ALL));
+    let render = |gateway: &str, spec: &str| render_a(&joined(&[CLUSTER, gateway]), spec);
+    let by_hand =
+        usual.replace("listeners:", "addresses: [{type: Hostname, value: own.gateways.svc.cluster.local}], listeners:");
+    render(&by_hand, &own).fails("RG060", "does not deploy");
+    assert_eq!(render(&gateway("istio-agentgateway", FROM_ALL), &own).status, 1);
+
+    let through_set = own.replace("name: edge", "kind: ListenerSet, name: more");
+    render(&usual, &through_set).fails("RG060", "ListenerSet");
+    let set = format!(
+        "{{apiVersion: gateway.networking.k8s.io/v1, kind: ListenerSet, metadata: {{name: more, namespace: gateways}}, spec: \
+         {{parentRef: {{name: edge}}, listeners: [{{name: more, port: 8443, protocol: HTTPS, {FROM_ALL}}}]}}}}"
+    );
+    let out = render(&joined(&[&usual, &set]), &through_set).ok();
+    assert!(out.all("AuthorizationPolicy").iter().all(|it| it["spec"]["targetRefs"][0]["name"] == "edge"));
+    assert_eq!(verdict(&out.stdout, "--from anonymous --to demo --port 8265"), "no");
+
+    let out =
+        render(&usual.replace("listeners: [", "listeners: [{name: database, port: 5432, protocol: TCP}, "), &own).ok();
+    let deny = out.all("AuthorizationPolicy").into_iter().find(|it| it["spec"]["action"] == "DENY").unwrap();
+    assert!(each(&deny["spec"]["rules"]).all(|it| it["to"][0]["operation"]["notPorts"] == json!(["5432"])), "{deny}");
+    assert_eq!(verdict(&out.stdout, "--from anonymous --to demo --port 8265"), "no");
 }

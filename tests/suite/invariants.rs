@@ -191,7 +191,6 @@ fn what_no_component_acts_on_removes_no_finding_and_changes_no_verdict() {
             ("v1", "Secret"),
             ("v1", "ServiceAccount"),
             ("apps/v1", "Deployment"),
-            ("example.com/v1", "NetworkPolicy"),
             ("example.com/v1", "LoginPolicy"),
         ] {
             let name = case.generator.pick(&[&WORDS[..], &["demo-ray", "mine-0"]].concat());

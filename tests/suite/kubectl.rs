@@ -198,3 +198,21 @@ fn a_dry_run_creates_nothing_and_shows_probes_that_are_labelled_bounded_and_only
     let unknown = cluster.ask("verify other -n a", "");
     assert!(unknown.status == 2 && unknown.stderr.contains("It has: RayCluster/demo"), "{unknown:?}");
 }
+
+#[test]
+fn a_kind_or_a_group_that_cannot_be_listed_is_named_and_the_rest_is_judged() {
+    let failing =
+        "case \"$*\" in *tunnelbindings*) echo 'Error from server: conversion webhook failed' >&2; exit 1;; esac";
+    let cluster = Cluster::running(is_no_policy, failing);
+    let found = cluster.ask("check --live", "");
+    assert!(found.stdout.contains("tunnelbindings.example.com") && found.stdout.contains("RG183"), "{found:?}");
+
+    let cluster = Cluster::running(is_no_policy, "true");
+    let down = "unable to retrieve the complete list of server APIs: metrics.k8s.io/v1beta1: stale, security.istio.io/v1: stale";
+    let script =
+        read(cluster.0.path().join("kubectl")).replace(";; */pods", &format!("; echo '{down}' >&2; exit 1;; */pods"));
+    write(cluster.0.path(), "kubectl", &script);
+    let answer = cluster.ask(QUESTION, "");
+    assert!(answer.stdout.starts_with("conditional\n") && answer.stderr.contains("*.security.istio.io"), "{answer:?}");
+    assert!(!answer.stderr.contains("metrics"));
+}

@@ -52,3 +52,13 @@ fn real_pods_and_creation_times_win_over_predictions() {
     check(&dump(12, &["ray"]), "").has("RG070", "headGroupSpec.template");
     check(&dump(9, &["ray", "istio-proxy"]), "").has("RG091", "is refused");
 }
+
+#[test]
+fn a_pod_is_judged_after_its_group_has_left_the_spec() {
+    let mut dump = yaml(&dump(12, &["ray", "istio-proxy"]));
+    let mut pod = each(&dump["items"]).last().unwrap().clone();
+    (pod["metadata"]["name"], pod["metadata"]["labels"]["ray.io/group"]) = (json!("left"), json!("gone"));
+    pod["spec"]["containers"] = json!([{"name": "ray"}]);
+    dump["items"].as_array_mut().unwrap().push(pod);
+    check(&dump.to_string(), "").has("RG070", "no sidecar");
+}

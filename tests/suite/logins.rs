@@ -193,7 +193,8 @@ fn a_login_object_in_the_input_is_looked_into() {
             "{CLUSTER}---\n{{apiVersion: cloud.google.com/v1, kind: BackendConfig, metadata: {{name: b}}, spec: {{iap: {{enabled: {on}}}}}}}\n"
         )
     };
-    let gce = r#"controller: gce, tls: [{}], annotations: {cloud.google.com/backend-config: '{"default":"b"}'}"#;
+    let gce =
+        r#"controller: gce, tls: [secretName: tls], annotations: {cloud.google.com/backend-config: '{"default":"b"}'}"#;
     let out = bare(&config(true), gce).says(&[]);
     assert_eq!(out.one("Service")["metadata"]["annotations"]["cloud.google.com/backend-config"], r#"{"default":"b"}"#);
     out.one("BackendConfig");

@@ -130,7 +130,7 @@ fn what_the_users_manifests_open_is_a_warning() {
         ("v1, kind: Service, spec: {type: NodePort, ports: [{port: 8265}], selector: {ray.io/cluster: demo}}", "RG064"),
         ("networking.k8s.io/v1, kind: Ingress, spec: {defaultBackend: {service: {name: demo-head-svc}}}", "RG059"),
         (
-            "gateway.networking.k8s.io/v1, kind: HTTPRoute, spec: {rules: [{backendRefs: [{name: demo-dashboard}]}]}",
+            "gateway.networking.k8s.io/v1, kind: HTTPRoute, spec: {parentRefs: [name: g], rules: [{backendRefs: [{name: demo-dashboard}]}]}",
             "RG059",
         ),
         (

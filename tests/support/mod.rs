@@ -5,6 +5,7 @@ pub mod audit;
 pub mod generator;
 pub mod istio;
 pub mod kuberay;
+pub mod logins;
 pub mod manual;
 pub mod network;
 pub mod styles;

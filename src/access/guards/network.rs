@@ -44,8 +44,13 @@ fn requests_of(isolation: &Isolation, peer: &Peer) -> Requests {
             let within = |block: &ipnet::IpNet| Requests::within(Dimension::SourceIp, *block);
             within(block) & !Requests::any(except.iter().map(within))
         }
-        // A pod chooses its own labels, so without a limit on namespaces they keep nobody out.
         Peer::Pods { namespaces: Some(selector), .. } if selector.is_empty() => Requests::every(),
+        // A pod chooses its own labels, so they keep nobody out if a namespace of any other name is admitted.
+        Peer::Pods { namespaces: Some(selector), .. }
+            if isolation.policies().namespace_fit(selector, "") == Fit::Yes =>
+        {
+            selected(isolation, selector)
+        }
         Peer::Pods { namespaces, pods } => {
             let own = || Requests::is(Dimension::Namespace, isolation.namespace);
             namespaces.as_ref().map_or_else(own, |selector| selected(isolation, selector))

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::as_caller;
-use crate::access::{Caller, Deployed, Pods, PortGroup, Ports, Purpose, Reach, TooComplex, Witness};
+use crate::access::{Ability, Caller, Deployed, Pods, PortGroup, Ports, Purpose, Reach, TooComplex, Witness};
 use crate::audit::example;
 use crate::audit::question::reason;
 use crate::cluster::peers::HOST;
@@ -44,7 +44,7 @@ fn unlike<'p, 's>(deployed: &Deployed, all: impl Iterator<Item = &'p Pods<'s>>) 
 }
 
 fn carried(deployed: &Deployed, pods: &Pods) -> Result<Ports, String> {
-    deployed.inventory.peers().carried(deployed.namespace, &pods.labels)
+    deployed.inventory.carried(deployed.namespace, &pods.labels)
 }
 
 /// A policy is only as sure as the sidecar that enforces it.
@@ -158,6 +158,9 @@ fn shut_out(deployed: &Deployed, group: usize, peers: &[&Pods], report: &mut Rep
         let mut witness = Witness::plain(caller, &deployed.installation.trust, port);
         (witness.request.method, witness.request.path) = ("POST".into(), "/ray.rpc".into());
         let decision = pods.decide(&witness.request);
+        if pods.unless_overruled(decision.clone()).verdict > decision.verdict {
+            continue;
+        }
         let disabled =
             pods.proxy.as_ref().and_then(|proxy| proxy.mode(port)).filter(|(mode, _)| *mode == Mode::Disable);
         let fix = match (&caller.account, disabled) {
@@ -242,8 +245,10 @@ fn job_callers(deployed: &Deployed, report: &mut Report) -> Result<(), TooComple
     });
     for (code, who, caller) in operator.into_iter().chain(submitter) {
         let witness = Witness::plain(&caller, &deployed.installation.trust, port);
-        let decision = deployed.head().decide(&witness.request);
-        let is_refused = |reach: &Reach| reach.decision.verdict == Verdict::No;
+        let decision = deployed.head().unless_overruled(deployed.head().decide(&witness.request));
+        let is_refused = |reach: &Reach| {
+            reach.abilities.iter().all(|it| *it == Ability::Health) || reach.decision.verdict == Verdict::No
+        };
         if decision.verdict == Verdict::No && deployed.reach(&[caller], &[(0, port)])?.iter().flatten().all(is_refused)
         {
             let example = example(deployed, deployed.head().name(), &witness);

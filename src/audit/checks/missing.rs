@@ -6,9 +6,8 @@ use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 
 use crate::cluster::Inventory;
-use crate::cluster::listing::{Listed, Listing, admitted_namespace, generated_for, is_controllers};
+use crate::cluster::listing::{Listed, Listing, generated_for, is_controllers};
 use crate::krm::Subject;
-use crate::krm::annotations::GENERATED_BY;
 use crate::ray::{RUNTIME, RUNTIME_LABEL, Workload};
 use crate::report::{Code, Report};
 
@@ -41,9 +40,9 @@ impl Missing {
         };
 
         let mut found = Vec::new();
-        for &object in objects.all.iter().filter(|&&it| it.annotation(GENERATED_BY).is_some() && !is_controllers(it)) {
+        for object in objects.iter().filter(|it| it.claims_to_be_generated() && !is_controllers(it)) {
             // This also holds for the output of releases that wrote no list.
-            if let Some(namespace) = admitted_namespace(object).filter(|_| object.kind().starts_with("Validating")) {
+            if let Some(namespace) = object.admitted_namespace().filter(|_| object.kind().starts_with("Validating")) {
                 let kind = object.kind().replace("Validating", "Mutating");
                 found.extend(runtime(namespace).map(|it| (it, vec![Listed { kind, ..Listed::of(object) }])));
             }

@@ -11,18 +11,18 @@ mod policies;
 mod routes;
 pub(super) mod running;
 mod stale;
-pub(super) mod unread;
+pub(super) mod unknown;
 mod workload;
 
 use std::collections::{HashMap, HashSet};
 
 use super::report_too_complex;
-use crate::access::{Caller, Deployed, Pods};
-use crate::cluster::peers::PeerFilter;
-use crate::cluster::{Inventory, Service, may_share};
+use crate::access::{Access, Caller, Deployed, Pods};
+use crate::cluster::{EnvoyFilter, Inventory, Service};
 use crate::config::Account;
-use crate::gateways::Routes;
+use crate::gateways::Entrance;
 use crate::istio::Policy;
+use crate::k8s::may_share;
 use crate::krm::{Place, Subject};
 use crate::ray::Workload;
 use crate::report::{Code, Finding, Report, Severity};
@@ -33,8 +33,8 @@ struct Reached<'s> {
     /// With the first workload that each selects.
     policies: HashMap<*const Policy, &'s Workload>,
     services: HashSet<*const Service<'s>>,
-    routes: HashSet<usize>,
-    peer_filters: HashSet<*const PeerFilter>,
+    entrances: HashSet<*const Entrance>,
+    filters: HashSet<*const EnvoyFilter>,
 }
 
 /// In a running cluster, the workloads that each finding concerns. One that is not listed concerns them all.
@@ -49,16 +49,20 @@ pub fn check(inventory: &Inventory, report: &mut Report) -> Concerned {
     };
     let generated = stale::Generated::of(inventory);
     let (mut reached, mut in_ztunnel) = (Reached::default(), HashSet::new());
-    let rules = &Routes::read(inventory);
-    for deployed in Deployed::all(inventory, rules) {
+    let (access, mut told) = (Access::new(inventory), HashSet::new());
+    let rules = &access.entrances;
+    for deployed in access.workloads() {
         let (has_mesh, mut found) = (inventory.installation.has_mesh(), Report::default());
         let (all, report) = (&mut *report, &mut found);
         let is_guarded = has_mesh || deployed.groups.iter().any(|pods| pods.ingress.is_some());
         let mut judged = if is_guarded { openings::check(&deployed, report) } else { Ok(()) };
-        let connected = network::blocked_calls(&deployed, report);
-        if !generated.report_other_platform(&deployed, report) && has_mesh {
-            judged = judged.and_then(|()| mesh::check(&deployed, connected, report));
-            judged = judged.and_then(|()| ambient::check(&deployed, &mut in_ztunnel, report));
+        // raygate knows what only KubeRay's clusters need in order to work.
+        if deployed.workload.has_kuberay() {
+            let connected = network::blocked_calls(&deployed, report);
+            if !generated.report_other_platform(&deployed, report) && has_mesh {
+                judged = judged.and_then(|()| mesh::check(&deployed, connected, report));
+                judged = judged.and_then(|()| ambient::check(&deployed, &mut in_ztunnel, report));
+            }
         }
         if !has_mesh {
             network::unguarded(&deployed, report);
@@ -66,22 +70,23 @@ pub fn check(inventory: &Inventory, report: &mut Report) -> Concerned {
         if judged.is_err() {
             report_too_complex(&deployed, report);
         }
-        routes::check(&deployed, rules, report);
+        routes::check(&deployed, report);
         workload::check(&deployed, report);
         monitors::check(&deployed, report);
         running::check(&deployed, &mut missing, report);
         note(report, Some(&deployed.workload.subject));
         let doubt = deployed.doubt();
         found.findings().iter().for_each(|finding| all.push(in_doubt(finding, doubt.as_deref())));
+        unknown::check(&deployed, &mut told, all);
         for pods in &deployed.groups {
             reached.services.extend(pods.services.iter().map(|&service| std::ptr::from_ref(service)));
-            let filters = inventory.peers().filters.selecting(&[Some(deployed.namespace), None], &pods.labels);
-            reached.peer_filters.extend(filters.into_iter().map(std::ptr::from_ref));
+            let filters = inventory.envoy_filters().selecting(&[Some(deployed.namespace), None], &pods.labels);
+            reached.filters.extend(filters.into_iter().map(std::ptr::from_ref));
             for policy in pods.policies() {
                 reached.policies.entry(policy).or_insert(deployed.workload);
             }
         }
-        reached.routes.extend(deployed.routes.iter().filter_map(|route| route.position));
+        reached.entrances.extend(deployed.destinations.iter().map(|it| std::rc::Rc::as_ptr(&it.entrance)));
     }
     let mut loose = Report::default();
     policies::check(inventory, rules, &reached, &generated, &mut loose);
@@ -96,7 +101,7 @@ pub fn check(inventory: &Inventory, report: &mut Report) -> Concerned {
     loose.findings().iter().filter(is_asked).for_each(|finding| report.push(finding.clone()));
     note(&loose, None);
     missing.report(report);
-    unread::check(inventory, report);
+    unknown::local_workloads(inventory, report);
     report_if_empty(inventory, report);
     concerned
 }

@@ -6,53 +6,48 @@ use crate::access::{Caller, Deployed, Pods, Purpose};
 use crate::cluster::{NamespaceMode, has_ray_label};
 use crate::config::{Account, Selector, ServicePort};
 use crate::istio::{Request, Verdict};
-use crate::json::Json;
-use crate::krm::{Labels, Resource, each, labels};
+use crate::k8s::Typed;
+use crate::k8s::addons::{Endpoint, Monitor, Prometheus};
+use crate::krm::Labels;
 use crate::ray::{INJECT, Role};
 use crate::report::{Code, Report};
 
-const GROUP: &str = "monitoring.coreos.com";
-
 pub fn check(deployed: &Deployed, report: &mut Report) {
-    let objects = &deployed.inventory.objects;
-    for (kind, key) in [("PodMonitor", "podMetricsEndpoints"), ("ServiceMonitor", "endpoints")] {
-        for monitor in objects.of_kind(GROUP, kind).filter(|it| looks_in(*it, deployed.namespace)) {
-            let spec = &monitor.value["spec"];
-            let Some(selector) = spec["selector"].parse().ok().and_then(|it| Selector::read(it).ok()) else { continue };
-            for (index, endpoint) in each(&spec[key]).enumerate() {
-                let found = deployed
-                    .groups
-                    .iter()
-                    .flat_map(|pods| ports(kind, &selector, endpoint, pods).into_iter().map(move |it| (pods, it)));
-                let (found, place) = (found.collect_vec(), monitor.subject().at("spec").key(key).index(index));
-                let mut scraped = found.iter().filter_map(|(pods, port)| Some((*pods, (*port)?)));
-                if !found.is_empty()
-                    && scraped.clone().next().is_none()
-                    && has_ray_label(&labels(&spec["selector"]["matchLabels"]))
-                {
-                    let message = format!(
-                        "{} has no port of this name, so Prometheus finds no target there. Declare it among the Ray \
+    for monitor in deployed.inventory.objects.all::<Monitor>().filter(|it| looks_in(*it, deployed.namespace)) {
+        let kind = monitor.object.kind();
+        let key = if kind == "PodMonitor" { "podMetricsEndpoints" } else { "endpoints" };
+        let Some(selector) = monitor.selector.clone().and_then(|it| Selector::read(it).ok()) else { continue };
+        for (index, endpoint) in monitor.endpoints.iter().enumerate() {
+            let found = deployed
+                .groups
+                .iter()
+                .flat_map(|pods| ports(kind, &selector, endpoint, pods).into_iter().map(move |it| (pods, it)));
+            let (found, place) = (found.collect_vec(), monitor.object.place("spec").key(key).index(index));
+            let mut scraped = found.iter().filter_map(|(pods, port)| Some((*pods, (*port)?)));
+            if !found.is_empty() && scraped.clone().next().is_none() && has_ray_label(&selector.exact()) {
+                let message = format!(
+                    "{} has no port of this name, so Prometheus finds no target there. Declare it among the Ray \
                          container's `ports`, beside those that Ray needs",
-                        deployed.workload.subject
-                    );
-                    report.add(Code::ScraperShutOut, &place.key("port"), message);
-                } else if let Some(message) = scraped.find_map(|(pods, port)| refusal(deployed, pods, port, endpoint)) {
-                    report.add(Code::ScraperShutOut, &place, message);
-                }
+                    deployed.workload.subject
+                );
+                report.add(Code::ScraperShutOut, &place.key("port"), message);
+            } else if let Some(message) = scraped.find_map(|(pods, port)| refusal(deployed, pods, port, endpoint)) {
+                report.add(Code::ScraperShutOut, &place, message);
             }
         }
     }
 }
 
-fn looks_in(monitor: Resource, namespace: &str) -> bool {
-    let chosen = &monitor.value["spec"]["namespaceSelector"];
-    let is_own = chosen["matchNames"][0].is_null() && monitor.namespace().is_none_or(|own| own == namespace);
-    is_own || chosen["any"] == true || each(&chosen["matchNames"]).any(|it| *it == namespace)
+fn looks_in(monitor: Typed<Monitor>, namespace: &str) -> bool {
+    let chosen = &monitor.namespace_selector;
+    let is_own = chosen.match_names.is_empty() && monitor.object.namespace().is_none_or(|own| own == namespace);
+    is_own || chosen.any || chosen.match_names.iter().any(|it| *it == namespace)
 }
 
 /// For these pods or each of their Services, if it is selected: the pod's port that `endpoint` names, if there is one.
-fn ports(kind: &str, selector: &Selector, endpoint: &Json, pods: &Pods) -> Vec<Option<u16>> {
-    let Some(port) = ["port", "portNumber", "targetPort"].iter().find_map(|key| endpoint[key].parse().ok()) else {
+fn ports(kind: &str, selector: &Selector, endpoint: &Endpoint, pods: &Pods) -> Vec<Option<u16>> {
+    let Some(port) = [&endpoint.port, &endpoint.port_number, &endpoint.target_port].into_iter().find_map(Clone::clone)
+    else {
         return Vec::new();
     };
     let (pod, is_selected) = (&pods.group.pod, |own: &Labels| selector.selects(own, true) == Some(true));
@@ -66,21 +61,21 @@ fn ports(kind: &str, selector: &Selector, endpoint: &Json, pods: &Pods) -> Vec<O
     if kind == "PodMonitor" {
         return Vec::from_iter(is_selected(&pods.labels).then(of_pod));
     }
-    let selected = pods.services.iter().filter(|it| match it.resource {
-        Some(own) => is_selected(&labels(&own.value["metadata"]["labels"])),
+    let selected = pods.services.iter().filter(|it| match &it.object {
+        Some(own) => is_selected(&own.labels()),
         None => is_selected(
             &chain(&it.selector, &it.kuberay_labels).map(|(key, value)| (key.clone(), value.clone())).collect(),
         ),
     });
-    selected.map(|it| if endpoint["port"].is_null() { of_pod() } else { it.port(&port)?.target(pod) }).collect()
+    selected.map(|it| if endpoint.port.is_none() { of_pod() } else { it.port(&port)?.target(pod) }).collect()
 }
 
 /// Why the mesh refuses the scrape, and the setting that mends it. A NetworkPolicy has findings of its own.
-fn refusal(deployed: &Deployed, pods: &Pods, port: u16, endpoint: &Json) -> Option<String> {
+fn refusal(deployed: &Deployed, pods: &Pods, port: u16, endpoint: &Endpoint) -> Option<String> {
     let is_metrics = pods.port_groups.iter().any(|it| it.purpose == Purpose::Metrics && it.ports.contains(port));
     let proxy = pods.proxy.as_ref().filter(|_| is_metrics && pods.bypass(port).is_none())?;
     let admits = |caller: &Caller| {
-        let path = endpoint["path"].as_str().unwrap_or("/metrics").into();
+        let path = endpoint.path.as_deref().unwrap_or("/metrics").into();
         let request = Request { path, ..caller.request(&deployed.installation.trust, port) };
         proxy.decide(&request, pods.protocol(port)).verdict != Verdict::No
     };
@@ -99,15 +94,15 @@ fn refusal(deployed: &Deployed, pods: &Pods, port: u16, endpoint: &Json) -> Opti
         ));
     };
     // Over HTTPS it brings the mesh's certificate itself.
-    (endpoint["scheme"] != "https" && scrapers.iter().all(|it| lacks_sidecar(deployed, it))).then(|| {
+    (endpoint.scheme != "https" && scrapers.iter().all(|it| lacks_sidecar(deployed, it))).then(|| {
         format!("port {port} admits {first} by its identity, and the input shows that Prometheus has no sidecar. Give it one, or {by_address}")
     })
 }
 
 fn lacks_sidecar(deployed: &Deployed, Account { namespace, .. }: &Account) -> bool {
     let objects = &deployed.inventory.objects;
-    let mut servers = objects.of_kind(GROUP, "Prometheus").filter(|it| it.namespace() == Some(namespace));
-    let asked = servers.next().map(|it| labels(&it.value["spec"]["podMetadata"]["labels"]));
+    let mut servers = objects.all::<Prometheus>().filter(|it| it.object.namespace() == Some(namespace));
+    let asked = servers.next().map(|it| &it.spec().pod_metadata.labels);
     let NamespaceMode { sidecars, ambient, .. } = NamespaceMode::of(objects, Some(namespace));
     let is_plain = objects.find("", "Namespace", None, namespace).is_some() && sidecars.or(ambient).is_none();
     asked.is_some_and(|own| own.get(INJECT).map_or(is_plain, |value| value != "true"))

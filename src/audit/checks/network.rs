@@ -16,20 +16,28 @@ use crate::report::{Code, Report};
 
 /// Without a mesh, pods that no NetworkPolicy selects are open to every pod of the cluster.
 pub fn unguarded(deployed: &Deployed, report: &mut Report) {
-    let Some(pods) = deployed.groups.iter().find(|pods| pods.ingress.is_none()) else { return };
+    let Some(pods) =
+        deployed.groups.iter().find(|pods| pods.ingress.is_none() && pods.unread_network_policy().is_none())
+    else {
+        return;
+    };
     let (name, port) = match pods.group.port(Role::Gcs) {
         Some(port) => ("GCS", port),
         None => ("agent", pods.group.port(Role::AgentHttp).unwrap_or_default()),
     };
     let (cause, fix) = if pods.group.pod.spec.host_network {
         ("no NetworkPolicy holds on the node's network", "Remove `hostNetwork`")
+    } else if !deployed.workload.has_kuberay() {
+        ("no NetworkPolicy selects these pods", "Add one that admits only those who may")
     } else {
         ("no NetworkPolicy selects these pods", "Run the manifests through raygate, with its NetworkPolicy on")
     };
     let witness = Witness::plain(&Caller::default(), &deployed.installation.trust, port);
+    let condition =
+        deployed.answer(pods, &witness.request).condition.map(|it| format!(", depending on {it}")).unwrap_or_default();
     let message = format!(
         "there is no mesh and {cause}, so every pod of the cluster reaches their {name} on {port}, and can run code \
-         there. {fix}. {}",
+         there{condition}. {fix}. {}",
         example(deployed, pods.name(), &witness)
     );
     report.add(Code::NoNetworkPolicy, &deployed.workload.at(&pods.group.field), message);
@@ -37,6 +45,9 @@ pub fn unguarded(deployed: &Deployed, report: &mut Report) {
 
 /// Reports each call that the cluster lives on and a NetworkPolicy blocks. Returns whether its pods reach each other.
 pub fn blocked_calls(deployed: &Deployed, report: &mut Report) -> bool {
+    if deployed.groups.iter().any(|pods| pods.unread_network_policy().is_some()) {
+        return true;
+    }
     let policies = deployed.inventory.network_policies();
     let isolations = deployed.groups.iter().filter_map(|pods| pods.ingress.as_ref());
     let rules =
@@ -77,7 +88,10 @@ fn endpoint<'e>(deployed: &'e Deployed, labels: &'e Labels) -> Endpoint<'e> {
 /// Whether `from` cannot call the pods at position `to`.
 fn shut_out(deployed: &Deployed, (from, egress): (&Pods, Option<&Isolation>), to: usize, report: &mut Report) -> bool {
     let to = &deployed.groups[to];
-    for (isolation, other) in [(to.ingress.as_ref(), from), (egress, to)] {
+    let inward =
+        "Admit the cluster's pods to each other on every port, or set networkPolicy.enabled: true in the RayAccess";
+    let outward = "Add an egress rule from the cluster's pods to each other, on every port";
+    for (isolation, other, fix) in [(to.ingress.as_ref(), from, inward), (egress, to, outward)] {
         let Some(isolation) = isolation else { continue };
         let rules =
             isolation.rules.iter().filter(|rule| isolation.fit(rule, endpoint(deployed, &other.labels)) != Fit::No);
@@ -87,8 +101,7 @@ fn shut_out(deployed: &Deployed, (from, egress): (&Pods, Option<&Isolation>), to
         let closed = needed.without(&open);
         if closed.first().is_some() {
             let message = format!(
-                "under this the {} pods of {} cannot reach its {} pods on {closed}, so the cluster cannot work. Admit \
-                 the cluster's pods to each other on every port, or set networkPolicy.enabled: true in the RayAccess",
+                "under this the {} pods of {} cannot reach its {} pods on {closed}, so the cluster cannot work. {fix}",
                 from.name(),
                 deployed.workload.subject,
                 to.name(),
@@ -118,9 +131,9 @@ fn may_be_controller(peer: &Peer) -> bool {
 
 fn controllers(deployed: &Deployed, ingress: &Isolation, report: &mut Report) {
     let head = deployed.head();
-    for route in &deployed.routes {
+    for route in &deployed.destinations {
         let (counts, fix): (fn(&Peer) -> bool, _) = match route.proxy {
-            Proxy::Controller(_) | Proxy::Gateway(..) => (may_be_controller, "Admit the ingress controller"),
+            Proxy::Controller(_) | Proxy::Gateway => (may_be_controller, "Admit the ingress controller"),
             Proxy::None if !deployed.installation.has_mesh() => {
                 (|peer| matches!(peer, Peer::Addresses { .. }), "Admit its callers' addresses")
             }

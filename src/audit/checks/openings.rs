@@ -9,7 +9,6 @@ use crate::audit::example;
 use crate::cluster::kubeflow::OPEN_PATHS;
 use crate::config::{Account, EDITOR};
 use crate::istio::{Action, Author, Clause, Ground, Policy};
-use crate::krm::annotations::GENERATED_BY;
 use crate::krm::{Place, Step};
 use crate::ray::{DATAPLANE_MODE, INJECT};
 use crate::report::{Code, Report, Severity};
@@ -79,19 +78,19 @@ pub fn check(deployed: &Deployed, report: &mut Report) -> Result<(), TooComplex>
 
 /// One account of another namespace is how an operator or a proxy is admitted.
 fn is_part_of_the_platform(deployed: &Deployed, account: &Account) -> bool {
-    let proxies = deployed.routes.iter().filter_map(|route| route.account(deployed));
+    let proxies = deployed.destinations.iter().filter_map(|route| route.account(deployed));
     proxies.chain(deployed.installation.operator.clone()).any(|known| known == *account)
 }
 
 fn is_generated(deployed: &Deployed, Place { subject, .. }: &Place) -> bool {
     let objects = &deployed.inventory.objects;
     let policy = objects.find("networking.k8s.io", &subject.kind, subject.namespace.as_deref(), &subject.name);
-    policy.is_some_and(|policy| policy.annotation(GENERATED_BY).is_some())
+    policy.is_some_and(crate::k8s::Object::claims_to_be_generated)
 }
 
 /// A NetworkPolicy can admit a scraper, a client of Serve, a proxy or the operator only by their namespace.
 fn is_meant_for(deployed: &Deployed, namespace: &str, opening: &Opening, author: Author) -> bool {
-    let mut routes = deployed.routes.iter().filter(|route| route.purpose == Some(opening.purpose));
+    let mut routes = deployed.destinations.iter().filter(|route| route.purpose == Some(opening.purpose));
     let mut operator = deployed.installation.operator.iter().filter(|_| opening.purpose == Purpose::Dashboard);
     matches!(opening.purpose, Purpose::Metrics | Purpose::Serve)
         || operator.any(|account| account.namespace == namespace)
@@ -124,11 +123,12 @@ fn code(deployed: &Deployed, opening: &Opening) -> Option<Code> {
     }
 
     let is_profile = |namespace| deployed.inventory.policies().is_profile(namespace);
+    let is_listed = author == Author::Kubeflow || (author == Author::Raygate && deployed.inventory.trusts_annotations);
     let of_a_profile = match &opening.caller_kind {
         CallerKind::Namespace(namespace) => is_profile(namespace),
         CallerKind::Account(account) if account.name == EDITOR || is_profile(&account.namespace) => true,
         // A scraper or a client of Serve is meant to be named, and so is whoever a RayAccess lists.
-        CallerKind::Account(_) if author != Author::User || opening.ability > Ability::Manage => return None,
+        CallerKind::Account(_) if is_listed || opening.ability > Ability::Manage => return None,
         CallerKind::Account(account) if is_part_of_the_platform(deployed, account) => return None,
         _ => false,
     };
@@ -221,6 +221,8 @@ fn message(deployed: &Deployed, Found { code, opening, named, .. }: &Found) -> S
         }
     };
     let (cause, fix) = cause_and_fix(opening);
+    let by_hand = "Give these pods a policy that admits only those who may";
+    let fix = if fix.starts_with("Run the manifests") && !deployed.workload.has_kuberay() { by_hand } else { fix };
     let target = format!("{} on {ports}", deployed.workload.subject);
     let condition = conditions.iter().map(String::as_str).join(" and ");
     let condition = if condition.is_empty() { condition } else { format!(", depending on {condition}") };
@@ -233,7 +235,11 @@ fn message(deployed: &Deployed, Found { code, opening, named, .. }: &Found) -> S
         Code::KubeflowPaths | Code::KubeflowPathsOnServe => {
             let serve = if *code == Code::KubeflowPaths { "" } else { ", where the Serve application answers them" };
             let who = if *caller_kind == CallerKind::Plaintext { "anyone" } else { &who };
-            let fix = "Run the manifests through raygate, which closes them";
+            let fix = if deployed.workload.has_kuberay() {
+                "Run the manifests through raygate, which closes them"
+            } else {
+                "A DENY closes them"
+            };
             format!("Kubeflow's own policy opens {} to {who}, on {ports}{serve}. {fix}", OPEN_PATHS.join(", "))
         }
         Code::MetricsOpen => format!("{cause} {who} to the metrics or health checks of {target}. {fix}"),

@@ -8,21 +8,22 @@ use crate::access::OTHER_PROFILE;
 use crate::cluster::kubeflow::OPEN_PATHS;
 use crate::cluster::{Inventory, has_ray_label};
 use crate::config::{EDITOR, literal_part};
-use crate::gateways::Routes;
+use crate::gateways::Entrances;
 use crate::istio::{Action, Attribute, Author, Clause, Policy, Rule};
-use crate::krm::{Labels, labels, selects};
+use crate::k8s::core::Service;
+use crate::krm::{Labels, selects};
 use crate::ray::Workload;
 use crate::report::{Code, Report};
 
 pub(super) fn check(
     inventory: &Inventory,
-    rules: &Routes,
+    rules: &Entrances,
     reached: &Reached,
     generated: &Generated,
     report: &mut Report,
 ) {
     let with_ray: HashSet<_> = inventory.workloads.iter().map(|workload| workload.namespace.as_deref()).collect();
-    let others = other_pods(inventory, rules);
+    let others = std::cell::LazyCell::new(|| other_pods(inventory, rules));
     for policy in &inventory.policies().authorization.all {
         // The rest of a repository's policies are not Ray's business.
         let selected = reached.policies.get(&std::ptr::from_ref(policy)).copied();
@@ -72,19 +73,16 @@ fn may_be_for_absent_ray(policy: &Policy) -> bool {
 }
 
 /// By namespace, the labels of pods that are not Ray's, from their templates and from the Services before them.
-fn other_pods<'s>(inventory: &Inventory<'s>, rules: &Routes) -> HashMap<Option<&'s str>, Vec<Labels>> {
+fn other_pods<'s>(inventory: &Inventory<'s>, rules: &Entrances) -> HashMap<Option<&'s str>, Vec<Labels>> {
     let mut pods: HashMap<_, Vec<_>> = HashMap::new();
-    pods.insert(None, rules.gateway_pods(&inventory.objects));
-    for resource in &inventory.objects.all {
-        let spec = &resource.value["spec"];
-        let found = match resource.kind() {
-            "Service" => Some(labels(&spec["selector"])).filter(|selector| !has_ray_label(selector)),
-            "Pod" => Some(labels(&resource.value["metadata"]["labels"])),
-            "CronJob" => Some(labels(&spec["jobTemplate"]["spec"]["template"]["metadata"]["labels"])),
-            _ => Some(labels(&spec["template"]["metadata"]["labels"])),
-        };
-        if let Some(labels) = found.filter(|labels| !labels.is_empty()) {
-            pods.entry(resource.namespace()).or_default().push(labels);
+    pods.insert(None, rules.gateway_pods(inventory));
+    for object in inventory.objects.iter() {
+        let selector =
+            object.is_a::<Service>().then(|| object.read::<Service>().spec.selector).filter(|it| !has_ray_label(it));
+        for labels in
+            object.templates().map(|pod| pod.metadata.labels).chain(selector).filter(|labels| !labels.is_empty())
+        {
+            pods.entry(object.namespace()).or_default().push(labels);
         }
     }
     pods

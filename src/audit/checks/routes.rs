@@ -4,27 +4,25 @@ use std::collections::HashSet;
 
 use super::Reached;
 use super::stale::Generated;
-use crate::access::{Caller, Deployed, Purpose, Route, Witness};
+use crate::access::{Caller, Deployed, Destination, Purpose, Visitor, Witness};
 use crate::audit::example;
 use crate::audit::question::reason;
 use crate::cluster::{FALLBACK_NAMESPACE, Inventory, Selected, Service};
 use crate::config::{Account, ServicePort};
-use crate::gateways::{BackendRef, Proxy, Routes};
-use crate::istio::{Ground, Protocol, Verdict};
+use crate::gateways::{BackendRef, Entrances, Proxy};
+use crate::istio::{Ground, Protocol, Request, Verdict};
 use crate::krm::Place;
-use crate::krm::annotations::GENERATED_BY;
-use crate::model::Login;
-use crate::ray::Group;
+use crate::model::{Guard, Login};
 use crate::report::{Code, Report};
 
 const ADD_LOGIN: &str = "Put a login before it, or let raygate write the route";
 
-pub fn check(deployed: &Deployed, rules: &Routes, report: &mut Report) {
+pub fn check(deployed: &Deployed, report: &mut Report) {
     let workload = &deployed.workload.subject;
     let mut told = HashSet::new();
-    for route in &deployed.routes {
+    for route in &deployed.destinations {
         let (url, place) = (&route.url, &route.place);
-        if let Some(why) = route.position.and_then(|at| rules.all[at].refusal) {
+        if let Some(why) = route.refusal {
             refused(place, why, report);
         }
         let (Some(port), Some(purpose)) = (route.port, route.purpose) else {
@@ -37,14 +35,13 @@ pub fn check(deployed: &Deployed, rules: &Routes, report: &mut Report) {
             report.add(Code::RouteAtRisk, &deployed.workload.at(&field), message);
         }
         // Nobody is to admit a controller before its route has a login.
-        if matches!(route.proxy, Proxy::Controller(_) | Proxy::Gateway(..)) && route.login > Login::Unverified {
+        if matches!(route.proxy, Proxy::Controller(_) | Proxy::Gateway) && route.login() > Login::Unverified {
             controller(deployed, route, port, report);
         }
-        let plaintext =
-            || deployed.head().decide(&Caller::default().request(&deployed.installation.trust, port)).verdict;
+        let at_pod = || deployed.passage(route, &Visitor { names: &[], request: &Request::new(None, port) }).at_pod;
         let target = format!("the {} port of {workload}", purpose.name());
-        let (code, message) = match (route.proxy, route.login) {
-            (Proxy::Kubeflow, _) if route.position.is_some_and(|at| rules.all[at].sets_user) => (
+        let (code, message) = match (route.proxy, route.login()) {
+            _ if route.names_a_user(deployed) => (
                 Code::OpenToUsers,
                 format!(
                     "this route writes the header by which the profile's policy knows the user, so every logged-in user \
@@ -60,8 +57,9 @@ pub fn check(deployed: &Deployed, rules: &Routes, report: &mut Report) {
             (Proxy::Kubeflow, Login::Unverified) => {
                 owner(deployed, route, port, report);
                 let message = format!(
-                    "no policy of Kubeflow's gateway asks for a login. Unless something else does, anyone can name the owner \
-                     at {url} and reach {target}. `raygate verify` tries that"
+                    "Kubeflow's login at {url} depends on {}. Without it, anyone can name the owner and reach {target}. \
+                     `raygate verify` tries that",
+                    route.guard.unread()
                 );
                 (Code::LoginUnseen, message)
             }
@@ -70,19 +68,30 @@ pub fn check(deployed: &Deployed, rules: &Routes, report: &mut Report) {
                 continue;
             }
             _ if purpose == Purpose::Metrics => continue,
-            (Proxy::None, login) if login == Login::RayToken || plaintext() != Verdict::Yes => (
+            (Proxy::None, Login::Unverified) if route.ray_port != route.port => {
+                (Code::LoginUnseen, unverified(url, &target, &route.guard))
+            }
+            (Proxy::None, login) if login != Login::None || at_pod().verdict != Verdict::Yes => (
                 Code::ExposedAroundLogin,
                 format!("this publishes {workload} outside the cluster, around any login, at {url}. Remove it"),
             ),
             (Proxy::None, _) => (
                 Code::NoLogin,
-                format!("anyone who reaches {url} reaches {target}, and can run code there. Remove this"),
+                format!(
+                    "anyone who reaches {url} reaches {target}, and can {} there. Remove this",
+                    if purpose == Purpose::Serve { "call its applications" } else { "run code" }
+                ),
             ),
-            (_, Login::None) => (
-                Code::NoLogin,
-                format!("this route has no login, so anyone who opens {url} reaches {target}. {ADD_LOGIN}"),
-            ),
-            (_, Login::Unverified) => (Code::LoginUnseen, unverified(url, &target)),
+            (_, Login::None) => {
+                let condition = at_pod().condition.map(|it| format!(", depending on {it}")).unwrap_or_default();
+                (
+                    Code::NoLogin,
+                    format!(
+                        "this route has no login, so anyone who opens {url} reaches {target}{condition}. {ADD_LOGIN}"
+                    ),
+                )
+            }
+            (_, Login::Unverified) => (Code::LoginUnseen, unverified(url, &target, &route.guard)),
             _ => continue,
         };
         if told.insert((code, place)) {
@@ -92,7 +101,7 @@ pub fn check(deployed: &Deployed, rules: &Routes, report: &mut Report) {
 }
 
 /// The manifests do not show who a controller is, so it may be any caller of another namespace that a policy names.
-fn controller(deployed: &Deployed, route: &Route, port: u16, report: &mut Report) {
+fn controller(deployed: &Deployed, route: &Destination, port: u16, report: &mut Report) {
     let installation = deployed.installation;
     let is_refused = |caller: &Caller| {
         let request = caller.request(&installation.trust, port);
@@ -129,23 +138,24 @@ fn refused(route: &Place, why: &str, report: &mut Report) {
     );
 }
 
-fn unverified(url: &str, target: &str) -> String {
-    format!("raygate cannot tell whether a login guards {target}. Open {url} without one, and see that it is refused")
+fn unverified(url: &str, target: &str, guard: &Guard) -> String {
+    let reason = Some(guard.unread())
+        .filter(|it| !it.is_empty())
+        .map(|it| format!(", since that depends on {it}"))
+        .unwrap_or_default();
+    format!(
+        "raygate cannot tell whether a login guards {target}{reason}. Open {url} without one, and see that it is refused"
+    )
 }
 
 /// A port of another container is no fault, and a published Service may list what it likes.
-fn dead_end(deployed: &Deployed, route: &Route, report: &mut Report) {
-    let (url, service, workload) = (&route.url, route.service, &deployed.workload.subject);
+fn dead_end(deployed: &Deployed, route: &Destination, report: &mut Report) {
+    let (url, service, workload) = (&route.url, route.service_name(), &deployed.workload.subject);
     let pods = || deployed.groups.iter().map(|pods| pods.group);
     let declared =
         |port| pods().any(|group| group.pod.ports().any(|own| own.container_port == port && own.name != "dashboard"));
-    let proxy = pods().flat_map(Group::proxy_ports).find(|proxy| Some(proxy.number) == route.port);
-    if let Some(proxy) = proxy.filter(|_| route.login <= Login::Unverified) {
-        let target = format!("the container {}, which reaches the ports of {workload} over loopback", proxy.container);
-        return report.add(Code::LoginUnseen, &route.place, unverified(url, &target));
-    }
     let message = match route.port {
-        _ if route.proxy == Proxy::None => return,
+        _ if route.proxy == Proxy::None || route.is_in_doubt() => return,
         Some(port) if declared(port) => return,
         Some(port) => format!(
             "{service} sends this to port {port}, where no pod of {workload} listens, so {url} gets an error. Correct \
@@ -164,14 +174,14 @@ fn lacks_port(service: &str, url: &str) -> String {
 }
 
 /// Through Kubeflow's gateway the sidecar or a waypoint decides, by a header.
-fn owner(deployed: &Deployed, route: &Route, port: u16, report: &mut Report) {
+fn owner(deployed: &Deployed, route: &Destination, port: u16, report: &mut Report) {
     let Some((pods, _)) = deployed.port_groups().find(|(_, port_group)| port_group.ports.contains(port)) else {
         return;
     };
     let owner = deployed.owner();
     let witness = Witness::plain(&owner, &deployed.installation.trust, port);
     let mut waypoints = pods.waypoints.iter().filter(|it| it.waypoint.takes_ingress);
-    let is_passed = waypoints.any(|it| it.service.is_some_and(|service| service.name == route.service));
+    let is_passed = waypoints.any(|it| it.service.is_some_and(|service| service.name == route.service_name()));
     let decision = if is_passed { pods.decide(&witness.request) } else { pods.decide_directly(&witness.request) };
     let fix = match pods.protocol(port) {
         _ if decision.verdict == Verdict::Yes => return,
@@ -204,50 +214,55 @@ fn owner(deployed: &Deployed, route: &Route, port: u16, report: &mut Report) {
 /// The routes that reach no Ray pod of the input, in namespaces that have some.
 pub(super) fn check_loose(
     inventory: &Inventory,
-    rules: &Routes,
+    rules: &Entrances,
     reached: &Reached,
     generated: &Generated,
     report: &mut Report,
 ) {
     let with_ray: HashSet<_> =
         inventory.workloads.iter().filter_map(|workload| workload.namespace.as_deref()).collect();
-    for (_, route) in rules.all.iter().enumerate().filter(|(at, _)| !reached.routes.contains(at)) {
-        let Some(BackendRef { service: name, namespace, port }) = &route.backend else { continue };
-        let (namespace, place) = (namespace.or(inventory.namespace), route.place());
+    for route in rules.all.iter().filter(|it| !reached.entrances.contains(&std::rc::Rc::as_ptr(it))) {
+        let Some(BackendRef { service: name, namespace, port }) = route.service() else { continue };
+        let (namespace, place) = (namespace.as_deref().or(inventory.namespace), &route.place);
         let url = route.urls().into_iter().next().unwrap_or_default();
         let near_ray =
             with_ray.contains(namespace.unwrap_or(FALLBACK_NAMESPACE)) || (namespace.is_none() && !with_ray.is_empty());
         let to_ray = inventory.selected_by(namespace, name) != Selected::NotRay
             || matches!(port, Some(ServicePort::Number(8265 | 10001)));
         let found = inventory.objects.find_service(namespace, name).map(|found| Service::read(found, namespace));
-        if let Some(why) = route.refusal.filter(|_| to_ray || route.resource.annotation(GENERATED_BY).is_some()) {
-            refused(&place, why, report);
+        if let Some(why) = route.refusal.filter(|_| to_ray || route.claims_to_be_generated) {
+            refused(place, why, report);
         }
         // raygate also routes to clusters that are defined elsewhere.
         let is_external = generated.is_for_absent_workload(&place.subject);
         match &found {
+            _ if route.is_in_doubt() => {}
             None if to_ray && near_ray && !is_external => {
                 let message = format!(
                     "neither the input nor KubeRay makes a Service {name}, so {url} gets an error. Correct the name, \
                      or add the Service"
                 );
-                report.add(Code::MissingService, &place, message);
+                report.add(Code::MissingService, place, message);
                 continue;
             }
             None if near_ray || to_ray => {
                 let message = format!(
                     "the Service {name} is not in the input. Unless it is applied from elsewhere, {url} gets an error"
                 );
-                report.add(Code::ServiceUnseen, &place, message);
+                report.add(Code::ServiceUnseen, place, message);
             }
             Some(service) if (near_ray || to_ray) && port.as_ref().is_some_and(|port| service.lacks(port)) => {
-                report.add(Code::MissingPort, &place, lacks_port(name, &url));
+                report.add(Code::MissingPort, place, lacks_port(name, &url));
             }
             _ => {}
         }
         // Pods that cannot be seen may have Ray's token.
-        if to_ray && route.login <= Login::Unverified {
-            report.add(Code::LoginUnseen, &place, unverified(&url, &format!("the Ray pods behind {name}")));
+        if to_ray && route.login() <= Login::Unverified {
+            report.add(
+                Code::LoginUnseen,
+                place,
+                unverified(&url, &format!("the Ray pods behind {name}"), route.guard()),
+            );
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::access::Deployed;
 use crate::cluster::{AUTHORIZATION, Service};
 use crate::config::Endpoint;
 use crate::istio::{Action, Author, Protocol};
-use crate::krm::annotations::{GENERATED_BY, MANAGED_BY};
+use crate::krm::annotations::MANAGED_BY;
 use crate::ray::INJECT;
 use crate::report::{Code, Report, shell_word};
 
@@ -18,7 +18,7 @@ pub const OF_THE_CLUSTER: [Code; 4] =
 pub fn check(deployed: &Deployed, missing: &mut Missing, report: &mut Report) {
     outdated_pods(deployed, report);
     missing_policy(deployed, missing, report);
-    if let Some((service, theirs)) = older_head_service(deployed).and_then(|it| Some((it, it.resource?))) {
+    if let Some((service, theirs)) = older_head_service(deployed).and_then(|it| Some((it, it.object.as_ref()?))) {
         let message = format!(
             "this is older than raygate's Service, so Istio takes the dashboard's port for TCP, and refuses those whom a \
              header or a path would admit. Delete it, and KubeRay makes it again: kubectl delete service --namespace {} {}",
@@ -82,12 +82,12 @@ pub fn older_head_service<'s>(deployed: &Deployed<'s>) -> Option<&'s Service<'s>
     let says = |service: &Service, protocol| {
         service.ports.iter().any(|it| it.target(&head.group.pod) == Some(port) && it.protocol == protocol)
     };
-    let is_ours = |it: &&&Service| it.resource.is_some_and(|it| it.annotation(GENERATED_BY).is_some());
+    let is_ours = |it: &&&Service| it.object.as_ref().is_some_and(crate::k8s::Object::claims_to_be_generated);
     let has_http = head.services.iter().filter(is_ours).any(|it| says(it, Protocol::Http));
     let oldest = head
         .services
         .iter()
         .copied()
-        .find(|it| says(it, Protocol::Tcp) && it.resource.is_some_and(|it| it.created().is_some()));
+        .find(|it| says(it, Protocol::Tcp) && it.object.as_ref().is_some_and(|it| it.created().is_some()));
     oldest.filter(|_| has_http && head.has_sidecar() && head.protocol(port) == Protocol::Tcp)
 }

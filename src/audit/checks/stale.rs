@@ -7,8 +7,9 @@ use crate::access::Deployed;
 use crate::cluster::listing::is_controllers;
 use crate::cluster::{FALLBACK_NAMESPACE, Inventory, Key, Source};
 use crate::istio::Attribute;
+use crate::k8s::Object;
+use crate::krm::Subject;
 use crate::krm::annotations::{GENERATED_FOR, GENERATED_IN};
-use crate::krm::{Resource, Subject};
 use crate::ray::{INJECT, Workload};
 use crate::report::{Code, Report};
 
@@ -26,7 +27,7 @@ pub struct Generated<'s> {
 
 impl<'s> Generated<'s> {
     pub fn of(inventory: &'s Inventory) -> Self {
-        let served = |resource: Resource<'s>| {
+        let served = |resource: &Object<'s>| {
             let namespace = resource.namespace().or(inventory.namespace).unwrap_or(FALLBACK_NAMESPACE);
             let references = resource.annotation(GENERATED_FOR).into_iter().flat_map(|list| list.split(','));
             references.filter_map(move |text| text.split_once('/').map(|(kind, name)| (Some(namespace), kind, name)))
@@ -34,11 +35,13 @@ impl<'s> Generated<'s> {
         let key =
             |workload: &'s Workload| (workload.namespace.as_deref(), workload.kind.name(), workload.name.as_str());
         let mut known: HashMap<_, _> = inventory.workloads.iter().map(|workload| (key(workload), workload)).collect();
-        let mentioned: HashSet<_> = inventory.objects.all.iter().flat_map(|&resource| served(resource)).collect();
+        let mentioned: HashSet<_> = inventory.objects.iter().flat_map(served).collect();
 
         // A prefix or a suffix leaves the old name inside the new one. The longest such name is the likeliest.
         let mut renamed = Vec::new();
-        for workload in inventory.workloads.iter().filter(|workload| !mentioned.contains(&key(workload))) {
+        for workload in
+            inventory.workloads.iter().filter(|workload| workload.has_kuberay() && !mentioned.contains(&key(workload)))
+        {
             let (namespace, kind, name) = key(workload);
             let parts = (1..name.len())
                 .rev()
@@ -51,8 +54,8 @@ impl<'s> Generated<'s> {
         }
 
         let (mut objects, mut kinds) = (HashMap::new(), HashMap::<_, HashSet<_>>::new());
-        for &resource in
-            inventory.objects.all.iter().filter(|&&it| it.annotation(GENERATED_FOR).is_some() && !is_controllers(it))
+        for resource in
+            inventory.objects.iter().filter(|it| it.annotation(GENERATED_FOR).is_some() && !is_controllers(it))
         {
             let present: Vec<_> = served(resource).filter_map(|key| known.get(&key).copied()).collect();
             for workload in &present {
@@ -107,10 +110,10 @@ impl<'s> Generated<'s> {
         });
         let policies = policies.map(|policy| (policy.subject.at("spec.selector"), "its rules hold for no caller"));
         let services = inventory.services().all.iter().filter(|&s| !reached.services.contains(&std::ptr::from_ref(s)));
-        let services =
-            services.filter_map(|it| Some((it.resource?.subject().at("spec.selector"), "every call to it fails")));
-        let filters = inventory.peers().filters.all.iter();
-        let filters = filters.filter(|&it| it.has_chain && !reached.peer_filters.contains(&std::ptr::from_ref(it)));
+        let services = services
+            .filter_map(|it| Some((it.object.as_ref()?.subject().at("spec.selector"), "every call to it fails")));
+        let filters = inventory.envoy_filters().all.iter();
+        let filters = filters.filter(|&it| it.has_chain && !reached.filters.contains(&std::ptr::from_ref(it)));
         let filters = filters.map(|it| (it.subject.at("spec.workloadSelector"), "their calls get no mTLS"));
         for (place, effect) in policies.chain(services).chain(filters) {
             if let Some(workload) = self.served(&place.subject) {
@@ -118,7 +121,7 @@ impl<'s> Generated<'s> {
                 report.add(Code::StaleOutput, &place, message);
             }
         }
-        for resource in &inventory.objects.all {
+        for resource in inventory.objects.iter() {
             let moved = resource.annotation(GENERATED_IN).zip(resource.namespace()).filter(|(then, now)| then != now);
             if let Some((then, now)) = moved {
                 let message = format!(

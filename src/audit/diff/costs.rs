@@ -4,7 +4,6 @@ use itertools::{Itertools, chain};
 use serde::Serialize;
 
 use crate::access::{Deployed, Pods};
-use crate::istio::{Action, Policy, Rule};
 use crate::ray::Update;
 
 #[derive(Serialize)]
@@ -48,7 +47,7 @@ pub(super) fn of(old: &Deployed, new: &Deployed) -> Vec<Cost> {
     let of_connections = if pairs.iter().any(|(before, after)| closes_node_connections(before, after)) {
         let message = "the connections between its nodes close within a minute, which ends a running training job";
         Some(cost(Effect::ClosesNodeConnections, message))
-    } else if pairs.iter().any(|(before, after)| chains(before, true) != chains(after, true)) {
+    } else if pairs.iter().any(|(before, after)| before.chains(true) != after.chains(true)) {
         let message = "open connections of its callers, such as Ray Client sessions and log tails, close within a \
                        minute, and those between its nodes stay";
         Some(cost(Effect::ClosesCallerConnections, message))
@@ -65,26 +64,7 @@ fn closes_node_connections(before: &Pods, after: &Pods) -> bool {
             (&old.server_name, &old.accounts) != (&new.server_name, &new.accounts)
                 || !old.listed_ports.is_subset(&new.listed_ports)
         }
-        (None, None) => chains(before, false) != chains(after, false),
+        (None, None) => before.chains(false) != after.chains(false),
         _ => true,
     }
-}
-
-/// All that Istio puts into its inbound filter chains. Without `http`, only what the chains for TCP hold.
-fn chains(pods: &Pods, http: bool) -> Vec<String> {
-    let holds = |policy: &Policy, rule: &Rule| {
-        http || policy.action != Action::Allow || !rule.clauses().any(|clause| clause.attribute.needs_http())
-    };
-    let Some(proxy) = &pods.proxy else { return Vec::new() };
-    let rules = proxy.policies.iter().flat_map(|policy| {
-        let kept = policy.rules.iter().enumerate().filter(|(_, rule)| holds(policy, rule));
-        kept.map(|(index, rule)| {
-            let clauses = rule.clauses().map(|it| (&it.attribute, it.negated, &it.values)).collect_vec();
-            format!("{:?}", (&policy.namespace, &policy.subject.name, policy.action, policy.dry_run, index, clauses))
-        })
-    });
-    // Port 0 stands for those that nothing names.
-    let modes = chain([0], proxy.peers.iter().flat_map(|peer| peer.ports.keys().copied()));
-    let modes = modes.filter_map(|port| Some(format!("{port} {:?}", proxy.mode(port)?.0)));
-    chain!(rules, modes, [format!("{:?}", pods.protocols())]).sorted().collect()
 }

@@ -19,7 +19,6 @@ use super::{can_reach, report_too_complex};
 use crate::access;
 use crate::access::{Ability, Change, Deployed};
 use crate::cluster::Inventory;
-use crate::gateways::Routes;
 use crate::ray::Kind;
 use crate::report::{Report, alike, also_in};
 
@@ -34,7 +33,7 @@ pub struct Diff {
 
 #[derive(Serialize)]
 struct Workload {
-    kind: &'static str,
+    kind: String,
     namespace: String,
     name: String,
     change: Presence,
@@ -68,12 +67,13 @@ impl Diff {
     pub fn between<'s>(old: &'s Inventory<'s>, new: &'s Inventory<'s>, report: &mut Report) -> Self {
         let mut versions = BTreeMap::<_, [Vec<Deployed>; 2]>::new();
         for (side, inventory) in [old, new].into_iter().enumerate() {
-            for it in Deployed::all(inventory, &Routes::read(inventory)) {
-                let key = (it.namespace, &it.workload.name, it.workload.kind.name());
+            for it in access::Access::new(inventory).workloads() {
+                let key = (it.namespace, &it.workload.name, it.workload.kind_name());
                 versions.entry(key).or_default()[side].push(it);
             }
         }
-        let (mut workloads, mut unjudged) = (Vec::new(), unjudged::between(old, new, report));
+        let (mut workloads, mut unjudged) = (Vec::new(), unjudged::policies(old, new, report));
+        unjudged |= unjudged::unknowns(versions.values(), report);
         unjudged |= old.seen.is_some_and(|it| !it.unread.is_empty());
         // Each is dropped, with its sets, once it is compared. Several have one name under `generateName`.
         for [before, after] in versions.into_values() {
@@ -134,7 +134,7 @@ fn compare<'s>(old: Option<&Deployed<'s>>, new: Option<&Deployed<'s>>, report: &
         example: can_reach(any, &pods, &witness),
     };
     let workload = Workload {
-        kind: any.workload.kind.name(),
+        kind: any.workload.kind_name().into(),
         namespace: any.namespace.into(),
         name: any.workload.name.clone(),
         change: match (old, new) {

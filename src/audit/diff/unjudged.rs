@@ -3,32 +3,58 @@
 use std::collections::{BTreeMap, HashSet};
 
 use crate::access::Deployed;
-use crate::audit::checks::unread;
 use crate::cluster::{Index, Inventory, has_ray_label};
-use crate::krm::{Id, Labels, Resource, labels};
+use crate::k8s::Object;
+use crate::k8s::networking::NetworkPolicy;
+use crate::k8s::security::AuthorizationPolicy;
+use crate::krm::{Id, Labels, Subject};
 use crate::report::{Code, Report};
 
-/// Reports each that comes, goes or changes. Returns whether there is one.
-pub fn between(old: &Inventory, new: &Inventory, report: &mut Report) -> bool {
-    let (before, after) = (objects(old), objects(new));
-    let changed = after.iter().filter(|(id, it)| {
-        before.get(*id).is_none_or(|was| ["spec", "data"].iter().any(|key| was.value[key] != it.value[key]))
-    });
-    let changed: Vec<_> = changed.chain(before.iter().filter(|(id, _)| !after.contains_key(*id))).collect();
-    // A policy for pods that either side holds is judged there.
-    let policies = changed.iter().filter(|(_, it)| is_policy(**it)).map(|&(id, it)| (id, selector(*it)));
-    let (policies, mut judged) =
-        (Index::new(policies.collect(), |(id, selector)| (id.2.as_deref(), selector)), HashSet::new());
+fn report_change(object: &Subject, why: &str, report: &mut Report) {
+    report.add(
+        Code::UnreadObject,
+        &object.at("spec"),
+        format!("this changes, and raygate {why}. See for yourself whom it lets in"),
+    );
+}
+
+/// Reports each object that raygate cannot read, and that comes to a workload, leaves it or changes. Returns whether there is one.
+pub fn unknowns<'v, 's: 'v>(versions: impl Iterator<Item = &'v [Vec<Deployed<'s>>; 2]>, report: &mut Report) -> bool {
+    let mut told = HashSet::new();
+    for sides in versions {
+        let [before, after] = sides.each_ref().map(|side| {
+            let all = side.iter().flat_map(Deployed::unknowns);
+            all.map(|it| (&it.place.subject, it))
+                .map(|(of, it)| ((&of.kind, &of.namespace, &of.name), it))
+                .collect::<BTreeMap<_, _>>()
+        });
+        let changed = after.iter().filter(|(key, it)| before.get(key).is_none_or(|was| was.content != it.content));
+        // What goes together with its workload lets nobody in.
+        let gone = before.iter().filter(|(key, _)| !after.contains_key(key) && !sides[1].is_empty());
+        for (_, unknown) in changed.chain(gone).filter(|(key, _)| told.insert(**key)) {
+            report_change(&unknown.place.subject, "cannot read it", report);
+        }
+    }
+    !told.is_empty()
+}
+
+/// The same for each policy for Ray pods that neither side holds.
+pub fn policies(old: &Inventory, new: &Inventory, report: &mut Report) -> bool {
+    let (before, after) = (all_policies(old), all_policies(new));
+    let changed = after.iter().filter(|(id, it)| before.get(*id).is_none_or(|was| was.content() != it.content()));
+    let changed = changed.chain(before.iter().filter(|(id, _)| !after.contains_key(*id)));
+    let changed = changed.map(|(id, it)| (id, *it, selector(it))).filter(|(.., selector)| has_ray_label(selector));
+    let (changed, mut judged) =
+        (Index::new(changed.collect(), |(id, _, selector)| (id.2.as_deref(), selector)), HashSet::new());
     for side in [old, new] {
         for (workload, group) in side.workloads.iter().flat_map(|it| it.groups().map(move |group| (it, group))) {
             let namespaces = [workload.namespace.as_deref(), None, Some(&*side.installation.root_namespace)];
-            judged.extend(policies.selecting(&namespaces, &workload.pod_labels(group)).into_iter().map(|it| it.0));
+            judged.extend(changed.selecting(&namespaces, &workload.pod_labels(group)).into_iter().map(|it| it.0));
         }
     }
-    let unjudged = changed.iter().filter(|(id, _)| !judged.contains(id));
-    let message = "this changes, and raygate cannot read it or does not see the Ray pods that it selects. See for \
-                   yourself whom it lets in";
-    unjudged.map(|(_, it)| report.add(Code::UnreadObject, &it.subject().at("spec"), message)).count() > 0
+    let unjudged = changed.all.iter().filter(|(id, ..)| !judged.contains(id));
+    unjudged.map(|(_, it, _)| report_change(&it.subject(), "does not see the Ray pods that it selects", report)).count()
+        > 0
 }
 
 /// Users go on creating the clusters of `runtimeClusters` once that is switched off.
@@ -40,18 +66,15 @@ pub fn outlives_its_policy(gone: &Deployed, report: &mut Report) -> bool {
     gone.workload.is_runtime()
 }
 
-/// Those that raygate cannot read, and the policies for Ray pods.
-fn objects<'a>(inventory: &Inventory<'a>) -> BTreeMap<Id, Resource<'a>> {
-    let policies = inventory.objects.all.iter().copied().filter(|&it| is_policy(it) && has_ray_label(&selector(it)));
-    let unread = unread::touching_ray(inventory).into_iter().map(|(object, ..)| object);
-    policies.chain(unread).map(|it| (it.id(), it)).collect()
+fn all_policies<'i>(inventory: &'i Inventory) -> BTreeMap<Id, &'i Object<'i>> {
+    inventory
+        .objects
+        .of::<AuthorizationPolicy>()
+        .chain(inventory.objects.of::<NetworkPolicy>())
+        .map(|it| (it.id(), it))
+        .collect()
 }
 
-fn is_policy(object: Resource) -> bool {
-    object.is("security.istio.io", "AuthorizationPolicy") || object.is("networking.k8s.io", "NetworkPolicy")
-}
-
-fn selector(policy: Resource) -> Labels {
-    let spec = &policy.value["spec"];
-    labels(&spec.get("selector").unwrap_or(&spec["podSelector"])["matchLabels"])
+fn selector(policy: &Object) -> Labels {
+    policy.scopes(false).first().map(|scope| scope.pods.exact()).unwrap_or_default()
 }

@@ -72,7 +72,7 @@ fn controllers(deployed: &Deployed) -> Vec<Caller> {
     let mut addresses = rules.flat_map(|rule| rule.wants(&Attribute::SourceIp)).filter_map(address_block);
     let balancer = addresses.find_map(|block| block.hosts().next());
 
-    let routes = deployed.routes.iter().filter(|route| route.proxy != Proxy::Kubeflow);
+    let routes = deployed.destinations.iter().filter(|route| route.proxy != Proxy::Kubeflow);
     let mut controllers: Vec<_> = routes.filter_map(|route| route.carrier(deployed)).collect();
     controllers.extend(balancer.map(|ip| Caller { ip: Some(ip), ..Caller::default() }));
     if controllers.is_empty() {

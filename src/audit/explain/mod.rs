@@ -8,12 +8,12 @@ mod table;
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::checks::unknown;
 use super::question::reason;
 use super::report_too_complex;
 use super::urls::{self, Url};
-use crate::access::{Ability, Caller, Deployed, Ports, Purpose, Reach, TooComplex};
+use crate::access::{Ability, Access, Caller, Deployed, Ports, Purpose, Reach, TooComplex};
 use crate::cluster::{Assumption, Inventory};
-use crate::gateways::Routes;
 use crate::istio::{Ground, Verdict};
 use crate::report::Report;
 
@@ -37,7 +37,7 @@ struct Assumed {
 #[derive(Serialize, derive_more::Display)]
 #[display("{kind} {namespace}/{name}")]
 struct Workload {
-    kind: &'static str,
+    kind: String,
     namespace: String,
     name: String,
     routes: Vec<Url>,
@@ -45,6 +45,18 @@ struct Workload {
     addresses: Vec<String>,
     ports: Vec<Column>,
     callers: Vec<Row>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unknown: Vec<Unread>,
+    /// It is equal for two workloads only if all their answers are, but for the namespace and its owner.
+    #[serde(skip)]
+    guards: String,
+}
+
+/// An object that raygate cannot read, and on which an answer may depend.
+#[derive(Serialize)]
+struct Unread {
+    object: String,
+    reason: String,
 }
 
 /// Ports of one purpose that answer every caller alike.
@@ -80,8 +92,7 @@ struct Cell {
 }
 
 impl Cell {
-    fn new(Reach { decision, abilities }: &Reach, deployed: &Deployed) -> Self {
-        let decision = &deployed.qualified(decision.clone());
+    fn new(Reach { decision, abilities }: &Reach) -> Self {
         let (policy, rule) = match decision.ground {
             Ground::Rule(policy, index) => (Some(policy.subject.qualified_name()), Some(index)),
             _ => (None, None),
@@ -105,7 +116,7 @@ impl Cell {
 impl Explanation {
     pub fn of(inventory: &Inventory, report: &mut Report) -> Self {
         let explained = |deployed| workload(&deployed).map_err(|_| report_too_complex(&deployed, report)).ok();
-        let workloads = Deployed::all(inventory, &Routes::read(inventory)).filter_map(explained).collect();
+        let workloads = Access::new(inventory).workloads().filter_map(explained).collect();
         Self { platform: inventory.installation.platform.to_string(), workloads, assumptions: assumptions(inventory) }
     }
 
@@ -149,7 +160,7 @@ fn workload(deployed: &Deployed) -> Result<Workload, TooComplex> {
         callers::of(deployed)?.into_iter().map(|(role, caller, reach)| ((role, caller), reach)).unzip();
     let mut columns: Vec<(Purpose, Vec<Cell>, Vec<String>, Ports)> = Vec::new();
     for (index, (pods, port_group)) in deployed.port_groups().enumerate() {
-        let cells: Vec<_> = reached.iter().map(|row| Cell::new(&row[index], deployed)).collect();
+        let cells: Vec<_> = reached.iter().map(|row| Cell::new(&row[index])).collect();
         let same = columns.iter().position(|(purpose, known, ..)| {
             *purpose == port_group.purpose && known.iter().zip(&cells).all(|(known, cell)| known.is_like(cell))
         });
@@ -173,11 +184,16 @@ fn workload(deployed: &Deployed) -> Result<Workload, TooComplex> {
         access: columns.iter().map(|(_, cells, ..)| cells[index].clone()).collect(),
     };
     Ok(Workload {
-        kind: deployed.workload.kind.name(),
+        kind: deployed.workload.kind_name().into(),
         namespace: deployed.namespace.into(),
         name: deployed.workload.name.clone(),
         routes: urls::of(deployed),
         addresses: urls::within_namespace(deployed),
+        unknown: deployed
+            .unknowns()
+            .map(|it| Unread { object: it.place.subject.to_string(), reason: unknown::in_words(it, deployed) })
+            .collect(),
+        guards: profiles::guards(deployed),
         callers: callers.into_iter().enumerate().map(row).collect(),
         ports: columns
             .into_iter()

@@ -4,7 +4,9 @@ use indexmap::{IndexMap, IndexSet};
 use itertools::{Itertools, chain};
 
 use super::{Workload, table};
+use crate::access::{Deployed, Pods};
 use crate::audit::wrapped;
+use crate::config::names;
 use crate::report::{also_in, listed, without_namespace};
 
 /// `chosen` is the namespace to show in full, where it has the workload.
@@ -13,11 +15,39 @@ pub fn write(workloads: &[Workload], chosen: Option<&str>) -> Vec<String> {
     for (position, it) in workloads.iter().enumerate() {
         // Namesakes in one namespace, as under `generateName`, are different workloads.
         let is_taken = families
-            .get(&(it.kind, &it.name, 0))
+            .get(&(&it.kind, &it.name, 0))
             .is_some_and(|all| all.last().is_some_and(|(last, _): &(&Workload, _)| last.namespace == it.namespace));
-        families.entry((it.kind, &it.name, if is_taken { position } else { 0 })).or_default().push((it, facts(it)));
+        families.entry((&it.kind, &it.name, if is_taken { position } else { 0 })).or_default().push((it, facts(it)));
     }
     families.into_values().filter_map(|family| self::family(&family, chosen)).collect()
+}
+
+/// A digest of all that guards the workload, in which the namespace and its owner have no name.
+pub fn guards(deployed: &Deployed) -> String {
+    let of_pods = |pods: &Pods| {
+        let rules = pods
+            .ingress
+            .iter()
+            .flat_map(|it| &it.rules)
+            .map(|rule| (&rule.peers, rule.ports("TCP", Some(&pods.group.pod))));
+        let around =
+            pods.port_groups.iter().map(|it| (it.purpose, it.ports.spelled(), pods.bypass(it.sample).is_some()));
+        format!(
+            "{:?}",
+            (
+                pods.chains(true).iter().map(|it| without_namespace(it, deployed.namespace)).sorted().collect_vec(),
+                pods.ingress.is_some(),
+                rules.collect_vec(),
+                around.collect_vec(),
+                &pods.account
+            )
+        )
+    };
+    let logins = deployed.destinations.iter().map(|it| format!("{:?}", (&it.guard, &it.headers, it.port)));
+    let unknown = deployed.unknowns().map(|it| it.content.to_string());
+    let owner = deployed.inventory.policies().owner(deployed.namespace);
+    let text = chain!(deployed.groups.iter().map(of_pods), logins, unknown).join("\n").replace(owner, "");
+    names::digest(&without_namespace(&text, deployed.namespace))
 }
 
 /// What is said of somebody or of a URL, such as the port that it reaches.
@@ -32,7 +62,9 @@ fn facts(workload: &Workload) -> Facts {
         .callers
         .iter()
         .flat_map(|row| table::admitted(workload, row).into_iter().map(|port| (table::who(row), port)));
-    chain(routes, callers)
+    let unknown = workload.unknown.iter().map(|it| (it.object.clone(), "raygate cannot read it".into()));
+    let addresses = workload.addresses.iter().map(|it| ("from its namespace".into(), it.clone()));
+    chain!(routes, addresses, callers, unknown)
         .map(|fact| <[_; 2]>::from(fact).map(|text| without_namespace(&text, &workload.namespace)).into())
         .collect()
 }
@@ -40,10 +72,12 @@ fn facts(workload: &Workload) -> Facts {
 fn family(family: &[(&Workload, Facts)], chosen: Option<&str>) -> Option<String> {
     let (shown, usual) = family.iter().min_by_key(|(it, facts)| (Some(&*it.namespace) != chosen, facts.len()))?;
     let others = family.iter().filter(|(it, _)| !std::ptr::eq(*it, *shown));
+    let finer = ("the policies or logins".into(), "differ in more than this table shows".into());
     let mut where_true = IndexMap::<_, Vec<_>>::new();
     for (workload, facts) in others.clone() {
         let (more, fewer) = (facts.difference(usual).map(|it| ('+', it)), usual.difference(facts).map(|it| ('-', it)));
-        chain(more, fewer).for_each(|fact| where_true.entry(fact).or_default().push(&*workload.namespace));
+        let unseen = (facts == usual && workload.guards != shown.guards).then_some(('~', &finer));
+        chain!(more, fewer, unseen).for_each(|fact| where_true.entry(fact).or_default().push(&*workload.namespace));
     }
     let mut lines = IndexMap::<_, Vec<_>>::new();
     for ((sign, (who, what)), namespaces) in where_true {
@@ -55,7 +89,8 @@ fn family(family: &[(&Workload, Facts)], chosen: Option<&str>) -> Option<String>
         wrapped(&format!("  {sign} "), &format!("in {}: {text}", listed(namespaces))) + "\n"
     };
     let heading = (!lines.is_empty()).then(|| "\n  How the others differ (-n shows one in full):\n".into());
-    let same = also_in(others.filter(|(_, facts)| facts == usual).map(|(it, _)| &*it.namespace));
+    let same =
+        also_in(others.filter(|(it, facts)| facts == usual && it.guards == shown.guards).map(|(it, _)| &*it.namespace));
     let same = same.map(|text| format!("\n{}\n", wrapped("  ", &text)));
     Some(chain!([table::write(shown)], same, heading, lines.into_iter().map(line)).collect())
 }

@@ -22,6 +22,7 @@ pub fn write(workload: &Workload) -> String {
     lines.extend(
         (!workload.addresses.is_empty()).then(|| wrapped("  From its namespace: ", &workload.addresses.join(", "))),
     );
+    lines.extend(workload.unknown.iter().map(|it| wrapped("  Unknown: ", &format!("{}: {}", it.object, it.reason))));
 
     let reasons = workload.callers.iter().flat_map(|row| &row.access).map(|cell| &*cell.reason).unique().collect_vec();
     let (rows, labels) =

@@ -13,8 +13,9 @@ use serde_json::json;
 
 use super::render::Render;
 use super::{Output, files};
-use crate::cluster::{NamespaceMode, Objects};
+use crate::cluster::NamespaceMode;
 use crate::config::{Config, ControllerName, MeshMode, Platform, is_ray_access};
+use crate::k8s::Objects;
 use crate::krm::{Item, Place, Resource, stream};
 use crate::ray::Kind;
 use crate::report::{Code, Report, printable, shell_word};

@@ -1,7 +1,9 @@
 //! The NetworkPolicies that KubeRay makes from `spec.networkPolicy`, from 1.7: one for each group.
 
+use serde_json::json;
+
 use super::NetworkPolicy;
-use crate::json::literal;
+use crate::k8s::Read;
 use crate::ray::{Group, Workload};
 
 pub fn policies(workload: &Workload, is_certain: bool) -> impl Iterator<Item = NetworkPolicy> {
@@ -15,24 +17,24 @@ fn policy(workload: &Workload, group: &Group, is_certain: bool) -> Option<Networ
     let own = if group.is_head { &written.head } else { of_group.unwrap_or(&written.worker) };
 
     let name = workload.cluster_name();
-    let nodes = literal!([{"podSelector": {"matchLabels": {"ray.io/cluster": name}}}]);
+    let nodes = json!([{"podSelector": {"matchLabels": {"ray.io/cluster": name}}}]);
     let submitter = workload.job.iter().filter(|job| job.has_submitter && group.is_head).map(|_| {
-        let from = literal!({"podSelector": {"matchLabels": workload.submitter_origin()}});
-        literal!({"from": [from], "ports": [{"port": cluster.port(crate::config::Endpoint::Dashboard)}]})
+        let from = json!({"podSelector": {"matchLabels": workload.submitter_origin()}});
+        json!({"from": [from], "ports": [{"port": cluster.port(crate::config::Endpoint::Dashboard)}]})
     });
-    let ingress = [literal!({"from": nodes})].into_iter().chain(submitter).chain(own.ingress_rules.clone());
-    let egress = [literal!({"to": nodes})].into_iter().chain(own.egress_rules.clone());
+    let ingress = [json!({"from": nodes})].into_iter().chain(submitter).chain(own.ingress_rules.iter().map(Into::into));
+    let egress = [json!({"to": nodes})].into_iter().chain(own.egress_rules.iter().map(Into::into));
     let types = [written.denies_ingress().then_some("Ingress"), written.denies_egress().then_some("Egress")];
-    let spec = literal!({
+    let spec = json!({
         "podSelector": {"matchLabels": {"ray.io/cluster": name, "ray.io/group": group.name}},
         "policyTypes": types.into_iter().flatten().collect::<Vec<_>>(),
         "ingress": ingress.collect::<Vec<_>>(),
         "egress": egress.collect::<Vec<_>>(),
     });
     let place = workload.at(&cluster.field.key("networkPolicy"));
-    let mut policy = NetworkPolicy::read(&spec, place.clone(), workload.namespace.as_deref()).ok()?;
+    let mut policy = NetworkPolicy::read(Read::of_root(spec), place.clone(), workload.namespace.as_deref()).ok()?;
     for rule in policy.ingress.iter_mut().chain(&mut policy.egress).flatten() {
         rule.place = place.clone();
     }
-    Some(NetworkPolicy { is_certain, ..policy })
+    Some(NetworkPolicy { is_certain, unknown: None, ..policy })
 }

@@ -14,7 +14,8 @@ use super::Inventory;
 use super::index::Index;
 use crate::config::{Selector, Version};
 use crate::json::Text;
-use crate::krm::{Labels, Resource, labels};
+use crate::k8s::Object;
+use crate::krm::{Labels, Resource};
 use crate::ray::Pod;
 use crate::report::{Code, Report};
 
@@ -84,7 +85,7 @@ impl NetworkPolicies {
                 .flatten()
         });
         let namespaces = objects.of_kind("", "Namespace").map(|namespace| -> (String, _) {
-            let mut labels = labels(&namespace.value["metadata"]["labels"]);
+            let mut labels = namespace.labels();
             labels.set(NAME_LABEL, namespace.name());
             (namespace.name().into(), labels)
         });
@@ -98,6 +99,10 @@ impl NetworkPolicies {
             policies: Index::new(written.chain(added).collect(), |it| (it.namespace.as_deref(), &it.labels)),
             namespaces: Rc::new(namespaces),
         }
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &NetworkPolicy> {
+        self.policies.all.iter()
     }
 
     /// For pods with `labels`. Nothing if all may pass.
@@ -200,15 +205,15 @@ impl<'p> Isolation<'p> {
     }
 }
 
-fn read(resource: Resource, given: Option<&str>) -> anyhow::Result<NetworkPolicy> {
-    NetworkPolicy::read(&resource.value["spec"], resource.subject().at("spec"), resource.namespace().or(given))
+fn read(object: &Object, given: Option<&str>) -> anyhow::Result<NetworkPolicy> {
+    NetworkPolicy::read(object.read(), object.place("spec"), object.namespace().or(given))
 }
 
 /// A policy that raygate passed by in silence would pass for one that holds.
 pub(super) fn report_unreadable(resource: Resource, report: &mut Report) {
     if resource.is(GROUP, KIND) {
         report.add_doubts(resource.item, Code::InvalidPolicy, &resource.subject());
-        if let Err(error) = read(resource, None) {
+        if let Err(error) = read(&resource.into(), None) {
             let message = format!("the API server rejects this policy, so it guards nothing: {error}");
             report.add(Code::InvalidPolicy, &resource.subject().at("spec"), message);
         }

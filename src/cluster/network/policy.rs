@@ -3,14 +3,11 @@
 use anyhow::{Context, Result, bail, ensure};
 use ipnet::IpNet;
 use k8s_openapi::api::networking::v1::{NetworkPolicyPeer, NetworkPolicyPort, NetworkPolicySpec};
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
-use serde::Deserialize;
-use serde_json::{Value, json};
 
 use crate::config::Selector;
-use crate::json::Json;
-use crate::krm::{Labels, Place, labels};
+use crate::k8s::{LeftOver, Read};
+use crate::krm::{Field, Labels, Place};
 use crate::ray::Pod;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,8 +21,10 @@ pub struct NetworkPolicy {
     /// Nothing if it may be applied to any.
     pub namespace: Option<String>,
     pub pods: Selector,
-    /// The `matchLabels` of `pods`.
-    pub(super) labels: Labels,
+    /// The labels that each of `pods` has.
+    pub labels: Labels,
+    /// The first field that raygate does not know. The API server refuses or drops it, unless it is a later one.
+    pub unknown: Option<Field>,
     /// Nothing for a direction that it leaves alone.
     pub(super) ingress: Option<Vec<Rule>>,
     pub(super) egress: Option<Vec<Rule>>,
@@ -41,6 +40,7 @@ pub struct Rule {
     ports: Vec<NetworkPolicyPort>,
 }
 
+#[derive(Debug)]
 pub enum Peer {
     /// Without `namespaces`, in the policy's own.
     Pods {
@@ -55,10 +55,16 @@ pub enum Peer {
 
 impl NetworkPolicy {
     /// `place` is that of `spec`.
-    pub(super) fn read(spec: &Json, place: Place, namespace: Option<&str>) -> Result<Self> {
-        let mut whole = if spec.is_null() { json!({}) } else { Value::from(spec) };
-        whole.as_object_mut().context("write a mapping")?.entry("podSelector").or_insert(json!({}));
-        let NetworkPolicySpec { ingress, egress, policy_types, .. } = NetworkPolicySpec::deserialize(&whole)?;
+    pub(super) fn read(
+        Read { spec, left_over }: Read<NetworkPolicySpec>,
+        place: Place,
+        namespace: Option<&str>,
+    ) -> Result<Self> {
+        if let Some(LeftOver { field, fault: Some(fault) }) = left_over.iter().find(|it| it.fault.is_some()) {
+            bail!("{field}: {fault}");
+        }
+        let NetworkPolicySpec { ingress, egress, policy_types, pod_selector } = spec;
+        let pods = Selector::read(pod_selector.unwrap_or_default())?;
         let ingress = ingress.into_iter().flatten().map(|rule| (rule.from, rule.ports));
         let egress = egress.into_iter().flatten().map(|rule| (rule.to, rule.ports));
         let (ingress, egress) = (rules(ingress, &place.key("ingress"))?, rules(egress, &place.key("egress"))?);
@@ -68,8 +74,9 @@ impl NetworkPolicy {
         let has = |name: &str, by_default| if types.is_empty() { by_default } else { types.iter().any(|t| t == name) };
         Ok(Self {
             namespace: namespace.map(Into::into),
-            pods: Selector::read(Option::<LabelSelector>::deserialize(&whole["podSelector"])?.unwrap_or_default())?,
-            labels: labels(&spec["podSelector"]["matchLabels"]),
+            labels: pods.exact(),
+            pods,
+            unknown: left_over.into_iter().next().map(|it| it.field),
             ingress: has("Ingress", true).then_some(ingress),
             egress: has("Egress", !egress.is_empty()).then_some(egress),
             is_certain: true,
@@ -121,11 +128,20 @@ fn validate_port(NetworkPolicyPort { port, end_port, protocol }: &NetworkPolicyP
     ensure!(protocol.as_deref().is_none_or(|name| ["TCP", "UDP", "SCTP"].contains(&name)), "write TCP, UDP or SCTP");
     let is_valid = match port {
         Some(IntOrString::Int(first)) => *first > 0 && (*first..=65535).contains(&end_port.unwrap_or(*first)),
-        Some(IntOrString::String(name)) => end_port.is_none() && name.contains(|c: char| c.is_ascii_lowercase()),
+        Some(IntOrString::String(name)) => end_port.is_none() && is_port_name(name),
         None => end_port.is_none(),
     };
-    ensure!(is_valid, "write a port as a name or as a number without quotes, and `endPort` only after a lower number");
+    ensure!(
+        is_valid,
+        "write a port as a name of at most 15 small letters, digits and hyphens, or as a number without quotes, and `endPort` only after a lower number"
+    );
     Ok(())
+}
+
+fn is_port_name(name: &str) -> bool {
+    let is_word =
+        |word: &str| !word.is_empty() && word.bytes().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit());
+    name.len() <= 15 && name.split('-').all(is_word) && name.contains(|it: char| it.is_ascii_lowercase())
 }
 
 impl Rule {

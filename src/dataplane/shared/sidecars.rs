@@ -6,15 +6,17 @@ use itertools::{Itertools, chain};
 use serde_json::json;
 
 use super::{Member, UseWaypoint, network};
+use crate::cluster::NamespaceMode;
 use crate::cluster::waypoints::NO_WAYPOINT;
-use crate::cluster::{NamespaceMode, in_cluster, may_share};
 use crate::config::Version;
 use crate::dataplane::Parts;
 use crate::emit::admission::{equals, harmless};
 use crate::emit::envoy_filter::{self, Removal};
 use crate::emit::network_policy::Proxied;
 use crate::emit::{Attachment, Authorization, Object, istio_api, service};
-use crate::krm::{Field, Resource};
+use crate::k8s::istio::DestinationRule;
+use crate::k8s::{self, Typed, in_cluster, may_share};
+use crate::krm::Field;
 use crate::model::{AppProtocol, Edit, Export, Input, Route, Service, Template, naming};
 use crate::ray::{BYPASSES, Group, INJECT, KUBEFLOW_KUBERAY, LATEST_KUBERAY, Pod, Role, Workload};
 use crate::report::{Code, Report};
@@ -181,25 +183,23 @@ fn destination_rules(
 }
 
 /// Istio uses the traffic policy of only one rule for a host, so the user's is left in charge.
-pub fn own_rule<'a>(input: &Input<'a>, workload: &Workload, host: &str) -> Option<Resource<'a>> {
+pub fn own_rule<'a>(input: &Input<'a>, workload: &Workload, host: &str) -> Option<Typed<'a, DestinationRule>> {
     let namespace = workload.namespace.as_deref();
-    input.inventory.objects.of_kind("networking.istio.io", "DestinationRule").find(|rule| {
-        let spec = &rule.value["spec"];
-        let named = spec["host"].as_str().and_then(in_cluster);
-        named.is_some_and(|(there, name)| name == host && may_share(there, namespace))
-            && may_share(rule.namespace(), namespace)
-            && spec["workloadSelector"].is_null()
-            && !spec["trafficPolicy"].is_null()
+    let near = input.inventory.objects.of::<DestinationRule>().filter(|rule| may_share(rule.namespace(), namespace));
+    near.filter_map(k8s::Object::typed::<DestinationRule>).find(|rule| {
+        in_cluster(&rule.host).is_some_and(|(there, name)| name == host && may_share(there, namespace))
+            && rule.workload_selector.is_none()
+            && rule.traffic_policy.is_some()
     })
 }
 
 fn has_own_rule(input: &Input, workload: &Workload, host: &str, report: &mut Report) -> bool {
     let own = own_rule(input, workload, host);
-    if let Some(rule) = own.filter(|rule| rule.value["spec"]["trafficPolicy"]["tls"]["mode"] != "ISTIO_MUTUAL") {
+    if let Some(rule) = own.filter(|rule| !rule.is_mutual()) {
         let message = format!(
             "{host} is headless, so its callers may send plaintext, which the policy refuses. Set this to ISTIO_MUTUAL"
         );
-        report.add(Code::PlaintextCalls, &rule.subject().at("spec.trafficPolicy.tls.mode"), message);
+        report.add(Code::PlaintextCalls, &rule.object.place("spec.trafficPolicy.tls.mode"), message);
     }
     own.is_some()
 }

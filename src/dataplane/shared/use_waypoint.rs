@@ -6,7 +6,6 @@ use itertools::{Itertools, chain};
 
 use super::Member;
 use crate::cluster::waypoints::{INGRESS_USES_WAYPOINT, NO_WAYPOINT, USE_WAYPOINT};
-use crate::json::Json;
 use crate::krm::Labels;
 use crate::model::{Edit, Service};
 use crate::ray::Kind;
@@ -47,7 +46,7 @@ impl UseWaypoint<'_> {
             for (key, value) in self.labels(is_carried) {
                 let field = service.field.join("metadata.labels").key(&key);
                 match service.labels.get(&key) {
-                    None => edits.push(Edit::Set(field, Json::String(value))),
+                    None => edits.push(Edit::Set(field, value.as_str().into())),
                     Some(own) if value == own => {}
                     Some(_) => {
                         let message =

@@ -176,7 +176,7 @@ fn declared(Member { input, workload, .. }: &Member) -> BTreeMap<u16, AppProtoco
     for group in workload.groups().filter(|group| group.pod.ports().next().is_some()) {
         let (namespaces, labels) = ([workload.namespace.as_deref(), None], workload.pod_labels(group));
         let services = input.inventory.services().selecting(&namespaces, &labels);
-        let listed = services.iter().filter(|service| service.resource.is_some()).flat_map(|service| &*service.ports);
+        let listed = services.iter().filter(|service| service.object.is_some()).flat_map(|service| &*service.ports);
         let http: Vec<_> =
             listed.filter(|p| p.protocol == Protocol::Http).filter_map(|p| p.target(&group.pod)).collect();
         for port in group.pod.ports().filter(|port| port.is_tcp() && port.container_port > 0) {

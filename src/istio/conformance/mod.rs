@@ -73,7 +73,7 @@ fn cases() -> Vec<Case> {
             cases.push(Case {
                 name: format!("{protocol}/{stem}"),
                 http: protocol == "http",
-                policies: items.iter().flat_map(Item::resources).map(Policy::read).collect(),
+                policies: items.iter().flat_map(Item::resources).map(|it| Policy::read(&it.into())).collect(),
                 filters: outputs.map(|path| Filter::new(with_real_methods(read(path), false))).collect(),
                 trust: TrustDomains::new(&domains.iter().map(|domain| domain.to_string()).collect::<Vec<_>>()),
             });

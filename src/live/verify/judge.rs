@@ -9,9 +9,8 @@ use crate::access::{Deployed, Purpose};
 use crate::audit::{OF_THE_CLUSTER, reason, recreate};
 use crate::cluster::Visibility;
 use crate::istio::{Author, Ground, Verdict};
-use crate::json::Json;
-use crate::krm::annotations::GENERATED_BY;
-use crate::krm::{Subject, each};
+use crate::k8s::pod::Pod;
+use crate::krm::Subject;
 use crate::ray::Kind;
 use crate::report::{Code, Finding, Severity, shell_word};
 
@@ -174,21 +173,18 @@ impl Outcome {
     /// The dashboard knows best. Else KubeRay calls a worker ready once its raylet has reached the head.
     fn judge_workers(&mut self, deployed: &Deployed, plan: &Plan, known: Option<&Finding>) {
         let names = deployed.workload.running_pods.iter().filter(|it| !it.is_head);
-        let pods = names.filter_map(|it| deployed.inventory.objects.find("", "Pod", Some(plan.namespace), &it.name));
-        let of_head = |pod: &Json| {
-            pod["metadata"]["labels"]["ray.io/cluster"] == plan.head["metadata"]["labels"]["ray.io/cluster"]
-        };
-        let pods =
-            pods.filter(|it| of_head(it.value) && it.value["metadata"]["deletionTimestamp"].is_null()).collect_vec();
-        let is_ready =
-            |pod: &Json| each(&pod["status"]["conditions"]).any(|it| it["type"] == "Ready" && it["status"] == "True");
-        let waiting = pods.iter().filter(|it| !is_ready(it.value)).collect_vec();
+        let pods = names.filter_map(|it| deployed.inventory.objects.get::<Pod>(Some(plan.namespace), &it.name));
+        let cluster = plan.head.metadata.labels.get("ray.io/cluster");
+        let pods = pods
+            .filter(|it| it.object.label("ray.io/cluster") == cluster && !it.object.is_being_deleted())
+            .collect_vec();
+        let waiting = pods.iter().filter(|it| !it.is_ready()).collect_vec();
         let joined = plan.nodes.map_or(pods.len() - waiting.len(), |nodes| nodes - 1).min(pods.len());
         let what = format!("{joined} of {} workers {} joined", pods.len(), if joined == 1 { "has" } else { "have" });
         let Some(pod) = waiting.first().copied().or(pods.first()).filter(|_| joined < pods.len()) else {
             return self.works.extend((joined > 0).then_some(what));
         };
-        let cause = if pod.value["status"]["phase"] == "Pending" {
+        let cause = if pod.status.phase == "Pending" {
             "a pod has not started. If it waits in wait-gcs-ready, it cannot reach the head"
         } else {
             "a worker runs, and it and the head do not reach each other. A policy refuses them, or one lacks its sidecar"
@@ -196,7 +192,7 @@ impl Outcome {
         let fix = format!(
             "Mend what else is listed here, and see: kubectl describe pod --namespace {} {}",
             plan.namespace,
-            shell_word(pod.name())
+            shell_word(pod.object.name())
         );
         let (cause, fix) = known.map_or((cause.into(), fix), cause_and_fix);
         self.problems.push(Problem { what, cause, fix });
@@ -269,7 +265,7 @@ fn fault(deployed: &Deployed, plan: &Plan, one: &Try, observed: Verdict) -> Opti
             let own = &place.subject;
             let policy =
                 deployed.inventory.objects.find("networking.k8s.io", &own.kind, own.namespace.as_deref(), &own.name);
-            policy.is_some_and(|it| it.annotation(GENERATED_BY).is_some()) && caller.namespace == plan.namespace
+            policy.is_some_and(crate::k8s::Object::claims_to_be_generated) && caller.namespace == plan.namespace
         }
         _ => false,
     };

@@ -18,9 +18,8 @@ use serde_json::{Value, json};
 use signal_hook::consts::TERM_SIGNALS;
 
 use super::Kubectl;
-use crate::access::Deployed;
+use crate::access::{Access, Deployed};
 use crate::cluster::Inventory;
-use crate::gateways::Routes;
 use crate::report::{Finding, printable};
 
 pub struct Verifier<'v> {
@@ -31,7 +30,7 @@ pub struct Verifier<'v> {
 
 /// The workloads that were asked about and have pods of their own.
 pub fn workloads<'s>(inventory: &'s Inventory<'s>) -> Vec<Deployed<'s>> {
-    Deployed::all(inventory, &Routes::read(inventory)).filter(|it| !it.workload.is_runtime()).collect()
+    Access::new(inventory).workloads().filter(|it| !it.workload.is_runtime() && it.workload.has_kuberay()).collect()
 }
 
 fn progress(text: &str) {

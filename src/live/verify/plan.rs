@@ -6,14 +6,15 @@ use anyhow::{Context, Result};
 use itertools::{Itertools, chain};
 use serde::{Deserialize, Serialize};
 
-use crate::access::{self, Deployed, Pods, Purpose, Route, sender};
+use crate::access::{self, Deployed, Destination, Pods, Purpose, sender};
 use crate::cluster::kubeflow::OPEN_PATHS;
 use crate::cluster::network::{self, Fit};
 use crate::config::{Account, Endpoint};
 use crate::gateways::Proxy;
 use crate::istio::{Decision, Request, Verdict};
-use crate::json::Json;
-use crate::krm::{Labels, Resource, each, labels, selects};
+use crate::k8s::pod::Pod;
+use crate::k8s::{Object, Typed};
+use crate::krm::{Labels, selects};
 use crate::model::Login;
 use crate::ray::{AMBIENT, DATAPLANE_MODE, INJECT, Role};
 
@@ -24,7 +25,7 @@ pub struct Plan<'s> {
     pub subject: String,
     pub namespace: &'s str,
     /// The probes take its image and its node.
-    pub head: &'s Json,
+    pub head: &'s Pod,
     pub callers: Vec<Caller>,
     pub targets: Vec<Target>,
     pub tries: Vec<Try<'s>>,
@@ -96,10 +97,9 @@ impl<'s> Plan<'s> {
         let running = |is_head: bool| {
             let own = deployed.workload.running_pods.iter().filter(move |it| it.is_head == is_head);
             own.filter_map(|it| {
-                let pod = deployed.inventory.objects.find("", "Pod", Some(deployed.namespace), &it.name)?;
+                let pod = deployed.inventory.objects.get::<Pod>(Some(deployed.namespace), &it.name)?;
                 let pods = deployed.groups.iter().find(|pods| pods.group.name == it.judged_as)?;
-                let is_up =
-                    pod.value["status"]["phase"] == "Running" && pod.value["metadata"]["deletionTimestamp"].is_null();
+                let is_up = pod.status.phase == "Running" && !pod.object.is_being_deleted();
                 is_up.then_some((pod, pods))
             })
         };
@@ -107,15 +107,15 @@ impl<'s> Plan<'s> {
             format!("no head pod runs. See why: kubectl get pods --namespace {}", deployed.namespace)
         })?;
         // One that lacks its sidecar or predates its template is the likeliest to be open.
-        let is_current = |pod: Resource| {
-            deployed.workload.running_pods.iter().any(|it| it.name == pod.name() && it.differs.is_none())
+        let is_current = |pod: Typed<Pod>| {
+            deployed.workload.running_pods.iter().any(|it| it.name == pod.object.name() && it.differs.is_none())
         };
         let worker = running(false).min_by_key(|(pod, pods)| (pods.in_mesh(), is_current(*pod)));
 
         let mut plan = Self {
             subject: deployed.workload.subject.to_string(),
             namespace: deployed.namespace,
-            head: head.0.value,
+            head: head.0.spec(),
             callers: callers(deployed, elsewhere),
             targets: Vec::new(),
             tries: Vec::new(),
@@ -125,7 +125,10 @@ impl<'s> Plan<'s> {
         for (pod, pods) in chain([head], worker) {
             plan.add_ports(deployed, pod, pods);
         }
-        let routes = deployed.routes.iter().filter(|it| it.proxy != Proxy::None && !it.url.starts_with("http://<"));
+        let routes = deployed
+            .destinations
+            .iter()
+            .filter(|it| it.proxy != Proxy::None && !it.is_mirror && !it.url.starts_with("http://<"));
         let routes = routes.filter(|it| matches!(it.purpose, Some(Purpose::Dashboard | Purpose::Serve)));
         for route in routes.unique_by(|it| it.url.trim_end_matches('/')) {
             plan.add_route(deployed, route, head.0);
@@ -133,7 +136,7 @@ impl<'s> Plan<'s> {
         Ok(plan)
     }
 
-    fn add_ports(&mut self, deployed: &Deployed<'s>, pod: Resource, pods: &Pods<'s>) {
+    fn add_ports(&mut self, deployed: &Deployed<'s>, pod: Typed<Pod>, pods: &Pods<'s>) {
         let (cluster, is_head) = (deployed.cluster, pods.group.is_head);
         let of_head = [
             ("dashboard", Purpose::Dashboard, cluster.port(Endpoint::Dashboard), "/api/v0/nodes?limit=10000"),
@@ -161,7 +164,7 @@ impl<'s> Plan<'s> {
                 it.ports.iter().any(|it| it.number == port && it.target(&pods.group.pod) == Some(port))
             };
             let service = pods.services.iter().filter(lists).min_by_key(|it| !it.headless);
-            let ip = pod.value["status"]["podIP"].as_str().unwrap_or_default();
+            let ip = pod.status.pod_ip.as_str();
             let host = service
                 .filter(|it| it.headless)
                 .map_or(if ip.contains(':') { format!("[{ip}]") } else { ip.into() }, |it| {
@@ -171,7 +174,7 @@ impl<'s> Plan<'s> {
                 let node = if is_head { "head" } else { "worker" };
                 let target = Target {
                     title: if is_open_path { format!("{node} {name} {path}") } else { format!("{node} {name} {port}") },
-                    end: (pod.name().into(), port),
+                    end: (pod.object.name().into(), port),
                     purpose,
                     in_mesh: pods.in_mesh(),
                     confirmed: None,
@@ -201,7 +204,7 @@ impl<'s> Plan<'s> {
     }
 
     /// A request with no login. To Kubeflow's gateway it claims to be the owner's.
-    fn add_route(&mut self, deployed: &Deployed, route: &Route, head: Resource) {
+    fn add_route(&mut self, deployed: &Deployed, route: &Destination, head: Typed<Pod>) {
         let Some((address, ports)) = gateway_service(deployed, route) else {
             return self.skipped.push(format!("{}, since no Service of the cluster shows its gateway", route.url));
         };
@@ -218,18 +221,18 @@ impl<'s> Plan<'s> {
             self.skipped
                 .push("a request that claims to be the owner's, since nothing shows who that is. Give --owner".into());
         }
-        let page = match route.login {
+        let page = match route.login() {
             _ if purpose == Purpose::Serve => "-/healthz",
             // Ray's token does not guard the version.
             Login::RayToken => "api/v0/nodes",
             _ => "api/version",
         };
-        let expected = if route.login == Login::None { Verdict::Yes } else { Verdict::No };
+        let expected = if route.login() == Login::None { Verdict::Yes } else { Verdict::No };
         let caller = self.callers.iter().position(|it| !it.in_mesh).unwrap_or_default();
         self.tries.push(Try { caller, target: self.targets.len(), expected, decision: None, observed: None });
         self.targets.push(Target {
             title: url.clone(),
-            end: (head.name().into(), route.port.unwrap_or_default()),
+            end: (head.object.name().into(), route.port.unwrap_or_default()),
             purpose,
             in_mesh: false,
             confirmed: None,
@@ -333,26 +336,23 @@ fn expect<'s>(
     let [own, plaintext] = [own, plaintext].map(|request| pods.decide_directly(&request));
     let is_sure = shows_identity || own.verdict == plaintext.verdict;
     let decision = if shows_identity || own.verdict > plaintext.verdict { own } else { plaintext };
-    let expected = if is_sure { deployed.qualified(decision.clone()).verdict } else { Verdict::Conditional };
+    let expected = if is_sure { deployed.qualified(pods, decision.clone()).verdict } else { Verdict::Conditional };
     // Whatever could not be read, Ray should be closed to an outsider.
     Some((if caller.is_outsider && decision.verdict == Verdict::No { Verdict::No } else { expected }, decision))
 }
 
 /// The host and the web ports of the Service before the pods that carry `route`.
-fn gateway_service(deployed: &Deployed, route: &Route) -> Option<(String, Vec<u16>)> {
+fn gateway_service(deployed: &Deployed, route: &Destination) -> Option<(String, Vec<u16>)> {
     let (objects, account) = (&deployed.inventory.objects, route.account(deployed)?);
-    let is_near = |it: &Resource| it.namespace() == Some(&account.namespace);
-    let templates = objects.of_kind("apps", "Deployment").filter(is_near).map(|it| &it.value["spec"]["template"]);
-    let pods = templates
-        .filter(|it| it["spec"]["serviceAccountName"] == *account.name)
-        .map(|it| labels(&it["metadata"]["labels"]))
-        .collect_vec();
-    let web = |service: Resource| {
-        let (spec, selector) = (&service.value["spec"], labels(&service.value["spec"]["selector"]));
-        let has = |port: &u16| each(&spec["ports"]).any(|it| it["port"].as_u64() == Some((*port).into()));
-        let ports = [443, 80].into_iter().filter(has).collect_vec();
-        let is_its = !selector.is_empty() && pods.iter().any(|it| selects(&selector, it));
-        (is_its && !ports.is_empty()).then(|| (format!("{}.{}.svc", service.name(), account.namespace), ports))
+    let is_near = |it: &&Object| it.namespace() == Some(&account.namespace);
+    let templates = objects.of_kind("apps", "Deployment").filter(is_near).flat_map(Object::templates);
+    let pods = templates.filter(|it| it.account() == account.name).map(|it| it.metadata.labels).collect_vec();
+    let web = |object| {
+        let service = crate::cluster::Service::read(object, None);
+        let ports =
+            [443, 80].into_iter().filter(|port| service.ports.iter().any(|it| it.number == *port)).collect_vec();
+        let is_its = !service.selector.is_empty() && pods.iter().any(|it| selects(&service.selector, it));
+        (is_its && !ports.is_empty()).then(|| (format!("{}.{}.svc", service.name, account.namespace), ports))
     };
     // A profile's editor may not read it, but Kubeflow keeps Istio's name.
     let stock = || {

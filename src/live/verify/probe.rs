@@ -11,7 +11,6 @@ use super::{Verifier, progress};
 use crate::config::names;
 use crate::istio::Verdict;
 use crate::json::compact;
-use crate::krm::each;
 use crate::live::Kubectl;
 use crate::ray::INJECT;
 
@@ -65,11 +64,11 @@ impl Run {
         };
         // Kubernetes would expand `$(NAME)` in an argument.
         let calls = plan.tries_of(caller).map(call).collect::<Value>().to_string().replace('$', r"\u0024");
-        let (head, main) = (&plan.head["spec"], &plan.head["spec"]["containers"][0]);
-        let users = [&main["securityContext"], &head["securityContext"]].map(|it| it["runAsUser"].as_u64());
+        let (head, main) = (&plan.head.spec, plan.head.main().cloned().unwrap_or_default());
+        let users = [&main.security_context, &head.security_context].map(|it| it.run_as_user);
         let container = json!({
             "name": PROBE,
-            "image": image.or(main["image"].as_str()),
+            "image": image.unwrap_or(&main.image),
             "imagePullPolicy": "IfNotPresent",
             "command": ["python3", "-I", "-c", include_str!("probe.py"), calls, "/dev/termination-log"],
             "terminationMessagePolicy": "FallbackToLogsOnError",
@@ -87,7 +86,7 @@ impl Run {
             metadata["labels"][key.as_str()] = value.as_str().into();
         }
         if caller.labels.get(INJECT) == Some("true") {
-            let revision = plan.head["metadata"]["annotations"]["istio.io/rev"].as_str().filter(|it| *it != "default");
+            let revision = plan.head.metadata.annotations.get("istio.io/rev").filter(|it| *it != "default");
             if let Some(revision) = revision {
                 metadata["labels"]["istio.io/rev"] = revision.into();
             }
@@ -105,9 +104,9 @@ impl Run {
             "automountServiceAccountToken": false,
             "enableServiceLinks": false,
             // The image is there already.
-            "nodeName": head["nodeName"],
-            "tolerations": each(&head["tolerations"]).collect_vec(),
-            "imagePullSecrets": each(&head["imagePullSecrets"]).filter(|_| caller.namespace == plan.namespace).collect_vec(),
+            "nodeName": head.node_name,
+            "tolerations": head.tolerations,
+            "imagePullSecrets": head.image_pull_secrets.iter().filter(|_| caller.namespace == plan.namespace).collect_vec(),
             "securityContext": {"seccompProfile": {"type": "RuntimeDefault"}},
             "containers": [container],
         }));
@@ -135,8 +134,10 @@ impl Run {
         let selectors = [self.selector(), format!("{RUN},{DEADLINE}<{}", self.now.as_secs())];
         let steps = [("pods", &elsewhere, "--wait=false"), ("pods", &own, "--wait"), ("namespaces", &own, "--wait")];
         for (selector, (kind, namespace, wait)) in selectors.iter().cartesian_product(steps) {
-            let answer =
-                kubectl.change(&["delete", kind, namespace, "--selector", selector, wait, "--timeout=60s"], "")?;
+            // A kuberc may have `delete` ask first, or only pretend, and a flag overrules it.
+            let flags = [wait, "--timeout=60s", "--interactive=false", "--dry-run=none"];
+            let answer = kubectl
+                .change(&[["delete", kind, namespace, "--selector", selector].as_slice(), &flags].concat(), "")?;
             // Who may not delete a namespace has made none.
             let is_harmless = answer.stderr.contains("Forbidden") && (kind, namespace) != ("pods", &own);
             ensure!(answer.success || is_harmless || *selector != selectors[0], "{}", answer.cause());

@@ -99,7 +99,7 @@ pub fn check_fit(input: &Input, route: &Route, host_place: &Place, report: &mut 
     }
 
     // A controller that does not read `ingress` has no host, and checks its own paths.
-    let istio_class = route.via.parents(config, None).contains(&Parent::IngressClass(Some("istio")));
+    let istio_class = route.via.parents(config, None).contains(&Parent::ingress_class(Some("istio")));
     let on_kubeflows_gateway =
         route.via != Via::KubeflowGateway && (route.passes_kubeflows_gateway() || (input.on_kubeflow() && istio_class));
     if on_kubeflows_gateway && route.host.is_empty() {

@@ -1,10 +1,11 @@
 //! The Service behind a route, and whether it leads to Ray.
 
 use super::{Destination, Draft, Written};
-use crate::cluster::{Selected, Service, may_share};
+use crate::cluster::{Selected, Service};
 use crate::config::placeholder::Values;
 use crate::config::{BackendChoice, Endpoint, ServiceName, ServicePort, Version};
-use crate::krm::{Place, labels};
+use crate::k8s::may_share;
+use crate::krm::Place;
 use crate::model::{Backend, Input, Owner, Target, Via, naming};
 use crate::ray::{Cluster, KUBEFLOW_KUBERAY, Kind, KubeRayService, LATEST_KUBERAY, Role, Workload};
 use crate::report::{Code, Report};
@@ -164,13 +165,12 @@ fn of_service(
 
     // The backend and its pod's port, or nothing if the Service lacks that port.
     let found = if let Some(resource) = input.inventory.objects.find_service(namespace, name) {
-        let (service, annotations) =
-            (Service::read(resource, namespace), labels(&resource.value["metadata"]["annotations"]));
+        let (service, annotations) = (Service::read(resource, namespace), resource.annotations());
         let owner = Owner::Other { annotations, place: resource.subject().at("metadata.annotations") };
         let backend = Backend { service: name.clone(), port: port.clone(), headless: service.headless, owner };
         match service.port(port) {
             Some(listed) => Some((backend, ray.and_then(|(_, cluster)| listed.target(&cluster.head.pod)))),
-            None => resource.value["spec"]["externalName"].is_string().then_some((backend, None)),
+            None => resource.read::<crate::k8s::core::Service>().external_name.is_some().then_some((backend, None)),
         }
     } else if let Some((workload, cluster)) = ray {
         let version = input.installation.assumed_kuberay();

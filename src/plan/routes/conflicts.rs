@@ -8,7 +8,7 @@ use regex_syntax::ast::Ast;
 use regex_syntax::ast::parse::Parser;
 
 use crate::config::{Endpoint, PathType};
-use crate::gateways::{Routes, is_literal};
+use crate::gateways::{Backend, Entrances, Proxy, is_literal};
 use crate::model::{Input, Route};
 use crate::report::{Code, Report};
 
@@ -136,24 +136,27 @@ fn report_patterns(input: &Input, routes: &[Route], who: impl Fn(&Route) -> Stri
 
 /// Reports the routes of the input that take one of our hosts and paths on the same controller or gateway.
 fn report_taken(input: &Input, ours: &[Route], who: impl Fn(&Route) -> String, report: &mut Report) {
-    let theirs = &Routes::read(input.inventory).all;
+    let theirs = &Entrances::read(input.inventory).all;
+    let theirs: Vec<_> =
+        theirs.iter().filter(|it| it.proxy != Proxy::None && !matches!(it.backend, Backend::Pods { .. })).collect();
     let mut by_host: HashMap<_, HashMap<_, &Route>> = HashMap::new();
     for route in ours.iter().filter(|_| !theirs.is_empty()) {
         for parent in route.via.parents(input.config, route.meta.namespace.as_deref()) {
             let host = if route.host.is_empty() { "*" } else { &route.host };
             // An object without a namespace may be applied to any.
-            for parent in [parent, parent.without_namespace()] {
+            for parent in [parent.without_namespace(), parent] {
                 by_host.entry((parent, host.to_owned())).or_default().entry(base(&route.path)).or_insert(route);
             }
         }
     }
     for other in theirs {
-        let hosts = other.hosts.iter().filter_map(|host| by_host.get(&(other.parent, host.to_ascii_lowercase())));
-        let paths = || other.paths.iter().filter(|path| !path.is_empty());
+        let hosts =
+            other.hosts.iter().filter_map(|host| by_host.get(&(other.parent.clone(), host.to_ascii_lowercase())));
+        let paths = || other.paths.iter().map(|path| &path.text).filter(|path| !path.is_empty());
         for route in hosts.flat_map(|taken| paths().filter_map(|path| taken.get(&base(path)))) {
             let message =
                 format!("{} is also the route to {}. Remove this one, or move either", route.address(), who(route));
-            report.add(Code::DuplicateRoute, &other.resource.subject().at("spec"), message);
+            report.add(Code::DuplicateRoute, &other.place.subject.at("spec"), message);
         }
     }
 }

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use itertools::{Itertools, chain};
 
 use super::{Destination, Draft, Written};
-use crate::cluster::may_share;
 use crate::config::placeholder::{NAME, NAMESPACE};
 use crate::config::{AccessRole, Config, Endpoint, Grantee, Host, HostPath, PathType};
+use crate::k8s::may_share;
 use crate::krm::{Place, annotations};
 use crate::model::{Input, Via};
 use crate::ray::{Cluster, Workload};
@@ -228,8 +228,8 @@ fn namespaces<'a>(input: &Input<'a>, entry: &Entry<'a>, report: &mut Report) -> 
     if !entry.mentions(NAMESPACE) || found.is_empty() {
         found.extend(input.workloads.iter().filter_map(|workload| workload.namespace.as_deref()));
         let own_or_given =
-            |r: &crate::krm::Resource<'a>| r.namespace().or(input.inventory.namespace.filter(|_| r.is("", "Service")));
-        found.extend(input.inventory.objects.all.iter().filter_map(own_or_given));
+            |r: &crate::k8s::Object<'a>| r.namespace().or(input.inventory.namespace.filter(|_| r.is("", "Service")));
+        found.extend(input.inventory.objects.iter().filter_map(own_or_given));
         if found.len() > 1 {
             let message = "the input spans namespaces. Name the one that holds this host's Services";
             report.add(Code::NamespaceUnknown, &entry.host_place.key("namespace"), message);

@@ -1,13 +1,19 @@
 //! What must stand behind a route for it to work and to be safe, where the RayAccess or the workload can mend it.
 
-use crate::config::Endpoint;
+use crate::cluster::Service;
+use crate::cluster::network::{self as network_policy, Direction, Fit};
+use crate::config::{Endpoint, Principal};
 use crate::dataplane::network;
+use crate::k8s::in_cluster;
 use crate::model::{Input, Owner, Route, Target, naming};
 use crate::ray::{Kind, LATEST_KUBERAY, Workload};
 use crate::report::{Code, Report};
 
 pub fn report(input: &Input, route: &Route, report: &mut Report) {
     report_missing_annotations(input, route, report);
+    if let Some(message) = login_service_shut(input, route) {
+        report.add(Code::RouteAtRisk, &route.via.auth(input.config).1.key("url"), message);
+    }
     let Some(Target { workload: Some(index), port: Some(port), .. }) = route.ray else { return };
     let workload = &input.workloads[index];
     check_pods(input, route, workload, port, report);
@@ -16,6 +22,24 @@ pub fn report(input: &Input, route: &Route, report: &mut Report) {
     } else if workload.managed && input.has_sidecars() && route.passes_kubeflows_gateway() {
         check_service_order(workload, report);
     }
+}
+
+/// The controller asks that Service about every request, so nobody gets in if a NetworkPolicy keeps it away.
+fn login_service_shut(Input { inventory, .. }: &Input, route: &Route) -> Option<String> {
+    let url = route.auth.as_ref()?.url.as_deref()?;
+    let (namespace, name) = in_cluster(url.split_once("://")?.1.split([':', '/']).next()?)?;
+    let service = Service::read(inventory.objects.find_service(namespace, name)?, namespace);
+    let isolation = inventory.network_policies().isolation(Direction::Ingress, namespace?, &service.selector)?;
+    let Principal::Account(caller) = route.callers.iter().find_map(crate::model::Caller::principal)? else {
+        return None;
+    };
+    let from = network_policy::Endpoint { namespace: &caller.namespace, labels: None, ip: None };
+    isolation.rules.iter().all(|rule| isolation.fit(rule, from) == Fit::No).then(|| {
+        format!(
+            "{} keeps the controller from this Service, so nobody can log in. Admit the namespace {} there",
+            isolation.by.place.subject, caller.namespace
+        )
+    })
 }
 
 fn report_missing_annotations(input: &Input, route: &Route, report: &mut Report) {
@@ -42,6 +66,17 @@ fn check_pods(input: &Input, route: &Route, workload: &Workload, port: u16, repo
                            field keeps out. Remove the field, or switch off this workload's routes";
             report.add(Code::RouteWithoutSidecar, &subject.field(&field), message);
         }
+    }
+    let has_certificate = route.annotations.keys().any(|key| key.ends_with("/proxy-ssl-secret"));
+    if route.endpoint() == Some(Endpoint::Client)
+        && workload.cluster.iter().any(crate::ray::Cluster::has_tls)
+        && !has_certificate
+    {
+        let message = format!(
+            "{subject} sets RAY_USE_TLS, so Ray Client's port asks for a certificate, and this route would call it in \
+             plaintext. Remove the route or, with nginx, add the annotations proxy-ssl-secret and backend-protocol: GRPCS"
+        );
+        report.add(Code::RouteAtRisk, &route.place, message);
     }
     if workload.random_name && !workload.is_runtime() {
         let message = "all that are created under this prefix share one policy, and the route spreads requests over \

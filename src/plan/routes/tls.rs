@@ -5,7 +5,9 @@ use itertools::{Itertools, chain};
 use super::{Written, address};
 use crate::config::placeholder::{NAME, Values};
 use crate::config::{ObjectName, Tls};
-use crate::krm::{Place, Resource};
+use crate::k8s::Typed;
+use crate::k8s::addons::Certificate;
+use crate::krm::Place;
 use crate::model::{Input, Route};
 use crate::report::{Code, Report};
 
@@ -60,15 +62,13 @@ fn covers(listed: &str, host: &str) -> bool {
 /// cert-manager makes a Secret beside the Ingress or the Certificate that orders it.
 pub fn report_unread_certificate(input: &Input, route: &Route, report: &mut Report) {
     let is_annotated = route.asks_cert_manager();
-    let is_its = |it: &Resource| {
-        route
-            .tls
-            .iter()
-            .any(|tls| tls.secret_name.as_deref().is_some_and(|name| it.value["spec"]["secretName"] == name))
+    let is_its = |it: &Typed<Certificate>| {
+        route.tls.iter().any(|tls| tls.secret_name.as_deref().is_some_and(|name| it.secret_name == name))
     };
-    let certificates = input.inventory.objects.of_kind("cert-manager.io", "Certificate").filter(is_its);
+    let certificates = input.inventory.objects.all::<Certificate>().filter(is_its);
     let here = route.meta.namespace.as_deref();
-    let made_in = chain(is_annotated.then_some(here), certificates.map(|it| it.namespace().or(here))).collect_vec();
+    let made_in =
+        chain(is_annotated.then_some(here), certificates.map(|it| it.object.namespace().or(here))).collect_vec();
     let message = match (route.via.gateway(input).secrets_in)(route, input) {
         _ if made_in.is_empty() => return,
         Err(instead) => format!("nothing reads the certificate that cert-manager is asked for, since {instead}"),

@@ -114,3 +114,9 @@ fn proxies_with_a_sidecar_are_admitted_to_a_profile_by_their_account() {
     }
     teams.judge_browsers(1, &clusters[1], &teams.addresses(1)[0], "envoy-in-mesh");
 }
+
+#[test]
+#[ignore = "needs the test cluster: run .ci/experiments"]
+fn what_raygate_calls_closed_is_closed() {
+    super::closed::at_envoy_gateway();
+}

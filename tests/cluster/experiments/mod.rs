@@ -1,6 +1,7 @@
 //! Slow tests, which `.ci/experiments` runs. `docs/contributing/real-components.md` has their results.
 
 mod autoscaler;
+mod closed;
 mod connections;
 mod envoy_gateway;
 mod failures;

@@ -143,11 +143,11 @@ impl Case {
 
     pub fn new(policies: &Value, peers: &Value, protocols: Vec<(u16, Protocol)>) -> Self {
         let (item, policies, peers) = (Item::new(Json::Null), &policies.into(), &peers.into());
-        let each = |list| crate::krm::each(list).map(|value| item.resource().with(value));
+        let each = |list| crate::krm::each(list).map(|value| crate::k8s::Object::from(item.resource().with(value)));
         Self {
             text: literal!([policies, peers, format!("{protocols:?}")]),
-            policies: each(policies).map(Policy::read).collect(),
-            peers: each(peers).map(PeerAuthentication::read).collect(),
+            policies: each(policies).map(|it| Policy::read(&it)).collect(),
+            peers: each(peers).map(|it| PeerAuthentication::read(&it)).collect(),
             protocols,
         }
     }

@@ -1,0 +1,230 @@
+//! The one answer on whether a caller reaches a port: yes, no, or conditional. Every command words this, and none has its own.
+//!
+//! What raygate cannot read makes an answer conditional, and never makes it no.
+
+use itertools::chain;
+
+use super::requests::Requests;
+use super::{Caller, Deployed, Destination, Pods, Ports, Purpose, sender};
+use crate::cluster::kubeflow::GROUPS_HEADER;
+use crate::cluster::network::{Endpoint, Fit};
+use crate::cluster::{Effect, Unknown, Visibility};
+use crate::gateways::Proxy;
+use crate::istio::{Author, Decision, Ground, Request, Verdict};
+use crate::model::Login;
+
+pub(super) const TOKEN: &str = "Ray's token";
+const CERTIFICATE: &str = "a certificate that Ray's own TLS accepts";
+
+/// Someone outside the cluster, and the request that Ray is to get from them.
+pub struct Visitor<'v> {
+    /// A user and then their groups, or none for someone with no login.
+    pub names: &'v [String],
+    /// Its port and its identity are not read.
+    pub request: &'v Request,
+}
+
+/// How a visitor fares on the way to one destination.
+pub struct Passage<'s> {
+    pub verdict: Verdict,
+    pub login: Verdict,
+    pub at_pod: Decision<'s>,
+}
+
+impl Pods<'_> {
+    /// `decision`, as far as no object that raygate cannot read may overrule it.
+    pub fn unless_overruled<'d>(&self, decision: Decision<'d>) -> Decision<'d> {
+        let is_by_network = matches!(decision.ground, Ground::Isolated(_) | Ground::NoEgress(_));
+        let may_overrule = |it: &&Unknown| match (&it.effect, decision.verdict) {
+            (Effect::Network, Verdict::No) => is_by_network,
+            (Effect::Network, _) => {
+                self.ingress.is_none() && matches!(decision.ground, Ground::NoMesh | Ground::NoSidecar(_))
+            }
+            (Effect::Sidecar, Verdict::No) => !is_by_network,
+            (Effect::Pods, Verdict::No) => true,
+            _ => false,
+        };
+        self.unknowns.iter().find(may_overrule).map_or(decision.clone(), |it| decision.depending_on(&it.condition()))
+    }
+
+    /// A network policy that raygate cannot read, and that selects these pods.
+    pub fn unread_network_policy(&self) -> Option<&Unknown> {
+        self.unknowns.iter().find(|it| it.effect == Effect::Network)
+    }
+}
+
+impl<'s> Deployed<'s> {
+    /// What Ray itself demands on the ports of this purpose. Its agents speak plain HTTP also under TLS.
+    pub(super) fn own_check(&self, purpose: Purpose) -> Option<&'static str> {
+        match purpose {
+            Purpose::Serve | Purpose::Metrics => None,
+            _ if self.inventory.has_token(self.workload) => Some(TOKEN),
+            Purpose::Gcs | Purpose::Client if self.cluster.has_tls() => Some(CERTIFICATE),
+            _ => None,
+        }
+    }
+
+    /// The requests that Ray itself does not turn away.
+    pub(super) fn past_own_checks(&self) -> Requests {
+        Requests::all([TOKEN, CERTIFICATE].into_iter().filter_map(|check| {
+            let guarded = self.port_groups().filter(|(_, group)| self.own_check(group.purpose) == Some(check));
+            let ports: Ports = guarded.map(|(_, group)| &group.ports).collect();
+            (!ports.is_empty()).then(|| !ports.requests() | Requests::fact(check, ""))
+        }))
+    }
+
+    /// `decision` of the guards, as far as it rests on nothing that raygate cannot read, or that the user may not.
+    pub fn qualified<'d>(&self, pods: &Pods, decision: Decision<'d>) -> Decision<'d> {
+        let decision = pods.unless_overruled(decision);
+        match self.inventory.seen {
+            Some(seen) => seen.qualified(decision, self.namespace, &self.installation.root_namespace),
+            None => decision,
+        }
+    }
+
+    /// The answer on `request`, which the guards of `pods` have decided so. A caller of the workload's own namespace is
+    /// taken to have Ray's token and certificate, since it can read their Secrets.
+    pub(super) fn answer_after<'d>(&self, pods: &Pods, request: &Request, decision: Decision<'d>) -> Decision<'d> {
+        let is_outside = sender(request).namespace != self.namespace
+            && !request.headers.contains_key(self.installation.user_header());
+        let ports = pods.port_groups.iter().find(|it| it.ports.contains(request.port));
+        let check =
+            ports.and_then(|it| self.own_check(it.purpose)).filter(|_| is_outside && decision.verdict > Verdict::No);
+        self.qualified(pods, check.map_or(decision.clone(), |check| decision.depending_on(check)))
+    }
+
+    /// For a caller that makes no effort: one whose sidecar and whose own NetworkPolicies stay as the input has them.
+    pub fn answer<'d>(&'d self, pods: &Pods<'s>, request: &'d Request) -> Decision<'d> {
+        self.answer_after(pods, request, self.after_egress(pods, request, self.as_its_sidecar_sends(pods, request)))
+    }
+
+    /// A caller that sees no Service for the port sends plaintext. No Sidecar object holds for a gateway.
+    fn as_its_sidecar_sends(&self, pods: &Pods<'s>, request: &Request) -> Decision<'s> {
+        let (decision, plaintext) = (pods.decide(request), pods.decide(&in_plaintext(request)).verdict);
+        if pods.is_ambient() || plaintext >= decision.verdict {
+            return decision;
+        }
+        if self.is_called_in_plaintext(pods, request) {
+            let port = request.port;
+            return decision.depending_on(&format!(
+                "mTLS of the caller's own making. No Service lists {port}, so a sidecar calls it in plaintext, and that gets: {plaintext}"
+            ));
+        }
+        // Kubeflow's own callers are Kubeflow's to provide for.
+        let namespace = sender(request).namespace;
+        if namespace == self.installation.root_namespace
+            || matches!(decision.ground, Ground::Rule(it, _) if it.author == Author::Kubeflow)
+        {
+            return decision;
+        }
+        let lists = format!("a Sidecar in {namespace} that lists {}/*", self.namespace);
+        match self.inventory.visibility(namespace, self.workload) {
+            Visibility::Shown => decision,
+            Visibility::NeedsSidecar => decision
+                .depending_on(&format!("{lists}, without which Kubeflow 1.11 and later make the call plaintext")),
+            Visibility::Hidden => {
+                decision.depending_on(&format!("{lists}. The input's leaves it out, so the call is plaintext"))
+            }
+        }
+    }
+
+    /// Whether the caller's sidecar knows the port neither from a Service nor from raygate's EnvoyFilter. A caller with the
+    /// account of the cluster's pods is taken for one of them, unless its labels are given.
+    pub fn is_called_in_plaintext(&self, pods: &Pods, request: &Request) -> bool {
+        let principal = request.principal.as_deref().unwrap_or_default();
+        let has_account = |own: &&Pods| principal.ends_with(&format!("/ns/{}/sa/{}", self.namespace, own.account));
+        let of_node = self.groups.iter().find(has_account).map(|own| &own.labels);
+        let carried =
+            request.labels.as_ref().or(of_node).map(|it| self.inventory.carried(sender(request).namespace, it));
+        !pods.is_listed(request.port) && !matches!(carried, Some(Ok(ports)) if ports.contains(request.port))
+    }
+
+    /// `decision`, as far as the NetworkPolicies on the caller let it out.
+    fn after_egress<'d>(&'d self, pods: &Pods, request: &'d Request, decision: Decision<'d>) -> Decision<'d> {
+        let called = Endpoint { namespace: self.namespace, labels: Some(&pods.labels), ip: None };
+        let port = pods.port_on_the_wire(request.port, request.principal.is_some());
+        match self.inventory.network_policies().egress(sender(request), (called, &pods.group.pod), port) {
+            _ if decision.verdict == Verdict::No => decision,
+            Some((Fit::No, policy)) if policy.namespace.is_none() && sender(request).namespace != self.namespace => {
+                decision.depending_on(&format!("{} not being applied to the caller's namespace", policy.place.subject))
+            }
+            Some((Fit::No, policy)) => Decision::refused(Ground::NoEgress(&policy.place)),
+            Some((Fit::If(on), policy)) => {
+                decision.depending_on(&format!("{on}, for egress under {}", policy.place.subject))
+            }
+            _ => decision,
+        }
+    }
+
+    /// The login must pass the visitor, and one of the pods behind the Service must admit the proxy.
+    pub fn passage(&self, to: &Destination, Visitor { names, request }: &Visitor) -> Passage<'s> {
+        let (login, outside) = (to.guard.admits(names), Caller { ip: request.ip, ..Caller::default() });
+        let callers = match names.first() {
+            Some(user) if to.proxy == Proxy::Kubeflow && to.login() == Login::Kubeflow && !to.names_a_user(self) => {
+                vec![Caller::user(self.installation, user)]
+            }
+            // Where the gateway does not name the user, the visitor or the route can name the owner.
+            _ if to.proxy == Proxy::Kubeflow => vec![self.owner()],
+            _ => chain([outside], to.carrier(self)).collect(),
+        };
+        let decide = |(pods, caller): (&Pods<'s>, &Caller)| {
+            let own = caller.request(&self.installation.trust, to.port.unwrap_or_default());
+            let mut sent = Request {
+                method: request.method.clone(),
+                path: request.path.clone(),
+                host: request.host.clone(),
+                ..own
+            };
+            let groups = (names.len() > 1 && caller.user.is_some()).then(|| (GROUPS_HEADER, names[1..].join(",")));
+            let given = chain(request.headers.iter().map(|(name, value)| (&**name, value.clone())), groups);
+            for (name, value) in given.chain(to.headers.iter().map(|(name, value)| (&**name, value.to_string()))) {
+                if caller.user.as_ref().is_none_or(|(header, _)| header != name) {
+                    sent.set_header(name, value);
+                }
+            }
+            self.qualified(pods, pods.decide(&sent))
+        };
+        let is_behind = |pods: &&Pods| {
+            let is_selected = to
+                .service
+                .map_or(pods.group.is_head, |service| pods.services.iter().any(|it| std::ptr::eq(*it, service)));
+            is_selected && pods.port_groups.iter().any(|it| to.ray_port.is_some_and(|port| it.ports.contains(port)))
+        };
+        let pairs =
+            self.groups.iter().filter(is_behind).flat_map(|pods| callers.iter().map(move |caller| (pods, caller)));
+        let best = pairs.map(decide).min_by_key(|it| std::cmp::Reverse(it.verdict));
+        let mut at_pod = best.unwrap_or_else(|| decide((self.head(), &callers[0])));
+        // Only Kubeflow's gateway, and a Gateway behind a proven login, are refused for certain.
+        let is_known = match to.proxy {
+            Proxy::None => true,
+            Proxy::Kubeflow => to.login() == Login::Kubeflow && !to.names_a_user(self),
+            Proxy::Gateway => to.caller.is_some() && to.login() > Login::Unverified,
+            Proxy::Controller(_) => false,
+        };
+        if at_pod.verdict == Verdict::No && !is_known {
+            at_pod = at_pod.depending_on("the proxy arriving as someone whom the pods admit");
+        }
+        Passage { verdict: login.min(at_pod.verdict), login, at_pod }
+    }
+
+    /// For a visitor who wants Ray's `port`: the most open destination, and else what may lead there all the same.
+    pub fn answer_from_outside(
+        &self,
+        port: u16,
+        visitor: &Visitor,
+    ) -> (Verdict, Option<(&Destination<'s>, Passage<'s>)>, Option<String>) {
+        let all = self.destinations.iter().filter(|it| it.ray_port == Some(port) || it.port == Some(port));
+        let best = all.map(|it| (it, self.passage(it, visitor))).min_by_key(|(_, it)| std::cmp::Reverse(it.verdict));
+        let verdict = best.as_ref().map_or(Verdict::No, |(_, it)| it.verdict);
+        if self.inventory.seen.is_some_and(|it| !it.unread.is_empty()) {
+            return (Verdict::Conditional, best, Some("routes and logins that were not read".into()));
+        }
+        let unknown =
+            self.unknowns().find(|it| matches!(it.effect, Effect::Route(_) | Effect::Pods) && verdict == Verdict::No);
+        (if unknown.is_some() { Verdict::Conditional } else { verdict }, best, unknown.map(Unknown::condition))
+    }
+}
+
+pub fn in_plaintext(request: &Request) -> Request {
+    Request { principal: None, namespace: Some(sender(request).namespace.into()), ..request.clone() }
+}

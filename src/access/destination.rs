@@ -1,0 +1,142 @@
+//! Where each URL of an Entrance ends at one workload, and the login that then stands before Ray.
+
+use std::rc::Rc;
+
+use super::{Caller, Deployed, Pods, Purpose};
+use crate::cluster::Service;
+use crate::config::{Account, Endpoint, Principal};
+use crate::gateways::{Backend, Entrance, Proxy};
+use crate::istio::Policy;
+use crate::model::{self, Demand, Guard, Login};
+use crate::ray::{HAS_AUTH_OPTIONS, Token};
+
+#[derive(derive_more::Deref)]
+pub struct Destination<'s> {
+    #[deref(forward)]
+    pub entrance: Rc<Entrance>,
+    pub url: String,
+    /// Nothing if the Entrance leads to the pods through no Service of the input.
+    pub service: Option<&'s Service<'s>>,
+    /// The pod's port. There is none if the Service lacks the one that the route names.
+    pub port: Option<u16>,
+    /// The port of Ray that gets the request, which is another where a container beside Ray passes it on.
+    pub ray_port: Option<u16>,
+    /// Nothing if the request does not reach Ray.
+    pub purpose: Option<Purpose>,
+    /// The Entrance's login, together with one at the pod.
+    pub guard: Rc<Guard>,
+}
+
+impl<'s> Destination<'s> {
+    /// One for each URL and each port of `service` that `entrance` takes, or with no port if it takes none.
+    pub(super) fn through(entrance: &Rc<Entrance>, service: &'s Service<'s>, pods: &Pods) -> Vec<Self> {
+        let wanted = entrance.service().and_then(|backend| backend.port.as_ref());
+        let taken = service.ports.iter().filter(|port| wanted.is_none_or(|wanted| port.is(wanted)));
+        let mut ports: Vec<_> = taken.map(|port| (port.number, port.target(&pods.group.pod))).collect();
+        if ports.is_empty() {
+            ports.push((0, None));
+        }
+        let of_port = |(number, port)| {
+            let urls = if entrance.proxy == Proxy::None {
+                vec![format!("<{}>:{number}", service.name)]
+            } else {
+                entrance.urls()
+            };
+            urls.into_iter().map(move |url| Self::new(entrance, url, Some(service), port))
+        };
+        ports.into_iter().flat_map(of_port).collect()
+    }
+
+    /// Those of an Entrance that the workload itself asks for.
+    pub(super) fn of_pods(entrance: &Rc<Entrance>) -> Vec<Self> {
+        let Backend::Pods { port, .. } = entrance.backend else { return Vec::new() };
+        entrance.urls().into_iter().map(|url| Self::new(entrance, url, None, Some(port))).collect()
+    }
+
+    fn new(entrance: &Rc<Entrance>, url: String, service: Option<&'s Service<'s>>, port: Option<u16>) -> Self {
+        Self {
+            entrance: entrance.clone(),
+            url,
+            service,
+            port,
+            ray_port: port,
+            purpose: None,
+            guard: entrance.guard().clone(),
+        }
+    }
+
+    /// Finds what listens on its port, and adds what stands there to its login.
+    pub(super) fn settle(&mut self, deployed: &Deployed) {
+        let purpose = |port| deployed.port_groups().find(|(_, it)| it.ports.contains(port)).map(|(_, it)| it.purpose);
+        let unread = |reason: String| Guard::from(Demand::Unread(reason, String::new()));
+        self.purpose = self.port.and_then(purpose);
+        if self.names_a_user(deployed) && self.login() == Login::Kubeflow {
+            // Everyone who logs in then passes as the user whom the route names.
+            self.guard = Rc::new(Demand::Login(Login::Kubeflow, format!("{:?}", self.headers)).into());
+        }
+        let mut proxies =
+            deployed.groups.iter().flat_map(|pods| pods.group.proxy_ports()).take_while(|_| self.purpose.is_none());
+        if let Some(proxy) = proxies.find(|it| Some(it.number) == self.port) {
+            let upstream = proxy.upstream.and_then(|role| deployed.cluster.head.port(role));
+            self.ray_port = upstream.or(Some(deployed.cluster.port(Endpoint::Dashboard)));
+            self.purpose = self.ray_port.and_then(purpose);
+            self.raise(&unread(format!("what the container {} passes on to Ray over loopback", proxy.container)));
+        } else if let Some((state, _)) =
+            self.port.and_then(|port| deployed.unreachable(port)).filter(|_| self.purpose == Some(Purpose::Dashboard))
+        {
+            self.raise(&unread(format!("the dashboard answering there, although it {state}")));
+        }
+        let Some(purpose) = self.purpose else { return };
+        let may_be_dropped =
+            deployed.cluster.token() == Token::ByOptions && deployed.installation.assumed_kuberay() < HAS_AUTH_OPTIONS;
+        match deployed.own_check(purpose) {
+            Some(super::answer::TOKEN) if may_be_dropped => {
+                self.raise(&unread("a KubeRay that keeps `authOptions`, from 1.5.1".into()));
+            }
+            Some(super::answer::TOKEN) => self.raise(&Guard::of_kind(Login::RayToken)),
+            Some(other) => self.raise(&unread(other.into())),
+            None => {}
+        }
+        if let Some(policy) =
+            deployed.head().policies().find(|it| Policy::asks_for_login(it)).filter(|_| deployed.head().in_mesh())
+        {
+            self.raise(&unread(format!("the login that {} asks for at the pod", policy.subject)));
+        }
+    }
+
+    fn raise(&mut self, further: &Guard) {
+        if further.login() > self.login() {
+            self.guard = self.guard.and(further).into();
+        }
+    }
+
+    pub fn login(&self) -> Login {
+        self.guard.login()
+    }
+
+    pub fn service_name(&self) -> &str {
+        self.service.map_or("", |service| &service.name)
+    }
+
+    /// The pods that usually carry it, if they run in the cluster.
+    pub fn carrier(&self, deployed: &Deployed) -> Option<Caller> {
+        let caller = self.caller.as_deref()?;
+        let account = match caller.principal()? {
+            Principal::Account(account) => account,
+            Principal::OwnAccount(name) => Account::new(deployed.namespace, &name),
+            _ => return None,
+        };
+        let labels = if let model::Caller::Gateway(_, labels) = caller { Some(labels.clone()) } else { None };
+        Some(Caller { labels, ..Caller::of(account) })
+    }
+
+    pub fn account(&self, deployed: &Deployed) -> Option<Account> {
+        self.carrier(deployed)?.account
+    }
+
+    /// Whether it writes a header by which Kubeflow's policies know the user.
+    pub fn names_a_user(&self, deployed: &Deployed) -> bool {
+        let names = [deployed.installation.user_header(), crate::cluster::kubeflow::GROUPS_HEADER];
+        self.proxy == Proxy::Kubeflow && names.iter().any(|name| self.headers.contains_key(name))
+    }
+}

@@ -1,0 +1,132 @@
+//! What may lead to Ray from outside, and is no Entrance that raygate can read.
+
+use std::collections::{HashMap, HashSet};
+
+use itertools::chain;
+
+use crate::cluster::{Cause, Effect, Inventory, Service, Unknown};
+use crate::gateways::{Entrances, is_harmless_annotation, is_route};
+use crate::json::Text;
+use crate::k8s::core::ConfigMap;
+use crate::k8s::istio::ServiceEntry;
+use crate::k8s::{self, Object, in_cluster, may_share};
+use crate::krm::{Field, Labels};
+use crate::ray::Workload;
+
+/// An annotation with one of these words may make another controller publish its Service.
+const PUBLISHING: [&str; 8] = ["expose", "export", "proxy", "ingress", "funnel", "tunnel", "global", "/config"];
+
+/// The objects that name a Service, by the name of that Service and then with its namespace.
+pub(super) struct Mentions(HashMap<Text, Vec<(Option<Text>, Unknown)>>);
+
+impl Mentions {
+    pub fn read(inventory: &Inventory, entrances: &Entrances) -> Self {
+        let (objects, mut found) = (&inventory.objects, HashMap::<_, Vec<_>>::new());
+        let names: HashSet<_> = inventory.services().all.iter().map(|it| it.name.as_str()).collect();
+        // A word is a name, a host name or a URL. One of Ray Client's is a client's own business.
+        let mut add = |text: &str, here: Option<&str>, unknown: &dyn Fn(Effect) -> Unknown| {
+            let words = text
+                .split(|c: char| c.is_whitespace() || "\"',;=(){}[]".contains(c))
+                .filter(|word| !word.starts_with("ray://"));
+            for word in words {
+                let host = word.rsplit("://").next().and_then(|rest| rest.rsplit('@').next()?.split([':', '/']).next());
+                let Some((there, name)) = host.and_then(in_cluster).filter(|(_, name)| !name.is_empty()) else {
+                    continue;
+                };
+                let (there, name) = objects.behind_aliases(there.or(here), name);
+                if names.contains(name) {
+                    found
+                        .entry(name.into())
+                        .or_default()
+                        .push((there.map(Into::into), unknown(Effect::Route(word.into()))));
+                }
+            }
+        };
+        let mut scan = |object: &Object, field: &Field, cause| {
+            // A file of settings may be a proxy's or a tunnel's. A single address is a client's.
+            let is_map = object.is_a::<ConfigMap>();
+            object.texts(field, |at, text| {
+                if !is_map || text.trim().contains('\n') {
+                    add(text, object.namespace(), &|effect| Unknown::new(object, at, cause, effect));
+                }
+            });
+            // A ServiceExport has nothing but the name of its Service.
+            if cause == Cause::Kind && object.kind().ends_with("Export") {
+                add(object.name(), object.namespace(), &|effect| {
+                    Unknown::new(object, &Field::new("metadata.name"), cause, effect)
+                });
+            }
+        };
+        let runs_ray: HashSet<_> =
+            inventory.workloads.iter().filter(|it| !it.has_kuberay()).map(|it| &it.subject).collect();
+        for object in objects.iter() {
+            if object.is_a::<ConfigMap>() {
+                scan(object, &Field::new("data"), Cause::Kind);
+            } else if object.is_a::<ServiceEntry>() {
+                scan(object, &Field::new("spec.endpoints"), Cause::Field);
+            } else if object.is_foreign() && !runs_ray.contains(&object.subject()) {
+                scan(object, &Field::default(), Cause::Kind);
+            }
+        }
+        inventory
+            .local
+            .iter()
+            .filter(|it| is_route(it) || it.is_foreign() && it.kind().ends_with("Policy"))
+            .for_each(|it| scan(it, &Field::new("spec"), Cause::Local));
+        entrances.left_over.iter().for_each(|(object, field)| scan(object, field, Cause::Field));
+
+        // A route to a program that calls Ray may lead on to Ray.
+        for object in objects.iter().filter(|it| it.group() == "apps" && !runs_ray.contains(&it.subject())) {
+            let here = object.namespace().or(inventory.namespace);
+            for pod in object.templates().filter(|pod| is_published(inventory, entrances, here, &pod.metadata.labels)) {
+                let maps = pod.config_maps().filter_map(|name| objects.get::<ConfigMap>(here, name));
+                for text in chain(
+                    pod.settings(),
+                    maps.flat_map(|it| it.spec().data.values()).filter(|it| !it.trim().contains('\n')),
+                ) {
+                    add(text, here, &|effect| {
+                        Unknown::new(object, &Field::new("spec.template"), Cause::Program, effect)
+                    });
+                }
+            }
+        }
+        Self(found)
+    }
+
+    /// Those that may lead to `service`, which selects the pods of `workload`.
+    pub fn of(&self, inventory: &Inventory, workload: &Workload, service: &Service) -> Vec<Unknown> {
+        let named = self.0.get(service.name.as_str()).into_iter().flatten();
+        let named = named
+            .filter(|(there, _)| may_share(there.as_deref(), workload.namespace.as_deref()))
+            .map(|(_, it)| it.clone());
+        let annotations = service.object.as_ref().map_or_else(
+            || inventory.service_annotations(workload.namespace.as_deref(), &service.name),
+            Object::annotations,
+        );
+        let publishing = annotations.iter().filter(|(key, value)| {
+            !is_harmless_annotation(key)
+                && !key.contains("ingress.kubernetes.io/")
+                && *value != "false"
+                // Istio's says which sidecars see the Service.
+                && *key != "networking.istio.io/exportTo"
+                && PUBLISHING.iter().any(|word| key.contains(word))
+        });
+        let annotated = publishing.map(|(key, value)| Unknown {
+            place: service
+                .object
+                .as_ref()
+                .map_or_else(|| workload.subject.at(""), |it| it.place("metadata.annotations").key(key)),
+            cause: Cause::Annotation,
+            effect: Effect::Route(service.name.as_str().into()),
+            content: k8s::Opaque::from(serde_json::json!([key, value])),
+        });
+        named.chain(annotated).collect()
+    }
+}
+
+/// Whether an Entrance without a proven login leads to pods with these labels.
+fn is_published(inventory: &Inventory, entrances: &Entrances, namespace: Option<&str>, pods: &Labels) -> bool {
+    let here = namespace.unwrap_or(crate::cluster::FALLBACK_NAMESPACE);
+    let services = inventory.services().selecting(&[Some(here), None], pods).into_iter();
+    services.flat_map(|it| entrances.to_service(here, &it.name)).any(|it| it.login() <= crate::model::Login::Unverified)
+}

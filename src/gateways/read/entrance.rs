@@ -1,0 +1,274 @@
+//! One way into the cluster from outside.
+
+use std::rc::Rc;
+
+use clap::ValueEnum;
+
+use super::ingress::Controller;
+use crate::cluster::{Installation, Key};
+use crate::config::{Account, ControllerName, ServicePort};
+use crate::json::Text;
+use crate::k8s::Object;
+use crate::krm::{Field, Labels, Place};
+use crate::model::{CLUSTER_NAME, Caller, Guard, Login};
+
+/// A route with many hosts and many paths is shown by its first ones.
+const MAX_URLS: usize = 100;
+
+/// One backend of one rule of a route under one parent, or a port that is published with no route.
+#[derive(Clone)]
+pub struct Entrance {
+    /// That of the backend, or of a rule without one.
+    pub place: Place,
+    pub claims_to_be_generated: bool,
+
+    pub parent: Parent,
+    pub proxy: Proxy,
+    /// Why its Gateway does not take it.
+    pub refusal: Option<&'static str>,
+
+    /// Known only where the object itself shows it, since a gateway's listeners are elsewhere.
+    pub scheme: Option<&'static str>,
+    /// The port that it listens on, where that is not the scheme's.
+    pub port: Option<u16>,
+    /// It takes each of `paths` on each of these. `*` is any host.
+    pub hosts: Rc<[Text]>,
+    pub paths: Rc<[Path]>,
+
+    pub backend: Backend,
+    /// The backend gets a copy of each request, and its answer is dropped.
+    pub is_mirror: bool,
+    /// Whether the backend may see another path than the caller sent.
+    pub rewrites: bool,
+    /// Those that it writes into each request, by their names in lower case.
+    pub headers: Labels,
+    /// As whom its requests arrive, as far as that is known or usual.
+    pub caller: Option<Rc<Caller>>,
+
+    pub(super) guard: Rc<Guard>,
+    /// Set if something that raygate cannot read may undo its login or be one, or if it may carry no request.
+    pub(super) doubt: Option<Rc<Guard>>,
+}
+
+#[derive(Clone)]
+pub enum Backend {
+    /// The rule answers by itself, as a redirect does.
+    None,
+    Service(BackendRef),
+    /// A port of the pods of the workload at this position, through no Service of the input.
+    Pods {
+        workload: usize,
+        port: u16,
+    },
+}
+
+#[derive(Clone)]
+pub struct BackendRef {
+    pub service: Text,
+    /// Where one is written.
+    pub namespace: Option<Text>,
+    /// Nothing stands for all that the Service has.
+    pub port: Option<ServicePort>,
+}
+
+#[derive(Clone)]
+pub struct Path {
+    /// The empty one takes what no other route does.
+    pub text: Text,
+    pub kind: PathKind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum PathKind {
+    Exact,
+    /// The path and all below it, by whole segments.
+    Segments,
+    /// Every path that starts with these characters.
+    Prefix,
+    /// A regular expression, or a path that is matched in any case.
+    Pattern,
+}
+
+/// What a route attaches to. Two routes can clash only under the same one.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Parent {
+    IngressClass(Option<Text>),
+    /// By namespace and name.
+    IstioGateway(Option<Text>, Text),
+    /// The Gateway API's, by namespace and name.
+    Gateway(Option<Text>, Text),
+    /// A port of a node or of a load balancer.
+    Address,
+}
+
+/// What takes a route's requests in, and so calls the pod.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Proxy {
+    /// Kubeflow's own gateway.
+    Kubeflow,
+    Controller(ControllerName),
+    /// Another gateway of Istio or of the Gateway API.
+    Gateway,
+    /// The caller's own connection arrives.
+    None,
+}
+
+impl Entrance {
+    /// For every host and path, with no backend and no login.
+    pub(super) fn new(object: &Object, field: &Field, parent: Parent) -> Self {
+        Self {
+            claims_to_be_generated: object.claims_to_be_generated(),
+            ..Self::at(object.subject().field(field), parent)
+        }
+    }
+
+    pub(super) fn at(place: Place, parent: Parent) -> Self {
+        thread_local! {
+            static ANY: (Rc<[Text]>, Rc<[Path]>, Rc<Guard>) = (["*".into()].into(), ["/".into()].into(), Guard::open().into());
+        }
+        let (hosts, paths, guard) = ANY.with(Clone::clone);
+        Self {
+            place,
+            claims_to_be_generated: false,
+            parent,
+            proxy: Proxy::None,
+            refusal: None,
+            scheme: None,
+            port: None,
+            hosts,
+            paths,
+            backend: Backend::None,
+            is_mirror: false,
+            rewrites: false,
+            headers: Labels::new(),
+            caller: None,
+            guard,
+            doubt: None,
+        }
+    }
+
+    /// Who passes the login that stands before the backend.
+    pub fn guard(&self) -> &Rc<Guard> {
+        self.doubt.as_ref().unwrap_or(&self.guard)
+    }
+
+    /// Whether it may carry no request to its backend, or carry it elsewhere.
+    pub fn is_in_doubt(&self) -> bool {
+        self.doubt.is_some()
+    }
+
+    pub fn login(&self) -> Login {
+        self.guard().login()
+    }
+
+    pub fn service(&self) -> Option<&BackendRef> {
+        if let Backend::Service(service) = &self.backend { Some(service) } else { None }
+    }
+
+    pub fn urls(&self) -> Vec<String> {
+        let scheme = self.scheme.map(|scheme| format!("{scheme}://")).unwrap_or_default();
+        let url = |host: &str, path: &str| {
+            let host = if host == "*" && self.proxy == Proxy::Kubeflow { "<kubeflow>" } else { host };
+            if let Some(port) = self.port {
+                return format!("{scheme}{host}:{port}");
+            }
+            let path = ["/.*", "(/.*)?"]
+                .iter()
+                .fold(path.to_owned(), |path, end| path.replace(&format!("{CLUSTER_NAME}{end}"), "NAME/"));
+            let literal = ["(.*)", "(/|$)", "$", "*"].iter().fold(&*path, |path, end| path.trim_end_matches(end));
+            format!("{scheme}{host}{}", if path.is_empty() { "/".into() } else { literal.replace("\\.", ".") })
+        };
+        let pairs = self.hosts.iter().flat_map(|host| self.paths.iter().map(move |path| (host, path)));
+        pairs.take(MAX_URLS).map(|(host, path)| url(host, &path.text)).collect()
+    }
+}
+
+impl Backend {
+    pub(super) fn service(namespace: Option<&str>, service: &str, port: Option<ServicePort>) -> Self {
+        Self::Service(BackendRef { service: service.into(), namespace: namespace.map(Into::into), port })
+    }
+}
+
+/// Whether every controller takes `path` as it is spelled.
+pub fn is_literal(path: &str) -> bool {
+    path.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/-_.".contains(&byte))
+}
+
+impl From<&str> for Path {
+    fn from(text: &str) -> Self {
+        Self { text: text.into(), kind: if is_literal(text) { PathKind::Segments } else { PathKind::Pattern } }
+    }
+}
+
+impl Path {
+    /// The characters with which each path starts that it matches.
+    pub fn start(&self) -> &str {
+        let text = self.text.trim_start_matches('^');
+        match self.kind {
+            PathKind::Pattern if text.contains('|') && !text.contains('(') => "",
+            PathKind::Pattern => {
+                let end = text.find(|c: char| !c.is_ascii_alphanumeric() && !"/-_".contains(c)).unwrap_or(text.len());
+                let is_optional = text[end..].starts_with(['?', '*', '{']);
+                &text[..end.saturating_sub(is_optional.into())]
+            }
+            _ => text,
+        }
+    }
+}
+
+impl Parent {
+    pub fn ingress_class(class: Option<&str>) -> Self {
+        Self::IngressClass(class.map(Into::into))
+    }
+
+    pub fn proxy(&self, installation: &Installation) -> Proxy {
+        match self {
+            Self::Address => Proxy::None,
+            Self::IngressClass(class) => {
+                let class = class.as_deref();
+                let said =
+                    installation.all(Key::IngressClass).find_map(|it| it.strip_prefix(class?)?.strip_prefix(':'));
+                let serves = |name: &&ControllerName| {
+                    Controller::of(**name).name.zip(said).is_some_and(|(own, said)| said.contains(own))
+                };
+                let known = said
+                    .or(class)
+                    .and_then(ControllerName::of_class)
+                    .or(ControllerName::value_variants().iter().find(serves).copied());
+                match (said, known) {
+                    (Some("kubeflow"), _) | (None, Some(ControllerName::Istio)) if installation.is_kubeflow() => {
+                        Proxy::Kubeflow
+                    }
+                    _ => Proxy::Controller(known.unwrap_or(ControllerName::Generic)),
+                }
+            }
+            Self::IstioGateway(namespace, name) | Self::Gateway(namespace, name) => {
+                let own = namespace.as_deref().zip(Some(name.as_str()));
+                let is_this = |known: &str| known.split_once('/').map_or(*name == known, |it| Some(it) == own);
+                if installation.all(Key::KubeflowGateway).any(is_this) { Proxy::Kubeflow } else { Proxy::Gateway }
+            }
+        }
+    }
+
+    pub fn without_namespace(&self) -> Self {
+        match self {
+            Self::IstioGateway(_, name) => Self::IstioGateway(None, name.clone()),
+            Self::Gateway(_, name) => Self::Gateway(None, name.clone()),
+            other => other.clone(),
+        }
+    }
+}
+
+impl Proxy {
+    /// The account that it usually has, if it runs in the cluster.
+    pub fn account(self, installation: &Installation) -> Option<Account> {
+        match self {
+            // Kubeflow keeps Istio's default gateway.
+            Self::Kubeflow | Self::Controller(ControllerName::Istio) => Some(installation.gateway.clone()),
+            Self::Controller(name) => {
+                Controller::of(name).account.map(|(namespace, name)| Account::new(namespace, name))
+            }
+            Self::Gateway | Self::None => None,
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! How each implementation of the Gateway API that raygate knows puts a login before a route, and who calls the backend.
+
+use std::rc::Rc;
+
+use itertools::{Itertools, chain};
+
+use super::{ParentGateway, Way, envoy};
+use crate::cluster::Inventory;
+use crate::config::{Account, Implementation, names};
+use crate::gateways::read::istio_policies::GatewayPolicies;
+use crate::gateways::read::{Parent, ingress, traefik, unknown, unknown_in};
+use crate::k8s::cloud::{BackendPolicy, GKE};
+use crate::k8s::gateway_api::Listener;
+use crate::k8s::traefik::{GROUP as TRAEFIK, Named};
+use crate::k8s::{Object, may_share};
+use crate::krm::{Field, Labels};
+use crate::model::{Caller, Demand, Guard, Login};
+
+/// Where a global balancer of GKE and all health checks call from. The others call from a subnet of the user's.
+const FRONT_ENDS: [&str; 2] = ["35.191.0.0/16", "130.211.0.0/22"];
+
+pub(super) struct Implementer {
+    /// The names of its controllers in a GatewayClass, and the classes that it makes by itself. Each may end in `*`.
+    pub controllers: &'static [&'static str],
+    pub classes: &'static [&'static str],
+    pub guard: fn(&Way) -> Guard,
+    /// What raygate cannot read among its objects, and what may undo a login.
+    pub unknown: fn(&Way) -> Option<Guard>,
+    pub caller: fn(&ParentGateway, &Inventory) -> Option<Caller>,
+}
+
+const GENERIC: Implementer =
+    Implementer { controllers: &[], classes: &[], guard: |_| Guard::open(), unknown: |_| None, caller: |_, _| None };
+
+impl Implementer {
+    pub fn of(name: Implementation) -> Self {
+        match name {
+            Implementation::Generic => GENERIC,
+            Implementation::EnvoyGateway => Self {
+                controllers: &["gateway.envoyproxy.io/*"],
+                classes: &[],
+                guard: envoy::guard,
+                unknown: envoy::unknown,
+                caller: |gateway, inventory| envoy::proxies(gateway, inventory).map(|(caller, _)| caller),
+            },
+            // Istio's controller for agentgateway reads none of its policies.
+            Implementation::Istio => Self {
+                controllers: &["istio.io/gateway-controller", "istio.io/mesh-controller"],
+                classes: &["istio"],
+                guard: of_istio,
+                unknown: |way| istio_policies(way).unknown.clone(),
+                caller: istio_caller,
+            },
+            Implementation::Gke => Self {
+                controllers: &["networking.gke.io/*"],
+                classes: &["gke-l7-*"],
+                guard: of_gke,
+                caller: |gateway, _| {
+                    let is = |start| gateway.class_name.is_some_and(|name| name.starts_with(start));
+                    (is("gke-l7-global-") || is("gke-l7-gxlb"))
+                        .then(|| Caller::Addresses(FRONT_ENDS.map(Into::into).into()))
+                },
+                ..GENERIC
+            },
+            Implementation::Traefik => Self {
+                controllers: &["traefik.io/*"],
+                classes: &["traefik"],
+                guard: of_traefik,
+                caller: |_, _| ingress::TRAEFIK.account.map(|(namespace, name)| Account::new(namespace, name).into()),
+                ..GENERIC
+            },
+        }
+    }
+}
+
+fn istio_policies<'r>(way: &Way<'r, '_>) -> Rc<GatewayPolicies<'r>> {
+    let &ParentGateway { namespace, name, .. } = way.gateway;
+    let key = (Parent::Gateway(namespace.map(Into::into), name.into()), namespace == way.namespace);
+    let homes = chain([namespace], key.1.then_some(None)).unique().collect_vec();
+    let new = || Rc::new(GatewayPolicies::new(way.inventory(), &homes, Some(name), &way.gateway.pod_labels()));
+    way.reader.istio.deployed.borrow_mut().entry(key).or_insert_with(new).clone()
+}
+
+fn of_istio(way: &Way) -> Guard {
+    let takes = |listener: &Listener| way.listeners.iter().any(|it| std::ptr::eq(*it, listener));
+    let by_port =
+        way.reference.port.filter(|_| way.listeners.is_empty()).map(|port| Listener { port, ..Listener::default() });
+    let others = way
+        .gateway
+        .all_listeners(way.inventory())
+        .filter(|it| it.protocol == "TLS" || it.hostname.is_some() || takes(it));
+    let listeners = others.map(|it| (it, takes(it))).chain(by_port.iter().map(|it| (it, true))).collect_vec();
+    let policies = istio_policies(way);
+    let guard = policies.guard(way.hosts, way.paths, &listeners);
+    let reason = match guard.login() {
+        Login::None
+            if way.gateway.is_deployed_by_hand() && way.inventory().policies().has_login_in(way.gateway.namespace) =>
+        {
+            "a policy on the pods that the Gateway's addresses name"
+        }
+        Login::None => return guard,
+        _ if way.gateway.is_deployed_by_hand() => {
+            "the labels of the pods that the Gateway's addresses name, by which a policy finds them"
+        }
+        _ if !way.is_http() => "what Istio makes of a policy for HTTP on a listener that is not",
+        _ => return guard,
+    };
+    Demand::Unread(reason.into(), format!("{guard:?}")).into()
+}
+
+fn istio_caller(gateway: &ParentGateway, _: &Inventory) -> Option<Caller> {
+    let usual = format!("{}-{}", gateway.name, gateway.class_name.unwrap_or("istio"));
+    let own = gateway.object.and_then(|it| it.object.annotation("gateway.istio.io/service-account"));
+    let account = names::object(own.unwrap_or(&usual)).ok()?;
+    (!gateway.is_deployed_by_hand() && gateway.doubt().is_none()).then(|| gateway.own_pods(account))
+}
+
+/// GKE's policies of this kind on a Service.
+pub fn gke_policies<'i>(
+    inventory: &'i Inventory,
+    kind: &str,
+    namespace: Option<&str>,
+    service: &str,
+) -> Vec<&'i Object<'i>> {
+    let attached = inventory.objects.attached(("", "Service"), namespace, service, &Labels::new()).into_iter();
+    let own =
+        attached.filter(|it| it.is_exact && it.policy.is(GKE, kind) && may_share(it.policy.namespace(), namespace));
+    own.map(|it| it.policy).collect()
+}
+
+pub fn has_iap(policy: &Object) -> bool {
+    policy.typed::<BackendPolicy>().is_some_and(|it| it.default.iap.enabled)
+}
+
+/// Only the oldest of a Service's policies holds.
+fn of_gke(way: &Way) -> Guard {
+    let Some(to) = way.backend.filter(|_| way.is_http()) else { return Guard::open() };
+    let policies =
+        gke_policies(way.inventory(), "GCPBackendPolicy", to.namespace.as_deref().or(way.namespace), &to.name);
+    let of_policy = |object: &&Object| {
+        let Some(policy) = object.typed::<BackendPolicy>() else { return Guard::open() };
+        unknown_in(policy).unwrap_or_else(|| match &policy.default {
+            it if it.iap.enabled => Demand::Service("the consent of Identity-Aware Proxy".into(), String::new()).into(),
+            it if it.security_policy.is_set() => unknown(object, &Field::new("spec.default.securityPolicy")),
+            _ => Guard::open(),
+        })
+    };
+    Guard::any(policies.iter().map(of_policy).pad_using(1, |_| Guard::open()))
+}
+
+/// A Middleware is a filter of the rule.
+fn of_traefik(way: &Way) -> Guard {
+    let objects = &way.inventory().objects;
+    let references =
+        way.rule.filters.iter().filter(|it| it.r#type == "ExtensionRef").filter_map(|it| it.extension_ref.as_ref());
+    let own = references.filter(|it| it.kind_or("", "") == (TRAEFIK, "Middleware") && way.route.kind() == "HTTPRoute");
+    let listed = own.map(|it| {
+        traefik::named(
+            objects,
+            (TRAEFIK, "Middleware"),
+            way.namespace,
+            &Named { name: it.name.clone(), namespace: None },
+        )
+    });
+    let mut guard = traefik::guard(objects, listed.collect());
+    let sets_credentials = |it: &crate::k8s::gateway_api::Filter| {
+        let mut headers = chain(&it.request_header_modifier.set, &it.request_header_modifier.add);
+        headers.any(|header| header.name.eq_ignore_ascii_case("authorization"))
+    };
+    // Filters run in their order, so an earlier one can bring credentials for every caller.
+    if way.rule.filters.iter().take_while(|it| it.extension_ref.is_none()).any(sets_credentials)
+        && guard.login() > Login::Unverified
+    {
+        guard = unknown(way.route, &Field::new("spec.rules"));
+    }
+    way.reader.settings.applied_to(guard, &ingress::TRAEFIK, way.inventory())
+}

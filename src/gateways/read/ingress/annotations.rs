@@ -1,0 +1,72 @@
+//! Accounts for the annotations under a controller's prefix, as a reader does for fields.
+
+use itertools::Itertools;
+
+use crate::config::{names, text_matches};
+use crate::gateways::read::addresses;
+use crate::krm::{Field, Labels};
+use crate::model::{Demand, Guard, Login};
+
+/// The domains of tools that annotate objects of every kind, and serve no route.
+const OF_TOOLS: [&str; 10] = [
+    "kubernetes.io",
+    "k8s.io",
+    "helm.sh",
+    "cert-manager.io",
+    "argoproj.io",
+    "fluxcd.io",
+    "kpt.dev",
+    "prometheus.io",
+    "ray.io",
+    "raygate.fn",
+];
+
+/// Each list has the names without their prefix and with spaces between. A `*` may stand at the start or the end of each.
+pub struct Annotations {
+    pub prefixes: &'static [&'static str],
+    /// Those from which the controller's login is read.
+    pub logins: &'static str,
+    /// Those that list the addresses that may call.
+    pub addresses: &'static str,
+    pub harmless: &'static str,
+}
+
+/// Whether no controller acts on an annotation with this key.
+pub fn is_harmless(key: &str) -> bool {
+    let Some((prefix, _)) = key.split_once('/') else { return true };
+    let is_below =
+        |domain: &&str| prefix.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
+    OF_TOOLS.iter().any(is_below) && !prefix.contains("ingress")
+}
+
+impl Annotations {
+    /// Nothing for a key under another prefix.
+    fn lists(&self, list: &str, key: &str) -> Option<bool> {
+        let name = self.prefixes.iter().find_map(|prefix| key.strip_prefix(prefix))?;
+        Some(list.split_whitespace().any(|pattern| text_matches(pattern, name)))
+    }
+
+    pub fn lists_as_harmless(&self, key: &str) -> bool {
+        self.lists(self.harmless, key) == Some(true)
+    }
+
+    pub fn knows(&self, key: &str) -> bool {
+        [self.logins, self.addresses, self.harmless].iter().any(|list| self.lists(list, key) != Some(false))
+    }
+
+    pub fn left_over<'a>(&'a self, all: &'a Labels) -> impl Iterator<Item = Field> + 'a {
+        all.keys().filter(|key| !self.knows(key)).map(|key| Field::new("metadata.annotations").key(key))
+    }
+
+    pub fn addresses(&self, all: &Labels) -> Guard {
+        let lists = all.iter().filter(|(key, _)| self.lists(self.addresses, key) == Some(true));
+        addresses(lists.flat_map(|(_, blocks)| blocks.split([',', ' '])))
+    }
+
+    /// The controller's own login. Two are equal only if their settings are.
+    pub fn login(&self, all: &Labels) -> Guard {
+        let mut settings =
+            all.iter().filter(|(key, _)| self.lists(self.logins, key) == Some(true)).map(|it| format!("{it:?}"));
+        Demand::Login(Login::Controller, names::digest(&settings.join(""))).into()
+    }
+}

@@ -1,0 +1,40 @@
+//! The settings of a whole controller that bear on every route's login, where the input shows them.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use super::Controller;
+use crate::cluster::{Inventory, Part};
+use crate::gateways::read::unknown;
+use crate::k8s::core::ConfigMap;
+use crate::krm::Field;
+use crate::model::{Guard, Login};
+
+/// For each setting that was looked for, where it stands.
+#[derive(Default)]
+pub struct Settings(RefCell<HashMap<&'static str, Option<Guard>>>);
+
+impl Settings {
+    pub fn applied_to(&self, guard: Guard, controller: &Controller, inventory: &Inventory) -> Guard {
+        let settings = if guard.login() == Login::None { controller.may_add } else { controller.may_undo };
+        let mut known = self.0.borrow_mut();
+        settings
+            .iter()
+            .find_map(|name| known.entry(name).or_insert_with(|| find(name, inventory)).clone())
+            .unwrap_or(guard)
+    }
+}
+
+/// A setting is a key of a ConfigMap, or a part of a container's argument.
+fn find(name: &str, inventory: &Inventory) -> Option<Guard> {
+    let mut believed =
+        inventory.objects.iter().filter(|it| inventory.installation.tenants.may_be(Part::Controller, it));
+    believed.find_map(|object| match object.typed::<ConfigMap>() {
+        Some(map) => map.data.filled("", name).map(|_| unknown(object, &Field::new("data").key(name))),
+        None if object.group() == "apps" => {
+            let has = object.templates().any(|pod| pod.settings().any(|it| it.to_ascii_lowercase().contains(name)));
+            has.then(|| unknown(object, &Field::new("spec.template")))
+        }
+        None => None,
+    })
+}

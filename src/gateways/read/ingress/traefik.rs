@@ -1,0 +1,66 @@
+//! How Traefik reads an Ingress. All behaviour comes from Middlewares, which the Ingress lists in an annotation.
+
+use itertools::Itertools;
+
+use super::{Annotations, Controller, Evidence, IngressPath};
+use crate::cluster::Inventory;
+use crate::gateways::read::gateway_api::client_certificate;
+use crate::gateways::read::traefik::{guard, tls_options};
+use crate::k8s::Object;
+use crate::k8s::traefik::GROUP;
+use crate::model::Login;
+
+pub const PREFIX: &str = "traefik.ingress.kubernetes.io/";
+
+pub const TRAEFIK: Controller = Controller {
+    name: Some("traefik.io/"),
+    account: Some(("traefik", "traefik")),
+    login,
+    annotations: Some(Annotations {
+        prefixes: &[PREFIX],
+        logins: "router.middlewares router.tls.options",
+        addresses: "",
+        // Each route is taken to win on every entry point, and the rest says how Traefik calls the Service.
+        harmless: "router.entrypoints router.priority router.pathmatcher router.rulesyntax router.observability.* router.tls \
+                   router.tls.certresolver router.tls.domains.* service.nativelb service.nodeportlb service.passhostheader \
+                   service.servers* service.sticky.*",
+    }),
+    may_add: &[".http.middlewares"],
+    may_undo: &[],
+};
+
+/// Traefik's name for a Middleware or a Service: each run of other characters becomes one hyphen. So `b-c` in the
+/// namespace `a` is taken for `c` in `a-b`.
+pub fn reference(namespace: &str, name: &str) -> String {
+    let parts = [namespace, name].into_iter().flat_map(|text| text.split(|c: char| !c.is_ascii_alphanumeric()));
+    format!("{}@kubernetescrd", parts.filter(|part| !part.is_empty()).join("-"))
+}
+
+fn login(path: &IngressPath, Inventory { objects, .. }: &Inventory) -> Evidence {
+    let defined = |wanted: &str| {
+        let is = |it: &&Object| reference(it.namespace().or(path.namespace).unwrap_or_default(), it.name()) == wanted;
+        // Mostly the reference spells its namespace and its name.
+        let spelled = wanted.strip_suffix("@kubernetescrd")?;
+        let splits = spelled.match_indices('-').map(|(at, _)| (&spelled[..at], &spelled[at + 1..]));
+        let mut found = splits
+            .filter_map(|(there, name)| objects.find(GROUP, "Middleware", Some(there), name))
+            .filter(is)
+            .collect_vec();
+        if found.is_empty() {
+            found.extend(objects.of_kind(GROUP, "Middleware").filter(is));
+        }
+        // Of several under one name, either may be the one that runs.
+        found.into_iter().exactly_one().ok()?.typed()
+    };
+    let listed = path.annotations.filled(PREFIX, "router.middlewares").into_iter().flat_map(|list| list.split(','));
+    let mut login = guard(objects, listed.map(str::trim).map(|name| (name.into(), defined(name))).collect());
+    if path.annotations.filled(PREFIX, "router.tls.options").is_some() {
+        login = login.and(&client_certificate());
+    } else if path.tls {
+        login = login.and(&tls_options(objects, None, None));
+    }
+    if login.login() == Login::None {
+        return Err("List your login's Middleware in traefik.ingress.kubernetes.io/router.middlewares".into());
+    }
+    Ok(login)
+}

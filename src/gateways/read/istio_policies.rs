@@ -1,0 +1,369 @@
+//! What the AuthorizationPolicies on one of Istio's gateways demand of the requests for a host and a path.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::rc::Rc;
+
+use itertools::{Itertools, chain};
+
+use super::istio::Proxies;
+use super::{Parent, Path, PathKind, Reader, unknown, unknown_at, unknown_in};
+use crate::cluster::{Effect, Inventory};
+use crate::config::{literal_part, text_matches};
+use crate::istio::{Action, Attribute, Author, Clause, Policy, Rule};
+use crate::json::Text;
+use crate::k8s::gateway_api::{self, Listener};
+use crate::k8s::security::JwtRule;
+use crate::krm::Labels;
+use crate::model::{Caller, Demand, Guard};
+
+/// The gateways that have been read, each with whether policies without a namespace stand beside it.
+#[derive(Default)]
+pub(super) struct Known<'r> {
+    proxies: RefCell<HashMap<(Parent, bool), Rc<Proxies<'r>>>>,
+    pub deployed: RefCell<HashMap<(Parent, bool), Rc<GatewayPolicies<'r>>>>,
+    callers: RefCell<HashSet<Rc<Caller>>>,
+}
+
+impl Known<'_> {
+    /// Thousands of routes have the same one.
+    pub fn usual_caller(&self, caller: Option<Caller>) -> Option<Rc<Caller>> {
+        let (caller, mut known) = (caller?, self.callers.borrow_mut());
+        if !known.contains(&caller) {
+            known.insert(Rc::new(caller.clone()));
+        }
+        known.get(&caller).cloned()
+    }
+}
+
+impl<'r> Reader<'r> {
+    /// Those behind `parent`, for a route in the namespace `here`.
+    pub(super) fn proxies(&self, parent: &Parent, here: Option<&str>) -> Rc<Proxies<'r>> {
+        let is_local = match parent {
+            Parent::IstioGateway(there, _) | Parent::Gateway(there, _) => {
+                there.as_deref().or(self.inventory.namespace) == here
+            }
+            _ => here.is_none(),
+        };
+        let mut known = self.istio.proxies.borrow_mut();
+        let new = || Rc::new(Proxies::new(parent, is_local, self.inventory));
+        known.entry((parent.clone(), is_local)).or_insert_with(new).clone()
+    }
+}
+
+/// How many of a route's requests a rule is about.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Share {
+    None,
+    Some,
+    /// All but some that may do no harm.
+    Most,
+    All,
+}
+
+/// The host and the start of the path to which a rule is limited. Each is empty where it is not.
+type Scope = (String, String);
+
+pub(super) struct GatewayPolicies<'r> {
+    /// Set if something on the gateway that raygate cannot read may change what it enforces.
+    pub unknown: Option<Guard>,
+    /// By scope, since a gateway has rules for each of thousands of routes.
+    rules: BTreeMap<Scope, Vec<(&'r Policy, &'r Rule)>>,
+    /// Whether it has an ALLOW that is meant for it. If not, the gateway's is taken to be elsewhere.
+    has_allow: bool,
+    has_login: bool,
+    issuers: Vec<&'r JwtRule>,
+}
+
+impl<'r> GatewayPolicies<'r> {
+    /// For the gateway whose `pods` run in one of `homes`, and which may have a `name` in the Gateway API.
+    pub fn new(inventory: &'r Inventory<'r>, homes: &[Option<&str>], name: Option<&str>, pods: &Labels) -> Self {
+        let (all, near) = (
+            inventory.policies(),
+            chain(homes.iter().copied(), [Some(&*inventory.installation.root_namespace)]).collect_vec(),
+        );
+        let targets = || homes.iter().copied().cartesian_product(name);
+        let selecting = all.authorization.selecting(&near, pods).into_iter().filter(|it| !it.has_targets());
+        // What Kubeflow refuses by default, the administrator's policy for the gateway admits, and that may be elsewhere.
+        let policies = selecting.chain(targets().flat_map(|(there, name)| all.at_gateway(there, name)));
+        let policies = policies
+            .filter(|it| it.author != Author::Kubeflow || !it.rules.is_empty())
+            .filter(|it| !it.dry_run)
+            .collect_vec();
+        let checks = inventory.request_authentications(&near, pods, &targets().collect_vec());
+
+        let flawed = policies
+            .iter()
+            .find_map(|it| Some(unknown_at(&it.subject.field(&it.flaws.first()?.0), &format!("{:?}", it.rules))));
+        let selected = near.iter().flatten().flat_map(|there| inventory.unknowns().selecting(inventory, there, pods));
+        let selected =
+            selected.filter(|it| it.effect == Effect::Gateway).map(|it| unknown_at(&it.place, &it.content.to_string()));
+        let attached = targets().flat_map(|(there, name)| {
+            inventory.unread_attached((gateway_api::GROUP, "Gateway"), there, name, &Labels::new())
+        });
+        let unknown = chain!(
+            flawed,
+            checks.iter().copied().filter_map(unknown_in),
+            selected,
+            attached.map(|(object, field)| unknown(object, &field))
+        )
+        .next();
+
+        let mut rules = BTreeMap::<_, Vec<_>>::new();
+        // A provider that fails open is no login.
+        for &policy in policies.iter().filter(|it| it.action != Action::Custom || !all.fails_open(&it.provider)) {
+            for rule in policy.rules.iter().filter(|it| !it.skipped) {
+                for scope in scopes(rule) {
+                    rules.entry(scope).or_default().push((policy, rule));
+                }
+            }
+        }
+        let issuers = checks.iter().flat_map(|it| &it.spec().jwt_rules);
+        Self {
+            unknown,
+            rules,
+            has_allow: policies
+                .iter()
+                .any(|it| it.action == Action::Allow && (it.has_targets() || !it.selector.is_empty())),
+            has_login: policies.iter().any(|it| it.asks_for_login()),
+            issuers: issuers.unique_by(|it| (&it.issuer, &it.jwks_uri, &it.jwks, &it.audiences)).collect(),
+        }
+    }
+
+    /// Whether one of them asks for a login on some route.
+    pub fn has_login(&self) -> bool {
+        self.has_login
+    }
+
+    /// `listeners` are those of the gateway, each with whether it takes the route. They are known only under the Gateway API.
+    pub fn guard(&self, hosts: &[Text], paths: &[Path], listeners: &[(&Listener, bool)]) -> Guard {
+        let places = hosts.iter().cartesian_product(paths).take_while(|_| !self.rules.is_empty() || self.has_allow);
+        let guards = places.map(|(host, path)| self.guard_at(&Requests::new(host, path, listeners)));
+        Guard::any(guards.pad_using(1, |_| Guard::open()))
+    }
+
+    /// Those whose scope has something in common with `requests`.
+    fn near(&self, Requests { host, base, .. }: &Requests) -> Vec<(&'r Policy, &'r Rule)> {
+        let of_host = |host: &str| {
+            let above =
+                (0..base.len()).filter_map(|end| self.rules.get(&(host.into(), base.get(..end)?.into()))).collect_vec();
+            let from = self.rules.range((host.to_owned(), (*base).to_owned())..);
+            let below =
+                from.take_while(|((own, start), _)| own == host && start.starts_with(base)).map(|(_, rules)| rules);
+            chain(above, below).flatten().copied().collect_vec()
+        };
+        let found = if host.starts_with('*') {
+            self.rules.values().flatten().copied().collect()
+        } else {
+            [of_host(""), of_host(host)].concat()
+        };
+        found.into_iter().unique_by(|(_, rule)| std::ptr::from_ref(*rule)).collect()
+    }
+
+    fn guard_at(&self, requests: &Requests) -> Guard {
+        let near =
+            self.near(requests).into_iter().map(|(policy, rule)| (policy, rule, requests.share(rule))).collect_vec();
+        let rules =
+            |action, least| near.iter().filter(move |(policy, _, share)| policy.action == action && *share >= least);
+        let unsure = |policy: &Policy| {
+            let reason = format!("which requests {} leaves out", policy.subject);
+            Guard::from(Demand::Unread(reason, format!("{:?}", policy.clauses().map(|it| &it.values).collect_vec())))
+        };
+        let asked = rules(Action::Custom, Share::Most).map(|(policy, rule, share)| {
+            let is_sure =
+                *share == Share::All && rule.from.is_empty() && rule.when.iter().all(|it| requests.always_meet(it));
+            if is_sure {
+                Demand::Service(format!("the consent of {}", policy.provider), String::new()).into()
+            } else {
+                unsure(policy)
+            }
+        });
+        // A request escapes a DENY by failing each of its sources, or one of its conditions.
+        let spared = rules(Action::Deny, Share::Most).map(|(policy, rule, share)| {
+            let fails = |clauses: &[Clause]| {
+                Guard::any(
+                    clauses.iter().filter(|it| !requests.always_meet(it)).map(|clause| self.meeting(clause, false)),
+                )
+            };
+            let sources = (!rule.from.is_empty()).then(|| Guard::all(rule.from.iter().map(|source| fails(source))));
+            Guard::any(chain!(sources, [fails(&rule.when)], (*share == Share::Most).then(|| unsure(policy))))
+        });
+        let is_health = |rule: &Rule| {
+            let names_health = |it: &Clause| {
+                it.attribute == Attribute::Path && !it.negated && it.values.iter().all(|path| is_health(path))
+            };
+            !rule.to.is_empty() && rule.to.iter().all(|operation| operation.iter().any(names_health))
+        };
+        let allowed =
+            rules(Action::Allow, Share::Some).filter(|(_, rule, _)| !is_health(rule)).map(|(_, rule, share)| {
+                let meets = |clauses: &[Clause]| Guard::all(clauses.iter().map(|clause| self.meeting(clause, true)));
+                let sources = (!rule.from.is_empty()).then(|| Guard::any(rule.from.iter().map(|source| meets(source))));
+                let operations = || {
+                    rule.to
+                        .iter()
+                        .flatten()
+                        .map(|it| format!("{:?}{}{:?}", it.attribute, it.negated, it.values))
+                        .join("")
+                };
+                let part = (*share == Share::Some)
+                    .then(|| Demand::Limit("certain methods or paths".into(), operations()).into());
+                Guard::all(chain!(sources, [meets(&rule.when)], part))
+            });
+        let elsewhere =
+            |_| Demand::Unread("an ALLOW on the gateway that the input does not hold".into(), String::new()).into();
+        Guard::all(chain!(asked, spared, self.has_allow.then(|| Guard::any(allowed.pad_using(1, elsewhere)))))
+    }
+
+    /// What it takes for a clause about the caller to hold or, unless it is `wanted`, to fail.
+    fn meeting(&self, Clause { attribute, negated, values, .. }: &Clause, wanted: bool) -> Guard {
+        let detail = format!("{attribute:?}{values:?}");
+        match attribute {
+            _ if *negated == wanted => Demand::Limit("no match of what a policy refuses".into(), detail).into(),
+            Attribute::Jwt(None) => Guard::any(values.iter().map(|value| self.tokens(value))),
+            Attribute::Jwt(Some(key)) if key == "request.auth.claims[iss]" => {
+                Guard::any(values.iter().map(|issuer| self.tokens(&format!("{issuer}/*"))))
+            }
+            Attribute::Jwt(Some(key)) => {
+                let name =
+                    key.strip_prefix("request.auth.claims[").map(|it| it.trim_end_matches(']').replace("][", "."));
+                let name = name.unwrap_or_else(|| if key.ends_with("audiences") { "aud" } else { "azp" }.into());
+                Guard::any(values.iter().map(|value| Demand::Claim(name.clone(), value.clone())))
+            }
+            Attribute::Port | Attribute::Sni | Attribute::DestinationIp => {
+                Demand::Limit("certain listeners".into(), detail).into()
+            }
+            Attribute::SourceIp | Attribute::RemoteIp => super::addresses(values.iter().map(String::as_str)),
+            _ => Demand::Unread("a certain identity or header".into(), detail).into(),
+        }
+    }
+
+    /// Those that match a value of `requestPrincipals`, which is the issuer and the subject with a slash between.
+    fn tokens(&self, principal: &str) -> Guard {
+        let (wanted, subject) = principal.rsplit_once('/').unwrap_or(("*", principal));
+        let token = |rule: &&JwtRule| {
+            let audiences = rule.audiences.iter().map(|it| Demand::Claim("aud".into(), it.to_string()).into());
+            let token = Guard::from(Demand::Token(rule.issuer.to_string(), format!("{} {}", rule.jwks_uri, rule.jwks)));
+            token.and(&Guard::any(audiences.pad_using(1, |_| Guard::open())))
+        };
+        let unseen = |_| {
+            let issuer = if wanted == "*" { "an issuer that the input does not show" } else { wanted };
+            Demand::Token(issuer.into(), String::new()).into()
+        };
+        let known = self.issuers.iter().filter(|it| text_matches(wanted, &it.issuer)).map(token);
+        let subject = (subject != "*").then(|| Demand::Claim("sub".into(), subject.into()).into());
+        Guard::all(chain([Guard::any(known.pad_using(1, unseen))], subject))
+    }
+}
+
+fn scopes(rule: &Rule) -> Vec<Scope> {
+    let of_operation = |clauses: &Vec<Clause>| {
+        let values = |attribute: Attribute, start: fn(&str) -> String| {
+            let clause = clauses.iter().find(|it| it.attribute == attribute && !it.negated);
+            let found = clause.map(|it| it.values.iter().map(|value| start(value)).unique().collect_vec());
+            found.filter(|all| all.len() <= 16).unwrap_or_else(|| vec![String::new()])
+        };
+        let host = |value: &str| {
+            value.split(':').next().filter(|it| !it.contains('*')).unwrap_or_default().to_ascii_lowercase()
+        };
+        let path = |value: &str| value.split(['*', '{']).next().unwrap_or_default().trim_end_matches('/').to_owned();
+        values(Attribute::Host, host).into_iter().cartesian_product(values(Attribute::Path, path)).collect_vec()
+    };
+    rule.to.iter().flat_map(of_operation).pad_using(1, |_| Scope::default()).unique().collect()
+}
+
+/// Those that a route takes for one of its hosts and paths.
+struct Requests<'q> {
+    host: &'q str,
+    /// They are for this path or for one below it.
+    base: &'q str,
+    is_exact: bool,
+    listeners: &'q [(&'q Listener, bool)],
+}
+
+impl<'q> Requests<'q> {
+    fn new(host: &'q str, path: &'q Path, listeners: &'q [(&'q Listener, bool)]) -> Self {
+        let base = match path.kind {
+            PathKind::Exact => &path.text,
+            PathKind::Segments => path.text.trim_end_matches('/'),
+            // The prefix `/a` takes `/ab` too.
+            PathKind::Prefix => path.text.rsplit_once('/').map_or("", |(whole, _)| whole),
+            PathKind::Pattern => "",
+        };
+        Self { host, base, is_exact: path.kind == PathKind::Exact, listeners }
+    }
+
+    /// Whether `clause` only leaves out server names for which the gateway passes TLS through, so that no route sees them.
+    fn always_meet(&self, clause: &Clause) -> bool {
+        let is_passed = |name: &String| {
+            let has_name = |it: &&(&Listener, bool)| it.0.hostname.as_deref() == Some(name);
+            let mut named = self.listeners.iter().filter(has_name).peekable();
+            let is_shadowed = self
+                .listeners
+                .iter()
+                .any(|(it, _)| it.is_http() && it.hostname.iter().any(|own| text_matches(name, own)));
+            named.peek().is_some() && named.all(|(it, _)| it.protocol == "TLS") && !is_shadowed
+        };
+        clause.attribute == Attribute::Sni && clause.negated && clause.values.iter().all(is_passed)
+    }
+
+    fn share(&self, rule: &Rule) -> Share {
+        let ports = self.listeners.iter().filter(|(_, takes)| *takes).map(|(it, _)| it.port.to_string()).collect_vec();
+        let of_clause = |Clause { attribute, negated, values, .. }: &Clause| {
+            let listed = match attribute {
+                Attribute::Host => share_of_host(values, self.host),
+                Attribute::Path => self.share_of_path(values.iter().filter(|path| !*negated || !is_health(path))),
+                Attribute::Port if ports.is_empty() => return Share::Most,
+                Attribute::Port if ports.iter().all(|port| values.contains(port)) => Share::All,
+                Attribute::Port if !ports.iter().any(|port| values.contains(port)) => Share::None,
+                Attribute::Method if *negated && values.iter().all(|it| it == "OPTIONS") => Share::None,
+                _ => return Share::Some,
+            };
+            match (negated, listed) {
+                (false, _) => listed,
+                (true, Share::None) => Share::All,
+                (true, Share::Some) => Share::Most,
+                (true, Share::Most) => Share::Some,
+                (true, Share::All) => Share::None,
+            }
+        };
+        let of_operation = |clauses: &Vec<Clause>| clauses.iter().map(of_clause).min().unwrap_or(Share::All);
+        rule.to.iter().map(of_operation).max().unwrap_or(Share::All)
+    }
+
+    fn share_of_path<'v>(&self, values: impl Iterator<Item = &'v String>) -> Share {
+        let (below, values) = (format!("{}/", self.base), values.map(|it| it.replace("/{**}", "/*")).collect_vec());
+        let has_base = self.base.is_empty() || values.iter().any(|it| text_matches(it, self.base));
+        let has_all_below =
+            values.iter().any(|it| it.strip_suffix('*').is_some_and(|prefix| below.starts_with(prefix)));
+        let touches = |it: &String| {
+            it.contains('{')
+                || (!self.is_exact && (it.starts_with('*') || literal_part(it).starts_with(&below) || it == self.base))
+        };
+        match (has_all_below && !self.is_exact, has_base) {
+            (_, true) if self.is_exact => Share::All,
+            (true, true) => Share::All,
+            (true, false) => Share::Most,
+            _ if values.iter().any(touches) => Share::Some,
+            _ => Share::None,
+        }
+    }
+}
+
+fn is_health(path: &str) -> bool {
+    path.ends_with("healthz") && !path.contains('*')
+}
+
+/// The gateway routes a host whatever port follows it, and a policy compares both.
+fn share_of_host(values: &[String], host: &str) -> Share {
+    let lists = |text: &str| values.iter().any(|value| text_matches(&value.to_ascii_lowercase(), text));
+    match (lists(host), lists(&format!("{host}:1")) && lists(&format!("{host}:2"))) {
+        (true, true) => Share::All,
+        (true, false) => Share::Most,
+        _ if host.starts_with('*')
+            || values.iter().any(|it| it.strip_prefix(host).is_some_and(|rest| rest.starts_with(':'))) =>
+        {
+            Share::Some
+        }
+        _ => Share::None,
+    }
+}

@@ -1,0 +1,173 @@
+//! Turns the typed routes and logins of the input into one list of Entrances.
+//!
+//! A login is proven only if raygate has read all that bears on it. Where something is left over, the login is unknown,
+//! whether or not the rest would prove one.
+
+mod entrance;
+pub mod gateway_api;
+pub mod ingress;
+mod istio;
+mod istio_policies;
+mod kubeflow;
+mod openshift;
+mod published;
+mod traefik;
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+pub use entrance::{Backend, BackendRef, Entrance, Parent, Path, PathKind, Proxy, is_literal};
+use itertools::Itertools;
+pub use published::of_upgrade;
+
+use crate::cluster::Inventory;
+use crate::config::{address_block, names};
+use crate::json::Text;
+use crate::k8s::{self, Kind, Object, Read};
+use crate::krm::{Field, Labels, Place};
+use crate::model::{Demand, Guard};
+
+/// The Entrances of one object, and the fields of it or of what it refers to that no reader knows.
+#[derive(Default)]
+struct Found<'r> {
+    entrances: Vec<Entrance>,
+    left_over: Vec<(&'r Object<'r>, Field)>,
+}
+
+impl<'r> Found<'r> {
+    fn note<T>(&mut self, object: &'r Object<'r>, read: &Read<T>) {
+        self.left_over.extend(read.left_over.iter().map(|it| (object, it.field.clone())));
+    }
+}
+
+/// What the readers share, so that nothing is worked out again for each route.
+pub struct Reader<'r> {
+    pub inventory: &'r Inventory<'r>,
+    settings: ingress::Settings,
+    istio: istio_policies::Known<'r>,
+}
+
+impl<'r> Reader<'r> {
+    pub fn new(inventory: &'r Inventory<'r>) -> Self {
+        Self { inventory, settings: ingress::Settings::default(), istio: istio_policies::Known::default() }
+    }
+
+    fn read(&self, object: &'r Object<'r>) -> Option<Found<'r>> {
+        self.read_as(object, published::of_service)
+            .or_else(|| self.read_as(object, istio::read))
+            .or_else(|| self.read_as(object, ingress::read))
+            .or_else(|| self.read_as(object, gateway_api::read))
+            .or_else(|| self.read_as(object, traefik::read))
+            .or_else(|| self.read_as(object, openshift::read))
+            .or_else(|| self.read_as(object, ingress::tcp_services))
+    }
+
+    fn read_as<T: Kind>(
+        &self,
+        object: &'r Object<'r>,
+        read: fn(&Self, &'r Object<'r>, &T, &mut Found<'r>),
+    ) -> Option<Found<'r>> {
+        let (spec, mut found) = (object.is_a::<T>().then(|| object.read::<T>())?, Found::default());
+        found.note(object, &spec);
+        read(self, object, &spec, &mut found);
+        Some(found)
+    }
+}
+
+pub struct Entrances<'r> {
+    pub all: Vec<Rc<Entrance>>,
+    /// The fields of routes that no reader knows. One of them may lead to Ray by itself.
+    pub left_over: Vec<(&'r Object<'r>, Field)>,
+    /// Positions in `all`, by the Service in which they end.
+    by_service: HashMap<(Option<Text>, Text), Vec<usize>>,
+    /// The same for those that a workload asks for, by its position.
+    by_workload: HashMap<usize, Vec<usize>>,
+}
+
+impl<'r> Entrances<'r> {
+    pub fn read(inventory: &'r Inventory<'r>) -> Self {
+        let (reader, objects) = (Reader::new(inventory), &inventory.objects);
+        let (mut all, mut left_over) = (Vec::new(), Vec::new());
+        for found in objects.iter().filter_map(|object| reader.read(object)) {
+            let unread = found.left_over.first().map(|(object, field)| Rc::new(unknown(object, field)));
+            for mut entrance in found.entrances {
+                entrance.doubt = unread.clone().or(entrance.doubt);
+                all.push(entrance);
+            }
+            left_over.extend(found.left_over);
+        }
+        all.extend(inventory.workloads.iter().flat_map(|workload| published::of_workload(&reader, workload)));
+
+        let (mut by_service, mut by_workload) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
+        for (position, entrance) in all.iter_mut().enumerate() {
+            reader.find_proxy(entrance);
+            match &entrance.backend {
+                Backend::Service(BackendRef { namespace, service, .. }) => {
+                    let (there, last) = objects.behind_aliases(namespace.as_deref().or(inventory.namespace), service);
+                    by_service.entry((there.map(Into::into), last.into())).or_default().push(position);
+                }
+                Backend::Pods { workload, .. } => by_workload.entry(*workload).or_default().push(position),
+                Backend::None => {}
+            }
+        }
+        Self { all: all.into_iter().map(Rc::new).collect(), left_over, by_service, by_workload }
+    }
+
+    /// The labels of the pods of each gateway that a route attaches to.
+    pub fn gateway_pods(&self, inventory: &Inventory) -> Vec<Labels> {
+        let parents: HashSet<_> = self.all.iter().map(|entrance| &entrance.parent).collect();
+        parents.into_iter().map(|parent| istio::Proxies::pods(parent, inventory).1).collect()
+    }
+
+    /// Those that end in a Service of this name, for pods in `namespace`.
+    pub fn to_service(&self, namespace: &str, service: &str) -> Vec<&Rc<Entrance>> {
+        let found = [Some(namespace.into()), None].map(|namespace| self.by_service.get(&(namespace, service.into())));
+        found.into_iter().flatten().flatten().map(|&position| &self.all[position]).collect()
+    }
+
+    /// Those that the workload at this position asks for.
+    pub fn of_workload(&self, position: usize) -> impl Iterator<Item = &Rc<Entrance>> {
+        self.by_workload.get(&position).into_iter().flatten().map(|&position| &self.all[position])
+    }
+}
+
+/// Whether `object` is of a kind that may be an Entrance.
+pub fn is_route(object: &Object) -> bool {
+    object.is_a::<k8s::core::Service>()
+        || object.is_a::<k8s::istio::VirtualService>()
+        || object.is_a::<k8s::networking::Ingress>()
+        || object.is_a::<k8s::gateway_api::Route>()
+        || object.is_a::<k8s::traefik::IngressRoute>()
+        || object.is_a::<k8s::cloud::OpenShiftRoute>()
+}
+
+/// A login that rests on a field that raygate cannot read. Two are equal only if that field is.
+fn unknown(object: &Object, field: &Field) -> Guard {
+    let value = if field.0.is_empty() { object.content() } else { object.field(field) };
+    unknown_at(&object.subject().field(field), &value.to_string())
+}
+
+fn unknown_at(Place { subject, field }: &Place, value: &str) -> Guard {
+    let part = if field.0.is_empty() { String::new() } else { format!("{field} of ") };
+    Demand::Unread(format!("{part}{subject}, which raygate cannot read"), names::digest(value)).into()
+}
+
+fn unknown_in<T>(typed: k8s::Typed<T>) -> Option<Guard> {
+    typed.read.left_over.first().map(|it| unknown(typed.object, &it.field))
+}
+
+/// The demand that a caller's address is in one of `blocks`. No manifest shows who has such an address.
+fn addresses<'b>(blocks: impl IntoIterator<Item = &'b str>) -> Guard {
+    let blocks = blocks.into_iter().map(str::trim).filter(|it| !it.is_empty()).collect_vec();
+    let is_everyone = |it: &&str| address_block(it).is_some_and(|block| block.prefix_len() <= 1);
+    if blocks.is_empty() || blocks.iter().any(is_everyone) {
+        return Guard::open();
+    }
+    Guard::any(blocks.iter().map(|block| Demand::Unread(format!("an address in {block}"), String::new())))
+}
+
+/// `found`, or `default` alone if there is none.
+fn or_else<T>(found: impl IntoIterator<Item = T>, default: impl Into<T>) -> Rc<[T]> {
+    let found: Vec<_> = found.into_iter().collect();
+    if found.is_empty() { [default.into()].into() } else { found.into() }
+}

@@ -1,0 +1,143 @@
+//! Traefik's IngressRoute and IngressRouteTCP with the TraefikServices that they lead through, and its Middlewares.
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::{Backend, Entrance, Found, Parent, Path, PathKind, Reader, addresses, or_else, unknown, unknown_in};
+use crate::config::CLASS_ANNOTATION;
+use crate::json::Text;
+use crate::k8s::traefik::{IngressRoute, Middleware, Named, ServiceRef, TlsOption, TraefikService};
+use crate::k8s::{Object, Objects, Typed};
+use crate::krm::Field;
+use crate::model::{Demand, Guard};
+
+/// TraefikServices, and chains of Middlewares, may name each other in a circle.
+const MAX_REFERENCES: usize = 100;
+
+/// A Middleware as a route names it, and the object if the input holds it.
+pub(super) type Listed<'r> = (String, Option<Typed<'r, Middleware>>);
+
+pub(super) fn read<'r>(reader: &Reader<'r>, object: &'r Object<'r>, spec: &IngressRoute, found: &mut Found<'r>) {
+    let (objects, here) = (&reader.inventory.objects, object.namespace().or(reader.inventory.namespace));
+    let class = spec.ingress_class_name.as_deref().or(object.annotation(CLASS_ANNOTATION)).or(Some("traefik"));
+    let (scheme, kind) = match (object.kind(), &spec.tls) {
+        ("IngressRouteTCP", _) => ("tcp", "MiddlewareTCP"),
+        (_, None) => ("http", "Middleware"),
+        _ => ("https", "Middleware"),
+    };
+    let of_tls = spec.tls.as_ref().map_or_else(Guard::open, |tls| tls_options(objects, here, tls.options.as_ref()));
+    for (index, rule) in spec.routes.iter().enumerate() {
+        let listed = rule.middlewares.iter().map(|it| named(objects, (object.group(), kind), here, it)).collect();
+        // Each way to match the rule may need an address, unless it has alternatives.
+        let blocks = arguments(&rule.r#match, &["ClientIP"])
+            .filter(|_| !rule.r#match.contains("||") && !rule.r#match.contains("!Cl"));
+        let of_route = Guard::all([guard(objects, listed), of_tls.clone(), addresses(blocks.map(|it| it.1))]);
+        let path = |(matcher, text): (&str, &str)| Path {
+            text: text.into(),
+            kind: if matcher == "Path" { PathKind::Exact } else { PathKind::Prefix },
+        };
+        let paths = arguments(&rule.r#match, &["Path", "PathPrefix"]).map(path);
+        let shape = Entrance {
+            scheme: Some(scheme),
+            hosts: or_else(arguments(&rule.r#match, &["Host", "HostSNI"]).map(|it| it.1.into()), "*"),
+            paths: or_else(paths, "/"),
+            rewrites: !rule.middlewares.is_empty() || rule.r#match.contains("||"),
+            guard: Rc::new(reader.settings.applied_to(of_route, &super::ingress::TRAEFIK, reader.inventory)),
+            ..Entrance::new(object, &Field::default(), Parent::ingress_class(class))
+        };
+        for (position, service) in rule.services.iter().enumerate() {
+            let place = object.place("spec.routes").index(index).key("services").index(position);
+            for backend in backends(objects, object, service, found) {
+                found.entrances.push(Entrance { backend, place: place.clone(), ..shape.clone() });
+            }
+        }
+    }
+}
+
+/// Each of `matchers` in a rule such as ``Host(`a`) && PathPrefix(`/b`)``, with each text in its parentheses.
+fn arguments<'a>(rule: &'a str, matchers: &'static [&str]) -> impl Iterator<Item = (&'a str, &'a str)> {
+    let calls = rule.split(')').filter_map(|call| {
+        let (before, arguments) = call.rsplit_once('(')?;
+        Some((before.rsplit([' ', '\n', '(', '&', '|']).next().filter(|name| matchers.contains(name))?, arguments))
+    });
+    calls.flat_map(|(name, arguments)| arguments.split(['`', '"']).skip(1).step_by(2).map(move |text| (name, text)))
+}
+
+fn backends<'r>(objects: &'r Objects<'r>, route: &Object, service: &ServiceRef, found: &mut Found<'r>) -> Vec<Backend> {
+    let (mut backends, mut open) = (Vec::new(), vec![(service.clone(), route.namespace().map(Text::from))]);
+    for _ in 0..MAX_REFERENCES {
+        let Some((reference, here)) = open.pop() else { break };
+        let there = reference.namespace.or(here);
+        if reference.kind.is_none_or(|kind| kind != "TraefikService") {
+            backends.push(Backend::service(there.as_deref(), &reference.name, reference.port));
+            continue;
+        }
+        let name = reference.name.trim_end_matches("@kubernetescrd");
+        if let Some(inner) = objects.get::<TraefikService>(there.as_deref(), name) {
+            found.note(inner.object, inner.read);
+            open.extend(inner.services().map(|reference| (reference, there.clone())));
+        }
+    }
+    backends
+}
+
+pub(super) fn named<'r>(
+    objects: &'r Objects<'r>,
+    (group, kind): (&str, &str),
+    here: Option<&str>,
+    it: &Named,
+) -> Listed<'r> {
+    let found = objects.find(group, kind, it.namespace.as_deref().or(here), &it.name);
+    (it.name.to_string(), found.and_then(Object::typed))
+}
+
+/// What `middlewares` demand together. Each runs before the next, and none can skip one.
+pub(super) fn guard(objects: &Objects, middlewares: Vec<Listed>) -> Guard {
+    let (mut guard, mut open, mut credentials) = (Guard::open(), middlewares.into_iter().rev().collect_vec(), None);
+    for _ in 0..MAX_REFERENCES {
+        let Some((name, found)) = open.pop() else { break };
+        let Some(it) = found else {
+            let reason = format!("the Middleware {name}, which the input does not hold");
+            guard = guard.and(&Demand::Unread(reason, String::new()).into());
+            continue;
+        };
+        let (object, spec) = (it.object, it.spec());
+        let inner = spec
+            .chain
+            .middlewares
+            .iter()
+            .map(|own| named(objects, (object.group(), object.kind()), object.namespace(), own));
+        open.extend(inner.rev().take_while(|_| it.left_over().is_none()));
+        let mut headers = spec.headers.custom_request_headers.iter();
+        if headers.any(|(name, value)| {
+            !value.is_empty() && ["authorization", "cookie"].contains(&&*name.to_ascii_lowercase())
+        }) {
+            credentials = Some(unknown(object, &Field::new("spec.headers.customRequestHeaders")));
+        }
+        let logins = (&spec.forward_auth, &spec.basic_auth, &spec.digest_auth);
+        let own = match unknown_in(it) {
+            Some(unknown) => unknown,
+            None if spec.plugin.is_set() => unknown(object, &Field::new("spec.plugin")),
+            None if logins == (&None, &None, &None) => {
+                addresses(spec.ip_allow_list.iter().flat_map(|it| &it.source_range).map(Text::as_str))
+            }
+            // An earlier Middleware has brought credentials for every caller.
+            None => credentials
+                .clone()
+                .unwrap_or_else(|| Demand::Service("the consent of a Middleware".into(), format!("{logins:?}")).into()),
+        };
+        guard = guard.and(&own);
+    }
+    guard
+}
+
+/// They may ask for a client's certificate. The option `default` holds where a route names none.
+pub(super) fn tls_options(objects: &Objects, here: Option<&str>, named: Option<&Named>) -> Guard {
+    let found = match named {
+        Some(it) => objects.get::<TlsOption>(it.namespace.as_deref().or(here), &it.name),
+        None => objects.get::<TlsOption>(None, "default"),
+    };
+    let may_ask = found.map_or(named.is_some(), |it| it.client_auth.is_set() || it.left_over().is_some());
+    if may_ask { super::gateway_api::client_certificate() } else { Guard::open() }
+}

@@ -1,0 +1,226 @@
+//! Envoy Gateway, whose logins are in a SecurityPolicy.
+
+use itertools::{Itertools, chain};
+use serde_json::{Value, json};
+
+use super::gateway_api::{self, GATEWAY_API, planned_ways, target};
+use super::{Gateway, check_fields};
+use crate::config::{Allow, Auth, AuthMode, Endpoint, PathType, Principal, names};
+use crate::emit::Object;
+use crate::gateways::read::Reader;
+use crate::gateways::read::gateway_api::{envoy_proxies, inherited};
+use crate::json::compact;
+use crate::k8s::envoy_gateway::{ClientTrafficPolicy, GROUP, SecurityPolicy};
+use crate::k8s::{self, Attached, Typed, in_cluster};
+use crate::model::{Caller, Input, NAMESPACE_WAYS, Route, Via};
+use crate::report::{Code, Report};
+
+const POLICY: &str = "SecurityPolicy";
+/// The most values that one claim of a rule may list.
+const MAX_VALUES: usize = 128;
+/// The longest issuer, address of keys, or name of a claim that a SecurityPolicy may hold.
+const MAX_TEXT: usize = 253;
+
+pub const ENVOY: Gateway = Gateway {
+    name: "Envoy Gateway",
+    logins: &[AuthMode::Oidc, AuthMode::Jwt, AuthMode::Forward],
+    other_logins: "It offers `oidc`, `jwt` and `forward`",
+    check,
+    objects: |routes, input| gateway_api::objects(routes, input, |route, rule| complete(route, rule, input)),
+    ..GATEWAY_API
+};
+
+/// The namespace, name, port and path of the Service at `url`.
+fn service(url: &str) -> Option<(Option<&str>, &str, u16, &str)> {
+    let rest = url.strip_prefix("http://")?;
+    let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+    let (host, port) = authority.split_once(':').unwrap_or((authority, "80"));
+    let (namespace, name) = in_cluster(host).filter(|_| names::is_domain(host))?;
+    Some((namespace, name, port.parse().ok().filter(|&port| port > 0)?, path))
+}
+
+fn check(routes: &[&Route], input: &Input, report: &mut Report) {
+    let ((source, source_place), place) = (Via::HttpRoute.source(input.config), Via::HttpRoute.auth(input.config).1);
+    let reader = &Reader::new(input.inventory);
+    for route in routes {
+        let written = route.auth.as_deref().filter(|auth| check_login(route, auth, input, report));
+        planned_ways(reader, route, input, |way| {
+            if let Some((Caller::Gateway(Principal::Account(account), _), false)) =
+                envoy_proxies(way.gateway, input.inventory)
+                && input.installation.has_mesh()
+                && !source.names_anyone()
+            {
+                let message = format!(
+                    "the policy admits Envoy Gateway's proxies as {account}, and the input does not show them to be in \
+                     the mesh. Put them there and name that `serviceAccount` here, or give their `ipBlocks`"
+                );
+                report.add(Code::RouteAtRisk, &source_place, message);
+            }
+            let allows_underscores = |it: &Attached| {
+                it.policy.typed::<ClientTrafficPolicy>().is_some_and(|it| it.headers.with_underscores_action == "Allow")
+            };
+            if route.endpoint() == Some(Endpoint::Client) && !way.on_gateway().iter().any(allows_underscores) {
+                let message = format!(
+                    "Ray Client sends the header client_id, and Envoy Gateway refuses a name with an underscore. Give the \
+                     Gateway {} a ClientTrafficPolicy with headers.withUnderscoresAction: Allow",
+                    way.gateway.name
+                );
+                report.add(Code::ControllerSetting, &route.place, message);
+            }
+            let Some(ours) = written.map(|auth| spec(route, auth)) else { return };
+            let is_replaced = |it: &Typed<SecurityPolicy>| {
+                let has = [
+                    it.oidc.is_some(),
+                    !it.jwt.providers.is_empty(),
+                    it.ext_auth.is_some(),
+                    it.authorization.is_some(),
+                ];
+                ["oidc", "jwt", "extAuth", "authorization"]
+                    .iter()
+                    .zip(has)
+                    .any(|(key, has)| has && ours.get(key).is_some())
+            };
+            if let Some(theirs) = inherited(way).into_iter().flatten().find(is_replaced) {
+                let message = format!(
+                    "this would replace the Gateway's own login, {}. Remove `mode` to keep that one, or name a listener \
+                     without it in parentRefs[].sectionName",
+                    theirs.object.subject()
+                );
+                report.add(Code::LoginIneffective, &place, message);
+            }
+            for theirs in way.on_route().into_iter().map(|it| it.policy).filter(|it| it.is(GROUP, POLICY)) {
+                let message = format!(
+                    "{} attaches to the same route, and only one of the two would hold. Keep one",
+                    theirs.subject()
+                );
+                report.add(Code::LoginIneffective, &place, message);
+            }
+        });
+    }
+}
+
+fn check_login(route: &Route, auth: &Auth, input: &Input, report: &mut Report) -> bool {
+    let has_token = auth.mode != Some(AuthMode::Forward) || auth.issuer.is_some();
+    let own: &[_] = match auth.mode {
+        Some(AuthMode::Oidc) => &[("clientID", true), ("clientSecret", true), ("scopes", false)],
+        Some(AuthMode::Jwt) => &[("clientID", false)],
+        _ => &[("url", true), ("issuer", false)],
+    };
+    let of_token =
+        [("issuer", true), ("jwksUri", true), ("audiences", false), ("allow", true)].into_iter().filter(|_| has_token);
+    if !check_fields(
+        Via::HttpRoute,
+        auth.mode.unwrap_or_default(),
+        &chain(of_token, own.iter().copied()).unique_by(|it| it.0).collect_vec(),
+        input,
+        report,
+    ) {
+        return false;
+    }
+    let (place, is_oidc) = (Via::HttpRoute.auth(input.config).1, auth.mode == Some(AuthMode::Oidc));
+    let claims = auth.allow.iter().flat_map(Allow::claims).map(|(name, ..)| ("allow", name));
+    let mut texts =
+        chain!(Some("issuer").zip(auth.issuer.as_deref()), Some("jwksUri").zip(auth.jwks_uri.as_deref()), claims);
+    let long = texts.find(|(_, text)| text.len() > MAX_TEXT).map(|(key, _)| key);
+    let (code, place, message) = match auth.url.as_deref().map(service) {
+        Some(None) => (
+            Code::Unsupported,
+            place.key("url"),
+            "Envoy Gateway asks only a Service. Write http://SERVICE.NAMESPACE:PORT/PATH".into(),
+        ),
+        Some(Some((Some(_), ..))) if route.meta.namespace.is_none() => (
+            Code::NamespaceUnknown,
+            place.key("url"),
+            format!("a ReferenceGrant must name the route's namespace. {NAMESPACE_WAYS}"),
+        ),
+        _ if is_oidc && auth.issuer.iter().any(|it| !it.starts_with("https://") || it.contains(['?', '#', '@'])) => {
+            (Code::InvalidConfig, place.key("issuer"), "write the issuer's URL, which starts with https://".into())
+        }
+        _ if is_oidc && route.path_type == PathType::Exact => (
+            Code::Unsupported,
+            route.place.clone(),
+            "the login's callback must lie under the route. Use pathType: Prefix".into(),
+        ),
+        _ if long.is_some() => (
+            Code::Unsupported,
+            place.key(long.unwrap_or_default()),
+            format!("Envoy Gateway takes at most {MAX_TEXT} characters. Shorten it"),
+        ),
+        _ if auth.audiences.len() > 8 => {
+            (Code::Unsupported, place.key("audiences"), "Envoy Gateway takes at most 8. List fewer".into())
+        }
+        Some(Some((.., path))) if path.split('?').next() == Some("/oauth2/auth") => {
+            let message = "oauth2-proxy answers 202 here, and Envoy admits a request only on 200, so nobody would get in. Leave out \
+                           the path, give oauth2-proxy --upstream=static://200, and name who may pass with `issuer` and `allow`";
+            report.add(Code::RouteAtRisk, &place.key("url"), message);
+            return true;
+        }
+        _ => return true,
+    };
+    report.add(code, &place, message);
+    false
+}
+
+fn complete(route: &Route, rule: &mut Value, input: &Input) -> Vec<Object> {
+    gateway_api::call_by_service(route, rule, input);
+    let Some(auth) = &route.auth else { return Vec::new() };
+    let policy = Object::new(&format!("{GROUP}/v1alpha1"), POLICY, &route.meta, spec(route, auth));
+    let grant = auth.url.as_deref().and_then(service).and_then(|(there, name, ..)| {
+        let (there, here) = there.zip(route.meta.namespace.as_deref()).filter(|(there, here)| there != here)?;
+        let spec = json!({"from": [{"group": GROUP, "kind": POLICY, "namespace": here}], "to": [{"group": "", "kind": "Service", "name": name}]});
+        Some(Object::new(&format!("{}/v1beta1", k8s::gateway_api::GROUP), "ReferenceGrant", &route.meta.abroad(there, "login", ""), spec))
+    });
+    chain(grant, [policy]).collect()
+}
+
+fn spec(route: &Route, auth: &Auth) -> Value {
+    let base = format!("{}/oauth2", route.path.trim_end_matches('/'));
+    // Routes of one host must not read each other's.
+    let cookie = format!("IdToken-{}", names::digest(&route.address()));
+    let allow = auth.allow.clone().unwrap_or_default();
+    // No browser speaks gRPC.
+    let oidc = (auth.mode == Some(AuthMode::Oidc) && !route.is_grpc()).then(|| {
+        let usual = chain(["openid", "email"], (!allow.groups.is_empty()).then_some("groups")).collect_vec();
+        json!({
+            "provider": {"issuer": auth.issuer},
+            "clientID": auth.client_id,
+            "clientSecret": {"name": auth.client_secret},
+            "scopes": if auth.scopes.is_empty() { json!(usual) } else { json!(auth.scopes) },
+            "redirectURL": format!("%REQ(x-forwarded-proto)%://%REQ(:authority)%{base}/callback"),
+            "logoutPath": format!("{base}/logout"),
+            "cookieNames": {"idToken": cookie},
+            "cookieConfig": {"sameSite": "Lax"},
+            "passThroughAuthHeader": true,
+        })
+    });
+    let ext_auth = auth.url.as_deref().and_then(service).map(|(namespace, name, port, path)| {
+        let http = compact(json!({
+            "backendRefs": [compact(json!({"name": name, "namespace": namespace, "port": port}))],
+            "pathOverride": (path.len() > 1).then_some(path),
+            "headersToBackend": auth.issuer.as_ref().map(|_| ["Authorization"]),
+        }));
+        json!({"http": http, "headersToExtAuth": ["Cookie", "X-Forwarded-Proto"]})
+    });
+    let jwt = auth.issuer.as_ref().map(|issuer| {
+        let headers = json!([{"name": "Authorization", "valuePrefix": "Bearer "}]);
+        let from = compact(json!({"headers": headers, "cookies": oidc.as_ref().map(|_| [&cookie])}));
+        let provider = json!({"name": "login", "issuer": issuer, "audiences": auth.audiences(), "remoteJWKS": {"uri": auth.jwks_uri}, "extractFrom": from});
+        json!({"providers": [compact(provider)]})
+    });
+    // Everyone is named by a claim too, since a merged policy of the Gateway's could make the token optional.
+    let everyone = allow.everyone.then_some(("iss", auth.issuer.as_slice(), false));
+    let rules = chain(allow.claims(), everyone).flat_map(|(name, values, is_list)| {
+        values.chunks(MAX_VALUES).map(move |values| {
+            let claim =
+                json!({"name": name, "valueType": if is_list { "StringArray" } else { "String" }, "values": values});
+            json!({"action": "Allow", "principal": {"jwt": {"provider": "login", "claims": [claim]}}})
+        })
+    });
+    let authorization = jwt.as_ref().map(|_| json!({"defaultAction": "Deny", "rules": rules.collect_vec()}));
+    compact(json!({
+        "targetRefs": [target("HTTPRoute", &route.meta.name)],
+        // Without it, this would replace all of the Gateway's policy.
+        "mergeType": "JSONMerge",
+        "oidc": oidc, "extAuth": ext_auth, "jwt": jwt, "authorization": authorization,
+    }))
+}

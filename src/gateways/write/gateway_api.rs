@@ -1,0 +1,117 @@
+//! Writes an HTTPRoute for each route.
+
+use itertools::{Itertools, chain};
+use serde_json::{Value, json};
+
+use super::Gateway;
+use crate::config::PathType;
+use crate::emit::Object;
+use crate::gateways::read::Reader;
+use crate::gateways::read::gateway_api::{Way, guard_of, ways};
+use crate::json::compact;
+use crate::k8s;
+use crate::k8s::gateway_api::GROUP;
+use crate::model::{Input, Login, Route};
+
+pub const GATEWAY_API: Gateway = Gateway {
+    name: "a standard HTTPRoute",
+    other_logins: "Set httpRoute.implementation to envoyGateway, istio, gke or traefik, use `rayToken`, or attach your \
+                   gateway's login policy and say mode `none`",
+    removes_authorization: true,
+    // That is the business of the Gateway's listeners.
+    has_tls: |_| true,
+    secrets_in: |_, _| {
+        Err(
+            "an HTTPRoute has none of its own. Put cert-manager's annotation on the Gateway, whose listener names the Secret",
+        )
+    },
+    objects: |routes, input| objects(routes, input, |_, _| Vec::new()),
+    ..Gateway::PLAIN
+};
+
+/// `complete` may change the rule that leads to the backend, and gives the objects that go with the route. Those come
+/// first, so that a login is there before its route.
+pub fn objects(
+    routes: &[&Route],
+    input: &Input,
+    mut complete: impl FnMut(&Route, &mut Value) -> Vec<Object>,
+) -> Vec<Object> {
+    let of_route = |route: &&Route| {
+        let mut rule = rule(route);
+        let companions = complete(route, &mut rule);
+        chain(companions, [object(route, input, compact(rule))])
+    };
+    routes.iter().flat_map(of_route).collect()
+}
+
+/// A policy's reference to an object of the Gateway API.
+pub fn target(kind: &str, name: &str) -> Value {
+    json!({"group": GROUP, "kind": kind, "name": name})
+}
+
+/// For a gateway whose sidecar gives mTLS only to a request that is addressed to a Service.
+pub fn call_by_service(route: &Route, rule: &mut Value, input: &Input) {
+    let namespace = route.meta.namespace.as_ref().filter(|_| route.controller_in_mesh && input.has_sidecars());
+    let (Some(namespace), Some(filters)) = (namespace, rule["filters"].as_array_mut()) else { return };
+    if route.stripped().is_none() {
+        filters.insert(0, json!({"type": "URLRewrite"}));
+    }
+    filters[0]["urlRewrite"]["hostname"] =
+        format!("{}.{namespace}.svc.{}", route.backend.service, input.config.cluster_domain()).into();
+}
+
+fn rule(route: &Route) -> Value {
+    let rewrite = json!({"path": {"type": "ReplacePrefixMatch", "replacePrefixMatch": "/"}});
+    let rewrite = route.stripped().map(|_| json!({"type": "URLRewrite", "urlRewrite": rewrite}));
+    let hidden = chain(route.hides_authorization.then_some("Authorization"), route.hides_cookies.then_some("Cookie"))
+        .collect_vec();
+    let hide = (!hidden.is_empty())
+        .then(|| json!({"type": "RequestHeaderModifier", "requestHeaderModifier": {"remove": hidden}}));
+    let kind = if route.path_type == PathType::Exact { "Exact" } else { "PathPrefix" };
+    json!({
+        "matches": [{"path": {"type": kind, "value": route.stripped().unwrap_or(&route.path)}}],
+        "filters": chain(rewrite, hide).collect::<Value>(),
+        "backendRefs": [{"name": route.backend.service, "port": route.backend.port}],
+        // A session of Ray Client is one request, and zero means no limit.
+        "timeouts": {"request": if route.is_grpc() { "0s" } else { "1h" }},
+    })
+}
+
+fn object(route: &Route, input: &Input, rule: Value) -> Object {
+    let redirect = route.stripped().map(|prefix| {
+        let redirect =
+            json!({"path": {"type": "ReplaceFullPath", "replaceFullPath": format!("{prefix}/")}, "statusCode": 301});
+        json!({
+            "matches": [{"path": {"type": "Exact", "value": prefix}}],
+            "filters": [{"type": "RequestRedirect", "requestRedirect": redirect}],
+        })
+    });
+    let parents = input.config.spec.http_route.iter().flat_map(|route| &route.parent_refs).map(|parent| {
+        compact(json!({
+            "group": parent.group, "kind": parent.kind, "namespace": parent.namespace, "name": parent.name,
+            "sectionName": parent.section_name, "port": parent.port,
+        }))
+    });
+    let (hostnames, rules) = ((!route.host.is_empty()).then_some([&route.host]), chain(redirect, [rule]).collect_vec());
+    let spec = compact(json!({"parentRefs": parents.collect::<Value>(), "hostnames": hostnames, "rules": rules}));
+    Object::new(&format!("{GROUP}/v1"), "HTTPRoute", &route.meta, spec).annotated(&route.annotations)
+}
+
+/// The login that the input gives `route`, without any that raygate writes.
+pub fn evidence(route: &Route, input: &Input) -> Result<Login, &'static str> {
+    match guard_of(&Reader::new(input.inventory), &object(route, input, rule(route)).item(), None).login() {
+        Login::Controller => Ok(Login::Controller),
+        _ if route.annotations.keys().any(|key| !key.contains("ingress.kubernetes.io/")) => Ok(Login::Unverified),
+        _ => Err(
+            "An Ingress controller's do not guard an HTTPRoute. Give the gateway's own with ingress.enabled: false, or \
+                  attach its login policy to the route and say mode `none`",
+        ),
+    }
+}
+
+/// Calls `visit` for each Gateway of a route that raygate is about to write.
+pub fn planned_ways<'r>(reader: &Reader<'r>, route: &Route, input: &Input, mut visit: impl FnMut(&Way<'r, '_>)) {
+    let item = object(route, input, rule(route)).item();
+    let planned = k8s::Object::from(item.resource());
+    ways(reader, &planned, &planned.read().spec, None, |way, _| way.backend.iter().for_each(|_| visit(way)));
+}

@@ -1,0 +1,142 @@
+//! GKE's balancers, external and internal. Each Ingress is a balancer, and behaviour is set for each Service.
+//! The login is Identity-Aware Proxy, which a BackendConfig turns on.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+use serde_json::json;
+
+use super::Gateway;
+use super::ingress::{IDLE_TIMEOUT, Rule, Writer, check_wildcard_path, health_path};
+use crate::config::{Config, Ingress, Layout, address_block};
+use crate::emit::Object;
+use crate::gateways::read::ingress::{BACKEND_CONFIG, config_name};
+use crate::json::compact;
+use crate::krm::Labels;
+use crate::model::{Input, Login, Owner, Route, Via};
+use crate::report::{Code, Report};
+
+pub const GCE: Gateway = Gateway {
+    strips_prefix: Err("Give it a host of its own, or use `httpRoute` with GKE's Gateway"),
+    other_logins: "Say mode `annotations`, which turns on Identity-Aware Proxy",
+    carries_grpc: Err("It speaks HTTP/2 to a backend only over TLS. Use nginx or traefik, or submit jobs through the \
+                 dashboard"),
+    has_tls,
+    service_annotations,
+    check,
+    objects,
+    ..Gateway::PLAIN
+};
+
+fn has_tls(route: &Route) -> bool {
+    let certificates = ["ingress.gcp.kubernetes.io/pre-shared-cert", "networking.gke.io/managed-certificates"];
+    route.tls.iter().any(|it| it.secret_name.is_some())
+        || certificates.iter().any(|key| route.annotations.contains_key(key))
+}
+
+fn service_annotations(route: &Route) -> Labels {
+    let config = route.annotations.get(BACKEND_CONFIG).map(String::from);
+    let config = config.or_else(|| {
+        generates_config(route).then(|| json!({"default": config_name(&route.backend.service)}).to_string())
+    });
+    let neg = ("cloud.google.com/neg".to_owned(), json!({"ingress": true}).to_string());
+    config.map(|value| (BACKEND_CONFIG.to_owned(), value)).into_iter().chain([neg]).collect()
+}
+
+fn check(routes: &[&Route], input: &Input, report: &mut Report) {
+    if !matches!(input.config.class.as_deref(), Some("gce" | "gce-internal" | "gce-regional-external")) {
+        let message = "GKE knows only its own classes. Remove this field";
+        report.add(Code::Unsupported, &input.config.at("ingress.className"), message);
+    }
+    if input.config.class.as_deref() == Some("gce-regional-external")
+        && routes.iter().any(|it| it.login == Login::Controller)
+    {
+        let message = "raygate does not know that this class takes Identity-Aware Proxy from a BackendConfig, so the route may have no login. Use `httpRoute` with GKE's regional Gateway";
+        report.add(Code::RouteAtRisk, &input.config.at("ingress.className"), message);
+    }
+    check_health_checks(Via::Ingress, input, report);
+    let (mut by_host, mut by_namespace) = (HashMap::new(), HashMap::new());
+    for &route in routes {
+        check_wildcard_path(route, &["/*"], report);
+        let first = *by_host.entry(&route.host).or_insert(route);
+        if !route.host.is_empty()
+            && (first.meta.namespace != route.meta.namespace || first.annotations != route.annotations)
+        {
+            let message = format!(
+                "{} would need two balancers, since an Ingress cannot span namespaces or annotations. Use two \
+                     hosts",
+                route.host
+            );
+            report.add(Code::Unsupported, &route.place, message);
+        }
+        let first = *by_namespace.entry(&route.meta.namespace).or_insert(route);
+        if input.config.spec.ingress.layout == Some(Layout::PerHost) && first.host != route.host {
+            let message = "on GKE each Ingress is a balancer of its own. Use `merged` to share one";
+            report.add(Code::RouteAtRisk, &input.config.at("ingress.layout"), message);
+        }
+        let Ingress { name, layout, .. } = &input.config.spec.ingress;
+        if name.is_none()
+            && *layout != Some(Layout::PerHost)
+            && first.meta.workload.zip(route.meta.workload).is_some_and(|(a, b)| a != b)
+        {
+            let message = "this Ingress is named after the first of its workloads by name, and with another name it gets a \
+                           new balancer and address. Set this to the name that it has in the cluster";
+            report.add(Code::RouteAtRisk, &input.config.at("ingress.name"), message);
+        }
+        if route.login == Login::Controller && !has_tls(route) {
+            let message = "Identity-Aware Proxy needs HTTPS. Add a certificate here, or as the annotation \
+                               ingress.gcp.kubernetes.io/pre-shared-cert";
+            report.add(Code::TlsGap, &input.config.at("ingress.tls"), message);
+        }
+    }
+}
+
+/// A regional balancer calls from its proxy-only subnet, but its health checks come from Google's own addresses.
+pub(super) fn check_health_checks(via: Via, input: &Input, report: &mut Report) {
+    let (source, place) = via.source(input.config);
+    let probe = std::net::IpAddr::from([35, 191, 0, 1]);
+    let mut blocks = source.ip_blocks.iter().filter_map(|it| address_block(it));
+    if !source.ip_blocks.is_empty() && !blocks.any(|it| it.contains(&probe)) {
+        let message = "the balancer's health checks come from other addresses, so no backend would be healthy. Add 35.191.0.0/16 and 130.211.0.0/22";
+        report.add(Code::RouteAtRisk, &place.key("ipBlocks"), message);
+    }
+}
+
+/// Ray needs the longer timeout. Another backend gets ours only for the login, and only if it asks for it.
+fn generates_config(route: &Route) -> bool {
+    let asks = match &route.backend.owner {
+        Owner::Other { annotations, .. } => annotations
+            .get(BACKEND_CONFIG)
+            .map(|text| text.contains(&format!("\"{}\"", config_name(&route.backend.service)))),
+        Owner::Raygate | Owner::Unseen => None,
+    };
+    let wanted = asks.unwrap_or(route.ray.is_some()) && (route.ray.is_some() || route.login == Login::Controller);
+    wanted && !route.annotations.contains_key(BACKEND_CONFIG)
+}
+
+fn objects(routes: &[&Route], input: &Input) -> Vec<Object> {
+    let services = routes.iter().unique_by(|route| (&route.meta.namespace, &route.backend.service));
+    // GKE ignores the field for the class, and with no annotation makes a public balancer.
+    let ingresses = Writer { class_is_annotation: true, rules, ..Writer::PLAIN }.objects(routes, input);
+    services.filter_map(|route| backend_config(route)).chain(ingresses).collect()
+}
+
+fn rules(route: &Route, _: &Config) -> Vec<Rule> {
+    let mut rule = Rule::plain(route);
+    rule.annotations.remove(BACKEND_CONFIG);
+    if has_tls(route) {
+        rule.preset("kubernetes.io/", "ingress.allow-http", false);
+    }
+    vec![rule]
+}
+
+fn backend_config(route: &Route) -> Option<Object> {
+    let spec = compact(json!({
+        // For a websocket this bounds the whole connection; the default is 30 seconds.
+        "timeoutSec": IDLE_TIMEOUT,
+        "healthCheck": health_path(route).map(|path| json!({"type": "HTTP", "requestPath": path})),
+        "iap": (route.login == Login::Controller).then(|| json!({"enabled": true})),
+    }));
+    let meta = route.meta.named(config_name(&route.backend.service));
+    generates_config(route).then(|| Object::new("cloud.google.com/v1", "BackendConfig", &meta, spec))
+}

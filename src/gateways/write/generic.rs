@@ -1,0 +1,24 @@
+//! Any other controller: the portable fields of an Ingress, and the user's annotations.
+
+use super::Gateway;
+use crate::model::{Input, Route};
+use crate::report::{Code, Report};
+
+pub const GENERIC: Gateway = Gateway {
+    strips_prefix: Err(
+        "Give it a host of its own, or use pathType: ImplementationSpecific with your controller's rewrite \
+                 annotation",
+    ),
+    other_logins: "Give your controller's own annotations and say mode `annotations`",
+    carries_grpc: Err("Set ingress.controller to nginx, traefik, alb or istio, or submit jobs through the dashboard"),
+    check,
+    ..Gateway::PLAIN
+};
+
+fn check(routes: &[&Route], input: &Input, report: &mut Report) {
+    if input.config.class.is_none() && !routes.is_empty() {
+        let message = "with no class the cluster's default controller takes the Ingress, and on GKE that makes a \
+                           public balancer. Name the class";
+        report.add(Code::RouteAtRisk, &input.config.at("ingress.className"), message);
+    }
+}

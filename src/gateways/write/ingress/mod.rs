@@ -1,0 +1,71 @@
+//! What the controllers of Ingress share. Each turns a route into rules, and `merge` puts those into as few Ingresses as
+//! it can.
+
+mod merge;
+mod paths;
+
+use std::collections::BTreeMap;
+
+pub use merge::{Balancer, Writer};
+pub use paths::{check_regex, check_wildcard_path, escaped};
+use serde_json::Value;
+
+use crate::config::{Endpoint, PathType, ServicePort};
+use crate::krm::Labels;
+use crate::model::Route;
+
+/// Seconds that a connection may be quiet. Log tailing is a websocket, silent while the job is.
+pub const IDLE_TIMEOUT: u32 = 3600;
+
+/// One path of an Ingress, with all that it asks of the Ingress around it.
+#[derive(Clone)]
+pub struct Rule {
+    /// Ends the name of its Ingress.
+    pub suffix: &'static str,
+    pub path: String,
+    pub path_type: PathType,
+    pub service: String,
+    pub port: ServicePort,
+    /// They cover a whole Ingress, so rules share one only if these are equal.
+    pub annotations: Labels,
+    /// Annotations that concern one backend, and need only not conflict. `None` must be absent.
+    pub backend_annotations: BTreeMap<String, Option<String>>,
+    /// The role and spec of each companion that the Ingress needs. These must be equal too.
+    pub companions: Vec<(&'static str, Value)>,
+}
+
+impl Rule {
+    /// The route as the user wrote it.
+    pub fn plain(route: &Route) -> Self {
+        Self {
+            suffix: "",
+            path: route.path.clone(),
+            path_type: route.path_type,
+            service: route.backend.service.clone(),
+            port: route.backend.port.clone(),
+            annotations: route.annotations.clone(),
+            backend_annotations: BTreeMap::new(),
+            companions: Vec::new(),
+        }
+    }
+
+    /// Sets an annotation, unless the user did.
+    pub fn preset(&mut self, prefix: &str, key: &str, value: impl std::fmt::Display) {
+        self.annotations.set_default(&format!("{prefix}{key}"), &value.to_string());
+    }
+}
+
+/// A path that answers 200 without a login, for balancers that probe their targets.
+pub fn health_path(route: &Route) -> Option<&'static str> {
+    match route.endpoint()? {
+        Endpoint::Dashboard => Some("/api/gcs_healthz"),
+        Endpoint::Serve => Some("/-/healthz"),
+        Endpoint::ServeGrpc => Some("/ray.serve.RayServeAPIService/Healthz"),
+        Endpoint::Client => None,
+    }
+}
+
+/// Whether cert-manager makes the Secret of the route's Ingress.
+pub fn orders_certificate(route: &Route) -> bool {
+    route.tls.iter().any(|tls| tls.secret_name.is_some()) && route.asks_cert_manager()
+}

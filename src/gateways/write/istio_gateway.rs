@@ -1,0 +1,218 @@
+//! Istio's implementation of the Gateway API. A login is made of policies in the Gateway's namespace, which hold for all
+//! of its routes and so must name their own host and path.
+
+use itertools::{Itertools, chain};
+use serde_json::{Value, json};
+
+use super::gateway_api::{self, GATEWAY_API, planned_ways, target};
+use super::{Gateway, check_fields};
+use crate::config::{Allow, Auth, AuthMode, PathType, text_matches};
+use crate::emit::{Object, istio_api};
+use crate::gateways::read::Reader;
+use crate::gateways::read::gateway_api::Way;
+use crate::istio::{Action, Policy};
+use crate::json::compact;
+use crate::k8s::gateway_api::Listener;
+use crate::model::{Input, NAMESPACE_WAYS, Route, Via};
+use crate::report::{Code, Report};
+
+pub const ISTIO_GATEWAY: Gateway = Gateway {
+    name: "Istio's Gateway",
+    logins: &[AuthMode::Jwt, AuthMode::Forward],
+    other_logins: "It offers `jwt`, and `forward` with a `provider` such as oauth2-proxy",
+    check,
+    objects: |routes, input| {
+        let reader = Reader::new(input.inventory);
+        gateway_api::objects(routes, input, |route, _| policies(&reader, route, input))
+    },
+    ..GATEWAY_API
+};
+
+fn check(routes: &[&Route], input: &Input, report: &mut Report) {
+    let reader = &Reader::new(input.inventory);
+    for (route, auth) in routes.iter().filter_map(|route| Some((route, route.auth.as_deref()?))) {
+        let is_forward = auth.mode == Some(AuthMode::Forward);
+        let of_token =
+            [("issuer", true), ("jwksUri", false), ("clientID", false), ("audiences", false), ("allow", true)];
+        let of_token = of_token.into_iter().filter(|_| !is_forward || auth.issuer.is_some());
+        let own = [("provider", true), ("issuer", false)].into_iter().filter(|_| is_forward);
+        check_fields(
+            Via::HttpRoute,
+            auth.mode.unwrap_or_default(),
+            &chain(of_token, own).unique_by(|it| it.0).collect_vec(),
+            input,
+            report,
+        );
+        if route.host.is_empty() || route.host.starts_with('*') {
+            let message = "on Istio's Gateway a login is bound to its host, and a policy cannot name a wildcard with every \
+                           port. Name one host";
+            report.add(Code::LoginIneffective, &route.place, message);
+        }
+        let mut parents = input.config.spec.http_route.iter().flat_map(|it| &it.parent_refs);
+        if route.meta.namespace.is_none() && parents.any(|parent| parent.namespace.is_some()) {
+            let message = format!(
+                "the login's policies stand in the Gateway's namespace, under a name that holds the route's. {NAMESPACE_WAYS}"
+            );
+            report.add(Code::NamespaceUnknown, &Via::HttpRoute.auth(input.config).1, message);
+        }
+        planned_ways(reader, route, input, |way| {
+            check_attachment(way, input, report);
+            check_provider(way, auth, input, report);
+        });
+    }
+}
+
+/// Unless istiod is set to allow several providers on one proxy, it refuses the requests of all of them.
+fn check_provider(way: &Way, auth: &Auth, input: &Input, report: &mut Report) {
+    let mut policies = input.inventory.policies().at_gateway(way.gateway.namespace, way.gateway.name);
+    let differs =
+        |it: &&Policy| it.enforces(Action::Custom) && auth.provider.as_ref().is_some_and(|own| *own != it.provider);
+    if let Some(other) = policies.find(differs) {
+        let message = format!(
+            "{} gives this Gateway the provider {}, and with two Istio refuses every request of both. Name that one, or use another Gateway",
+            other.subject, other.provider
+        );
+        report.add(Code::RouteAtRisk, &Via::HttpRoute.auth(input.config).1.key("provider"), message);
+    }
+}
+
+/// A policy reaches only a Gateway, and only pods that istiod has labelled with its name.
+fn check_attachment(way: &Way, input: &Input, report: &mut Report) {
+    let (gateway, name) = (way.gateway, way.gateway.name);
+    let (code, message) = match (gateway.other_kind, Spared::of(way).unnamed) {
+        (Some(kind), _) => (
+            Code::LoginIneffective,
+            format!(
+                "Istio's policies attach only to a Gateway, and the input does not lead from the {kind} {name} to one. Add it to the input, or name the Gateway"
+            ),
+        ),
+        _ if gateway.is_deployed_by_hand() => (
+            Code::LoginIneffective,
+            format!(
+                "the addresses of the Gateway {name} name pods that istiod does not deploy, and no login attaches to those. \
+                 Name a Gateway that istiod deploys, or use `rayToken`"
+            ),
+        ),
+        (_, Some(listener)) => (
+            Code::Unsupported,
+            format!(
+                "the login would refuse every connection to the listener {} of the Gateway {name}, which shares a port with \
+                 the route's. Give that listener a port of its own, or a `hostname` that covers no other listener's",
+                listener.name
+            ),
+        ),
+        _ if gateway.object.is_none() && way.reference.port.is_none() => (
+            Code::ControllerSetting,
+            format!(
+                "if the Gateway {name} has a TCP or TLS listener, the login refuses every connection there. To spare those, \
+                 give the `port` of the route's listener here, or add the Gateway to the input"
+            ),
+        ),
+        _ => return,
+    };
+    report.add(code, &input.config.at("httpRoute.parentRefs"), message);
+}
+
+/// The listeners of a Gateway that are not HTTP. There a rule would lose its hosts and its claims, and refuse everyone.
+struct Spared<'w> {
+    ports: Vec<String>,
+    /// Those that share a port with one for HTTP, by the server name for which they pass TLS through.
+    server_names: Vec<&'w str>,
+    /// One of those that no name sets apart.
+    unnamed: Option<&'w Listener>,
+}
+
+impl<'w> Spared<'w> {
+    fn of(way: &Way<'_, 'w>) -> Self {
+        let all = way.gateway.all_listeners(way.inventory()).filter(|it| it.protocol != "UDP");
+        let (http, other): (Vec<_>, Vec<_>) = all.partition(|it| it.is_http());
+        // A rule that names the route's port holds on no other.
+        let other = other.into_iter().filter(|it| way.reference.port.is_none_or(|port| port == it.port));
+        let (shared, apart): (Vec<_>, Vec<_>) =
+            other.partition(|it| way.listeners.iter().any(|own| own.port == it.port));
+        let name = |it: &'w Listener| {
+            it.hostname
+                .as_deref()
+                .filter(|name| !http.iter().flat_map(|own| &own.hostname).any(|own| text_matches(name, own)))
+        };
+        Self {
+            ports: apart.iter().map(|it| it.port.to_string()).unique().collect(),
+            server_names: shared.iter().copied().filter_map(name).unique().collect(),
+            unnamed: shared.into_iter().find(|it| name(it).is_none()),
+        }
+    }
+}
+
+fn policies(reader: &Reader, route: &Route, input: &Input) -> Vec<Object> {
+    let Some(auth) = &route.auth else { return Vec::new() };
+    let mut objects = Vec::new();
+    planned_ways(reader, route, input, |way @ Way { gateway, .. }| {
+        for (kind, role, mut spec) in specs(route, auth, way, input) {
+            spec["targetRefs"] = json!([target("Gateway", gateway.name)]);
+            let meta = route.meta.abroad(gateway.namespace.unwrap_or_default(), role, &attachment(way));
+            objects.push(Object::new(&istio_api(input, "security"), kind, &meta, spec));
+        }
+    });
+    objects.into_iter().unique_by(|it| it.item().resource().id()).collect()
+}
+
+/// What tells the policies of one of a route's parents from those of the others.
+fn attachment(Way { gateway, reference, .. }: &Way) -> String {
+    chain!(
+        [gateway.name.into()],
+        gateway.set.map(|it| it.object.name().into()),
+        reference.port.map(|it| it.to_string())
+    )
+    .join(":")
+}
+
+fn specs(route: &Route, auth: &Auth, way: &Way, input: &Input) -> Vec<(&'static str, &'static str, Value)> {
+    let base = route.path.trim_end_matches('/');
+    let paths = match route.path_type {
+        PathType::Exact => vec![route.path.clone()],
+        _ if base.is_empty() => Vec::new(),
+        _ => vec![base.into(), format!("{base}/*")],
+    };
+    let Spared { ports, server_names, .. } = Spared::of(way);
+    let own = way.reference.port.map(|port| [port.to_string()]);
+    let operation =
+        json!({"hosts": [&route.host, &format!("{}:*", route.host)], "paths": paths, "ports": own, "notPorts": ports});
+    let to = json!([{"operation": compact(operation)}]);
+    let spared = (!server_names.is_empty()).then(|| json!({"key": "connection.sni", "notValues": server_names}));
+    let rule = |when: Vec<Value>| compact(json!({"to": to, "when": chain(when, spared.clone()).collect_vec()}));
+
+    let mut specs = Vec::from_iter(auth.provider.as_ref().map(|name| {
+        (
+            "AuthorizationPolicy",
+            "forward",
+            json!({"action": "CUSTOM", "provider": {"name": name}, "rules": [rule(Vec::new())]}),
+        )
+    }));
+    let Some(issuer) = &auth.issuer else { return specs };
+    // Other routes of the Gateway may need the token, so only raygate's own remove it.
+    let check = compact(json!({
+        "issuer": issuer, "jwksUri": auth.jwks_uri, "audiences": auth.audiences(),
+        "fromHeaders": [{"name": "Authorization", "prefix": "Bearer "}], "forwardOriginalToken": true,
+    }));
+    specs.push(("RequestAuthentication", "login", json!({"jwtRules": [check]})));
+
+    // A DENY, since the first ALLOW would shut out every other route. Another RequestAuthentication may accept more
+    // tokens, so it asks for the issuer and the audience again.
+    let lacks = |key: &str, values: &[String]| json!({"key": format!("request.auth.{key}"), "notValues": values});
+    let claims = auth
+        .allow
+        .iter()
+        .flat_map(Allow::claims)
+        .map(|(name, values, _)| lacks(&format!("claims[{}]", name.replace('.', "][")), values));
+    let audience = (!auth.audiences().is_empty()).then(|| lacks("audiences", auth.audiences()));
+    let conditions =
+        [vec![lacks("claims[iss]", auth.issuer.as_slice())], audience.into_iter().collect(), claims.collect()];
+    let rules = conditions.into_iter().filter(|when| !when.is_empty()).map(rule);
+    specs.push(("AuthorizationPolicy", "login", json!({"action": "DENY", "rules": rules.collect_vec()})));
+    // There the mesh refuses whatever no ALLOW admits.
+    if input.on_kubeflow() {
+        let rule = json!({"to": to, "from": [{"source": {"requestPrincipals": ["*"]}}]});
+        specs.push(("AuthorizationPolicy", "admit", json!({"action": "ALLOW", "rules": [rule]})));
+    }
+    specs
+}

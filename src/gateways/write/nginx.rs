@@ -1,0 +1,146 @@
+//! ingress-nginx. Its annotations cover a whole Ingress, so each behaviour gets one of its own.
+
+use super::Gateway;
+use super::ingress::{Balancer, IDLE_TIMEOUT, Rule, Writer, check_regex, escaped};
+use crate::cluster::Part;
+use crate::config::{AuthMode, Config, PathType};
+use crate::gateways::is_literal;
+use crate::gateways::read::ingress::{IngressPath, NGINX_PREFIX as PREFIX, lets_others_pass};
+use crate::k8s::core::ConfigMap;
+use crate::model::{Input, Route};
+use crate::report::{Code, Report};
+
+/// It cannot remove `Authorization`: that takes a snippet, and the controller refuses snippets by default.
+pub const NGINX: Gateway = Gateway {
+    // It long did, and KubeRay's own sample relies on that.
+    takes_exact_pattern: |route| route.annotation(PREFIX, "rewrite-target").is_some(),
+    logins: &[AuthMode::Forward],
+    other_logins: "It offers `forward` and `annotations`. For more, use `httpRoute`",
+    shadows,
+    check,
+    objects: |routes, input| Writer { balancer: Balancer::Shared, rules, ..Writer::PLAIN }.objects(routes, input),
+    ..Gateway::PLAIN
+};
+
+/// Once a host has a regular expression, nginx tries its paths from the longest text down.
+fn shadows(outer: &Route, inner: &Route) -> bool {
+    let inner = inner.stripped().map_or_else(|| inner.path.clone(), pattern);
+    outer.path_type == PathType::ImplementationSpecific && outer.path.len() >= inner.len()
+}
+
+fn check(routes: &[&Route], input: &Input, report: &mut Report) {
+    let annotation = |key| input.config.at("ingress.annotations").key(&format!("{PREFIX}{key}"));
+    let maps = input.inventory.objects.of_kind("", "ConfigMap");
+    let has_long_bodies =
+        maps.filter(|&it| input.inventory.installation.tenants.may_be(Part::Controller, it)).any(|it| {
+            it.read::<ConfigMap>().data.get("client-body-timeout").and_then(|text| text.parse().ok())
+                >= Some(IDLE_TIMEOUT)
+        });
+    for route in routes {
+        let rewrites = route.annotation(PREFIX, "rewrite-target");
+        if route.stripped().is_some() && rewrites.is_some_and(|target| target != "/$1") {
+            let message = "this replaces the `/$1` that strips the prefix. Remove it, or use pathType: \
+                               ImplementationSpecific";
+            report.add(Code::RouteAtRisk, &annotation("rewrite-target"), message);
+        }
+        if route.path_type == PathType::Exact && !is_literal(&route.path) && rewrites.is_some() {
+            let message =
+                "ingress-nginx 1.12 and later refuse a pattern under `Exact`. Use pathType: ImplementationSpecific";
+            report.add(Code::RouteAtRisk, &route.place, message);
+        }
+        let is_pattern = route.path_type == PathType::ImplementationSpecific && !is_literal(&route.path);
+        if is_pattern && rewrites.is_none() && route.annotation(PREFIX, "use-regex") != Some("true") {
+            let message =
+                format!("nginx would take this path literally. Add the annotation {PREFIX}use-regex or rewrite-target");
+            report.add(Code::InvalidPath, &route.place, message);
+        } else {
+            check_regex(route, true, report);
+        }
+        if let Some((url, sign_in)) = route.forward() {
+            if let Some(fix) = lets_others_pass(&IngressPath::of(route)).map(|it| it.fix) {
+                report.add(Code::LoginIneffective, &input.config.at("ingress.annotations"), fix);
+            }
+            if route.annotations.get(&format!("{PREFIX}auth-url")).is_some_and(|theirs| theirs != url) {
+                let message = "this would replace ingress.auth.url. Keep one";
+                report.add(Code::LoginIneffective, &annotation("auth-url"), message);
+            }
+            let refused = |c: char| !c.is_ascii_alphanumeric() && !"-._~/:,?&=$".contains(c);
+            if let Some(c) = url.chars().chain(sign_in.iter().flat_map(|url| url.chars())).find(|&c| refused(c)) {
+                let message = format!(
+                    "ingress-nginx refuses `{c}` in these URLs. Set that on the login proxy, or use allowed_groups"
+                );
+                report.add(Code::Unsupported, &input.config.at("ingress.auth"), message);
+            }
+        }
+        if route.is_grpc() && !has_long_bodies {
+            let message = format!(
+                "nginx cuts a gRPC stream whose client is quiet for a minute, and no Ingress can change that. Set client-body-timeout: \"{IDLE_TIMEOUT}\" in the controller's ConfigMap"
+            );
+            report.add(Code::ControllerSetting, &input.config.at("ingress.controller"), message);
+        }
+        let passed = route
+            .annotation(PREFIX, "auth-response-headers")
+            .is_some_and(|list| list.to_lowercase().contains("authorization"));
+        if passed && route.hides_authorization && !input.installation.has_mesh() {
+            let message = "this hands the login's Authorization header to Ray, which answers 401. Take it off the list";
+            report.add(Code::RouteAtRisk, &annotation("auth-response-headers"), message);
+        }
+    }
+}
+
+fn pattern(prefix: &str) -> String {
+    format!("{}/(.*)", escaped(prefix))
+}
+
+fn rules(route: &Route, config: &Config) -> Vec<Rule> {
+    let mut rule = Rule::plain(route);
+    if route.is_grpc() {
+        rule.suffix = "-grpc";
+        rule.preset(PREFIX, "backend-protocol", "GRPC");
+        // A session is one long request.
+        rule.preset(PREFIX, "proxy-body-size", "0");
+    }
+    rule.preset(PREFIX, "proxy-body-size", "100m");
+    rule.preset(PREFIX, "proxy-read-timeout", IDLE_TIMEOUT);
+    rule.preset(PREFIX, "proxy-send-timeout", IDLE_TIMEOUT);
+    if let Some((url, sign_in)) = route.forward() {
+        rule.preset(PREFIX, "auth-url", url);
+        if let Some(url) = sign_in {
+            rule.preset(PREFIX, "auth-signin", url);
+        }
+    }
+    if route.controller_in_mesh {
+        // nginx fills in these two variables for each path, so one value serves every backend and namespace.
+        rule.preset(PREFIX, "upstream-vhost", format!("$service_name.$namespace.svc.{}", config.cluster_domain()));
+        if !route.backend.headless {
+            rule.preset(PREFIX, "service-upstream", true);
+        }
+    }
+    let Some(prefix) = route.stripped() else { return vec![rule] };
+    rule.path_type = PathType::ImplementationSpecific;
+    rule.preset(PREFIX, "use-regex", true);
+    let redirect = redirect(route, prefix, rule.clone());
+    rule.suffix = "-prefix";
+    rule.path = pattern(prefix);
+    rule.preset(PREFIX, "rewrite-target", "/$1");
+    vec![rule, redirect]
+}
+
+fn redirect(route: &Route, prefix: &str, mut rule: Rule) -> Rule {
+    rule.suffix = "-redirect";
+    // Not `Exact`: beside a regular expression nginx reads that as one too, and it would match by prefix.
+    rule.path = format!("{}$", escaped(prefix));
+    // The main Ingress orders the certificate and has the rewrite.
+    rule.annotations
+        .retain(|key, _| !["cert-manager.io/", "tls-acme", "rewrite-target"].iter().any(|part| key.contains(part)));
+    if route.host.is_empty() || route.host.starts_with('*') {
+        // A redirect annotation takes no variables, but nginx redirects any rewrite that starts with the scheme.
+        rule.preset(PREFIX, "rewrite-target", format!("$scheme://$http_host{prefix}/"));
+    } else {
+        let scheme = if route.tls.is_empty() { "http" } else { "https" };
+        rule.preset(PREFIX, "permanent-redirect", format!("{scheme}://{}{prefix}/", route.host));
+        // Unlike 301, this keeps a POST a POST.
+        rule.preset(PREFIX, "permanent-redirect-code", 308);
+    }
+    rule
+}

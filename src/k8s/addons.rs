@@ -1,0 +1,68 @@
+//! The kinds that let nobody in, and from which raygate learns one fact each. All their other fields are harmless.
+
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
+
+use super::pod::{Metadata, Named};
+use super::{Kind, Object};
+use crate::config::ServicePort;
+use crate::json::Text;
+
+macro_rules! kind {
+    ($name:ident, $group:expr, $kinds:expr) => {
+        impl Kind for $name {
+            const GROUPS: &[&str] = &[$group];
+            const KINDS: &[&str] = &$kinds;
+            const HARMLESS: &[&str] = &["*"];
+        }
+    };
+}
+
+fields!(Profile { owner: Named });
+kind!(Profile, "kubeflow.org", ["Profile"]);
+
+fields!(Certificate { secret_name: Text });
+kind!(Certificate, "cert-manager.io", ["Certificate"]);
+
+const MONITORING: &str = "monitoring.coreos.com";
+
+fields!(Monitor {
+    selector: Option<LabelSelector>,
+    namespace_selector: NamespaceSelector,
+    #[serde(alias = "podMetricsEndpoints")]
+    endpoints: Vec<Endpoint>,
+});
+fields!(NamespaceSelector { any: bool, match_names: Vec<Text> });
+fields!(Endpoint {
+    port: Option<ServicePort>,
+    port_number: Option<ServicePort>,
+    target_port: Option<ServicePort>,
+    path: Option<Text>,
+    scheme: Text,
+});
+kind!(Monitor, MONITORING, ["PodMonitor", "ServiceMonitor"]);
+
+fields!(Prometheus { pod_metadata: Metadata });
+kind!(Prometheus, MONITORING, ["Prometheus"]);
+
+const KUEUE: &str = "kueue.x-k8s.io";
+
+fields!(LocalQueue { cluster_queue: Text });
+kind!(LocalQueue, KUEUE, ["LocalQueue"]);
+
+fields!(ClusterQueue { admission_checks: Vec<Text>, admission_checks_strategy: CheckStrategy });
+fields!(CheckStrategy { admission_checks: Vec<Named> });
+kind!(ClusterQueue, KUEUE, ["ClusterQueue"]);
+
+fields!(AdmissionCheck { controller_name: Text });
+kind!(AdmissionCheck, KUEUE, ["AdmissionCheck"]);
+
+pub const ADMISSION: &str = "admissionregistration.k8s.io";
+
+impl<'a> Object<'a> {
+    /// The one namespace that an admission policy, or its binding, holds for.
+    pub fn admitted_namespace(&self) -> Option<&'a str> {
+        let spec = &self.resource.value["spec"];
+        let scopes = ["matchConstraints", "matchResources"].map(|key| &spec[key]["namespaceSelector"]["matchLabels"]);
+        scopes.iter().find_map(|it| it["kubernetes.io/metadata.name"].as_str()).filter(|_| self.group() == ADMISSION)
+    }
+}

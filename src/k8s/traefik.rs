@@ -1,0 +1,111 @@
+//! The kinds of Traefik.
+
+use super::{Kind, Opaque};
+use crate::config::ServicePort;
+use crate::json::Text;
+use crate::krm::Labels;
+
+pub const GROUP: &str = "traefik.io";
+/// The second is that of Traefik 2.
+const GROUPS: &[&str] = &[GROUP, "traefik.containo.us"];
+
+/// These say how Traefik calls a Service, and which of its pods.
+const OF_SERVICES: &str = "*.healthCheck *.passiveHealthCheck *.nativeLB *.nodePortLB *.passHostHeader *.responseForwarding \
+     *.scheme *.serversTransport *.sticky *.strategy *.weight *.percent *.proxyProtocol *.terminationDelay";
+
+fields!(Named { name: Text, namespace: Option<Text> });
+fields!(ServiceRef { kind: Option<Text>, name: Text, namespace: Option<Text>, port: Option<ServicePort> });
+
+fields!(IngressRoute { ingress_class_name: Option<Text>, routes: Vec<Route>, tls: Option<Tls> });
+fields!(Route { r#match: Text, middlewares: Vec<Named>, services: Vec<ServiceRef> });
+fields!(Tls { options: Option<Named> });
+
+impl Kind for IngressRoute {
+    const GROUPS: &[&str] = GROUPS;
+    const KINDS: &[&str] = &["IngressRoute", "IngressRouteTCP"];
+    const HARMLESS: &[&str] = &[
+        OF_SERVICES,
+        "routes.services.tls",
+        // Each route is taken to win on every entry point.
+        "entryPoints routes.kind routes.priority routes.syntax routes.observability",
+        // The server's certificate turns no caller away.
+        "tls.secretName tls.certResolver tls.domains tls.store tls.passthrough",
+    ];
+}
+
+fields!(TraefikService {
+    weighted: Services,
+    highest_random_weight: Services,
+    mirroring: Mirroring,
+    failover: Failover,
+});
+
+fields!(Services { services: Vec<ServiceRef> });
+fields!(Failover { service: ServiceRef, fallback: ServiceRef });
+
+fields!(Mirroring {
+    kind: Option<Text>,
+    name: Text,
+    namespace: Option<Text>,
+    port: Option<ServicePort>,
+    mirrors: Vec<ServiceRef>,
+});
+
+impl Kind for TraefikService {
+    const GROUPS: &[&str] = GROUPS;
+    const KINDS: &[&str] = &["TraefikService"];
+    // The second line chooses some of the requests that have passed.
+    const HARMLESS: &[&str] = &[OF_SERVICES, "mirroring.maxBodySize mirroring.mirrorBody failover.errors"];
+}
+
+impl TraefikService {
+    pub fn services(&self) -> impl Iterator<Item = ServiceRef> {
+        let Mirroring { kind, name, namespace, port, mirrors } = self.mirroring.clone();
+        let listed = self.weighted.services.iter().chain(&self.highest_random_weight.services);
+        let all = listed.chain([&self.failover.service, &self.failover.fallback]).cloned();
+        all.chain(mirrors).chain([ServiceRef { kind, name, namespace, port }]).filter(|it| !it.name.is_empty())
+    }
+}
+
+fields!(Middleware {
+    forward_auth: Option<ForwardAuth>,
+    basic_auth: Option<Passwords>,
+    digest_auth: Option<Passwords>,
+    chain: Chain,
+    headers: Headers,
+    #[serde(alias = "ipWhiteList")]
+    ip_allow_list: Option<Addresses>,
+    plugin: Opaque,
+});
+
+fields!(ForwardAuth { address: Text });
+fields!(Passwords { secret: Text });
+fields!(Chain { middlewares: Vec<Named> });
+fields!(Headers { custom_request_headers: Labels });
+fields!(Addresses { source_range: Vec<Text> });
+
+impl Kind for Middleware {
+    const GROUPS: &[&str] = GROUPS;
+    const KINDS: &[&str] = &["Middleware", "MiddlewareTCP"];
+    const HARMLESS: &[&str] = &[
+        // These say what a login is told, and what it hands on.
+        "forwardAuth.addAuthCookiesToResponse forwardAuth.auth* forwardAuth.forwardBody forwardAuth.max* forwardAuth.preserve*",
+        "forwardAuth.tls forwardAuth.trustForwardHeader *Auth.headerField *Auth.realm *Auth.removeHeader",
+        "ipAllowList.ipStrategy ipAllowList.rejectStatusCode ipWhiteList.ipStrategy",
+        // These change a request or its answer, and none can skip a later Middleware.
+        "addPrefix stripPrefix* replacePath* headers.* compress contentType buffering grpcWeb passTLSClientCert retry",
+        // These answer some requests in the backend's place, with no regard to who sent them.
+        "redirect* errors rateLimit inFlight* circuitBreaker encodedCharacters",
+    ];
+}
+
+fields!(TlsOption { client_auth: Opaque });
+
+impl Kind for TlsOption {
+    const GROUPS: &[&str] = GROUPS;
+    const KINDS: &[&str] = &["TLSOption"];
+    // Any client can speak these.
+    const HARMLESS: &[&str] = &[
+        "alpnProtocols cipherSuites curvePreferences disableSessionTickets *Version preferServerCipherSuites sniStrict",
+    ];
+}
