@@ -10,7 +10,7 @@ use crate::krm::each;
 /// The settings that a merge can change without changing who gets in: limits of time and size, and what Envoy takes out
 /// of a request after every policy has seen it.
 const HARMLESS_SETTINGS: &str = "@type name request_headers_to_remove response_headers_to_add response_headers_to_remove \
-     *timeout *Timeout max_* per_connection_buffer_limit_bytes server_header_transformation access_log upgrade_configs";
+     *timeout *Timeout max_* per_connection_buffer_limit_bytes server_header_transformation access_log";
 
 fields!(EnvoyFilter {
     workload_selector: WorkloadSelector,

@@ -346,3 +346,31 @@ fn a_copy_of_a_rendered_group_does_not_keep_old_edits_in_silence() {
     let moved = render_a(&stream(&[cluster]), "platform: istio, ingress: {enabled: false}").says(&["RG124"]);
     assert!(moved.stderr.contains("workerGroupSpecs[1].template.spec.serviceAccountName"), "{}", moved.stderr);
 }
+
+#[test]
+fn an_envoy_filter_is_harmless_only_if_it_merges_limits_and_what_admits_everybody_is_never_a_no() {
+    let filter = |apply_to: &str, patch: &str| {
+        let spec = format!(
+            "configPatches: [{{applyTo: {apply_to}, match: {{context: SIDECAR_INBOUND}}, patch: {{{patch}}}}}]"
+        );
+        object("networking.istio.io/v1alpha3", "EnvoyFilter", &spec)
+    };
+    let merge =
+        |settings| filter("NETWORK_FILTER", &format!("operation: MERGE, value: {{typed_config: {{{settings}}}}}"));
+    let admin = object(
+        "policy.networking.k8s.io/v1alpha1",
+        "AdminNetworkPolicy",
+        "subject: {namespaces: {}}, ingress: [action: Allow]",
+    );
+    for (spec, object, answer) in [
+        ("", merge("stream_idle_timeout: 0s"), "no"),
+        // An upgrade may have a list of filters of its own, which lacks the policies.
+        ("", merge("upgrade_configs: [{upgrade_type: websocket, filters: [name: router]}]"), "conditional"),
+        ("", filter("HTTP_FILTER", "operation: REMOVE"), "conditional"),
+        (NO_MESH, admin, "conditional"),
+    ] {
+        let input = beside(spec, &object);
+        assert_eq!(verdict(&input, "--from b/default --to demo --port 8265"), answer, "{object}");
+        assert_eq!(check(&input, "").codes().contains(&"RG121"), answer != "no", "{object}");
+    }
+}
