@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::{Object, istio_api};
 use crate::cluster::peers::{CHAIN, HOST, cluster_name, pattern};
 use crate::config::Ports;
+use crate::k8s::Opaque;
 use crate::krm::Labels;
 use crate::model::{Input, Meta};
 use crate::ray::BOUNDED_LABEL;
@@ -48,21 +49,23 @@ pub fn emit(input: &Input, meta: &Meta, selector: &Labels, ports: &Ports, if_bou
     let mut objects = vec![
         Object::new(&api, "ServiceEntry", meta, entry),
         Object::new(&api, "DestinationRule", meta, rule),
-        filter(meta, selector, &patches),
+        filter(meta, selector, json!(patches).into()),
     ];
     if !if_bounded.is_empty() {
         let (mut labels, meta) = (selector.clone(), meta.named(format!("{}-bounded", meta.name)));
         labels.set(BOUNDED_LABEL.0, BOUNDED_LABEL.1);
         // A merge appends to the first filter's list.
         let matcher = json!({"matcher_list": {"matchers": [to_peers(if_bounded)]}});
-        objects.push(filter(&meta, &labels, &[match_with(&matcher)]));
+        objects.push(filter(&meta, &labels, json!([match_with(&matcher)]).into()));
     }
     objects
 }
 
-pub fn filter(meta: &Meta, selector: &Labels, patches: &[Value]) -> Object {
-    let spec = json!({"workloadSelector": {"labels": selector}, "configPatches": patches});
-    Object::new("networking.istio.io/v1alpha3", "EnvoyFilter", meta, spec)
+pub fn filter(meta: &Meta, selector: &Labels, patches: Opaque) -> Object {
+    let spec = json!({"workloadSelector": {"labels": selector}});
+    let mut filter = Object::new("networking.istio.io/v1alpha3", "EnvoyFilter", meta, spec);
+    filter.value.set(&["spec", "configPatches"], patches);
+    filter
 }
 
 /// Makes the pods of `selector`, and no other caller, ask for `server_name` when they call `host`.

@@ -3,12 +3,14 @@
 //! Envoy closes a chain's connections 45 seconds after anything in that chain changes, and each of Istio's chains holds
 //! the rules of every policy. These chains hold only the cluster's own accounts, so no AuthorizationPolicy reaches them.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use itertools::{Itertools, chain};
 use serde_json::{Value, json};
 
 use crate::json::compact;
+use crate::k8s::Opaque;
 use crate::k8s::envoy_filter::{Chain, ChainMatch as Match, EnvoyFilter, ForPort};
 
 /// The name of each chain, and of the Envoy cluster behind them.
@@ -39,11 +41,22 @@ impl PeerChains {
             accounts: accounts.map(ToString::to_string).collect(),
             listed_ports: ports.collect(),
         };
-        (filter.patches == Value::from(read.patches()).into()).then_some(read)
+        (filter.patches == read.patches()).then_some(read)
     }
 
     /// The `configPatches` of an EnvoyFilter.
-    pub fn patches(&self) -> Vec<Value> {
+    pub fn patches(&self) -> Opaque {
+        // Most clusters differ from the one before in their server name alone, and building the patches is slow.
+        thread_local!(static LAST: RefCell<Option<(PeerChains, Opaque)>> = RefCell::default());
+        let unnamed = Self { server_name: "*".into(), ..self.clone() };
+        LAST.with_borrow_mut(|last| {
+            last.take_if(|(known, _)| *known != unnamed);
+            let (_, patches) = last.get_or_insert_with(|| (unnamed.clone(), Value::from(unnamed.build()).into()));
+            patches.replacing("*", &self.server_name)
+        })
+    }
+
+    fn build(&self) -> Vec<Value> {
         let patch = |part: &str, listener: Value, patch: Value| {
             let found = compact(json!({"context": "SIDECAR_INBOUND", "listener": listener}));
             json!({"applyTo": part, "match": found, "patch": patch})

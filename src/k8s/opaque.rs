@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::json::Json;
+use crate::json::{Json, Map};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Deserialize, Serialize, derive_more::Display)]
 #[serde(transparent)]
@@ -18,10 +18,33 @@ impl Opaque {
     pub fn pick<T: DeserializeOwned>(&self) -> Option<T> {
         T::deserialize(&self.0).ok()
     }
+
+    /// The same with `new` wherever a value is the text `old`. All parts without that text stay shared.
+    #[must_use]
+    pub fn replacing(&self, old: &str, new: &str) -> Self {
+        fn holds(value: &Json, old: &str) -> bool {
+            *value == *old || value.children().any(|child| holds(child, old))
+        }
+        fn replace(value: &Json, old: &str, new: &str) -> Json {
+            match value {
+                _ if !holds(value, old) => value.clone(),
+                Json::Array(list) => list.iter().map(|it| replace(it, old, new)).collect::<Vec<_>>().into(),
+                Json::Object(map) => map.iter().map(|(key, it)| (key, replace(it, old, new))).collect::<Map>().into(),
+                _ => new.into(),
+            }
+        }
+        Self(replace(&self.0, old, new))
+    }
 }
 
 impl From<serde_json::Value> for Opaque {
     fn from(value: serde_json::Value) -> Self {
         Self(value.into())
+    }
+}
+
+impl From<Opaque> for Json {
+    fn from(value: Opaque) -> Self {
+        value.0
     }
 }

@@ -38,5 +38,5 @@ pub fn plan(member: &Member, groups: &Service) -> (Vec<Edit>, Vec<Object>) {
     let services = services.filter(|host| sidecars::own_rule(input, workload, host).is_none());
     let hosts = chain([(meta.clone(), HOST.into())], services.map(|it| (meta.named(format!("{it}-mtls-peers")), it)));
     let rules = hosts.map(|(meta, host)| peers::server_name_rule(input, &meta, &selector, &host, &chains.server_name));
-    (edits.collect(), chain([peers::filter(&meta, &selector, &chains.patches())], rules).collect_vec())
+    (edits.collect(), chain([peers::filter(&meta, &selector, chains.patches())], rules).collect_vec())
 }
