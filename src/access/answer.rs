@@ -2,11 +2,11 @@
 //!
 //! What raygate cannot read makes an answer conditional, and never makes it no.
 
-use itertools::chain;
+use itertools::{Itertools, chain};
 
 use super::requests::Requests;
 use super::{Caller, Deployed, Destination, Pods, Ports, Purpose, sender};
-use crate::cluster::kubeflow::GROUPS_HEADER;
+use crate::cluster::kubeflow::{GROUPS_HEADER, TOKEN_HEADER};
 use crate::cluster::network::{Endpoint, Fit};
 use crate::cluster::{Effect, Unknown, Visibility};
 use crate::gateways::Proxy;
@@ -27,6 +27,8 @@ pub struct Visitor<'v> {
 /// How a visitor fares on the way to one destination.
 pub struct Passage<'s> {
     pub verdict: Verdict,
+    /// Whether the route leads to the path that the visitor wants.
+    pub carries: Verdict,
     pub login: Verdict,
     pub at_pod: Decision<'s>,
 }
@@ -158,10 +160,22 @@ impl<'s> Deployed<'s> {
 
     /// The login must pass the visitor, and one of the pods behind the Service must admit the proxy.
     pub fn passage(&self, to: &Destination, Visitor { names, request }: &Visitor) -> Passage<'s> {
-        let (login, outside) = (to.guard.admits(names), Caller { ip: request.ip, ..Caller::default() });
+        let outside = Caller { ip: request.ip, ..Caller::default() };
+        let sent = to.paths_for(&request.normal_path());
+        let login = sent.iter().flatten().map(|path| to.guard.admits(names, Some((&request.method, path)))).max();
+        let login = login.unwrap_or_else(|| to.guard.admits(names, None));
+        // A gateway resolves a path before it chooses the route, and passes that one on. Not every controller does.
+        let carries = match (to.purpose, sent.is_some_and(|it| it.is_empty()), to.proxy) {
+            (Some(Purpose::Serve), true, Proxy::Kubeflow | Proxy::Gateway) if !to.is_in_doubt() => Verdict::No,
+            (Some(Purpose::Serve), true, _) => Verdict::Conditional,
+            _ => Verdict::Yes,
+        };
         let callers = match names.first() {
             Some(user) if to.proxy == Proxy::Kubeflow && to.login() == Login::Kubeflow && !to.names_a_user(self) => {
-                vec![Caller::user(self.installation, user)]
+                // The user can bring their token to the pods on any route, and keep it from them on some.
+                let groups =
+                    chain([names[1..].to_vec()], (names.len() > 1 && !self.is_handed_token(to)).then(Vec::new));
+                groups.map(|groups| Caller { groups, ..Caller::user(self.installation, user) }).collect()
             }
             // Where the gateway does not name the user, the visitor or the route can name the owner.
             _ if to.proxy == Proxy::Kubeflow => vec![self.owner()],
@@ -204,7 +218,16 @@ impl<'s> Deployed<'s> {
         if at_pod.verdict == Verdict::No && !is_known {
             at_pod = at_pod.depending_on("the proxy arriving as someone whom the pods admit");
         }
-        Passage { verdict: login.min(at_pod.verdict), login, at_pod }
+        Passage { verdict: login.min(at_pod.verdict).min(carries), carries, login, at_pod }
+    }
+
+    /// Whether the object that `to` is a rule of hands a user's token to the pods' proxy, and that proxy verifies it.
+    fn is_handed_token(&self, to: &Destination) -> bool {
+        let (head, here) = (self.head(), Some(self.namespace));
+        let waypoints = head.waypoints.iter().map(|it| (here, it.waypoint.name.as_str())).collect_vec();
+        let checks = self.inventory.request_authentications(&[here, None], &head.labels, &waypoints);
+        let hands = |it: &Destination| it.place.subject == to.place.subject && it.headers.contains_key(TOKEN_HEADER);
+        !checks.is_empty() && self.destinations.iter().any(hands)
     }
 
     /// For a visitor who wants Ray's `port`: the most open destination, and else what may lead there all the same.
@@ -214,7 +237,9 @@ impl<'s> Deployed<'s> {
         visitor: &Visitor,
     ) -> (Verdict, Option<(&Destination<'s>, Passage<'s>)>, Option<String>) {
         let all = self.destinations.iter().filter(|it| it.ray_port == Some(port) || it.port == Some(port));
-        let best = all.map(|it| (it, self.passage(it, visitor))).min_by_key(|(_, it)| std::cmp::Reverse(it.verdict));
+        let best = all
+            .map(|it| (it, self.passage(it, visitor)))
+            .min_by_key(|(_, it)| std::cmp::Reverse((it.verdict, it.carries)));
         let verdict = best.as_ref().map_or(Verdict::No, |(_, it)| it.verdict);
         if self.inventory.seen.is_some_and(|it| !it.unread.is_empty()) {
             return (Verdict::Conditional, best, Some("routes and logins that were not read".into()));

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use itertools::chain;
+
 use super::requests::{Class, Dimension, Requests, Set, Space};
 use crate::cluster::Installation;
 use crate::cluster::kubeflow::GROUPS_HEADER;
@@ -55,19 +57,28 @@ impl Formulas {
     }
 
     /// Those along which `audience` is told from others.
-    pub fn dimensions(&self, audience: &Audience) -> Vec<Dimension> {
+    pub fn dimensions(&self, space: &Space, audience: &Audience) -> Vec<Dimension> {
         let headers = audience.user.iter().flat_map(|_| [self.user.clone(), groups_header()]);
-        [Dimension::Peer, Dimension::Namespace, Dimension::Account].into_iter().chain(headers).collect()
+        [Dimension::Peer, Dimension::Namespace, Dimension::Account]
+            .into_iter()
+            .chain(headers)
+            .chain(space.groups().into_iter().map(Dimension::Group))
+            .collect()
     }
 
     /// Each audience with its part of `set`. A narrower one is left out as far as a wider one speaks for it.
     pub fn split(&self, space: &mut Space, set: Set) -> Vec<(Audience, Set)> {
         let mut found = Vec::new();
         let users = space.within(set, &self.logged_in);
-        for (user, set) in choices(space, users, &self.user) {
-            for (group, set) in choices(space, set, &groups_header()) {
-                let (namespace, account) = (Choice::Other, Some(Choice::Other));
-                found.push((Audience { user: Some(user.clone()), group, namespace, account }, set));
+        for (by_token, set) in groups(space, users) {
+            for (user, set) in choices(space, set, &self.user) {
+                for (by_header, set) in choices(space, set, &groups_header()) {
+                    let (group, namespace) = (by_header.max(by_token.clone()), Choice::Other);
+                    found.push((
+                        Audience { user: Some(user.clone()), group, namespace, account: Some(Choice::Other) },
+                        set,
+                    ));
+                }
             }
         }
         let (plaintext, gateway) = (space.within(set, &self.plaintext), space.set(&self.gateway));
@@ -84,6 +95,21 @@ impl Formulas {
         }
         found
     }
+}
+
+/// The parts of `set` for users in no group, for those in each single one, and for those who need several.
+fn groups(space: &mut Space, set: Set) -> Vec<(Choice, Set)> {
+    let (mut found, mut rest) = (Vec::new(), set);
+    for name in chain([None], space.groups().into_iter().map(Some)) {
+        let members = space.in_groups(name.as_slice());
+        let part = space.and(rest, members);
+        let covered = space.forget_groups(part);
+        let covered = name.iter().fold(covered, |set, name| space.joining(set, name));
+        rest = space.minus(rest, covered);
+        found.extend((!part.is_empty()).then(|| (name.map_or(Choice::Other, Choice::Is), part)));
+    }
+    found.extend(space.witness(rest).map(|it| (Choice::Like(it.groups.join(" and ")), rest)));
+    found
 }
 
 fn choices(space: &mut Space, set: Set, dimension: &Dimension) -> Vec<(Choice, Set)> {
@@ -115,6 +141,7 @@ impl fmt::Display for Audience {
             Is(name) => format!("the namespace {name}"),
         };
         match (&self.user, &self.account, &self.namespace) {
+            (Some(Other), ..) if self.group != Other => f.write_str("every user"),
             (Some(Other), ..) => f.write_str("every logged-in user"),
             (Some(Like(user)), ..) => write!(f, "users such as {user}"),
             (Some(Is(user)), ..) => write!(f, "the user {user}"),

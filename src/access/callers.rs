@@ -18,6 +18,8 @@ pub struct Caller {
     pub alias: Option<String>,
     /// Who logged in at Kubeflow's gateway, as the name of its header for that and the value.
     pub user: Option<(String, String)>,
+    /// Those that the user's token lists.
+    pub groups: Vec<String>,
     pub ip: Option<IpAddr>,
     /// Where it runs, if it has no account.
     pub namespace: Option<String>,
@@ -68,7 +70,14 @@ impl Caller {
         let principal = self.account.as_ref().map(|it| format!("{domain}/ns/{}/sa/{}", it.namespace, it.name));
         let headers = self.user.iter().cloned().collect();
         let (namespace, labels) = (self.namespace.clone(), self.labels.clone());
-        Request { ip: self.ip, headers, namespace, labels, ..Request::new(principal, port) }
+        Request {
+            ip: self.ip,
+            headers,
+            namespace,
+            labels,
+            groups: self.groups.clone(),
+            ..Request::new(principal, port)
+        }
     }
 
     /// All that it can send.
@@ -100,7 +109,7 @@ impl Witness {
     pub fn of(member: Request, trust: &TrustDomains) -> Self {
         let mut caller = member.principal.as_deref().and_then(|name| Caller::parse(name).ok()).unwrap_or_default();
         caller.alias = caller.alias.take().filter(|domain| Some(domain) != trust.all().first());
-        caller.ip = member.ip.or(member.remote_ip);
+        (caller.ip, caller.groups) = (member.ip.or(member.remote_ip), member.groups.clone());
         let forwarded = member.remote_ip.filter(|remote| Some(*remote) != caller.ip);
         let mut request = Request { ip: caller.ip, remote_ip: None, destination_ip: None, sni: None, ..member };
         if let Some(remote) = forwarded {
@@ -129,14 +138,19 @@ impl Witness {
 
     /// The flags of `can-reach` that make this request of a plain one.
     pub fn flags(&self) -> Vec<String> {
-        let Request { method, path, host, headers, ip, namespace, .. } = &self.request;
+        let Request { method, path, host, headers, ip, namespace, groups, .. } = &self.request;
         let headers = headers.iter().map(|(name, value)| (name.as_str(), value));
         let headers = headers.chain(host.iter().map(|host| ("host", host)));
         let line = [("method", method, "GET"), ("path", path, "/")].into_iter();
         let line = line.filter(|(_, value, default)| value != default).map(|(flag, value, _)| flag_with(flag, value));
         let headers = headers.map(|(name, value)| flag_with("header", &format!("{name}={value}")));
         let namespace = namespace.iter().map(|name| flag_with("from-namespace", name));
-        namespace.chain(line).chain(headers).chain(ip.map(|ip| format!("--ip {ip}"))).collect()
+        namespace
+            .chain(line)
+            .chain(headers)
+            .chain(groups.iter().map(|it| flag_with("group", it)))
+            .chain(ip.map(|ip| format!("--ip {ip}")))
+            .collect()
     }
 }
 

@@ -4,6 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::applications::NamedPaths;
 use super::audience::Formulas;
 use super::deployed::Sets;
 use super::requests::{Dimension, Requests, Set, Space, TooComplex};
@@ -14,6 +15,8 @@ pub struct Change {
     pub audience: Audience,
     pub ability: Ability,
     pub purposes: Vec<Purpose>,
+    /// The prefixes of Serve's paths to which the change is limited. None if it is not.
+    pub paths: Vec<String>,
     /// The audience has the ability there in both versions, for some requests or on some condition.
     pub partly: bool,
     /// What the ability depends on, in the version that has it. Empty if it is certain.
@@ -78,9 +81,10 @@ pub fn changes<'s>(old: Option<&Deployed<'s>>, new: Option<&Deployed<'s>>) -> Re
     let own = Requests::is(Dimension::Namespace, any.namespace);
     let all = || old.sets().iter().chain(new.sets());
     let keys: BTreeSet<_> = all().flat_map(|sets| &sets.uses).map(|it| (it.ability, it.purpose)).collect();
+    let named = NamedPaths::of(old.deployed.into_iter().chain(new.deployed));
     let formulas =
         all().flat_map(Sets::formulas).chain(audiences.all()).chain([&own, &old.past_own_checks, &new.past_own_checks]);
-    any.solve(formulas, |space| {
+    any.solve(formulas.chain(named.formulas()), |space| {
         let mut changes = BTreeMap::<_, Change>::new();
         for (ability, purpose) in keys {
             let (before, after) = (old.giving(space, (ability, purpose)), new.giving(space, (ability, purpose)));
@@ -89,8 +93,9 @@ pub fn changes<'s>(old: Option<&Deployed<'s>>, new: Option<&Deployed<'s>>) -> Re
                 let lacks = if ability >= Ability::Metrics { with_public(space, lacks, &audiences) } else { lacks };
                 let (difference, certain) = (space.minus(has, lacks), space.certain(has));
                 for (audience, set) in audiences.split(space, difference) {
-                    let (sure, callers) =
-                        (space.and(set, certain), space.alike_along(set, &audiences.dimensions(&audience)));
+                    let dimensions = audiences.dimensions(space, &audience);
+                    let (sure, callers) = (space.and(set, certain), space.alike_along(set, &dimensions));
+                    let paths = if ability == Ability::Serve { named.within(space, set) } else { Vec::new() };
                     let conditional = space.and(has, callers);
                     let conditions = if sure.is_empty() { space.conditions(conditional) } else { BTreeSet::new() };
                     let partly = !space.and(lacks, callers).is_empty();
@@ -101,7 +106,8 @@ pub fn changes<'s>(old: Option<&Deployed<'s>>, new: Option<&Deployed<'s>>) -> Re
                     });
                     let Some(witness) = witness else { continue };
                     let key = (!gained, ability, audience.clone(), partly, conditions.clone());
-                    let first = Change { gained, audience, ability, purposes: Vec::new(), partly, conditions, witness };
+                    let first =
+                        Change { gained, audience, ability, purposes: Vec::new(), paths, partly, conditions, witness };
                     changes.entry(key).or_insert(first).purposes.push(purpose);
                 }
             }

@@ -5,6 +5,7 @@
 
 mod abilities;
 mod answer;
+mod applications;
 mod audience;
 mod bypass;
 mod callers;

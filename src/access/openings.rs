@@ -74,7 +74,8 @@ impl Outside {
             found.push((CallerKind::Namespace(namespace.example), covered));
         }
 
-        let mut users = space.within(set, &self.audiences.logged_in);
+        let (users, in_no_group) = (space.within(set, &self.audiences.logged_in), space.in_groups(&[]));
+        let mut users = space.and(users, in_no_group);
         for dimension in [self.audiences.user.clone(), groups_header()] {
             let unnamed = space.unnamed(&dimension);
             users = space.and(users, unnamed);

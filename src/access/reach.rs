@@ -4,12 +4,13 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
+use super::applications::NamedPaths;
 use super::audience::{Formulas, groups_header};
 use super::deployed::Sets;
 use super::requests::{Dimension, Requests, Set, Space, TooComplex};
 use super::{Ability, Audience, Caller, Deployed, Ports, Witness};
 use crate::cluster::kubeflow::OPEN_PATHS;
-use crate::istio::{Author, Decision, Ground, Verdict};
+use crate::istio::{Author, Decision, Ground, Request, Verdict};
 
 #[derive(Clone)]
 pub struct Reach<'s> {
@@ -18,6 +19,8 @@ pub struct Reach<'s> {
     pub decision: Decision<'s>,
     /// The gravest first, whether certain or conditional.
     pub abilities: Vec<Ability>,
+    /// The prefixes to which its calls to Serve are limited. None if they are not.
+    pub paths: Vec<String>,
 }
 
 impl<'s> Deployed<'s> {
@@ -30,12 +33,14 @@ impl<'s> Deployed<'s> {
         let first_alike =
             self.groups.iter().map(|pods| self.groups.iter().position(|it| it.is_like(pods))).collect_vec();
         let formulas = self.sets().iter().flat_map(Sets::formulas).chain(&sendable).chain(&ports).chain([&telling]);
-        self.solve(formulas, |space| {
+        let named = NamedPaths::of([self]);
+        self.solve(formulas.chain(named.formulas()), |space| {
             let (user, mut rows) = (Dimension::Header(self.installation.user_header().into()), HashMap::new());
             let row = |(caller, sendable): (&Caller, &Requests)| {
                 // The gateway says which groups a user is in, and nothing says that this one is in any.
                 let own = if caller.user.is_some() { space.unnamed(&groups_header()) } else { Set::EVERY };
-                let sendable = space.within(own, sendable);
+                let (sendable, groups) = (space.within(own, sendable), space.in_groups(&caller.groups));
+                let sendable = space.and(sendable, groups);
                 // Users whom the same rules treat alike share one row, since a rule may list thousands.
                 let grants = self
                     .sets()
@@ -54,7 +59,7 @@ impl<'s> Deployed<'s> {
                     let target = (first_alike[group].unwrap_or(group), number);
                     let reach = known.entry(target).or_insert_with(|| {
                         let sendable = space.within(sendable, port);
-                        self.reach_of(space, caller, (sendable, &telling), target)
+                        self.reach_of(space, caller, (sendable, &telling), &named, target)
                     });
                     reach.clone()
                 };
@@ -78,6 +83,7 @@ impl<'s> Deployed<'s> {
         space: &mut Space,
         caller: &Caller,
         (sendable, telling): (Set, &Requests),
+        named: &NamedPaths,
         (group, port): (usize, u16),
     ) -> Reach<'s> {
         let (trust, pods, sets) = (&self.installation.trust, &self.groups[group], &self.sets()[group]);
@@ -88,7 +94,12 @@ impl<'s> Deployed<'s> {
         let mut decision = pods.decide(&plain);
         let gravest =
             given.first().filter(|(ability, _)| *ability != Ability::Health && decision.verdict == Verdict::No);
-        if let Some(member) = gravest.and_then(|&(_, set)| {
+        let calls = given.iter().find(|(ability, _)| *ability == Ability::Serve && decision.verdict == Verdict::No);
+        let paths = calls.map(|&(_, set)| named.within(space, set)).unwrap_or_default();
+        let first = paths.first().map(|path| pods.decide(&Request { path: path.clone(), ..plain.clone() }));
+        if let Some(first) = first.filter(|it| it.verdict > Verdict::No) {
+            decision = first.depending_on(&format!("the path, which must be {} or lie below", paths.join(" or ")));
+        } else if let Some(member) = gravest.and_then(|&(_, set)| {
             let set = space.within(set, telling);
             space.witness(set)
         }) {
@@ -99,6 +110,7 @@ impl<'s> Deployed<'s> {
         Reach {
             decision: self.answer_after(pods, &plain, decision),
             abilities: given.into_iter().map(|(ability, _)| ability).collect(),
+            paths,
         }
     }
 

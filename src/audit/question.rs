@@ -5,6 +5,7 @@ use itertools::{Itertools, chain};
 
 use crate::access::{Access, Caller, Deployed, Passage, Pods, Visitor, Waypointed, in_plaintext};
 use crate::cluster::{FALLBACK_NAMESPACE, Injection, Inventory};
+use crate::config::Endpoint;
 use crate::istio::{Author, Decision, Ground, Protocol, Request, Verdict};
 use crate::model::Login;
 use crate::ray::{Role, Workload};
@@ -16,7 +17,8 @@ pub struct Question {
     /// `[KIND/][NAMESPACE/]NAME[/head|/worker|/GROUP]`.
     pub to: String,
     pub port: Port,
-    pub path: String,
+    /// Without one the question is about `/` or, on Serve's port, about whichever path gets the caller furthest.
+    pub path: Option<String>,
     pub method: String,
     pub headers: Vec<(String, String)>,
 }
@@ -52,7 +54,7 @@ impl Question {
                 .group
                 .port(role)
                 .or(deployed.cluster.head.port(role))
-                .unwrap_or(deployed.cluster.port(crate::config::Endpoint::Serve)),
+                .unwrap_or(deployed.cluster.port(Endpoint::Serve)),
         }
     }
     /// The verdict, and the text that gives it and its reason. An error is one of the question, not of the manifests.
@@ -61,47 +63,71 @@ impl Question {
         let Some(deployed) = Access::new(inventory).of(workload) else {
             bail!("{} has no pods of its own. Ask about the RayCluster that it selects", workload.subject)
         };
-        if let Some(names) = &self.login {
-            return Ok(self.by_route(&deployed, names));
-        }
+        let paths = match &self.path {
+            Some(path) => vec![path.as_str()],
+            None if self.port(&deployed, deployed.head()) == deployed.cluster.port(Endpoint::Serve) => {
+                deployed.serve_paths()
+            }
+            None => vec!["/"],
+        };
+        let ask = |path| match &self.login {
+            Some(names) => Ok((self.by_route(&deployed, names, path), path)),
+            None => self.directly(&deployed, wanted, path).map(|answer| (answer, path)),
+        };
+        let answers: Vec<_> = paths.into_iter().map(ask).try_collect()?;
+        let Some(((verdict, mut lines), path)) =
+            answers.into_iter().min_by_key(|((verdict, _), _)| std::cmp::Reverse(*verdict))
+        else {
+            bail!("there is no path to ask about")
+        };
+        lines.extend(
+            (self.path.is_none() && path != "/").then(|| format!("note: this is the answer for --path {path}")),
+        );
+        Ok((verdict, chain([verdict.to_string()], lines).map(|line| crate::report::printable(&line) + "\n").collect()))
+    }
 
+    /// `wanted` names the pods.
+    fn directly(&self, deployed: &Deployed, wanted: &str, path: &str) -> Result<(Verdict, Vec<String>)> {
         let groups = || deployed.groups.iter();
         let asked = groups().filter(|pods| match wanted {
             "" => std::ptr::eq(*pods, deployed.head()),
             _ => pods.name() == wanted || wanted == if pods.group.is_head { "head" } else { "worker" },
         });
-        let asked = asked.map(|pods| (pods, self.request(&self.from, &deployed, pods))).collect_vec();
+        let asked = asked.map(|pods| (pods, self.request(deployed, pods, path))).collect_vec();
         // Of several worker groups, the most open one answers.
         let decisions = asked.iter().map(|(pods, request)| (*pods, request, deployed.answer(pods, request)));
         let Some((pods, request, decision)) =
             decisions.min_by_key(|(.., decision)| std::cmp::Reverse(decision.verdict))
         else {
             let known: Vec<_> = groups().map(Pods::name).collect();
-            bail!("{} has no pods called {wanted:?}. It has: {}", workload.subject, known.join(", "))
+            bail!("{} has no pods called {wanted:?}. It has: {}", deployed.workload.subject, known.join(", "))
         };
-        let lines = [decision.verdict.to_string(), reason(&decision)]
-            .into_iter()
-            .chain(notes(&deployed, pods, request, &decision));
-        Ok((decision.verdict, lines.map(|line| crate::report::printable(&line) + "\n").collect()))
+        Ok((decision.verdict, chain([reason(&decision)], notes(deployed, pods, request, &decision)).collect()))
     }
 
-    fn request(&self, from: &Caller, deployed: &Deployed, pods: &Pods) -> Request {
-        let mut request = from.request(&deployed.installation.trust, self.port(deployed, pods));
-        (request.method, request.path) = (self.method.clone(), self.path.clone());
+    fn request(&self, deployed: &Deployed, pods: &Pods, path: &str) -> Request {
+        let mut request = self.from.request(&deployed.installation.trust, self.port(deployed, pods));
+        (request.method, request.path) = (self.method.clone(), path.into());
         for (name, value) in &self.headers {
             request.set_header(name, value.clone());
         }
         request
     }
 
-    fn by_route(&self, deployed: &Deployed, names: &[String]) -> (Verdict, String) {
-        let request = &self.request(&self.from, deployed, deployed.head());
+    fn by_route(&self, deployed: &Deployed, names: &[String], path: &str) -> (Verdict, Vec<String>) {
+        let request = &self.request(deployed, deployed.head(), path);
         let (verdict, best, unknown) = deployed.answer_from_outside(request.port, &Visitor { names, request });
         let lines = best.map_or_else(
             || vec![format!("no route leads to port {}", request.port)],
-            |(to, Passage { login, at_pod, .. })| {
+            |(to, Passage { carries, login, at_pod, .. })| {
                 let ways = to.guard.ways().join("; or with ");
                 let why = match (login, to.login()) {
+                    _ if carries == Verdict::No => {
+                        return vec![format!("no route leads to {path} on port {}", request.port)];
+                    }
+                    _ if carries == Verdict::Conditional && login != Verdict::No => {
+                        format!("leads to {path} only if its controller passes on a path that it has not resolved")
+                    }
                     (_, Login::None) => "has no login".into(),
                     (Verdict::No, _) => format!("refuses this caller. It passes those with {ways}"),
                     (Verdict::Conditional, _) => format!("passes this caller only with {ways}"),
@@ -114,8 +140,7 @@ impl Question {
                 .collect()
             },
         );
-        let lines = chain!([verdict.to_string()], lines, unknown.map(|it| format!("depends on {it}")));
-        (verdict, lines.map(|line| crate::report::printable(&line) + "\n").collect())
+        (verdict, chain(lines, unknown.map(|it| format!("depends on {it}"))).collect())
     }
 
     fn target<'s>(&'s self, inventory: &'s Inventory) -> Result<(&'s Workload, &'s str)> {

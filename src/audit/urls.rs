@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use crate::access::{Deployed, Purpose};
 use crate::config::Endpoint;
-use crate::model::{Guard, Login};
+use crate::gateways::Rewrite;
+use crate::model::{Demand, Guard, Login, Operation};
 
 #[derive(Clone, Serialize)]
 pub struct Url {
@@ -21,6 +22,10 @@ pub struct Url {
     /// Each way through the login, where its gateway tells.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub passes: Vec<String>,
+    /// It leads to Serve under a path that is rewritten, so the path does not choose the application.
+    #[serde(rename = "everyApplication", skip_serializing_if = "std::ops::Not::not")]
+    pub every_application: bool,
+    /// With a demand for its own path, where that chooses among Serve's applications.
     #[serde(skip)]
     pub guard: Guard,
 }
@@ -31,6 +36,10 @@ pub fn of(deployed: &Deployed) -> Vec<Url> {
         let (subject, login) = (&route.place.subject, route.login());
         let Some(endpoint) = route.purpose.map(Purpose::name) else { continue };
         let passes = if route.guard.tells_who_passes() { route.guard.ways() } else { Vec::new() };
+        let is_serve = route.purpose == Some(Purpose::Serve);
+        let own_path = route.url.split_once("://").map_or(&*route.url, |(_, rest)| rest).trim_end_matches('/');
+        let own_path = own_path.find('/').map(|start| Demand::Only(Operation::below(&own_path[start..])));
+        let own_path = own_path.filter(|_| is_serve && route.rewrite == Rewrite::None);
         if seen.insert((&route.url, endpoint, login, subject, passes.clone())) {
             urls.push(Url {
                 text: route.url.clone(),
@@ -38,7 +47,8 @@ pub fn of(deployed: &Deployed) -> Vec<Url> {
                 login,
                 via: format!("{}/{}", subject.kind, subject.name),
                 passes,
-                guard: Guard::clone(&route.guard),
+                every_application: is_serve && route.rewrite != Rewrite::None,
+                guard: own_path.map_or_else(|| Guard::clone(&route.guard), |it| route.guard.and(&it.into())),
             });
         }
     }

@@ -131,8 +131,9 @@ pub struct CanReach {
     /// The pod's port: a number, or dashboard, gcs, client, serve, agent or metrics
     #[arg(long, value_parser = audit::port)]
     port: audit::Port,
-    #[arg(long, default_value = "/", value_parser = path)]
-    path: String,
+    /// As Ray gets it [default: `/`, or on Serve's port a path that the caller may call]
+    #[arg(long, value_parser = path)]
+    path: Option<String>,
     #[arg(long, default_value = "GET")]
     method: String,
     /// May be given several times
@@ -271,12 +272,19 @@ impl CanReach {
     pub fn run(self, namespace: Option<&str>) -> Result<Printout, Usage> {
         let Self { manifests, from, group, to, port, path, method, header, from_namespace, label, ip } = self;
         let labels = (!label.is_empty()).then(|| label.into_iter().collect());
-        if !group.is_empty() && !from.contains('@') {
+        // The examples of `diff` name a user by the header that Kubeflow's gateway sets.
+        if !group.is_empty() && !from.contains('@') && (header.is_empty() || comes_by_route(&from)) {
             return Err(Usage(anyhow::anyhow!("only a user has groups. Write --from USER@HOST")));
         }
         let user = from.contains('@').then(|| from.clone());
         let question = Question {
-            from: Caller { ip, namespace: from_namespace, labels, ..Caller::parse(&from).unwrap_or_default() },
+            from: Caller {
+                ip,
+                namespace: from_namespace,
+                labels,
+                groups: group.clone(),
+                ..Caller::parse(&from).unwrap_or_default()
+            },
             login: comes_by_route(&from).then(|| user.into_iter().chain(group).collect()),
             to,
             port,

@@ -76,16 +76,16 @@ impl Described {
     }
 
     /// `found`, with a mere note for each finding that a RayAccess asks for in so many words.
-    pub fn accept(&self, found: &Report, resources: &[Resource]) -> Report {
-        let config_of = |resource: &Resource| {
+    pub fn accept<'r>(&self, found: &Report, resources: &[Resource<'r>]) -> Report {
+        let config_of = |resource: &Resource<'r>| {
             let name = resource.annotation(GENERATED_BY).or(resource.annotation(MANAGED_BY))?;
-            Some((self.configs.iter().find(|config| config.owns(name))?, resource.subject()))
+            Some((resource.subject(), (self.configs.iter().find(|config| config.owns(name))?, *resource)))
         };
-        let configs: HashMap<_, _> = resources.iter().filter_map(config_of).map(|(config, of)| (of, config)).collect();
+        let configs: HashMap<_, _> = resources.iter().filter_map(config_of).collect();
         let mut report = Report::default();
         for Finding { code, place, message, .. } in found.findings() {
-            match configs.get(&place.subject).filter(|config| config.accepts(*code, place)) {
-                Some(config) => {
+            match configs.get(&place.subject).filter(|(config, object)| config.accepts(*code, place, *object)) {
+                Some((config, _)) => {
                     let message = format!("the RayAccess {} asks for what would be {code}: {message}", config.name);
                     report.add(Code::AcceptedByConfig, place, message);
                 }

@@ -35,6 +35,10 @@ pub enum Key {
     /// From here on, a note leaves them out, since no verdict of the audit rests on what `render` knew of them.
     Istio,
     SessionCookie,
+    /// Whose tokens Kubeflow's users have, where its keys are, and the claim that lists a user's groups.
+    Issuer,
+    JwksUri,
+    GroupsClaim,
     /// The hosts that the mesh-wide Sidecar shows to every pod.
     Sidecar,
     Owner,

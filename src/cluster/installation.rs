@@ -62,6 +62,9 @@ impl Installation {
             Key::UserPrefix,
             Key::LoginOpenPaths,
             Key::SessionCookie,
+            Key::Issuer,
+            Key::JwksUri,
+            Key::GroupsClaim,
             Key::Owner,
         ];
         assumptions.retain(|it| platform == Platform::Kubeflow || !of_kubeflow.contains(&it.key));
@@ -131,6 +134,11 @@ impl Installation {
     pub fn user(&self, login: &str) -> String {
         let prefix = self.get(Key::UserPrefix).unwrap_or_default();
         [prefix, login.strip_prefix(prefix).unwrap_or(login)].concat()
+    }
+
+    /// The claim that lists a user's groups.
+    pub fn groups_claim(&self) -> &str {
+        self.get(Key::GroupsClaim).unwrap_or("groups")
     }
 
     /// Whether the gateway asks for no login on this path of a route, and so passes on whichever user the caller names.

@@ -2,6 +2,7 @@
 
 use itertools::{Itertools, chain};
 
+use super::kubeflow::GROUPS_HEADER;
 use super::{Assumption, Conflict, Key, OPERATOR_LABEL, Part, Source, Tenants};
 use crate::config::{Account, LOCAL_DOMAIN, Version, names};
 use crate::json::Text;
@@ -174,8 +175,10 @@ impl<'a> Reader<'a, '_> {
 
         // Any user can send a header that the gateway does not write, so the gateway's word wins over the profiles'.
         let is_read = |name: &str| of_profiles("USERID_HEADER").any(|(_, read)| read.eq_ignore_ascii_case(name));
-        let tokens = self.of_kind::<RequestAuthentication>(Part::Login).into_iter();
-        let written = tokens.filter(|it| is_on_gateway(it.object, &it.selector.match_labels)).filter_map(|it| {
+        let mut tokens = self.of_kind::<RequestAuthentication>(Part::Login);
+        tokens.retain(|it| is_on_gateway(it.object, &it.selector.match_labels));
+        self.issuer(&tokens);
+        let written = tokens.iter().filter_map(|it| {
             let outputs = it.spec().jwt_rules.iter().flat_map(|rule| &rule.output_claim_to_headers);
             let users = outputs.filter(|output| ["email", "sub", "preferred_username"].contains(&&*output.claim));
             Some((it.object, users.map(|output| &*output.header).min_by_key(|name| (!is_read(name), *name))?))
@@ -197,6 +200,24 @@ impl<'a> Reader<'a, '_> {
         let (policies, paths): (Vec<_>, Vec<_>) = open.unzip();
         let paths = paths.iter().map(|path| path.replace("**", "*")).unique().join(" ");
         self.found.extend(policies.first().map(|it| source(it).says(Key::LoginOpenPaths, paths)));
+    }
+
+    /// The issuer of the users' tokens. The gateway may take others too, such as those of service accounts, which have
+    /// no e-mail address. Where that leaves several, the RayAccess has to choose.
+    fn issuer(&mut self, on_gateway: &[Typed<'a, RequestAuthentication>]) {
+        let said = self.said.iter().find(|it| it.key == Key::Issuer);
+        let all = on_gateway.iter().flat_map(|it| it.spec().jwt_rules.iter().map(|rule| (it.object, rule)));
+        let named = all.filter(|(_, rule)| said.is_none_or(|it| rule.issuer == *it.value));
+        let for_people =
+            named.max_set_by_key(|(_, rule)| rule.output_claim_to_headers.iter().any(|it| it.claim == "email"));
+        let Ok((object, rule)) = for_people.into_iter().unique_by(|(_, rule)| &rule.issuer).exactly_one() else {
+            return;
+        };
+        let groups = rule.output_claim_to_headers.iter().find(|it| it.header.eq_ignore_ascii_case(GROUPS_HEADER));
+        let claim = groups.and_then(|it| names::token(&it.claim).ok());
+        let values =
+            [(Key::Issuer, Some(&*rule.issuer)), (Key::JwksUri, Some(&*rule.jwks_uri)), (Key::GroupsClaim, claim)];
+        self.found.extend(source(object).says_all(values).into_iter().filter(|it| !it.value.is_empty()));
     }
 
     /// Another oauth2-proxy may serve another application, so each name is removed beside Kubeflow's stock one.

@@ -4,12 +4,16 @@ use serde_json::{Value, json};
 
 use super::{Installation, Key};
 use crate::config::{Account, EDITOR};
+use crate::istio::{Attribute, Clause, Rule};
 use crate::k8s::Object;
 use crate::k8s::addons::Profile;
 use crate::k8s::security::AuthorizationPolicy;
 
 /// The gateway sets it to the groups of the user who logged in.
 pub const GROUPS_HEADER: &str = "kubeflow-groups";
+/// In this header raygate's route hands a user's token to the pod's proxy, which verifies it, reads the groups and removes
+/// it. In `Authorization`, the proxy would refuse every other value as an invalid token, Ray's own included.
+pub const TOKEN_HEADER: &str = "x-raygate-token";
 /// Where the notebook controller asks whether a pod is idle.
 pub const KERNELS_PATH: &str = "*/api/kernels";
 /// A profile opens these to anyone, for Knative's probes.
@@ -58,6 +62,27 @@ pub fn profile_policies(installation: &Installation, namespace: &str, owner: &st
     let Some(name) = installation.get(Key::Waypoint) else { return vec![access] };
     access["spec"]["targetRefs"] = json!([{"group": "gateway.networking.k8s.io", "kind": "Gateway", "name": name}]);
     vec![access, policy(namespace, WAYPOINT_ACCESS, &json!([{"from": from(&[Account::new(namespace, name)])}]))]
+}
+
+/// Takes the claims in a rule that raygate wrote for Kubeflow's users for what they are: the groups of the user who
+/// logged in. Leaving out the condition on the issuer, which only an ALLOW has, can only admit more.
+pub fn read_groups(rule: &mut Rule, installation: &Installation) {
+    if !rule.when.iter().any(|it| matches!(it.attribute, Attribute::Jwt(_))) {
+        return;
+    }
+    let trusted = [installation.gateway.principal(), pipelines_ui().principal()];
+    let is_trusted = |it: &Clause| {
+        it.attribute == Attribute::Principal && !it.negated && it.values.iter().all(|value| trusted.contains(value))
+    };
+    if rule.from.is_empty() || !rule.from.iter().all(|source| source.iter().any(is_trusted)) {
+        return;
+    }
+    rule.when.retain(|it| it.negated || !matches!(&it.attribute, Attribute::Jwt(Some(key)) if key.ends_with("[iss]")));
+    for clause in rule.when.iter_mut().filter(|it| !it.values.iter().any(|value| value.contains('*'))) {
+        if matches!(&clause.attribute, Attribute::Jwt(Some(key)) if key.starts_with("request.auth.claims[")) {
+            clause.attribute = Attribute::Group;
+        }
+    }
 }
 
 /// Whether a policy of the input is one that Kubeflow makes: those above, or a contributor's.

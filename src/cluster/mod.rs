@@ -4,6 +4,7 @@
 
 mod assumptions;
 mod backends;
+mod clients;
 mod conflict;
 mod envoy_filters;
 mod index;
@@ -28,6 +29,7 @@ pub mod waypoints;
 
 pub use assumptions::{Assumption, Key, Notes, Source};
 pub use backends::{Selected, has_ray_label};
+pub use clients::{Call, Calls, Client};
 pub use conflict::Conflict;
 pub use envoy_filters::{AddedChain, EnvoyFilter, Listener};
 pub use index::Index;

@@ -56,7 +56,15 @@ impl Policies {
                 false if installation.is_kubeflow() && kubeflow::is_own(resource) => Author::Kubeflow,
                 false => Author::User,
             };
-            Policy { author, namespace: resource.namespace().or(given).map(Into::into), ..Policy::read(resource) }
+            let mut policy =
+                Policy { author, namespace: resource.namespace().or(given).map(Into::into), ..Policy::read(resource) };
+            if author == Author::Raygate {
+                policy
+                    .rules
+                    .iter_mut()
+                    .for_each(|rule| kubeflow::read_groups(rule, inventory.installation_of(resource)));
+            }
+            policy
         });
         let mut all: Vec<_> = written.collect();
         if installation.is_kubeflow() {

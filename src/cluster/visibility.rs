@@ -41,13 +41,13 @@ impl Inventory<'_> {
         let is_for_caller = |sidecar: &Typed<Sidecar>| {
             !is_operators || sidecar.selector().iter().all(|(key, value)| OPERATOR_LABELS.contains(&(key, value)))
         };
-        if to == Some(from) || sidecars(from).filter(is_for_caller).any(shows) {
+        if sidecars(from).filter(is_for_caller).any(shows) {
             return Visibility::Shown;
         }
         match sidecars(from).chain(sidecars(&installation.root_namespace)).find(is_default) {
             Some(sidecar) if shows(sidecar) => Visibility::Shown,
             Some(_) => Visibility::Hidden,
-            None if installation.is_kubeflow() => Visibility::NeedsSidecar,
+            None if installation.is_kubeflow() && to != Some(from) => Visibility::NeedsSidecar,
             None => Visibility::Shown,
         }
     }

@@ -46,6 +46,8 @@ pub enum Principal {
     OwnAccount(String),
     /// `cluster.local/ns/*/sa/*`: every account there.
     OwnNamespace,
+    /// `cluster.local/ns/*/sa/PREFIX*`: the accounts there whose names start so.
+    OwnPrefix(String),
     /// One account in a named namespace.
     Account(Account),
     /// Any other pattern that stays within one named namespace.
@@ -55,12 +57,29 @@ pub enum Principal {
 }
 
 impl Principal {
+    /// As Istio spells it for a workload in `namespace`. Nothing if that takes the namespace, and it is unknown.
+    pub fn spelled(&self, namespace: Option<&str>) -> Option<String> {
+        Some(match self {
+            Self::OwnAccount(name) => Account::new(namespace?, name).principal(),
+            Self::OwnNamespace => Account::new(namespace?, "*").principal(),
+            Self::OwnPrefix(prefix) => Account::new(namespace?, &format!("{prefix}*")).principal(),
+            Self::Account(account) => account.principal(),
+            Self::Within { pattern, .. } | Self::Spanning(pattern) => pattern.clone(),
+        })
+    }
+
+    /// Whether it stands for accounts of the workload's own namespace, whichever that is.
+    pub fn is_own(&self) -> bool {
+        matches!(self, Self::OwnAccount(_) | Self::OwnNamespace | Self::OwnPrefix(_))
+    }
+
     /// Whether it matches `account` for a workload in `namespace`.
     pub fn covers(&self, account: &Account, namespace: Option<&str>) -> bool {
         let own = namespace == Some(&account.namespace);
         match self {
             Self::OwnAccount(name) => own && *name == account.name,
             Self::OwnNamespace => own,
+            Self::OwnPrefix(prefix) => own && account.name.starts_with(prefix),
             Self::Account(other) => other == account,
             Self::Within { pattern, .. } | Self::Spanning(pattern) => {
                 // The trust domain that a pattern spells out may be the mesh's own.
@@ -84,6 +103,11 @@ impl FromStr for Principal {
             [LOCAL_DOMAIN, "ns", "*", "sa", "*"] => return Ok(Self::OwnNamespace),
             [LOCAL_DOMAIN, "ns", "*", "sa", name] if !name.contains('*') => {
                 return Ok(Self::OwnAccount(names::object(name)?.into()));
+            }
+            [LOCAL_DOMAIN, "ns", "*", "sa", name]
+                if names::is_domain(&name.replacen('*', "x", 1)) && name.ends_with('*') =>
+            {
+                return Ok(Self::OwnPrefix(name.trim_end_matches('*').into()));
             }
             [LOCAL_DOMAIN, "ns", namespace, "sa", name] if !text.contains('*') => {
                 return Ok(Self::Account(Account::new(names::namespace(namespace)?, names::object(name)?)));
@@ -134,7 +158,7 @@ mod tests {
     #[test]
     fn what_istio_would_never_match_is_refused() {
         let texts =
-            ["", "a", "a/b/c", "cluster.local/ns/t-*/sa/x", "cluster.local/ns/*/sa/x*", "td/ns/*/sa/x", "**", "a b*"];
+            ["", "a", "a/b/c", "cluster.local/ns/t-*/sa/x", "cluster.local/ns/*/sa/*x", "td/ns/*/sa/x", "**", "a b*"];
         for text in texts.into_iter().chain(["spiffe://cluster.local/ns/a/sa/x", "cluster.local/ns/*/sa/a/b"]) {
             assert!(text.parse::<Principal>().is_err(), "{text}");
         }

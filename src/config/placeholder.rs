@@ -23,6 +23,13 @@ impl Values<'_> {
     }
 }
 
+/// Whether some values make `host` of `template`.
+pub fn fits(template: &str, host: &str) -> bool {
+    let literal = regex_lite::escape(&template.trim().trim_end_matches('.').to_ascii_lowercase());
+    let pattern = [NAME, NAMESPACE].iter().fold(literal, |text, it| text.replace(&regex_lite::escape(it), "[^.]+"));
+    regex_lite::Regex::new(&format!("^{pattern}$")).is_ok_and(|pattern| pattern.is_match(host))
+}
+
 /// A word in braces that is left in a filled host or path, such as `{namepsace}`. `{2,3}` is no word.
 pub fn near_miss(text: &str) -> Option<String> {
     let word = text

@@ -6,7 +6,7 @@ use itertools::{Itertools, chain};
 use super::name_types::PortName;
 use super::names::{self, is_url};
 use super::ranges::ip_block;
-use super::{Account, Allow, Auth, AuthMode, Config, Host, ParentRef, ServicePort, Source};
+use super::{Account, Allow, Auth, AuthMode, Config, Host, ParentRef, PathType, ServicePort, Source};
 use crate::krm::Place;
 use crate::report::{Code, Report};
 
@@ -32,26 +32,32 @@ impl Auth {
 }
 
 impl Allow {
-    /// The claim for users and that for groups, each with the values that admit a caller and whether it is a list.
-    pub fn claims(&self) -> impl Iterator<Item = (&str, &[String], bool)> {
-        let users = (self.user_claim.as_deref().unwrap_or("email"), &self.users[..], false);
-        let groups = (self.groups_claim.as_deref().unwrap_or("groups"), &self.groups[..], true);
-        [users, groups].into_iter().filter(|(_, values, _)| !values.is_empty())
+    pub fn user_claim(&self) -> &str {
+        self.user_claim.as_deref().unwrap_or("email")
+    }
+
+    pub fn groups_claim(&self) -> &str {
+        self.groups_claim.as_deref().unwrap_or("groups")
+    }
+
+    pub fn admits_anyone(&self) -> bool {
+        self.everyone || !self.users.is_empty() || !self.groups.is_empty()
     }
 }
 
 pub(super) fn validate(config: &Config, report: &mut Report) {
     let (ingress, at) = (&config.spec.ingress, config.at("ingress"));
     let is_single = ingress.host.is_some() || ingress.path.is_some() || ingress.path_type.is_some();
-    hosts(&ingress.hosts, is_single, &at.key("hosts"), report);
-    auth(&ingress.auth, &at.key("auth"), report);
+    hosts(config, &ingress.hosts, is_single, &at.key("hosts"), report);
+    auth(config, &ingress.auth, &at.key("auth"), report);
     source(&ingress.source, &at.key("source"), report);
     kubeflow_gateway(config, report);
+    kubeflow_issuer(config, report);
 
     let (Some(route), at) = (&config.spec.http_route, config.at("httpRoute")) else { return };
     report.check(Code::InvalidConfig, &at.key("parentRefs"), parents(&route.parent_refs));
-    hosts(&route.hosts, route.host.is_some() || route.path.is_some(), &at.key("hosts"), report);
-    route.auth.iter().for_each(|own| auth(own, &at.key("auth"), report));
+    hosts(config, &route.hosts, route.host.is_some() || route.path.is_some(), &at.key("hosts"), report);
+    route.auth.iter().for_each(|own| auth(config, own, &at.key("auth"), report));
     route.source.iter().for_each(|own| source(own, &at.key("source"), report));
 }
 
@@ -77,13 +83,19 @@ fn parents(parents: &[ParentRef]) -> Result<()> {
     Ok(())
 }
 
-fn hosts(hosts: &[Host], is_single_too: bool, at: &Place, report: &mut Report) {
+fn hosts(config: &Config, hosts: &[Host], is_single_too: bool, at: &Place, report: &mut Report) {
+    for (index, host) in hosts.iter().enumerate() {
+        host.auth.iter().for_each(|own| auth(config, own, &at.index(index).key("auth"), report));
+    }
     let mut invalid = |place: &Place, message: &str| report.add(Code::InvalidConfig, place, message);
     if is_single_too && !hosts.is_empty() {
         invalid(at, "`hosts` replaces `host`, `path` and `pathType`. Move them into the list");
     }
     for (index, host) in hosts.iter().enumerate() {
         for (path, place) in host.paths.iter().zip((0..).map(|path| at.index(index).key("paths").index(path))) {
+            if path.strip_prefix == Some(true) && path.path_type != PathType::Prefix {
+                invalid(&place.key("stripPrefix"), "only a path of the type `Prefix` has one to strip. Remove this");
+            }
             match (path.endpoint, &path.service_name, &path.service_port) {
                 (None, Some(_), Some(ServicePort::Name(name))) => {
                     if let Err(error) = name.parse::<PortName>() {
@@ -104,7 +116,7 @@ fn source(source: &Source, at: &Place, report: &mut Report) {
 }
 
 /// Whether each field is well formed. Which of them a login needs depends on its gateway.
-fn auth(auth: &Auth, at: &Place, report: &mut Report) {
+fn auth(config: &Config, auth: &Auth, at: &Place, report: &mut Report) {
     let mut invalid = |key: &str, message: &str| report.add(Code::InvalidConfig, &at.key(key), message);
     if auth.url.is_some() && auth.mode.is_some_and(|mode| mode != AuthMode::Forward) {
         invalid("url", "only mode `forward` asks a URL. Remove one of them");
@@ -118,12 +130,14 @@ fn auth(auth: &Auth, at: &Place, report: &mut Report) {
         }
     }
     let Allow { users, groups, everyone, user_claim, groups_claim } = auth.allow.clone().unwrap_or_default();
-    if auth.allow.is_some() && everyone != (users.is_empty() && groups.is_empty()) {
+    // Beside grants, `allow` may only say which claims hold their users and groups.
+    let only_names_claims = !everyone && config.grants_to_logins() && (user_claim.is_some() || groups_claim.is_some());
+    if auth.allow.is_some() && everyone != (users.is_empty() && groups.is_empty()) && !only_names_claims {
         invalid("allow", "name `users` or `groups`, or else say `everyone: true`");
     }
     let (issuer, client, secret) =
         (("issuer", &auth.issuer), ("clientID", &auth.client_id), ("clientSecret", &auth.client_secret));
-    for (key, text) in [issuer, client, secret, ("provider", &auth.provider)] {
+    for (key, text) in [issuer, client, secret, ("provider", &auth.provider), ("keysSecret", &auth.keys_secret)] {
         text.as_ref().map(|text| report.check(Code::InvalidConfig, &at.key(key), word(text)));
     }
     for (key, words) in [("audiences", &auth.audiences), ("scopes", &auth.scopes)] {
@@ -133,7 +147,27 @@ fn auth(auth: &Auth, at: &Place, report: &mut Report) {
     report.check_each(Code::InvalidConfig, &at.key("users"), &users, |text| word(text));
     report.check_each(Code::InvalidConfig, &at.key("groups"), &groups, |text| value(text));
     for (key, claim) in chain(Some("userClaim").zip(user_claim), Some("groupsClaim").zip(groups_claim)) {
-        report.check(Code::InvalidConfig, &at.key(key), names::token(&claim.replace(':', "-")).map(drop));
+        report.check(Code::InvalidConfig, &at.key(key), claim_name(&claim));
+    }
+}
+
+fn claim_name(text: &str) -> Result<()> {
+    names::token(&text.replace(':', "-")).map(drop)
+}
+
+fn kubeflow_issuer(config: &Config, report: &mut Report) {
+    let (kubeflow, at) = (&config.spec.kubeflow, config.at("kubeflow"));
+    let url = |text: &str| {
+        ensure!(is_url(text), "write a whole URL that starts with http:// or https://, without spaces or quotes");
+        Ok(())
+    };
+    let fields: [(_, _, fn(&str) -> Result<()>); 3] = [
+        ("issuer", &kubeflow.issuer, word),
+        ("jwksUri", &kubeflow.jwks_uri, url),
+        ("groupsClaim", &kubeflow.groups_claim, claim_name),
+    ];
+    for (key, text, check) in fields {
+        text.as_ref().map(|text| report.check(Code::InvalidConfig, &at.key(key), check(text)));
     }
 }
 

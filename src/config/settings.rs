@@ -1,8 +1,10 @@
 //! A RayAccess with its defaults, as the rest of raygate asks it.
 
+use itertools::Itertools;
+
 use super::spec::{AuthMode, ControllerName, FailOn, Isolation, Platform, Spec};
-use super::{Account, Granted, Principal, Selector, Version};
-use crate::krm::{Place, Resource, Subject};
+use super::{Account, Granted, Principal, Selector, Version, placeholder};
+use crate::krm::{Place, Resource, Step, Subject};
 use crate::report::{Code, Severity};
 
 pub const API_VERSION: &str = "raygate.fn/v1alpha1";
@@ -56,12 +58,9 @@ impl Config {
         self.spec.access.isolation == Isolation::Strict
     }
 
-    pub fn grants_in<'c>(&'c self, namespace: Option<&'c str>) -> impl Iterator<Item = &'c Granted> {
-        self.grants.iter().filter(move |it| it.holds_in(namespace))
-    }
-
-    pub fn has_scrapers(&self) -> bool {
-        !self.scrapers.is_empty() || self.grants.iter().any(|granted| granted.role == super::AccessRole::Metrics)
+    /// Whether a grant names a user or a group.
+    pub fn grants_to_logins(&self) -> bool {
+        self.spec.access.grants.iter().any(|grant| !grant.users.is_empty() || !grant.groups.is_empty())
     }
 
     pub fn obeys_workloads(&self) -> bool {
@@ -76,21 +75,34 @@ impl Config {
         self.spec.kubeflow_gateway.gateway.as_deref().unwrap_or("kubeflow/kubeflow-gateway")
     }
 
-    /// Whether it asks, in so many words, for what `check` reports of its output under `code`.
-    pub fn accepts(&self, code: Code, place: &Place) -> bool {
+    /// Whether it asks, in so many words, for what `check` reports of its output under `code`. `object` is the
+    /// one that `place` is in.
+    pub fn accepts(&self, code: Code, place: &Place, object: Resource) -> bool {
         match code {
             // That is said of its routes, and not of what a workload publishes by itself.
-            Code::NoLogin => {
-                let is_own = place.subject.kind == "HTTPRoute";
-                let own = self.spec.http_route.as_ref().and_then(|route| route.auth.as_ref()).filter(|_| is_own);
-                own.unwrap_or(&self.spec.ingress.auth).mode == Some(AuthMode::None)
-                    && !place.subject.api_version.starts_with("ray.io/")
-            }
+            Code::NoLogin => object.group() != "ray.io" && self.leaves_open(place, object),
             Code::NoNetworkPolicy => !self.wants_network_policy(),
             Code::OpenToProfiles => self.spec.access.allow_any_namespace,
             Code::PortsWithoutMtls | Code::SidecarUnseen => !self.plumbs_mesh(),
             _ => false,
         }
+    }
+
+    /// Whether it says `mode: none` for the host of the generated route at `place`.
+    fn leaves_open(&self, place: &Place, route: Resource) -> bool {
+        let (ingress, spec) = (&self.spec.ingress, &route.value["spec"]);
+        let (section, hosts, host) = match (&self.spec.http_route, place.field.0.get(2)) {
+            (Some(own), _) if route.kind() == "HTTPRoute" => {
+                (own.auth.as_ref().unwrap_or(&ingress.auth), &own.hosts, &spec["hostnames"][0])
+            }
+            (_, Some(&Step::Index(rule))) => (&ingress.auth, &ingress.hosts, &spec["rules"][rule]["host"]),
+            _ => return ingress.auth.mode == Some(AuthMode::None),
+        };
+        let host = host.as_str().unwrap_or_default();
+        let fitting =
+            hosts.iter().filter(|it| it.host.as_deref().is_none_or(|written| placeholder::fits(written, host)));
+        let mut logins = fitting.map(|it| it.auth.as_ref().unwrap_or(section)).pad_using(1, |_| section);
+        logins.any(|auth| auth.mode == Some(AuthMode::None))
     }
 
     /// Whether output marked with `name` is this configuration's.

@@ -31,7 +31,8 @@ choice!(AuthMode {
     None = "none",
     Oidc = "oidc",
     Jwt = "jwt",
-    Iap = "iap"
+    Iap = "iap",
+    ApiKey = "apiKey"
 });
 choice!(Implementation {
     Generic = "generic",
@@ -139,6 +140,12 @@ section! {
         session_cookie: Option<CookieName>,
         /// NAMESPACE/ACCOUNT. Default: `istio-system/istio-ingressgateway-service-account`.
         gateway_account: Option<String>,
+        /// For a grant to `groups`: the `iss` of the users' tokens.
+        issuer: Option<String>,
+        /// Where that issuer publishes its keys. Default: istiod asks the issuer.
+        jwks_uri: Option<String>,
+        /// The claim that lists a user's groups. A dot leads into a nested claim. Default: `groups`.
+        groups_claim: Option<String>,
     }
 }
 
@@ -170,14 +177,20 @@ section! {
     RoleGrant {
         /// `view` reads the dashboard, `serve` calls Serve, `metrics` scrapes, and `run` runs code.
         role: Option<AccessRole>,
-        /// Kubeflow logins, which arrive through its gateway. They may hold `{namespace}`.
+        /// Logins, which hold on every gateway that knows users. They may hold `{namespace}`.
         users: Vec<String>,
+        /// The same for groups, as a verified token lists them.
+        groups: Vec<String>,
         /// NAMESPACE/ACCOUNT, or ACCOUNT alone for the workload's own namespace.
         accounts: Vec<String>,
         /// For `metrics` only: the addresses of a scraper that has no sidecar.
         ip_blocks: Vec<String>,
         /// The profiles in which it holds. Default: each.
         profiles: Option<Vec<Namespace>>,
+        /// The names of the workloads for which it holds. Default: each.
+        workloads: Option<Vec<ObjectName>>,
+        /// For `serve` only: prefixes by whole segments, as Serve sees them. They give no gRPC. Default: all of Serve.
+        paths: Option<Vec<String>>,
     }
 }
 
@@ -257,6 +270,8 @@ section! {
         namespace: Option<Namespace>,
         /// Default: the dashboard at `/`.
         paths: Vec<HostPath>,
+        /// Replaces the section's login on this host.
+        auth: Option<Auth>,
     }
 }
 
@@ -271,11 +286,14 @@ section! {
         service_name: Option<String>,
         /// A number or a name.
         service_port: Option<ServicePort>,
+        /// Whether the backend gets the path without this prefix. Default: `true` for Ray, but `false` for a path that is,
+        /// or lies under, the `route_prefix` of one of Serve's applications.
+        strip_prefix: Option<bool>,
     }
 }
 
 section! {
-    /// The login in front of every route.
+    /// The login in front of a route.
     Auth {
         /// Inferred where it is evident, and never as `none`.
         mode: Option<AuthMode>,
@@ -300,7 +318,12 @@ section! {
         client_secret: Option<String>,
         /// What `oidc` asks the issuer for. Default: `openid`, `email`, and `groups` if `allow` names any.
         scopes: Vec<String>,
+        /// Admits to all that the route leads to. It may be left out where `access.grants` name users or groups.
         allow: Option<Allow>,
+        /// For `apiKey`: the name of a Secret beside the workload, each of whose values is a key.
+        keys_secret: Option<String>,
+        /// For `apiKey`: the header that brings the key. Default: `Authorization`, with `Bearer ` before the key.
+        header: Option<HeaderName>,
     }
 }
 

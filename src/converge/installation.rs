@@ -36,6 +36,9 @@ pub fn installation(configs: &[Config], mut found: Vec<Assumption>, input: Manif
             (Key::UserHeader, header.as_deref()),
             (Key::UserPrefix, kubeflow.user_prefix.as_deref()),
             (Key::SessionCookie, kubeflow.session_cookie.as_deref()),
+            (Key::Issuer, kubeflow.issuer.as_deref()),
+            (Key::JwksUri, kubeflow.jwks_uri.as_deref()),
+            (Key::GroupsClaim, kubeflow.groups_claim.as_deref()),
         ]));
         tenants.name_controllers(config);
     }

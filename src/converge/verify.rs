@@ -42,8 +42,8 @@ pub fn report(run: &Run, installation: &Installation, output: &Output, report: &
     let mut found = Report::default();
     audit::check(&Inventory::read(installation, run.namespace, &resources, &mut Report::default()), &mut found);
 
-    let generated: HashSet<_> = output.generated.iter().map(|object| object.subject()).collect();
-    let edited: HashMap<_, _> = output.edited.iter().map(|(resource, former)| (resource.subject(), *former)).collect();
+    let generated: HashMap<_, _> = output.generated.iter().map(|object| (object.subject(), object)).collect();
+    let edited: HashMap<_, _> = output.edited.iter().map(|it| (it.0.subject(), it)).collect();
     let of_others =
         output.others.iter().filter(|object| object.annotation(GENERATED_BY).is_some_and(|by| !config.owns(by)));
     let of_others: HashSet<_> = of_others.chain(&output.unmanaged).map(|object| object.subject()).collect();
@@ -54,14 +54,14 @@ pub fn report(run: &Run, installation: &Installation, output: &Output, report: &
     let namespaces: HashSet<_> = edited.keys().map(|subject| &subject.namespace).collect();
     for finding @ Finding { code, severity, place, message } in found.findings() {
         let workload = edited.get(&place.subject);
-        let is_ours = workload.is_some() || generated.contains(&place.subject);
+        let ours = workload.map(|(object, _)| object).or(generated.get(&place.subject).copied());
         if of_others.contains(&place.subject)
             || *severity == Severity::Info
-            || (is_ours && config.accepts(*code, place))
+            || ours.is_some_and(|object| config.accepts(*code, place, *object))
         {
             continue;
         }
-        if generated.contains(&place.subject) {
+        if generated.contains_key(&place.subject) {
             // Its warnings follow from what the RayAccess asks for, unless it cuts off a route of the user's own.
             if *severity == Severity::Error {
                 report.push(finding.clone());
@@ -70,9 +70,9 @@ pub fn report(run: &Run, installation: &Installation, output: &Output, report: &
             }
             continue;
         }
-        let place = workload.map_or_else(|| place.clone(), |subject| subject.field(&place.field));
+        let place = workload.map_or_else(|| place.clone(), |(_, subject)| subject.field(&place.field));
         let is_elsewhere = place.subject.namespace.is_some() && !namespaces.contains(&place.subject.namespace);
-        let is_wanted = is_ours || !(OF_STYLE.contains(code) || (*code == Code::LoginUnseen && is_elsewhere));
+        let is_wanted = ours.is_some() || !(OF_STYLE.contains(code) || (*code == Code::LoginUnseen && is_elsewhere));
         // The plan may have named the cause, and a field that has a finding already needs no second one.
         let cause = if *code == Code::PortsWithoutMtls { Code::PlaintextCalls } else { *code };
         // Of the callers to whom one rule opens Ray, the widest tell it all.

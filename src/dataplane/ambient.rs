@@ -251,7 +251,9 @@ fn owner<'m>(
     }
     let owner = namespace.and_then(|profile| inventory.policies().known_owner(profile));
     let is_routed = protected.grants.iter().any(|grant| grant.caller == Caller::KubeflowGateway);
-    let stands_in = |grant: &Grant| matches!(grant.caller, Caller::User(_)) && grant.role == Some(AccessRole::Run);
+    let stands_in = |grant: &Grant| {
+        matches!(grant.caller, Caller::User(_) | Caller::Group(_)) && grant.role == Some(AccessRole::Run)
+    };
     if owner.is_none() && is_routed && !protected.grants.iter().any(stands_in) {
         let message = "Kubeflow's rule for the profile's owner does not hold at the waypoint, and the input does not \
                        say who that is, so the gateway's route refuses them. Add the Profile to the input, give \

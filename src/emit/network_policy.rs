@@ -142,13 +142,17 @@ fn peers(input: &Input, grant: &Grant, network: &NetworkPolicy) -> Vec<Value> {
         | Caller::Principal(Principal::Account(Account { namespace, .. }) | Principal::Within { namespace, .. }) => {
             everyone_in(Some(namespace))
         }
-        Caller::Principal(Principal::OwnAccount(_) | Principal::OwnNamespace) => everyone_in(None),
+        Caller::Principal(Principal::OwnAccount(_) | Principal::OwnNamespace | Principal::OwnPrefix(_)) => {
+            everyone_in(None)
+        }
         Caller::Principal(Principal::Spanning(_)) => vec![json!({"namespaceSelector": {}})],
         Caller::Addresses(blocks) => {
             let blocks = blocks.iter().filter_map(|block| crate::config::address_block(block));
             blocks.map(|block| json!({"ipBlock": {"cidr": block.trunc().to_string()}})).collect()
         }
-        Caller::KubeflowGateway | Caller::User(_) => everyone_in(Some(&input.installation.gateway.namespace)),
+        Caller::KubeflowGateway | Caller::User(_) | Caller::Group(_) => {
+            everyone_in(Some(&input.installation.gateway.namespace))
+        }
     }
 }
 

@@ -101,6 +101,7 @@ impl Matcher<'_> {
                 ":path" => text_matches(value, &request.path).into(),
                 _ => request.headers.get(name).is_some_and(|sent| value == "*" || text_matches(value, sent)).into(),
             },
+            Attribute::Group => request.groups.iter().any(|it| it == value).into(),
             Attribute::Jwt(_) if request.without_jwt => Truth::No,
             Attribute::Jwt(_) => Truth::Depends("the caller's JWT"),
             Attribute::Metadata(_) => Truth::Depends("an Envoy filter's metadata"),
@@ -117,7 +118,7 @@ fn namespace_matches(pattern: &str, principal: &str) -> bool {
 }
 
 /// In a template `{*}` is one segment, and `{**}` is one or more, which may be empty.
-fn path_matches(pattern: &str, path: &str) -> bool {
+pub fn path_matches(pattern: &str, path: &str) -> bool {
     if !pattern.contains("{*}") && !pattern.contains("{**}") {
         return text_matches(pattern, path);
     }

@@ -16,6 +16,7 @@ mod ztunnel;
 
 pub use decision::{Authorizer, Decision, Ground, ProxyKind, Verdict};
 pub use login_script::LoginScript;
+pub use matching::path_matches;
 pub use mtls::{Mode, PeerAuthentication};
 pub use peer_chains::PeerChains;
 pub use policy::{Action, Attribute, Author, Clause, Policy, Rule, Target};

@@ -86,13 +86,15 @@ pub enum Attribute {
     Header(String),
     /// A JWT's principal or, by the condition's key, another of its claims.
     Jwt(Option<String>),
+    /// One of the groups in the verified token of a Kubeflow user.
+    Group,
     /// Metadata of an Envoy filter, by the condition's key.
     Metadata(String),
 }
 
 impl Attribute {
     pub fn needs_http(&self) -> bool {
-        matches!(self, Self::Host | Self::Method | Self::Path | Self::Header(_) | Self::Jwt(_))
+        matches!(self, Self::Host | Self::Method | Self::Path | Self::Header(_) | Self::Jwt(_) | Self::Group)
     }
 }
 

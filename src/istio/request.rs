@@ -24,7 +24,9 @@ pub struct Request {
     pub path: String,
     /// By lower-case name.
     pub headers: BTreeMap<String, String>,
-    /// It is known to carry none.
+    /// Those that the verified token of a Kubeflow user lists.
+    pub groups: Vec<String>,
+    /// It is known to carry no other token.
     pub without_jwt: bool,
 }
 
@@ -50,7 +52,7 @@ impl Request {
     }
 
     /// The path without its query, and with `.` and `..` resolved, as Istio's default normalization leaves it.
-    pub(super) fn normal_path(&self) -> String {
+    pub fn normal_path(&self) -> String {
         let path = self.path.split(['?', '#']).next().unwrap_or_default();
         let mut segments = Vec::new();
         let directory = (path.ends_with("/.") || path.ends_with("/..")).then_some("");

@@ -3,7 +3,7 @@
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 
 use super::pod::{Metadata, Named};
-use super::{Kind, Object};
+use super::{Kind, Object, Reference, Typed};
 use crate::config::ServicePort;
 use crate::json::Text;
 
@@ -55,6 +55,23 @@ kind!(ClusterQueue, KUEUE, ["ClusterQueue"]);
 
 fields!(AdmissionCheck { controller_name: Text });
 kind!(AdmissionCheck, KUEUE, ["AdmissionCheck"]);
+
+fields!(RoleBinding { role_ref: Reference, subjects: Vec<Reference> });
+
+impl Kind for RoleBinding {
+    const GROUPS: &[&str] = &["rbac.authorization.k8s.io"];
+    const KINDS: &[&str] = &["RoleBinding", "ClusterRoleBinding"];
+    const ROOT: &str = "";
+    const HARMLESS: &[&str] = &["*"];
+}
+
+impl<'o> Typed<'o, RoleBinding> {
+    /// The namespace and the name of each ServiceAccount among its subjects.
+    pub fn accounts(self) -> impl Iterator<Item = (Option<&'o str>, &'o str)> {
+        let accounts = self.spec().subjects.iter().filter(|it| it.kind.as_deref() == Some("ServiceAccount"));
+        accounts.map(move |it| (it.namespace.as_deref().or(self.object.namespace()), it.name.as_str()))
+    }
+}
 
 pub const ADMISSION: &str = "admissionregistration.k8s.io";
 

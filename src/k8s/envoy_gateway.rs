@@ -48,7 +48,9 @@ fields!(Oidc {
 fields!(OidcProvider { issuer: Text });
 fields!(ExtAuth { http: Opaque, grpc: Opaque, context_extensions: Opaque, fail_open: bool, recompute_route: bool });
 fields!(Authorization { default_action: Text, rules: Vec<Rule> });
-fields!(Rule { action: Text, principal: Principal, operation: Opaque, cel: Opaque });
+fields!(Rule { action: Text, principal: Principal, operation: Option<Operation>, cel: Opaque });
+fields!(Operation { methods: Vec<Text>, path: Option<PathMatch> });
+fields!(PathMatch { r#type: Text, value: Text, invert: bool });
 
 fields!(Principal {
     jwt: Option<JwtPrincipal>,

@@ -121,7 +121,8 @@ fields!(Filter {
 fields!(HeaderModifier { set: Vec<Header>, add: Vec<Header> });
 fields!(Header { name: Text, value: Text });
 fields!(Mirror { backend_ref: BackendRef });
-fields!(Rewrite { path: Opaque });
+fields!(Rewrite { path: Option<PathRewrite> });
+fields!(PathRewrite { r#type: Text, replace_prefix_match: Option<Text>, replace_full_path: Option<Text> });
 
 impl Kind for Route {
     const GROUPS: &[&str] = &[GROUP];

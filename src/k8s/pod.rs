@@ -18,6 +18,7 @@ fields!(Spec {
     init_containers: Vec<Container>,
     volumes: Vec<Volume>,
     node_name: Option<Text>,
+    host_network: bool,
     tolerations: Vec<Opaque>,
     image_pull_secrets: Vec<Opaque>,
     security_context: SecurityContext,
@@ -34,7 +35,9 @@ fields!(Container {
     security_context: SecurityContext,
 });
 
-fields!(Variable { name: Text, value: Text });
+fields!(Variable { name: Text, value: Text, value_from: Source });
+fields!(Source { config_map_key_ref: Key });
+fields!(Key { name: Text, key: Text });
 fields!(Variables { config_map_ref: Named });
 fields!(Volume { config_map: Named });
 fields!(Named { name: Text });

@@ -76,7 +76,21 @@ fields!(Middleware {
     #[serde(alias = "ipWhiteList")]
     ip_allow_list: Option<Addresses>,
     plugin: Opaque,
+    add_prefix: Opaque,
+    strip_prefix: Opaque,
+    strip_prefix_regex: Opaque,
+    replace_path: Opaque,
+    replace_path_regex: Opaque,
 });
+
+impl Middleware {
+    /// Whether the next step is sure to get the path that this one got.
+    pub fn keeps_path(&self) -> bool {
+        let Self { plugin, add_prefix, strip_prefix, strip_prefix_regex, replace_path, replace_path_regex, .. } = self;
+        let changes = [plugin, add_prefix, strip_prefix, strip_prefix_regex, replace_path, replace_path_regex];
+        self.chain.middlewares.is_empty() && !changes.iter().any(|it| it.is_set())
+    }
+}
 
 fields!(ForwardAuth { address: Text });
 fields!(Passwords { secret: Text });
@@ -93,7 +107,7 @@ impl Kind for Middleware {
         "forwardAuth.tls forwardAuth.trustForwardHeader *Auth.headerField *Auth.realm *Auth.removeHeader",
         "ipAllowList.ipStrategy ipAllowList.rejectStatusCode ipWhiteList.ipStrategy",
         // These change a request or its answer, and none can skip a later Middleware.
-        "addPrefix stripPrefix* replacePath* headers.* compress contentType buffering grpcWeb passTLSClientCert retry",
+        "headers.* compress contentType buffering grpcWeb passTLSClientCert retry",
         // These answer some requests in the backend's place, with no regard to who sent them.
         "redirect* errors rateLimit inFlight* circuitBreaker encodedCharacters",
     ];

@@ -10,17 +10,24 @@ pub struct Grant {
     pub port: Option<u16>,
     /// Set if it comes from `access.grants`.
     pub role: Option<AccessRole>,
+    /// Set if it covers only this path and those below it. It has no final slash.
+    pub path: Option<String>,
 }
 
 impl Grant {
-    /// Whether it covers only the requests of [`crate::ray::viewer`]. Every other grant covers its whole port.
+    /// Whether it covers only the requests of [`crate::ray::viewer`].
     pub fn only_reads(&self) -> bool {
         self.role == Some(AccessRole::View)
     }
 
-    /// Whether it depends on the path, or on the header that names the user.
+    /// Whether it covers every request to its ports.
+    pub fn is_whole(&self) -> bool {
+        !self.only_reads() && self.path.is_none()
+    }
+
+    /// Whether it depends on the path, or on who logged in.
     pub fn reads_requests(&self) -> bool {
-        self.only_reads() || matches!(self.caller, Caller::KubeflowGateway | Caller::User(_))
+        !self.is_whole() || matches!(self.caller, Caller::KubeflowGateway | Caller::User(_) | Caller::Group(_))
     }
 }
 
@@ -40,8 +47,10 @@ pub enum Caller {
     Addresses(Vec<String>),
     /// Kubeflow's gateway. It is never allowed, only spared by a strict DENY, so that the profile's owner rule decides.
     KubeflowGateway,
-    /// A Kubeflow login: the gateway, in the requests whose header has this value.
+    /// Whoever logged in under this name. At the pods, that is Kubeflow's gateway in the requests whose header has it.
     User(String),
+    /// Whoever has a verified token that lists this group.
+    Group(String),
 }
 
 impl From<Account> for Caller {
@@ -57,15 +66,23 @@ impl Caller {
             Self::OwnPods(account) | Self::Submitter(account) => Some(Principal::OwnAccount(account.clone())),
             Self::Operator(account) => Some(Principal::Account(account.clone())),
             Self::Principal(principal) | Self::Gateway(principal, _) => Some(principal.clone()),
-            Self::Addresses(_) | Self::KubeflowGateway | Self::User(_) => None,
+            Self::Addresses(_) | Self::KubeflowGateway | Self::User(_) | Self::Group(_) => None,
         }
     }
 
+    pub fn user(&self) -> Option<&str> {
+        if let Self::User(name) = self { Some(name) } else { None }
+    }
+
+    pub fn group(&self) -> Option<&str> {
+        if let Self::Group(name) = self { Some(name) } else { None }
+    }
+
     pub fn on(self, port: u16) -> Grant {
-        Grant { caller: self, port: Some(port), role: None }
+        Grant { caller: self, port: Some(port), role: None, path: None }
     }
 
     pub fn on_every_port(self) -> Grant {
-        Grant { caller: self, port: None, role: None }
+        Grant { caller: self, port: None, role: None, path: None }
     }
 }

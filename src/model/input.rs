@@ -2,13 +2,16 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
+
 use super::naming;
 use crate::cluster::{Installation, Inventory, Selected};
-use crate::config::{Config, Ports};
+use crate::config::{AccessRole, Config, Granted, Ports};
 use crate::istio::ProxyKind;
+use crate::k8s::addons::RoleBinding;
 use crate::k8s::core::Service;
 use crate::k8s::istio::ServiceEntry;
-use crate::k8s::may_share;
+use crate::k8s::{Typed, may_share};
 use crate::ray::Workload;
 
 pub const NAMESPACE_WAYS: &str = "Set metadata.namespace on the workload (in kustomize, `namespace:` beside \
@@ -55,13 +58,21 @@ pub struct Input<'a> {
     own_services: HashMap<String, Vec<usize>>,
     /// The ports on which Ray may call something other than its own pods.
     pub external_ports: Ports,
+    /// The RoleBindings and ClusterRoleBindings that name the account `default`, by that account's namespace.
+    pub bound_to_default: HashMap<Option<&'a str>, Vec<Typed<'a, RoleBinding>>>,
 }
 
 impl<'a> Input<'a> {
     pub fn new(config: &'a Config, inventory: &'a Inventory<'a>, proxy: Option<ProxyKind>) -> Self {
         let (installation, workloads) = (inventory.installation, &inventory.workloads[..]);
         let (own_services, external_ports) = (HashMap::new(), external_ports(config, inventory));
-        let mut input = Self { config, inventory, installation, workloads, proxy, own_services, external_ports };
+        let bound = inventory.objects.all::<RoleBinding>().flat_map(|binding| {
+            let defaults = binding.accounts().filter(|(_, name)| *name == "default");
+            defaults.map(move |(namespace, _)| (namespace.or(inventory.namespace), binding))
+        });
+        let bound_to_default = bound.into_group_map();
+        let mut input =
+            Self { config, inventory, installation, workloads, proxy, own_services, external_ports, bound_to_default };
         for workload in input.managed().filter(|workload| workload.cluster.is_some()) {
             for name in naming::services(workload) {
                 input.own_services.entry(name).or_default().push(workload.position);
@@ -85,6 +96,17 @@ impl<'a> Input<'a> {
 
     pub fn managed(&self) -> impl Iterator<Item = &'a Workload> + use<'a> {
         self.workloads.iter().filter(|workload| workload.managed)
+    }
+
+    /// The entries of `access.grants` that hold for `workload`.
+    pub fn grants_for<'w>(&self, workload: &'w Workload) -> impl Iterator<Item = &'a Granted> + Clone + use<'a, 'w> {
+        // No grant can name the clusters that are created later.
+        let name = if workload.is_runtime() { "" } else { &workload.name };
+        self.config.grants.iter().filter(move |it| it.holds_for(workload.namespace.as_deref(), name))
+    }
+
+    pub fn has_scrapers(&self, workload: &Workload) -> bool {
+        !self.config.scrapers.is_empty() || self.grants_for(workload).any(|it| it.role == AccessRole::Metrics)
     }
 
     /// The pods behind a Service, which may be one that raygate is about to make.

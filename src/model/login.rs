@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::Operation;
 use crate::config::{names, text_matches};
 use crate::istio::Verdict;
 
@@ -38,6 +39,12 @@ pub enum Demand {
     Service(String, String),
     #[display("{_0}={_1}")]
     Claim(String, String),
+    /// The claim has none of these values.
+    #[display("not {_0}={}", _1.join(" or "))]
+    Lacks(String, Vec<String>),
+    /// The request is one of these.
+    #[display("{_0}")]
+    Only(Operation),
     /// A login of which only the kind is known, with its settings.
     #[display("the login `{_0}`")]
     Login(Login, String),
@@ -55,13 +62,26 @@ impl Demand {
             Self::Token(..) | Self::Service(..) | Self::Claim(..) => Login::Controller,
             Self::Login(login, _) => *login,
             Self::Unread(..) => Login::Unverified,
-            Self::Limit(..) => Login::None,
+            Self::Limit(..) | Self::Lacks(..) | Self::Only(_) => Login::None,
         }
     }
 
-    /// `names` are the user and their groups, and none for a caller with no login.
-    fn is_met(&self, names: &[String]) -> Verdict {
+    fn is_met(&self, names: &[String], request: Option<(&str, &str)>) -> Verdict {
         match self {
+            Self::Only(operation) => match request {
+                Some((method, path)) if operation.matches(method, path) => Verdict::Yes,
+                Some(_) => Verdict::No,
+                None => Verdict::Conditional,
+            },
+            // The issuer and the audience of a user's token are not known.
+            Self::Lacks(claim, _) if claim == "aud" => Verdict::Conditional,
+            Self::Lacks(claim, values) => {
+                match values.iter().map(|value| Self::Claim(claim.clone(), value.clone()).is_met(names, None)).max() {
+                    Some(Verdict::Yes) => Verdict::No,
+                    Some(Verdict::Conditional) => Verdict::Conditional,
+                    _ => Verdict::Yes,
+                }
+            }
             _ if names.is_empty() && self.login() > Login::Unverified => Verdict::No,
             Self::Token(..) | Self::Login(Login::Kubeflow, _) => Verdict::Yes,
             Self::Claim(claim, _) if claim == "aud" => Verdict::Yes,
@@ -141,10 +161,20 @@ impl Guard {
         self.0.iter().map(of_way).min().unwrap_or(Login::Controller)
     }
 
-    /// `names` are a user and then their groups, or none for a caller with no login.
-    pub fn admits(&self, names: &[String]) -> Verdict {
-        let of_way = |way: &BTreeSet<Demand>| way.iter().map(|it| it.is_met(names)).min().unwrap_or(Verdict::Yes);
+    /// `names` are a user and then their groups, or none for a caller with no login. `request` is the method and the path
+    /// that the gateway gets, where those are known.
+    pub fn admits(&self, names: &[String], request: Option<(&str, &str)>) -> Verdict {
+        let of_way =
+            |way: &BTreeSet<Demand>| way.iter().map(|it| it.is_met(names, request)).min().unwrap_or(Verdict::Yes);
         self.0.iter().map(of_way).max().unwrap_or(Verdict::No)
+    }
+
+    /// The prefixes to which some of its ways are limited.
+    pub fn prefixes(&self) -> impl Iterator<Item = &str> {
+        self.0
+            .iter()
+            .flatten()
+            .filter_map(|it| if let Demand::Only(operation) = it { operation.prefix() } else { None })
     }
 
     /// Its ways that admit somebody whom `other` does not.

@@ -19,19 +19,17 @@ pub struct Protected {
     pub strict: bool,
 }
 
-/// All that some viewers may do, whatever other policies allow them.
+/// The connections that some viewers may make, whatever other policies allow them.
 pub struct Cap {
     pub callers: Vec<Caller>,
-    /// The ports on which they may only read. At a waypoint, each Service may give the dashboard another.
-    pub dashboard: BTreeSet<u16>,
     /// The ports that their other grants give them whole.
     pub ports: BTreeSet<u16>,
 }
 
-/// The login or the account's name, if a grant to `caller` is for one alone.
+/// The name of the user, the group or the account, if a grant to `caller` is for one alone.
 fn single_name(caller: &Caller) -> Option<String> {
     match (caller, caller.principal()) {
-        (Caller::User(name), _) => Some(name.clone()),
+        (Caller::User(name) | Caller::Group(name), _) => Some(name.clone()),
         (_, Some(Principal::OwnAccount(name) | Principal::Account(Account { name, .. }))) => Some(name),
         _ => None,
     }
@@ -55,19 +53,24 @@ impl Protected {
         let (whole_ports, mut caps) = (self.whole_ports(), IndexMap::<_, Vec<_>>::new());
         for (caller, read) in read {
             if let Some(ports) = whole_ports(caller).filter(|ports| !read.is_subset(ports)) {
-                caps.entry((&read - &ports, ports)).or_default().push(caller.clone());
+                caps.entry(ports).or_default().push(caller.clone());
             }
         }
-        caps.into_iter().map(|((dashboard, ports), callers)| Cap { callers, dashboard, ports }).collect()
+        caps.into_iter().map(|(ports, callers)| Cap { callers, ports }).collect()
     }
 
-    /// For a caller, the ports on which it may do more than read; nothing if that is every port.
+    /// For a caller, the ports on which it may make every request; nothing if that is every port.
     pub fn whole_ports(&self) -> impl Fn(&Caller) -> Option<BTreeSet<u16>> {
-        let by_name =
-            self.grants.iter().filter(|grant| !grant.only_reads()).into_group_map_by(|it| single_name(&it.caller));
+        let held = self.held(self.grants.iter().filter(|grant| grant.is_whole()));
+        move |caller| held(caller).iter().map(|grant| grant.port).collect()
+    }
+
+    /// For a caller, those of `grants` that are for it.
+    pub fn held<'g>(&self, grants: impl Iterator<Item = &'g Grant>) -> impl Fn(&Caller) -> Vec<&'g Grant> {
+        let by_name = grants.into_group_map_by(|it| single_name(&it.caller));
         move |caller| {
             let near = [single_name(caller), None].into_iter().filter_map(|name| by_name.get(&name)).flatten();
-            near.filter(|grant| self.includes(&grant.caller, caller)).map(|grant| grant.port).collect()
+            near.copied().filter(|grant| self.includes(&grant.caller, caller)).collect()
         }
     }
 

@@ -1,8 +1,9 @@
 //! A route that raygate is to write.
 
-use super::{Caller, Login, Meta};
+use super::{Caller, Grant, Login, Meta};
 use crate::config::{Auth, AuthMode, Config, Endpoint, HttpRoute, PathType, ServicePort, Source, Tls};
 use crate::krm::{Labels, Place};
+use crate::ray::Role;
 
 /// What the name of a cluster of `runtimeClusters` may be, in a regular expression.
 pub const CLUSTER_NAME: &str = "[a-z][-a-z0-9]*";
@@ -44,6 +45,7 @@ impl Via {
         }
     }
 
+    /// The login of the hosts that have none of their own.
     pub fn auth(self, config: &Config) -> (&Auth, Place) {
         self.setting(config, "auth", |route| route.auth.as_ref(), &config.spec.ingress.auth)
     }
@@ -62,10 +64,14 @@ pub struct Route {
     pub place: Place,
     /// What names the objects that carry it.
     pub meta: Meta,
+    /// The position of its entry in the section's `hosts`, if it has one.
+    pub entry: Option<usize>,
     /// Empty for any host.
     pub host: String,
     pub path: String,
     pub path_type: PathType,
+    /// The backend gets the path without [`Self::prefix`].
+    pub strips: bool,
     pub tls: Vec<Tls>,
     /// The user's, with placeholders filled.
     pub annotations: Labels,
@@ -75,6 +81,13 @@ pub struct Route {
     pub login: Login,
     /// Set if raygate writes that login. It has its mode, and its placeholders are filled.
     pub auth: Option<Box<Auth>>,
+    /// What users and groups may ask of it, with paths as the gateway sees them. Only a login that raygate writes and that
+    /// knows users has any.
+    pub grants: Vec<Grant>,
+    /// On such a login, those who get only what `grants` give them, also if `allow` admits them.
+    pub viewers: Vec<Caller>,
+    /// It hands the token of Kubeflow's user to the pod's proxy, which reads the groups from it.
+    pub carries_token: bool,
     /// What the controller needs on the backend's Service.
     pub service_annotations: Labels,
     /// The `Authorization` header is the login's, and Ray must not see it.
@@ -90,10 +103,45 @@ pub struct Route {
 }
 
 impl Route {
-    /// The prefix to strip, without its trailing slash.
+    /// Its login as the RayAccess has it, and where.
+    pub fn configured_auth<'c>(&self, config: &'c Config) -> (&'c Auth, Place) {
+        let hosts = match (self.via, &config.spec.http_route) {
+            (Via::HttpRoute, Some(section)) => &section.hosts,
+            _ => &config.spec.ingress.hosts,
+        };
+        let own = self.entry.and_then(|index| Some((hosts.get(index)?.auth.as_ref()?, index)));
+        let placed = |(auth, index)| (auth, config.at(self.via.section()).key("hosts").index(index).key("auth"));
+        own.map_or_else(|| self.via.auth(config), placed)
+    }
+
+    /// Its path without the final slash, if that is a prefix other than `/`.
+    pub fn prefix(&self) -> Option<&str> {
+        Some(self.path.trim_end_matches('/')).filter(|prefix| self.path_type == PathType::Prefix && !prefix.is_empty())
+    }
+
     pub fn stripped(&self) -> Option<&str> {
-        Some(self.path.trim_end_matches('/'))
-            .filter(|prefix| self.ray.is_some() && self.path_type == PathType::Prefix && !prefix.is_empty())
+        self.prefix().filter(|_| self.strips)
+    }
+
+    /// The prefix that Serve gets as it is. A gateway must then let no other path through.
+    pub fn kept(&self) -> Option<&str> {
+        self.prefix().filter(|_| !self.strips && self.leads_to_applications())
+    }
+
+    /// The path that is redirected to itself with a slash, without which a page's relative links miss. A redirect would
+    /// turn a POST to Serve into a GET.
+    pub fn redirected(&self) -> Option<&str> {
+        self.stripped().filter(|_| !self.leads_to_applications())
+    }
+
+    /// Whether it leads to Serve's port for HTTP.
+    pub fn leads_to_applications(&self) -> bool {
+        self.ray.is_some_and(|target| target.role == Some(Role::Serve))
+    }
+
+    /// Whether raygate writes a login for it that tells users and groups apart.
+    pub fn knows_users(&self) -> bool {
+        self.auth.as_ref().is_some_and(|auth| auth.issuer.is_some())
     }
 
     pub fn endpoint(&self) -> Option<Endpoint> {
@@ -147,6 +195,8 @@ impl Route {
 #[derive(Clone, Copy, Debug)]
 pub struct Target {
     pub endpoint: Endpoint,
+    /// Nothing for a port of another program in Ray's pods.
+    pub role: Option<Role>,
     /// The workload and its pod's port, where the input shows them.
     pub workload: Option<usize>,
     pub port: Option<u16>,

@@ -7,6 +7,7 @@ use crate::cluster::kubeflow;
 use crate::config::names;
 use crate::emit::Object;
 use crate::k8s::core::ServiceAccount;
+use crate::k8s::may_share;
 use crate::krm::annotations;
 use crate::model::{Edit, Input, Meta, Template, naming};
 use crate::ray::{Cluster, Group, Pod, Workload, shortened};
@@ -56,6 +57,9 @@ pub fn assign(
     let name = report
         .check(Code::InvalidAccount, &template.workload.at(&field), names::object(existing.unwrap_or(&own.name)))?
         .to_owned();
+    if template.pod.and_then(Pod::account).or(prepared).is_none() {
+        report_lost_roles(input, template, &name, report);
+    }
     // Also beside the old `serviceAccount` field, which KubeRay overlooks when it autoscales.
     let edit = template
         .pod
@@ -85,6 +89,25 @@ fn prepared_account(input: &Input, workload: &Workload, group: &Group, report: &
         report.add(Code::AccountReplaced, &workload.at(&field), message);
     }
     None
+}
+
+/// The pods of `template` would have run as `default`, and now run as `account`.
+fn report_lost_roles(input: &Input, template: &Template, account: &str, report: &mut Report) {
+    let namespace = template.workload.namespace.as_deref();
+    let bindings = [namespace, None].into_iter().dedup().filter_map(|it| input.bound_to_default.get(&it)).flatten();
+    for binding in
+        bindings.filter(|it| !it.accounts().any(|(there, name)| name == account && may_share(there, namespace)))
+    {
+        let message = format!(
+            "the pods of {} run as {account} and no longer as default, so they lose the {} {}. If they need it, add \
+             `{{kind: ServiceAccount, name: {account}{}}}` here",
+            template.workload.subject,
+            binding.role_ref.kind.as_deref().unwrap_or("Role"),
+            binding.role_ref.name,
+            namespace.map(|it| format!(", namespace: {it}")).unwrap_or_default()
+        );
+        report.add(Code::AccountReplaced, &binding.object.place("subjects"), message);
+    }
 }
 
 /// Only a profile has the editor's account, and no pod can be created under one that is missing.

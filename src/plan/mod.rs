@@ -90,7 +90,7 @@ fn plan_cluster(
     let accounts =
         if input.proxy.is_some() { accounts::of_groups(input, workload, cluster, report) } else { Vec::new() };
 
-    let called = grants::called_directly(config, workload.namespace.as_deref());
+    let called = grants::called_directly(input, workload);
     let targets = routes.iter().filter_map(|route| route.ray).filter(|it| it.port == Some(cluster.port(it.endpoint)));
     let served = targets.map(|it| it.endpoint).chain(called.clone()).collect_vec();
     let (numbers, moved) = if is_guarded && !workload.is_external() {
@@ -102,7 +102,7 @@ fn plan_cluster(
     let grants = chain!(
         routes.iter().flat_map(|route| route.callers.iter().filter_map(|it| Some(it.clone().on(route.ray?.port?)))),
         accounts.iter().map(|it| Caller::OwnPods(it.name.clone()).on_every_port()),
-        grants::configured(input, workload.namespace.as_deref(), &numbers),
+        grants::configured(input, workload, routes, &numbers),
         of_jobs,
         is_guarded.then(|| grants::of_upgrade(input, workload, cluster, report)).flatten(),
     );

@@ -17,7 +17,8 @@ pub fn report(input: &Input, report: &mut Report) {
     // Kubeflow's own policy admits any scraper.
     let is_closed =
         config.wants_network_policy() || (input.installation.has_mesh() && (!input.on_kubeflow() || config.strict()));
-    let sign = if is_closed && !config.has_scrapers() && !by_peer { sign_of_scraper(input) } else { None };
+    let is_admitted = by_peer || input.managed().any(|it| input.has_scrapers(it));
+    let sign = if is_closed && !is_admitted { sign_of_scraper(input) } else { None };
     if let Some(place) = sign {
         let message = "this shows that Ray's metrics are scraped, and the policy admits no scraper. Name its \
                        NAMESPACE/ACCOUNT in access.metricsFrom";

@@ -168,6 +168,17 @@ impl ServeSpec {
         }
     }
 
+    /// The name of each application that takes HTTP, and its `route_prefix` without a final slash.
+    pub fn applications(&self) -> Vec<(String, String)> {
+        let config = self.config().unwrap_or_default();
+        let read = |application: &Json| {
+            let prefix = application.get("route_prefix").map_or(Some("/"), Json::as_str)?;
+            let name = application["name"].as_str().unwrap_or("default");
+            Some((name.to_owned(), prefix.trim_end_matches('/').to_owned()))
+        };
+        config["applications"].children().filter_map(read).collect()
+    }
+
     /// The port of Serve's gRPC proxy, which runs only if it has a servicer.
     pub fn grpc_port(&self) -> Option<u16> {
         let config = self.config().ok()?;

@@ -279,8 +279,11 @@ impl Workload {
         let (head, is_local) =
             (&self.cluster.as_ref()?.head, |host: &str| ["127.0.0.1", "localhost", "::1"].contains(&host));
         if endpoint == Endpoint::Serve {
-            return is_local(self.serve.config().ok()?["http_options"]["host"].as_str()?)
-                .then(|| (LOCAL, Field::new("spec.serveConfigV2")));
+            let (config, field) = (self.serve.config().ok()?, Field::new("spec.serveConfigV2"));
+            if config["proxy_location"] == "Disabled" {
+                return Some(("has no proxy, since `proxy_location` is Disabled", field));
+            }
+            return is_local(config["http_options"]["host"].as_str()?).then_some((LOCAL, field));
         }
         let off = head.setting("include-dashboard").filter(|(value, _)| truth(value) == Some(false));
         let local = head.setting("dashboard-host").filter(|(host, _)| is_local(host));

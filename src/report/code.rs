@@ -163,6 +163,7 @@ codes! {
     158 ScraperShutOut Warning,
     159 SourceAssumed Info,
     160 ControllerSetting Info,
+    161 CallerShutOut Warning,
 
 
     165 InvalidGrant Error,

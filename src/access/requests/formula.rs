@@ -26,6 +26,8 @@ pub enum Dimension {
     Host,
     /// By lower-case name.
     Header(String),
+    /// Whether the verified token of a Kubeflow user lists this group.
+    Group(String),
     SourceIp,
     RemoteIp,
     DestinationIp,
@@ -192,6 +194,10 @@ impl Requests {
             IpNet::V6(block) => (block.network().to_bits().max(FIRST_IPV6), block.broadcast().to_bits()),
         };
         if first <= last { Self::test(dimension, Test::Between(first, last)) } else { Self::none() }
+    }
+
+    pub fn in_group(name: &str) -> Self {
+        Self::test(Dimension::Group(name.into()), Test::Between(1, 1))
     }
 
     /// Something that manifests do not show. Facts with the same `condition` and `key` are one.

@@ -72,6 +72,7 @@ impl Reading<'_> {
                 _ if value == "*" => Requests::present(Dimension::Header(name.clone())),
                 _ => Requests::matching(Dimension::Header(name.clone()), value),
             },
+            Attribute::Group => Requests::in_group(value),
             Attribute::Jwt(None) => Requests::matching(Dimension::JwtPrincipal, value),
             // A claim may be a list, so one value excludes no other.
             Attribute::Jwt(Some(claim)) => Requests::fact(JWT, format!("{claim}={value}")),

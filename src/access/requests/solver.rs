@@ -114,6 +114,7 @@ impl Solver {
         // rules does that, unless a wider rule has named some of the facts before.
         vocabulary.dimensions.sort_by_cached_key(|&(dimension, _)| match dimension {
             Dimension::Header(_) => (Dimension::Header(String::new()), None),
+            Dimension::Group(_) => (Dimension::Group(String::new()), None),
             Dimension::Fact { .. } => {
                 (Dimension::Fact { condition: String::new(), key: String::new() }, vocabulary.paired.get(dimension))
             }
@@ -140,7 +141,7 @@ impl Solver {
             let (least, greatest) = match dimension {
                 Dimension::Port => (1, u16::MAX.into()),
                 Dimension::Peer => (0, trust.all().len() as u128),
-                Dimension::Fact { .. } => (0, 1),
+                Dimension::Fact { .. } | Dimension::Group(_) => (0, 1),
                 _ => (0, u128::MAX),
             };
             // Plaintext and the two families of addresses stand apart, whether or not a test asks.

@@ -227,6 +227,42 @@ impl<'s> Space<'s> {
         self.of_classes(dimension, ranges(texts.others.iter().copied()))
     }
 
+    /// The groups that the formulas name.
+    pub fn groups(&self) -> Vec<String> {
+        let name = |axis: &Axis| if let Dimension::Group(name) = &axis.dimension { Some(name.clone()) } else { None };
+        self.axes.iter().filter_map(name).collect()
+    }
+
+    /// The requests of the users who are in the `wanted` groups, and in no other that a formula names.
+    pub fn in_groups(&mut self, wanted: &[String]) -> Set {
+        let key = Dimension::Group(String::new());
+        if !self.unnamed.contains_key(&key) {
+            let outside = self.groups().into_iter().rev().fold(Set::EVERY, |set, name| {
+                let outside = self.of_classes(&Dimension::Group(name), vec![(0, 1)]);
+                self.and(outside, set)
+            });
+            self.unnamed.insert(key.clone(), outside);
+        }
+        wanted.iter().fold(self.unnamed.get(&key).copied().unwrap_or(Set::EVERY), |set, name| self.joining(set, name))
+    }
+
+    /// The same requests as those of `set`, from users who are in the group `name` as well.
+    pub fn joining(&mut self, set: Set, name: &str) -> Set {
+        let dimension = Dimension::Group(name.into());
+        if self.axis(&dimension).is_none() {
+            return set;
+        }
+        let (either, inside) = (self.forget(set, &dimension), self.of_classes(&dimension, vec![(1, 2)]));
+        self.and(either, inside)
+    }
+
+    /// Every request that differs from a member of `set` in the user's groups at most.
+    pub fn forget_groups(&mut self, set: Set) -> Set {
+        let mut all = self.axes.iter().filter(|it| matches!(it.dimension, Dimension::Group(_))).map(|it| it.bits);
+        let Some(Bits { first, .. }) = all.next() else { return set };
+        self.diagrams.forget(set, Bits { first, count: 1 + all.count() })
+    }
+
     /// The classes that members of `set` have along `dimension`, as ascending ranges without their ends.
     fn spelled(&mut self, set: Set, dimension: &Dimension) -> Option<(Rc<Classes>, Ranges)> {
         let (classes, bits) = self.axis(dimension).map(|axis| (Rc::clone(&axis.classes), axis.bits))?;
@@ -286,6 +322,7 @@ impl<'s> Space<'s> {
                 Dimension::Path => request.path = text?.into(),
                 Dimension::Host => request.host = text.map(Into::into),
                 Dimension::Header(name) => request.headers.extend(text.map(|text| (name.clone(), text.into()))),
+                Dimension::Group(name) => request.groups.extend((class == 1).then(|| name.clone())),
                 Dimension::SourceIp => request.ip = ip,
                 Dimension::RemoteIp => request.remote_ip = ip,
                 Dimension::DestinationIp => request.destination_ip = ip,

@@ -3,13 +3,13 @@
 use itertools::Itertools;
 
 use super::as_caller;
-use crate::access::{Ability, Caller, Deployed, Pods, PortGroup, Ports, Purpose, Reach, TooComplex, Witness};
+use crate::access::{Deployed, Pods, PortGroup, Ports, Purpose, TooComplex, Witness};
 use crate::audit::example;
 use crate::audit::question::reason;
 use crate::cluster::peers::HOST;
 use crate::cluster::{Host, Injection};
-use crate::config::{Account, Endpoint, names};
-use crate::istio::{Action, Mode, Verdict};
+use crate::config::{Endpoint, names};
+use crate::istio::{Action, Mode};
 use crate::krm::annotations::MANAGED_BY;
 use crate::ray::{ADDRESS, INJECT, Kind, Pod};
 use crate::report::{Code, Report};
@@ -32,7 +32,8 @@ pub fn check(deployed: &Deployed, connected: bool, report: &mut Report) -> Resul
 
         unseen_sidecar(deployed, pods, report);
     }
-    job_callers(deployed, report)
+    job_callers(deployed, report);
+    Ok(())
 }
 
 /// The first of each kind of caller, which answers for the others.
@@ -223,39 +224,17 @@ fn address(deployed: &Deployed, pods: &Pods, report: &mut Report) {
     }
 }
 
-/// The operator and a job's submitter call the dashboard.
-fn job_callers(deployed: &Deployed, report: &mut Report) -> Result<(), TooComplex> {
+/// What keeps the calls of the operator, or of a job's submitter, from carrying their identity.
+fn job_callers(deployed: &Deployed, report: &mut Report) {
     let (workload, port) = (deployed.workload, deployed.cluster.port(Endpoint::Dashboard));
-    let operator = deployed.installation.operator.clone().filter(|_| workload.kind != Kind::Cluster);
-    let step = |operator: &Account| deployed.inventory.operator_step(operator, workload, deployed.head().is_ambient());
-    if let Some(step) = operator.as_ref().and_then(step) {
+    let operator = deployed.installation.operator.as_ref().filter(|_| workload.kind != Kind::Cluster);
+    if let Some(step) =
+        operator.and_then(|it| deployed.inventory.operator_step(it, workload, deployed.head().is_ambient()))
+    {
         report.add(Code::OperatorNeedsStep, &workload.subject.at(""), step.to_string());
     }
-    let operator = operator.map(|account| (Code::OperatorShutOut, "the KubeRay operator", Caller::of(account)));
-    let submitter = workload.job.as_ref().filter(|job| job.has_submitter).map(|job| {
-        let pod = job.submitter.as_ref();
-        if let Some(pod) = pod.filter(|_| deployed.head().has_sidecar()) {
-            plaintext_calls(deployed, pod, &Ports::range(port, port), report);
-        }
-        let account = Account::new(deployed.namespace, pod.and_then(Pod::account).unwrap_or("default"));
-        let refused =
-            pod.is_some_and(|pod| matches!(deployed.inventory.injection(workload, pod), Injection::Refused(_)));
-        let account = (!refused).then_some(account);
-        (Code::SubmitterAtRisk, "the submitter", Caller { account, ..Caller::default() })
-    });
-    for (code, who, caller) in operator.into_iter().chain(submitter) {
-        let witness = Witness::plain(&caller, &deployed.installation.trust, port);
-        let decision = deployed.head().unless_overruled(deployed.head().decide(&witness.request));
-        let is_refused = |reach: &Reach| {
-            reach.abilities.iter().all(|it| *it == Ability::Health) || reach.decision.verdict == Verdict::No
-        };
-        if decision.verdict == Verdict::No && deployed.reach(&[caller], &[(0, port)])?.iter().flatten().all(is_refused)
-        {
-            let example = example(deployed, deployed.head().name(), &witness);
-            let message =
-                format!("{who} cannot reach the dashboard: {}. Admit it to {port}. {example}", reason(&decision));
-            report.add(code, &workload.subject.at(""), message);
-        }
+    let submitter = workload.job.as_ref().filter(|job| job.has_submitter).and_then(|job| job.submitter.as_ref());
+    if let Some(pod) = submitter.filter(|_| deployed.head().has_sidecar()) {
+        plaintext_calls(deployed, pod, &Ports::range(port, port), report);
     }
-    Ok(())
 }

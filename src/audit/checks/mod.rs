@@ -1,6 +1,7 @@
 //! `check`: what a reviewer should know before the manifests are applied.
 
 mod ambient;
+mod callers;
 mod listeners;
 mod mesh;
 mod missing;
@@ -50,7 +51,7 @@ pub fn check(inventory: &Inventory, report: &mut Report) -> Concerned {
     let generated = stale::Generated::of(inventory);
     let (mut reached, mut in_ztunnel) = (Reached::default(), HashSet::new());
     let (access, mut told) = (Access::new(inventory), HashSet::new());
-    let rules = &access.entrances;
+    let (rules, callers) = (&access.entrances, callers::Callers::of(inventory));
     for deployed in access.workloads() {
         let (has_mesh, mut found) = (inventory.installation.has_mesh(), Report::default());
         let (all, report) = (&mut *report, &mut found);
@@ -59,7 +60,11 @@ pub fn check(inventory: &Inventory, report: &mut Report) -> Concerned {
         // raygate knows what only KubeRay's clusters need in order to work.
         if deployed.workload.has_kuberay() {
             let connected = network::blocked_calls(&deployed, report);
-            if !generated.report_other_platform(&deployed, report) && has_mesh {
+            let is_for_platform = !generated.report_other_platform(&deployed, report);
+            if is_for_platform {
+                judged = judged.and_then(|()| callers.check(&deployed, report));
+            }
+            if is_for_platform && has_mesh {
                 judged = judged.and_then(|()| mesh::check(&deployed, connected, report));
                 judged = judged.and_then(|()| ambient::check(&deployed, &mut in_ztunnel, report));
             }

@@ -8,10 +8,9 @@ use crate::audit::example;
 use crate::cluster::OPERATOR_LABEL;
 use crate::cluster::network::{Direction, Endpoint, Fit, Isolation, Peer};
 use crate::cluster::waypoints::HBONE_PORT;
-use crate::config::Endpoint::{Dashboard, Serve};
 use crate::gateways::Proxy;
 use crate::krm::Labels;
-use crate::ray::{Kind, Pod, Role};
+use crate::ray::{Pod, Role};
 use crate::report::{Code, Report};
 
 /// Without a mesh, pods that no NetworkPolicy selects are open to every pod of the cluster.
@@ -73,9 +72,7 @@ pub fn blocked_calls(deployed: &Deployed, report: &mut Report) -> bool {
             services(deployed, pods, &egress, report);
         }
     }
-    submitter_egress(deployed, report);
     if let Some(ingress) = &deployed.head().ingress {
-        callers(deployed, ingress, report);
         controllers(deployed, ingress, report);
     }
     connected
@@ -169,53 +166,5 @@ fn services(deployed: &Deployed, pods: &Pods, egress: &Isolation, report: &mut R
             missing.join(", nor ")
         );
         report.add(Code::EgressBlocked, &egress.by.place, message);
-    }
-}
-
-fn submitter_labels(deployed: &Deployed) -> Option<Labels> {
-    let job = deployed.workload.job.as_ref().filter(|job| job.has_submitter)?;
-    let mut labels = deployed.workload.submitter_origin();
-    labels.extend(job.submitter.iter().flat_map(|pod| pod.labels.clone()));
-    Some(labels)
-}
-
-fn submitter_egress(deployed: &Deployed, report: &mut Report) {
-    let (policies, head) = (deployed.inventory.network_policies(), deployed.head());
-    let own = submitter_labels(deployed);
-    let Some(egress) = own.and_then(|own| policies.isolation(Direction::Egress, deployed.namespace, &own)) else {
-        return;
-    };
-    let port = head.port_on_the_wire(deployed.cluster.port(Dashboard), true);
-    if egress.best(endpoint(deployed, &head.labels), "TCP", port, Some(&head.group.pod)).is_none() {
-        let workload = &deployed.workload.subject;
-        let message = format!(
-            "under this the submitter cannot call {workload} on {port}. Add an egress rule for that, and one for DNS"
-        );
-        report.add(Code::SubmitterAtRisk, &egress.by.place, message);
-    }
-}
-
-/// The submitter and the operator. In a mesh, the checks of the sidecar's policy report the operator.
-fn callers(deployed: &Deployed, ingress: &Isolation, report: &mut Report) {
-    let (workload, installation) = (deployed.workload, deployed.installation);
-    let mut check = |code, who: &str, caller: Endpoint, port| {
-        if ingress.best(caller, "TCP", port, Some(&deployed.head().group.pod)).is_none() {
-            let message = format!("under this {who} cannot reach {} on {port}. Admit it", workload.subject);
-            report.add(code, &ingress.by.place, message);
-        }
-    };
-    let anywhere_in = |namespace| Endpoint { namespace, labels: None, ip: None };
-    let dashboard = deployed.head().port_on_the_wire(deployed.cluster.port(Dashboard), true);
-    if let Some(labels) = submitter_labels(deployed) {
-        check(Code::SubmitterAtRisk, "the submitter", endpoint(deployed, &labels), dashboard);
-    }
-    if let Some(operator) = installation.operator.as_ref().filter(|_| workload.kind != Kind::Cluster)
-        && !installation.has_mesh()
-    {
-        // It probes Serve on a RayService's head.
-        let serve = (workload.kind == Kind::Service).then(|| deployed.cluster.port(Serve));
-        for port in serve.into_iter().chain([dashboard]) {
-            check(Code::OperatorShutOut, "the KubeRay operator", anywhere_in(&operator.namespace), port);
-        }
     }
 }

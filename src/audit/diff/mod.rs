@@ -57,6 +57,9 @@ struct Access {
     who: String,
     can: Ability,
     ports: Vec<&'static str>,
+    /// The prefixes of Serve's paths to which it is limited.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    paths: Vec<String>,
     partly: bool,
     conditions: Vec<String>,
     /// A command for the version that has this access.
@@ -125,14 +128,16 @@ fn compare<'s>(old: Option<&Deployed<'s>>, new: Option<&Deployed<'s>>, report: &
     let any = new.or(old)?;
     let changes = access::changes(old, new).map_err(|_| report_too_complex(any, report)).ok()?;
     let (gained, lost): (Vec<_>, Vec<_>) = changes.into_iter().partition(|change| change.gained);
-    let access = |Change { audience, ability, purposes, partly, conditions, witness: (pods, witness), .. }| Access {
-        who: audience.to_string(),
-        can: ability,
-        ports: purposes.into_iter().map(access::Purpose::name).collect(),
-        partly,
-        conditions: conditions.into_iter().collect(),
-        example: can_reach(any, &pods, &witness),
-    };
+    let access =
+        |Change { audience, ability, purposes, paths, partly, conditions, witness: (pods, witness), .. }| Access {
+            who: audience.to_string(),
+            can: ability,
+            ports: purposes.into_iter().map(access::Purpose::name).collect(),
+            paths,
+            partly,
+            conditions: conditions.into_iter().collect(),
+            example: can_reach(any, &pods, &witness),
+        };
     let workload = Workload {
         kind: any.workload.kind_name().into(),
         namespace: any.namespace.into(),
@@ -181,7 +186,7 @@ impl Workload {
 
     /// A sentence for each gain or each loss. `quote` makes text from a manifest safe to show.
     fn sentence(&self, access: &Access, gained: bool, quote: impl Fn(&str) -> String) -> String {
-        let (can, cases) = match (gained, access.partly) {
+        let (can, cases) = match (gained, access.partly && access.paths.is_empty()) {
             (true, false) => ("can now", ""),
             (true, true) => ("can now", " in more cases"),
             (false, false) => ("can no longer", ""),
@@ -191,6 +196,8 @@ impl Workload {
         let conditions = access.conditions.iter().filter(|_| gained).map(|it| quote(it)).join(" and ");
         let depending = if conditions.is_empty() { "" } else { ", depending on " };
         let (who, verb, workload) = (quote(&access.who), access.can.verb(), quote(&self.label()));
-        format!("{who} {can} {verb} {workload}{cases} ({ports}){depending}{conditions}")
+        let paths = access.paths.iter().map(|it| quote(it)).join(", ");
+        let at = if paths.is_empty() { "" } else { " at " };
+        format!("{who} {can} {verb} {workload}{at}{paths}{cases} ({ports}){depending}{conditions}")
     }
 }

@@ -21,6 +21,9 @@ pub(super) struct UrlChange {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     newly_passes: Vec<String>,
     pub gains_access: bool,
+    /// It led to every Serve application before.
+    #[serde(skip)]
+    led_to_all: bool,
 }
 
 /// Several routes to one URL count as one, with the weakest login and all who pass any.
@@ -48,13 +51,15 @@ pub(super) fn changes(old: &[Url], new: &[Url]) -> Vec<UrlChange> {
             change: if former.is_some() { Presence::Changed } else { Presence::Added },
             url: url.clone(),
             former_login: former.map(|it| it.login),
-            gains_access: !gained.is_empty() && former.is_none_or(|it| it.login != Login::None),
+            led_to_all: former.is_some_and(|it| it.every_application),
+            gains_access: !gained.is_empty()
+                && former.is_none_or(|it| it.login != Login::None || (url.every_application && !it.every_application)),
             newly_passes: if url.passes.is_empty() { Vec::new() } else { gained },
         }
     });
     let removed = old.iter().filter(|(key, _)| !new.contains_key(key)).map(|(_, url)| {
         let (change, url) = (Presence::Removed, url.clone());
-        UrlChange { change, url, former_login: None, newly_passes: Vec::new(), gains_access: false }
+        UrlChange { change, url, former_login: None, newly_passes: Vec::new(), gains_access: false, led_to_all: false }
     });
     changed.chain(removed).collect()
 }
@@ -65,6 +70,16 @@ impl UrlChange {
         let (endpoint, login) = (self.url.endpoint, self.url.login);
         let text = match (self.change, self.former_login) {
             (Presence::Removed, _) => format!("no longer leads to the {endpoint} port"),
+            (_, Some(former))
+                if former == login && self.gains_access && self.url.every_application && !self.led_to_all =>
+            {
+                "now leads to every Serve application, since its path is rewritten".into()
+            }
+            (_, Some(former))
+                if former == login && self.led_to_all && !self.url.every_application && !self.gains_access =>
+            {
+                "now leads only to the Serve application at that path".into()
+            }
             (_, Some(former)) if former == login && self.gains_access => {
                 format!("leads to the {endpoint} port through a wider login")
             }

@@ -6,6 +6,7 @@ use crate::gateways::Proxy;
 use crate::istio::{Action, Attribute};
 
 const WILDCARD: &str = "by a wildcard";
+pub const GROUP: &str = "named group";
 
 /// A role, a caller, and what it reaches on each of the workload's port groups.
 type Shown<'s> = (&'static str, Caller, Vec<Reach<'s>>);
@@ -51,17 +52,22 @@ fn candidates(deployed: &Deployed) -> Result<Vec<(&'static str, Caller)>, TooCom
     let mut invited = deployed.invited()?;
     let is_named = |choice: &Choice| matches!(choice, Choice::Is(_));
     invited.retain(|(audience, caller)| {
-        audience.group == Choice::Other && caller.account.as_ref().is_some_and(|it| it.namespace != deployed.namespace)
+        (audience.group == Choice::Other || !caller.groups.is_empty())
+            && caller.account.as_ref().is_some_and(|it| it.namespace != deployed.namespace)
     });
+    let groups = invited
+        .extract_if(.., |(it, caller)| it.user == Some(Choice::Other) && !caller.groups.is_empty())
+        .collect::<Vec<_>>();
     let (named, unnamed): (Vec<_>, Vec<_>) =
         invited.into_iter().partition(|(audience, _)| is_named(audience.user.as_ref().unwrap_or(&audience.namespace)));
     callers.extend(installation.operator.clone().map(|it| ("operator", Caller::of(it))));
     callers.extend(named.into_iter().map(|(_, it)| (if it.user.is_some() { "named user" } else { "named" }, it)));
+    callers.extend(groups.into_iter().map(|(_, caller)| (GROUP, caller)));
     callers.extend(unnamed.into_iter().map(|(_, caller)| (WILDCARD, caller)));
     callers.push(("plaintext", Caller::default()));
 
     let mut seen = std::collections::HashSet::new();
-    callers.retain(|(_, caller)| seen.insert((caller.name(), caller.user.clone(), caller.ip)));
+    callers.retain(|(_, caller)| seen.insert((caller.name(), caller.user.clone(), caller.groups.clone(), caller.ip)));
     Ok(callers)
 }
 

@@ -73,6 +73,9 @@ struct Row {
     from: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     user: Option<String>,
+    /// The row is about every user who is in these groups, or about the named one while they are.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    groups: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     ip: Option<std::net::IpAddr>,
     /// One for each of the workload's `ports`.
@@ -85,6 +88,9 @@ struct Cell {
     reason: String,
     /// With any request of the caller's choice, the gravest first.
     can: Vec<Ability>,
+    /// The prefixes to which the caller's calls to Serve are limited.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    paths: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     policy: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -92,12 +98,19 @@ struct Cell {
 }
 
 impl Cell {
-    fn new(Reach { decision, abilities }: &Reach) -> Self {
+    fn new(Reach { decision, abilities, paths }: &Reach) -> Self {
         let (policy, rule) = match decision.ground {
             Ground::Rule(policy, index) => (Some(policy.subject.qualified_name()), Some(index)),
             _ => (None, None),
         };
-        Self { verdict: decision.verdict, reason: reason(decision), can: abilities.clone(), policy, rule }
+        Self {
+            verdict: decision.verdict,
+            reason: reason(decision),
+            can: abilities.clone(),
+            paths: paths.clone(),
+            policy,
+            rule,
+        }
     }
 
     /// Refusals are alike whichever rule makes them.
@@ -180,7 +193,8 @@ fn workload(deployed: &Deployed) -> Result<Workload, TooComplex> {
         role,
         from: caller.name(),
         ip: caller.ip,
-        user: caller.user.map(|(_, name)| name),
+        user: caller.user.map(|(_, name)| name).filter(|_| role != callers::GROUP),
+        groups: caller.groups,
         access: columns.iter().map(|(_, cells, ..)| cells[index].clone()).collect(),
     };
     Ok(Workload {

@@ -56,7 +56,16 @@ type Facts = IndexSet<(String, String)>;
 fn facts(workload: &Workload) -> Facts {
     let routes = workload.routes.iter().flat_map(|it| {
         let ways = it.passes.iter().map(|way| format!("passes with {way}"));
-        chain([format!("{}, login: {}", it.endpoint, it.login)], ways).map(|fact| (it.text.clone(), fact))
+        chain(
+            [format!(
+                "{}{}, login: {}",
+                it.endpoint,
+                if it.every_application { " (every application)" } else { "" },
+                it.login
+            )],
+            ways,
+        )
+        .map(|fact| (it.text.clone(), fact))
     });
     let callers = workload
         .callers

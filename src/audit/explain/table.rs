@@ -63,8 +63,7 @@ pub fn write(workload: &Workload) -> String {
         }
     }
     for (row, label) in workload.callers.iter().zip(&rows).filter(|(row, _)| row.role != "plaintext") {
-        let who = row.user.clone().or(row.ip.map(|ip| format!("plaintext from {ip}")));
-        lines.push(wrapped(&format!("  {label}: "), who.as_ref().unwrap_or(&row.from)));
+        lines.push(wrapped(&format!("  {label}: "), &name(row)));
     }
     lines.join("\n") + "\n"
 }
@@ -72,7 +71,9 @@ pub fn write(workload: &Workload) -> String {
 fn routes(workload: &Workload) -> impl Iterator<Item = String> {
     workload.routes.iter().flat_map(|it| {
         let url = wrapped("  ", &format!("{}  ({}, login: {})", it.text, it.endpoint, it.login));
-        chain([url], it.passes.iter().map(|way| wrapped("    passes with: ", way)))
+        let every =
+            it.every_application.then(|| "    Its path is rewritten, so it leads to every Serve application.".into());
+        chain!([url], every, it.passes.iter().map(|way| wrapped("    passes with: ", way)))
     })
 }
 
@@ -81,6 +82,7 @@ pub fn admitted(workload: &Workload, row: &Row) -> Vec<String> {
     let cells = row.access.iter().zip(&workload.ports);
     let open = cells.clone().filter_map(|(cell, &Column { purpose, .. })| match cell.verdict {
         Verdict::No => None,
+        _ if !cell.paths.is_empty() => Some(format!("{purpose} (at {})", cell.paths.join(", "))),
         Verdict::Conditional => Some(format!("{purpose} (on a condition)")),
         Verdict::Yes if cell.can.first() == Some(&Ability::View) => Some(format!("{purpose} (to view)")),
         Verdict::Yes if cells.clone().any(|(it, column)| column.purpose == purpose && it.verdict == Verdict::No) => {
@@ -95,9 +97,14 @@ pub fn admitted(workload: &Workload, row: &Row) -> Vec<String> {
     }
 }
 
+fn name(Row { from, user, groups, ip, .. }: &Row) -> String {
+    let groups = (!groups.is_empty()).then(|| format!("the group {}", groups.join(" and ")));
+    let login = Some(chain(user, &groups).join(" in ")).filter(|it| !it.is_empty());
+    login.or(ip.map(|ip| format!("plaintext from {ip}"))).unwrap_or_else(|| from.clone())
+}
+
 pub fn who(row: &Row) -> String {
-    let user = row.user.as_deref().map(|user| if row.role.ends_with("gateway") { row.role } else { user });
-    user.map(Into::into).or(row.ip.map(|ip| format!("plaintext from {ip}"))).unwrap_or_else(|| row.from.clone())
+    if row.role.ends_with("gateway") { row.role.into() } else { name(row) }
 }
 
 /// Its URLs, and a line for each caller that gets in.

@@ -152,7 +152,7 @@ fn address_services(member: &Member) -> impl Iterator<Item = Service> {
     let is_endpoint = |role| matches!(role, Role::Dashboard | Role::Client | Role::Serve);
     let head = (!member.workload.names_its_cluster())
         .then(|| Service { selector: member.workload.head_selector(), ..service("head", is_endpoint) });
-    chain(head, member.input.config.has_scrapers().then(|| service("metrics", Role::is_metrics)))
+    chain(head, member.input.has_scrapers(member.workload).then(|| service("metrics", Role::is_metrics)))
 }
 
 /// Istio infers mTLS for a headless Service as a whole, from the endpoints that it has at that moment, and may not look

@@ -7,15 +7,14 @@ use serde_json::{Value, json};
 
 use super::Authorization;
 use super::callers::{ByPort, Callers, MAX_ACCOUNTS, needs_principal};
-use super::rule::{each, from_accounts, on, rule, user};
-use crate::config::{Account, Principal};
-use crate::model::Caller;
-use crate::ray::viewer;
+use super::rule::{claim, each, from_accounts, on, rule, user};
+use crate::cluster::Key;
+use crate::config::Principal;
+use crate::model::{Caller, Operation};
 
 impl Authorization<'_> {
     pub(super) fn allowed(&self) -> Vec<Value> {
-        let ByPort { everywhere, further } =
-            ByPort::of(self.protected.grants.iter().filter(|it| !it.only_reads()), None);
+        let ByPort { everywhere, further } = ByPort::of(self.protected.grants.iter().filter(|it| it.is_whole()), None);
         let mut rules = Vec::new();
         for (ports, Callers { principals, blocks }) in chain([(BTreeSet::new(), everywhere)], further) {
             rules.extend(self.for_principals(&principals, &[on(&ports)]));
@@ -29,28 +28,44 @@ impl Authorization<'_> {
         rules
     }
 
-    /// What users and viewers are allowed.
+    /// What users and groups are allowed, and the accounts that may make only some requests.
     fn by_role(&self) -> Vec<Value> {
-        let mut ports: BTreeMap<(bool, &str), BTreeSet<u16>> = BTreeMap::new();
-        let mut viewers: BTreeMap<u16, Vec<&Caller>> = BTreeMap::new();
-        for grant in &self.protected.grants {
-            match (&grant.caller, grant.port) {
-                (Caller::User(name), Some(port)) => {
-                    ports.entry((grant.only_reads(), name)).or_default().insert(port);
-                }
-                (caller, Some(port)) if grant.only_reads() => viewers.entry(port).or_default().push(caller),
-                _ => {}
+        // Whether a grant only reads, and its path.
+        type Limit<'g> = (bool, Option<&'g str>);
+        let operation = |(only_reads, path): Limit, ports: &BTreeSet<u16>| {
+            let Operation { methods, paths } =
+                if only_reads { Operation::reading("") } else { path.map(Operation::below).unwrap_or_default() };
+            json!({"ports": each(ports), "methods": methods, "paths": paths})
+        };
+        let limited = || {
+            self.protected.grants.iter().filter_map(|it| Some((it, (it.only_reads(), it.path.as_deref()), it.port?)))
+        };
+        let by_name = |name_of: fn(&Caller) -> Option<&str>| {
+            let mut ports: BTreeMap<(Limit, &str), BTreeSet<u16>> = BTreeMap::new();
+            for (name, limit, port) in
+                limited().filter_map(|(it, limit, port)| Some((name_of(&it.caller)?, limit, port)))
+            {
+                ports.entry((limit, name)).or_default().insert(port);
             }
-        }
-        let reading = |ports: &_| json!({"ports": each(ports), "methods": viewer::METHODS, "paths": viewer::PATHS});
-        let users = ports.into_iter().map(|((only_reads, name), ports)| ((only_reads, ports), name)).into_group_map();
-        let users = users.into_iter().sorted().map(|((only_reads, ports), names)| {
-            self.for_users(&names, if only_reads { reading(&ports) } else { on(&ports) })
+            let alike = ports.into_iter().map(|((limit, name), ports)| ((limit, ports), name)).into_group_map();
+            alike.into_iter().sorted().map(|((limit, ports), names)| (names, operation(limit, &ports)))
+        };
+        let users = by_name(Caller::user).map(|(names, operation)| self.for_users(&names, operation));
+        let groups = by_name(Caller::group).filter_map(|(names, operation)| self.for_groups(&names, operation));
+        let accounts = limited().filter(|(it, ..)| !it.is_whole()).map(|(it, limit, port)| ((limit, port), &it.caller));
+        let accounts = accounts.into_group_map().into_iter().sorted_by_key(|(key, _)| *key);
+        let accounts = accounts.filter_map(|((limit, port), callers)| {
+            self.for_principals(&Callers::of(callers.into_iter(), None).principals, &[operation(limit, &[port].into())])
         });
-        let viewers = viewers.into_iter().filter_map(|(port, callers)| {
-            self.for_principals(&Callers::of(callers.into_iter(), None).principals, &[reading(&[port].into())])
-        });
-        users.chain(viewers).collect()
+        chain!(users, groups, accounts).collect()
+    }
+
+    /// It names the issuer, since another RequestAuthentication on the pods may accept the tokens of another.
+    fn for_groups(&self, names: &[&str], operation: Value) -> Option<Value> {
+        let installation = self.input.installation;
+        let issuer = claim("iss", "values", &[installation.get(Key::Issuer)?])?;
+        let groups = claim(installation.groups_claim(), "values", names)?;
+        Some(rule(&[from_accounts([&installation.gateway])], &[operation], &[issuer, groups]))
     }
 
     /// What Kubeflow's own policy allows a profile's owner, on the ports that its gateway has a route to.
@@ -74,14 +89,12 @@ impl Authorization<'_> {
         for principal in principals {
             match principal {
                 Principal::OwnAccount(name) if is_exact(name) => accounts.push(name.clone()),
-                Principal::OwnAccount(name) => named.extend(namespace.map(|own| Account::new(own, name).principal())),
                 Principal::OwnNamespace => namespaces.extend(namespace),
                 // ztunnel would match a principal only in the trust domain that it spells out.
                 Principal::Account(it) if self.input.has_ztunnel() && is_exact(&it.name) => {
                     accounts.push(it.to_string());
                 }
-                Principal::Account(account) => named.push(account.principal()),
-                Principal::Within { pattern, .. } | Principal::Spanning(pattern) => named.push(pattern.clone()),
+                other => named.extend(other.spelled(namespace)),
             }
         }
         let gateway =

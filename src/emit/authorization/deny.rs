@@ -1,15 +1,18 @@
 //! The DENY policies of strict isolation and of the role `view`.
 
-use itertools::Itertools;
+use std::collections::BTreeSet;
+use std::hash::Hash;
+
+use indexmap::IndexMap;
+use itertools::{Itertools, chain};
 use serde_json::{Value, json};
 
-use super::Authorization;
 use super::callers::{ByPort, Callers, MAX_ACCOUNTS, needs_principal};
-use super::rule::{each, except, from_accounts, in_mesh, on, rule, user};
+use super::rule::{claim, except, from_accounts, in_mesh, on, rule, user};
+use super::{Authorization, Portion, within};
 use crate::cluster::kubeflow;
-use crate::config::{Account, Principal};
+use crate::config::Principal;
 use crate::model::{Caller, Cap};
-use crate::ray::viewer;
 
 impl Authorization<'_> {
     pub(super) fn spared(&self) -> ByPort {
@@ -20,6 +23,9 @@ impl Authorization<'_> {
     /// spared on a port must stand in one source, and no two rules may cover that port for the same peer with different
     /// exceptions.
     pub(super) fn strict(&self) -> Vec<Value> {
+        if !self.protected.strict {
+            return Vec::new();
+        }
         let spared = self.spared();
         let mut rules =
             vec![rule(&[self.all_but(&spared.everywhere.principals)], &[except(&spared.named_ports())], &[])];
@@ -39,13 +45,7 @@ impl Authorization<'_> {
         let Some(namespace) = self.namespace().filter(|_| accounts.is_none() || !self.input.has_ztunnel()) else {
             return json!({"notServiceAccounts": accounts});
         };
-        let spelled = spared.iter().map(|principal| match principal {
-            Principal::OwnAccount(name) => Account::new(namespace, name).principal(),
-            Principal::OwnNamespace => Account::new(namespace, "*").principal(),
-            Principal::Account(account) => account.principal(),
-            Principal::Within { pattern, .. } | Principal::Spanning(pattern) => pattern.clone(),
-        });
-        json!({"notPrincipals": spelled.unique().collect_vec()})
+        json!({"notPrincipals": spared.iter().filter_map(|it| it.spelled(Some(namespace))).unique().collect_vec()})
     }
 
     /// As `notServiceAccounts` takes them, or why it does not.
@@ -72,25 +72,67 @@ impl Authorization<'_> {
         caps.iter().filter_map(denied).collect()
     }
 
-    /// What viewers are denied. On a TCP port Istio drops a DENY's condition on the user, so each rule names its sources.
-    pub(super) fn beyond_reading(&self) -> Vec<Value> {
-        let (installation, mut rules) = (self.input.installation, Vec::new());
-        for Cap { callers, dashboard, ports } in self.protected.caps() {
-            let beyond = [
-                except(&(&ports | &dashboard)),
-                json!({"ports": each(&dashboard), "notMethods": viewer::METHODS}),
-                json!({"ports": each(&dashboard), "notPaths": viewer::PATHS}),
-            ];
-            let users = callers
-                .iter()
-                .filter_map(|it| if let Caller::User(name) = it { Some(name) } else { None })
-                .collect_vec();
-            let trusted = from_accounts([&installation.gateway, &kubeflow::pipelines_ui()]);
-            rules.extend(
-                (!users.is_empty()).then(|| rule(&[trusted], &beyond, &[user(installation, "values", &users)])),
-            );
-            rules.extend(self.for_principals(&Callers::of(callers.iter(), None).principals, &beyond));
+    /// Denies the `capped` callers all that their grants do not give them. On a TCP port Istio drops a DENY's conditions
+    /// on the user, so each rule names its sources.
+    pub(super) fn beyond_grants<'c>(&self, capped: impl Iterator<Item = &'c Caller>) -> Vec<Value> {
+        let (installation, whole_ports) = (self.input.installation, self.protected.whole_ports());
+        let capped = capped.unique().filter(|it| whole_ports(it).is_some()).collect_vec();
+        let of_kind = |is: fn(&Caller) -> bool| capped.iter().copied().filter(|it| is(it)).collect_vec();
+        let names = |callers: &[&Caller], name_of: fn(&Caller) -> Option<&str>| -> Vec<String> {
+            callers.iter().filter_map(|it| name_of(it)).map(Into::into).collect()
+        };
+        let outside = |groups: &[&str]| claim(installation.groups_claim(), "notValues", groups);
+
+        // One request can be a user's and some groups' at once, so a grant to either spares it.
+        let users = self.refused(&of_kind(|it| it.user().is_some()), |it| it.groups());
+        let users = users.into_iter().map(|((callers, groups), operations)| {
+            let when = chain([user(installation, "values", &names(&callers, Caller::user))], outside(&groups));
+            rule(&[from_accounts([&installation.gateway, &kubeflow::pipelines_ui()])], &operations, &when.collect_vec())
+        });
+        let groups = self.refused(&of_kind(|it| it.group().is_some()), |it| (it.users(), it.groups()));
+        let groups = groups.into_iter().map(|((callers, (users, groups)), operations)| {
+            let within = claim(installation.groups_claim(), "values", &names(&callers, Caller::group));
+            let other = (!users.is_empty()).then(|| user(installation, "notValues", &users));
+            rule(
+                &[from_accounts([&installation.gateway])],
+                &operations,
+                &chain!(within, outside(&groups), other).collect_vec(),
+            )
+        });
+        let accounts = self.refused(&of_kind(|it| it.principal().is_some()), |_| ()).into_iter();
+        let accounts = accounts.filter_map(|((callers, ()), operations)| {
+            self.for_principals(&Callers::of(callers.into_iter(), None).principals, &operations)
+        });
+        chain!(users, groups, accounts).collect()
+    }
+
+    /// The operations that some of `capped` have no grant for, by those callers and by what `spared` says of the portion.
+    fn refused<'s, 'c, T: Default + Eq + Hash + Clone>(
+        &'s self,
+        capped: &[&'c Caller],
+        spared: impl Fn(&Portion<'s>) -> T,
+    ) -> IndexMap<(Vec<&'c Caller>, T), Vec<Value>> {
+        if capped.is_empty() {
+            return IndexMap::new();
         }
-        rules
+        let (everyone, mut named) = ((capped.to_vec(), T::default()), BTreeSet::new());
+        let mut refused = IndexMap::from([(everyone.clone(), Vec::new())]);
+        let by_port = self.protected.grants.iter().filter_map(|it| Some((it.port?, it))).into_group_map();
+        for (port, grants) in by_port.into_iter().sorted_by_key(|(port, _)| *port) {
+            let judged = |portion: Portion<'s>| {
+                let held = self.protected.held(portion.grants.iter().copied());
+                let lacking = capped.iter().copied().filter(|it| held(it).is_empty()).collect_vec();
+                ((lacking, spared(&portion)), portion.operations)
+            };
+            let portions = Portion::all(&grants, "").into_iter().map(judged).collect_vec();
+            if portions.iter().any(|(who, _)| *who != everyone) {
+                named.insert(port);
+                for (who, operations) in portions.into_iter().filter(|((lacking, _), _)| !lacking.is_empty()) {
+                    refused.entry(who).or_default().extend(operations.iter().map(|it| within(&on(&[port].into()), it)));
+                }
+            }
+        }
+        refused[0].insert(0, except(&named));
+        refused
     }
 }

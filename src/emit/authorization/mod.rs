@@ -4,15 +4,21 @@ mod allow;
 mod callers;
 mod deny;
 mod paths;
+mod portion;
 mod rule;
 
 use callers::{Callers, needs_principal};
 use itertools::{Itertools, chain};
 pub use paths::OpenPaths;
+pub use portion::{Portion, within};
+pub use rule::claim;
 use serde_json::{Value, json};
 
 use super::{Object, istio_api};
+use crate::cluster::Key;
+use crate::cluster::kubeflow::TOKEN_HEADER;
 use crate::config::Principal;
+use crate::json::compact;
 use crate::model::{Cap, Input, Protected};
 
 /// Where a policy holds.
@@ -35,33 +41,54 @@ impl Authorization<'_> {
     /// `open` is set where Kubeflow's policy opens some paths to anyone.
     pub fn of_requests(&self, owner: Option<&str>, open: Option<&OpenPaths>) -> Vec<Object> {
         let allowed = chain(self.allowed(), owner.map(|name| self.owner(name))).collect();
-        self.objects(allowed, self.beyond_reading(), open.map(|open| self.open_paths(open)).unwrap_or_default())
+        let viewers = self.protected.grants.iter().filter(|it| it.only_reads()).map(|it| &it.caller);
+        // Strict isolation spares an account on a whole port, where Kubeflow's policy may admit it to every path.
+        let by_path = self.protected.grants.iter().filter(|it| it.path.is_some() && it.caller.principal().is_some());
+        let strict =
+            chain(self.strict(), self.beyond_grants(by_path.filter(|_| self.protected.strict).map(|it| &it.caller)));
+        let denied =
+            [strict.collect(), self.beyond_grants(viewers), open.map(|it| self.open_paths(it)).unwrap_or_default()];
+        chain(self.authentication(), self.policies(allowed, denied)).collect()
     }
 
     /// For a proxy that sees only connections. Viewers are denied there by their `caps`, so that they have to pass the
     /// waypoint.
     pub fn of_connections(&self, caps: &[Cap]) -> Vec<Object> {
-        self.objects(self.allowed(), self.capped_connections(caps), Vec::new())
+        self.policies(self.allowed(), [self.strict(), self.capped_connections(caps), Vec::new()])
     }
 
-    fn objects(&self, allowed: Vec<Value>, capped: Vec<Value>, paths: Vec<Value>) -> Vec<Object> {
-        let strict = if self.protected.strict { self.strict() } else { Vec::new() };
-        let denied = [("-strict", strict), ("-view", capped), ("-paths", paths)].into_iter();
-        let denied = denied.filter(|(_, rules)| !rules.is_empty()).map(|(ending, rules)| (ending, "DENY", rules));
+    /// `denied` has the rules of strict isolation, of the role `view`, and against Kubeflow's open paths.
+    fn policies(&self, allowed: Vec<Value>, denied: [Vec<Value>; 3]) -> Vec<Object> {
+        let denied = ["-strict", "-view", "-paths"].into_iter().zip(denied).filter(|(_, rules)| !rules.is_empty());
+        let policy = |(ending, action, rules): (&str, &str, Vec<Value>)| {
+            self.attached("AuthorizationPolicy", ending, [("action", json!(action)), ("rules", json!(rules))])
+        };
+        chain([("", "ALLOW", allowed)], denied.map(|(ending, rules)| (ending, "DENY", rules))).map(policy).collect()
+    }
+
+    /// Verifies the token from which the policies read a user's groups. The proxy then removes it from the request.
+    fn authentication(&self) -> Option<Object> {
+        let installation = self.input.installation;
+        self.protected.grants.iter().find_map(|grant| grant.caller.group())?;
+        let rule = compact(json!({
+            "issuer": installation.get(Key::Issuer)?,
+            "jwksUri": installation.get(Key::JwksUri),
+            "fromHeaders": [{"name": TOKEN_HEADER, "prefix": "Bearer "}],
+        }));
+        Some(self.attached("RequestAuthentication", "", [("jwtRules", json!([rule]))]))
+    }
+
+    fn attached(&self, kind: &str, ending: &str, fields: impl IntoIterator<Item = (&'static str, Value)>) -> Object {
         let target = |group: &str, kind: &str, name: &str| json!({"group": group, "kind": kind, "name": name});
-        let (key, chosen) = match self.on {
+        let attachment = match self.on {
             Attachment::Pods => ("selector", json!({"matchLabels": self.protected.selector})),
             Attachment::Gateway(name) => ("targetRefs", json!([target("gateway.networking.k8s.io", "Gateway", name)])),
             Attachment::Services(names) => {
                 ("targetRefs", names.iter().map(|name| target("", "Service", name)).collect())
             }
         };
-        let (api, meta) = (istio_api(self.input, "security"), &self.protected.meta);
-        let policy = |(ending, action, rules): (&str, &str, Vec<Value>)| {
-            let spec = json!({key: chosen, "action": action, "rules": rules});
-            Object::new(&api, "AuthorizationPolicy", &meta.named([&meta.name, ending].concat()), spec)
-        };
-        chain([("", "ALLOW", allowed)], denied).map(policy).collect()
+        let meta = self.protected.meta.named([&self.protected.meta.name, ending].concat());
+        Object::new(&istio_api(self.input, "security"), kind, &meta, chain([attachment], fields).collect())
     }
 
     fn namespace(&self) -> Option<&str> {
@@ -75,8 +102,8 @@ impl Authorization<'_> {
         }
         let reason = |principal| match principal {
             Principal::OwnAccount(name) => needs_principal(self.input.installation.istio, &name),
-            Principal::OwnNamespace if !self.input.on_kubeflow() => {
-                Some("`ns/*/sa/*` must name it in the policy".into())
+            Principal::OwnNamespace | Principal::OwnPrefix(_) if !self.input.on_kubeflow() => {
+                Some("a `*` in an account's name takes the namespace's name in the policy".into())
             }
             _ => None,
         };

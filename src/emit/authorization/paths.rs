@@ -10,10 +10,10 @@ use serde_json::{Value, json};
 
 use super::Authorization;
 use super::callers::{ByPort, MAX_ACCOUNTS, needs_principal};
-use super::rule::{each, from_accounts, in_mesh, rule, user};
+use super::rule::{claim, each, from_accounts, in_mesh, rule, user};
 use crate::cluster::kubeflow::OPEN_PATHS;
 use crate::config::Principal;
-use crate::model::{Caller, Grant, Protected};
+use crate::model::{Caller, Grant, Protected, is_within};
 
 /// The ports that this policy treats unlike the rest.
 pub struct OpenPaths {
@@ -44,11 +44,13 @@ fn except(ports: &BTreeSet<u16>, metrics: &BTreeSet<u16>) -> Vec<Value> {
 impl Authorization<'_> {
     pub(super) fn open_paths(&self, open: &OpenPaths) -> Vec<Value> {
         let (installation, Protected { grants, strict, .. }) = (self.input.installation, self.protected);
-        let mut users: BTreeMap<u16, Vec<&String>> = BTreeMap::new();
-        for grant in grants {
-            if let (Caller::User(name), Some(port), false) = (&grant.caller, grant.port, grant.only_reads()) {
-                users.entry(port).or_default().push(name);
-            }
+        // A grant for other paths is none for these.
+        let is_for_them =
+            |it: &&Grant| it.path.as_ref().is_none_or(|own| OPEN_PATHS.iter().any(|path| is_within(path, own)));
+        let grants = grants.iter().filter(is_for_them).cloned().collect_vec();
+        let mut users: BTreeMap<u16, Vec<&Caller>> = BTreeMap::new();
+        for grant in grants.iter().filter(|it| !it.only_reads() && it.caller.user().or(it.caller.group()).is_some()) {
+            users.entry(grant.port.unwrap_or_default()).or_default().push(&grant.caller);
         }
         // The gateway carries every logged-in user. Wherever a rule has to spare it, one of its own must follow.
         let covers_gateway =
@@ -65,12 +67,15 @@ impl Authorization<'_> {
         if by_user {
             let (gateway, none) = ([from_accounts([&installation.gateway])], BTreeSet::new());
             rules.push(rule(&gateway, &except(&users.keys().copied().collect(), &none), &[]));
-            rules.extend(users.into_iter().map(|(port, names)| {
-                rule(
-                    &gateway,
-                    &on(&[port].into(), &none),
-                    &[user(installation, "notValues", &names.into_iter().unique().collect_vec())],
-                )
+            rules.extend(users.into_iter().map(|(port, callers)| {
+                let names = |name_of: fn(&Caller) -> Option<&str>| {
+                    callers.iter().filter_map(|it| name_of(it)).unique().collect_vec()
+                };
+                let other = Some(names(Caller::user))
+                    .filter(|it| !it.is_empty())
+                    .map(|it| user(installation, "notValues", &it));
+                let outside = claim(installation.groups_claim(), "notValues", &names(Caller::group));
+                rule(&gateway, &on(&[port].into(), &none), &chain(other, outside).collect_vec())
             }));
         }
         rules
@@ -102,9 +107,7 @@ impl Authorization<'_> {
                 Principal::OwnAccount(name) if needs_principal(self.input.installation.istio, name).is_none() => {
                     accounts.push(name.clone());
                 }
-                Principal::Account(account) => principals.push(account.principal()),
-                Principal::Within { pattern, .. } | Principal::Spanning(pattern) => principals.push(pattern.clone()),
-                Principal::OwnAccount(_) | Principal::OwnNamespace => {}
+                other => principals.extend(other.spelled(None)),
             }
         }
         let (first, further) = accounts.split_at(accounts.len().min(MAX_ACCOUNTS));

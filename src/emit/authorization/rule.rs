@@ -44,3 +44,9 @@ pub fn in_mesh() -> Value {
 pub fn user(installation: &Installation, test: &str, names: &[impl Serialize]) -> Value {
     json!({"key": format!("request.headers[{}]", installation.user_header()), test: names})
 }
+
+/// The same for a claim of a verified token. A dot in `name` leads into a nested one. Nothing without any `values`.
+pub fn claim(name: &str, test: &str, values: &[impl Serialize]) -> Option<Value> {
+    (!values.is_empty())
+        .then(|| json!({"key": format!("request.auth.claims[{}]", name.replace('.', "][")), test: values}))
+}

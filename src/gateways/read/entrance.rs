@@ -10,7 +10,7 @@ use crate::config::{Account, ControllerName, ServicePort};
 use crate::json::Text;
 use crate::k8s::Object;
 use crate::krm::{Field, Labels, Place};
-use crate::model::{CLUSTER_NAME, Caller, Guard, Login};
+use crate::model::{CLUSTER_NAME, Caller, Guard, Login, is_within};
 
 /// A route with many hosts and many paths is shown by its first ones.
 const MAX_URLS: usize = 100;
@@ -38,8 +38,7 @@ pub struct Entrance {
     pub backend: Backend,
     /// The backend gets a copy of each request, and its answer is dropped.
     pub is_mirror: bool,
-    /// Whether the backend may see another path than the caller sent.
-    pub rewrites: bool,
+    pub rewrite: Rewrite,
     /// Those that it writes into each request, by their names in lower case.
     pub headers: Labels,
     /// As whom its requests arrive, as far as that is known or usual.
@@ -48,6 +47,22 @@ pub struct Entrance {
     pub(super) guard: Rc<Guard>,
     /// Set if something that raygate cannot read may undo its login or be one, or if it may carry no request.
     pub(super) doubt: Option<Rc<Guard>>,
+}
+
+/// What becomes of a request's path on the way to the backend. Of two that follow each other, the greater tells.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rewrite {
+    None,
+    /// The part that the route matched is taken away.
+    Strip,
+    /// The backend may get any path.
+    Unknown,
+}
+
+impl Rewrite {
+    pub(super) fn unknown_if(may_rewrite: bool) -> Self {
+        if may_rewrite { Self::Unknown } else { Self::None }
+    }
 }
 
 #[derive(Clone)]
@@ -139,7 +154,7 @@ impl Entrance {
             paths,
             backend: Backend::None,
             is_mirror: false,
-            rewrites: false,
+            rewrite: Rewrite::None,
             headers: Labels::new(),
             caller: None,
             guard,
@@ -161,6 +176,17 @@ impl Entrance {
         self.guard().login()
     }
 
+    /// The paths that a caller may ask for so that the backend gets `path`. Nothing if that cannot be told.
+    pub fn paths_for(&self, path: &str) -> Option<Vec<String>> {
+        match self.rewrite {
+            Rewrite::None => Some(Vec::from_iter(self.paths.iter().any(|it| it.may_take(path)).then(|| path.into()))),
+            Rewrite::Strip => {
+                Some(self.paths.iter().map(|it| [it.text.trim_end_matches('/'), path].concat()).collect())
+            }
+            Rewrite::Unknown => None,
+        }
+    }
+
     pub fn service(&self) -> Option<&BackendRef> {
         if let Backend::Service(service) = &self.backend { Some(service) } else { None }
     }
@@ -175,7 +201,8 @@ impl Entrance {
             let path = ["/.*", "(/.*)?"]
                 .iter()
                 .fold(path.to_owned(), |path, end| path.replace(&format!("{CLUSTER_NAME}{end}"), "NAME/"));
-            let literal = ["(.*)", "(/|$)", "$", "*"].iter().fold(&*path, |path, end| path.trim_end_matches(end));
+            let literal =
+                ["(.*)", "(/|$)", "(?:/|$)", "$", "*"].iter().fold(&*path, |path, end| path.trim_end_matches(end));
             format!("{scheme}{host}{}", if path.is_empty() { "/".into() } else { literal.replace("\\.", ".") })
         };
         let pairs = self.hosts.iter().flat_map(|host| self.paths.iter().map(move |path| (host, path)));
@@ -201,6 +228,15 @@ impl From<&str> for Path {
 }
 
 impl Path {
+    fn may_take(&self, path: &str) -> bool {
+        match self.kind {
+            PathKind::Exact => self.text == path,
+            PathKind::Segments => is_within(path, &self.text),
+            PathKind::Prefix => path.starts_with(&*self.text),
+            PathKind::Pattern => path.to_lowercase().starts_with(&self.start().to_lowercase()),
+        }
+    }
+
     /// The characters with which each path starts that it matches.
     pub fn start(&self) -> &str {
         let text = self.text.trim_start_matches('^');

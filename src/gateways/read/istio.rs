@@ -5,7 +5,7 @@ use std::rc::Rc;
 use itertools::{Itertools, chain};
 
 use super::istio_policies::GatewayPolicies;
-use super::{Backend, Entrance, Found, Parent, Path, PathKind, Reader, or_else, unknown_in};
+use super::{Backend, Entrance, Found, Parent, Path, PathKind, Reader, Rewrite, or_else, unknown_in};
 use crate::cluster::{Installation, Inventory, Part, default_gateway_pods};
 use crate::config::Account;
 use crate::json::Text;
@@ -79,7 +79,10 @@ fn with_rule(outer: &Entrance, rule: &Rule) -> Entrance {
     let claim = || Demand::Unread("a claim that the route matches".into(), format!("{:?}", rule.r#match)).into();
     Entrance {
         paths: if rule.r#match.is_empty() { outer.paths.clone() } else { rule.r#match.iter().map(path).collect() },
-        rewrites: outer.rewrites || rule.rewrite.uri.is_some() || rule.rewrite.uri_regex_rewrite.is_set(),
+        rewrite: outer.rewrite.max(match rule.rewrite.uri.as_deref() {
+            Some("/") if rule.r#match.iter().all(|it| it.uri.regex.is_none()) => Rewrite::Strip,
+            uri => Rewrite::unknown_if(uri.is_some() || rule.rewrite.uri_regex_rewrite.is_set()),
+        }),
         headers: with_headers(&outer.headers, &rule.headers),
         guard: if by_claim { Rc::new(claim()) } else { outer.guard.clone() },
         ..outer.clone()

@@ -7,15 +7,16 @@ use std::rc::Rc;
 use itertools::{Itertools, chain};
 
 use super::istio::Proxies;
-use super::{Parent, Path, PathKind, Reader, unknown, unknown_at, unknown_in};
+use super::istio_requests::{Requests, Share, is_health};
+use super::{Parent, Path, Reader, unknown, unknown_at, unknown_in};
 use crate::cluster::{Effect, Inventory};
-use crate::config::{literal_part, text_matches};
+use crate::config::text_matches;
 use crate::istio::{Action, Attribute, Author, Clause, Policy, Rule};
 use crate::json::Text;
 use crate::k8s::gateway_api::{self, Listener};
 use crate::k8s::security::JwtRule;
 use crate::krm::Labels;
-use crate::model::{Caller, Demand, Guard};
+use crate::model::{Caller, Demand, Guard, Login, Operation};
 
 /// The gateways that have been read, each with whether policies without a namespace stand beside it.
 #[derive(Default)]
@@ -49,16 +50,6 @@ impl<'r> Reader<'r> {
         let new = || Rc::new(Proxies::new(parent, is_local, self.inventory));
         known.entry((parent.clone(), is_local)).or_insert_with(new).clone()
     }
-}
-
-/// How many of a route's requests a rule is about.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Share {
-    None,
-    Some,
-    /// All but some that may do no harm.
-    Most,
-    All,
 }
 
 /// The host and the start of the path to which a rule is limited. Each is empty where it is not.
@@ -138,8 +129,26 @@ impl<'r> GatewayPolicies<'r> {
     /// `listeners` are those of the gateway, each with whether it takes the route. They are known only under the Gateway API.
     pub fn guard(&self, hosts: &[Text], paths: &[Path], listeners: &[(&Listener, bool)]) -> Guard {
         let places = hosts.iter().cartesian_product(paths).take_while(|_| !self.rules.is_empty() || self.has_allow);
-        let guards = places.map(|(host, path)| self.guard_at(&Requests::new(host, path, listeners)));
+        let guards = places.map(|(host, path)| self.guard_by_portion(&Requests::new(host, path, listeners)));
         Guard::any(guards.pad_using(1, |_| Guard::open()))
+    }
+
+    /// Behind a login that holds for all of `requests`, further DENY rules may keep some users to some of them.
+    fn guard_by_portion(&self, requests: &Requests) -> Guard {
+        let whole = self.guard_at(requests);
+        let denied = self.near(requests).into_iter().filter(|(policy, _)| policy.action == Action::Deny);
+        let rules = denied
+            .map(|(_, rule)| rule)
+            .filter(|it| matches!(requests.share(it), Share::Some | Share::Most))
+            .collect_vec();
+        if rules.is_empty() || whole.login() <= Login::Unverified {
+            return whole;
+        }
+        let of_portion = |(operations, portion): (Vec<Operation>, Requests)| {
+            self.guard_at(&portion).and(&Guard::all(operations.into_iter().map(Demand::Only)))
+        };
+        // Joining drops the ways that only repeat a wider one.
+        Guard::any(requests.portions(&rules).into_iter().map(of_portion)).and(&Guard::open())
     }
 
     /// Those whose scope has something in common with `requests`.
@@ -218,16 +227,16 @@ impl<'r> GatewayPolicies<'r> {
     fn meeting(&self, Clause { attribute, negated, values, .. }: &Clause, wanted: bool) -> Guard {
         let detail = format!("{attribute:?}{values:?}");
         match attribute {
+            Attribute::Jwt(Some(key)) if *negated == wanted && key.starts_with("request.auth.claims[") => {
+                Demand::Lacks(claim_name(key), values.clone()).into()
+            }
             _ if *negated == wanted => Demand::Limit("no match of what a policy refuses".into(), detail).into(),
             Attribute::Jwt(None) => Guard::any(values.iter().map(|value| self.tokens(value))),
             Attribute::Jwt(Some(key)) if key == "request.auth.claims[iss]" => {
                 Guard::any(values.iter().map(|issuer| self.tokens(&format!("{issuer}/*"))))
             }
             Attribute::Jwt(Some(key)) => {
-                let name =
-                    key.strip_prefix("request.auth.claims[").map(|it| it.trim_end_matches(']').replace("][", "."));
-                let name = name.unwrap_or_else(|| if key.ends_with("audiences") { "aud" } else { "azp" }.into());
-                Guard::any(values.iter().map(|value| Demand::Claim(name.clone(), value.clone())))
+                Guard::any(values.iter().map(|value| Demand::Claim(claim_name(key), value.clone())))
             }
             Attribute::Port | Attribute::Sni | Attribute::DestinationIp => {
                 Demand::Limit("certain listeners".into(), detail).into()
@@ -255,6 +264,11 @@ impl<'r> GatewayPolicies<'r> {
     }
 }
 
+fn claim_name(key: &str) -> String {
+    let name = key.strip_prefix("request.auth.claims[").map(|it| it.trim_end_matches(']').replace("][", "."));
+    name.unwrap_or_else(|| if key.ends_with("audiences") { "aud" } else { "azp" }.into())
+}
+
 fn scopes(rule: &Rule) -> Vec<Scope> {
     let of_operation = |clauses: &Vec<Clause>| {
         let values = |attribute: Attribute, start: fn(&str) -> String| {
@@ -269,101 +283,4 @@ fn scopes(rule: &Rule) -> Vec<Scope> {
         values(Attribute::Host, host).into_iter().cartesian_product(values(Attribute::Path, path)).collect_vec()
     };
     rule.to.iter().flat_map(of_operation).pad_using(1, |_| Scope::default()).unique().collect()
-}
-
-/// Those that a route takes for one of its hosts and paths.
-struct Requests<'q> {
-    host: &'q str,
-    /// They are for this path or for one below it.
-    base: &'q str,
-    is_exact: bool,
-    listeners: &'q [(&'q Listener, bool)],
-}
-
-impl<'q> Requests<'q> {
-    fn new(host: &'q str, path: &'q Path, listeners: &'q [(&'q Listener, bool)]) -> Self {
-        let base = match path.kind {
-            PathKind::Exact => &path.text,
-            PathKind::Segments => path.text.trim_end_matches('/'),
-            // The prefix `/a` takes `/ab` too.
-            PathKind::Prefix => path.text.rsplit_once('/').map_or("", |(whole, _)| whole),
-            PathKind::Pattern => "",
-        };
-        Self { host, base, is_exact: path.kind == PathKind::Exact, listeners }
-    }
-
-    /// Whether `clause` only leaves out server names for which the gateway passes TLS through, so that no route sees them.
-    fn always_meet(&self, clause: &Clause) -> bool {
-        let is_passed = |name: &String| {
-            let has_name = |it: &&(&Listener, bool)| it.0.hostname.as_deref() == Some(name);
-            let mut named = self.listeners.iter().filter(has_name).peekable();
-            let is_shadowed = self
-                .listeners
-                .iter()
-                .any(|(it, _)| it.is_http() && it.hostname.iter().any(|own| text_matches(name, own)));
-            named.peek().is_some() && named.all(|(it, _)| it.protocol == "TLS") && !is_shadowed
-        };
-        clause.attribute == Attribute::Sni && clause.negated && clause.values.iter().all(is_passed)
-    }
-
-    fn share(&self, rule: &Rule) -> Share {
-        let ports = self.listeners.iter().filter(|(_, takes)| *takes).map(|(it, _)| it.port.to_string()).collect_vec();
-        let of_clause = |Clause { attribute, negated, values, .. }: &Clause| {
-            let listed = match attribute {
-                Attribute::Host => share_of_host(values, self.host),
-                Attribute::Path => self.share_of_path(values.iter().filter(|path| !*negated || !is_health(path))),
-                Attribute::Port if ports.is_empty() => return Share::Most,
-                Attribute::Port if ports.iter().all(|port| values.contains(port)) => Share::All,
-                Attribute::Port if !ports.iter().any(|port| values.contains(port)) => Share::None,
-                Attribute::Method if *negated && values.iter().all(|it| it == "OPTIONS") => Share::None,
-                _ => return Share::Some,
-            };
-            match (negated, listed) {
-                (false, _) => listed,
-                (true, Share::None) => Share::All,
-                (true, Share::Some) => Share::Most,
-                (true, Share::Most) => Share::Some,
-                (true, Share::All) => Share::None,
-            }
-        };
-        let of_operation = |clauses: &Vec<Clause>| clauses.iter().map(of_clause).min().unwrap_or(Share::All);
-        rule.to.iter().map(of_operation).max().unwrap_or(Share::All)
-    }
-
-    fn share_of_path<'v>(&self, values: impl Iterator<Item = &'v String>) -> Share {
-        let (below, values) = (format!("{}/", self.base), values.map(|it| it.replace("/{**}", "/*")).collect_vec());
-        let has_base = self.base.is_empty() || values.iter().any(|it| text_matches(it, self.base));
-        let has_all_below =
-            values.iter().any(|it| it.strip_suffix('*').is_some_and(|prefix| below.starts_with(prefix)));
-        let touches = |it: &String| {
-            it.contains('{')
-                || (!self.is_exact && (it.starts_with('*') || literal_part(it).starts_with(&below) || it == self.base))
-        };
-        match (has_all_below && !self.is_exact, has_base) {
-            (_, true) if self.is_exact => Share::All,
-            (true, true) => Share::All,
-            (true, false) => Share::Most,
-            _ if values.iter().any(touches) => Share::Some,
-            _ => Share::None,
-        }
-    }
-}
-
-fn is_health(path: &str) -> bool {
-    path.ends_with("healthz") && !path.contains('*')
-}
-
-/// The gateway routes a host whatever port follows it, and a policy compares both.
-fn share_of_host(values: &[String], host: &str) -> Share {
-    let lists = |text: &str| values.iter().any(|value| text_matches(&value.to_ascii_lowercase(), text));
-    match (lists(host), lists(&format!("{host}:1")) && lists(&format!("{host}:2"))) {
-        (true, true) => Share::All,
-        (true, false) => Share::Most,
-        _ if host.starts_with('*')
-            || values.iter().any(|it| it.strip_prefix(host).is_some_and(|rest| rest.starts_with(':'))) =>
-        {
-            Share::Some
-        }
-        _ => Share::None,
-    }
 }

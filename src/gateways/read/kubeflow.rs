@@ -52,7 +52,7 @@ impl Reader<'_> {
                     it.starts_with('*') || literal_part(it).to_lowercase().starts_with(&path.start().to_lowercase())
                 })
         };
-        if entrance.rewrites && entrance.paths.iter().any(covers_open_path) {
+        if entrance.rewrite != super::Rewrite::None && entrance.paths.iter().any(covers_open_path) {
             return unknown("what the route's rewrite makes of the paths on which Kubeflow asks for no login");
         }
         let proxies =

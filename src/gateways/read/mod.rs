@@ -8,6 +8,7 @@ pub mod gateway_api;
 pub mod ingress;
 mod istio;
 mod istio_policies;
+mod istio_requests;
 mod kubeflow;
 mod openshift;
 mod published;
@@ -16,7 +17,7 @@ mod traefik;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-pub use entrance::{Backend, BackendRef, Entrance, Parent, Path, PathKind, Proxy, is_literal};
+pub use entrance::{Backend, BackendRef, Entrance, Parent, Path, PathKind, Proxy, Rewrite, is_literal};
 use itertools::Itertools;
 pub use published::of_upgrade;
 

@@ -34,7 +34,7 @@ pub(super) fn read<'r>(reader: &Reader<'r>, object: &'r Object<'r>, spec: &OpenS
             hosts: [spec.host.as_deref().unwrap_or("*").into()].into(),
             paths: [spec.path.as_deref().unwrap_or("/").into()].into(),
             backend: Backend::service(here, &to.name, port),
-            rewrites: annotations.contains_key("haproxy.router.openshift.io/rewrite-target"),
+            rewrite: super::Rewrite::unknown_if(annotations.contains_key("haproxy.router.openshift.io/rewrite-target")),
             guard: guard.clone(),
             doubt: super::gateway_api::doubt_about_backend(("", to.kind.as_deref().unwrap_or("Service")), to.weight),
             ..Entrance::new(object, &field, Parent::ingress_class(Some("openshift-default")))

@@ -128,7 +128,7 @@ fn ingress(reader: &Reader, workload: &Workload, cluster: &Cluster) -> Option<En
     Some(Entrance {
         scheme: Some("http"),
         paths: [prefix.as_str().into()].into(),
-        rewrites: true,
+        rewrite: super::Rewrite::Unknown,
         guard: controller.guard(&path, reader).into(),
         doubt: unread,
         ..to_pods(workload, &field, parent, host, cluster.port(Endpoint::Dashboard))

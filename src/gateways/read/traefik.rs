@@ -42,7 +42,7 @@ pub(super) fn read<'r>(reader: &Reader<'r>, object: &'r Object<'r>, spec: &Ingre
             scheme: Some(scheme),
             hosts: or_else(arguments(&rule.r#match, &["Host", "HostSNI"]).map(|it| it.1.into()), "*"),
             paths: or_else(paths, "/"),
-            rewrites: !rule.middlewares.is_empty() || rule.r#match.contains("||"),
+            rewrite: super::Rewrite::unknown_if(!rule.middlewares.is_empty() || rule.r#match.contains("||")),
             guard: Rc::new(reader.settings.applied_to(of_route, &super::ingress::TRAEFIK, reader.inventory)),
             ..Entrance::new(object, &Field::default(), Parent::ingress_class(class))
         };

@@ -129,14 +129,19 @@ fn rules(route: &Route, config: &Config) -> Vec<Rule> {
         rule.preset(PREFIX, "backend-protocol-version", "GRPC");
     }
     let transform = route.stripped().map(|prefix| {
-        let rewrite = json!({"regex": format!("^{}/(.*)$", escaped(prefix)), "replace": "/$1"});
+        let slash = if route.redirected().is_some() { "/" } else { "/?" };
+        let rewrite = json!({"regex": format!("^{}{slash}(.*)$", escaped(prefix)), "replace": "/$1"});
         json!([{"type": "url-rewrite", "urlRewriteConfig": {"rewrites": [rewrite]}}]).to_string()
     });
     if !route.annotations.contains_key(&transforms_key(route)) {
         rule.backend_annotations.insert(transforms_key(route), transform);
     }
-    let Some(prefix) = route.stripped() else { return vec![rule] };
-    rule.path = prefix.into();
+    if let Some(prefix) = route.stripped().or(route.kept()) {
+        rule.path = prefix.into();
+    }
+    if route.redirected().is_none() {
+        return vec![rule];
+    }
 
     let action = json!({"type": "redirect", "redirectConfig": {"path": "/#{path}/", "statusCode": "HTTP_301"}});
     let redirect = Rule {

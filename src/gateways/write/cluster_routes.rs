@@ -7,6 +7,7 @@
 use itertools::{Itertools, chain};
 use serde_json::{Value, json};
 
+use super::kubeflow::with_token;
 use crate::config::Endpoint;
 use crate::emit::{Object, istio_api};
 use crate::json::compact;
@@ -14,12 +15,16 @@ use crate::model::{CLUSTER_NAME, Input, Route};
 use crate::ray::Workload;
 
 /// `routes` are those of `workload`, which stands for the clusters of one namespace.
-pub fn objects(input: &Input, workload: &Workload, routes: &[&Route]) -> Vec<Object> {
+pub fn objects<'r>(input: &Input, workload: &Workload, routes: &[&'r Route]) -> Vec<Object> {
     let (meta, installation) = (&routes[0].meta, input.installation);
     let namespace = meta.namespace.as_deref().unwrap_or_default();
     let suffix = format!("-head-svc.{namespace}.svc.{}", input.config.cluster_domain());
     let subset = format!("raygate-{}", crate::config::names::digest(namespace));
-    let (rules, patches): (Vec<_>, Vec<_>) = routes.iter().flat_map(|route| rules(route, &subset, &suffix)).unzip();
+    let of_route = |route: &&'r Route| {
+        let route = *route;
+        rules(route, &subset, &suffix).into_iter().map(move |(rule, patch)| (with_token(rule, route, input), patch))
+    };
+    let (rules, patches): (Vec<_>, Vec<_>) = routes.iter().flat_map(of_route).unzip();
 
     let identity = |domain: &String| format!("spiffe://{domain}/ns/{namespace}/sa/");
     let domains = installation.trust.all();
@@ -52,7 +57,7 @@ pub fn objects(input: &Input, workload: &Workload, routes: &[&Route]) -> Vec<Obj
             &api,
             "VirtualService",
             meta,
-            json!({"gateways": [input.config.kubeflow_gateway()], "hosts": ["*"], "http": rules}),
+            json!({"gateways": [input.config.kubeflow_gateway()], "hosts": ["*"], "http": rules.concat()}),
         ),
     ]
 }

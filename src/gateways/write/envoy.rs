@@ -12,7 +12,7 @@ use crate::gateways::read::gateway_api::{envoy_proxies, inherited};
 use crate::json::compact;
 use crate::k8s::envoy_gateway::{ClientTrafficPolicy, GROUP, SecurityPolicy};
 use crate::k8s::{self, Attached, Typed, in_cluster};
-use crate::model::{Caller, Input, NAMESPACE_WAYS, Route, Via};
+use crate::model::{Caller, Input, NAMESPACE_WAYS, Operation, Route, Via};
 use crate::report::{Code, Report};
 
 const POLICY: &str = "SecurityPolicy";
@@ -20,11 +20,13 @@ const POLICY: &str = "SecurityPolicy";
 const MAX_VALUES: usize = 128;
 /// The longest issuer, address of keys, or name of a claim that a SecurityPolicy may hold.
 const MAX_TEXT: usize = 253;
+/// The longest regular expression for a rule's path.
+const MAX_PATTERN: usize = 1024;
 
 pub const ENVOY: Gateway = Gateway {
     name: "Envoy Gateway",
-    logins: &[AuthMode::Oidc, AuthMode::Jwt, AuthMode::Forward],
-    other_logins: "It offers `oidc`, `jwt` and `forward`",
+    logins: &[AuthMode::Oidc, AuthMode::Jwt, AuthMode::Forward, AuthMode::ApiKey],
+    other_logins: "It offers `oidc`, `jwt`, `forward`, and `apiKey` for Serve",
     check,
     objects: |routes, input| gateway_api::objects(routes, input, |route, rule| complete(route, rule, input)),
     ..GATEWAY_API
@@ -40,9 +42,10 @@ fn service(url: &str) -> Option<(Option<&str>, &str, u16, &str)> {
 }
 
 fn check(routes: &[&Route], input: &Input, report: &mut Report) {
-    let ((source, source_place), place) = (Via::HttpRoute.source(input.config), Via::HttpRoute.auth(input.config).1);
+    let (source, source_place) = Via::HttpRoute.source(input.config);
     let reader = &Reader::new(input.inventory);
     for route in routes {
+        let place = route.configured_auth(input.config).1;
         let written = route.auth.as_deref().filter(|auth| check_login(route, auth, input, report));
         planned_ways(reader, route, input, |way| {
             if let Some((Caller::Gateway(Principal::Account(account), _), false)) =
@@ -74,8 +77,9 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
                     !it.jwt.providers.is_empty(),
                     it.ext_auth.is_some(),
                     it.authorization.is_some(),
+                    it.api_key_auth.is_set(),
                 ];
-                ["oidc", "jwt", "extAuth", "authorization"]
+                ["oidc", "jwt", "extAuth", "authorization", "apiKeyAuth"]
                     .iter()
                     .zip(has)
                     .any(|(key, has)| has && ours.get(key).is_some())
@@ -100,16 +104,21 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
 }
 
 fn check_login(route: &Route, auth: &Auth, input: &Input, report: &mut Report) -> bool {
-    let has_token = auth.mode != Some(AuthMode::Forward) || auth.issuer.is_some();
+    let has_token = match auth.mode {
+        Some(AuthMode::ApiKey) => false,
+        Some(AuthMode::Forward) => auth.issuer.is_some(),
+        _ => true,
+    };
     let own: &[_] = match auth.mode {
         Some(AuthMode::Oidc) => &[("clientID", true), ("clientSecret", true), ("scopes", false)],
         Some(AuthMode::Jwt) => &[("clientID", false)],
+        Some(AuthMode::ApiKey) => &[("keysSecret", true), ("header", false)],
         _ => &[("url", true), ("issuer", false)],
     };
     let of_token =
         [("issuer", true), ("jwksUri", true), ("audiences", false), ("allow", true)].into_iter().filter(|_| has_token);
     if !check_fields(
-        Via::HttpRoute,
+        route,
         auth.mode.unwrap_or_default(),
         &chain(of_token, own.iter().copied()).unique_by(|it| it.0).collect_vec(),
         input,
@@ -117,8 +126,8 @@ fn check_login(route: &Route, auth: &Auth, input: &Input, report: &mut Report) -
     ) {
         return false;
     }
-    let (place, is_oidc) = (Via::HttpRoute.auth(input.config).1, auth.mode == Some(AuthMode::Oidc));
-    let claims = auth.allow.iter().flat_map(Allow::claims).map(|(name, ..)| ("allow", name));
+    let (place, is_oidc) = (route.configured_auth(input.config).1, auth.mode == Some(AuthMode::Oidc));
+    let claims = auth.allow.iter().flat_map(|it| [it.user_claim(), it.groups_claim()]).map(|name| ("allow", name));
     let mut texts =
         chain!(Some("issuer").zip(auth.issuer.as_deref()), Some("jwksUri").zip(auth.jwks_uri.as_deref()), claims);
     let long = texts.find(|(_, text)| text.len() > MAX_TEXT).map(|(key, _)| key);
@@ -145,6 +154,11 @@ fn check_login(route: &Route, auth: &Auth, input: &Input, report: &mut Report) -
             Code::Unsupported,
             place.key(long.unwrap_or_default()),
             format!("Envoy Gateway takes at most {MAX_TEXT} characters. Shorten it"),
+        ),
+        _ if route.grants.iter().any(|it| !it.is_whole()) && route.path.len() > MAX_TEXT => (
+            Code::Unsupported,
+            route.place.clone(),
+            format!("for a role to hold here, the path may have at most {MAX_TEXT} characters. Shorten it"),
         ),
         _ if auth.audiences.len() > 8 => {
             (Code::Unsupported, place.key("audiences"), "Envoy Gateway takes at most 8. List fewer".into())
@@ -180,7 +194,9 @@ fn spec(route: &Route, auth: &Auth) -> Value {
     let allow = auth.allow.clone().unwrap_or_default();
     // No browser speaks gRPC.
     let oidc = (auth.mode == Some(AuthMode::Oidc) && !route.is_grpc()).then(|| {
-        let usual = chain(["openid", "email"], (!allow.groups.is_empty()).then_some("groups")).collect_vec();
+        let mut callers = chain(route.grants.iter().map(|it| &it.caller), &route.viewers);
+        let names_groups = !allow.groups.is_empty() || callers.any(|it| it.group().is_some());
+        let usual = chain(["openid", "email"], names_groups.then_some("groups")).collect_vec();
         json!({
             "provider": {"issuer": auth.issuer},
             "clientID": auth.client_id,
@@ -207,20 +223,63 @@ fn spec(route: &Route, auth: &Auth) -> Value {
         let provider = json!({"name": "login", "issuer": issuer, "audiences": auth.audiences(), "remoteJWKS": {"uri": auth.jwks_uri}, "extractFrom": from});
         json!({"providers": [compact(provider)]})
     });
-    // Everyone is named by a claim too, since a merged policy of the Gateway's could make the token optional.
-    let everyone = allow.everyone.then_some(("iss", auth.issuer.as_slice(), false));
-    let rules = chain(allow.claims(), everyone).flat_map(|(name, values, is_list)| {
-        values.chunks(MAX_VALUES).map(move |values| {
-            let claim =
-                json!({"name": name, "valueType": if is_list { "StringArray" } else { "String" }, "values": values});
-            json!({"action": "Allow", "principal": {"jwt": {"provider": "login", "claims": [claim]}}})
-        })
+    let authorization =
+        jwt.as_ref().map(|_| compact(json!({"defaultAction": "Deny", "rules": rules(route, auth, &allow)})));
+    let api_key = auth.keys_secret.as_ref().map(|name| {
+        let header = auth.header.as_deref().unwrap_or("Authorization");
+        json!({"credentialRefs": [{"name": name}], "extractFrom": [{"headers": [header]}], "sanitize": !auth.keep_authorization})
     });
-    let authorization = jwt.as_ref().map(|_| json!({"defaultAction": "Deny", "rules": rules.collect_vec()}));
     compact(json!({
         "targetRefs": [target("HTTPRoute", &route.meta.name)],
         // Without it, this would replace all of the Gateway's policy.
         "mergeType": "JSONMerge",
-        "oidc": oidc, "extAuth": ext_auth, "jwt": jwt, "authorization": authorization,
+        "oidc": oidc, "extAuth": ext_auth, "jwt": jwt, "apiKeyAuth": api_key, "authorization": authorization,
     }))
+}
+
+/// The first rule that matches decides. So the grants come first, then the cap on viewers, and then `allow`.
+fn rules(route: &Route, auth: &Auth, allow: &Allow) -> Vec<Value> {
+    let principal = |name: &str, kind: &str, values: &[&str]| json!({"jwt": {"provider": "login", "claims": [{"name": name, "valueType": kind, "values": values}]}});
+    let principals = |callers: &[&Caller]| {
+        let names =
+            |name_of: fn(&Caller) -> Option<&str>| callers.iter().filter_map(|it| name_of(it)).unique().collect_vec();
+        let (users, groups) = (names(Caller::user), names(Caller::group));
+        let users = users.chunks(MAX_VALUES).map(|values| principal(allow.user_claim(), "String", values));
+        chain(users, groups.chunks(MAX_VALUES).map(|values| principal(allow.groups_claim(), "StringArray", values)))
+            .collect_vec()
+    };
+    let rule = |action: &str, principal: Value, operation: Option<Value>| {
+        compact(json!({"action": action, "operation": operation, "principal": principal}))
+    };
+    let by_operation = route.grants.iter().into_group_map_by(|grant| match &grant.path {
+        _ if grant.only_reads() => Some(Operation::reading(route.path.trim_end_matches('/'))),
+        path => path.as_deref().map(Operation::below),
+    });
+    let granted = by_operation.into_iter().sorted_by(|a, b| a.0.cmp(&b.0)).flat_map(|(operation, grants)| {
+        // Envoy Gateway's own match by prefix would also take `/own;x`, which Serve gives to another application.
+        let operations = operation.iter().flat_map(|it| {
+            let path = |pattern| json!({"type": "RegularExpression", "value": pattern});
+            it.patterns(MAX_PATTERN)
+                .into_iter()
+                .map(move |pattern| compact(json!({"methods": it.methods, "path": path(pattern)})))
+        });
+        let operations = operations.map(Some).pad_using(1, |_| None).collect_vec();
+        let principals = principals(&grants.iter().map(|it| &it.caller).collect_vec());
+        principals
+            .into_iter()
+            .cartesian_product(operations)
+            .map(|(principal, operation)| rule("Allow", principal, operation))
+    });
+    let viewers = route.viewers.iter().filter(|_| allow.admits_anyone()).collect_vec();
+    let listed = chain(allow.users.iter().cloned().map(Caller::User), allow.groups.iter().cloned().map(Caller::Group));
+    // Everyone is named by a claim too, since a merged policy of the Gateway's could make the token optional.
+    let everyone =
+        auth.issuer.as_deref().filter(|_| allow.everyone).map(|issuer| principal("iss", "String", &[issuer]));
+    let allowed = chain(principals(&listed.collect_vec().iter().collect_vec()), everyone);
+    chain!(
+        granted,
+        principals(&viewers).into_iter().map(|it| rule("Deny", it, None)),
+        allowed.map(|it| rule("Allow", it, None))
+    )
+    .collect()
 }

@@ -3,13 +3,16 @@
 use itertools::Itertools;
 
 use crate::config::AuthMode;
-use crate::model::{Input, Via};
+use crate::model::{Input, Route};
 use crate::report::{Code, Report};
 
-/// Reports the first field that the login of `via` needs and lacks, or has to no effect. `reads` has each field that the login
+/// Reports the first field that the login of `route` needs and lacks, or has to no effect. `reads` has each field that the login
 /// reads, with whether it is required. Returns whether all is well.
-pub fn check_fields(via: Via, mode: AuthMode, reads: &[(&str, bool)], input: &Input, report: &mut Report) -> bool {
-    let ((auth, place), name) = (via.auth(input.config), via.name(input));
+pub fn check_fields(route: &Route, mode: AuthMode, reads: &[(&str, bool)], input: &Input, report: &mut Report) -> bool {
+    let ((auth, place), via) = (route.configured_auth(input.config), route.via);
+    let name = via.name(input);
+    // Grants say who gets in on a route to Ray, and on no other.
+    let is_granted = |key| key == "allow" && route.ray.is_some() && input.config.grants_to_logins();
     let fields = [
         ("url", auth.url.is_some(), "the URL to ask"),
         ("signIn", auth.sign_in.is_some(), "the page on which a browser logs in"),
@@ -27,12 +30,17 @@ pub fn check_fields(via: Via, mode: AuthMode, reads: &[(&str, bool)], input: &In
         (
             "allow",
             auth.allow.is_some(),
-            "`users` or `groups`, since whoever gets in runs code, or else `everyone: true`",
+            "`users` or `groups`, since whoever gets in runs code, or else `everyone: true`. Or give them roles in \
+             access.grants",
         ),
+        ("keysSecret", auth.keys_secret.is_some(), "the name of the Secret whose values are the keys"),
+        ("header", auth.header.is_some(), "the header that brings the key"),
     ];
     let problem = |(key, is_set, meaning): (&'static str, bool, &str)| match reads.iter().find(|(read, _)| *read == key)
     {
-        Some((_, true)) if !is_set => Some((key, format!("mode `{mode}` on {name} needs this field. Give {meaning}"))),
+        Some((_, true)) if !is_set && !is_granted(key) => {
+            Some((key, format!("mode `{mode}` on {name} needs this field. Give {meaning}")))
+        }
         None if is_set => {
             let offered = reads.iter().map(|(key, _)| format!("`{key}`")).join(", ");
             let fix =

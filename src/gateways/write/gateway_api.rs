@@ -69,7 +69,7 @@ fn rule(route: &Route) -> Value {
         .then(|| json!({"type": "RequestHeaderModifier", "requestHeaderModifier": {"remove": hidden}}));
     let kind = if route.path_type == PathType::Exact { "Exact" } else { "PathPrefix" };
     json!({
-        "matches": [{"path": {"type": kind, "value": route.stripped().unwrap_or(&route.path)}}],
+        "matches": [{"path": {"type": kind, "value": route.stripped().or(route.kept()).unwrap_or(&route.path)}}],
         "filters": chain(rewrite, hide).collect::<Value>(),
         "backendRefs": [{"name": route.backend.service, "port": route.backend.port}],
         // A session of Ray Client is one request, and zero means no limit.
@@ -78,7 +78,7 @@ fn rule(route: &Route) -> Value {
 }
 
 fn object(route: &Route, input: &Input, rule: Value) -> Object {
-    let redirect = route.stripped().map(|prefix| {
+    let redirect = route.redirected().map(|prefix| {
         let redirect =
             json!({"path": {"type": "ReplaceFullPath", "replaceFullPath": format!("{prefix}/")}, "statusCode": 301});
         json!({

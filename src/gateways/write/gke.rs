@@ -34,7 +34,7 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
     for (route, auth) in routes.iter().filter_map(|route| Some((route, route.auth.as_deref()?))) {
         let is_own_client = auth.client_id.is_some() || auth.client_secret.is_some();
         check_fields(
-            Via::HttpRoute,
+            route,
             auth.mode.unwrap_or_default(),
             &[("clientID", is_own_client), ("clientSecret", is_own_client)],
             input,
@@ -49,7 +49,7 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
             if !way.listeners.is_empty() && way.listeners.iter().all(|it| it.protocol != "HTTPS") {
                 let message =
                     format!("Identity-Aware Proxy needs HTTPS. Give the Gateway {} such a listener", way.gateway.name);
-                report.add(Code::RouteAtRisk, &Via::HttpRoute.auth(input.config).1, message);
+                report.add(Code::RouteAtRisk, &route.configured_auth(input.config).1, message);
             }
         });
     }

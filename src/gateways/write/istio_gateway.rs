@@ -1,19 +1,21 @@
 //! Istio's implementation of the Gateway API. A login is made of policies in the Gateway's namespace, which hold for all
 //! of its routes and so must name their own host and path.
 
+use std::collections::{BTreeMap, HashSet};
+
 use itertools::{Itertools, chain};
 use serde_json::{Value, json};
 
 use super::gateway_api::{self, GATEWAY_API, planned_ways, target};
 use super::{Gateway, check_fields};
 use crate::config::{Allow, Auth, AuthMode, PathType, text_matches};
-use crate::emit::{Object, istio_api};
+use crate::emit::{Object, Portion, claim, istio_api, within};
 use crate::gateways::read::Reader;
 use crate::gateways::read::gateway_api::Way;
 use crate::istio::{Action, Policy};
 use crate::json::compact;
 use crate::k8s::gateway_api::Listener;
-use crate::model::{Input, NAMESPACE_WAYS, Route, Via};
+use crate::model::{Caller, Input, NAMESPACE_WAYS, Operation, Route, is_within};
 use crate::report::{Code, Report};
 
 pub const ISTIO_GATEWAY: Gateway = Gateway {
@@ -22,14 +24,54 @@ pub const ISTIO_GATEWAY: Gateway = Gateway {
     other_logins: "It offers `jwt`, and `forward` with a `provider` such as oauth2-proxy",
     check,
     objects: |routes, input| {
-        let reader = Reader::new(input.inventory);
-        gateway_api::objects(routes, input, |route, _| policies(&reader, route, input))
+        let (reader, hosts) = (Reader::new(input.inventory), Hosts::of(routes));
+        gateway_api::objects(routes, input, |route, _| policies(&reader, route, &hosts.below(route), input))
     },
     ..GATEWAY_API
 };
 
+/// The routes by their host and then by their path.
+struct Hosts<'r>(BTreeMap<(&'r str, &'r str), &'r Route>);
+
+impl<'r> Hosts<'r> {
+    fn of(routes: &[&'r Route]) -> Self {
+        Self(routes.iter().map(|&it| ((&*it.host, &*it.path), it)).collect())
+    }
+
+    /// The routes that take some of the paths for which the policies of `outer` hold.
+    fn below(&self, outer: &'r Route) -> Vec<&'r Route> {
+        let later = self.0.range((&*outer.host, &*outer.path)..).skip(1).map(|(_, route)| *route);
+        let near = later.take_while(|it| it.host == outer.host && it.path.starts_with(&outer.path));
+        near.filter(|it| outer.path_type != PathType::Exact && is_within(&it.path, &outer.path)).collect()
+    }
+}
+
+/// A login here also meets the requests of other routes.
+fn check_neighbours(routes: &[&Route], input: &Input, report: &mut Report) {
+    let (hosts, has_issuer) = (Hosts::of(routes), routes.iter().any(|it| it.knows_users()));
+    let but_allow = |route: &Route| route.auth.as_deref().map(|auth| Auth { allow: None, ..auth.clone() });
+    for route in routes {
+        let place = || route.configured_auth(input.config).1;
+        if let Some(inner) =
+            hosts.below(route).iter().find(|it| route.auth.is_some() && but_allow(it) != but_allow(route))
+        {
+            let message = format!(
+                "on Istio's Gateway this login would also hold for {}, which has another. Give that a host of its own",
+                inner.address()
+            );
+            report.add(Code::Unsupported, &place(), message);
+        } else if has_issuer && route.auth.is_none() && route.leads_to_serve() {
+            let message = "once Istio's Gateway knows an issuer, it answers 401 to each `Authorization: Bearer` that is no \
+                           valid token, on all of its hosts. If the application checks a key of its own, let it take that \
+                           from another header, or publish it through another Gateway";
+            report.add(Code::RouteAtRisk, &place(), message);
+        }
+    }
+}
+
 fn check(routes: &[&Route], input: &Input, report: &mut Report) {
     let reader = &Reader::new(input.inventory);
+    check_neighbours(routes, input, report);
     for (route, auth) in routes.iter().filter_map(|route| Some((route, route.auth.as_deref()?))) {
         let is_forward = auth.mode == Some(AuthMode::Forward);
         let of_token =
@@ -37,7 +79,7 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
         let of_token = of_token.into_iter().filter(|_| !is_forward || auth.issuer.is_some());
         let own = [("provider", true), ("issuer", false)].into_iter().filter(|_| is_forward);
         check_fields(
-            Via::HttpRoute,
+            route,
             auth.mode.unwrap_or_default(),
             &chain(of_token, own).unique_by(|it| it.0).collect_vec(),
             input,
@@ -53,17 +95,17 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
             let message = format!(
                 "the login's policies stand in the Gateway's namespace, under a name that holds the route's. {NAMESPACE_WAYS}"
             );
-            report.add(Code::NamespaceUnknown, &Via::HttpRoute.auth(input.config).1, message);
+            report.add(Code::NamespaceUnknown, &route.configured_auth(input.config).1, message);
         }
         planned_ways(reader, route, input, |way| {
             check_attachment(way, input, report);
-            check_provider(way, auth, input, report);
+            check_provider(way, route, auth, input, report);
         });
     }
 }
 
 /// Unless istiod is set to allow several providers on one proxy, it refuses the requests of all of them.
-fn check_provider(way: &Way, auth: &Auth, input: &Input, report: &mut Report) {
+fn check_provider(way: &Way, route: &Route, auth: &Auth, input: &Input, report: &mut Report) {
     let mut policies = input.inventory.policies().at_gateway(way.gateway.namespace, way.gateway.name);
     let differs =
         |it: &&Policy| it.enforces(Action::Custom) && auth.provider.as_ref().is_some_and(|own| *own != it.provider);
@@ -72,7 +114,7 @@ fn check_provider(way: &Way, auth: &Auth, input: &Input, report: &mut Report) {
             "{} gives this Gateway the provider {}, and with two Istio refuses every request of both. Name that one, or use another Gateway",
             other.subject, other.provider
         );
-        report.add(Code::RouteAtRisk, &Via::HttpRoute.auth(input.config).1.key("provider"), message);
+        report.add(Code::RouteAtRisk, &route.configured_auth(input.config).1.key("provider"), message);
     }
 }
 
@@ -143,11 +185,12 @@ impl<'w> Spared<'w> {
     }
 }
 
-fn policies(reader: &Reader, route: &Route, input: &Input) -> Vec<Object> {
+/// `inner` are the routes whose paths lie below this one's.
+fn policies(reader: &Reader, route: &Route, inner: &[&Route], input: &Input) -> Vec<Object> {
     let Some(auth) = &route.auth else { return Vec::new() };
     let mut objects = Vec::new();
     planned_ways(reader, route, input, |way @ Way { gateway, .. }| {
-        for (kind, role, mut spec) in specs(route, auth, way, input) {
+        for (kind, role, mut spec) in specs(route, auth, inner, way, input) {
             spec["targetRefs"] = json!([target("Gateway", gateway.name)]);
             let meta = route.meta.abroad(gateway.namespace.unwrap_or_default(), role, &attachment(way));
             objects.push(Object::new(&istio_api(input, "security"), kind, &meta, spec));
@@ -166,18 +209,51 @@ fn attachment(Way { gateway, reference, .. }: &Way) -> String {
     .join(":")
 }
 
-fn specs(route: &Route, auth: &Auth, way: &Way, input: &Input) -> Vec<(&'static str, &'static str, Value)> {
-    let base = route.path.trim_end_matches('/');
-    let paths = match route.path_type {
+fn paths(route: &Route) -> Vec<String> {
+    match route.path_type {
         PathType::Exact => vec![route.path.clone()],
-        _ if base.is_empty() => Vec::new(),
-        _ => vec![base.into(), format!("{base}/*")],
+        _ => route.prefix().map(|prefix| Operation::below(prefix).paths).unwrap_or_default(),
+    }
+}
+
+/// For each portion of the route's requests, its operations and the conditions under which a token is refused there.
+fn refusals(route: &Route, allow: &Allow) -> Vec<(Vec<Value>, Vec<Value>)> {
+    let of_portion = |portion: Portion| {
+        let (users, groups) = (portion.users(), portion.groups());
+        let lacks = |users: &[&str], groups: &[&str]| {
+            chain(claim(allow.user_claim(), "notValues", users), claim(allow.groups_claim(), "notValues", groups))
+        };
+        let all_users = chain(users.iter().copied(), allow.users.iter().map(String::as_str)).unique().collect_vec();
+        let all_groups = chain(groups.iter().copied(), allow.groups.iter().map(String::as_str)).unique().collect_vec();
+        let strangers = (!allow.everyone).then(|| lacks(&all_users, &all_groups).collect_vec());
+        // A viewer gets only what a grant gives them, also where `allow` admits them.
+        let capped = |name: &str, name_of: fn(&Caller) -> Option<&str>, granted: &[&str]| {
+            let granted: HashSet<_> = granted.iter().collect();
+            let viewers =
+                route.viewers.iter().filter_map(name_of).filter(|it| !granted.contains(it) && allow.admits_anyone());
+            Some(chain([claim(name, "values", &viewers.collect_vec())?], lacks(&users, &groups)).collect_vec())
+        };
+        let viewers = chain(
+            capped(allow.user_claim(), Caller::user, &users),
+            capped(allow.groups_claim(), Caller::group, &groups),
+        );
+        chain(strangers, viewers).map(|when| (portion.operations.clone(), when)).collect_vec()
     };
+    let grants = route.grants.iter().collect_vec();
+    Portion::all(&grants, route.path.trim_end_matches('/')).into_iter().flat_map(of_portion).collect()
+}
+
+fn specs(
+    route: &Route,
+    auth: &Auth,
+    inner: &[&Route],
+    way: &Way,
+    input: &Input,
+) -> Vec<(&'static str, &'static str, Value)> {
     let Spared { ports, server_names, .. } = Spared::of(way);
     let own = way.reference.port.map(|port| [port.to_string()]);
-    let operation =
-        json!({"hosts": [&route.host, &format!("{}:*", route.host)], "paths": paths, "ports": own, "notPorts": ports});
-    let to = json!([{"operation": compact(operation)}]);
+    let operation = json!({"hosts": [&route.host, &format!("{}:*", route.host)], "paths": paths(route), "ports": own, "notPorts": ports});
+    let to = json!([{"operation": compact(operation.clone())}]);
     let spared = (!server_names.is_empty()).then(|| json!({"key": "connection.sni", "notValues": server_names}));
     let rule = |when: Vec<Value>| compact(json!({"to": to, "when": chain(when, spared.clone()).collect_vec()}));
 
@@ -199,15 +275,20 @@ fn specs(route: &Route, auth: &Auth, way: &Way, input: &Input) -> Vec<(&'static 
     // A DENY, since the first ALLOW would shut out every other route. Another RequestAuthentication may accept more
     // tokens, so it asks for the issuer and the audience again.
     let lacks = |key: &str, values: &[String]| json!({"key": format!("request.auth.{key}"), "notValues": values});
-    let claims = auth
-        .allow
-        .iter()
-        .flat_map(Allow::claims)
-        .map(|(name, values, _)| lacks(&format!("claims[{}]", name.replace('.', "][")), values));
     let audience = (!auth.audiences().is_empty()).then(|| lacks("audiences", auth.audiences()));
-    let conditions =
-        [vec![lacks("claims[iss]", auth.issuer.as_slice())], audience.into_iter().collect(), claims.collect()];
-    let rules = conditions.into_iter().filter(|when| !when.is_empty()).map(rule);
+    let of_token = chain([lacks("claims[iss]", auth.issuer.as_slice())], audience).map(|it| rule(vec![it]));
+    // Who may use an inner route is for that route's policy to say.
+    let admits_alike = |it: &Route| {
+        it.auth == route.auth && [it, route].iter().all(|it| it.grants.is_empty() && it.viewers.is_empty())
+    };
+    let left_out = inner.iter().filter(|it| !admits_alike(it)).flat_map(|it| paths(it)).collect_vec();
+    let scope = within(&operation, &json!({"notPaths": left_out}));
+    let of_callers = refusals(route, &auth.allow.clone().unwrap_or_default()).into_iter().map(|(operations, when)| {
+        let mut rule = rule(when);
+        rule["to"] = operations.iter().map(|it| json!({"operation": within(&scope, it)})).collect();
+        rule
+    });
+    let rules = chain(of_token, of_callers);
     specs.push(("AuthorizationPolicy", "login", json!({"action": "DENY", "rules": rules.collect_vec()})));
     // There the mesh refuses whatever no ALLOW admits.
     if input.on_kubeflow() {

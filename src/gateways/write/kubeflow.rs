@@ -3,6 +3,8 @@
 use serde_json::{Value, json};
 
 use super::Gateway;
+use crate::cluster::Key;
+use crate::cluster::kubeflow::TOKEN_HEADER;
 use crate::config::Endpoint;
 use crate::emit::{Object, istio_api};
 use crate::json::compact;
@@ -50,9 +52,22 @@ fn emit(input: &Input, routes: &[&Route]) -> Vec<Object> {
     if let Some(workload) = routes[0].meta.workload.map(|index| &input.workloads[index]).filter(|it| it.is_runtime()) {
         return super::cluster_routes::objects(input, workload, routes);
     }
-    let rules: Value = routes.iter().flat_map(|route| rules(route)).collect();
+    let rules: Value =
+        routes.iter().flat_map(|route| rules(route).into_iter().flat_map(|it| with_token(it, route, input))).collect();
     let spec = json!({"gateways": [input.config.kubeflow_gateway()], "hosts": ["*"], "http": rules});
     vec![Object::new(&istio_api(input, "networking"), "VirtualService", &routes[0].meta, spec)]
+}
+
+/// `rule`, and before it the same for the tokens that list a user's groups, which it hands to the pod's proxy. That proxy
+/// would refuse a token of any other issuer that the gateway takes, such as a service account's.
+pub(super) fn with_token(rule: Value, route: &Route, input: &Input) -> Vec<Value> {
+    let issuer = input.installation.get(Key::Issuer).filter(|_| route.carries_token && rule.get("route").is_some());
+    let Some(issuer) = issuer else { return vec![rule] };
+    let mut own = rule.clone();
+    own["match"][0]["headers"] = json!({"@request.auth.claims.iss": {"exact": issuer}});
+    // Envoy removes headers before it copies any, so here the pod's proxy removes `Authorization`.
+    own["headers"] = json!({"request": {"set": {TOKEN_HEADER: "%REQ(authorization)%"}}});
+    vec![own, rule]
 }
 
 fn rules(route: &Route) -> [Value; 2] {

@@ -1,5 +1,7 @@
 //! ingress-nginx. Its annotations cover a whole Ingress, so each behaviour gets one of its own.
 
+use itertools::chain;
+
 use super::Gateway;
 use super::ingress::{Balancer, IDLE_TIMEOUT, Rule, Writer, check_regex, escaped};
 use crate::cluster::Part;
@@ -24,7 +26,7 @@ pub const NGINX: Gateway = Gateway {
 
 /// Once a host has a regular expression, nginx tries its paths from the longest text down.
 fn shadows(outer: &Route, inner: &Route) -> bool {
-    let inner = inner.stripped().map_or_else(|| inner.path.clone(), pattern);
+    let inner = rewrite(inner).map_or_else(|| inner.path.clone(), |(pattern, _)| pattern);
     outer.path_type == PathType::ImplementationSpecific && outer.path.len() >= inner.len()
 }
 
@@ -38,9 +40,11 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
         });
     for route in routes {
         let rewrites = route.annotation(PREFIX, "rewrite-target");
-        if route.stripped().is_some() && rewrites.is_some_and(|target| target != "/$1") {
-            let message = "this replaces the `/$1` that strips the prefix. Remove it, or use pathType: \
-                               ImplementationSpecific";
+        if let Some((_, own)) = rewrite(route).filter(|(_, own)| rewrites.is_some_and(|target| target != own)) {
+            let message = format!(
+                "this replaces the `{own}` that the path {} needs. Remove it, or use pathType: ImplementationSpecific",
+                route.path
+            );
             report.add(Code::RouteAtRisk, &annotation("rewrite-target"), message);
         }
         if route.path_type == PathType::Exact && !is_literal(&route.path) && rewrites.is_some() {
@@ -88,8 +92,15 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
     }
 }
 
-fn pattern(prefix: &str) -> String {
-    format!("{}/(.*)", escaped(prefix))
+/// The pattern that stands for the route's path, and what nginx makes of a path that matches.
+fn rewrite(route: &Route) -> Option<(String, String)> {
+    if let Some(prefix) = route.stripped() {
+        let slash = if route.redirected().is_some() { "/" } else { "(?:/|$)" };
+        return Some((format!("{}{slash}(.*)", escaped(prefix)), "/$1".into()));
+    }
+    // nginx chooses a rule by the resolved path, and unless it rewrites that, it passes on the one that was sent. Serve
+    // would give `/other/../own` to the other application.
+    route.kept().map(|prefix| (format!("{}(/|$)(.*)", escaped(prefix)), format!("{prefix}$1$2")))
 }
 
 fn rules(route: &Route, config: &Config) -> Vec<Rule> {
@@ -116,14 +127,14 @@ fn rules(route: &Route, config: &Config) -> Vec<Rule> {
             rule.preset(PREFIX, "service-upstream", true);
         }
     }
-    let Some(prefix) = route.stripped() else { return vec![rule] };
+    let Some((pattern, target)) = rewrite(route) else { return vec![rule] };
     rule.path_type = PathType::ImplementationSpecific;
     rule.preset(PREFIX, "use-regex", true);
-    let redirect = redirect(route, prefix, rule.clone());
+    let redirect = route.redirected().map(|prefix| redirect(route, prefix, rule.clone()));
     rule.suffix = "-prefix";
-    rule.path = pattern(prefix);
-    rule.preset(PREFIX, "rewrite-target", "/$1");
-    vec![rule, redirect]
+    rule.path = pattern;
+    rule.preset(PREFIX, "rewrite-target", target);
+    chain([rule], redirect).collect()
 }
 
 fn redirect(route: &Route, prefix: &str, mut rule: Rule) -> Rule {

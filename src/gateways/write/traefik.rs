@@ -14,7 +14,7 @@ use crate::gateways::is_literal;
 use crate::gateways::read::ingress::{TRAEFIK_PREFIX as PREFIX, traefik_reference as reference};
 use crate::json::compact;
 use crate::krm::Labels;
-use crate::model::{Input, Meta, NAMESPACE_WAYS, Route, Via};
+use crate::model::{Input, Meta, NAMESPACE_WAYS, Route};
 use crate::report::{Code, Report};
 
 pub const TRAEFIK: Gateway = Gateway {
@@ -43,14 +43,8 @@ pub const TRAEFIK_GATEWAY: Gateway = Gateway {
     other_logins: "It offers `forward`",
     needs_http_port: true,
     check: |routes, input, report| {
-        for auth in routes.iter().filter_map(|route| route.auth.as_deref()) {
-            check_fields(
-                Via::HttpRoute,
-                auth.mode.unwrap_or_default(),
-                &[("url", true), ("signIn", false)],
-                input,
-                report,
-            );
+        for (route, auth) in routes.iter().filter_map(|route| Some((route, route.auth.as_deref()?))) {
+            check_fields(route, auth.mode.unwrap_or_default(), &[("url", true), ("signIn", false)], input, report);
         }
         check_services(routes, report);
     },
@@ -138,9 +132,11 @@ fn middlewares(route: &Route) -> Vec<(&'static str, Value)> {
     if let Some((url, sign_in)) = route.forward() {
         chain.push(("login", json!({"forwardAuth": compact(json!({"address": url, "authSigninURL": sign_in}))})));
     }
-    if let Some(prefix) = route.stripped() {
+    if let Some(prefix) = route.redirected() {
         let regex = format!(r"^(https?://[^/]+{})(\?.*)?$", escaped(prefix));
         chain.push(("slash", json!({"redirectRegex": {"regex": regex, "replacement": "$1/$2", "permanent": true}})));
+    }
+    if let Some(prefix) = route.stripped() {
         chain.push(("strip", json!({"stripPrefix": {"prefixes": [prefix]}})));
     }
     if route.hides_authorization {
@@ -154,7 +150,8 @@ fn rules(route: &Route, _: &Config) -> Vec<Rule> {
     if !route.tls.is_empty() {
         rule.preset(PREFIX, "router.tls", true);
     }
-    if route.stripped().is_some() || route.path_type == PathType::Exact {
+    let prefix = route.stripped().or(route.kept());
+    if prefix.is_some() || route.path_type == PathType::Exact {
         // Traefik ranks routers by the length of their rule, so `PathPrefix("/")` would beat `Path("/a")`.
         let host = if route.host.is_empty() { String::new() } else { format!("Host({:?}) && ", route.host) };
         rule.preset(
@@ -163,7 +160,7 @@ fn rules(route: &Route, _: &Config) -> Vec<Rule> {
             format!("{host}PathPrefix(\"{}/\")", route.path.trim_end_matches('/')).len(),
         );
     }
-    let Some(prefix) = route.stripped() else { return vec![rule] };
+    let Some(prefix) = prefix else { return vec![rule] };
     // Traefik's `Prefix` matches by character: without the slash, /a/c1 would also take /a/c10.
     let below = Rule { suffix: "-prefix", path: format!("{prefix}/"), ..rule };
     vec![below.clone(), Rule { path: prefix.into(), path_type: PathType::Exact, ..below }]

@@ -120,7 +120,19 @@ fn check_controller(input: &Input, route: &Route, report: &mut Report) {
     let mut unsupported = |message: String| report.add(Code::Unsupported, &route.place, message);
     if !route.is_grpc() {
         if let (Some(prefix), Err(alternative)) = (route.stripped(), gateway.strips_prefix) {
-            unsupported(format!("{name} cannot strip {prefix}, and Ray serves only at `/`. {alternative}"));
+            let (why, other) = match route.endpoint() {
+                _ if route.leads_to_applications() => (
+                    ", and the manifest shows no application with that route_prefix",
+                    ". If an application has it, set stripPrefix: false",
+                ),
+                Some(_) => (", and Ray serves only at `/`", ""),
+                None => ("", ""),
+            };
+            unsupported(format!("{name} cannot strip {prefix}{why}. {alternative}{other}"));
+        } else if route.endpoint() == Some(Endpoint::Dashboard) && route.prefix().is_some() && !route.strips {
+            unsupported(
+                "the dashboard answers only at `/`, so its prefix has to be stripped. Remove `stripPrefix`".into(),
+            );
         }
     } else if let Err(alternative) = gateway.carries_grpc {
         unsupported(format!("{name} cannot carry {what}'s gRPC. {alternative}"));

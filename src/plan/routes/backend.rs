@@ -17,7 +17,12 @@ pub fn resolve(input: &Input, draft: &Draft, values: Values, report: &mut Report
         Destination::Endpoint(endpoint) => {
             let workload = &input.workloads[draft.workload?];
             let cluster = workload.cluster.as_ref()?;
-            let target = Target { endpoint: *endpoint, workload: draft.workload, port: Some(cluster.port(*endpoint)) };
+            let target = Target {
+                endpoint: *endpoint,
+                role: Some((*endpoint).into()),
+                workload: draft.workload,
+                port: Some(cluster.port(*endpoint)),
+            };
             Some((of_endpoint(input, draft.via, workload, *endpoint, report)?, Some(target)))
         }
         Destination::Service(written, port) => {
@@ -199,15 +204,21 @@ fn of_service(
         _ if is("serve", 8000) || name.ends_with("-serve-svc") => Endpoint::Serve,
         _ => Endpoint::Dashboard,
     };
-    Some((backend, Some(Target { endpoint, workload: index, port: pod_port })))
+    let role = match (ray, pod_port) {
+        (Some((workload, cluster)), Some(number)) if cluster.port(endpoint) != number => role_at(workload, number),
+        _ => Some(endpoint.into()),
+    };
+    Some((backend, Some(Target { endpoint, role, workload: index, port: pod_port })))
+}
+
+fn role_at(workload: &Workload, number: u16) -> Option<Role> {
+    workload.groups().flat_map(|group| &group.ports).find(|port| port.number == number).map(|port| port.role)
 }
 
 /// Any other HTTP port of a Ray pod is treated as Serve is: it needs a login, and Ray's token is none.
 fn endpoint_at(workload: &Workload, number: u16, place: &Place, report: &mut Report) -> Option<Endpoint> {
     let cluster = workload.cluster.as_ref()?;
-    let role =
-        workload.groups().flat_map(|group| &group.ports).find(|port| port.number == number).map(|port| port.role);
-    if let Some(role) = role.filter(|role: &Role| !role.is_public()) {
+    if let Some(role) = role_at(workload, number).filter(|role| !role.is_public()) {
         let message = format!(
             "this leads to Ray's {} port, which is for the cluster's own nodes. Route an `endpoint`",
             role.name()

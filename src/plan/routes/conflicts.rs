@@ -16,7 +16,7 @@ use crate::report::{Code, Report};
 const DASHBOARD_PATHS: [&str; 8] = ["api", "static", "logs", "nodes", "logical", "events", "worker", "task"];
 
 /// The ways in which a pattern says "and all below".
-const WILDCARD_TAILS: [&str; 6] = ["(/|$)(.*)", "/?(.*)", "(.*)", ".*", "*", "$"];
+const WILDCARD_TAILS: [&str; 7] = ["(/|$)(.*)", "(?:/|$)(.*)", "/?(.*)", "(.*)", ".*", "*", "$"];
 
 /// The path that a prefix, or a pattern that amounts to one, starts from.
 fn base(path: &str) -> String {
@@ -35,10 +35,10 @@ pub fn report(input: &Input, routes: &[Route], report: &mut Report) {
     for route in routes {
         let exact = |route: &Route| route.path_type == PathType::Exact;
         let same = by_base.entry((route.via, route.host.as_str(), base(&route.path))).or_default();
-        // An exact path may stand beside the prefix of the same name, unless that one redirects it.
+        // An exact path may stand beside the prefix of the same name, unless that one has a rule of its own for it.
         let clashes = |other: &&&Route| match (exact(route), exact(other)) {
             (true, true) => route.path == other.path,
-            (a, b) => a == b || route.stripped().or(other.stripped()).is_some(),
+            (a, b) => a == b || [route, other].iter().any(|it| it.stripped().or(it.kept()).is_some()),
         };
         if let Some(other) = same.iter().find(clashes) {
             let message = format!(

@@ -21,6 +21,8 @@ const PLACEHOLDER_HOST: &str = "{name}.ray.localhost";
 struct Entry<'a> {
     via: Via,
     host: &'a Host,
+    /// That of the host in `hosts`.
+    position: Option<usize>,
     host_place: Place,
     path: &'a HostPath,
     place: Place,
@@ -28,27 +30,35 @@ struct Entry<'a> {
 
 /// The paths that one section lists, or else its `single` one.
 fn entries<'a>(config: &Config, via: Via, hosts: &'a [Host], single: &'a Host) -> Vec<Entry<'a>> {
-    const ROOT: &HostPath =
-        &HostPath { path: None, path_type: PathType::Prefix, endpoint: None, service_name: None, service_port: None };
+    const ROOT: &HostPath = &HostPath {
+        path: None,
+        path_type: PathType::Prefix,
+        endpoint: None,
+        service_name: None,
+        service_port: None,
+        strip_prefix: None,
+    };
     let at = config.at(via.section());
     if hosts.is_empty() {
         return single
             .paths
             .iter()
-            .map(|path| Entry { via, host: single, host_place: at.clone(), path, place: at.clone() })
+            .map(|path| Entry { via, host: single, position: None, host_place: at.clone(), path, place: at.clone() })
             .collect();
     }
-    let of_host = |(host, host_place): (&'a Host, Place)| {
+    let of_host = |(position, host): (usize, &'a Host)| {
+        let host_place = at.key("hosts").index(position);
         let paths = host.paths.iter().chain(host.paths.is_empty().then_some(ROOT)).enumerate();
         paths.map(move |(index, path)| Entry {
             via,
             host,
+            position: Some(position),
             host_place: host_place.clone(),
             path,
             place: host_place.key("paths").index(index),
         })
     };
-    hosts.iter().zip((0..).map(|index| at.key("hosts").index(index))).flat_map(of_host).collect()
+    hosts.iter().enumerate().flat_map(of_host).collect()
 }
 
 pub fn drafts(input: &Input, report: &mut Report) -> Vec<Draft> {
@@ -57,7 +67,7 @@ pub fn drafts(input: &Input, report: &mut Report) -> Vec<Draft> {
     // The single host is the list's shortest form, so that moving to a list changes nothing.
     let single = |host: Option<&String>, path: &Option<String>, path_type: Option<PathType>| {
         let path = HostPath { path: path.clone(), path_type: path_type.unwrap_or_default(), ..HostPath::default() };
-        Host { host: host.or(ingress.host.as_ref()).cloned(), namespace: None, paths: vec![path] }
+        Host { host: host.or(ingress.host.as_ref()).cloned(), paths: vec![path], ..Host::default() }
     };
     let (of_ingress, of_route) =
         (single(None, &ingress.path, ingress.path_type), route.map(|it| single(it.host.as_ref(), &it.path, None)));
@@ -83,7 +93,7 @@ pub fn drafts(input: &Input, report: &mut Report) -> Vec<Draft> {
         let Some(cluster) = &workload.cluster else { continue };
         if workload.is_runtime() {
             // The route leads to KubeRay's own Services, which no waypoint serves.
-            let routes = kubeflow_gateway(config, index, workload.namespace.as_deref());
+            let routes = kubeflow_gateway(input, workload);
             for mut draft in routes.into_iter().filter(|_| input.on_kubeflow() && !input.has_ztunnel()) {
                 let is_serve = matches!(draft.to, Destination::Endpoint(Endpoint::Serve));
                 draft.path.text = format!("/ray-clusters{}/{NAMESPACE}/", if is_serve { "-serve" } else { "" });
@@ -100,7 +110,14 @@ pub fn drafts(input: &Input, report: &mut Report) -> Vec<Draft> {
         if config.obeys_workloads() {
             override_dashboard(workload, cluster, &mut own, report);
         }
-        own.extend(kubeflow_gateway(config, index, namespace).into_iter().filter(|_| input.on_kubeflow()));
+        // An Ingress cannot bring a user's groups to the pods, so a contributor who is a viewer by group would run code
+        // through it. The one that nobody asked for is left out.
+        let has_viewing_group =
+            || input.grants_for(workload).any(|it| it.role == AccessRole::View && matches!(it.to, Grantee::Group(_)));
+        if ingress.enabled.is_none() && has_viewing_group() && Via::Ingress.is_kubeflows(config, input.installation) {
+            own.retain(|draft| draft.via != Via::Ingress || draft.entry.is_some() || draft.host.text != DEFAULT_HOST);
+        }
+        own.extend(kubeflow_gateway(input, workload).into_iter().filter(|_| input.on_kubeflow()));
         if namespace.is_none() && own.iter().any(|draft| draft.host.text == PLACEHOLDER_HOST) {
             let message = format!(
                 "the namespace is unknown, so the host is the placeholder {}.ray.localhost, which two profiles would \
@@ -148,6 +165,8 @@ impl Entry<'_> {
             host: host_or_default(self.host.host.as_deref(), namespace, self.host_place.key("host")),
             path: Written::new(self.path.path.as_deref().unwrap_or("/"), self.place.key("path")),
             path_type: self.path.path_type,
+            entry: self.position,
+            strip_prefix: self.path.strip_prefix,
             tls: (tls, config.at("ingress.tls")),
             to,
         }
@@ -158,15 +177,15 @@ fn host_or_default(host: Option<&str>, namespace: Option<&str>, place: Place) ->
     Written::new(host.unwrap_or(if namespace.is_some() { DEFAULT_HOST } else { PLACEHOLDER_HOST }), place)
 }
 
-fn kubeflow_gateway(config: &Config, index: usize, namespace: Option<&str>) -> Vec<Draft> {
-    let gateway = &config.spec.kubeflow_gateway;
+fn kubeflow_gateway(input @ &Input { config, .. }: &Input, workload: &Workload) -> Vec<Draft> {
+    let (gateway, namespace) = (&config.spec.kubeflow_gateway, workload.namespace.as_deref());
     // A path that the user wrote is asked for, and so is an error without the namespace that it needs.
     let asked_for = gateway.path.iter().chain(&gateway.serve_path).any(|path| path.contains(NAMESPACE));
     if !gateway.enabled.unwrap_or(namespace.is_some() || asked_for) {
         return Vec::new();
     }
     let serves = gateway.serve_path.is_some()
-        || config.grants_in(namespace).any(|it| it.role == AccessRole::Serve && matches!(it.to, Grantee::User(_)));
+        || input.grants_for(workload).any(|it| it.role == AccessRole::Serve && it.to.logs_in());
     let paths = [
         (Endpoint::Dashboard, true, "path", gateway.path.as_deref().unwrap_or("/ray/{namespace}/{name}/")),
         (
@@ -182,9 +201,18 @@ fn kubeflow_gateway(config: &Config, index: usize, namespace: Option<&str>) -> V
     let draft = |(endpoint, _, key, path)| {
         let place = config.at("kubeflowGateway");
         let (path, host) = (Written::new(path, place.key(key)), Written::new("", place));
-        let (via, workload, namespace, to) =
-            (Via::KubeflowGateway, Some(index), namespace.map(Into::into), Destination::Endpoint(endpoint));
-        Draft { via, workload, namespace, host, path, path_type: PathType::Prefix, tls: Default::default(), to }
+        Draft {
+            via: Via::KubeflowGateway,
+            workload: Some(workload.position),
+            namespace: namespace.map(Into::into),
+            entry: None,
+            host,
+            path,
+            path_type: PathType::Prefix,
+            strip_prefix: None,
+            tls: Default::default(),
+            to: Destination::Endpoint(endpoint),
+        }
     };
     wanted.map(draft).collect()
 }

@@ -28,7 +28,7 @@ pub fn decide(input: &Input, route: &mut Route, values: Values, report: &mut Rep
         choose(input, route, own_gateway, token, report)
     };
     let written = mode.filter(|mode| route.via.gateway(input).logins.contains(mode));
-    route.auth = written.and_then(|mode| filled(route.via.auth(config), mode, values, report));
+    route.auth = written.and_then(|mode| filled(route.configured_auth(config), mode, values, report));
     route.login = match mode {
         Some(AuthMode::Kubeflow) => Login::Kubeflow,
 
@@ -37,7 +37,10 @@ pub fn decide(input: &Input, route: &mut Route, values: Values, report: &mut Rep
         Some(_) => Login::Controller,
     };
     let behind_proxy = own_gateway || route.login == Login::Controller;
-    let asked_for = route.via.auth(config).0.keep_authorization && route.leads_to_serve();
+    // A key in another header leaves `Authorization` to the application.
+    let has_own_header = |auth: &Auth| auth.header.iter().any(|it| !it.eq_ignore_ascii_case("authorization"));
+    let asked_for = route.leads_to_serve()
+        && (route.configured_auth(config).0.keep_authorization || route.auth.as_deref().is_some_and(has_own_header));
     // These gateways accept only their own token in that header, so there it is never Ray's.
     let takes_header = own_gateway || (route.via == Via::HttpRoute && route.auth.is_some());
     route.hides_authorization = route.ray.is_some() && behind_proxy && (!token || takes_header) && !asked_for;
@@ -45,7 +48,7 @@ pub fn decide(input: &Input, route: &mut Route, values: Values, report: &mut Rep
     route.hides_cookies = route.ray.is_some()
         && route.login == Login::Controller
         && (!token || takes_header)
-        && mode != Some(AuthMode::Jwt);
+        && !matches!(mode, Some(AuthMode::Jwt | AuthMode::ApiKey));
     if let Some(workload) = workload.filter(|_| token && takes_header && route.endpoint() == Some(Endpoint::Dashboard))
     {
         let message = format!(
@@ -82,7 +85,7 @@ pub fn decide(input: &Input, route: &mut Route, values: Values, report: &mut Rep
 
 /// Whether Ray's token guards what this route leads to. For pods that cannot be seen, the user's word counts.
 fn token_guards(input: &Input, route: &Route, workload: Option<&Workload>) -> bool {
-    let said = route.via.auth(input.config).0.mode == Some(AuthMode::RayToken);
+    let said = route.configured_auth(input.config).0.mode == Some(AuthMode::RayToken);
     route.endpoint().is_some_and(|endpoint| !endpoint.is_serve())
         && workload
             .filter(|workload| !workload.is_external())
@@ -99,11 +102,12 @@ fn warn_of_unseen_token(input: &Input, workload: &Workload, relied_on: bool, rep
 }
 
 fn choose(input: &Input, route: &Route, own_gateway: bool, token: bool, report: &mut Report) -> Option<AuthMode> {
-    let ((auth, at), gateway) = (route.via.auth(input.config), route.via.gateway(input));
+    let ((auth, at), gateway) = (route.configured_auth(input.config), route.via.gateway(input));
     let evidence = route.via.evidence(route, input);
     let inferred = [
         (auth.url.is_some() || auth.provider.is_some(), AuthMode::Forward),
         (auth.issuer.is_some(), if auth.client_secret.is_some() { AuthMode::Oidc } else { AuthMode::Jwt }),
+        (auth.keys_secret.is_some(), AuthMode::ApiKey),
         (own_gateway, AuthMode::Kubeflow),
         (evidence == Ok(Login::Controller), AuthMode::Annotations),
         (token, AuthMode::RayToken),
@@ -130,7 +134,8 @@ fn choose(input: &Input, route: &Route, own_gateway: bool, token: bool, report: 
         report.add(Code::NoLogin, &place, message);
         return None;
     };
-    let is_written = matches!(mode, AuthMode::Forward | AuthMode::Oidc | AuthMode::Jwt | AuthMode::Iap);
+    let is_written =
+        matches!(mode, AuthMode::Forward | AuthMode::Oidc | AuthMode::Jwt | AuthMode::Iap | AuthMode::ApiKey);
     if is_written && !gateway.logins.contains(&mode) {
         let what = if mode == AuthMode::Forward { "forward authentication".into() } else { format!("mode `{mode}`") };
         report.add(
@@ -151,7 +156,7 @@ fn choose(input: &Input, route: &Route, own_gateway: bool, token: bool, report: 
     }
     // The implementations of the Gateway API check the fields of their own logins.
     let reads: &[_] = if is_written { &[("url", true), ("signIn", false)] } else { &[] };
-    if (route.via == Via::Ingress || !is_written) && !check_fields(route.via, mode, reads, input, report) {
+    if (route.via == Via::Ingress || !is_written) && !check_fields(route, mode, reads, input, report) {
         return None;
     }
     let problem = match (mode, evidence) {
@@ -159,6 +164,11 @@ fn choose(input: &Input, route: &Route, own_gateway: bool, token: bool, report: 
             "Kubeflow's login guards only its own gateway, and this route does not pass it. Choose another mode".into()
         }
         (AuthMode::Annotations, Err(missing)) => format!("the annotations hold no login. {missing}"),
+        (AuthMode::ApiKey, _) if route.ray.is_some() && !route.leads_to_serve() => format!(
+            "a key is for Serve alone, since whoever reaches Ray's {} runs code there. Give that a host of its own, with \
+             `oidc` or `jwt`",
+            route.endpoint()?
+        ),
         (AuthMode::RayToken, _) if route.leads_to_serve() => {
             "Ray's token does not guard Serve. Choose another mode, or `none` if the application has its own login"
                 .into()
@@ -177,7 +187,9 @@ fn choose(input: &Input, route: &Route, own_gateway: bool, token: bool, report: 
 /// `auth` under this mode, with its placeholders filled.
 fn filled((auth, at): (&Auth, Place), mode: AuthMode, values: Values, report: &mut Report) -> Option<Box<Auth>> {
     let mut own = Box::new(Auth { mode: Some(mode), ..auth.clone() });
-    let Auth { url, sign_in, provider, issuer, jwks_uri, audiences, client_id, client_secret, allow, .. } = &mut *own;
+    let Auth {
+        url, sign_in, provider, issuer, jwks_uri, audiences, client_id, client_secret, keys_secret, allow, ..
+    } = &mut *own;
     let single = [
         ("url", url),
         ("signIn", sign_in),
@@ -191,8 +203,10 @@ fn filled((auth, at): (&Auth, Place), mode: AuthMode, values: Values, report: &m
     for (key, text) in chain!(single, audiences.iter_mut().map(|text| ("audiences", text)), allowed) {
         *text = Written::new(text, at.key(key)).fill(values, report)?;
     }
-    if let Some(text) = client_secret {
-        *text = Written::new(text, at.key("clientSecret")).name::<ObjectName>(values, report)?.to_string();
+    for (key, text) in
+        chain(Some("clientSecret").zip(client_secret.as_mut()), Some("keysSecret").zip(keys_secret.as_mut()))
+    {
+        *text = Written::new(text, at.key(key)).name::<ObjectName>(values, report)?.to_string();
     }
     Some(own)
 }

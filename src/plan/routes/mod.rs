@@ -1,6 +1,7 @@
 //! Routes: from what the user wrote, through backends and logins, to the checks across all of them.
 
 mod address;
+mod applications;
 mod backend;
 mod conflicts;
 mod expand;
@@ -60,9 +61,12 @@ struct Draft {
     via: Via,
     workload: Option<usize>,
     namespace: Option<String>,
+    /// The position of its entry in the section's `hosts`.
+    entry: Option<usize>,
     host: Written,
     path: Written,
     path_type: PathType,
+    strip_prefix: Option<bool>,
     tls: (Vec<Tls>, Place),
     to: Destination,
 }
@@ -78,6 +82,7 @@ pub fn plan(input: &Input, report: &mut Report) -> Vec<Route> {
     let routes =
         expand::drafts(input, report).iter().filter_map(|draft| route(input, draft, &mut named, report)).collect_vec();
     conflicts::report(input, &routes, report);
+    applications::report_nested(input, &routes, report);
     for route in &routes {
         support::report(input, route, report);
         tls::report_unread_certificate(input, route, report);
@@ -115,6 +120,7 @@ fn route(input: &Input, draft: &Draft, named: &mut HashSet<usize>, report: &mut 
         via: draft.via,
         place: draft.path.place.clone(),
         meta: Meta { namespace: draft.namespace.clone(), ..meta },
+        entry: draft.entry,
         host: host.clone().unwrap_or_default(),
         path: path.clone().unwrap_or_default(),
         path_type: draft.path_type,
@@ -125,6 +131,8 @@ fn route(input: &Input, draft: &Draft, named: &mut HashSet<usize>, report: &mut 
         removes_authorization: draft.via.gateway(input).removes_authorization,
         ..Route::default()
     };
+    route.strips =
+        draft.strip_prefix.unwrap_or_else(|| ray.is_some() && applications::serving(input, &route).is_none());
     // Each has an HTTPRoute of its own, since a login attaches to a whole one.
     if route.via == Via::HttpRoute
         && !served.is_some_and(|index| route.endpoint() == Some(Endpoint::Dashboard) && named.insert(index))
@@ -136,6 +144,7 @@ fn route(input: &Input, draft: &Draft, named: &mut HashSet<usize>, report: &mut 
         route.backend.port = ServicePort::Name(name);
     }
     login::decide(input, &mut route, values, report);
+    super::grants::complete(input, &mut route);
     route.service_annotations = (draft.via.gateway(input).service_annotations)(&route);
     host.and(path)?;
     address::check_fit(input, &route, &draft.host.place, report);

@@ -12,7 +12,7 @@ use crate::report::{Code, Report};
 pub fn report(input: &Input, route: &Route, report: &mut Report) {
     report_missing_annotations(input, route, report);
     if let Some(message) = login_service_shut(input, route) {
-        report.add(Code::RouteAtRisk, &route.via.auth(input.config).1.key("url"), message);
+        report.add(Code::RouteAtRisk, &route.configured_auth(input.config).1.key("url"), message);
     }
     let Some(Target { workload: Some(index), port: Some(port), .. }) = route.ray else { return };
     let workload = &input.workloads[index];

@@ -9,12 +9,12 @@ use crate::config::{Account, Principal, names};
 use crate::gateways::read::{addresses, unknown_in};
 use crate::json::Text;
 use crate::k8s::envoy_gateway::{
-    Authorization, Claim, ClientTrafficPolicy, EnvoyProxy, GROUP, Jwt, Provider, SecurityPolicy,
+    self, Authorization, Claim, ClientTrafficPolicy, EnvoyProxy, GROUP, Jwt, Provider, Rule, SecurityPolicy,
 };
 use crate::k8s::gateway_api::{GROUP as GATEWAY_API, Reference};
 use crate::k8s::{Attached, Object, Typed, may_share};
 use crate::krm::{Field, Labels};
-use crate::model::{Caller, Demand, Guard, Login};
+use crate::model::{Caller, Demand, Guard, Login, Operation};
 use crate::ray::{AMBIENT, DATAPLANE_MODE, INJECT};
 
 type Policy<'p> = Typed<'p, SecurityPolicy>;
@@ -198,6 +198,25 @@ fn of_spec(spec: &SecurityPolicy, is_http: bool) -> Guard {
     Guard::all(chain!(chain!(session, secrets, service).map(Guard::from), tokens, rules))
 }
 
+/// What a token must lack to escape a Deny rule, if that rule asks about one claim and nothing else.
+fn lacks_claim(rule: &Rule) -> Option<Demand> {
+    let token = rule.principal.jwt.as_ref().filter(|it| it.scopes.is_empty())?;
+    let [Claim { name, values }] = &token.claims[..] else { return None };
+    let principal = envoy_gateway::Principal { jwt: Some(token.clone()), ..Default::default() };
+    let is_all = *rule == Rule { action: rule.action.clone(), principal, ..Rule::default() };
+    is_all.then(|| Demand::Lacks(name.to_string(), values.iter().map(ToString::to_string).collect()))
+}
+
+/// Nothing if its path is matched in a way that raygate does not write.
+fn only(operation: &envoy_gateway::Operation) -> Option<Operation> {
+    let paths = match &operation.path {
+        None => Vec::new(),
+        Some(it) if it.r#type == "RegularExpression" && !it.invert => Operation::paths_of(&it.value)?,
+        Some(_) => return None,
+    };
+    Some(Operation { methods: operation.methods.iter().map(ToString::to_string).collect(), paths })
+}
+
 /// The first rule that matches decides.
 fn authorization(Authorization { default_action, rules }: &Authorization, jwt: &Jwt) -> Guard {
     let (mut admitted, mut not_denied, mut denials) = (Vec::new(), Guard::open(), 0);
@@ -212,7 +231,10 @@ fn authorization(Authorization { default_action, rules }: &Authorization, jwt: &
             not_denied = if denials > 8 {
                 unmatched(format!("{not_denied:?}{rule:?}"))
             } else {
-                not_denied.and(&unmatched(format!("{rule:?}")))
+                // A token of another provider would escape the rule whatever its claims.
+                let lacks = lacks_claim(rule)
+                    .filter(|_| jwt.providers.iter().all(|it| principal.jwt.iter().any(|own| own.provider == it.name)));
+                not_denied.and(&lacks.map_or_else(|| unmatched(format!("{rule:?}")), Guard::from))
             };
             continue;
         }
@@ -235,10 +257,9 @@ fn authorization(Authorization { default_action, rules }: &Authorization, jwt: &
         ];
         let others = others.into_iter().filter(|(_, it)| it.is_set());
         let others = others.map(|(key, value)| Demand::Unread(format!("a match of `{key}`"), value.to_string()));
-        let operation = rule
-            .operation
-            .is_set()
-            .then(|| Demand::Limit("certain methods or paths".into(), rule.operation.to_string()));
+        let operation = rule.operation.as_ref().map(|it| {
+            only(it).map_or_else(|| Demand::Limit("certain methods or paths".into(), format!("{it:?}")), Demand::Only)
+        });
         let by_address = addresses(principal.client_cidrs.iter().map(Text::as_str));
         admitted.push(Guard::all(chain!(
             [not_denied.clone(), by_address],

@@ -130,7 +130,7 @@ pub(super) fn read<'r>(reader: &Reader<'r>, route: &'r Object<'r>, spec: &Route,
         found.entrances.push(Entrance {
             backend: Backend::service(to.namespace.as_deref().or(route.namespace()), &to.name, to.port.clone()),
             is_mirror: way.is_mirror,
-            rewrites: way.filters().any(|it| it.url_rewrite.path.is_set() || it.extension_ref.is_some()),
+            rewrite: way.rewrite(),
             headers: headers.map(|it| (it.name.to_ascii_lowercase(), it.value.clone())).collect(),
             caller: reader.istio.usual_caller(way.gateway.caller(reader.inventory)),
             guard: way.guard().into(),

@@ -10,9 +10,10 @@ use super::{ParentGateway, client_certificate};
 use crate::cluster::Inventory;
 use crate::config::Implementation;
 use crate::gateways::read::ingress::is_harmless;
-use crate::gateways::read::{Path, Reader, unknown, unknown_in};
+use crate::gateways::read::{Path, Reader, Rewrite, unknown, unknown_in};
 use crate::json::Text;
 use crate::k8s::gateway_api::{BackendRef, Filter, GROUP, Listener, Reference, Rule};
+use crate::k8s::traefik::Middleware;
 use crate::k8s::{self, Attached, Object};
 use crate::krm::{Field, Labels};
 use crate::model::{Demand, Guard, Login};
@@ -70,6 +71,20 @@ impl<'r, 'w> Way<'r, 'w> {
     /// Those of the rule, and then those of the backend.
     pub fn filters(&self) -> impl Iterator<Item = &'w Filter> + use<'w> {
         self.rule.filters.iter().chain(self.backend.into_iter().flat_map(|it| &it.filters))
+    }
+
+    pub(super) fn rewrite(&self) -> Rewrite {
+        let keeps_path = |it: &Reference| {
+            let found = self.inventory().objects.get::<Middleware>(self.namespace, &it.name);
+            it.kind_or("", "") == (k8s::traefik::GROUP, "Middleware") && found.is_some_and(|it| it.keeps_path())
+        };
+        let of_filter = |it: &Filter| match &it.url_rewrite.path {
+            Some(path) if path.replace_prefix_match.as_ref().is_some_and(|to| *to == "/" || to.is_empty()) => {
+                Rewrite::Strip
+            }
+            path => Rewrite::unknown_if(path.is_some() || !it.extension_ref.iter().all(keeps_path)),
+        };
+        self.filters().map(of_filter).max().unwrap_or(Rewrite::None)
     }
 
     /// What the gateway's vendor demands, as far as raygate reads that vendor.

@@ -20,7 +20,7 @@ pub(super) use settings::Settings;
 pub(super) use traefik::TRAEFIK;
 pub use traefik::{PREFIX as TRAEFIK_PREFIX, reference as traefik_reference};
 
-use super::{Backend, Entrance, Found, Parent, Path, PathKind, Proxy, Reader};
+use super::{Backend, Entrance, Found, Parent, Path, PathKind, Proxy, Reader, Rewrite};
 use crate::cluster::{Installation, Inventory};
 use crate::config::{CLASS_ANNOTATION, ControllerName};
 use crate::k8s::Object;
@@ -133,6 +133,17 @@ pub struct IngressPath<'p> {
 }
 
 impl<'p> IngressPath<'p> {
+    fn may_be_rewritten(&self, inventory: &Inventory) -> bool {
+        let is_to_itself = |target: &str| {
+            let prefix = self.path.strip_suffix("(/|$)(.*)").map(|it| it.replace("\\.", "."));
+            prefix.is_some_and(|prefix| target == format!("{prefix}$1$2"))
+        };
+        self.annotations.iter().any(|(key, value)| match key.rsplit_once("/transforms.") {
+            Some((_, service)) => service == self.service,
+            None => key.contains("rewrite") && !is_to_itself(value),
+        }) || traefik::middlewares(self, inventory).iter().any(|(_, it)| it.is_none_or(|it| !it.keeps_path()))
+    }
+
     pub fn of(route: &'p Route) -> Self {
         const UNSEEN: &Labels = &Labels::new();
         let service_annotations = match &route.backend.owner {
@@ -163,15 +174,12 @@ pub(super) fn read<'r>(reader: &Reader<'r>, object: &'r Object<'r>, spec: &Ingre
     let other_class = other_class.map(|_| Field::new("metadata.annotations").key(CLASS_ANNOTATION));
     found.left_over.extend(controller.left_over(annotations).chain(other_class).map(|field| (object, field)));
 
-    let rewrites =
-        annotations.keys().any(|key| ["rewrite", "middlewares", "transforms."].iter().any(|it| key.contains(it)));
     let mut last: Option<Rc<Guard>> = None;
     let mut add = |backend: &networking::Backend, field: Field, tls: bool, host: &str, path: Path| {
         let shape = Entrance {
             scheme: Some(if tls { "https" } else { "http" }),
             hosts: [host.into()].into(),
             paths: [path.clone()].into(),
-            rewrites,
             ..Entrance::new(object, &field, parent.clone())
         };
         let backends = backends(object, backend);
@@ -180,16 +188,22 @@ pub(super) fn read<'r>(reader: &Reader<'r>, object: &'r Object<'r>, spec: &Ingre
             let Backend::Service(to) = &backend else { continue };
             let of_service = &inventory.service_annotations(namespace, &to.service);
             let (path, service, service_annotations) = (&path.text, &to.service, Some(of_service));
-            let guard = controller.guard(
-                &IngressPath { annotations, namespace, path, tls, is_planned: false, service, service_annotations },
-                reader,
-            );
+            let path =
+                &IngressPath { annotations, namespace, path, tls, is_planned: false, service, service_annotations };
+            let (guard, rewrite) =
+                (controller.guard(path, reader), Rewrite::unknown_if(path.may_be_rewritten(inventory)));
             let doubt = controller.left_over(of_service).next().map(|field| {
                 let reason = format!("{field} of the Service {service}, which raygate cannot read");
                 Rc::new(Demand::Unread(reason, format!("{of_service:?}")).into())
             });
             let guard = last.take().filter(|it| **it == guard).unwrap_or_else(|| guard.into());
-            found.entrances.push(Entrance { guard: last.insert(guard).clone(), doubt, backend, ..shape.clone() });
+            found.entrances.push(Entrance {
+                guard: last.insert(guard).clone(),
+                doubt,
+                backend,
+                rewrite,
+                ..shape.clone()
+            });
         }
     };
     if let Some(backend) = &spec.default_backend {

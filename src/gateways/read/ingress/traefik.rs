@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Annotations, Controller, Evidence, IngressPath};
 use crate::cluster::Inventory;
 use crate::gateways::read::gateway_api::client_certificate;
-use crate::gateways::read::traefik::{guard, tls_options};
+use crate::gateways::read::traefik::{Listed, guard, tls_options};
 use crate::k8s::Object;
 use crate::k8s::traefik::GROUP;
 use crate::model::Login;
@@ -36,7 +36,7 @@ pub fn reference(namespace: &str, name: &str) -> String {
     format!("{}@kubernetescrd", parts.filter(|part| !part.is_empty()).join("-"))
 }
 
-fn login(path: &IngressPath, Inventory { objects, .. }: &Inventory) -> Evidence {
+pub(super) fn middlewares<'i>(path: &IngressPath, Inventory { objects, .. }: &'i Inventory) -> Vec<Listed<'i>> {
     let defined = |wanted: &str| {
         let is = |it: &&Object| reference(it.namespace().or(path.namespace).unwrap_or_default(), it.name()) == wanted;
         // Mostly the reference spells its namespace and its name.
@@ -53,7 +53,11 @@ fn login(path: &IngressPath, Inventory { objects, .. }: &Inventory) -> Evidence 
         found.into_iter().exactly_one().ok()?.typed()
     };
     let listed = path.annotations.filled(PREFIX, "router.middlewares").into_iter().flat_map(|list| list.split(','));
-    let mut login = guard(objects, listed.map(str::trim).map(|name| (name.into(), defined(name))).collect());
+    listed.map(str::trim).map(|name| (name.into(), defined(name))).collect()
+}
+
+fn login(path: &IngressPath, inventory @ Inventory { objects, .. }: &Inventory) -> Evidence {
+    let mut login = guard(objects, middlewares(path, inventory));
     if path.annotations.filled(PREFIX, "router.tls.options").is_some() {
         login = login.and(&client_certificate());
     } else if path.tls {

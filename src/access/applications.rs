@@ -1,0 +1,71 @@
+//! The paths on Serve's port that some caller may call, and others may not.
+
+use itertools::{Itertools, chain};
+
+use super::requests::{Requests, Set, Space};
+use super::{Deployed, Destination, Purpose};
+use crate::config::Endpoint;
+use crate::gateways::Rewrite;
+use crate::istio::{Action, Attribute, Author};
+use crate::model::is_within;
+
+impl Deployed<'_> {
+    /// Those that the policies on the pods name.
+    fn paths_at_pods(&self) -> impl Iterator<Item = &str> {
+        let port = self.cluster.port(Endpoint::Serve).to_string();
+        let policies = self.head().policies().filter(|it| it.enforces(Action::Allow) && it.author != Author::Kubeflow);
+        let rules =
+            policies.flat_map(|it| &it.rules).filter(move |it| it.wants(&Attribute::Port).any(|own| own == port));
+        let paths = rules.flat_map(|rule| rule.wants(&Attribute::Path)).map(|it| it.strip_suffix("/*").unwrap_or(it));
+        paths.filter(|it| it.starts_with('/') && !it.contains(['*', '{']))
+    }
+
+    /// `/` and those that the policies, the routes and their logins name, as Serve gets them.
+    pub fn serve_paths(&self) -> Vec<&str> {
+        let routes = self.destinations.iter().filter(|it| it.purpose == Some(Purpose::Serve));
+        chain!(["/"], self.paths_at_pods(), routes.flat_map(Destination::named_paths)).unique().collect()
+    }
+}
+
+impl Destination<'_> {
+    /// The paths that it or its login names, as Ray gets them.
+    fn named_paths(&self) -> Vec<&str> {
+        let without_prefix = |path: &'_ str| {
+            self.paths.iter().find_map(|it| path.strip_prefix(it.text.trim_end_matches('/')).map(str::len))
+        };
+        match self.rewrite {
+            Rewrite::None => {
+                chain(self.paths.iter().map(|it| it.start()).filter(|it| !it.is_empty()), self.guard.prefixes())
+                    .collect()
+            }
+            _ => self.guard.prefixes().filter_map(|it| it.get(it.len() - without_prefix(it)?..)).collect(),
+        }
+    }
+}
+
+/// `/` and the paths that the policies on some pods name, each with the requests for it.
+pub(super) struct NamedPaths(Vec<(String, Requests)>);
+
+impl NamedPaths {
+    pub fn of<'d, 's: 'd>(versions: impl IntoIterator<Item = &'d Deployed<'s>>) -> Self {
+        let named = versions.into_iter().flat_map(Deployed::paths_at_pods).sorted().dedup().collect_vec();
+        let all = chain((!named.is_empty()).then_some("/"), named);
+        Self(all.map(|path| (path.to_owned(), Requests::path(path))).collect())
+    }
+
+    pub fn formulas(&self) -> impl Iterator<Item = &Requests> {
+        self.0.iter().map(|(_, requests)| requests)
+    }
+
+    /// The shortest ones that `set` has. None if it has `/`, and so is not limited to some.
+    pub fn within(&self, space: &mut Space, set: Set) -> Vec<String> {
+        let mut found = Vec::<String>::new();
+        for (path, requests) in &self.0 {
+            if !found.iter().any(|it| is_within(path, it)) && !space.within(set, requests).is_empty() {
+                found.push(path.clone());
+            }
+        }
+        found.retain(|it| it != "/");
+        found
+    }
+}

@@ -1,0 +1,241 @@
+//! The callers that the input shows, and that Ray's pods would refuse: the operator, a job's submitter, and each workload
+//! whose settings name one of Ray's Services.
+
+use itertools::Itertools;
+
+use crate::access::{Ability, Caller, Deployed, Purpose, TooComplex, Witness};
+use crate::audit::example;
+use crate::audit::question::reason;
+use crate::cluster::{Call, Calls, Client, Injection, Inventory};
+use crate::config::{Account, Endpoint};
+use crate::istio::{Ground, Request, Verdict};
+use crate::krm::Place;
+use crate::model::is_within;
+use crate::ray::{Kind, Pod};
+use crate::report::{Code, Report};
+
+pub struct Callers {
+    calls: Calls,
+    operators: Vec<(Client, bool)>,
+}
+
+/// Why a call fails.
+struct Refusal {
+    reason: String,
+    cause: Cause,
+}
+
+enum Cause {
+    /// This field of the workload keeps Ray from answering any other pod.
+    NotListening(Place),
+    /// This NetworkPolicy does not let the caller in.
+    Ingress(Place),
+    /// This NetworkPolicy does not let the caller out.
+    Egress(Place),
+    Policy,
+}
+
+impl Callers {
+    pub fn of(inventory: &Inventory) -> Self {
+        Self { calls: Calls::read(inventory), operators: inventory.operator_pods() }
+    }
+
+    pub fn check(&self, deployed: &Deployed, report: &mut Report) -> Result<(), TooComplex> {
+        self.operator(deployed, report)?;
+        submitter(deployed, report)?;
+        for service in &deployed.head().services {
+            let calls = self.calls.to(deployed.namespace, &service.name).iter();
+            for call in calls.filter(|it| it.client.place.subject != deployed.workload.subject) {
+                let listed = service.ports.iter().filter(|it| call.port.is_none_or(|port| port == it.number));
+                let ports =
+                    listed.filter_map(|it| Some((purpose(deployed, it.target(&deployed.head().group.pod)?)?, it)));
+                // A bare name may be meant for any port, but hardly for the metrics, which Kubeflow opens to anyone.
+                let ports = ports.filter(|((purpose, _), _)| call.port.is_some() || *purpose != Purpose::Metrics);
+                let caller = as_caller(deployed, &call.client);
+                let refusals = ports
+                    .map(|(to @ (_, port), _)| Ok(refusal(deployed, &caller, port, &call.path)?.map(|it| (to, it))));
+                let refusals: Option<Vec<_>> = refusals.collect::<Result<_, _>>()?;
+                if let Some((to, refusal)) = refusals.into_iter().flatten().min_by_key(|(to, _)| *to) {
+                    let message = format!(
+                        "these pods name the Service {}, and cannot reach {} on {}: {}. {}",
+                        service.name,
+                        deployed.workload.subject,
+                        to.1,
+                        refusal.reason,
+                        fix(deployed, call, to, &refusal.cause)?
+                    );
+                    report.add(Code::CallerShutOut, &call.client.place, message);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// It asks the dashboard about jobs and applications, and Serve's proxy on a RayService's head about its health.
+    fn operator(&self, deployed: &Deployed, report: &mut Report) -> Result<(), TooComplex> {
+        let (workload, has_mesh) = (deployed.workload, deployed.installation.has_mesh());
+        let Some(account) = deployed.installation.operator.as_ref().filter(|_| workload.kind != Kind::Cluster) else {
+            return Ok(());
+        };
+        let (caller, fix) = match self.operators.iter().find(|(it, _)| it.account == *account) {
+            Some((_, true)) => (
+                Caller::default(),
+                Some(
+                    "With --use-kubernetes-proxy its calls come from the API server, which has no identity. Remove that flag",
+                ),
+            ),
+            Some((client, _)) if has_mesh && !client.in_mesh => (
+                as_caller(deployed, client),
+                Some("Its pods are outside the mesh, and so have no identity. Give them a sidecar"),
+            ),
+            Some((client, _)) => (as_caller(deployed, client), None),
+            None => (placed(account, has_mesh), None),
+        };
+        let serve = (workload.kind == Kind::Service).then_some((Endpoint::Serve, "/-/healthz"));
+        for (endpoint, path) in [(Endpoint::Dashboard, "/")].into_iter().chain(serve) {
+            report_own(
+                deployed,
+                (Code::OperatorShutOut, "the KubeRay operator"),
+                &caller,
+                (endpoint, path),
+                fix,
+                report,
+            )?;
+        }
+        Ok(())
+    }
+}
+
+fn submitter(deployed: &Deployed, report: &mut Report) -> Result<(), TooComplex> {
+    let Some(job) = deployed.workload.job.as_ref().filter(|job| job.has_submitter) else { return Ok(()) };
+    let pod = job.submitter.as_ref();
+    let is_outside = |pod| matches!(deployed.inventory.injection(deployed.workload, pod), Injection::Refused(_));
+    let account = Account::new(deployed.namespace, pod.and_then(Pod::account).unwrap_or("default"));
+    let mut labels = deployed.workload.submitter_origin();
+    labels.extend(pod.iter().flat_map(|pod| pod.labels.clone()));
+    let caller = Caller {
+        labels: Some(labels),
+        ..placed(&account, deployed.installation.has_mesh() && !pod.is_some_and(is_outside))
+    };
+    report_own(deployed, (Code::SubmitterAtRisk, "the submitter"), &caller, (Endpoint::Dashboard, "/"), None, report)
+}
+
+/// For a caller without which the workload does not run.
+fn report_own(
+    deployed: &Deployed,
+    (code, who): (Code, &str),
+    caller: &Caller,
+    (endpoint, path): (Endpoint, &str),
+    fix: Option<&str>,
+    report: &mut Report,
+) -> Result<(), TooComplex> {
+    let (port, subject) = (deployed.cluster.port(endpoint), &deployed.workload.subject);
+    let Some(Refusal { reason, cause }) = refusal(deployed, caller, port, path)? else { return Ok(()) };
+    let (place, fix) = match cause {
+        Cause::NotListening(place) => (place, "Remove this".into()),
+        Cause::Ingress(policy) => (policy, fix.unwrap_or("Admit it").into()),
+        Cause::Egress(policy) => (policy, "Add an egress rule for that, and one for DNS".into()),
+        Cause::Policy => {
+            let mut witness = Witness::plain(caller, &deployed.installation.trust, port);
+            witness.request.path = path.into();
+            let example = example(deployed, deployed.head().name(), &witness);
+            (subject.at(""), format!("{}. {example}", fix.map_or_else(|| format!("Admit it to {port}"), Into::into)))
+        }
+    };
+    let what = if endpoint == Endpoint::Serve { "Serve" } else { "the dashboard" };
+    report.add(code, &place, format!("{who} cannot reach {what} of {subject} on {port}: {reason}. {fix}"));
+    Ok(())
+}
+
+fn placed(account: &Account, has_identity: bool) -> Caller {
+    if has_identity {
+        Caller::of(account.clone())
+    } else {
+        Caller { namespace: Some(account.namespace.clone()), ..Caller::default() }
+    }
+}
+
+fn as_caller(deployed: &Deployed, client: &Client) -> Caller {
+    Caller {
+        labels: Some(client.labels.clone()),
+        ..placed(&client.account, client.in_mesh && deployed.installation.has_mesh())
+    }
+}
+
+fn purpose(deployed: &Deployed, port: u16) -> Option<(Purpose, u16)> {
+    deployed.head().port_groups.iter().find(|it| it.ports.contains(port)).map(|it| (it.purpose, port))
+}
+
+/// Nothing unless the answer is no, for `path` and for whatever the caller may add to it.
+fn refusal(deployed: &Deployed, caller: &Caller, port: u16, path: &str) -> Result<Option<Refusal>, TooComplex> {
+    if let Some((state, field)) = deployed.unreachable(port) {
+        let cause = Cause::NotListening(deployed.workload.at(&field));
+        return Ok(Some(Refusal { reason: format!("Ray {state} there"), cause }));
+    }
+    let request = Request { path: path.into(), ..caller.request(&deployed.installation.trust, port) };
+    let decision = deployed.answer(deployed.head(), &request);
+    let cause = match decision.ground {
+        _ if decision.verdict > Verdict::No => return Ok(None),
+        Ground::Isolated(policy) => Cause::Ingress(policy.clone()),
+        Ground::NoEgress(policy) => Cause::Egress(policy.clone()),
+        _ => {
+            let reach = deployed.reach(std::slice::from_ref(caller), &[(0, port)])?.concat();
+            let gets_in = reach.iter().any(|it| match &it.paths[..] {
+                [] => it.decision.verdict > Verdict::No && it.abilities.iter().any(|it| *it != Ability::Health),
+                paths => paths.iter().any(|own| is_within(own, path)),
+            });
+            if gets_in {
+                return Ok(None);
+            }
+            Cause::Policy
+        }
+    };
+    Ok(Some(Refusal { reason: reason(&decision), cause }))
+}
+
+/// The lines that would admit the pods of `call`, and no more than they ask for.
+fn fix(
+    deployed: &Deployed,
+    Call { client, path, .. }: &Call,
+    (purpose, port): (Purpose, u16),
+    cause: &Cause,
+) -> Result<String, TooComplex> {
+    let (account, workload) = (&client.account, deployed.workload);
+    let role = match purpose {
+        Purpose::Dashboard | Purpose::Client => Some("run"),
+        Purpose::Serve => Some("serve"),
+        Purpose::Metrics => Some("metrics"),
+        Purpose::Gcs | Purpose::Internal => None,
+    };
+    let applications = workload.serve.applications().into_iter().map(|(_, prefix)| prefix);
+    let own = applications.filter(|it| purpose == Purpose::Serve && !it.is_empty() && is_within(path, it)).max();
+    let paths = own.map(|prefix| format!(", paths: [{prefix}]")).unwrap_or_default();
+    let grant = role.map_or_else(
+        || format!("{account} to access.principals, which lets it run code"),
+        |role| {
+            format!("`{{role: {role}, accounts: [{account}], workloads: [{}]{paths}}}` to access.grants", workload.name)
+        },
+    );
+    Ok(match cause {
+        Cause::NotListening(place) => format!("Remove {} of that workload", place.field),
+        Cause::Egress(_) => "Add an egress rule for that".into(),
+        _ if deployed.installation.has_mesh() && !client.in_mesh => {
+            let is_granted = refusal(deployed, &Caller::of(account.clone()), port, path)?.is_none();
+            let further = if is_granted { String::new() } else { format!(", and add {grant}") };
+            format!(
+                "They are outside the mesh, and so have no identity. If they should get in, give them a sidecar{further}"
+            )
+        }
+        Cause::Ingress(_) if !deployed.installation.has_mesh() => {
+            let labels = client.labels.iter().map(|(key, value)| format!("{key}: {:?}", value.as_str())).join(", ");
+            let peer = role.map(|role| {
+                format!(
+                    "`{{role: {role}, namespace: {}, podLabels: {{{labels}}}}}` to networkPolicy.from",
+                    account.namespace
+                )
+            });
+            format!("If they should get in, add {}", peer.unwrap_or(grant))
+        }
+        Cause::Ingress(_) | Cause::Policy => format!("If they should get in, add {grant}"),
+    })
+}

@@ -1,0 +1,159 @@
+//! The workloads of the input whose environment or command names a Service, and that are therefore taken to call it.
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use itertools::{Itertools, chain};
+
+use super::{FALLBACK_NAMESPACE, Injection, Inventory, NamespaceMode, OPERATOR_LABEL};
+use crate::config::Account;
+use crate::json::Text;
+use crate::k8s::core::ConfigMap;
+use crate::k8s::pod::Pod;
+use crate::k8s::{Object, in_cluster};
+use crate::krm::{Labels, Place};
+use crate::ray::{AMBIENT, DATAPLANE_MODE, INJECT};
+use crate::yaml::truth;
+
+/// The pods of one template.
+pub struct Client {
+    pub place: Place,
+    pub account: Account,
+    pub labels: Labels,
+    /// Whether their calls carry the account's identity. Where the input does not show that, they are taken to.
+    pub in_mesh: bool,
+}
+
+/// An address in the settings of a client.
+pub struct Call {
+    pub client: Rc<Client>,
+    /// The Service's own. Nothing if the address has none, and no scheme that implies one.
+    pub port: Option<u16>,
+    pub path: String,
+}
+
+/// By the namespace and the name of the Service.
+#[derive(Default)]
+pub struct Calls(HashMap<(Text, Text), Vec<Call>>);
+
+impl Calls {
+    pub fn read(inventory: &Inventory) -> Self {
+        let services: HashSet<&str> = inventory.services().all.iter().map(|it| &*it.name).collect();
+        let mut calls = Self::default();
+        // A pod or a ReplicaSet that a controller made says no more than its owner's template.
+        for object in inventory.objects.iter().filter(|it| it.owners().next().is_none()) {
+            for (field, pod) in object.template_fields().into_iter().zip(object.templates()) {
+                let (commands, values) = settings(inventory, object, &pod);
+                calls.add(&services, &commands, &values, || {
+                    inventory.client(object, object.subject().field(&field), &pod)
+                });
+            }
+        }
+        for workload in inventory.workloads.iter().filter(|it| it.has_kuberay()) {
+            for group in workload.groups() {
+                let values = group.pod.main.env.iter().map(|it| it.value.clone()).collect_vec();
+                calls.add(&services, &[], &values, || Client {
+                    place: workload.at(&group.pod.field),
+                    account: Account::new(
+                        workload.namespace.as_deref().unwrap_or(FALLBACK_NAMESPACE),
+                        &workload.account(group),
+                    ),
+                    labels: workload.pod_labels(group),
+                    in_mesh: !matches!(inventory.injection(workload, &group.pod), Injection::Refused(_)),
+                });
+            }
+        }
+        calls
+    }
+
+    /// A word of a command counts only if it looks like an address, since a Service may be named like a program. The whole
+    /// value of a variable may be a bare name.
+    fn add(&mut self, services: &HashSet<&str>, commands: &[Text], values: &[Text], client: impl FnOnce() -> Client) {
+        let words = chain(commands, values)
+            .flat_map(|it| it.split(|c: char| !c.is_ascii_alphanumeric() && !".-_:/~".contains(c)));
+        let words =
+            chain(words.filter(|it| it.contains(':') || it.contains(".svc")), values.iter().map(|it| it.trim()));
+        let found = words.filter_map(address).filter(|((_, name), ..)| services.contains(name)).unique().collect_vec();
+        if found.is_empty() {
+            return;
+        }
+        let client = Rc::new(client());
+        for ((namespace, name), port, path) in found {
+            let key = (namespace.unwrap_or(&client.account.namespace).into(), name.into());
+            self.0.entry(key).or_default().push(Call { client: client.clone(), port, path: format!("/{path}") });
+        }
+    }
+
+    pub fn to(&self, namespace: &str, service: &str) -> &[Call] {
+        self.0.get(&(namespace.into(), service.into())).map_or(&[], Vec::as_slice)
+    }
+}
+
+type Address<'w> = ((Option<&'w str>, &'w str), Option<u16>, &'w str);
+
+/// The Service, the port and the path of `[SCHEME://]HOST[:PORT][/PATH]`.
+fn address(word: &str) -> Option<Address<'_>> {
+    let (scheme, rest) = word.split_once("://").unwrap_or(("", word));
+    let (authority, path) = rest.split_once('/').unwrap_or((rest, ""));
+    let (host, port) = match (authority.split_once(':'), scheme) {
+        (Some((host, "")), _) => (host, None),
+        (Some((host, port)), _) => (host, Some(port.parse().ok()?)),
+        (None, "ray") => (authority, Some(10001)),
+        (None, "http") => (authority, Some(80)),
+        (None, _) if path.is_empty() => (authority, None),
+        _ => return None,
+    };
+    Some((in_cluster(host)?, port, path.trim_end_matches('/')))
+}
+
+/// The commands and arguments of `pod`, and the values of its variables, with those that ConfigMaps of the input give.
+fn settings(inventory: &Inventory, object: &Object, pod: &Pod) -> (Vec<Text>, Vec<Text>) {
+    let map = |name: &Text| inventory.objects.get::<ConfigMap>(object.namespace(), name).filter(|_| !name.is_empty());
+    let (mut commands, mut values) = (Vec::new(), Vec::new());
+    for container in chain(&pod.spec.containers, &pod.spec.init_containers) {
+        commands.extend(chain(&container.command, &container.args).cloned());
+        for variable in &container.env {
+            let key = &variable.value_from.config_map_key_ref;
+            values.push(
+                map(&key.name).and_then(|it| it.spec().data.get(&key.key)).map_or(variable.value.clone(), Into::into),
+            );
+        }
+        let maps = container.env_from.iter().filter_map(|it| map(&it.config_map_ref.name));
+        values.extend(maps.flat_map(|it| it.spec().data.iter().map(|(_, value)| value.clone())));
+    }
+    (commands, values)
+}
+
+impl Inventory<'_> {
+    fn client(&self, object: &Object, place: Place, pod: &Pod) -> Client {
+        let namespace = object.namespace().or(self.namespace).unwrap_or(FALLBACK_NAMESPACE);
+        let (labels, mode) = (&pod.metadata.labels, NamespaceMode::of(&self.objects, Some(namespace)));
+        let has_sidecar = match labels.get(INJECT).or(pod.metadata.annotations.get(INJECT)) {
+            Some(asked) => truth(asked) == Some(true),
+            None => {
+                mode.sidecars.is_some()
+                    || self.objects.namespace(namespace).is_none()
+                    || labels.contains_key("istio.io/rev")
+            }
+        };
+        let is_ambient = labels.get(DATAPLANE_MODE).map_or(mode.ambient.is_some(), |it| it == AMBIENT);
+        let in_mesh = (has_sidecar || is_ambient || pod.has_sidecar()) && !pod.spec.host_network;
+        Client { place, account: Account::new(namespace, pod.account()), labels: labels.clone(), in_mesh }
+    }
+
+    /// The KubeRay operator's pods, and whether they call Ray through the API server, if the input has their Deployment.
+    pub fn operator_pods(&self) -> Vec<(Client, bool)> {
+        let of_deployment = |object: &Object| {
+            let pod = object
+                .templates()
+                .next()
+                .filter(|it| it.metadata.labels.get(OPERATOR_LABEL.0) == Some(OPERATOR_LABEL.1))?;
+            let flag =
+                pod.settings().filter_map(|it| it.trim_start_matches('-').strip_prefix("use-kubernetes-proxy")).last();
+            let by_proxy =
+                flag.is_some_and(|it| it.strip_prefix('=').map_or(it.is_empty(), |value| truth(value) != Some(false)));
+            Some((self.client(object, object.place("spec.template"), &pod), by_proxy))
+        };
+        self.objects.of_kind("apps", "Deployment").filter_map(of_deployment).collect()
+    }
+}

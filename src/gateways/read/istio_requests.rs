@@ -1,0 +1,168 @@
+//! The requests that a route on one of Istio's gateways takes, and how many of them a policy's rule is about.
+
+use itertools::Itertools;
+
+use super::{Path, PathKind};
+use crate::config::{literal_part, text_matches};
+use crate::istio::{Attribute, Clause, Rule};
+use crate::k8s::gateway_api::Listener;
+use crate::model::{Operation, is_within};
+
+/// How many of a route's requests a rule is about.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Share {
+    None,
+    Some,
+    /// All but some that may do no harm.
+    Most,
+    All,
+}
+
+/// Those that a route takes for one of its hosts and paths.
+#[derive(Clone)]
+pub struct Requests<'q> {
+    pub host: &'q str,
+    /// They are for this path or for one below it.
+    pub base: &'q str,
+    /// They are for none of these prefixes, which lie below `base`.
+    outside: Vec<&'q str>,
+    /// Set if it is known whether they are among the requests of this operation.
+    among: Option<(Operation, bool)>,
+    is_exact: bool,
+    listeners: &'q [(&'q Listener, bool)],
+}
+
+impl<'q> Requests<'q> {
+    pub fn new(host: &'q str, path: &'q Path, listeners: &'q [(&'q Listener, bool)]) -> Self {
+        let base = match path.kind {
+            PathKind::Exact => &path.text,
+            PathKind::Segments => path.text.trim_end_matches('/'),
+            // The prefix `/a` takes `/ab` too.
+            PathKind::Prefix => path.text.rsplit_once('/').map_or("", |(whole, _)| whole),
+            PathKind::Pattern => "",
+        };
+        Self { host, base, outside: Vec::new(), among: None, is_exact: path.kind == PathKind::Exact, listeners }
+    }
+
+    /// Cuts them into portions where `rules` leave some out: by the prefixes that those name, and by the first list of
+    /// methods and paths that one spares. Each portion comes with operations that all of its requests are among.
+    pub fn portions(&self, rules: &[&'q Rule]) -> Vec<(Vec<Operation>, Self)> {
+        let left_out = rules.iter().flat_map(|it| it.to.iter().flatten()).filter(|it| it.attribute == Attribute::Path);
+        let pairs =
+            left_out.flat_map(|it| it.values.iter().tuple_windows().filter(|(own, all)| **all == format!("{own}/*")));
+        let is_below = |path: &str, base: &str| path != base && is_within(path, base) && !path.contains(['*', '{']);
+        let prefixes = pairs.map(|(own, _)| own.as_str()).filter(|it| !self.is_exact && is_below(it, self.base));
+        let prefixes = prefixes.unique().collect_vec();
+        let of_prefix = |base: &'q str| {
+            let outside = prefixes.iter().copied().filter(|it| is_below(it, base)).collect();
+            let (own, below) =
+                (Self { base, outside, ..self.clone() }, (base != self.base).then(|| Operation::below(base)));
+            let Some(spared) = rules.iter().find_map(|rule| own.spared_by(rule)) else {
+                return vec![(Vec::from_iter(below), own)];
+            };
+            let half = |is_among: bool| {
+                let operations = below.iter().chain(is_among.then_some(&spared)).cloned().collect();
+                (operations, Self { among: Some((spared.clone(), is_among)), ..own.clone() })
+            };
+            vec![half(false), half(true)]
+        };
+        [self.base].into_iter().chain(prefixes.iter().copied()).flat_map(of_prefix).collect()
+    }
+
+    /// The operation that `rule` leaves out, if it is about all other requests: one of its two operations is about the
+    /// other methods, and one about the other paths.
+    fn spared_by(&self, rule: &Rule) -> Option<Operation> {
+        let [by_method, by_path] = &rule.to[..] else { return None };
+        let left_out = |clauses: &[Clause], attribute: Attribute| {
+            let (own, rest): (Vec<_>, Vec<_>) = clauses.iter().partition(|it| it.negated && it.attribute == attribute);
+            let values = self.possible(&own.into_iter().exactly_one().ok()?.values).cloned().collect_vec();
+            (!values.is_empty() && rest.into_iter().all(|it| self.share_of_clause(it) == Share::All)).then_some(values)
+        };
+        Some(Operation { methods: left_out(by_method, Attribute::Method)?, paths: left_out(by_path, Attribute::Path)? })
+    }
+
+    /// The paths among `values` that are not known to match none of these requests.
+    fn possible<'v>(&self, values: &'v [String]) -> impl Iterator<Item = &'v String> {
+        values.iter().filter(|it| !self.outside.contains(&it.strip_suffix("/*").unwrap_or(it)))
+    }
+
+    /// Whether `clause` only leaves out server names for which the gateway passes TLS through, so that no route sees them.
+    pub fn always_meet(&self, clause: &Clause) -> bool {
+        let is_passed = |name: &String| {
+            let has_name = |it: &&(&Listener, bool)| it.0.hostname.as_deref() == Some(name);
+            let mut named = self.listeners.iter().filter(has_name).peekable();
+            let is_shadowed = self
+                .listeners
+                .iter()
+                .any(|(it, _)| it.is_http() && it.hostname.iter().any(|own| text_matches(name, own)));
+            named.peek().is_some() && named.all(|(it, _)| it.protocol == "TLS") && !is_shadowed
+        };
+        clause.attribute == Attribute::Sni && clause.negated && clause.values.iter().all(is_passed)
+    }
+
+    pub fn share(&self, rule: &Rule) -> Share {
+        if let Some((_, is_among)) = self.among.as_ref().filter(|(own, _)| self.spared_by(rule).as_ref() == Some(own)) {
+            return if *is_among { Share::None } else { Share::All };
+        }
+        let of_operation =
+            |clauses: &Vec<Clause>| clauses.iter().map(|it| self.share_of_clause(it)).min().unwrap_or(Share::All);
+        rule.to.iter().map(of_operation).max().unwrap_or(Share::All)
+    }
+
+    fn share_of_clause(&self, Clause { attribute, negated, values, .. }: &Clause) -> Share {
+        let mut ports = self.listeners.iter().filter(|(_, takes)| *takes).map(|(it, _)| it.port.to_string());
+        let listed = match attribute {
+            Attribute::Host => share_of_host(values, self.host),
+            Attribute::Path => self.share_of_path(self.possible(values).filter(|path| !*negated || !is_health(path))),
+            Attribute::Port if ports.clone().next().is_none() => return Share::Most,
+            Attribute::Port if ports.clone().all(|port| values.contains(&port)) => Share::All,
+            Attribute::Port if !ports.any(|port| values.contains(&port)) => Share::None,
+            Attribute::Method if *negated && values.iter().all(|it| it == "OPTIONS") => Share::None,
+            _ => return Share::Some,
+        };
+        match (negated, listed) {
+            (false, _) => listed,
+            (true, Share::None) => Share::All,
+            (true, Share::Some) => Share::Most,
+            (true, Share::Most) => Share::Some,
+            (true, Share::All) => Share::None,
+        }
+    }
+
+    fn share_of_path<'v>(&self, values: impl Iterator<Item = &'v String>) -> Share {
+        let (below, values) = (format!("{}/", self.base), values.map(|it| it.replace("/{**}", "/*")).collect_vec());
+        let has_base = self.base.is_empty() || values.iter().any(|it| text_matches(it, self.base));
+        let has_all_below =
+            values.iter().any(|it| it.strip_suffix('*').is_some_and(|prefix| below.starts_with(prefix)));
+        let touches = |it: &String| {
+            it.contains('{')
+                || (!self.is_exact && (it.starts_with('*') || literal_part(it).starts_with(&below) || it == self.base))
+        };
+        match (has_all_below && !self.is_exact, has_base) {
+            (_, true) if self.is_exact => Share::All,
+            (true, true) => Share::All,
+            (true, false) => Share::Most,
+            _ if values.iter().any(touches) => Share::Some,
+            _ => Share::None,
+        }
+    }
+}
+
+pub fn is_health(path: &str) -> bool {
+    path.ends_with("healthz") && !path.contains('*')
+}
+
+/// The gateway routes a host whatever port follows it, and a policy compares both.
+fn share_of_host(values: &[String], host: &str) -> Share {
+    let lists = |text: &str| values.iter().any(|value| text_matches(&value.to_ascii_lowercase(), text));
+    match (lists(host), lists(&format!("{host}:1")) && lists(&format!("{host}:2"))) {
+        (true, true) => Share::All,
+        (true, false) => Share::Most,
+        _ if host.starts_with('*')
+            || values.iter().any(|it| it.strip_prefix(host).is_some_and(|rest| rest.starts_with(':'))) =>
+        {
+            Share::Some
+        }
+        _ => Share::None,
+    }
+}

@@ -1,0 +1,131 @@
+//! The callers that a RayAccess names, and what each role gives them at the pods and at a gateway.
+
+mod faults;
+
+use std::collections::BTreeMap;
+
+pub use faults::{GATEWAY_GRANTED, report, report_configured};
+use itertools::{Itertools, chain};
+
+use crate::config::placeholder::NAMESPACE;
+use crate::config::{AccessRole, Config, Endpoint, Granted, Grantee};
+use crate::gateways::Reader;
+use crate::model::{Caller, Grant, Input, Route, Via, is_within};
+use crate::ray::{Cluster, Role, Workload};
+use crate::report::{Code, Report};
+
+/// Whether `role` reaches a port of this kind.
+fn reaches(role: AccessRole, port: Role) -> bool {
+    match role {
+        AccessRole::View => port == Role::Dashboard,
+        AccessRole::Serve => port.is_serve(),
+        AccessRole::Metrics => port.is_metrics(),
+        AccessRole::Run => matches!(port, Role::Dashboard | Role::Client),
+    }
+}
+
+fn caller(granted: &Granted, workload: &Workload) -> Caller {
+    let filled = |name: &str| name.replace(NAMESPACE, workload.namespace.as_deref().unwrap_or_default());
+    match &granted.to {
+        Grantee::User(name) => Caller::User(filled(name)),
+        Grantee::Group(name) => Caller::Group(filled(name)),
+        Grantee::Account(account) => Caller::Principal(account.clone()),
+        Grantee::Addresses(blocks) => Caller::Addresses(blocks.clone()),
+    }
+}
+
+/// What `granted` gives on one port of `workload`.
+fn on_port(granted: &Granted, workload: &Workload, (number, port): (u16, Role)) -> Vec<Grant> {
+    let grant = |path| Grant { role: Some(granted.role), path, ..caller(granted, workload).on(number) };
+    match &granted.paths {
+        None if reaches(granted.role, port) => vec![grant(None)],
+        Some(paths) if port == Role::Serve => {
+            paths.iter().map(|it| grant((!it.is_empty()).then(|| it.clone()))).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// Whether the pods' own policy can tell this user or group, on the requests of `route`.
+fn is_told_at_pods(grantee: &Grantee, route: &Route) -> bool {
+    route.passes_kubeflows_gateway() && (route.carries_token || !matches!(grantee, Grantee::Group(_)))
+}
+
+/// `access.principals` on every port, `access.metricsFrom` on the metrics ports, and `access.grants` by role. `routes` lead
+/// to `workload`.
+pub fn configured(input: &Input, workload: &Workload, routes: &[&Route], ports: &BTreeMap<u16, Role>) -> Vec<Grant> {
+    let Config { principals, scrapers, .. } = input.config;
+    let metrics = ports.iter().filter(|(_, role)| role.is_metrics()).map(|(&number, _)| number);
+    let granted = input.grants_for(workload);
+    let granted = granted.filter(|it| !it.to.logs_in() || routes.iter().any(|route| is_told_at_pods(&it.to, route)));
+    let granted =
+        granted.flat_map(|it| ports.iter().flat_map(move |(&number, &port)| on_port(it, workload, (number, port))));
+    let as_in_header = |grant: Grant| match grant.caller.user() {
+        Some(name) => Grant { caller: Caller::User(input.installation.user(name)), ..grant },
+        None => grant,
+    };
+    chain!(
+        principals.iter().map(|(principal, _)| Caller::Principal(principal.clone()).on_every_port()),
+        metrics.cartesian_product(scrapers).map(|(port, it)| Caller::from(it.clone()).on(port)),
+        granted.map(as_in_header),
+    )
+    .collect()
+}
+
+/// What `granted` gives through `route`, with the paths that the route's gateway sees.
+fn on_route(granted: &Granted, workload: &Workload, route: &Route) -> Vec<Grant> {
+    let Some(port) = route.ray.and_then(|target| target.port.zip(target.role)) else { return Vec::new() };
+    let (base, is_exact) = (route.path.trim_end_matches('/'), route.path_type == crate::config::PathType::Exact);
+    let as_seen = |grant: Grant| {
+        let path = match grant.path.as_deref() {
+            Some(path) if route.stripped().is_some() => Some(format!("{base}{path}")),
+            Some(path) if !is_within(base, path) => Some((is_within(path, base) && !is_exact).then(|| path.into())?),
+            _ => None,
+        };
+        Some(Grant { path, ..grant })
+    };
+    on_port(granted, workload, port).into_iter().filter_map(as_seen).collect()
+}
+
+/// Gives `route` what its gateway needs to hold users and groups to their roles.
+pub fn complete(input: &Input, route: &mut Route) {
+    let workload = route.ray.and_then(|target| target.workload).map(|index| &input.workloads[index]);
+    let Some(workload) = workload.filter(|it| it.managed) else { return };
+    let granted = input.grants_for(workload).filter(|it| it.to.logs_in());
+    if route.knows_users() {
+        route.grants = granted.clone().flat_map(|it| on_route(it, workload, route)).collect();
+        route.viewers =
+            granted.filter(|it| it.role == AccessRole::View).map(|it| caller(it, workload)).unique().collect();
+    } else if route.via == Via::KubeflowGateway {
+        route.carries_token = { granted }.any(|it| matches!(it.to, Grantee::Group(_)));
+    }
+}
+
+/// Under incremental upgrade all of Serve's traffic comes through a Gateway that the operator makes.
+pub fn of_upgrade(input: &Input, workload: &Workload, cluster: &Cluster, report: &mut Report) -> Option<Grant> {
+    let (route, config) =
+        (crate::gateways::of_upgrade(&Reader::new(input.inventory), workload, cluster)?, input.config);
+    let caller = route.caller.as_deref().cloned().filter(|_| config.obeys_workloads());
+    let roles = chain(
+        input.grants_for(workload).filter(|it| !it.to.logs_in()).map(|it| it.role),
+        config.spec.network_policy.from.iter().filter_map(|it| it.role),
+    );
+    if caller.is_none() && !roles.into_iter().contains(&AccessRole::Serve) {
+        let message = "the operator's Gateway carries all of Serve's traffic, and raygate cannot tell which pods serve its \
+                       class, so they are not admitted. Give them the role `serve`, in access.grants or networkPolicy.from";
+        report.add(
+            Code::RouteAtRisk,
+            &workload.subject.at("spec.upgradeStrategy.clusterUpgradeOptions.gatewayClassName"),
+            message,
+        );
+    }
+    Some(caller?.on(cluster.port(Endpoint::Serve)))
+}
+
+/// The endpoints that accounts and pods call with no route.
+pub fn called_directly(input @ &Input { config, .. }: &Input, workload: &Workload) -> Vec<Endpoint> {
+    let accounts = input.grants_for(workload).filter(|it| matches!(it.to, Grantee::Account(_))).map(|it| it.role);
+    let roles = accounts.chain(config.spec.network_policy.from.iter().filter_map(|peer| peer.role)).collect_vec();
+    let endpoints = [(AccessRole::View, Endpoint::Dashboard), (AccessRole::Serve, Endpoint::Serve)];
+    endpoints.into_iter().filter(|(role, _)| roles.contains(role)).map(|(_, endpoint)| endpoint).collect()
+}
