@@ -116,11 +116,14 @@ pub fn changes<'s>(old: Option<&Deployed<'s>>, new: Option<&Deployed<'s>>) -> Re
     })
 }
 
-/// Whoever comes to run code, or ceases to, need not be told about reading too.
+/// Whoever comes to run code, or ceases to, need not be told about reading too. Nor need a caller of Serve be told
+/// about its health checks.
 fn without_the_lesser(mut changes: Vec<Change>) -> Vec<Change> {
-    let runs = changes.iter().filter(|change| change.ability == Ability::Run);
-    let key = |it: &Change| (it.gained, it.audience.clone(), it.conditions.clone());
-    let runs: BTreeSet<_> = runs.map(key).collect();
-    changes.retain(|change| change.ability == Ability::Run || !runs.contains(&key(change)));
+    let key = |it: &Change, ability| (ability, it.gained, it.audience.clone(), it.conditions.clone());
+    let all: BTreeSet<_> = changes.iter().map(|it| key(it, it.ability)).collect();
+    changes.retain(|it| {
+        let has = |ability| ability != it.ability && all.contains(&key(it, ability));
+        !has(Ability::Run) && !(it.ability == Ability::Health && has(Ability::Serve))
+    });
     changes
 }

@@ -22,6 +22,8 @@ pub enum Key {
     IngressClass,
     /// `NAMESPACE/GATEWAY:IMPLEMENTATION`, where a RayAccess names that.
     Implementation,
+    /// `NAMESPACE/GATEWAY:NAMESPACE/ACCOUNT`, where a RayAccess names the account of a Gateway's proxies.
+    Proxies,
     /// The namespace of Envoy Gateway's proxies, or `GatewayNamespace` if they run beside their Gateway.
     EnvoyGateway,
     RootNamespace,
@@ -106,7 +108,7 @@ impl Assumption {
     pub(super) fn subject(&self) -> (Key, String) {
         let part = match self.key {
             Key::KubeflowGateway => &self.value,
-            Key::IngressClass | Key::Implementation => self.value.split(':').next().unwrap_or_default(),
+            Key::IngressClass | Key::Implementation | Key::Proxies => self.value.split(':').next().unwrap_or_default(),
             _ => "",
         };
         (self.key, part.into())

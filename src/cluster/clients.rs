@@ -5,9 +5,10 @@ use std::rc::Rc;
 
 use itertools::{Itertools, chain};
 
-use super::{FALLBACK_NAMESPACE, Injection, Inventory, NamespaceMode, OPERATOR_LABEL};
+use super::{FALLBACK_NAMESPACE, Injection, Inventory, NamespaceMode, OPERATOR_LABEL, Part};
 use crate::config::Account;
 use crate::json::Text;
+use crate::k8s::addons::Prometheus;
 use crate::k8s::core::ConfigMap;
 use crate::k8s::pod::Pod;
 use crate::k8s::{Object, in_cluster};
@@ -22,6 +23,15 @@ pub struct Client {
     pub labels: Labels,
     /// Whether their calls carry the account's identity. Where the input does not show that, they are taken to.
     pub in_mesh: bool,
+}
+
+/// A Deployment that has the label of KubeRay's operator.
+pub struct Operator {
+    pub pods: Client,
+    /// It calls Ray through the API server.
+    pub by_proxy: bool,
+    /// It stands in a namespace in which tenants write.
+    pub is_tenants: bool,
 }
 
 /// An address in the settings of a client.
@@ -142,7 +152,7 @@ impl Inventory<'_> {
     }
 
     /// The KubeRay operator's pods, and whether they call Ray through the API server, if the input has their Deployment.
-    pub fn operator_pods(&self) -> Vec<(Client, bool)> {
+    pub fn operator_pods(&self) -> Vec<Operator> {
         let of_deployment = |object: &Object| {
             let pod = object
                 .templates()
@@ -152,8 +162,18 @@ impl Inventory<'_> {
                 pod.settings().filter_map(|it| it.trim_start_matches('-').strip_prefix("use-kubernetes-proxy")).last();
             let by_proxy =
                 flag.is_some_and(|it| it.strip_prefix('=').map_or(it.is_empty(), |value| truth(value) != Some(false)));
-            Some((self.client(object, object.place("spec.template"), &pod), by_proxy))
+            let is_tenants = !self.installation.tenants.may_be(Part::Operator, object);
+            Some(Operator { pods: self.client(object, object.place("spec.template"), &pod), by_proxy, is_tenants })
         };
         self.objects.of_kind("apps", "Deployment").filter_map(of_deployment).collect()
+    }
+
+    /// The account of the one Prometheus that the input shows, or else words that ask for it.
+    pub fn prometheus_account(&self) -> String {
+        let named = self.objects.all::<Prometheus>().exactly_one().ok().and_then(|it| {
+            let account = Some(&*it.spec().service_account_name).filter(|name| !name.is_empty());
+            Some(Account::new(it.object.namespace()?, account.unwrap_or("default")))
+        });
+        named.map_or_else(|| "its NAMESPACE/ACCOUNT".into(), |it| it.to_string())
     }
 }

@@ -29,7 +29,7 @@ pub mod waypoints;
 
 pub use assumptions::{Assumption, Key, Notes, Source};
 pub use backends::{Selected, has_ray_label};
-pub use clients::{Call, Calls, Client};
+pub use clients::{Call, Calls, Client, Operator};
 pub use conflict::Conflict;
 pub use envoy_filters::{AddedChain, EnvoyFilter, Listener};
 pub use index::Index;

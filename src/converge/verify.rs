@@ -77,9 +77,11 @@ pub fn report(run: &Run, installation: &Installation, output: &Output, report: &
         let cause = if *code == Code::PortsWithoutMtls { Code::PlaintextCalls } else { *code };
         // Of the callers to whom one rule opens Ray, the widest tell it all.
         let kind = if matches!(code, Code::OpenToProfiles | Code::OpenToUsers) { Code::OpenToPlaintext } else { *code };
+        // A caller needs a grant for each workload that it names.
+        let about = (*code == Code::CallerShutOut).then_some(message);
         if is_wanted
             && !told.contains(&(cause, place.subject.clone()))
-            && (place.field.0.is_empty() || (!places.contains(&place) && given.insert((kind, place.clone()))))
+            && (place.field.0.is_empty() || (!places.contains(&place) && given.insert((kind, place.clone(), about))))
         {
             report.push(Finding { severity: Severity::Warning, place, ..finding.clone() });
         }

@@ -41,7 +41,7 @@ fields!(Endpoint {
 });
 kind!(Monitor, MONITORING, ["PodMonitor", "ServiceMonitor"]);
 
-fields!(Prometheus { pod_metadata: Metadata });
+fields!(Prometheus { pod_metadata: Metadata, service_account_name: Text });
 kind!(Prometheus, MONITORING, ["Prometheus"]);
 
 const KUEUE: &str = "kueue.x-k8s.io";

@@ -20,9 +20,11 @@ pub fn report(input: &Input, report: &mut Report) {
     let is_admitted = by_peer || input.managed().any(|it| input.has_scrapers(it));
     let sign = if is_closed && !is_admitted { sign_of_scraper(input) } else { None };
     if let Some(place) = sign {
-        let message = "this shows that Ray's metrics are scraped, and the policy admits no scraper. Name its \
-                       NAMESPACE/ACCOUNT in access.metricsFrom";
-        network::report_shut_out(config, Code::ScraperShutOut, &place, message, report);
+        let message = format!(
+            "this shows that Ray's metrics are scraped, and the policy admits no scraper. Name {} in access.metricsFrom",
+            input.inventory.prometheus_account()
+        );
+        network::report_shut_out(config, Code::ScraperShutOut, &place, &message, report);
     }
 }
 

@@ -317,8 +317,11 @@ fn a_finding_about_a_call_that_fails_names_its_cause() {
     assert!(!check(&variable, "-n a").codes().contains(&"RG085"));
 
     let local = with(SERVICE, &[("/spec/serveConfigV2", "'http_options: {host: 127.0.0.1}'")]);
-    assert!(render_a(&local, "kubeflowGateway: {endpoints: [serve]}").says(&["RG067"]).stderr.contains("loopback"));
-    render_a(&local, "").says(&[]);
+    assert!(
+        render_a(&local, "kubeflowGateway: {endpoints: [serve]}").says(&["RG027", "RG067"]).stderr.contains("loopback")
+    );
+    // The operator asks Serve's proxy on the head about its health.
+    render_a(&local, "").says(&["RG027"]);
     assert!(
         command("can-reach --platform none --from plaintext --to summarizer --port 8000", &local)
             .stdout

@@ -1,4 +1,4 @@
-# istiod with ambient mode on, as Kubeflow's overlay sets it. The cluster has no ztunnel and no node agent.
+# istiod with ambient mode on, as Kubeflow's overlay sets it. ztunnel.yaml adds what carries traffic.
 apiVersion: install.istio.io/v1alpha1
 kind: IstioOperator
 spec:

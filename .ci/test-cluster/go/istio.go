@@ -16,6 +16,9 @@ import (
 )
 
 func istiod() error {
+	if err := waypointsOnPlainEnvoy(); err != nil {
+		return err
+	}
 	return discovery.NewRootCommand().Execute()
 }
 

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use crate::access::{Ability, Caller, Deployed, Purpose, TooComplex, Witness};
 use crate::audit::example;
 use crate::audit::question::reason;
-use crate::cluster::{Call, Calls, Client, Injection, Inventory};
+use crate::cluster::{Call, Calls, Client, Injection, Inventory, Operator};
 use crate::config::{Account, Endpoint};
 use crate::istio::{Ground, Request, Verdict};
 use crate::krm::Place;
@@ -16,7 +16,7 @@ use crate::report::{Code, Report};
 
 pub struct Callers {
     calls: Calls,
-    operators: Vec<(Client, bool)>,
+    operators: Vec<Operator>,
 }
 
 /// Why a call fails.
@@ -77,18 +77,22 @@ impl Callers {
         let Some(account) = deployed.installation.operator.as_ref().filter(|_| workload.kind != Kind::Cluster) else {
             return Ok(());
         };
-        let (caller, fix) = match self.operators.iter().find(|(it, _)| it.account == *account) {
-            Some((_, true)) => (
+        // If the named account runs no operator of the input, one outside the tenants' namespaces is the real one.
+        let by_account = self.operators.iter().find(|it| it.pods.account == *account);
+        let shown = by_account.or_else(|| self.operators.iter().find(|it| !it.is_tenants));
+        let named = format!("Set `access.operator: {}`", shown.map_or(account, |it| &it.pods.account));
+        let (caller, fix) = match shown {
+            Some(Operator { by_proxy: true, .. }) => (
                 Caller::default(),
                 Some(
                     "With --use-kubernetes-proxy its calls come from the API server, which has no identity. Remove that flag",
                 ),
             ),
-            Some((client, _)) if has_mesh && !client.in_mesh => (
+            Some(Operator { pods: client, .. }) if has_mesh && !client.in_mesh => (
                 as_caller(deployed, client),
                 Some("Its pods are outside the mesh, and so have no identity. Give them a sidecar"),
             ),
-            Some((client, _)) => (as_caller(deployed, client), None),
+            Some(Operator { pods, .. }) => (as_caller(deployed, pods), by_account.is_none().then_some(&*named)),
             None => (placed(account, has_mesh), None),
         };
         let serve = (workload.kind == Kind::Service).then_some((Endpoint::Serve, "/-/healthz"));

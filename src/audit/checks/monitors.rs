@@ -88,9 +88,10 @@ fn refusal(deployed: &Deployed, pods: &Pods, port: u16, endpoint: &Endpoint) -> 
     let by_address = "give the role `metrics` to its `ipBlocks` in access.grants";
     let Some(first) = scrapers.first() else {
         return Some(format!(
-            "no scraper is admitted to port {port} of {}. If Prometheus has a sidecar, name its NAMESPACE/ACCOUNT in \
+            "no scraper is admitted to port {port} of {}. If Prometheus has a sidecar, name {} in \
              access.metricsFrom, and else {by_address}",
-            deployed.workload.subject
+            deployed.workload.subject,
+            deployed.inventory.prometheus_account()
         ));
     };
     // Over HTTPS it brings the mesh's certificate itself.

@@ -112,12 +112,13 @@ impl Authorization<'_> {
         capped: &[&'c Caller],
         spared: impl Fn(&Portion<'s>) -> T,
     ) -> IndexMap<(Vec<&'c Caller>, T), Vec<Value>> {
-        if capped.is_empty() {
-            return IndexMap::new();
-        }
+        let Some(first) = capped.first() else { return IndexMap::new() };
         let (everyone, mut named) = ((capped.to_vec(), T::default()), BTreeSet::new());
         let mut refused = IndexMap::from([(everyone.clone(), Vec::new())]);
-        let by_port = self.protected.grants.iter().filter_map(|it| Some((it.port?, it))).into_group_map();
+        // A grant to an account spares no user, and a grant to a user spares no account.
+        let is_account = |it: &Caller| it.principal().is_some();
+        let relevant = self.protected.grants.iter().filter(|it| is_account(&it.caller) == is_account(first));
+        let by_port = relevant.filter_map(|it| Some((it.port?, it))).into_group_map();
         for (port, grants) in by_port.into_iter().sorted_by_key(|(port, _)| *port) {
             let judged = |portion: Portion<'s>| {
                 let held = self.protected.held(portion.grants.iter().copied());

@@ -172,7 +172,7 @@ fn implementation(input: &Input) -> Implementation {
 
 /// Who serves the classes and Gateways that `config` routes through, where `installation` would take them for others.
 pub fn assumptions(config: &Config, installation: &Installation) -> Vec<Assumption> {
-    let (source, mut found) = (Source::RayAccess(config.name.clone()), Vec::new());
+    let (said, mut found) = (Source::RayAccess(config.name.clone()), Vec::new());
     for via in Via::ALL {
         let is_kubeflows = via.is_kubeflows(config, installation);
         found.extend(via.parents(config, None).into_iter().filter_map(|parent| {
@@ -181,18 +181,21 @@ pub fn assumptions(config: &Config, installation: &Installation) -> Vec<Assumpti
                     let proxy = if is_kubeflows { Proxy::Kubeflow } else { Proxy::Controller(config.controller) };
                     let name = if is_kubeflows { "kubeflow".into() } else { config.controller.to_string() };
                     (parent.proxy(installation) != proxy)
-                        .then(|| source.says(Key::IngressClass, format!("{class}:{name}")))
+                        .then(|| said.says(Key::IngressClass, format!("{class}:{name}")))
                 }
                 Parent::IstioGateway(namespace, name) | Parent::Gateway(namespace, name) => (is_kubeflows
                     && parent.proxy(installation) != Proxy::Kubeflow)
-                    .then(|| source.says(Key::KubeflowGateway, chain(namespace, [name]).join("/"))),
+                    .then(|| said.says(Key::KubeflowGateway, chain(namespace, [name]).join("/"))),
                 _ => None,
             }
         }));
     }
-    if let Some(HttpRoute { parent_refs, implementation: Some(said), .. }) = &config.spec.http_route {
-        let names = parent_refs.iter().map(|it| chain(it.namespace.as_deref(), [&*it.name]).join("/"));
-        found.extend(names.map(|name| source.says(Key::Implementation, format!("{name}:{said}"))));
+    if let Some(HttpRoute { parent_refs, implementation, source, .. }) = &config.spec.http_route {
+        let account = source.as_ref().and_then(|it| it.account());
+        for name in parent_refs.iter().map(|it| chain(it.namespace.as_deref(), [&*it.name]).join("/")) {
+            found.extend(implementation.map(|it| said.says(Key::Implementation, format!("{name}:{it}"))));
+            found.extend(account.as_ref().map(|it| said.says(Key::Proxies, format!("{name}:{it}"))));
+        }
     }
     found
 }

@@ -32,6 +32,17 @@ fn start(namespaces: [Namespace; 2], workload: String) -> (Teams, Namespace) {
     (teams, home)
 }
 
+/// The same with a sidecar beside each proxy.
+pub fn start_in_mesh(namespaces: [Namespace; 2], workload: String) -> (Teams, Namespace) {
+    let (mut teams, home) = start(namespaces, workload);
+    home.apply("{apiVersion: networking.istio.io/v1, kind: Sidecar, metadata: {name: default}, spec: {egress: [{hosts: ['*/*']}]}}");
+    let pod = json!({"labels": {"sidecar.istio.io/inject": "true"}, "annotations": {"traffic.sidecar.istio.io/includeInboundPorts": ""}});
+    let patch = json!({"spec": {"provider": {"kubernetes": {"envoyDeployment": {"pod": pod}}}}});
+    kubectl(&format!("patch --namespace {} envoyproxy/test --type merge --patch {patch}", home.name), "").ok();
+    teams.platform = joined(&[&teams.platform, &stream(&[home.get("envoyproxy/test").unwrap()])]);
+    (teams, home)
+}
+
 fn oidc(teams: &Teams) -> String {
     format!("auth: {{mode: oidc, clientID: ray, clientSecret: ray-login, {}}}", teams.of_issuer())
 }
@@ -99,13 +110,7 @@ fn without_a_mesh_each_login_admits_the_team_alone() {
 #[test]
 #[ignore = "needs the test cluster: run .ci/experiments"]
 fn proxies_with_a_sidecar_are_admitted_to_a_profile_by_their_account() {
-    let (mut teams, home) = start(["team-a", "team-b"].map(Namespace::profile), kinds::head());
-    home.apply("{apiVersion: networking.istio.io/v1, kind: Sidecar, metadata: {name: default}, spec: {egress: [{hosts: ['*/*']}]}}");
-    let pod = json!({"labels": {"sidecar.istio.io/inject": "true"}, "annotations": {"traffic.sidecar.istio.io/includeInboundPorts": ""}});
-    let patch = json!({"spec": {"provider": {"kubernetes": {"envoyDeployment": {"pod": pod}}}}});
-    kubectl(&format!("patch --namespace {} envoyproxy/test --type merge --patch {patch}", home.name), "").ok();
-    teams.platform = joined(&[&teams.platform, &stream(&[home.get("envoyproxy/test").unwrap()])]);
-
+    let (teams, _home) = start_in_mesh(["team-a", "team-b"].map(Namespace::profile), kinds::head());
     let route = format!("{}, {}, source: {{trusted: true}}", teams.hosts(), oidc(&teams));
     let rendered = teams.deploy("access: {isolation: strict}", &route);
     let clusters = teams.namespaces.each_ref().map(|team| Ray::ready(team, "demo", 0));

@@ -25,18 +25,24 @@ fn register(service: &str) {
         .ok();
 }
 
-#[test]
-#[ignore = "needs the test cluster: run .ci/experiments"]
-fn each_login_admits_the_team_alone() {
-    let (gateways, namespaces) = (Namespace::plain("gateways"), ["team-a", "team-b"].map(Namespace::profile));
-    let (domain, workload) = (format!("{}.example.com", gateways.name), workloads::cluster());
-    let mut teams = Teams { issuer: Issuer::start(), namespaces, gateways, domain, platform: String::new(), workload };
+/// Has istiod deploy the Gateway of `teams`.
+pub fn start(teams: &mut Teams) {
+    teams.domain = format!("{}.example.com", teams.gateways.name);
     let mut gateway = teams.gateway("istio");
     gateway["metadata"]["annotations"] = json!({"networking.istio.io/service-type": "ClusterIP"});
     let spec = json!({"selector": {"gateway.networking.k8s.io/gateway-name": "edge"}, "ports": [{"name": "https", "port": 443}]});
     let service = json!({"apiVersion": "v1", "kind": "Service", "metadata": {"name": "edge"}, "spec": spec});
     teams.platform = stream(std::slice::from_ref(&gateway));
     teams.gateways.apply(&stream(&[gateway, service]));
+}
+
+#[test]
+#[ignore = "needs the test cluster: run .ci/experiments"]
+fn each_login_admits_the_team_alone() {
+    let (gateways, namespaces) = (Namespace::plain("gateways"), ["team-a", "team-b"].map(Namespace::profile));
+    let (domain, workload) = (String::new(), workloads::cluster());
+    let mut teams = Teams { issuer: Issuer::start(), namespaces, gateways, domain, platform: String::new(), workload };
+    start(&mut teams);
 
     let jwt = format!("source: {{trusted: true}}, auth: {{mode: jwt, audiences: [ray], {}}}", teams.of_issuer());
     let rendered = teams.deploy("access: {isolation: strict}", &format!("{}, {jwt}", teams.hosts()));

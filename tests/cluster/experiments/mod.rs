@@ -10,6 +10,7 @@ mod lifecycle;
 mod memory;
 mod notebook;
 mod prometheus;
+mod publish;
 mod recipes;
 mod repeated;
 mod routes;

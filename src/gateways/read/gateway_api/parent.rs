@@ -54,7 +54,7 @@ impl<'g> ParentGateway<'g> {
         if (group, kind) == (GROUP, "Gateway") && !reference.name.is_empty() {
             return named;
         }
-        let said = said(inventory, here, (namespace, &reference.name));
+        let said = said(inventory, Key::Implementation, here, (namespace, &reference.name));
         let set = inventory
             .objects
             .find(group, kind, namespace.or(here), &reference.name)
@@ -110,7 +110,7 @@ impl<'g> ParentGateway<'g> {
             .copied()
             .find(serves)
             .or(is_other.then_some(Implementation::Generic));
-        let implementation = shown.or_else(|| said(inventory, here, (namespace, name)));
+        let implementation = shown.or_else(|| said(inventory, Key::Implementation, here, (namespace, name)));
         Self {
             namespace: namespace.or(here),
             name,
@@ -135,7 +135,14 @@ impl<'g> ParentGateway<'g> {
 
     /// Who calls the backends, if that is known.
     pub fn caller(&self, inventory: &Inventory) -> Option<Caller> {
-        (Implementer::of(self.implementation.filter(|_| self.other_kind.is_none())?).caller)(self, inventory)
+        let usual =
+            (Implementer::of(self.implementation.filter(|_| self.other_kind.is_none())?).caller)(self, inventory);
+        let spellings = [self.namespace, self.namespace.filter(|_| self.namespace != self.here)];
+        let named = spellings.into_iter().find_map(|it| said(inventory, Key::Proxies, self.here, (it, self.name)));
+        match (named, usual) {
+            (Some(account), Some(Caller::Gateway(_, pods))) => Some(Caller::Gateway(Principal::Account(account), pods)),
+            (named, usual) => named.map(Caller::from).or(usual),
+        }
     }
 
     /// For pods in the Gateway's own namespace.
@@ -235,8 +242,13 @@ impl<'g> ParentGateway<'g> {
     }
 }
 
-/// The implementation that a RayAccess gives for the parent of this namespace and name.
-fn said(inventory: &Inventory, here: Option<&str>, (namespace, name): (Option<&str>, &str)) -> Option<Implementation> {
+/// What a RayAccess says under `key` about the parent of this namespace and name.
+fn said<T: std::str::FromStr>(
+    inventory: &Inventory,
+    key: Key,
+    here: Option<&str>,
+    (namespace, name): (Option<&str>, &str),
+) -> Option<T> {
     let own = chain(namespace, [name]).join("/") + ":";
-    inventory.installation.of(here).all(Key::Implementation).find_map(|it| it.strip_prefix(&own)?.parse().ok())
+    inventory.installation.of(here).all(key).find_map(|it| it.strip_prefix(&own)?.parse().ok())
 }
