@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use itertools::{Itertools, chain};
+use indexmap::IndexMap;
+use itertools::chain;
 use serde_json::{Value, json};
 
 use crate::access::{Access, Choice};
 use crate::cluster::{Inventory, Key, Source, Visibility};
 use crate::k8s::istio::Sidecar;
+use crate::report::{Code, Report, printable};
 use crate::yaml::{self, Typing, write};
 
 const OF_OPERATOR: [&str; 2] = [
@@ -20,16 +22,20 @@ const LABEL: &str = "raygate.fn/setup";
 const STOCK_HOSTS: [&str; 6] =
     ["./*", "kubeflow/*", "kubeflow-system/*", "knative-serving/*", "knative-eventing/*", "istio-system/*"];
 
-/// Manifests, each below a comment that says what it is for.
-pub fn setup(inventory: &Inventory) -> String {
+/// Manifests, each below a comment that says what it is for. A step that no manifest can hold is a comment, and a note in
+/// `report` for those who pipe the text on.
+pub fn setup(inventory: &Inventory, report: &mut Report) -> String {
     let installation = inventory.installation;
-    let (mut callers, mut operators) = (BTreeMap::<_, BTreeSet<_>>::new(), BTreeMap::new());
+    let (mut callers, mut operators) = (BTreeMap::<_, BTreeSet<_>>::new(), IndexMap::new());
     // An Istio that the input shows without a mesh-wide Sidecar hides nothing, and a Sidecar would then hide the rest.
     let may_hide = !matches!(installation.source(Key::Istio), Some(Source::Object(_)))
         && inventory.may_lack("sidecars.networking.istio.io", &installation.root_namespace);
     for deployed in Access::new(inventory).workloads().filter(|it| it.head().in_mesh()) {
         let operator = deployed.installation.operator.as_ref();
-        operators.extend(operator.map(|it| (it.namespace.clone(), deployed.head().is_ambient())));
+        if let Some(operator) = operator {
+            let ambient: &mut Option<_> = operators.entry(operator.clone()).or_default();
+            *ambient = ambient.take().or(deployed.head().is_ambient().then(|| deployed.workload.subject.at("")));
+        }
         let invited = deployed
             .invited()
             .unwrap_or_default()
@@ -47,10 +53,18 @@ pub fn setup(inventory: &Inventory) -> String {
         }
     }
     if let Some(operator) = installation.operator.as_ref().filter(|_| installation.has_mesh() && operators.is_empty()) {
-        operators.insert(operator.namespace.clone(), false);
+        operators.insert(operator.clone(), None);
     }
-    let mut parts =
-        operators.into_iter().flat_map(|(namespace, is_ambient)| of_operator(&namespace, is_ambient)).collect_vec();
+    let mut parts = Vec::new();
+    for (operator, ambient) in operators.into_iter().filter(|(it, _)| !inventory.is_operator_ambient(it)) {
+        match ambient.zip(inventory.ambient_step(&operator)) {
+            Some((place, step)) => {
+                parts.push(format!("# {}\n", printable(&step.fix)));
+                report.add(Code::OperatorNeedsStep, &place, step.to_string());
+            }
+            None => parts.extend(of_operator(&operator.namespace)),
+        }
+    }
     for (namespace, hosts) in callers {
         let reason =
             format!("So that the sidecars of {namespace} know Ray's Services, and call them with their identity.");
@@ -64,15 +78,10 @@ pub fn setup(inventory: &Inventory) -> String {
 }
 
 fn document(reason: &str, object: Value) -> String {
-    format!("---\n# {}\n{}", crate::report::printable(reason), write::document(&object.into()))
+    format!("---\n# {}\n{}", printable(reason), write::document(&object.into()))
 }
 
-fn of_operator(namespace: &str, is_ambient: bool) -> Vec<String> {
-    if is_ambient {
-        return vec![format!(
-            "# Label the KubeRay operator's pods in {namespace}: istio.io/dataplane-mode=ambient and sidecar.istio.io/inject=false.\n"
-        )];
-    }
+fn of_operator(namespace: &str) -> Vec<String> {
     let objects = OF_OPERATOR.iter().filter_map(|text| yaml::read(text, Typing::Kubernetes).ok());
     let placed = |mut object: Value| {
         object["metadata"]["namespace"] = namespace.into();

@@ -81,7 +81,9 @@ pub fn within_namespace(deployed: &Deployed) -> Vec<String> {
         let found = found.filter(|(it, _)| {
             endpoint == Endpoint::Serve || !workload.has_kuberay() || it.selector.contains_key("ray.io/node-type")
         });
-        let (service, listed) = found.min_by_key(|(it, _)| (!it.name.ends_with(usual), it.headless))?;
+        // A sidecar calls an ambient pod with its identity only by a Service that has an address.
+        let (service, listed) =
+            found.min_by_key(|(it, _)| (it.headless && head.is_ambient(), !it.name.ends_with(usual), it.headless))?;
         Some(format!("{scheme}://{}:{}", service.name, listed.number))
     };
     let serve = deployed.shows_serve().then_some(("http", Endpoint::Serve));

@@ -64,7 +64,7 @@ impl Setup {
         let resources = items.iter().flat_map(Item::resources).collect_vec();
         let settings = CheckSpec { namespace: namespace.map(Into::into), ..CheckSpec::default() };
         let described = Described::read(&resources, &settings, seen.as_ref(), &mut report);
-        let text = audit::setup(&described.inventory(&resources, &mut report));
+        let text = audit::setup(&described.inventory(&resources, &mut report), &mut report);
         super::validator::report_unread(seen.as_ref(), crate::report::Severity::Warning, &mut report);
         Ok(Output::new(if report.has_errors() { String::new() } else { text }, &report, !report.has_errors()))
     }

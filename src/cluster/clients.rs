@@ -23,6 +23,8 @@ pub struct Client {
     pub labels: Labels,
     /// Whether their calls carry the account's identity. Where the input does not show that, they are taken to.
     pub in_mesh: bool,
+    /// Whether it is ztunnel that gives them that identity.
+    pub is_ambient: bool,
 }
 
 /// A Deployment that has the label of KubeRay's operator.
@@ -63,6 +65,7 @@ impl Calls {
             for group in workload.groups() {
                 let values = group.pod.main.env.iter().map(|it| it.value.clone()).collect_vec();
                 calls.add(&services, &[], &values, || Client {
+                    is_ambient: false,
                     place: workload.at(&group.pod.field),
                     account: Account::new(
                         workload.namespace.as_deref().unwrap_or(FALLBACK_NAMESPACE),
@@ -148,11 +151,17 @@ impl Inventory<'_> {
         };
         let is_ambient = labels.get(DATAPLANE_MODE).map_or(mode.ambient.is_some(), |it| it == AMBIENT);
         let in_mesh = (has_sidecar || is_ambient || pod.has_sidecar()) && !pod.spec.host_network;
-        Client { place, account: Account::new(namespace, pod.account()), labels: labels.clone(), in_mesh }
+        Client {
+            place,
+            account: Account::new(namespace, pod.account()),
+            labels: labels.clone(),
+            in_mesh,
+            is_ambient: is_ambient && in_mesh && !has_sidecar,
+        }
     }
 
     /// The KubeRay operator's pods, and whether they call Ray through the API server, if the input has their Deployment.
-    pub fn operator_pods(&self) -> Vec<Operator> {
+    pub(super) fn read_operators(&self) -> Vec<Operator> {
         let of_deployment = |object: &Object| {
             let pod = object
                 .templates()

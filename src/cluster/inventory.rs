@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use super::backends::{Backends, Selected};
+use super::clients::Operator;
 use super::index::Index;
 use super::live::{self, Owners};
 use super::network::{self, NetworkPolicies};
@@ -38,6 +39,7 @@ pub struct Inventory<'a> {
     peer_hosts: OnceCell<PeerHosts>,
     envoy_filters: OnceCell<Index<EnvoyFilter>>,
     unknowns: OnceCell<Unknowns>,
+    operators: OnceCell<Vec<Operator>>,
     services: Index<Service<'a>>,
 }
 
@@ -67,6 +69,7 @@ impl<'a> Inventory<'a> {
             peer_hosts: OnceCell::new(),
             envoy_filters: OnceCell::new(),
             unknowns: OnceCell::new(),
+            operators: OnceCell::new(),
         }
     }
 
@@ -119,6 +122,10 @@ impl<'a> Inventory<'a> {
     /// Whether the cluster may hold objects of this kind in `namespace` that the input does not.
     pub fn may_lack(&self, kind: &str, namespace: &str) -> bool {
         self.seen.is_none_or(|seen| seen.lacks(kind, namespace))
+    }
+
+    pub fn operators(&self) -> &[Operator] {
+        self.operators.get_or_init(|| self.read_operators())
     }
 
     pub fn policies(&self) -> &Policies {

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Installation, Key};
 use crate::config::{Account, EDITOR};
-use crate::istio::{Attribute, Clause, Rule};
+use crate::istio::{Action, Attribute, Author, Clause, Policy, Rule};
 use crate::k8s::Object;
 use crate::k8s::addons::Profile;
 use crate::k8s::security::AuthorizationPolicy;
@@ -103,6 +103,29 @@ pub fn owner<'a>(object: &Object<'a>) -> Option<(&'a str, String)> {
     let policy = object.read::<AuthorizationPolicy>();
     let user = policy.rules.iter().flat_map(|rule| &rule.when).find(|when| when.key.starts_with("request.headers["))?;
     Some((namespace, user.values.first()?.to_string()))
+}
+
+/// The users whom a contributor's policy admits to the whole profile through the gateway.
+pub fn contributors<'p>(policy: &'p Policy, installation: &Installation) -> impl Iterator<Item = &'p str> + use<'p> {
+    let is_whole = policy.author == Author::Kubeflow
+        && policy.subject.name != OWNER_ACCESS
+        && policy.action == Action::Allow
+        && !policy.dry_run
+        && policy.selector.is_empty()
+        && policy.targets.is_empty();
+    let (user, gateway) = (Attribute::Header(installation.user_header().into()), installation.gateway.principal());
+    let is_gateway = move |source: &Vec<Clause>| {
+        source.iter().all(|it| it.attribute == Attribute::Principal && !it.negated && it.values.contains(&gateway))
+    };
+    let rules = policy
+        .rules
+        .iter()
+        .filter(move |it| is_whole && it.to.is_empty() && (it.from.is_empty() || it.from.iter().any(&is_gateway)));
+    let named = rules.filter_map(move |rule| match &rule.when[..] {
+        [only] if only.attribute == user && !only.negated => Some(&only.values),
+        _ => None,
+    });
+    named.flatten().map(String::as_str).filter(|name| !name.contains('*'))
 }
 
 /// The profile that `object` shows to exist, whether or not it shows the owner.

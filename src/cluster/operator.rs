@@ -1,8 +1,10 @@
 //! What an administrator must do once for the KubeRay operator to reach Ray with its identity.
 
+use serde_json::json;
+
 use super::{Inventory, Visibility};
-use crate::config::Account;
-use crate::ray::{Kind, Workload};
+use crate::config::{Account, names};
+use crate::ray::{AMBIENT, DATAPLANE_MODE, INJECT, Kind, Workload};
 
 /// Both KubeRay's chart and its kustomization give the operator this label.
 pub const OPERATOR_LABEL: (&str, &str) = ("app.kubernetes.io/component", "kuberay-operator");
@@ -17,15 +19,32 @@ pub struct OperatorStep {
 impl Inventory<'_> {
     /// What `render` and `check` say if `workload` needs that step, and the input does not hold it.
     pub fn operator_step(&self, operator: &Account, workload: &Workload, is_ambient: bool) -> Option<OperatorStep> {
-        let namespace = &operator.namespace;
-        if !is_ambient {
-            return self.sidecar_step(namespace, workload);
+        if is_ambient || self.is_operator_ambient(operator) {
+            return self.ambient_step(operator);
         }
+        self.sidecar_step(&operator.namespace, workload)
+    }
+
+    /// ztunnel then gives it its identity, at pods with a sidecar as well.
+    pub fn is_operator_ambient(&self, operator: &Account) -> bool {
+        self.operators().iter().any(|it| it.pods.account == *operator && it.pods.is_ambient)
+    }
+
+    /// Nothing if the input shows the operator in the ambient mesh.
+    pub fn ambient_step(&self, operator: &Account) -> Option<OperatorStep> {
+        let shown = self.operators().iter().find(|it| it.pods.account == *operator);
+        if shown.is_some_and(|it| it.pods.is_ambient) {
+            return None;
+        }
+        let name = shown.map(|it| &*it.pods.place.subject.name).filter(|name| names::object(name).is_ok());
+        let labels = json!({DATAPLANE_MODE: AMBIENT, INJECT: "false"});
         let cause =
             "the KubeRay operator calls pods by their address, which a sidecar does in plaintext, and that is refused";
         let fix = format!(
-            "An administrator labels its pods in {namespace} once: istio.io/dataplane-mode=ambient and \
-             sidecar.istio.io/inject=false"
+            "An administrator puts it in the ambient mesh once: kubectl patch deployment {} --namespace {} --patch '{}'",
+            name.unwrap_or("kuberay-operator"),
+            operator.namespace,
+            json!({"spec": {"template": {"metadata": {"labels": labels}}}})
         );
         Some(OperatorStep { cause: cause.into(), fix })
     }

@@ -27,6 +27,7 @@ pub struct Policies {
     failing_open: HashSet<Text>,
     /// By profile.
     owners: HashMap<String, String>,
+    contributors: HashMap<String, Vec<String>>,
     owner_of_all: Option<String>,
 }
 
@@ -48,6 +49,7 @@ impl Policies {
             attached: HashMap::new(),
             failing_open: meshes.iter().flat_map(MeshConfig::failing_open).cloned().collect(),
             owners: owners.map(|(profile, owner)| (profile.into(), owner)).collect(),
+            contributors: HashMap::new(),
             owner_of_all: installation.get(Key::Owner).map(Into::into),
         };
         let written = objects.of_kind(SECURITY, "AuthorizationPolicy").map(|resource| {
@@ -67,6 +69,11 @@ impl Policies {
             policy
         });
         let mut all: Vec<_> = written.collect();
+        for policy in &all {
+            let Some(profile) = &policy.namespace else { continue };
+            let users = kubeflow::contributors(policy, installation).map(String::from);
+            users.for_each(|user| this.contributors.entry(profile.clone()).or_default().push(user));
+        }
         if installation.is_kubeflow() {
             let standing = this.of_kubeflow(objects, workloads, installation).into_iter();
             all.extend(
@@ -114,6 +121,10 @@ impl Policies {
 
     pub fn known_owner(&self, profile: &str) -> Option<&str> {
         self.owner_of_all.as_ref().or(self.owners.get(profile)).map(String::as_str)
+    }
+
+    pub fn contributors(&self, profile: &str) -> &[String] {
+        self.contributors.get(profile).map_or(&[], Vec::as_slice)
     }
 
     pub fn is_profile(&self, namespace: &str) -> bool {

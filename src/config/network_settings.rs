@@ -12,11 +12,11 @@ const MAX_EXTERNAL_PORTS: usize = 10_000;
 impl Config {
     /// Whether traffic between a cluster's pods goes around the sidecars that they have.
     pub fn is_direct(&self) -> bool {
-        self.in_mesh() && self.spec.mesh.mode == MeshMode::Direct
+        self.in_mesh() && self.spec.mesh.mode == Some(MeshMode::Direct)
     }
 
     pub fn is_ambient(&self) -> bool {
-        self.in_mesh() && self.spec.mesh.mode == MeshMode::Ambient
+        self.in_mesh() && self.spec.mesh.mode == Some(MeshMode::Ambient)
     }
 
     pub fn wants_network_policy(&self) -> bool {
@@ -99,10 +99,10 @@ fn ambient(config: &Config, report: &mut Report) {
         }
     }
     let (field, message) = match mesh.mode {
-        MeshMode::Ambient if !config.in_mesh() => {
+        Some(MeshMode::Ambient) if !config.in_mesh() => {
             ("mesh.mode", "platform `none` has no mesh. Choose `istio` or `kubeflow`")
         }
-        MeshMode::Ambient if !config.plumbs_mesh() => {
+        Some(MeshMode::Ambient) if !config.plumbs_mesh() => {
             ("mesh.enabled", "the mode `ambient` has to label the pods, and this forbids it. Remove one of the two")
         }
         _ => return,

@@ -46,7 +46,7 @@ impl Config {
         self.spec.platform == Platform::Kubeflow
     }
 
-    pub(super) fn in_mesh(&self) -> bool {
+    pub fn in_mesh(&self) -> bool {
         self.spec.platform != Platform::None
     }
 

@@ -199,9 +199,10 @@ section! {
     Mesh {
         /// The sidecar, and the objects that give calls between a cluster's pods mTLS. Default: `true`.
         enabled: Option<bool>,
-        /// `sidecar` (the default) gives mTLS between a cluster's pods. `direct` lets them reach each other with no
-        /// proxy, behind a NetworkPolicy. `ambient`, which is experimental, gives mTLS through ztunnel, with no sidecar.
-        mode: MeshMode,
+        /// `sidecar` gives mTLS between a cluster's pods. `direct` lets them reach each other with no proxy, behind a
+        /// NetworkPolicy. `ambient` gives mTLS through ztunnel, with no sidecar. Default: `ambient` if the workload's
+        /// Namespace in the input is, and else `sidecar`.
+        mode: Option<MeshMode>,
         /// Under `ambient`: the waypoint that Kubeflow makes in each profile, with the profile's policy attached to it.
         /// Default: the one that the input's Namespace names, else a generated one.
         waypoint: Option<ServiceName>,

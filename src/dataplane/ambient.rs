@@ -12,13 +12,13 @@ use serde_json::json;
 use super::shared::{Carried, UseWaypoint};
 use super::{Dataplane, Member, Parts, network};
 use crate::cluster::waypoints::{HBONE_PORT, NO_WAYPOINT, USE_WAYPOINT, Waypoint};
-use crate::config::{AccessRole, Account, Principal, ServicePort, Version};
+use crate::config::{AccessRole, Account, Endpoint, Principal, ServicePort, Version};
 use crate::emit::admission::{equals, harmless};
 use crate::emit::network_policy::Proxied;
 use crate::emit::{Attachment, Authorization, Object, service};
-use crate::istio::{Author, ProxyKind, WAYPOINT_CLASS};
-use crate::krm::Field;
-use crate::model::{Caller, Edit, Grant, Input, Protected, Route, Template, naming};
+use crate::istio::{Author, WAYPOINT_CLASS};
+use crate::krm::{Field, Labels};
+use crate::model::{Caller, Edit, Grant, Input, Meta, Protected, Route, Template, naming};
 use crate::ray::{AMBIENT, Bypass, DATAPLANE_MODE, INJECT, Workload};
 use crate::report::{Code, Report};
 use crate::yaml::truth;
@@ -30,13 +30,8 @@ const LABELS: [(&str, &str); 3] = [(DATAPLANE_MODE, AMBIENT), (INJECT, "false"),
 /// Istio's limit on `targetRefs` in one policy.
 const MAX_TARGETS: usize = 16;
 
-pub const AMBIENT_MESH: Dataplane = Dataplane {
-    proxy: Some(ProxyKind::Ztunnel),
-    plan,
-    enroll,
-    guards_every_port: |_, _, group| group.pod.bypasses_ztunnel().is_none(),
-    admission,
-};
+pub const AMBIENT_MESH: Dataplane =
+    Dataplane { plan, enroll, guards_every_port: |_, _, group| group.pod.bypasses_ztunnel().is_none(), admission };
 
 fn admission() -> Vec<(Field, String)> {
     let (labels, annotations) = (Field::new("template.metadata.labels"), Field::new("template.metadata.annotations"));
@@ -69,10 +64,13 @@ fn plan(member: &Member, report: &mut Report) -> Parts {
     let mut edits = groups.flat_map(|group| enroll(input, &Template::of(workload, group), report)).collect_vec();
 
     let (meta, kubeflows) = (naming::object(workload, "waypoint"), kubeflows(member, report));
-    let name = kubeflows.as_deref().unwrap_or(&meta.name);
+    let gateway = naming::waypoint(workload, &input.config.name);
+    let name = kubeflows.as_deref().unwrap_or(&gateway.name);
     let (read, unread): (Vec<_>, Vec<_>) = protected.grants.iter().cloned().partition(Grant::reads_requests);
     let choice = UseWaypoint { name, ports: read.iter().filter_map(|grant| grant.port).collect() };
-    let mut services = member.endpoint_services(&[]);
+    // A sidecar calls a headless Service in plaintext, so a notebook that has one needs Services with an address.
+    let for_sidecars = if workload.is_runtime() { &[][..] } else { &[Endpoint::Dashboard, Endpoint::Client] };
+    let mut services = member.endpoint_services(for_sidecars);
     let (labels, labelled) = choice.label_kuberays(member, report);
     edits.extend(labels);
     let of_kuberay = labelled.iter().filter(|(_, is_carried)| *is_carried).map(|(it, _)| it.clone());
@@ -88,29 +86,33 @@ fn plan(member: &Member, report: &mut Report) -> Parts {
     let mut objects = Vec::from_iter(network::policy(member, pods, Proxied::Tunnelled, report));
     objects.extend(Authorization { input, protected: pods, on: Attachment::Pods }.of_connections(&protected.caps()));
     if !carried.is_empty() {
-        let owner = owner(member, kubeflows.as_deref(), report);
+        let members = members(member, kubeflows.as_deref(), report);
         let protected =
             &Protected { meta: meta.clone(), grants: grants_at(&ports, &protected.grants), ..protected.clone() };
-        if kubeflows.is_some() {
-            // It stands before others too, and Kubeflow's policy holds there.
-            let names = carried.iter().map(|(name, _)| name.clone()).sorted().dedup().collect_vec();
-            let open = member.open_paths(BTreeSet::new());
-            objects.extend(
-                Authorization { input, protected, on: Attachment::Services(&names) }.of_requests(owner, open.as_ref()),
-            );
-        } else {
-            objects.extend(Authorization { input, protected, on: Attachment::Gateway(name) }.of_requests(owner, None));
-            // After its policies, since a waypoint without any admits the whole mesh. By default only Services of its own
-            // namespace may use it.
-            let listener = json!({"name": "mesh", "port": HBONE_PORT, "protocol": "HBONE"});
-            let spec = json!({"gatewayClassName": WAYPOINT_CLASS, "listeners": [listener]});
-            objects.push(Object::new("gateway.networking.k8s.io/v1", "Gateway", &meta, spec));
+        // A waypoint that stands before others too gets this workload's policies on its Services alone.
+        let names = carried.iter().map(|(name, _)| name.clone()).sorted().dedup().collect_vec();
+        let on = if name == meta.name { Attachment::Gateway(name) } else { Attachment::Services(&names) };
+        let open = kubeflows.as_ref().and_then(|_| member.open_paths(BTreeSet::new()));
+        objects.extend(Authorization { input, protected, on }.of_requests(&members, open.as_ref()));
+        if kubeflows.is_none() {
+            objects.extend(waypoint(input, &gateway));
         }
     }
     objects.extend(services.iter().map(service::emit));
     let filters = member.routes.iter().filter_map(|route| login_filter(member, route, &carried));
     objects.extend(filters.unique_by(|filter| filter.name().to_owned()));
     Parts { edits, objects }
+}
+
+/// The Gateway comes after its policies, since a waypoint without any admits the whole mesh. By default only Services of
+/// its own namespace may use it. One that several workloads share admits nobody to a Service that has no policy.
+fn waypoint(input: &Input, meta: &Meta) -> impl Iterator<Item = Object> {
+    let nobody = &Protected { meta: meta.clone(), selector: Labels::new(), grants: Vec::new(), strict: false };
+    let closed = Authorization { input, protected: nobody, on: Attachment::Gateway(&meta.name) };
+    let closed = if meta.workload.is_none() { closed.of_requests(&[], None) } else { Vec::new() };
+    let listener = json!({"name": "mesh", "port": HBONE_PORT, "protocol": "HBONE"});
+    let spec = json!({"gatewayClassName": WAYPOINT_CLASS, "listeners": [listener]});
+    chain(closed, [Object::new("gateway.networking.k8s.io/v1", "Gateway", meta, spec)])
 }
 
 fn report_obstacles(member: &Member, report: &mut Report) {
@@ -233,12 +235,13 @@ fn login_filter(member: &Member, route: &Route, carried: &[Carried]) -> Option<O
     Some(Object::new("gateway.networking.k8s.io/v1", "HTTPRoute", &meta, spec))
 }
 
-/// Kubeflow's rule for the owner has no `targetRefs` unless Kubeflow makes the waypoint, so it needs a stand-in.
-fn owner<'m>(
+/// The profile's owner and contributors, whom raygate must admit itself. Kubeflow's policies for them have no
+/// `targetRefs`, but for the owner's where Kubeflow makes the waypoint.
+fn members<'m>(
     &Member { input, workload, ref protected, .. }: &Member<'m>,
     kubeflows: Option<&str>,
     report: &mut Report,
-) -> Option<&'m str> {
+) -> Vec<&'m str> {
     let (inventory, namespace) = (input.inventory, protected.meta.namespace.as_deref());
     let is_attached = kubeflows.is_some()
         && (input.installation.kubeflow_waypoint(None) == kubeflows
@@ -246,20 +249,18 @@ fn owner<'m>(
                 let attached = inventory.policies().at_waypoint(&waypoint, None, &input.installation.root_namespace);
                 attached.iter().any(|policy| policy.author == Author::Kubeflow)
             }));
-    if is_attached {
-        return None;
-    }
-    let owner = namespace.and_then(|profile| inventory.policies().known_owner(profile));
+    let owner = namespace.and_then(|profile| inventory.policies().known_owner(profile)).filter(|_| !is_attached);
     let is_routed = protected.grants.iter().any(|grant| grant.caller == Caller::KubeflowGateway);
     let stands_in = |grant: &Grant| {
         matches!(grant.caller, Caller::User(_) | Caller::Group(_)) && grant.role == Some(AccessRole::Run)
     };
-    if owner.is_none() && is_routed && !protected.grants.iter().any(stands_in) {
+    if owner.is_none() && !is_attached && is_routed && !protected.grants.iter().any(stands_in) {
         let message = "Kubeflow's rule for the profile's owner does not hold at the waypoint, and the input does not \
                        say who that is, so the gateway's route refuses them. Add the Profile to the input, give \
                        `users` the role `run` in access.grants, or set mesh.waypoint if Kubeflow makes a waypoint in \
                        each profile";
         report.add(Code::OwnerUnknown, &workload.subject.at(""), message);
     }
-    owner.filter(|_| is_routed)
+    let contributors = namespace.map(|profile| inventory.policies().contributors(profile)).unwrap_or_default();
+    chain(owner, contributors.iter().map(String::as_str)).filter(|_| is_routed).collect()
 }

@@ -12,18 +12,12 @@ use super::shared::sidecars::Sidecars;
 use super::{Dataplane, Member, Parts};
 use crate::config::Endpoint;
 use crate::emit::network_policy::Proxied;
-use crate::istio::ProxyKind;
 use crate::model::Edit;
 use crate::ray::{Group, Role};
 use crate::report::{Code, Report};
 
-pub const DIRECT: Dataplane = Dataplane {
-    proxy: Some(ProxyKind::Sidecar),
-    plan,
-    enroll: sidecars::enroll,
-    guards_every_port: |_, _, _| false,
-    admission: sidecars::admission,
-};
+pub const DIRECT: Dataplane =
+    Dataplane { plan, enroll: sidecars::enroll, guards_every_port: |_, _, _| false, admission: sidecars::admission };
 
 fn plan(member: &Member, report: &mut Report) -> Parts {
     let &Member { input, workload, cluster, .. } = member;

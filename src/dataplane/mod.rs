@@ -10,17 +10,14 @@ mod sidecar;
 
 pub use shared::{Member, network};
 
-use crate::config::{Config, MeshMode, Platform};
+use crate::config::MeshMode;
 use crate::emit::Object;
-use crate::istio::ProxyKind;
 use crate::krm::Field;
 use crate::model::{Edit, Input, Template};
 use crate::ray::{Group, Workload};
 use crate::report::Report;
 
 pub struct Dataplane {
-    /// What checks callers at Ray's pods.
-    pub proxy: Option<ProxyKind>,
     pub plan: fn(&Member, &mut Report) -> Parts,
     /// The edits that put a job's submitter in the mesh. Its template has no pod where raygate writes it.
     pub enroll: fn(&Input, &Template, &mut Report) -> Vec<Edit>,
@@ -31,12 +28,12 @@ pub struct Dataplane {
     pub admission: fn() -> Vec<(Field, String)>,
 }
 
-pub fn of(config: &Config) -> &'static Dataplane {
-    match config.spec.mesh.mode {
-        _ if config.spec.platform == Platform::None => &none::NONE,
-        MeshMode::Sidecar => &sidecar::SIDECAR,
-        MeshMode::Direct => &direct::DIRECT,
-        MeshMode::Ambient => &ambient::AMBIENT_MESH,
+pub fn of(input: &Input, workload: &Workload) -> &'static Dataplane {
+    match input.mode(workload.namespace.as_deref()) {
+        None => &none::NONE,
+        Some(MeshMode::Sidecar) => &sidecar::SIDECAR,
+        Some(MeshMode::Direct) => &direct::DIRECT,
+        Some(MeshMode::Ambient) => &ambient::AMBIENT_MESH,
     }
 }
 

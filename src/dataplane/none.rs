@@ -7,13 +7,8 @@ use crate::emit::network_policy::Proxied;
 use crate::emit::service;
 use crate::report::Report;
 
-pub const NONE: Dataplane = Dataplane {
-    proxy: None,
-    plan,
-    enroll: |_, _, _| Vec::new(),
-    guards_every_port: |_, _, _| false,
-    admission: Vec::new,
-};
+pub const NONE: Dataplane =
+    Dataplane { plan, enroll: |_, _, _| Vec::new(), guards_every_port: |_, _, _| false, admission: Vec::new };
 
 fn plan(member: &Member, report: &mut Report) -> Parts {
     let policy = network::policy(member, &member.protected, Proxied::Nothing, report);

@@ -75,7 +75,7 @@ pub fn emit(input: &Input, network: &NetworkPolicy) -> Object {
     }
     if network.egress {
         types.push("Egress");
-        spec["egress"] = egress(input, &own_pods);
+        spec["egress"] = egress(input, protected.meta.namespace.as_deref(), &own_pods);
     }
     spec["policyTypes"] = types.into();
     // A caller that the input does not show is cut off too. kustomize hides what raygate prints, so the object says it.
@@ -171,10 +171,10 @@ fn rules(openings: IndexMap<Value, Ports>) -> impl Iterator<Item = Value> {
     })
 }
 
-fn egress(input: &Input, own_pods: &Value) -> Value {
+fn egress(input: &Input, namespace: Option<&str>, own_pods: &Value) -> Value {
     // DNS may run on the node or in any namespace, so no selector finds it in every cluster.
     let dns = json!({"ports": [{"port": 53, "protocol": "UDP"}, {"port": 53, "protocol": "TCP"}]});
     let istiod = pods(Some(&input.installation.root_namespace), &Labels::of([("app", "istiod")]));
-    let istiod = input.has_sidecars().then(|| json!({"to": [istiod], "ports": [{"port": ISTIOD_PORT}]}));
+    let istiod = input.has_sidecars(namespace).then(|| json!({"to": [istiod], "ports": [{"port": ISTIOD_PORT}]}));
     [json!({"to": [own_pods]}), dns].into_iter().chain(istiod).collect()
 }

@@ -5,9 +5,8 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::naming;
-use crate::cluster::{Installation, Inventory, Selected};
-use crate::config::{AccessRole, Config, Granted, Ports};
-use crate::istio::ProxyKind;
+use crate::cluster::{Installation, Inventory, NamespaceMode, Selected};
+use crate::config::{AccessRole, Config, Granted, MeshMode, Ports};
 use crate::k8s::addons::RoleBinding;
 use crate::k8s::core::Service;
 use crate::k8s::istio::ServiceEntry;
@@ -52,8 +51,6 @@ pub struct Input<'a> {
     pub inventory: &'a Inventory<'a>,
     pub installation: &'a Installation,
     pub workloads: &'a [Workload],
-    /// What checks callers at Ray's pods. Nothing without a mesh.
-    pub proxy: Option<ProxyKind>,
     /// The workloads for which raygate may make a Service of this name.
     own_services: HashMap<String, Vec<usize>>,
     /// The ports on which Ray may call something other than its own pods.
@@ -63,7 +60,7 @@ pub struct Input<'a> {
 }
 
 impl<'a> Input<'a> {
-    pub fn new(config: &'a Config, inventory: &'a Inventory<'a>, proxy: Option<ProxyKind>) -> Self {
+    pub fn new(config: &'a Config, inventory: &'a Inventory<'a>) -> Self {
         let (installation, workloads) = (inventory.installation, &inventory.workloads[..]);
         let (own_services, external_ports) = (HashMap::new(), external_ports(config, inventory));
         let bound = inventory.objects.all::<RoleBinding>().flat_map(|binding| {
@@ -72,7 +69,7 @@ impl<'a> Input<'a> {
         });
         let bound_to_default = bound.into_group_map();
         let mut input =
-            Self { config, inventory, installation, workloads, proxy, own_services, external_ports, bound_to_default };
+            Self { config, inventory, installation, workloads, own_services, external_ports, bound_to_default };
         for workload in input.managed().filter(|workload| workload.cluster.is_some()) {
             for name in naming::services(workload) {
                 input.own_services.entry(name).or_default().push(workload.position);
@@ -85,13 +82,24 @@ impl<'a> Input<'a> {
         self.installation.is_kubeflow()
     }
 
-    pub fn has_sidecars(&self) -> bool {
-        self.proxy == Some(ProxyKind::Sidecar)
+    /// The mesh mode of the workloads in `namespace`. Nothing without a mesh.
+    pub fn mode(&self, namespace: Option<&str>) -> Option<MeshMode> {
+        // A tenant who could choose ambient where no ztunnel runs would get pods that nothing guards.
+        let follows = self.config.plumbs_mesh() && self.config.obeys_workloads();
+        let of_namespace = || {
+            let is_ambient = follows && NamespaceMode::of(&self.inventory.objects, namespace).ambient_alone().is_some();
+            if is_ambient { MeshMode::Ambient } else { MeshMode::Sidecar }
+        };
+        self.config.in_mesh().then(|| self.config.spec.mesh.mode.unwrap_or_else(of_namespace))
+    }
+
+    pub fn has_sidecars(&self, namespace: Option<&str>) -> bool {
+        self.mode(namespace).is_some_and(|mode| mode != MeshMode::Ambient)
     }
 
     /// Then only a waypoint reads requests.
-    pub fn has_ztunnel(&self) -> bool {
-        self.proxy == Some(ProxyKind::Ztunnel)
+    pub fn has_ztunnel(&self, namespace: Option<&str>) -> bool {
+        self.mode(namespace) == Some(MeshMode::Ambient)
     }
 
     pub fn managed(&self) -> impl Iterator<Item = &'a Workload> + use<'a> {

@@ -91,6 +91,18 @@ pub fn object(workload: &Workload, role: &str) -> Meta {
     Meta { name, namespace: workload.namespace.clone(), workload: Some(workload.position) }
 }
 
+/// The workload's own waypoint or, for a job, the one that the RayAccess `access` gives all jobs of the namespace. A
+/// finished job stays in the cluster, and would keep a pod of its own running.
+pub fn waypoint(workload: &Workload, access: &str) -> Meta {
+    let own = object(workload, "waypoint");
+    match workload.kind {
+        Kind::Job | Kind::CronJob => {
+            Meta { name: format!("ray-jobs-waypoint-{}", names::digest(access)), workload: None, ..own }
+        }
+        Kind::Cluster | Kind::Service => own,
+    }
+}
+
 /// KubeRay cuts an autoscaling head's account to 50 characters, and then does not find it.
 pub fn account(workload: &Workload, role: &str) -> Meta {
     let meta = object(workload, role);

@@ -148,7 +148,7 @@ fn external(input: &Input, workload: &Workload, report: &mut Report) -> Option<S
         report.add(Code::InvalidConfig, &input.config.at("access.serviceAccountName"), message);
         return None;
     };
-    let (proxy, pins) = if input.has_sidecars() {
+    let (proxy, pins) = if input.has_sidecars(workload.namespace.as_deref()) {
         ("have a sidecar", " with every port in a headless Service")
     } else {
         ("are in the ambient mesh", "")

@@ -13,7 +13,7 @@ use crate::report::{Code, Report};
 pub fn objects(input: &Input, routes: &[Route], report: &mut Report) -> Vec<Object> {
     let config = input.config;
     let mut backends: BTreeMap<_, (Labels, Vec<Grant>)> = BTreeMap::new();
-    for route in routes.iter().filter(|_| input.proxy.is_some()) {
+    for route in routes.iter().filter(|_| input.config.in_mesh()) {
         let service = &route.backend.service;
         if let Some(target) = route.ray {
             if target.workload.is_none_or(|index| !input.workloads[index].managed) {

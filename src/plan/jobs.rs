@@ -34,16 +34,17 @@ pub fn plan(
     }
     let cluster = target.and_then(|target| target.cluster.as_ref());
     let isolated = target.filter(|it| network::ingress(input, it).is_some());
-    let is_open = input.proxy.is_none() && isolated.is_none() && !input.config.wants_network_policy();
+    let is_open = !input.config.in_mesh() && isolated.is_none() && !input.config.wants_network_policy();
     let (mut parts, mut submitter) = (JobParts::default(), None);
     if let Some(job) = workload.job.as_ref().filter(|job| job.has_submitter && (!is_open || token.is_some()))
         && let template =
             (Template { workload, field: job.field.key("submitterPodTemplate"), pod: job.submitter.as_ref() })
         && let Some(edits) = complete(&template, cluster, report)
     {
-        parts.edits = chain(edits, (dataplane::of(input.config).enroll)(input, &template, report)).collect();
+        parts.edits = chain(edits, (dataplane::of(input, workload).enroll)(input, &template, report)).collect();
         submitter = Some(template.pod.and_then(Pod::account).unwrap_or("default").to_owned());
-        if let Some(assigned) = input.proxy.and_then(|_| accounts::assign(input, &template, None, "submitter", report))
+        if let Some(assigned) =
+            input.config.in_mesh().then(|| accounts::assign(input, &template, None, "submitter", report)).flatten()
         {
             parts.edits.extend(assigned.edit);
             (parts.account, submitter) = (assigned.generated.as_ref().map(accounts::object), Some(assigned.name));

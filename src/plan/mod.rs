@@ -12,6 +12,8 @@ mod routes;
 mod scrapers;
 mod token;
 
+use std::collections::HashSet;
+
 use itertools::{Itertools, chain};
 
 use crate::cluster::Inventory;
@@ -19,6 +21,7 @@ use crate::config::Config;
 use crate::dataplane;
 use crate::dataplane::{Member, Parts, network};
 use crate::emit::{Object, admission};
+use crate::krm::id;
 use crate::model::{Caller, Edit, Grant, Input, Owner, Protected, Route, Template, Via, naming};
 use crate::ray::{Cluster, Kind, Workload};
 use crate::report::{Code, Report};
@@ -31,12 +34,11 @@ pub struct Plan {
 }
 
 pub fn plan(config: &Config, inventory: &Inventory, report: &mut Report) -> Plan {
-    let dataplane = dataplane::of(config);
-    let input = &Input::new(config, inventory, dataplane.proxy);
+    let input = &Input::new(config, inventory);
     grants::report_configured(input, report);
     let mut routes = routes::plan(input, report);
     let targets = input.targets();
-    let tokens = token::modes(input, &targets, dataplane, report);
+    let tokens = token::modes(input, &targets, report);
     let mut jobs = input
         .managed()
         .map(|it| jobs::plan(input, it, targets[it.position], tokens[it.position].as_ref(), report))
@@ -61,10 +63,18 @@ pub fn plan(config: &Config, inventory: &Inventory, report: &mut Report) -> Plan
             monitoring::edits(config, workload)
         ));
         if workload.is_runtime() {
-            plan.objects.extend(admission::objects(config, workload, &edits, (dataplane.admission)()));
+            plan.objects.extend(admission::objects(
+                config,
+                workload,
+                &edits,
+                (dataplane::of(input, workload).admission)(),
+            ));
         }
         plan.edits[position] = edits;
     }
+    // The jobs of a namespace share a waypoint, which each of them has asked for.
+    let mut shared = HashSet::new();
+    plan.objects.retain(|it| !it.workloads.is_empty() || shared.insert(id(&it.value)));
     plan.objects.extend(backend_policy::objects(input, &routes, report));
     routes.extend(monitoring::grafana_routes(input, &routes, report));
     for via in Via::ALL {
@@ -84,11 +94,11 @@ fn plan_cluster(
     of_jobs: Vec<Grant>,
     report: &mut Report,
 ) -> Parts {
-    let (config, is_guarded) = (input.config, input.proxy.is_some() || network::is_planned(input, workload));
+    let (config, is_guarded) = (input.config, input.config.in_mesh() || network::is_planned(input, workload));
     let is_selected = is_guarded || routes.iter().any(|route| route.backend.owner == Owner::Raygate);
     let edits = pod_edits(workload, cluster, is_selected, report);
     let accounts =
-        if input.proxy.is_some() { accounts::of_groups(input, workload, cluster, report) } else { Vec::new() };
+        if input.config.in_mesh() { accounts::of_groups(input, workload, cluster, report) } else { Vec::new() };
 
     let called = grants::called_directly(input, workload);
     let targets = routes.iter().filter_map(|route| route.ray).filter(|it| it.port == Some(cluster.port(it.endpoint)));
@@ -110,7 +120,7 @@ fn plan_cluster(
     let protected = Protected { meta, selector, grants: grants.collect(), strict: config.strict() };
     let member = Member { input, workload, cluster, routes, called, ports: numbers, protected };
     grants::report(&member, report);
-    let parts = (dataplane::of(config).plan)(&member, report);
+    let parts = (dataplane::of(input, workload).plan)(&member, report);
     let made = accounts.iter().filter_map(|it| it.generated.as_ref()).unique().map(accounts::object).collect_vec();
     Parts {
         edits: chain!(edits, accounts.into_iter().filter_map(|it| it.edit), moved, parts.edits).collect(),

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use crate::config::Version;
-use crate::dataplane::Dataplane;
+use crate::dataplane;
 use crate::krm::Field;
 use crate::model::{Edit, Input};
 use crate::ray::{AUTH_MODE, Cluster, HAS_AUTH_OPTIONS, Kind, TOKEN_FOLDER, Token, Workload};
@@ -17,13 +17,8 @@ const OWN_TOKEN: [&str; 2] = ["RAY_AUTH_TOKEN", "RAY_AUTH_TOKEN_PATH"];
 const WRITES_MODE: Version = Version(1, 8, 0);
 
 /// For each workload, the entry of `env` that its cluster's processes get, its submitter included.
-pub fn modes(
-    input: &Input,
-    targets: &[Option<&Workload>],
-    dataplane: &Dataplane,
-    report: &mut Report,
-) -> Vec<Option<Value>> {
-    let own = input.workloads.iter().map(|workload| mode(input, workload, dataplane, report)).collect_vec();
+pub fn modes(input: &Input, targets: &[Option<&Workload>], report: &mut Report) -> Vec<Option<Value>> {
+    let own = input.workloads.iter().map(|workload| mode(input, workload, report)).collect_vec();
     let modes = targets.iter().map(|&target| own[target?.position].clone()).collect_vec();
     for workload in input.managed() {
         let Some(cluster) = targets[workload.position].and_then(|it| it.cluster.as_ref()) else { continue };
@@ -48,7 +43,7 @@ pub fn edits(workload: &Workload, mode: Option<&Value>) -> impl Iterator<Item = 
 }
 
 /// The head's own entry or, for a Ray that would not start without one, the entry that switches the token off.
-fn mode(input: &Input, workload: &Workload, dataplane: &Dataplane, report: &mut Report) -> Option<Value> {
+fn mode(input: &Input, workload: &Workload, report: &mut Report) -> Option<Value> {
     let cluster = workload.cluster.as_ref()?;
     let elsewhere = input.inventory.sent_elsewhere(workload).filter(|_| workload.managed);
     if let Some(field) = elsewhere.as_ref().filter(|_| !input.inventory.has_token(workload)) {
@@ -79,7 +74,10 @@ fn mode(input: &Input, workload: &Workload, dataplane: &Dataplane, report: &mut 
             elsewhere?,
             "MultiKueue runs this in another cluster, without its policy, so raygate does not switch it off",
         ),
-        None if workload.groups().all(|group| (dataplane.guards_every_port)(input, workload, group)) => {
+        None if workload
+            .groups()
+            .all(|group| (dataplane::of(input, workload).guards_every_port)(input, workload, group)) =>
+        {
             return Some(disabled);
         }
         None if workload.is_runtime() || kuberay >= Some(WRITES_MODE) => return None,

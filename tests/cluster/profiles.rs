@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::direct::run_job;
 use crate::harness::http::Request;
 use crate::harness::kubectl::kubectl;
-use crate::harness::{Namespace, Pod, Ray, gateway, manifests, wait_for, workloads};
+use crate::harness::{Namespace, Pod, Ray, gateway, manifests, mode, wait_for, workloads};
 use crate::kinds;
 use crate::support::*;
 
@@ -60,7 +60,7 @@ fn with_no_settings_a_cluster_a_job_and_a_service_run_in_each_profile_closed_to_
             let dashboard = format!("http://{name}-head-svc.{namespace}:8265/api/version");
             wait_for(|| editors[own].request(&dashboard, &[]).json());
             let refused = editors[other].request(&dashboard, &[]);
-            assert_eq!((refused.status, &*refused.body), (403, "RBAC: access denied"), "{name}");
+            assert!(refused.is_denied(), "{name}: {refused:?}");
 
             let grpc = [6379, 10001]
                 .map(|port| Request::new(&format!("http://{}:{port}/a/b", head.ip), crate::harness::http::GRPC));
@@ -85,18 +85,21 @@ fn only_the_profile_calls_the_model(profile: &Namespace, editor: &Pod, outsiders
     wait_for(|| editor.requests(&calls(&hosts)).into_iter().try_for_each(|answer| answer.json().map(drop)));
     for outsider in outsiders {
         for answer in outsider.requests(&calls(&hosts)) {
-            assert_eq!((answer.status, &*answer.body), (403, "RBAC: access denied"), "{answer:?}");
+            assert!(answer.is_denied(), "{answer:?}");
         }
         for node in &nodes {
             let metrics = format!("http://{}:8080/metrics", node.ip);
-            assert_eq!(["-XGET", "-XPOST"].map(|method| outsider.request(&metrics, &[method]).status), [200, 403]);
+            // ztunnel drops the rule by which Kubeflow opens that path.
+            let expected = if mode::is_ambient() { [0, 0] } else { [200, 403] };
+            assert_eq!(["-XGET", "-XPOST"].map(|method| outsider.request(&metrics, &[method]).status), expected);
         }
     }
 }
 
 fn a_dump_tells_the_same(profiles: &[Namespace; 2]) {
     let kinds = "rayclusters.ray.io,rayservices.ray.io,rayjobs.ray.io,pods,services,namespaces,ingresses,\
-                 virtualservices,sidecars,envoyfilters,serviceentries,destinationrules,authorizationpolicies,peerauthentications,networkpolicies";
+                 virtualservices,sidecars,envoyfilters,serviceentries,destinationrules,authorizationpolicies,peerauthentications,networkpolicies,\
+                 gateways.gateway.networking.k8s.io,httproutes";
     let dump = kubectl(&format!("get {kinds} -A -o yaml"), "").ok().stdout;
     let [own, other] = [&profiles[0].name, &profiles[1].name];
     let results = yaml(&audit::command("check -o json", &dump).stdout);

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::harness::kubectl::kubectl;
-use crate::harness::{Namespace, Ray, gateway, wait_for, workloads};
+use crate::harness::{Namespace, Ray, gateway, manifests, mode, wait_for, workloads};
 use crate::support::*;
 
 const HEAD: &str = "/spec/headGroupSpec";
@@ -21,7 +21,9 @@ fn admitted(profile: &Namespace, manifest: &str) -> Value {
 /// The standing objects of `profile`. Its policies go with its namespace.
 fn objects_for(profile: &Namespace, spec: &str) -> String {
     let uid = profile.get(&format!("namespace/{}", profile.name)).unwrap()["metadata"]["uid"].take();
-    let mut objects = render("", &format!("namespace: {}, runtimeClusters: true, {spec}", profile.name)).ok().objects();
+    let spec = format!("namespace: {}, runtimeClusters: true, {spec}", profile.name);
+    let mut objects = render(&manifests::ambient_namespace(&profile.name), &spec).ok().objects();
+    objects.retain(|object| object["kind"] != "Namespace");
     for object in objects.iter_mut().filter(|object| object["metadata"]["namespace"] != *profile.name) {
         object["metadata"]["ownerReferences"] =
             json!([{"apiVersion": "v1", "kind": "Namespace", "name": profile.name, "uid": uid}]);
@@ -150,10 +152,13 @@ fn a_plain_cluster_runs_a_job_and_refuses_another_profile(spec: &str, cluster: &
     let (notebook, stranger) = (profile.caller("default-editor"), other.caller("default-editor"));
     let ray = Ray::ready(&profile, "demo", 1);
 
-    let path = format!("/ray-clusters/{}/demo", profile.name);
-    ray.answers_at(&format!("{}{path}", gateway::URL), &[&gateway::as_user(&profile.owner())]);
-    ray.asks_each_agent(&format!("{}{path}", gateway::URL), &[&gateway::as_user(&profile.owner())]);
-    assert_eq!(gateway::request(&other.owner(), &format!("{path}/"), &[]).status, 403);
+    // In ambient mode no route leads to these clusters.
+    if !mode::is_ambient() {
+        let path = format!("/ray-clusters/{}/demo", profile.name);
+        ray.answers_at(&format!("{}{path}", gateway::URL), &[&gateway::as_user(&profile.owner())]);
+        ray.asks_each_agent(&format!("{}{path}", gateway::URL), &[&gateway::as_user(&profile.owner())]);
+        assert_eq!(gateway::request(&other.owner(), &format!("{path}/"), &[]).status, 403);
+    }
     for port in [8265, 6379, 52365] {
         let answer = stranger.request(&format!("http://{}:{port}/", ray.head.pod.ip), &["--max-time", "4"]);
         assert!(answer.status == 0 || answer.status >= 502 || answer.body == "RBAC: access denied", "{answer:?}");
@@ -181,7 +186,7 @@ fn a_plain_cluster_runs_a_job_and_refuses_another_profile(spec: &str, cluster: &
 
 #[test]
 #[ignore = "needs the test cluster: run .ci/e2e"]
-fn behind_sidecars() {
+fn under_strict_isolation() {
     // The head's workers then take ports from Ray's own range, and the worker's from the kernel.
     let cluster = with(&workloads::cluster(), &[(&format!("{HEAD}/rayStartParams/max-worker-port"), "'10100'")]);
     a_plain_cluster_runs_a_job_and_refuses_another_profile("access: {isolation: strict}", &cluster, &json!([]));

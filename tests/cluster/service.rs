@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Namespace, gateway, wait_for};
+use crate::harness::{Namespace, gateway, mode, wait_for};
 use crate::kinds::{self, HOSTS};
 use crate::support::*;
 
@@ -30,7 +30,9 @@ fn a_service_sees_no_login_admits_a_granted_profile_and_is_upgraded() {
     kinds::serves(&profile, "first");
 
     let as_owner = |options: &[&str]| gateway::request(&profile.owner(), &kinds::serve_url(&profile), options).json();
-    assert_eq!(login_in(as_owner(&LOGIN[1..]).unwrap()), json!([null, OTHER_COOKIES]));
+    // A waypoint cannot remove a single cookie.
+    let other_cookies = (!mode::is_ambient()).then_some(OTHER_COOKIES);
+    assert_eq!(login_in(as_owner(&LOGIN[1..]).unwrap()), json!([null, other_cookies]));
     assert_eq!(login_in(as_owner(&["-HCookie: oauth2_proxy_kubeflow=a"]).unwrap()), json!([null, null]));
 
     // Kubeflow opens these paths to every logged-in user, and the application would answer them.
@@ -39,11 +41,14 @@ fn a_service_sees_no_login_admits_a_granted_profile_and_is_upgraded() {
         assert_eq!(answer.status, 403, "{path}");
     }
 
-    // The grant works once the Sidecar of `setup` is applied. What such a caller sends is no Kubeflow login.
+    // Behind sidecars the grant works once the Sidecar of `setup` is applied. What such a caller sends is no Kubeflow login.
     let serve = format!("http://summarizer-serve-svc.{}:8000/", profile.name);
-    assert_eq!(wait_for(|| guest.request(&serve, &[]).arrived()).status, 403);
-    let setup = run(raygate().arg("setup"), joined(&[&base("first"), &crate::support::access("a", &spec(""))])).ok();
-    other.apply(&setup.get("Sidecar", "default").to_string());
+    if !mode::is_ambient() {
+        assert_eq!(wait_for(|| guest.request(&serve, &[]).arrived()).status, 403);
+        let setup =
+            run(raygate().arg("setup"), joined(&[&base("first"), &crate::support::access("a", &spec(""))])).ok();
+        other.apply(&setup.get("Sidecar", "default").to_string());
+    }
     let answer = wait_for(|| guest.request(&serve, &LOGIN[..1]).json());
     assert_eq!(answer["headers"]["authorization"], "Bearer from-the-login");
     guest.request(&format!("{serve}healthz"), &[]).json().unwrap();
@@ -53,7 +58,7 @@ fn a_service_sees_no_login_admits_a_granted_profile_and_is_upgraded() {
     kinds::serves(&profile, "second");
     assert_eq!(
         login_in(as_owner(&LOGIN[1..]).unwrap()),
-        json!([format!("Bearer {}", gateway::token(&profile.owner())), OTHER_COOKIES])
+        json!([format!("Bearer {}", gateway::token(&profile.owner())), other_cookies])
     );
     kinds::opens_to_its_owner(&profile, "summarizer");
 }

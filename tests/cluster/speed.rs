@@ -13,7 +13,7 @@ mod experiments {
     const ROUNDS: usize = 20;
     /// For the drivers to connect and warm up.
     const LEAD_SECONDS: u64 = 60;
-    const MODES: [(&str, &str); 3] = [("no mesh", NO_MESH), ("sidecar", ""), ("direct", DIRECT)];
+    const MODES: [(&str, &str); 4] = [("no mesh", NO_MESH), ("sidecar", ""), ("direct", DIRECT), ("ambient", "")];
     const MEASURES: [(&str, &str); 4] = [
         ("objects", "Objects of 8 MB, MB/s"),
         ("all_reduce", "Gloo's all-reduce of 4 MB, MB/s"),
@@ -37,17 +37,27 @@ mod experiments {
     #[test]
     #[ignore = "needs the test cluster: run .ci/experiments speed"]
     fn speed_of_each_mesh_mode() {
-        let clusters = MODES.map(|(_, spec)| {
-            let namespace = if spec == NO_MESH { Namespace::plain("speed") } else { Namespace::profile("speed") };
+        let has_ztunnel = std::env::var_os("RAYGATE_ZTUNNEL").is_some();
+        let modes: Vec<_> = MODES.into_iter().filter(|(name, _)| has_ztunnel || *name != "ambient").collect();
+        if !has_ztunnel {
+            println!("There is no column for ambient mode, since RAYGATE_ZTUNNEL is not set.");
+        }
+        let clusters = modes.iter().map(|&(name, spec)| {
+            let namespace = match name {
+                "no mesh" => Namespace::plain("speed"),
+                "ambient" => Namespace::ambient_profile("speed"),
+                _ => Namespace::sidecar_profile("speed"),
+            };
             namespace.deploy(&workloads::without_token(&workloads::cluster_with_pytorch()), spec);
             let applied = Instant::now();
             let ray = Ray::ready(&namespace, "demo", 1);
             (namespace, ray, applied.elapsed().as_secs())
         });
+        let clusters: Vec<_> = clusters.collect();
         let start = SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_secs() + LEAD_SECONDS;
         let results: Vec<Value> = std::thread::scope(|scope| {
             let drivers = clusters.iter().enumerate().map(|(turn, (_, ray, _))| {
-                let arguments = [start.to_string(), turn.to_string(), MODES.len().to_string(), ROUNDS.to_string()];
+                let arguments = [start.to_string(), turn.to_string(), modes.len().to_string(), ROUNDS.to_string()];
                 scope.spawn(move || run_job(&ray.head.pod, "speed.py", &arguments))
             });
             drivers.collect::<Vec<_>>().into_iter().map(|driver| driver.join().unwrap()).collect()
@@ -60,7 +70,7 @@ mod experiments {
             "\n{} rounds. Medians, then the ratio to no mesh in the same round, with its quartiles.\n",
             whole.len()
         );
-        row("", MODES.map(|(name, _)| name.to_owned()).into());
+        row("", modes.iter().map(|(name, _)| name.to_string()).collect());
         for (key, name) in MEASURES {
             let value = |mode: &Value, round: usize| mode[round][key].as_f64().unwrap();
             let cell = |mode: &Value| {

@@ -260,3 +260,82 @@ fn clusters_that_are_created_later_are_enrolled_too() {
         &[("--from a/default-editor", "--port 43210", "yes"), ("--from b/default-editor", SUBMIT, "no")],
     );
 }
+
+#[test]
+fn each_profile_gets_the_mode_of_its_namespace() {
+    let ambient = namespace("istio.io/dataplane-mode: ambient");
+    let input = joined(&[CLUSTER, &ambient, &named(&namespace("istio-injection: enabled"), "b")]);
+    let of = |spec: &str, profile: &str| {
+        let objects = render(&input, spec).ok().objects().into_iter();
+        objects.filter(|it| it["metadata"]["namespace"] == profile).collect::<Vec<_>>()
+    };
+    let both = "profiles: {names: [a, b]}";
+    assert_eq!(of(both, "a"), of(&format!("profiles: {{names: [a]}}, {AMBIENT}"), "a"));
+    assert_eq!(of(both, "b"), of("profiles: {names: [b]}, mesh: {mode: sidecar}", "b"));
+    assert!(
+        of(both, "a").iter().any(|it| it["kind"] == "Gateway")
+            && of(both, "b").iter().all(|it| it["kind"] != "Gateway")
+    );
+    // Where tenants write the input, they do not choose the mode.
+    render_a(&joined(&[CLUSTER, &ambient]), "workloadOverrides: false").fails("RG170", "mesh.mode: ambient");
+}
+
+#[test]
+fn a_contributor_gets_in_only_where_kubeflows_policy_admits_them() {
+    let contributor = |metadata: &str, spec: &str| {
+        let rule = "when: [{key: 'request.headers[kubeflow-userid]', values: [bo@x.io]}]";
+        format!(
+            "{{apiVersion: security.istio.io/v1, kind: AuthorizationPolicy, metadata: {{name: bo, {metadata}, \
+             annotations: {{user: bo@x.io, role: edit}}}}, spec: {{{}}}}}\n",
+            spec.replace("RULE", rule)
+        )
+    };
+    for (metadata, spec, answer) in [
+        ("namespace: a", "rules: [{RULE}]", "yes"),
+        ("namespace: b", "rules: [{RULE}]", "no"),
+        ("namespace: a", "action: AUDIT, rules: [{RULE}]", "no"),
+        ("namespace: a", "selector: {matchLabels: {app: other}}, rules: [{RULE}]", "no"),
+        ("namespace: a", "rules: [{RULE, to: [operation: {methods: [GET]}]}]", "no"),
+    ] {
+        let out = rendered(&joined(&[CLUSTER, &contributor(metadata, spec)]), AMBIENT);
+        expect(&out, "demo", &[(&user("bo@x.io"), SUBMIT, answer), (&user("own@x.io"), SUBMIT, "yes")]);
+    }
+}
+
+#[test]
+fn the_jobs_of_a_profile_share_one_waypoint_and_keep_their_own_grants() {
+    let jobs: Vec<_> = (0..50).map(|number| named(JOB, &format!("job-{number}"))).collect();
+    let spec = format!("{AMBIENT}, access: {{grants: [{{role: run, users: [bo@x.io], workloads: [job-1]}}]}}");
+    let out = rendered(&jobs.join("---\n"), &spec);
+    // A job that is rendered later names the same object, so applying it restarts nothing.
+    assert_eq!(out.one("Gateway"), rendered(JOB, AMBIENT).one("Gateway"));
+    check(&out.stdout, "").are(&[]);
+    expect(&out, "job-1", &[(&user("bo@x.io"), SUBMIT, "yes"), ("--from b/default-editor", SUBMIT, "no")]);
+    expect(&out, "job-2", &[(&user("bo@x.io"), SUBMIT, "no"), (&user("own@x.io"), SUBMIT, "yes")]);
+}
+
+#[test]
+fn explain_shows_the_addresses_that_a_sidecar_can_call() {
+    let explained = yaml(&command("explain -o json", &rendered(CLUSTER, AMBIENT).stdout).ok().stdout);
+    assert_eq!(
+        explained["workloads"][0]["addresses"],
+        yaml("['http://demo-dashboard:8265', 'ray://demo-client:10001']")
+    );
+}
+
+#[test]
+fn setup_gives_the_operators_step_until_the_input_shows_it() {
+    let operator = |labels: &str| {
+        format!(
+            "{{apiVersion: apps/v1, kind: Deployment, metadata: {{name: ray-operator, namespace: ray-system}}, spec: {{template: {{\
+             metadata: {{labels: {{app.kubernetes.io/component: kuberay-operator, {labels}}}}}, spec: {{serviceAccountName: op}}}}}}}}\n"
+        )
+    };
+    let setup = |labels| command("setup -n a", &joined(&[JOB, PROFILE, &operator(labels), &access("a", AMBIENT)])).ok();
+    let before = setup("");
+    for text in [&before.stdout, &before.stderr] {
+        assert!(text.contains("kubectl patch deployment ray-operator --namespace ray-system"), "{text}");
+    }
+    let after = setup("istio.io/dataplane-mode: ambient, sidecar.istio.io/inject: 'false'");
+    assert!(after.stdout.contains("needs no object") && !after.stderr.contains("RG100"), "{after:?}");
+}

@@ -16,7 +16,6 @@ use crate::report::{Code, Report};
 
 pub struct Callers {
     calls: Calls,
-    operators: Vec<Operator>,
 }
 
 /// Why a call fails.
@@ -37,11 +36,11 @@ enum Cause {
 
 impl Callers {
     pub fn of(inventory: &Inventory) -> Self {
-        Self { calls: Calls::read(inventory), operators: inventory.operator_pods() }
+        Self { calls: Calls::read(inventory) }
     }
 
     pub fn check(&self, deployed: &Deployed, report: &mut Report) -> Result<(), TooComplex> {
-        self.operator(deployed, report)?;
+        operator(deployed, report)?;
         submitter(deployed, report)?;
         for service in &deployed.head().services {
             let calls = self.calls.to(deployed.namespace, &service.name).iter();
@@ -70,44 +69,37 @@ impl Callers {
         }
         Ok(())
     }
+}
 
-    /// It asks the dashboard about jobs and applications, and Serve's proxy on a RayService's head about its health.
-    fn operator(&self, deployed: &Deployed, report: &mut Report) -> Result<(), TooComplex> {
-        let (workload, has_mesh) = (deployed.workload, deployed.installation.has_mesh());
-        let Some(account) = deployed.installation.operator.as_ref().filter(|_| workload.kind != Kind::Cluster) else {
-            return Ok(());
-        };
-        // If the named account runs no operator of the input, one outside the tenants' namespaces is the real one.
-        let by_account = self.operators.iter().find(|it| it.pods.account == *account);
-        let shown = by_account.or_else(|| self.operators.iter().find(|it| !it.is_tenants));
-        let named = format!("Set `access.operator: {}`", shown.map_or(account, |it| &it.pods.account));
-        let (caller, fix) = match shown {
-            Some(Operator { by_proxy: true, .. }) => (
-                Caller::default(),
-                Some(
-                    "With --use-kubernetes-proxy its calls come from the API server, which has no identity. Remove that flag",
-                ),
+/// It asks the dashboard about jobs and applications, and Serve's proxy on a RayService's head about its health.
+fn operator(deployed: &Deployed, report: &mut Report) -> Result<(), TooComplex> {
+    let (workload, has_mesh) = (deployed.workload, deployed.installation.has_mesh());
+    let Some(account) = deployed.installation.operator.as_ref().filter(|_| workload.kind != Kind::Cluster) else {
+        return Ok(());
+    };
+    // If the named account runs no operator of the input, one outside the tenants' namespaces is the real one.
+    let by_account = deployed.inventory.operators().iter().find(|it| it.pods.account == *account);
+    let shown = by_account.or_else(|| deployed.inventory.operators().iter().find(|it| !it.is_tenants));
+    let named = format!("Set `access.operator: {}`", shown.map_or(account, |it| &it.pods.account));
+    let (caller, fix) = match shown {
+        Some(Operator { by_proxy: true, .. }) => (
+            Caller::default(),
+            Some(
+                "With --use-kubernetes-proxy its calls come from the API server, which has no identity. Remove that flag",
             ),
-            Some(Operator { pods: client, .. }) if has_mesh && !client.in_mesh => (
-                as_caller(deployed, client),
-                Some("Its pods are outside the mesh, and so have no identity. Give them a sidecar"),
-            ),
-            Some(Operator { pods, .. }) => (as_caller(deployed, pods), by_account.is_none().then_some(&*named)),
-            None => (placed(account, has_mesh), None),
-        };
-        let serve = (workload.kind == Kind::Service).then_some((Endpoint::Serve, "/-/healthz"));
-        for (endpoint, path) in [(Endpoint::Dashboard, "/")].into_iter().chain(serve) {
-            report_own(
-                deployed,
-                (Code::OperatorShutOut, "the KubeRay operator"),
-                &caller,
-                (endpoint, path),
-                fix,
-                report,
-            )?;
-        }
-        Ok(())
+        ),
+        Some(Operator { pods: client, .. }) if has_mesh && !client.in_mesh => (
+            as_caller(deployed, client),
+            Some("Its pods are outside the mesh, and so have no identity. Give them a sidecar"),
+        ),
+        Some(Operator { pods, .. }) => (as_caller(deployed, pods), by_account.is_none().then_some(&*named)),
+        None => (placed(account, has_mesh), None),
+    };
+    let serve = (workload.kind == Kind::Service).then_some((Endpoint::Serve, "/-/healthz"));
+    for (endpoint, path) in [(Endpoint::Dashboard, "/")].into_iter().chain(serve) {
+        report_own(deployed, (Code::OperatorShutOut, "the KubeRay operator"), &caller, (endpoint, path), fix, report)?;
     }
+    Ok(())
 }
 
 fn submitter(deployed: &Deployed, report: &mut Report) -> Result<(), TooComplex> {

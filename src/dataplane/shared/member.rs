@@ -44,7 +44,7 @@ impl Member<'_> {
         let called = self
             .called
             .iter()
-            .filter(|it| self.input.proxy.is_some() && (self.workload.kind != Kind::Service || !it.is_serve()));
+            .filter(|it| self.input.config.in_mesh() && (self.workload.kind != Kind::Service || !it.is_serve()));
         let endpoints = ours.clone().filter_map(|route| route.endpoint()).chain(called.chain(further).copied());
         let service = |endpoint: Endpoint| {
             // The head is the one node sure to run a Serve proxy.
@@ -110,7 +110,8 @@ impl Member<'_> {
         if let Some(place) =
             label(&NamespaceMode::of(&self.input.inventory.objects, self.workload.namespace.as_deref()))
         {
-            let message = format!("this contradicts `mesh.mode: {}`. {fix}", self.input.config.spec.mesh.mode);
+            let mode = self.input.config.spec.mesh.mode.unwrap_or_default();
+            let message = format!("this contradicts `mesh.mode: {mode}`. {fix}");
             report.add(Code::ModeConflict, place, message);
         }
     }

@@ -40,7 +40,7 @@ pub fn policy(member: &Member, protected: &Protected, proxied: Proxied, report: 
     if ingress == Some(Ingress::AllGrants) {
         report_host_network(input.config, workload, report);
     }
-    let sidecar = || SIDECAR_METRICS.into_iter().filter(|_| input.has_sidecars());
+    let sidecar = || SIDECAR_METRICS.into_iter().filter(|_| input.has_sidecars(workload.namespace.as_deref()));
     let ports_of = |role| match role {
         AccessRole::View => [cluster.port(Endpoint::Dashboard)].into(),
         AccessRole::Run => [cluster.port(Endpoint::Dashboard), cluster.port(Endpoint::Client)].into(),

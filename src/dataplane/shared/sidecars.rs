@@ -126,7 +126,7 @@ impl Sidecars {
         let objects = chain!(
             network::policy(member, protected, self.proxied, report),
             Authorization { input, protected, on: Attachment::Pods }
-                .of_requests(None, member.open_paths(self.tcp).as_ref()),
+                .of_requests(&[], member.open_paths(self.tcp).as_ref()),
             self.services.iter().map(service::emit),
             rules,
             self.peers,

@@ -18,7 +18,7 @@ use crate::cluster::Injection;
 use crate::config::{Endpoint, Ports};
 use crate::emit;
 use crate::emit::network_policy::Proxied;
-use crate::istio::{Protocol, ProxyKind};
+use crate::istio::Protocol;
 use crate::krm::Field;
 use crate::model::{AppProtocol, Edit, Export, Input, Service, naming};
 use crate::ray::{Group, LibraryPorts, Role, SIDECAR_PORTS, Start, WORKER_BOUNDS, WORKER_RANGE, Workload};
@@ -27,13 +27,8 @@ use crate::report::{Code, Report};
 /// A range of `mesh.extraPorts` with more ports than this costs too much in a Service.
 const MOST_LISTED: u16 = 16;
 
-pub const SIDECAR: Dataplane = Dataplane {
-    proxy: Some(ProxyKind::Sidecar),
-    plan,
-    enroll: sidecars::enroll,
-    guards_every_port,
-    admission: sidecars::admission,
-};
+pub const SIDECAR: Dataplane =
+    Dataplane { plan, enroll: sidecars::enroll, guards_every_port, admission: sidecars::admission };
 
 fn guards_every_port(input: &Input, workload: &Workload, group: &Group) -> bool {
     let metrics: Ports = group.ports.iter().filter(|it| it.role.is_metrics()).map(|it| it.number).collect();

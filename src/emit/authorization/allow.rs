@@ -68,11 +68,13 @@ impl Authorization<'_> {
         Some(rule(&[from_accounts([&installation.gateway])], &[operation], &[issuer, groups]))
     }
 
-    /// What Kubeflow's own policy allows a profile's owner, on the ports that its gateway has a route to.
-    pub(super) fn owner(&self, name: &str) -> Value {
+    /// What Kubeflow's own policy allows a profile's owner and contributors, on the ports that its gateway has a route to.
+    pub(super) fn for_members(&self, names: &[&str]) -> Option<Value> {
         let routed = self.protected.grants.iter().filter(|grant| grant.caller == Caller::KubeflowGateway);
         let ports = each(&routed.filter_map(|grant| grant.port).collect());
-        self.for_users(&[&self.input.installation.user(name)], json!({"ports": ports}))
+        let users = names.iter().map(|name| self.input.installation.user(name)).unique().collect_vec();
+        (!users.is_empty())
+            .then(|| self.for_users(&users.iter().map(String::as_str).collect_vec(), json!({"ports": ports})))
     }
 
     fn for_users(&self, names: &[&str], operation: Value) -> Value {
@@ -91,7 +93,7 @@ impl Authorization<'_> {
                 Principal::OwnAccount(name) if is_exact(name) => accounts.push(name.clone()),
                 Principal::OwnNamespace => namespaces.extend(namespace),
                 // ztunnel would match a principal only in the trust domain that it spells out.
-                Principal::Account(it) if self.input.has_ztunnel() && is_exact(&it.name) => {
+                Principal::Account(it) if self.input.has_ztunnel(namespace) && is_exact(&it.name) => {
                     accounts.push(it.to_string());
                 }
                 other => named.extend(other.spelled(namespace)),

@@ -42,7 +42,9 @@ impl Authorization<'_> {
     fn all_but(&self, spared: &[Principal]) -> Value {
         // ztunnel would match a principal only in the trust domain that it spells out.
         let accounts = self.as_accounts(spared).ok();
-        let Some(namespace) = self.namespace().filter(|_| accounts.is_none() || !self.input.has_ztunnel()) else {
+        let Some(namespace) =
+            self.namespace().filter(|_| accounts.is_none() || !self.input.has_ztunnel(self.namespace()))
+        else {
             return json!({"notServiceAccounts": accounts});
         };
         json!({"notPrincipals": spared.iter().filter_map(|it| it.spelled(Some(namespace))).unique().collect_vec()})

@@ -37,10 +37,10 @@ pub struct Authorization<'a> {
 }
 
 impl Authorization<'_> {
-    /// For a proxy that reads requests. `owner` is admitted wherever the gateway has a route, and a role still caps them.
+    /// For a proxy that reads requests. The profile's `members` are admitted wherever the gateway has a route, and a role still caps them.
     /// `open` is set where Kubeflow's policy opens some paths to anyone.
-    pub fn of_requests(&self, owner: Option<&str>, open: Option<&OpenPaths>) -> Vec<Object> {
-        let allowed = chain(self.allowed(), owner.map(|name| self.owner(name))).collect();
+    pub fn of_requests(&self, members: &[&str], open: Option<&OpenPaths>) -> Vec<Object> {
+        let allowed = chain(self.allowed(), self.for_members(members)).collect();
         let viewers = self.protected.grants.iter().filter(|it| it.only_reads()).map(|it| &it.caller);
         // Strict isolation spares an account on a whole port, where Kubeflow's policy may admit it to every path.
         let by_path = self.protected.grants.iter().filter(|it| it.path.is_some() && it.caller.principal().is_some());

@@ -12,7 +12,7 @@ use crate::config::{Allow, Auth, AuthMode, PathType, text_matches};
 use crate::emit::{Object, Portion, claim, istio_api, within};
 use crate::gateways::read::Reader;
 use crate::gateways::read::gateway_api::Way;
-use crate::istio::{Action, Policy};
+use crate::istio::{Action, Author, Policy};
 use crate::json::compact;
 use crate::k8s::gateway_api::Listener;
 use crate::model::{Caller, Input, NAMESPACE_WAYS, Operation, Route, is_within};
@@ -72,6 +72,9 @@ fn check_neighbours(routes: &[&Route], input: &Input, report: &mut Report) {
 fn check(routes: &[&Route], input: &Input, report: &mut Report) {
     let reader = &Reader::new(input.inventory);
     check_neighbours(routes, input, report);
+    for route in routes.iter().filter(|it| input.on_kubeflow() && !it.knows_users() && !it.passes_kubeflows_gateway()) {
+        planned_ways(reader, route, input, |way| check_admitted(way, route, input, report));
+    }
     for (route, auth) in routes.iter().filter_map(|route| Some((route, route.auth.as_deref()?))) {
         let is_forward = auth.mode == Some(AuthMode::Forward);
         let of_token =
@@ -101,6 +104,21 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
             check_attachment(way, input, report);
             check_provider(way, route, auth, input, report);
         });
+    }
+}
+
+/// raygate writes no ALLOW for callers without a token, since that would undo a login which an ALLOW of the user's holds.
+fn check_admitted(Way { gateway, .. }: &Way, route: &Route, input: &Input, report: &mut Report) {
+    let policies = input.inventory.policies();
+    let mut near = policies.authorization.all.iter().filter(|it| it.namespace.as_deref() == gateway.namespace);
+    if !near.any(|it| it.enforces(Action::Allow) && it.author != Author::Raygate && !it.rules.is_empty()) {
+        let message = format!(
+            "on Kubeflow the Gateway {} refuses whatever no ALLOW admits, and the input shows none for {}. Give the \
+             Gateway an AuthorizationPolicy that admits that host",
+            gateway.name,
+            route.address()
+        );
+        report.add(Code::ControllerSetting, &route.place, message);
     }
 }
 

@@ -105,10 +105,10 @@ fn report_unknown<'n>(
 pub fn report(member: &Member, report: &mut Report) {
     let &Member { input, workload, ref protected, .. } = member;
     // No route leads to those clusters in the ambient mesh, and the grant may be meant for others.
-    if !(workload.is_runtime() && input.has_ztunnel()) {
+    if !(workload.is_runtime() && input.has_ztunnel(workload.namespace.as_deref())) {
         input.grants_for(workload).filter(|it| it.to.logs_in()).for_each(|it| report_login(member, it, report));
     }
-    if input.proxy.is_none() {
+    if !input.config.in_mesh() {
         return;
     }
     let (place, namespace) = (workload.subject.at(""), workload.namespace.as_deref());
@@ -132,7 +132,9 @@ pub fn report(member: &Member, report: &mut Report) {
             // No Sidecar holds for a gateway of Istio's.
             (Caller::Gateway(_, pods), _) if pods.contains_key(GATEWAY_NAME) => {}
             (Caller::Operator(operator), _) => {
-                if let Some(step) = input.inventory.operator_step(operator, workload, input.has_ztunnel()) {
+                if let Some(step) =
+                    input.inventory.operator_step(operator, workload, input.has_ztunnel(workload.namespace.as_deref()))
+                {
                     report.add(Code::OperatorNeedsStep, &place, step.to_string());
                 }
             }
@@ -149,7 +151,7 @@ pub fn report(member: &Member, report: &mut Report) {
 /// plaintext, which no grant admits. Only an object in the caller's `namespace` changes that.
 fn report_hidden(&Member { input, workload, .. }: &Member, namespace: &str, report: &mut Report) {
     if input.on_kubeflow()
-        && input.has_sidecars()
+        && input.has_sidecars(workload.namespace.as_deref())
         && input.inventory.visibility(namespace, workload) != Visibility::Shown
     {
         let message = format!(

@@ -33,7 +33,7 @@ pub fn resolve(input: &Input, draft: &Draft, values: Values, report: &mut Report
                 let number = number(input, values.namespace, &backend).ok_or("an HTTPRoute takes no name for a port, and the input does not show this one's number. Write that in `servicePort`");
                 backend.port = ServicePort::Number(report.check(Code::MissingPort, &written.place, number)?);
             }
-            let Some(target) = target.filter(|_| needs_waypoint(input, draft.via)) else {
+            let Some(target) = target.filter(|_| needs_waypoint(input, draft.via, values.namespace)) else {
                 return Some((backend, target));
             };
             // In its place, a Service to the same port that raygate can send through the waypoint.
@@ -66,8 +66,8 @@ fn number(input: &Input, namespace: Option<&str>, backend: &Backend) -> Option<u
 }
 
 /// Kubeflow's gateway is admitted only for a user, whom in the ambient mesh only a waypoint can tell.
-fn needs_waypoint(input: &Input, via: Via) -> bool {
-    input.has_ztunnel() && via.is_kubeflows(input.config, input.installation)
+fn needs_waypoint(input: &Input, via: Via, namespace: Option<&str>) -> bool {
+    input.has_ztunnel(namespace) && via.is_kubeflows(input.config, input.installation)
 }
 
 fn dedicated(workload: &Workload, cluster: &Cluster, endpoint: Endpoint) -> Backend {
@@ -99,7 +99,7 @@ fn of_endpoint(input: &Input, via: Via, workload: &Workload, to: Endpoint, repor
     if selectable && (endpoint == Endpoint::ServeGrpc || (workload.kind != Kind::Service && chosen)) {
         return Some(dedicated(workload, cluster, endpoint));
     }
-    if needs_waypoint(input, via) {
+    if needs_waypoint(input, via, workload.namespace.as_deref()) {
         // KubeRay's head Service has no address, and marks its ports as TCP.
         let serve = workload.serve_service(input.installation.assumed_kuberay());
         let is_labelled = workload.kind == Kind::Service && serve.is_none_or(|service| !service.headless);

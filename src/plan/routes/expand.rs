@@ -94,7 +94,9 @@ pub fn drafts(input: &Input, report: &mut Report) -> Vec<Draft> {
         if workload.is_runtime() {
             // The route leads to KubeRay's own Services, which no waypoint serves.
             let routes = kubeflow_gateway(input, workload);
-            for mut draft in routes.into_iter().filter(|_| input.on_kubeflow() && !input.has_ztunnel()) {
+            for mut draft in
+                routes.into_iter().filter(|_| input.on_kubeflow() && !input.has_ztunnel(workload.namespace.as_deref()))
+            {
                 let is_serve = matches!(draft.to, Destination::Endpoint(Endpoint::Serve));
                 draft.path.text = format!("/ray-clusters{}/{NAMESPACE}/", if is_serve { "-serve" } else { "" });
                 drafts.push(draft);

@@ -17,9 +17,10 @@ pub fn report(input: &Input, route: &Route, report: &mut Report) {
     let Some(Target { workload: Some(index), port: Some(port), .. }) = route.ray else { return };
     let workload = &input.workloads[index];
     check_pods(input, route, workload, port, report);
-    if input.proxy.is_none() {
+    if !input.config.in_mesh() {
         network::report_controller(input, route, workload, report);
-    } else if workload.managed && input.has_sidecars() && route.passes_kubeflows_gateway() {
+    } else if workload.managed && input.has_sidecars(workload.namespace.as_deref()) && route.passes_kubeflows_gateway()
+    {
         check_service_order(workload, report);
     }
 }
@@ -60,7 +61,10 @@ fn report_missing_annotations(input: &Input, route: &Route, report: &mut Report)
 fn check_pods(input: &Input, route: &Route, workload: &Workload, port: u16, report: &mut Report) {
     let subject = &workload.subject;
     let head_only = !route.leads_to_serve() || route.backend.owner == Owner::Raygate;
-    for group in workload.groups().filter(|group| input.has_sidecars() && (group.is_head || !head_only)) {
+    for group in workload
+        .groups()
+        .filter(|group| input.has_sidecars(workload.namespace.as_deref()) && (group.is_head || !head_only))
+    {
         if let Some(field) = group.pod.bypasses_sidecar(port) {
             let message = "a route leads to this pod, and the check on its callers runs in the sidecar that this \
                            field keeps out. Remove the field, or switch off this workload's routes";

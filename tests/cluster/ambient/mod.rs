@@ -56,7 +56,7 @@ struct Judged {
 
 /// A profile as Kubeflow's own tests of ambient mode label it.
 fn ambient_profile(prefix: &str) -> Namespace {
-    let profile = Namespace::profile(prefix);
+    let profile = Namespace::sidecar_profile(prefix);
     let labels = "istio-injection- istio.io/dataplane-mode=ambient";
     profile.kubectl(&format!("label namespace {} {labels}", profile.name), "").ok();
     profile

@@ -1,5 +1,6 @@
 //! Slow tests, which `.ci/experiments` runs. `docs/contributing/real-components.md` has their results.
 
+mod ambient;
 mod autoscaler;
 mod closed;
 mod connections;

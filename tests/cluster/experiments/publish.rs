@@ -6,7 +6,7 @@ use super::teams::Teams;
 use crate::harness::http::{self, Answer};
 use crate::harness::issuer::Issuer;
 use crate::harness::traefik::Traefik;
-use crate::harness::{Namespace, gateway, ray, wait_for};
+use crate::harness::{Namespace, gateway, manifests, ray, wait_for};
 use crate::kinds;
 use crate::support::*;
 
@@ -60,7 +60,7 @@ fn by(user: &str, url: &str, options: &[&str]) -> Answer {
 
 #[track_caller]
 fn is_refused(answer: Answer) {
-    assert!([401, 403, 404].contains(&answer.status), "{answer:?}");
+    assert!(answer.is_denied() || [401, 403, 404].contains(&answer.status), "{answer:?}");
 }
 
 /// `call` reaches the application `/chat` with none of its credentials, and no other application by any spelling.
@@ -110,7 +110,8 @@ fn streams(url: &str, key: &str, issuer: &Issuer) {
 
 /// Renders for the first profile, applies the output and the Sidecars of `setup`, and removes what is stale.
 fn deploy(teams: &Teams, spec: &str) {
-    let (profile, input) = (&teams.namespaces[0], joined(&[&teams.workload, &teams.platform]));
+    let profile = &teams.namespaces[0];
+    let input = joined(&[&teams.workload, &teams.platform, &manifests::ambient_namespace(&profile.name)]);
     let spec = format!("namespace: {}, {spec}", profile.name);
     let out = render(&input, &spec).ok();
     let (code, own): (Vec<_>, Vec<_>) = (out.objects().into_iter())
@@ -120,7 +121,7 @@ fn deploy(teams: &Teams, spec: &str) {
     crate::harness::kubectl::kubectl("apply -f -", &stream(&own)).ok();
     let setup = run(raygate().arg("setup"), joined(&[&input, &access("a", &spec)])).ok().objects();
     let of_shop = |it: &Value| it["metadata"]["namespace"] == teams.namespaces[1].name;
-    teams.namespaces[1].apply(&stream(&setup.into_iter().filter(of_shop).collect::<Vec<_>>()));
+    setup.into_iter().filter(of_shop).for_each(|it| teams.namespaces[1].apply(&it.to_string()));
     let stale = run(raygate().args(["stale", "-"]), &out.stdout).ok().stdout;
     if !stale.trim().is_empty() {
         crate::harness::kubectl::kubectl("delete -f -", &stale).ok();
@@ -199,6 +200,9 @@ fn each_caller_gets_its_grant_and_no_more() {
     // A Gateway of Istio's.
     teams.gateways = Namespace::plain("gateways");
     super::istio_gateway::start(&mut teams);
+    // As RG160 asks, for the host that has no login.
+    let rules = format!("rules: [to: [operation: {{hosts: [own-key.{}]}}]]", teams.domain);
+    teams.gateways.apply(&audit::policy("own-key", &rules));
     deploy(&teams, &format!("{grants}, {}", http_route(&teams, "")));
     gateway_keeps_the_grants(&teams);
 

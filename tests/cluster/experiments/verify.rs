@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::harness::kubectl::{get, kubectl};
 use crate::harness::process::command;
-use crate::harness::{Namespace, Ray, wait_for, workloads};
+use crate::harness::{Namespace, Ray, mode, wait_for, workloads};
 use crate::kinds;
 use crate::support::*;
 
@@ -58,7 +58,7 @@ fn as_editor(profile: &Namespace, folder: &tempfile::TempDir) -> String {
 
 #[test]
 #[ignore = "needs the test cluster: run .ci/experiments"]
-fn behind_sidecars_it_finds_each_fault_and_its_cause() {
+fn in_the_mesh_it_finds_each_fault_and_its_cause() {
     let (profile, folder) = (Namespace::profile("verify"), tempfile::tempdir().unwrap());
     let output = profile.deploy(&workloads::cluster(), "").stdout;
     let (ray, editor) = (Ray::ready(&profile, "demo", 1), as_editor(&profile, &folder));
@@ -105,19 +105,28 @@ fn behind_sidecars_it_finds_each_fault_and_its_cause() {
     );
     profile.apply(&open.replace("{from: [{source: {principals: ['*']}}]}", "{}"));
     fails(&profile, &editor, "a policy is open or missing, among what you may not read");
-    profile.kubectl("delete authorizationpolicies by-hand demo-ray demo-ray-paths", "").ok();
-    assert!(fails(&profile, "", "Kubeflow opens this path").contains("RG183"));
+    profile.kubectl("delete authorizationpolicies by-hand demo-ray demo-ray-paths --ignore-not-found", "").ok();
+    let cause = if mode::is_ambient() { "demo-ray" } else { "Kubeflow opens this path" };
+    assert!(fails(&profile, "", cause).contains("RG183"));
     profile.apply(&output);
 
-    // As when the injector was down while KubeRay made the pod.
-    let label = "/spec/workerGroupSpecs/0/template/metadata/labels/sidecar.istio.io~1inject";
+    // As when the injector or the node agent was down while KubeRay made the pod.
+    let [key, on, off] = if mode::is_ambient() {
+        ["istio.io/dataplane-mode", "ambient", "none"]
+    } else {
+        ["sidecar.istio.io/inject", "true", "false"]
+    };
+    let label = format!("/spec/workerGroupSpecs/0/template/metadata/labels/{}", key.replace('/', "~1"));
     let patch = |value| json!([{"op": "replace", "path": label, "value": value}]);
-    profile.kubectl(&format!("patch raycluster demo --type json --patch {}", patch("false")), "").ok();
+    profile.kubectl(&format!("patch raycluster demo --type json --patch {}", patch(off)), "").ok();
     profile.kubectl(&format!("delete pod {}", ray.worker().pod.name), "").ok();
     wait_for(|| {
-        profile.get("pods --selector sidecar.istio.io/inject=false")?["items"].get(0).cloned().ok_or("no worker".into())
+        profile.get(&format!("pods --selector ray.io/node-type=worker,{key}={off}"))?["items"]
+            .get(0)
+            .cloned()
+            .ok_or("no worker".into())
     });
-    profile.kubectl(&format!("patch raycluster demo --type json --patch {}", patch("true")), "").ok();
+    profile.kubectl(&format!("patch raycluster demo --type json --patch {}", patch(on)), "").ok();
     for flags in ["", &editor] {
         let text = fails(&profile, flags, "RG181");
         assert!(text.contains("0 of 1 workers") && text.contains("kubectl delete pods"), "{text}");

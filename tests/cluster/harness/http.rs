@@ -76,6 +76,11 @@ impl Answer {
         if [0, 503].contains(&self.status) { Err(format!("did not arrive: {self:?}")) } else { Ok(self) }
     }
 
+    /// A sidecar or a waypoint says so. ztunnel reads no request, and closes the connection.
+    pub fn is_denied(&self) -> bool {
+        (self.status, &*self.body) == (403, "RBAC: access denied") || (self.status == 0 && super::mode::is_ambient())
+    }
+
     pub fn json(self) -> Result<Value, String> {
         let answer = self.with_status(200)?;
         serde_json::from_str(&answer.body).map_err(|error| format!("{}: {error} in {:.300}", answer.url, answer.body))

@@ -10,6 +10,7 @@ pub mod issuer;
 pub mod kubectl;
 pub mod login;
 pub mod manifests;
+pub mod mode;
 pub mod mtls;
 pub mod namespace;
 pub mod pod;

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::kubectl::{self, kubectl};
-use super::manifests;
 use super::pod::Pod;
 use super::process::{command, wait_for, wait_up_to};
+use super::{manifests, mode};
 use crate::support::*;
 
 /// It is deleted when dropped, unless `RAYGATE_KEEP` is set. If the test is failing, its events and logs are printed.
@@ -14,8 +14,19 @@ pub struct Namespace {
 }
 
 impl Namespace {
-    /// A Kubeflow profile, whose name starts with `prefix`.
+    /// A Kubeflow profile in the mesh mode of this run, whose name starts with `prefix`.
     pub fn profile(prefix: &str) -> Self {
+        if mode::is_ambient() { Self::ambient_profile(prefix) } else { Self::sidecar_profile(prefix) }
+    }
+
+    pub fn ambient_profile(prefix: &str) -> Self {
+        mode::put_operator_in_ambient_mesh();
+        let profile = Self::sidecar_profile(prefix);
+        kubectl(&format!("label namespace {} istio-injection- istio.io/dataplane-mode=ambient", profile.name), "").ok();
+        profile
+    }
+
+    pub fn sidecar_profile(prefix: &str) -> Self {
         let namespace = Self::named(prefix);
         run(command("make-profile").arg(&namespace.name), "").ok();
         namespace.with_default_account()
@@ -83,19 +94,24 @@ impl Namespace {
         Pod::ready(&self.name, selector, count)
     }
 
-    /// A pod to make calls from, with a sidecar. The account is made if it is missing.
+    /// A pod to make calls from, with a sidecar unless its namespace is ambient. The account is made if it is missing.
     pub fn caller(&self, account: &str) -> Pod {
         self.start_caller(account, true)
     }
 
+    /// It is outside the mesh in either mode.
     pub fn caller_without_sidecar(&self) -> Pod {
         self.start_caller("default", false)
     }
 
-    fn start_caller(&self, account: &str, sidecar: bool) -> Pod {
+    fn start_caller(&self, account: &str, in_mesh: bool) -> Pod {
         let name = format!("caller-{}", random_word());
         let own = json!({"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": account}});
-        self.apply(&stream(&[own, Pod::idle(&name, account, sidecar)]));
+        let mut pod = Pod::idle(&name, account, in_mesh);
+        if in_mesh && !manifests::ambient_namespace(&self.name).is_empty() {
+            pod["metadata"]["labels"] = json!({"app": name});
+        }
+        self.apply(&stream(&[own, pod]));
         self.ready_pods(&format!("app={name}"), 1).remove(0)
     }
 }

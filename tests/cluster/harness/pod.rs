@@ -19,9 +19,11 @@ pub struct Pod {
 impl Pod {
     /// The manifest of a pod that only waits. Its label `app` is its name.
     pub fn idle(name: &str, account: &str, sidecar: bool) -> Value {
+        let labels =
+            json!({"app": name, "sidecar.istio.io/inject": sidecar.to_string(), "istio.io/dataplane-mode": "none"});
         json!({
             "apiVersion": "v1", "kind": "Pod",
-            "metadata": {"name": name, "labels": {"app": name, "sidecar.istio.io/inject": sidecar.to_string()}},
+            "metadata": {"name": name, "labels": labels},
             "spec": {
                 "serviceAccountName": account, "terminationGracePeriodSeconds": 1,
                 "containers": [{"name": "main", "image": workloads::image(), "command": ["sleep", "infinity"]}],

@@ -198,7 +198,8 @@ impl Deployment {
             // Until its sidecar has the Sidecar above, it calls as plaintext and is refused everywhere.
             wait_for(|| caller.requests(&requests[granted..=granted]).remove(0).with_status(200));
             let answers = caller.requests(&requests);
-            assert_eq!(Vec::from_iter(answers.iter().map(|answer| answer.status)), expected, "{account}");
+            let statuses = answers.iter().map(|it| if it.is_denied() { 403 } else { it.status });
+            assert_eq!(Vec::from_iter(statuses), expected, "{account}");
         }
     }
 
@@ -210,8 +211,8 @@ impl Deployment {
         }
         let answers = scraper.requests(&[8265, 8000, 52365].map(|port| Request::new(&url(port), &[])));
         // The agent's port is TCP to the sidecar, which refuses by closing the connection.
-        assert_eq!(Vec::from_iter(answers.iter().map(|answer| answer.status)), [403, 403, 0]);
-        assert_eq!(crate::harness::http::request(&url(8080), &[]).status, 403);
+        assert!(answers[0].is_denied() && answers[1].is_denied() && answers[2].status == 0, "{answers:?}");
+        assert!(crate::harness::http::request(&url(8080), &[]).is_denied());
     }
 
     fn a_viewer_reads_the_pages(&self, job: &str) {
