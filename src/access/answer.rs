@@ -5,12 +5,12 @@
 use itertools::{Itertools, chain};
 
 use super::requests::Requests;
-use super::{Caller, Deployed, Destination, Pods, Ports, Purpose, sender};
+use super::{AuditedWorkload, Destination, Pods, Ports, Purpose, Requester, sender};
 use crate::cluster::kubeflow::{GROUPS_HEADER, TOKEN_HEADER};
 use crate::cluster::network::{Endpoint, Fit};
 use crate::cluster::{Effect, Unknown, Visibility};
 use crate::gateways::Proxy;
-use crate::istio::{Author, Decision, Ground, Request, Verdict};
+use crate::istio::{Author, DecidedBy, Decision, Request, Verdict};
 use crate::model::Login;
 
 pub(super) const TOKEN: &str = "Ray's token";
@@ -36,11 +36,11 @@ pub struct Passage<'s> {
 impl Pods<'_> {
     /// `decision`, as far as no object that raygate cannot read may overrule it.
     pub fn unless_overruled<'d>(&self, decision: Decision<'d>) -> Decision<'d> {
-        let is_by_network = matches!(decision.ground, Ground::Isolated(_) | Ground::NoEgress(_));
+        let is_by_network = matches!(decision.decided_by, DecidedBy::Isolated(_) | DecidedBy::NoEgress(_));
         let may_overrule = |it: &&Unknown| match (&it.effect, decision.verdict) {
             (Effect::Network, Verdict::No) => is_by_network,
             (Effect::Network, _) => {
-                self.ingress.is_none() && matches!(decision.ground, Ground::NoMesh | Ground::NoSidecar(_))
+                self.ingress.is_none() && matches!(decision.decided_by, DecidedBy::NoMesh | DecidedBy::NoSidecar(_))
             }
             (Effect::Sidecar, Verdict::No) => !is_by_network,
             (Effect::Pods, Verdict::No) => true,
@@ -55,7 +55,7 @@ impl Pods<'_> {
     }
 }
 
-impl<'s> Deployed<'s> {
+impl<'s> AuditedWorkload<'s> {
     /// What Ray itself demands on the ports of this purpose. Its agents speak plain HTTP also under TLS.
     pub(super) fn own_check(&self, purpose: Purpose) -> Option<&'static str> {
         match purpose {
@@ -115,7 +115,7 @@ impl<'s> Deployed<'s> {
         // Kubeflow's own callers are Kubeflow's to provide for.
         let namespace = sender(request).namespace;
         if namespace == self.installation.root_namespace
-            || matches!(decision.ground, Ground::Rule(it, _) if it.author == Author::Kubeflow)
+            || matches!(decision.decided_by, DecidedBy::Rule(it, _) if it.author == Author::Kubeflow)
         {
             return decision;
         }
@@ -150,7 +150,7 @@ impl<'s> Deployed<'s> {
             Some((Fit::No, policy)) if policy.namespace.is_none() && sender(request).namespace != self.namespace => {
                 decision.depending_on(&format!("{} not being applied to the caller's namespace", policy.place.subject))
             }
-            Some((Fit::No, policy)) => Decision::refused(Ground::NoEgress(&policy.place)),
+            Some((Fit::No, policy)) => Decision::refused(DecidedBy::NoEgress(&policy.place)),
             Some((Fit::If(on), policy)) => {
                 decision.depending_on(&format!("{on}, for egress under {}", policy.place.subject))
             }
@@ -160,7 +160,7 @@ impl<'s> Deployed<'s> {
 
     /// The login must pass the visitor, and one of the pods behind the Service must admit the proxy.
     pub fn passage(&self, to: &Destination, Visitor { names, request }: &Visitor) -> Passage<'s> {
-        let outside = Caller { ip: request.ip, ..Caller::default() };
+        let outside = Requester { ip: request.ip, ..Requester::default() };
         let sent = to.paths_for(&request.normal_path());
         let login = sent.iter().flatten().map(|path| to.guard.admits(names, Some((&request.method, path)))).max();
         let login = login.unwrap_or_else(|| to.guard.admits(names, None));
@@ -175,13 +175,13 @@ impl<'s> Deployed<'s> {
                 // The user can bring their token to the pods on any route, and keep it from them on some.
                 let groups =
                     chain([names[1..].to_vec()], (names.len() > 1 && !self.is_handed_token(to)).then(Vec::new));
-                groups.map(|groups| Caller { groups, ..Caller::user(self.installation, user) }).collect()
+                groups.map(|groups| Requester { groups, ..Requester::user(self.installation, user) }).collect()
             }
             // Where the gateway does not name the user, the visitor or the route can name the owner.
             _ if to.proxy == Proxy::Kubeflow => vec![self.owner()],
             _ => chain([outside], to.carrier(self)).collect(),
         };
-        let decide = |(pods, caller): (&Pods<'s>, &Caller)| {
+        let decide = |(pods, caller): (&Pods<'s>, &Requester)| {
             let own = caller.request(&self.installation.trust, to.port.unwrap_or_default());
             let mut sent = Request {
                 method: request.method.clone(),

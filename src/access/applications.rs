@@ -3,13 +3,13 @@
 use itertools::{Itertools, chain};
 
 use super::requests::{Requests, Set, Space};
-use super::{Deployed, Destination, Purpose};
+use super::{AuditedWorkload, Destination, Purpose};
 use crate::config::Endpoint;
 use crate::gateways::Rewrite;
 use crate::istio::{Action, Attribute, Author};
 use crate::model::is_within;
 
-impl Deployed<'_> {
+impl AuditedWorkload<'_> {
     /// Those that the policies on the pods name.
     fn paths_at_pods(&self) -> impl Iterator<Item = &str> {
         let port = self.cluster.port(Endpoint::Serve).to_string();
@@ -47,8 +47,8 @@ impl Destination<'_> {
 pub(super) struct NamedPaths(Vec<(String, Requests)>);
 
 impl NamedPaths {
-    pub fn of<'d, 's: 'd>(versions: impl IntoIterator<Item = &'d Deployed<'s>>) -> Self {
-        let named = versions.into_iter().flat_map(Deployed::paths_at_pods).sorted().dedup().collect_vec();
+    pub fn of<'d, 's: 'd>(versions: impl IntoIterator<Item = &'d AuditedWorkload<'s>>) -> Self {
+        let named = versions.into_iter().flat_map(AuditedWorkload::paths_at_pods).sorted().dedup().collect_vec();
         let all = chain((!named.is_empty()).then_some("/"), named);
         Self(all.map(|path| (path.to_owned(), Requests::path(path))).collect())
     }

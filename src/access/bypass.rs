@@ -1,20 +1,20 @@
 //! Requests that a waypoint refuses, and that get in all the same when they are sent to the pod.
 
 use super::requests::{Dimension, Requests, Space, TooComplex};
-use super::{Ability, Deployed, Pods, Waypointed, Witness};
+use super::{Ability, AuditedWorkload, ExampleRequest, Pods, Waypointed};
 use crate::cluster::kubeflow;
 use crate::config::Account;
-use crate::istio::{Author, Ground, Verdict};
+use crate::istio::{Author, DecidedBy, Verdict};
 
 pub struct Bypass<'d, 's> {
     pub pods: &'d Pods<'s>,
     pub waypoint: &'d Waypointed<'s>,
     /// By which the pods admit it.
-    pub ground: Ground<'s>,
-    pub witness: Witness,
+    pub decided_by: DecidedBy<'s>,
+    pub witness: ExampleRequest,
 }
 
-impl<'s> Deployed<'s> {
+impl<'s> AuditedWorkload<'s> {
     /// At most one for each waypoint of each group of pods.
     ///
     /// A caller whom the pods admit by name, and of whom the waypoint's policies say nothing, is meant to call them
@@ -38,11 +38,11 @@ impl<'s> Deployed<'s> {
                         grants
                             .find_map(|grant| Some((grant.0.clone(), self.around(space, grant, &candidates, &judged)?)))
                     })?;
-                    if let Some((ground, witness)) = first {
+                    if let Some((decided_by, witness)) = first {
                         found.push(Bypass {
                             pods,
                             waypoint,
-                            ground,
+                            decided_by,
                             witness: witness.plainest(pods, Verdict::Conditional),
                         });
                         break;
@@ -56,10 +56,10 @@ impl<'s> Deployed<'s> {
     fn around(
         &self,
         space: &mut Space,
-        (ground, granted): &(Ground, Requests),
+        (decided_by, granted): &(DecidedBy, Requests),
         candidates: &Requests,
         judged: &[Requests; 3],
-    ) -> Option<Witness> {
+    ) -> Option<ExampleRequest> {
         let [admitted, not_denied, plaintext] = judged.each_ref().map(|formula| space.set(formula));
         let candidates = space.set(candidates);
         let (granted, passing) = (space.within(candidates, granted), space.and(candidates, admitted));
@@ -69,11 +69,11 @@ impl<'s> Deployed<'s> {
         let caller = [Dimension::Port, Dimension::Peer, Dimension::Namespace, Dimension::Account];
         let limited = space.alike_along(passing, &caller);
         let mut sets = vec![space.and(identified, limited), space.minus(identified, not_denied)];
-        if !matches!(ground, Ground::Rule(policy, _) if policy.author != Author::User) {
+        if !matches!(decided_by, DecidedBy::Rule(policy, _) if policy.author != Author::User) {
             let unnamed = space.unnamed(&Dimension::Account);
             sets.push(space.and(refused, unnamed));
         }
         let member = sets.into_iter().find_map(|set| space.witness(set))?;
-        Some(Witness::of(member, &self.installation.trust))
+        Some(ExampleRequest::of(member, &self.installation.trust))
     }
 }

@@ -11,7 +11,7 @@ use crate::krm::Labels;
 use crate::report::shell_word;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Caller {
+pub struct Requester {
     /// Nothing for plaintext.
     pub account: Option<Account>,
     /// The trust domain of its identity, if that is an alias of the mesh's.
@@ -27,7 +27,7 @@ pub struct Caller {
     pub labels: Option<Labels>,
 }
 
-impl Caller {
+impl Requester {
     pub fn of(account: Account) -> Self {
         Self { account: Some(account), ..Self::default() }
     }
@@ -94,20 +94,20 @@ impl Caller {
 
 /// A request that `can-reach` can repeat.
 #[derive(Clone, Debug)]
-pub struct Witness {
-    pub caller: Caller,
+pub struct ExampleRequest {
+    pub caller: Requester,
     pub request: Request,
 }
 
-impl Witness {
+impl ExampleRequest {
     /// The caller's `GET /`.
-    pub fn plain(caller: &Caller, trust: &TrustDomains, port: u16) -> Self {
+    pub fn plain(caller: &Requester, trust: &TrustDomains, port: u16) -> Self {
         Self { caller: caller.clone(), request: caller.request(trust, port) }
     }
 
     /// `member` of a set, without what `can-reach` cannot be told.
     pub fn of(member: Request, trust: &TrustDomains) -> Self {
-        let mut caller = member.principal.as_deref().and_then(|name| Caller::parse(name).ok()).unwrap_or_default();
+        let mut caller = member.principal.as_deref().and_then(|name| Requester::parse(name).ok()).unwrap_or_default();
         caller.alias = caller.alias.take().filter(|domain| Some(domain) != trust.all().first());
         (caller.ip, caller.groups) = (member.ip.or(member.remote_ip), member.groups.clone());
         let forwarded = member.remote_ip.filter(|remote| Some(*remote) != caller.ip);

@@ -8,7 +8,7 @@ use super::applications::NamedPaths;
 use super::audience::Formulas;
 use super::deployed::Sets;
 use super::requests::{Dimension, Requests, Set, Space, TooComplex};
-use super::{Ability, Audience, Deployed, Purpose, Witness};
+use super::{Ability, Audience, AuditedWorkload, ExampleRequest, Purpose};
 
 pub struct Change {
     pub gained: bool,
@@ -22,12 +22,12 @@ pub struct Change {
     /// What the ability depends on, in the version that has it. Empty if it is certain.
     pub conditions: BTreeSet<String>,
     /// Some pods by name, and a request that gives the ability on them in that version only.
-    pub witness: (String, Witness),
+    pub witness: (String, ExampleRequest),
 }
 
 /// One version, which may lack the workload.
 struct Version<'d, 's> {
-    deployed: Option<&'d Deployed<'s>>,
+    deployed: Option<&'d AuditedWorkload<'s>>,
     past_own_checks: Requests,
 }
 
@@ -72,9 +72,13 @@ fn with_public(space: &mut Space, set: Set, audiences: &Formulas) -> Set {
 }
 
 /// The gains and then the losses, the gravest first.
-pub fn changes<'s>(old: Option<&Deployed<'s>>, new: Option<&Deployed<'s>>) -> Result<Vec<Change>, TooComplex> {
+pub fn changes<'s>(
+    old: Option<&AuditedWorkload<'s>>,
+    new: Option<&AuditedWorkload<'s>>,
+) -> Result<Vec<Change>, TooComplex> {
     let Some(any) = new.or(old) else { return Ok(Vec::new()) };
-    let past_own_checks = |deployed: Option<&Deployed>| deployed.map_or_else(Requests::none, Deployed::past_own_checks);
+    let past_own_checks =
+        |deployed: Option<&AuditedWorkload>| deployed.map_or_else(Requests::none, AuditedWorkload::past_own_checks);
     let old = Version { deployed: old, past_own_checks: past_own_checks(old) };
     let new = Version { deployed: new, past_own_checks: past_own_checks(new) };
     let (audiences, trust) = (Formulas::of(any.installation), &any.installation.trust);
@@ -102,7 +106,7 @@ pub fn changes<'s>(old: Option<&Deployed<'s>>, new: Option<&Deployed<'s>>) -> Re
                     let pods = version.deployed.iter().flat_map(|deployed| &deployed.groups).zip(having);
                     let witness = pods.into_iter().find_map(|(pods, &giving)| {
                         let giving = space.and(giving, if sure.is_empty() { set } else { sure });
-                        Some((pods.name().to_owned(), Witness::of(space.witness(giving)?, trust)))
+                        Some((pods.name().to_owned(), ExampleRequest::of(space.witness(giving)?, trust)))
                     });
                     let Some(witness) = witness else { continue };
                     let key = (!gained, ability, audience.clone(), partly, conditions.clone());

@@ -10,7 +10,7 @@ use super::abilities::Use;
 use super::pods::{Pods, PortGroup, Purpose};
 use super::requests::{Admission, Requests, Solver, Space, TooComplex};
 use super::unknown::Mentions;
-use super::{Caller, Destination, abilities};
+use super::{Destination, Requester, abilities};
 use crate::cluster::{FALLBACK_NAMESPACE, Installation, Inventory, Service, Unknown};
 use crate::config::Endpoint;
 use crate::gateways::{Entrances, Proxy};
@@ -25,7 +25,7 @@ pub struct Access<'s> {
     solver: Shared,
 }
 
-pub struct Deployed<'s> {
+pub struct AuditedWorkload<'s> {
     pub inventory: &'s Inventory<'s>,
     /// As it is in the workload's namespace.
     pub installation: &'s Installation,
@@ -65,11 +65,11 @@ impl<'s> Access<'s> {
     }
 
     /// Those that the question is about. A RayJob that borrows a cluster has no pods of its own, and is left out.
-    pub fn workloads(&self) -> impl Iterator<Item = Deployed<'s>> {
+    pub fn workloads(&self) -> impl Iterator<Item = AuditedWorkload<'s>> {
         self.inventory.workloads.iter().filter(|it| self.inventory.asks_about(it)).filter_map(|it| self.of(it))
     }
 
-    pub fn of(&self, workload: &'s Workload) -> Option<Deployed<'s>> {
+    pub fn of(&self, workload: &'s Workload) -> Option<AuditedWorkload<'s>> {
         let (inventory, cluster) = (self.inventory, workload.cluster.as_ref()?);
         let namespace = workload.namespace.as_deref().unwrap_or(FALLBACK_NAMESPACE);
         let mut groups: Vec<_> =
@@ -88,7 +88,7 @@ impl<'s> Access<'s> {
         for pods in &mut groups {
             pods.port_groups = pods.find_port_groups(cluster, grpc);
         }
-        let deployed = Deployed {
+        let deployed = AuditedWorkload {
             inventory,
             installation: inventory.installation.of(Some(namespace)),
             workload,
@@ -103,11 +103,11 @@ impl<'s> Access<'s> {
         for destination in &mut destinations {
             destination.settle(&deployed);
         }
-        Some(Deployed { destinations, ..deployed })
+        Some(AuditedWorkload { destinations, ..deployed })
     }
 }
 
-impl<'s> Deployed<'s> {
+impl<'s> AuditedWorkload<'s> {
     /// The objects that raygate cannot read and that bear on who reaches it, each once.
     pub fn unknowns(&self) -> impl Iterator<Item = &Unknown> {
         self.mentions.iter().chain(self.groups.iter().flat_map(|pods| &pods.unknowns)).unique_by(|it| &it.place.subject)
@@ -130,8 +130,8 @@ impl<'s> Deployed<'s> {
     }
 
     /// The profile's owner, at Kubeflow's gateway.
-    pub fn owner(&self) -> Caller {
-        Caller::user(self.installation, self.inventory.policies().owner(self.namespace))
+    pub fn owner(&self) -> Requester {
+        Requester::user(self.installation, self.inventory.policies().owner(self.namespace))
     }
 
     /// What the user may not read in a running cluster, and a finding may rest on.
@@ -157,7 +157,7 @@ fn undeclared_grpc_port(cluster: &Cluster, head: &Pods) -> Option<u16> {
     (is_listed && !cluster.head.ports.iter().any(|its| its.number == port)).then_some(port)
 }
 
-impl<'s> Deployed<'s> {
+impl<'s> AuditedWorkload<'s> {
     /// One for each of its `groups`.
     pub(super) fn sets(&self) -> &[Sets<'s>] {
         self.sets.get_or_init(|| {

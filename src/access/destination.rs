@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Caller, Deployed, Pods, Purpose};
+use super::{AuditedWorkload, Pods, Purpose, Requester};
 use crate::cluster::Service;
 use crate::config::{Account, Endpoint, Principal};
 use crate::gateways::{Backend, Entrance, Proxy};
@@ -66,7 +66,7 @@ impl<'s> Destination<'s> {
     }
 
     /// Finds what listens on its port, and adds what stands there to its login.
-    pub(super) fn settle(&mut self, deployed: &Deployed) {
+    pub(super) fn settle(&mut self, deployed: &AuditedWorkload) {
         let purpose = |port| deployed.port_groups().find(|(_, it)| it.ports.contains(port)).map(|(_, it)| it.purpose);
         let unread = |reason: String| Guard::from(Demand::Unread(reason, String::new()));
         self.purpose = self.port.and_then(purpose);
@@ -119,7 +119,7 @@ impl<'s> Destination<'s> {
     }
 
     /// The pods that usually carry it, if they run in the cluster.
-    pub fn carrier(&self, deployed: &Deployed) -> Option<Caller> {
+    pub fn carrier(&self, deployed: &AuditedWorkload) -> Option<Requester> {
         let caller = self.caller.as_deref()?;
         let account = match caller.principal()? {
             Principal::Account(account) => account,
@@ -127,15 +127,15 @@ impl<'s> Destination<'s> {
             _ => return None,
         };
         let labels = if let model::Caller::Gateway(_, labels) = caller { Some(labels.clone()) } else { None };
-        Some(Caller { labels, ..Caller::of(account) })
+        Some(Requester { labels, ..Requester::of(account) })
     }
 
-    pub fn account(&self, deployed: &Deployed) -> Option<Account> {
+    pub fn account(&self, deployed: &AuditedWorkload) -> Option<Account> {
         self.carrier(deployed)?.account
     }
 
     /// Whether it writes a header by which Kubeflow's policies know the user.
-    pub fn names_a_user(&self, deployed: &Deployed) -> bool {
+    pub fn names_a_user(&self, deployed: &AuditedWorkload) -> bool {
         let names = [deployed.installation.user_header(), crate::cluster::kubeflow::GROUPS_HEADER];
         self.proxy == Proxy::Kubeflow && names.iter().any(|name| self.headers.contains_key(name))
     }

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use super::audience::{Formulas, groups_header};
 use super::deployed::Sets;
 use super::requests::{Dimension, Requests, Set, Space, TooComplex};
-use super::{Ability, Deployed, Pods, Ports, Purpose, Witness};
+use super::{Ability, AuditedWorkload, ExampleRequest, Pods, Ports, Purpose};
 use crate::config::{Account, EDITOR};
-use crate::istio::{Decision, Ground, Verdict};
+use crate::istio::{DecidedBy, Decision, Verdict};
 
 /// The widest first.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,14 +24,14 @@ pub enum CallerKind {
 
 pub struct Opening<'d, 's> {
     pub pods: &'d Pods<'s>,
-    pub ground: &'d Ground<'s>,
+    pub decided_by: &'d DecidedBy<'s>,
     pub caller_kind: CallerKind,
     pub purpose: Purpose,
     pub ability: Ability,
     pub ports: Ports,
     /// What it depends on that manifests do not show. Empty if it is certain.
     pub conditions: BTreeSet<String>,
-    pub witness: Witness,
+    pub witness: ExampleRequest,
 }
 
 struct Outside {
@@ -86,7 +86,7 @@ impl Outside {
     }
 }
 
-impl<'s> Deployed<'s> {
+impl<'s> AuditedWorkload<'s> {
     /// By pods, then by grant, then by kind of caller, and then the gravest first.
     pub fn openings(&self) -> Result<Vec<Opening<'_, 's>>, TooComplex> {
         let outside = Outside {
@@ -98,7 +98,7 @@ impl<'s> Deployed<'s> {
         self.solve(self.sets().iter().flat_map(Sets::formulas).chain(outside.formulas()), |space| {
             let mut openings = Vec::new();
             for (pods, sets) in self.groups.iter().zip(self.sets()) {
-                for (ground, granted) in &sets.admission.grants {
+                for (decided_by, granted) in &sets.admission.grants {
                     let granted = space.set(granted);
                     let admitted = space.within(granted, &sets.admission.limit);
                     for (caller_kind, set) in outside.split(space, admitted) {
@@ -109,9 +109,10 @@ impl<'s> Deployed<'s> {
                                 continue;
                             }
                             openings.extend(self.parts(space, pods, giving).map(|(ports, mut conditions, witness)| {
-                                conditions.extend(pods.unless_overruled(Decision::admitted(ground.clone())).condition);
+                                conditions
+                                    .extend(pods.unless_overruled(Decision::admitted(decided_by.clone())).condition);
                                 let (caller_kind, purpose, ability) = (caller_kind.clone(), it.purpose, it.ability);
-                                Opening { pods, ground, caller_kind, purpose, ability, ports, conditions, witness }
+                                Opening { pods, decided_by, caller_kind, purpose, ability, ports, conditions, witness }
                             }));
                         }
                     }
@@ -127,7 +128,7 @@ impl<'s> Deployed<'s> {
         let (certain, settled) = (space.and(set, certain), space.alike_along(certain, &[Dimension::Port]));
         let parts = [(certain, Verdict::Yes), (space.minus(set, settled), Verdict::Conditional)];
         let part = |(set, verdict)| {
-            let witness = Witness::of(space.witness(set)?, &self.installation.trust).plainest(pods, verdict);
+            let witness = ExampleRequest::of(space.witness(set)?, &self.installation.trust).plainest(pods, verdict);
             let conditions = if verdict == Verdict::Yes { BTreeSet::new() } else { space.conditions(set) };
             Some((space.ports(set).into_iter().collect(), conditions, witness))
         };
@@ -135,4 +136,4 @@ impl<'s> Deployed<'s> {
     }
 }
 
-type Part = (Ports, BTreeSet<String>, Witness);
+type Part = (Ports, BTreeSet<String>, ExampleRequest);

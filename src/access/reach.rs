@@ -8,9 +8,9 @@ use super::applications::NamedPaths;
 use super::audience::{Formulas, groups_header};
 use super::deployed::Sets;
 use super::requests::{Dimension, Requests, Set, Space, TooComplex};
-use super::{Ability, Audience, Caller, Deployed, Ports, Witness};
+use super::{Ability, Audience, AuditedWorkload, ExampleRequest, Ports, Requester};
 use crate::cluster::kubeflow::OPEN_PATHS;
-use crate::istio::{Author, Decision, Ground, Request, Verdict};
+use crate::istio::{Author, DecidedBy, Decision, Request, Verdict};
 
 #[derive(Clone)]
 pub struct Reach<'s> {
@@ -23,9 +23,9 @@ pub struct Reach<'s> {
     pub paths: Vec<String>,
 }
 
-impl<'s> Deployed<'s> {
+impl<'s> AuditedWorkload<'s> {
     /// For each caller, one for each of `targets`: the position of some pods among `groups`, and a port.
-    pub fn reach(&self, callers: &[Caller], targets: &[(usize, u16)]) -> Result<Vec<Vec<Reach<'s>>>, TooComplex> {
+    pub fn reach(&self, callers: &[Requester], targets: &[(usize, u16)]) -> Result<Vec<Vec<Reach<'s>>>, TooComplex> {
         let trust = &self.installation.trust;
         let sendable: Vec<_> = callers.iter().map(|caller| caller.requests(trust)).collect();
         let ports: Vec<_> = targets.iter().map(|&(_, port)| Requests::port(port)).collect();
@@ -36,7 +36,7 @@ impl<'s> Deployed<'s> {
         let named = NamedPaths::of([self]);
         self.solve(formulas.chain(named.formulas()), |space| {
             let (user, mut rows) = (Dimension::Header(self.installation.user_header().into()), HashMap::new());
-            let row = |(caller, sendable): (&Caller, &Requests)| {
+            let row = |(caller, sendable): (&Requester, &Requests)| {
                 // The gateway says which groups a user is in, and nothing says that this one is in any.
                 let own = if caller.user.is_some() { space.unnamed(&groups_header()) } else { Set::EVERY };
                 let (sendable, groups) = (space.within(own, sendable), space.in_groups(&caller.groups));
@@ -81,7 +81,7 @@ impl<'s> Deployed<'s> {
     fn reach_of(
         &self,
         space: &mut Space,
-        caller: &Caller,
+        caller: &Requester,
         (sendable, telling): (Set, &Requests),
         named: &NamedPaths,
         (group, port): (usize, u16),
@@ -103,7 +103,7 @@ impl<'s> Deployed<'s> {
             let set = space.within(set, telling);
             space.witness(set)
         }) {
-            let witness = Witness::of(member, trust).plainest(pods, Verdict::Conditional);
+            let witness = ExampleRequest::of(member, trust).plainest(pods, Verdict::Conditional);
             let example = witness.flags().join(" ");
             decision = pods.decide(&witness.request).depending_on(&format!("the request; this one gets in: {example}"));
         }
@@ -115,7 +115,7 @@ impl<'s> Deployed<'s> {
     }
 
     /// For each caller, those of `ports` on which the pods at position `group` refuse its every call of Ray's gRPC.
-    pub fn refused(&self, group: usize, callers: &[Caller], ports: &Ports) -> Result<Vec<Ports>, TooComplex> {
+    pub fn refused(&self, group: usize, callers: &[Requester], ports: &Ports) -> Result<Vec<Ports>, TooComplex> {
         let trust = &self.installation.trust;
         let sendable: Vec<_> = callers.iter().map(|caller| caller.requests(trust)).collect();
         let rpc = Requests::is(Dimension::Method, "POST") & Requests::path("/ray.rpc*");
@@ -133,10 +133,9 @@ impl<'s> Deployed<'s> {
     }
 
     /// Those whom the policies of the input admit, each with one of its callers.
-    pub fn invited(&self) -> Result<Vec<(Audience, Caller)>, TooComplex> {
+    pub fn invited(&self) -> Result<Vec<(Audience, Requester)>, TooComplex> {
         let installation = self.installation;
-        let written =
-            |(ground, _): &&(Ground, Requests)| matches!(ground, Ground::Rule(it, _) if it.author != Author::Kubeflow);
+        let written = |(decided_by, _): &&(DecidedBy, Requests)| matches!(decided_by, DecidedBy::Rule(it, _) if it.author != Author::Kubeflow);
         let invited = Requests::any(self.sets().iter().map(|sets| {
             let granted = Requests::any(sets.admission.grants.iter().filter(written).map(|(_, it)| it.clone()));
             Requests::all([
@@ -150,11 +149,11 @@ impl<'s> Deployed<'s> {
             let invited = space.set(&invited);
             let found = audiences.split(space, invited);
             let with_caller = |(audience, set): (Audience, Set)| {
-                let Witness { caller, request } = Witness::of(space.witness(set)?, &installation.trust);
+                let ExampleRequest { caller, request } = ExampleRequest::of(space.witness(set)?, &installation.trust);
                 let user = audience.user.as_ref().and(request.headers.get_key_value(installation.user_header()));
                 Some((
                     audience,
-                    Caller { user: user.map(|(header, name)| (header.clone(), name.clone())), ip: None, ..caller },
+                    Requester { user: user.map(|(header, name)| (header.clone(), name.clone())), ip: None, ..caller },
                 ))
             };
             found.into_iter().filter_map(with_caller).collect()

@@ -17,7 +17,7 @@ use itertools::Itertools;
 pub use question::{Port, Question, port, reason};
 pub use setup::setup;
 
-use crate::access::{Deployed, Witness, flag_with};
+use crate::access::{AuditedWorkload, ExampleRequest, flag_with};
 use crate::report::{Code, Report};
 
 pub const EXAMPLE: &str = "Example: can-reach";
@@ -33,7 +33,7 @@ pub fn wrapped(lead: &str, text: &str) -> String {
 }
 
 /// The command that repeats `witness` on the pods with this name.
-fn can_reach(deployed: &Deployed, pods: &str, witness: &Witness) -> String {
+fn can_reach(deployed: &AuditedWorkload, pods: &str, witness: &ExampleRequest) -> String {
     let workload = deployed.workload;
     let kind = if workload.names_its_cluster() && workload.has_kuberay() {
         String::new()
@@ -47,11 +47,11 @@ fn can_reach(deployed: &Deployed, pods: &str, witness: &Witness) -> String {
 }
 
 /// The same, to end a finding. It starts with [`EXAMPLE`].
-fn example(deployed: &Deployed, pods: &str, witness: &Witness) -> String {
+fn example(deployed: &AuditedWorkload, pods: &str, witness: &ExampleRequest) -> String {
     format!("Example: {}", can_reach(deployed, pods, witness))
 }
 
-fn report_too_complex(deployed: &Deployed, report: &mut Report) {
+fn report_too_complex(deployed: &AuditedWorkload, report: &mut Report) {
     let message = "the policies on these pods combine too many conditions for raygate to work out who gets in, so do \
                    not take them for closed. Test fewer different headers, claims and wildcards, or ask about single \
                    requests with `can-reach`";

@@ -3,15 +3,15 @@
 use anyhow::{Result, bail};
 use itertools::{Itertools, chain};
 
-use crate::access::{Access, Caller, Deployed, Passage, Pods, Visitor, Waypointed, in_plaintext};
+use crate::access::{Access, AuditedWorkload, Passage, Pods, Requester, Visitor, Waypointed, in_plaintext};
 use crate::cluster::{FALLBACK_NAMESPACE, Injection, Inventory};
 use crate::config::Endpoint;
-use crate::istio::{Author, Decision, Ground, Protocol, Request, Verdict};
+use crate::istio::{Author, DecidedBy, Decision, Protocol, Request, Verdict};
 use crate::model::Login;
 use crate::ray::{Role, Workload};
 
 pub struct Question {
-    pub from: Caller,
+    pub from: Requester,
     /// Set for a caller who comes by a route: a user and then their groups, or none for one with no login.
     pub login: Option<Vec<String>>,
     /// `[KIND/][NAMESPACE/]NAME[/head|/worker|/GROUP]`.
@@ -47,7 +47,7 @@ pub fn port(text: &str) -> Result<Port> {
 
 impl Question {
     /// A node that lacks a port of that name has it where the head does.
-    fn port(&self, deployed: &Deployed, pods: &Pods) -> u16 {
+    fn port(&self, deployed: &AuditedWorkload, pods: &Pods) -> u16 {
         match self.port {
             Port::Number(number) => number,
             Port::Of(role) => pods
@@ -87,7 +87,7 @@ impl Question {
     }
 
     /// `wanted` names the pods.
-    fn directly(&self, deployed: &Deployed, wanted: &str, path: &str) -> Result<(Verdict, Vec<String>)> {
+    fn directly(&self, deployed: &AuditedWorkload, wanted: &str, path: &str) -> Result<(Verdict, Vec<String>)> {
         let groups = || deployed.groups.iter();
         let asked = groups().filter(|pods| match wanted {
             "" => std::ptr::eq(*pods, deployed.head()),
@@ -105,7 +105,7 @@ impl Question {
         Ok((decision.verdict, chain([reason(&decision)], notes(deployed, pods, request, &decision)).collect()))
     }
 
-    fn request(&self, deployed: &Deployed, pods: &Pods, path: &str) -> Request {
+    fn request(&self, deployed: &AuditedWorkload, pods: &Pods, path: &str) -> Request {
         let mut request = self.from.request(&deployed.installation.trust, self.port(deployed, pods));
         (request.method, request.path) = (self.method.clone(), path.into());
         for (name, value) in &self.headers {
@@ -114,7 +114,7 @@ impl Question {
         request
     }
 
-    fn by_route(&self, deployed: &Deployed, names: &[String], path: &str) -> (Verdict, Vec<String>) {
+    fn by_route(&self, deployed: &AuditedWorkload, names: &[String], path: &str) -> (Verdict, Vec<String>) {
         let request = &self.request(deployed, deployed.head(), path);
         let (verdict, best, unknown) = deployed.answer_from_outside(request.port, &Visitor { names, request });
         let lines = best.map_or_else(
@@ -188,7 +188,7 @@ impl Question {
 }
 
 fn is_kubeflows(decision: &Decision) -> bool {
-    matches!(decision.ground, Ground::Rule(policy, _) if policy.author == Author::Kubeflow)
+    matches!(decision.decided_by, DecidedBy::Rule(policy, _) if policy.author == Author::Kubeflow)
 }
 
 /// The deciding rule, and what a conditional verdict depends on.
@@ -196,13 +196,13 @@ pub fn reason(decision: &Decision) -> String {
     let condition = decision.condition.as_ref().map(|condition| format!("; depends on {condition}"));
     format!(
         "{}{}{}",
-        decision.ground,
+        decision.decided_by,
         if is_kubeflows(decision) { " (Kubeflow's)" } else { "" },
         condition.unwrap_or_default()
     )
 }
 
-fn notes(deployed: &Deployed, pods: &Pods, request: &Request, decision: &Decision) -> Vec<String> {
+fn notes(deployed: &AuditedWorkload, pods: &Pods, request: &Request, decision: &Decision) -> Vec<String> {
     let port = request.port;
     let mut notes = Vec::new();
     if deployed.workload.subject.namespace.is_none() && deployed.inventory.namespace.is_none() {
@@ -231,7 +231,7 @@ fn notes(deployed: &Deployed, pods: &Pods, request: &Request, decision: &Decisio
         let called = service.map_or("the pod's address".into(), |service| format!("the Service {}", service.name));
         notes.push(format!("this holds only through the waypoint {}, for a call to {called}", waypoint.name));
     }
-    if matches!(decision.ground, Ground::Isolated(_) | Ground::NoEgress(_)) {
+    if matches!(decision.decided_by, DecidedBy::Isolated(_) | DecidedBy::NoEgress(_)) {
         notes.push("this holds only if the cluster's network plugin enforces NetworkPolicy".into());
     }
     notes.into_iter().map(|note| format!("note: {note}")).collect()

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use itertools::chain;
 use serde::Serialize;
 
-use crate::access::{Deployed, Purpose};
+use crate::access::{AuditedWorkload, Purpose};
 use crate::config::Endpoint;
 use crate::gateways::Rewrite;
 use crate::model::{Demand, Guard, Login, Operation};
@@ -30,7 +30,7 @@ pub struct Url {
     pub guard: Guard,
 }
 
-pub fn of(deployed: &Deployed) -> Vec<Url> {
+pub fn of(deployed: &AuditedWorkload) -> Vec<Url> {
     let (mut urls, mut seen) = (Vec::new(), HashSet::new());
     for route in &deployed.destinations {
         let (subject, login) = (&route.place.subject, route.login());
@@ -59,7 +59,7 @@ pub fn of(deployed: &Deployed) -> Vec<Url> {
 }
 
 /// Those of the dashboard, Ray Client and Serve, by Services that outlast any one cluster of the workload.
-pub fn within_namespace(deployed: &Deployed) -> Vec<String> {
+pub fn within_namespace(deployed: &AuditedWorkload) -> Vec<String> {
     let (workload, head) = (deployed.workload, deployed.head());
     let address = |(scheme, endpoint): (&str, Endpoint)| {
         let port = deployed.cluster.port(endpoint);

@@ -12,10 +12,10 @@ use super::installation::Described;
 use super::output::Printout;
 use super::validator::{Validation, report_unread, resources, validate};
 use super::{Output, Usage, files, ignore};
-use crate::access::Caller;
+use crate::access::Requester;
 use crate::audit;
 use crate::audit::{Explanation, Question, wrapped};
-use crate::cluster::{Inventory, Seen};
+use crate::cluster::{Inventory, LiveCluster};
 use crate::config::{CheckSpec, FailOn, Platform, names};
 use crate::istio::Verdict;
 use crate::krm::Item;
@@ -44,7 +44,7 @@ pub struct Live {
 
 impl Live {
     /// Nothing without `--live`.
-    pub fn fetch(&self, namespace: Option<&str>) -> Result<Option<(Vec<Item>, Seen)>, Usage> {
+    pub fn fetch(&self, namespace: Option<&str>) -> Result<Option<(Vec<Item>, LiveCluster)>, Usage> {
         if self.kubectl.is_chosen() && !self.live {
             return Err(Usage(anyhow::anyhow!(
                 "--context and --kubeconfig choose the cluster for --live. Add that flag"
@@ -159,7 +159,7 @@ fn comes_by_route(from: &str) -> bool {
 }
 
 fn caller(text: &str) -> anyhow::Result<String> {
-    if comes_by_route(text) { Ok(text.into()) } else { Caller::parse(text).map(|_| text.into()) }
+    if comes_by_route(text) { Ok(text.into()) } else { Requester::parse(text).map(|_| text.into()) }
 }
 
 fn path(text: &str) -> anyhow::Result<String> {
@@ -278,12 +278,12 @@ impl CanReach {
         }
         let user = from.contains('@').then(|| from.clone());
         let question = Question {
-            from: Caller {
+            from: Requester {
                 ip,
                 namespace: from_namespace,
                 labels,
                 groups: group.clone(),
-                ..Caller::parse(&from).unwrap_or_default()
+                ..Requester::parse(&from).unwrap_or_default()
             },
             login: comes_by_route(&from).then(|| user.into_iter().chain(group).collect()),
             to,

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::files::Input;
-use super::pipeline::{self, Caller, Context};
+use super::pipeline::{self, Context, Orchestrator};
 use super::{Output, stray, validator};
 use crate::config::{CheckSpec, Config};
 use crate::json;
@@ -35,8 +35,11 @@ pub fn run(input: &Input, namespace: Option<&str>, flags: Option<CheckSpec>) -> 
         |item: &Item| list.function_config.as_ref().is_some_and(|config| id(config.value()) == id(item.value()));
     let is_generator = matches!(&list.items[..], [only] if is_config(only));
     let tracked = |item: &Item| annotations::get(item.value(), KUSTOMIZE_ID).is_some();
-    let caller =
-        if is_generator || list.items.iter().any(tracked) { Caller::KustomizeFunction } else { Caller::OtherFunction };
+    let caller = if is_generator || list.items.iter().any(tracked) {
+        Orchestrator::KustomizeFunction
+    } else {
+        Orchestrator::OtherFunction
+    };
     let context = Context { caller, namespace, imposed_namespace: None, root: Path::new("."), is_generator };
 
     let check = list.function_config.as_ref().filter(|config| CheckSpec::is_in(config));
@@ -45,7 +48,8 @@ pub fn run(input: &Input, namespace: Option<&str>, flags: Option<CheckSpec>) -> 
         let settings = check.map_or(flags, |config| validator::settings(config, namespace, &mut report));
         let passed =
             settings.is_some_and(|settings| validator::validate(&list.items, &settings, None, &mut report).passed);
-        passed.then(|| if caller == Caller::KustomizeFunction { validator::receipt() } else { list.items.clone() })
+        passed
+            .then(|| if caller == Orchestrator::KustomizeFunction { validator::receipt() } else { list.items.clone() })
     } else {
         let config = Config::read(list.function_config.as_ref(), &mut report);
         config.and_then(|config| {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::files::config_items;
-use crate::cluster::{Installation, Inventory, Key, Notes, Seen, Source, Tenants};
+use crate::cluster::{Installation, Inventory, Key, LiveCluster, Notes, Source, Tenants};
 use crate::config::{CheckSpec, Config, Platform, is_ray_access};
 use crate::converge::{self, Manifests};
 use crate::krm::annotations::{GENERATED_BY, MANAGED_BY};
@@ -16,12 +16,12 @@ pub struct Described {
     installation: Installation,
     namespace: Option<String>,
     configs: Vec<Config>,
-    seen: Option<Seen>,
+    seen: Option<LiveCluster>,
 }
 
 impl Described {
     /// Beside `--config` the input has no say, so that manifests under review do not set the rules of their review.
-    pub fn read(resources: &[Resource], settings: &CheckSpec, seen: Option<&Seen>, report: &mut Report) -> Self {
+    pub fn read(resources: &[Resource], settings: &CheckSpec, seen: Option<&LiveCluster>, report: &mut Report) -> Self {
         let mut items: Vec<_> = settings.config_files.iter().flat_map(|path| config_items(path, report)).collect();
         if settings.config_files.is_empty() {
             let own = |found: &Resource| {

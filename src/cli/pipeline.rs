@@ -11,7 +11,7 @@ use crate::krm::{Item, Subject};
 use crate::report::{Code, Report};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Caller {
+pub enum Orchestrator {
     Render,
     /// `render` under a caller that shows no stderr.
     PostRenderer,
@@ -23,7 +23,7 @@ pub enum Caller {
 }
 
 pub struct Context<'a> {
-    pub caller: Caller,
+    pub caller: Orchestrator,
     /// From `--namespace` or `RAYGATE_NAMESPACE`.
     pub namespace: Option<&'a str>,
     /// The calling kustomization's, in generator mode.
@@ -66,9 +66,9 @@ pub fn run_one_of(
         configs,
         namespace: given.or(config.spec.namespace.as_deref()).or(context.imposed_namespace),
         imposed_namespace: context.imposed_namespace,
-        keeps_templates: context.caller == Caller::OtherFunction,
-        applied_as_is: matches!(context.caller, Caller::Render | Caller::PostRenderer),
-        hides_warnings: matches!(context.caller, Caller::Plugin | Caller::PostRenderer),
+        keeps_templates: context.caller == Orchestrator::OtherFunction,
+        applied_as_is: matches!(context.caller, Orchestrator::Render | Orchestrator::PostRenderer),
+        hides_warnings: matches!(context.caller, Orchestrator::Plugin | Orchestrator::PostRenderer),
     };
 
     if report.has_errors() {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::pipeline::{self, Caller, Context};
+use super::pipeline::{self, Context, Orchestrator};
 use super::{Printout, files, kustomization, stray, validator};
 use crate::config::{CheckSpec, Config};
 use crate::krm::{Item, Subject, stream};
@@ -30,7 +30,12 @@ fn transform(config: &Path, input: Vec<u8>, namespace: Option<&str>, report: &mu
     let root = std::env::var_os("KUSTOMIZE_PLUGIN_CONFIG_ROOT").map_or_else(|| ".".into(), PathBuf::from);
     let is_generator = items.iter().all(|item| item.value().is_null());
     let imposed = if is_generator { kustomization::namespace(&root, report) } else { None };
-    let context =
-        Context { caller: Caller::Plugin, namespace, imposed_namespace: imposed.as_deref(), root: &root, is_generator };
+    let context = Context {
+        caller: Orchestrator::Plugin,
+        namespace,
+        imposed_namespace: imposed.as_deref(),
+        root: &root,
+        is_generator,
+    };
     pipeline::run(&items, &config, &context, report)
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
-use super::pipeline::{self, Caller, Context};
+use super::pipeline::{self, Context, Orchestrator};
 use super::{Printout, files, stray, summary};
 use crate::config::{Config, is_ray_access};
 use crate::krm::{Item, Place};
@@ -82,7 +82,7 @@ impl Render {
         namespace: Option<&str>,
         report: &mut Report,
     ) -> Option<Vec<Item>> {
-        let caller = if self.annotate_warnings { Caller::PostRenderer } else { Caller::Render };
+        let caller = if self.annotate_warnings { Orchestrator::PostRenderer } else { Orchestrator::Render };
         let written = if written.is_empty() { vec![None] } else { written.iter().map(Some).collect() };
         // Each has a report of its own, so that its `failOn` answers for its own warnings.
         let shared = report.clone();

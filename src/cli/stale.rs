@@ -11,9 +11,9 @@ use super::output::Printout;
 use super::validator::{resources, validate};
 use super::{files, outside_namespace};
 use crate::audit::OF_THE_CLUSTER;
-use crate::cluster::Seen;
+use crate::cluster::LiveCluster;
 use crate::config::{CheckSpec, Config, is_ray_access};
-use crate::converge::{Package, Verdict, stale};
+use crate::converge::{Package, Staleness, stale};
 use crate::json::{Json, literal};
 use crate::krm::annotations::{GENERATED_BY, MANAGED_BY};
 use crate::krm::{Id, Item, Resource};
@@ -84,7 +84,7 @@ impl Stale {
         let mut verdicts = stale(&package, &running);
         keep_what_running_pods_need(&mut verdicts, &live::applied(&new, &cluster, ""), &seen);
 
-        let listed = verdicts.iter().filter(|(_, it)| !matches!(it, Verdict::Kept(_)));
+        let listed = verdicts.iter().filter(|(_, it)| !matches!(it, Staleness::Kept(_)));
         let mut printout = Printout::new(Some(listed.map(|(it, _)| Item::new(reference(*it))).collect()), &report);
         printout.rest.stderr += &notes(&verdicts);
         Ok(printout)
@@ -104,16 +104,16 @@ fn reference(object: Resource) -> Json {
 
 /// Pods outlast a change of their template, such as one of `mesh.mode`. So an object stays if the audit of the running
 /// pods would find a further error without it.
-fn keep_what_running_pods_need(verdicts: &mut [(Resource, Verdict)], applied: &[Item], seen: &Seen) {
+fn keep_what_running_pods_need(verdicts: &mut [(Resource, Staleness)], applied: &[Item], seen: &LiveCluster) {
     let settings = CheckSpec { inline_ignores: Some(false), ..CheckSpec::default() };
     let errors = |without: &HashSet<Id>| {
         let left = applied.iter().filter(|it| !without.contains(&it.resource().id())).cloned().collect_vec();
         let mut found = Report::default();
-        validate(&left, &settings, Some(&Seen { unread: Vec::new(), ..seen.clone() }), &mut found);
+        validate(&left, &settings, Some(&LiveCluster { unread: Vec::new(), ..seen.clone() }), &mut found);
         let errors = found.findings().iter().filter(|it| it.severity == Severity::Error);
         errors.filter(|it| !OF_THE_CLUSTER.contains(&it.code)).map(|it| (it.code, it.place.clone())).collect_vec()
     };
-    let mut replaced = verdicts.iter_mut().filter(|(_, it)| matches!(it, Verdict::Replaced)).collect_vec();
+    let mut replaced = verdicts.iter_mut().filter(|(_, it)| matches!(it, Staleness::Replaced)).collect_vec();
     if replaced.is_empty() {
         return;
     }
@@ -127,15 +127,15 @@ fn keep_what_running_pods_need(verdicts: &mut [(Resource, Verdict)], applied: &[
         without.insert(object.id());
         if let Some((code, place)) = further(&without) {
             without.remove(&object.id());
-            *verdict = Verdict::Kept(format!("{} would get {code}. Make its older pods again first", place.subject));
+            *verdict = Staleness::Kept(format!("{} would get {code}. Make its older pods again first", place.subject));
         }
     }
 }
 
 /// One line for each reason, which names the first objects that stay for it.
-fn notes(verdicts: &[(Resource, Verdict)]) -> String {
+fn notes(verdicts: &[(Resource, Staleness)]) -> String {
     let kept = verdicts.iter().filter_map(|(object, verdict)| match verdict {
-        Verdict::Kept(reason) => Some((reason, object)),
+        Staleness::Kept(reason) => Some((reason, object)),
         _ => None,
     });
     let line = |(reason, objects): (&String, Vec<&Resource>)| {

@@ -4,7 +4,7 @@ use super::ignore::Accepted;
 use super::installation::Described;
 use super::stray;
 use crate::audit;
-use crate::cluster::Seen;
+use crate::cluster::LiveCluster;
 use crate::config::CheckSpec;
 use crate::json::literal;
 use crate::krm::{Item, Place, Resource};
@@ -42,7 +42,7 @@ pub struct Validation {
 }
 
 /// Adds the findings on `items` that neither `settings` nor the objects themselves accept.
-pub fn validate(items: &[Item], settings: &CheckSpec, seen: Option<&Seen>, report: &mut Report) -> Validation {
+pub fn validate(items: &[Item], settings: &CheckSpec, seen: Option<&LiveCluster>, report: &mut Report) -> Validation {
     let (resources, mut found) = (resources(items, report), Report::default());
     let described = Described::read(&resources, settings, seen, report);
     let mut concerned = audit::Concerned::new();
@@ -69,8 +69,8 @@ pub fn validate(items: &[Item], settings: &CheckSpec, seen: Option<&Seen>, repor
 }
 
 /// Only `check` fails for it, since the other commands mark each answer that it touches.
-pub fn report_unread(seen: Option<&Seen>, severity: Severity, report: &mut Report) {
-    if let Some(message) = seen.and_then(Seen::unread_in_words) {
+pub fn report_unread(seen: Option<&LiveCluster>, severity: Severity, report: &mut Report) {
+    if let Some(message) = seen.and_then(LiveCluster::unread_in_words) {
         report.push(Finding { code: Code::NotReadable, severity, place: Place::default(), message });
     }
 }

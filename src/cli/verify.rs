@@ -10,7 +10,7 @@ use super::audit::Installed;
 use super::installation::Described;
 use super::output::Printout;
 use super::validator::validate;
-use crate::cluster::Seen;
+use crate::cluster::LiveCluster;
 use crate::krm::Item;
 use crate::live::verify::{Outcome, Verifier, workloads};
 use crate::live::{self, Kubectl};
@@ -48,7 +48,7 @@ impl Verify {
         let namespace = settings.namespace.take().map_or_else(|| live::current_namespace(&self.kubectl), Ok)?;
         let (items, seen) = live::fetch(&self.kubectl, Some(&namespace))?;
         let (seen, resources) =
-            (Seen { workload: self.workload.clone(), ..seen }, items.iter().map(Item::resource).collect_vec());
+            (LiveCluster { workload: self.workload.clone(), ..seen }, items.iter().map(Item::resource).collect_vec());
         let described = Described::read(&resources, &settings, Some(&seen), &mut report);
         let inventory = described.inventory(&resources, &mut Report::default());
         if report.has_errors() {

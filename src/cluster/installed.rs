@@ -42,7 +42,7 @@ pub fn learn(resources: &[Resource], tenants: &Tenants, said: &[Assumption]) -> 
     let mut wanted = wanted.copied().collect();
     k8s::drop_replaced(&mut wanted, None, &mut Report::default());
     let objects = &Objects::new(wanted);
-    let mut reader = Reader { objects, tenants, said, found: Vec::new(), conflicts: Vec::new() };
+    let mut reader = InstallationReader { objects, tenants, said, found: Vec::new(), conflicts: Vec::new() };
 
     reader.ingress_classes();
     reader.operator();
@@ -58,7 +58,7 @@ pub fn learn(resources: &[Resource], tenants: &Tenants, said: &[Assumption]) -> 
 /// An object, and what it says.
 type Claim<'a> = (&'a Object<'a>, String);
 
-struct Reader<'a, 's> {
+struct InstallationReader<'a, 's> {
     objects: &'a Objects<'a>,
     tenants: &'s Tenants,
     /// What flags and RayAccess objects say.
@@ -67,7 +67,7 @@ struct Reader<'a, 's> {
     conflicts: Vec<Conflict>,
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> InstallationReader<'a, '_> {
     /// The objects of a kind that may belong to `part`, in an order that does not depend on the input's.
     fn of_kind<T: Kind>(&self, part: Part) -> Vec<Typed<'a, T>> {
         self.believed(part, self.objects.of::<T>()).filter_map(Object::typed).collect()

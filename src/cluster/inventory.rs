@@ -10,7 +10,7 @@ use super::network::{self, NetworkPolicies};
 use super::peers::PeerHosts;
 use super::policies::{self, Policies};
 use super::unknown::Unknowns;
-use super::{EnvoyFilter, Installation, Seen, Service};
+use super::{EnvoyFilter, Installation, LiveCluster, Service};
 use crate::k8s::{self, Object, Objects};
 use crate::krm::{Labels, Resource};
 use crate::ray::{HAS_AUTH_OPTIONS, Kind, Token, Workload};
@@ -29,7 +29,7 @@ pub struct Inventory<'a> {
     /// Those that kustomize and kpt keep from the cluster, and kubectl does not.
     pub local: Vec<Object<'a>>,
     /// Set if the objects were read from a running cluster.
-    pub seen: Option<&'a Seen>,
+    pub seen: Option<&'a LiveCluster>,
     /// Whether a policy that says that raygate made it is taken to hold only what a RayAccess grants.
     pub trusts_annotations: bool,
     /// These are built when they are first asked for, since many runs never do.

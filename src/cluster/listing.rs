@@ -9,7 +9,7 @@ use crate::k8s::{Object, Objects};
 use crate::krm::annotations::{GENERATED_FOR, GENERATED_WITH};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Listed {
+pub struct ListedObject {
     pub kind: String,
     pub namespace: Option<String>,
     pub name: String,
@@ -20,10 +20,10 @@ pub struct Listing<'a> {
     pub prefix: &'a str,
     pub suffix: &'a str,
     /// Under the names that they have now.
-    pub objects: Vec<Listed>,
+    pub objects: Vec<ListedObject>,
 }
 
-impl Listed {
+impl ListedObject {
     pub fn of(object: &Object) -> Self {
         Self { kind: object.kind().into(), namespace: object.namespace().map(Into::into), name: object.name().into() }
     }
@@ -55,7 +55,7 @@ impl<'a> Listing<'a> {
         let listed = |(kind, entry): (&str, &str)| {
             let (there, name) = entry.split_once(':').unwrap_or((bearer.namespace().unwrap_or_default(), entry));
             let namespace = (!there.is_empty()).then(|| there.into());
-            Listed { kind: kind.into(), namespace, name: format!("{prefix}{name}{suffix}") }
+            ListedObject { kind: kind.into(), namespace, name: format!("{prefix}{name}{suffix}") }
         };
         Some(Self { prefix, suffix, objects: entries.into_iter().map(listed).collect() })
     }

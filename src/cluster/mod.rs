@@ -38,7 +38,7 @@ pub use installation::Installation;
 pub use installed::{BESIDE_GATEWAY, ENVOY_GATEWAY_HOME, default_gateway_pods, learn, shown_by};
 pub use inventory::{FALLBACK_NAMESPACE, Inventory};
 pub use operator::OPERATOR_LABEL;
-pub use seen::{AUTHORIZATION, Seen, Unread};
+pub use seen::{AUTHORIZATION, LiveCluster, Unread};
 pub use services::Service;
 pub use tenants::{Part, Tenants};
 pub use unknown::{Cause, Effect, Unknown};

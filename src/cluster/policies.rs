@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use super::index::Index;
 use super::waypoints::Waypoint;
 use super::{Installation, Inventory, Key, kubeflow};
-use crate::istio::{Author, PeerAuthentication, Policy, Target};
+use crate::istio::{Author, PeerAuthentication, Policy, TargetRef};
 use crate::json::Text;
 use crate::k8s::core::ConfigMap;
 use crate::k8s::istio::MeshConfig;
@@ -22,7 +22,7 @@ pub struct Policies {
     pub authorization: Index<Policy>,
     pub peers: Index<PeerAuthentication>,
     /// The positions of those with `targetRefs`, by namespace and target.
-    attached: HashMap<(Option<String>, Target), Vec<usize>>,
+    attached: HashMap<(Option<String>, TargetRef), Vec<usize>>,
     /// The providers of the mesh that admit every request while their service is down.
     failing_open: HashSet<Text>,
     /// By profile.
@@ -106,11 +106,11 @@ impl Policies {
     /// Those that `waypoint` enforces on calls to a Service, given by namespace and name, or else on calls to a pod.
     /// No policy without `targetRefs` is among them, not even the root namespace's.
     pub fn at_waypoint(&self, waypoint: &Waypoint, service: Option<(&str, &str)>, root: &str) -> Vec<&Policy> {
-        let gateway = (waypoint.account.namespace.as_str(), Target::Gateway(waypoint.name.clone()));
-        let service = service.map(|(namespace, name)| (namespace, Target::Service(name.into())));
+        let gateway = (waypoint.account.namespace.as_str(), TargetRef::Gateway(waypoint.name.clone()));
+        let service = service.map(|(namespace, name)| (namespace, TargetRef::Service(name.into())));
         let local = [gateway].into_iter().chain(service);
         let keys = local.flat_map(|(namespace, target)| [(Some(namespace.into()), target.clone()), (None, target)]);
-        let keys = keys.chain([(Some(root.into()), Target::Waypoints)]);
+        let keys = keys.chain([(Some(root.into()), TargetRef::Waypoints)]);
         let positions: BTreeSet<_> = keys.filter_map(|key| self.attached.get(&key)).flatten().collect();
         positions.into_iter().map(|&position| &self.authorization.all[position]).collect()
     }
@@ -145,7 +145,7 @@ impl Policies {
 
     /// Those that name this Gateway in their `targetRefs`.
     pub fn at_gateway(&self, namespace: Option<&str>, name: &str) -> impl Iterator<Item = &Policy> {
-        let positions = self.attached.get(&(namespace.map(Into::into), Target::Gateway(name.into())));
+        let positions = self.attached.get(&(namespace.map(Into::into), TargetRef::Gateway(name.into())));
         positions.into_iter().flatten().map(|&position| &self.authorization.all[position])
     }
 }

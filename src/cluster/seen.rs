@@ -3,7 +3,7 @@
 use itertools::{Itertools, chain};
 
 use crate::config::{Platform, text_matches};
-use crate::istio::{Decision, Ground, Verdict};
+use crate::istio::{DecidedBy, Decision, Verdict};
 use crate::ray::Workload;
 
 pub const AUTHORIZATION: &str = "authorizationpolicies.security.istio.io";
@@ -12,7 +12,7 @@ const FILTERS: &str = "envoyfilters.networking.istio.io";
 const NETWORK: &str = "networkpolicies.networking.k8s.io";
 
 #[derive(Clone, Debug, Default)]
-pub struct Seen {
+pub struct LiveCluster {
     /// Nothing if what the user may read does not tell.
     pub platform: Option<Platform>,
     pub unread: Vec<Unread>,
@@ -38,7 +38,7 @@ impl Unread {
     }
 }
 
-impl Seen {
+impl LiveCluster {
     pub fn asks_about(&self, workload: &Workload) -> bool {
         (self.namespace.is_none() || self.namespace == workload.namespace)
             && self.workload.as_ref().is_none_or(|name| [&workload.name, &workload.reference()].contains(&name))
@@ -84,15 +84,15 @@ impl Seen {
 
     /// `decision`, on the condition that what was not read does not change it.
     pub fn qualified<'a>(&self, decision: Decision<'a>, namespace: &str, root: &str) -> Decision<'a> {
-        let kinds: &[_] = match (decision.verdict, &decision.ground) {
-            (Verdict::No, Ground::Isolated(_) | Ground::NoEgress(_)) => &["pods", NETWORK],
-            (Verdict::No, Ground::Rule(..) | Ground::StrictMtls(_)) => &["pods"],
+        let kinds: &[_] = match (decision.verdict, &decision.decided_by) {
+            (Verdict::No, DecidedBy::Isolated(_) | DecidedBy::NoEgress(_)) => &["pods", NETWORK],
+            (Verdict::No, DecidedBy::Rule(..) | DecidedBy::StrictMtls(_)) => &["pods"],
             (Verdict::No, _) => &["pods", "services", AUTHORIZATION],
             _ => &[AUTHORIZATION, PEERS, NETWORK],
         };
         // An EnvoyFilter can switch the policies off, and another vendor's network policy can overrule those of Kubernetes.
-        let may_overrule = |kind: &&str| match (decision.verdict, &decision.ground) {
-            (Verdict::No, Ground::Isolated(_) | Ground::NoEgress(_)) => {
+        let may_overrule = |kind: &&str| match (decision.verdict, &decision.decided_by) {
+            (Verdict::No, DecidedBy::Isolated(_) | DecidedBy::NoEgress(_)) => {
                 kind.contains("networkpolicies.") && *kind != NETWORK
             }
             (Verdict::No, _) => text_matches(kind, FILTERS),

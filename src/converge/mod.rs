@@ -28,7 +28,7 @@ use assemble::{Change, Disposition};
 use generated::Placer;
 pub use installation::{Manifests, installation};
 use partition::{Origin, Partition};
-pub use stale::{Package, Verdict, stale};
+pub use stale::{Package, Staleness, stale};
 use warnings::Warnings;
 
 use crate::cluster::{Installation, Inventory, Notes, Tenants};
@@ -101,7 +101,7 @@ pub fn apply(items: &[Item], run: &Run, report: &mut Report) -> Option<Vec<Item>
     });
     let generated = objects.iter().map(|object| blank.resource().with(&object.value)).collect();
     others.extend(local.into_iter().take_while(|_| run.applied_as_is));
-    let output = verify::Output { generated, edited: edited.collect(), unmanaged, others };
+    let output = verify::RunOutput { generated, edited: edited.collect(), unmanaged, others };
     verify::report(run, &installation, &output, report);
     // Helm, which hides warnings, gives the release's namespace to whatever names none.
     if run.applied_as_is && !run.hides_warnings {

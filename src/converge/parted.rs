@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use itertools::{Itertools, chain};
 
-use super::verify::Output;
+use super::verify::RunOutput;
 use crate::json::Json;
 use crate::krm::{Resource, each};
 use crate::report::{Code, Report};
@@ -19,7 +19,7 @@ const REFERENCES: [(&str, &[&str]); 6] = [
     ("ResourceClaimTemplate", &["resourceClaimTemplateName"]),
 ];
 
-pub fn report(Output { generated, edited, unmanaged, others }: &Output, report: &mut Report) {
+pub fn report(RunOutput { generated, edited, unmanaged, others }: &RunOutput, report: &mut Report) {
     let is_loose = |it: &&Resource| it.namespace().is_none() && REFERENCES.iter().any(|(kind, _)| it.kind() == *kind);
     let loose = others.iter().filter(is_loose).collect_vec();
     if loose.is_empty() {

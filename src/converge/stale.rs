@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 use itertools::{Itertools, chain};
 
 use super::served::{Key, Served, is_used_by, is_workload, runtime, shown};
-use crate::cluster::listing::{Listed, Listing, generated_for};
+use crate::cluster::listing::{ListedObject, Listing, generated_for};
 use crate::config::Config;
 use crate::k8s::Object;
 use crate::krm::annotations::{GENERATED_BY, GENERATED_WITH, MANAGED_BY, SKIP};
@@ -23,7 +23,7 @@ pub struct Package<'a> {
     pub namespaces: &'a [String],
 }
 
-pub enum Verdict {
+pub enum Staleness {
     /// The new manifests give its workload other objects.
     Replaced,
     /// Its workload is gone, or raygate is to let go of it.
@@ -48,7 +48,7 @@ struct Judge<'a> {
 }
 
 /// In the order in which they are best deleted: a route before the login and the policy that guard it.
-pub fn stale<'a>(package: &'a Package<'a>, cluster: &[Resource<'a>]) -> Vec<(Resource<'a>, Verdict)> {
+pub fn stale<'a>(package: &'a Package<'a>, cluster: &[Resource<'a>]) -> Vec<(Resource<'a>, Staleness)> {
     let new = package.new.iter().copied();
     let served = Served::new(&chain(new.clone(), cluster.iter().copied()).collect_vec());
     let manifests = new.clone().filter(|&it| is_workload(it)).filter_map(|it| Some((*shown(it).first()?, it)));
@@ -90,8 +90,8 @@ pub fn stale<'a>(package: &'a Package<'a>, cluster: &[Resource<'a>]) -> Vec<(Res
         for &object in objects.iter().filter(|it| !held.contains(&it.id())) {
             let mut pods = pods.get(&object.namespace()).into_iter().flatten();
             let verdict = judge.object(object, namespace, is_deleted(namespace)).map(|verdict| {
-                match pods.find(|&&pod| !matches!(verdict, Verdict::Kept(_)) && is_used_by(object, pod)) {
-                    Some(pod) => Verdict::Kept(format!("the pod {} uses it", pod.name())),
+                match pods.find(|&&pod| !matches!(verdict, Staleness::Kept(_)) && is_used_by(object, pod)) {
+                    Some(pod) => Staleness::Kept(format!("the pod {} uses it", pod.name())),
                     None => verdict,
                 }
             });
@@ -107,15 +107,15 @@ pub fn stale<'a>(package: &'a Package<'a>, cluster: &[Resource<'a>]) -> Vec<(Res
 
 impl<'a> Judge<'a> {
     /// Nothing if it is plainly another package's.
-    fn object(&self, object: Resource<'a>, namespace: &'a str, is_deleted: bool) -> Option<Verdict> {
+    fn object(&self, object: Resource<'a>, namespace: &'a str, is_deleted: bool) -> Option<Staleness> {
         let (maker, served) = (object.annotation(GENERATED_BY)?, self.served.by(object));
         if !self.makers.contains(maker) && self.configs(maker).next().is_none() {
             // Only one RayAccess can edit a workload, so this one has handed it over.
             let is_taken = |key| self.manifests.get(key).is_some_and(|it| it.annotation(MANAGED_BY).is_some());
-            return (!served.is_empty() && served.iter().all(is_taken)).then_some(Verdict::Replaced);
+            return (!served.is_empty() && served.iter().all(is_taken)).then_some(Staleness::Replaced);
         }
         if is_deleted {
-            return Some(Verdict::Released);
+            return Some(Staleness::Released);
         }
         let reason = if served.is_empty() {
             self.other_package(object, maker, namespace)
@@ -125,7 +125,7 @@ impl<'a> Judge<'a> {
             served.iter().find_map(|&key| self.need(key, maker)).filter(|_| !ends_admission)
         };
         let is_replaced = served.iter().any(|key| self.rendered.contains(key));
-        Some(reason.map_or(if is_replaced { Verdict::Replaced } else { Verdict::Released }, Verdict::Kept))
+        Some(reason.map_or(if is_replaced { Staleness::Replaced } else { Staleness::Released }, Staleness::Kept))
     }
 
     fn configs(&self, maker: &str) -> impl Iterator<Item = &(Config, bool)> {
@@ -174,7 +174,7 @@ impl<'a> Judge<'a> {
         // A release that wrote no list leaves it open whose the object is.
         let may_use = |objects: &[Resource]| {
             let listings = objects.iter().filter_map(|&it| Listing::read(&it.into())).collect_vec();
-            listings.is_empty() || listings.iter().any(|it| it.objects.contains(&Listed::of(&object.into())))
+            listings.is_empty() || listings.iter().any(|it| it.objects.contains(&ListedObject::of(&object.into())))
         };
         by_workload.filter(|(_, objects)| may_use(objects)).find_map(|(key, _)| self.need(key, maker))
     }

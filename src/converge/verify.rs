@@ -23,7 +23,7 @@ const OF_STYLE: [Code; 8] = [
 ];
 
 /// What a run is about to return.
-pub struct Output<'a> {
+pub struct RunOutput<'a> {
     pub generated: Vec<Resource<'a>>,
     /// Each with its subject before the edits, by which the plan's findings know it.
     pub edited: Vec<(Resource<'a>, &'a Subject)>,
@@ -34,7 +34,7 @@ pub struct Output<'a> {
 }
 
 /// An error in what raygate made stays one. One in the user's own objects is a warning, since raygate cannot mend it.
-pub fn report(run: &Run, installation: &Installation, output: &Output, report: &mut Report) {
+pub fn report(run: &Run, installation: &Installation, output: &RunOutput, report: &mut Report) {
     let config = run.config;
     let edited = output.edited.iter().map(|(resource, _)| resource);
     let resources = edited.chain(&output.unmanaged).chain(&output.others).chain(&output.generated);

@@ -10,7 +10,7 @@ use itertools::{Itertools, chain};
 use serde_json::json;
 
 use super::shared::{Carried, UseWaypoint};
-use super::{Dataplane, Member, Parts, network};
+use super::{ClusterOutput, Dataplane, PlannedCluster, network};
 use crate::cluster::waypoints::{HBONE_PORT, NO_WAYPOINT, USE_WAYPOINT, Waypoint};
 use crate::config::{AccessRole, Account, Endpoint, Principal, ServicePort, Version};
 use crate::emit::admission::{equals, harmless};
@@ -57,51 +57,51 @@ fn enroll(_: &Input, template: &Template, report: &mut Report) -> Vec<Edit> {
     LABELS.into_iter().filter_map(|(key, value)| template.default_label(key, value)).collect()
 }
 
-fn plan(member: &Member, report: &mut Report) -> Parts {
-    let &Member { input, workload, ref protected, .. } = member;
-    report_obstacles(member, report);
+fn plan(planned: &PlannedCluster, report: &mut Report) -> ClusterOutput {
+    let &PlannedCluster { input, workload, ref protected, .. } = planned;
+    report_obstacles(planned, report);
     let groups = workload.groups().filter(|_| !workload.is_external());
     let mut edits = groups.flat_map(|group| enroll(input, &Template::of(workload, group), report)).collect_vec();
 
-    let (meta, kubeflows) = (naming::object(workload, "waypoint"), kubeflows(member, report));
+    let (meta, profile_waypoint) = (naming::object(workload, "waypoint"), profile_waypoint(planned, report));
     let gateway = naming::waypoint(workload, &input.config.name);
-    let name = kubeflows.as_deref().unwrap_or(&gateway.name);
+    let name = profile_waypoint.as_deref().unwrap_or(&gateway.name);
     let (read, unread): (Vec<_>, Vec<_>) = protected.grants.iter().cloned().partition(Grant::reads_requests);
     let choice = UseWaypoint { name, ports: read.iter().filter_map(|grant| grant.port).collect() };
     // A sidecar calls a headless Service in plaintext, so a notebook that has one needs Services with an address.
     let for_sidecars = if workload.is_runtime() { &[][..] } else { &[Endpoint::Dashboard, Endpoint::Client] };
-    let mut services = member.endpoint_services(for_sidecars);
-    let (labels, labelled) = choice.label_kuberays(member, report);
+    let mut services = planned.endpoint_services(for_sidecars);
+    let (labels, labelled) = choice.label_kuberays(planned, report);
     edits.extend(labels);
     let of_kuberay = labelled.iter().filter(|(_, is_carried)| *is_carried).map(|(it, _)| it.clone());
     let mut carried = services.iter_mut().filter_map(|it| choice.label_own(it)).chain(of_kuberay).collect_vec();
-    if kubeflows.is_some() && !carried.is_empty() {
-        carried.extend(others_through(member, name).filter(|(own, _)| labelled.iter().all(|((it, _), _)| it != own)));
+    if profile_waypoint.is_some() && !carried.is_empty() {
+        carried.extend(others_through(planned, name).filter(|(own, _)| labelled.iter().all(|((it, _), _)| it != own)));
     }
 
     // The waypoint takes the place of the callers whose grants read requests.
     let ports = ports(workload, &carried, report);
     let to_waypoint = ports.values().map(|&port| Caller::Principal(Principal::OwnAccount(name.into())).on(port));
     let pods = &Protected { grants: chain(unread, to_waypoint).collect(), ..protected.clone() };
-    let mut objects = Vec::from_iter(network::policy(member, pods, Proxied::Tunnelled, report));
+    let mut objects = Vec::from_iter(network::policy(planned, pods, Proxied::Tunnelled, report));
     objects.extend(Authorization { input, protected: pods, on: Attachment::Pods }.of_connections(&protected.caps()));
     if !carried.is_empty() {
-        let members = members(member, kubeflows.as_deref(), report);
+        let members = members(planned, profile_waypoint.as_deref(), report);
         let protected =
             &Protected { meta: meta.clone(), grants: grants_at(&ports, &protected.grants), ..protected.clone() };
         // A waypoint that stands before others too gets this workload's policies on its Services alone.
         let names = carried.iter().map(|(name, _)| name.clone()).sorted().dedup().collect_vec();
         let on = if name == meta.name { Attachment::Gateway(name) } else { Attachment::Services(&names) };
-        let open = kubeflows.as_ref().and_then(|_| member.open_paths(BTreeSet::new()));
+        let open = profile_waypoint.as_ref().and_then(|_| planned.open_paths(BTreeSet::new()));
         objects.extend(Authorization { input, protected, on }.of_requests(&members, open.as_ref()));
-        if kubeflows.is_none() {
+        if profile_waypoint.is_none() {
             objects.extend(waypoint(input, &gateway));
         }
     }
     objects.extend(services.iter().map(service::emit));
-    let filters = member.routes.iter().filter_map(|route| login_filter(member, route, &carried));
+    let filters = planned.routes.iter().filter_map(|route| login_filter(planned, route, &carried));
     objects.extend(filters.unique_by(|filter| filter.name().to_owned()));
-    Parts { edits, objects }
+    ClusterOutput { edits, objects }
 }
 
 /// The Gateway comes after its policies, since a waypoint without any admits the whole mesh. By default only Services of
@@ -115,8 +115,8 @@ fn waypoint(input: &Input, meta: &Meta) -> impl Iterator<Item = Object> {
     chain(closed, [Object::new("gateway.networking.k8s.io/v1", "Gateway", meta, spec)])
 }
 
-fn report_obstacles(member: &Member, report: &mut Report) {
-    let &Member { input, workload, routes, .. } = member;
+fn report_obstacles(planned: &PlannedCluster, report: &mut Report) {
+    let &PlannedCluster { input, workload, routes, .. } = planned;
     if input.installation.istio < Version(1, 25, 0) {
         let message = "the mode `ambient` needs Istio 1.25, from which ztunnel knows `serviceAccounts`. Upgrade, or \
                        choose the mode `sidecar`";
@@ -124,7 +124,7 @@ fn report_obstacles(member: &Member, report: &mut Report) {
     }
     // A Namespace that asks for both leaves the choice to its pods.
     let fix = "Label the Namespace istio.io/dataplane-mode=ambient, or set mesh.mode: sidecar";
-    member.report_conflict(
+    planned.report_conflict(
         |it| it.not_ambient.as_ref().or(it.sidecars.as_ref()).filter(|_| it.ambient.is_none()),
         fix,
         report,
@@ -146,7 +146,7 @@ fn report_obstacles(member: &Member, report: &mut Report) {
 
 /// The waypoint that Kubeflow has made for the profile. One of another namespace serves other tenants too, who could aim
 /// it at these pods.
-fn kubeflows(&Member { input, workload, .. }: &Member, report: &mut Report) -> Option<String> {
+fn profile_waypoint(&PlannedCluster { input, workload, .. }: &PlannedCluster, report: &mut Report) -> Option<String> {
     let namespace = workload.namespace.as_deref();
     let is_own =
         |it: &Waypoint| input.on_kubeflow() && it.account == Account::new(namespace.unwrap_or_default(), &it.name);
@@ -162,7 +162,10 @@ fn kubeflows(&Member { input, workload, .. }: &Member, report: &mut Report) -> O
 }
 
 /// The Services of the user and of KubeRay that lead to the pods through the profile's waypoint anyway.
-fn others_through(&Member { input, workload, .. }: &Member, waypoint: &str) -> impl Iterator<Item = Carried> {
+fn others_through(
+    &PlannedCluster { input, workload, .. }: &PlannedCluster,
+    waypoint: &str,
+) -> impl Iterator<Item = Carried> {
     let namespace = workload.namespace.as_deref();
     workload.groups().flat_map(move |group| {
         let labels = chain(workload.pod_labels(group), workload.selector()).collect();
@@ -214,7 +217,7 @@ fn grants_at(ports: &BTreeMap<u16, u16>, grants: &[Grant]) -> Vec<Grant> {
 
 /// The HTTPRoute that keeps Kubeflow's login from Ray at the waypoint. Istio supports no EnvoyFilter there, and a route
 /// cannot remove a single cookie, so all of them go.
-fn login_filter(member: &Member, route: &Route, carried: &[Carried]) -> Option<Object> {
+fn login_filter(planned: &PlannedCluster, route: &Route, carried: &[Carried]) -> Option<Object> {
     let target = route.ray.filter(|_| route.passes_kubeflows_gateway())?;
     let (service, ports) = carried.iter().find(|(name, _)| *name == route.backend.service)?;
     let port = match route.backend.port {
@@ -225,26 +228,26 @@ fn login_filter(member: &Member, route: &Route, carried: &[Carried]) -> Option<O
     let headers = chain(["Cookie"], route.hides_authorization.then_some("Authorization")).collect_vec();
     // Other callers than the gateway keep their headers.
     let from_gateway = json!({
-        "matches": [{"headers": [{"type": "RegularExpression", "name": member.input.installation.user_header(), "value": ".*"}]}],
+        "matches": [{"headers": [{"type": "RegularExpression", "name": planned.input.installation.user_header(), "value": ".*"}]}],
         "filters": [{"type": "RequestHeaderModifier", "requestHeaderModifier": {"remove": headers}}],
         "backendRefs": backends,
     });
     let parent = json!({"group": "", "kind": "Service", "name": service, "port": port});
     let spec = json!({"parentRefs": [parent], "rules": [from_gateway, {"backendRefs": backends}]});
-    let meta = route.meta.named(naming::endpoint_service(member.workload, target.endpoint));
+    let meta = route.meta.named(naming::endpoint_service(planned.workload, target.endpoint));
     Some(Object::new("gateway.networking.k8s.io/v1", "HTTPRoute", &meta, spec))
 }
 
 /// The profile's owner and contributors, whom raygate must admit itself. Kubeflow's policies for them have no
 /// `targetRefs`, but for the owner's where Kubeflow makes the waypoint.
 fn members<'m>(
-    &Member { input, workload, ref protected, .. }: &Member<'m>,
-    kubeflows: Option<&str>,
+    &PlannedCluster { input, workload, ref protected, .. }: &PlannedCluster<'m>,
+    profile_waypoint: Option<&str>,
     report: &mut Report,
 ) -> Vec<&'m str> {
     let (inventory, namespace) = (input.inventory, protected.meta.namespace.as_deref());
-    let is_attached = kubeflows.is_some()
-        && (input.installation.kubeflow_waypoint(None) == kubeflows
+    let is_attached = profile_waypoint.is_some()
+        && (input.installation.kubeflow_waypoint(None) == profile_waypoint
             || inventory.waypoint_of_namespace(namespace).is_some_and(|waypoint| {
                 let attached = inventory.policies().at_waypoint(&waypoint, None, &input.installation.root_namespace);
                 attached.iter().any(|policy| policy.author == Author::Kubeflow)

@@ -9,7 +9,7 @@ use itertools::{Itertools, chain};
 
 use super::shared::sidecars;
 use super::shared::sidecars::Sidecars;
-use super::{Dataplane, Member, Parts};
+use super::{ClusterOutput, Dataplane, PlannedCluster};
 use crate::config::Endpoint;
 use crate::emit::network_policy::Proxied;
 use crate::model::Edit;
@@ -19,14 +19,14 @@ use crate::report::{Code, Report};
 pub const DIRECT: Dataplane =
     Dataplane { plan, enroll: sidecars::enroll, guards_every_port: |_, _, _| false, admission: sidecars::admission };
 
-fn plan(member: &Member, report: &mut Report) -> Parts {
-    let &Member { input, workload, cluster, .. } = member;
+fn plan(planned: &PlannedCluster, report: &mut Report) -> ClusterOutput {
+    let &PlannedCluster { input, workload, cluster, .. } = planned;
     let endpoints = [Endpoint::Dashboard, Endpoint::Client, Endpoint::Serve].map(|one| cluster.port(one));
     let declared = workload.groups().flat_map(|group| &group.ports).filter(|port| port.role.is_serve());
     let endpoints: BTreeSet<_> = declared.map(|port| port.number).chain(endpoints).collect();
     // One NetworkPolicy opens these on every pod, so every pod's sidecar takes them.
     let guarded: BTreeSet<_> =
-        member.protected.grants.iter().filter_map(|grant| grant.port).chain(endpoints.clone()).collect();
+        planned.protected.grants.iter().filter_map(|grant| grant.port).chain(endpoints.clone()).collect();
     let ranges = input.config.service_ranges().join(",");
     // Workers find GCS through the head Service. If that has an address, it lies in the ranges.
     let gcs = cluster.head.port(Role::Gcs).filter(|_| !ranges.is_empty() && !cluster.head_is_headless());
@@ -39,7 +39,7 @@ fn plan(member: &Member, report: &mut Report) -> Parts {
     ];
     let mut edits = Vec::new();
     if !workload.is_external() {
-        edits = sidecars::inject_groups(member, report);
+        edits = sidecars::inject_groups(planned, report);
         for group in workload.groups() {
             let unset = settings.iter().filter(|(name, _)| group.pod.traffic(name).is_none());
             edits.extend(
@@ -47,21 +47,21 @@ fn plan(member: &Member, report: &mut Report) -> Parts {
                     Some(Edit::Set(group.pod.traffic_field(name), value.as_deref()?.into()))
                 }),
             );
-            report_unguarded(member, group, &guarded, report);
-            report_captured(member, group, &guarded, gcs, report);
+            report_unguarded(planned, group, &guarded, report);
+            report_captured(planned, group, &guarded, gcs, report);
         }
     }
-    let serve = member.targets().map(|(endpoint, _)| endpoint).find(|&endpoint| endpoint == Endpoint::Serve);
-    let services = member.endpoint_services(&chain(serve, [Endpoint::Dashboard]).collect_vec());
+    let serve = planned.targets().map(|(endpoint, _)| endpoint).find(|&endpoint| endpoint == Endpoint::Serve);
+    let services = planned.endpoint_services(&chain(serve, [Endpoint::Dashboard]).collect_vec());
     Sidecars { edits, services, proxied: Proxied::Only(guarded), tcp: BTreeSet::new(), peers: Vec::new() }
-        .parts(member, report)
+        .parts(planned, report)
 }
 
 fn own_setting<'g>(group: &'g Group, setting: &str) -> Option<Vec<&'g str>> {
     Some(group.pod.traffic(setting)?.split(',').map(str::trim).collect())
 }
 
-fn report_unguarded(member: &Member, group: &Group, guarded: &BTreeSet<u16>, report: &mut Report) {
+fn report_unguarded(planned: &PlannedCluster, group: &Group, guarded: &BTreeSet<u16>, report: &mut Report) {
     let Some((port, field)) = guarded.iter().find_map(|&port| Some((port, group.pod.bypasses_sidecar(port)?))) else {
         return;
     };
@@ -71,15 +71,21 @@ fn report_unguarded(member: &Member, group: &Group, guarded: &BTreeSet<u16>, rep
             "under `mesh.mode: direct` the sidecar checks who calls port {port}, and this keeps it from doing so. \
              Remove it"
         );
-        report.add(Code::PortUnguarded, &member.workload.at(&field), message);
+        report.add(Code::PortUnguarded, &planned.workload.at(&field), message);
     }
 }
 
 /// Reports what would hand the nodes' own traffic to a sidecar at one end.
-fn report_captured(member: &Member, group: &Group, guarded: &BTreeSet<u16>, gcs: Option<u16>, report: &mut Report) {
-    let subject = &member.workload.subject;
+fn report_captured(
+    planned: &PlannedCluster,
+    group: &Group,
+    guarded: &BTreeSet<u16>,
+    gcs: Option<u16>,
+    report: &mut Report,
+) {
+    let subject = &planned.workload.subject;
     let internal = |port: u16| {
-        let mut ranges = member.workload.groups().flat_map(|group| group.listening(&member.cluster.head));
+        let mut ranges = planned.workload.groups().flat_map(|group| group.listening(&planned.cluster.head));
         ranges.any(|(role, first, last)| !role.is_public() && (first..=last).contains(&port))
     };
     let takes_nodes = |entry: &&str| {

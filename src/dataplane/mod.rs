@@ -8,7 +8,7 @@ mod none;
 mod shared;
 mod sidecar;
 
-pub use shared::{Member, network};
+pub use shared::{PlannedCluster, network};
 
 use crate::config::MeshMode;
 use crate::emit::Object;
@@ -18,7 +18,7 @@ use crate::ray::{Group, Workload};
 use crate::report::Report;
 
 pub struct Dataplane {
-    pub plan: fn(&Member, &mut Report) -> Parts,
+    pub plan: fn(&PlannedCluster, &mut Report) -> ClusterOutput,
     /// The edits that put a job's submitter in the mesh. Its template has no pod where raygate writes it.
     pub enroll: fn(&Input, &Template, &mut Report) -> Vec<Edit>,
     /// Whether a proxy checks who calls any port of these pods that runs code. A NetworkPolicy does not count, since some
@@ -38,7 +38,7 @@ pub fn of(input: &Input, workload: &Workload) -> &'static Dataplane {
 }
 
 /// What one cluster gets.
-pub struct Parts {
+pub struct ClusterOutput {
     pub edits: Vec<Edit>,
     /// In the order in which they are best applied.
     pub objects: Vec<Object>,

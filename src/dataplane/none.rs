@@ -2,7 +2,7 @@
 
 use itertools::chain;
 
-use super::{Dataplane, Member, Parts, network};
+use super::{ClusterOutput, Dataplane, PlannedCluster, network};
 use crate::emit::network_policy::Proxied;
 use crate::emit::service;
 use crate::report::Report;
@@ -10,10 +10,10 @@ use crate::report::Report;
 pub const NONE: Dataplane =
     Dataplane { plan, enroll: |_, _, _| Vec::new(), guards_every_port: |_, _, _| false, admission: Vec::new };
 
-fn plan(member: &Member, report: &mut Report) -> Parts {
-    let policy = network::policy(member, &member.protected, Proxied::Nothing, report);
-    Parts {
+fn plan(planned: &PlannedCluster, report: &mut Report) -> ClusterOutput {
+    let policy = network::policy(planned, &planned.protected, Proxied::Nothing, report);
+    ClusterOutput {
         edits: Vec::new(),
-        objects: chain(policy, member.endpoint_services(&[]).iter().map(service::emit)).collect(),
+        objects: chain(policy, planned.endpoint_services(&[]).iter().map(service::emit)).collect(),
     }
 }

@@ -8,5 +8,5 @@ mod object;
 pub mod peers;
 pub mod service;
 
-pub use authorization::{Attachment, Authorization, OpenPaths, Portion, claim, within};
+pub use authorization::{Attachment, Authorization, OpenPaths, RequestClass, claim, within};
 pub use object::{Object, istio_api};

@@ -19,7 +19,7 @@ pub enum Verdict {
 }
 
 #[derive(Clone, Debug, derive_more::Display)]
-pub enum Ground<'a> {
+pub enum DecidedBy<'a> {
     /// A policy's rule, by position.
     #[display("{} rules[{_1}] of {}", _0.action, _0.subject)]
     Rule(&'a Policy, usize),
@@ -57,24 +57,24 @@ pub enum Ground<'a> {
 #[derive(Clone, Debug)]
 pub struct Decision<'a> {
     pub verdict: Verdict,
-    pub ground: Ground<'a>,
+    pub decided_by: DecidedBy<'a>,
     /// What a conditional verdict depends on.
     pub condition: Option<String>,
 }
 
 impl<'a> Decision<'a> {
-    pub fn admitted(ground: Ground<'a>) -> Self {
-        Self { verdict: Verdict::Yes, ground, condition: None }
+    pub fn admitted(decided_by: DecidedBy<'a>) -> Self {
+        Self { verdict: Verdict::Yes, decided_by, condition: None }
     }
 
-    pub fn refused(ground: Ground<'a>) -> Self {
-        Self { verdict: Verdict::No, ground, condition: None }
+    pub fn refused(decided_by: DecidedBy<'a>) -> Self {
+        Self { verdict: Verdict::No, decided_by, condition: None }
     }
 
     /// The same admission, but only as far as `condition` lets it.
     pub fn depending_on(self, condition: &str) -> Self {
         let condition = self.condition.map_or_else(|| condition.into(), |first| format!("{first}, and on {condition}"));
-        Self { verdict: Verdict::Conditional, ground: self.ground, condition: Some(condition) }
+        Self { verdict: Verdict::Conditional, decided_by: self.decided_by, condition: Some(condition) }
     }
 }
 
@@ -112,7 +112,7 @@ impl<'a> Authorizer<'a> {
         let protocol = if self.kind == ProxyKind::Ztunnel { Protocol::Tcp } else { protocol };
         let request = match self.mode(request.port) {
             Some((Mode::Strict, peer)) if request.principal.is_none() => {
-                return Decision::refused(Ground::StrictMtls(peer));
+                return Decision::refused(DecidedBy::StrictMtls(peer));
             }
             Some((Mode::Disable, _)) => {
                 plaintext = Request { principal: None, ..request.clone() };
@@ -156,19 +156,19 @@ impl<'a> Authorizer<'a> {
         };
         let denial = best(Action::Deny);
         if let Some((None, policy, index)) = denial {
-            return Decision::refused(Ground::Rule(policy, index));
+            return Decision::refused(DecidedBy::Rule(policy, index));
         }
         let mut decision = match best(Action::Allow) {
-            Some((None, policy, index)) => Decision::admitted(Ground::Rule(policy, index)),
-            Some((Some(on), policy, index)) => Decision::admitted(Ground::Rule(policy, index)).depending_on(on),
-            None if self.restricts() => return Decision::refused(Ground::NoRuleMatches),
-            None => Decision::admitted(Ground::NoAllowPolicy),
+            Some((None, policy, index)) => Decision::admitted(DecidedBy::Rule(policy, index)),
+            Some((Some(on), policy, index)) => Decision::admitted(DecidedBy::Rule(policy, index)).depending_on(on),
+            None if self.restricts() => return Decision::refused(DecidedBy::NoRuleMatches),
+            None => Decision::admitted(DecidedBy::NoAllowPolicy),
         };
         if let Some((Some(on), policy, index)) = denial {
-            decision = decision.depending_on(&format!("{on}, which {} tests", Ground::Rule(policy, index)));
+            decision = decision.depending_on(&format!("{on}, which {} tests", DecidedBy::Rule(policy, index)));
         }
         if let Some((_, policy, index)) = best(Action::Custom) {
-            let rule = Ground::Rule(policy, index);
+            let rule = DecidedBy::Rule(policy, index);
             decision = decision.depending_on(&format!("the provider {}, which {rule} asks", policy.provider));
         }
         decision

@@ -14,12 +14,12 @@ mod request;
 mod trust;
 mod ztunnel;
 
-pub use decision::{Authorizer, Decision, Ground, ProxyKind, Verdict};
+pub use decision::{Authorizer, DecidedBy, Decision, ProxyKind, Verdict};
 pub use login_script::LoginScript;
 pub use matching::path_matches;
 pub use mtls::{Mode, PeerAuthentication};
 pub use peer_chains::PeerChains;
-pub use policy::{Action, Attribute, Author, Clause, Policy, Rule, Target};
+pub use policy::{Action, Attribute, Author, Clause, Policy, Rule, TargetRef};
 pub use protocol::Protocol;
 pub use read::WAYPOINT_CLASS;
 pub use request::Request;

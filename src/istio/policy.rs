@@ -29,7 +29,7 @@ pub struct Policy {
     pub dry_run: bool,
     pub selector: Labels,
     /// With any, it holds at gateways and waypoints, and on no pod.
-    pub targets: Vec<Target>,
+    pub targets: Vec<TargetRef>,
     pub provider: String,
     pub rules: Vec<Rule>,
     /// What the API server or istiod would refuse, with the fix.
@@ -40,7 +40,7 @@ pub struct Policy {
 
 /// An entry of `targetRefs`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Target {
+pub enum TargetRef {
     Service(String),
     Gateway(String),
     /// The class of every waypoint. It counts only in the root namespace.

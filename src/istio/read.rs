@@ -2,7 +2,7 @@
 
 use itertools::chain;
 
-use super::{Action, Attribute, Author, Clause, Policy, Rule, Target};
+use super::{Action, Attribute, Author, Clause, Policy, Rule, TargetRef};
 use crate::config::address_block;
 use crate::json::Text;
 use crate::k8s::security::{self, AuthorizationPolicy, Condition, Operation, Source};
@@ -64,13 +64,13 @@ fn condition_attribute(key: &str) -> Option<Attribute> {
 
 pub const WAYPOINT_CLASS: &str = "istio-waypoint";
 
-fn target(reference: &Reference) -> Target {
+fn target(reference: &Reference) -> TargetRef {
     let name = reference.name.to_string();
     match reference.kind_or("", "") {
-        ("" | "core", "Service") => Target::Service(name),
-        (gateway_api::GROUP, "Gateway") => Target::Gateway(name),
-        (gateway_api::GROUP, "GatewayClass") if name == WAYPOINT_CLASS => Target::Waypoints,
-        _ => Target::Other,
+        ("" | "core", "Service") => TargetRef::Service(name),
+        (gateway_api::GROUP, "Gateway") => TargetRef::Gateway(name),
+        (gateway_api::GROUP, "GatewayClass") if name == WAYPOINT_CLASS => TargetRef::Waypoints,
+        _ => TargetRef::Other,
     }
 }
 
@@ -87,13 +87,13 @@ impl Policy {
                 }),
             )
         };
-        let mut reader = Reader { flaws: left_over.into_iter().map(flaw).collect(), ..Reader::default() };
+        let mut reader = PolicyReader { flaws: left_over.into_iter().map(flaw).collect(), ..PolicyReader::default() };
         let action = spec.action.map_or(Ok(Action::Allow), |text| text.parse()).unwrap_or_else(|_| {
             reader.flaws.push((Field::new("spec.action"), "write one of: ALLOW, DENY, CUSTOM, AUDIT".into()));
             Action::Audit
         });
         reader.allows = action == Action::Allow;
-        let rules = reader.list(&spec.rules, &Field::new("spec.rules"), Reader::rule);
+        let rules = reader.list(&spec.rules, &Field::new("spec.rules"), PolicyReader::rule);
         // `targetRef` counts only without `targetRefs`.
         let targets = chain(&spec.target_refs, spec.target_ref.as_ref().filter(|_| spec.target_refs.is_empty()));
         let here = object.namespace();
@@ -122,14 +122,14 @@ impl Policy {
 }
 
 #[derive(Default)]
-struct Reader {
+struct PolicyReader {
     allows: bool,
     /// The rule at hand is one that Istio leaves out.
     skipped: bool,
     flaws: Vec<(Field, String)>,
 }
 
-impl Reader {
+impl PolicyReader {
     fn list<I, T>(&mut self, items: &[I], at: &Field, mut read: impl FnMut(&mut Self, &I, &Field) -> T) -> Vec<T> {
         items.iter().enumerate().map(|(index, item)| read(self, item, &at.index(index))).collect()
     }

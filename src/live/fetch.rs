@@ -5,7 +5,7 @@ use itertools::{Itertools, chain};
 use serde::Deserialize;
 
 use super::Kubectl;
-use crate::cluster::{FALLBACK_NAMESPACE, Installation, Notes, Seen, Unread, kubeflow, shown_by};
+use crate::cluster::{FALLBACK_NAMESPACE, Installation, LiveCluster, Notes, Unread, kubeflow, shown_by};
 use crate::config::Platform;
 use crate::json::Json;
 use crate::k8s::is_harmless;
@@ -79,7 +79,7 @@ fn is_essential(kind: &str) -> bool {
 }
 
 /// The objects, and how much of the cluster they are. `namespace` narrows the workloads.
-pub fn fetch(kubectl: &Kubectl, namespace: Option<&str>) -> Result<(Vec<Item>, Seen)> {
+pub fn fetch(kubectl: &Kubectl, namespace: Option<&str>) -> Result<(Vec<Item>, LiveCluster)> {
     let (served, down) = kubectl.kinds()?;
     let wanted = served.iter().map(String::as_str).filter(|kind| is_wanted(kind)).collect_vec();
     let (mut items, mut namespace) = (Vec::new(), namespace.map(String::from));
@@ -125,7 +125,7 @@ pub fn fetch(kubectl: &Kubectl, namespace: Option<&str>) -> Result<(Vec<Item>, S
     unread.extend((!has_pods).then(|| Unread::refused("pods")));
     unread.extend(failed.into_iter().map(|kind| Unread { kind, except: Vec::new(), has_failed: true }));
     let platform = platform(&served, &resources(&items), &unread);
-    Ok((items, Seen { platform, unread, namespace, workload: None }))
+    Ok((items, LiveCluster { platform, unread, namespace, workload: None }))
 }
 
 fn resources(items: &[Item]) -> Vec<Resource<'_>> {

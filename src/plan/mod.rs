@@ -19,7 +19,7 @@ use itertools::{Itertools, chain};
 use crate::cluster::Inventory;
 use crate::config::Config;
 use crate::dataplane;
-use crate::dataplane::{Member, Parts, network};
+use crate::dataplane::{ClusterOutput, PlannedCluster, network};
 use crate::emit::{Object, admission};
 use crate::krm::id;
 use crate::model::{Caller, Edit, Grant, Input, Owner, Protected, Route, Template, Via, naming};
@@ -93,7 +93,7 @@ fn plan_cluster(
     routes: &[&Route],
     of_jobs: Vec<Grant>,
     report: &mut Report,
-) -> Parts {
+) -> ClusterOutput {
     let (config, is_guarded) = (input.config, input.config.in_mesh() || network::is_planned(input, workload));
     let is_selected = is_guarded || routes.iter().any(|route| route.backend.owner == Owner::Raygate);
     let edits = pod_edits(workload, cluster, is_selected, report);
@@ -118,11 +118,11 @@ fn plan_cluster(
     );
     let (meta, selector) = (naming::object(workload, "ray"), workload.selector());
     let protected = Protected { meta, selector, grants: grants.collect(), strict: config.strict() };
-    let member = Member { input, workload, cluster, routes, called, ports: numbers, protected };
-    grants::report(&member, report);
-    let parts = (dataplane::of(input, workload).plan)(&member, report);
+    let planned = PlannedCluster { input, workload, cluster, routes, called, ports: numbers, protected };
+    grants::report(&planned, report);
+    let parts = (dataplane::of(input, workload).plan)(&planned, report);
     let made = accounts.iter().filter_map(|it| it.generated.as_ref()).unique().map(accounts::object).collect_vec();
-    Parts {
+    ClusterOutput {
         edits: chain!(edits, accounts.into_iter().filter_map(|it| it.edit), moved, parts.edits).collect(),
         objects: chain(made, parts.objects).collect(),
     }

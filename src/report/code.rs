@@ -192,7 +192,7 @@ const RETIRED: [&str; 9] = ["RG025", "RG028", "RG033", "RG034", "RG036", "RG104"
 impl Code {
     /// Whether the audit gave up, or found nothing to look at.
     pub fn says_nothing_was_judged(self) -> bool {
-        matches!(self as u8, 94 | 131 | 140)
+        matches!(self, Self::NoWorkload | Self::TooComplex | Self::StrayConfig)
     }
 
     /// The code that `text` spells, if a user may silence it. What cannot be read cannot be vouched for.

@@ -14,11 +14,11 @@ pub use waypoint::Waypointed;
 
 use super::Pods;
 use super::requests::{Admission, Requests};
-use crate::istio::{Decision, Ground, Request, Verdict};
+use crate::istio::{DecidedBy, Decision, Request, Verdict};
 
 /// Whether the later guard never sees a request that the earlier has judged.
-fn passes_on(earlier: &Ground, later: &Ground) -> bool {
-    matches!((earlier, later), (Ground::NetworkRule(_), Ground::NoSidecar(_)))
+fn passes_on(earlier: &DecidedBy, later: &DecidedBy) -> bool {
+    matches!((earlier, later), (DecidedBy::NetworkRule(_), DecidedBy::NoSidecar(_)))
 }
 
 impl<'s> Pods<'s> {
@@ -34,11 +34,13 @@ impl<'s> Pods<'s> {
 
     /// On a call that passes no waypoint. Any caller can make one, since nothing at the pod demands the waypoint.
     pub fn decide_directly(&self, request: &Request) -> Decision<'s> {
-        let outer =
-            self.ingress.as_ref().map_or(Decision::admitted(Ground::NoMesh), |it| network::decide(self, it, request));
+        let outer = self
+            .ingress
+            .as_ref()
+            .map_or(Decision::admitted(DecidedBy::NoMesh), |it| network::decide(self, it, request));
         let Some(proxy) = self.proxy.as_ref().filter(|_| outer.verdict != Verdict::No) else { return outer };
         match proxy::decide(self, proxy, request) {
-            inner if passes_on(&outer.ground, &inner.ground) => outer,
+            inner if passes_on(&outer.decided_by, &inner.decided_by) => outer,
             inner if inner.verdict == Verdict::No => inner,
             inner => outer.condition.iter().fold(inner, |inner, condition| inner.depending_on(condition)),
         }
@@ -50,25 +52,25 @@ impl<'s> Pods<'s> {
             return direct;
         }
         let admitted = direct.admitted();
-        let own = direct.grants.into_iter().map(|(ground, requests)| (ground, requests & direct.limit.clone()));
+        let own = direct.grants.into_iter().map(|(decided_by, requests)| (decided_by, requests & direct.limit.clone()));
         let passed = self.waypoints.iter().flat_map(|waypoint| waypoint.grants(&admitted));
         Admission { grants: own.chain(passed).collect(), limit: Requests::every() }
     }
 
     /// An admission is told by the grounds of the last guard that judges it.
     pub(super) fn direct_admission(&self) -> Admission<'s> {
-        let unguarded = || vec![(Ground::NoMesh, Requests::every())];
+        let unguarded = || vec![(DecidedBy::NoMesh, Requests::every())];
         let outer = Admission {
             grants: self.ingress.as_ref().map_or_else(unguarded, |it| network::grants(self, it)),
             limit: Requests::every(),
         };
         let Some(proxy) = &self.proxy else { return outer };
         let Admission { grants, limit } = proxy::admission(self, proxy);
-        let retold = grants.into_iter().flat_map(|(ground, requests)| {
-            let earlier = outer.grants.iter().filter(|(earlier, _)| passes_on(earlier, &ground));
+        let retold = grants.into_iter().flat_map(|(decided_by, requests)| {
+            let earlier = outer.grants.iter().filter(|(earlier, _)| passes_on(earlier, &decided_by));
             let told: Vec<_> =
                 earlier.map(|(earlier, own)| (earlier.clone(), own.clone() & requests.clone())).collect();
-            if told.is_empty() { vec![(ground, requests)] } else { told }
+            if told.is_empty() { vec![(decided_by, requests)] } else { told }
         });
         Admission { grants: retold.collect(), limit: outer.admitted() & limit }
     }

@@ -5,7 +5,7 @@ use crate::access::{Pods, Ports};
 use crate::cluster::network::{Endpoint, Fit, Isolation, Peer};
 use crate::cluster::waypoints::HBONE_PORT;
 use crate::config::Selector;
-use crate::istio::{Decision, Ground, Request};
+use crate::istio::{DecidedBy, Decision, Request};
 
 /// The pod that sends `request`. A plaintext caller that says no more is in a namespace that no policy names.
 pub fn sender(request: &Request) -> Endpoint<'_> {
@@ -17,13 +17,13 @@ pub fn sender(request: &Request) -> Endpoint<'_> {
 pub fn decide<'s>(pods: &Pods, isolation: &Isolation<'s>, request: &Request) -> Decision<'s> {
     let port = pods.port_on_the_wire(request.port, request.principal.is_some());
     match isolation.best(sender(request), "TCP", port, Some(&pods.group.pod)) {
-        Some((Fit::If(on), rule)) => Decision::admitted(Ground::NetworkRule(&rule.place)).depending_on(&on),
-        Some((_, rule)) => Decision::admitted(Ground::NetworkRule(&rule.place)),
-        None => Decision::refused(Ground::Isolated(&isolation.by.place)),
+        Some((Fit::If(on), rule)) => Decision::admitted(DecidedBy::NetworkRule(&rule.place)).depending_on(&on),
+        Some((_, rule)) => Decision::admitted(DecidedBy::NetworkRule(&rule.place)),
+        None => Decision::refused(DecidedBy::Isolated(&isolation.by.place)),
     }
 }
 
-pub fn grants<'s>(pods: &Pods, isolation: &Isolation<'s>) -> Vec<(Ground<'s>, Requests)> {
+pub fn grants<'s>(pods: &Pods, isolation: &Isolation<'s>) -> Vec<(DecidedBy<'s>, Requests)> {
     let grants = isolation.rules.iter().map(|rule| {
         let ports: Ports = rule.ports("TCP", Some(&pods.group.pod)).into_iter().collect();
         let ports = match (pods.is_ambient(), ports.contains(HBONE_PORT)) {
@@ -33,7 +33,7 @@ pub fn grants<'s>(pods: &Pods, isolation: &Isolation<'s>) -> Vec<(Ground<'s>, Re
         };
         let peers = rule.peers.iter().map(|peer| requests_of(isolation, peer));
         let peers = if rule.peers.is_empty() { Requests::every() } else { Requests::any(peers) };
-        (Ground::NetworkRule(&rule.place), ports & peers)
+        (DecidedBy::NetworkRule(&rule.place), ports & peers)
     });
     grants.collect()
 }

@@ -4,19 +4,19 @@ use indexmap::IndexMap;
 use itertools::chain;
 
 use crate::access::requests::{Admission, Requests};
-use crate::access::{Caller, Pods, Ports};
+use crate::access::{Pods, Ports, Requester};
 use crate::config::{Account, pieces};
-use crate::istio::{Authorizer, Decision, Ground, PeerChains, Request, Verdict};
+use crate::istio::{Authorizer, DecidedBy, Decision, PeerChains, Request, Verdict};
 
 /// Any caller with one of the pods' own accounts can choose their peers' filter chains, where no policy holds.
 pub fn decide<'s>(pods: &Pods<'s>, proxy: &Authorizer<'s>, request: &Request) -> Decision<'s> {
     if let Some(place) = pods.bypass(request.port) {
-        return Decision::admitted(Ground::NoSidecar(place.into()));
+        return Decision::admitted(DecidedBy::NoSidecar(place.into()));
     }
     let decision = proxy.decide(request, pods.protocol(request.port));
     let admits = |(_, chains): &(_, &PeerChains)| {
         let is_caller = |name: &String| {
-            let own = Caller::of(Account::new(proxy.namespace, name)).request(proxy.trust, request.port);
+            let own = Requester::of(Account::new(proxy.namespace, name)).request(proxy.trust, request.port);
             own.principal == request.principal
         };
         pods.ports_of(chains).contains(request.port) && chains.accounts.iter().any(is_caller)
@@ -26,7 +26,7 @@ pub fn decide<'s>(pods: &Pods<'s>, proxy: &Authorizer<'s>, request: &Request) ->
         _ => pods
             .peer_chains()
             .find(admits)
-            .map_or(decision, |(filter, _)| Decision::admitted(Ground::PeerChain(filter))),
+            .map_or(decision, |(filter, _)| Decision::admitted(DecidedBy::PeerChain(filter))),
     }
 }
 
@@ -38,14 +38,15 @@ pub fn admission<'s>(pods: &Pods<'s>, proxy: &Authorizer<'s>) -> Admission<'s> {
         }
     }
     let around = bypasses.values().collect::<Ports>().requests();
-    let bypasses = bypasses.into_iter().map(|(place, ports)| (Ground::NoSidecar(place.into()), ports.requests()));
+    let bypasses = bypasses.into_iter().map(|(place, ports)| (DecidedBy::NoSidecar(place.into()), ports.requests()));
     let Admission { grants, limit } = Admission::of(proxy, &pods.protocols());
     let through = !around.clone();
-    let grants = bypasses.chain(grants.into_iter().map(|(ground, requests)| (ground, requests & through.clone())));
+    let grants =
+        bypasses.chain(grants.into_iter().map(|(decided_by, requests)| (decided_by, requests & through.clone())));
     let of_peers = pods.peer_chains().map(|(filter, chains)| {
-        let accounts = chains.accounts.iter().map(|name| Caller::of(Account::new(proxy.namespace, name)));
+        let accounts = chains.accounts.iter().map(|name| Requester::of(Account::new(proxy.namespace, name)));
         let callers = Requests::any(accounts.map(|caller| caller.requests(proxy.trust)));
-        (Ground::PeerChain(filter), callers & pods.ports_of(chains).requests())
+        (DecidedBy::PeerChain(filter), callers & pods.ports_of(chains).requests())
     });
     let of_peers: Vec<_> = of_peers.collect();
     let limit = Requests::any(chain([around, limit], of_peers.iter().map(|(_, requests)| requests.clone())));

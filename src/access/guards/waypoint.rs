@@ -1,11 +1,11 @@
 //! A waypoint: a second way to some pods, on which it judges the caller, and the pods' own guards judge it.
 
 use crate::access::requests::{Admission, Requests};
-use crate::access::{Caller, Pods};
+use crate::access::{Pods, Requester};
 use crate::cluster::waypoints::Waypoint;
 use crate::cluster::{Inventory, Service};
 use crate::config::Account;
-use crate::istio::{Authorizer, Decision, Ground, Protocol, ProxyKind, Request, Verdict};
+use crate::istio::{Authorizer, DecidedBy, Decision, Protocol, ProxyKind, Request, Verdict};
 use crate::krm::{Labels, Place};
 use crate::ray::{Group, Workload};
 
@@ -77,36 +77,40 @@ impl<'s> Waypointed<'s> {
 
     /// What the waypoint itself says. Nothing if this request cannot come through it.
     pub fn own_decision(&self, request: &Request) -> Option<Decision<'s>> {
-        let caller = Caller::parse(request.principal.as_ref()?).ok()?.account;
+        let caller = Requester::parse(request.principal.as_ref()?).ok()?.account;
         let decide =
             |Passed { number, protocol, .. }| self.proxy.decide(&Request { port: number, ..request.clone() }, protocol);
         let decisions = self.passing(request.port).filter(|_| caller.as_ref() != self.passed_by).map(decide);
         let decision = decisions.min_by_key(|decision| std::cmp::Reverse(decision.verdict))?;
-        Some(Decision { ground: self.retold(decision.ground), ..decision })
+        Some(Decision { decided_by: self.retold(decision.decided_by), ..decision })
     }
 
     pub(super) fn decide(&self, pods: &Pods<'s>, request: &Request) -> Option<Decision<'s>> {
         let decision = self.own_decision(request)?;
         let account = &self.waypoint.account;
-        let principal = Caller::of(account.clone()).request(self.proxy.trust, request.port).principal;
+        let principal = Requester::of(account.clone()).request(self.proxy.trust, request.port).principal;
         let onward =
             pods.decide_directly(&Request { principal, namespace: None, labels: None, ip: None, ..request.clone() });
         Some(match (decision.verdict, onward.verdict, onward.condition) {
             (Verdict::No, ..) | (_, Verdict::Yes, _) => decision,
             (_, Verdict::Conditional, Some(condition)) => decision.depending_on(&condition),
-            _ => Decision::refused(Ground::WaypointRefused(account.to_string())),
+            _ => Decision::refused(DecidedBy::WaypointRefused(account.to_string())),
         })
     }
 
-    fn retold(&self, ground: Ground<'s>) -> Ground<'s> {
-        if matches!(ground, Ground::NoAllowPolicy) { Ground::OpenWaypoint(self.place.clone().into()) } else { ground }
+    fn retold(&self, decided_by: DecidedBy<'s>) -> DecidedBy<'s> {
+        if matches!(decided_by, DecidedBy::NoAllowPolicy) {
+            DecidedBy::OpenWaypoint(self.place.clone().into())
+        } else {
+            decided_by
+        }
     }
 
     /// What the waypoint itself would admit of any caller, for each set of the pods' ports that it carries.
     pub(in crate::access) fn own_admissions(&self) -> Vec<(Requests, Admission<'s>)> {
         let admission = |protocols: &[_], as_seen: &dyn Fn(Requests) -> Requests| {
             let Admission { grants: allowed, limit } = Admission::of(&self.proxy, protocols);
-            let grants = allowed.into_iter().map(|(ground, requests)| (self.retold(ground), as_seen(requests)));
+            let grants = allowed.into_iter().map(|(decided_by, requests)| (self.retold(decided_by), as_seen(requests)));
             Admission { grants: grants.collect(), limit: as_seen(limit) }
         };
         let of_service = self.ports.iter().map(|&Passed { number, target, protocol }| {
@@ -117,12 +121,12 @@ impl<'s> Waypointed<'s> {
     }
 
     /// Exactly the requests that [`Self::decide`] does not refuse, if the pods' own guards admit `direct`.
-    pub(super) fn grants(&self, direct: &Requests) -> Vec<(Ground<'s>, Requests)> {
+    pub(super) fn grants(&self, direct: &Requests) -> Vec<(DecidedBy<'s>, Requests)> {
         let outside = Requests::plaintext() | self.passed_by.map_or_else(Requests::none, Requests::from_account);
         let passing = !outside & direct.if_sent_by(&self.waypoint.account);
         let grants = self.own_admissions().into_iter().flat_map(|(ports, Admission { grants, limit })| {
             let within = Requests::all([ports, passing.clone(), limit]);
-            grants.into_iter().map(move |(ground, requests)| (ground, requests & within.clone()))
+            grants.into_iter().map(move |(decided_by, requests)| (decided_by, requests & within.clone()))
         });
         grants.collect()
     }

@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use super::Requests;
 use super::classes::ranges;
 use super::rules::Reading;
-use crate::istio::{Action, Attribute, Authorizer, Clause, Ground, Mode, Policy, Protocol, ProxyKind, Rule};
+use crate::istio::{Action, Attribute, Authorizer, Clause, DecidedBy, Mode, Policy, Protocol, ProxyKind, Rule};
 
 /// A request is admitted if it is in one of the grants and within the limit.
 pub struct Admission<'s> {
     /// Each with what a finding blames for it.
-    pub grants: Vec<(Ground<'s>, Requests)>,
+    pub grants: Vec<(DecidedBy<'s>, Requests)>,
     /// What holds whichever grant applies, such as the absence of a DENY.
     pub limit: Requests,
 }
@@ -66,12 +66,12 @@ impl<'a> Admission<'a> {
         };
 
         let mut allowed = Vec::new();
-        allowed.extend((!proxy.restricts()).then(|| (Ground::NoAllowPolicy, Requests::every())));
+        allowed.extend((!proxy.restricts()).then(|| (DecidedBy::NoAllowPolicy, Requests::every())));
         let mut refused = vec![in_mode(proxy, Mode::Strict) & Requests::plaintext()];
         for &policy in proxy.policies.iter().filter(|policy| !policy.dry_run) {
             for (index, rule) in policy.rules.iter().enumerate() {
                 match policy.action {
-                    Action::Allow => allowed.push((Ground::Rule(policy, index), matched(policy, rule))),
+                    Action::Allow => allowed.push((DecidedBy::Rule(policy, index), matched(policy, rule))),
                     Action::Deny => refused.push(matched(policy, rule)),
                     Action::Custom => {
                         let agrees = Requests::fact(format!("the provider {}", policy.provider), "");

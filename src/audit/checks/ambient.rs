@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::openings::place_of;
-use crate::access::{Bypass, Deployed, Pods, TooComplex};
+use crate::access::{AuditedWorkload, Bypass, Pods, TooComplex};
 use crate::audit::example;
 use crate::cluster::{Injection, NamespaceMode};
 use crate::istio::{Action, Attribute, Author, Loss, Policy};
@@ -13,7 +13,11 @@ use crate::report::{Code, Report};
 const MOVE: &str = "Attach the policy to a waypoint with `targetRefs`";
 
 /// `told` holds the policies that an earlier workload met in ztunnel.
-pub fn check(deployed: &Deployed, told: &mut HashSet<*const Policy>, report: &mut Report) -> Result<(), TooComplex> {
+pub fn check(
+    deployed: &AuditedWorkload,
+    told: &mut HashSet<*const Policy>,
+    report: &mut Report,
+) -> Result<(), TooComplex> {
     let ambient = deployed.groups.iter().filter(|pods| pods.is_ambient());
     for policy in ambient.filter_map(|pods| pods.proxy.as_ref()).flat_map(|ztunnel| &ztunnel.policies) {
         if policy.author != Author::Kubeflow && !policy.dry_run && told.insert(*policy) {
@@ -24,10 +28,10 @@ pub fn check(deployed: &Deployed, told: &mut HashSet<*const Policy>, report: &mu
     report_sidecars(deployed, report);
 
     let mut places = HashSet::new();
-    for Bypass { pods, waypoint, ground, witness } in deployed.bypasses()? {
-        let place = place_of(deployed, pods, &ground);
+    for Bypass { pods, waypoint, decided_by, witness } in deployed.bypasses()? {
+        let place = place_of(deployed, pods, &decided_by);
         let message = format!(
-            "the waypoint {} refuses a request that gets in when it is sent to a pod of {}: {ground}. Admit only the \
+            "the waypoint {} refuses a request that gets in when it is sent to a pod of {}: {decided_by}. Admit only the \
              waypoint's account and the cluster's own to these pods, or deny the others. {}",
             waypoint.waypoint.name,
             deployed.workload.subject,
@@ -63,7 +67,7 @@ fn report_losses(policy: &Policy, report: &mut Report) {
 }
 
 /// Kubeflow's policy is not the user's to change, and matters only where nothing has taken its place.
-fn report_owner_rule(deployed: &Deployed, report: &mut Report) {
+fn report_owner_rule(deployed: &AuditedWorkload, report: &mut Report) {
     let (head, user) = (deployed.head(), Attribute::Header(deployed.installation.user_header().into()));
     let is_replaced = !head.waypoints.is_empty() || head.policies().any(|policy| policy.author == Author::Raygate);
     let names_user = |policy: &&Policy| policy.clauses().any(|clause| clause.attribute == user);
@@ -78,7 +82,7 @@ fn report_owner_rule(deployed: &Deployed, report: &mut Report) {
     }
 }
 
-fn report_sidecars(deployed: &Deployed, report: &mut Report) {
+fn report_sidecars(deployed: &AuditedWorkload, report: &mut Report) {
     let asks = |pods: &&Pods| pods.group.pod.labels.get(INJECT).is_some_and(|value| value == "true");
     let Some(pods) = deployed.groups.iter().find(asks) else { return };
     let mode = NamespaceMode::of(&deployed.inventory.objects, Some(deployed.namespace));

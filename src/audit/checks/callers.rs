@@ -3,18 +3,18 @@
 
 use itertools::Itertools;
 
-use crate::access::{Ability, Caller, Deployed, Purpose, TooComplex, Witness};
+use crate::access::{Ability, AuditedWorkload, ExampleRequest, Purpose, Requester, TooComplex};
 use crate::audit::example;
 use crate::audit::question::reason;
 use crate::cluster::{Call, Calls, Client, Injection, Inventory, Operator};
 use crate::config::{Account, Endpoint};
-use crate::istio::{Ground, Request, Verdict};
+use crate::istio::{DecidedBy, Request, Verdict};
 use crate::krm::Place;
 use crate::model::is_within;
 use crate::ray::{Kind, Pod};
 use crate::report::{Code, Report};
 
-pub struct Callers {
+pub struct ShownCallers {
     calls: Calls,
 }
 
@@ -34,12 +34,12 @@ enum Cause {
     Policy,
 }
 
-impl Callers {
+impl ShownCallers {
     pub fn of(inventory: &Inventory) -> Self {
         Self { calls: Calls::read(inventory) }
     }
 
-    pub fn check(&self, deployed: &Deployed, report: &mut Report) -> Result<(), TooComplex> {
+    pub fn check(&self, deployed: &AuditedWorkload, report: &mut Report) -> Result<(), TooComplex> {
         operator(deployed, report)?;
         submitter(deployed, report)?;
         for service in &deployed.head().services {
@@ -72,7 +72,7 @@ impl Callers {
 }
 
 /// It asks the dashboard about jobs and applications, and Serve's proxy on a RayService's head about its health.
-fn operator(deployed: &Deployed, report: &mut Report) -> Result<(), TooComplex> {
+fn operator(deployed: &AuditedWorkload, report: &mut Report) -> Result<(), TooComplex> {
     let (workload, has_mesh) = (deployed.workload, deployed.installation.has_mesh());
     let Some(account) = deployed.installation.operator.as_ref().filter(|_| workload.kind != Kind::Cluster) else {
         return Ok(());
@@ -83,7 +83,7 @@ fn operator(deployed: &Deployed, report: &mut Report) -> Result<(), TooComplex> 
     let named = format!("Set `access.operator: {}`", shown.map_or(account, |it| &it.pods.account));
     let (caller, fix) = match shown {
         Some(Operator { by_proxy: true, .. }) => (
-            Caller::default(),
+            Requester::default(),
             Some(
                 "With --use-kubernetes-proxy its calls come from the API server, which has no identity. Remove that flag",
             ),
@@ -102,14 +102,14 @@ fn operator(deployed: &Deployed, report: &mut Report) -> Result<(), TooComplex> 
     Ok(())
 }
 
-fn submitter(deployed: &Deployed, report: &mut Report) -> Result<(), TooComplex> {
+fn submitter(deployed: &AuditedWorkload, report: &mut Report) -> Result<(), TooComplex> {
     let Some(job) = deployed.workload.job.as_ref().filter(|job| job.has_submitter) else { return Ok(()) };
     let pod = job.submitter.as_ref();
     let is_outside = |pod| matches!(deployed.inventory.injection(deployed.workload, pod), Injection::Refused(_));
     let account = Account::new(deployed.namespace, pod.and_then(Pod::account).unwrap_or("default"));
     let mut labels = deployed.workload.submitter_origin();
     labels.extend(pod.iter().flat_map(|pod| pod.labels.clone()));
-    let caller = Caller {
+    let caller = Requester {
         labels: Some(labels),
         ..placed(&account, deployed.installation.has_mesh() && !pod.is_some_and(is_outside))
     };
@@ -118,9 +118,9 @@ fn submitter(deployed: &Deployed, report: &mut Report) -> Result<(), TooComplex>
 
 /// For a caller without which the workload does not run.
 fn report_own(
-    deployed: &Deployed,
+    deployed: &AuditedWorkload,
     (code, who): (Code, &str),
-    caller: &Caller,
+    caller: &Requester,
     (endpoint, path): (Endpoint, &str),
     fix: Option<&str>,
     report: &mut Report,
@@ -132,7 +132,7 @@ fn report_own(
         Cause::Ingress(policy) => (policy, fix.unwrap_or("Admit it").into()),
         Cause::Egress(policy) => (policy, "Add an egress rule for that, and one for DNS".into()),
         Cause::Policy => {
-            let mut witness = Witness::plain(caller, &deployed.installation.trust, port);
+            let mut witness = ExampleRequest::plain(caller, &deployed.installation.trust, port);
             witness.request.path = path.into();
             let example = example(deployed, deployed.head().name(), &witness);
             (subject.at(""), format!("{}. {example}", fix.map_or_else(|| format!("Admit it to {port}"), Into::into)))
@@ -143,37 +143,42 @@ fn report_own(
     Ok(())
 }
 
-fn placed(account: &Account, has_identity: bool) -> Caller {
+fn placed(account: &Account, has_identity: bool) -> Requester {
     if has_identity {
-        Caller::of(account.clone())
+        Requester::of(account.clone())
     } else {
-        Caller { namespace: Some(account.namespace.clone()), ..Caller::default() }
+        Requester { namespace: Some(account.namespace.clone()), ..Requester::default() }
     }
 }
 
-fn as_caller(deployed: &Deployed, client: &Client) -> Caller {
-    Caller {
+fn as_caller(deployed: &AuditedWorkload, client: &Client) -> Requester {
+    Requester {
         labels: Some(client.labels.clone()),
         ..placed(&client.account, client.in_mesh && deployed.installation.has_mesh())
     }
 }
 
-fn purpose(deployed: &Deployed, port: u16) -> Option<(Purpose, u16)> {
+fn purpose(deployed: &AuditedWorkload, port: u16) -> Option<(Purpose, u16)> {
     deployed.head().port_groups.iter().find(|it| it.ports.contains(port)).map(|it| (it.purpose, port))
 }
 
 /// Nothing unless the answer is no, for `path` and for whatever the caller may add to it.
-fn refusal(deployed: &Deployed, caller: &Caller, port: u16, path: &str) -> Result<Option<Refusal>, TooComplex> {
+fn refusal(
+    deployed: &AuditedWorkload,
+    caller: &Requester,
+    port: u16,
+    path: &str,
+) -> Result<Option<Refusal>, TooComplex> {
     if let Some((state, field)) = deployed.unreachable(port) {
         let cause = Cause::NotListening(deployed.workload.at(&field));
         return Ok(Some(Refusal { reason: format!("Ray {state} there"), cause }));
     }
     let request = Request { path: path.into(), ..caller.request(&deployed.installation.trust, port) };
     let decision = deployed.answer(deployed.head(), &request);
-    let cause = match decision.ground {
+    let cause = match decision.decided_by {
         _ if decision.verdict > Verdict::No => return Ok(None),
-        Ground::Isolated(policy) => Cause::Ingress(policy.clone()),
-        Ground::NoEgress(policy) => Cause::Egress(policy.clone()),
+        DecidedBy::Isolated(policy) => Cause::Ingress(policy.clone()),
+        DecidedBy::NoEgress(policy) => Cause::Egress(policy.clone()),
         _ => {
             let reach = deployed.reach(std::slice::from_ref(caller), &[(0, port)])?.concat();
             let gets_in = reach.iter().any(|it| match &it.paths[..] {
@@ -191,7 +196,7 @@ fn refusal(deployed: &Deployed, caller: &Caller, port: u16, path: &str) -> Resul
 
 /// The lines that would admit the pods of `call`, and no more than they ask for.
 fn fix(
-    deployed: &Deployed,
+    deployed: &AuditedWorkload,
     Call { client, path, .. }: &Call,
     (purpose, port): (Purpose, u16),
     cause: &Cause,
@@ -216,7 +221,7 @@ fn fix(
         Cause::NotListening(place) => format!("Remove {} of that workload", place.field),
         Cause::Egress(_) => "Add an egress rule for that".into(),
         _ if deployed.installation.has_mesh() && !client.in_mesh => {
-            let is_granted = refusal(deployed, &Caller::of(account.clone()), port, path)?.is_none();
+            let is_granted = refusal(deployed, &Requester::of(account.clone()), port, path)?.is_none();
             let further = if is_granted { String::new() } else { format!(", and add {grant}") };
             format!(
                 "They are outside the mesh, and so have no identity. If they should get in, give them a sidecar{further}"

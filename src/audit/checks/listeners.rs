@@ -4,14 +4,14 @@
 
 use std::collections::HashMap;
 
-use crate::access::{Deployed, Pods};
+use crate::access::{AuditedWorkload, Pods};
 use crate::cluster::peers::CHAIN;
 use crate::cluster::{AddedChain, Listener};
 use crate::report::{Code, Report};
 
 const OTHER_MODE: &str = "set `mesh.mode` to `direct` or `ambient`, which add no chain";
 
-pub fn check(deployed: &Deployed, pods: &Pods, report: &mut Report) {
+pub fn check(deployed: &AuditedWorkload, pods: &Pods, report: &mut Report) {
     let chains = || pods.filters.iter().flat_map(|filter| filter.chains.iter().map(move |it| (it, filter.place(it))));
     let is_ours = |(it, _): &(&AddedChain, _)| it.name.as_deref().is_some_and(|name| name.starts_with(CHAIN));
     let workload = &deployed.workload.subject;

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::as_caller;
-use crate::access::{Deployed, Pods, PortGroup, Ports, Purpose, TooComplex, Witness};
+use crate::access::{AuditedWorkload, ExampleRequest, Pods, PortGroup, Ports, Purpose, TooComplex};
 use crate::audit::example;
 use crate::audit::question::reason;
 use crate::cluster::peers::HOST;
@@ -15,7 +15,7 @@ use crate::ray::{ADDRESS, INJECT, Kind, Pod};
 use crate::report::{Code, Report};
 
 /// Unless the pods are `connected`, a NetworkPolicy keeps them apart, and their sidecars' answer would add nothing.
-pub fn check(deployed: &Deployed, connected: bool, report: &mut Report) -> Result<(), TooComplex> {
+pub fn check(deployed: &AuditedWorkload, connected: bool, report: &mut Report) -> Result<(), TooComplex> {
     // The workers of one group call each other too. A head has no second pod.
     let [of_head, of_workers] =
         [false, true].map(|heads| unlike(deployed, deployed.groups.iter().filter(|it| heads || !it.group.is_head)));
@@ -37,19 +37,19 @@ pub fn check(deployed: &Deployed, connected: bool, report: &mut Report) -> Resul
 }
 
 /// The first of each kind of caller, which answers for the others.
-fn unlike<'p, 's>(deployed: &Deployed, all: impl Iterator<Item = &'p Pods<'s>>) -> Vec<&'p Pods<'s>> {
+fn unlike<'p, 's>(deployed: &AuditedWorkload, all: impl Iterator<Item = &'p Pods<'s>>) -> Vec<&'p Pods<'s>> {
     all.unique_by(|&pods| {
         (&pods.account, pods.in_mesh(), pods.is_ambient(), pods.group.pod.is_direct(), carried(deployed, pods))
     })
     .collect()
 }
 
-fn carried(deployed: &Deployed, pods: &Pods) -> Result<Ports, String> {
+fn carried(deployed: &AuditedWorkload, pods: &Pods) -> Result<Ports, String> {
     deployed.inventory.carried(deployed.namespace, &pods.labels)
 }
 
 /// A policy is only as sure as the sidecar that enforces it.
-fn unseen_sidecar(deployed: &Deployed, pods: &Pods, report: &mut Report) {
+fn unseen_sidecar(deployed: &AuditedWorkload, pods: &Pods, report: &mut Report) {
     let relied_on = pods.policies().any(|policy| policy.enforces(Action::Allow) || policy.enforces(Action::Deny));
     if relied_on && pods.injection == Injection::IfNamespaceAsks {
         let message = format!(
@@ -62,7 +62,7 @@ fn unseen_sidecar(deployed: &Deployed, pods: &Pods, report: &mut Report) {
     }
 }
 
-fn without_mtls(deployed: &Deployed, pods: &Pods, peers: &[&Pods], report: &mut Report) {
+fn without_mtls(deployed: &AuditedWorkload, pods: &Pods, peers: &[&Pods], report: &mut Report) {
     let is_direct = |peer: &Pods| pods.group.pod.is_direct() && peer.group.pod.is_direct();
 
     let is_unlisted = |it: &&PortGroup| it.purpose == Purpose::Internal && !pods.is_listed_headless(it.sample);
@@ -90,7 +90,7 @@ fn without_mtls(deployed: &Deployed, pods: &Pods, peers: &[&Pods], report: &mut 
 }
 
 /// Settings under which only one end of a call between the nodes passes a sidecar.
-fn one_sided(deployed: &Deployed, pods: &Pods, report: &mut Report) {
+fn one_sided(deployed: &AuditedWorkload, pods: &Pods, report: &mut Report) {
     let ports_of = |wanted: &dyn Fn(&Pods) -> bool| -> Ports {
         let own = deployed.port_groups().filter(|(of, it)| wanted(of) && it.purpose != Purpose::Metrics);
         own.map(|(_, it)| &it.ports).collect()
@@ -112,7 +112,7 @@ fn one_sided(deployed: &Deployed, pods: &Pods, report: &mut Report) {
     }
 }
 
-fn plaintext_calls(deployed: &Deployed, pod: &Pod, called: &Ports, report: &mut Report) {
+fn plaintext_calls(deployed: &AuditedWorkload, pod: &Pod, called: &Ports, report: &mut Report) {
     if let Some((port, field)) = pod.calls_around_sidecar(called) {
         let message = format!(
             "with this, the pod's calls to Ray's port {port} skip the sidecar, arrive as plaintext and are refused. \
@@ -122,7 +122,7 @@ fn plaintext_calls(deployed: &Deployed, pod: &Pod, called: &Ports, report: &mut 
     }
 }
 
-fn hidden_peers(deployed: &Deployed, pods: &Pods, report: &mut Report) {
+fn hidden_peers(deployed: &AuditedWorkload, pods: &Pods, report: &mut Report) {
     if !pods.has_sidecar() || pods.group.pod.is_direct() {
         return;
     }
@@ -140,14 +140,14 @@ fn hidden_peers(deployed: &Deployed, pods: &Pods, report: &mut Report) {
 }
 
 /// Whether these are running pods of raygate's output, in a dump that did not ask for EnvoyFilters.
-fn is_partial_dump(deployed: &Deployed, pods: &Pods) -> bool {
+fn is_partial_dump(deployed: &AuditedWorkload, pods: &Pods) -> bool {
     pods.group.pod.has_sidecar.is_some()
         && deployed.workload.annotations.contains_key(MANAGED_BY)
         && deployed.inventory.objects.of_kind("networking.istio.io", "EnvoyFilter").next().is_none()
 }
 
 /// For the pods at this position among the workload's groups.
-fn shut_out(deployed: &Deployed, group: usize, peers: &[&Pods], report: &mut Report) -> Result<(), TooComplex> {
+fn shut_out(deployed: &AuditedWorkload, group: usize, peers: &[&Pods], report: &mut Report) -> Result<(), TooComplex> {
     // An account that is no name is a variable, which something fills in later.
     let named = peers.iter().filter(|peer| names::is_domain(&peer.account));
     let first_peers = named.unique_by(|peer| peer.in_mesh().then_some(&peer.account)).collect_vec();
@@ -156,7 +156,7 @@ fn shut_out(deployed: &Deployed, group: usize, peers: &[&Pods], report: &mut Rep
     let refused = deployed.refused(group, &callers, &pods.needed_ports())?;
     for ((caller, peer), ports) in callers.iter().zip(first_peers).zip(refused) {
         let Some(port) = ports.first() else { continue };
-        let mut witness = Witness::plain(caller, &deployed.installation.trust, port);
+        let mut witness = ExampleRequest::plain(caller, &deployed.installation.trust, port);
         (witness.request.method, witness.request.path) = ("POST".into(), "/ray.rpc".into());
         let decision = pods.decide(&witness.request);
         if pods.unless_overruled(decision.clone()).verdict > decision.verdict {
@@ -184,7 +184,7 @@ fn shut_out(deployed: &Deployed, group: usize, peers: &[&Pods], report: &mut Rep
     Ok(())
 }
 
-fn address(deployed: &Deployed, pods: &Pods, report: &mut Report) {
+fn address(deployed: &AuditedWorkload, pods: &Pods, report: &mut Report) {
     let (group, workload) = (pods.group, deployed.workload);
     let Some(address) = group.params.get(ADDRESS) else { return };
     let place = workload.at(&group.param_field(ADDRESS));
@@ -225,7 +225,7 @@ fn address(deployed: &Deployed, pods: &Pods, report: &mut Report) {
 }
 
 /// What keeps the calls of the operator, or of a job's submitter, from carrying their identity.
-fn job_callers(deployed: &Deployed, report: &mut Report) {
+fn job_callers(deployed: &AuditedWorkload, report: &mut Report) {
     let (workload, port) = (deployed.workload, deployed.cluster.port(Endpoint::Dashboard));
     let operator = deployed.installation.operator.as_ref().filter(|_| workload.kind != Kind::Cluster);
     if let Some(step) =

@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 
 use crate::cluster::Inventory;
-use crate::cluster::listing::{Listed, Listing, generated_for, is_controllers};
+use crate::cluster::listing::{ListedObject, Listing, generated_for, is_controllers};
 use crate::krm::Subject;
 use crate::ray::{RUNTIME, RUNTIME_LABEL, Workload};
 use crate::report::{Code, Report};
@@ -14,7 +14,7 @@ use crate::report::{Code, Report};
 const MUTATING: &str = "MutatingAdmissionPolicy";
 
 #[derive(Default)]
-pub struct Missing(IndexMap<Subject, IndexSet<Listed>>);
+pub struct Missing(IndexMap<Subject, IndexSet<ListedObject>>);
 
 impl Missing {
     /// Files may be a part of the whole, so only a running cluster lacks anything.
@@ -44,7 +44,8 @@ impl Missing {
             // This also holds for the output of releases that wrote no list.
             if let Some(namespace) = object.admitted_namespace().filter(|_| object.kind().starts_with("Validating")) {
                 let kind = object.kind().replace("Validating", "Mutating");
-                found.extend(runtime(namespace).map(|it| (it, vec![Listed { kind, ..Listed::of(object) }])));
+                found
+                    .extend(runtime(namespace).map(|it| (it, vec![ListedObject { kind, ..ListedObject::of(object) }])));
             }
             let Some((listing, (kind, name))) = Listing::read(object).zip(generated_for(object).next()) else {
                 continue;
@@ -66,7 +67,7 @@ impl Missing {
         }
         let mut missing = Self::default();
         for (subject, listed) in found {
-            let is_missing = |it: &Listed| !it.is_in(objects) && seen.has_read(&it.kind, it.namespace.as_deref());
+            let is_missing = |it: &ListedObject| !it.is_in(objects) && seen.has_read(&it.kind, it.namespace.as_deref());
             missing.0.entry(subject).or_default().extend(listed.into_iter().filter(is_missing));
         }
         missing
@@ -81,7 +82,7 @@ impl Missing {
 
     pub fn report(&self, report: &mut Report) {
         for (subject, missing) in self.0.iter().filter(|(_, it)| !it.is_empty()) {
-            let in_words = |it: &Listed| match it.namespace.as_deref() {
+            let in_words = |it: &ListedObject| match it.namespace.as_deref() {
                 Some(there) if Some(there) != subject.namespace.as_deref() => {
                     format!("{} {there}/{}", it.kind, it.name)
                 }

@@ -18,7 +18,7 @@ mod workload;
 use std::collections::{HashMap, HashSet};
 
 use super::report_too_complex;
-use crate::access::{Access, Caller, Deployed, Pods};
+use crate::access::{Access, AuditedWorkload, Pods, Requester};
 use crate::cluster::{EnvoyFilter, Inventory, Service};
 use crate::config::Account;
 use crate::gateways::Entrance;
@@ -51,7 +51,7 @@ pub fn check(inventory: &Inventory, report: &mut Report) -> Concerned {
     let generated = stale::Generated::of(inventory);
     let (mut reached, mut in_ztunnel) = (Reached::default(), HashSet::new());
     let (access, mut told) = (Access::new(inventory), HashSet::new());
-    let (rules, callers) = (&access.entrances, callers::Callers::of(inventory));
+    let (rules, callers) = (&access.entrances, callers::ShownCallers::of(inventory));
     for deployed in access.workloads() {
         let (has_mesh, mut found) = (inventory.installation.has_mesh(), Report::default());
         let (all, report) = (&mut *report, &mut found);
@@ -130,8 +130,8 @@ pub fn report_if_empty(inventory: &Inventory, report: &mut Report) {
 }
 
 /// These pods as a caller.
-fn as_caller(deployed: &Deployed, pods: &Pods) -> Caller {
+fn as_caller(deployed: &AuditedWorkload, pods: &Pods) -> Requester {
     let account = pods.in_mesh().then(|| Account::new(deployed.namespace, &pods.account));
     let is_placed = account.is_none() && deployed.groups.iter().any(|pods| pods.ingress.is_some());
-    Caller { account, namespace: is_placed.then(|| deployed.namespace.into()), ..Caller::default() }
+    Requester { account, namespace: is_placed.then(|| deployed.namespace.into()), ..Requester::default() }
 }

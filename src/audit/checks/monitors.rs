@@ -2,7 +2,7 @@
 
 use itertools::{Itertools, chain};
 
-use crate::access::{Caller, Deployed, Pods, Purpose};
+use crate::access::{AuditedWorkload, Pods, Purpose, Requester};
 use crate::cluster::{NamespaceMode, has_ray_label};
 use crate::config::{Account, Selector, ServicePort};
 use crate::istio::{Request, Verdict};
@@ -12,7 +12,7 @@ use crate::krm::Labels;
 use crate::ray::{INJECT, Role};
 use crate::report::{Code, Report};
 
-pub fn check(deployed: &Deployed, report: &mut Report) {
+pub fn check(deployed: &AuditedWorkload, report: &mut Report) {
     for monitor in deployed.inventory.objects.all::<Monitor>().filter(|it| looks_in(*it, deployed.namespace)) {
         let kind = monitor.object.kind();
         let key = if kind == "PodMonitor" { "podMetricsEndpoints" } else { "endpoints" };
@@ -71,15 +71,15 @@ fn ports(kind: &str, selector: &Selector, endpoint: &Endpoint, pods: &Pods) -> V
 }
 
 /// Why the mesh refuses the scrape, and the setting that mends it. A NetworkPolicy has findings of its own.
-fn refusal(deployed: &Deployed, pods: &Pods, port: u16, endpoint: &Endpoint) -> Option<String> {
+fn refusal(deployed: &AuditedWorkload, pods: &Pods, port: u16, endpoint: &Endpoint) -> Option<String> {
     let is_metrics = pods.port_groups.iter().any(|it| it.purpose == Purpose::Metrics && it.ports.contains(port));
     let proxy = pods.proxy.as_ref().filter(|_| is_metrics && pods.bypass(port).is_none())?;
-    let admits = |caller: &Caller| {
+    let admits = |caller: &Requester| {
         let path = endpoint.path.as_deref().unwrap_or("/metrics").into();
         let request = Request { path, ..caller.request(&deployed.installation.trust, port) };
         proxy.decide(&request, pods.protocol(port)).verdict != Verdict::No
     };
-    if admits(&Caller::default()) {
+    if admits(&Requester::default()) {
         return None;
     }
     let invited =
@@ -100,7 +100,7 @@ fn refusal(deployed: &Deployed, pods: &Pods, port: u16, endpoint: &Endpoint) -> 
     })
 }
 
-fn lacks_sidecar(deployed: &Deployed, Account { namespace, .. }: &Account) -> bool {
+fn lacks_sidecar(deployed: &AuditedWorkload, Account { namespace, .. }: &Account) -> bool {
     let objects = &deployed.inventory.objects;
     let mut servers = objects.all::<Prometheus>().filter(|it| it.object.namespace() == Some(namespace));
     let asked = servers.next().map(|it| &it.spec().pod_metadata.labels);

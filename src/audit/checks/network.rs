@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::ptr::from_ref;
 
-use crate::access::{Caller, Deployed, Pods, Ports, Purpose, Witness};
+use crate::access::{AuditedWorkload, ExampleRequest, Pods, Ports, Purpose, Requester};
 use crate::audit::example;
 use crate::cluster::OPERATOR_LABEL;
 use crate::cluster::network::{Direction, Endpoint, Fit, Isolation, Peer};
@@ -14,7 +14,7 @@ use crate::ray::{Pod, Role};
 use crate::report::{Code, Report};
 
 /// Without a mesh, pods that no NetworkPolicy selects are open to every pod of the cluster.
-pub fn unguarded(deployed: &Deployed, report: &mut Report) {
+pub fn unguarded(deployed: &AuditedWorkload, report: &mut Report) {
     let Some(pods) =
         deployed.groups.iter().find(|pods| pods.ingress.is_none() && pods.unread_network_policy().is_none())
     else {
@@ -31,7 +31,7 @@ pub fn unguarded(deployed: &Deployed, report: &mut Report) {
     } else {
         ("no NetworkPolicy selects these pods", "Run the manifests through raygate, with its NetworkPolicy on")
     };
-    let witness = Witness::plain(&Caller::default(), &deployed.installation.trust, port);
+    let witness = ExampleRequest::plain(&Requester::default(), &deployed.installation.trust, port);
     let condition =
         deployed.answer(pods, &witness.request).condition.map(|it| format!(", depending on {it}")).unwrap_or_default();
     let message = format!(
@@ -43,7 +43,7 @@ pub fn unguarded(deployed: &Deployed, report: &mut Report) {
 }
 
 /// Reports each call that the cluster lives on and a NetworkPolicy blocks. Returns whether its pods reach each other.
-pub fn blocked_calls(deployed: &Deployed, report: &mut Report) -> bool {
+pub fn blocked_calls(deployed: &AuditedWorkload, report: &mut Report) -> bool {
     if deployed.groups.iter().any(|pods| pods.unread_network_policy().is_some()) {
         return true;
     }
@@ -78,12 +78,17 @@ pub fn blocked_calls(deployed: &Deployed, report: &mut Report) -> bool {
     connected
 }
 
-fn endpoint<'e>(deployed: &'e Deployed, labels: &'e Labels) -> Endpoint<'e> {
+fn endpoint<'e>(deployed: &'e AuditedWorkload, labels: &'e Labels) -> Endpoint<'e> {
     Endpoint { namespace: deployed.namespace, labels: Some(labels), ip: None }
 }
 
 /// Whether `from` cannot call the pods at position `to`.
-fn shut_out(deployed: &Deployed, (from, egress): (&Pods, Option<&Isolation>), to: usize, report: &mut Report) -> bool {
+fn shut_out(
+    deployed: &AuditedWorkload,
+    (from, egress): (&Pods, Option<&Isolation>),
+    to: usize,
+    report: &mut Report,
+) -> bool {
     let to = &deployed.groups[to];
     let inward =
         "Admit the cluster's pods to each other on every port, or set networkPolicy.enabled: true in the RayAccess";
@@ -126,7 +131,7 @@ fn may_be_controller(peer: &Peer) -> bool {
     is_outward(peer) && !matches!(peer, Peer::Pods { pods, .. } if pods.values(key).any(|value| value == operator))
 }
 
-fn controllers(deployed: &Deployed, ingress: &Isolation, report: &mut Report) {
+fn controllers(deployed: &AuditedWorkload, ingress: &Isolation, report: &mut Report) {
     let head = deployed.head();
     for route in &deployed.destinations {
         let (counts, fix): (fn(&Peer) -> bool, _) = match route.proxy {
@@ -153,7 +158,7 @@ fn controllers(deployed: &Deployed, ingress: &Isolation, report: &mut Report) {
 }
 
 /// DNS and istiod may run anywhere, so any rule for their port counts that reaches beyond the pods' own namespace.
-fn services(deployed: &Deployed, pods: &Pods, egress: &Isolation, report: &mut Report) {
+fn services(deployed: &AuditedWorkload, pods: &Pods, egress: &Isolation, report: &mut Report) {
     let allows = |protocol, port| opens(egress, protocol, port, None, is_outward);
     // OpenShift's DNS listens on 5353.
     let dns = (!allows("UDP", 53) && !allows("UDP", 5353)).then_some("DNS on UDP port 53");

@@ -4,17 +4,17 @@ use std::collections::{BTreeSet, HashMap};
 
 use itertools::Itertools;
 
-use crate::access::{Ability, CallerKind, Deployed, Opening, Pods, Purpose, TooComplex};
+use crate::access::{Ability, AuditedWorkload, CallerKind, Opening, Pods, Purpose, TooComplex};
 use crate::audit::example;
 use crate::cluster::kubeflow::OPEN_PATHS;
 use crate::config::{Account, EDITOR};
-use crate::istio::{Action, Author, Clause, Ground, Policy};
+use crate::istio::{Action, Author, Clause, DecidedBy, Policy};
 use crate::krm::{Place, Step};
 use crate::ray::{DATAPLANE_MODE, INJECT};
 use crate::report::{Code, Report, Severity};
 
 /// The openings that make one finding. The gravest speaks for them, on the ports of all.
-struct Found<'d, 's> {
+struct GroupedFinding<'d, 's> {
     code: Code,
     place: Place,
     opening: Opening<'d, 's>,
@@ -22,8 +22,8 @@ struct Found<'d, 's> {
     named: BTreeSet<String>,
 }
 
-pub fn check(deployed: &Deployed, report: &mut Report) -> Result<(), TooComplex> {
-    let (mut found, mut positions) = (Vec::<Found>::new(), HashMap::new());
+pub fn check(deployed: &AuditedWorkload, report: &mut Report) -> Result<(), TooComplex> {
+    let (mut found, mut positions) = (Vec::<GroupedFinding>::new(), HashMap::new());
     for opening in deployed.openings()? {
         let Some(code) = code(deployed, &opening) else { continue };
         let named = match &opening.caller_kind {
@@ -35,18 +35,18 @@ pub fn check(deployed: &Deployed, report: &mut Report) -> Result<(), TooComplex>
         let place = if is_standing {
             deployed.workload.subject.at("")
         } else {
-            place_of(deployed, opening.pods, opening.ground)
+            place_of(deployed, opening.pods, opening.decided_by)
         };
         // One field may keep the sidecar from several groups of pods, but each group has a missing policy to itself.
         let own = (matches!(
-            opening.ground,
-            Ground::Rule(..) | Ground::NetworkRule(_) | Ground::NoSidecar(_) | Ground::OpenWaypoint(_)
+            opening.decided_by,
+            DecidedBy::Rule(..) | DecidedBy::NetworkRule(_) | DecidedBy::NoSidecar(_) | DecidedBy::OpenWaypoint(_)
         ))
         .then(|| place.clone());
         let key = (code, own, code.severity() == Severity::Error && named.is_some());
         let position = *positions.entry(key).or_insert(found.len());
         let Some(earlier) = found.get_mut(position) else {
-            found.push(Found { code, place, opening, named: named.into_iter().collect() });
+            found.push(GroupedFinding { code, place, opening, named: named.into_iter().collect() });
             continue;
         };
         earlier.opening.ports.merge(&opening.ports);
@@ -57,16 +57,16 @@ pub fn check(deployed: &Deployed, report: &mut Report) -> Result<(), TooComplex>
     }
     // Beside a way to run code, what else the same rule opens is noise. Without a rule, the widest caller tells it all.
     let mut gravest: HashMap<Place, (Ability, Severity)> = HashMap::new();
-    for Found { code, place, opening, .. } in &found {
+    for GroupedFinding { code, place, opening, .. } in &found {
         let known = gravest.entry(place.clone()).or_insert((opening.ability, code.severity()));
         *known = (known.0.min(opening.ability), known.1.max(code.severity()));
     }
     let mut told = None;
     for found in found {
         let (ability, severity) = gravest[&found.place];
-        let is_noise = match (found.opening.ground, found.code) {
+        let is_noise = match (found.opening.decided_by, found.code) {
             (_, Code::MetricsOpen | Code::DashboardReadable) if ability < found.opening.ability => true,
-            (Ground::Rule(..) | Ground::NetworkRule(_), _) => false,
+            (DecidedBy::Rule(..) | DecidedBy::NetworkRule(_), _) => false,
             _ => found.code.severity() < severity || told.replace(found.place.clone()).as_ref() == Some(&found.place),
         };
         if !is_noise {
@@ -77,19 +77,19 @@ pub fn check(deployed: &Deployed, report: &mut Report) -> Result<(), TooComplex>
 }
 
 /// One account of another namespace is how an operator or a proxy is admitted.
-fn is_part_of_the_platform(deployed: &Deployed, account: &Account) -> bool {
+fn is_part_of_the_platform(deployed: &AuditedWorkload, account: &Account) -> bool {
     let proxies = deployed.destinations.iter().filter_map(|route| route.account(deployed));
     proxies.chain(deployed.installation.operator.clone()).any(|known| known == *account)
 }
 
-fn is_generated(deployed: &Deployed, Place { subject, .. }: &Place) -> bool {
+fn is_generated(deployed: &AuditedWorkload, Place { subject, .. }: &Place) -> bool {
     let objects = &deployed.inventory.objects;
     let policy = objects.find("networking.k8s.io", &subject.kind, subject.namespace.as_deref(), &subject.name);
     policy.is_some_and(crate::k8s::Object::claims_to_be_generated)
 }
 
 /// A NetworkPolicy can admit a scraper, a client of Serve, a proxy or the operator only by their namespace.
-fn is_meant_for(deployed: &Deployed, namespace: &str, opening: &Opening, author: Author) -> bool {
+fn is_meant_for(deployed: &AuditedWorkload, namespace: &str, opening: &Opening, author: Author) -> bool {
     let mut routes = deployed.destinations.iter().filter(|route| route.purpose == Some(opening.purpose));
     let mut operator = deployed.installation.operator.iter().filter(|_| opening.purpose == Purpose::Dashboard);
     matches!(opening.purpose, Purpose::Metrics | Purpose::Serve)
@@ -106,17 +106,17 @@ fn closes_paths(policy: &Policy) -> bool {
     policy.author == Author::Raygate && policy.enforces(Action::Deny) && policy.clauses().any(names_them)
 }
 
-fn code(deployed: &Deployed, opening: &Opening) -> Option<Code> {
-    let author = match opening.ground {
+fn code(deployed: &AuditedWorkload, opening: &Opening) -> Option<Code> {
+    let author = match opening.decided_by {
         // It sees no identity, so the finding about plaintext callers says this too.
-        Ground::NetworkRule(_) if opening.caller_kind == CallerKind::AnyNamespace => return None,
-        Ground::Rule(policy, _) => policy.author,
-        Ground::NetworkRule(rule) if is_generated(deployed, rule) => Author::Raygate,
+        DecidedBy::NetworkRule(_) if opening.caller_kind == CallerKind::AnyNamespace => return None,
+        DecidedBy::Rule(policy, _) => policy.author,
+        DecidedBy::NetworkRule(rule) if is_generated(deployed, rule) => Author::Raygate,
         // `network::unguarded` reports it.
-        Ground::NoMesh => return None,
+        DecidedBy::NoMesh => return None,
         _ => Author::User,
     };
-    if let (Ground::NetworkRule(_), CallerKind::Namespace(namespace)) = (opening.ground, &opening.caller_kind)
+    if let (DecidedBy::NetworkRule(_), CallerKind::Namespace(namespace)) = (opening.decided_by, &opening.caller_kind)
         && is_meant_for(deployed, namespace, opening, author)
     {
         return None;
@@ -158,19 +158,19 @@ fn code(deployed: &Deployed, opening: &Opening) -> Option<Code> {
 }
 
 /// What a finding blames when `pods` admit somebody on this ground.
-pub(super) fn place_of(deployed: &Deployed, pods: &Pods, ground: &Ground) -> Place {
-    match ground {
-        Ground::Rule(policy, index) => policy.rule_place(*index),
-        Ground::NoSidecar(place) | Ground::OpenWaypoint(place) => (**place).clone(),
-        Ground::NetworkRule(place) => (*place).clone(),
+pub(super) fn place_of(deployed: &AuditedWorkload, pods: &Pods, decided_by: &DecidedBy) -> Place {
+    match decided_by {
+        DecidedBy::Rule(policy, index) => policy.rule_place(*index),
+        DecidedBy::NoSidecar(place) | DecidedBy::OpenWaypoint(place) => (**place).clone(),
+        DecidedBy::NetworkRule(place) => (*place).clone(),
         _ => deployed.workload.at(&pods.group.field),
     }
 }
 
 /// What is wrong at the finding's place, as it reads before the callers, and the fix.
 fn cause_and_fix(opening: &Opening) -> (&'static str, &'static str) {
-    match opening.ground {
-        Ground::Rule(policy, index) => {
+    match opening.decided_by {
+        DecidedBy::Rule(policy, index) => {
             let fix = match opening.caller_kind {
                 _ if opening.caller_kind == CallerKind::Plaintext || policy.rules[*index].from.is_empty() => {
                     "Give the rule a `from` that names who may call"
@@ -182,33 +182,35 @@ fn cause_and_fix(opening: &Opening) -> (&'static str, &'static str) {
             };
             ("this rule admits", fix)
         }
-        Ground::OpenWaypoint(_) => (
+        DecidedBy::OpenWaypoint(_) => (
             "the pods admit a waypoint that has no ALLOW policy, which admits",
             "Attach one with `targetRefs`: no other policy holds at a waypoint, not even the mesh-wide one",
         ),
-        Ground::NoSidecar(place)
+        DecidedBy::NoSidecar(place)
             if opening.pods.is_ambient() || place.field.0.last() == Some(&Step::Key(DATAPLANE_MODE.into())) =>
         {
             ("this keeps ztunnel out, which admits", "Remove it")
         }
-        Ground::NoSidecar(place) if place.field.0.last() == Some(&Step::Key(INJECT.into())) => {
+        DecidedBy::NoSidecar(place) if place.field.0.last() == Some(&Step::Key(INJECT.into())) => {
             ("these pods get no sidecar, which admits", "Set this label to \"true\"")
         }
-        Ground::NetworkRule(_) => ("this rule admits", "Name the namespaces and the ports that need it, and no others"),
-        Ground::NoSidecar(_) if opening.pods.group.pod.is_direct() => (
+        DecidedBy::NetworkRule(_) => {
+            ("this rule admits", "Name the namespaces and the ports that need it, and no others")
+        }
+        DecidedBy::NoSidecar(_) if opening.pods.group.pod.is_direct() => (
             "this keeps the sidecar out, and no NetworkPolicy selects the pods, which admits",
             "Apply the NetworkPolicy that raygate makes under `mesh.mode: direct`",
         ),
-        Ground::NoSidecar(_) if opening.pods.group.pod.has_sidecar == Some(false) => (
+        DecidedBy::NoSidecar(_) if opening.pods.group.pod.has_sidecar == Some(false) => (
             "a pod of this group runs with no sidecar, which admits",
             "See that no label keeps it out, and delete the pod",
         ),
-        Ground::NoSidecar(_) => ("this keeps the sidecar out, which admits", "Remove it"),
+        DecidedBy::NoSidecar(_) => ("this keeps the sidecar out, which admits", "Remove it"),
         _ => ("no ALLOW policy selects these pods, which admits", "Run the manifests through raygate"),
     }
 }
 
-fn message(deployed: &Deployed, Found { code, opening, named, .. }: &Found) -> String {
+fn message(deployed: &AuditedWorkload, GroupedFinding { code, opening, named, .. }: &GroupedFinding) -> String {
     const MOST_NAMES: usize = 5;
     let Opening { ports, caller_kind, ability, conditions, .. } = opening;
     let who = match caller_kind {

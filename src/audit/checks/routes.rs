@@ -4,20 +4,20 @@ use std::collections::HashSet;
 
 use super::Reached;
 use super::stale::Generated;
-use crate::access::{Caller, Deployed, Destination, Purpose, Visitor, Witness};
+use crate::access::{AuditedWorkload, Destination, ExampleRequest, Purpose, Requester, Visitor};
 use crate::audit::example;
 use crate::audit::question::reason;
 use crate::cluster::{FALLBACK_NAMESPACE, Inventory, Selected, Service};
 use crate::config::{Account, ServicePort};
 use crate::gateways::{BackendRef, Entrances, Proxy};
-use crate::istio::{Ground, Protocol, Request, Verdict};
+use crate::istio::{DecidedBy, Protocol, Request, Verdict};
 use crate::krm::Place;
 use crate::model::{Guard, Login};
 use crate::report::{Code, Report};
 
 const ADD_LOGIN: &str = "Put a login before it, or let raygate write the route";
 
-pub fn check(deployed: &Deployed, report: &mut Report) {
+pub fn check(deployed: &AuditedWorkload, report: &mut Report) {
     let workload = &deployed.workload.subject;
     let mut told = HashSet::new();
     for route in &deployed.destinations {
@@ -101,9 +101,9 @@ pub fn check(deployed: &Deployed, report: &mut Report) {
 }
 
 /// The manifests do not show who a controller is, so it may be any caller of another namespace that a policy names.
-fn controller(deployed: &Deployed, route: &Destination, port: u16, report: &mut Report) {
+fn controller(deployed: &AuditedWorkload, route: &Destination, port: u16, report: &mut Report) {
     let installation = deployed.installation;
-    let is_refused = |caller: &Caller| {
+    let is_refused = |caller: &Requester| {
         let request = caller.request(&installation.trust, port);
         deployed
             .head()
@@ -112,10 +112,10 @@ fn controller(deployed: &Deployed, route: &Destination, port: u16, report: &mut 
             .is_some_and(|it| it.decide(&request, deployed.head().protocol(port)).verdict == Verdict::No)
     };
     let is_outside = |it: &Account| it.namespace != deployed.namespace && installation.operator.as_ref() != Some(it);
-    let usual = Caller { account: route.account(deployed), ..Caller::default() };
+    let usual = Requester { account: route.account(deployed), ..Requester::default() };
     if deployed.head().bypass(port).is_none()
         && is_refused(&usual)
-        && is_refused(&Caller::default())
+        && is_refused(&Requester::default())
         && deployed.invited().is_ok_and(|all| {
             all.iter()
                 .all(|(_, it)| it.user.is_some() || !it.account.as_ref().is_some_and(is_outside) || is_refused(it))
@@ -149,7 +149,7 @@ fn unverified(url: &str, target: &str, guard: &Guard) -> String {
 }
 
 /// A port of another container is no fault, and a published Service may list what it likes.
-fn dead_end(deployed: &Deployed, route: &Destination, report: &mut Report) {
+fn dead_end(deployed: &AuditedWorkload, route: &Destination, report: &mut Report) {
     let (url, service, workload) = (&route.url, route.service_name(), &deployed.workload.subject);
     let pods = || deployed.groups.iter().map(|pods| pods.group);
     let declared =
@@ -174,12 +174,12 @@ fn lacks_port(service: &str, url: &str) -> String {
 }
 
 /// Through Kubeflow's gateway the sidecar or a waypoint decides, by a header.
-fn owner(deployed: &Deployed, route: &Destination, port: u16, report: &mut Report) {
+fn owner(deployed: &AuditedWorkload, route: &Destination, port: u16, report: &mut Report) {
     let Some((pods, _)) = deployed.port_groups().find(|(_, port_group)| port_group.ports.contains(port)) else {
         return;
     };
     let owner = deployed.owner();
-    let witness = Witness::plain(&owner, &deployed.installation.trust, port);
+    let witness = ExampleRequest::plain(&owner, &deployed.installation.trust, port);
     let mut waypoints = pods.waypoints.iter().filter(|it| it.waypoint.takes_ingress);
     let is_passed = waypoints.any(|it| it.service.is_some_and(|service| service.name == route.service_name()));
     let decision = if is_passed { pods.decide(&witness.request) } else { pods.decide_directly(&witness.request) };
@@ -187,7 +187,7 @@ fn owner(deployed: &Deployed, route: &Destination, port: u16, report: &mut Repor
         _ if decision.verdict == Verdict::Yes => return,
         _ if is_passed && decision.verdict == Verdict::Conditional => return,
         _ if super::running::older_head_service(deployed).is_some() => "Delete the older Service, as RG182 says",
-        _ if matches!(decision.ground, Ground::WaypointRefused(_)) => "Admit that account to the pods",
+        _ if matches!(decision.decided_by, DecidedBy::WaypointRefused(_)) => "Admit that account to the pods",
         _ if is_passed => {
             "Kubeflow's rule for the owner holds at a waypoint only if it is attached there, on an HTTP port. Name \
              Kubeflow's own waypoint in mesh.waypoint, or add the Profile to the input"
@@ -196,7 +196,7 @@ fn owner(deployed: &Deployed, route: &Destination, port: u16, report: &mut Repor
             "ztunnel drops the rule for the owner. Route to a Service that has an address and the labels \
              istio.io/use-waypoint and istio.io/ingress-use-waypoint, or render with `mesh.mode: ambient`"
         }
-        _ if matches!(decision.ground, Ground::Isolated(_)) => "Admit the gateway's namespace there",
+        _ if matches!(decision.decided_by, DecidedBy::Isolated(_)) => "Admit the gateway's namespace there",
         Protocol::Http if decision.verdict == Verdict::Conditional => return,
         Protocol::Http => "Spare the gateway's account in that policy",
         _ => {
@@ -206,7 +206,7 @@ fn owner(deployed: &Deployed, route: &Destination, port: u16, report: &mut Repor
     };
     let (url, example) = (&route.url, example(deployed, pods.name(), &witness));
     let refused = if decision.verdict == Verdict::No { "is refused" } else { "may be refused" };
-    let place = if let Ground::Isolated(policy) = decision.ground { policy } else { &route.place };
+    let place = if let DecidedBy::Isolated(policy) = decision.decided_by { policy } else { &route.place };
     let message = format!("the profile's owner {refused} at {url}: {}. {fix}. {example}", reason(&decision));
     report.add(Code::OwnerShutOut, place, message);
 }

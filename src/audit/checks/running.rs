@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::missing::Missing;
-use crate::access::Deployed;
+use crate::access::AuditedWorkload;
 use crate::cluster::{AUTHORIZATION, Service};
 use crate::config::Endpoint;
 use crate::istio::{Action, Author, Protocol};
@@ -15,7 +15,7 @@ use crate::report::{Code, Report, shell_word};
 pub const OF_THE_CLUSTER: [Code; 4] =
     [Code::OutdatedPods, Code::OlderHeadService, Code::PolicyMissing, Code::ObjectMissing];
 
-pub fn check(deployed: &Deployed, missing: &mut Missing, report: &mut Report) {
+pub fn check(deployed: &AuditedWorkload, missing: &mut Missing, report: &mut Report) {
     outdated_pods(deployed, report);
     missing_policy(deployed, missing, report);
     if let Some((service, theirs)) = older_head_service(deployed).and_then(|it| Some((it, it.object.as_ref()?))) {
@@ -30,7 +30,7 @@ pub fn check(deployed: &Deployed, missing: &mut Missing, report: &mut Report) {
 }
 
 /// The command by which these pods are made again. Workers do not outlive their head.
-pub fn recreate(deployed: &Deployed, pods: &[&str]) -> String {
+pub fn recreate(deployed: &AuditedWorkload, pods: &[&str]) -> String {
     let has_head = deployed.workload.running_pods.iter().any(|it| it.is_head && pods.contains(&&*it.name));
     let which = if has_head || pods.len() > 5 {
         format!("--selector {}", shell_word(&format!("ray.io/cluster={}", deployed.workload.cluster_name())))
@@ -40,7 +40,7 @@ pub fn recreate(deployed: &Deployed, pods: &[&str]) -> String {
     format!("kubectl delete pods --namespace {} {which}", shell_word(deployed.namespace))
 }
 
-fn outdated_pods(deployed: &Deployed, report: &mut Report) {
+fn outdated_pods(deployed: &AuditedWorkload, report: &mut Report) {
     let outdated = deployed.workload.running_pods.iter().filter_map(|it| Some((&*it.name, it.differs.as_ref()?)));
     let (pods, fields): (Vec<_>, Vec<_>) = outdated.unzip();
     let (Some(first), Some(field)) = (pods.first(), fields.first()) else { return };
@@ -58,7 +58,7 @@ fn outdated_pods(deployed: &Deployed, report: &mut Report) {
 }
 
 /// raygate never edits a workload for the mesh without writing its policy.
-fn missing_policy(deployed: &Deployed, missing: &mut Missing, report: &mut Report) {
+fn missing_policy(deployed: &AuditedWorkload, missing: &mut Missing, report: &mut Report) {
     let is_read = deployed.inventory.seen.is_some_and(|it| !it.lacks(AUTHORIZATION, deployed.namespace));
     let head = deployed.head();
     if is_read
@@ -77,7 +77,7 @@ fn missing_policy(deployed: &Deployed, missing: &mut Missing, report: &mut Repor
 }
 
 /// The Service that makes the dashboard's port TCP although one of raygate's says HTTP.
-pub fn older_head_service<'s>(deployed: &Deployed<'s>) -> Option<&'s Service<'s>> {
+pub fn older_head_service<'s>(deployed: &AuditedWorkload<'s>) -> Option<&'s Service<'s>> {
     let (head, port) = (deployed.head(), deployed.cluster.port(Endpoint::Dashboard));
     let says = |service: &Service, protocol| {
         service.ports.iter().any(|it| it.target(&head.group.pod) == Some(port) && it.protocol == protocol)

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Reached;
-use crate::access::Deployed;
+use crate::access::AuditedWorkload;
 use crate::cluster::listing::is_controllers;
 use crate::cluster::{FALLBACK_NAMESPACE, Inventory, Key, Source};
 use crate::istio::Attribute;
@@ -76,7 +76,7 @@ impl<'s> Generated<'s> {
     }
 
     /// Output for `platform: none` would fail every check of the mesh, all for this one reason.
-    pub fn report_other_platform(&self, deployed: &Deployed, report: &mut Report) -> bool {
+    pub fn report_other_platform(&self, deployed: &AuditedWorkload, report: &mut Report) -> bool {
         let kinds = self.kinds.get(&deployed.workload.subject);
         let installation = deployed.installation;
         // A running cluster shows what guards each pod.

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use crate::access::Deployed;
+use crate::access::AuditedWorkload;
 use crate::cluster::{Cause, Effect, Inventory, Unknown};
 use crate::krm::Subject;
 use crate::report::{Code, Report};
 
 /// `told` holds the objects that an earlier workload met.
-pub fn check(deployed: &Deployed, told: &mut HashSet<Subject>, report: &mut Report) {
+pub fn check(deployed: &AuditedWorkload, told: &mut HashSet<Subject>, report: &mut Report) {
     for unknown in deployed.unknowns().filter(|it| it.cause != Cause::Invalid && told.insert(it.place.subject.clone()))
     {
         let code = if unknown.cause == Cause::Local { Code::LocalConfig } else { Code::UnreadObject };
@@ -28,7 +28,7 @@ pub fn local_workloads(inventory: &Inventory, report: &mut Report) {
     }
 }
 
-pub fn in_words(Unknown { place, cause, effect, .. }: &Unknown, deployed: &Deployed) -> String {
+pub fn in_words(Unknown { place, cause, effect, .. }: &Unknown, deployed: &AuditedWorkload) -> String {
     let how = match effect {
         Effect::Route(host) => format!("names {host}, which leads to Ray"),
         _ => format!("selects the pods of {}", deployed.workload.subject),

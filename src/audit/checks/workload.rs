@@ -1,12 +1,12 @@
 //! What KubeRay or Serve would make fail in a workload, whatever stands around it.
 
-use crate::access::Deployed;
+use crate::access::AuditedWorkload;
 use crate::config::{Endpoint, Version};
 use crate::ray::{Cluster, Kind, NetworkPolicy, Role, Workload};
 use crate::report::{Code, Report};
 
-pub fn check(deployed: &Deployed, report: &mut Report) {
-    let &Deployed { workload, cluster, .. } = deployed;
+pub fn check(deployed: &AuditedWorkload, report: &mut Report) {
+    let &AuditedWorkload { workload, cluster, .. } = deployed;
     if workload.kind == Kind::Service {
         serve_ports(workload, cluster, report);
     }
@@ -71,7 +71,7 @@ fn further_egress(workload: &Workload, cluster: &Cluster, report: &mut Report) {
 }
 
 /// Where it may be dropped it counts for nothing, so no other check tells whom it shuts out.
-fn unsure_policy(deployed @ Deployed { workload, cluster, .. }: &Deployed, report: &mut Report) {
+fn unsure_policy(deployed @ AuditedWorkload { workload, cluster, .. }: &AuditedWorkload, report: &mut Report) {
     let is_alone = deployed.head().ingress.is_none() && !cluster.head.pod.spec.host_network;
     if is_alone && cluster.spec.network_policy.iter().any(NetworkPolicy::denies_ingress) {
         let message = "KubeRay before 1.7, such as Kubeflow's 1.3.2, drops this. A later one then shuts out every gateway, \

@@ -3,7 +3,7 @@
 use itertools::{Itertools, chain};
 use serde::Serialize;
 
-use crate::access::{Deployed, Pods};
+use crate::access::{AuditedWorkload, Pods};
 use crate::ray::Update;
 
 #[derive(Serialize)]
@@ -22,7 +22,7 @@ enum Effect {
     ClosesCallerConnections,
 }
 
-pub(super) fn of(old: &Deployed, new: &Deployed) -> Vec<Cost> {
+pub(super) fn of(old: &AuditedWorkload, new: &AuditedWorkload) -> Vec<Cost> {
     let cost = |effect, message: &str| Cost { effect, message: message.into() };
     let of_pods = match new.workload.update(old.workload) {
         Update::Nothing => None,

@@ -17,7 +17,7 @@ use serde::Serialize;
 use super::urls::{self};
 use super::{can_reach, report_too_complex};
 use crate::access;
-use crate::access::{Ability, Change, Deployed};
+use crate::access::{Ability, AuditedWorkload, Change};
 use crate::cluster::Inventory;
 use crate::ray::Kind;
 use crate::report::{Report, alike, also_in};
@@ -68,7 +68,7 @@ struct Access {
 
 impl Diff {
     pub fn between<'s>(old: &'s Inventory<'s>, new: &'s Inventory<'s>, report: &mut Report) -> Self {
-        let mut versions = BTreeMap::<_, [Vec<Deployed>; 2]>::new();
+        let mut versions = BTreeMap::<_, [Vec<AuditedWorkload>; 2]>::new();
         for (side, inventory) in [old, new].into_iter().enumerate() {
             for it in access::Access::new(inventory).workloads() {
                 let key = (it.namespace, &it.workload.name, it.workload.kind_name());
@@ -119,12 +119,16 @@ impl Diff {
 }
 
 /// How `new` differs from the one of its namesakes that it is most like.
-fn closest<'s>(old: &[Deployed<'s>], new: &Deployed<'s>, report: &mut Report) -> Option<Workload> {
+fn closest<'s>(old: &[AuditedWorkload<'s>], new: &AuditedWorkload<'s>, report: &mut Report) -> Option<Workload> {
     let all: Option<Vec<_>> = old.iter().map(|old| compare(Some(old), Some(new), report)).collect();
     all?.into_iter().min_by_key(|it| (it.gains_access(), it.changes_access()))
 }
 
-fn compare<'s>(old: Option<&Deployed<'s>>, new: Option<&Deployed<'s>>, report: &mut Report) -> Option<Workload> {
+fn compare<'s>(
+    old: Option<&AuditedWorkload<'s>>,
+    new: Option<&AuditedWorkload<'s>>,
+    report: &mut Report,
+) -> Option<Workload> {
     let any = new.or(old)?;
     let changes = access::changes(old, new).map_err(|_| report_too_complex(any, report)).ok()?;
     let (gained, lost): (Vec<_>, Vec<_>) = changes.into_iter().partition(|change| change.gained);

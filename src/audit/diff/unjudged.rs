@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::access::Deployed;
+use crate::access::AuditedWorkload;
 use crate::cluster::{Index, Inventory, has_ray_label};
 use crate::k8s::Object;
 use crate::k8s::networking::NetworkPolicy;
@@ -19,11 +19,14 @@ fn report_change(object: &Subject, why: &str, report: &mut Report) {
 }
 
 /// Reports each object that raygate cannot read, and that comes to a workload, leaves it or changes. Returns whether there is one.
-pub fn unknowns<'v, 's: 'v>(versions: impl Iterator<Item = &'v [Vec<Deployed<'s>>; 2]>, report: &mut Report) -> bool {
+pub fn unknowns<'v, 's: 'v>(
+    versions: impl Iterator<Item = &'v [Vec<AuditedWorkload<'s>>; 2]>,
+    report: &mut Report,
+) -> bool {
     let mut told = HashSet::new();
     for sides in versions {
         let [before, after] = sides.each_ref().map(|side| {
-            let all = side.iter().flat_map(Deployed::unknowns);
+            let all = side.iter().flat_map(AuditedWorkload::unknowns);
             all.map(|it| (&it.place.subject, it))
                 .map(|(of, it)| ((&of.kind, &of.namespace, &of.name), it))
                 .collect::<BTreeMap<_, _>>()
@@ -58,7 +61,7 @@ pub fn policies(old: &Inventory, new: &Inventory, report: &mut Report) -> bool {
 }
 
 /// Users go on creating the clusters of `runtimeClusters` once that is switched off.
-pub fn outlives_its_policy(gone: &Deployed, report: &mut Report) -> bool {
+pub fn outlives_its_policy(gone: &AuditedWorkload, report: &mut Report) -> bool {
     if gone.workload.is_runtime() {
         let message = "the clusters that users create from now on get no policy, and those that run lose theirs";
         report.add(Code::Unprotected, &gone.workload.subject.at(""), message);

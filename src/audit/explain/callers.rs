@@ -1,6 +1,6 @@
 //! The callers that an explanation shows: the usual ones, and whoever else the policies let in.
 
-use crate::access::{Caller, Choice, Deployed, OTHER_PROFILE, Pods, Reach, STRANGER, TooComplex};
+use crate::access::{AuditedWorkload, Choice, OTHER_PROFILE, Pods, Reach, Requester, STRANGER, TooComplex};
 use crate::config::{Account, ControllerName, address_block};
 use crate::gateways::Proxy;
 use crate::istio::{Action, Attribute};
@@ -9,16 +9,16 @@ const WILDCARD: &str = "by a wildcard";
 pub const GROUP: &str = "named group";
 
 /// A role, a caller, and what it reaches on each of the workload's port groups.
-type Shown<'s> = (&'static str, Caller, Vec<Reach<'s>>);
+type Shown<'s> = (&'static str, Requester, Vec<Reach<'s>>);
 
-pub fn of<'s>(deployed: &Deployed<'s>) -> Result<Vec<Shown<'s>>, TooComplex> {
+pub fn of<'s>(deployed: &AuditedWorkload<'s>) -> Result<Vec<Shown<'s>>, TooComplex> {
     let (roles, callers): (Vec<_>, Vec<_>) = candidates(deployed)?.into_iter().unzip();
     let groups = deployed.groups.iter().enumerate();
     let targets: Vec<_> =
         groups.flat_map(|(at, pods)| pods.port_groups.iter().map(move |it| (at, it.sample))).collect();
     let reached = deployed.reach(&callers, &targets)?;
     // A wildcard is worth a row if it lets in more than the usual stranger of its kind.
-    let further = |caller: &Caller, reach: &[Reach]| {
+    let further = |caller: &Requester, reach: &[Reach]| {
         let usual =
             roles.iter().position(|role| role.starts_with(if caller.user.is_some() { "stranger" } else { "other" }));
         let mut pairs = reach.iter().zip(usual.into_iter().flat_map(|usual| &reached[usual]));
@@ -33,9 +33,9 @@ pub fn of<'s>(deployed: &Deployed<'s>) -> Result<Vec<Shown<'s>>, TooComplex> {
     Ok(rows.filter_map(|(((role, caller), reach), shown)| shown.then_some((role, caller, reach))).collect())
 }
 
-fn candidates(deployed: &Deployed) -> Result<Vec<(&'static str, Caller)>, TooComplex> {
+fn candidates(deployed: &AuditedWorkload) -> Result<Vec<(&'static str, Requester)>, TooComplex> {
     let installation = deployed.installation;
-    let account = |namespace: &str, name: &str| Caller::of(Account::new(namespace, name));
+    let account = |namespace: &str, name: &str| Requester::of(Account::new(namespace, name));
     let (own, other, name) = match installation.profile_account() {
         Some(name) => ("own profile", "other profile", name),
         None => ("own namespace", "other namespace", "default"),
@@ -45,7 +45,7 @@ fn candidates(deployed: &Deployed) -> Result<Vec<(&'static str, Caller)>, TooCom
     callers.push((other, account(OTHER_PROFILE, name)));
     if installation.is_kubeflow() {
         callers.push(("owner via gateway", deployed.owner()));
-        callers.push(("stranger via gateway", Caller::user(installation, STRANGER)));
+        callers.push(("stranger via gateway", Requester::user(installation, STRANGER)));
     }
     callers.extend(controllers(deployed).into_iter().map(|caller| ("controller", caller)));
 
@@ -60,11 +60,11 @@ fn candidates(deployed: &Deployed) -> Result<Vec<(&'static str, Caller)>, TooCom
         .collect::<Vec<_>>();
     let (named, unnamed): (Vec<_>, Vec<_>) =
         invited.into_iter().partition(|(audience, _)| is_named(audience.user.as_ref().unwrap_or(&audience.namespace)));
-    callers.extend(installation.operator.clone().map(|it| ("operator", Caller::of(it))));
+    callers.extend(installation.operator.clone().map(|it| ("operator", Requester::of(it))));
     callers.extend(named.into_iter().map(|(_, it)| (if it.user.is_some() { "named user" } else { "named" }, it)));
     callers.extend(groups.into_iter().map(|(_, caller)| (GROUP, caller)));
     callers.extend(unnamed.into_iter().map(|(_, caller)| (WILDCARD, caller)));
-    callers.push(("plaintext", Caller::default()));
+    callers.push(("plaintext", Requester::default()));
 
     let mut seen = std::collections::HashSet::new();
     callers.retain(|(_, caller)| seen.insert((caller.name(), caller.user.clone(), caller.groups.clone(), caller.ip)));
@@ -72,7 +72,7 @@ fn candidates(deployed: &Deployed) -> Result<Vec<(&'static str, Caller)>, TooCom
 }
 
 /// Those that carry its routes, a load balancer that a policy admits by address, or else the most usual one.
-fn controllers(deployed: &Deployed) -> Vec<Caller> {
+fn controllers(deployed: &AuditedWorkload) -> Vec<Requester> {
     let policies = deployed.groups.iter().flat_map(Pods::policies);
     let rules = policies.filter(|policy| policy.enforces(Action::Allow)).flat_map(|policy| &policy.rules);
     let mut addresses = rules.flat_map(|rule| rule.wants(&Attribute::SourceIp)).filter_map(address_block);
@@ -80,9 +80,9 @@ fn controllers(deployed: &Deployed) -> Vec<Caller> {
 
     let routes = deployed.destinations.iter().filter(|route| route.proxy != Proxy::Kubeflow);
     let mut controllers: Vec<_> = routes.filter_map(|route| route.carrier(deployed)).collect();
-    controllers.extend(balancer.map(|ip| Caller { ip: Some(ip), ..Caller::default() }));
+    controllers.extend(balancer.map(|ip| Requester { ip: Some(ip), ..Requester::default() }));
     if controllers.is_empty() {
-        controllers.extend(Proxy::Controller(ControllerName::Nginx).account(deployed.installation).map(Caller::of));
+        controllers.extend(Proxy::Controller(ControllerName::Nginx).account(deployed.installation).map(Requester::of));
     }
     controllers
 }

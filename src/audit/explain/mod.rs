@@ -12,9 +12,9 @@ use super::checks::unknown;
 use super::question::reason;
 use super::report_too_complex;
 use super::urls::{self, Url};
-use crate::access::{Ability, Access, Caller, Deployed, Ports, Purpose, Reach, TooComplex};
+use crate::access::{Ability, Access, AuditedWorkload, Ports, Purpose, Reach, Requester, TooComplex};
 use crate::cluster::{Assumption, Inventory};
-use crate::istio::{Ground, Verdict};
+use crate::istio::{DecidedBy, Verdict};
 use crate::report::Report;
 
 /// The JSON of this is a promise, which `docs/guides/auditing.md` describes.
@@ -46,7 +46,7 @@ struct Workload {
     ports: Vec<Column>,
     callers: Vec<Row>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    unknown: Vec<Unread>,
+    unknown: Vec<UnknownObject>,
     /// It is equal for two workloads only if all their answers are, but for the namespace and its owner.
     #[serde(skip)]
     guards: String,
@@ -54,7 +54,7 @@ struct Workload {
 
 /// An object that raygate cannot read, and on which an answer may depend.
 #[derive(Serialize)]
-struct Unread {
+struct UnknownObject {
     object: String,
     reason: String,
 }
@@ -99,8 +99,8 @@ struct Cell {
 
 impl Cell {
     fn new(Reach { decision, abilities, paths }: &Reach) -> Self {
-        let (policy, rule) = match decision.ground {
-            Ground::Rule(policy, index) => (Some(policy.subject.qualified_name()), Some(index)),
+        let (policy, rule) = match decision.decided_by {
+            DecidedBy::Rule(policy, index) => (Some(policy.subject.qualified_name()), Some(index)),
             _ => (None, None),
         };
         Self {
@@ -168,7 +168,7 @@ fn assumptions(inventory: &Inventory) -> Vec<Assumed> {
     holding.into_group_map().into_iter().sorted_by_key(|(it, _)| (&it.source, it.key, &it.value)).map(assumed).collect()
 }
 
-fn workload(deployed: &Deployed) -> Result<Workload, TooComplex> {
+fn workload(deployed: &AuditedWorkload) -> Result<Workload, TooComplex> {
     let (callers, reached): (Vec<_>, Vec<_>) =
         callers::of(deployed)?.into_iter().map(|(role, caller, reach)| ((role, caller), reach)).unzip();
     let mut columns: Vec<(Purpose, Vec<Cell>, Vec<String>, Ports)> = Vec::new();
@@ -189,7 +189,7 @@ fn workload(deployed: &Deployed) -> Result<Workload, TooComplex> {
     columns.retain(|column| column.0 != Purpose::Serve || deployed.shows_serve());
     columns.sort_by_key(|column| column.0);
 
-    let row = |(index, (role, caller)): (usize, (_, Caller))| Row {
+    let row = |(index, (role, caller)): (usize, (_, Requester))| Row {
         role,
         from: caller.name(),
         ip: caller.ip,
@@ -205,7 +205,7 @@ fn workload(deployed: &Deployed) -> Result<Workload, TooComplex> {
         addresses: urls::within_namespace(deployed),
         unknown: deployed
             .unknowns()
-            .map(|it| Unread { object: it.place.subject.to_string(), reason: unknown::in_words(it, deployed) })
+            .map(|it| UnknownObject { object: it.place.subject.to_string(), reason: unknown::in_words(it, deployed) })
             .collect(),
         guards: profiles::guards(deployed),
         callers: callers.into_iter().enumerate().map(row).collect(),

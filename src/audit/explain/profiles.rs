@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 use itertools::{Itertools, chain};
 
 use super::{Workload, table};
-use crate::access::{Deployed, Pods};
+use crate::access::{AuditedWorkload, Pods};
 use crate::audit::wrapped;
 use crate::config::names;
 use crate::report::{also_in, listed, without_namespace};
@@ -23,7 +23,7 @@ pub fn write(workloads: &[Workload], chosen: Option<&str>) -> Vec<String> {
 }
 
 /// A digest of all that guards the workload, in which the namespace and its owner have no name.
-pub fn guards(deployed: &Deployed) -> String {
+pub fn guards(deployed: &AuditedWorkload) -> String {
     let of_pods = |pods: &Pods| {
         let rules = pods
             .ingress

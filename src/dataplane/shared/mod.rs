@@ -1,9 +1,9 @@
 //! What several mesh modes do alike.
 
-mod member;
 pub mod network;
+mod planned;
 pub mod sidecars;
 mod use_waypoint;
 
-pub use member::Member;
+pub use planned::PlannedCluster;
 pub use use_waypoint::{Carried, UseWaypoint};

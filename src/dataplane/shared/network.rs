@@ -1,6 +1,6 @@
 //! Which workloads get a NetworkPolicy, and what it must know besides their grants.
 
-use super::Member;
+use super::PlannedCluster;
 use crate::config::{AccessRole, Config, Endpoint, Principal, Version};
 use crate::emit::Object;
 use crate::emit::network_policy::{self, Ingress, NetworkPolicy, Proxied};
@@ -34,8 +34,13 @@ pub fn is_planned(input: &Input, workload: &Workload) -> bool {
 }
 
 /// `protected` has the grants as they are on the wire.
-pub fn policy(member: &Member, protected: &Protected, proxied: Proxied, report: &mut Report) -> Option<Object> {
-    let &Member { input, workload, cluster, .. } = member;
+pub fn policy(
+    planned: &PlannedCluster,
+    protected: &Protected,
+    proxied: Proxied,
+    report: &mut Report,
+) -> Option<Object> {
+    let &PlannedCluster { input, workload, cluster, .. } = planned;
     let (ingress, egress) = (ingress(input, workload), kuberay_denies(input, cluster).1);
     if ingress == Some(Ingress::AllGrants) {
         report_host_network(input.config, workload, report);
@@ -44,8 +49,8 @@ pub fn policy(member: &Member, protected: &Protected, proxied: Proxied, report: 
     let ports_of = |role| match role {
         AccessRole::View => [cluster.port(Endpoint::Dashboard)].into(),
         AccessRole::Run => [cluster.port(Endpoint::Dashboard), cluster.port(Endpoint::Client)].into(),
-        AccessRole::Metrics => member.ports_of(Role::is_metrics).chain(sidecar()).collect(),
-        AccessRole::Serve => member.ports_of(Role::is_serve).chain([cluster.port(Endpoint::Serve)]).collect(),
+        AccessRole::Metrics => planned.ports_of(Role::is_metrics).chain(sidecar()).collect(),
+        AccessRole::Serve => planned.ports_of(Role::is_serve).chain([cluster.port(Endpoint::Serve)]).collect(),
     };
     let peers = input.config.spec.network_policy.from.iter().filter(|_| ingress == Some(Ingress::AllGrants));
     let policy = || NetworkPolicy {

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use itertools::{Itertools, chain};
 use serde_json::json;
 
-use super::{Member, UseWaypoint, network};
+use super::{PlannedCluster, UseWaypoint, network};
 use crate::cluster::NamespaceMode;
 use crate::cluster::waypoints::NO_WAYPOINT;
 use crate::config::Version;
-use crate::dataplane::Parts;
+use crate::dataplane::ClusterOutput;
 use crate::emit::admission::{equals, harmless};
 use crate::emit::envoy_filter::{self, Removal};
 use crate::emit::network_policy::Proxied;
@@ -60,7 +60,10 @@ pub fn enroll(input: &Input, submitter: &Template, report: &mut Report) -> Vec<E
 }
 
 /// Gives each group that does not refuse it a sidecar.
-pub fn inject_groups(&Member { input, workload, cluster, .. }: &Member, report: &mut Report) -> Vec<Edit> {
+pub fn inject_groups(
+    &PlannedCluster { input, workload, cluster, .. }: &PlannedCluster,
+    report: &mut Report,
+) -> Vec<Edit> {
     let is_annotated = workload.annotations.get("ray.io/ft-enabled").is_some_and(|on| truth(on) == Some(true));
     let has_redis = is_annotated || cluster.spec.gcs_fault_tolerance_options.is_some();
     let edits = |group: &Group| {
@@ -93,9 +96,9 @@ pub struct Sidecars {
 }
 
 impl Sidecars {
-    pub fn parts(mut self, member: &Member, report: &mut Report) -> Parts {
-        let &Member { input, workload, ref protected, .. } = member;
-        member.report_conflict(NamespaceMode::ambient_alone, "Set mesh.mode: ambient, or remove this label", report);
+    pub fn parts(mut self, planned: &PlannedCluster, report: &mut Report) -> ClusterOutput {
+        let &PlannedCluster { input, workload, ref protected, .. } = planned;
+        planned.report_conflict(NamespaceMode::ambient_alone, "Set mesh.mode: ambient, or remove this label", report);
         if let Some(place) = input.inventory.injection_disabled(workload).filter(|_| !workload.is_external()) {
             let message = format!(
                 "with this, Istio gives no pod of {} a sidecar, so no policy would guard it. Use a namespace that has \
@@ -107,8 +110,8 @@ impl Sidecars {
         let mut rules = Vec::new();
         if input.config.plumbs_mesh() {
             if !workload.is_external() {
-                self.services.extend(address_services(member));
-                rules = destination_rules(member, &self.services, report);
+                self.services.extend(address_services(planned));
+                rules = destination_rules(planned, &self.services, report);
             }
             // Callers check the server against this list, and one that istiod draws from the endpoints can stay as it was
             // before a pod with another account came.
@@ -121,18 +124,18 @@ impl Sidecars {
         if input.inventory.waypoint_of_namespace(workload.namespace.as_deref()).is_some() {
             let none = UseWaypoint { name: NO_WAYPOINT, ports: BTreeSet::new() };
             self.services.iter_mut().filter(|it| it.headless.is_none()).for_each(|it| drop(none.label_own(it)));
-            self.edits.extend(none.label_kuberays(member, report).0);
+            self.edits.extend(none.label_kuberays(planned, report).0);
         }
         let objects = chain!(
-            network::policy(member, protected, self.proxied, report),
+            network::policy(planned, protected, self.proxied, report),
             Authorization { input, protected, on: Attachment::Pods }
-                .of_requests(&[], member.open_paths(self.tcp).as_ref()),
+                .of_requests(&[], planned.open_paths(self.tcp).as_ref()),
             self.services.iter().map(service::emit),
             rules,
             self.peers,
-            header_filter(member),
+            header_filter(planned),
         );
-        Parts { edits: self.edits, objects: objects.collect() }
+        ClusterOutput { edits: self.edits, objects: objects.collect() }
     }
 }
 
@@ -140,25 +143,25 @@ impl Sidecars {
 ///
 /// A sidecar gives such a call to the oldest headless Service that lists the address and the port as TCP. KubeRay's
 /// head Service does, but where its name is random no DestinationRule can name it. Ours is older, and takes the call.
-fn address_services(member: &Member) -> impl Iterator<Item = Service> {
+fn address_services(planned: &PlannedCluster) -> impl Iterator<Item = Service> {
     let service = |role, wanted: fn(Role) -> bool| {
-        let ports = member.ports.iter().filter(|(_, role)| wanted(**role));
-        member.headless(
+        let ports = planned.ports.iter().filter(|(_, role)| wanted(**role));
+        planned.headless(
             role,
             Export::Everywhere,
             ports.map(|(&number, role)| (number, (role.name(), AppProtocol::Tcp))),
         )
     };
     let is_endpoint = |role| matches!(role, Role::Dashboard | Role::Client | Role::Serve);
-    let head = (!member.workload.names_its_cluster())
-        .then(|| Service { selector: member.workload.head_selector(), ..service("head", is_endpoint) });
-    chain(head, member.input.has_scrapers(member.workload).then(|| service("metrics", Role::is_metrics)))
+    let head = (!planned.workload.names_its_cluster())
+        .then(|| Service { selector: planned.workload.head_selector(), ..service("head", is_endpoint) });
+    chain(head, planned.input.has_scrapers(planned.workload).then(|| service("metrics", Role::is_metrics)))
 }
 
 /// Istio infers mTLS for a headless Service as a whole, from the endpoints that it has at that moment, and may not look
 /// again. A DestinationRule settles it.
 fn destination_rules(
-    &Member { input, workload, routes, .. }: &Member,
+    &PlannedCluster { input, workload, routes, .. }: &PlannedCluster,
     ours: &[Service],
     report: &mut Report,
 ) -> Vec<Object> {
@@ -205,7 +208,7 @@ fn has_own_rule(input: &Input, workload: &Workload, host: &str, report: &mut Rep
 }
 
 /// Takes out of the routes' requests what their gateway leaves in.
-fn header_filter(&Member { input, workload, routes, .. }: &Member) -> Option<Object> {
+fn header_filter(&PlannedCluster { input, workload, routes, .. }: &PlannedCluster) -> Option<Object> {
     let removal = |route: &&Route| {
         let removal = if route.passes_kubeflows_gateway() {
             Removal::KubeflowLogin { authorization: route.hides_authorization }

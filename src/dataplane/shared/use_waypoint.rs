@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use itertools::{Itertools, chain};
 
-use super::Member;
+use super::PlannedCluster;
 use crate::cluster::waypoints::{INGRESS_USES_WAYPOINT, NO_WAYPOINT, USE_WAYPOINT};
 use crate::krm::Labels;
 use crate::model::{Edit, Service};
@@ -34,8 +34,8 @@ impl UseWaypoint<'_> {
     }
 
     /// Labels those of KubeRay's Services that have an address and take labels. Gives each, with whether it is carried.
-    pub fn label_kuberays(&self, member: &Member, report: &mut Report) -> (Vec<Edit>, Vec<(Carried, bool)>) {
-        let (workload, version) = (member.workload, member.input.installation.assumed_kuberay());
+    pub fn label_kuberays(&self, planned: &PlannedCluster, report: &mut Report) -> (Vec<Edit>, Vec<(Carried, bool)>) {
+        let (workload, version) = (planned.workload, planned.input.installation.assumed_kuberay());
         let serve = workload.serve_service(version).filter(|_| workload.kind == Kind::Service);
         // Workers find GCS through the head Service of their cluster.
         let head = workload.random_head_service().or_else(|| workload.head_service(version));

@@ -13,7 +13,7 @@ use itertools::{Itertools, chain};
 
 use super::shared::sidecars;
 use super::shared::sidecars::Sidecars;
-use super::{Dataplane, Member, Parts};
+use super::{ClusterOutput, Dataplane, PlannedCluster};
 use crate::cluster::Injection;
 use crate::config::{Endpoint, Ports};
 use crate::emit;
@@ -36,36 +36,36 @@ fn guards_every_port(input: &Input, workload: &Workload, group: &Group) -> bool 
         && group.pod.bypasses().all(|(_, ports)| ports.without(&metrics).is_empty())
 }
 
-fn plan(member: &Member, report: &mut Report) -> Parts {
-    let &Member { input, workload, cluster, routes, .. } = member;
+fn plan(planned: &PlannedCluster, report: &mut Report) -> ClusterOutput {
+    let &PlannedCluster { input, workload, cluster, routes, .. } = planned;
     if input.config.plumbs_mesh() && !workload.is_external() {
-        return connect(member, report).parts(member, report);
+        return connect(planned, report).parts(planned, report);
     }
     for group in workload.groups() {
         if let Some(field) = group.worker_port_bounds(&workload.subject, report) {
-            report_bounds(member, group, &field, &group.worker_ports().unwrap_or_default(), report);
+            report_bounds(planned, group, &field, &group.worker_ports().unwrap_or_default(), report);
         }
     }
     // The owner rule needs a Service that marks the port as HTTP, even if no route uses that Service.
     let targets = routes.iter().filter(|route| route.passes_kubeflows_gateway()).filter_map(|route| route.ray);
     let marked = targets.filter(|it| it.port == Some(cluster.port(it.endpoint))).map(|it| it.endpoint).collect_vec();
-    let (edits, services) = (Vec::new(), member.endpoint_services(&marked));
+    let (edits, services) = (Vec::new(), planned.endpoint_services(&marked));
     Sidecars { edits, services, proxied: Proxied::AllTcp, tcp: BTreeSet::new(), peers: Vec::new() }
-        .parts(member, report)
+        .parts(planned, report)
 }
 
-fn connect(member: &Member, report: &mut Report) -> Sidecars {
-    let &Member { input, workload, .. } = member;
+fn connect(planned: &PlannedCluster, report: &mut Report) -> Sidecars {
+    let &PlannedCluster { input, workload, .. } = planned;
     // Ray and Serve bind the ports of these ranges by number, so the kernel cannot keep any of them from Ray.
     let LibraryPorts { uncommon: mut in_turn, common } = workload.library_ports();
     let mut edits = Vec::new();
     for group in workload.groups() {
-        let (workers, bounds) = worker_ports(member, group, report);
+        let (workers, bounds) = worker_ports(planned, group, report);
         in_turn.merge(&workers);
         in_turn.merge(&group.replica_ports());
-        edits.extend(chain(bounds, sysctl::edit(member, group, report)));
+        edits.extend(chain(bounds, sysctl::edit(planned, group, report)));
     }
-    edits.extend(sidecars::inject_groups(member, report));
+    edits.extend(sidecars::inject_groups(planned, report));
 
     let extra = input.config.extra_ports();
     let wide: Ports = extra.ranges().filter(|(first, last)| last - first >= MOST_LISTED).collect();
@@ -80,7 +80,7 @@ fn connect(member: &Member, report: &mut Report) -> Sidecars {
         if workload.is_runtime() { Ports::range(WORKER_RANGE.0, WORKER_RANGE.1) } else { Ports::default() };
     let external = &input.external_ports;
     let shared = Ports::from_iter([&in_turn, &if_bounded]).within(external);
-    let (groups, proxies) = headless_services(member, &[&narrow, &shared, &common].into_iter().collect());
+    let (groups, proxies) = headless_services(planned, &[&narrow, &shared, &common].into_iter().collect());
 
     workload.groups().for_each(|group| in_turn.merge(&group.ephemeral_ports()));
     let (meta, ports) = (naming::object(workload, "peers"), in_turn.without(external));
@@ -89,42 +89,42 @@ fn connect(member: &Member, report: &mut Report) -> Sidecars {
     if workload.groups().all(|group| group.pod.refuses_sidecar().is_none()) {
         let if_bounded = if_bounded.without(external).without(&ports);
         peers = emit::peers::emit(input, &meta, &workload.selector(), &ports, &if_bounded);
-        let (labels, inbound) = peers::plan(member, &groups);
+        let (labels, inbound) = peers::plan(planned, &groups);
         edits.extend(labels);
         peers.extend(inbound);
     }
-    let client = member.targets().map(|(endpoint, _)| endpoint).find(|&endpoint| endpoint == Endpoint::Client);
-    let endpoints = member.endpoint_services(&chain([Endpoint::Dashboard], client).collect_vec());
+    let client = planned.targets().map(|(endpoint, _)| endpoint).find(|&endpoint| endpoint == Endpoint::Client);
+    let endpoints = planned.endpoint_services(&chain([Endpoint::Dashboard], client).collect_vec());
     let services = chain!(endpoints, [groups], proxies).collect();
-    let tcp = member.ports_of(|role| matches!(role, Role::Gcs | Role::Client));
-    let tcp = tcp.filter(|&port| member.targets().all(|(_, routed)| routed != port)).collect();
+    let tcp = planned.ports_of(|role| matches!(role, Role::Gcs | Role::Client));
+    let tcp = tcp.filter(|&port| planned.targets().all(|(_, routed)| routed != port)).collect();
     Sidecars { edits, services, proxied: Proxied::AllTcp, tcp, peers }
 }
 
 /// The ports that the worker processes of `group` take in turn. Where nobody bounds them, the kernel picks them.
-fn worker_ports(member: &Member, group: &Group, report: &mut Report) -> (Ports, Vec<Edit>) {
+fn worker_ports(planned: &PlannedCluster, group: &Group, report: &mut Report) -> (Ports, Vec<Edit>) {
     let own = group.worker_ports().unwrap_or_default();
-    if let Some(field) = group.worker_port_bounds(&member.workload.subject, report) {
-        report_bounds(member, group, &field, &own, report);
+    if let Some(field) = group.worker_port_bounds(&planned.workload.subject, report) {
+        report_bounds(planned, group, &field, &own, report);
         return (own, Vec::new());
     }
     if group.start == Start::Own {
         return (own, Vec::new());
     }
-    let (first, last) = member.input.config.worker_ports.unwrap_or_default();
+    let (first, last) = planned.input.config.worker_ports.unwrap_or_default();
     let ports = Ports::range(first.max(1), last);
-    report_bounds(member, group, &group.field, &ports, report);
+    report_bounds(planned, group, &group.field, &ports, report);
     let bound = |(flag, port): (_, u16)| Edit::Set(group.param_field(flag), port.to_string().into());
     (ports, WORKER_BOUNDS.into_iter().zip([first, last]).map(bound).collect())
 }
 
 /// Reports what goes wrong with the worker ports that a user has bounded at `field`.
-fn report_bounds(member: &Member, group: &Group, field: &Field, workers: &Ports, report: &mut Report) {
-    let place = member.workload.at(field);
+fn report_bounds(planned: &PlannedCluster, group: &Group, field: &Field, workers: &Ports, report: &mut Report) {
+    let place = planned.workload.at(field);
 
     // Ray refuses to start with its own port in the range, and a grant of that port would reach a worker process.
     let is_own = |number: u16| group.ports.iter().any(|port| port.number == number);
-    let mut inside = member.ports.iter().filter(|(number, _)| workers.contains(**number));
+    let mut inside = planned.ports.iter().filter(|(number, _)| workers.contains(**number));
     if let Some((number, role)) = inside.find(|(number, role)| role.is_public() || is_own(**number)) {
         let message = format!("port {number} is both Ray's {} port and a worker port. Move one of them", role.name());
         report.add(Code::PortClash, &place, message);
@@ -143,30 +143,30 @@ fn report_bounds(member: &Member, group: &Group, field: &Field, workers: &Ports,
 ///
 /// Such a call gets mTLS only on a port that a headless Service lists as TCP, or leaves to be detected. A rule on a path
 /// or a header holds only where the first Service for the port says HTTP. A port that needs both is in two Services.
-fn headless_services(member: &Member, further: &Ports) -> (Service, Option<Service>) {
+fn headless_services(planned: &PlannedCluster, further: &Ports) -> (Service, Option<Service>) {
     let mut ports: BTreeMap<_, _> = further.iter().map(|number| (number, ("extra", AppProtocol::Tcp))).collect();
-    ports.extend(declared(member).into_iter().map(|(number, protocol)| (number, ("extra", protocol))));
-    for (&number, &role) in &member.ports {
+    ports.extend(declared(planned).into_iter().map(|(number, protocol)| (number, ("extra", protocol))));
+    for (&number, &role) in &planned.ports {
         let protocol = match role {
             // Listed as HTTP, a port of the ephemeral range would take the plaintext way in the whole namespace.
             Role::AutoscalerMetrics | Role::DashboardMetrics if !ports.contains_key(&number) => continue,
-            Role::ServeExtra if member.targets().any(|(_, port)| port == number) => AppProtocol::Grpc,
+            Role::ServeExtra if planned.targets().any(|(_, port)| port == number) => AppProtocol::Grpc,
             _ if role == Role::Serve || role.is_metrics() => AppProtocol::Http,
             _ => AppProtocol::Tcp,
         };
         ports.insert(number, (role.name(), protocol));
     }
     ports.retain(|number, _| !SIDECAR_PORTS.contains(number));
-    let of_serve = member.ports_of(Role::is_serve).filter_map(|number| Some((number, *ports.get(&number)?)));
+    let of_serve = planned.ports_of(Role::is_serve).filter_map(|number| Some((number, *ports.get(&number)?)));
     let as_tcp =
         of_serve.filter(|(_, it)| it.1 != AppProtocol::Tcp).map(|(number, it)| (number, (it.0, AppProtocol::Tcp)));
     // If they were exported, every sidecar of the mesh would learn every pod.
-    let proxies = Some(member.headless("proxies", Export::OwnNamespace, as_tcp)).filter(|it| !it.ports.is_empty());
-    (member.headless("groups", Export::OwnNamespace, ports.into_iter()), proxies)
+    let proxies = Some(planned.headless("proxies", Export::OwnNamespace, as_tcp)).filter(|it| !it.ports.is_empty());
+    (planned.headless("groups", Export::OwnNamespace, ports.into_iter()), proxies)
 }
 
 /// The TCP ports that the containers declare.
-fn declared(Member { input, workload, .. }: &Member) -> BTreeMap<u16, AppProtocol> {
+fn declared(PlannedCluster { input, workload, .. }: &PlannedCluster) -> BTreeMap<u16, AppProtocol> {
     let mut ports = BTreeMap::new();
     for group in workload.groups().filter(|group| group.pod.ports().next().is_some()) {
         let (namespaces, labels) = ([workload.namespace.as_deref(), None], workload.pod_labels(group));

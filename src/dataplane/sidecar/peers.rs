@@ -2,7 +2,7 @@
 
 use itertools::{Itertools, chain};
 
-use super::{Member, sidecars};
+use super::{PlannedCluster, sidecars};
 use crate::cluster::peers::HOST;
 use crate::config::names;
 use crate::emit::{Object, peers};
@@ -13,8 +13,8 @@ use crate::ray::{PEER_LABEL, Role};
 /// The label by which the objects select the pods, and the objects. `groups` is the headless Service of all the pods.
 ///
 /// The objects leave a pod without the label alone, because they would close its open connections once.
-pub fn plan(member: &Member, groups: &Service) -> (Vec<Edit>, Vec<Object>) {
-    let &Member { input, workload, cluster, ref protected, .. } = member;
+pub fn plan(planned: &PlannedCluster, groups: &Service) -> (Vec<Edit>, Vec<Object>) {
+    let &PlannedCluster { input, workload, cluster, ref protected, .. } = planned;
     let (key, value) = PEER_LABEL;
     let edits = workload.groups().filter_map(|group| Template::of(workload, group).default_label(key, value));
     let mut selector = workload.selector();
@@ -23,7 +23,7 @@ pub fn plan(member: &Member, groups: &Service) -> (Vec<Edit>, Vec<Object>) {
     // Another cluster's pods must ask for another name, so that a policy judges them. A digest does not spell out the
     // namespace, which an overlay may still change.
     let place = format!("{}/{}", workload.namespace.as_deref().unwrap_or_default(), workload.reference());
-    let is_internal = |port: &u16| !member.ports.get(port).copied().is_some_and(Role::is_public);
+    let is_internal = |port: &u16| !planned.ports.get(port).copied().is_some_and(Role::is_public);
     let chains = PeerChains {
         server_name: format!("{}.{HOST}", names::digest(&place)),
         accounts: protected.own_accounts().map(Into::into).collect(),

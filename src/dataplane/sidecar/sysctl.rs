@@ -2,7 +2,7 @@
 
 use itertools::chain;
 
-use super::Member;
+use super::PlannedCluster;
 use crate::config::Ports;
 use crate::json::literal;
 use crate::model::Edit;
@@ -14,10 +14,10 @@ const FEWEST_PORTS: u16 = 4096;
 
 /// Prefers a range without those ports to a list of reserved ones, which Pod Security's baseline before v1.27, OpenShift
 /// before 4.21 and Kyverno's baseline refuse.
-pub fn edit(member: &Member, group: &Group, report: &mut Report) -> Option<Edit> {
-    let (pod, head, ephemeral) = (&group.pod, &member.cluster.head, group.ephemeral_ports());
+pub fn edit(planned: &PlannedCluster, group: &Group, report: &mut Report) -> Option<Edit> {
+    let (pod, head, ephemeral) = (&group.pod, &planned.cluster.head, group.ephemeral_ports());
     let field = pod.field.join("spec.securityContext.sysctls");
-    let external = member.input.external_ports.within(&ephemeral);
+    let external = planned.input.external_ports.within(&ephemeral);
     if let Some(own) = pod.sysctl(RESERVED_PORTS).map(Ports::from_list) {
         let missing = external.within(&group.kernel_ports()).without(&own);
         if !missing.is_empty() {
@@ -25,7 +25,7 @@ pub fn edit(member: &Member, group: &Group, report: &mut Report) -> Option<Edit>
                 "calls to {missing} get no mTLS, since services outside the mesh listen there, so an actor that draws \
                  one of them hangs. Add them to {RESERVED_PORTS}"
             );
-            report.add(Code::PlaintextCalls, &member.workload.at(&field), message);
+            report.add(Code::PlaintextCalls, &planned.workload.at(&field), message);
         }
         return None;
     }

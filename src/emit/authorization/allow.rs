@@ -6,7 +6,7 @@ use itertools::{Itertools, chain};
 use serde_json::{Value, json};
 
 use super::Authorization;
-use super::callers::{ByPort, Callers, MAX_ACCOUNTS, needs_principal};
+use super::callers::{ByPort, MAX_ACCOUNTS, Sources, needs_principal};
 use super::rule::{claim, each, from_accounts, on, rule, user};
 use crate::cluster::Key;
 use crate::config::Principal;
@@ -16,7 +16,7 @@ impl Authorization<'_> {
     pub(super) fn allowed(&self) -> Vec<Value> {
         let ByPort { everywhere, further } = ByPort::of(self.protected.grants.iter().filter(|it| it.is_whole()), None);
         let mut rules = Vec::new();
-        for (ports, Callers { principals, blocks }) in chain([(BTreeSet::new(), everywhere)], further) {
+        for (ports, Sources { principals, blocks }) in chain([(BTreeSet::new(), everywhere)], further) {
             rules.extend(self.for_principals(&principals, &[on(&ports)]));
             // Pods often share the balancer's range. Those in the mesh, the gateway too, must not pass as it.
             let plaintext = json!({"key": "source.principal", "notValues": ["*"]});
@@ -55,7 +55,7 @@ impl Authorization<'_> {
         let accounts = limited().filter(|(it, ..)| !it.is_whole()).map(|(it, limit, port)| ((limit, port), &it.caller));
         let accounts = accounts.into_group_map().into_iter().sorted_by_key(|(key, _)| *key);
         let accounts = accounts.filter_map(|((limit, port), callers)| {
-            self.for_principals(&Callers::of(callers.into_iter(), None).principals, &[operation(limit, &[port].into())])
+            self.for_principals(&Sources::of(callers.into_iter(), None).principals, &[operation(limit, &[port].into())])
         });
         chain!(users, groups, accounts).collect()
     }

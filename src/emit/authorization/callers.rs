@@ -12,13 +12,13 @@ use crate::model::{Caller, Grant};
 pub const MAX_ACCOUNTS: usize = 16;
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub struct Callers {
+pub struct Sources {
     pub principals: Vec<Principal>,
     /// The addresses of peers outside the mesh.
     pub blocks: Vec<String>,
 }
 
-impl Callers {
+impl Sources {
     /// A user is no identity of the mesh, and has rules of their own. So has the gateway, unless its account is given.
     pub fn of<'c>(callers: impl Iterator<Item = &'c Caller> + Clone, gateway: Option<&Account>) -> Self {
         let principal = |caller: &Caller| match caller {
@@ -35,27 +35,27 @@ impl Callers {
 
 /// The callers of every port, and sets of ports that have the same further ones.
 pub struct ByPort {
-    pub everywhere: Callers,
-    pub further: Vec<(BTreeSet<u16>, Callers)>,
+    pub everywhere: Sources,
+    pub further: Vec<(BTreeSet<u16>, Sources)>,
 }
 
 impl ByPort {
     pub fn of<'g>(grants: impl Iterator<Item = &'g Grant>, gateway: Option<&Account>) -> Self {
         let mut by_port: BTreeMap<_, _> = grants.map(|it| (it.port, &it.caller)).into_group_map().into_iter().collect();
-        let everywhere = Callers::of(by_port.remove(&None).unwrap_or_default().into_iter(), gateway);
+        let everywhere = Sources::of(by_port.remove(&None).unwrap_or_default().into_iter(), gateway);
         let (known, mut further) =
             (everywhere.principals.iter().collect::<HashSet<_>>(), IndexMap::<_, BTreeSet<_>>::new());
         for (port, callers) in by_port {
-            let mut callers = Callers::of(callers.into_iter(), gateway);
+            let mut callers = Sources::of(callers.into_iter(), gateway);
             callers.principals.retain(|it| !known.contains(it));
             further.entry(callers).or_default().extend(port);
         }
-        further.shift_remove(&Callers::default());
+        further.shift_remove(&Sources::default());
         Self { further: further.into_iter().map(|(callers, ports)| (ports, callers)).collect(), everywhere }
     }
 
     /// The identities that are admitted to ports with these further callers.
-    pub fn with(&self, further: &Callers) -> Vec<Principal> {
+    pub fn with(&self, further: &Sources) -> Vec<Principal> {
         [&self.everywhere.principals[..], &further.principals].concat()
     }
 

@@ -7,9 +7,9 @@ use indexmap::IndexMap;
 use itertools::{Itertools, chain};
 use serde_json::{Value, json};
 
-use super::callers::{ByPort, Callers, MAX_ACCOUNTS, needs_principal};
+use super::callers::{ByPort, MAX_ACCOUNTS, Sources, needs_principal};
 use super::rule::{claim, except, from_accounts, in_mesh, on, rule, user};
-use super::{Authorization, Portion, within};
+use super::{Authorization, RequestClass, within};
 use crate::cluster::kubeflow;
 use crate::config::Principal;
 use crate::model::{Caller, Cap};
@@ -70,7 +70,7 @@ impl Authorization<'_> {
     /// The connections that viewers are denied: all that their other grants do not give them whole.
     pub(super) fn capped_connections(&self, caps: &[Cap]) -> Vec<Value> {
         let denied =
-            |cap: &Cap| self.for_principals(&Callers::of(cap.callers.iter(), None).principals, &[except(&cap.ports)]);
+            |cap: &Cap| self.for_principals(&Sources::of(cap.callers.iter(), None).principals, &[except(&cap.ports)]);
         caps.iter().filter_map(denied).collect()
     }
 
@@ -103,7 +103,7 @@ impl Authorization<'_> {
         });
         let accounts = self.refused(&of_kind(|it| it.principal().is_some()), |_| ()).into_iter();
         let accounts = accounts.filter_map(|((callers, ()), operations)| {
-            self.for_principals(&Callers::of(callers.into_iter(), None).principals, &operations)
+            self.for_principals(&Sources::of(callers.into_iter(), None).principals, &operations)
         });
         chain!(users, groups, accounts).collect()
     }
@@ -112,7 +112,7 @@ impl Authorization<'_> {
     fn refused<'s, 'c, T: Default + Eq + Hash + Clone>(
         &'s self,
         capped: &[&'c Caller],
-        spared: impl Fn(&Portion<'s>) -> T,
+        spared: impl Fn(&RequestClass<'s>) -> T,
     ) -> IndexMap<(Vec<&'c Caller>, T), Vec<Value>> {
         let Some(first) = capped.first() else { return IndexMap::new() };
         let (everyone, mut named) = ((capped.to_vec(), T::default()), BTreeSet::new());
@@ -122,15 +122,15 @@ impl Authorization<'_> {
         let relevant = self.protected.grants.iter().filter(|it| is_account(&it.caller) == is_account(first));
         let by_port = relevant.filter_map(|it| Some((it.port?, it))).into_group_map();
         for (port, grants) in by_port.into_iter().sorted_by_key(|(port, _)| *port) {
-            let judged = |portion: Portion<'s>| {
-                let held = self.protected.held(portion.grants.iter().copied());
+            let judged = |class: RequestClass<'s>| {
+                let held = self.protected.held(class.grants.iter().copied());
                 let lacking = capped.iter().copied().filter(|it| held(it).is_empty()).collect_vec();
-                ((lacking, spared(&portion)), portion.operations)
+                ((lacking, spared(&class)), class.operations)
             };
-            let portions = Portion::all(&grants, "").into_iter().map(judged).collect_vec();
-            if portions.iter().any(|(who, _)| *who != everyone) {
+            let classes = RequestClass::all(&grants, "").into_iter().map(judged).collect_vec();
+            if classes.iter().any(|(who, _)| *who != everyone) {
                 named.insert(port);
-                for (who, operations) in portions.into_iter().filter(|((lacking, _), _)| !lacking.is_empty()) {
+                for (who, operations) in classes.into_iter().filter(|((lacking, _), _)| !lacking.is_empty()) {
                     refused.entry(who).or_default().extend(operations.iter().map(|it| within(&on(&[port].into()), it)));
                 }
             }

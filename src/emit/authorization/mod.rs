@@ -2,15 +2,15 @@
 
 mod allow;
 mod callers;
+mod class;
 mod deny;
 mod paths;
-mod portion;
 mod rule;
 
-use callers::{Callers, needs_principal};
+use callers::{Sources, needs_principal};
+pub use class::{RequestClass, within};
 use itertools::{Itertools, chain};
 pub use paths::OpenPaths;
-pub use portion::{Portion, within};
 pub use rule::claim;
 use serde_json::{Value, json};
 
@@ -109,7 +109,7 @@ impl Authorization<'_> {
         };
         let of_strict = || {
             let callers = self.spared();
-            let mut spared = chain([&Callers::default()], callers.further.iter().map(|it| &it.1))
+            let mut spared = chain([&Sources::default()], callers.further.iter().map(|it| &it.1))
                 .map(|it| callers.with(it))
                 .collect_vec()
                 .into_iter();

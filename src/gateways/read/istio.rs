@@ -5,7 +5,7 @@ use std::rc::Rc;
 use itertools::{Itertools, chain};
 
 use super::istio_policies::GatewayPolicies;
-use super::{Backend, Entrance, Found, Parent, Path, PathKind, Reader, Rewrite, or_else, unknown_in};
+use super::{Backend, Entrance, EntranceReader, ObjectEntrances, Parent, Path, PathKind, Rewrite, or_else, unknown_in};
 use crate::cluster::{Installation, Inventory, Part, default_gateway_pods};
 use crate::config::Account;
 use crate::json::Text;
@@ -14,7 +14,12 @@ use crate::k8s::{Object, in_cluster};
 use crate::krm::{Field, Labels, selects};
 use crate::model::{Demand, Guard, Login};
 
-pub(super) fn read<'r>(reader: &Reader<'r>, object: &'r Object<'r>, spec: &VirtualService, found: &mut Found<'r>) {
+pub(super) fn read<'r>(
+    reader: &EntranceReader<'r>,
+    object: &'r Object<'r>,
+    spec: &VirtualService,
+    found: &mut ObjectEntrances<'r>,
+) {
     let (here, hosts) = (object.namespace(), or_else(spec.hosts.iter().cloned(), "*"));
     for (section, rules) in [("http", &spec.http), ("tcp", &spec.tcp), ("tls", &spec.tls)] {
         for (index, rule) in rules.iter().enumerate() {

@@ -8,7 +8,7 @@ use itertools::{Itertools, chain};
 
 use super::istio::Proxies;
 use super::istio_requests::{Requests, Share, is_health};
-use super::{Parent, Path, Reader, unknown, unknown_at, unknown_in};
+use super::{EntranceReader, Parent, Path, unknown, unknown_at, unknown_in};
 use crate::cluster::{Effect, Inventory};
 use crate::config::text_matches;
 use crate::istio::{Action, Attribute, Author, Clause, Policy, Rule};
@@ -37,7 +37,7 @@ impl Known<'_> {
     }
 }
 
-impl<'r> Reader<'r> {
+impl<'r> EntranceReader<'r> {
     /// Those behind `parent`, for a route in the namespace `here`.
     pub(super) fn proxies(&self, parent: &Parent, here: Option<&str>) -> Rc<Proxies<'r>> {
         let is_local = match parent {
@@ -144,11 +144,11 @@ impl<'r> GatewayPolicies<'r> {
         if rules.is_empty() || whole.login() <= Login::Unverified {
             return whole;
         }
-        let of_portion = |(operations, portion): (Vec<Operation>, Requests)| {
-            self.guard_at(&portion).and(&Guard::all(operations.into_iter().map(Demand::Only)))
+        let of_class = |(operations, class): (Vec<Operation>, Requests)| {
+            self.guard_at(&class).and(&Guard::all(operations.into_iter().map(Demand::Only)))
         };
         // Joining drops the ways that only repeat a wider one.
-        Guard::any(requests.portions(&rules).into_iter().map(of_portion)).and(&Guard::open())
+        Guard::any(requests.portions(&rules).into_iter().map(of_class)).and(&Guard::open())
     }
 
     /// Those whose scope has something in common with `requests`.

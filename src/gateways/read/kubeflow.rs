@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use super::gateway_api::ParentGateway;
 use super::istio::Proxies;
-use super::{Backend, Entrance, Parent, Path, PathKind, Proxy, Reader};
+use super::{Backend, Entrance, EntranceReader, Parent, Path, PathKind, Proxy};
 use crate::cluster::{AUTHORIZATION, FALLBACK_NAMESPACE, Installation, Key};
 use crate::config::{ControllerName, Implementation, literal_part};
 use crate::k8s::Reference;
 use crate::model::{Caller, Demand, Guard, Login};
 
-impl Reader<'_> {
+impl EntranceReader<'_> {
     pub(super) fn find_proxy(&self, entrance: &mut Entrance) {
         let here = entrance.place.subject.namespace.as_deref().or(self.inventory.namespace);
         let installation = self.inventory.installation.of(Some(here.unwrap_or(FALLBACK_NAMESPACE)));

@@ -30,30 +30,30 @@ use crate::model::{Demand, Guard};
 
 /// The Entrances of one object, and the fields of it or of what it refers to that no reader knows.
 #[derive(Default)]
-struct Found<'r> {
+struct ObjectEntrances<'r> {
     entrances: Vec<Entrance>,
     left_over: Vec<(&'r Object<'r>, Field)>,
 }
 
-impl<'r> Found<'r> {
+impl<'r> ObjectEntrances<'r> {
     fn note<T>(&mut self, object: &'r Object<'r>, read: &Read<T>) {
         self.left_over.extend(read.left_over.iter().map(|it| (object, it.field.clone())));
     }
 }
 
 /// What the readers share, so that nothing is worked out again for each route.
-pub struct Reader<'r> {
+pub struct EntranceReader<'r> {
     pub inventory: &'r Inventory<'r>,
     settings: ingress::Settings,
     istio: istio_policies::Known<'r>,
 }
 
-impl<'r> Reader<'r> {
+impl<'r> EntranceReader<'r> {
     pub fn new(inventory: &'r Inventory<'r>) -> Self {
         Self { inventory, settings: ingress::Settings::default(), istio: istio_policies::Known::default() }
     }
 
-    fn read(&self, object: &'r Object<'r>) -> Option<Found<'r>> {
+    fn read(&self, object: &'r Object<'r>) -> Option<ObjectEntrances<'r>> {
         self.read_as(object, published::of_service)
             .or_else(|| self.read_as(object, istio::read))
             .or_else(|| self.read_as(object, ingress::read))
@@ -66,9 +66,9 @@ impl<'r> Reader<'r> {
     fn read_as<T: Kind>(
         &self,
         object: &'r Object<'r>,
-        read: fn(&Self, &'r Object<'r>, &T, &mut Found<'r>),
-    ) -> Option<Found<'r>> {
-        let (spec, mut found) = (object.is_a::<T>().then(|| object.read::<T>())?, Found::default());
+        read: fn(&Self, &'r Object<'r>, &T, &mut ObjectEntrances<'r>),
+    ) -> Option<ObjectEntrances<'r>> {
+        let (spec, mut found) = (object.is_a::<T>().then(|| object.read::<T>())?, ObjectEntrances::default());
         found.note(object, &spec);
         read(self, object, &spec, &mut found);
         Some(found)
@@ -87,7 +87,7 @@ pub struct Entrances<'r> {
 
 impl<'r> Entrances<'r> {
     pub fn read(inventory: &'r Inventory<'r>) -> Self {
-        let (reader, objects) = (Reader::new(inventory), &inventory.objects);
+        let (reader, objects) = (EntranceReader::new(inventory), &inventory.objects);
         let (mut all, mut left_over) = (Vec::new(), Vec::new());
         for found in objects.iter().filter_map(|object| reader.read(object)) {
             let unread = found.left_over.first().map(|(object, field)| Rc::new(unknown(object, field)));

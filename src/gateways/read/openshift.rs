@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::ingress::Annotations;
-use super::{Backend, Entrance, Found, Parent, Reader};
+use super::{Backend, Entrance, EntranceReader, ObjectEntrances, Parent};
 use crate::config::ServicePort;
 use crate::k8s::Object;
 use crate::k8s::cloud::{OpenShiftRoute, Target};
@@ -18,7 +18,12 @@ const ANNOTATIONS: Annotations = Annotations {
                set-forwarded-headers haproxy.health.check.interval",
 };
 
-pub(super) fn read<'r>(reader: &Reader<'r>, object: &'r Object<'r>, spec: &OpenShiftRoute, found: &mut Found<'r>) {
+pub(super) fn read<'r>(
+    reader: &EntranceReader<'r>,
+    object: &'r Object<'r>,
+    spec: &OpenShiftRoute,
+    found: &mut ObjectEntrances<'r>,
+) {
     let (here, annotations) = (object.namespace(), object.annotations());
     found.left_over.extend(ANNOTATIONS.left_over(&annotations).map(|field| (object, field)));
     let guard = Rc::new(ANNOTATIONS.addresses(&annotations));

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::gateway_api::{ParentGateway, guard_of};
 use super::ingress::IngressPath;
-use super::{Backend, Entrance, Found, Parent, Reader, addresses};
+use super::{Backend, Entrance, EntranceReader, ObjectEntrances, Parent, addresses};
 use crate::config::{CLASS_ANNOTATION, Endpoint};
 use crate::json::Text;
 use crate::k8s::Object;
@@ -16,7 +16,12 @@ use crate::krm::{Field, Item, Labels};
 use crate::model::{Demand, Guard};
 use crate::ray::{Cluster, Role, Workload};
 
-pub(super) fn of_service<'r>(_: &Reader<'r>, object: &'r Object<'r>, spec: &Service, found: &mut Found<'r>) {
+pub(super) fn of_service<'r>(
+    _: &EntranceReader<'r>,
+    object: &'r Object<'r>,
+    spec: &Service,
+    found: &mut ObjectEntrances<'r>,
+) {
     let (field, guard) = match spec.r#type.as_str() {
         _ if !spec.external_ips.is_empty() && !["NodePort", "LoadBalancer"].contains(&&*spec.r#type) => {
             ("spec.externalIPs", Guard::open())
@@ -36,7 +41,7 @@ fn of_balancer(source_ranges: &[Text]) -> Guard {
     addresses(source_ranges.iter().map(Text::as_str))
 }
 
-pub(super) fn of_workload(reader: &Reader, workload: &Workload) -> Vec<Entrance> {
+pub(super) fn of_workload(reader: &EntranceReader, workload: &Workload) -> Vec<Entrance> {
     let Some(cluster) = &workload.cluster else { return Vec::new() };
     let mut found = without_proxy(workload, cluster, reader.inventory.installation.has_mesh());
     found.extend(ingress(reader, workload, cluster));
@@ -50,7 +55,7 @@ fn to_pods(workload: &Workload, field: &Field, parent: Parent, host: &str, port:
 }
 
 /// Under incremental upgrade the operator makes a Gateway, and an HTTPRoute from `/` of any host to Serve.
-pub fn of_upgrade(reader: &Reader, workload: &Workload, cluster: &Cluster) -> Option<Entrance> {
+pub fn of_upgrade(reader: &EntranceReader, workload: &Workload, cluster: &Cluster) -> Option<Entrance> {
     let strategy = workload.serve.upgrades_incrementally().then_some(&workload.serve.upgrade_strategy)?;
     let class = &strategy.cluster_upgrade_options.gateway_class_name;
     let (name, namespace) = (format!("{}-gateway", workload.name), workload.namespace.as_deref());
@@ -104,7 +109,7 @@ fn without_proxy(workload: &Workload, cluster: &Cluster, has_mesh: bool) -> Vec<
 }
 
 /// KubeRay copies the workload's annotations to its own Ingress.
-fn ingress(reader: &Reader, workload: &Workload, cluster: &Cluster) -> Option<Entrance> {
+fn ingress(reader: &EntranceReader, workload: &Workload, cluster: &Cluster) -> Option<Entrance> {
     let options = cluster.head_spec.enable_ingress.then_some(&cluster.head_spec.ingress_options)?;
     let (parent, namespace) =
         (Parent::ingress_class(workload.annotations.get(CLASS_ANNOTATION)), workload.namespace.as_deref());

@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::{Backend, Entrance, Found, Parent, Path, PathKind, Reader, addresses, or_else, unknown, unknown_in};
+use super::{
+    Backend, Entrance, EntranceReader, ObjectEntrances, Parent, Path, PathKind, addresses, or_else, unknown, unknown_in,
+};
 use crate::config::CLASS_ANNOTATION;
 use crate::json::Text;
 use crate::k8s::traefik::{IngressRoute, Middleware, Named, ServiceRef, TlsOption, TraefikService};
@@ -18,7 +20,12 @@ const MAX_REFERENCES: usize = 100;
 /// A Middleware as a route names it, and the object if the input holds it.
 pub(super) type Listed<'r> = (String, Option<Typed<'r, Middleware>>);
 
-pub(super) fn read<'r>(reader: &Reader<'r>, object: &'r Object<'r>, spec: &IngressRoute, found: &mut Found<'r>) {
+pub(super) fn read<'r>(
+    reader: &EntranceReader<'r>,
+    object: &'r Object<'r>,
+    spec: &IngressRoute,
+    found: &mut ObjectEntrances<'r>,
+) {
     let (objects, here) = (&reader.inventory.objects, object.namespace().or(reader.inventory.namespace));
     let class = spec.ingress_class_name.as_deref().or(object.annotation(CLASS_ANNOTATION)).or(Some("traefik"));
     let (scheme, kind) = match (object.kind(), &spec.tls) {
@@ -64,7 +71,12 @@ fn arguments<'a>(rule: &'a str, matchers: &'static [&str]) -> impl Iterator<Item
     calls.flat_map(|(name, arguments)| arguments.split(['`', '"']).skip(1).step_by(2).map(move |text| (name, text)))
 }
 
-fn backends<'r>(objects: &'r Objects<'r>, route: &Object, service: &ServiceRef, found: &mut Found<'r>) -> Vec<Backend> {
+fn backends<'r>(
+    objects: &'r Objects<'r>,
+    route: &Object,
+    service: &ServiceRef,
+    found: &mut ObjectEntrances<'r>,
+) -> Vec<Backend> {
     let (mut backends, mut open) = (Vec::new(), vec![(service.clone(), route.namespace().map(Text::from))]);
     for _ in 0..MAX_REFERENCES {
         let Some((reference, here)) = open.pop() else { break };

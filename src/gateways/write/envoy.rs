@@ -3,11 +3,11 @@
 use itertools::{Itertools, chain};
 use serde_json::{Value, json};
 
-use super::gateway_api::{self, GATEWAY_API, planned_ways, target};
+use super::gateway_api::{self, GATEWAY_API, for_each_route_rule, target};
 use super::{Gateway, check_fields};
 use crate::config::{Allow, Auth, AuthMode, Endpoint, PathType, Principal, names};
 use crate::emit::Object;
-use crate::gateways::read::Reader;
+use crate::gateways::read::EntranceReader;
 use crate::gateways::read::gateway_api::{envoy_proxies, inherited};
 use crate::json::compact;
 use crate::k8s::envoy_gateway::{ClientTrafficPolicy, GROUP, SecurityPolicy};
@@ -43,13 +43,13 @@ fn service(url: &str) -> Option<(Option<&str>, &str, u16, &str)> {
 
 fn check(routes: &[&Route], input: &Input, report: &mut Report) {
     let (source, source_place) = Via::HttpRoute.source(input.config);
-    let reader = &Reader::new(input.inventory);
+    let reader = &EntranceReader::new(input.inventory);
     for route in routes {
         let place = route.configured_auth(input.config).1;
         let written = route.auth.as_deref().filter(|auth| check_login(route, auth, input, report));
-        planned_ways(reader, route, input, |way| {
+        for_each_route_rule(reader, route, input, |route_rule| {
             if let Some((Caller::Gateway(Principal::Account(account), _), false)) =
-                envoy_proxies(way.gateway, input.inventory)
+                envoy_proxies(route_rule.gateway, input.inventory)
                 && input.installation.has_mesh()
                 && !source.names_anyone()
             {
@@ -62,11 +62,11 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
             let allows_underscores = |it: &Attached| {
                 it.policy.typed::<ClientTrafficPolicy>().is_some_and(|it| it.headers.with_underscores_action == "Allow")
             };
-            if route.endpoint() == Some(Endpoint::Client) && !way.on_gateway().iter().any(allows_underscores) {
+            if route.endpoint() == Some(Endpoint::Client) && !route_rule.on_gateway().iter().any(allows_underscores) {
                 let message = format!(
                     "Ray Client sends the header client_id, and Envoy Gateway refuses a name with an underscore. Give the \
                      Gateway {} a ClientTrafficPolicy with headers.withUnderscoresAction: Allow",
-                    way.gateway.name
+                    route_rule.gateway.name
                 );
                 report.add(Code::ControllerSetting, &route.place, message);
             }
@@ -84,7 +84,7 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
                     .zip(has)
                     .any(|(key, has)| has && ours.get(key).is_some())
             };
-            if let Some(theirs) = inherited(way).into_iter().flatten().find(is_replaced) {
+            if let Some(theirs) = inherited(route_rule).into_iter().flatten().find(is_replaced) {
                 let message = format!(
                     "this would replace the Gateway's own login, {}. Remove `mode` to keep that one, or name a listener \
                      without it in parentRefs[].sectionName",
@@ -92,7 +92,7 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
                 );
                 report.add(Code::LoginIneffective, &place, message);
             }
-            for theirs in way.on_route().into_iter().map(|it| it.policy).filter(|it| it.is(GROUP, POLICY)) {
+            for theirs in route_rule.on_route().into_iter().map(|it| it.policy).filter(|it| it.is(GROUP, POLICY)) {
                 let message = format!(
                     "{} attaches to the same route, and only one of the two would hold. Keep one",
                     theirs.subject()

@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 use super::Gateway;
 use crate::config::PathType;
 use crate::emit::Object;
-use crate::gateways::read::Reader;
-use crate::gateways::read::gateway_api::{Way, guard_of, ways};
+use crate::gateways::read::EntranceReader;
+use crate::gateways::read::gateway_api::{RouteRule, guard_of, ways};
 use crate::json::compact;
 use crate::k8s;
 use crate::k8s::gateway_api::GROUP;
@@ -103,7 +103,7 @@ fn object(route: &Route, input: &Input, rule: Value) -> Object {
 
 /// The login that the input gives `route`, without any that raygate writes.
 pub fn evidence(route: &Route, input: &Input) -> Result<Login, &'static str> {
-    match guard_of(&Reader::new(input.inventory), &object(route, input, rule(route)).item(), None).login() {
+    match guard_of(&EntranceReader::new(input.inventory), &object(route, input, rule(route)).item(), None).login() {
         Login::Controller => Ok(Login::Controller),
         _ if route.annotations.keys().any(|key| !key.contains("ingress.kubernetes.io/")) => Ok(Login::Unverified),
         _ => Err(
@@ -114,8 +114,15 @@ pub fn evidence(route: &Route, input: &Input) -> Result<Login, &'static str> {
 }
 
 /// Calls `visit` for each Gateway of a route that raygate is about to write.
-pub fn planned_ways<'r>(reader: &Reader<'r>, route: &Route, input: &Input, mut visit: impl FnMut(&Way<'r, '_>)) {
+pub fn for_each_route_rule<'r>(
+    reader: &EntranceReader<'r>,
+    route: &Route,
+    input: &Input,
+    mut visit: impl FnMut(&RouteRule<'r, '_>),
+) {
     let item = object(route, input, rule(route)).item();
     let planned = k8s::Object::from(item.resource());
-    ways(reader, &planned, &planned.read().spec, None, |way, _| way.backend.iter().for_each(|_| visit(way)));
+    ways(reader, &planned, &planned.read().spec, None, |route_rule, _| {
+        route_rule.backend.iter().for_each(|_| visit(route_rule))
+    });
 }

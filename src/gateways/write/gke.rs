@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use itertools::chain;
 use serde_json::{Value, json};
 
-use super::gateway_api::{self, GATEWAY_API, planned_ways};
+use super::gateway_api::{self, GATEWAY_API, for_each_route_rule};
 use super::ingress::{IDLE_TIMEOUT, health_path};
 use super::{Gateway, check_fields};
 use crate::config::AuthMode;
 use crate::emit::Object;
-use crate::gateways::read::Reader;
+use crate::gateways::read::EntranceReader;
 use crate::gateways::read::gateway_api::{gke_policies as attached, has_iap};
 use crate::json::compact;
 use crate::k8s::cloud::GKE as GROUP;
@@ -45,10 +45,12 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
             let message = "a Service has only one such policy, so Identity-Aware Proxy has to be enabled in this one";
             report.add(Code::LoginIneffective, &policy.subject().at("spec.default.iap"), message);
         }
-        planned_ways(&Reader::new(input.inventory), route, input, |way| {
-            if !way.listeners.is_empty() && way.listeners.iter().all(|it| it.protocol != "HTTPS") {
-                let message =
-                    format!("Identity-Aware Proxy needs HTTPS. Give the Gateway {} such a listener", way.gateway.name);
+        for_each_route_rule(&EntranceReader::new(input.inventory), route, input, |route_rule| {
+            if !route_rule.listeners.is_empty() && route_rule.listeners.iter().all(|it| it.protocol != "HTTPS") {
+                let message = format!(
+                    "Identity-Aware Proxy needs HTTPS. Give the Gateway {} such a listener",
+                    route_rule.gateway.name
+                );
                 report.add(Code::RouteAtRisk, &route.configured_auth(input.config).1, message);
             }
         });

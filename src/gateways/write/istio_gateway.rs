@@ -6,12 +6,12 @@ use std::collections::{BTreeMap, HashSet};
 use itertools::{Itertools, chain};
 use serde_json::{Value, json};
 
-use super::gateway_api::{self, GATEWAY_API, planned_ways, target};
+use super::gateway_api::{self, GATEWAY_API, for_each_route_rule, target};
 use super::{Gateway, check_fields};
 use crate::config::{Allow, Auth, AuthMode, PathType, text_matches};
-use crate::emit::{Object, Portion, claim, istio_api, within};
-use crate::gateways::read::Reader;
-use crate::gateways::read::gateway_api::Way;
+use crate::emit::{Object, RequestClass, claim, istio_api, within};
+use crate::gateways::read::EntranceReader;
+use crate::gateways::read::gateway_api::RouteRule;
 use crate::istio::{Action, Author, Policy};
 use crate::json::compact;
 use crate::k8s::gateway_api::Listener;
@@ -24,7 +24,7 @@ pub const ISTIO_GATEWAY: Gateway = Gateway {
     other_logins: "It offers `jwt`, and `forward` with a `provider` such as oauth2-proxy",
     check,
     objects: |routes, input| {
-        let (reader, hosts) = (Reader::new(input.inventory), Hosts::of(routes));
+        let (reader, hosts) = (EntranceReader::new(input.inventory), Hosts::of(routes));
         gateway_api::objects(routes, input, |route, _| policies(&reader, route, &hosts.below(route), input))
     },
     ..GATEWAY_API
@@ -70,10 +70,10 @@ fn check_neighbours(routes: &[&Route], input: &Input, report: &mut Report) {
 }
 
 fn check(routes: &[&Route], input: &Input, report: &mut Report) {
-    let reader = &Reader::new(input.inventory);
+    let reader = &EntranceReader::new(input.inventory);
     check_neighbours(routes, input, report);
     for route in routes.iter().filter(|it| input.on_kubeflow() && !it.knows_users() && !it.passes_kubeflows_gateway()) {
-        planned_ways(reader, route, input, |way| check_admitted(way, route, input, report));
+        for_each_route_rule(reader, route, input, |route_rule| check_admitted(route_rule, route, input, report));
     }
     for (route, auth) in routes.iter().filter_map(|route| Some((route, route.auth.as_deref()?))) {
         let is_forward = auth.mode == Some(AuthMode::Forward);
@@ -100,15 +100,15 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
             );
             report.add(Code::NamespaceUnknown, &route.configured_auth(input.config).1, message);
         }
-        planned_ways(reader, route, input, |way| {
-            check_attachment(way, input, report);
-            check_provider(way, route, auth, input, report);
+        for_each_route_rule(reader, route, input, |route_rule| {
+            check_attachment(route_rule, input, report);
+            check_provider(route_rule, route, auth, input, report);
         });
     }
 }
 
 /// raygate writes no ALLOW for callers without a token, since that would undo a login which an ALLOW of the user's holds.
-fn check_admitted(Way { gateway, .. }: &Way, route: &Route, input: &Input, report: &mut Report) {
+fn check_admitted(RouteRule { gateway, .. }: &RouteRule, route: &Route, input: &Input, report: &mut Report) {
     let policies = input.inventory.policies();
     let mut near = policies.authorization.all.iter().filter(|it| it.namespace.as_deref() == gateway.namespace);
     if !near.any(|it| it.enforces(Action::Allow) && it.author != Author::Raygate && !it.rules.is_empty()) {
@@ -123,8 +123,8 @@ fn check_admitted(Way { gateway, .. }: &Way, route: &Route, input: &Input, repor
 }
 
 /// Unless istiod is set to allow several providers on one proxy, it refuses the requests of all of them.
-fn check_provider(way: &Way, route: &Route, auth: &Auth, input: &Input, report: &mut Report) {
-    let mut policies = input.inventory.policies().at_gateway(way.gateway.namespace, way.gateway.name);
+fn check_provider(route_rule: &RouteRule, route: &Route, auth: &Auth, input: &Input, report: &mut Report) {
+    let mut policies = input.inventory.policies().at_gateway(route_rule.gateway.namespace, route_rule.gateway.name);
     let differs =
         |it: &&Policy| it.enforces(Action::Custom) && auth.provider.as_ref().is_some_and(|own| *own != it.provider);
     if let Some(other) = policies.find(differs) {
@@ -137,9 +137,9 @@ fn check_provider(way: &Way, route: &Route, auth: &Auth, input: &Input, report: 
 }
 
 /// A policy reaches only a Gateway, and only pods that istiod has labelled with its name.
-fn check_attachment(way: &Way, input: &Input, report: &mut Report) {
-    let (gateway, name) = (way.gateway, way.gateway.name);
-    let (code, message) = match (gateway.other_kind, Spared::of(way).unnamed) {
+fn check_attachment(route_rule: &RouteRule, input: &Input, report: &mut Report) {
+    let (gateway, name) = (route_rule.gateway, route_rule.gateway.name);
+    let (code, message) = match (gateway.other_kind, Spared::of(route_rule).unnamed) {
         (Some(kind), _) => (
             Code::LoginIneffective,
             format!(
@@ -161,7 +161,7 @@ fn check_attachment(way: &Way, input: &Input, report: &mut Report) {
                 listener.name
             ),
         ),
-        _ if gateway.object.is_none() && way.reference.port.is_none() => (
+        _ if gateway.object.is_none() && route_rule.reference.port.is_none() => (
             Code::ControllerSetting,
             format!(
                 "if the Gateway {name} has a TCP or TLS listener, the login refuses every connection there. To spare those, \
@@ -183,13 +183,13 @@ struct Spared<'w> {
 }
 
 impl<'w> Spared<'w> {
-    fn of(way: &Way<'_, 'w>) -> Self {
-        let all = way.gateway.all_listeners(way.inventory()).filter(|it| it.protocol != "UDP");
+    fn of(route_rule: &RouteRule<'_, 'w>) -> Self {
+        let all = route_rule.gateway.all_listeners(route_rule.inventory()).filter(|it| it.protocol != "UDP");
         let (http, other): (Vec<_>, Vec<_>) = all.partition(|it| it.is_http());
         // A rule that names the route's port holds on no other.
-        let other = other.into_iter().filter(|it| way.reference.port.is_none_or(|port| port == it.port));
+        let other = other.into_iter().filter(|it| route_rule.reference.port.is_none_or(|port| port == it.port));
         let (shared, apart): (Vec<_>, Vec<_>) =
-            other.partition(|it| way.listeners.iter().any(|own| own.port == it.port));
+            other.partition(|it| route_rule.listeners.iter().any(|own| own.port == it.port));
         let name = |it: &'w Listener| {
             it.hostname
                 .as_deref()
@@ -204,13 +204,13 @@ impl<'w> Spared<'w> {
 }
 
 /// `inner` are the routes whose paths lie below this one's.
-fn policies(reader: &Reader, route: &Route, inner: &[&Route], input: &Input) -> Vec<Object> {
+fn policies(reader: &EntranceReader, route: &Route, inner: &[&Route], input: &Input) -> Vec<Object> {
     let Some(auth) = &route.auth else { return Vec::new() };
     let mut objects = Vec::new();
-    planned_ways(reader, route, input, |way @ Way { gateway, .. }| {
-        for (kind, role, mut spec) in specs(route, auth, inner, way, input) {
+    for_each_route_rule(reader, route, input, |route_rule @ RouteRule { gateway, .. }| {
+        for (kind, role, mut spec) in specs(route, auth, inner, route_rule, input) {
             spec["targetRefs"] = json!([target("Gateway", gateway.name)]);
-            let meta = route.meta.abroad(gateway.namespace.unwrap_or_default(), role, &attachment(way));
+            let meta = route.meta.abroad(gateway.namespace.unwrap_or_default(), role, &attachment(route_rule));
             objects.push(Object::new(&istio_api(input, "security"), kind, &meta, spec));
         }
     });
@@ -218,7 +218,7 @@ fn policies(reader: &Reader, route: &Route, inner: &[&Route], input: &Input) -> 
 }
 
 /// What tells the policies of one of a route's parents from those of the others.
-fn attachment(Way { gateway, reference, .. }: &Way) -> String {
+fn attachment(RouteRule { gateway, reference, .. }: &RouteRule) -> String {
     chain!(
         [gateway.name.into()],
         gateway.set.map(|it| it.object.name().into()),
@@ -236,8 +236,8 @@ fn paths(route: &Route) -> Vec<String> {
 
 /// For each portion of the route's requests, its operations and the conditions under which a token is refused there.
 fn refusals(route: &Route, allow: &Allow) -> Vec<(Vec<Value>, Vec<Value>)> {
-    let of_portion = |portion: Portion| {
-        let (users, groups) = (portion.users(), portion.groups());
+    let of_class = |class: RequestClass| {
+        let (users, groups) = (class.users(), class.groups());
         let lacks = |users: &[&str], groups: &[&str]| {
             chain(claim(allow.user_claim(), "notValues", users), claim(allow.groups_claim(), "notValues", groups))
         };
@@ -255,21 +255,21 @@ fn refusals(route: &Route, allow: &Allow) -> Vec<(Vec<Value>, Vec<Value>)> {
             capped(allow.user_claim(), Caller::user, &users),
             capped(allow.groups_claim(), Caller::group, &groups),
         );
-        chain(strangers, viewers).map(|when| (portion.operations.clone(), when)).collect_vec()
+        chain(strangers, viewers).map(|when| (class.operations.clone(), when)).collect_vec()
     };
     let grants = route.grants.iter().collect_vec();
-    Portion::all(&grants, route.path.trim_end_matches('/')).into_iter().flat_map(of_portion).collect()
+    RequestClass::all(&grants, route.path.trim_end_matches('/')).into_iter().flat_map(of_class).collect()
 }
 
 fn specs(
     route: &Route,
     auth: &Auth,
     inner: &[&Route],
-    way: &Way,
+    route_rule: &RouteRule,
     input: &Input,
 ) -> Vec<(&'static str, &'static str, Value)> {
-    let Spared { ports, server_names, .. } = Spared::of(way);
-    let own = way.reference.port.map(|port| [port.to_string()]);
+    let Spared { ports, server_names, .. } = Spared::of(route_rule);
+    let own = route_rule.reference.port.map(|port| [port.to_string()]);
     let operation = json!({"hosts": [&route.host, &format!("{}:*", route.host)], "paths": paths(route), "ports": own, "notPorts": ports});
     let to = json!([{"operation": compact(operation.clone())}]);
     let spared = (!server_names.is_empty()).then(|| json!({"key": "connection.sni", "notValues": server_names}));

@@ -5,10 +5,10 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::plan::{Observed, Plan, Try};
-use crate::access::{Deployed, Purpose};
+use crate::access::{AuditedWorkload, Purpose};
 use crate::audit::{OF_THE_CLUSTER, reason, recreate};
 use crate::cluster::Visibility;
-use crate::istio::{Author, Ground, Verdict};
+use crate::istio::{Author, DecidedBy, Verdict};
 use crate::k8s::pod::Pod;
 use crate::krm::Subject;
 use crate::ray::Kind;
@@ -93,14 +93,14 @@ impl Outcome {
         }
     }
 
-    pub(super) fn untried(deployed: &Deployed, reason: &str, findings: &[&Finding]) -> Self {
+    pub(super) fn untried(deployed: &AuditedWorkload, reason: &str, findings: &[&Finding]) -> Self {
         Self {
             not_tried: vec![format!("anything, since {reason}")],
             ..Self::of_audit(&deployed.workload.subject, findings)
         }
     }
 
-    pub(super) fn of(deployed: &Deployed, plan: &Plan, findings: &[&Finding]) -> Self {
+    pub(super) fn of(deployed: &AuditedWorkload, plan: &Plan, findings: &[&Finding]) -> Self {
         let mut this = Self {
             workload: plan.subject.clone(),
             tries: tries(plan),
@@ -140,7 +140,7 @@ impl Outcome {
         this
     }
 
-    fn list_unconfirmed(&mut self, deployed: &Deployed, plan: &Plan) {
+    fn list_unconfirmed(&mut self, deployed: &AuditedWorkload, plan: &Plan) {
         let was_called = |at| plan.tries.iter().any(|it| it.target == at && it.observed.is_some());
         let called = plan.targets.iter().enumerate().filter(|(at, _)| was_called(*at));
         let silent =
@@ -150,7 +150,7 @@ impl Outcome {
                 .push(format!("{}, where nothing answers any caller", silent.iter().map(|it| &it.title).join(", ")));
         }
         // With every port silent, it is likelier that no caller was admitted.
-        let is_needed = |it: &&&super::plan::Target| {
+        let is_needed = |it: &&&super::plan::ProbedPort| {
             [Purpose::Dashboard, Purpose::Gcs].contains(&it.purpose) && deployed.unreachable(it.end.1).is_none()
         };
         let can_forward = plan.targets.iter().any(|it| it.confirmed == Some(super::forward::CALLER));
@@ -171,7 +171,7 @@ impl Outcome {
     }
 
     /// The dashboard knows best. Else KubeRay calls a worker ready once its raylet has reached the head.
-    fn judge_workers(&mut self, deployed: &Deployed, plan: &Plan, known: Option<&Finding>) {
+    fn judge_workers(&mut self, deployed: &AuditedWorkload, plan: &Plan, known: Option<&Finding>) {
         let names = deployed.workload.running_pods.iter().filter(|it| !it.is_head);
         let pods = names.filter_map(|it| deployed.inventory.objects.get::<Pod>(Some(plan.namespace), &it.name));
         let cluster = plan.head.metadata.labels.get("ray.io/cluster");
@@ -199,8 +199,8 @@ impl Outcome {
     }
 
     /// The operator writes what the dashboard tells it into the workload's status.
-    fn judge_operator(&mut self, deployed: &Deployed) {
-        let Deployed { inventory, workload, installation, .. } = deployed;
+    fn judge_operator(&mut self, deployed: &AuditedWorkload) {
+        let AuditedWorkload { inventory, workload, installation, .. } = deployed;
         if workload.kind == Kind::Cluster {
             return self.not_tried.push("the operator, which never calls a RayCluster's dashboard".into());
         }
@@ -226,7 +226,7 @@ impl Outcome {
 }
 
 /// The cause and the fix, if `observed` is not as it should be.
-fn fault(deployed: &Deployed, plan: &Plan, one: &Try, observed: Verdict) -> Option<(String, String)> {
+fn fault(deployed: &AuditedWorkload, plan: &Plan, one: &Try, observed: Verdict) -> Option<(String, String)> {
     let (caller, target) = (&plan.callers[one.caller], &plan.targets[one.target]);
     let both = |cause: &str, fix: &str| Some((cause.into(), fix.into()));
     let Some(decision) = &one.decision else {
@@ -242,7 +242,7 @@ fn fault(deployed: &Deployed, plan: &Plan, one: &Try, observed: Verdict) -> Opti
             ),
         };
     };
-    if !target.in_mesh && plan.callers[0].in_mesh && matches!(decision.ground, Ground::NoSidecar(_)) {
+    if !target.in_mesh && plan.callers[0].in_mesh && matches!(decision.decided_by, DecidedBy::NoSidecar(_)) {
         let cause = format!("the pod {} has no sidecar, so no policy holds for it", target.end.0);
         let command = recreate(deployed, &[&target.end.0]);
         let fix = format!("See that Istio's injector is up and that no label keeps it out, then: {command}");
@@ -259,9 +259,9 @@ fn fault(deployed: &Deployed, plan: &Plan, one: &Try, observed: Verdict) -> Opti
         let fix = format!("{AGAIN}, and see that `istioctl proxy-status` shows every sidecar as synced");
         return (!caller.is_outsider && (one.expected == Verdict::Yes || is_needed)).then_some((cause, fix));
     }
-    let is_asked_for = match &decision.ground {
-        Ground::Rule(policy, _) => policy.author == Author::Raygate,
-        Ground::NetworkRule(place) => {
+    let is_asked_for = match &decision.decided_by {
+        DecidedBy::Rule(policy, _) => policy.author == Author::Raygate,
+        DecidedBy::NetworkRule(place) => {
             let own = &place.subject;
             let policy =
                 deployed.inventory.objects.find("networking.k8s.io", &own.kind, own.namespace.as_deref(), &own.name);
@@ -272,12 +272,12 @@ fn fault(deployed: &Deployed, plan: &Plan, one: &Try, observed: Verdict) -> Opti
     if one.expected > Verdict::No && (!caller.is_outsider || (is_asked_for && decision.verdict > Verdict::No)) {
         return None;
     }
-    let (cause, fix) = match (&decision.ground, decision.verdict, deployed.doubt()) {
-        (Ground::Isolated(policy), ..) => (
+    let (cause, fix) = match (&decision.decided_by, decision.verdict, deployed.doubt()) {
+        (DecidedBy::Isolated(policy), ..) => (
             format!("the network plugin does not enforce NetworkPolicy, since {} should refuse this", policy.subject),
             "Switch that on in the plugin. In a mesh, `mesh.mode: sidecar` needs no NetworkPolicy".into(),
         ),
-        (Ground::Rule(policy, _), Verdict::Yes, _) if policy.author == Author::Kubeflow => {
+        (DecidedBy::Rule(policy, _), Verdict::Yes, _) if policy.author == Author::Kubeflow => {
             ("Kubeflow opens this path to anyone, and raygate's policy that closes it is missing".into(), AGAIN.into())
         }
         (_, Verdict::No, Some(doubt)) => (
@@ -288,7 +288,7 @@ fn fault(deployed: &Deployed, plan: &Plan, one: &Try, observed: Verdict) -> Opti
             format!("the sidecar does not enforce what the cluster holds, by which {}", reason(decision)),
             "See that `istioctl proxy-status` shows it as synced, and that Istio redirects the pod's traffic".into(),
         ),
-        (Ground::Rule(..) | Ground::NetworkRule(_), ..) => (
+        (DecidedBy::Rule(..) | DecidedBy::NetworkRule(_), ..) => (
             format!("{} admits it, and raygate did not write that", reason(decision)),
             "Delete that policy, or name in it who may call".into(),
         ),

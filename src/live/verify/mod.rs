@@ -18,7 +18,7 @@ use serde_json::{Value, json};
 use signal_hook::consts::TERM_SIGNALS;
 
 use super::Kubectl;
-use crate::access::{Access, Deployed};
+use crate::access::{Access, AuditedWorkload};
 use crate::cluster::Inventory;
 use crate::report::{Finding, printable};
 
@@ -29,7 +29,7 @@ pub struct Verifier<'v> {
 }
 
 /// The workloads that were asked about and have pods of their own.
-pub fn workloads<'s>(inventory: &'s Inventory<'s>) -> Vec<Deployed<'s>> {
+pub fn workloads<'s>(inventory: &'s Inventory<'s>) -> Vec<AuditedWorkload<'s>> {
     Access::new(inventory).workloads().filter(|it| !it.workload.is_runtime() && it.workload.has_kuberay()).collect()
 }
 
@@ -58,7 +58,7 @@ impl<'v> Verifier<'v> {
     }
 
     /// All that [`Self::verify`] would create and try.
-    pub fn rehearse(&self, deployed: &Deployed) -> Result<(Value, String)> {
+    pub fn rehearse(&self, deployed: &AuditedWorkload) -> Result<(Value, String)> {
         let run = Run::new();
         let plan = Plan::new(deployed, &run.name)?;
         let objects = plan.callers.iter().flat_map(|caller| run.objects(&plan, caller, self.image)).collect_vec();
@@ -67,7 +67,7 @@ impl<'v> Verifier<'v> {
     }
 
     /// `findings` are the audit's on this workload.
-    pub fn verify(&self, deployed: &Deployed, findings: &[&Finding]) -> Result<Outcome> {
+    pub fn verify(&self, deployed: &AuditedWorkload, findings: &[&Finding]) -> Result<Outcome> {
         let run = Run::new();
         let mut plan = match Plan::new(deployed, &run.name) {
             Ok(plan) => plan,

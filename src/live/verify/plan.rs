@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use itertools::{Itertools, chain};
 use serde::{Deserialize, Serialize};
 
-use crate::access::{self, Deployed, Destination, Pods, Purpose, sender};
+use crate::access::{self, AuditedWorkload, Destination, Pods, Purpose, sender};
 use crate::cluster::kubeflow::OPEN_PATHS;
 use crate::cluster::network::{self, Fit};
 use crate::config::{Account, Endpoint};
@@ -26,8 +26,8 @@ pub struct Plan<'s> {
     pub namespace: &'s str,
     /// The probes take its image and its node.
     pub head: &'s Pod,
-    pub callers: Vec<Caller>,
-    pub targets: Vec<Target>,
+    pub callers: Vec<ProbePod>,
+    pub targets: Vec<ProbedPort>,
     pub tries: Vec<Try<'s>>,
     /// What could not be tried, and why.
     pub skipped: Vec<String>,
@@ -35,7 +35,7 @@ pub struct Plan<'s> {
     pub nodes: Option<usize>,
 }
 
-pub struct Caller {
+pub struct ProbePod {
     pub title: &'static str,
     pub namespace: String,
     pub account: String,
@@ -48,7 +48,7 @@ pub struct Caller {
 
 /// A port of a pod or of a gateway's Service, and the request that is sent there.
 #[derive(Clone, Serialize)]
-pub struct Target {
+pub struct ProbedPort {
     #[serde(skip)]
     pub title: String,
     /// The pod and its port, also for a call that passes a gateway.
@@ -93,7 +93,7 @@ pub type Answers = Result<Vec<(Observed, usize)>>;
 
 impl<'s> Plan<'s> {
     /// `elsewhere` is the namespace that will be made for one of the probes.
-    pub fn new(deployed: &Deployed<'s>, elsewhere: &str) -> Result<Self> {
+    pub fn new(deployed: &AuditedWorkload<'s>, elsewhere: &str) -> Result<Self> {
         let running = |is_head: bool| {
             let own = deployed.workload.running_pods.iter().filter(move |it| it.is_head == is_head);
             own.filter_map(|it| {
@@ -136,7 +136,7 @@ impl<'s> Plan<'s> {
         Ok(plan)
     }
 
-    fn add_ports(&mut self, deployed: &Deployed<'s>, pod: Typed<Pod>, pods: &Pods<'s>) {
+    fn add_ports(&mut self, deployed: &AuditedWorkload<'s>, pod: Typed<Pod>, pods: &Pods<'s>) {
         let (cluster, is_head) = (deployed.cluster, pods.group.is_head);
         let of_head = [
             ("dashboard", Purpose::Dashboard, cluster.port(Endpoint::Dashboard), "/api/v0/nodes?limit=10000"),
@@ -172,7 +172,7 @@ impl<'s> Plan<'s> {
                 });
             for (path, is_open_path) in chain([(path, false)], open.iter().map(|path| (*path, true))) {
                 let node = if is_head { "head" } else { "worker" };
-                let target = Target {
+                let target = ProbedPort {
                     title: if is_open_path { format!("{node} {name} {path}") } else { format!("{node} {name} {port}") },
                     end: (pod.object.name().into(), port),
                     purpose,
@@ -204,7 +204,7 @@ impl<'s> Plan<'s> {
     }
 
     /// A request with no login. To Kubeflow's gateway it claims to be the owner's.
-    fn add_route(&mut self, deployed: &Deployed, route: &Destination, head: Typed<Pod>) {
+    fn add_route(&mut self, deployed: &AuditedWorkload, route: &Destination, head: Typed<Pod>) {
         let Some((address, ports)) = gateway_service(deployed, route) else {
             return self.skipped.push(format!("{}, since no Service of the cluster shows its gateway", route.url));
         };
@@ -230,7 +230,7 @@ impl<'s> Plan<'s> {
         let expected = if route.login() == Login::None { Verdict::Yes } else { Verdict::No };
         let caller = self.callers.iter().position(|it| !it.in_mesh).unwrap_or_default();
         self.tries.push(Try { caller, target: self.targets.len(), expected, decision: None, observed: None });
-        self.targets.push(Target {
+        self.targets.push(ProbedPort {
             title: url.clone(),
             end: (head.object.name().into(), route.port.unwrap_or_default()),
             purpose,
@@ -244,7 +244,7 @@ impl<'s> Plan<'s> {
         });
     }
 
-    pub fn tries_of(&self, caller: &Caller) -> impl Iterator<Item = &Try<'s>> {
+    pub fn tries_of(&self, caller: &ProbePod) -> impl Iterator<Item = &Try<'s>> {
         self.tries.iter().filter(move |it| self.callers[it.caller].title == caller.title)
     }
 
@@ -271,7 +271,7 @@ impl<'s> Plan<'s> {
     }
 }
 
-fn callers(deployed: &Deployed, elsewhere: &str) -> Vec<Caller> {
+fn callers(deployed: &AuditedWorkload, elsewhere: &str) -> Vec<ProbePod> {
     let (installation, own) = (deployed.installation, deployed.namespace);
     let editor = installation.profile_account().filter(|_| deployed.inventory.policies().is_profile(own));
     let is_ambient = deployed.groups.iter().any(Pods::is_ambient);
@@ -281,7 +281,7 @@ fn callers(deployed: &Deployed, elsewhere: &str) -> Vec<Caller> {
         let labels =
             Labels::of([(INJECT, if in_mesh && !is_ambient { "true" } else { "false" }), (DATAPLANE_MODE, mode)]);
         let is_outsider = namespace != own || in_mesh != has_mesh;
-        Caller { title, namespace: namespace.into(), account: account.into(), labels, in_mesh, is_outsider }
+        ProbePod { title, namespace: namespace.into(), account: account.into(), labels, in_mesh, is_outsider }
     };
     if !has_mesh {
         return vec![
@@ -298,18 +298,18 @@ fn callers(deployed: &Deployed, elsewhere: &str) -> Vec<Caller> {
 
 /// Nothing if the call would not leave its pod, which tells nothing about Ray.
 fn expect<'s>(
-    deployed: &Deployed<'s>,
+    deployed: &AuditedWorkload<'s>,
     pods: &Pods<'s>,
-    caller: &Caller,
-    target: &Target,
+    caller: &ProbePod,
+    target: &ProbedPort,
 ) -> Option<(Verdict, Decision<'s>)> {
     let port = target.end.1;
-    let plaintext = access::Caller {
+    let plaintext = access::Requester {
         namespace: Some(caller.namespace.clone()),
         labels: Some(caller.labels.clone()),
-        ..access::Caller::default()
+        ..access::Requester::default()
     };
-    let own = access::Caller {
+    let own = access::Requester {
         account: caller.in_mesh.then(|| Account::new(&caller.namespace, &caller.account)),
         ..plaintext.clone()
     };
@@ -342,7 +342,7 @@ fn expect<'s>(
 }
 
 /// The host and the web ports of the Service before the pods that carry `route`.
-fn gateway_service(deployed: &Deployed, route: &Destination) -> Option<(String, Vec<u16>)> {
+fn gateway_service(deployed: &AuditedWorkload, route: &Destination) -> Option<(String, Vec<u16>)> {
     let (objects, account) = (&deployed.inventory.objects, route.account(deployed)?);
     let is_near = |it: &&Object| it.namespace() == Some(&account.namespace);
     let templates = objects.of_kind("apps", "Deployment").filter(is_near).flat_map(Object::templates);

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use itertools::{Itertools, chain};
 use serde_json::{Value, json};
 
-use super::plan::{Answers, Caller, PROBE, Plan};
+use super::plan::{Answers, PROBE, Plan, ProbePod};
 use super::{Verifier, progress};
 use crate::config::names;
 use crate::istio::Verdict;
@@ -41,7 +41,7 @@ impl Run {
     }
 
     /// The caller's pod comes last.
-    pub fn objects(&self, plan: &Plan, caller: &Caller, image: Option<&str>) -> Vec<Value> {
+    pub fn objects(&self, plan: &Plan, caller: &ProbePod, image: Option<&str>) -> Vec<Value> {
         let mut objects = Vec::new();
         if caller.namespace != plan.namespace {
             objects.push(json!({"apiVersion": "v1", "kind": "Namespace", "metadata": self.metadata(&self.name, None)}));
@@ -56,7 +56,7 @@ impl Run {
         objects
     }
 
-    fn pod(&self, plan: &Plan, caller: &Caller, image: Option<&str>) -> Value {
+    fn pod(&self, plan: &Plan, caller: &ProbePod, image: Option<&str>) -> Value {
         let call = |one: &super::plan::Try| {
             let mut call = json!(plan.targets[one.target]);
             call["patient"] = (one.expected > Verdict::No && !caller.is_outsider).into();

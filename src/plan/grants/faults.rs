@@ -7,7 +7,7 @@ use itertools::{Itertools, chain};
 use super::{caller, is_told_at_pods, on_route};
 use crate::cluster::{Key, Visibility};
 use crate::config::{AccessRole, Account, AuthMode, Granted, Grantee, Namespace, Principal, Version};
-use crate::dataplane::Member;
+use crate::dataplane::PlannedCluster;
 use crate::emit::{Attachment, Authorization};
 use crate::gateways::GATEWAY_NAME;
 use crate::k8s::Object;
@@ -102,11 +102,11 @@ fn report_unknown<'n>(
     }
 }
 
-pub fn report(member: &Member, report: &mut Report) {
-    let &Member { input, workload, ref protected, .. } = member;
+pub fn report(planned: &PlannedCluster, report: &mut Report) {
+    let &PlannedCluster { input, workload, ref protected, .. } = planned;
     // No route leads to those clusters in the ambient mesh, and the grant may be meant for others.
     if !(workload.is_runtime() && input.has_ztunnel(workload.namespace.as_deref())) {
-        input.grants_for(workload).filter(|it| it.to.logs_in()).for_each(|it| report_login(member, it, report));
+        input.grants_for(workload).filter(|it| it.to.logs_in()).for_each(|it| report_login(planned, it, report));
     }
     if !input.config.in_mesh() {
         return;
@@ -139,17 +139,17 @@ pub fn report(member: &Member, report: &mut Report) {
                 }
             }
             (_, Some(Principal::Account(Account { namespace, .. }) | Principal::Within { namespace, .. })) => {
-                report_hidden(member, &namespace, report);
+                report_hidden(planned, &namespace, report);
             }
             _ => {}
         }
     }
-    report_accounts(member, report);
+    report_accounts(planned, report);
 }
 
 /// Kubeflow's mesh-wide Sidecar hides a profile's Services from other namespaces. Calls to a hidden Service leave as
 /// plaintext, which no grant admits. Only an object in the caller's `namespace` changes that.
-fn report_hidden(&Member { input, workload, .. }: &Member, namespace: &str, report: &mut Report) {
+fn report_hidden(&PlannedCluster { input, workload, .. }: &PlannedCluster, namespace: &str, report: &mut Report) {
     if input.on_kubeflow()
         && input.has_sidecars(workload.namespace.as_deref())
         && input.inventory.visibility(namespace, workload) != Visibility::Shown
@@ -163,7 +163,11 @@ fn report_hidden(&Member { input, workload, .. }: &Member, namespace: &str, repo
 }
 
 /// Reports a grant to a user or a group that no gateway enforces, or that some route would get around.
-fn report_login(&Member { input, workload, routes, .. }: &Member, granted: &Granted, report: &mut Report) {
+fn report_login(
+    &PlannedCluster { input, workload, routes, .. }: &PlannedCluster,
+    granted: &Granted,
+    report: &mut Report,
+) {
     let (Granted { role, to, place, .. }, subject) = (granted, &workload.subject);
     let (told, others): (Vec<&Route>, Vec<&Route>) =
         routes.iter().partition(|route| route.knows_users() || is_told_at_pods(to, route));
@@ -223,7 +227,7 @@ fn report_login(&Member { input, workload, routes, .. }: &Member, granted: &Gran
 }
 
 /// Reports the grants to accounts that can do more than their role says.
-fn report_accounts(Member { input, workload, protected, .. }: &Member, report: &mut Report) {
+fn report_accounts(PlannedCluster { input, workload, protected, .. }: &PlannedCluster, report: &mut Report) {
     let (subject, whole_ports) = (&workload.subject, protected.whole_ports());
     let capped: HashSet<_> = protected.caps().into_iter().flat_map(|cap| cap.callers).collect();
     for granted @ Granted { role, to, place, .. } in input.grants_for(workload).filter(|it| it.role != AccessRole::Run)

@@ -9,7 +9,7 @@ use itertools::{Itertools, chain};
 
 use crate::config::placeholder::NAMESPACE;
 use crate::config::{AccessRole, Config, Endpoint, Granted, Grantee};
-use crate::gateways::Reader;
+use crate::gateways::EntranceReader;
 use crate::model::{Caller, Grant, Input, Route, Via, is_within};
 use crate::ray::{Cluster, Role, Workload};
 use crate::report::{Code, Report};
@@ -104,7 +104,7 @@ pub fn complete(input: &Input, route: &mut Route) {
 /// Under incremental upgrade all of Serve's traffic comes through a Gateway that the operator makes.
 pub fn of_upgrade(input: &Input, workload: &Workload, cluster: &Cluster, report: &mut Report) -> Option<Grant> {
     let (route, config) =
-        (crate::gateways::of_upgrade(&Reader::new(input.inventory), workload, cluster)?, input.config);
+        (crate::gateways::of_upgrade(&EntranceReader::new(input.inventory), workload, cluster)?, input.config);
     let caller = route.caller.as_deref().cloned().filter(|_| config.obeys_workloads());
     let roles = chain(
         input.grants_for(workload).filter(|it| !it.to.logs_in()).map(|it| it.role),

@@ -1,6 +1,6 @@
 //! The Service behind a route, and whether it leads to Ray.
 
-use super::{Destination, Draft, Written};
+use super::{Destination, RouteDraft, Written};
 use crate::cluster::{Selected, Service};
 use crate::config::placeholder::Values;
 use crate::config::{BackendChoice, Endpoint, ServiceName, ServicePort, Version};
@@ -12,7 +12,12 @@ use crate::report::{Code, Report};
 
 const ENDPOINTS: [Endpoint; 3] = [Endpoint::Dashboard, Endpoint::Client, Endpoint::Serve];
 
-pub fn resolve(input: &Input, draft: &Draft, values: Values, report: &mut Report) -> Option<(Backend, Option<Target>)> {
+pub fn resolve(
+    input: &Input,
+    draft: &RouteDraft,
+    values: Values,
+    report: &mut Report,
+) -> Option<(Backend, Option<Target>)> {
     match &draft.to {
         Destination::Endpoint(endpoint) => {
             let workload = &input.workloads[draft.workload?];

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use itertools::{Itertools, chain};
 
-use super::{Destination, Draft, Written};
+use super::{Destination, RouteDraft, Written};
 use crate::config::placeholder::{NAME, NAMESPACE};
 use crate::config::{AccessRole, Config, Endpoint, Grantee, Host, HostPath, PathType};
 use crate::k8s::may_share;
@@ -61,7 +61,7 @@ fn entries<'a>(config: &Config, via: Via, hosts: &'a [Host], single: &'a Host) -
     hosts.iter().enumerate().flat_map(of_host).collect()
 }
 
-pub fn drafts(input: &Input, report: &mut Report) -> Vec<Draft> {
+pub fn drafts(input: &Input, report: &mut Report) -> Vec<RouteDraft> {
     let config = input.config;
     let (ingress, route) = (&config.spec.ingress, config.spec.http_route.as_ref());
     // The single host is the list's shortest form, so that moving to a list changes nothing.
@@ -151,7 +151,7 @@ impl Entry<'_> {
         self.path.service_name.is_none() || self.mentions(NAME)
     }
 
-    fn draft(&self, config: &Config, workload: Option<usize>, namespace: Option<&str>) -> Draft {
+    fn draft(&self, config: &Config, workload: Option<usize>, namespace: Option<&str>) -> RouteDraft {
         let to = match (&self.path.service_name, &self.path.service_port) {
             (Some(name), Some(port)) => {
                 Destination::Service(Written::new(name, self.place.key("serviceName")).into(), port.clone())
@@ -160,7 +160,7 @@ impl Entry<'_> {
         };
         // Under the Gateway API, TLS is the business of the listeners.
         let tls = if self.via == Via::Ingress { config.spec.ingress.tls.clone() } else { Vec::new() };
-        Draft {
+        RouteDraft {
             via: self.via,
             workload,
             namespace: namespace.map(Into::into),
@@ -179,7 +179,7 @@ fn host_or_default(host: Option<&str>, namespace: Option<&str>, place: Place) ->
     Written::new(host.unwrap_or(if namespace.is_some() { DEFAULT_HOST } else { PLACEHOLDER_HOST }), place)
 }
 
-fn kubeflow_gateway(input @ &Input { config, .. }: &Input, workload: &Workload) -> Vec<Draft> {
+fn kubeflow_gateway(input @ &Input { config, .. }: &Input, workload: &Workload) -> Vec<RouteDraft> {
     let (gateway, namespace) = (&config.spec.kubeflow_gateway, workload.namespace.as_deref());
     // A path that the user wrote is asked for, and so is an error without the namespace that it needs.
     let asked_for = gateway.path.iter().chain(&gateway.serve_path).any(|path| path.contains(NAMESPACE));
@@ -203,7 +203,7 @@ fn kubeflow_gateway(input @ &Input { config, .. }: &Input, workload: &Workload) 
     let draft = |(endpoint, _, key, path)| {
         let place = config.at("kubeflowGateway");
         let (path, host) = (Written::new(path, place.key(key)), Written::new("", place));
-        Draft {
+        RouteDraft {
             via: Via::KubeflowGateway,
             workload: Some(workload.position),
             namespace: namespace.map(Into::into),
@@ -220,7 +220,7 @@ fn kubeflow_gateway(input @ &Input { config, .. }: &Input, workload: &Workload) 
 }
 
 /// A workload's own host, path, pathType and TLS replace those of its first dashboard route of each kind.
-fn override_dashboard(workload: &Workload, cluster: &Cluster, drafts: &mut [Draft], report: &mut Report) {
+fn override_dashboard(workload: &Workload, cluster: &Cluster, drafts: &mut [RouteDraft], report: &mut Report) {
     let options = &cluster.head_spec.ingress_options;
     let place = workload.at(&cluster.head.field.key("ingressOptions"));
     let own = |annotation: &str, option: &Option<String>, key: &str| match workload.annotations.get(annotation) {
@@ -232,8 +232,9 @@ fn override_dashboard(workload: &Workload, cluster: &Cluster, drafts: &mut [Draf
         (own(annotations::HOST, &options.host, "host"), own(annotations::PATH_PREFIX, &options.path, "path"));
     let mut used = false;
     for via in [Via::Ingress, Via::HttpRoute] {
-        let to_dashboard =
-            |draft: &&mut Draft| draft.via == via && matches!(draft.to, Destination::Endpoint(Endpoint::Dashboard));
+        let to_dashboard = |draft: &&mut RouteDraft| {
+            draft.via == via && matches!(draft.to, Destination::Endpoint(Endpoint::Dashboard))
+        };
         let Some(draft) = drafts.iter_mut().find(to_dashboard) else { continue };
         used = true;
         draft.host = host.as_ref().unwrap_or(&draft.host).clone();

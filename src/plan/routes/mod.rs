@@ -57,7 +57,7 @@ impl Written {
 
 /// One route of one workload or namespace, as written.
 #[derive(Clone)]
-struct Draft {
+struct RouteDraft {
     via: Via,
     workload: Option<usize>,
     namespace: Option<String>,
@@ -91,7 +91,7 @@ pub fn plan(input: &Input, report: &mut Report) -> Vec<Route> {
 }
 
 /// `named` has the workloads that have an HTTPRoute under their own name already.
-fn route(input: &Input, draft: &Draft, named: &mut HashSet<usize>, report: &mut Report) -> Option<Route> {
+fn route(input: &Input, draft: &RouteDraft, named: &mut HashSet<usize>, report: &mut Report) -> Option<Route> {
     let config = input.config;
     let owner = draft.workload.map(|index| &input.workloads[index]);
     let values = Values { name: owner.map(|workload| workload.name.as_str()), namespace: draft.namespace.as_deref() };

@@ -3,7 +3,7 @@
 use itertools::{Itertools, chain};
 use sha2::{Digest, Sha256};
 
-use super::{ParentGateway, Way, client_certificate};
+use super::{ParentGateway, RouteRule, client_certificate};
 use crate::cluster::{BESIDE_GATEWAY, ENVOY_GATEWAY_HOME, Inventory, Key, NamespaceMode};
 use crate::config::{Account, Principal, names};
 use crate::gateways::read::{addresses, unknown_in};
@@ -86,11 +86,11 @@ fn narrowest<'p>(attached: &[Attached<'p>], section: Option<&str>) -> Vec<Policy
 }
 
 /// For each listener that the route may use, the Gateway's policy there, if it has one.
-pub fn inherited<'r>(way: &Way<'r, '_>) -> Vec<Option<Policy<'r>>> {
-    let attached = way.on_gateway();
-    let mut sections = way.listeners.iter().map(|it| Some(it.name.as_str())).collect_vec();
+pub fn inherited<'r>(route_rule: &RouteRule<'r, '_>) -> Vec<Option<Policy<'r>>> {
+    let attached = route_rule.on_gateway();
+    let mut sections = route_rule.listeners.iter().map(|it| Some(it.name.as_str())).collect_vec();
     if sections.is_empty() {
-        let own = way.reference.section_name.as_deref();
+        let own = route_rule.reference.section_name.as_deref();
         sections.extend(chain([own], attached.iter().map(|it| it.section).filter(|_| own.is_none())));
     }
     let of_section = |section| narrowest(&attached, section).into_iter().map(Some).pad_using(1, |_| None);
@@ -102,18 +102,19 @@ pub fn inherited<'r>(way: &Way<'r, '_>) -> Vec<Option<Policy<'r>>> {
         .collect()
 }
 
-pub(super) fn unknown(way: &Way) -> Option<Guard> {
-    let clients = way.on_gateway().into_iter().filter_map(|it| it.policy.typed::<ClientTrafficPolicy>());
+pub(super) fn unknown(route_rule: &RouteRule) -> Option<Guard> {
+    let clients = route_rule.on_gateway().into_iter().filter_map(|it| it.policy.typed::<ClientTrafficPolicy>());
     chain(
         clients.filter_map(unknown_in),
-        settings(way.gateway, way.inventory()).into_iter().flatten().filter_map(unknown_in),
+        settings(route_rule.gateway, route_rule.inventory()).into_iter().flatten().filter_map(unknown_in),
     )
     .next()
 }
 
-pub(super) fn guard(way: &Way) -> Guard {
+pub(super) fn guard(route_rule: &RouteRule) -> Guard {
     let unsure = |reason: &str, guard: &Guard| Guard::from(Demand::Unread(reason.into(), format!("{guard:?}")));
-    let (on_route, inherited) = (narrowest(&way.on_route(), way.rule.name.as_deref()), inherited(way));
+    let (on_route, inherited) =
+        (narrowest(&route_rule.on_route(), route_rule.rule.name.as_deref()), inherited(route_rule));
     let of_pair = |(own, parent): (Option<Policy>, Option<Policy>)| {
         // A route's policy replaces the Gateway's whole, unless it asks to be merged.
         let parent = parent.filter(|_| own.is_none_or(|it| it.merge_type.is_some()));
@@ -121,20 +122,22 @@ pub(super) fn guard(way: &Way) -> Guard {
             return unknown;
         }
         let guard = match (own, parent) {
-            (Some(own), Some(parent)) => of_spec(&SecurityPolicy::merged(parent.object, own.object), way.is_http()),
-            (Some(only), None) | (None, Some(only)) => of_spec(&only, way.is_http()),
+            (Some(own), Some(parent)) => {
+                of_spec(&SecurityPolicy::merged(parent.object, own.object), route_rule.is_http())
+            }
+            (Some(only), None) | (None, Some(only)) => of_spec(&only, route_rule.is_http()),
             (None, None) => Guard::open(),
         };
         let is_foreign = |it: Option<Policy>, there| it.is_some_and(|it| !may_share(it.object.namespace(), there));
         match guard.login() {
-            Login::None if own.or(parent).is_none() && way.listeners.is_empty() && inherited.len() > 1 => {
+            Login::None if own.or(parent).is_none() && route_rule.listeners.is_empty() && inherited.len() > 1 => {
                 unsure("the Gateway having no listener but those that its policies name", &guard)
             }
             Login::None => guard,
-            _ if is_foreign(own, way.namespace) || is_foreign(parent, way.gateway.namespace) => {
+            _ if is_foreign(own, route_rule.namespace) || is_foreign(parent, route_rule.gateway.namespace) => {
                 unsure("a ReferenceGrant for a policy of another namespace", &guard)
             }
-            _ if own.is_none() && way.gateway.set.is_some() => {
+            _ if own.is_none() && route_rule.gateway.set.is_some() => {
                 unsure("whether a Gateway's policy holds for a ListenerSet", &guard)
             }
             _ => guard,
@@ -146,11 +149,11 @@ pub(super) fn guard(way: &Way) -> Guard {
     if guard.login() != Login::None {
         return guard;
     }
-    let mut clients = way.on_gateway().into_iter().filter_map(|it| it.policy.typed::<ClientTrafficPolicy>());
-    let has_certificate =
-        clients.any(|it| it.tls.client_validation.is_set()) && way.listeners.iter().all(|it| it.protocol != "HTTP");
-    let on_set = way.gateway.set.into_iter().flat_map(|it| {
-        way.inventory().objects.attached(
+    let mut clients = route_rule.on_gateway().into_iter().filter_map(|it| it.policy.typed::<ClientTrafficPolicy>());
+    let has_certificate = clients.any(|it| it.tls.client_validation.is_set())
+        && route_rule.listeners.iter().all(|it| it.protocol != "HTTP");
+    let on_set = route_rule.gateway.set.into_iter().flat_map(|it| {
+        route_rule.inventory().objects.attached(
             (GATEWAY_API, it.object.kind()),
             it.object.namespace(),
             it.object.name(),

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use itertools::{Itertools, chain};
 
-use super::{ParentGateway, Way, envoy};
+use super::{ParentGateway, RouteRule, envoy};
 use crate::cluster::Inventory;
 use crate::config::{Account, Implementation, names};
 use crate::gateways::read::istio_policies::GatewayPolicies;
@@ -23,9 +23,9 @@ pub(super) struct Implementer {
     /// The names of its controllers in a GatewayClass, and the classes that it makes by itself. Each may end in `*`.
     pub controllers: &'static [&'static str],
     pub classes: &'static [&'static str],
-    pub guard: fn(&Way) -> Guard,
+    pub guard: fn(&RouteRule) -> Guard,
     /// What raygate cannot read among its objects, and what may undo a login.
-    pub unknown: fn(&Way) -> Option<Guard>,
+    pub unknown: fn(&RouteRule) -> Option<Guard>,
     pub caller: fn(&ParentGateway, &Inventory) -> Option<Caller>,
 }
 
@@ -48,7 +48,7 @@ impl Implementer {
                 controllers: &["istio.io/gateway-controller", "istio.io/mesh-controller"],
                 classes: &["istio"],
                 guard: of_istio,
-                unknown: |way| istio_policies(way).unknown.clone(),
+                unknown: |route_rule| istio_policies(route_rule).unknown.clone(),
                 caller: istio_caller,
             },
             Implementation::Gke => Self {
@@ -73,36 +73,41 @@ impl Implementer {
     }
 }
 
-fn istio_policies<'r>(way: &Way<'r, '_>) -> Rc<GatewayPolicies<'r>> {
-    let &ParentGateway { namespace, name, .. } = way.gateway;
-    let key = (Parent::Gateway(namespace.map(Into::into), name.into()), namespace == way.namespace);
+fn istio_policies<'r>(route_rule: &RouteRule<'r, '_>) -> Rc<GatewayPolicies<'r>> {
+    let &ParentGateway { namespace, name, .. } = route_rule.gateway;
+    let key = (Parent::Gateway(namespace.map(Into::into), name.into()), namespace == route_rule.namespace);
     let homes = chain([namespace], key.1.then_some(None)).unique().collect_vec();
-    let new = || Rc::new(GatewayPolicies::new(way.inventory(), &homes, Some(name), &way.gateway.pod_labels()));
-    way.reader.istio.deployed.borrow_mut().entry(key).or_insert_with(new).clone()
+    let new =
+        || Rc::new(GatewayPolicies::new(route_rule.inventory(), &homes, Some(name), &route_rule.gateway.pod_labels()));
+    route_rule.reader.istio.deployed.borrow_mut().entry(key).or_insert_with(new).clone()
 }
 
-fn of_istio(way: &Way) -> Guard {
-    let takes = |listener: &Listener| way.listeners.iter().any(|it| std::ptr::eq(*it, listener));
-    let by_port =
-        way.reference.port.filter(|_| way.listeners.is_empty()).map(|port| Listener { port, ..Listener::default() });
-    let others = way
+fn of_istio(route_rule: &RouteRule) -> Guard {
+    let takes = |listener: &Listener| route_rule.listeners.iter().any(|it| std::ptr::eq(*it, listener));
+    let by_port = route_rule
+        .reference
+        .port
+        .filter(|_| route_rule.listeners.is_empty())
+        .map(|port| Listener { port, ..Listener::default() });
+    let others = route_rule
         .gateway
-        .all_listeners(way.inventory())
+        .all_listeners(route_rule.inventory())
         .filter(|it| it.protocol == "TLS" || it.hostname.is_some() || takes(it));
     let listeners = others.map(|it| (it, takes(it))).chain(by_port.iter().map(|it| (it, true))).collect_vec();
-    let policies = istio_policies(way);
-    let guard = policies.guard(way.hosts, way.paths, &listeners);
+    let policies = istio_policies(route_rule);
+    let guard = policies.guard(route_rule.hosts, route_rule.paths, &listeners);
     let reason = match guard.login() {
         Login::None
-            if way.gateway.is_deployed_by_hand() && way.inventory().policies().has_login_in(way.gateway.namespace) =>
+            if route_rule.gateway.is_deployed_by_hand()
+                && route_rule.inventory().policies().has_login_in(route_rule.gateway.namespace) =>
         {
             "a policy on the pods that the Gateway's addresses name"
         }
         Login::None => return guard,
-        _ if way.gateway.is_deployed_by_hand() => {
+        _ if route_rule.gateway.is_deployed_by_hand() => {
             "the labels of the pods that the Gateway's addresses name, by which a policy finds them"
         }
-        _ if !way.is_http() => "what Istio makes of a policy for HTTP on a listener that is not",
+        _ if !route_rule.is_http() => "what Istio makes of a policy for HTTP on a listener that is not",
         _ => return guard,
     };
     Demand::Unread(reason.into(), format!("{guard:?}")).into()
@@ -133,10 +138,14 @@ pub fn has_iap(policy: &Object) -> bool {
 }
 
 /// Only the oldest of a Service's policies holds.
-fn of_gke(way: &Way) -> Guard {
-    let Some(to) = way.backend.filter(|_| way.is_http()) else { return Guard::open() };
-    let policies =
-        gke_policies(way.inventory(), "GCPBackendPolicy", to.namespace.as_deref().or(way.namespace), &to.name);
+fn of_gke(route_rule: &RouteRule) -> Guard {
+    let Some(to) = route_rule.backend.filter(|_| route_rule.is_http()) else { return Guard::open() };
+    let policies = gke_policies(
+        route_rule.inventory(),
+        "GCPBackendPolicy",
+        to.namespace.as_deref().or(route_rule.namespace),
+        &to.name,
+    );
     let of_policy = |object: &&Object| {
         let Some(policy) = object.typed::<BackendPolicy>() else { return Guard::open() };
         unknown_in(policy).unwrap_or_else(|| match &policy.default {
@@ -149,16 +158,21 @@ fn of_gke(way: &Way) -> Guard {
 }
 
 /// A Middleware is a filter of the rule.
-fn of_traefik(way: &Way) -> Guard {
-    let objects = &way.inventory().objects;
-    let references =
-        way.rule.filters.iter().filter(|it| it.r#type == "ExtensionRef").filter_map(|it| it.extension_ref.as_ref());
-    let own = references.filter(|it| it.kind_or("", "") == (TRAEFIK, "Middleware") && way.route.kind() == "HTTPRoute");
+fn of_traefik(route_rule: &RouteRule) -> Guard {
+    let objects = &route_rule.inventory().objects;
+    let references = route_rule
+        .rule
+        .filters
+        .iter()
+        .filter(|it| it.r#type == "ExtensionRef")
+        .filter_map(|it| it.extension_ref.as_ref());
+    let own =
+        references.filter(|it| it.kind_or("", "") == (TRAEFIK, "Middleware") && route_rule.route.kind() == "HTTPRoute");
     let listed = own.map(|it| {
         traefik::named(
             objects,
             (TRAEFIK, "Middleware"),
-            way.namespace,
+            route_rule.namespace,
             &Named { name: it.name.clone(), namespace: None },
         )
     });
@@ -168,10 +182,10 @@ fn of_traefik(way: &Way) -> Guard {
         headers.any(|header| header.name.eq_ignore_ascii_case("authorization"))
     };
     // Filters run in their order, so an earlier one can bring credentials for every caller.
-    if way.rule.filters.iter().take_while(|it| it.extension_ref.is_none()).any(sets_credentials)
+    if route_rule.rule.filters.iter().take_while(|it| it.extension_ref.is_none()).any(sets_credentials)
         && guard.login() > Login::Unverified
     {
-        guard = unknown(way.route, &Field::new("spec.rules"));
+        guard = unknown(route_rule.route, &Field::new("spec.rules"));
     }
-    way.reader.settings.applied_to(guard, &ingress::TRAEFIK, way.inventory())
+    route_rule.reader.settings.applied_to(guard, &ingress::TRAEFIK, route_rule.inventory())
 }

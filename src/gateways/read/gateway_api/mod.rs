@@ -3,7 +3,7 @@
 mod envoy;
 mod implementations;
 mod parent;
-mod way;
+mod route_rule;
 
 use std::rc::Rc;
 
@@ -11,9 +11,9 @@ pub use envoy::{inherited, proxies as envoy_proxies};
 pub use implementations::{gke_policies, has_iap};
 use itertools::{Itertools, chain};
 pub use parent::{GATEWAY_NAME, ParentGateway, named_pods};
-pub use way::Way;
+pub use route_rule::RouteRule;
 
-use super::{Backend, Entrance, Found, Parent, Path, PathKind, Reader, or_else};
+use super::{Backend, Entrance, EntranceReader, ObjectEntrances, Parent, Path, PathKind, or_else};
 use crate::json::Text;
 use crate::k8s::gateway_api::{BackendRef, Filter, GROUP, Match, Reference, ReferenceGrant, Route, Rule};
 use crate::k8s::{Object, may_share};
@@ -40,11 +40,11 @@ pub(super) fn doubt_about_backend((group, kind): (&str, &str), weight: Option<u3
 /// Calls `visit` for each backend of each rule of `route` under each of its Gateways. `class_name` is that of a Gateway that
 /// the input lacks.
 pub fn ways<'r>(
-    reader: &Reader<'r>,
+    reader: &EntranceReader<'r>,
     route: &Object,
     spec: &Route,
     class_name: Option<&str>,
-    mut visit: impl FnMut(&Way<'r, '_>, Field),
+    mut visit: impl FnMut(&RouteRule<'r, '_>, Field),
 ) {
     let (inventory, unnamed) = (reader.inventory, Reference::default());
     let namespace = route.namespace().or(inventory.namespace);
@@ -59,7 +59,7 @@ pub fn ways<'r>(
         let hosts = &or_else(spec.hostnames.iter().cloned().chain(of_listeners).unique(), "*");
         for (index, rule) in spec.rules.iter().enumerate() {
             let (at, paths) = (Field::new("spec.rules").index(index), &or_else(rule.matches.iter().map(path), "/"));
-            let way = Way {
+            let route_rule = RouteRule {
                 reader,
                 route,
                 namespace,
@@ -75,10 +75,10 @@ pub fn ways<'r>(
             };
             let backends = backends(rule, &at);
             if backends.is_empty() {
-                visit(&way, at);
+                visit(&route_rule, at);
             }
             for (backend, is_mirror, at) in backends {
-                visit(&Way { backend: Some(backend), is_mirror, ..way }, at);
+                visit(&RouteRule { backend: Some(backend), is_mirror, ..route_rule }, at);
             }
         }
     }
@@ -112,55 +112,60 @@ fn backends<'s>(rule: &'s Rule, at: &Field) -> Vec<(&'s BackendRef, bool, Field)
     chain!(listed, mirrors(&rule.filters, at), of_backends).collect()
 }
 
-pub(super) fn read<'r>(reader: &Reader<'r>, route: &'r Object<'r>, spec: &Route, found: &mut Found<'r>) {
-    ways(reader, route, spec, None, |way, at| {
-        let there = way.reference.namespace.as_deref().or(route.namespace()).map(Text::from);
+pub(super) fn read<'r>(
+    reader: &EntranceReader<'r>,
+    route: &'r Object<'r>,
+    spec: &Route,
+    found: &mut ObjectEntrances<'r>,
+) {
+    ways(reader, route, spec, None, |route_rule, at| {
+        let there = route_rule.reference.namespace.as_deref().or(route.namespace()).map(Text::from);
         let shape = Entrance {
-            refusal: way.refusal,
-            hosts: way.hosts.clone(),
-            paths: way.paths.clone(),
-            ..Entrance::new(route, &at, Parent::Gateway(there, way.reference.name.clone()))
+            refusal: route_rule.refusal,
+            hosts: route_rule.hosts.clone(),
+            paths: route_rule.paths.clone(),
+            ..Entrance::new(route, &at, Parent::Gateway(there, route_rule.reference.name.clone()))
         };
-        let Some(to) = way.backend else { return found.entrances.push(shape) };
+        let Some(to) = route_rule.backend else { return found.entrances.push(shape) };
         let headers =
-            way.filters().flat_map(|it| chain(&it.request_header_modifier.add, &it.request_header_modifier.set));
+            route_rule.filters().flat_map(|it| chain(&it.request_header_modifier.add, &it.request_header_modifier.set));
         let of_reference = || {
             doubt_about_backend((to.group.as_deref().unwrap_or(""), to.kind.as_deref().unwrap_or("Service")), to.weight)
         };
         found.entrances.push(Entrance {
             backend: Backend::service(to.namespace.as_deref().or(route.namespace()), &to.name, to.port.clone()),
-            is_mirror: way.is_mirror,
-            rewrite: way.rewrite(),
+            is_mirror: route_rule.is_mirror,
+            rewrite: route_rule.rewrite(),
             headers: headers.map(|it| (it.name.to_ascii_lowercase(), it.value.clone())).collect(),
-            caller: reader.istio.usual_caller(way.gateway.caller(reader.inventory)),
-            guard: way.guard().into(),
-            doubt: way.unknown().map(Rc::new).or_else(of_reference).or_else(|| lacks_grant(way, to)),
+            caller: reader.istio.usual_caller(route_rule.gateway.caller(reader.inventory)),
+            guard: route_rule.guard().into(),
+            doubt: route_rule.unknown().map(Rc::new).or_else(of_reference).or_else(|| lacks_grant(route_rule, to)),
             ..shape
         });
     });
 }
 
 /// A route reaches a Service of another namespace only under a ReferenceGrant there.
-fn lacks_grant(way: &Way, to: &BackendRef) -> Option<Rc<Guard>> {
-    let there = to.namespace.as_deref().filter(|there| !may_share(Some(there), way.namespace))?;
-    let objects = &way.reader.inventory.objects;
+fn lacks_grant(route_rule: &RouteRule, to: &BackendRef) -> Option<Rc<Guard>> {
+    let there = to.namespace.as_deref().filter(|there| !may_share(Some(there), route_rule.namespace))?;
+    let objects = &route_rule.reader.inventory.objects;
     let mut grants = objects
         .of::<ReferenceGrant>()
         .filter(|it| may_share(it.namespace(), Some(there)))
         .filter_map(Object::typed::<ReferenceGrant>);
     let is_granted = grants.any(|grant| {
-        grant
-            .from
-            .iter()
-            .any(|it| it.kind_or(GROUP, "") == (GROUP, way.route.kind()) && it.namespace.as_deref() == way.namespace)
-            && grant.to.iter().any(|it| it.kind_or("", "").1 == "Service" && (it.name.is_empty() || it.name == to.name))
+        grant.from.iter().any(|it| {
+            it.kind_or(GROUP, "") == (GROUP, route_rule.route.kind()) && it.namespace.as_deref() == route_rule.namespace
+        }) && grant.to.iter().any(|it| it.kind_or("", "").1 == "Service" && (it.name.is_empty() || it.name == to.name))
     });
     (!is_granted).then(|| doubt(format!("a ReferenceGrant in {there}, which the input does not hold")))
 }
 
 /// What the input puts before a route that is yet to be made.
-pub fn guard_of(reader: &Reader, route: &Item, class_name: Option<&str>) -> Guard {
+pub fn guard_of(reader: &EntranceReader, route: &Item, class_name: Option<&str>) -> Guard {
     let (route, mut guards) = (Object::from(route.resource()), Vec::new());
-    ways(reader, &route, &route.read::<Route>(), class_name, |way, _| guards.extend(way.backend.map(|_| way.guard())));
+    ways(reader, &route, &route.read::<Route>(), class_name, |route_rule, _| {
+        guards.extend(route_rule.backend.map(|_| route_rule.guard()))
+    });
     if guards.is_empty() { Guard::open() } else { Guard::any(guards) }
 }

@@ -20,7 +20,7 @@ pub(super) use settings::Settings;
 pub(super) use traefik::TRAEFIK;
 pub use traefik::{PREFIX as TRAEFIK_PREFIX, reference as traefik_reference};
 
-use super::{Backend, Entrance, Found, Parent, Path, PathKind, Proxy, Reader, Rewrite};
+use super::{Backend, Entrance, EntranceReader, ObjectEntrances, Parent, Path, PathKind, Proxy, Rewrite};
 use crate::cluster::{Installation, Inventory};
 use crate::config::{CLASS_ANNOTATION, ControllerName};
 use crate::k8s::Object;
@@ -106,7 +106,7 @@ impl Controller {
         all.keys().filter(move |key| !is_known(key)).map(|key| Field::new("metadata.annotations").key(key))
     }
 
-    pub(super) fn guard(&self, path: &IngressPath, reader: &Reader) -> Guard {
+    pub(super) fn guard(&self, path: &IngressPath, reader: &EntranceReader) -> Guard {
         let login = match (self.login)(path, reader.inventory) {
             Ok(guard) => guard,
             Err(Lacking { doubt: Some(reason), .. }) => Demand::Unread(reason.into(), String::new()).into(),
@@ -163,7 +163,12 @@ impl<'p> IngressPath<'p> {
     }
 }
 
-pub(super) fn read<'r>(reader: &Reader<'r>, object: &'r Object<'r>, spec: &Ingress, found: &mut Found<'r>) {
+pub(super) fn read<'r>(
+    reader: &EntranceReader<'r>,
+    object: &'r Object<'r>,
+    spec: &Ingress,
+    found: &mut ObjectEntrances<'r>,
+) {
     let (inventory, annotations) = (reader.inventory, &object.annotations());
     let (by_field, by_annotation) = (spec.ingress_class_name.as_deref(), annotations.get(CLASS_ANNOTATION));
     let (parent, namespace) =

@@ -3,7 +3,7 @@
 use super::{Annotations, Controller, Evidence, IngressPath, Lacking};
 use crate::cluster::Inventory;
 use crate::config::ServicePort;
-use crate::gateways::read::{Backend, Entrance, Found, Parent, Reader};
+use crate::gateways::read::{Backend, Entrance, EntranceReader, ObjectEntrances, Parent};
 use crate::json::Text;
 use crate::k8s::Object;
 use crate::k8s::core::ConfigMap;
@@ -101,7 +101,12 @@ pub fn lets_others_pass(path: &IngressPath) -> Option<Lacking> {
 
 /// A ConfigMap of ports, each with `namespace/service:port`. They can have no login. The controller is told its name by a
 /// flag, so any ConfigMap with such entries counts.
-pub fn tcp_services<'r>(_: &Reader<'r>, object: &'r Object<'r>, map: &ConfigMap, found: &mut Found<'r>) {
+pub fn tcp_services<'r>(
+    _: &EntranceReader<'r>,
+    object: &'r Object<'r>,
+    map: &ConfigMap,
+    found: &mut ObjectEntrances<'r>,
+) {
     let entrance = |(key, value): (&Text, &Text)| {
         let listening = key.parse().ok()?;
         let (namespace, rest) = value.trim().split_once('/')?;

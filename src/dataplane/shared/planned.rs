@@ -12,7 +12,7 @@ use crate::model::{AppProtocol, Export, Input, Listener, Owner, Protected, Route
 use crate::ray::{Cluster, Kind, Role, Workload};
 use crate::report::{Code, Report};
 
-pub struct Member<'a> {
+pub struct PlannedCluster<'a> {
     pub input: &'a Input<'a>,
     pub workload: &'a Workload,
     pub cluster: &'a Cluster,
@@ -25,7 +25,7 @@ pub struct Member<'a> {
     pub protected: Protected,
 }
 
-impl Member<'_> {
+impl PlannedCluster<'_> {
     pub fn ports_of(&self, wanted: impl Fn(Role) -> bool) -> impl Iterator<Item = u16> {
         self.ports.iter().filter(move |(_, role)| wanted(**role)).map(|(&port, _)| port)
     }

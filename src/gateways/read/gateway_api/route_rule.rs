@@ -10,7 +10,7 @@ use super::{ParentGateway, client_certificate};
 use crate::cluster::Inventory;
 use crate::config::Implementation;
 use crate::gateways::read::ingress::is_harmless;
-use crate::gateways::read::{Path, Reader, Rewrite, unknown, unknown_in};
+use crate::gateways::read::{EntranceReader, Path, Rewrite, unknown, unknown_in};
 use crate::json::Text;
 use crate::k8s::gateway_api::{BackendRef, Filter, GROUP, Listener, Reference, Rule};
 use crate::k8s::traefik::Middleware;
@@ -23,8 +23,8 @@ const FILTERS: [&str; 6] =
     ["RequestHeaderModifier", "ResponseHeaderModifier", "RequestRedirect", "URLRewrite", "RequestMirror", "CORS"];
 
 #[derive(Clone, Copy)]
-pub struct Way<'r, 'w> {
-    pub reader: &'w Reader<'r>,
+pub struct RouteRule<'r, 'w> {
+    pub reader: &'w EntranceReader<'r>,
     pub route: &'w Object<'w>,
     pub namespace: Option<&'w str>,
     pub rule: &'w Rule,
@@ -41,7 +41,7 @@ pub struct Way<'r, 'w> {
     pub is_mirror: bool,
 }
 
-impl<'r, 'w> Way<'r, 'w> {
+impl<'r, 'w> RouteRule<'r, 'w> {
     pub fn inventory(&self) -> &'r Inventory<'r> {
         self.reader.inventory
     }
