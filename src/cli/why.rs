@@ -1,10 +1,12 @@
 //! `raygate why`: the manual's entry for a code, on a terminal.
 
+use itertools::Itertools;
+
 use crate::audit::wrapped;
-use crate::report::{Code, Entry};
+use crate::report::Code;
 
 pub fn explain(code: Code) -> String {
-    let Entry { meaning, example, fix } = Entry::of(code);
+    let [meaning, example, fix] = code.texts();
     let parts = [("Meaning: ", meaning), ("Example: ", example), ("Fix:     ", fix)];
     format!(
         "{code} ({})\n\n{}",
@@ -14,7 +16,9 @@ pub fn explain(code: Code) -> String {
 }
 
 pub fn list() -> String {
-    let line =
-        |&code: &Code| wrapped(&format!("{code} {:8}", code.severity()), &(Entry::of(code).meaning + ".")) + "\n";
-    Code::ALL.iter().map(line).collect()
+    let line = |&code: &Code| {
+        let [meaning, ..] = code.texts();
+        wrapped(&format!("{code} {:8}", code.severity()), &(meaning + ".")) + "\n"
+    };
+    Code::ALL.iter().sorted().map(line).collect()
 }

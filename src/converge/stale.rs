@@ -11,7 +11,8 @@ use crate::cluster::listing::{ListedObject, Listing, generated_for};
 use crate::config::Config;
 use crate::k8s::Object;
 use crate::krm::annotations::{GENERATED_BY, GENERATED_WITH, MANAGED_BY, SKIP};
-use crate::krm::{Resource, labels};
+use crate::krm::{Resource, find, labels};
+use crate::ray::{AMBIENT, DATAPLANE_MODE};
 use crate::yaml::truth;
 
 /// What the user asks about. Each object has its namespace.
@@ -89,8 +90,9 @@ pub fn stale<'a>(package: &'a Package<'a>, cluster: &[Resource<'a>]) -> Vec<(Res
     for (&namespace, objects) in judge.generated.iter().filter(|(it, _)| covered.contains(*it) || is_deleted(**it)) {
         for &object in objects.iter().filter(|it| !held.contains(&it.id())) {
             let mut pods = pods.get(&object.namespace()).into_iter().flatten();
+            let is_needed_by = |pod| is_used_by(object, pod) || judge.serves_old_mode(object, pod);
             let verdict = judge.object(object, namespace, is_deleted(namespace)).map(|verdict| {
-                match pods.find(|&&pod| !matches!(verdict, Staleness::Kept(_)) && is_used_by(object, pod)) {
+                match pods.find(|&&pod| !matches!(verdict, Staleness::Kept(_)) && is_needed_by(pod)) {
                     Some(pod) => Staleness::Kept(format!("the pod {} uses it", pod.name())),
                     None => verdict,
                 }
@@ -99,10 +101,13 @@ pub fn stale<'a>(package: &'a Package<'a>, cluster: &[Resource<'a>]) -> Vec<(Res
         }
     }
     verdicts.sort_by_cached_key(|(it, _)| {
-        let is_route = ["Ingress", "HTTPRoute", "VirtualService"].contains(&it.kind());
-        (!is_route, it.namespace().is_some(), it.kind().ends_with("Policy"), it.id())
+        (!is_route(*it), it.namespace().is_some(), it.kind().ends_with("Policy"), it.id())
     });
     verdicts
+}
+
+fn is_route(object: Resource) -> bool {
+    ["Ingress", "HTTPRoute", "VirtualService"].contains(&object.kind())
 }
 
 impl<'a> Judge<'a> {
@@ -126,6 +131,18 @@ impl<'a> Judge<'a> {
         };
         let is_replaced = served.iter().any(|key| self.rendered.contains(key));
         Some(reason.map_or(if is_replaced { Staleness::Replaced } else { Staleness::Released }, Staleness::Kept))
+    }
+
+    /// Whether `pod` still runs behind a sidecar where its workload is now ambient, or the reverse. Such a pod needs all
+    /// that its old mode had, but for the routes.
+    fn serves_old_mode(&self, object: Resource<'a>, pod: Resource<'a>) -> bool {
+        let is_ambient = |part| find(part, "", &|key, value| key == DATAPLANE_MODE && value == AMBIENT).is_some();
+        let differs = |key: &Key<'a>| {
+            self.manifests
+                .get(key)
+                .is_some_and(|new| is_ambient(&new.value["spec"]) != is_ambient(&pod.value["metadata"]["labels"]))
+        };
+        !is_route(object) && shown(pod).iter().any(|key| differs(key) && self.served.by(object).contains(key))
     }
 
     fn configs(&self, maker: &str) -> impl Iterator<Item = &(Config, bool)> {

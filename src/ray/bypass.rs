@@ -1,5 +1,7 @@
 //! The settings of a pod with which calls reach it, or leave it, without passing Istio's proxy.
 
+use itertools::Itertools;
+
 use super::Pod;
 use super::pod::PROXY_CONFIG;
 use crate::config::Ports;
@@ -60,7 +62,8 @@ impl Pod {
         let by_annotation = BYPASSES.into_iter().filter_map(|(key, how)| {
             let value = self.annotations.get(key)?;
             let ports = match how {
-                Bypass::Listed => listed(value),
+                // With Istio's CNI plugin, the injector adds the sidecar's own status port to this list.
+                Bypass::Listed => listed(&value.split(',').filter(|port| port.trim() != "15020").join(",")),
                 Bypass::Unlisted => all_if(true).without(&listed(value)),
                 Bypass::InterceptionMode => all_if(value == "NONE"),
                 Bypass::ProxyConfig => self.bypassed_by_proxy_config(),

@@ -2,12 +2,12 @@
 
 mod alike;
 mod code;
+mod codes;
 
 mod finding;
-mod manual;
 pub mod sarif;
 
 pub use alike::{alike, also_in, causes, listed, without_namespace};
-pub use code::{Code, Severity};
+pub use code::Severity;
+pub use codes::Code;
 pub use finding::{Finding, Findings, Report, printable, shell_word};
-pub use manual::Entry;

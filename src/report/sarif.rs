@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{Code, Entry, Finding, Findings, Severity};
+use super::{Code, Finding, Findings, Severity};
 use crate::krm::Place;
 
 const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
@@ -35,7 +35,7 @@ fn level(code: Code) -> &'static str {
 }
 
 fn rule(code: Code) -> Value {
-    let Entry { meaning, example, fix } = Entry::of(code);
+    let [meaning, example, fix] = code.texts();
     let help = format!("{meaning}.\n\nExample: {example}.\n\nFix: {fix}.");
     json!({
         "id": code.to_string(),

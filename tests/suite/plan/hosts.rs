@@ -131,7 +131,7 @@ fn moving_from_one_host_to_a_list_changes_nothing_for_that_host() {
             &nginx(&format!("{listed}, {{host: t.example.com, paths: [{{serviceName: t, servicePort: 80}}]}}]")),
         )
         .ok();
-        let [single, more] = [single, more].map(|it| crate::stale::without_lists(&it.objects()));
+        let [single, more] = [single, more].map(|it| crate::converge::stale::without_lists(&it.objects()));
         assert!(single.iter().all(|object| more.contains(object)));
     }
 }

@@ -3,7 +3,7 @@
 use crate::support::audit::{check, verdict};
 use crate::support::*;
 
-const MODELS: &str = include_str!("../../examples/publish-model/rayservice.yaml");
+const MODELS: &str = include_str!("../../../examples/publish-model/rayservice.yaml");
 
 /// A Deployment in the namespace `shop`, with a sidecar, whose container has these entries.
 fn frontend(container: &str) -> String {

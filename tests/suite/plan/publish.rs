@@ -3,7 +3,7 @@
 use crate::support::audit::{check, command, verdict};
 use crate::support::*;
 
-const MODELS: &str = include_str!("../../examples/publish-model/rayservice.yaml");
+const MODELS: &str = include_str!("../../../examples/publish-model/rayservice.yaml");
 const GUIDE: &str = "docs/guides/publish-a-model.md";
 const JWT: &str = "mode: jwt, issuer: 'https://id.example.com', jwksUri: 'https://id.example.com/keys'";
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::kubectl::{Cluster, head, profile, refusal};
+use crate::live::kubectl::{Cluster, head, profile, refusal};
 use crate::support::*;
 
 const VIEWER: &str = "access: {grants: [{role: view, users: [vi@example.com]}]}";
@@ -241,6 +241,17 @@ fn older_pods_keep_what_they_were_started_with() {
     let policy = "NetworkPolicy a/demo-ray";
     assert!(!stale(&cluster(&[&old, &new], &[head(old.last().unwrap())]), &new, "").contains(policy));
     assert!(stale(&cluster(&[&old, &new], &[head(new.last().unwrap())]), &new, "").contains(policy));
+
+    // Pods that still run in the other data plane keep all but their routes, in either direction.
+    let modes = [
+        rendered(CLUSTER, "ingress: {enabled: false}"),
+        rendered(CLUSTER, "mesh: {mode: ambient}, ingress: {enabled: false}"),
+    ];
+    for (old, new) in [(&modes[0], &modes[1]), (&modes[1], &modes[0])] {
+        let early = stale(&cluster(&[old, new], &[head(old.last().unwrap())]), new, "");
+        assert!(early.iter().all(|it| it.starts_with("HTTPRoute")), "{early:?}");
+        assert_eq!(stale(&cluster(&[old, new], &[head(new.last().unwrap())]), new, ""), dropped(old, new));
+    }
 }
 
 #[test]

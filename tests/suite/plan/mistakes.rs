@@ -1,6 +1,6 @@
 //! Routing mistakes that are caught at build time.
 
-use crate::hosts::nginx;
+use crate::plan::hosts::nginx;
 use crate::support::*;
 
 fn paths(paths: &str) -> String {

@@ -1,6 +1,6 @@
 //! NetworkPolicy in `check` and `can-reach`, alone and joined with the mesh.
 
-use crate::direct::DIRECT;
+use crate::dataplane::direct::DIRECT;
 use crate::support::audit::{check, command, verdict};
 use crate::support::network::network_policy;
 use crate::support::*;

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::gateway_logins::{FROM_ALL, class, gateway};
+use crate::gateways::gateway_logins::{FROM_ALL, class, gateway};
 use crate::support::audit::command;
 use crate::support::*;
 

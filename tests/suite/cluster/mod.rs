@@ -1,0 +1,4 @@
+//! What raygate learns of the installation.
+
+mod assumptions;
+mod installation;

@@ -1,0 +1,4 @@
+//! Reading a RayAccess.
+
+mod configuration;
+mod stray;

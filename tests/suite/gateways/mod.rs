@@ -1,0 +1,6 @@
+//! The routes and logins that each gateway gets.
+
+mod controllers;
+pub mod gateway_logins;
+mod ingress_faults;
+mod kubeflow;

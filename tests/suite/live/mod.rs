@@ -1,0 +1,4 @@
+//! The commands that read a running cluster.
+
+mod dumps;
+pub mod kubectl;

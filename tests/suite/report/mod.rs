@@ -1,0 +1,4 @@
+//! The codes, and the words of the messages.
+
+mod codes;
+mod messages;
