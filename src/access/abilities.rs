@@ -7,7 +7,7 @@ use super::{PortGroup, Ports, Purpose};
 use crate::cluster::kubeflow::{KERNELS_PATH, OPEN_PATHS};
 use crate::ray::dashboard;
 
-/// The gravest first.
+/// What a caller can do to a workload, the most severe first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Ability {
@@ -21,7 +21,7 @@ pub enum Ability {
 }
 
 impl Ability {
-    /// As it reads between "can" and a workload's name.
+    /// Returns the words that stand between "can" and a workload's name.
     pub fn verb(self) -> &'static str {
         match self {
             Self::Run => "run code on",
@@ -42,7 +42,8 @@ fn paths(patterns: &[&str]) -> Requests {
     Requests::any(patterns.iter().map(|pattern| Requests::path(pattern)))
 }
 
-/// For each purpose of a port, the requests that give each ability. No request gives two, and some give none.
+/// Lists the requests that give each ability, by the port's purpose.
+/// No request gives two abilities, and some give none.
 fn table() -> Vec<(Purpose, Ability, Requests)> {
     let calls = |calls: &[(&str, &str)]| Requests::any(calls.iter().map(|(verb, path)| method(verb) & paths(&[path])));
     let (jobs, rpc) = (calls(dashboard::RUNS_CODE), calls(dashboard::RUNS_CODE_ON_NODES));
@@ -77,7 +78,7 @@ pub struct Use {
     pub requests: Requests,
 }
 
-/// Those of a pod with these ports, the gravest first.
+/// Returns the uses of a pod with these ports, the most severe ability first.
 pub fn uses(port_groups: &[PortGroup]) -> Vec<Use> {
     thread_local!(static TABLE: Vec<(Purpose, Ability, Requests)> = table());
     let mut ports = std::collections::BTreeMap::<Purpose, Ports>::new();

@@ -1,6 +1,6 @@
-//! The one answer on whether a caller reaches a port: yes, no, or conditional. Every command words this, and none has its own.
+//! The one answer on whether a caller reaches a port: yes, no, or conditional. Every command reports this answer.
 //!
-//! What raygate cannot read makes an answer conditional, and never makes it no.
+//! An object that raygate cannot read makes an answer conditional, and never makes it no.
 
 use itertools::{Itertools, chain};
 
@@ -18,13 +18,13 @@ const CERTIFICATE: &str = "a certificate that Ray's own TLS accepts";
 
 /// Someone outside the cluster, and the request that Ray is to get from them.
 pub struct Visitor<'v> {
-    /// A user and then their groups, or none for someone with no login.
+    /// The visitor's user name and then their groups. The list is empty for a visitor with no login.
     pub names: &'v [String],
-    /// Its port and its identity are not read.
+    /// The port and the principal of this request are ignored.
     pub request: &'v Request,
 }
 
-/// How a visitor fares on the way to one destination.
+/// The verdicts that a visitor's request gets at each step towards one destination.
 pub struct Passage<'s> {
     pub verdict: Verdict,
     /// Whether the route leads to the path that the visitor wants.
@@ -34,7 +34,7 @@ pub struct Passage<'s> {
 }
 
 impl Pods<'_> {
-    /// `decision`, as far as no object that raygate cannot read may overrule it.
+    /// Returns `decision`, made conditional if an object that raygate cannot read may overrule it.
     pub fn unless_overruled<'d>(&self, decision: Decision<'d>) -> Decision<'d> {
         let is_by_network = matches!(decision.decided_by, DecidedBy::Isolated(_) | DecidedBy::NoEgress(_));
         let may_overrule = |it: &&Unknown| match (&it.effect, decision.verdict) {
@@ -49,14 +49,14 @@ impl Pods<'_> {
         self.unknowns.iter().find(may_overrule).map_or(decision.clone(), |it| decision.depending_on(&it.condition()))
     }
 
-    /// A network policy that raygate cannot read, and that selects these pods.
+    /// Returns a network policy that selects these pods and that raygate cannot read.
     pub fn unread_network_policy(&self) -> Option<&Unknown> {
         self.unknowns.iter().find(|it| it.effect == Effect::Network)
     }
 }
 
 impl<'s> AuditedWorkload<'s> {
-    /// What Ray itself demands on the ports of this purpose. Its agents speak plain HTTP also under TLS.
+    /// Returns the credential that Ray itself demands on these ports. Ray's agents speak plain HTTP even under TLS.
     pub(super) fn own_check(&self, purpose: Purpose) -> Option<&'static str> {
         match purpose {
             Purpose::Serve | Purpose::Metrics => None,
@@ -66,7 +66,7 @@ impl<'s> AuditedWorkload<'s> {
         }
     }
 
-    /// The requests that Ray itself does not turn away.
+    /// Returns the requests that pass Ray's own token and certificate checks.
     pub(super) fn past_own_checks(&self) -> Requests {
         Requests::all([TOKEN, CERTIFICATE].into_iter().filter_map(|check| {
             let guarded = self.port_groups().filter(|(_, group)| self.own_check(group.purpose) == Some(check));
@@ -75,7 +75,7 @@ impl<'s> AuditedWorkload<'s> {
         }))
     }
 
-    /// `decision` of the guards, as far as it rests on nothing that raygate cannot read, or that the user may not.
+    /// Returns `decision`, made conditional if it rests on objects that raygate cannot read or the user may not read.
     pub fn qualified<'d>(&self, pods: &Pods, decision: Decision<'d>) -> Decision<'d> {
         let decision = pods.unless_overruled(decision);
         match self.inventory.seen {
@@ -84,8 +84,8 @@ impl<'s> AuditedWorkload<'s> {
         }
     }
 
-    /// The answer on `request`, which the guards of `pods` have decided so. A caller of the workload's own namespace is
-    /// taken to have Ray's token and certificate, since it can read their Secrets.
+    /// Returns the answer on `request`, given the `decision` of the guards of `pods`. A caller in the workload's own
+    /// namespace is assumed to have Ray's token and certificate, since it can read their Secrets.
     pub(super) fn answer_after<'d>(&self, pods: &Pods, request: &Request, decision: Decision<'d>) -> Decision<'d> {
         let is_outside = sender(request).namespace != self.namespace
             && !request.headers.contains_key(self.installation.user_header());
@@ -95,12 +95,13 @@ impl<'s> AuditedWorkload<'s> {
         self.qualified(pods, check.map_or(decision.clone(), |check| decision.depending_on(check)))
     }
 
-    /// For a caller that makes no effort: one whose sidecar and whose own NetworkPolicies stay as the input has them.
+    /// Returns the answer for a caller that leaves its own sidecar and NetworkPolicies as the input has them.
     pub fn answer<'d>(&'d self, pods: &Pods<'s>, request: &'d Request) -> Decision<'d> {
         self.answer_after(pods, request, self.after_egress(pods, request, self.as_its_sidecar_sends(pods, request)))
     }
 
-    /// A caller that sees no Service for the port sends plaintext. No Sidecar object holds for a gateway.
+    /// Decides on `request` as the caller's sidecar sends it, which is in plaintext if it sees no Service for the port.
+    /// No Sidecar object applies to a gateway.
     fn as_its_sidecar_sends(&self, pods: &Pods<'s>, request: &Request) -> Decision<'s> {
         let (decision, plaintext) = (pods.decide(request), pods.decide(&in_plaintext(request)).verdict);
         if pods.is_ambient() || plaintext >= decision.verdict {
@@ -112,7 +113,7 @@ impl<'s> AuditedWorkload<'s> {
                 "mTLS of the caller's own making. No Service lists {port}, so a sidecar calls it in plaintext, and that gets: {plaintext}"
             ));
         }
-        // Kubeflow's own callers are Kubeflow's to provide for.
+        // Kubeflow is responsible for the Sidecar objects of its own callers.
         let namespace = sender(request).namespace;
         if namespace == self.installation.root_namespace
             || matches!(decision.decided_by, DecidedBy::Rule(it, _) if it.author == Author::Kubeflow)
@@ -130,8 +131,8 @@ impl<'s> AuditedWorkload<'s> {
         }
     }
 
-    /// Whether the caller's sidecar knows the port neither from a Service nor from raygate's EnvoyFilter. A caller with the
-    /// account of the cluster's pods is taken for one of them, unless its labels are given.
+    /// Whether the caller's sidecar knows the port neither from a Service nor from raygate's EnvoyFilter. A caller with
+    /// the account of the cluster's pods is assumed to be such a pod, unless its labels are given.
     pub fn is_called_in_plaintext(&self, pods: &Pods, request: &Request) -> bool {
         let principal = request.principal.as_deref().unwrap_or_default();
         let has_account = |own: &&Pods| principal.ends_with(&format!("/ns/{}/sa/{}", self.namespace, own.account));
@@ -141,7 +142,7 @@ impl<'s> AuditedWorkload<'s> {
         !pods.is_listed(request.port) && !matches!(carried, Some(Ok(ports)) if ports.contains(request.port))
     }
 
-    /// `decision`, as far as the NetworkPolicies on the caller let it out.
+    /// Returns `decision`, restricted by the egress rules of the NetworkPolicies that select the caller.
     fn after_egress<'d>(&'d self, pods: &Pods, request: &'d Request, decision: Decision<'d>) -> Decision<'d> {
         let called = Endpoint { namespace: self.namespace, labels: Some(&pods.labels), ip: None };
         let port = pods.port_on_the_wire(request.port, request.principal.is_some());
@@ -158,13 +159,14 @@ impl<'s> AuditedWorkload<'s> {
         }
     }
 
-    /// The login must pass the visitor, and one of the pods behind the Service must admit the proxy.
+    /// Follows a visitor's request to `to`.
+    /// The login must pass the visitor, and a pod behind the Service must admit the proxy.
     pub fn passage(&self, to: &Destination, Visitor { names, request }: &Visitor) -> Passage<'s> {
         let outside = Requester { ip: request.ip, ..Requester::default() };
         let sent = to.paths_for(&request.normal_path());
         let login = sent.iter().flatten().map(|path| to.guard.admits(names, Some((&request.method, path)))).max();
         let login = login.unwrap_or_else(|| to.guard.admits(names, None));
-        // A gateway resolves a path before it chooses the route, and passes that one on. Not every controller does.
+        // A gateway resolves a path before routing, and forwards the resolved path. Not every ingress controller does.
         let carries = match (to.purpose, sent.is_some_and(|it| it.is_empty()), to.proxy) {
             (Some(Purpose::Serve), true, Proxy::Kubeflow | Proxy::Gateway) if !to.is_in_doubt() => Verdict::No,
             (Some(Purpose::Serve), true, _) => Verdict::Conditional,
@@ -172,7 +174,7 @@ impl<'s> AuditedWorkload<'s> {
         };
         let callers = match names.first() {
             Some(user) if to.proxy == Proxy::Kubeflow && to.login() == Login::Kubeflow && !to.names_a_user(self) => {
-                // The user can bring their token to the pods on any route, and keep it from them on some.
+                // A user can send their token to the pods on any route, and can withhold it on some routes.
                 let groups =
                     chain([names[1..].to_vec()], (names.len() > 1 && !self.is_handed_token(to)).then(Vec::new));
                 groups.map(|groups| Requester { groups, ..Requester::user(self.installation, user) }).collect()
@@ -221,7 +223,7 @@ impl<'s> AuditedWorkload<'s> {
         Passage { verdict: login.min(at_pod.verdict).min(carries), carries, login, at_pod }
     }
 
-    /// Whether the object that `to` is a rule of hands a user's token to the pods' proxy, and that proxy verifies it.
+    /// Whether the route object of `to` hands a user's token to the pods' proxy, and that proxy verifies the token.
     fn is_handed_token(&self, to: &Destination) -> bool {
         let (head, here) = (self.head(), Some(self.namespace));
         let waypoints = head.waypoints.iter().map(|it| (here, it.waypoint.name.as_str())).collect_vec();
@@ -230,7 +232,8 @@ impl<'s> AuditedWorkload<'s> {
         !checks.is_empty() && self.destinations.iter().any(hands)
     }
 
-    /// For a visitor who wants Ray's `port`: the most open destination, and else what may lead there all the same.
+    /// Returns the verdict for a visitor who wants Ray's `port`, the most open destination, and any unread object or
+    /// route that may lead to the port all the same.
     pub fn answer_from_outside(
         &self,
         port: u16,

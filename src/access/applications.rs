@@ -10,7 +10,7 @@ use crate::istio::{Action, Attribute, Author};
 use crate::model::is_within;
 
 impl AuditedWorkload<'_> {
-    /// Those that the policies on the pods name.
+    /// Returns the paths on Serve's port that the ALLOW policies on the head name, apart from Kubeflow's policies.
     fn paths_at_pods(&self) -> impl Iterator<Item = &str> {
         let port = self.cluster.port(Endpoint::Serve).to_string();
         let policies = self.head().policies().filter(|it| it.enforces(Action::Allow) && it.author != Author::Kubeflow);
@@ -20,7 +20,7 @@ impl AuditedWorkload<'_> {
         paths.filter(|it| it.starts_with('/') && !it.contains(['*', '{']))
     }
 
-    /// `/` and those that the policies, the routes and their logins name, as Serve gets them.
+    /// Returns `/` and the paths that the policies, the routes and their logins name, as Serve receives them.
     pub fn serve_paths(&self) -> Vec<&str> {
         let routes = self.destinations.iter().filter(|it| it.purpose == Some(Purpose::Serve));
         chain!(["/"], self.paths_at_pods(), routes.flat_map(Destination::named_paths)).unique().collect()
@@ -28,7 +28,7 @@ impl AuditedWorkload<'_> {
 }
 
 impl Destination<'_> {
-    /// The paths that it or its login names, as Ray gets them.
+    /// Returns the paths that the route or its login names, as Ray receives them.
     fn named_paths(&self) -> Vec<&str> {
         let without_prefix = |path: &'_ str| {
             self.paths.iter().find_map(|it| path.strip_prefix(it.text.trim_end_matches('/')).map(str::len))
@@ -43,7 +43,7 @@ impl Destination<'_> {
     }
 }
 
-/// `/` and the paths that the policies on some pods name, each with the requests for it.
+/// `/` and the paths that the policies on some pods name, each with the requests for that path.
 pub(super) struct NamedPaths(Vec<(String, Requests)>);
 
 impl NamedPaths {
@@ -57,7 +57,8 @@ impl NamedPaths {
         self.0.iter().map(|(_, requests)| requests)
     }
 
-    /// The shortest ones that `set` has. None if it has `/`, and so is not limited to some.
+    /// Returns the shortest named paths that `set` includes.
+    /// The list is empty if `set` includes `/`, and so has no limit.
     pub fn within(&self, space: &mut Space, set: Set) -> Vec<String> {
         let mut found = Vec::<String>::new();
         for (path, requests) in &self.0 {

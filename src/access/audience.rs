@@ -8,26 +8,26 @@ use super::requests::{Class, Dimension, Requests, Set, Space};
 use crate::cluster::Installation;
 use crate::cluster::kubeflow::GROUPS_HEADER;
 
-/// Wildcards at the start and at the end of a value combine to very many classes. Those beyond this number count as one.
+/// The limit on wildcard classes, since prefix and suffix wildcards combine to very many. The rest count as one class.
 const MOST_ALIKE: usize = 64;
 
 /// Which namespaces, accounts, users or groups are meant.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Choice {
-    /// Those that no policy singles out, and whichever of the rest fare like them.
+    /// The values that no policy singles out, and any other values that are treated the same way.
     Other,
-    /// Those that match the same wildcards as this one.
+    /// The values that match the same wildcards as this example.
     Like(String),
     Is(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Audience {
-    /// Who logged in at Kubeflow's gateway, for callers that come through it.
+    /// The user who logged in, for callers that come through Kubeflow's gateway.
     pub user: Option<Choice>,
     pub group: Choice,
     pub namespace: Choice,
-    /// Nothing for plaintext.
+    /// `None` for plaintext callers.
     pub account: Option<Choice>,
 }
 
@@ -35,11 +35,11 @@ pub(super) fn groups_header() -> Dimension {
     Dimension::Header(GROUPS_HEADER.into())
 }
 
-/// What a space needs in order to tell audiences apart.
+/// The formulas that a `Space` needs in order to tell audiences apart.
 pub(super) struct Formulas {
     pub plaintext: Requests,
     pub gateway: Requests,
-    /// The gateway lets nobody pass without a login, and then names the user.
+    /// The requests from Kubeflow's gateway that name a user. The gateway demands a login, and then sets that header.
     pub logged_in: Requests,
     pub user: Dimension,
 }
@@ -56,7 +56,7 @@ impl Formulas {
         [&self.plaintext, &self.gateway, &self.logged_in].into_iter()
     }
 
-    /// Those along which `audience` is told from others.
+    /// Returns the dimensions that distinguish `audience` from other audiences.
     pub fn dimensions(&self, space: &Space, audience: &Audience) -> Vec<Dimension> {
         let headers = audience.user.iter().flat_map(|_| [self.user.clone(), groups_header()]);
         [Dimension::Peer, Dimension::Namespace, Dimension::Account]
@@ -66,13 +66,13 @@ impl Formulas {
             .collect()
     }
 
-    /// Each audience with its part of `set`. A narrower one is left out as far as a wider one speaks for it.
+    /// Returns each audience with its part of `set`. A narrow audience is left out as far as a wider one covers it.
     pub fn split(&self, space: &mut Space, set: Set) -> Vec<(Audience, Set)> {
         let mut found = Vec::new();
         let users = space.within(set, &self.logged_in);
         for (by_token, set) in groups(space, users) {
-            for (user, set) in choices(space, set, &self.user) {
-                for (by_header, set) in choices(space, set, &groups_header()) {
+            for (user, set) in split_by_value(space, set, &self.user) {
+                for (by_header, set) in split_by_value(space, set, &groups_header()) {
                     let (group, namespace) = (by_header.max(by_token.clone()), Choice::Other);
                     found.push((
                         Audience { user: Some(user.clone()), group, namespace, account: Some(Choice::Other) },
@@ -82,13 +82,13 @@ impl Formulas {
             }
         }
         let (plaintext, gateway) = (space.within(set, &self.plaintext), space.set(&self.gateway));
-        for (namespace, set) in choices(space, plaintext, &Dimension::Namespace) {
+        for (namespace, set) in split_by_value(space, plaintext, &Dimension::Namespace) {
             found.push((Audience { user: None, group: Choice::Other, namespace, account: None }, set));
         }
         let identified = space.minus(set, plaintext);
         let identified = space.minus(identified, gateway);
-        for (namespace, set) in choices(space, identified, &Dimension::Namespace) {
-            for (account, set) in choices(space, set, &Dimension::Account) {
+        for (namespace, set) in split_by_value(space, identified, &Dimension::Namespace) {
+            for (account, set) in split_by_value(space, set, &Dimension::Account) {
                 let (namespace, account) = (namespace.clone(), Some(account));
                 found.push((Audience { user: None, group: Choice::Other, namespace, account }, set));
             }
@@ -97,7 +97,7 @@ impl Formulas {
     }
 }
 
-/// The parts of `set` for users in no group, for those in each single one, and for those who need several.
+/// Splits `set` into parts for users in no group, for users in each single group, and for users who need several.
 fn groups(space: &mut Space, set: Set) -> Vec<(Choice, Set)> {
     let (mut found, mut rest) = (Vec::new(), set);
     for name in chain([None], space.groups().into_iter().map(Some)) {
@@ -112,7 +112,7 @@ fn groups(space: &mut Space, set: Set) -> Vec<(Choice, Set)> {
     found
 }
 
-fn choices(space: &mut Space, set: Set, dimension: &Dimension) -> Vec<(Choice, Set)> {
+fn split_by_value(space: &mut Space, set: Set, dimension: &Dimension) -> Vec<(Choice, Set)> {
     let others = space.others(dimension);
     let general = space.and(set, others);
     let covered = space.forget(general, dimension);

@@ -9,16 +9,16 @@ use crate::istio::{Author, DecidedBy, Verdict};
 pub struct Bypass<'d, 's> {
     pub pods: &'d Pods<'s>,
     pub waypoint: &'d Waypointed<'s>,
-    /// By which the pods admit it.
+    /// The rule or setting by which the pods admit the request.
     pub decided_by: DecidedBy<'s>,
     pub witness: ExampleRequest,
 }
 
 impl<'s> AuditedWorkload<'s> {
-    /// At most one for each waypoint of each group of pods.
+    /// Returns at most one bypass for each waypoint of each group of pods.
     ///
-    /// A caller whom the pods admit by name, and of whom the waypoint's policies say nothing, is meant to call them
-    /// directly, as the operator does. So are all whom Kubeflow or raygate admits there.
+    /// A caller whom the pods admit by name, and whom the waypoint's policies do not mention, is meant to call the pods
+    /// directly, as the operator does. So is every caller whom Kubeflow or raygate admits at the pods.
     pub fn bypasses(&self) -> Result<Vec<Bypass<'_, 's>>, TooComplex> {
         let mut found = Vec::new();
         for (pods, sets) in self.groups.iter().zip(self.sets()).filter(|(pods, _)| !pods.waypoints.is_empty()) {
@@ -35,8 +35,9 @@ impl<'s> AuditedWorkload<'s> {
                     let formulas = direct.grants.iter().map(|(_, it)| it).chain(&judged).chain([&candidates]);
                     let first = self.solve(formulas, |space| {
                         let mut grants = direct.grants.iter();
-                        grants
-                            .find_map(|grant| Some((grant.0.clone(), self.around(space, grant, &candidates, &judged)?)))
+                        grants.find_map(|grant| {
+                            Some((grant.0.clone(), self.example_bypass(space, grant, &candidates, &judged)?))
+                        })
                     })?;
                     if let Some((decided_by, witness)) = first {
                         found.push(Bypass {
@@ -53,7 +54,7 @@ impl<'s> AuditedWorkload<'s> {
         Ok(found)
     }
 
-    fn around(
+    fn example_bypass(
         &self,
         space: &mut Space,
         (decided_by, granted): &(DecidedBy, Requests),

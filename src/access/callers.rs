@@ -1,4 +1,4 @@
-//! One caller, and one request of its, as `can-reach` takes them.
+//! One caller and one of its requests, in the form that `can-reach` takes.
 
 use std::net::IpAddr;
 
@@ -12,18 +12,18 @@ use crate::report::shell_word;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Requester {
-    /// Nothing for plaintext.
+    /// `None` for a plaintext caller.
     pub account: Option<Account>,
-    /// The trust domain of its identity, if that is an alias of the mesh's.
+    /// The trust domain of the caller's identity, if that domain is an alias of the mesh's own.
     pub alias: Option<String>,
-    /// Who logged in at Kubeflow's gateway, as the name of its header for that and the value.
+    /// The user who logged in at Kubeflow's gateway, as the name and the value of the gateway's user header.
     pub user: Option<(String, String)>,
-    /// Those that the user's token lists.
+    /// The groups that the user's token lists.
     pub groups: Vec<String>,
     pub ip: Option<IpAddr>,
-    /// Where it runs, if it has no account.
+    /// The namespace in which the caller runs, if it has no account.
     pub namespace: Option<String>,
-    /// Those of its pod, if they are known.
+    /// The labels of the caller's pod, if they are known.
     pub labels: Option<Labels>,
 }
 
@@ -39,7 +39,7 @@ impl Requester {
         }
     }
 
-    /// `plaintext`, `NAMESPACE/ACCOUNT` or a whole principal.
+    /// Parses `plaintext`, `NAMESPACE/ACCOUNT` or a whole principal.
     pub fn parse(name: &str) -> anyhow::Result<Self> {
         Ok(match name.split('/').collect::<Vec<_>>()[..] {
             ["plaintext"] => Self::default(),
@@ -50,7 +50,7 @@ impl Requester {
         })
     }
 
-    /// As [`Self::parse`] takes it.
+    /// Returns the caller's name in the form that [`Self::parse`] takes.
     pub fn name(&self) -> String {
         match (&self.account, &self.alias) {
             (None, _) => "plaintext".into(),
@@ -59,12 +59,12 @@ impl Requester {
         }
     }
 
-    /// The position of its trust domain. As in a policy, any name that is not an alias stands for the mesh's own.
+    /// Returns the index of the caller's trust domain. As in a policy, a name that is no alias means the mesh's own.
     fn domain(&self, trust: &TrustDomains) -> usize {
         trust.all().iter().position(|domain| Some(domain) == self.alias.as_ref()).unwrap_or(0)
     }
 
-    /// Its `GET /`.
+    /// Returns a `GET /` from this caller to `port`.
     pub fn request(&self, trust: &TrustDomains, port: u16) -> Request {
         let domain = &trust.all()[self.domain(trust)];
         let principal = self.account.as_ref().map(|it| format!("{domain}/ns/{}/sa/{}", it.namespace, it.name));
@@ -80,7 +80,7 @@ impl Requester {
         }
     }
 
-    /// All that it can send.
+    /// Returns the set of all requests that this caller can send.
     pub fn requests(&self, trust: &TrustDomains) -> Requests {
         let there = Requests::is(Dimension::Namespace, self.namespace.as_deref().unwrap_or(OTHER_PROFILE));
         let identity = self.account.as_ref().map_or(Requests::plaintext() & there, |account| {
@@ -100,12 +100,12 @@ pub struct ExampleRequest {
 }
 
 impl ExampleRequest {
-    /// The caller's `GET /`.
+    /// Returns a `GET /` from `caller` to `port`.
     pub fn plain(caller: &Requester, trust: &TrustDomains, port: u16) -> Self {
         Self { caller: caller.clone(), request: caller.request(trust, port) }
     }
 
-    /// `member` of a set, without what `can-reach` cannot be told.
+    /// Makes an example of `member`, a request from a set, and drops the fields for which `can-reach` has no flag.
     pub fn of(member: Request, trust: &TrustDomains) -> Self {
         let mut caller = member.principal.as_deref().and_then(|name| Requester::parse(name).ok()).unwrap_or_default();
         caller.alias = caller.alias.take().filter(|domain| Some(domain) != trust.all().first());
@@ -118,7 +118,7 @@ impl ExampleRequest {
         Self { caller, request }
     }
 
-    /// Without the host, the namespace and the addresses, as far as `pods` then still give it the verdict `wanted` or a better one.
+    /// Drops the addresses, the namespace and the host, as far as `pods` then still give `wanted` or a better verdict.
     pub fn plainest(mut self, pods: &Pods, wanted: Verdict) -> Self {
         let mut unplaced = Request { ip: None, remote_ip: None, ..self.request.clone() };
         unplaced.headers.retain(|name, _| name != "x-forwarded-for" || self.request.remote_ip.is_none());
@@ -136,7 +136,7 @@ impl ExampleRequest {
         self
     }
 
-    /// The flags of `can-reach` that make this request of a plain one.
+    /// Returns the flags of `can-reach` that turn a plain `GET /` into this request.
     pub fn flags(&self) -> Vec<String> {
         let Request { method, path, host, headers, ip, namespace, groups, .. } = &self.request;
         let headers = headers.iter().map(|(name, value)| (name.as_str(), value));
@@ -154,7 +154,7 @@ impl ExampleRequest {
     }
 }
 
-/// The value comes from a manifest, and the reader will paste it into a shell.
+/// Writes a flag with its value quoted, because the value comes from a manifest and will be pasted into a shell.
 pub fn flag_with(flag: &str, value: &str) -> String {
     format!("--{flag}{}{}", if value.starts_with('-') { '=' } else { ' ' }, shell_word(value))
 }

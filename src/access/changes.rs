@@ -1,6 +1,6 @@
 //! Who gains or loses which ability between two versions of a workload.
 //!
-//! Ports count by their purpose and pods as one, so that moving a port or adding a worker group changes nothing.
+//! Ports are compared by purpose and all pods together, so that moving a port or adding a worker group is no change.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,17 +15,17 @@ pub struct Change {
     pub audience: Audience,
     pub ability: Ability,
     pub purposes: Vec<Purpose>,
-    /// The prefixes of Serve's paths to which the change is limited. None if it is not.
+    /// The prefixes of Serve's paths to which the change is limited. The list is empty if there is no such limit.
     pub paths: Vec<String>,
-    /// The audience has the ability there in both versions, for some requests or on some condition.
+    /// Whether the audience has the ability on these ports in both versions, for some requests or on some condition.
     pub partly: bool,
-    /// What the ability depends on, in the version that has it. Empty if it is certain.
+    /// The conditions of the ability, in the version that has it. The set is empty if the ability is certain.
     pub conditions: BTreeSet<String>,
-    /// Some pods by name, and a request that gives the ability on them in that version only.
+    /// The name of a group of pods, and a request that gives the ability on those pods in only one version.
     pub witness: (String, ExampleRequest),
 }
 
-/// One version, which may lack the workload.
+/// The old or the new side of the comparison, which may lack the workload.
 struct Version<'d, 's> {
     deployed: Option<&'d AuditedWorkload<'s>>,
     past_own_checks: Requests,
@@ -36,7 +36,7 @@ impl Version<'_, '_> {
         self.deployed.map_or(&[], |deployed| deployed.sets())
     }
 
-    /// For each of its groups of pods, the requests that get in and give the ability.
+    /// Returns, for each group of pods, the requests that are admitted and give the ability.
     fn giving(&self, space: &mut Space, key: (Ability, Purpose)) -> Vec<Set> {
         let giving = |sets: &Sets| {
             let Some(it) = sets.uses.iter().find(|it| (it.ability, it.purpose) == key) else { return Set::NONE };
@@ -48,8 +48,8 @@ impl Version<'_, '_> {
     }
 }
 
-/// Without what makes no difference to the ability.
-fn meaning(space: &mut Space, ability: Ability, sets: &[Set]) -> Set {
+/// Returns the union of `sets`, widened along the dimensions that make no difference to `ability`.
+fn ability_set(space: &mut Space, ability: Ability, sets: &[Set]) -> Set {
     let alike: &[_] = match ability {
         // One way to run code is as good as another.
         Ability::Run => &[Dimension::Port, Dimension::Method, Dimension::Path],
@@ -59,8 +59,8 @@ fn meaning(space: &mut Space, ability: Ability, sets: &[Set]) -> Set {
     alike.iter().fold(any, |set, dimension| space.forget(set, dimension))
 }
 
-/// `set`, and the same requests from every caller where it holds them for callers with no identity. Nobody gains or
-/// loses the metrics while anyone can read them.
+/// Returns `set`, and adds for every caller the requests that `set` holds for plaintext callers. Nobody gains or loses
+/// access to the metrics while anyone can read them.
 fn with_public(space: &mut Space, set: Set, audiences: &Formulas) -> Set {
     let (certain, anywhere) = (space.certain(set), space.unnamed(&Dimension::Namespace));
     let public = space.and(certain, anywhere);
@@ -71,7 +71,7 @@ fn with_public(space: &mut Space, set: Set, audiences: &Formulas) -> Set {
     space.or(set, public)
 }
 
-/// The gains and then the losses, the gravest first.
+/// Returns the gains and then the losses, each with the most severe ability first.
 pub fn changes<'s>(
     old: Option<&AuditedWorkload<'s>>,
     new: Option<&AuditedWorkload<'s>>,
@@ -93,7 +93,7 @@ pub fn changes<'s>(
         for (ability, purpose) in keys {
             let (before, after) = (old.giving(space, (ability, purpose)), new.giving(space, (ability, purpose)));
             for (gained, version, having, lacking) in [(true, &new, &after, &before), (false, &old, &before, &after)] {
-                let (has, lacks) = (meaning(space, ability, having), meaning(space, ability, lacking));
+                let (has, lacks) = (ability_set(space, ability, having), ability_set(space, ability, lacking));
                 let lacks = if ability >= Ability::Metrics { with_public(space, lacks, &audiences) } else { lacks };
                 let (difference, certain) = (space.minus(has, lacks), space.certain(has));
                 for (audience, set) in audiences.split(space, difference) {
@@ -116,13 +116,13 @@ pub fn changes<'s>(
                 }
             }
         }
-        without_the_lesser(changes.into_values().collect())
+        without_implied(changes.into_values().collect())
     })
 }
 
-/// Whoever comes to run code, or ceases to, need not be told about reading too. Nor need a caller of Serve be told
-/// about its health checks.
-fn without_the_lesser(mut changes: Vec<Change>) -> Vec<Change> {
+/// Drops the changes that a more severe change implies: running code implies every other ability, and calling Serve
+/// implies reaching its health checks.
+fn without_implied(mut changes: Vec<Change>) -> Vec<Change> {
     let key = |it: &Change, ability| (ability, it.gained, it.audience.clone(), it.conditions.clone());
     let all: BTreeSet<_> = changes.iter().map(|it| key(it, it.ability)).collect();
     changes.retain(|it| {

@@ -27,24 +27,24 @@ pub struct Access<'s> {
 
 pub struct AuditedWorkload<'s> {
     pub inventory: &'s Inventory<'s>,
-    /// As it is in the workload's namespace.
+    /// The installation as it applies to the workload's namespace.
     pub installation: &'s Installation,
     pub workload: &'s Workload,
     pub cluster: &'s Cluster,
     pub namespace: &'s str,
-    /// The head first.
+    /// The workload's groups of pods, the head first.
     pub groups: Vec<Pods<'s>>,
     pub destinations: Vec<Destination<'s>>,
-    /// What may lead to it from outside, and cannot be read.
+    /// The objects that may lead to the workload from outside, and that raygate cannot read.
     mentions: Vec<Unknown>,
     sets: OnceCell<Vec<Sets<'s>>>,
     solver: Shared,
 }
 
-/// The workloads of one inventory have one.
+/// The solver that all workloads of one inventory share.
 type Shared = Rc<RefCell<Solver>>;
 
-/// The pods of one group as sets of requests: those that get in, and those that give each ability.
+/// The sets of requests for one group of pods: the admitted requests, and the requests that give each ability.
 pub(super) struct Sets<'s> {
     pub admission: Admission<'s>,
     pub admitted: Requests,
@@ -64,7 +64,8 @@ impl<'s> Access<'s> {
         Self { inventory, mentions: Mentions::read(inventory, &entrances), entrances, solver: Shared::default() }
     }
 
-    /// Those that the question is about. A RayJob that borrows a cluster has no pods of its own, and is left out.
+    /// Returns the workloads that the user asked about.
+    /// A RayJob that selects an existing cluster has no pods of its own, and is left out.
     pub fn workloads(&self) -> impl Iterator<Item = AuditedWorkload<'s>> {
         self.inventory.workloads.iter().filter(|it| self.inventory.asks_about(it)).filter_map(|it| self.of(it))
     }
@@ -108,12 +109,12 @@ impl<'s> Access<'s> {
 }
 
 impl<'s> AuditedWorkload<'s> {
-    /// The objects that raygate cannot read and that bear on who reaches it, each once.
+    /// Returns each object that raygate cannot read and that may affect who reaches the workload, once.
     pub fn unknowns(&self) -> impl Iterator<Item = &Unknown> {
         self.mentions.iter().chain(self.groups.iter().flat_map(|pods| &pods.unknowns)).unique_by(|it| &it.place.subject)
     }
 
-    /// Whether the manifests show Serve to be in use. Elsewhere its port is judged only since a job may start it.
+    /// Whether the manifests show that Serve is in use. If not, its port is judged only because a job may start Serve.
     pub fn shows_serve(&self) -> bool {
         let is_listed = |service: &&Service| {
             service.object.is_some() && service.ports.iter().any(|port| port.name.starts_with("serve"))
@@ -123,18 +124,18 @@ impl<'s> AuditedWorkload<'s> {
             || self.head().services.iter().any(is_listed)
     }
 
-    /// Why no other pod can reach Ray on `port`, and where that is set.
+    /// Returns why no other pod can reach Ray on `port`, and the field that causes this.
     pub fn unreachable(&self, port: u16) -> Option<(&'static str, Field)> {
         let endpoint = [Endpoint::Dashboard, Endpoint::Serve].into_iter().find(|&it| self.cluster.port(it) == port)?;
         self.workload.unreachable(endpoint)
     }
 
-    /// The profile's owner, at Kubeflow's gateway.
+    /// Returns the profile's owner as a caller who comes through Kubeflow's gateway.
     pub fn owner(&self) -> Requester {
         Requester::user(self.installation, self.inventory.policies().owner(self.namespace))
     }
 
-    /// What the user may not read in a running cluster, and a finding may rest on.
+    /// Names the objects of a running cluster that the user may not read and that a finding may depend on.
     pub fn doubt(&self) -> Option<String> {
         self.inventory.seen?.doubt(self.namespace, &self.installation.root_namespace)
     }
@@ -148,8 +149,8 @@ impl<'s> AuditedWorkload<'s> {
     }
 }
 
-/// Serve's gRPC port, if the head does not declare it and a Service of the input names it. Many other programs listen
-/// on that number, so a route alone does not show that it is Serve's.
+/// Returns Serve's gRPC port, if the head does not declare it and a Service of the input names it. Many other programs
+/// listen on that number, so a route alone does not show that the port is Serve's.
 fn undeclared_grpc_port(cluster: &Cluster, head: &Pods) -> Option<u16> {
     let port = cluster.port(Endpoint::ServeGrpc);
     let mut listed = head.services.iter().filter(|service| service.object.is_some()).flat_map(|it| &*it.ports);
@@ -158,7 +159,7 @@ fn undeclared_grpc_port(cluster: &Cluster, head: &Pods) -> Option<u16> {
 }
 
 impl<'s> AuditedWorkload<'s> {
-    /// One for each of its `groups`.
+    /// Returns the sets of requests for each element of `groups`.
     pub(super) fn sets(&self) -> &[Sets<'s>] {
         self.sets.get_or_init(|| {
             let admissions = self.groups.iter().map(|pods| (pods.admission(), abilities::uses(&pods.port_groups)));
@@ -166,7 +167,7 @@ impl<'s> AuditedWorkload<'s> {
         })
     }
 
-    /// What `question` makes of the space of `formulas`.
+    /// Runs `question` in the space of `formulas`, and returns its result.
     pub(super) fn solve<'f, T>(
         &self,
         formulas: impl IntoIterator<Item = &'f Requests>,

@@ -1,4 +1,4 @@
-//! Where each URL of an Entrance ends at one workload, and the login that then stands before Ray.
+//! Where each URL of an Entrance ends at one workload, and the login that a request must pass before it reaches Ray.
 
 use std::rc::Rc;
 
@@ -15,20 +15,21 @@ pub struct Destination<'s> {
     #[deref(forward)]
     pub entrance: Rc<Entrance>,
     pub url: String,
-    /// Nothing if the Entrance leads to the pods through no Service of the input.
+    /// `None` if the Entrance leads to the pods through no Service of the input.
     pub service: Option<&'s Service<'s>>,
-    /// The pod's port. There is none if the Service lacks the one that the route names.
+    /// The pod's port, or `None` if the Service lacks the port that the route names.
     pub port: Option<u16>,
-    /// The port of Ray that gets the request, which is another where a container beside Ray passes it on.
+    /// The port of Ray that gets the request. It differs from `port` if another container of the pod forwards to Ray.
     pub ray_port: Option<u16>,
-    /// Nothing if the request does not reach Ray.
+    /// `None` if the request does not reach Ray.
     pub purpose: Option<Purpose>,
-    /// The Entrance's login, together with one at the pod.
+    /// The Entrance's login, combined with any login at the pod.
     pub guard: Rc<Guard>,
 }
 
 impl<'s> Destination<'s> {
-    /// One for each URL and each port of `service` that `entrance` takes, or with no port if it takes none.
+    /// Returns a destination for each URL and each port of `service` that `entrance` uses. If `entrance` uses none of
+    /// the ports, the destinations have no port.
     pub(super) fn through(entrance: &Rc<Entrance>, service: &'s Service<'s>, pods: &Pods) -> Vec<Self> {
         let wanted = entrance.service().and_then(|backend| backend.port.as_ref());
         let taken = service.ports.iter().filter(|port| wanted.is_none_or(|wanted| port.is(wanted)));
@@ -47,7 +48,7 @@ impl<'s> Destination<'s> {
         ports.into_iter().flat_map(of_port).collect()
     }
 
-    /// Those of an Entrance that the workload itself asks for.
+    /// Returns the destinations of an Entrance that the workload itself asks for.
     pub(super) fn of_pods(entrance: &Rc<Entrance>) -> Vec<Self> {
         let Backend::Pods { port, .. } = entrance.backend else { return Vec::new() };
         entrance.urls().into_iter().map(|url| Self::new(entrance, url, None, Some(port))).collect()
@@ -65,7 +66,7 @@ impl<'s> Destination<'s> {
         }
     }
 
-    /// Finds what listens on its port, and adds what stands there to its login.
+    /// Finds what listens on the destination's port, and adds any check at the pod to the destination's login.
     pub(super) fn settle(&mut self, deployed: &AuditedWorkload) {
         let purpose = |port| deployed.port_groups().find(|(_, it)| it.ports.contains(port)).map(|(_, it)| it.purpose);
         let unread = |reason: String| Guard::from(Demand::Unread(reason, String::new()));
@@ -80,31 +81,34 @@ impl<'s> Destination<'s> {
             let upstream = proxy.upstream.and_then(|role| deployed.cluster.head.port(role));
             self.ray_port = upstream.or(Some(deployed.cluster.port(Endpoint::Dashboard)));
             self.purpose = self.ray_port.and_then(purpose);
-            self.raise(&unread(format!("what the container {} passes on to Ray over loopback", proxy.container)));
+            self.strengthen_login(&unread(format!(
+                "what the container {} passes on to Ray over loopback",
+                proxy.container
+            )));
         } else if let Some((state, _)) =
             self.port.and_then(|port| deployed.unreachable(port)).filter(|_| self.purpose == Some(Purpose::Dashboard))
         {
-            self.raise(&unread(format!("the dashboard answering there, although it {state}")));
+            self.strengthen_login(&unread(format!("the dashboard answering there, although it {state}")));
         }
         let Some(purpose) = self.purpose else { return };
         let may_be_dropped =
             deployed.cluster.token() == Token::ByOptions && deployed.installation.assumed_kuberay() < HAS_AUTH_OPTIONS;
         match deployed.own_check(purpose) {
             Some(super::answer::TOKEN) if may_be_dropped => {
-                self.raise(&unread("a KubeRay that keeps `authOptions`, from 1.5.1".into()));
+                self.strengthen_login(&unread("a KubeRay that keeps `authOptions`, from 1.5.1".into()));
             }
-            Some(super::answer::TOKEN) => self.raise(&Guard::of_kind(Login::RayToken)),
-            Some(other) => self.raise(&unread(other.into())),
+            Some(super::answer::TOKEN) => self.strengthen_login(&Guard::of_kind(Login::RayToken)),
+            Some(other) => self.strengthen_login(&unread(other.into())),
             None => {}
         }
         if let Some(policy) =
             deployed.head().policies().find(|it| Policy::asks_for_login(it)).filter(|_| deployed.head().in_mesh())
         {
-            self.raise(&unread(format!("the login that {} asks for at the pod", policy.subject)));
+            self.strengthen_login(&unread(format!("the login that {} asks for at the pod", policy.subject)));
         }
     }
 
-    fn raise(&mut self, further: &Guard) {
+    fn strengthen_login(&mut self, further: &Guard) {
         if further.login() > self.login() {
             self.guard = self.guard.and(further).into();
         }
@@ -118,7 +122,7 @@ impl<'s> Destination<'s> {
         self.service.map_or("", |service| &service.name)
     }
 
-    /// The pods that usually carry it, if they run in the cluster.
+    /// Returns the proxy's pods that usually send this route's requests, if those pods run in the cluster.
     pub fn carrier(&self, deployed: &AuditedWorkload) -> Option<Requester> {
         let caller = self.caller.as_deref()?;
         let account = match caller.principal()? {
@@ -134,7 +138,7 @@ impl<'s> Destination<'s> {
         self.carrier(deployed)?.account
     }
 
-    /// Whether it writes a header by which Kubeflow's policies know the user.
+    /// Whether the route sets a header by which Kubeflow's policies identify the user.
     pub fn names_a_user(&self, deployed: &AuditedWorkload) -> bool {
         let names = [deployed.installation.user_header(), crate::cluster::kubeflow::GROUPS_HEADER];
         self.proxy == Proxy::Kubeflow && names.iter().any(|name| self.headers.contains_key(name))

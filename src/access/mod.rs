@@ -1,7 +1,7 @@
-//! Who can send what to which port of a Ray pod. Every audit command reads this, and so does `render`'s own check.
+//! Who can send what to which port of a Ray pod. Every audit command uses this module, as does `render`'s own check.
 //!
-//! `guards` says which requests get in, `abilities` what a request then does, and `requests` is the algebra of both.
-//! `answer` joins those with the Entrances and with what raygate cannot read.
+//! `guards` says which requests are admitted, `abilities` says what a request can do, and `requests` has the set
+//! algebra for both. `answer` combines them with the Entrances and with the objects that raygate cannot read.
 
 mod abilities;
 mod answer;

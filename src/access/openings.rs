@@ -1,4 +1,4 @@
-//! All that each grant lets callers from outside the workload's namespace do.
+//! What each grant lets callers from outside the workload's namespace do.
 
 use std::collections::BTreeSet;
 
@@ -9,16 +9,16 @@ use super::{Ability, AuditedWorkload, ExampleRequest, Pods, Ports, Purpose};
 use crate::config::{Account, EDITOR};
 use crate::istio::{DecidedBy, Decision, Verdict};
 
-/// The widest first.
+/// The kinds of caller that an opening admits, the widest first.
 #[derive(Clone, Debug, PartialEq)]
 pub enum CallerKind {
     Plaintext,
-    /// Of namespaces that no policy spells out.
+    /// Callers from namespaces that no policy names.
     AnyNamespace,
-    /// Of this one: accounts that no policy spells out.
+    /// The accounts of this namespace that no policy names.
     Namespace(String),
     Account(Account),
-    /// Through Kubeflow's gateway: users whom no policy spells out, by name or by group.
+    /// Users who come through Kubeflow's gateway, and whom no policy names, directly or by group.
     AnyUser,
 }
 
@@ -29,7 +29,8 @@ pub struct Opening<'d, 's> {
     pub purpose: Purpose,
     pub ability: Ability,
     pub ports: Ports,
-    /// What it depends on that manifests do not show. Empty if it is certain.
+    /// The facts that the opening depends on and that manifests do not show.
+    /// The set is empty if the opening is certain.
     pub conditions: BTreeSet<String>,
     pub witness: ExampleRequest,
 }
@@ -37,7 +38,8 @@ pub struct Opening<'d, 's> {
 struct Outside {
     audiences: Formulas,
     own_namespace: Requests,
-    /// Named so that it is told apart from the other accounts of its namespace.
+    /// This formula names Kubeflow's editor account, so that the solver tells it apart from a
+    /// namespace's other accounts.
     editor: Requests,
     past_own_checks: Requests,
 }
@@ -47,7 +49,8 @@ impl Outside {
         self.audiences.all().chain([&self.own_namespace, &self.editor, &self.past_own_checks])
     }
 
-    /// Each kind of caller with its part of `set`, leaving out names that a wildcard or a missing source covers.
+    /// Returns each kind of caller with its part of `set`.
+    /// Names that a wildcard or a missing source covers are left out.
     fn split(&self, space: &mut Space, set: Set) -> Vec<(CallerKind, Set)> {
         let unnamed = space.unnamed(&Dimension::Namespace);
         let anywhere = space.and(set, unnamed);
@@ -87,7 +90,7 @@ impl Outside {
 }
 
 impl<'s> AuditedWorkload<'s> {
-    /// By pods, then by grant, then by kind of caller, and then the gravest first.
+    /// Returns the openings, ordered by pods, then by grant, then by kind of caller, and then the most severe first.
     pub fn openings(&self) -> Result<Vec<Opening<'_, 's>>, TooComplex> {
         let outside = Outside {
             audiences: Formulas::of(self.installation),
@@ -122,7 +125,7 @@ impl<'s> AuditedWorkload<'s> {
         })
     }
 
-    /// The part of `set` that is certain, and the part on other ports, which is conditional.
+    /// Splits `set` into the part that is certain, and the part on other ports, which is conditional.
     fn parts(&self, space: &mut Space, pods: &Pods, set: Set) -> impl Iterator<Item = Part> + use<> {
         let certain = space.certain(set);
         let (certain, settled) = (space.and(set, certain), space.alike_along(certain, &[Dimension::Port]));

@@ -1,4 +1,4 @@
-//! The pods of one group, as a caller meets them: behind NetworkPolicies, Services and Istio's proxies.
+//! The pods of one Ray group, with the NetworkPolicies, Services and Istio proxies that stand in front of them.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ptr::from_ref;
@@ -19,16 +19,16 @@ pub struct Pods<'s> {
     pub group: &'s Group,
     pub account: String,
     pub labels: Labels,
-    /// Nothing if no NetworkPolicy keeps callers out.
+    /// `None` if no NetworkPolicy restricts ingress to the pods.
     pub ingress: Option<Isolation<'s>>,
-    /// The oldest first.
+    /// The Services that select the pods, the oldest first.
     pub services: Vec<&'s Service<'s>>,
-    /// Their sidecar or ztunnel. Nothing outside a mesh.
+    /// The pods' sidecar or ztunnel, or `None` if the installation has no mesh.
     pub proxy: Option<Authorizer<'s>>,
     pub waypoints: Vec<Waypointed<'s>>,
-    /// Those on their sidecar.
+    /// The EnvoyFilters that apply to the pods' sidecar.
     pub filters: Vec<&'s EnvoyFilter>,
-    /// The objects that select them or their waypoints, and that raygate cannot read.
+    /// The objects that select the pods or their waypoints, and that raygate cannot read.
     pub unknowns: Vec<Unknown>,
     pub injection: Injection,
     /// Every port that Ray can listen on.
@@ -73,7 +73,7 @@ impl Purpose {
     }
 }
 
-/// Ports that no Service or rule tells apart, so that one of them answers for all.
+/// Ports that no Service or rule tells apart, so that the answer for `sample` holds for all of them.
 pub struct PortGroup {
     pub purpose: Purpose,
     pub sample: u16,
@@ -135,7 +135,7 @@ impl<'s> Pods<'s> {
         }
     }
 
-    /// `head`, the name of the worker group, or that of a running pod that differs from its group.
+    /// Returns `head`, the name of the worker group, or the name of a running pod that differs from its group.
     pub fn name(&self) -> &'s str {
         match self.group.name.as_str() {
             "headgroup" if self.group.is_head => "head",
@@ -144,18 +144,18 @@ impl<'s> Pods<'s> {
         }
     }
 
-    /// Those on the pods, and those on their waypoints.
+    /// Returns the AuthorizationPolicies on the pods and on their waypoints.
     pub fn policies(&self) -> impl Iterator<Item = &'s Policy> {
         let proxies = self.proxy.iter().chain(self.waypoints.iter().map(|waypoint| &waypoint.proxy));
         proxies.flat_map(|proxy| &proxy.policies).copied()
     }
 
-    /// The chains for the cluster's own accounts, each with the EnvoyFilter that adds them.
+    /// Returns the filter chains for the cluster's own accounts, each with the EnvoyFilter that adds them.
     pub fn peer_chains(&self) -> impl Iterator<Item = (&'s Subject, &'s PeerChains)> {
         self.filters.iter().filter_map(|filter| Some((&filter.subject, filter.peers.as_deref()?)))
     }
 
-    /// The ports on which `chains` take calls. Where mTLS is switched off, Envoy does not look for a server name.
+    /// Returns the ports on which `chains` accept calls. Where mTLS is off, Envoy does not look for a server name.
     pub(super) fn ports_of(&self, chains: &PeerChains) -> Ports {
         let others = self.listed.keys().copied().filter(|port| !chains.listed_ports.contains(port));
         let named = self.proxy.iter().flat_map(|proxy| &proxy.peers).flat_map(|peer| peer.ports.keys().copied());
@@ -166,7 +166,7 @@ impl<'s> Pods<'s> {
         Ports::range(1, u16::MAX).without(&others.collect()).without(&off)
     }
 
-    /// The ports that the cluster's other pods must reach.
+    /// Returns the ports that the cluster's other pods must reach.
     pub fn needed_ports(&self) -> Ports {
         self.port_groups
             .iter()
@@ -179,12 +179,12 @@ impl<'s> Pods<'s> {
         self.injection == Injection::Ambient
     }
 
-    /// The port that a NetworkPolicy sees when a caller wants `port`.
+    /// Returns the port that a NetworkPolicy sees when a caller connects to `port`.
     pub fn port_on_the_wire(&self, port: u16, caller_in_mesh: bool) -> u16 {
         if self.is_ambient() && caller_in_mesh { HBONE_PORT } else { port }
     }
 
-    /// Whether its own calls carry its identity.
+    /// Whether the pods' own calls carry their identity.
     pub fn in_mesh(&self) -> bool {
         self.proxy.is_some() && !matches!(self.injection, Injection::Refused(_))
     }
@@ -193,7 +193,7 @@ impl<'s> Pods<'s> {
         self.in_mesh() && !self.is_ambient()
     }
 
-    /// The field that lets traffic to `port` arrive without passing a proxy.
+    /// Returns the field that lets traffic to `port` arrive without passing a proxy.
     pub fn bypass(&self, port: u16) -> Option<Place> {
         match &self.injection {
             Injection::Refused(place) => Some(place.clone()),
@@ -202,7 +202,7 @@ impl<'s> Pods<'s> {
         }
     }
 
-    /// Whether every request fares with these pods as with `other`, and on the same ground.
+    /// Whether every request gets the same verdict from these pods as from `other`, for the same reason.
     pub(super) fn is_like(&self, other: &Self) -> bool {
         let facts = |it: &Self| {
             let is_plain = it.waypoints.is_empty()
@@ -218,8 +218,8 @@ impl<'s> Pods<'s> {
         facts(self).is_some_and(|own| Some(own) == facts(other))
     }
 
-    /// All that Istio puts into their inbound filter chains, as text that is equal where those are. Without `http`, only
-    /// what the chains for TCP hold.
+    /// Returns all that Istio puts into the pods' inbound filter chains, as text for comparing two sets of chains. If
+    /// `http` is false, only the chains for TCP are described.
     pub fn chains(&self, http: bool) -> Vec<String> {
         let holds = |policy: &Policy, rule: &Rule| {
             http || policy.action != Action::Allow || !rule.clauses().any(|clause| clause.attribute.needs_http())
@@ -237,7 +237,7 @@ impl<'s> Pods<'s> {
                 format!("{:?}", (&policy.namespace, &policy.subject.name, policy.action, policy.dry_run, index, parts))
             })
         });
-        // Port 0 stands for those that nothing names.
+        // Port 0 stands for the ports that no PeerAuthentication names.
         let modes = chain([0], proxy.peers.iter().flat_map(|peer| peer.ports.keys().copied()));
         let modes = modes.filter_map(|port| Some(format!("{port} {:?}", proxy.mode(port)?.0)));
         chain!(rules, modes, [format!("{:?}", self.protocols())]).sorted().collect()
@@ -256,12 +256,12 @@ impl<'s> Pods<'s> {
         self.listed.get(&port).map_or(Protocol::Http, |listing| listing.protocol)
     }
 
-    /// For each port that a Service names, ascending.
+    /// Returns the protocol of each port that a Service names, in ascending order of ports.
     pub fn protocols(&self) -> Vec<(u16, Protocol)> {
         self.listed.iter().map(|(&port, listing)| (port, listing.protocol)).collect()
     }
 
-    /// The ports that the pod's annotations may keep from the sidecar, or single out for it.
+    /// Returns the ports that the pod's annotations may exclude from the sidecar's interception, or include in it.
     pub(super) fn annotated_ports(&self) -> BTreeSet<u16> {
         let pod = &self.group.pod;
         let annotations = pod.annotations.iter().filter(|(key, _)| key.contains("sidecar.istio.io/"));
@@ -269,7 +269,7 @@ impl<'s> Pods<'s> {
         listed.chain(pod.status_ports()).collect()
     }
 
-    /// `grpc` is the port of Serve, where only a Service shows it to be in use.
+    /// Divides the pods' ports into groups. `grpc` is Serve's gRPC port, if only a Service shows that it is in use.
     pub(super) fn find_port_groups(&self, cluster: &Cluster, grpc: Option<u16>) -> Vec<PortGroup> {
         let named: HashSet<u16> = self
             .proxy
@@ -290,7 +290,7 @@ impl<'s> Pods<'s> {
         let is_taken = self.group.ports.iter().any(|it| it.number == serve.1)
             || self.group.pod.ports().any(|it| it.container_port == serve.1);
         let serve = grpc.map(|port| (Endpoint::ServeGrpc.into(), port)).into_iter().chain((!is_taken).then_some(serve));
-        // Only a NetworkPolicy can open the sidecar's own ports, and Ray cannot take them.
+        // Ray cannot listen on the sidecar's own ports, and only a NetworkPolicy can open those ports.
         let has_sidecar = self.has_sidecar() && self.ingress.is_some();
         let of_sidecar: Ports = SIDECAR_PORTS.into_iter().filter(|_| has_sidecar).collect();
         for (role, first, last) in
@@ -321,7 +321,8 @@ fn listings(services: &[&Service], group: &Group) -> BTreeMap<u16, Listing> {
             let first = (Listing { protocol: port.protocol, headless: false }, service.object.is_none());
             let (listing, by_kuberay) = listed.entry(number).or_insert(first);
             listing.headless |= service.headless && port.number == number;
-            // KubeRay's Service comes a moment after the manifests, and wins by its name only in the same second.
+            // KubeRay creates its Service just after the manifests are applied. Its name gives it precedence only if
+            // both Services are created in the same second.
             if *by_kuberay && service.object.is_some() && listing.protocol != port.protocol {
                 listing.protocol = Protocol::Contested;
             }

@@ -14,17 +14,17 @@ use crate::istio::{Author, DecidedBy, Decision, Request, Verdict};
 
 #[derive(Clone)]
 pub struct Reach<'s> {
-    /// On the caller's `GET /` or, if that is refused, on any other request that is more than a health check
-    /// or one of the paths that Kubeflow opens to anyone.
+    /// The decision on the caller's `GET /`. If that is refused, this is the decision on any other admitted request,
+    /// except health checks and the paths that Kubeflow opens to anyone.
     pub decision: Decision<'s>,
-    /// The gravest first, whether certain or conditional.
+    /// The caller's abilities, whether certain or conditional, the most severe first.
     pub abilities: Vec<Ability>,
-    /// The prefixes to which its calls to Serve are limited. None if they are not.
+    /// The prefixes to which the caller's calls to Serve are limited. The list is empty if there is no such limit.
     pub paths: Vec<String>,
 }
 
 impl<'s> AuditedWorkload<'s> {
-    /// For each caller, one for each of `targets`: the position of some pods among `groups`, and a port.
+    /// Returns a row for each caller, with a `Reach` for each target. A target is an index into `groups` and a port.
     pub fn reach(&self, callers: &[Requester], targets: &[(usize, u16)]) -> Result<Vec<Vec<Reach<'s>>>, TooComplex> {
         let trust = &self.installation.trust;
         let sendable: Vec<_> = callers.iter().map(|caller| caller.requests(trust)).collect();
@@ -37,7 +37,7 @@ impl<'s> AuditedWorkload<'s> {
         self.solve(formulas.chain(named.formulas()), |space| {
             let (user, mut rows) = (Dimension::Header(self.installation.user_header().into()), HashMap::new());
             let row = |(caller, sendable): (&Requester, &Requests)| {
-                // The gateway says which groups a user is in, and nothing says that this one is in any.
+                // Only the gateway says which groups a user is in, so the user cannot choose the groups header.
                 let own = if caller.user.is_some() { space.unnamed(&groups_header()) } else { Set::EVERY };
                 let (sendable, groups) = (space.within(own, sendable), space.in_groups(&caller.groups));
                 let sendable = space.and(sendable, groups);
@@ -64,7 +64,7 @@ impl<'s> AuditedWorkload<'s> {
                     reach.clone()
                 };
                 let row = targets.iter().zip(&ports).map(cell).collect_vec();
-                // Two users who are refused alike may be so by different rules.
+                // Two refused users may be refused by different rules, so a row with only refusals is not shared.
                 let is_granted = row.iter().any(|it| it.decision.verdict > Verdict::No);
                 let is_general = |(_, name): &(_, String)| {
                     row.iter().all(|it| it.decision.condition.as_ref().is_none_or(|it| !it.contains(name)))
@@ -114,7 +114,7 @@ impl<'s> AuditedWorkload<'s> {
         }
     }
 
-    /// For each caller, those of `ports` on which the pods at position `group` refuse its every call of Ray's gRPC.
+    /// Returns, for each caller, the `ports` on which the pods at index `group` refuse all its calls to Ray's gRPC.
     pub fn refused(&self, group: usize, callers: &[Requester], ports: &Ports) -> Result<Vec<Ports>, TooComplex> {
         let trust = &self.installation.trust;
         let sendable: Vec<_> = callers.iter().map(|caller| caller.requests(trust)).collect();
@@ -132,7 +132,7 @@ impl<'s> AuditedWorkload<'s> {
         })
     }
 
-    /// Those whom the policies of the input admit, each with one of its callers.
+    /// Returns the audiences that the policies of the input admit, each with one example caller.
     pub fn invited(&self) -> Result<Vec<(Audience, Requester)>, TooComplex> {
         let installation = self.installation;
         let written = |(decided_by, _): &&(DecidedBy, Requests)| matches!(decided_by, DecidedBy::Rule(it, _) if it.author != Author::Kubeflow);

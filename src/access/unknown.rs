@@ -1,4 +1,4 @@
-//! What may lead to Ray from outside, and is no Entrance that raygate can read.
+//! Objects that may lead to Ray from outside the cluster, and that raygate cannot read as an Entrance.
 
 use std::collections::{HashMap, HashSet};
 
@@ -16,14 +16,14 @@ use crate::ray::Workload;
 /// An annotation with one of these words may make another controller publish its Service.
 const PUBLISHING: [&str; 8] = ["expose", "export", "proxy", "ingress", "funnel", "tunnel", "global", "/config"];
 
-/// The objects that name a Service, by the name of that Service and then with its namespace.
+/// The objects that name a Service, keyed by the Service's name. Each entry also holds the Service's namespace.
 pub(super) struct Mentions(HashMap<Text, Vec<(Option<Text>, Unknown)>>);
 
 impl Mentions {
     pub fn read(inventory: &Inventory, entrances: &Entrances) -> Self {
         let (objects, mut found) = (&inventory.objects, HashMap::<_, Vec<_>>::new());
         let names: HashSet<_> = inventory.services().all.iter().map(|it| it.name.as_str()).collect();
-        // A word is a name, a host name or a URL. One of Ray Client's is a client's own business.
+        // Each word may be a name, a host name or a URL. A `ray://` URL is a client's setting, and publishes nothing.
         let mut add = |text: &str, here: Option<&str>, unknown: &dyn Fn(Effect) -> Unknown| {
             let words = text
                 .split(|c: char| c.is_whitespace() || "\"',;=(){}[]".contains(c))
@@ -43,14 +43,14 @@ impl Mentions {
             }
         };
         let mut scan = |object: &Object, field: &Field, cause| {
-            // A file of settings may be a proxy's or a tunnel's. A single address is a client's.
+            // A file in a ConfigMap may configure a proxy or a tunnel. A single line is only a client's address.
             let is_map = object.is_a::<ConfigMap>();
             object.texts(field, |at, text| {
                 if !is_map || text.trim().contains('\n') {
                     add(text, object.namespace(), &|effect| Unknown::new(object, at, cause, effect));
                 }
             });
-            // A ServiceExport has nothing but the name of its Service.
+            // A ServiceExport names its Service only through its own name.
             if cause == Cause::Kind && object.kind().ends_with("Export") {
                 add(object.name(), object.namespace(), &|effect| {
                     Unknown::new(object, &Field::new("metadata.name"), cause, effect)
@@ -93,7 +93,7 @@ impl Mentions {
         Self(found)
     }
 
-    /// Those that may lead to `service`, which selects the pods of `workload`.
+    /// Returns the unread objects and annotations that may lead to `service`, which selects the pods of `workload`.
     pub fn of(&self, inventory: &Inventory, workload: &Workload, service: &Service) -> Vec<Unknown> {
         let named = self.0.get(service.name.as_str()).into_iter().flatten();
         let named = named
@@ -107,7 +107,7 @@ impl Mentions {
             !is_harmless_annotation(key)
                 && !key.contains("ingress.kubernetes.io/")
                 && *value != "false"
-                // Istio's says which sidecars see the Service.
+                // This annotation of Istio only says which sidecars see the Service.
                 && *key != "networking.istio.io/exportTo"
                 && PUBLISHING.iter().any(|word| key.contains(word))
         });

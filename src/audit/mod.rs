@@ -25,14 +25,14 @@ pub const EXAMPLE: &str = "Example: can-reach";
 /// The columns of a terminal.
 const WIDTH: usize = 80;
 
-/// `text` after `lead`, with its further lines indented as far. No name or path is broken.
+/// Wraps `text` after `lead`, and indents the following lines to match. No name or path is broken.
 pub fn wrapped(lead: &str, text: &str) -> String {
     let indent = " ".repeat(lead.len().min(WIDTH / 4));
     let options = textwrap::Options::new(WIDTH).initial_indent(lead).subsequent_indent(&indent).break_words(false);
     textwrap::fill(&crate::report::printable(text), options.word_splitter(textwrap::WordSplitter::NoHyphenation))
 }
 
-/// The command that repeats `witness` on the pods with this name.
+/// Returns the `can-reach` command that sends the example request to the pods with this name.
 fn can_reach(deployed: &AuditedWorkload, pods: &str, witness: &ExampleRequest) -> String {
     let workload = deployed.workload;
     let kind = if workload.names_its_cluster() && workload.has_kuberay() {
@@ -46,7 +46,7 @@ fn can_reach(deployed: &AuditedWorkload, pods: &str, witness: &ExampleRequest) -
     format!("can-reach {}", flags.into_iter().chain(witness.flags()).join(" "))
 }
 
-/// The same, to end a finding. It starts with [`EXAMPLE`].
+/// Returns the `can-reach` command as the last sentence of a finding. The sentence starts with [`EXAMPLE`].
 fn example(deployed: &AuditedWorkload, pods: &str, witness: &ExampleRequest) -> String {
     format!("Example: {}", can_reach(deployed, pods, witness))
 }

@@ -12,12 +12,13 @@ use crate::ray::{Role, Workload};
 
 pub struct Question {
     pub from: Requester,
-    /// Set for a caller who comes by a route: a user and then their groups, or none for one with no login.
+    /// This is set for a caller who comes by a route.
+    /// It lists a user and then their groups, or is empty without a login.
     pub login: Option<Vec<String>>,
-    /// `[KIND/][NAMESPACE/]NAME[/head|/worker|/GROUP]`.
+    /// The target, as `[KIND/][NAMESPACE/]NAME[/head|/worker|/GROUP]`.
     pub to: String,
     pub port: Port,
-    /// Without one the question is about `/` or, on Serve's port, about whichever path gets the caller furthest.
+    /// Without a path the question is about `/` or, on Serve's port, about the path with the best verdict.
     pub path: Option<String>,
     pub method: String,
     pub headers: Vec<(String, String)>,
@@ -46,7 +47,7 @@ pub fn port(text: &str) -> Result<Port> {
 }
 
 impl Question {
-    /// A node that lacks a port of that name has it where the head does.
+    /// Returns the number of the port in question. If `pods` lack a port of that name, the head's number is used.
     fn port(&self, deployed: &AuditedWorkload, pods: &Pods) -> u16 {
         match self.port {
             Port::Number(number) => number,
@@ -57,7 +58,8 @@ impl Question {
                 .unwrap_or(deployed.cluster.port(Endpoint::Serve)),
         }
     }
-    /// The verdict, and the text that gives it and its reason. An error is one of the question, not of the manifests.
+    /// Returns the verdict, and the text that gives it with its reason.
+    /// An error means that the question is wrong, not the manifests.
     pub fn answer(&self, inventory: &Inventory) -> Result<(Verdict, String)> {
         let (workload, wanted) = self.target(inventory)?;
         let Some(deployed) = Access::new(inventory).of(workload) else {
@@ -71,8 +73,8 @@ impl Question {
             None => vec!["/"],
         };
         let ask = |path| match &self.login {
-            Some(names) => Ok((self.by_route(&deployed, names, path), path)),
-            None => self.directly(&deployed, wanted, path).map(|answer| (answer, path)),
+            Some(names) => Ok((self.answer_by_route(&deployed, names, path), path)),
+            None => self.answer_directly(&deployed, wanted, path).map(|answer| (answer, path)),
         };
         let answers: Vec<_> = paths.into_iter().map(ask).try_collect()?;
         let Some(((verdict, mut lines), path)) =
@@ -86,15 +88,15 @@ impl Question {
         Ok((verdict, chain([verdict.to_string()], lines).map(|line| crate::report::printable(&line) + "\n").collect()))
     }
 
-    /// `wanted` names the pods.
-    fn directly(&self, deployed: &AuditedWorkload, wanted: &str, path: &str) -> Result<(Verdict, Vec<String>)> {
+    /// Answers for a caller inside the cluster. `wanted` names the group of pods, and is empty for the head.
+    fn answer_directly(&self, deployed: &AuditedWorkload, wanted: &str, path: &str) -> Result<(Verdict, Vec<String>)> {
         let groups = || deployed.groups.iter();
         let asked = groups().filter(|pods| match wanted {
             "" => std::ptr::eq(*pods, deployed.head()),
             _ => pods.name() == wanted || wanted == if pods.group.is_head { "head" } else { "worker" },
         });
         let asked = asked.map(|pods| (pods, self.request(deployed, pods, path))).collect_vec();
-        // Of several worker groups, the most open one answers.
+        // If several worker groups match, the answer is that of the most open group.
         let decisions = asked.iter().map(|(pods, request)| (*pods, request, deployed.answer(pods, request)));
         let Some((pods, request, decision)) =
             decisions.min_by_key(|(.., decision)| std::cmp::Reverse(decision.verdict))
@@ -114,7 +116,7 @@ impl Question {
         request
     }
 
-    fn by_route(&self, deployed: &AuditedWorkload, names: &[String], path: &str) -> (Verdict, Vec<String>) {
+    fn answer_by_route(&self, deployed: &AuditedWorkload, names: &[String], path: &str) -> (Verdict, Vec<String>) {
         let request = &self.request(deployed, deployed.head(), path);
         let (verdict, best, unknown) = deployed.answer_from_outside(request.port, &Visitor { names, request });
         let lines = best.map_or_else(
@@ -144,7 +146,7 @@ impl Question {
     }
 
     fn target<'s>(&'s self, inventory: &'s Inventory) -> Result<(&'s Workload, &'s str)> {
-        // A workload's name has no capital letter, and a kind has.
+        // A kind has a capital letter, and a workload's name has none.
         let typed = self.to.split_once('/').filter(|(kind, _)| kind.contains(char::is_uppercase));
         let (kind, rest) = typed.map_or((None, self.to.as_str()), |(kind, rest)| (Some(kind), rest));
         let named = |namespace: Option<&str>, rest: &'s str| {
@@ -158,7 +160,7 @@ impl Question {
             };
             (inventory.workloads.iter().filter(fits).collect_vec(), name, pods)
         };
-        // The first part is a namespace, unless it is a workload that has such pods.
+        // The first part is a namespace, unless it names a workload that has the pods which the second part names.
         let placed = rest
             .split_once('/')
             .map(|(namespace, rest)| named(Some(namespace), rest))
@@ -187,17 +189,17 @@ impl Question {
     }
 }
 
-fn is_kubeflows(decision: &Decision) -> bool {
+fn is_by_kubeflow_policy(decision: &Decision) -> bool {
     matches!(decision.decided_by, DecidedBy::Rule(policy, _) if policy.author == Author::Kubeflow)
 }
 
-/// The deciding rule, and what a conditional verdict depends on.
+/// Describes the deciding rule, and what a conditional verdict depends on.
 pub fn reason(decision: &Decision) -> String {
     let condition = decision.condition.as_ref().map(|condition| format!("; depends on {condition}"));
     format!(
         "{}{}{}",
         decision.decided_by,
-        if is_kubeflows(decision) { " (Kubeflow's)" } else { "" },
+        if is_by_kubeflow_policy(decision) { " (Kubeflow's)" } else { "" },
         condition.unwrap_or_default()
     )
 }

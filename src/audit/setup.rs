@@ -16,18 +16,19 @@ const OF_OPERATOR: [&str; 2] = [
     include_str!("../../kustomization/operator-sidecar/sidecar.yaml"),
     include_str!("../../kustomization/operator-sidecar/envoy-filter.yaml"),
 ];
-/// It is `own` on what can be deleted with raygate, and `shared` on a Sidecar that may have been the user's.
+/// The label is `own` on an object that can be deleted with raygate, and `shared` on a Sidecar that may be the user's.
 const LABEL: &str = "raygate.fn/setup";
-/// Those of Kubeflow's mesh-wide Sidecar.
+/// The egress hosts of Kubeflow's mesh-wide Sidecar.
 const STOCK_HOSTS: [&str; 6] =
     ["./*", "kubeflow/*", "kubeflow-system/*", "knative-serving/*", "knative-eventing/*", "istio-system/*"];
 
-/// Manifests, each below a comment that says what it is for. A step that no manifest can hold is a comment, and a note in
-/// `report` for those who pipe the text on.
+/// Returns the manifests, each below a comment that gives its purpose. A step that no manifest can hold becomes a
+/// comment, and also a note in `report` for users who pipe the output.
 pub fn setup(inventory: &Inventory, report: &mut Report) -> String {
     let installation = inventory.installation;
     let (mut callers, mut operators) = (BTreeMap::<_, BTreeSet<_>>::new(), IndexMap::new());
-    // An Istio that the input shows without a mesh-wide Sidecar hides nothing, and a Sidecar would then hide the rest.
+    // If the input shows Istio without a mesh-wide Sidecar, no Service is hidden, and a new Sidecar
+    // would hide the rest.
     let may_hide = !matches!(installation.source(Key::Istio), Some(Source::Object(_)))
         && inventory.may_lack("sidecars.networking.istio.io", &installation.root_namespace);
     for deployed in Access::new(inventory).workloads().filter(|it| it.head().in_mesh()) {
@@ -62,13 +63,13 @@ pub fn setup(inventory: &Inventory, report: &mut Report) -> String {
                 parts.push(format!("# {}\n", printable(&step.fix)));
                 report.add(Code::OperatorNeedsStep, &place, step.to_string());
             }
-            None => parts.extend(of_operator(&operator.namespace)),
+            None => parts.extend(operator_documents(&operator.namespace)),
         }
     }
     for (namespace, hosts) in callers {
         let reason =
             format!("So that the sidecars of {namespace} know Ray's Services, and call them with their identity.");
-        parts.push(document(&reason, of_caller(inventory, &namespace, hosts)));
+        parts.push(document(&reason, caller_sidecar(inventory, &namespace, hosts)));
     }
     if parts.is_empty() {
         "# This installation needs no object of an administrator's.\n".into()
@@ -81,7 +82,7 @@ fn document(reason: &str, object: Value) -> String {
     format!("---\n# {}\n{}", printable(reason), write::document(&object.into()))
 }
 
-fn of_operator(namespace: &str) -> Vec<String> {
+fn operator_documents(namespace: &str) -> Vec<String> {
     let objects = OF_OPERATOR.iter().filter_map(|text| yaml::read(text, Typing::Kubernetes).ok());
     let placed = |mut object: Value| {
         object["metadata"]["namespace"] = namespace.into();
@@ -90,8 +91,9 @@ fn of_operator(namespace: &str) -> Vec<String> {
     objects.map(|it| placed((&it).into())).collect()
 }
 
-/// A namespace has one Sidecar without a selector, which takes the place of the mesh-wide one. So it keeps all that held there.
-fn of_caller(inventory: &Inventory, namespace: &str, added: BTreeSet<String>) -> Value {
+/// Returns a Sidecar for `namespace` with the `added` hosts. A namespace has only one Sidecar without a selector, which
+/// replaces the mesh-wide one, so the result keeps all that applied before.
+fn caller_sidecar(inventory: &Inventory, namespace: &str, added: BTreeSet<String>) -> Value {
     let default_in = |there: &str| {
         let mut all = inventory.objects.all::<Sidecar>();
         all.find(|it| it.object.namespace() == Some(there) && it.workload_selector.is_none()).map(|it| it.object)

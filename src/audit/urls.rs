@@ -17,15 +17,15 @@ pub struct Url {
     pub endpoint: &'static str,
 
     pub login: Login,
-    /// `Kind/name`.
+    /// The object that publishes the URL, as `Kind/name`.
     pub via: String,
-    /// Each way through the login, where its gateway tells.
+    /// Each way to pass the login, if the gateway's configuration shows who passes.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub passes: Vec<String>,
-    /// It leads to Serve under a path that is rewritten, so the path does not choose the application.
+    /// Whether the URL leads to Serve under a rewritten path, so that the path does not choose the application.
     #[serde(rename = "everyApplication", skip_serializing_if = "std::ops::Not::not")]
     pub every_application: bool,
-    /// With a demand for its own path, where that chooses among Serve's applications.
+    /// The login, which also demands the URL's own path if that path chooses among Serve's applications.
     #[serde(skip)]
     pub guard: Guard,
 }
@@ -58,7 +58,7 @@ pub fn of(deployed: &AuditedWorkload) -> Vec<Url> {
     urls
 }
 
-/// Those of the dashboard, Ray Client and Serve, by Services that outlast any one cluster of the workload.
+/// Returns the addresses of the dashboard, Ray Client and Serve, through Services that outlast any one RayCluster.
 pub fn within_namespace(deployed: &AuditedWorkload) -> Vec<String> {
     let (workload, head) = (deployed.workload, deployed.head());
     let address = |(scheme, endpoint): (&str, Endpoint)| {
@@ -81,7 +81,7 @@ pub fn within_namespace(deployed: &AuditedWorkload) -> Vec<String> {
         let found = found.filter(|(it, _)| {
             endpoint == Endpoint::Serve || !workload.has_kuberay() || it.selector.contains_key("ray.io/node-type")
         });
-        // A sidecar calls an ambient pod with its identity only by a Service that has an address.
+        // A sidecar calls an ambient pod with its identity only through a Service that has a cluster IP.
         let (service, listed) =
             found.min_by_key(|(it, _)| (it.headless && head.is_ambient(), !it.name.ends_with(usual), it.headless))?;
         Some(format!("{scheme}://{}:{}", service.name, listed.number))

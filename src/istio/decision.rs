@@ -20,19 +20,19 @@ pub enum Verdict {
 
 #[derive(Clone, Debug, derive_more::Display)]
 pub enum DecidedBy<'a> {
-    /// A policy's rule, by position.
+    /// The rule at this index of the policy decides.
     #[display("{} rules[{_1}] of {}", _0.action, _0.subject)]
     Rule(&'a Policy, usize),
     #[display("no ALLOW policy selects the pod")]
     NoAllowPolicy,
-    /// This EnvoyFilter admits the cluster's own accounts on filter chains that no policy reaches.
+    /// This EnvoyFilter admits the cluster's own accounts on filter chains to which no policy applies.
     #[display("{_0} admits the pods' own account, and no policy holds there")]
     PeerChain(&'a Subject),
     #[display("no ALLOW rule matches")]
     NoRuleMatches,
     #[display("{} demands mTLS", _0.subject)]
     StrictMtls(&'a PeerAuthentication),
-    /// This field of the workload, or of its Namespace, keeps the port from the sidecar.
+    /// This field of the workload, or of its Namespace, lets traffic to the port bypass the sidecar.
     #[display("no sidecar guards the port, because of {} of {}", _0.field, _0.subject)]
     NoSidecar(Box<Place>),
     #[display("there is no mesh")]
@@ -43,13 +43,13 @@ pub enum DecidedBy<'a> {
     /// The waypoint with this identity admits the caller, and the pod does not admit the waypoint.
     #[display("the pod does not admit its waypoint, {_0}")]
     WaypointRefused(String),
-    /// A rule of a NetworkPolicy.
+    /// This rule of a NetworkPolicy admits the caller.
     #[display("{} of {}", _0.field, _0.subject)]
     NetworkRule(&'a Place),
     /// This NetworkPolicy selects the pod, and no rule admits the caller.
     #[display("no ingress rule admits the caller, under {}", _0.subject)]
     Isolated(&'a Place),
-    /// This NetworkPolicy selects the caller, and no rule lets it out.
+    /// This NetworkPolicy selects the caller, and no egress rule allows the call.
     #[display("no egress rule lets the caller out, under {}", _0.subject)]
     NoEgress(&'a Place),
 }
@@ -58,7 +58,7 @@ pub enum DecidedBy<'a> {
 pub struct Decision<'a> {
     pub verdict: Verdict,
     pub decided_by: DecidedBy<'a>,
-    /// What a conditional verdict depends on.
+    /// Names what a conditional verdict depends on.
     pub condition: Option<String>,
 }
 
@@ -71,7 +71,7 @@ impl<'a> Decision<'a> {
         Self { verdict: Verdict::No, decided_by, condition: None }
     }
 
-    /// The same admission, but only as far as `condition` lets it.
+    /// Returns this decision with a conditional verdict, and adds `condition` to any earlier condition.
     pub fn depending_on(self, condition: &str) -> Self {
         let condition = self.condition.map_or_else(|| condition.into(), |first| format!("{first}, and on {condition}"));
         Self { verdict: Verdict::Conditional, decided_by: self.decided_by, condition: Some(condition) }
@@ -85,29 +85,29 @@ pub enum ProxyKind {
     Waypoint,
 }
 
-/// A proxy, with all the policies that it enforces before one pod or Service.
+/// A proxy, with all the policies that it enforces for one pod or Service.
 pub struct Authorizer<'a> {
     pub kind: ProxyKind,
     pub namespace: &'a str,
     pub trust: &'a TrustDomains,
-    /// From its own namespace and the root namespace.
+    /// The policies come from the proxy's own namespace and from the root namespace.
     pub policies: Vec<&'a Policy>,
-    /// Narrowest first.
+    /// The PeerAuthentications in force, with the narrowest scope first.
     pub peers: Vec<&'a PeerAuthentication>,
 }
 
 impl<'a> Authorizer<'a> {
-    /// Any caller can leave its JWT out, so what gets in without one is sure to.
+    /// Decides on `request`. Any caller can omit its JWT, so a request that is admitted without a JWT gets a yes.
     pub fn decide(&self, request: &Request, protocol: Protocol) -> Decision<'a> {
-        let decision = self.as_sent(request, protocol);
-        let bare = || self.as_sent(&Request { without_jwt: true, ..request.clone() }, protocol);
+        let decision = self.decide_as_sent(request, protocol);
+        let bare = || self.decide_as_sent(&Request { without_jwt: true, ..request.clone() }, protocol);
         (decision.verdict == Verdict::Conditional)
             .then(bare)
             .filter(|it| it.verdict == Verdict::Yes)
             .unwrap_or(decision)
     }
 
-    fn as_sent(&self, request: &Request, protocol: Protocol) -> Decision<'a> {
+    fn decide_as_sent(&self, request: &Request, protocol: Protocol) -> Decision<'a> {
         let plaintext;
         let protocol = if self.kind == ProxyKind::Ztunnel { Protocol::Tcp } else { protocol };
         let request = match self.mode(request.port) {
@@ -127,14 +127,14 @@ impl<'a> Authorizer<'a> {
         decision
     }
 
-    /// With the PeerAuthentication that sets it.
+    /// Returns the mTLS mode of `port`, and the PeerAuthentication that sets the mode.
     pub fn mode(&self, port: u16) -> Option<(Mode, &'a PeerAuthentication)> {
         let (mode, peer) = self.peers.iter().find_map(|peer| Some((peer.mode_of(port)?, *peer)))?;
-        // Nothing switches ztunnel's mTLS off.
+        // A PeerAuthentication cannot switch off ztunnel's mTLS.
         Some((if (self.kind, mode) == (ProxyKind::Ztunnel, Mode::Disable) { Mode::Permissive } else { mode }, peer))
     }
 
-    /// `rule` as this proxy gets it.
+    /// Returns `rule` as this proxy receives it from istiod.
     pub fn received<'r>(&self, policy: &Policy, rule: &'r Rule) -> Cow<'r, Rule> {
         if self.kind == ProxyKind::Ztunnel { Cow::Owned(rule.in_ztunnel(policy.action)) } else { Cow::Borrowed(rule) }
     }
@@ -180,12 +180,12 @@ impl<'a> Authorizer<'a> {
         Matcher { request, http, trust: self.trust, namespace, allows, in_ztunnel }
     }
 
-    /// Whether a request needs an ALLOW rule at all.
+    /// Whether an ALLOW policy applies, so that a request must match an ALLOW rule.
     pub fn restricts(&self) -> bool {
         self.policies.iter().any(|policy| policy.enforces(Action::Allow))
     }
 
-    /// The ports that it may treat unlike their neighbours.
+    /// Returns the ports that a policy or a PeerAuthentication names. The proxy treats all other ports alike.
     pub fn named_ports(&self) -> impl Iterator<Item = u16> {
         let clauses = self.policies.iter().flat_map(|policy| policy.clauses());
         let named = clauses.filter(|clause| clause.attribute == Attribute::Port).flat_map(|clause| &clause.values);

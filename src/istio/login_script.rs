@@ -1,18 +1,18 @@
-//! The script by which a sidecar keeps the token and the session cookie of Kubeflow's login from Ray.
+//! The Lua script with which a sidecar removes the token and session cookie of Kubeflow's login before Ray sees them.
 
 use itertools::Itertools;
 use serde_json::{Value, json};
 
 use crate::k8s::envoy_filter::{Extension, Patch};
 
-/// No route can remove a single cookie, so it takes a script. Other callers than the gateway keep their headers.
+/// A script is needed because no route can remove a single cookie. Only the gateway's requests are changed.
 pub struct LoginScript<'s> {
     pub port: u16,
     /// The end of the gateway's principal, as `NAMESPACE/sa/NAME`.
     pub gateway: &'s str,
     /// The names of the session cookies, as Lua patterns.
     pub cookies: Vec<String>,
-    /// Whether it removes that header too.
+    /// Whether the script also removes the `Authorization` header.
     pub authorization: bool,
 }
 

@@ -8,7 +8,7 @@ use crate::config::{address_block, text_matches};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Truth {
     No,
-    /// On this, which manifests do not show.
+    /// The match depends on the named fact, which manifests do not show.
     Depends(&'static str),
     Yes,
 }
@@ -19,13 +19,13 @@ impl From<bool> for Truth {
     }
 }
 
-/// A request, and what its meaning to a rule depends on.
+/// A request, with the context that a rule needs in order to match it.
 pub struct Matcher<'a> {
     pub request: &'a Request,
-    /// The sidecar reads it as HTTP.
+    /// Whether the proxy parses the request as HTTP.
     pub http: bool,
     pub trust: &'a TrustDomains,
-    /// The policy's.
+    /// The namespace of the policy.
     pub namespace: &'a str,
     pub allows: bool,
     /// ztunnel knows no alias of a trust domain, and matches a namespace as it does any text.
@@ -34,7 +34,7 @@ pub struct Matcher<'a> {
 
 impl Matcher<'_> {
     pub fn rule(&self, rule: &Rule) -> Truth {
-        // On TCP an ALLOW loses the whole rule to an HTTP field. Any other action loses that field alone.
+        // On a TCP port, Istio drops an ALLOW rule that has an HTTP field. Other actions lose only that field.
         if rule.skipped || (self.allows && !self.http && rule.clauses().any(|clause| clause.attribute.needs_http())) {
             return Truth::No;
         }
@@ -44,7 +44,7 @@ impl Matcher<'_> {
         }
     }
 
-    /// One of the sources, or of the operations.
+    /// Whether one of a rule's sources, or one of its operations, matches. An empty list matches every request.
     fn any(&self, choices: &[Vec<Clause>]) -> Truth {
         choices.iter().map(|clauses| self.all(clauses)).max().unwrap_or(Truth::Yes)
     }
@@ -111,7 +111,7 @@ impl Matcher<'_> {
 
 const HOST: &str = "the Host header";
 
-/// Istio looks for `/ns/PATTERN/` in the identity, and a `*` there runs past slashes: `*a` finds every `/sa/`.
+/// Istio looks for `/ns/PATTERN/` in the identity, and a `*` there also matches slashes: `*a` matches every `/sa/`.
 fn namespace_matches(pattern: &str, principal: &str) -> bool {
     let after = |rest: &str, part: &str| rest.find(part).map(|at| at + part.len());
     format!("/ns/{pattern}/").split('*').try_fold(principal, |rest, part| Some(&rest[after(rest, part)?..])).is_some()

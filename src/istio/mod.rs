@@ -1,4 +1,5 @@
-//! How a sidecar, a waypoint or ztunnel decides on a request, after `pilot/pkg/security` of Istio. Nothing here knows Ray.
+//! How a sidecar, a waypoint or ztunnel decides on a request, following `pilot/pkg/security` of Istio.
+//! This module knows nothing of Ray.
 
 #[cfg(test)]
 mod conformance;

@@ -18,7 +18,7 @@ pub struct PeerAuthentication {
     pub subject: Subject,
     pub selector: Labels,
     created: Option<String>,
-    /// Nothing inherits from the wider scope.
+    /// `None` means that the port inherits its mode from the wider scope.
     mode: Option<Mode>,
     pub ports: BTreeMap<u16, Mode>,
 }
@@ -36,8 +36,8 @@ impl PeerAuthentication {
         }
     }
 
-    /// Of those that select a pod, the oldest of each scope, narrowest first: workload, namespace, mesh.
-    /// In the root namespace, one with a selector counts for nothing.
+    /// Of the PeerAuthentications that select a pod, returns the oldest of each scope, narrowest first: workload,
+    /// namespace, mesh. Istio ignores a PeerAuthentication that is in the root namespace and has a selector.
     pub fn in_force<'a>(own_namespace: &[&'a Self], root: &[&'a Self]) -> Vec<&'a Self> {
         let oldest = |found: &[&'a Self], selects: bool| {
             let scoped = found.iter().filter(|peer| peer.selector.is_empty() != selects);

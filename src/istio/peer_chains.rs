@@ -1,7 +1,7 @@
 //! The inbound filter chains on which a sidecar takes the calls of its own cluster's pods.
 //!
 //! Envoy closes a chain's connections 45 seconds after anything in that chain changes, and each of Istio's chains holds
-//! the rules of every policy. These chains hold only the cluster's own accounts, so no AuthorizationPolicy reaches them.
+//! the rules of every policy. These chains hold only the cluster's own accounts, so no AuthorizationPolicy applies.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -29,7 +29,8 @@ pub struct PeerChains {
 }
 
 impl PeerChains {
-    /// Nothing unless the patches of `filter` are exactly what [`Self::patches`] writes, since any other field could admit more.
+    /// Returns `None` unless `filter` has exactly the patches of [`Self::patches`], since other
+    /// fields could admit more.
     pub fn read(filter: &EnvoyFilter) -> Option<Self> {
         let mut added = filter.config_patches.iter().filter(|it| it.apply_to == "FILTER_CHAIN");
         let first: Chain = added.next().filter(|it| it.reaches("SIDECAR_INBOUND"))?.patch.value.pick()?;
@@ -44,7 +45,7 @@ impl PeerChains {
         (filter.patches == read.patches()).then_some(read)
     }
 
-    /// The `configPatches` of an EnvoyFilter.
+    /// Returns the `configPatches` of the EnvoyFilter that adds these chains.
     pub fn patches(&self) -> Opaque {
         // Most clusters differ from the one before in their server name alone, and building the patches is slow.
         thread_local!(static LAST: RefCell<Option<(PeerChains, Opaque)>> = RefCell::default());
@@ -63,15 +64,16 @@ impl PeerChains {
         };
         let add = |part, listener, value| patch(part, listener, json!({"operation": "ADD", "value": value}));
         let inbound = || json!({"name": "virtualInbound"});
-        // Istio lists the Services' ports in this listener filter, and leaves it out under STRICT mTLS. A change of a
-        // listener filter closes the connections of every chain, so one that never changes takes its place.
+        // Istio lists the Services' ports in its HTTP inspector, and omits the inspector under STRICT mTLS. Changing a
+        // listener filter closes the connections of every chain, so raygate substitutes an inspector that never
+        // changes.
         let istios = json!({"name": "virtualInbound", "listenerFilter": HTTP_INSPECTOR});
         let inspector = extension(HTTP_INSPECTOR, "filters.listener.http_inspector.v3.HttpInspector", json!({}));
         let ports = chain([None], self.listed_ports.iter().copied().map(Some));
         let mut patches = vec![
             patch("LISTENER_FILTER", istios, json!({"operation": "REMOVE"})),
             add("LISTENER_FILTER", inbound(), inspector),
-            add("CLUSTER", Value::Null, own_pod()),
+            add("CLUSTER", Value::Null, own_pod_cluster()),
         ];
         patches.extend(ports.map(|port| add("FILTER_CHAIN", inbound(), self.chain(port))));
         patches
@@ -90,8 +92,8 @@ impl PeerChains {
         })
     }
 
-    /// The filters that admit `accounts` alone. They name neither the namespace nor the trust domain, which raygate may
-    /// not know.
+    /// Returns the network filters that admit only `accounts`. The filters name neither the namespace nor the trust
+    /// domain, because raygate may not know either.
     fn authorization(&self) -> Vec<Value> {
         let call = |function: &str, args: &[Value]| json!({"call_expr": {"function": function, "args": args}});
         let variable = |name: &str| json!({"ident_expr": {"name": name}});
@@ -130,7 +132,7 @@ impl PeerChains {
     }
 }
 
-/// `kind` is the message's name after `envoy.extensions.`.
+/// Returns the config of an Envoy extension. `kind` is the protobuf message's name after `envoy.extensions.`.
 fn extension(name: &str, kind: &str, settings: Value) -> Value {
     let mut config = json!({"@type": format!("type.googleapis.com/envoy.extensions.{kind}")});
     if let (Some(config), Value::Object(settings)) = (config.as_object_mut(), settings) {
@@ -140,7 +142,7 @@ fn extension(name: &str, kind: &str, settings: Value) -> Value {
 }
 
 fn mutual_tls() -> Value {
-    // With Istio's own settings, Envoy shares the certificates that it has already.
+    // These are Istio's own SDS settings, so Envoy reuses the certificates that it already has.
     let agent = json!({
         "api_type": "GRPC",
         "transport_api_version": "V3",
@@ -157,8 +159,9 @@ fn mutual_tls() -> Value {
     extension("envoy.transport_sockets.tls", "transport_sockets.tls.v3.DownstreamTlsContext", context)
 }
 
-/// The Envoy cluster that passes a call on to the pod's own port. Istio has one too, but renamed it in 1.23.
-fn own_pod() -> Value {
+/// Returns the Envoy cluster that forwards a call to the pod's own port.
+/// Istio has such a cluster, but renamed it in 1.23.
+fn own_pod_cluster() -> Value {
     // Istio's iptables rules let these two addresses pass, and would send any other back to the sidecar.
     let source = |address: &str| json!({"address": address, "port_value": 0});
     json!({

@@ -21,20 +21,20 @@ pub enum Author {
 #[derive(Clone, Debug)]
 pub struct Policy {
     pub subject: Subject,
-    /// Where it will be applied, if that is known.
+    /// The namespace to which the policy will be applied, if that is known.
     pub namespace: Option<String>,
     pub author: Author,
     pub action: Action,
-    /// It is logged and decides nothing.
+    /// A dry-run policy is only logged, and decides nothing.
     pub dry_run: bool,
     pub selector: Labels,
-    /// With any, it holds at gateways and waypoints, and on no pod.
+    /// A policy with targets applies at gateways and waypoints, and to no pod.
     pub targets: Vec<TargetRef>,
     pub provider: String,
     pub rules: Vec<Rule>,
-    /// What the API server or istiod would refuse, with the fix.
+    /// The fields that the API server or istiod would refuse, each with a message that gives the fix.
     pub flaws: Vec<(Field, String)>,
-    /// The first field that raygate does not know, and that a later Istio may.
+    /// The first field that raygate does not know. A later release of Istio may know the field.
     pub unknown: Option<Field>,
 }
 
@@ -43,23 +43,23 @@ pub struct Policy {
 pub enum TargetRef {
     Service(String),
     Gateway(String),
-    /// The class of every waypoint. It counts only in the root namespace.
+    /// The GatewayClass of all waypoints. This target has an effect only in the root namespace.
     Waypoints,
-    /// Nothing that stands before a Service.
+    /// Any other target, which selects no proxy in front of a Service.
     Other,
 }
 
-/// One source, one operation and every condition must hold. An empty list asks for nothing.
+/// A rule matches if one source, one operation and every condition match. An empty list matches every request.
 #[derive(Clone, Debug, Default)]
 pub struct Rule {
     pub from: Vec<Vec<Clause>>,
     pub to: Vec<Vec<Clause>>,
     pub when: Vec<Clause>,
-    /// Istio cannot compile it, and leaves it out.
+    /// Whether Istio cannot compile the rule, and so leaves it out.
     pub skipped: bool,
 }
 
-/// The attribute has one of `values` or, if `negated`, none of them.
+/// A test that the attribute has one of `values` or, if `negated`, none of them.
 #[derive(Clone, Debug)]
 pub struct Clause {
     pub attribute: Attribute,
@@ -82,9 +82,9 @@ pub enum Attribute {
     Host,
     Method,
     Path,
-    /// By lower-case name.
+    /// A header, by its name in lower case.
     Header(String),
-    /// A JWT's principal or, by the condition's key, another of its claims.
+    /// A JWT's principal if `None`, and else the claim that the condition's key names.
     Jwt(Option<String>),
     /// One of the groups in the verified token of a Kubeflow user.
     Group,
@@ -103,7 +103,7 @@ impl Rule {
         self.from.iter().chain(&self.to).flatten().chain(&self.when)
     }
 
-    /// The values that it asks `attribute` to have.
+    /// Returns the values that the rule lists for `attribute` in clauses that are not negated.
     pub fn wants<'a>(&'a self, attribute: &'a Attribute) -> impl Iterator<Item = &'a str> {
         let clauses = self.clauses().filter(move |clause| !clause.negated && clause.attribute == *attribute);
         clauses.flat_map(|clause| &clause.values).map(String::as_str)
@@ -123,7 +123,7 @@ impl Policy {
         self.rules.iter().flat_map(Rule::clauses)
     }
 
-    /// Whether it consults a provider or a JWT.
+    /// Whether the policy is enforced, and consults an external provider or a JWT.
     pub fn asks_for_login(&self) -> bool {
         !self.dry_run
             && (self.action == Action::Custom || self.clauses().any(|c| matches!(c.attribute, Attribute::Jwt(_))))

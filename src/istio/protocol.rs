@@ -2,7 +2,8 @@
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Protocol {
-    /// Named so, or left for the sidecar to detect: every port of Ray speaks HTTP or gRPC.
+    /// The Service names the port as HTTP or lets the sidecar detect the protocol.
+    /// Every port of Ray speaks HTTP or gRPC.
     Http,
     Tcp,
     /// Two Services disagree, and the order in which they are created decides.
@@ -10,7 +11,8 @@ pub enum Protocol {
 }
 
 impl Protocol {
-    /// `appProtocol` wins over the name. Of either, the part before a hyphen counts.
+    /// Reads the protocol of a Service's port.
+    /// `appProtocol` overrides the name, and only the part before a hyphen counts.
     pub fn of(name: &str, app_protocol: Option<&str>) -> Self {
         let word = app_protocol.unwrap_or(name).split('-').next().unwrap_or_default();
         let opaque = ["tcp", "tls", "https", "mongo", "redis", "mysql", "kubernetes.io/wss"];

@@ -9,10 +9,10 @@ use crate::k8s::security::{self, AuthorizationPolicy, Condition, Operation, Sour
 use crate::k8s::{LeftOver, Object, Read, Reference, gateway_api};
 use crate::krm::Field;
 
-/// The name of a field and that of its negation, each with its values, and what they test.
+/// A field and its negation, such as `ports` and `notPorts`, each with its values, and the attribute that both test.
 type Pair<'p> = ([(&'static str, &'p [Text]); 2], Attribute);
 
-fn of_source(it: &Source) -> [Pair<'_>; 7] {
+fn source_fields(it: &Source) -> [Pair<'_>; 7] {
     [
         ([("principals", &it.principals), ("notPrincipals", &it.not_principals)], Attribute::Principal),
         ([("namespaces", &it.namespaces), ("notNamespaces", &it.not_namespaces)], Attribute::Namespace),
@@ -33,7 +33,7 @@ fn of_source(it: &Source) -> [Pair<'_>; 7] {
     ]
 }
 
-fn of_operation(it: &Operation) -> [Pair<'_>; 4] {
+fn operation_fields(it: &Operation) -> [Pair<'_>; 4] {
     [
         ([("ports", &it.ports), ("notPorts", &it.not_ports)], Attribute::Port),
         ([("hosts", &it.hosts), ("notHosts", &it.not_hosts)], Attribute::Host),
@@ -124,7 +124,7 @@ impl Policy {
 #[derive(Default)]
 struct PolicyReader {
     allows: bool,
-    /// The rule at hand is one that Istio leaves out.
+    /// Whether Istio leaves out the rule that is being read.
     skipped: bool,
     flaws: Vec<(Field, String)>,
 }
@@ -136,14 +136,14 @@ impl PolicyReader {
 
     fn rule(&mut self, rule: &security::Rule, at: &Field) -> Rule {
         let from = self.list(&rule.from, &at.key("from"), |this, from, at| this.source(&from.source, at));
-        let to =
-            self.list(&rule.to, &at.key("to"), |this, to, at| this.part(at, "operation", &of_operation(&to.operation)));
+        let to = self
+            .list(&rule.to, &at.key("to"), |this, to, at| this.part(at, "operation", &operation_fields(&to.operation)));
         let when = self.list(&rule.when, &at.key("when"), Self::condition).concat();
         Rule { from, to, when, skipped: std::mem::take(&mut self.skipped) }
     }
 
     fn source(&mut self, source: &Source, at: &Field) -> Vec<Clause> {
-        let clauses = self.part(at, "source", &of_source(source));
+        let clauses = self.part(at, "source", &source_fields(source));
         let has = |attribute| clauses.iter().any(|clause| clause.attribute == attribute);
         if has(Attribute::Account) && (has(Attribute::Principal) || has(Attribute::Namespace)) {
             let message = "istiod refuses accounts beside principals or namespaces. Give each a source of its own";
@@ -152,7 +152,7 @@ impl PolicyReader {
         clauses
     }
 
-    /// A source or an operation, in the entry `entry` of its list.
+    /// Reads the source or the operation under the key `name` of the list element `entry`.
     fn part(&mut self, entry: &Field, name: &str, pairs: &[Pair]) -> Vec<Clause> {
         let at = entry.key(name);
         let clauses: Vec<_> = pairs.iter().flat_map(|pair| self.clauses(&at, pair)).collect();
@@ -184,7 +184,7 @@ impl PolicyReader {
             let values =
                 written.iter().enumerate().filter_map(|(index, text)| self.value(text, (&field, index), attribute));
             let mut values: Vec<_> = values.collect();
-            // Only the later releases of Istio ignore a method's case, so the reading that admits more counts.
+            // Only later releases of Istio ignore a method's case, so raygate takes the reading that admits more.
             if *attribute == Attribute::Method && self.allows != negated {
                 values = values.iter().map(|method| method.to_ascii_uppercase()).collect();
             }
@@ -201,7 +201,8 @@ impl PolicyReader {
         clauses
     }
 
-    /// A value that Istio cannot compile costs an ALLOW the whole rule, and any other action that value alone.
+    /// Returns `None` for a value that Istio cannot compile. Istio then drops the whole rule of an ALLOW policy, and
+    /// only the value under any other action.
     fn value(&mut self, text: &str, (list, index): (&Field, usize), attribute: &Attribute) -> Option<String> {
         let fix = match attribute {
             Attribute::Port if text.parse::<u16>().is_err() => "Istio takes no range. List each port, up to 65535",

@@ -5,16 +5,16 @@ use std::net::IpAddr;
 
 use crate::krm::Labels;
 
-/// Apart from `principal`, an empty option means "not known", and a rule that reads it is left undecided.
+/// Except in `principal`, `None` means "not known", and a rule that reads such a field is left undecided.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Request {
-    /// The caller's identity without `spiffe://`; nothing for plaintext.
+    /// The caller's identity without `spiffe://`, or `None` for plaintext.
     pub principal: Option<String>,
-    /// Where a plaintext caller runs, and the labels of the calling pod. Only a NetworkPolicy reads these.
+    /// The namespace of a plaintext caller. Only a NetworkPolicy reads this field and the calling pod's `labels`.
     pub namespace: Option<String>,
     pub labels: Option<Labels>,
     pub ip: Option<IpAddr>,
-    /// The first caller's address, by `X-Forwarded-For` or the PROXY protocol.
+    /// The original client's address, from `X-Forwarded-For` or the PROXY protocol.
     pub remote_ip: Option<IpAddr>,
     pub destination_ip: Option<IpAddr>,
     pub sni: Option<String>,
@@ -22,16 +22,16 @@ pub struct Request {
     pub host: Option<String>,
     pub method: String,
     pub path: String,
-    /// By lower-case name.
+    /// The keys are header names in lower case.
     pub headers: BTreeMap<String, String>,
-    /// Those that the verified token of a Kubeflow user lists.
+    /// The groups that the verified token of a Kubeflow user lists.
     pub groups: Vec<String>,
-    /// It is known to carry no other token.
+    /// Whether the request is known to carry no JWT other than a Kubeflow user's token.
     pub without_jwt: bool,
 }
 
 impl Request {
-    /// `GET /`.
+    /// Returns a `GET /` from `principal` to `port`.
     pub fn new(principal: Option<String>, port: u16) -> Self {
         Self { principal, port, method: "GET".into(), path: "/".into(), ..Self::default() }
     }
@@ -42,7 +42,7 @@ impl Request {
             ":method" => self.method = value,
             ":path" => self.path = value,
             name => {
-                // A sidecar believes the last address in this header.
+                // A sidecar trusts the last address in this header.
                 if name == "x-forwarded-for" {
                     self.remote_ip = value.rsplit(',').next().and_then(|last| last.trim().parse().ok());
                 }
@@ -51,7 +51,7 @@ impl Request {
         }
     }
 
-    /// The path without its query, and with `.` and `..` resolved, as Istio's default normalization leaves it.
+    /// Returns the path without its query and with `.` and `..` resolved, as Istio's default normalization does.
     pub fn normal_path(&self) -> String {
         let path = self.path.split(['?', '#']).next().unwrap_or_default();
         let mut segments = Vec::new();

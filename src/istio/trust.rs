@@ -2,7 +2,7 @@
 
 use crate::config::{LOCAL_DOMAIN, text_matches};
 
-/// The mesh's own first.
+/// The mesh's own trust domain, followed by its aliases.
 #[derive(Clone, Debug)]
 pub struct TrustDomains(Vec<String>);
 
@@ -11,12 +11,12 @@ impl TrustDomains {
         Self(if domains.is_empty() { vec![LOCAL_DOMAIN.into()] } else { domains.into() })
     }
 
-    /// Every domain whose identities the mesh accepts.
+    /// Returns every domain whose identities the mesh accepts.
     pub fn all(&self) -> &[String] {
         &self.0
     }
 
-    /// The values that istiod puts in place of one of `principals`.
+    /// Returns the values that istiod substitutes for `pattern`, which is one value of `principals`.
     pub fn aliased(&self, pattern: &str) -> Vec<String> {
         let parts = pattern.split_once('/').filter(|(domain, rest)| rest.split('/').count() == 4 && *domain != "*");
         let ours = |domain: &str| domain == LOCAL_DOMAIN || self.0.iter().any(|own| text_matches(domain, own));
@@ -25,7 +25,8 @@ impl TrustDomains {
         self.0.iter().map(|own| if keeps(own) { pattern.into() } else { format!("{own}/{rest}") }).collect()
     }
 
-    /// Whether a value of `principals` takes `principal`. One of ours, or `cluster.local`, stands for all of ours.
+    /// Whether a value of `principals` matches `principal`.
+    /// A domain of the mesh, or `cluster.local`, stands for every domain of the mesh.
     pub(super) fn principal_matches(&self, pattern: &str, principal: &str) -> bool {
         // An alias changes only the domain, so most values of a long list fail on their last part.
         let may_match =
@@ -33,7 +34,7 @@ impl TrustDomains {
         may_match && self.aliased(pattern).iter().any(|pattern| text_matches(pattern, principal))
     }
 
-    /// Whether a value of `trustDomains` takes `principal`. Here `cluster.local` is a name like any other.
+    /// Whether a value of `trustDomains` matches `principal`. In that field `cluster.local` has no special meaning.
     pub fn domain_matches(&self, pattern: &str, principal: &str) -> bool {
         let Some((domain, _)) = principal.split_once('/') else { return pattern == "*" };
         let ours = |domain: &str| self.0.iter().any(|own| own == domain);

@@ -4,19 +4,19 @@
 
 use super::{Action, Attribute, Clause, Rule};
 
-/// How a rule fares in ztunnel, if not as it is written.
+/// How ztunnel's version of a rule differs from the rule as written.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Loss {
-    /// It matches nothing.
+    /// The rule matches nothing.
     Whole,
-    /// It has lost some fields, and matches more.
+    /// The rule has lost some fields, and matches more.
     Fields,
-    /// It has lost some of its sources or operations, and matches less.
+    /// The rule has lost some of its sources or operations, and matches less.
     Choices,
 }
 
 impl Attribute {
-    /// As a field of a source or an operation.
+    /// Whether ztunnel can test this attribute as a field of a source or an operation.
     fn is_known_to_ztunnel(&self) -> bool {
         *self == Self::Account || self.is_condition_of_ztunnel()
     }
@@ -27,14 +27,14 @@ impl Attribute {
 }
 
 impl Rule {
-    /// The first clause that ztunnel cannot test.
+    /// Returns the first clause that ztunnel cannot test.
     pub fn beyond_ztunnel(&self) -> Option<&Clause> {
         let mut fields = self.from.iter().chain(&self.to).flatten();
         let condition = || self.when.iter().find(|clause| !clause.attribute.is_condition_of_ztunnel());
         fields.find(|clause| !clause.attribute.is_known_to_ztunnel()).or_else(condition)
     }
 
-    /// What ztunnel enforces in its place, in a policy of this action.
+    /// Returns the rule that ztunnel enforces in place of this rule, in a policy with `action`.
     pub fn in_ztunnel(&self, action: Action) -> Self {
         // A source, an operation or a condition that is left empty matches no connection.
         let kept = |choices: &[Vec<Clause>]| {
@@ -44,7 +44,7 @@ impl Rule {
             let kept: Vec<_> = choices.iter().map(known).filter(|clauses| !clauses.is_empty()).collect();
             (choices.is_empty() || !kept.is_empty()).then_some(kept)
         };
-        // istiod passes `trustDomains` by without dropping the rule.
+        // istiod ignores `trustDomains` without dropping the rule.
         let is_http =
             |clause: &Clause| !clause.attribute.is_known_to_ztunnel() && clause.attribute != Attribute::TrustDomain;
         let holds = match action {

@@ -1,9 +1,9 @@
-//! What stands between a caller and a pod's port. A request gets in if every guard lets it pass,
-//! either as it is sent or as a waypoint passes it on.
+//! The guards between a caller and a pod's port: NetworkPolicies, the sidecar or ztunnel, and waypoints. A request is
+//! admitted if every guard lets it pass, either as it is sent or as a waypoint forwards it.
 //!
-//! A guard says the same thing twice: as a decision on one request, with its reason, and as a set of requests. The
-//! first answers `can-reach`, and is the oracle against which the second is tested. The set
-//! holds exactly the requests that the decision does not refuse.
+//! Each guard is implemented twice: as a decision on one request, with its reason, and as a set of requests. The
+//! decision answers `can-reach`, and is the oracle against which the set is tested. The set holds exactly the requests
+//! that the decision does not refuse.
 
 mod network;
 mod proxy;
@@ -16,13 +16,14 @@ use super::Pods;
 use super::requests::{Admission, Requests};
 use crate::istio::{DecidedBy, Decision, Request, Verdict};
 
-/// Whether the later guard never sees a request that the earlier has judged.
-fn passes_on(earlier: &DecidedBy, later: &DecidedBy) -> bool {
+/// Whether a NetworkPolicy admits a request that then bypasses the sidecar, so that the NetworkPolicy decides.
+fn network_policy_decides(earlier: &DecidedBy, later: &DecidedBy) -> bool {
     matches!((earlier, later), (DecidedBy::NetworkRule(_), DecidedBy::NoSidecar(_)))
 }
 
 impl<'s> Pods<'s> {
-    /// By the way that is best for the caller. Of refusals a waypoint's tells more, so it comes first.
+    /// Decides on `request` by the path that is best for the caller. If every path refuses, a waypoint's refusal is
+    /// returned, since it says more.
     pub fn decide(&self, request: &Request) -> Decision<'s> {
         let direct = self.decide_directly(request);
         let passed = self.waypoints.iter().filter_map(|waypoint| waypoint.decide(self, request));
@@ -32,7 +33,8 @@ impl<'s> Pods<'s> {
         }
     }
 
-    /// On a call that passes no waypoint. Any caller can make one, since nothing at the pod demands the waypoint.
+    /// Decides on a call that passes no waypoint.
+    /// Any caller can make one, since nothing at the pod demands the waypoint.
     pub fn decide_directly(&self, request: &Request) -> Decision<'s> {
         let outer = self
             .ingress
@@ -40,7 +42,7 @@ impl<'s> Pods<'s> {
             .map_or(Decision::admitted(DecidedBy::NoMesh), |it| network::decide(self, it, request));
         let Some(proxy) = self.proxy.as_ref().filter(|_| outer.verdict != Verdict::No) else { return outer };
         match proxy::decide(self, proxy, request) {
-            inner if passes_on(&outer.decided_by, &inner.decided_by) => outer,
+            inner if network_policy_decides(&outer.decided_by, &inner.decided_by) => outer,
             inner if inner.verdict == Verdict::No => inner,
             inner => outer.condition.iter().fold(inner, |inner, condition| inner.depending_on(condition)),
         }
@@ -57,7 +59,7 @@ impl<'s> Pods<'s> {
         Admission { grants: own.chain(passed).collect(), limit: Requests::every() }
     }
 
-    /// An admission is told by the grounds of the last guard that judges it.
+    /// Returns the requests admitted without a waypoint. Each grant names the reason of the last guard that judges it.
     pub(super) fn direct_admission(&self) -> Admission<'s> {
         let unguarded = || vec![(DecidedBy::NoMesh, Requests::every())];
         let outer = Admission {
@@ -67,7 +69,7 @@ impl<'s> Pods<'s> {
         let Some(proxy) = &self.proxy else { return outer };
         let Admission { grants, limit } = proxy::admission(self, proxy);
         let retold = grants.into_iter().flat_map(|(decided_by, requests)| {
-            let earlier = outer.grants.iter().filter(|(earlier, _)| passes_on(earlier, &decided_by));
+            let earlier = outer.grants.iter().filter(|(earlier, _)| network_policy_decides(earlier, &decided_by));
             let told: Vec<_> =
                 earlier.map(|(earlier, own)| (earlier.clone(), own.clone() & requests.clone())).collect();
             if told.is_empty() { vec![(decided_by, requests)] } else { told }

@@ -7,7 +7,7 @@ use crate::cluster::waypoints::HBONE_PORT;
 use crate::config::Selector;
 use crate::istio::{DecidedBy, Decision, Request};
 
-/// The pod that sends `request`. A plaintext caller that says no more is in a namespace that no policy names.
+/// Returns the pod that sends `request`. A plaintext caller without a namespace gets one that no policy names.
 pub fn sender(request: &Request) -> Endpoint<'_> {
     let by_identity = request.principal.as_deref().and_then(|principal| principal.split('/').nth(2));
     let namespace = by_identity.or(request.namespace.as_deref()).unwrap_or(OTHER_PROFILE);
@@ -45,7 +45,7 @@ fn requests_of(isolation: &Isolation, peer: &Peer) -> Requests {
             within(block) & !Requests::any(except.iter().map(within))
         }
         Peer::Pods { namespaces: Some(selector), .. } if selector.is_empty() => Requests::every(),
-        // A pod chooses its own labels, so they keep nobody out if a namespace of any other name is admitted.
+        // A pod chooses its own labels, so a pod selector keeps nobody out if arbitrary namespaces are admitted.
         Peer::Pods { namespaces: Some(selector), .. }
             if isolation.policies().namespace_fit(selector, "") == Fit::Yes =>
         {
@@ -64,7 +64,7 @@ fn selected(isolation: &Isolation, selector: &Selector) -> Requests {
     let fit = |name| requests_that(policies.namespace_fit(selector, name));
     let known = policies.namespaces_for(selector).into_iter();
     let known: Vec<_> = known.map(|name| (Requests::is(Dimension::Namespace, name), fit(name))).collect();
-    // No namespace has the empty name, so it stands for all the others.
+    // No namespace has the empty name, so that name stands for all other namespaces.
     let is_known =
         Requests::any(known.iter().map(|(there, _)| there.clone())) | Requests::from_named(&policies.namespaces);
     let others = !is_known & fit("");

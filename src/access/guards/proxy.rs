@@ -8,7 +8,8 @@ use crate::access::{Pods, Ports, Requester};
 use crate::config::{Account, pieces};
 use crate::istio::{Authorizer, DecidedBy, Decision, PeerChains, Request, Verdict};
 
-/// Any caller with one of the pods' own accounts can choose their peers' filter chains, where no policy holds.
+/// Decides on `request` at the proxy. A caller with one of the pods' own accounts can choose the peer filter chains, to
+/// which no policy applies.
 pub fn decide<'s>(pods: &Pods<'s>, proxy: &Authorizer<'s>, request: &Request) -> Decision<'s> {
     if let Some(place) = pods.bypass(request.port) {
         return Decision::admitted(DecidedBy::NoSidecar(place.into()));

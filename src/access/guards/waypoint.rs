@@ -1,4 +1,4 @@
-//! A waypoint: a second way to some pods, on which it judges the caller, and the pods' own guards judge it.
+//! A waypoint is a second path to some pods. The waypoint judges the caller, and the pods' guards judge the waypoint.
 
 use crate::access::requests::{Admission, Requests};
 use crate::access::{Pods, Requester};
@@ -12,14 +12,14 @@ use crate::ray::{Group, Workload};
 /// The calls to one Service, or to the pods' own addresses, that pass a waypoint.
 pub struct Waypointed<'s> {
     pub waypoint: Waypoint,
-    /// Nothing for the pods' own addresses.
+    /// `None` for calls to the pods' own addresses.
     pub service: Option<&'s Service<'s>>,
     pub proxy: Authorizer<'s>,
     /// The label that names the waypoint, or else the workload.
     pub place: Place,
-    /// Those of the Service.
+    /// The ports of the Service.
     ports: Vec<Passed>,
-    /// Kubeflow's gateway, if it calls the pods and not the waypoint.
+    /// The account of Kubeflow's gateway, if the gateway calls the pods directly and skips the waypoint.
     passed_by: Option<&'s Account>,
 }
 
@@ -32,7 +32,7 @@ struct Passed {
 }
 
 impl<'s> Waypointed<'s> {
-    /// `services` are those that select the pods of `group`, which have `labels`.
+    /// Finds the waypoints in front of the pods of `group`, which have `labels` and are selected by `services`.
     pub fn all(
         inventory: &'s Inventory<'s>,
         (workload, namespace): (&Workload, &'s str),
@@ -64,25 +64,25 @@ impl<'s> Waypointed<'s> {
         of_services.chain(of_pods).map(way).collect()
     }
 
-    /// The pods' ports that it may treat unlike their neighbours.
+    /// Returns the ports that the Service targets or the waypoint's policies name. All other ports are treated alike.
     pub fn named_ports(&self) -> impl Iterator<Item = u16> {
         self.ports.iter().map(|port| port.target).chain(self.proxy.named_ports())
     }
 
-    /// The ways in which it carries the pods' `port`.
-    fn passing(&self, port: u16) -> impl Iterator<Item = Passed> {
+    /// Returns the waypoint's ports that lead to the pods' `port`.
+    fn ports_leading_to(&self, port: u16) -> impl Iterator<Item = Passed> {
         let to_pod = self.service.is_none().then_some(Passed { number: port, target: port, protocol: Protocol::Http });
         self.ports.iter().copied().filter(move |passed| passed.target == port).chain(to_pod)
     }
 
-    /// What the waypoint itself says. Nothing if this request cannot come through it.
+    /// Returns the decision of the waypoint alone, or `None` if the request cannot come through the waypoint.
     pub fn own_decision(&self, request: &Request) -> Option<Decision<'s>> {
         let caller = Requester::parse(request.principal.as_ref()?).ok()?.account;
         let decide =
             |Passed { number, protocol, .. }| self.proxy.decide(&Request { port: number, ..request.clone() }, protocol);
-        let decisions = self.passing(request.port).filter(|_| caller.as_ref() != self.passed_by).map(decide);
+        let decisions = self.ports_leading_to(request.port).filter(|_| caller.as_ref() != self.passed_by).map(decide);
         let decision = decisions.min_by_key(|decision| std::cmp::Reverse(decision.verdict))?;
-        Some(Decision { decided_by: self.retold(decision.decided_by), ..decision })
+        Some(Decision { decided_by: self.name_open_waypoint(decision.decided_by), ..decision })
     }
 
     pub(super) fn decide(&self, pods: &Pods<'s>, request: &Request) -> Option<Decision<'s>> {
@@ -98,7 +98,7 @@ impl<'s> Waypointed<'s> {
         })
     }
 
-    fn retold(&self, decided_by: DecidedBy<'s>) -> DecidedBy<'s> {
+    fn name_open_waypoint(&self, decided_by: DecidedBy<'s>) -> DecidedBy<'s> {
         if matches!(decided_by, DecidedBy::NoAllowPolicy) {
             DecidedBy::OpenWaypoint(self.place.clone().into())
         } else {
@@ -106,11 +106,14 @@ impl<'s> Waypointed<'s> {
         }
     }
 
-    /// What the waypoint itself would admit of any caller, for each set of the pods' ports that it carries.
+    /// Returns what the waypoint alone would admit from any caller, for each set of the pods' ports
+    /// that it forwards to.
     pub(in crate::access) fn own_admissions(&self) -> Vec<(Requests, Admission<'s>)> {
         let admission = |protocols: &[_], as_seen: &dyn Fn(Requests) -> Requests| {
             let Admission { grants: allowed, limit } = Admission::of(&self.proxy, protocols);
-            let grants = allowed.into_iter().map(|(decided_by, requests)| (self.retold(decided_by), as_seen(requests)));
+            let grants = allowed
+                .into_iter()
+                .map(|(decided_by, requests)| (self.name_open_waypoint(decided_by), as_seen(requests)));
             Admission { grants: grants.collect(), limit: as_seen(limit) }
         };
         let of_service = self.ports.iter().map(|&Passed { number, target, protocol }| {
@@ -120,7 +123,7 @@ impl<'s> Waypointed<'s> {
         of_service.chain(of_pods).collect()
     }
 
-    /// Exactly the requests that [`Self::decide`] does not refuse, if the pods' own guards admit `direct`.
+    /// Returns exactly the requests that [`Self::decide`] does not refuse, given that the pods' guards admit `direct`.
     pub(super) fn grants(&self, direct: &Requests) -> Vec<(DecidedBy<'s>, Requests)> {
         let outside = Requests::plaintext() | self.passed_by.map_or_else(Requests::none, Requests::from_account);
         let passing = !outside & direct.if_sent_by(&self.waypoint.account);

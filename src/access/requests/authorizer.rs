@@ -1,4 +1,4 @@
-//! The requests that a proxy admits. `istio::decision` says the same of one request.
+//! The set of requests that a proxy admits. `istio::decision` makes the same decision for a single request.
 
 use std::collections::BTreeSet;
 
@@ -9,9 +9,9 @@ use crate::istio::{Action, Attribute, Authorizer, Clause, DecidedBy, Mode, Polic
 
 /// A request is admitted if it is in one of the grants and within the limit.
 pub struct Admission<'s> {
-    /// Each with what a finding blames for it.
+    /// Each grant has the rule or setting that a finding names as its cause.
     pub grants: Vec<(DecidedBy<'s>, Requests)>,
-    /// What holds whichever grant applies, such as the absence of a DENY.
+    /// The restriction that applies to every grant, such as matching no DENY rule.
     pub limit: Requests,
 }
 
@@ -34,7 +34,7 @@ fn in_mode(proxy: &Authorizer, wanted: Mode) -> Requests {
     if usually { !exceptions } else { exceptions }
 }
 
-/// `then` within `condition`, and `otherwise` outside it.
+/// Returns the requests of `then` within `condition`, and the requests of `otherwise` outside it.
 fn either(condition: &Requests, then: impl FnOnce() -> Requests, otherwise: Requests) -> Requests {
     match condition.constant() {
         Some(false) => otherwise,
@@ -43,8 +43,8 @@ fn either(condition: &Requests, then: impl FnOnce() -> Requests, otherwise: Requ
 }
 
 impl<'a> Admission<'a> {
-    /// A grant for each ALLOW rule, or for the lack of any ALLOW policy. `protocols` ascends,
-    /// and any port that it lacks is read as HTTP.
+    /// Makes a grant for each ALLOW rule, or one grant if there is no ALLOW policy. `protocols` is sorted by port, and
+    /// any port that it lacks is read as HTTP.
     pub fn of(proxy: &Authorizer<'a>, protocols: &[(u16, Protocol)]) -> Self {
         let with = |wanted| on_ports(protocols.iter().filter(|it| it.1 == wanted).map(|it| it.0));
         let older = Requests::fact("which of two Services is older, since one makes this port TCP", "");

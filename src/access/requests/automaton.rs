@@ -5,15 +5,15 @@ use rustc_hash::FxHashSet;
 use super::glob::{Glob, Span, Token};
 use super::grammar::{Grammar, Tail};
 
-/// Globs that start alike share their nodes, so that a thousand suffixes cost one star.
+/// A node of a trie. Globs with the same start share their nodes, so that a thousand suffixes cost one star.
 #[derive(Default)]
 struct Node {
-    /// Those that take one byte.
+    /// The edges that consume one byte.
     edges: Vec<(Token, usize)>,
     stars: Vec<(Token, usize)>,
-    /// What it stays in place for, if a star leads to it.
+    /// The bytes that the node consumes without moving on, if a star leads to the node.
     repeats: Option<Span>,
-    /// The globs that end here, by position.
+    /// The positions of the globs that end at this node.
     ends: Vec<usize>,
 }
 
@@ -61,7 +61,7 @@ impl Automaton {
         state
     }
 
-    /// Makes `next` the state that `byte` leads to.
+    /// Sets `next` to the state that `byte` leads to.
     fn step(&self, state: &State, byte: u8, next: &mut State) {
         let takes = |token| match token {
             Token::Byte(wanted) => wanted == byte,
@@ -79,7 +79,7 @@ impl Automaton {
         self.close(next);
     }
 
-    /// Makes `ended` the globs that end in `state`.
+    /// Sets `ended` to the globs that end in `state`.
     fn ended(&self, state: &State, ended: &mut Vec<usize>) {
         ended.clear();
         for &at in state {
@@ -89,7 +89,7 @@ impl Automaton {
         ended.dedup();
     }
 
-    /// The positions of the globs that match `text`.
+    /// Returns the positions of the globs that match `text`.
     pub fn matches(&self, text: &str) -> Vec<usize> {
         let (mut state, mut next) = (self.start(), State::new());
         for byte in text.bytes() {
@@ -101,7 +101,7 @@ impl Automaton {
         ended
     }
 
-    /// Makes `choices` one byte for each way in which a text may go on from `state`.
+    /// Sets `choices` to one byte for each different way in which a text may continue from `state`.
     fn choices(&self, state: &State, grammar: Grammar, choices: &mut Vec<u8>) {
         choices.clear();
         for (token, _) in state.iter().flat_map(|&at| &self.0[at].edges) {
@@ -121,13 +121,13 @@ impl Automaton {
             let other = group.iter().find(|byte| !choices[..named].contains(byte));
             choices.extend(other);
         }
-        // The bytes that no glob names make the plainer examples.
+        // The bytes that no glob names go first, because they make simpler examples.
         choices.rotate_left(named);
     }
 
-    /// The shortest text of `grammar` for each combination of globs. Nothing if `spend` refuses the work.
+    /// Returns the shortest text of `grammar` for each combination of globs, or `None` if `spend` refuses the work.
     pub fn explore(&self, grammar: Grammar, mut spend: impl FnMut(usize) -> bool) -> Option<Vec<(String, Vec<usize>)>> {
-        // Each with the entry that it was reached from, and by which byte.
+        // Each entry also holds the index of the entry that it was reached from, and the byte of that step.
         let mut queue = vec![(self.start(), Tail::Empty, 0, 0)];
         let (mut seen, mut after) = (FxHashSet::default(), (State::new(), Tail::Empty));
         let (mut found, mut known) = (Vec::new(), FxHashSet::default());

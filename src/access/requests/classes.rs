@@ -1,4 +1,4 @@
-//! The values of one dimension, in classes that no test at hand tells apart.
+//! The values of one dimension, in classes that no test of the current question tells apart.
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -8,7 +8,7 @@ use super::formula::Test;
 use super::glob::Glob;
 use super::grammar::Grammar;
 
-/// Ascending, and each without its end.
+/// Half-open ranges in ascending order.
 pub(super) type Ranges = Vec<(usize, usize)>;
 
 pub(super) enum Classes {
@@ -19,9 +19,9 @@ pub(super) enum Classes {
 
 #[derive(Default)]
 pub(super) struct Texts {
-    /// An example of each class, the best witness first. Nothing stands for an absent value.
+    /// An example of each class, the most readable first. `None` stands for an absent value.
     pub examples: Vec<Option<String>>,
-    /// The classes that are one value which a test spells out.
+    /// The classes that consist of one value which a test names.
     pub named: FxHashMap<String, usize>,
     /// The classes that no value or glob matches, ascending.
     pub others: Vec<usize>,
@@ -42,7 +42,7 @@ impl Classes {
         Self::Numbers(starts, greatest)
     }
 
-    /// `tests` holds none twice. Nothing if `spend` refuses the work.
+    /// Finds the classes of `tests`, which must hold no duplicates. Returns `None` if `spend` refuses the work.
     pub fn of_texts(grammar: Grammar, tests: &[&Test], spend: impl FnMut(usize) -> bool) -> Option<Self> {
         let values = tests.iter().filter_map(|test| if let Test::Is(value) = test { Some(value) } else { None });
         let values: Vec<_> = values.map(String::as_str).filter(|value| grammar.holds(value)).collect();
@@ -97,13 +97,13 @@ impl Classes {
         }
     }
 
-    /// The lowest and the greatest number of a class.
+    /// Returns the lowest and the greatest number of a class.
     pub fn bounds(&self, class: usize) -> Option<(u128, u128)> {
         let Self::Numbers(starts, greatest) = self else { return None };
         Some((*starts.get(class)?, starts.get(class + 1).map_or(*greatest, |next| next - 1)))
     }
 
-    /// The classes that pass one of the tests that they were made for.
+    /// Returns the classes that pass `test`, which must be one of the tests that the classes were made for.
     pub fn passing(&self, test: &Test) -> Ranges {
         match (self, test) {
             (Self::Numbers(starts, _), Test::Between(first, last)) => {
@@ -122,7 +122,7 @@ impl Classes {
     }
 }
 
-/// Ascending numbers, as ranges.
+/// Joins ascending numbers into half-open ranges.
 pub(super) fn ranges(numbers: impl IntoIterator<Item = usize>) -> Ranges {
     let mut ranges: Ranges = Vec::new();
     for number in numbers {

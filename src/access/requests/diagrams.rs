@@ -1,6 +1,6 @@
-//! Binary decision diagrams, each kept once, with every operation remembered and paid for from a budget.
+//! Binary decision diagrams. Each diagram is stored once, and each operation is cached and counted against a budget.
 //!
-//! Alike workloads ask for the same operations on the same diagrams, so all but the first cost only look-ups.
+//! Similar workloads need the same operations on the same diagrams, so all but the first cost only look-ups.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -21,7 +21,7 @@ impl Set {
     }
 }
 
-/// The variables that spell the number of a dimension's class, the highest bit first.
+/// The variables that encode the number of a dimension's class, the highest bit first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Bits {
     pub first: usize,
@@ -52,7 +52,7 @@ pub(super) struct Diagrams {
     results: FxHashMap<Operation, Set>,
     /// How many nodes `all` holds.
     pub size: usize,
-    /// The steps that are left. At zero every result is meaningless, and none is kept.
+    /// The steps that are left. At zero every result is meaningless, and no result is cached.
     pub budget: Cell<usize>,
 }
 
@@ -70,7 +70,7 @@ impl Diagrams {
         self.variables.num_vars().into()
     }
 
-    /// Whether the budget covers `steps`.
+    /// Takes `steps` from the budget, and returns whether any budget is left.
     pub fn spend(&self, steps: usize) -> bool {
         self.budget.set(self.budget.get().saturating_sub(steps));
         self.budget.get() > 0
@@ -97,7 +97,8 @@ impl Diagrams {
         set
     }
 
-    /// The library asks its operator at every step, and stops wherever that gives an answer.
+    /// Wraps `operator` so that it spends the budget.
+    /// The library calls it at every step, and stops where it gets an answer.
     fn metered(&self, operator: Operator) -> impl Fn(Option<bool>, Option<bool>) -> Option<bool> {
         move |left, right| if self.spend(1) { operator(left, right) } else { Some(false) }
     }
@@ -133,7 +134,7 @@ impl Diagrams {
         }
     }
 
-    /// Everything that differs from a member of `set` in `bits` at most.
+    /// Returns everything that differs from a member of `set` only in `bits`.
     pub fn forget(&mut self, set: Set, bits: Bits) -> Set {
         if set == Set::NONE || set == Set::EVERY || bits.count == 0 {
             return set;
@@ -147,16 +148,16 @@ impl Diagrams {
         })
     }
 
-    /// Where `bits` spell a number in one of the ascending `ranges`, which lack their ends.
+    /// Returns the set in which `bits` encode a number in one of the ascending, half-open `ranges`.
     pub fn numbers(&mut self, bits: Bits, ranges: &[(usize, usize)]) -> Set {
         self.remembered(Operation::Numbers(bits, ranges.into()), |this| {
             let mut nodes = this.variables.mk_true().to_nodes();
-            let root = this.spell(bits, 0, ranges, &mut nodes);
-            // An operation merges equal nodes, and puts them in the order by which equal sets are equal.
+            let root = this.add_tree(bits, 0, ranges, &mut nodes);
+            // An operation merges equal nodes and puts them in canonical order, so that equal sets compare equal.
             match Bdd::from_nodes(&nodes) {
                 Ok(tree) if !root.is_zero() => tree.and(&this.all[Set::EVERY.0]),
                 Ok(_) => this.variables.mk_false(),
-                // It must not pass for the empty set.
+                // A failure must not be taken for the empty set, so it ends the budget.
                 Err(_) => {
                     this.budget.set(0);
                     this.variables.mk_false()
@@ -165,15 +166,15 @@ impl Diagrams {
         })
     }
 
-    /// Adds to `nodes` the decision tree for the numbers from `lowest` on that the remaining `bits` can spell.
-    fn spell(&self, bits: Bits, lowest: usize, ranges: &[(usize, usize)], nodes: &mut Vec<BddNode>) -> BddPointer {
+    /// Adds to `nodes` the decision tree for the numbers from `lowest` on that the remaining `bits` can encode.
+    fn add_tree(&self, bits: Bits, lowest: usize, ranges: &[(usize, usize)], nodes: &mut Vec<BddNode>) -> BddPointer {
         let end = lowest + (1 << bits.count);
         let ranges = &ranges[ranges.partition_point(|range| range.1 <= lowest)..];
         match ranges.first() {
             Some(&(first, last)) if first <= lowest && end <= last => BddPointer::one(),
             Some(&(first, last)) if first < end && first < last && bits.count > 0 && self.spend(1) => {
                 let rest = Bits { first: bits.first + 1, count: bits.count - 1 };
-                let [low, high] = [lowest, lowest.midpoint(end)].map(|half| self.spell(rest, half, ranges, nodes));
+                let [low, high] = [lowest, lowest.midpoint(end)].map(|half| self.add_tree(rest, half, ranges, nodes));
                 nodes.push(BddNode::mk_node(BddVariable::from_index(bits.first), low, high));
                 BddPointer::from_index(nodes.len() - 1)
             }
@@ -181,7 +182,7 @@ impl Diagrams {
         }
     }
 
-    /// The variables that are true in the least member of `set`, ascending.
+    /// Returns the variables that are true in the least member of `set`, in ascending order.
     pub fn least(&self, set: Set) -> Option<Vec<usize>> {
         let diagram = &self.all[set.0];
         let (mut at, mut ones) = (diagram.root_pointer(), Vec::new());
@@ -193,7 +194,7 @@ impl Diagrams {
         (at.is_one() && self.spend(1)).then_some(ones)
     }
 
-    /// The numbers that `bits` spell in members of `set`, as ascending ranges without their ends.
+    /// Returns the numbers that `bits` encode in members of `set`, as ascending, half-open ranges.
     pub fn spelled(&mut self, set: Set, bits: Bits) -> Vec<(usize, usize)> {
         let set = self.forget(set, Bits { first: 0, count: bits.first });
         let diagram = &self.all[set.0];
@@ -215,7 +216,7 @@ impl Diagrams {
         ranges
     }
 
-    /// The variables on which membership depends.
+    /// Returns the variables on which membership in `set` depends.
     pub fn support(&self, set: Set) -> impl Iterator<Item = usize> {
         self.all[set.0].support_set().into_iter().map(BddVariable::to_index)
     }

@@ -11,20 +11,20 @@ use ipnet::IpNet;
 use super::glob::Glob;
 use crate::krm::Labels;
 
-/// Something in which requests differ. The order is that of the diagrams' variables.
+/// A property in which requests differ. The variants are in the order of the decision diagrams' variables.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Dimension {
     Port,
-    /// 0 for plaintext. Else the caller's trust domain, counted from 1.
+    /// The value is 0 for plaintext, and else the position of the caller's trust domain, counted from 1.
     Peer,
-    /// Where the calling pod runs. A plaintext caller has one too, though no sidecar learns it.
+    /// The namespace of the calling pod. A plaintext caller has a namespace too, though no sidecar learns it.
     Namespace,
     Account,
     Method,
-    /// After normalization, with its query.
+    /// The path after normalization, with its query.
     Path,
     Host,
-    /// By lower-case name.
+    /// A header, by its name in lower case.
     Header(String),
     /// Whether the verified token of a Kubeflow user lists this group.
     Group(String),
@@ -33,9 +33,9 @@ pub enum Dimension {
     DestinationIp,
     Sni,
     JwtPrincipal,
-    /// Holds or does not, whatever else does.
+    /// A fact that manifests do not show. It is true or false independently of every other dimension.
     Fact {
-        /// As it reads after "depends on".
+        /// The words that follow "depends on" in a message.
         condition: String,
         key: String,
     },
@@ -44,8 +44,8 @@ pub enum Dimension {
 pub(super) const JWT: &str = "the caller's JWT";
 
 impl Dimension {
-    /// What a verdict depends on if it differs along this dimension. Nothing if the caller chooses its value, or if
-    /// manifests show it.
+    /// Returns what a verdict depends on if it differs along this dimension. Returns `None` if the caller chooses the
+    /// value, or if manifests show the value.
     pub fn condition(&self) -> Option<&str> {
         Some(match self {
             Self::SourceIp => "the caller's address",
@@ -65,11 +65,12 @@ impl Dimension {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Test {
-    /// Both ends included.
+    /// The number lies in this range, with both ends included.
     Between(u128, u128),
     Is(String),
     Matches(Glob),
-    /// One of these that another test spells out. The others count as any unnamed value, so that thousands cost nothing.
+    /// The value is a key of this map, and another test names it. The other keys count as unnamed values, so that
+    /// thousands of them cost nothing.
     NamedAmong(ByAddress<Rc<HashMap<String, Labels>>>),
     Present,
 }
@@ -82,15 +83,15 @@ pub(super) enum Term {
     Any(Vec<Requests>),
 }
 
-/// Combine with `&`, `|` and `!`; for many, with [`Requests::all`] and [`Requests::any`]. A clone is cheap, and is
-/// evaluated only once.
+/// A set of requests. Combine sets with `&`, `|` and `!`, or many with [`Requests::all`] and [`Requests::any`]. A clone
+/// is cheap, and is evaluated only once.
 #[derive(Clone, Debug)]
 pub struct Requests(pub(super) Rc<Term>);
 
-/// IPv4 addresses take the numbers below this one, in place of the obsolete `::/96`.
+/// IPv4 addresses are the numbers below this constant, in place of the obsolete block `::/96`.
 pub(super) const FIRST_IPV6: u128 = 1 << 32;
 
-/// A usual address between two numbers, or else the second of them, since a block's first names the block.
+/// Picks an example address in a range: a familiar one, or else the second, since a block's first names the block.
 pub(super) fn address(least: u128, greatest: u128) -> IpAddr {
     let usual = [Ipv4Addr::new(10, 0, 0, 1).to_bits().into(), Ipv6Addr::new(0xfd00, 0, 0, 0, 0, 0, 0, 1).to_bits()];
     let usual = usual.into_iter().find(|number| (least..=greatest).contains(number));
@@ -130,7 +131,7 @@ impl Requests {
         }
     }
 
-    /// Whether it is every request or none, if its wording shows that.
+    /// Returns `Some(true)` if the formula is literally every request, and `Some(false)` if it is literally none.
     pub fn constant(&self) -> Option<bool> {
         match &*self.0 {
             Term::All(parts) if parts.is_empty() => Some(true),
@@ -143,7 +144,7 @@ impl Requests {
         Self(Rc::new(Term::Test(dimension, test)))
     }
 
-    /// Both ends included.
+    /// Returns the requests to the ports from `first` to `last`, both included.
     pub fn ports(first: u16, last: u16) -> Self {
         Self::test(Dimension::Port, Test::Between(first.into(), last.into()))
     }
@@ -152,7 +153,7 @@ impl Requests {
         Self::ports(port, port)
     }
 
-    /// Those without mTLS, and so without an identity.
+    /// Returns the requests without mTLS, and so without an identity.
     pub fn plaintext() -> Self {
         Self::test(Dimension::Peer, Test::Between(0, 0))
     }
@@ -161,17 +162,17 @@ impl Requests {
         Self::test(dimension, Test::Is(value.into()))
     }
 
-    /// Those from one of `namespaces` that some other formula of the question names.
+    /// Returns the requests from those of `namespaces` that another formula of the question names.
     pub fn from_named(namespaces: &Rc<HashMap<String, Labels>>) -> Self {
         Self::test(Dimension::Namespace, Test::NamedAmong(ByAddress(Rc::clone(namespaces))))
     }
 
-    /// For a header: it is sent, even if empty.
+    /// Returns the requests that send the header `dimension`, even with an empty value.
     pub fn present(dimension: Dimension) -> Self {
         Self::test(dimension, Test::Present)
     }
 
-    /// By one of Istio's patterns: `*`, `*suffix`, `prefix*` or a value.
+    /// Returns the requests whose value matches one of Istio's patterns: `*`, `*suffix`, `prefix*` or an exact value.
     pub fn matching(dimension: Dimension, pattern: &str) -> Self {
         match Glob::of_pattern(pattern) {
             _ if pattern == "*" => Self::present(dimension.clone()) & !Self::is(dimension, ""),
@@ -183,7 +184,7 @@ impl Requests {
         Self::test(dimension, glob.literal().map_or(Test::Matches(glob), Test::Is))
     }
 
-    /// By a value of Istio's `paths`, whatever the query.
+    /// Returns the requests that a value of Istio's `paths` matches, whatever their query.
     pub fn path(pattern: &str) -> Self {
         Glob::of_path(pattern).map_or_else(Self::none, |glob| Self::glob(Dimension::Path, glob))
     }
@@ -200,7 +201,7 @@ impl Requests {
         Self::test(Dimension::Group(name.into()), Test::Between(1, 1))
     }
 
-    /// Something that manifests do not show. Facts with the same `condition` and `key` are one.
+    /// Stands for a fact that manifests do not show. Facts with the same `condition` and `key` are the same fact.
     pub fn fact(condition: impl Into<String>, key: impl Into<String>) -> Self {
         Self::test(Dimension::Fact { condition: condition.into(), key: key.into() }, Test::Between(1, 1))
     }
@@ -235,7 +236,7 @@ impl Not for Requests {
 }
 
 impl crate::config::Ports {
-    /// Every request to one of them.
+    /// Returns every request to one of these ports.
     pub(in crate::access) fn requests(&self) -> Requests {
         Requests::any(self.ranges().map(|(first, last)| Requests::ports(first, last)))
     }

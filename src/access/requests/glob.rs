@@ -7,7 +7,7 @@ pub(super) enum Token {
     Letter(u8),
     /// One byte of a path's segment.
     One,
-    /// Any number of bytes, up to the first that the span does not take.
+    /// Any number of bytes, up to the first byte that the span excludes.
     Many(Span),
     /// The end of the text, or the `?` that starts a query.
     Query,
@@ -44,7 +44,7 @@ impl Glob {
         Self(bytes(text).collect())
     }
 
-    /// One star, at the start or else at the end. Any other stands for itself.
+    /// Reads a pattern with one wildcard, at the start or else at the end. Any other `*` is literal.
     pub fn of_pattern(pattern: &str) -> Self {
         Self::with_star(pattern, STAR)
     }
@@ -57,14 +57,14 @@ impl Glob {
         })
     }
 
-    /// Every star stands for any text.
+    /// Reads a pattern in which every `*` matches any text.
     pub fn of_stars(pattern: &str) -> Self {
         let mut tokens: Vec<_> = pattern.bytes().map(|b| if b == b'*' { STAR } else { Token::Byte(b) }).collect();
         tokens.dedup_by(|a, b| *a == STAR && *b == STAR);
         Self(tokens)
     }
 
-    /// Nothing if it has a `?`, since a path is compared without its query.
+    /// Reads a value of `paths`. Returns `None` if the value has a `?`, since a path is compared without its query.
     pub fn of_path(pattern: &str) -> Option<Self> {
         let mut tokens = Vec::new();
         if pattern.contains("{*}") || pattern.contains("{**}") {
@@ -96,13 +96,13 @@ impl Glob {
         self.0 == [STAR]
     }
 
-    /// The one text that it matches, if there is only one.
+    /// Returns the text that the glob matches, if it matches only one.
     pub fn literal(&self) -> Option<String> {
         let byte = |token: &Token| if let Token::Byte(byte) = token { Some(*byte) } else { None };
         String::from_utf8(self.0.iter().map(byte).collect::<Option<_>>()?).ok()
     }
 
-    /// A text that it matches, with `filler` for each star.
+    /// Returns a text that the glob matches, with `filler` for each star.
     pub fn example(&self, filler: &str) -> Vec<u8> {
         let mut text = Vec::new();
         for token in self.0.iter().take_while(|token| **token != Token::Query) {
@@ -115,7 +115,8 @@ impl Glob {
         text
     }
 
-    /// What may be left to match once `text` has been. For a glob of bytes and plain stars.
+    /// Returns each rest of the glob that may remain after matching `text`.
+    /// The glob must have only bytes and plain stars.
     pub fn after(&self, text: &str) -> Vec<Self> {
         let past_stars = |at: usize| [Some(at), (self.0.get(at) == Some(&STAR)).then_some(at + 1)];
         let mut places = vec![0];
@@ -131,13 +132,13 @@ impl Glob {
         places.into_iter().map(|at| Self(self.0[at..].into())).collect()
     }
 
-    /// Each way to match two texts without slashes, joined by `joint`, which starts with one. For a glob of bytes and
-    /// plain stars.
+    /// Returns each pair of globs for two texts without slashes, such that this glob matches the texts joined by
+    /// `joint`. `joint` starts with a slash, and the glob must have only bytes and plain stars.
     pub fn around(&self, joint: &str) -> Vec<(Self, Self)> {
         const SLASH: Token = Token::Byte(b'/');
         let slash = self.0.iter().position(|token| *token == SLASH);
         let stars = (0..slash.unwrap_or(self.0.len())).filter(|&at| self.0[at] == STAR);
-        // A star that takes the slash may take some of the first text too.
+        // A star that matches the slash may match a part of the first text too.
         let cuts = stars.map(|at| (at + 1, at)).chain(slash.map(|at| (at, at)));
         let pairs = cuts.flat_map(|(end, start)| {
             let rests = Self(self.0[start..].into()).after(joint).into_iter();

@@ -1,11 +1,11 @@
-//! The texts that a dimension can hold at all, so that no witness is one that nobody could send.
+//! The texts that are valid in each dimension, so that every example request is one that a caller could send.
 
 use super::Dimension;
 use crate::config::{EDITOR, names};
 
 /// A namespace that no policy is likely to name.
 pub const OTHER_PROFILE: &str = "other-profile";
-/// The same for a user.
+/// A user whom no policy is likely to name.
 pub const STRANGER: &str = "stranger@example.com";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,24 +15,24 @@ pub(super) enum Grammar {
     Method,
     Path,
     Host,
-    /// A header's or the like, which may be absent.
+    /// The value of a header, a TLS server name or a JWT's principal, which may be absent.
     Value,
 }
 
-/// As much of a text as decides how it may go on.
+/// The state at the end of a text, which decides the bytes that may follow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Tail {
     Empty,
     Word,
-    /// A hyphen or a space, which cannot end it.
+    /// The last byte is a hyphen or a space, with which the text cannot end.
     Open,
-    /// A slash, and this many dots after it.
+    /// The text ends in a slash and this many dots.
     Slash(u8),
     Query,
 }
 
 impl Grammar {
-    /// Nothing for a dimension of numbers.
+    /// Returns `None` for a dimension of numbers.
     pub fn of(dimension: &Dimension) -> Option<Self> {
         Some(match dimension {
             Dimension::Namespace => Self::Namespace,
@@ -45,7 +45,7 @@ impl Grammar {
         })
     }
 
-    /// The values that make the best witnesses, the best first.
+    /// Returns the values that make the most readable examples, the best first.
     pub fn preferred(self) -> &'static [&'static str] {
         match self {
             Self::Namespace => &[OTHER_PROFILE, "another-profile"],
@@ -57,7 +57,7 @@ impl Grammar {
         }
     }
 
-    /// What an example puts for a star.
+    /// Returns the text that an example puts in place of a star.
     pub fn filler(self) -> &'static str {
         match self {
             Self::Namespace | Self::Account => "other",
@@ -67,7 +67,7 @@ impl Grammar {
         }
     }
 
-    /// Every byte that may stand in a text, in groups of bytes that [`Self::step`] treats alike.
+    /// Returns every byte that a text may contain, in groups of bytes that [`Self::step`] treats alike.
     pub fn alphabet(self) -> &'static [&'static [u8]] {
         const LOWER: &[u8] = b"xabcdefghijklmnopqrstuvwyz0123456789";
         const VISIBLE: &[u8] =

@@ -1,5 +1,6 @@
-//! The callers that a source's value takes. An identity is `DOMAIN/ns/NAMESPACE/sa/ACCOUNT`, and each pattern on it
-//! comes down to patterns on those three, which keeps a thousand namespaces and accounts from making a million classes.
+//! The callers that a value in a rule's source matches. An identity is `DOMAIN/ns/NAMESPACE/sa/ACCOUNT`. Each pattern
+//! is split into patterns on those three parts, so that a thousand namespaces and accounts do not make a million
+//! classes.
 
 use super::formula::Test;
 use super::glob::Glob;
@@ -8,20 +9,20 @@ use crate::config::Account;
 use crate::istio::TrustDomains;
 
 impl Requests {
-    /// Those with the identity of this account, in any trust domain of the mesh.
+    /// Returns the requests with the identity of this account, in any trust domain of the mesh.
     pub fn from_account(account: &Account) -> Self {
         let (namespace, name) = (Self::is(Dimension::Namespace, &account.namespace), &account.name);
         Self::all([!Self::plaintext(), namespace, Self::is(Dimension::Account, name)])
     }
 
-    /// Those with an identity of the trust domain at this position.
+    /// Returns the requests with an identity from the trust domain at this position.
     pub fn from_domain(position: usize) -> Self {
         let number = position as u128 + 1;
         Self::test(Dimension::Peer, Test::Between(number, number))
     }
 }
 
-/// The identities of one trust domain that `glob` matches.
+/// Returns the identities of one trust domain that `glob` matches.
 fn identities(position: usize, domain: &str, glob: &Glob) -> Requests {
     let part = |dimension, glob: Glob| if glob.is_star() { Requests::every() } else { Requests::glob(dimension, glob) };
     let pairs = glob.after(&format!("{domain}/ns/")).into_iter().flat_map(|rest| rest.around("/sa/"));
@@ -35,7 +36,7 @@ pub(super) fn principals(trust: &TrustDomains, patterns: &[String]) -> Requests 
     Requests::any(domains.flat_map(|(at, domain)| globs.iter().map(move |glob| identities(at, domain, glob))))
 }
 
-/// Istio looks for `/ns/PATTERN/` anywhere in the identity.
+/// Returns the callers that a value of `namespaces` matches. Istio looks for `/ns/PATTERN/` anywhere in the identity.
 pub(super) fn namespaces(trust: &TrustDomains, pattern: &str) -> Requests {
     let glob = Glob::of_stars(&format!("*/ns/{pattern}/*"));
     Requests::any(trust.all().iter().enumerate().map(|(at, domain)| identities(at, domain, &glob)))

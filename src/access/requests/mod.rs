@@ -1,9 +1,9 @@
-//! Exact sets of requests. Nothing here knows Ray.
+//! Exact sets of requests. This module knows nothing of Ray.
 //!
-//! [`Requests`] describes a set, as a formula over what a request has. A [`Solver`] takes all the formulas that a
-//! question needs, and cuts each [`Dimension`] into the classes of values that they tell apart. In the resulting
-//! [`Space`] a [`Set`] is a binary decision diagram over those classes, so two wordings of one set are equal, and any
-//! set that is not empty has a witness.
+//! [`Requests`] describes a set, as a formula over the properties of a request. A [`Solver`] takes all the formulas
+//! that a question needs, and cuts each [`Dimension`] into the classes of values that they tell apart. In the resulting
+//! [`Space`] a [`Set`] is a binary decision diagram over those classes. So two formulas for one set give equal values,
+//! and any set that is not empty yields an example request.
 
 mod authorizer;
 mod automaton;

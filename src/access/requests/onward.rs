@@ -1,18 +1,18 @@
-//! A set of requests as it looks from before a proxy, which changes the port or the caller of what it passes on.
+//! Translates a set of requests back across a proxy, which changes the port or the caller of what it forwards.
 
 use super::formula::{FIRST_IPV6, Term, Test};
 use super::{Dimension, Requests};
 use crate::config::Account;
 
 impl Requests {
-    /// Those that would be in this set if they were sent to `port`.
+    /// Returns the requests that would be in this set if they were sent to `port`.
     pub fn if_sent_to(&self, port: u16) -> Self {
         self.replacing(&|dimension, test| {
             (*dimension == Dimension::Port).then(|| Self::all_if(test.takes(port.into())))
         })
     }
 
-    /// Those that would be in this set if `proxy` sent them, from an address of its own.
+    /// Returns the requests that would be in this set if `proxy` sent them, from an address of its own.
     pub fn if_sent_by(&self, proxy: &Account) -> Self {
         self.replacing(&|dimension, test| match dimension {
             Dimension::Peer => Some(Self::all_if(test.takes(1))),

@@ -1,4 +1,5 @@
-//! The requests that a rule of an AuthorizationPolicy matches. `istio::matching` says the same of one request.
+//! The set of requests that an AuthorizationPolicy's rule matches.
+//! `istio::matching` does the same for a single request.
 
 use super::formula::JWT;
 use super::glob::Glob;
@@ -10,10 +11,10 @@ use crate::istio::{Action, Attribute, Clause, Policy, Rule, TrustDomains};
 #[derive(Clone, Copy)]
 pub struct Reading<'a> {
     pub trust: &'a TrustDomains,
-    /// Where a policy that names no namespace is applied.
+    /// The namespace that is assumed for a policy which names none.
     pub namespace: &'a str,
     pub http: bool,
-    /// It sees the identity of a caller that has one.
+    /// Whether the proxy sees the identity of a caller that has one.
     pub mtls: bool,
     pub in_ztunnel: bool,
 }

@@ -1,4 +1,4 @@
-//! Makes the space of some formulas, and bounds the work that is done in it.
+//! Builds the `Space` of some formulas, and limits the work that is done in that space.
 
 use std::rc::Rc;
 
@@ -11,8 +11,8 @@ use super::grammar::Grammar;
 use super::space::{Axis, Space, Terms};
 use crate::istio::TrustDomains;
 
-/// The steps that a solver starts with. Each question adds some, for itself and for each of
-/// its tests, so the whole work stays linear in the input however many workloads meet one hard policy.
+/// The steps that a solver starts with. Each question adds steps for itself and for each of its tests, so the total
+/// work stays linear in the input, however many workloads one hard policy selects.
 const BUDGET: usize = 4_000_000;
 const BUDGET_PER_QUESTION: usize = 200_000;
 const BUDGET_PER_TEST: usize = 2_000;
@@ -20,14 +20,14 @@ const BUDGET_PER_TEST: usize = 2_000;
 const KEPT_NODES: usize = 4_000_000;
 const MOST_VARIABLES: usize = 1 << 15;
 
-/// The budget ran out. Nothing is known about the sets, least of all that they are empty.
+/// The solver's budget ran out. Nothing is known about the sets, so they must not be taken for empty.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TooComplex;
 
 /// Answers questions about sets, and reuses the work that they have in common.
 pub struct Solver {
     diagrams: Diagrams,
-    /// The classes that took an automaton to find.
+    /// A cache of the classes that needed an automaton to find.
     texts: FxHashMap<(Grammar, Vec<Test>), Rc<Classes>>,
 }
 
@@ -44,7 +44,7 @@ struct Vocabulary<'f> {
     positions: FxHashMap<&'f Dimension, usize>,
     tests: FxHashSet<(usize, &'f Test)>,
     terms: Terms,
-    /// The dimensions that a short conjunction tests together, each with its place among them.
+    /// The facts that a short conjunction tests together, each with its rank in the order of the variables.
     paired: FxHashMap<&'f Dimension, usize>,
 }
 
@@ -93,7 +93,8 @@ fn few_facts<'f>(formula: &'f Requests, left: &mut usize, found: &mut Vec<&'f Di
 }
 
 impl Solver {
-    /// What `question` makes of the space of `formulas`. It may ask for the sets of those and of their parts only.
+    /// Runs `question` in the space of `formulas`.
+    /// The question may ask only for the sets of those formulas and their parts.
     pub fn solve<'f, T>(
         &mut self,
         trust: &TrustDomains,
@@ -110,8 +111,8 @@ impl Solver {
         let left = self.diagrams.budget.get().min(BUDGET);
         self.diagrams.budget.set(left + BUDGET_PER_QUESTION + BUDGET_PER_TEST * vocabulary.terms.len());
 
-        // What is tested together must stand side by side, or the diagrams grow by a factor for each rule. The order of the
-        // rules does that, unless a wider rule has named some of the facts before.
+        // Dimensions that are tested together must be adjacent, or the diagrams grow by a factor for each rule. The
+        // order of the rules ensures this, unless a wider rule has named some of the facts earlier.
         vocabulary.dimensions.sort_by_cached_key(|&(dimension, _)| match dimension {
             Dimension::Header(_) => (Dimension::Header(String::new()), None),
             Dimension::Group(_) => (Dimension::Group(String::new()), None),
@@ -144,7 +145,7 @@ impl Solver {
                 Dimension::Fact { .. } | Dimension::Group(_) => (0, 1),
                 _ => (0, u128::MAX),
             };
-            // Plaintext and the two families of addresses stand apart, whether or not a test asks.
+            // Plaintext and each address family get classes of their own, even if no test distinguishes them.
             let apart = Test::Between(0, if dimension.is_address() { FIRST_IPV6 - 1 } else { 0 });
             return Some(Rc::new(Classes::of_numbers(least, greatest, &[tests, &[&apart]].concat())));
         };

@@ -18,25 +18,25 @@ pub(super) struct Axis {
     pub bits: Bits,
 }
 
-/// Every part of the declared formulas, with its set once that was asked for.
+/// Every part of the declared formulas, with its set once that set has been computed.
 pub(super) type Terms = FxHashMap<*const Term, Option<Set>>;
 
 pub struct Space<'s> {
     diagrams: &'s mut Diagrams,
     trust: &'s TrustDomains,
-    /// In the order of their variables. Those that manifests do not show come last.
+    /// The axes are in the order of their variables. The dimensions that manifests do not show come last.
     axes: Vec<Axis>,
     positions: FxHashMap<Dimension, usize>,
     sets: Terms,
-    /// Each is asked for once for every rule, and costs as much as all the rules' names.
+    /// A cache for [`Self::unnamed`], which is called once for every rule and costs as much as all the rules' names.
     unnamed: FxHashMap<Dimension, Set>,
 }
 
 /// Values of a dimension of texts that no formula tells apart.
 pub struct Class {
-    /// Empty for an absent header.
+    /// The example is empty for an absent header.
     pub example: String,
-    /// A formula spells this one value out.
+    /// Whether the class is a single value that a formula names.
     pub is_named: bool,
     /// Every request with such a value.
     pub set: Set,
@@ -48,7 +48,7 @@ impl<'s> Space<'s> {
         Self { diagrams, trust, axes, positions, sets, unnamed: FxHashMap::default() }
     }
 
-    /// The set of a formula that the solver was given. For any other the whole question fails.
+    /// Returns the set of a formula that the solver was given. Any other formula makes the whole question fail.
     pub fn set(&mut self, formula: &Requests) -> Set {
         let key = Rc::as_ptr(&formula.0);
         match (self.sets.get(&key), formula.constant()) {
@@ -73,7 +73,7 @@ impl<'s> Space<'s> {
         set
     }
 
-    /// The union of `parts` in one step, if they all test one dimension, as a list of paths or of ports does.
+    /// Returns the union of `parts` in one step, if they all test one dimension, as a list of paths or of ports does.
     fn any_test(&mut self, parts: &[Requests]) -> Option<Set> {
         let Term::Test(dimension, _) = &*parts.first()?.0 else { return None };
         let (axis, mut passing) = (self.axis(dimension)?, Ranges::new());
@@ -92,7 +92,7 @@ impl<'s> Space<'s> {
         Some(self.of_classes(dimension, passing))
     }
 
-    /// By halves, since joining one at a time would copy the growing result each time.
+    /// Joins `parts` by halves, since joining one at a time would copy the growing result each time.
     fn joined(&mut self, parts: &[Requests], join: fn(&mut Diagrams, Set, Set) -> Set) -> Set {
         if let [only] = parts {
             return self.set(only);
@@ -106,7 +106,8 @@ impl<'s> Space<'s> {
         self.axes.get(*self.positions.get(dimension)?)
     }
 
-    /// The numbers beyond the last class count as that class, so that all of them mean some request.
+    /// Returns the requests in `classes`.
+    /// Numbers beyond the last class count as that class, so that each means a request.
     fn of_classes(&mut self, dimension: &Dimension, mut classes: Vec<(usize, usize)>) -> Set {
         let Some(axis) = self.axis(dimension) else { return Set::NONE };
         classes.retain(|(first, end)| first < end);
@@ -128,9 +129,10 @@ impl<'s> Space<'s> {
         self.diagrams.minus(left, right)
     }
 
-    /// The members of `set` that fit `formula`.
+    /// Returns the members of `set` that satisfy `formula`.
     pub fn within(&mut self, set: Set, formula: &Requests) -> Set {
-        // Such as some ports and some paths. The paths often leave nothing, and what they leave serves other ports too.
+        // Such a pair is typically ports and paths. The paths go first, since they often leave nothing, and the cached
+        // result serves other ports too.
         if let Term::All(parts) = &*formula.0
             && let [first, second] = &parts[..]
         {
@@ -147,12 +149,12 @@ impl<'s> Space<'s> {
         self.and(set, other)
     }
 
-    /// Every request that differs from a member of `set` along `dimension` at most.
+    /// Returns every request that differs from a member of `set` only along `dimension`.
     pub fn forget(&mut self, set: Set, dimension: &Dimension) -> Set {
         self.axis(dimension).map(|axis| axis.bits).map_or(set, |bits| self.diagrams.forget(set, bits))
     }
 
-    /// Every request that is like some member of `set` along all of `dimensions`.
+    /// Returns every request that equals some member of `set` along all of `dimensions`.
     pub fn alike_along(&mut self, mut set: Set, dimensions: &[Dimension]) -> Set {
         let mut kept: Vec<_> = dimensions.iter().filter_map(|dimension| Some(self.axis(dimension)?.bits)).collect();
         kept.sort_by_key(|bits| std::cmp::Reverse((bits.first, bits.count)));
@@ -169,14 +171,14 @@ impl<'s> Space<'s> {
         &self.axes[self.axes.partition_point(|axis| axis.dimension.condition().is_none())..]
     }
 
-    /// The requests that are in `set` if what manifests do not show is in their favour.
+    /// Returns the requests that are in `set` for some value of the dimensions that manifests do not show.
     pub fn possible(&mut self, set: Set) -> Set {
         let Some(first) = self.unseen().first().map(|axis| axis.bits.first) else { return set };
         self.diagrams.forget(set, Bits { first, count: self.diagrams.variables() - first })
     }
 
-    /// The requests that are in `set` whatever manifests do not show. Addresses are taken to be IPv4 ones, and
-    /// the JWT to be left out, as any caller can do.
+    /// Returns the requests that are in `set` for every value of the dimensions that manifests do not show. Addresses
+    /// are assumed to be IPv4, and the JWT to be omitted, as any caller can do.
     pub fn certain(&mut self, set: Set) -> Set {
         if self.unseen().is_empty() {
             return set;
@@ -196,7 +198,7 @@ impl<'s> Space<'s> {
         self.minus(Set::EVERY, outside)
     }
 
-    /// What membership depends on that manifests do not show.
+    /// Returns the facts that manifests do not show and on which membership in `set` depends.
     pub fn conditions(&self, set: Set) -> BTreeSet<String> {
         let unseen = self.unseen();
         let axis = |variable| unseen.get(unseen.partition_point(|axis| axis.bits.first <= variable).checked_sub(1)?);
@@ -207,7 +209,7 @@ impl<'s> Space<'s> {
             .collect()
     }
 
-    /// The requests whose value along `dimension` is none that a formula spells out.
+    /// Returns the requests whose value along `dimension` is not named by any formula.
     pub fn unnamed(&mut self, dimension: &Dimension) -> Set {
         let Some(Classes::Texts(texts)) = self.axis(dimension).map(|axis| &*axis.classes) else { return Set::EVERY };
         if let Some(known) = self.unnamed.get(dimension) {
@@ -221,19 +223,19 @@ impl<'s> Space<'s> {
         unnamed
     }
 
-    /// The requests whose value along `dimension` matches neither a value nor a wildcard of any formula.
+    /// Returns the requests whose value along `dimension` matches neither a value nor a wildcard of any formula.
     pub fn others(&mut self, dimension: &Dimension) -> Set {
         let Some(Classes::Texts(texts)) = self.axis(dimension).map(|axis| &*axis.classes) else { return Set::EVERY };
         self.of_classes(dimension, ranges(texts.others.iter().copied()))
     }
 
-    /// The groups that the formulas name.
+    /// Returns the user groups that the formulas name.
     pub fn groups(&self) -> Vec<String> {
         let name = |axis: &Axis| if let Dimension::Group(name) = &axis.dimension { Some(name.clone()) } else { None };
         self.axes.iter().filter_map(name).collect()
     }
 
-    /// The requests of the users who are in the `wanted` groups, and in no other that a formula names.
+    /// Returns the requests of users who are in the `wanted` groups, and in no other group that a formula names.
     pub fn in_groups(&mut self, wanted: &[String]) -> Set {
         let key = Dimension::Group(String::new());
         if !self.unnamed.contains_key(&key) {
@@ -246,7 +248,7 @@ impl<'s> Space<'s> {
         wanted.iter().fold(self.unnamed.get(&key).copied().unwrap_or(Set::EVERY), |set, name| self.joining(set, name))
     }
 
-    /// The same requests as those of `set`, from users who are in the group `name` as well.
+    /// Returns the requests of `set`, as sent by users who are also in the group `name`.
     pub fn joining(&mut self, set: Set, name: &str) -> Set {
         let dimension = Dimension::Group(name.into());
         if self.axis(&dimension).is_none() {
@@ -256,14 +258,14 @@ impl<'s> Space<'s> {
         self.and(either, inside)
     }
 
-    /// Every request that differs from a member of `set` in the user's groups at most.
+    /// Returns every request that differs from a member of `set` only in the user's groups.
     pub fn forget_groups(&mut self, set: Set) -> Set {
         let mut all = self.axes.iter().filter(|it| matches!(it.dimension, Dimension::Group(_))).map(|it| it.bits);
         let Some(Bits { first, .. }) = all.next() else { return set };
         self.diagrams.forget(set, Bits { first, count: 1 + all.count() })
     }
 
-    /// The classes that members of `set` have along `dimension`, as ascending ranges without their ends.
+    /// Returns the classes that members of `set` have along `dimension`, as ascending, half-open ranges.
     fn spelled(&mut self, set: Set, dimension: &Dimension) -> Option<(Rc<Classes>, Ranges)> {
         let (classes, bits) = self.axis(dimension).map(|axis| (Rc::clone(&axis.classes), axis.bits))?;
         let ranges = self.diagrams.spelled(set, bits).into_iter().map(|(first, end)| (first, end.min(classes.len())));
@@ -271,7 +273,7 @@ impl<'s> Space<'s> {
         Some((classes, ranges))
     }
 
-    /// The values that members of `set` have along a dimension of texts, the best witness first.
+    /// Returns the classes that members of `set` have along a dimension of texts, the most readable example first.
     pub fn classes(&mut self, set: Set, dimension: &Dimension) -> Vec<Class> {
         let Some((classes, ranges)) = self.spelled(set, dimension) else { return Vec::new() };
         let Classes::Texts(texts) = &*classes else { return Vec::new() };
@@ -287,7 +289,7 @@ impl<'s> Space<'s> {
         ranges.into_iter().flat_map(|(first, end)| first..end).map(class).collect()
     }
 
-    /// The ports of the members of `set`, as ascending ranges with both ends included.
+    /// Returns the ports of the members of `set`, as ascending ranges with both ends included.
     pub fn ports(&mut self, set: Set) -> Vec<(u16, u16)> {
         let Some((classes, ranges)) = self.spelled(set, &Dimension::Port) else { return Vec::new() };
         let ends = |(first, end): (usize, usize)| {
@@ -296,8 +298,8 @@ impl<'s> Space<'s> {
         ranges.into_iter().filter_map(ends).collect()
     }
 
-    /// The plainest member of `set`. Of what manifests do not show it has the addresses and the server name, and of
-    /// those and the host only what a formula tests.
+    /// Returns the simplest member of `set`. Of what manifests do not show, the request has only the addresses and the
+    /// server name. Those fields and the host are set only if a formula tests them.
     pub fn witness(&self, set: Set) -> Option<Request> {
         let ones = self.diagrams.least(set)?;
         let (mut request, mut domain, mut namespace) = (Request::default(), None, "");

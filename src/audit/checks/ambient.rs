@@ -12,7 +12,7 @@ use crate::report::{Code, Report};
 
 const MOVE: &str = "Attach the policy to a waypoint with `targetRefs`";
 
-/// `told` holds the policies that an earlier workload met in ztunnel.
+/// `told` holds the policies in ztunnel that were already checked for an earlier workload.
 pub fn check(
     deployed: &AuditedWorkload,
     told: &mut HashSet<*const Policy>,
@@ -66,7 +66,8 @@ fn report_losses(policy: &Policy, report: &mut Report) {
     }
 }
 
-/// Kubeflow's policy is not the user's to change, and matters only where nothing has taken its place.
+/// Reports that ztunnel drops Kubeflow's rule for the profile's owner. The user cannot change that policy, so it is
+/// reported only if no waypoint or policy of raygate replaces it.
 fn report_owner_rule(deployed: &AuditedWorkload, report: &mut Report) {
     let (head, user) = (deployed.head(), Attribute::Header(deployed.installation.user_header().into()));
     let is_replaced = !head.waypoints.is_empty() || head.policies().any(|policy| policy.author == Author::Raygate);

@@ -1,5 +1,5 @@
-//! The callers that the input shows, and that Ray's pods would refuse: the operator, a job's submitter, and each workload
-//! whose settings name one of Ray's Services.
+//! The callers that the input shows, and that Ray's pods would refuse: the operator, a job's submitter, and each
+//! workload whose settings name one of Ray's Services.
 
 use itertools::Itertools;
 
@@ -27,9 +27,9 @@ struct Refusal {
 enum Cause {
     /// This field of the workload keeps Ray from answering any other pod.
     NotListening(Place),
-    /// This NetworkPolicy does not let the caller in.
+    /// This NetworkPolicy refuses the call on ingress.
     Ingress(Place),
-    /// This NetworkPolicy does not let the caller out.
+    /// This NetworkPolicy refuses the call on egress.
     Egress(Place),
     Policy,
 }
@@ -40,15 +40,15 @@ impl ShownCallers {
     }
 
     pub fn check(&self, deployed: &AuditedWorkload, report: &mut Report) -> Result<(), TooComplex> {
-        operator(deployed, report)?;
-        submitter(deployed, report)?;
+        check_operator(deployed, report)?;
+        check_submitter(deployed, report)?;
         for service in &deployed.head().services {
             let calls = self.calls.to(deployed.namespace, &service.name).iter();
             for call in calls.filter(|it| it.client.place.subject != deployed.workload.subject) {
                 let listed = service.ports.iter().filter(|it| call.port.is_none_or(|port| port == it.number));
                 let ports =
                     listed.filter_map(|it| Some((purpose(deployed, it.target(&deployed.head().group.pod)?)?, it)));
-                // A bare name may be meant for any port, but hardly for the metrics, which Kubeflow opens to anyone.
+                // A name without a port may mean any port, but hardly the metrics, which Kubeflow opens to anyone.
                 let ports = ports.filter(|((purpose, _), _)| call.port.is_some() || *purpose != Purpose::Metrics);
                 let caller = as_caller(deployed, &call.client);
                 let refusals = ports
@@ -71,13 +71,14 @@ impl ShownCallers {
     }
 }
 
-/// It asks the dashboard about jobs and applications, and Serve's proxy on a RayService's head about its health.
-fn operator(deployed: &AuditedWorkload, report: &mut Report) -> Result<(), TooComplex> {
+/// Checks the operator's calls: to the dashboard about jobs and applications, and to the health
+/// check of Serve's proxy on a RayService's head.
+fn check_operator(deployed: &AuditedWorkload, report: &mut Report) -> Result<(), TooComplex> {
     let (workload, has_mesh) = (deployed.workload, deployed.installation.has_mesh());
     let Some(account) = deployed.installation.operator.as_ref().filter(|_| workload.kind != Kind::Cluster) else {
         return Ok(());
     };
-    // If the named account runs no operator of the input, one outside the tenants' namespaces is the real one.
+    // If no operator of the input has the named account, an operator outside the tenants' namespaces is the real one.
     let by_account = deployed.inventory.operators().iter().find(|it| it.pods.account == *account);
     let shown = by_account.or_else(|| deployed.inventory.operators().iter().find(|it| !it.is_tenants));
     let named = format!("Set `access.operator: {}`", shown.map_or(account, |it| &it.pods.account));
@@ -93,16 +94,16 @@ fn operator(deployed: &AuditedWorkload, report: &mut Report) -> Result<(), TooCo
             Some("Its pods are outside the mesh, and so have no identity. Give them a sidecar"),
         ),
         Some(Operator { pods, .. }) => (as_caller(deployed, pods), by_account.is_none().then_some(&*named)),
-        None => (placed(account, has_mesh), None),
+        None => (requester_for(account, has_mesh), None),
     };
     let serve = (workload.kind == Kind::Service).then_some((Endpoint::Serve, "/-/healthz"));
     for (endpoint, path) in [(Endpoint::Dashboard, "/")].into_iter().chain(serve) {
-        report_own(deployed, (Code::OperatorShutOut, "the KubeRay operator"), &caller, (endpoint, path), fix, report)?;
+        check_call(deployed, (Code::OperatorShutOut, "the KubeRay operator"), &caller, (endpoint, path), fix, report)?;
     }
     Ok(())
 }
 
-fn submitter(deployed: &AuditedWorkload, report: &mut Report) -> Result<(), TooComplex> {
+fn check_submitter(deployed: &AuditedWorkload, report: &mut Report) -> Result<(), TooComplex> {
     let Some(job) = deployed.workload.job.as_ref().filter(|job| job.has_submitter) else { return Ok(()) };
     let pod = job.submitter.as_ref();
     let is_outside = |pod| matches!(deployed.inventory.injection(deployed.workload, pod), Injection::Refused(_));
@@ -111,13 +112,13 @@ fn submitter(deployed: &AuditedWorkload, report: &mut Report) -> Result<(), TooC
     labels.extend(pod.iter().flat_map(|pod| pod.labels.clone()));
     let caller = Requester {
         labels: Some(labels),
-        ..placed(&account, deployed.installation.has_mesh() && !pod.is_some_and(is_outside))
+        ..requester_for(&account, deployed.installation.has_mesh() && !pod.is_some_and(is_outside))
     };
-    report_own(deployed, (Code::SubmitterAtRisk, "the submitter"), &caller, (Endpoint::Dashboard, "/"), None, report)
+    check_call(deployed, (Code::SubmitterAtRisk, "the submitter"), &caller, (Endpoint::Dashboard, "/"), None, report)
 }
 
-/// For a caller without which the workload does not run.
-fn report_own(
+/// Reports a refused call of the operator or the submitter, without which the workload does not run.
+fn check_call(
     deployed: &AuditedWorkload,
     (code, who): (Code, &str),
     caller: &Requester,
@@ -143,7 +144,7 @@ fn report_own(
     Ok(())
 }
 
-fn placed(account: &Account, has_identity: bool) -> Requester {
+fn requester_for(account: &Account, has_identity: bool) -> Requester {
     if has_identity {
         Requester::of(account.clone())
     } else {
@@ -154,7 +155,7 @@ fn placed(account: &Account, has_identity: bool) -> Requester {
 fn as_caller(deployed: &AuditedWorkload, client: &Client) -> Requester {
     Requester {
         labels: Some(client.labels.clone()),
-        ..placed(&client.account, client.in_mesh && deployed.installation.has_mesh())
+        ..requester_for(&client.account, client.in_mesh && deployed.installation.has_mesh())
     }
 }
 
@@ -162,7 +163,7 @@ fn purpose(deployed: &AuditedWorkload, port: u16) -> Option<(Purpose, u16)> {
     deployed.head().port_groups.iter().find(|it| it.ports.contains(port)).map(|it| (it.purpose, port))
 }
 
-/// Nothing unless the answer is no, for `path` and for whatever the caller may add to it.
+/// Returns why the caller is refused, but only if the answer is no for `path` and for every path below it.
 fn refusal(
     deployed: &AuditedWorkload,
     caller: &Requester,
@@ -194,7 +195,7 @@ fn refusal(
     Ok(Some(Refusal { reason: reason(&decision), cause }))
 }
 
-/// The lines that would admit the pods of `call`, and no more than they ask for.
+/// Describes the settings that would admit the pods of `call`, to no more than they ask for.
 fn fix(
     deployed: &AuditedWorkload,
     Call { client, path, .. }: &Call,

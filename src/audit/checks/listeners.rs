@@ -1,4 +1,4 @@
-//! Filter chains of other EnvoyFilters that cannot stand beside raygate's in one listener.
+//! Filter chains of other EnvoyFilters that conflict with raygate's chains in one listener.
 //!
 //! Envoy refuses the whole listener, and only istiod's log says so. A new pod then gets no traffic at all.
 
@@ -22,7 +22,7 @@ pub fn check(deployed: &AuditedWorkload, pods: &Pods, report: &mut Report) {
             let message = format!("Envoy refuses the listener {listener} of the pods of {workload}, since {cause}");
             report.add(Code::ListenerRefused, &ours, message);
         };
-        // With raygate's matcher, Envoy tells the outbound chains apart by name. It tells the inbound ones by their match.
+        // Under raygate's matcher, Envoy tells outbound chains apart by name. Inbound chains differ by their match.
         let is_by_name = listener == Listener::VirtualOutbound;
         let mut seen = HashMap::new();
         for (chain, place) in added() {

@@ -1,4 +1,4 @@
-//! Whether a cluster works behind its sidecars: its ports, its node addresses, and the calls that it lives on.
+//! Whether a cluster works behind its sidecars: its ports, its node addresses, and the calls that it depends on.
 
 use itertools::Itertools;
 
@@ -14,30 +14,30 @@ use crate::krm::annotations::MANAGED_BY;
 use crate::ray::{ADDRESS, INJECT, Kind, Pod};
 use crate::report::{Code, Report};
 
-/// Unless the pods are `connected`, a NetworkPolicy keeps them apart, and their sidecars' answer would add nothing.
+/// `connected` is false if a NetworkPolicy keeps the pods apart. A refusal by their sidecars is then not reported.
 pub fn check(deployed: &AuditedWorkload, connected: bool, report: &mut Report) -> Result<(), TooComplex> {
-    // The workers of one group call each other too. A head has no second pod.
-    let [of_head, of_workers] =
-        [false, true].map(|heads| unlike(deployed, deployed.groups.iter().filter(|it| heads || !it.group.is_head)));
+    // The workers of one group call each other too. The head is a single pod, so only workers call it.
+    let [of_head, of_workers] = [false, true]
+        .map(|heads| distinct_callers(deployed, deployed.groups.iter().filter(|it| heads || !it.group.is_head)));
     for (index, pods) in deployed.groups.iter().enumerate() {
         let peers = if pods.group.is_head { &of_head } else { &of_workers };
-        without_mtls(deployed, pods, peers, report);
+        check_ports_without_mtls(deployed, pods, peers, report);
         if connected {
-            shut_out(deployed, index, peers, report)?;
+            check_peers_admitted(deployed, index, peers, report)?;
         }
-        hidden_peers(deployed, pods, report);
+        check_hidden_peers(deployed, pods, report);
         super::listeners::check(deployed, pods, report);
-        one_sided(deployed, pods, report);
-        address(deployed, pods, report);
+        check_one_sided_mtls(deployed, pods, report);
+        check_node_address(deployed, pods, report);
 
-        unseen_sidecar(deployed, pods, report);
+        check_sidecar_is_proven(deployed, pods, report);
     }
-    job_callers(deployed, report);
+    check_job_callers(deployed, report);
     Ok(())
 }
 
-/// The first of each kind of caller, which answers for the others.
-fn unlike<'p, 's>(deployed: &AuditedWorkload, all: impl Iterator<Item = &'p Pods<'s>>) -> Vec<&'p Pods<'s>> {
+/// Returns one group of pods for each kind of caller, since groups of one kind get the same answers.
+fn distinct_callers<'p, 's>(deployed: &AuditedWorkload, all: impl Iterator<Item = &'p Pods<'s>>) -> Vec<&'p Pods<'s>> {
     all.unique_by(|&pods| {
         (&pods.account, pods.in_mesh(), pods.is_ambient(), pods.group.pod.is_direct(), carried(deployed, pods))
     })
@@ -48,8 +48,8 @@ fn carried(deployed: &AuditedWorkload, pods: &Pods) -> Result<Ports, String> {
     deployed.inventory.carried(deployed.namespace, &pods.labels)
 }
 
-/// A policy is only as sure as the sidecar that enforces it.
-fn unseen_sidecar(deployed: &AuditedWorkload, pods: &Pods, report: &mut Report) {
+/// Reports pods whose policies depend on a sidecar that the input does not prove to be injected.
+fn check_sidecar_is_proven(deployed: &AuditedWorkload, pods: &Pods, report: &mut Report) {
     let relied_on = pods.policies().any(|policy| policy.enforces(Action::Allow) || policy.enforces(Action::Deny));
     if relied_on && pods.injection == Injection::IfNamespaceAsks {
         let message = format!(
@@ -62,7 +62,7 @@ fn unseen_sidecar(deployed: &AuditedWorkload, pods: &Pods, report: &mut Report) 
     }
 }
 
-fn without_mtls(deployed: &AuditedWorkload, pods: &Pods, peers: &[&Pods], report: &mut Report) {
+fn check_ports_without_mtls(deployed: &AuditedWorkload, pods: &Pods, peers: &[&Pods], report: &mut Report) {
     let is_direct = |peer: &Pods| pods.group.pod.is_direct() && peer.group.pod.is_direct();
 
     let is_unlisted = |it: &&PortGroup| it.purpose == Purpose::Internal && !pods.is_listed_headless(it.sample);
@@ -89,8 +89,8 @@ fn without_mtls(deployed: &AuditedWorkload, pods: &Pods, peers: &[&Pods], report
     }
 }
 
-/// Settings under which only one end of a call between the nodes passes a sidecar.
-fn one_sided(deployed: &AuditedWorkload, pods: &Pods, report: &mut Report) {
+/// Reports settings under which only one end of a call between the nodes passes a sidecar.
+fn check_one_sided_mtls(deployed: &AuditedWorkload, pods: &Pods, report: &mut Report) {
     let ports_of = |wanted: &dyn Fn(&Pods) -> bool| -> Ports {
         let own = deployed.port_groups().filter(|(of, it)| wanted(of) && it.purpose != Purpose::Metrics);
         own.map(|(_, it)| &it.ports).collect()
@@ -101,8 +101,8 @@ fn one_sided(deployed: &AuditedWorkload, pods: &Pods, report: &mut Report) {
         return;
     }
     // The head reaches its own ports without the sidecar.
-    plaintext_calls(deployed, pod, &ports_of(&|of| !(of.group.is_head && pods.group.is_head)), report);
-    // Without a NetworkPolicy, the finding that anyone gets in there says it.
+    check_plaintext_calls(deployed, pod, &ports_of(&|of| !(of.group.is_head && pods.group.is_head)), report);
+    // Without a NetworkPolicy, the finding that these ports are open to anyone already covers this case.
     let own = ports_of(&|of| std::ptr::eq(of, pods));
     if let Some((field, _)) = pod.bypasses().find(|(_, ports)| pods.ingress.is_some() && !ports.within(&own).is_empty())
     {
@@ -112,7 +112,7 @@ fn one_sided(deployed: &AuditedWorkload, pods: &Pods, report: &mut Report) {
     }
 }
 
-fn plaintext_calls(deployed: &AuditedWorkload, pod: &Pod, called: &Ports, report: &mut Report) {
+fn check_plaintext_calls(deployed: &AuditedWorkload, pod: &Pod, called: &Ports, report: &mut Report) {
     if let Some((port, field)) = pod.calls_around_sidecar(called) {
         let message = format!(
             "with this, the pod's calls to Ray's port {port} skip the sidecar, arrive as plaintext and are refused. \
@@ -122,7 +122,7 @@ fn plaintext_calls(deployed: &AuditedWorkload, pod: &Pod, called: &Ports, report
     }
 }
 
-fn hidden_peers(deployed: &AuditedWorkload, pods: &Pods, report: &mut Report) {
+fn check_hidden_peers(deployed: &AuditedWorkload, pods: &Pods, report: &mut Report) {
     if !pods.has_sidecar() || pods.group.pod.is_direct() {
         return;
     }
@@ -146,9 +146,14 @@ fn is_partial_dump(deployed: &AuditedWorkload, pods: &Pods) -> bool {
         && deployed.inventory.objects.of_kind("networking.istio.io", "EnvoyFilter").next().is_none()
 }
 
-/// For the pods at this position among the workload's groups.
-fn shut_out(deployed: &AuditedWorkload, group: usize, peers: &[&Pods], report: &mut Report) -> Result<(), TooComplex> {
-    // An account that is no name is a variable, which something fills in later.
+/// Reports each of `peers` that cannot reach the pods at index `group` on the ports that Ray needs.
+fn check_peers_admitted(
+    deployed: &AuditedWorkload,
+    group: usize,
+    peers: &[&Pods],
+    report: &mut Report,
+) -> Result<(), TooComplex> {
+    // An account that is not a valid name is a variable, which another tool fills in later.
     let named = peers.iter().filter(|peer| names::is_domain(&peer.account));
     let first_peers = named.unique_by(|peer| peer.in_mesh().then_some(&peer.account)).collect_vec();
     let callers: Vec<_> = first_peers.iter().map(|peer| as_caller(deployed, peer)).collect();
@@ -184,7 +189,7 @@ fn shut_out(deployed: &AuditedWorkload, group: usize, peers: &[&Pods], report: &
     Ok(())
 }
 
-fn address(deployed: &AuditedWorkload, pods: &Pods, report: &mut Report) {
+fn check_node_address(deployed: &AuditedWorkload, pods: &Pods, report: &mut Report) {
     let (group, workload) = (pods.group, deployed.workload);
     let Some(address) = group.params.get(ADDRESS) else { return };
     let place = workload.at(&group.param_field(ADDRESS));
@@ -224,8 +229,8 @@ fn address(deployed: &AuditedWorkload, pods: &Pods, report: &mut Report) {
     }
 }
 
-/// What keeps the calls of the operator, or of a job's submitter, from carrying their identity.
-fn job_callers(deployed: &AuditedWorkload, report: &mut Report) {
+/// Reports what keeps the calls of the operator, or of a job's submitter, from carrying their identity.
+fn check_job_callers(deployed: &AuditedWorkload, report: &mut Report) {
     let (workload, port) = (deployed.workload, deployed.cluster.port(Endpoint::Dashboard));
     let operator = deployed.installation.operator.as_ref().filter(|_| workload.kind != Kind::Cluster);
     if let Some(step) =
@@ -235,6 +240,6 @@ fn job_callers(deployed: &AuditedWorkload, report: &mut Report) {
     }
     let submitter = workload.job.as_ref().filter(|job| job.has_submitter).and_then(|job| job.submitter.as_ref());
     if let Some(pod) = submitter.filter(|_| deployed.head().has_sidecar()) {
-        plaintext_calls(deployed, pod, &Ports::range(port, port), report);
+        check_plaintext_calls(deployed, pod, &Ports::range(port, port), report);
     }
 }

@@ -1,4 +1,4 @@
-//! Generated objects that a running cluster lacks, by the list that the others of their workload bear.
+//! Generated objects that a running cluster lacks, found through the list on the workload's other generated objects.
 
 use std::collections::HashMap;
 
@@ -17,13 +17,14 @@ const MUTATING: &str = "MutatingAdmissionPolicy";
 pub struct Missing(IndexMap<Subject, IndexSet<ListedObject>>);
 
 impl Missing {
-    /// Files may be a part of the whole, so only a running cluster lacks anything.
+    /// Finds the missing objects of a running cluster. Files may be only a part of the whole, so they never lack any.
     pub fn of(inventory: &Inventory) -> Self {
         let (Some(seen), objects) = (inventory.seen, &inventory.objects) else { return Self::default() };
         let asked = inventory.workloads.iter().filter(|it| inventory.asks_about(it)).collect_vec();
         let key = |it: &Workload| (it.namespace.clone(), it.kind.name(), it.name.clone());
         let mut subjects = asked.iter().map(|it| (key(it), &it.subject)).into_group_map();
-        // Each run of a workload with a `generateName` has a name of its own, and the former in its pods' labels.
+        // Each run of a workload with a `generateName` has a name of its own.
+        // Its pods' labels hold the template's name.
         for it in asked.iter().filter(|it| !it.is_runtime()) {
             let label = it.groups().find_map(|group| group.pod.labels.get(it.kind.template_label()));
             if let Some(name) = label.filter(|name| *name != it.name) {
@@ -41,6 +42,7 @@ impl Missing {
 
         let mut found = Vec::new();
         for object in objects.iter().filter(|it| it.claims_to_be_generated() && !is_controllers(it)) {
+            // A validating policy implies a mutating one.
             // This also holds for the output of releases that wrote no list.
             if let Some(namespace) = object.admitted_namespace().filter(|_| object.kind().starts_with("Validating")) {
                 let kind = object.kind().replace("Validating", "Mutating");
@@ -73,7 +75,8 @@ impl Missing {
         missing
     }
 
-    /// The name of the workload's ALLOW, which then counts as reported. It is the first of its policies.
+    /// Removes the workload's ALLOW policy from the missing objects, and returns its name. The ALLOW is listed first
+    /// among the workload's policies.
     pub fn take_policy(&mut self, workload: &Workload) -> Option<String> {
         let missing = self.0.get_mut(&workload.subject)?;
         let at = missing.iter().position(|it| it.kind == "AuthorizationPolicy")?;

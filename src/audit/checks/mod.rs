@@ -28,17 +28,17 @@ use crate::krm::{Place, Subject};
 use crate::ray::Workload;
 use crate::report::{Code, Finding, Report, Severity};
 
-/// What the pods of all workloads turned out to meet, for the checks that look for the rest.
+/// The objects that apply to the pods of some workload. Later checks use this to find the objects that apply to none.
 #[derive(Default)]
 struct Reached<'s> {
-    /// With the first workload that each selects.
+    /// Each policy has the first workload that it selects.
     policies: HashMap<*const Policy, &'s Workload>,
     services: HashSet<*const Service<'s>>,
     entrances: HashSet<*const Entrance>,
     filters: HashSet<*const EnvoyFilter>,
 }
 
-/// In a running cluster, the workloads that each finding concerns. One that is not listed concerns them all.
+/// In a running cluster, the workloads that each finding concerns. A finding that is not listed concerns all workloads.
 pub type Concerned = HashMap<(Code, Place), Vec<Subject>>;
 
 pub fn check(inventory: &Inventory, report: &mut Report) -> Concerned {
@@ -57,7 +57,7 @@ pub fn check(inventory: &Inventory, report: &mut Report) -> Concerned {
         let (all, report) = (&mut *report, &mut found);
         let is_guarded = has_mesh || deployed.groups.iter().any(|pods| pods.ingress.is_some());
         let mut judged = if is_guarded { openings::check(&deployed, report) } else { Ok(()) };
-        // raygate knows what only KubeRay's clusters need in order to work.
+        // raygate knows what a cluster needs in order to work only if KubeRay runs the cluster.
         if deployed.workload.has_kuberay() {
             let connected = network::blocked_calls(&deployed, report);
             let is_for_platform = !generated.report_other_platform(&deployed, report);
@@ -97,7 +97,7 @@ pub fn check(inventory: &Inventory, report: &mut Report) -> Concerned {
     policies::check(inventory, rules, &reached, &generated, &mut loose);
     routes::check_loose(inventory, rules, &reached, &generated, &mut loose);
     generated.check(inventory, &reached, &mut loose);
-    // What met no pod may be meant for a workload that was not asked about.
+    // An object that applies to no pod may be meant for a workload that was not asked about.
     let is_asked = |Finding { place, .. }: &&Finding| {
         inventory.seen.is_none_or(|it| {
             it.workload.is_none() && may_share(it.namespace.as_deref(), place.subject.namespace.as_deref())
@@ -111,7 +111,7 @@ pub fn check(inventory: &Inventory, report: &mut Report) -> Concerned {
     concerned
 }
 
-/// What was not read may mend an error, or may not.
+/// Lowers `finding` to a warning at most if it depends on objects that were not read, since those may fix the error.
 fn in_doubt(finding: &Finding, doubt: Option<&str>) -> Finding {
     let is_sure = running::OF_THE_CLUSTER.contains(&finding.code) || finding.code == Code::TooComplex;
     let Some(doubt) = doubt.filter(|_| !is_sure) else { return finding.clone() };
@@ -129,7 +129,7 @@ pub fn report_if_empty(inventory: &Inventory, report: &mut Report) {
     }
 }
 
-/// These pods as a caller.
+/// Returns `pods` as a caller.
 fn as_caller(deployed: &AuditedWorkload, pods: &Pods) -> Requester {
     let account = pods.in_mesh().then(|| Account::new(deployed.namespace, &pods.account));
     let is_placed = account.is_none() && deployed.groups.iter().any(|pods| pods.ingress.is_some());

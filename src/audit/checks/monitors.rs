@@ -13,7 +13,7 @@ use crate::ray::{INJECT, Role};
 use crate::report::{Code, Report};
 
 pub fn check(deployed: &AuditedWorkload, report: &mut Report) {
-    for monitor in deployed.inventory.objects.all::<Monitor>().filter(|it| looks_in(*it, deployed.namespace)) {
+    for monitor in deployed.inventory.objects.all::<Monitor>().filter(|it| watches_namespace(*it, deployed.namespace)) {
         let kind = monitor.object.kind();
         let key = if kind == "PodMonitor" { "podMetricsEndpoints" } else { "endpoints" };
         let Some(selector) = monitor.selector.clone().and_then(|it| Selector::read(it).ok()) else { continue };
@@ -38,13 +38,14 @@ pub fn check(deployed: &AuditedWorkload, report: &mut Report) {
     }
 }
 
-fn looks_in(monitor: Typed<Monitor>, namespace: &str) -> bool {
+fn watches_namespace(monitor: Typed<Monitor>, namespace: &str) -> bool {
     let chosen = &monitor.namespace_selector;
     let is_own = chosen.match_names.is_empty() && monitor.object.namespace().is_none_or(|own| own == namespace);
     is_own || chosen.any || chosen.match_names.iter().any(|it| *it == namespace)
 }
 
-/// For these pods or each of their Services, if it is selected: the pod's port that `endpoint` names, if there is one.
+/// Returns the pod's port that `endpoint` names, for the pods or for each of their Services that the monitor selects.
+/// An element is `None` if there is no such port.
 fn ports(kind: &str, selector: &Selector, endpoint: &Endpoint, pods: &Pods) -> Vec<Option<u16>> {
     let Some(port) = [&endpoint.port, &endpoint.port_number, &endpoint.target_port].into_iter().find_map(Clone::clone)
     else {
@@ -53,7 +54,7 @@ fn ports(kind: &str, selector: &Selector, endpoint: &Endpoint, pods: &Pods) -> V
     let (pod, is_selected) = (&pods.group.pod, |own: &Labels| selector.selects(own, true) == Some(true));
     let of_pod = || match &port {
         ServicePort::Number(number) => Some(*number),
-        // KubeRay declares that one.
+        // KubeRay itself declares the port `metrics`.
         ServicePort::Name(name) => {
             pod.named_port(name).or(pods.group.port(Role::Metrics).filter(|_| name == "metrics"))
         }
@@ -70,7 +71,7 @@ fn ports(kind: &str, selector: &Selector, endpoint: &Endpoint, pods: &Pods) -> V
     selected.map(|it| if endpoint.port.is_none() { of_pod() } else { it.port(&port)?.target(pod) }).collect()
 }
 
-/// Why the mesh refuses the scrape, and the setting that mends it. A NetworkPolicy has findings of its own.
+/// Returns why the mesh refuses the scrape, and the setting that fixes it. Other checks report on NetworkPolicies.
 fn refusal(deployed: &AuditedWorkload, pods: &Pods, port: u16, endpoint: &Endpoint) -> Option<String> {
     let is_metrics = pods.port_groups.iter().any(|it| it.purpose == Purpose::Metrics && it.ports.contains(port));
     let proxy = pods.proxy.as_ref().filter(|_| is_metrics && pods.bypass(port).is_none())?;
@@ -94,7 +95,7 @@ fn refusal(deployed: &AuditedWorkload, pods: &Pods, port: u16, endpoint: &Endpoi
             deployed.inventory.prometheus_account()
         ));
     };
-    // Over HTTPS it brings the mesh's certificate itself.
+    // A scrape over HTTPS is assumed to present the mesh's certificate without a sidecar.
     (endpoint.scheme != "https" && scrapers.iter().all(|it| lacks_sidecar(deployed, it))).then(|| {
         format!("port {port} admits {first} by its identity, and the input shows that Prometheus has no sidecar. Give it one, or {by_address}")
     })

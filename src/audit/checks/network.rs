@@ -42,7 +42,7 @@ pub fn unguarded(deployed: &AuditedWorkload, report: &mut Report) {
     report.add(Code::NoNetworkPolicy, &deployed.workload.at(&pods.group.field), message);
 }
 
-/// Reports each call that the cluster lives on and a NetworkPolicy blocks. Returns whether its pods reach each other.
+/// Reports each call that the cluster needs and a NetworkPolicy blocks. Returns whether the pods reach each other.
 pub fn blocked_calls(deployed: &AuditedWorkload, report: &mut Report) -> bool {
     if deployed.groups.iter().any(|pods| pods.unread_network_policy().is_some()) {
         return true;
@@ -52,7 +52,7 @@ pub fn blocked_calls(deployed: &AuditedWorkload, report: &mut Report) -> bool {
     let rules =
         isolations.flat_map(|isolation| isolation.rules.iter().map(move |&rule| (from_ref(rule), (isolation, rule))));
     let rules: BTreeMap<_, _> = rules.collect();
-    // Callers that no rule tells apart reach the same pods, so one that reaches all answers for the others.
+    // Callers that no rule tells apart reach the same pods, so once one reaches all pods, the rest are skipped.
     let (mut connected, mut reach_all) = (true, HashSet::new());
     for (position, pods) in deployed.groups.iter().enumerate() {
         let egress = policies.isolation(Direction::Egress, deployed.namespace, &pods.labels);
@@ -60,20 +60,21 @@ pub fn blocked_calls(deployed: &AuditedWorkload, report: &mut Report) -> bool {
         let taken: Vec<_> = rules.values().map(|(isolation, rule)| isolation.fit(rule, own) != Fit::No).collect();
         let outward = egress.as_ref().map(|egress| egress.rules.iter().copied().map(from_ref).collect::<Vec<_>>());
         let kind = (pods.in_mesh(), taken, outward);
-        // A head has no second pod.
+        // The head is a single pod, so it does not call its own group.
         let mut others = (0..deployed.groups.len()).filter(|&other| other != position || position > 0);
-        if !reach_all.contains(&kind) && others.any(|other| shut_out(deployed, (pods, egress.as_ref()), other, report))
+        if !reach_all.contains(&kind)
+            && others.any(|other| report_if_blocked(deployed, (pods, egress.as_ref()), other, report))
         {
             connected = false;
         } else if position > 0 {
             reach_all.insert(kind);
         }
         if let Some(egress) = egress.filter(|_| !pods.group.pod.spec.host_network) {
-            services(deployed, pods, &egress, report);
+            check_dns_and_istiod(deployed, pods, &egress, report);
         }
     }
     if let Some(ingress) = &deployed.head().ingress {
-        controllers(deployed, ingress, report);
+        check_controllers(deployed, ingress, report);
     }
     connected
 }
@@ -82,8 +83,8 @@ fn endpoint<'e>(deployed: &'e AuditedWorkload, labels: &'e Labels) -> Endpoint<'
     Endpoint { namespace: deployed.namespace, labels: Some(labels), ip: None }
 }
 
-/// Whether `from` cannot call the pods at position `to`.
-fn shut_out(
+/// Reports if `from` cannot call the pods at index `to`, and returns whether that is so.
+fn report_if_blocked(
     deployed: &AuditedWorkload,
     (from, egress): (&Pods, Option<&Isolation>),
     to: usize,
@@ -115,7 +116,7 @@ fn shut_out(
     false
 }
 
-/// Whether a rule for `port` admits everyone, or has a peer that `counts`.
+/// Whether a rule for `port` admits everyone, or has a peer for which `counts` is true.
 fn opens(isolation: &Isolation, protocol: &str, port: u16, called: Option<&Pod>, counts: fn(&Peer) -> bool) -> bool {
     let mut outward = isolation.rules.iter().filter(|rule| rule.peers.is_empty() || rule.peers.iter().any(counts));
     outward.any(|rule| rule.ports(protocol, called).iter().any(|&(first, last)| (first..=last).contains(&port)))
@@ -125,13 +126,13 @@ fn is_outward(peer: &Peer) -> bool {
     !matches!(peer, Peer::Pods { namespaces: None, .. })
 }
 
-/// The manifests do not show in which other namespace a controller runs.
+/// Whether `peer` may be an ingress controller. The manifests do not show in which namespace a controller runs.
 fn may_be_controller(peer: &Peer) -> bool {
     let (key, operator) = OPERATOR_LABEL;
     is_outward(peer) && !matches!(peer, Peer::Pods { pods, .. } if pods.values(key).any(|value| value == operator))
 }
 
-fn controllers(deployed: &AuditedWorkload, ingress: &Isolation, report: &mut Report) {
+fn check_controllers(deployed: &AuditedWorkload, ingress: &Isolation, report: &mut Report) {
     let head = deployed.head();
     for route in &deployed.destinations {
         let (counts, fix): (fn(&Peer) -> bool, _) = match route.proxy {
@@ -157,8 +158,9 @@ fn controllers(deployed: &AuditedWorkload, ingress: &Isolation, report: &mut Rep
     }
 }
 
-/// DNS and istiod may run anywhere, so any rule for their port counts that reaches beyond the pods' own namespace.
-fn services(deployed: &AuditedWorkload, pods: &Pods, egress: &Isolation, report: &mut Report) {
+/// Reports blocked egress to DNS and istiod. Both may run anywhere, so any rule for their port counts if it reaches
+/// beyond the pods' own namespace.
+fn check_dns_and_istiod(deployed: &AuditedWorkload, pods: &Pods, egress: &Isolation, report: &mut Report) {
     let allows = |protocol, port| opens(egress, protocol, port, None, is_outward);
     // OpenShift's DNS listens on 5353.
     let dns = (!allows("UDP", 53) && !allows("UDP", 5353)).then_some("DNS on UDP port 53");

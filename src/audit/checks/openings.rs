@@ -13,12 +13,12 @@ use crate::krm::{Place, Step};
 use crate::ray::{DATAPLANE_MODE, INJECT};
 use crate::report::{Code, Report, Severity};
 
-/// The openings that make one finding. The gravest speaks for them, on the ports of all.
+/// Openings with one code and cause. They are reported once, with the most severe ability and the ports of all.
 struct GroupedFinding<'d, 's> {
     code: Code,
     place: Place,
     opening: Opening<'d, 's>,
-    /// The namespaces and accounts, for a finding about named ones.
+    /// The admitted namespaces and accounts, if the finding is about named callers.
     named: BTreeSet<String>,
 }
 
@@ -37,7 +37,8 @@ pub fn check(deployed: &AuditedWorkload, report: &mut Report) -> Result<(), TooC
         } else {
             place_of(deployed, opening.pods, opening.decided_by)
         };
-        // One field may keep the sidecar from several groups of pods, but each group has a missing policy to itself.
+        // One field may remove the sidecar from several groups of pods, and is reported once. A missing policy has a
+        // different place in each group, so its key has no place.
         let own = (matches!(
             opening.decided_by,
             DecidedBy::Rule(..) | DecidedBy::NetworkRule(_) | DecidedBy::NoSidecar(_) | DecidedBy::OpenWaypoint(_)
@@ -55,7 +56,8 @@ pub fn check(deployed: &AuditedWorkload, report: &mut Report) -> Result<(), TooC
             earlier.opening = Opening { ports: std::mem::take(&mut earlier.opening.ports), ..opening };
         }
     }
-    // Beside a way to run code, what else the same rule opens is noise. Without a rule, the widest caller tells it all.
+    // If a rule lets callers run code, its lesser openings are noise.
+    // Without a rule, only the widest caller is reported.
     let mut gravest: HashMap<Place, (Ability, Severity)> = HashMap::new();
     for GroupedFinding { code, place, opening, .. } in &found {
         let known = gravest.entry(place.clone()).or_insert((opening.ability, code.severity()));
@@ -76,7 +78,7 @@ pub fn check(deployed: &AuditedWorkload, report: &mut Report) -> Result<(), TooC
     Ok(())
 }
 
-/// One account of another namespace is how an operator or a proxy is admitted.
+/// Whether `account` is the operator's or a proxy's. A policy admits those as single accounts of other namespaces.
 fn is_part_of_the_platform(deployed: &AuditedWorkload, account: &Account) -> bool {
     let proxies = deployed.destinations.iter().filter_map(|route| route.account(deployed));
     proxies.chain(deployed.installation.operator.clone()).any(|known| known == *account)
@@ -88,14 +90,15 @@ fn is_generated(deployed: &AuditedWorkload, Place { subject, .. }: &Place) -> bo
     policy.is_some_and(crate::k8s::Object::claims_to_be_generated)
 }
 
-/// A NetworkPolicy can admit a scraper, a client of Serve, a proxy or the operator only by their namespace.
+/// Whether `namespace` is probably admitted for a scraper, a client of Serve, a proxy or the operator. A NetworkPolicy
+/// can admit those only by their namespace.
 fn is_meant_for(deployed: &AuditedWorkload, namespace: &str, opening: &Opening, author: Author) -> bool {
     let mut routes = deployed.destinations.iter().filter(|route| route.purpose == Some(opening.purpose));
     let mut operator = deployed.installation.operator.iter().filter(|_| opening.purpose == Purpose::Dashboard);
     matches!(opening.purpose, Purpose::Metrics | Purpose::Serve)
         || operator.any(|account| account.namespace == namespace)
         || routes.any(|route| {
-            // Only the RayAccess knows where a controller runs that is not in its usual namespace.
+            // Only the RayAccess knows where a controller runs if that is not its usual namespace.
             route.account(deployed).is_some_and(|account| account.namespace == namespace)
                 || (author == Author::Raygate && !deployed.inventory.policies().is_profile(namespace))
         })
@@ -108,11 +111,11 @@ fn closes_paths(policy: &Policy) -> bool {
 
 fn code(deployed: &AuditedWorkload, opening: &Opening) -> Option<Code> {
     let author = match opening.decided_by {
-        // It sees no identity, so the finding about plaintext callers says this too.
+        // A NetworkPolicy sees no identity, so the finding about plaintext callers covers this opening too.
         DecidedBy::NetworkRule(_) if opening.caller_kind == CallerKind::AnyNamespace => return None,
         DecidedBy::Rule(policy, _) => policy.author,
         DecidedBy::NetworkRule(rule) if is_generated(deployed, rule) => Author::Raygate,
-        // `network::unguarded` reports it.
+        // `network::unguarded` reports pods that have neither a mesh nor a NetworkPolicy.
         DecidedBy::NoMesh => return None,
         _ => Author::User,
     };
@@ -127,13 +130,13 @@ fn code(deployed: &AuditedWorkload, opening: &Opening) -> Option<Code> {
     let of_a_profile = match &opening.caller_kind {
         CallerKind::Namespace(namespace) => is_profile(namespace),
         CallerKind::Account(account) if account.name == EDITOR || is_profile(&account.namespace) => true,
-        // A scraper or a client of Serve is meant to be named, and so is whoever a RayAccess lists.
+        // Naming a scraper, a client of Serve or an account that a RayAccess lists is intended.
         CallerKind::Account(_) if is_listed || opening.ability > Ability::Manage => return None,
         CallerKind::Account(account) if is_part_of_the_platform(deployed, account) => return None,
         _ => false,
     };
     Some(match (opening.ability, &opening.caller_kind) {
-        // What raygate's DENY leaves open is the metrics, and what the RayAccess grants.
+        // raygate's DENY leaves open only the metrics and what the RayAccess grants.
         (Ability::Health | Ability::Metrics, _)
             if author == Author::Kubeflow && opening.pods.policies().any(closes_paths) =>
         {
@@ -143,7 +146,7 @@ fn code(deployed: &AuditedWorkload, opening: &Opening) -> Option<Code> {
             Purpose::Serve if deployed.shows_serve() => Code::KubeflowPathsOnServe,
             _ => Code::KubeflowPaths,
         },
-        // A scraper that a RayAccess names by its addresses.
+        // This is a scraper that a RayAccess names by its addresses.
         (Ability::Metrics, _) if author == Author::Raygate && !opening.conditions.is_empty() => return None,
         (Ability::Health | Ability::Metrics, _) => Code::MetricsOpen,
         (Ability::View, _) => Code::DashboardReadable,
@@ -151,13 +154,13 @@ fn code(deployed: &AuditedWorkload, opening: &Opening) -> Option<Code> {
         (_, CallerKind::Plaintext) => Code::OpenToPlaintext,
         (_, CallerKind::AnyUser) => Code::OpenToUsers,
         (_, CallerKind::AnyNamespace) => Code::OpenToProfiles,
-        // In raygate's policy a name is one that the RayAccess lists. By hand, it is mostly left from a copy.
+        // A name in raygate's policy comes from the RayAccess. In a hand-written policy it is mostly left from a copy.
         _ if of_a_profile && author != Author::Raygate => Code::OpenToProfiles,
         _ => Code::NamedGrant,
     })
 }
 
-/// What a finding blames when `pods` admit somebody on this ground.
+/// Returns the place that a finding points to when `pods` admit a caller because of `decided_by`.
 pub(super) fn place_of(deployed: &AuditedWorkload, pods: &Pods, decided_by: &DecidedBy) -> Place {
     match decided_by {
         DecidedBy::Rule(policy, index) => policy.rule_place(*index),
@@ -167,7 +170,7 @@ pub(super) fn place_of(deployed: &AuditedWorkload, pods: &Pods, decided_by: &Dec
     }
 }
 
-/// What is wrong at the finding's place, as it reads before the callers, and the fix.
+/// Returns what is wrong at the finding's place, worded so that the callers can follow, and the fix.
 fn cause_and_fix(opening: &Opening) -> (&'static str, &'static str) {
     match opening.decided_by {
         DecidedBy::Rule(policy, index) => {

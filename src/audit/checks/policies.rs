@@ -1,4 +1,4 @@
-//! Mistakes in how a policy is written, which Istio accepts without a word.
+//! Mistakes in how a policy is written, which Istio accepts without a warning.
 
 use std::collections::{HashMap, HashSet};
 
@@ -25,7 +25,7 @@ pub(super) fn check(
     let with_ray: HashSet<_> = inventory.workloads.iter().map(|workload| workload.namespace.as_deref()).collect();
     let others = std::cell::LazyCell::new(|| other_pods(inventory, rules));
     for policy in &inventory.policies().authorization.all {
-        // The rest of a repository's policies are not Ray's business.
+        // Only the policies that may concern Ray are checked.
         let selected = reached.policies.get(&std::ptr::from_ref(policy)).copied();
         let namespace = policy.namespace.as_deref();
         let beside_ray = namespace.is_none() || with_ray.contains(&namespace);
@@ -37,11 +37,11 @@ pub(super) fn check(
             for (field, message) in &policy.flaws {
                 report.add(Code::InvalidPolicy, &policy.subject.field(field), message.as_str());
             }
-            policy.clauses().for_each(|clause| literal_stars(policy, clause, report));
+            policy.clauses().for_each(|clause| check_literal_stars(policy, clause, report));
         }
         if for_ray && policy.author == Author::User {
-            split_rules(policy, report);
-            policy.clauses().for_each(|clause| own_namespace(policy, clause, report));
+            check_split_rules(policy, report);
+            policy.clauses().for_each(|clause| check_hard_coded_namespace(policy, clause, report));
         }
         let near_ray = for_ray || beside_ray;
         let selects_other = || {
@@ -50,7 +50,7 @@ pub(super) fn check(
             nearby.flat_map(|(_, pods)| pods).any(|labels| selects(&policy.selector, labels))
         };
         match selected {
-            Some(workload) if policy.author == Author::User => scope(policy, workload, report),
+            Some(workload) if policy.author == Author::User => check_scope(policy, workload, report),
             None if inventory.workloads.is_empty()
                 || !inventory.installation.has_mesh()
                 || policy.has_targets()
@@ -65,14 +65,14 @@ pub(super) fn check(
     }
 }
 
-/// It names one of Ray's usual ports, or would select every pod of whichever namespace it is applied to.
+/// Whether the policy names one of Ray's usual ports, or would select every pod of any namespace that it is applied to.
 fn may_be_for_absent_ray(policy: &Policy) -> bool {
     let mut ports = policy.rules.iter().flat_map(|rule| rule.wants(&Attribute::Port));
     (policy.selector.is_empty() && policy.subject.namespace.is_none())
         || ports.any(|port| ["8265", "10001"].contains(&port))
 }
 
-/// By namespace, the labels of pods that are not Ray's, from their templates and from the Services before them.
+/// Returns the labels of pods that are not Ray's, by namespace. They come from pod templates and Service selectors.
 fn other_pods<'s>(inventory: &Inventory<'s>, rules: &Entrances) -> HashMap<Option<&'s str>, Vec<Labels>> {
     let mut pods: HashMap<_, Vec<_>> = HashMap::new();
     pods.insert(None, rules.gateway_pods(inventory));
@@ -88,7 +88,7 @@ fn other_pods<'s>(inventory: &Inventory<'s>, rules: &Entrances) -> HashMap<Optio
     pods
 }
 
-fn scope(policy: &Policy, workload: &Workload, report: &mut Report) {
+fn check_scope(policy: &Policy, workload: &Workload, report: &mut Report) {
     let admits = policy.enforces(Action::Allow) && !policy.rules.is_empty();
     if admits && policy.selector.is_empty() && !policy.has_targets() {
         let message = format!(
@@ -109,11 +109,11 @@ fn scope(policy: &Policy, workload: &Workload, report: &mut Report) {
     }
 }
 
-fn literal_stars(policy: &Policy, clause: &Clause, report: &mut Report) {
+fn check_literal_stars(policy: &Policy, clause: &Clause, report: &mut Report) {
     for value in &clause.values {
         let inner = literal_part(value);
         let (literal, fix) = match clause.attribute {
-            // The first two take a star anywhere, and the others' values may well hold one.
+            // A namespace or a trust domain takes a wildcard anywhere, and a header or metadata may hold a literal `*`.
             Attribute::Namespace | Attribute::TrustDomain | Attribute::Header(_) | Attribute::Metadata(_) => continue,
             Attribute::Path if value.contains("{*") => continue,
             Attribute::Account => (value.contains('*'), "Name each account, or use `namespaces`"),
@@ -134,8 +134,8 @@ fn literal_stars(policy: &Policy, clause: &Clause, report: &mut Report) {
     }
 }
 
-/// A stray dash before `to` makes one rule into two, and rules are ORed. In a DENY that is a usual thing to want.
-fn split_rules(policy: &Policy, report: &mut Report) {
+/// Reports a stray dash before `to`, which makes one rule into two that are ORed. In a DENY that is often intended.
+fn check_split_rules(policy: &Policy, report: &mut Report) {
     let only_from = |rule: &Rule| !rule.from.is_empty() && rule.to.is_empty() && rule.when.is_empty();
     let only_to = |rule: &Rule| {
         let probes = rule.clauses().all(|clause| clause.values.iter().all(|path| OPEN_PATHS.contains(&path.as_str())));
@@ -156,8 +156,8 @@ fn split_rules(policy: &Policy, report: &mut Report) {
     }
 }
 
-/// A policy that spells out its own namespace, or that has none and names some profile's editor.
-fn own_namespace(policy: &Policy, clause: &Clause, report: &mut Report) {
+/// Reports a policy that hard-codes its own namespace, or that has no namespace and names some profile's editor.
+fn check_hard_coded_namespace(policy: &Policy, clause: &Clause, report: &mut Report) {
     for value in &clause.values {
         let (namespace, account) = match (&clause.attribute, value.split_once('/')) {
             (Attribute::Principal, _) => namespace_and_account(value),
@@ -177,7 +177,7 @@ fn own_namespace(policy: &Policy, clause: &Clause, report: &mut Report) {
     }
 }
 
-/// The patterns that a value of `principals` sets for the namespace and for the account.
+/// Returns the patterns that a value of `principals` sets for the namespace and for the account.
 fn namespace_and_account(principal: &str) -> (String, String) {
     let mut parts: Vec<_> = principal.split('/').collect();
     let missing = vec!["*"; 5_usize.saturating_sub(parts.len())];

@@ -23,10 +23,10 @@ pub fn check(deployed: &AuditedWorkload, report: &mut Report) {
     for route in &deployed.destinations {
         let (url, place) = (&route.url, &route.place);
         if let Some(why) = route.refusal {
-            refused(place, why, report);
+            report_not_accepted(place, why, report);
         }
         let (Some(port), Some(purpose)) = (route.port, route.purpose) else {
-            dead_end(deployed, route, report);
+            check_target_port(deployed, route, report);
             continue;
         };
         if let Some((state, field)) = deployed.unreachable(port) {
@@ -34,9 +34,9 @@ pub fn check(deployed: &AuditedWorkload, report: &mut Report) {
                 format!("Ray's {} {state}, so its route leads nowhere. Remove this, or the route", purpose.name());
             report.add(Code::RouteAtRisk, &deployed.workload.at(&field), message);
         }
-        // Nobody is to admit a controller before its route has a login.
+        // raygate must not advise admitting a controller until its route has a login.
         if matches!(route.proxy, Proxy::Controller(_) | Proxy::Gateway) && route.login() > Login::Unverified {
-            controller(deployed, route, port, report);
+            check_controller(deployed, route, port, report);
         }
         let at_pod = || deployed.passage(route, &Visitor { names: &[], request: &Request::new(None, port) }).at_pod;
         let target = format!("the {} port of {workload}", purpose.name());
@@ -55,7 +55,7 @@ pub fn check(deployed: &AuditedWorkload, report: &mut Report) {
                 ),
             ),
             (Proxy::Kubeflow, Login::Unverified) => {
-                owner(deployed, route, port, report);
+                check_owner(deployed, route, port, report);
                 let message = format!(
                     "Kubeflow's login at {url} depends on {}. Without it, anyone can name the owner and reach {target}. \
                      `raygate verify` tries that",
@@ -64,12 +64,12 @@ pub fn check(deployed: &AuditedWorkload, report: &mut Report) {
                 (Code::LoginUnseen, message)
             }
             (Proxy::Kubeflow, _) => {
-                owner(deployed, route, port, report);
+                check_owner(deployed, route, port, report);
                 continue;
             }
             _ if purpose == Purpose::Metrics => continue,
             (Proxy::None, Login::Unverified) if route.ray_port != route.port => {
-                (Code::LoginUnseen, unverified(url, &target, &route.guard))
+                (Code::LoginUnseen, unverified_message(url, &target, &route.guard))
             }
             (Proxy::None, login) if login != Login::None || at_pod().verdict != Verdict::Yes => (
                 Code::ExposedAroundLogin,
@@ -91,7 +91,7 @@ pub fn check(deployed: &AuditedWorkload, report: &mut Report) {
                     ),
                 )
             }
-            (_, Login::Unverified) => (Code::LoginUnseen, unverified(url, &target, &route.guard)),
+            (_, Login::Unverified) => (Code::LoginUnseen, unverified_message(url, &target, &route.guard)),
             _ => continue,
         };
         if told.insert((code, place)) {
@@ -100,8 +100,9 @@ pub fn check(deployed: &AuditedWorkload, report: &mut Report) {
     }
 }
 
-/// The manifests do not show who a controller is, so it may be any caller of another namespace that a policy names.
-fn controller(deployed: &AuditedWorkload, route: &Destination, port: u16, report: &mut Report) {
+/// Reports a route whose controller the pods refuse. The manifests do not show the controller's identity, so it may be
+/// any caller of another namespace that a policy names.
+fn check_controller(deployed: &AuditedWorkload, route: &Destination, port: u16, report: &mut Report) {
     let installation = deployed.installation;
     let is_refused = |caller: &Requester| {
         let request = caller.request(&installation.trust, port);
@@ -130,7 +131,7 @@ fn controller(deployed: &AuditedWorkload, route: &Destination, port: u16, report
     }
 }
 
-fn refused(route: &Place, why: &str, report: &mut Report) {
+fn report_not_accepted(route: &Place, why: &str, report: &mut Report) {
     report.add(
         Code::RouteNotAccepted,
         &route.subject.at("spec.parentRefs"),
@@ -138,7 +139,7 @@ fn refused(route: &Place, why: &str, report: &mut Report) {
     );
 }
 
-fn unverified(url: &str, target: &str, guard: &Guard) -> String {
+fn unverified_message(url: &str, target: &str, guard: &Guard) -> String {
     let reason = Some(guard.unread())
         .filter(|it| !it.is_empty())
         .map(|it| format!(", since that depends on {it}"))
@@ -148,8 +149,9 @@ fn unverified(url: &str, target: &str, guard: &Guard) -> String {
     )
 }
 
-/// A port of another container is no fault, and a published Service may list what it likes.
-fn dead_end(deployed: &AuditedWorkload, route: &Destination, report: &mut Report) {
+/// Reports a route to a port where Ray does not listen. A port of another container is no fault, and a published
+/// Service may list any port.
+fn check_target_port(deployed: &AuditedWorkload, route: &Destination, report: &mut Report) {
     let (url, service, workload) = (&route.url, route.service_name(), &deployed.workload.subject);
     let pods = || deployed.groups.iter().map(|pods| pods.group);
     let declared =
@@ -161,20 +163,20 @@ fn dead_end(deployed: &AuditedWorkload, route: &Destination, report: &mut Report
             "{service} sends this to port {port}, where no pod of {workload} listens, so {url} gets an error. Correct \
              the Service, or the port that the container declares"
         ),
-        None => lacks_port(service, url),
+        None => missing_port_message(service, url),
     };
     report.add(Code::MissingPort, &route.place, message);
 }
 
-fn lacks_port(service: &str, url: &str) -> String {
+fn missing_port_message(service: &str, url: &str) -> String {
     format!(
         "the Service {service} lacks this port, so {url} gets an error. Name a port that it has. KubeRay's head \
          Service has only those that the Ray container declares, once it declares any"
     )
 }
 
-/// Through Kubeflow's gateway the sidecar or a waypoint decides, by a header.
-fn owner(deployed: &AuditedWorkload, route: &Destination, port: u16, report: &mut Report) {
+/// Reports if the profile's owner is refused. Behind Kubeflow's gateway, the sidecar or a waypoint decides by a header.
+fn check_owner(deployed: &AuditedWorkload, route: &Destination, port: u16, report: &mut Report) {
     let Some((pods, _)) = deployed.port_groups().find(|(_, port_group)| port_group.ports.contains(port)) else {
         return;
     };
@@ -211,7 +213,7 @@ fn owner(deployed: &AuditedWorkload, route: &Destination, port: u16, report: &mu
     report.add(Code::OwnerShutOut, place, message);
 }
 
-/// The routes that reach no Ray pod of the input, in namespaces that have some.
+/// Checks the routes that reach no Ray pod of the input, but seem meant for Ray or share a namespace with Ray.
 pub(super) fn check_loose(
     inventory: &Inventory,
     rules: &Entrances,
@@ -231,7 +233,7 @@ pub(super) fn check_loose(
             || matches!(port, Some(ServicePort::Number(8265 | 10001)));
         let found = inventory.objects.find_service(namespace, name).map(|found| Service::read(found, namespace));
         if let Some(why) = route.refusal.filter(|_| to_ray || route.claims_to_be_generated) {
-            refused(place, why, report);
+            report_not_accepted(place, why, report);
         }
         // raygate also routes to clusters that are defined elsewhere.
         let is_external = generated.is_for_absent_workload(&place.subject);
@@ -252,16 +254,16 @@ pub(super) fn check_loose(
                 report.add(Code::ServiceUnseen, place, message);
             }
             Some(service) if (near_ray || to_ray) && port.as_ref().is_some_and(|port| service.lacks(port)) => {
-                report.add(Code::MissingPort, place, lacks_port(name, &url));
+                report.add(Code::MissingPort, place, missing_port_message(name, &url));
             }
             _ => {}
         }
-        // Pods that cannot be seen may have Ray's token.
+        // Pods that are not in the input may demand Ray's token, so the login is only reported as unverified.
         if to_ray && route.login() <= Login::Unverified {
             report.add(
                 Code::LoginUnseen,
                 place,
-                unverified(&url, &format!("the Ray pods behind {name}"), route.guard()),
+                unverified_message(&url, &format!("the Ray pods behind {name}"), route.guard()),
             );
         }
     }

@@ -11,13 +11,13 @@ use crate::krm::annotations::MANAGED_BY;
 use crate::ray::INJECT;
 use crate::report::{Code, Report, shell_word};
 
-/// The codes of these checks.
+/// The codes of the findings about a running cluster's state.
 pub const OF_THE_CLUSTER: [Code; 4] =
     [Code::OutdatedPods, Code::OlderHeadService, Code::PolicyMissing, Code::ObjectMissing];
 
 pub fn check(deployed: &AuditedWorkload, missing: &mut Missing, report: &mut Report) {
-    outdated_pods(deployed, report);
-    missing_policy(deployed, missing, report);
+    check_outdated_pods(deployed, report);
+    check_missing_policy(deployed, missing, report);
     if let Some((service, theirs)) = older_head_service(deployed).and_then(|it| Some((it, it.object.as_ref()?))) {
         let message = format!(
             "this is older than raygate's Service, so Istio takes the dashboard's port for TCP, and refuses those whom a \
@@ -29,7 +29,7 @@ pub fn check(deployed: &AuditedWorkload, missing: &mut Missing, report: &mut Rep
     }
 }
 
-/// The command by which these pods are made again. Workers do not outlive their head.
+/// Returns the command that recreates `pods`. Workers do not outlive their head, so it deletes them with the head.
 pub fn recreate(deployed: &AuditedWorkload, pods: &[&str]) -> String {
     let has_head = deployed.workload.running_pods.iter().any(|it| it.is_head && pods.contains(&&*it.name));
     let which = if has_head || pods.len() > 5 {
@@ -40,7 +40,7 @@ pub fn recreate(deployed: &AuditedWorkload, pods: &[&str]) -> String {
     format!("kubectl delete pods --namespace {} {which}", shell_word(deployed.namespace))
 }
 
-fn outdated_pods(deployed: &AuditedWorkload, report: &mut Report) {
+fn check_outdated_pods(deployed: &AuditedWorkload, report: &mut Report) {
     let outdated = deployed.workload.running_pods.iter().filter_map(|it| Some((&*it.name, it.differs.as_ref()?)));
     let (pods, fields): (Vec<_>, Vec<_>) = outdated.unzip();
     let (Some(first), Some(field)) = (pods.first(), fields.first()) else { return };
@@ -57,8 +57,8 @@ fn outdated_pods(deployed: &AuditedWorkload, report: &mut Report) {
     report.add(Code::OutdatedPods, &deployed.workload.at(field), message);
 }
 
-/// raygate never edits a workload for the mesh without writing its policy.
-fn missing_policy(deployed: &AuditedWorkload, missing: &mut Missing, report: &mut Report) {
+/// Reports a missing ALLOW policy. raygate never edits a workload for the mesh without writing that policy.
+fn check_missing_policy(deployed: &AuditedWorkload, missing: &mut Missing, report: &mut Report) {
     let is_read = deployed.inventory.seen.is_some_and(|it| !it.lacks(AUTHORIZATION, deployed.namespace));
     let head = deployed.head();
     if is_read
@@ -76,7 +76,7 @@ fn missing_policy(deployed: &AuditedWorkload, missing: &mut Missing, report: &mu
     }
 }
 
-/// The Service that makes the dashboard's port TCP although one of raygate's says HTTP.
+/// Returns the Service that makes the dashboard's port TCP although one of raygate's Services says HTTP.
 pub fn older_head_service<'s>(deployed: &AuditedWorkload<'s>) -> Option<&'s Service<'s>> {
     let (head, port) = (deployed.head(), deployed.cluster.port(Endpoint::Dashboard));
     let says = |service: &Service, protocol| {

@@ -17,11 +17,11 @@ const AGAIN: &str = "Run raygate again in the outermost overlay, under the same 
 
 /// The generated objects that serve workloads.
 pub struct Generated<'s> {
-    /// With the first of its workloads that is in the input.
+    /// Each object has the first of its workloads that is in the input.
     objects: HashMap<Subject, Option<&'s Workload>>,
     /// The kinds of object that serve each workload.
     kinds: HashMap<&'s Subject, HashSet<&'s str>>,
-    /// With the name that their objects know them by.
+    /// The renamed workloads, each with the former name that its generated objects still use.
     renamed: Vec<(&'s Workload, &'s str)>,
 }
 
@@ -66,7 +66,7 @@ impl<'s> Generated<'s> {
         Self { objects, kinds, renamed }
     }
 
-    /// The workload of the input that raygate made `object` for.
+    /// Returns the workload of the input that raygate made `object` for.
     pub fn served(&self, object: &Subject) -> Option<&'s Workload> {
         self.objects.get(object).copied().flatten()
     }
@@ -75,7 +75,8 @@ impl<'s> Generated<'s> {
         self.objects.get(object).is_some_and(Option::is_none)
     }
 
-    /// Output for `platform: none` would fail every check of the mesh, all for this one reason.
+    /// Reports output that was rendered for `platform: none`, and returns whether it did. Such output would fail every
+    /// check of the mesh for this one reason.
     pub fn report_other_platform(&self, deployed: &AuditedWorkload, report: &mut Report) -> bool {
         let kinds = self.kinds.get(&deployed.workload.subject);
         let installation = deployed.installation;
@@ -102,7 +103,7 @@ impl<'s> Generated<'s> {
             );
             report.add(Code::Renamed, &workload.subject.at("metadata.name"), message);
         }
-        // One that names a host is a login, at a Gateway.
+        // A policy that names a host is a login at a Gateway, and is not meant to select Ray's pods.
         let policies = inventory.policies().authorization.all.iter().filter(|&p| {
             inventory.installation.has_mesh()
                 && !reached.policies.contains_key(&std::ptr::from_ref(p))

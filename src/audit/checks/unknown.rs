@@ -1,4 +1,5 @@
-//! Objects that raygate cannot read, and that name one of Ray's Services or select its pods. Any of them may let callers in.
+//! Objects that raygate cannot read, and that name one of Ray's Services or select its pods.
+//! Any such object may let callers in.
 
 use std::collections::HashSet;
 
@@ -7,7 +8,7 @@ use crate::cluster::{Cause, Effect, Inventory, Unknown};
 use crate::krm::Subject;
 use crate::report::{Code, Report};
 
-/// `told` holds the objects that an earlier workload met.
+/// `told` holds the objects that were already reported for an earlier workload.
 pub fn check(deployed: &AuditedWorkload, told: &mut HashSet<Subject>, report: &mut Report) {
     for unknown in deployed.unknowns().filter(|it| it.cause != Cause::Invalid && told.insert(it.place.subject.clone()))
     {
@@ -20,7 +21,8 @@ pub fn check(deployed: &AuditedWorkload, told: &mut HashSet<Subject>, report: &m
     }
 }
 
-/// One that names no namespace is left out, since that is how a package keeps the templates of `profiles`.
+/// Reports workloads that are marked local-config. A workload without a namespace is left out, since that is how a
+/// package keeps the templates of `profiles`.
 pub fn local_workloads(inventory: &Inventory, report: &mut Report) {
     for workload in inventory.local.iter().filter(|it| it.group() == "ray.io" && it.namespace().is_some()) {
         let message = "this workload is not judged, since it is marked local-config, but kubectl would apply it. Remove the annotation, or take the workload out";

@@ -1,4 +1,4 @@
-//! What KubeRay or Serve would make fail in a workload, whatever stands around it.
+//! Settings of a workload that fail under KubeRay or Serve, whatever the routes and the mesh are.
 
 use crate::access::AuditedWorkload;
 use crate::config::{Endpoint, Version};
@@ -8,18 +8,18 @@ use crate::report::{Code, Report};
 pub fn check(deployed: &AuditedWorkload, report: &mut Report) {
     let &AuditedWorkload { workload, cluster, .. } = deployed;
     if workload.kind == Kind::Service {
-        serve_ports(workload, cluster, report);
+        check_serve_ports(workload, cluster, report);
     }
     if workload.kind != Kind::Cluster {
-        dashboard_port(workload, cluster, report);
+        check_dashboard_port(workload, cluster, report);
     }
     if deployed.installation.may_have_kuberay(Version(1, 7, 0)) {
-        further_egress(workload, cluster, report);
-        unsure_policy(deployed, report);
+        check_head_egress(workload, cluster, report);
+        check_policy_may_be_dropped(deployed, report);
     }
 }
 
-fn serve_ports(workload: &Workload, cluster: &Cluster, report: &mut Report) {
+fn check_serve_ports(workload: &Workload, cluster: &Cluster, report: &mut Report) {
     let Some(listening) = workload.serve.http_port() else { return };
     if listening != 8000 && cluster.head.pod.named_port("serve").is_none() {
         let message = format!(
@@ -42,7 +42,7 @@ fn serve_ports(workload: &Workload, cluster: &Cluster, report: &mut Report) {
 }
 
 /// The operator and the submitter call the head Service's port named `dashboard`.
-fn dashboard_port(workload: &Workload, cluster: &Cluster, report: &mut Report) {
+fn check_dashboard_port(workload: &Workload, cluster: &Cluster, report: &mut Report) {
     let listening = cluster.port(Endpoint::Dashboard);
     let called = cluster.head_ports().into_iter().find(|(name, ..)| name == "dashboard").map(|(.., target)| target);
     if called != Some(listening) {
@@ -54,8 +54,8 @@ fn dashboard_port(workload: &Workload, cluster: &Cluster, report: &mut Report) {
     }
 }
 
-/// Only the user knows these addresses.
-fn further_egress(workload: &Workload, cluster: &Cluster, report: &mut Report) {
+/// Reports a `networkPolicy` that cuts the head off from the API server or Redis. Only the user knows their addresses.
+fn check_head_egress(workload: &Workload, cluster: &Cluster, report: &mut Report) {
     let spec = &cluster.spec;
     let needs = [
         spec.enable_in_tree_autoscaling.then_some("the API server, which the autoscaler calls"),
@@ -70,8 +70,12 @@ fn further_egress(workload: &Workload, cluster: &Cluster, report: &mut Report) {
     }
 }
 
-/// Where it may be dropped it counts for nothing, so no other check tells whom it shuts out.
-fn unsure_policy(deployed @ AuditedWorkload { workload, cluster, .. }: &AuditedWorkload, report: &mut Report) {
+/// Reports a `networkPolicy` that an older KubeRay may drop.
+/// The audit ignores such a policy, so no other check says whom it refuses.
+fn check_policy_may_be_dropped(
+    deployed @ AuditedWorkload { workload, cluster, .. }: &AuditedWorkload,
+    report: &mut Report,
+) {
     let is_alone = deployed.head().ingress.is_none() && !cluster.head.pod.spec.host_network;
     if is_alone && cluster.spec.network_policy.iter().any(NetworkPolicy::denies_ingress) {
         let message = "KubeRay before 1.7, such as Kubeflow's 1.3.2, drops this. A later one then shuts out every gateway, \

@@ -40,7 +40,7 @@ pub(super) fn of(old: &AuditedWorkload, new: &AuditedWorkload) -> Vec<Cost> {
             Some(cost(Effect::OutdatesPods, &message))
         }
     };
-    // A pod that runs keeps its old labels, so the new objects select it by those.
+    // A running pod keeps its old labels, so the new objects are matched against the old labels.
     let running = old.groups.iter().filter(|pods| pods.has_sidecar());
     let pairs = running.map(|pods| (pods, Pods::new(new.inventory, old.workload, old.namespace, pods.group)));
     let pairs = pairs.collect_vec();

@@ -9,7 +9,7 @@ use crate::report::printable;
 const MOST_BYTES: usize = 60_000;
 
 pub fn write(diff: &Diff) -> String {
-    // What widens comes first, so that it is the rest that is cut.
+    // Workloads whose access widens come first, so that the limit on length cuts the others.
     let (widened, rest): (Vec<_>, Vec<_>) =
         diff.once(section).into_iter().partition(|(workload, _)| workload.gains_access());
     let mut lines = widened
@@ -43,7 +43,7 @@ fn section(workload: &Workload) -> Vec<String> {
     lines
 }
 
-/// Plain words as they are, and the rest as code, where it can be no markup, link or mention.
+/// Leaves plain words as they are and formats the rest as code, which cannot become markup, a link or a mention.
 fn words(text: &str) -> String {
     let is_plain = |word: &str| word.bytes().all(|byte| byte.is_ascii_alphabetic() || b"-',".contains(&byte));
     text.split(' ').map(|word| if is_plain(word) { word.into() } else { code(word) }).join(" ")

@@ -22,12 +22,12 @@ use crate::cluster::Inventory;
 use crate::ray::Kind;
 use crate::report::{Report, alike, also_in};
 
-/// The JSON of this is a promise, which `docs/guides/auditing.md` describes.
+/// The JSON form of this type is a stable interface, which `docs/guides/auditing.md` describes.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Diff {
     pub gains_access: bool,
-    /// Those in which something differs.
+    /// The workloads in which something differs.
     workloads: Vec<Workload>,
 }
 
@@ -57,12 +57,12 @@ struct Access {
     who: String,
     can: Ability,
     ports: Vec<&'static str>,
-    /// The prefixes of Serve's paths to which it is limited.
+    /// The prefixes of Serve's paths to which the access is limited.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     paths: Vec<String>,
     partly: bool,
     conditions: Vec<String>,
-    /// A command for the version that has this access.
+    /// A `can-reach` command to run on the version that has this access.
     example: String,
 }
 
@@ -78,7 +78,7 @@ impl Diff {
         let (mut workloads, mut unjudged) = (Vec::new(), unjudged::policies(old, new, report));
         unjudged |= unjudged::unknowns(versions.values(), report);
         unjudged |= old.seen.is_some_and(|it| !it.unread.is_empty());
-        // Each is dropped, with its sets, once it is compared. Several have one name under `generateName`.
+        // Each workload and its sets are dropped once compared. Under `generateName`, several workloads share a name.
         for [before, after] in versions.into_values() {
             workloads.extend(match (&before[..], &after[..]) {
                 ([], _) => after.iter().filter_map(|it| compare(None, Some(it), report)).collect(),
@@ -86,7 +86,7 @@ impl Diff {
                     unjudged |= unjudged::outlives_its_policy(gone, report);
                     Vec::from_iter(compare(Some(gone), None, report))
                 }
-                _ => after.iter().filter_map(|it| closest(&before, it, report)).collect(),
+                _ => after.iter().filter_map(|it| compare_with_closest(&before, it, report)).collect(),
             });
         }
         Self { gains_access: unjudged || workloads.iter().any(Workload::gains_access), workloads }
@@ -100,13 +100,13 @@ impl Diff {
         markdown::write(self)
     }
 
-    /// Each different `section`, of the first workload that has it, with what is to be said of the other namespaces.
+    /// Returns the first workload for each distinct `section`, with a line about the other namespaces that share it.
     fn once(&self, section: fn(&Workload) -> Vec<String>) -> Vec<(&Workload, Option<String>)> {
         let groups = alike(&self.workloads, |it| (section(it).concat(), &it.namespace));
         groups.into_iter().map(|all| (all[0], also_in(all[1..].iter().map(|it| &*it.namespace)))).collect()
     }
 
-    /// The first or last line of the text.
+    /// Returns the overall result, which is the last line of the text and the heading of the Markdown.
     fn summary(&self) -> String {
         match self.workloads.iter().filter(|workload| workload.gains_access()).count() {
             0 if self.gains_access => "raygate cannot tell whether access to Ray widens. Read its warnings".into(),
@@ -118,8 +118,12 @@ impl Diff {
     }
 }
 
-/// How `new` differs from the one of its namesakes that it is most like.
-fn closest<'s>(old: &[AuditedWorkload<'s>], new: &AuditedWorkload<'s>, report: &mut Report) -> Option<Workload> {
+/// Compares `new` with the most similar of the `old` workloads, which all have its name.
+fn compare_with_closest<'s>(
+    old: &[AuditedWorkload<'s>],
+    new: &AuditedWorkload<'s>,
+    report: &mut Report,
+) -> Option<Workload> {
     let all: Option<Vec<_>> = old.iter().map(|old| compare(Some(old), Some(new), report)).collect();
     all?.into_iter().min_by_key(|it| (it.gains_access(), it.changes_access()))
 }
@@ -168,13 +172,14 @@ impl Workload {
         !self.gained.is_empty() || self.urls.iter().any(|url| url.gains_access)
     }
 
-    /// The cap on a new viewer also takes a little of the metrics away, which would bury the gain. The JSON has that too.
+    /// Returns the losses to print. Limiting a new viewer also takes away a little access to the metrics, which would
+    /// hide the gain, so only the JSON has that loss.
     fn losses(&self) -> impl Iterator<Item = &Access> {
         let is_by_gain = |lost: &Access| self.gained.iter().any(|it| lost.partly || it.who == lost.who);
         self.lost.iter().filter(move |it| !(matches!(it.can, Ability::Metrics | Ability::Health) && is_by_gain(it)))
     }
 
-    /// With its kind, unless it is a RayCluster.
+    /// Returns the workload's namespace and name, after its kind unless it is a RayCluster.
     fn label(&self) -> String {
         let kind = if self.kind == Kind::Cluster.name() { String::new() } else { format!("{} ", self.kind) };
         format!("{kind}{}/{}", self.namespace, self.name)
@@ -188,7 +193,7 @@ impl Workload {
         }
     }
 
-    /// A sentence for each gain or each loss. `quote` makes text from a manifest safe to show.
+    /// Words one gain or loss as a sentence. `quote` makes text from a manifest safe to show.
     fn sentence(&self, access: &Access, gained: bool, quote: impl Fn(&str) -> String) -> String {
         let (can, cases) = match (gained, access.partly && access.paths.is_empty()) {
             (true, false) => ("can now", ""),

@@ -17,16 +17,16 @@ pub(super) struct UrlChange {
     pub url: Url,
     #[serde(skip_serializing_if = "Option::is_none")]
     former_login: Option<Login>,
-    /// Those of its ways through the login that admit somebody new.
+    /// The ways to pass the URL's login that admit somebody new.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     newly_passes: Vec<String>,
     pub gains_access: bool,
-    /// It led to every Serve application before.
+    /// Whether the URL led to every Serve application before the change.
     #[serde(skip)]
     led_to_all: bool,
 }
 
-/// Several routes to one URL count as one, with the weakest login and all who pass any.
+/// Merges the routes to one URL. The result has the weakest login, and passes everyone who passes any of the routes.
 fn merged(urls: &[Url]) -> BTreeMap<(&str, &str), Url> {
     let merge = |(key, all): (_, Vec<&Url>)| {
         let guard = Guard::any(all.iter().map(|url| url.guard.clone()));
@@ -36,7 +36,7 @@ fn merged(urls: &[Url]) -> BTreeMap<(&str, &str), Url> {
 }
 
 pub(super) fn changes(old: &[Url], new: &[Url]) -> Vec<UrlChange> {
-    // Another URL for those whom a login already leads there gives them nothing.
+    // A new URL is no gain for callers whom a login already admits to the same endpoint.
     let behind_logins =
         old.iter().filter(|url| url.login > Login::Unverified).map(|url| (url.endpoint, url.guard.clone()));
     let admitted: BTreeMap<_, _> =
@@ -65,7 +65,7 @@ pub(super) fn changes(old: &[Url], new: &[Url]) -> Vec<UrlChange> {
 }
 
 impl UrlChange {
-    /// What follows the URL. `quote` makes text from a manifest safe to show.
+    /// Returns the words that follow the URL in a sentence. `quote` makes text from a manifest safe to show.
     pub fn predicate(&self, quote: impl Fn(&str) -> String) -> String {
         let (endpoint, login) = (self.url.endpoint, self.url.login);
         let text = match (self.change, self.former_login) {

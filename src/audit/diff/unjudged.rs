@@ -1,4 +1,4 @@
-//! Changes that may widen access, and of which `diff` cannot say for whom. They must not pass for none.
+//! Changes that may widen access, though `diff` cannot say for whom. They must not be reported as no change.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -18,7 +18,7 @@ fn report_change(object: &Subject, why: &str, report: &mut Report) {
     );
 }
 
-/// Reports each object that raygate cannot read, and that comes to a workload, leaves it or changes. Returns whether there is one.
+/// Reports each unreadable object that is added to a workload, removed or changed. Returns whether there is any.
 pub fn unknowns<'v, 's: 'v>(
     versions: impl Iterator<Item = &'v [Vec<AuditedWorkload<'s>>; 2]>,
     report: &mut Report,
@@ -32,7 +32,7 @@ pub fn unknowns<'v, 's: 'v>(
                 .collect::<BTreeMap<_, _>>()
         });
         let changed = after.iter().filter(|(key, it)| before.get(key).is_none_or(|was| was.content != it.content));
-        // What goes together with its workload lets nobody in.
+        // An object that is removed together with its workload admits nobody.
         let gone = before.iter().filter(|(key, _)| !after.contains_key(key) && !sides[1].is_empty());
         for (_, unknown) in changed.chain(gone).filter(|(key, _)| told.insert(**key)) {
             report_change(&unknown.place.subject, "cannot read it", report);
@@ -41,7 +41,7 @@ pub fn unknowns<'v, 's: 'v>(
     !told.is_empty()
 }
 
-/// The same for each policy for Ray pods that neither side holds.
+/// Reports each changed policy for Ray pods that are on neither side. Returns whether there is any.
 pub fn policies(old: &Inventory, new: &Inventory, report: &mut Report) -> bool {
     let (before, after) = (all_policies(old), all_policies(new));
     let changed = after.iter().filter(|(id, it)| before.get(*id).is_none_or(|was| was.content() != it.content()));
@@ -60,7 +60,7 @@ pub fn policies(old: &Inventory, new: &Inventory, report: &mut Report) -> bool {
         > 0
 }
 
-/// Users go on creating the clusters of `runtimeClusters` once that is switched off.
+/// Reports the removal of `runtimeClusters`, since users go on creating those clusters. Returns whether `gone` is that.
 pub fn outlives_its_policy(gone: &AuditedWorkload, report: &mut Report) -> bool {
     if gone.workload.is_runtime() {
         let message = "the clusters that users create from now on get no policy, and those that run lose theirs";

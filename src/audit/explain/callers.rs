@@ -71,7 +71,8 @@ fn candidates(deployed: &AuditedWorkload) -> Result<Vec<(&'static str, Requester
     Ok(callers)
 }
 
-/// Those that carry its routes, a load balancer that a policy admits by address, or else the most usual one.
+/// Returns the controllers of the workload's routes and a load balancer that a policy admits by address. Without
+/// either, returns ingress-nginx as the most usual controller.
 fn controllers(deployed: &AuditedWorkload) -> Vec<Requester> {
     let policies = deployed.groups.iter().flat_map(Pods::policies);
     let rules = policies.filter(|policy| policy.enforces(Action::Allow)).flat_map(|policy| &policy.rules);

@@ -41,13 +41,14 @@ pub fn write(workloads: &[Workload]) -> String {
     lines.join("\n") + "\n"
 }
 
-/// Quoted lines in which nothing from a manifest is read as Mermaid, Markdown or HTML.
+/// Quotes and escapes `lines`, so that no text from a manifest is read as Mermaid, Markdown or HTML.
 fn label(lines: &[&str]) -> String {
     let escaped = |c: char| {
         if c.is_alphanumeric() || " -./:,@".contains(c) { c.to_string() } else { format!("#{};", u32::from(c)) }
     };
     let lines: Vec<String> = lines.iter().map(|line| line.chars().map(escaped).collect()).collect();
-    // Mermaid 11 draws an error in place of whatever Markdown takes for a link. An unseen word joiner breaks those up.
+    // Mermaid 11 draws an error in place of what Markdown takes for a link.
+    // An invisible word joiner breaks up such links.
     let unlinked = [("://", ":#8288;//"), ("www.", "www#8288;."), ("@", "#8288;@")];
     format!("\"{}\"", unlinked.iter().fold(lines.join("<br>"), |text, (link, broken)| text.replace(link, broken)))
 }

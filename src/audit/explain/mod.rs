@@ -17,7 +17,7 @@ use crate::cluster::{Assumption, Inventory};
 use crate::istio::{DecidedBy, Verdict};
 use crate::report::Report;
 
-/// The JSON of this is a promise, which `docs/guides/auditing.md` describes.
+/// The JSON form of this type is a stable interface, which `docs/guides/auditing.md` describes.
 #[derive(Serialize)]
 pub struct Explanation {
     platform: String,
@@ -30,7 +30,7 @@ struct Assumed {
     name: String,
     value: String,
     source: String,
-    /// Those of the workloads for which it holds. None if it holds for all.
+    /// The namespaces in which the assumption holds. The list is empty if it holds for all workloads.
     namespaces: Vec<String>,
 }
 
@@ -41,13 +41,13 @@ struct Workload {
     namespace: String,
     name: String,
     routes: Vec<Url>,
-    /// For a pod of its namespace, such as a notebook.
+    /// The addresses by which a pod of the same namespace, such as a notebook, calls the workload.
     addresses: Vec<String>,
     ports: Vec<Column>,
     callers: Vec<Row>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     unknown: Vec<UnknownObject>,
-    /// It is equal for two workloads only if all their answers are, but for the namespace and its owner.
+    /// This digest is equal for two workloads only if all their answers are, apart from the namespace and its owner.
     #[serde(skip)]
     guards: String,
 }
@@ -73,12 +73,12 @@ struct Row {
     from: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     user: Option<String>,
-    /// The row is about every user who is in these groups, or about the named one while they are.
+    /// The row is about every user in these groups, or about `user` as a member of them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     groups: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     ip: Option<std::net::IpAddr>,
-    /// One for each of the workload's `ports`.
+    /// There is one cell for each of the workload's `ports`.
     access: Vec<Cell>,
 }
 
@@ -86,7 +86,7 @@ struct Row {
 struct Cell {
     verdict: Verdict,
     reason: String,
-    /// With any request of the caller's choice, the gravest first.
+    /// What the caller can do with any request of its choice, the most severe first.
     can: Vec<Ability>,
     /// The prefixes to which the caller's calls to Serve are limited.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -113,7 +113,7 @@ impl Cell {
         }
     }
 
-    /// Refusals are alike whichever rule makes them.
+    /// Two refusals count as alike, whichever rules make them.
     fn is_like(&self, other: &Self) -> bool {
         self == other || (self.verdict == Verdict::No && other.verdict == Verdict::No)
     }
@@ -133,7 +133,7 @@ impl Explanation {
         Self { platform: inventory.installation.platform.to_string(), workloads, assumptions: assumptions(inventory) }
     }
 
-    /// Of a workload that stands in several namespaces, the one in `chosen` is shown in full.
+    /// If a workload is in several namespaces, its copy in `chosen` is shown in full.
     pub fn table(&self, chosen: Option<&str>) -> String {
         let assumed = (!self.workloads.is_empty()).then(|| table::assumed(&self.assumptions));
         profiles::write(&self.workloads, chosen).into_iter().chain(assumed).join("\n")

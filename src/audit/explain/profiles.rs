@@ -1,4 +1,4 @@
-//! A workload that stands in several namespaces is shown once, and then how the others differ from that one.
+//! A workload that is in several namespaces is shown once in full, followed by how its other copies differ.
 
 use indexmap::{IndexMap, IndexSet};
 use itertools::{Itertools, chain};
@@ -9,11 +9,11 @@ use crate::audit::wrapped;
 use crate::config::names;
 use crate::report::{also_in, listed, without_namespace};
 
-/// `chosen` is the namespace to show in full, where it has the workload.
+/// `chosen` is the namespace to show in full, if the workload is in that namespace.
 pub fn write(workloads: &[Workload], chosen: Option<&str>) -> Vec<String> {
     let mut families = IndexMap::<_, Vec<_>>::new();
     for (position, it) in workloads.iter().enumerate() {
-        // Namesakes in one namespace, as under `generateName`, are different workloads.
+        // Workloads with one name in one namespace, as under `generateName`, are different workloads.
         let is_taken = families
             .get(&(&it.kind, &it.name, 0))
             .is_some_and(|all| all.last().is_some_and(|(last, _): &(&Workload, _)| last.namespace == it.namespace));
@@ -22,7 +22,7 @@ pub fn write(workloads: &[Workload], chosen: Option<&str>) -> Vec<String> {
     families.into_values().filter_map(|family| self::family(&family, chosen)).collect()
 }
 
-/// A digest of all that guards the workload, in which the namespace and its owner have no name.
+/// Returns a digest of everything that guards the workload, without the names of the namespace and its owner.
 pub fn guards(deployed: &AuditedWorkload) -> String {
     let of_pods = |pods: &Pods| {
         let rules = pods
@@ -50,7 +50,7 @@ pub fn guards(deployed: &AuditedWorkload) -> String {
     names::digest(&without_namespace(&text, deployed.namespace))
 }
 
-/// What is said of somebody or of a URL, such as the port that it reaches.
+/// Pairs of a caller or a URL and a statement about it, such as the port that it reaches.
 type Facts = IndexSet<(String, String)>;
 
 fn facts(workload: &Workload) -> Facts {

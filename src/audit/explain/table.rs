@@ -77,7 +77,7 @@ fn routes(workload: &Workload) -> impl Iterator<Item = String> {
     })
 }
 
-/// The purposes of the ports on which a caller gets in, with how far.
+/// Lists the purposes of the ports on which a caller is admitted, each with any limit.
 pub fn admitted(workload: &Workload, row: &Row) -> Vec<String> {
     let cells = row.access.iter().zip(&workload.ports);
     let open = cells.clone().filter_map(|(cell, &Column { purpose, .. })| match cell.verdict {
@@ -107,7 +107,7 @@ pub fn who(row: &Row) -> String {
     if row.role.ends_with("gateway") { row.role.into() } else { name(row) }
 }
 
-/// Its URLs, and a line for each caller that gets in.
+/// Lists the workload's URLs, and a line for each caller that is admitted.
 pub fn summary(workload: &Workload, has_mesh: bool) -> String {
     let admitted = |row: &Row| {
         let ports = admitted(workload, row).join(", ");
@@ -121,7 +121,7 @@ pub fn summary(workload: &Workload, has_mesh: bool) -> String {
     chain!([String::new(), wrapped("", &workload.to_string())], routes(workload), [callers]).join("\n")
 }
 
-/// Those that no default gave.
+/// Lists the assumptions that do not come from a default.
 pub fn assumed(assumptions: &[Assumed]) -> String {
     let line = |Assumed { name, value, source, namespaces }: &Assumed| {
         let scope = if namespaces.is_empty() {
@@ -149,7 +149,7 @@ fn cell(cell: &Cell, reasons: &[&str]) -> String {
     format!("{word:3} [{number}]")
 }
 
-/// The words, with a number after each that is not the first of its kind.
+/// Returns the words, with a number after each repeated word.
 fn numbered<'w>(words: impl Iterator<Item = &'w str>) -> Vec<String> {
     let mut counts = HashMap::new();
     let label = |word| match *counts.entry(word).and_modify(|count| *count += 1).or_insert(1) {
