@@ -1,4 +1,4 @@
-//! raygate finds Ray workloads in a set of Kubernetes manifests, and adds the routes, Istio policy and mesh plumbing
+//! raygate finds Ray workloads in a set of Kubernetes manifests, and adds the routes, Istio policies and mesh settings
 //! that they need, in a form that works in every Kubeflow profile.
 //!
 //! The command line is the main interface. [`run_function`] offers the KRM function to other Rust programs.

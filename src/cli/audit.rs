@@ -43,7 +43,7 @@ pub struct Live {
 }
 
 impl Live {
-    /// Nothing without `--live`.
+    /// Reads the running cluster. Returns `None` without `--live`.
     pub fn fetch(&self, namespace: Option<&str>) -> Result<Option<(Vec<Item>, LiveCluster)>, Usage> {
         if self.kubectl.is_chosen() && !self.live {
             return Err(Usage(anyhow::anyhow!(
@@ -186,7 +186,7 @@ impl Installed {
 }
 
 impl Manifests {
-    /// What `ask` makes of the manifests, unless they cannot be read.
+    /// Calls `ask` on the inventory of the manifests. Returns `None` if they cannot be read.
     fn judge<T>(
         &self,
         namespace: Option<&str>,
@@ -233,7 +233,7 @@ impl Check {
 
 fn as_text(report: &Report, accepted: usize) -> String {
     let entry = |(finding, also): (&Finding, Option<String>)| {
-        // An example stays on one line, to be pasted.
+        // An example stays on one line, so that the user can paste it.
         let (text, example) =
             finding.message.split_at(finding.message.find(audit::EXAMPLE).unwrap_or(finding.message.len()));
         let example = (!example.is_empty()).then(|| format!("    {example}"));

@@ -52,10 +52,10 @@ impl Diff {
         let (running, mut seen) = self.live.fetch(settings.namespace.as_deref())?.unzip();
         let old = running.unwrap_or_else(|| if is_empty_folder { Vec::new() } else { read(&self.old, &mut report) });
         let mut new = read(self.new.as_ref().unwrap_or(&self.old), &mut report);
-        // An empty NEW, which is what a failed build leaves, would pass for a change by which nobody gains.
+        // An empty NEW, as a failed build leaves, is reported here. It would look like a change that grants nothing.
         resources(&new, &mut report);
         if let Some(seen) = &mut seen {
-            // -n says where objects go that name no namespace. Those that name another are applied all the same.
+            // -n is only for objects that name no namespace. Objects that name another namespace are still applied.
             let namespace = seen.namespace.take().map_or_else(|| live::current_namespace(&self.live.kubectl), Ok);
             new = live::applied(&new, &old, &namespace.map_err(Usage)?);
         }
@@ -63,7 +63,7 @@ impl Diff {
         let [old, new] = [&old, &new].map(|items| items.iter().flat_map(Item::resources).collect::<Vec<_>>());
         let mut described =
             [&old, &new].map(|resources| Described::read(resources, &settings, seen.as_ref(), &mut report));
-        // A side that does not show its platform runs on the other's.
+        // A side that does not show its platform is assumed to have the other side's.
         for (side, resources) in [&old, &new].into_iter().enumerate() {
             if let (None, platform @ Some(_)) = (described[side].platform(), described[1 - side].platform()) {
                 described[side] =

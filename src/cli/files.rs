@@ -21,14 +21,14 @@ pub const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml"
 const UNBUILT: &str = "this folder holds a kustomization and no Ray workload. Build it first, and pipe that in: \
                        kustomize build --enable-alpha-plugins FOLDER | raygate …";
 
-/// In MiB, for one file or for standard input.
+/// The largest size of one file, or of standard input, in MiB.
 const MAX_SIZE: usize = 256;
 
 pub fn kustomization_in(folder: &Path) -> Option<PathBuf> {
     KUSTOMIZATIONS.iter().map(|name| folder.join(name)).find(|path| path.is_file())
 }
 
-/// No more than it takes to see that there is too much.
+/// Reads `source` up to one byte beyond the size limit, which is enough to see that it is too large.
 pub fn bytes(source: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     source.take(((MAX_SIZE as u64) << 20) + 1).read_to_end(&mut bytes)?;
@@ -39,7 +39,7 @@ pub fn is_cut_short(bytes: &[u8]) -> bool {
     bytes.len() == (MAX_SIZE << 20) + 1
 }
 
-/// Bytes as they were read, which items refer to if they are text.
+/// The bytes of one input as they were read. If they are text, the items share that text.
 pub enum Input {
     Text(Excerpt),
     Other(FromUtf8Error),
@@ -57,7 +57,7 @@ impl Input {
         }
     }
 
-    /// What `read` makes of its text. A fault is reported with its line.
+    /// Calls `read` on the cleaned text. An error is reported with its line, if that is known.
     pub fn decode<T>(
         &self,
         file: Option<&str>,
@@ -82,7 +82,7 @@ impl Input {
     }
 }
 
-/// The items of `bytes`, which belong to no file.
+/// Parses `bytes`, which belong to no file, into items.
 pub fn parse(bytes: Vec<u8>, from: From, report: &mut Report) -> Vec<Item> {
     Source::new(&mut Reader::default(), bytes, from, report).items
 }
@@ -105,7 +105,7 @@ pub fn items(sources: Vec<Source>) -> Vec<Item> {
     sources.into_iter().flat_map(|source| source.items).collect()
 }
 
-/// The files and folders of a command line; standard input for `-`, or for none.
+/// Reads the files and folders of a command line. The path `-`, or no path at all, means standard input.
 pub fn read(paths: &[PathBuf], report: &mut Report) -> Vec<Source> {
     let piped = (paths.is_empty() && !io::stdin().is_terminal()).then(|| PathBuf::from("-"));
     let (mut sources, mut reader) = (Vec::new(), Reader::default());
@@ -114,7 +114,8 @@ pub fn read(paths: &[PathBuf], report: &mut Report) -> Vec<Source> {
             let bytes = report.check(Code::InvalidInput, &Place::default(), stdin()).unwrap_or_default();
             sources.push(Source::new(&mut reader, bytes, From::StandardInput, report));
         } else {
-            let found = report.check(Code::InvalidInput, &Subject::file(path.to_str()).at(""), some_manifests(path));
+            let found =
+                report.check(Code::InvalidInput, &Subject::file(path.to_str()).at(""), nonempty_manifests(path));
             sources.extend(found.iter().flatten().map(|file| load(&mut reader, file, file, report)));
         }
     }
@@ -128,7 +129,7 @@ pub fn load(reader: &mut Reader, path: &Path, shown: &Path, report: &mut Report)
     Source::new(reader, bytes, From::File(&name), report)
 }
 
-/// `path` itself or, for a folder, the manifests anywhere below it in the order of their names.
+/// Returns `path` itself or, for a folder, the manifests anywhere below it in the order of their names.
 pub fn manifests(path: &Path) -> Result<Vec<PathBuf>> {
     if !path.metadata().context("cannot read this")?.is_dir() {
         return Ok(vec![path.into()]);
@@ -138,7 +139,7 @@ pub fn manifests(path: &Path) -> Result<Vec<PathBuf>> {
         ["yaml", "yml", "json"].iter().any(|known| extension == *known)
             && !KUSTOMIZATIONS.iter().any(|name| path.ends_with(name))
     };
-    // Links may lead to one folder many times over.
+    // Symbolic links may lead to the same folder many times.
     let mut seen = HashSet::new();
     let is_wanted = |entry: &DirEntry| {
         (entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.'))
@@ -159,15 +160,15 @@ pub fn manifests(path: &Path) -> Result<Vec<PathBuf>> {
     Ok(found)
 }
 
-/// The same, of which there must be one.
-fn some_manifests(path: &Path) -> Result<Vec<PathBuf>> {
+/// Like [`manifests`], but fails if there are none.
+fn nonempty_manifests(path: &Path) -> Result<Vec<PathBuf>> {
     let found = manifests(path)?;
     ensure!(!found.is_empty() || kustomization_in(path).is_none(), "{UNBUILT}");
     ensure!(!found.is_empty(), "this folder holds no .yaml, .yml or .json file");
     Ok(found)
 }
 
-/// As `read`, for an audit. An overlay holds no workload until it is built, and must not pass for a clean folder.
+/// Like [`read`], but reports an unbuilt overlay. It shows no workload, so an audit of it would wrongly pass.
 pub fn read_built(paths: &[PathBuf], report: &mut Report) -> Vec<Source> {
     let sources = read(paths, report);
     let mut resources = sources.iter().flat_map(|source| &source.items).flat_map(Item::resources);
@@ -179,11 +180,11 @@ pub fn read_built(paths: &[PathBuf], report: &mut Report) -> Vec<Source> {
     sources
 }
 
-/// The items of `spec.files`. A configuration from elsewhere must not read beyond `root`, by `..` or by a link.
+/// Reads the items of `spec.files`. An untrusted configuration must not read beyond `root`, by `..` or by a link.
 pub fn listed(config: &Config, root: &Path, report: &mut Report) -> Vec<Item> {
     let (mut items, mut reader) = (Vec::new(), Reader::default());
     for (index, name) in config.spec.files.iter().enumerate() {
-        let found = confined(root, name).with_context(|| format!("cannot use {name:?}"));
+        let found = confined_manifests(root, name).with_context(|| format!("cannot use {name:?}"));
         for (path, shown) in
             report.check(Code::FileRefused, &config.at("files").index(index), found).unwrap_or_default()
         {
@@ -193,8 +194,8 @@ pub fn listed(config: &Config, root: &Path, report: &mut Report) -> Vec<Item> {
     items
 }
 
-/// Each file's real path, and its path from `root`.
-fn confined(root: &Path, name: &str) -> Result<Vec<(PathBuf, PathBuf)>> {
+/// Returns the real path, and the path from `root`, of each manifest under `name`. Fails if one is outside `root`.
+fn confined_manifests(root: &Path, name: &str) -> Result<Vec<(PathBuf, PathBuf)>> {
     let root = root.canonicalize()?;
     let inside = |path: &Path| {
         let real = path.canonicalize()?;
@@ -202,14 +203,14 @@ fn confined(root: &Path, name: &str) -> Result<Vec<(PathBuf, PathBuf)>> {
             real.strip_prefix(&root).ok().context("it leads outside the kustomization's folder. Move it inside")?;
         Ok((real.clone(), relative.to_owned()))
     };
-    some_manifests(&inside(&root.join(name))?.0)?.iter().map(|path| inside(path)).collect()
+    nonempty_manifests(&inside(&root.join(name))?.0)?.iter().map(|path| inside(path)).collect()
 }
 
 pub fn stdin() -> Result<Vec<u8>> {
     bytes(io::stdin()).context("cannot read standard input")
 }
 
-/// A file that lost its contents must not pass for the defaults, which may admit more.
+/// Reads a `--config` file. An empty file is an error, because the defaults may admit more than its lost contents did.
 pub fn config_items(path: &Path, report: &mut Report) -> Vec<Item> {
     let mut own = Report::default();
     let mut items = load(&mut Reader::default(), path, path, &mut own).items;

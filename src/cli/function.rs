@@ -57,7 +57,7 @@ pub fn run(input: &Input, namespace: Option<&str>, flags: Option<CheckSpec>) -> 
             pipeline::run(&list.items, &config, &context, &mut report)
         })
     };
-    // After an error the items are those of the input. Otherwise its lines say nothing about the list that is written.
+    // After an error the output has the input's items, so line numbers hold. Otherwise they would not match the output.
     let results = report.findings().iter().map(|it| it.to_result(it.severity == Severity::Error).into());
     let text = list.write(items.as_deref().unwrap_or(&list.items), results);
     match report.check(Code::InvalidInput, &Place::default(), text) {

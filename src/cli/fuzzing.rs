@@ -1,4 +1,4 @@
-//! What must hold for any bytes at all. `.ci/fuzz` hunts for bytes that break it, and the tests replay what it found.
+//! The invariants that hold for any input. `.ci/fuzz` searches for inputs that break them, and the tests replay those.
 
 use super::render::Render;
 use super::{files, run_function, validator};
@@ -9,8 +9,8 @@ use crate::report::{Report, Severity};
 /// Runs `input` through the function, `render` and `check`.
 ///
 /// # Panics
-/// If one of them does, if a failure has no coded error or changes the input, if a success loses an object, or if a
-/// second run changes anything.
+/// Panics if one of the three panics, if a failure has no coded error or changes the input, if a success loses an
+/// object, or if a second run changes anything.
 pub fn assert_sound(input: &[u8]) {
     let shown = String::from_utf8_lossy;
     let first = run_function(input, None);
@@ -31,7 +31,7 @@ pub fn assert_sound(input: &[u8]) {
         let mut report = Report::default();
         let items = files::parse(bytes.into(), stream::From::StandardInput, &mut report);
         validator::validate(&items, &CheckSpec::default(), None, &mut Report::default());
-        // A RayAccess does not reach the output, so a second run would be another's.
+        // A RayAccess does not reach the output, so a second run would use another configuration.
         let has_config = items.iter().any(|item| item.value()["kind"] == crate::config::KIND);
         let bystanders: Vec<_> = items.iter().filter(|item| is_bystander(item)).cloned().collect();
         let out = Render::with_own_configs(items, Some("a"), &mut report).map(|items| written(&items));
@@ -61,7 +61,7 @@ fn sets_fail_on(input: &[u8]) -> bool {
     String::from_utf8_lossy(input).contains("failOn")
 }
 
-/// An object that has nothing to do with Ray or raygate.
+/// Whether `item` is an object that has nothing to do with Ray or raygate.
 fn is_bystander(item: &Item) -> bool {
     let text = item.value().to_string();
     !item.resource().kind().is_empty() && !text.contains("ray.io/") && !text.contains("raygate")

@@ -23,7 +23,7 @@ impl Accepted {
             let (subject, text) = (resource.subject(), as_text(value).unwrap_or_else(|| value.to_string()));
             let place = subject.at("metadata.annotations").key(ANNOTATION);
             for word in text.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty()) {
-                let code = report.check(Code::InvalidIgnore, &place, code(word)).flatten();
+                let code = report.check(Code::InvalidIgnore, &place, acceptable_code(word)).flatten();
                 accepted.extend(code.map(|code| (code, subject.clone())));
             }
         }
@@ -35,7 +35,7 @@ impl Accepted {
     }
 }
 
-fn code(text: &str) -> Result<Option<Code>> {
+fn acceptable_code(text: &str) -> Result<Option<Code>> {
     let Some(code) = Code::ignorable(text)? else { return Ok(None) };
     ensure!(
         !code.says_nothing_was_judged(),

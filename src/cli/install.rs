@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 /// kustomize runs a plugin under the name of its configuration's kind.
 pub const PLUGINS: [&str; 2] = [crate::config::KIND, crate::config::CHECK_KIND];
 
-/// Returns what to tell the user.
+/// Links raygate under each plugin name, and returns the message for the user.
 pub fn run(root: Option<PathBuf>) -> Result<String> {
     let root = root.map_or_else(plugin_root, Ok)?;
     let program = env::current_exe().context("cannot find raygate's own file")?;
@@ -31,7 +31,7 @@ fn link(root: &Path, kind: &str, program: &Path) -> Result<String> {
     Ok(format!("Linked {} to {}\n", link.display(), program.display()))
 }
 
-/// The first place in which kustomize looks.
+/// Returns the first folder in which kustomize looks for plugins.
 fn plugin_root() -> Result<PathBuf> {
     let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     let config_home = variable("XDG_CONFIG_HOME").or_else(|| Some(env::home_dir()?.join(".config")));

@@ -20,7 +20,7 @@ pub struct Described {
 }
 
 impl Described {
-    /// Beside `--config` the input has no say, so that manifests under review do not set the rules of their review.
+    /// With `--config`, a RayAccess in the input is ignored, so that manifests cannot set the rules of their audit.
     pub fn read(resources: &[Resource], settings: &CheckSpec, seen: Option<&LiveCluster>, report: &mut Report) -> Self {
         let mut items: Vec<_> = settings.config_files.iter().flat_map(|path| config_items(path, report)).collect();
         if settings.config_files.is_empty() {
@@ -29,7 +29,7 @@ impl Described {
             };
             items.extend(resources.iter().filter(|&&resource| is_ray_access(resource)).map(own));
         }
-        // Its warnings are `render`'s to give.
+        // Only errors are passed on, because `render` reports the warnings about a RayAccess.
         let mut own = Report::default();
         let configs: Vec<_> = items.iter().filter_map(|item| Config::read(Some(item), &mut own)).collect();
         if own.has_errors() {
@@ -54,14 +54,14 @@ impl Described {
         Self { installation, namespace, configs, seen: seen.cloned() }
     }
 
-    /// Nothing if it is only assumed.
+    /// Returns the platform, or `None` if it is only the default assumption.
     pub fn platform(&self) -> Option<Platform> {
         (self.installation.source(Key::Platform) != Some(&Source::Stock)).then_some(self.installation.platform)
     }
 
     pub fn inventory<'a>(&'a self, resources: &[Resource<'a>], report: &mut Report) -> Inventory<'a> {
         self.installation.conflicts.iter().for_each(|conflict| conflict.report(report));
-        // Another tenant's broken workload must not keep a question about this namespace from its answer.
+        // A broken workload in another tenant's namespace must not block an answer about this namespace.
         let asked = self.seen.as_ref().and_then(|it| it.namespace.as_deref());
         let is_asked = |it: &&Resource| it.group() != "ray.io" || it.namespace() == asked;
         let narrowed = asked.map(|_| resources.iter().filter(is_asked).copied().collect_vec());
@@ -75,7 +75,7 @@ impl Described {
         inventory
     }
 
-    /// `found`, with a mere note for each finding that a RayAccess asks for in so many words.
+    /// Returns `found`, with each finding that a RayAccess explicitly asks for turned into a note.
     pub fn accept<'r>(&self, found: &Report, resources: &[Resource<'r>]) -> Report {
         let config_of = |resource: &Resource<'r>| {
             let name = resource.annotation(GENERATED_BY).or(resource.annotation(MANAGED_BY))?;

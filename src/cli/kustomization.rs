@@ -1,4 +1,4 @@
-//! The kustomization that calls raygate as a generator, and will go on to change what raygate made.
+//! Reads the kustomization that calls raygate as a generator, because it will go on to change raygate's output.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -10,7 +10,7 @@ use crate::krm::{Subject, as_text, each};
 use crate::report::{Code, Report};
 use crate::yaml::Reader;
 
-/// The first document of a file, as it was typed.
+/// Reads the first document of a file, with every scalar as the text that the user typed.
 fn read(path: &Path, report: &mut Report) -> Option<(Json, Subject)> {
     let items = files::load(&mut Reader::default(), path, Path::new(path.file_name()?), report).items;
     let item = items.iter().find(|item| !item.value().is_null())?;
@@ -27,7 +27,7 @@ pub fn namespace(root: &Path, report: &mut Report) -> Option<String> {
     report.check(Code::InvalidInput, &subject.at("namespace"), names::namespace(&namespace)).map(Into::into)
 }
 
-/// Reports a prefix or suffix that would rename a workload and leave the selector of its policy behind.
+/// Reports a prefix or suffix that would rename a workload but not the selector of its policy.
 pub fn report_renaming(root: &Path, report: &mut Report) {
     let Some((kustomization, subject)) = files::kustomization_in(root).and_then(|path| read(&path, report)) else {
         return;
@@ -53,7 +53,7 @@ fn has_name_references(root: &Path) -> bool {
             read(&folder.join(name), &mut Report::default())
                 .is_some_and(|(settings, _)| settings["nameReference"].to_string().contains("RayCluster"))
         };
-        // raygate cannot look into a URL.
+        // raygate cannot read a remote component, so it recognises its own by the URL.
         let is_ours = |name: &str| {
             !folder.join(name).exists()
                 && ["/name-references", "kustomization/component"].iter().any(|end| name.contains(end))

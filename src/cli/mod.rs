@@ -1,4 +1,4 @@
-//! The command line: every way into raygate.
+//! The entry points of raygate: the commands, the KRM function and the kustomize plugin.
 
 mod audit;
 mod diff;
@@ -131,7 +131,7 @@ enum Command {
 pub fn main() -> ExitCode {
     match dispatch().and_then(|output| output.print().context("cannot write the output")) {
         Ok(status) => ExitCode::from(status),
-        // Whoever closed the pipe has seen enough.
+        // The reader closed the pipe on purpose, so no message is needed.
         Err(error) if error.downcast_ref().is_some_and(|e: &io::Error| e.kind() == io::ErrorKind::BrokenPipe) => {
             ExitCode::FAILURE
         }

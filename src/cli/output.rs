@@ -1,4 +1,4 @@
-//! What a run gives back, and how that reaches the terminal.
+//! The output of a run, and how it is printed.
 
 use std::io::{self, BufWriter, Write};
 
@@ -14,7 +14,7 @@ use crate::report::{Report, causes};
 pub struct Output {
     /// The new manifests or, after a failure of the KRM function, its input unchanged.
     pub stdout: Vec<u8>,
-    /// The results, one a line.
+    /// The findings, one on each line.
     pub stderr: String,
     /// Whether the exit status is 0.
     pub success: bool,
@@ -37,7 +37,7 @@ impl Output {
 pub(super) struct Printout {
     pub items: Vec<Item>,
     pub rest: Output,
-    /// A question got no answer, which must not pass for "no".
+    /// Whether a question got no answer. The exit status is then 2, so that it is not mistaken for "no".
     pub unanswered: bool,
 }
 
@@ -48,21 +48,21 @@ impl From<Output> for Printout {
 }
 
 impl Printout {
-    /// With no `items` the run has failed, and prints none: the next command of a pipe would apply them.
+    /// `None` means that the run failed. It then prints no manifests, which the next command of a pipe would apply.
     pub fn new(items: Option<Vec<Item>>, report: &Report) -> Self {
         Self { rest: Output::new("", report, items.is_some()), items: items.unwrap_or_default(), unanswered: false }
     }
 
-    /// `answer` is the text, and whether it gives status 0.
+    /// `answer` holds the text to print, and whether the exit status is 0.
     pub fn answering(answer: Option<(String, bool)>, report: &Report) -> Self {
         let (unanswered, (text, success)) = (answer.is_none(), answer.unwrap_or_default());
         Self { unanswered, ..Output::new(text, report, success).into() }
     }
 
-    /// Gives the exit status. The messages come last, so that the manifests do not scroll them away.
+    /// Prints the output and returns the exit status. Messages come last, so that manifests do not scroll them away.
     pub fn print(&self) -> io::Result<u8> {
         let printed = self.print_stdout();
-        // The manifests matter more than the messages.
+        // A failure to write the messages is ignored, because the manifests matter more.
         let _ = io::stderr().write_all(self.rest.stderr.as_bytes());
         printed.map(|()| if self.unanswered { 2 } else { u8::from(!self.rest.success) })
     }
@@ -71,7 +71,7 @@ impl Printout {
         let mut stdout = BufWriter::with_capacity(1 << 16, io::stdout().lock());
         stream::write(&self.items, &mut stdout)?;
         stdout.write_all(&self.rest.stdout)?;
-        // Input that is too large comes back whole, without ever being held whole.
+        // Input that is too large is passed through whole, without ever being held in memory whole.
         if !self.rest.success && files::is_cut_short(&self.rest.stdout) {
             io::copy(&mut io::stdin(), &mut stdout)?;
         }
@@ -79,7 +79,7 @@ impl Printout {
     }
 }
 
-/// A mistake in the command line that only the manifests show.
+/// An error that gives exit status 2, such as a mistake in the command line that only the manifests show.
 #[derive(Debug, derive_more::Display)]
 pub struct Usage(pub anyhow::Error);
 

@@ -1,4 +1,4 @@
-//! What all ways in share: the outside namespace, generator mode, and when a run counts as failed.
+//! What all entry points share: the namespace from outside, generator mode, and when a run counts as failed.
 
 use std::path::Path;
 
@@ -13,7 +13,7 @@ use crate::report::{Code, Report};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Orchestrator {
     Render,
-    /// `render` under a caller that shows no stderr.
+    /// `render --annotate-warnings`, for a tool that does not show stderr.
     PostRenderer,
     /// kustomize's plugin protocol, which shows stderr only on failure.
     Plugin,
@@ -26,7 +26,7 @@ pub struct Context<'a> {
     pub caller: Orchestrator,
     /// From `--namespace` or `RAYGATE_NAMESPACE`.
     pub namespace: Option<&'a str>,
-    /// The calling kustomization's, in generator mode.
+    /// The namespace of the calling kustomization, in generator mode.
     pub imposed_namespace: Option<&'a str>,
     /// The folder that `files` are confined to.
     pub root: &'a Path,
@@ -39,12 +39,12 @@ pub fn outside_namespace<'a>(given: Option<&'a str>, report: &mut Report) -> Opt
     report.check(Code::InvalidConfig, &Subject::file(Some("RAYGATE_NAMESPACE")).at(""), namespace)
 }
 
-/// Runs one configuration. Gives nothing if the run failed.
+/// Runs one configuration. Returns `None` if the run failed.
 pub fn run(items: &[Item], config: &Config, context: &Context, report: &mut Report) -> Option<Vec<Item>> {
     run_one_of(items, config, std::slice::from_ref(config), context, report)
 }
 
-/// The same for one of a command's `configs`.
+/// Like [`run`], for `config` as one of a command's several `configs`.
 pub fn run_one_of(
     items: &[Item],
     config: &Config,
@@ -90,7 +90,7 @@ pub fn run_one_of(
     (!report.reaches(config.spec.fail_on.severity())).then_some(out)
 }
 
-/// The API server would refuse such an object, and take the others.
+/// Reports objects whose annotations are too large. The API server would refuse those and still apply the others.
 fn report_large_annotations(items: &[Item], report: &mut Report) {
     const MAX_KIB: usize = 256;
     for resource in items.iter().flat_map(Item::resources) {
@@ -107,7 +107,7 @@ fn report_large_annotations(items: &[Item], report: &mut Report) {
     }
 }
 
-/// `items` and the manifests of `files`. What an earlier run read from there is read afresh, in the same place.
+/// Returns `items` and the manifests of `files`. An item that an earlier run read from `files` is replaced in place.
 fn with_files(items: &[Item], config: &Config, root: &Path, report: &mut Report) -> Vec<Item> {
     let mut fresh = files::listed(config, root, report);
     fresh.retain(|item| !item.resources().iter().all(|&resource| is_ray_access(resource)));

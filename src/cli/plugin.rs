@@ -14,7 +14,7 @@ pub fn run(config: &Path, input: Vec<u8>, namespace: Option<&str>) -> Printout {
 }
 
 fn transform(config: &Path, input: Vec<u8>, namespace: Option<&str>, report: &mut Report) -> Option<Vec<Item>> {
-    // The file is a temporary copy, and its name would mean nothing in a message.
+    // kustomize passes a temporary copy of the file, whose name would mean nothing in a message.
     let bytes = std::fs::File::open(config).and_then(files::bytes);
     let bytes = report.check(Code::InvalidInput, &Subject::file(config.to_str()).at(""), bytes)?;
     let configs = files::parse(bytes, stream::From::Tool, report);

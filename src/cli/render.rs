@@ -49,16 +49,16 @@ impl Render {
         printout
     }
 
-    /// `items` after the configurations among them, or after the defaults.
+    /// Renders `items` with the RayAccess objects among them, or with the defaults if there are none.
     pub fn with_own_configs(items: Vec<Item>, namespace: Option<&str>, report: &mut Report) -> Option<Vec<Item>> {
         let render = Self::default();
         let (configs, items) = render.take_configs(items, report);
         render.apply(&configs, items, namespace, report)
     }
 
-    /// The configurations to run, and the other items.
+    /// Splits `items` into the configurations to run and the other items.
     fn take_configs(&self, items: Vec<Item>, report: &mut Report) -> (Vec<Item>, Vec<Item>) {
-        // No cluster knows a RayAccess, so it never reaches the output.
+        // The API server does not know the kind RayAccess, so a RayAccess never reaches the output.
         let is_config =
             |item: &Item| matches!(item.resources()[..], [only] if is_ray_access(only) && only.is_whole_item());
         let (mut written, items): (Vec<_>, Vec<_>) = items.into_iter().partition(is_config);
@@ -84,7 +84,7 @@ impl Render {
     ) -> Option<Vec<Item>> {
         let caller = if self.annotate_warnings { Orchestrator::PostRenderer } else { Orchestrator::Render };
         let written = if written.is_empty() { vec![None] } else { written.iter().map(Some).collect() };
-        // Each has a report of its own, so that its `failOn` answers for its own warnings.
+        // Each configuration has a report of its own, so that its `failOn` applies only to its own warnings.
         let shared = report.clone();
         let read = |item| {
             let mut own = shared.clone();

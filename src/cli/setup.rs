@@ -46,7 +46,7 @@ impl Setup {
             (workloads.iter().any(|it| it.annotation(MANAGED_BY).is_some()), workloads.is_empty());
         if !is_rendered && seen.is_none() {
             let configs = items.iter().filter(|it| is_ray_access(it.resource())).cloned().collect_vec();
-            // Who calls depends on the RayAccess, and hardly on the workload.
+            // The callers depend on the RayAccess and hardly on the workload, so any RayCluster can stand in.
             let head = literal!({"template": {"spec": {"containers": [{"name": "ray", "image": "ray:2.52.0"}]}}});
             let spec = literal!({"headGroupSpec": head});
             let any =

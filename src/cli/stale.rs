@@ -41,7 +41,7 @@ impl Stale {
         let mut written = self.config.iter().flat_map(|path| files::config_items(path, &mut report)).collect_vec();
         // Beside other manifests, a RayAccess may be a sign that they were not rendered.
         written.extend(alone.iter().filter(|_| new.is_empty()).map(|it| Item::new(it.value.clone())));
-        // Its warnings are `render`'s to give.
+        // Only errors stop this command, because `render` reports the warnings about a RayAccess.
         let mut own = Report::default();
         let configs = written.iter().filter_map(|it| Some((Config::read(Some(it), &mut own)?, is_runtime_off(it))));
         let configs = configs.collect_vec();
@@ -86,7 +86,7 @@ impl Stale {
 
         let listed = verdicts.iter().filter(|(_, it)| !matches!(it, Staleness::Kept(_)));
         let mut printout = Printout::new(Some(listed.map(|(it, _)| Item::new(reference(*it))).collect()), &report);
-        printout.rest.stderr += &notes(&verdicts);
+        printout.rest.stderr += &notes_on_kept(&verdicts);
         Ok(printout)
     }
 }
@@ -102,8 +102,8 @@ fn reference(object: Resource) -> Json {
     literal!({"apiVersion": object.api_version(), "kind": object.kind(), "metadata": metadata})
 }
 
-/// Pods outlast a change of their template, such as one of `mesh.mode`. So an object stays if the audit of the running
-/// pods would find a further error without it.
+/// Keeps each replaced object without which the audit of the running pods would find a further error. Running pods keep
+/// their old template after a change, such as one of `mesh.mode`.
 fn keep_what_running_pods_need(verdicts: &mut [(Resource, Staleness)], applied: &[Item], seen: &LiveCluster) {
     let settings = CheckSpec { inline_ignores: Some(false), ..CheckSpec::default() };
     let errors = |without: &HashSet<Id>| {
@@ -132,8 +132,8 @@ fn keep_what_running_pods_need(verdicts: &mut [(Resource, Staleness)], applied: 
     }
 }
 
-/// One line for each reason, which names the first objects that stay for it.
-fn notes(verdicts: &[(Resource, Staleness)]) -> String {
+/// Returns one line for each reason to keep objects. The line names the first objects that are kept for that reason.
+fn notes_on_kept(verdicts: &[(Resource, Staleness)]) -> String {
     let kept = verdicts.iter().filter_map(|(object, verdict)| match verdict {
         Staleness::Kept(reason) => Some((reason, object)),
         _ => None,

@@ -1,4 +1,4 @@
-//! Configurations among the manifests that would not take effect. The run would use others, which may admit more.
+//! Reports configurations among the manifests that would be ignored. The settings used instead may admit more.
 
 use crate::config::{CHECK_KIND, Config, KIND, is_ray_access};
 use crate::krm::{Item, Resource};
@@ -6,7 +6,7 @@ use crate::report::{Code, Report};
 
 const GROUP: &str = "raygate.fn";
 
-/// Reports what was meant as a RayAccess or a RayAccessCheck, and is neither.
+/// Reports each object that looks like a misspelt RayAccess or RayAccessCheck.
 pub fn report_misspelt(resources: &[Resource], report: &mut Report) {
     for &resource in resources.iter().filter(|resource| ![KIND, CHECK_KIND].iter().any(|kind| resource.is(GROUP, kind)))
     {
@@ -39,7 +39,7 @@ pub fn report_listed(items: &[Item], report: &mut Report) {
     }
 }
 
-/// Whether `written`, a RayAccess among the manifests, says what `running` does.
+/// Whether `written`, a RayAccess among the manifests, has the same name and spec as `running`.
 pub fn is_same(written: &Item, running: &Item) -> bool {
     let settings = |item: &Item| {
         item.value_as_typed().ok().map(|value| (value["metadata"]["name"].clone(), value["spec"].clone()))

@@ -1,4 +1,4 @@
-//! What `render` says at its end to somebody at a terminal.
+//! The summary that `render` prints at its end for a user at a terminal.
 
 use itertools::Itertools;
 
@@ -10,7 +10,7 @@ use crate::krm::{Item, Resource};
 use crate::ray::Kind;
 use crate::report::Report;
 
-/// More would scroll the warnings away, and take time that the output does not need.
+/// Explaining more workloads than this would scroll the warnings away, and slow the command down.
 const MAX_WORKLOADS: usize = 10;
 
 /// `configs` are the RayAccess objects that made `items`.
@@ -19,13 +19,13 @@ pub fn write(items: &[Item], configs: &[Item], namespace: Option<&str>) -> Strin
     let workloads = resources.iter().filter(|&&resource| Kind::of(resource, &mut Report::default()).is_some()).count();
     let explained = (workloads <= MAX_WORKLOADS).then(|| explain(&resources, namespace)).flatten();
     let lines = [
-        wrapped("", &made(&resources)),
+        wrapped("", &generated_counts(&resources)),
         explained.unwrap_or("`raygate explain` shows the URLs, and who gets in.".into()),
     ];
     lines.iter().filter(|it| !it.is_empty()).join("\n") + "\n"
 }
 
-fn made(resources: &[Resource]) -> String {
+fn generated_counts(resources: &[Resource]) -> String {
     let counts = resources.iter().filter(|it| it.annotation(GENERATED_BY).is_some()).map(|it| it.kind()).counts();
     let counted = |(kind, count): (&str, usize)| match kind.strip_suffix('y').filter(|stem| !stem.ends_with('a')) {
         _ if count == 1 => format!("1 {kind}"),
@@ -36,7 +36,7 @@ fn made(resources: &[Resource]) -> String {
     if kinds.is_empty() { "Made no objects.".into() } else { format!("Made {}.", kinds.join(", ")) }
 }
 
-/// Nothing if `explain` would fail.
+/// Returns the summary of `explain`, or `None` if `explain` would fail.
 fn explain(resources: &[Resource], namespace: Option<&str>) -> Option<String> {
     let mut report = Report::default();
     let settings = CheckSpec { namespace: namespace.map(Into::into), ..CheckSpec::default() };

@@ -10,7 +10,7 @@ use crate::json::literal;
 use crate::krm::{Item, Place, Resource};
 use crate::report::{Code, Finding, Report, Severity};
 
-/// No input must not pass for a clean one: it is what a failed command before the pipe leaves.
+/// Returns the objects in `items`. An empty input is an error, because a failed command before the pipe leaves one.
 pub fn resources<'a>(items: &'a [Item], report: &mut Report) -> Vec<Resource<'a>> {
     let resources: Vec<_> = items.iter().flat_map(Item::resources).collect();
     if resources.is_empty() && !report.has_errors() {
@@ -21,14 +21,15 @@ pub fn resources<'a>(items: &'a [Item], report: &mut Report) -> Vec<Resource<'a>
     resources
 }
 
-/// A RayAccessCheck's, but for a namespace that is given from outside.
+/// Reads the settings of a RayAccessCheck. A namespace from a flag or the environment overrides its own.
 pub fn settings(config: &Item, namespace: Option<&str>, report: &mut Report) -> Option<CheckSpec> {
     let (outside, written) = (super::outside_namespace(namespace, report), CheckSpec::read(config, report)?);
     Some(CheckSpec { namespace: outside.map(Into::into).or(written.namespace), ..written })
 }
 
-/// What a validator gives kustomize, which fails the build over any item that comes back, even unchanged, and
-/// ignores new ones. Under `transformers:` no items would be an empty build; this one is refused by every cluster.
+/// Returns the items that a passed check gives kustomize, which fails the build if a validator returns any input item,
+/// even unchanged, but ignores new items. If the check is listed under `transformers:` by mistake, no items would be an
+/// empty build, whereas every cluster refuses this one.
 pub fn receipt() -> Vec<Item> {
     let metadata = literal!({"name": "list-the-check-under-validators-not-transformers"});
     vec![Item::new(literal!({"apiVersion": "raygate.fn/v1alpha1", "kind": "MisplacedCheck", "metadata": metadata}))]
@@ -68,7 +69,8 @@ pub fn validate(items: &[Item], settings: &CheckSpec, seen: Option<&LiveCluster>
     Validation { passed: !report.reaches(settings.fail_on.severity()), accepted: accepted.len(), concerned }
 }
 
-/// Only `check` fails for it, since the other commands mark each answer that it touches.
+/// Reports what could not be read from the live cluster. Only `check` makes this an error, since the other commands
+/// mark each answer that is affected.
 pub fn report_unread(seen: Option<&LiveCluster>, severity: Severity, report: &mut Report) {
     if let Some(message) = seen.and_then(LiveCluster::unread_in_words) {
         report.push(Finding { code: Code::NotReadable, severity, place: Place::default(), message });

@@ -57,7 +57,8 @@ impl Verify {
         let workloads = workloads(&inventory);
         let mut found = Report::default();
         let concerned = validate(&items, &settings, Some(&seen), &mut found).concerned;
-        // No probe is started for `runtimeClusters`, or for a RayJob on another's cluster, but their objects count.
+        // No probe runs for `runtimeClusters`, or for a RayJob on another workload's cluster, but their missing objects
+        // are still reported.
         let is_probed = |it: &Finding| workloads.iter().any(|own| own.workload.subject == it.place.subject);
         let unprobed =
             found.findings().iter().filter(|it| it.code == Code::ObjectMissing && !is_probed(it)).collect_vec();

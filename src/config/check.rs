@@ -46,7 +46,7 @@ impl CheckSpec {
         item.resource().is("raygate.fn", CHECK_KIND)
     }
 
-    /// Reads a RayAccessCheck. Gives nothing if it reported an error.
+    /// Reads a RayAccessCheck. Returns `None` if `report` then has an error.
     pub fn read(item: &Item, report: &mut Report) -> Option<Self> {
         let subject = item.resource().subject();
         let value = report.check(Code::InvalidInput, &subject.at(""), item.value_as_typed())?;

@@ -16,12 +16,12 @@ pub fn to_spec(data: &Value, schema: &Value, subject: &Subject, report: &mut Rep
     let mut spec = json!({});
     for (key, value) in data.as_object().into_iter().flatten() {
         let path = key.strip_prefix("spec.").unwrap_or(key).replace('[', ".").replace(']', "");
-        report.check(Code::InvalidConfig, &subject.at("data").key(key), put(&mut spec, schema, &path, value));
+        report.check(Code::InvalidConfig, &subject.at("data").key(key), set_path(&mut spec, schema, &path, value));
     }
     without_gaps(spec)
 }
 
-/// `value` without the nulls in its lists, which stand where the keys leave an index out.
+/// Removes the nulls from the lists in `value`. A null is left wherever the ConfigMap's keys skip an index.
 fn without_gaps(value: Value) -> Value {
     match value {
         Value::Array(items) => items.into_iter().filter(|item| !item.is_null()).map(without_gaps).collect(),
@@ -30,12 +30,12 @@ fn without_gaps(value: Value) -> Value {
     }
 }
 
-/// The schema tells a path's dots from those of an annotation or a label.
-fn put(target: &mut Value, schema: &Value, path: &str, value: &Value) -> Result<()> {
+/// Sets the field at the dotted `path`. The schema tells the path's dots from those in an annotation or label key.
+fn set_path(target: &mut Value, schema: &Value, path: &str, value: &Value) -> Result<()> {
     const CONFLICT: &str = "another key sets this field too. Keep one of them";
     if path.is_empty() {
         ensure!(target.is_null(), CONFLICT);
-        *target = leaf(value, schema)?;
+        *target = parse_leaf(value, schema)?;
         ensure!(
             without_gaps(target.clone()) == *target,
             "an entry of a list here has no value. Write one, or remove it"
@@ -51,7 +51,7 @@ fn put(target: &mut Value, schema: &Value, path: &str, value: &Value) -> Result<
         }
         let items = target.as_array_mut().context(CONFLICT)?;
         items.resize(items.len().max(index + 1), Value::Null);
-        put(&mut items[index], &schema["items"], rest, value)?;
+        set_path(&mut items[index], &schema["items"], rest, value)?;
         ensure!(!items[index].is_null(), EMPTY_ENTRY);
         return Ok(());
     }
@@ -63,11 +63,11 @@ fn put(target: &mut Value, schema: &Value, path: &str, value: &Value) -> Result<
     if target.is_null() {
         *target = Value::Object(Map::new());
     }
-    put(target.as_object_mut().context(CONFLICT)?.entry(key).or_insert(Value::Null), schema, rest, value)
+    set_path(target.as_object_mut().context(CONFLICT)?.entry(key).or_insert(Value::Null), schema, rest, value)
 }
 
-/// Lists are `a,b` or YAML; mappings are YAML.
-fn leaf(value: &Value, schema: &Value) -> Result<Value> {
+/// Parses the value of one key. A list is written as `a,b` or as YAML, and a mapping as YAML.
+fn parse_leaf(value: &Value, schema: &Value) -> Result<Value> {
     let Some(text) = value.as_str() else { return Ok(value.clone()) };
     if accepts(schema, "array") && !text.trim_start().starts_with(['[', '-']) {
         return Ok(text.split(',').map(str::trim).filter(|item| !item.is_empty()).collect());

@@ -12,17 +12,19 @@ pub fn accepts(schema: &Value, kind: &str) -> bool {
     schema["type"] == kind || schema["type"].as_array().is_some_and(|kinds| kinds.iter().any(|each| each == kind))
 }
 
-/// `value` in the types that `schema` asks for. It gives nothing for what it reports.
+/// Converts `value` to the types that `schema` asks for. Each part that does not fit is reported and left out.
 pub fn conform(value: &Value, schema: &Value, place: &Place, report: &mut Report) -> Option<Value> {
     fit(value, "", schema, place, report)
 }
 
-/// `key` is that of the field that holds `value`, or holds the list of which it is an entry.
+/// `key` names the field that holds `value`, or that holds the list of which `value` is an entry.
 fn fit(value: &Value, key: &str, schema: &Value, place: &Place, report: &mut Report) -> Option<Value> {
     let text = match value {
         _ if schema["type"].is_null() => return Some(value.clone()),
         Value::Null => return report.check(Code::InvalidConfig, place, Err(EMPTY_ENTRY)),
-        Value::Object(fields) if accepts(schema, "object") => return Some(object(fields, key, schema, place, report)),
+        Value::Object(fields) if accepts(schema, "object") => {
+            return Some(fit_object(fields, key, schema, place, report));
+        }
         Value::Array(items) if accepts(schema, "array") => {
             let each = |(index, item)| fit(item, key, &schema["items"], &place.index(index), report);
             return Some(items.iter().enumerate().filter_map(each).collect());
@@ -35,11 +37,11 @@ fn fit(value: &Value, key: &str, schema: &Value, place: &Place, report: &mut Rep
     report.check(
         Code::InvalidConfig,
         place,
-        text.and_then(|text| scalar(&text, schema)).ok_or_else(|| expected(schema)),
+        text.and_then(|text| fit_scalar(&text, schema)).ok_or_else(|| expected_type_message(schema)),
     )
 }
 
-fn object(fields: &Map<String, Value>, section: &str, schema: &Value, place: &Place, report: &mut Report) -> Value {
+fn fit_object(fields: &Map<String, Value>, section: &str, schema: &Value, place: &Place, report: &mut Report) -> Value {
     let free = schema.get("additionalProperties").filter(|schema| **schema != false);
     let field = |(key, value): (&String, &Value)| {
         let place = place.key(key);
@@ -47,21 +49,21 @@ fn object(fields: &Map<String, Value>, section: &str, schema: &Value, place: &Pl
             (Some(_), _) if lacks_value(section, key, value) => {
                 return report.check(Code::InvalidConfig, &place, Err(EMPTY_FIELD));
             }
-            // An empty text where a name must stand is as good as a null, and both leave the default in force.
+            // An empty string in place of a name counts as null, and both leave the default in force.
             (Some(own), _) if value.is_null() || (value == "" && check_format("", own).is_err()) => return None,
             (Some(own), _) => own,
             (None, Some(free)) => {
                 report.check(Code::InvalidConfig, &place, check_format(key, &schema["propertyNames"]))?;
                 free
             }
-            (None, None) => return report.check(Code::UnknownField, &place, Err(unknown(key, schema))),
+            (None, None) => return report.check(Code::UnknownField, &place, Err(unknown_field_message(key, schema))),
         };
         Some((key.clone(), fit(value, key, own, &place, report)?))
     };
     Value::Object(fields.iter().filter_map(field).collect())
 }
 
-fn scalar(text: &str, schema: &Value) -> Option<Value> {
+fn fit_scalar(text: &str, schema: &Value) -> Option<Value> {
     if let Some(words) = schema["enum"].as_array() {
         return words.iter().find(|word| *word == text).cloned();
     }
@@ -74,7 +76,7 @@ fn scalar(text: &str, schema: &Value) -> Option<Value> {
     accepts(schema, "string").then(|| text.into())
 }
 
-fn expected(schema: &Value) -> String {
+fn expected_type_message(schema: &Value) -> String {
     if let Some(words) = schema["enum"].as_array() {
         return format!("write one of: {}", words.iter().filter_map(Value::as_str).join(", "));
     }
@@ -88,11 +90,11 @@ fn expected(schema: &Value) -> String {
     format!("write {}", form.map_or("text, in quotes if it starts with `{` or `[`", |(_, form)| form))
 }
 
-fn unknown(key: &str, schema: &Value) -> String {
+fn unknown_field_message(key: &str, schema: &Value) -> String {
     let names = || schema["properties"].as_object().into_iter().flat_map(Map::keys);
     let likeness = |name: &str| strsim::jaro_winkler(&name.to_lowercase(), &key.to_lowercase());
     let nearest = names().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).filter(|name| likeness(name) > 0.8);
-    // A field that is indented too little is spelled right, one level down.
+    // A field that is indented too little matches a field one level down in the schema.
     let lower = names().find(|name| schema["properties"][name]["properties"].get(key).is_some());
     match lower.map(|parent| format!("{parent}.{key}")).or(nearest.cloned()) {
         Some(guess) => format!("unknown field `{key}`. Did you mean `{guess}`?"),

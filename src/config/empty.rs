@@ -1,7 +1,7 @@
-//! Fields without a value, as commented-out lines and unset variables leave them.
+//! Decides which fields may lack a value, as commented-out lines and unset variables leave them.
 //!
 //! Leaving a field out often selects or admits more than any value would. So a field without a value is an error unless
-//! it is listed here, and a new field is safe before anyone has thought about it.
+//! it is listed here, which makes a new field safe by default.
 
 use serde_json::Value;
 
@@ -9,7 +9,7 @@ pub const EMPTY_ENTRY: &str = "this entry has no value. Write one, or remove the
 pub const EMPTY_FIELD: &str = "this has no value, and its default may admit or select more than you mean. Write a \
                                value, or remove the field to take the default";
 
-/// Fields by the key of their section, with spaces between.
+/// Each entry has the key of a section, and the names of its fields separated by spaces.
 type Fields = [(&'static str, &'static str)];
 
 /// The fields whose default admits nobody whom a value would keep out. A null there stands for the default.

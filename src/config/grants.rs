@@ -1,4 +1,4 @@
-//! `access.grants`, read into one role for one grantee.
+//! Reads `access.grants` into a list in which each entry gives one role to one grantee.
 
 use std::collections::HashSet;
 use std::rc::Rc;
@@ -26,15 +26,15 @@ pub struct Granted {
     pub role: AccessRole,
     pub to: Grantee,
     pub place: Place,
-    /// The prefixes of Serve's paths to which it is limited, without a final slash. Nothing if it is not.
+    /// The prefixes of Serve's paths to which the grant is limited, without a final slash. `None` means all paths.
     pub paths: Option<Rc<[String]>>,
-    /// For these two, nothing stands for each.
+    /// The profiles in which the grant holds. Here and in `workloads`, `None` means all.
     profiles: Option<Rc<HashSet<String>>>,
     workloads: Option<Rc<HashSet<String>>>,
 }
 
 impl Grantee {
-    /// Whether it is a user or a group, whom only a gateway's login can tell.
+    /// Whether the grantee is a user or a group, which only a gateway's login can identify.
     pub fn logs_in(&self) -> bool {
         matches!(self, Self::User(_) | Self::Group(_))
     }
@@ -52,7 +52,7 @@ impl Granted {
     }
 }
 
-/// `place` is that of the list.
+/// Reads the grants of `spec`. `place` is the place of `access.grants`.
 pub(super) fn read(spec: &Spec, place: &Place, report: &mut Report) -> Vec<Granted> {
     let mut granted = Vec::new();
     for (index, grant) in spec.access.grants.iter().enumerate() {
@@ -75,7 +75,7 @@ pub(super) fn read(spec: &Spec, place: &Place, report: &mut Report) -> Vec<Grant
             report.add(Code::InvalidGrant, &place.key("paths"), message);
         }
         let paths = grant.paths.as_ref().map(|texts| {
-            let paths = report.check_each(Code::InvalidGrant, &place.key("paths"), texts, |text| path(text));
+            let paths = report.check_each(Code::InvalidGrant, &place.key("paths"), texts, |text| parse_path(text));
             paths.into_iter().map(|(path, _)| path).unique().collect::<Rc<_>>()
         });
         let profiles = grant.profiles.as_ref().map(|names| Rc::new(names.iter().map(ToString::to_string).collect()));
@@ -109,9 +109,9 @@ fn grantees(grant: &RoleGrant, spec: &Spec, place: &Place, report: &mut Report) 
     let mut read = |key, texts: &Vec<String>, one: fn(&str) -> Result<Grantee>| {
         report.check_each(Code::InvalidGrant, &place.key(key), texts, |text| one(text))
     };
-    let mut found = read("users", users, |text| user(text).map(Grantee::User));
-    found.extend(read("groups", groups, |text| group(text).map(Grantee::Group)));
-    found.extend(read("accounts", accounts, |text| account(text).map(Grantee::Account)));
+    let mut found = read("users", users, |text| parse_user(text).map(Grantee::User));
+    found.extend(read("groups", groups, |text| parse_group(text).map(Grantee::Group)));
+    found.extend(read("accounts", accounts, |text| parse_account(text).map(Grantee::Account)));
     report.check_each(Code::InvalidGrant, &place.key("ipBlocks"), ip_blocks, |block| ip_block(block));
     if !ip_blocks.is_empty() {
         found.push((Grantee::Addresses(ip_blocks.clone()), place.key("ipBlocks")));
@@ -119,7 +119,7 @@ fn grantees(grant: &RoleGrant, spec: &Spec, place: &Place, report: &mut Report) 
     found
 }
 
-fn user(text: &str) -> Result<String> {
+fn parse_user(text: &str) -> Result<String> {
     let name = text.trim();
     ensure!(!name.contains('*'), "{name:?} is a wildcard, and would admit users whom nobody named. List each login");
     ensure!(
@@ -129,8 +129,8 @@ fn user(text: &str) -> Result<String> {
     without_other_braces(name)
 }
 
-/// Unlike a login, the name of a group may have spaces and commas, as one from LDAP does.
-fn group(text: &str) -> Result<String> {
+/// Checks a group's name. Unlike a login, it may have spaces and commas, as names from LDAP do.
+fn parse_group(text: &str) -> Result<String> {
     let name = text.trim();
     ensure!(!name.contains('*'), "{name:?} is a wildcard, and would admit groups that nobody named. List each group");
     ensure!(!name.is_empty() && !name.contains(char::is_control), "{name:?} is not the name of a group. Write one");
@@ -145,7 +145,7 @@ fn without_other_braces(name: &str) -> Result<String> {
     Ok(name.into())
 }
 
-fn path(text: &str) -> Result<String> {
+fn parse_path(text: &str) -> Result<String> {
     const LONGEST: usize = 256;
     let path = text.trim();
     ensure!(path.starts_with('/'), "{path:?} is not a path. Start it with `/`");
@@ -161,7 +161,7 @@ fn path(text: &str) -> Result<String> {
     Ok(path.trim_end_matches('/').into())
 }
 
-fn account(text: &str) -> Result<Principal> {
+fn parse_account(text: &str) -> Result<Principal> {
     const FORM: &str = "Write NAMESPACE/ACCOUNT, or ACCOUNT alone for the workload's own namespace";
     let text = text.trim();
     ensure!(!text.contains('@'), "{text:?} looks like a login. Move it to `users`");

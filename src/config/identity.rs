@@ -44,9 +44,9 @@ impl FromStr for Account {
 pub enum Principal {
     /// `cluster.local/ns/*/sa/NAME`: that account in the workload's own namespace.
     OwnAccount(String),
-    /// `cluster.local/ns/*/sa/*`: every account there.
+    /// `cluster.local/ns/*/sa/*`: every account in the workload's own namespace.
     OwnNamespace,
-    /// `cluster.local/ns/*/sa/PREFIX*`: the accounts there whose names start so.
+    /// `cluster.local/ns/*/sa/PREFIX*`: the accounts with that prefix in the workload's own namespace.
     OwnPrefix(String),
     /// One account in a named namespace.
     Account(Account),
@@ -57,7 +57,8 @@ pub enum Principal {
 }
 
 impl Principal {
-    /// As Istio spells it for a workload in `namespace`. Nothing if that takes the namespace, and it is unknown.
+    /// Returns the principal as Istio spells it for a workload in `namespace`. Returns `None` if the spelling needs the
+    /// namespace and that is unknown.
     pub fn spelled(&self, namespace: Option<&str>) -> Option<String> {
         Some(match self {
             Self::OwnAccount(name) => Account::new(namespace?, name).principal(),
@@ -68,12 +69,12 @@ impl Principal {
         })
     }
 
-    /// Whether it stands for accounts of the workload's own namespace, whichever that is.
+    /// Whether the principal stands for accounts of the workload's own namespace.
     pub fn is_own(&self) -> bool {
         matches!(self, Self::OwnAccount(_) | Self::OwnNamespace | Self::OwnPrefix(_))
     }
 
-    /// Whether it matches `account` for a workload in `namespace`.
+    /// Whether the principal matches `account` for a workload in `namespace`.
     pub fn covers(&self, account: &Account, namespace: Option<&str>) -> bool {
         let own = namespace == Some(&account.namespace);
         match self {

@@ -1,4 +1,4 @@
-//! How the mappings and the choices of a configuration are declared.
+//! The macros that declare the mappings and the enums of a configuration.
 
 /// Declares a mapping in which every field is optional and no other is allowed.
 macro_rules! section {

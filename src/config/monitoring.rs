@@ -21,7 +21,7 @@ section! {
 }
 
 impl Monitoring {
-    /// The path to route, without its trailing slash.
+    /// Returns the path at which to route Grafana, without its trailing slash, if `grafanaPublicUrl` is a path.
     pub fn grafana_path(&self) -> Option<&str> {
         self.grafana_public_url.as_deref().filter(|url| url.starts_with('/')).map(|path| path.trim_end_matches('/'))
     }

@@ -1,7 +1,7 @@
-//! A type for each kind of name, which cannot hold one that the API server would refuse.
+//! A type for each kind of name, which cannot hold a name that the API server would refuse.
 //!
-//! Each type names itself as the `format` of its schema. By that, reading a configuration reports every invalid name with
-//! its field, where serde would stop at the first.
+//! Each type gives its own name as the `format` of its schema. That lets `conform` report every invalid name with its
+//! field, where serde would stop at the first.
 
 use std::borrow::Cow;
 use std::ops::Deref;

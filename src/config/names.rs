@@ -12,7 +12,7 @@ pub fn is_domain(text: &str) -> bool {
     text.len() <= 253 && text.split('.').all(is_label)
 }
 
-/// The host of a URL, if that and its port are well formed. A placeholder or a proxy's variable may stand in it.
+/// Returns the host of a URL if its host and port are well formed. Placeholders and a proxy's variables are allowed.
 pub(super) fn url_host(text: &str) -> Option<&str> {
     let authority = text.split_once("://")?.1.split(['/', '?', '#']).next()?.rsplit('@').next()?;
     let (host, port) = authority.rsplit_once(':').filter(|_| !authority.ends_with(']')).unwrap_or((authority, "80"));
@@ -28,7 +28,7 @@ pub(super) fn is_url(text: &str) -> bool {
     let rest = text.strip_prefix("http://").or(text.strip_prefix("https://")).unwrap_or_default();
     let is_escape = |after: &str| after.bytes().take(2).filter(u8::is_ascii_hexdigit).count() == 2;
     let path = rest.split('?').next().unwrap_or_default();
-    // Istio takes no longer address of an issuer's keys.
+    // Istio accepts no longer `jwksUri`.
     text.len() <= 2048
         && !rest.is_empty()
         && url_host(text).is_some()
@@ -41,13 +41,13 @@ pub fn namespace(text: &str) -> Result<&str> {
     Ok(text)
 }
 
-/// The name of most kinds of object: a ServiceAccount, a Secret, a RayAccess.
+/// Checks the name of most kinds of object, such as a ServiceAccount, a Secret or a RayAccess.
 pub fn object(text: &str) -> Result<&str> {
     ensure!(is_domain(text), "{text:?} is not a valid name. Use lower-case letters, digits, and inner hyphens or dots");
     Ok(text)
 }
 
-/// A name that is, or becomes part of, a Service's.
+/// Checks a name that is, or becomes part of, the name of a Service.
 pub fn service(text: &str, longest: usize) -> Result<&str> {
     ensure!(
         is_label(text) && text.len() <= longest && text.starts_with(|c: char| c.is_ascii_lowercase()),
@@ -57,7 +57,7 @@ pub fn service(text: &str, longest: usize) -> Result<&str> {
     Ok(text)
 }
 
-/// The name of a port, which Kubernetes calls an `IANA_SVC_NAME`.
+/// Checks the name of a port, which Kubernetes calls an `IANA_SVC_NAME`.
 pub(super) fn port(text: &str) -> Result<&str> {
     ensure!(
         is_label(text) && text.len() <= 15 && !text.contains("--") && text.contains(|c: char| c.is_ascii_lowercase()),
@@ -67,7 +67,7 @@ pub(super) fn port(text: &str) -> Result<&str> {
     Ok(text)
 }
 
-/// The core group has the empty name.
+/// Checks an API group. The core group has the empty name.
 pub(super) fn group(text: &str) -> Result<&str> {
     ensure!(
         text.is_empty() || is_domain(text),
@@ -84,7 +84,7 @@ pub(super) fn kind(text: &str) -> Result<&str> {
     Ok(text)
 }
 
-/// A label's value, or its key after the prefix.
+/// Whether `text` is valid as a label's value, or as the part of a label's key after the prefix.
 fn is_label_text(text: &str) -> bool {
     is_label(&text.to_ascii_lowercase().replace(['_', '.'], "-"))
 }
@@ -96,7 +96,7 @@ fn is_qualified(text: &str) -> bool {
 const KEY_RULE: &str = "Use at most 63 letters, digits, and inner hyphens, dots or underscores, which may follow a \
                         domain in lower case and a slash";
 
-/// Unlike that of a label, its prefix may have capitals.
+/// Checks an annotation's key. Unlike in a label's key, the prefix may have capitals.
 pub fn annotation_key(text: &str) -> Result<&str> {
     ensure!(is_qualified(&text.to_ascii_lowercase()), "{text:?} is not a valid annotation key. {KEY_RULE}");
     Ok(text)
@@ -115,7 +115,7 @@ pub(super) fn label_value(text: &str) -> Result<&str> {
     Ok(text)
 }
 
-/// The name of a header or a cookie, as far as it can stand in a policy's key and in a script.
+/// Checks the name of a header or a cookie. Only characters that are safe in a policy's key and in a script pass.
 pub fn token(text: &str) -> Result<&str> {
     ensure!(
         !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte)),
@@ -124,7 +124,7 @@ pub fn token(text: &str) -> Result<&str> {
     Ok(text)
 }
 
-/// Eight hexadecimal digits that stand for `text` in every release (FNV-1a).
+/// Returns the FNV-1a hash of `text` as eight hexadecimal digits, which must be the same in every release.
 pub fn digest(text: &str) -> String {
     let hash = text.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
     format!("{hash:08x}")
@@ -134,7 +134,7 @@ pub fn ends_in_digest(name: &str) -> bool {
     name.rsplit_once('-').is_some_and(|(_, last)| last.len() == 8 && last.bytes().all(|byte| byte.is_ascii_hexdigit()))
 }
 
-/// An ASCII `name` cut to `longest` characters, with a digest in place of what was cut.
+/// Cuts an ASCII `name` to `longest` characters, with a digest in place of what was cut.
 pub fn fit(name: &str, longest: usize) -> String {
     if name.len() <= longest {
         return name.to_owned();

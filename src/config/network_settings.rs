@@ -1,4 +1,4 @@
-//! What the fields of `mesh` and `networkPolicy` come to, and their mistakes.
+//! The effective settings of `mesh` and `networkPolicy`, and their validation.
 
 use anyhow::{Context, Result, ensure};
 use ipnet::IpNet;
@@ -6,11 +6,11 @@ use ipnet::IpNet;
 use super::{AccessRole, Config, MeshMode, Ports, ServicePort, address_block};
 use crate::report::{Code, Report};
 
-/// The rest of the ephemeral range must do for every connection that a pod makes.
+/// A pod needs the rest of the ephemeral port range for its outgoing connections.
 const MAX_EXTERNAL_PORTS: usize = 10_000;
 
 impl Config {
-    /// Whether traffic between a cluster's pods goes around the sidecars that they have.
+    /// Whether the pods of a Ray cluster have sidecars, but bypass them to reach each other.
     pub fn is_direct(&self) -> bool {
         self.in_mesh() && self.spec.mesh.mode == Some(MeshMode::Direct)
     }
@@ -23,7 +23,7 @@ impl Config {
         self.spec.network_policy.enabled.unwrap_or(!self.in_mesh() || self.is_direct())
     }
 
-    /// Whether only the default for a cluster without a mesh asks for it, so that the user may not expect one.
+    /// Whether a NetworkPolicy is generated only as the default of `platform: none`, so the user may not expect one.
     pub fn has_default_network_policy(&self) -> bool {
         !self.in_mesh() && self.spec.network_policy.enabled.is_none()
     }
@@ -61,8 +61,8 @@ fn service_range(text: &str) -> Result<IpNet> {
 }
 
 pub(super) fn validate(config: &Config, report: &mut Report) {
-    mesh(config, report);
-    ambient(config, report);
+    validate_mesh(config, report);
+    validate_ambient(config, report);
     let policy = &config.spec.network_policy;
     if config.is_direct() && !config.wants_network_policy() {
         let message = "under `mesh.mode: direct` nothing else guards GCS and the nodes' ports. Remove this, or choose \
@@ -86,7 +86,7 @@ pub(super) fn validate(config: &Config, report: &mut Report) {
     }
 }
 
-fn ambient(config: &Config, report: &mut Report) {
+fn validate_ambient(config: &Config, report: &mut Report) {
     let mesh = &config.spec.mesh;
     if let Some(name) = &mesh.waypoint {
         let place = config.at("mesh.waypoint");
@@ -110,7 +110,7 @@ fn ambient(config: &Config, report: &mut Report) {
     report.add(Code::InvalidConfig, &config.at(field), message);
 }
 
-fn mesh(config: &Config, report: &mut Report) {
+fn validate_mesh(config: &Config, report: &mut Report) {
     let mesh = &config.spec.mesh;
     report.check_each(Code::InvalidConfig, &config.at("mesh.extraPorts"), &mesh.extra_ports, ports);
     report.check_each(Code::InvalidConfig, &config.at("mesh.externalPorts"), &mesh.external_ports, ports);

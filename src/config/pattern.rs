@@ -1,4 +1,4 @@
-//! Istio's patterns: `*`, `*suffix`, `prefix*`, or the very text.
+//! Istio's string patterns: `*`, `*suffix`, `prefix*`, or an exact match.
 
 pub fn text_matches(pattern: &str, text: &str) -> bool {
     match (pattern.strip_prefix('*'), pattern.strip_suffix('*')) {
@@ -8,7 +8,7 @@ pub fn text_matches(pattern: &str, text: &str) -> bool {
     }
 }
 
-/// All of `pattern` but its one wildcard. A `*` that is left stands for itself.
+/// Returns `pattern` without its one wildcard. Any other `*` is a literal character.
 pub fn literal_part(pattern: &str) -> &str {
     pattern.strip_prefix('*').or(pattern.strip_suffix('*')).unwrap_or(pattern)
 }

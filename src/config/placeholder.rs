@@ -1,4 +1,5 @@
-//! `{name}` and `{namespace}`. Other braces stay, since annotations hold JSON and paths hold regular expressions.
+//! The placeholders `{name}` and `{namespace}`. Other braces are left alone, because annotations hold JSON and paths
+//! hold regular expressions.
 
 pub const NAME: &str = "{name}";
 pub const NAMESPACE: &str = "{namespace}";
@@ -11,7 +12,7 @@ pub struct Values<'a> {
 }
 
 impl Values<'_> {
-    /// `template` filled in, or the placeholder that has no value.
+    /// Fills in `template`. The error is the placeholder that has no value.
     pub fn fill(self, template: &str) -> Result<String, &'static str> {
         [(NAME, self.name), (NAMESPACE, self.namespace)].into_iter().try_fold(template.to_owned(), |text, pair| {
             match pair {
@@ -23,14 +24,14 @@ impl Values<'_> {
     }
 }
 
-/// Whether some values make `host` of `template`.
+/// Whether `template` gives `host` for some values of the placeholders.
 pub fn fits(template: &str, host: &str) -> bool {
     let literal = regex_lite::escape(&template.trim().trim_end_matches('.').to_ascii_lowercase());
     let pattern = [NAME, NAMESPACE].iter().fold(literal, |text, it| text.replace(&regex_lite::escape(it), "[^.]+"));
     regex_lite::Regex::new(&format!("^{pattern}$")).is_ok_and(|pattern| pattern.is_match(host))
 }
 
-/// A word in braces that is left in a filled host or path, such as `{namepsace}`. `{2,3}` is no word.
+/// Returns a message if a filled host or path still has a word in braces, such as `{namepsace}`. `{2,3}` is no word.
 pub fn near_miss(text: &str) -> Option<String> {
     let word = text
         .split('{')

@@ -1,4 +1,4 @@
-//! Sets of ports, which may hold the thirty thousand that Ray picks from.
+//! Sets of ports, stored as ranges because a set may hold the thirty thousand ports that Ray picks from.
 
 use rangemap::RangeInclusiveSet;
 
@@ -12,7 +12,7 @@ impl Ports {
         [(first, last)].into_iter().collect()
     }
 
-    /// Reads what [`Self::spelled`] gives, joined by commas. It passes over anything else.
+    /// Reads the output of [`Self::spelled`], joined by commas. Entries of any other form are skipped.
     pub fn from_list(text: &str) -> Self {
         let range = |entry: &str| {
             let (first, last) = entry.split_once('-').unwrap_or((entry, entry));
@@ -60,7 +60,7 @@ impl Ports {
         self.0.contains(&port)
     }
 
-    /// `6379` or `10002-10011` for each range.
+    /// Formats each range as `6379` or `10002-10011`.
     pub fn spelled(&self) -> Vec<String> {
         self.ranges().map(|(a, b)| if a == b { a.to_string() } else { format!("{a}-{b}") }).collect()
     }
@@ -84,7 +84,7 @@ impl<'a> FromIterator<&'a Ports> for Ports {
     }
 }
 
-/// `first..=last` cut so that each of the ascending `cuts` in it stands alone.
+/// Splits `first..=last` into ranges so that each port of `cuts`, which must ascend, is a range of its own.
 pub fn pieces(first: u16, last: u16, cuts: impl Iterator<Item = u16>) -> Vec<(u16, u16)> {
     let mut pieces = Vec::new();
     let mut next = Some(first);

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use anyhow::{Context, Result, ensure};
 use ipnet::IpNet;
 
-/// The two ends of a range of ports.
+/// Parses a range such as `10002-10101` into its two ends.
 pub(super) fn port_range(text: &str) -> Result<(u16, u16)> {
     let ends = text.split_once('-').and_then(|(a, b)| Some((a.trim().parse().ok()?, b.trim().parse().ok()?)));
     let (first, last) = ends.with_context(|| format!("{text:?} is not a port range. Write it as \"10002-10101\""))?;
@@ -14,7 +14,7 @@ pub(super) fn port_range(text: &str) -> Result<(u16, u16)> {
     Ok((first, last))
 }
 
-/// A CIDR block or a single address.
+/// Parses a CIDR block or a single address.
 pub fn address_block(text: &str) -> Option<IpNet> {
     text.parse().ok().or_else(|| text.parse::<IpAddr>().ok().map(Into::into))
 }
@@ -27,7 +27,7 @@ pub(super) fn ip_block(text: &str) -> Result<()> {
         !is_mapped,
         "Kubernetes refuses an IPv4 address in the form of IPv6, as in {text}. Write it as 10.0.0.0/24"
     );
-    // The widest private block is fc00::/7. Refusing only /0 would let two halves through.
+    // The widest private block is fc00::/7. Refusing only /0 would allow two /1 blocks, which cover the same.
     ensure!(block.prefix_len() >= 7, "{text} admits nearly anyone. List only the caller's own addresses");
     Ok(())
 }

@@ -15,7 +15,7 @@ use crate::report::{Code, Report};
 const DEFAULT_NAME: &str = "ray-access";
 
 impl Config {
-    /// Reads a RayAccess or a ConfigMap; with no item, the defaults. Gives nothing if it reported an error.
+    /// Reads a RayAccess or a ConfigMap, or takes the defaults if there is no item. Returns `None` after an error.
     pub fn read(item: Option<&Item>, report: &mut Report) -> Option<Self> {
         let item = item.filter(|item| *item.value() != literal!({}));
         let mut own = Report::default();
@@ -37,24 +37,29 @@ impl Config {
         let written = access.principals.clone().or(default).unwrap_or_default();
         let principals = written.iter().enumerate().filter_map(|(index, text)| {
             let place = at("access.principals").index(index);
-            Some((principal(text, access.allow_any_namespace, &place, report)?, place))
+            Some((read_principal(text, access.allow_any_namespace, &place, report)?, place))
         });
         let principals = principals.collect();
 
-        field::<Account>(access.operator.as_deref().filter(|text| !text.is_empty()), &at("access.operator"), report);
-        field::<Account>(spec.kubeflow.gateway_account.as_deref(), &at("kubeflow.gatewayAccount"), report);
-        field::<Version>(spec.kuberay_version.as_deref(), &at("kuberayVersion"), report);
+        parse_field::<Account>(
+            access.operator.as_deref().filter(|text| !text.is_empty()),
+            &at("access.operator"),
+            report,
+        );
+        parse_field::<Account>(spec.kubeflow.gateway_account.as_deref(), &at("kubeflow.gatewayAccount"), report);
+        parse_field::<Version>(spec.kuberay_version.as_deref(), &at("kuberayVersion"), report);
         let scrapers =
             report.check_each(Code::InvalidConfig, &at("access.metricsFrom"), &access.metrics_from, |it| it.parse());
         let scrapers = scrapers.into_iter().map(|(account, _)| account).collect();
-        let istio = field(access.istio_version.as_deref(), &at("access.istioVersion"), report);
+        let istio = parse_field(access.istio_version.as_deref(), &at("access.istioVersion"), report);
         if istio.is_some_and(|version: Version| version < Version(1, 5, 0)) {
             let message = "this Istio is too old for raygate's policies. YAML reads an unquoted 1.30 as 1.3: quote it";
             report.add(Code::InvalidConfig, &at("access.istioVersion"), message);
         }
 
         let annotated = spec.ingress.annotations.remove(CLASS_ANNOTATION);
-        let (controller, class) = controller(&spec.ingress, annotated.as_deref(), &at("ingress.className"), report);
+        let (controller, class) =
+            controller_and_class(&spec.ingress, annotated.as_deref(), &at("ingress.className"), report);
         let workers = spec.mesh.worker_ports.as_deref().map(super::ranges::port_range);
         // A selector that silently matched nothing would ship workloads with no policy.
         let selector = Selector::read(serde_json::from_value(spec.selector.to_value()).unwrap_or_default());
@@ -63,7 +68,7 @@ impl Config {
             name: subject.name.to_string(),
             location: None,
 
-            kubernetes: field(spec.kubernetes_version.as_deref(), &at("kubernetesVersion"), report),
+            kubernetes: parse_field(spec.kubernetes_version.as_deref(), &at("kubernetesVersion"), report),
             worker_ports: workers.and_then(|range| report.check(Code::InvalidConfig, &at("mesh.workerPorts"), range)),
             class_annotated: annotated.is_some(),
             grants: super::grants::read(&spec, &at("access.grants"), report),
@@ -107,11 +112,11 @@ fn parse(item: &Item, report: &mut Report) -> Option<(Subject, Spec)> {
     Some((subject, read.spec))
 }
 
-fn field<T: FromStr<Err = anyhow::Error>>(text: Option<&str>, place: &Place, report: &mut Report) -> Option<T> {
+fn parse_field<T: FromStr<Err = anyhow::Error>>(text: Option<&str>, place: &Place, report: &mut Report) -> Option<T> {
     report.check(Code::InvalidConfig, place, text?.parse())
 }
 
-fn principal(text: &str, allow_any_namespace: bool, place: &Place, report: &mut Report) -> Option<Principal> {
+fn read_principal(text: &str, allow_any_namespace: bool, place: &Place, report: &mut Report) -> Option<Principal> {
     let principal = report.check(Code::InvalidPrincipal, place, text.parse())?;
     if matches!(principal, Principal::Spanning(_)) {
         let danger =
@@ -127,8 +132,8 @@ fn principal(text: &str, allow_any_namespace: bool, place: &Place, report: &mut 
     Some(principal)
 }
 
-/// The controller and its class, each inferred from the other where that is safe.
-fn controller(
+/// Returns the ingress controller and its class, each inferred from the other where that is safe.
+fn controller_and_class(
     ingress: &Ingress,
     annotated: Option<&str>,
     place: &Place,

@@ -1,4 +1,4 @@
-//! What the sections that make routes come to, and their mistakes.
+//! The effective settings of the sections that make routes, and their validation.
 
 use anyhow::{Result, ensure};
 use itertools::{Itertools, chain};
@@ -19,7 +19,7 @@ impl Source {
         self.service_account.is_some() || !self.ip_blocks.is_empty()
     }
 
-    /// Whether it names this account and nothing else; nothing if it names nobody.
+    /// Whether the source names this account and nothing else. Returns `None` if the source names nobody.
     pub fn is(&self, account: &Account) -> Option<bool> {
         self.names_anyone().then(|| self.ip_blocks.is_empty() && self.account().as_ref() == Some(account))
     }
@@ -48,21 +48,21 @@ impl Allow {
 pub(super) fn validate(config: &Config, report: &mut Report) {
     let (ingress, at) = (&config.spec.ingress, config.at("ingress"));
     let is_single = ingress.host.is_some() || ingress.path.is_some() || ingress.path_type.is_some();
-    hosts(config, &ingress.hosts, is_single, &at.key("hosts"), report);
-    auth(config, &ingress.auth, &at.key("auth"), report);
-    source(&ingress.source, &at.key("source"), report);
-    kubeflow_gateway(config, report);
-    kubeflow_issuer(config, report);
+    validate_hosts(config, &ingress.hosts, is_single, &at.key("hosts"), report);
+    validate_auth(config, &ingress.auth, &at.key("auth"), report);
+    validate_source(&ingress.source, &at.key("source"), report);
+    validate_kubeflow_gateway(config, report);
+    validate_kubeflow_issuer(config, report);
 
     let (Some(route), at) = (&config.spec.http_route, config.at("httpRoute")) else { return };
-    report.check(Code::InvalidConfig, &at.key("parentRefs"), parents(&route.parent_refs));
-    hosts(config, &route.hosts, route.host.is_some() || route.path.is_some(), &at.key("hosts"), report);
-    route.auth.iter().for_each(|own| auth(config, own, &at.key("auth"), report));
-    route.source.iter().for_each(|own| source(own, &at.key("source"), report));
+    report.check(Code::InvalidConfig, &at.key("parentRefs"), check_parents(&route.parent_refs));
+    validate_hosts(config, &route.hosts, route.host.is_some() || route.path.is_some(), &at.key("hosts"), report);
+    route.auth.iter().for_each(|own| validate_auth(config, own, &at.key("auth"), report));
+    route.source.iter().for_each(|own| validate_source(own, &at.key("source"), report));
 }
 
-/// The Gateway API's rules for the list as a whole.
-fn parents(parents: &[ParentRef]) -> Result<()> {
+/// Checks `parentRefs` against the Gateway API's rules for the list as a whole.
+fn check_parents(parents: &[ParentRef]) -> Result<()> {
     const MAX_PARENTS: usize = 32;
     let are_named = !parents.is_empty() && parents.iter().all(|it| !it.name.is_empty());
     ensure!(are_named, "list at least one Gateway, each with its `name`");
@@ -83,9 +83,9 @@ fn parents(parents: &[ParentRef]) -> Result<()> {
     Ok(())
 }
 
-fn hosts(config: &Config, hosts: &[Host], is_single_too: bool, at: &Place, report: &mut Report) {
+fn validate_hosts(config: &Config, hosts: &[Host], is_single_too: bool, at: &Place, report: &mut Report) {
     for (index, host) in hosts.iter().enumerate() {
-        host.auth.iter().for_each(|own| auth(config, own, &at.index(index).key("auth"), report));
+        host.auth.iter().for_each(|own| validate_auth(config, own, &at.index(index).key("auth"), report));
     }
     let mut invalid = |place: &Place, message: &str| report.add(Code::InvalidConfig, place, message);
     if is_single_too && !hosts.is_empty() {
@@ -109,14 +109,14 @@ fn hosts(config: &Config, hosts: &[Host], is_single_too: bool, at: &Place, repor
     }
 }
 
-fn source(source: &Source, at: &Place, report: &mut Report) {
+fn validate_source(source: &Source, at: &Place, report: &mut Report) {
     let account = source.service_account.as_ref().map(|text| text.parse::<Account>());
     account.map(|account| report.check(Code::InvalidConfig, &at.key("serviceAccount"), account));
     report.check_each(Code::InvalidConfig, &at.key("ipBlocks"), &source.ip_blocks, |it| ip_block(it));
 }
 
-/// Whether each field is well formed. Which of them a login needs depends on its gateway.
-fn auth(config: &Config, auth: &Auth, at: &Place, report: &mut Report) {
+/// Checks that each field of a login is well formed. Which fields a login needs depends on its gateway.
+fn validate_auth(config: &Config, auth: &Auth, at: &Place, report: &mut Report) {
     let mut invalid = |key: &str, message: &str| report.add(Code::InvalidConfig, &at.key(key), message);
     if auth.url.is_some() && auth.mode.is_some_and(|mode| mode != AuthMode::Forward) {
         invalid("url", "only mode `forward` asks a URL. Remove one of them");
@@ -130,7 +130,7 @@ fn auth(config: &Config, auth: &Auth, at: &Place, report: &mut Report) {
         }
     }
     let Allow { users, groups, everyone, user_claim, groups_claim } = auth.allow.clone().unwrap_or_default();
-    // Beside grants, `allow` may only say which claims hold their users and groups.
+    // If grants name users or groups, `allow` may be there only to say which claims hold them.
     let only_names_claims = !everyone && config.grants_to_logins() && (user_claim.is_some() || groups_claim.is_some());
     if auth.allow.is_some() && everyone != (users.is_empty() && groups.is_empty()) && !only_names_claims {
         invalid("allow", "name `users` or `groups`, or else say `everyone: true`");
@@ -138,41 +138,41 @@ fn auth(config: &Config, auth: &Auth, at: &Place, report: &mut Report) {
     let (issuer, client, secret) =
         (("issuer", &auth.issuer), ("clientID", &auth.client_id), ("clientSecret", &auth.client_secret));
     for (key, text) in [issuer, client, secret, ("provider", &auth.provider), ("keysSecret", &auth.keys_secret)] {
-        text.as_ref().map(|text| report.check(Code::InvalidConfig, &at.key(key), word(text)));
+        text.as_ref().map(|text| report.check(Code::InvalidConfig, &at.key(key), check_word(text)));
     }
     for (key, words) in [("audiences", &auth.audiences), ("scopes", &auth.scopes)] {
-        report.check_each(Code::InvalidConfig, &at.key(key), words, |text| word(text));
+        report.check_each(Code::InvalidConfig, &at.key(key), words, |text| check_word(text));
     }
     let at = at.key("allow");
-    report.check_each(Code::InvalidConfig, &at.key("users"), &users, |text| word(text));
-    report.check_each(Code::InvalidConfig, &at.key("groups"), &groups, |text| value(text));
+    report.check_each(Code::InvalidConfig, &at.key("users"), &users, |text| check_word(text));
+    report.check_each(Code::InvalidConfig, &at.key("groups"), &groups, |text| check_literal(text));
     for (key, claim) in chain(Some("userClaim").zip(user_claim), Some("groupsClaim").zip(groups_claim)) {
-        report.check(Code::InvalidConfig, &at.key(key), claim_name(&claim));
+        report.check(Code::InvalidConfig, &at.key(key), check_claim_name(&claim));
     }
 }
 
-fn claim_name(text: &str) -> Result<()> {
+fn check_claim_name(text: &str) -> Result<()> {
     names::token(&text.replace(':', "-")).map(drop)
 }
 
-fn kubeflow_issuer(config: &Config, report: &mut Report) {
+fn validate_kubeflow_issuer(config: &Config, report: &mut Report) {
     let (kubeflow, at) = (&config.spec.kubeflow, config.at("kubeflow"));
     let url = |text: &str| {
         ensure!(is_url(text), "write a whole URL that starts with http:// or https://, without spaces or quotes");
         Ok(())
     };
     let fields: [(_, _, fn(&str) -> Result<()>); 3] = [
-        ("issuer", &kubeflow.issuer, word),
+        ("issuer", &kubeflow.issuer, check_word),
         ("jwksUri", &kubeflow.jwks_uri, url),
-        ("groupsClaim", &kubeflow.groups_claim, claim_name),
+        ("groupsClaim", &kubeflow.groups_claim, check_claim_name),
     ];
     for (key, text, check) in fields {
         text.as_ref().map(|text| report.check(Code::InvalidConfig, &at.key(key), check(text)));
     }
 }
 
-/// Text that every gateway compares as it is.
-fn value(text: &str) -> Result<()> {
+/// Checks that every gateway would compare `text` literally.
+fn check_literal(text: &str) -> Result<()> {
     ensure!(!text.contains('*'), "{text:?} is a wildcard to some gateways and not to others. List each value");
     ensure!(
         !text.is_empty() && text.trim() == text && !text.contains(char::is_control),
@@ -184,12 +184,12 @@ fn value(text: &str) -> Result<()> {
     .map_or(Ok(()), |message| Err(anyhow::anyhow!(message)))
 }
 
-fn word(text: &str) -> Result<()> {
+fn check_word(text: &str) -> Result<()> {
     ensure!(!text.trim().contains([' ', ',', ';']), "{text:?} is not one value. Write each as an entry of its own");
-    value(text)
+    check_literal(text)
 }
 
-fn kubeflow_gateway(config: &Config, report: &mut Report) {
+fn validate_kubeflow_gateway(config: &Config, report: &mut Report) {
     if let Some(gateway) = &config.spec.kubeflow_gateway.gateway {
         let place = config.at("kubeflowGateway.gateway");
         if gateway.parse::<Account>().is_err() {

@@ -1,4 +1,4 @@
-//! Label selectors, put to objects whose labels the manifests may not show.
+//! Label selectors, matched against objects whose labels the manifests may show only in part.
 
 use std::fmt;
 
@@ -16,13 +16,13 @@ pub struct Selector(Vec<Requirement>);
 #[derive(Clone, Debug)]
 struct Requirement {
     key: String,
-    /// Nothing for any value.
+    /// `None` matches any value.
     values: Option<Vec<String>>,
     negated: bool,
 }
 
 impl super::LabelSelector {
-    /// As Kubernetes spells it.
+    /// Returns the selector as Kubernetes spells it.
     pub fn to_value(&self) -> Value {
         let expression = |it: &Expression| {
             let operator = it.operator.map(|operator| operator.to_string());
@@ -51,7 +51,7 @@ impl Selector {
         }
         for Requirement { key, values, .. } in &all {
             names::label_key(key)?;
-            // A variable is filled in before the API server sees it.
+            // A value with `$` is a variable, which is substituted before the API server sees it.
             values
                 .iter()
                 .flatten()
@@ -61,7 +61,7 @@ impl Selector {
         Ok(Self(all))
     }
 
-    /// For the objects that have all of `labels`.
+    /// Makes a selector for the objects that have all of `labels`.
     pub fn of(labels: &Labels) -> Self {
         let exact = |(key, value): (&Text, &Text)| Requirement {
             key: key.to_string(),
@@ -75,7 +75,8 @@ impl Selector {
         self.0.is_empty()
     }
 
-    /// Whether it selects an object with `labels`. Unless they are `complete`, that may not be known.
+    /// Whether an object with `labels` is selected. Returns `None` if the labels are not `complete` and the answer
+    /// depends on a missing one.
     pub fn selects(&self, labels: &Labels, complete: bool) -> Option<bool> {
         let mut answer = Some(true);
         for Requirement { key, values, negated } in &self.0 {
@@ -91,17 +92,17 @@ impl Selector {
         answer
     }
 
-    /// The values that it spells out for `key`.
+    /// Returns the values that the selector lists for `key`.
     pub fn values(&self, key: &str) -> impl Iterator<Item = &str> {
         self.0.iter().filter(move |one| one.key == key).flat_map(|one| one.values.iter().flatten()).map(String::as_str)
     }
 
-    /// A label that must have one of some values.
+    /// Returns the first label that must have one of some listed values, with those values.
     pub fn demand(&self) -> Option<(&str, &[String])> {
         self.0.iter().filter(|one| !one.negated).find_map(|one| Some((&*one.key, one.values.as_deref()?)))
     }
 
-    /// The labels that each object which it selects must have.
+    /// Returns the labels that every selected object must have.
     pub fn exact(&self) -> Labels {
         let single =
             |one: &Requirement| Some((one.key.clone(), one.values.as_deref().filter(|it| it.len() == 1)?[0].clone()));
@@ -113,7 +114,7 @@ impl Selector {
     }
 }
 
-/// As kubectl's `--selector` takes it.
+/// Writes the selector in the syntax of kubectl's `--selector`.
 impl fmt::Display for Selector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let each = self.0.iter().map(|Requirement { key, values, negated }| match (values.as_deref(), negated) {

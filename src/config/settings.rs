@@ -1,4 +1,4 @@
-//! A RayAccess with its defaults, as the rest of raygate asks it.
+//! A RayAccess with its defaults filled in, as the rest of raygate uses it.
 
 use itertools::Itertools;
 
@@ -19,7 +19,7 @@ pub fn is_ray_access(resource: Resource) -> bool {
 pub struct Config {
     pub name: String,
     pub subject: Subject,
-    /// Its kpt package and file. Objects that belong to no workload go beside it.
+    /// The kpt package and the file of the RayAccess. Objects that belong to no workload are placed beside it.
     pub location: Option<(Option<String>, String)>,
     pub spec: Spec,
     pub selector: Selector,
@@ -32,7 +32,7 @@ pub struct Config {
     pub worker_ports: Option<(u16, u16)>,
     pub controller: ControllerName,
     pub class: Option<String>,
-    /// The user gave the class as an annotation, so it stays one.
+    /// Whether the user gave the ingress class as an annotation, in which case raygate writes it as one too.
     pub class_annotated: bool,
 }
 
@@ -75,11 +75,11 @@ impl Config {
         self.spec.kubeflow_gateway.gateway.as_deref().unwrap_or("kubeflow/kubeflow-gateway")
     }
 
-    /// Whether it asks, in so many words, for what `check` reports of its output under `code`. `object` is the
-    /// one that `place` is in.
+    /// Whether the RayAccess explicitly asks for what `check` reports of its output under `code`. `object` is the
+    /// object that `place` is in.
     pub fn accepts(&self, code: Code, place: &Place, object: Resource) -> bool {
         match code {
-            // That is said of its routes, and not of what a workload publishes by itself.
+            // `mode: none` covers the generated routes, and not what a workload publishes by itself.
             Code::NoLogin => object.group() != "ray.io" && self.leaves_open(place, object),
             Code::NoNetworkPolicy => !self.wants_network_policy(),
             Code::OpenToProfiles => self.spec.access.allow_any_namespace,
@@ -88,7 +88,7 @@ impl Config {
         }
     }
 
-    /// Whether it says `mode: none` for the host of the generated route at `place`.
+    /// Whether the RayAccess sets `auth.mode: none` for the host of the generated route at `place`.
     fn leaves_open(&self, place: &Place, route: Resource) -> bool {
         let (ingress, spec) = (&self.spec.ingress, &route.value["spec"]);
         let (section, hosts, host) = match (&self.spec.http_route, place.field.0.get(2)) {
@@ -105,7 +105,7 @@ impl Config {
         logins.any(|auth| auth.mode == Some(AuthMode::None))
     }
 
-    /// Whether output marked with `name` is this configuration's.
+    /// Whether output that is marked with the RayAccess name `name` belongs to this configuration.
     pub fn owns(&self, name: &str) -> bool {
         self.name == name || self.spec.replaces.iter().any(|former| former == name)
     }

@@ -52,7 +52,7 @@ choice!(ControllerName {
 });
 
 impl Endpoint {
-    /// Whether Serve's applications answer there. Ray's token does not guard them.
+    /// Whether Serve's applications answer at this endpoint. Ray's token does not guard them.
     pub fn is_serve(self) -> bool {
         matches!(self, Self::Serve | Self::ServeGrpc)
     }
@@ -442,7 +442,7 @@ impl JsonSchema for ServicePort {
     }
 }
 
-/// The JSON Schema of a RayAccess, with nothing behind a reference.
+/// Returns the JSON Schema of a RayAccess, with every subschema inlined.
 pub fn schema() -> serde_json::Value {
     schema_of::<RayAccess>()
 }

@@ -18,14 +18,14 @@ pub fn validate(config: &Config, report: &mut Report) {
             report.add(Code::InvalidConfig, &config.at("labels").key(key), message);
         }
     }
-    platform(config, report);
+    validate_platform(config, report);
     super::network_settings::validate(config, report);
     super::routes::validate(config, report);
-    runtime_clusters(config, report);
+    validate_runtime_clusters(config, report);
     spec.monitoring.validate(&config.at("monitoring"), report);
 }
 
-fn runtime_clusters(config: &Config, report: &mut Report) {
+fn validate_runtime_clusters(config: &Config, report: &mut Report) {
     let mut unsupported = |message: &str| {
         if config.spec.runtime_clusters {
             report.add(Code::RuntimeUnsupported, &config.at("runtimeClusters"), message);
@@ -41,7 +41,7 @@ fn runtime_clusters(config: &Config, report: &mut Report) {
     }
 }
 
-fn platform(config: &Config, report: &mut Report) {
+fn validate_platform(config: &Config, report: &mut Report) {
     let spec = &config.spec;
     if !config.in_mesh() {
         if config.strict() {

@@ -1,4 +1,4 @@
-//! Into and out of [`Json`].
+//! Conversions to and from [`Json`].
 
 use std::fmt;
 use std::rc::Rc;
@@ -9,16 +9,16 @@ use serde_json::Value;
 
 use super::{Json, Map};
 
-/// As many as a manifest may have.
+/// JSON inside a string may have as many values as a manifest.
 const MAX_VALUES: usize = 1_000_000;
 
-/// `text`, unless reading it as JSON could make more values than a manifest may have. For JSON inside a string.
+/// Returns `text`, which is JSON from inside a string, unless it could hold more values than a manifest may have.
 pub fn bounded(text: &str) -> Option<&str> {
     (memchr::memchr3_iter(b',', b':', b'[', text.as_bytes()).count() <= MAX_VALUES).then_some(text)
 }
 
 impl Json {
-    /// Null if `text` is no JSON, or is not [`bounded`].
+    /// Parses `text`. Returns null if `text` is not JSON, or is not [`bounded`].
     pub fn from_text(text: &str) -> Self {
         bounded(text).and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default()
     }
@@ -108,7 +108,7 @@ impl<'de> Deserialize<'de> for Map {
     }
 }
 
-/// As compact JSON.
+/// Writes the value as compact JSON.
 impl fmt::Display for Json {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&serde_json::to_string(self).map_err(|_| fmt::Error)?)
@@ -121,7 +121,7 @@ impl fmt::Debug for Json {
     }
 }
 
-/// A mapping without its null values and empty lists.
+/// Removes the null values and empty lists at the top level of a mapping.
 pub fn compact(mut value: Value) -> Value {
     if let Value::Object(fields) = &mut value {
         fields.retain(|_, value| !value.is_null() && value.as_array().is_none_or(|list| !list.is_empty()));

@@ -1,4 +1,4 @@
-//! Lets serde read a [`Json`] where it lies. A null counts as absent, as it does for the API server.
+//! Lets serde read a [`Json`] without copying it. A null counts as absent, as it does for the API server.
 
 use serde::de::value::{Error, MapDeserializer, SeqDeserializer};
 use serde::de::{Error as _, IntoDeserializer, Visitor};

@@ -1,4 +1,4 @@
-//! A mapping that keeps the order of its keys. Nearly all are so small that a search beats a hash table.
+//! A mapping that keeps the order of its keys. Most mappings are so small that a linear search beats a hash table.
 
 use std::borrow::Borrow;
 use std::collections::HashMap;
@@ -6,7 +6,7 @@ use std::hash::{Hash, Hasher};
 
 use super::{Json, Text};
 
-/// A mapping with more entries has an index.
+/// A mapping with more entries than this gets a hash index.
 const SMALL: usize = 32;
 
 #[derive(Clone, Default)]
@@ -40,7 +40,7 @@ impl Map {
         }
     }
 
-    fn index_anew(&mut self) {
+    fn rebuild_index(&mut self) {
         let positions = || self.entries.iter().map(|(key, _)| key.clone()).zip(0..).collect();
         self.positions = (self.len() > SMALL).then(|| Box::new(positions()));
     }
@@ -64,14 +64,14 @@ impl Map {
             self.entries.push((key.clone(), Json::Null));
             match &mut self.positions {
                 Some(positions) => drop(positions.insert(key, position)),
-                None => self.index_anew(),
+                None => self.rebuild_index(),
             }
             position
         });
         &mut self.entries[position].1
     }
 
-    /// A key that is there keeps its place, and gives its earlier value.
+    /// Sets `key` and returns its earlier value. An existing key keeps its position.
     pub fn insert(&mut self, key: &str, value: Json) -> Option<Json> {
         let count = self.len();
         let earlier = std::mem::replace(self.get_or_null(key), value);
@@ -80,13 +80,13 @@ impl Map {
 
     pub fn remove(&mut self, key: &str) -> Option<Json> {
         let (_, value) = self.entries.remove(self.position(key)?);
-        self.index_anew();
+        self.rebuild_index();
         Some(value)
     }
 
     pub fn retain(&mut self, mut keep: impl FnMut(&str, &Json) -> bool) {
         self.entries.retain(|(key, value)| keep(key, value));
-        self.index_anew();
+        self.rebuild_index();
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&Text, &Json)> {
@@ -119,7 +119,7 @@ impl<K: AsRef<str>> FromIterator<(K, Json)> for Map {
     }
 }
 
-/// In any order.
+/// Equality ignores the order of the keys.
 impl PartialEq for Map {
     fn eq(&self, other: &Self) -> bool {
         self.len() == other.len() && self.iter().all(|(key, value)| other.get(key) == Some(value))

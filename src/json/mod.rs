@@ -1,6 +1,6 @@
-//! The values of manifests, made to be kept by the hundred thousand.
+//! The values of manifests, stored so that hundreds of thousands of objects fit in memory.
 //!
-//! [`Json`] reads like `serde_json::Value`, which remains the type for building and for serde. It differs in that a
+//! [`Json`] reads like `serde_json::Value`, which remains the type for building and for serde. Unlike with `Value`, a
 //! clone copies nothing, a change copies only the path to it, and equal parts of different objects are stored once.
 
 mod convert;
@@ -19,7 +19,7 @@ pub use pool::{Text, empty_pool};
 use serde::Serialize;
 use serde_json::Number;
 
-/// `serde_json::json!`, for a [`Json`].
+/// Builds a [`Json`] with the syntax of `serde_json::json!`.
 macro_rules! literal {
     ($($value:tt)+) => { $crate::json::Json::from(serde_json::json!($($value)+)) };
 }
@@ -46,7 +46,7 @@ impl Json {
         if let Self::String(text) = self { Some(text) } else { None }
     }
 
-    /// Text, also where the user left the quotes off a number or a boolean.
+    /// Returns a string, a number or a boolean as text, because users often leave the quotes off.
     pub fn as_text(&self) -> Option<Text> {
         match self {
             Self::String(text) => Some(text.clone()),
@@ -79,7 +79,7 @@ impl Json {
         self.as_object_mut()?.get_mut(key)
     }
 
-    /// Sets the field at `path`. What is on the way and is no mapping becomes one.
+    /// Sets the field at `path`. Each value along the path that is not a mapping is replaced by one.
     pub fn set(&mut self, path: &[&str], value: impl Into<Self>) {
         let Some((key, rest)) = path.split_first() else { return *self = value.into() };
         if !self.is_object() {
@@ -90,7 +90,7 @@ impl Json {
         }
     }
 
-    /// Those of a mapping; none of anything else.
+    /// Returns the entries of a mapping. Any other value has none.
     pub fn entries(&self) -> impl Iterator<Item = (&Text, &Self)> {
         self.as_object().into_iter().flat_map(Map::iter)
     }
@@ -103,7 +103,7 @@ impl Json {
 
 const NULL: &Json = &Json::Null;
 
-/// Null if there is no such key.
+/// A missing key reads as null.
 impl<K: AsRef<str> + ?Sized> Index<&K> for Json {
     type Output = Self;
 
@@ -112,7 +112,7 @@ impl<K: AsRef<str> + ?Sized> Index<&K> for Json {
     }
 }
 
-/// Null if there is no such element.
+/// A missing element reads as null.
 impl Index<usize> for Json {
     type Output = Self;
 

@@ -1,6 +1,6 @@
-//! Stores equal values once. Ten thousand clusters differ in little but their names.
+//! Stores equal values once, because ten thousand Ray clusters differ in little but their names.
 //!
-//! The pool remembers recent values only, so it stays small. It changes what is stored, and never what is read.
+//! The pool remembers recent values only, so it stays small. Pooling saves memory and never changes a value.
 
 use std::borrow::{Borrow, Cow};
 use std::cell::RefCell;
@@ -13,7 +13,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Json;
 
-/// A pool with this many texts or collections starts afresh.
+/// A pool is cleared when it holds this many texts or collections.
 const CAPACITY: usize = 14_000;
 
 thread_local! {
@@ -21,7 +21,7 @@ thread_local! {
     static COLLECTIONS: RefCell<FxHashSet<ByParts>> = RefCell::default();
 }
 
-/// Lets go of what this thread's runs have read.
+/// Frees the values that this thread has pooled.
 pub fn empty_pool() {
     TEXTS.take();
     COLLECTIONS.take();
@@ -91,7 +91,7 @@ impl Borrow<str> for Text {
     }
 }
 
-/// Also where the user left the quotes off a number or a boolean.
+/// Accepts a number or a boolean too, because users often leave the quotes off.
 impl<'de> Deserialize<'de> for Text {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         #[derive(Deserialize)]
@@ -110,11 +110,11 @@ impl<'de> Deserialize<'de> for Text {
 }
 
 impl Json {
-    /// The same value, in which what was built or changed since it was last shared gives way to what the pool has.
+    /// Returns the same value, with each new or changed collection replaced by the pool's equal one, if there is one.
     #[must_use]
     pub fn shared(mut self) -> Self {
         let share = |child: &mut Self| *child = std::mem::take(child).shared();
-        // A collection with another holder has been through this.
+        // A collection that has another owner is pooled already.
         let is_new = match &mut self {
             Self::Array(list) => Rc::get_mut(list).map(|list| {
                 list.iter_mut().for_each(share);
@@ -123,7 +123,7 @@ impl Json {
             Self::Object(map) => Rc::get_mut(map).map(|map| {
                 map.entries.iter_mut().for_each(|(_, child)| share(child));
                 if map.entries.capacity() > map.len() {
-                    // The allocator would not shrink it in place.
+                    // The allocator would not shrink the vector in place.
                     map.entries = map.entries.drain(..).collect();
                 }
             }),
@@ -137,7 +137,7 @@ impl Json {
     }
 }
 
-/// A collection that equals another if it has the very same keys and children, in the same order.
+/// A pool key that compares the keys and children of a collection in order, and by address where they have one.
 #[derive(Clone)]
 struct ByParts(Json);
 

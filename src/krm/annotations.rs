@@ -2,24 +2,24 @@
 
 use crate::json::{Json, Text};
 
-/// On a generated object: the RayAccess that made it. Overlays rewrite labels, so this is no label.
+/// Names the RayAccess that made a generated object. This is not a label, because overlays rewrite labels.
 pub const GENERATED_BY: &str = "raygate.fn/generated-by";
-/// On a generated object: the workloads that it serves, as `Kind/name,…`.
+/// Lists the workloads that a generated object serves, as `Kind/name,…`.
 pub const GENERATED_FOR: &str = "raygate.fn/generated-for";
-/// On two of a workload's generated objects: all of them, by which a running cluster shows that one is missing.
+/// Lists all of a workload's generated objects, on two of them, so that `check --live` can see that one is missing.
 pub const GENERATED_WITH: &str = "raygate.fn/generated-with";
-/// On a generated object that spells out its namespace: that namespace, by which `check` sees that it was moved.
+/// Records the namespace that a generated object spells out, so that `check` can see that the object was moved.
 pub const GENERATED_IN: &str = "raygate.fn/generated-in";
-/// On a generated object: how the installation that it was made for differs from stock Kubeflow.
+/// Records how the installation that a generated object was made for differs from stock Kubeflow.
 pub const INSTALLATION: &str = "raygate.fn/installation";
-/// On an edited workload: the RayAccess that edited it.
+/// Names the RayAccess that edited a workload.
 pub const MANAGED_BY: &str = "raygate.fn/managed-by";
-/// On an edited workload: the fields that raygate put there.
+/// Records the fields that raygate put into a workload.
 pub const INSERTED: &str = "raygate.fn/inserted";
-/// On an admission policy: what it makes of a RayCluster that sets nothing.
+/// Holds, on an admission policy, what the policy makes of a RayCluster that sets nothing.
 pub const ADMITTED_AS: &str = "raygate.fn/admitted-as";
 pub const SKIP: &str = "raygate.fn/skip";
-/// On a workload: the host and the path of its dashboard.
+/// A workload chooses the host of its dashboard with this annotation, and the path with `PATH_PREFIX`.
 pub const HOST: &str = "raygate.fn/host";
 pub const PATH_PREFIX: &str = "raygate.fn/path";
 /// The codes of warnings that the orchestrator would hide.
@@ -30,11 +30,11 @@ pub const KUSTOMIZE_ID: &str = "kustomize.config.k8s.io/id";
 pub const PREVIOUS_NAMES: &str = "internal.config.kubernetes.io/previousNames";
 pub const PREVIOUS_NAMESPACES: &str = "internal.config.kubernetes.io/previousNamespaces";
 pub const PATH: [&str; 2] = ["internal.config.kubernetes.io/path", "config.kubernetes.io/path"];
-/// The kpt package, from whose root `PATH` starts.
+/// Names the kpt package to whose root `PATH` is relative.
 pub const PACKAGE: &str = "internal.config.kubernetes.io/package-path";
 pub const INDEX: [&str; 2] = ["internal.config.kubernetes.io/index", "config.kubernetes.io/index"];
 
-/// Whether kustomize or kpt put `key` on an item to track that very item.
+/// Whether `key` is an annotation by which kustomize or kpt tracks one particular item.
 pub fn is_tracking(key: &str) -> bool {
     const PREFIXES: [&str; 3] = ["internal.config.kubernetes.io/", "internal.kpt.dev/", "alpha.config.kubernetes.io/"];
     PREFIXES.iter().any(|prefix| key.starts_with(prefix))
@@ -71,7 +71,7 @@ pub fn path(object: &Json) -> Option<&str> {
     PATH.iter().find_map(|key| get(object, key))
 }
 
-/// Its package, where kpt names one, and its file there.
+/// Returns the kpt package of `object`, if kpt names one, and the object's file in that package.
 pub fn location(object: &Json) -> Option<(Option<String>, String)> {
     Some((get(object, PACKAGE).map(Into::into), path(object)?.into()))
 }

@@ -1,4 +1,4 @@
-//! A part of a text that keeps the whole alive, so that the items of a file need no copies of it.
+//! A slice of a shared text, so that the items of a file need no copies of the file's text.
 
 use std::ops::{Deref, Range};
 use std::rc::Rc;
@@ -10,7 +10,7 @@ pub struct Excerpt {
 }
 
 impl Excerpt {
-    /// Nothing if `range` is no part of this text.
+    /// Returns the slice at `range`, or `None` if `range` is not a valid range of this text.
     pub fn part(&self, range: Range<usize>) -> Option<Self> {
         let (start, size) = (self.range.start + range.start, self.get(range)?.len());
         Some(Self { whole: Rc::clone(&self.whole), range: start..start + size })

@@ -32,7 +32,7 @@ impl Field {
         self.with(dotted.split('.').filter(|key| !key.is_empty()).map(|key| Step::Key(key.into())))
     }
 
-    /// One key, which may hold dots.
+    /// Appends one key, which may contain dots.
     pub fn key(&self, key: &str) -> Self {
         self.with([Step::Key(key.into())])
     }
@@ -41,7 +41,7 @@ impl Field {
         self.with([Step::Index(index)])
     }
 
-    /// The field of a deserialization error below this one.
+    /// Appends the path of a deserialization error.
     pub fn along(&self, path: &serde_path_to_error::Path) -> Self {
         use serde_path_to_error::Segment;
         self.with(path.iter().filter_map(|segment| match segment {
@@ -51,7 +51,7 @@ impl Field {
         }))
     }
 
-    /// Its value in `object`; null if it is missing.
+    /// Returns this field's value in `object`, or null if the field is missing.
     pub fn of<'v>(&self, object: &'v Json) -> &'v Json {
         self.0.iter().fold(object, |value, step| match step {
             Step::Key(key) => &value[key.as_str()],

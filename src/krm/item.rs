@@ -14,7 +14,7 @@ use crate::yaml::{self, Doubt, Typing, write};
 /// A text up to this size is parsed anew for each finding, since its tree would take several times its memory.
 const SHORT: usize = 8192;
 
-/// How an item's text stands in its surroundings.
+/// How an item's text is embedded in the stream or list that it came from.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Frame {
     /// A document without a `---` of its own.
@@ -27,25 +27,25 @@ pub(super) enum Frame {
     Flow,
 }
 
-/// Cheap to clone.
+/// An object with its source text. Cloning an item is cheap.
 #[derive(Clone)]
 pub struct Item(pub(super) Rc<Parts>);
 
 #[derive(Default)]
 pub(super) struct Parts {
-    /// Nothing if raygate made the item. Its text is then written when it is needed, and holds nothing but `value`.
+    /// The source text, or `None` if raygate made the item. The text is then written from `value` when it is needed.
     pub text: Option<Excerpt>,
     pub frame: Frame,
     pub value: Json,
-    /// `value` lacks a CRD's `spec`.
+    /// Whether `value` lacks a CRD's `spec`, which the parser skipped.
     pub skimmed: bool,
     pub file: Option<Rc<str>>,
     /// The line of the user's file or input on which `text` starts.
     pub line: Option<usize>,
-    /// Its position among the objects of the user's file.
+    /// The item's position among the objects of the user's file.
     pub index: Option<usize>,
     pub doubts: Vec<Doubt>,
-    /// It has an alias of an anchor outside itself, so its text cannot be parsed alone.
+    /// Whether the item has an alias of an anchor outside itself, so that its text cannot be parsed alone.
     pub borrows: bool,
     pub lines: OnceCell<Option<Box<Lines>>>,
 }
@@ -57,7 +57,7 @@ impl From<Parts> for Item {
 }
 
 impl Item {
-    /// An item that raygate writes.
+    /// Makes an item that has no source text.
     pub fn new(value: Json) -> Self {
         Parts { value: value.shared(), ..Parts::default() }.into()
     }
@@ -66,17 +66,17 @@ impl Item {
         self.0.text.as_deref().map_or_else(|| write::document(self.value()).into(), Cow::Borrowed)
     }
 
-    /// Its value, in which a CRD's `spec` may be null.
+    /// Returns the item's value, in which a CRD's `spec` may be null.
     pub fn value(&self) -> &Json {
         &self.0.value
     }
 
-    /// Its value in full, to be written out anew.
+    /// Returns the value with any skipped CRD `spec` read again, for writing the item out.
     pub(super) fn whole_value(&self) -> Result<Json> {
         if self.0.skimmed { self.read_again(Typing::Kubernetes) } else { Ok(self.0.value.clone()) }
     }
 
-    /// The value with every scalar as it was typed.
+    /// Returns the value with every scalar as the text that the user typed, if the item can be parsed alone.
     pub fn value_as_typed(&self) -> Result<Json> {
         if self.0.borrows { Ok(self.0.value.clone()) } else { self.read_again(Typing::Text) }
     }
@@ -100,7 +100,7 @@ impl Item {
         self.0.doubts.iter().map(move |doubt| (doubt, self.0.line.map(|first| first + below(doubt.at))))
     }
 
-    /// Its position among the objects of its file.
+    /// Returns the item's position among the objects of its file.
     pub fn index(&self) -> Option<usize> {
         let tracked = || annotations::INDEX.iter().find_map(|key| annotations::get(self.value(), key));
         if self.0.file.is_some() { self.0.index } else { tracked()?.parse().ok() }
@@ -115,14 +115,14 @@ impl Item {
         Some(first + lines.as_ref().map_or(0, |lines| lines.before(&text, field)))
     }
 
-    /// `value` in the place of this generated item, with any comments that the user wrote into it.
+    /// Replaces the value of this generated item, and keeps any comments that the user wrote into it.
     pub fn regenerated(&self, value: Json) -> Self {
         let commented = !self.0.borrows && self.0.text.as_deref().is_some_and(yaml::has_comments);
         commented.then(|| self.edited(self.value(), value.clone()).ok()).flatten().unwrap_or_else(|| Self::new(value))
     }
 
-    /// The item changed to `wanted`, by way of `clean`: itself without raygate's earlier edits.
-    /// The detour puts each field where a first run would put it.
+    /// Returns the item edited to `wanted`. The text is first rewritten to `clean`, the value without raygate's earlier
+    /// edits, so that each field ends up where a first run would put it.
     pub fn edited(&self, clean: &Json, wanted: Json) -> Result<Self> {
         let Parts { frame, value, file, index, borrows, .. } = &*self.0;
         if wanted == *value {
@@ -137,7 +137,7 @@ impl Item {
         };
         let text = &*self.text();
         let taken_back = if clean == value { text.to_owned() } else { rewrite(text, clean)? };
-        // The detour would part a comment from the inserted line that the user wrote it for.
+        // Going through `clean` would separate a user's comment from the inserted line that it belongs to.
         let is_commented = || {
             clean != value && yaml::has_comments(text) && !rewrite(&taken_back, value).is_ok_and(|same| same == text)
         };

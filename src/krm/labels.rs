@@ -17,7 +17,7 @@ use crate::json::{Json, Text};
 #[schemars(with = "BTreeMap<String, String>", description = "")]
 pub struct Labels(LiteMap<Text, Text>);
 
-/// A mapping of labels or annotations, whether or not their values are quoted.
+/// Reads a mapping of labels or annotations, whether or not their values are quoted.
 pub fn labels(value: &Json) -> Labels {
     value.entries().filter_map(|(key, value)| Some((key.clone(), value.as_text()?))).collect()
 }
@@ -39,7 +39,7 @@ impl Labels {
         self.0.get(key).map(Text::as_str)
     }
 
-    /// The value of `key` under `prefix`, unless it is blank.
+    /// Returns the trimmed value of the key made of `prefix` and `key`, unless the value is blank.
     pub fn filled(&self, prefix: &str, key: &str) -> Option<&str> {
         self.get(&[prefix, key].concat()).map(str::trim).filter(|value| !value.is_empty())
     }
@@ -58,7 +58,7 @@ impl Labels {
     }
 }
 
-/// Of two values for one key, the later wins.
+/// If a key appears twice, the later value wins.
 impl<K: Into<Text>, V: Into<Text>> FromIterator<(K, V)> for Labels {
     fn from_iter<T: IntoIterator<Item = (K, V)>>(entries: T) -> Self {
         Self(entries.into_iter().map(|(key, value)| (key.into(), value.into())).collect())

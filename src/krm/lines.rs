@@ -20,19 +20,19 @@ impl Lines {
         Some(Self { root, ends: memchr::memchr_iter(b'\n', text.as_bytes()).collect() })
     }
 
-    /// The number of lines before `field`, or before the last step towards it that is spelled out.
+    /// Counts the lines before `field`. If the text lacks the field, the nearest parent that it has is used.
     pub fn before(&self, text: &str, field: &Field) -> usize {
         let first = self.root.collection().and_then(|all| all.children.first()).map_or(0, |first| first.start);
-        let at = start(text, &self.root, &field.0).unwrap_or(first);
+        let at = field_offset(text, &self.root, &field.0).unwrap_or(first);
         self.ends.partition_point(|&end| end < at)
     }
 }
 
-fn start(text: &str, node: &Node, steps: &[Step]) -> Option<usize> {
+fn field_offset(text: &str, node: &Node, steps: &[Step]) -> Option<usize> {
     let ((step, rest), parent) = steps.split_first().zip(node.collection())?;
     let child = match step {
         Step::Key(key) => node.entry(key),
         Step::Index(index) => parent.children.get(*index),
     }?;
-    start(text, &yaml::unfold(text, parent, child).as_ref().unwrap_or(child).node, rest).or(Some(child.start))
+    field_offset(text, &yaml::unfold(text, parent, child).as_ref().unwrap_or(child).node, rest).or(Some(child.start))
 }

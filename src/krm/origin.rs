@@ -4,13 +4,13 @@ use std::hash::{Hash, Hasher};
 
 use super::{Field, Item};
 
-/// It has no part in what makes two subjects the same.
+/// The source of a subject. All origins compare equal, so that an origin never tells two subjects apart.
 #[derive(Clone, Default, derive_more::Debug)]
 pub enum Origin {
     #[default]
     Unknown,
     Line(usize),
-    /// An item and, if that is a List, the position in it.
+    /// An item and, if the item is a List, the subject's position in the List.
     Item(#[debug(skip)] Item, Option<usize>),
 }
 

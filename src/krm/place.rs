@@ -1,4 +1,4 @@
-//! Which resource, and which of its fields.
+//! The resource and the field that a finding is about.
 
 use super::{Field, Origin};
 use crate::json::Text;
@@ -20,17 +20,17 @@ impl Subject {
         Self { file: file.map(Into::into), ..Self::default() }
     }
 
-    /// One that stands in no file.
+    /// Makes a subject that comes from no file.
     pub fn named(api_version: &str, kind: &str, name: &str) -> Self {
         Self { api_version: api_version.into(), kind: kind.into(), name: name.into(), ..Self::default() }
     }
 
-    /// `namespace/name`, or the name alone.
+    /// Returns `namespace/name`, or the name alone if there is no namespace.
     pub fn qualified_name(&self) -> String {
         self.namespace.as_ref().map_or_else(|| self.name.to_string(), |namespace| format!("{namespace}/{}", self.name))
     }
 
-    /// The field at a dotted path; the empty path is the whole resource.
+    /// Returns the place of the field at a dotted path. The empty path means the whole resource.
     pub fn at(&self, dotted: &str) -> Place {
         self.field(&Field::new(dotted))
     }
@@ -55,7 +55,7 @@ impl Place {
         self.subject.field(&self.field.index(index))
     }
 
-    /// The place of a deserialization error below this one.
+    /// Appends the path of a deserialization error to this place's field.
     pub fn along(&self, path: &serde_path_to_error::Path) -> Self {
         self.subject.field(&self.field.along(path))
     }

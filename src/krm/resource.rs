@@ -3,7 +3,7 @@
 use super::{Field, Item, Origin, Subject, annotations};
 use crate::json::Json;
 
-/// What makes two objects the same to the API server: API group, kind, namespace and name.
+/// The identity of an object for the API server: API group, kind, namespace and name.
 pub type Id = (String, String, Option<String>, String);
 
 #[derive(Clone, Copy)]
@@ -11,7 +11,7 @@ pub struct Resource<'a> {
     pub value: &'a Json,
     /// The item that is, or holds, this object.
     pub item: &'a Item,
-    /// Its position, if the item is a List.
+    /// The object's position in the item, if the item is a List.
     pub(super) member: Option<usize>,
 }
 
@@ -24,7 +24,7 @@ pub fn list_items(value: &Json) -> Option<&Vec<Json>> {
     value["items"].as_array().filter(|_| value["kind"].as_str().is_some_and(|kind| kind.ends_with("List")))
 }
 
-/// The elements of a field that should be a list; none if it is anything else.
+/// Returns the elements of `list`. A value that is not a list has none.
 pub fn each(list: &Json) -> impl Iterator<Item = &Json> {
     list.as_array().into_iter().flatten()
 }
@@ -34,12 +34,12 @@ pub fn as_text(value: &Json) -> Option<String> {
 }
 
 impl Item {
-    /// The item as one object, whatever it holds.
+    /// Returns the item as one object, even if it is a List.
     pub fn resource(&self) -> Resource<'_> {
         Resource { value: self.value(), item: self, member: None }
     }
 
-    /// The item itself or, for a List, what it holds. A document of comments alone has none.
+    /// Returns the item itself or, for a List, the objects in it. A document that has only comments gives none.
     pub fn resources(&self) -> Vec<Resource<'_>> {
         fn collect<'a>(resource: Resource<'a>, out: &mut Vec<Resource<'a>>) {
             match list_items(resource.value) {
@@ -59,7 +59,7 @@ impl Item {
 }
 
 impl<'a> Resource<'a> {
-    /// Another value of the same object.
+    /// Returns the same resource with another value.
     pub fn with(self, value: &'a Json) -> Self {
         Self { value, ..self }
     }
@@ -92,12 +92,12 @@ impl<'a> Resource<'a> {
         annotations::get(self.value, key)
     }
 
-    /// Known only of an object that was read from a cluster.
+    /// Returns the creation timestamp, which only an object that was read from a cluster has.
     pub fn created(self) -> Option<&'a str> {
         self.value["metadata"]["creationTimestamp"].as_str()
     }
 
-    /// Whether orchestrators keep it from the cluster.
+    /// Whether the object is marked as local configuration, which orchestrators do not apply to the cluster.
     pub fn is_local(self) -> bool {
         match &self.value["metadata"]["annotations"][annotations::LOCAL_CONFIG] {
             Json::String(text) => text.as_str() != "false",
@@ -105,7 +105,7 @@ impl<'a> Resource<'a> {
         }
     }
 
-    /// Whether it is an item of its own, and not inside a List.
+    /// Whether the object is an item of its own, and not inside a List.
     pub fn is_whole_item(self) -> bool {
         self.member.is_none()
     }
@@ -126,7 +126,8 @@ impl<'a> Resource<'a> {
     }
 }
 
-/// The first value at or below `value`, which stands under `key`, that is `wanted` with the key that it stands under.
+/// Finds the first value at or below `value` that passes `wanted`, which also gets the key that the value is under.
+/// `key` is the key of `value` itself.
 pub fn find<'v>(value: &'v Json, key: &str, wanted: &impl Fn(&str, &'v Json) -> bool) -> Option<(Field, &'v Json)> {
     fn below<'v>(
         value: &'v Json,

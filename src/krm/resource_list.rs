@@ -15,7 +15,7 @@ const NOT_A_LIST: &str = "without a command raygate needs a ResourceList. For pl
 
 pub struct ResourceList {
     pub items: Vec<Item>,
-    /// With every scalar as it was typed.
+    /// The `functionConfig`, with every scalar as the text that the user typed.
     pub function_config: Option<Item>,
     /// The text before and after the items, without `results`.
     head: String,
@@ -28,12 +28,12 @@ pub struct ResourceList {
 enum Layout {
     /// The columns of the top-level keys and of the items' dashes.
     Block { keys: usize, dashes: usize },
-    /// The white space before each item, and the column of the top-level keys unless they are in flow style too.
+    /// `gap` is the white space before each item, and `keys` the column of the top-level keys if in block style.
     Flow { gap: String, keys: Option<usize> },
 }
 
 impl ResourceList {
-    /// `text` is [cleaned](super::stream::cleaned).
+    /// Reads a ResourceList. `text` must be [cleaned](super::stream::cleaned).
     pub fn read(text: &Excerpt) -> Result<Self> {
         let mut documents = yaml::documents(text, Skim::Items);
         let root = documents.next().context("the input is empty")??.root;
@@ -55,7 +55,7 @@ impl ResourceList {
         }
     }
 
-    /// Takes `results` out of the text and makes sure of an `items` list, so that there is one form to split.
+    /// Removes `results` from the text and adds a missing `items` list, so that `split` has only one form to handle.
     fn read_after_tidying(text: &str) -> Result<Self> {
         let mut list = Reader::default().read(&yaml::parse(text)?)?;
         let fields = list.as_object_mut().context("the input is not a mapping")?;
@@ -98,12 +98,12 @@ impl ResourceList {
             }
         };
 
-        // In the order of the text, since an alias may reach back to any earlier anchor.
+        // The fields are read in the order of the text, because an alias may refer to any earlier anchor.
         let (mut reader, mut items, mut function_config) = (Reader::default(), Vec::new(), None);
         let (mut line, mut counted) = (Some(1), 0);
         let mut parts = |reader: &mut Reader, node: &Node, (start, end): (usize, usize)| -> Result<Parts> {
             let value = reader.read(node)?;
-            // If an orchestrator wrote this list, its lines are those of no file that the user has.
+            // If an orchestrator wrote this list, its line numbers match none of the user's files.
             line = line.filter(|_| !annotations::all(&value).any(|(key, _)| annotations::is_tracking(key)));
             (line, counted) = (line.map(|line| line + line_ends(text.get(counted..start).unwrap_or_default())), start);
             Ok(Parts {
@@ -111,7 +111,7 @@ impl ResourceList {
                 line,
                 doubts: reader.take_doubts(start),
                 skimmed: node.holds_skimmed(),
-                borrows: borrows(node),
+                borrows: has_outside_alias(node),
                 value,
                 ..Parts::default()
             })
@@ -126,7 +126,7 @@ impl ResourceList {
             }
             let found = parts(&mut reader, &field.node, (field.slot, field.node.end.max(field.slot)))?;
             if field.key.as_ref().is_some_and(|key| key.name == "functionConfig") && !found.value.is_null() {
-                // Its text serves only to find lines, so it counts as one that cannot stand alone.
+                // The configuration's text serves only to find lines. `borrows` keeps it from being read alone.
                 let value = Reader::new(Typing::Text).read(&field.node).unwrap_or(found.value);
                 function_config = Some(Parts { value, borrows: true, ..found }.into());
             }
@@ -134,7 +134,7 @@ impl ResourceList {
         Ok(Self { items, function_config, head, tail: text[tail..].into(), layout, results: Vec::new() })
     }
 
-    /// The list with `items` in place of its own, and with raygate's `results`.
+    /// Writes the list with `items` in place of its own, and with raygate's `results`.
     pub fn write(&self, items: &[Item], results: impl Iterator<Item = Json>) -> Result<String> {
         let mut out = self.join(items, false)?;
         // An edit to one item must not reach another through an anchor that they share.
@@ -186,7 +186,7 @@ impl ResourceList {
     }
 }
 
-/// A document as an element of a block sequence, in its own words wherever indenting it keeps its meaning.
+/// Writes an item as an element of a block sequence. The item's own text is kept if indenting it preserves its value.
 fn as_element(item: &Item, dash: usize) -> Result<String> {
     let Some(text) = &item.0.text else { return Ok(write::element(item.value(), dash)) };
     let lines = text.lines().filter(|line| line.trim_end() != "---");
@@ -202,7 +202,7 @@ fn reads_as(text: &str, items: &[Item]) -> bool {
     list["items"].as_array().is_some_and(|read| read.len() == items.len() && read.iter().zip(items).all(same))
 }
 
-/// The start of the line of the dash at `at`, or of the comments that stand right above that dash.
+/// Returns the start of the line of the dash at `at`, or of the comments right above that dash.
 fn before_comments(text: &str, at: usize) -> usize {
     let (start, dash) = (line_start(text, at), column(text, at));
     let heads = |line: &&str| line.trim_start().starts_with('#') && line.len() - line.trim_start().len() <= dash;
@@ -217,7 +217,7 @@ fn after_comments(text: &str, at: usize) -> usize {
     end + trivia.map(str::len).sum::<usize>()
 }
 
-fn borrows(item: &Node) -> bool {
+fn has_outside_alias(item: &Node) -> bool {
     let (mut anchors, mut borrows) = (HashSet::new(), false);
     item.walk(&mut |node| {
         anchors.insert(node.anchor);

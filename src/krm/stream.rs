@@ -12,12 +12,12 @@ use crate::yaml::{self, Fault, Reader, Skim, line_ends, line_start, tree};
 pub enum From<'a> {
     File(&'a str),
     StandardInput,
-    /// kustomize wrote it, so its lines mean nothing to the user.
+    /// kustomize or raygate wrote the text, so its line numbers mean nothing to the user.
     Tool,
 }
 
-/// `text` without byte order marks, also where `cat` leaves those of further files, and with lines that end in `\n`.
-/// The last one does too, so that it can be joined and added to.
+/// Removes byte order marks, also those that `cat` leaves between files, and makes every line end in `\n`. The last
+/// line gets one too, so that texts can be joined and added to.
 pub fn cleaned(text: &Excerpt) -> Excerpt {
     const INNER_MARK: &str = "\n\u{feff}";
     let text = match text.trim_start_matches('\u{feff}') {
@@ -34,10 +34,10 @@ pub fn cleaned(text: &Excerpt) -> Excerpt {
     }
 }
 
-/// Splits a [`cleaned`] text into items. Every byte belongs to one of them. Texts that share a `reader` share its
-/// limit on aliases.
+/// Splits a [`cleaned`] text into items. Every byte belongs to one item. Texts that share a `reader` share its limit on
+/// aliases.
 pub fn read(text: &Excerpt, from: From, reader: &mut Reader) -> Result<Vec<Item>, Fault> {
-    // Each with the offset of its start.
+    // Each item is paired with the offset of its start.
     let mut found: Vec<(usize, Parts)> = Vec::new();
     let (mut objects, mut previous_end) = (0.., 0);
     for document in yaml::documents(text, Skim::Documents) {
@@ -71,7 +71,7 @@ pub fn read(text: &Excerpt, from: From, reader: &mut Reader) -> Result<Vec<Item>
     Ok(found.into_iter().zip(ends).map(item).collect())
 }
 
-/// A document starts after the `...` that ends the one before or, without that, at its own `---`.
+/// A document starts after the `...` that ends the previous document, or else at its own `---`.
 fn document_start(text: &str, previous_end: usize, marker: Option<usize>) -> usize {
     let limit = marker.unwrap_or(text.len());
     match text.get(previous_end..limit).and_then(|between| between.find("\n...")) {
@@ -80,14 +80,14 @@ fn document_start(text: &str, previous_end: usize, marker: Option<usize>) -> usi
     }
 }
 
-/// Whether a document starts with `%YAML` or the like, which may follow only a document that was ended.
+/// Whether a document starts with a directive such as `%YAML`, which may follow only a document that ends in `...`.
 fn has_directive(text: &str) -> bool {
     let mut lines = text.lines().filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
     lines.next().is_some_and(|line| line.starts_with('%'))
 }
 
 pub fn write(items: &[Item], out: &mut impl Write) -> io::Result<()> {
-    // Whether anything was written, and whether that ends in `...`.
+    // These say whether anything was written, and whether the output so far ends in `...`.
     let (mut started, mut ended) = (false, false);
     for item in items {
         let text = item.text();

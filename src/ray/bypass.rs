@@ -1,4 +1,4 @@
-//! The settings of a pod with which calls reach it, or leave it, without passing Istio's proxy.
+//! The pod settings that let inbound or outbound traffic bypass Istio's proxy.
 
 use super::Pod;
 use super::pod::PROXY_CONFIG;
@@ -7,17 +7,17 @@ use crate::krm::Field;
 use crate::yaml::truth;
 
 const TRAFFIC: &str = "traffic.sidecar.istio.io";
-/// Ports that Istio's sidecar takes in every pod.
+/// Istio's sidecar uses these ports in every pod.
 pub const SIDECAR_PORTS: [u16; 10] = [15000, 15001, 15002, 15004, 15006, 15008, 15020, 15021, 15053, 15090];
 
-/// How the value of an annotation takes ports from the sidecar.
+/// How the value of an annotation excludes ports from the sidecar's capture.
 #[derive(Clone, Copy)]
 pub enum Bypass {
     Listed,
     Unlisted,
     InterceptionMode,
     ProxyConfig,
-    /// It takes the pod's usual interface out of the capture, or treats what arrives on it as outbound.
+    /// The annotation excludes the pod's usual interface from capture, or treats what arrives on it as outbound.
     Interface,
     /// The templates that Istio ships besides `sidecar` capture nothing.
     Template,
@@ -40,7 +40,7 @@ fn all_if(condition: bool) -> Ports {
     if condition { Ports::range(1, u16::MAX) } else { Ports::default() }
 }
 
-fn listed(ports: &str) -> Ports {
+fn parse_port_list(ports: &str) -> Ports {
     let mut all = all_if(ports.split(',').any(|each| each.trim() == "*"));
     all.merge(&ports.split(',').filter_map(|each| each.trim().parse::<u16>().ok()).collect());
     all
@@ -55,13 +55,13 @@ impl Pod {
         self.field.join("metadata.annotations").key(key)
     }
 
-    /// Each field that lets calls arrive without passing the sidecar, with the ports that it does so for.
+    /// Returns each field that lets inbound traffic bypass the sidecar, with the ports that it affects.
     pub fn bypasses(&self) -> impl Iterator<Item = (Field, Ports)> {
         let by_annotation = BYPASSES.into_iter().filter_map(|(key, how)| {
             let value = self.annotations.get(key)?;
             let ports = match how {
-                Bypass::Listed => listed(value),
-                Bypass::Unlisted => all_if(true).without(&listed(value)),
+                Bypass::Listed => parse_port_list(value),
+                Bypass::Unlisted => all_if(true).without(&parse_port_list(value)),
                 Bypass::InterceptionMode => all_if(value == "NONE"),
                 Bypass::ProxyConfig => self.bypassed_by_proxy_config(),
                 Bypass::Interface => all_if(names_usual_interface(value)),
@@ -73,7 +73,7 @@ impl Pod {
         self.refuses_sidecar().map(|field| (field, all_if(true))).into_iter().chain(by_annotation)
     }
 
-    /// Those that `proxy.istio.io/config` names. Istio reads it as a protocol buffer, whose fields have two spellings.
+    /// Returns the status ports in `proxy.istio.io/config`. That is a protocol buffer, whose fields have two spellings.
     pub fn status_ports(&self) -> impl Iterator<Item = u16> {
         ["statusPort", "status_port"].into_iter().filter_map(|key| u16::try_from(self.proxy_config[key].as_u64()?).ok())
     }
@@ -102,7 +102,7 @@ impl Pod {
         bypass.map(|(key, _)| self.annotation_field(key))
     }
 
-    /// One of the annotations that say which traffic the sidecar takes.
+    /// Returns the field of the annotation `traffic.sidecar.istio.io/SETTING`.
     pub fn traffic_field(&self, setting: &str) -> Field {
         self.annotation_field(&format!("{TRAFFIC}/{setting}"))
     }
@@ -111,19 +111,19 @@ impl Pod {
         self.annotations.get(&format!("{TRAFFIC}/{setting}"))
     }
 
-    /// Whether its sidecar takes in listed ports only, and takes out calls to listed addresses only.
+    /// Whether the sidecar captures inbound traffic only on listed ports, and outbound only to listed addresses.
     pub fn is_direct(&self) -> bool {
         let is_bounded = |list: &str| list.split(',').all(|entry| !["*", "0.0.0.0/0", "::/0"].contains(&entry.trim()));
         ["includeInboundPorts", "includeOutboundIPRanges"].iter().all(|name| self.traffic(name).is_some_and(is_bounded))
     }
 
-    /// The first of `ports` on which this pod's calls to another pod leave without passing the sidecar, and why.
+    /// Returns the first of `ports` on which this pod's calls to other pods bypass the sidecar, and the field at fault.
     pub fn calls_around_sidecar(&self, ports: &Ports) -> Option<(u16, Field)> {
-        let included = self.traffic("includeOutboundPorts").map(listed).unwrap_or_default();
+        let included = self.traffic("includeOutboundPorts").map(parse_port_list).unwrap_or_default();
         ["excludeOutboundPorts", "excludeOutboundIPRanges", "includeOutboundIPRanges"].into_iter().find_map(|name| {
             let value = self.traffic(name)?;
             let around = match name {
-                "excludeOutboundPorts" => listed(value),
+                "excludeOutboundPorts" => parse_port_list(value),
                 "excludeOutboundIPRanges" => all_if(value.split(',').any(|range| range.trim() == "0.0.0.0/0")),
                 _ => all_if(value.trim().is_empty()).without(&included),
             };

@@ -12,11 +12,11 @@ pub const GENERATED_COMMAND: &str = "KUBERAY_GEN_RAY_START_CMD";
 /// Who writes the `ray start` command.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Start {
-    /// KubeRay, under `bash -c`, so that shell expressions in `rayStartParams` expand.
+    /// KubeRay writes the command and runs it under `bash -c`, so shell expressions in `rayStartParams` expand.
     Generated,
-    /// The user's command runs KubeRay's from a variable: the parameters arrive, but unexpanded.
+    /// The user's command runs KubeRay's command from a variable, so `rayStartParams` arrive unexpanded.
     Wrapped,
-    /// The user's command, which `rayStartParams` do not reach.
+    /// The user writes the command, and `rayStartParams` do not reach it.
     Own,
 }
 
@@ -28,11 +28,11 @@ pub struct Group {
     pub pod: Pod,
     pub params: Labels,
     pub start: Start,
-    /// The ports whose numbers the manifest or a default gives, but for those of worker processes.
+    /// The ports whose numbers come from the manifest or a default. The ports of worker processes are not included.
     pub ports: Vec<Port>,
     pub cpus: u16,
 
-    /// What follows `ray start` in the user's own command.
+    /// The words that follow `ray start` in the user's own command.
     flags: Vec<String>,
 }
 
@@ -50,7 +50,7 @@ impl Group {
         Some(Self::of_pod(pod, spec, field, is_head, workload_annotations).with_ports(subject, report))
     }
 
-    /// It has no ports yet.
+    /// Makes a group whose `ports` are still empty. `with_ports` fills them in.
     pub(super) fn of_pod(
         mut pod: Pod,
         spec: &mut GroupSpec,
@@ -71,7 +71,7 @@ impl Group {
             (Some((_, rest)), _) => (Start::Wrapped, rest),
             (None, own) => (Start::Own, own.unwrap_or_default()),
         };
-        // What stands in `$(…)` does not end the command.
+        // A separator inside `$(…)` does not end the command.
         let mut depth = 0;
         let ends = |letter| {
             depth += i32::from(letter == '(') - i32::from(letter == ')');
@@ -96,9 +96,9 @@ impl Group {
         self.field.key("rayStartParams").key(flag)
     }
 
-    /// The value that the user gives to `ray start --flag`, and where.
+    /// Returns the value that the user gives to `ray start --flag`, and the field that holds it.
     pub fn setting(&self, flag: &str) -> Option<(&str, Field)> {
-        match self.spelled(flag).and_then(|value| self.expanded(value)) {
+        match self.command_value(flag).and_then(|value| self.expanded(value)) {
             Some(value) => Some((value, self.pod.main_field())),
             None => self
                 .params
@@ -108,16 +108,16 @@ impl Group {
     }
 
     /// The word after `--flag` in the user's own command.
-    fn spelled(&self, flag: &str) -> Option<&str> {
+    fn command_value(&self, flag: &str) -> Option<&str> {
         self.flags.windows(2).rfind(|pair| pair[0].strip_prefix("--") == Some(flag)).map(|pair| pair[1].as_str())
     }
 
     /// The word after `--flag` in the user's own command, if the manifest does not show what it expands to.
     pub(super) fn unknown_setting(&self, flag: &str) -> Option<&str> {
-        self.spelled(flag).filter(|value| self.expanded(value).is_none())
+        self.command_value(flag).filter(|value| self.expanded(value).is_none())
     }
 
-    /// `word` or, if it is `$NAME`, `${NAME}` or `$(NAME)`, the value that `env` gives that variable.
+    /// Returns `word` or, for `$NAME`, `${NAME}` or `$(NAME)`, the variable's value in `env`, if the manifest shows it.
     fn expanded<'w>(&'w self, word: &'w str) -> Option<&'w str> {
         let value = match word.strip_prefix('$') {
             Some(name) => {
@@ -139,11 +139,11 @@ impl Group {
         self.start == Start::Own && !self.flags.is_empty() && !self.command_has(flag)
     }
 
-    /// The namespace that its `node-ip-address` spells out.
+    /// Returns the namespace that the group's `node-ip-address` spells out.
     pub fn address_namespace(&self) -> Option<&str> {
         let labels: Vec<_> = self.params.get(ADDRESS)?.split('.').collect();
         let namespace = labels.windows(2).rfind(|pair| ["svc", "pod"].contains(&pair[1]))?[0];
-        // Mostly it is a variable, which is not worth the making of an error.
+        // The namespace is usually a variable. Testing for `$` first saves building an error.
         crate::config::names::namespace(Some(namespace).filter(|name| !name.contains('$'))?).ok()
     }
 
@@ -158,7 +158,7 @@ impl Group {
     }
 }
 
-/// A CPU quantity such as `4`, `1.5` or `500m`, rounded down.
+/// Parses a CPU quantity such as `4`, `1.5` or `500m`, and rounds it down.
 fn whole_cpus(quantity: &str) -> Option<u16> {
     let cpus: u64 = match quantity.strip_suffix('m') {
         Some(millis) => millis.parse::<u64>().ok()? / 1000,

@@ -7,7 +7,7 @@ use super::{Group, WORKER_BOUNDS};
 use crate::krm::{Field, Subject};
 use crate::report::{Code, Report};
 
-fn of(group: &Group, subject: &Subject, report: &mut Report) -> Vec<Port> {
+fn read_ports(group: &Group, subject: &Subject, report: &mut Report) -> Vec<Port> {
     let mut ports = Vec::new();
     for &(role, flag, default) in HEAD.iter().filter(|_| group.is_head).chain(&NODE) {
         let own = own_port(group, flag, role.flag().is_some(), subject, report);
@@ -15,7 +15,7 @@ fn of(group: &Group, subject: &Subject, report: &mut Report) -> Vec<Port> {
         ports.extend((number > 0).then(|| Port { role, number, field: own.map(|own| own.1) }));
     }
     for &(role, variable, default) in HEAD_METRICS.iter().filter(|_| group.is_head) {
-        let own = group.pod.env(variable).and_then(|variable| number(&variable.value).ok());
+        let own = group.pod.env(variable).and_then(|variable| parse_port(&variable.value).ok());
         ports.push(Port {
             role,
             number: own.unwrap_or(default),
@@ -35,14 +35,14 @@ fn of(group: &Group, subject: &Subject, report: &mut Report) -> Vec<Port> {
     ports
 }
 
-fn number(text: &str) -> Result<u16> {
+fn parse_port(text: &str) -> Result<u16> {
     let number = text.trim().parse().ok().filter(|&number| number > 0);
     number.with_context(|| {
         format!("{text:?} is not a fixed port. Write a number from 1 to 65535, or remove the parameter")
     })
 }
 
-/// With `may_be_random`, 0 is a value too.
+/// Returns the port that the user gives to `flag`, and its field. With `may_be_random`, 0 is valid too.
 fn own_port(
     group: &Group,
     flag: &str,
@@ -58,21 +58,25 @@ fn own_port(
         report.add(Code::PortUnknown, &subject.field(&group.pod.main_field()), message);
     }
     let (text, field) = group.setting(flag).filter(|_| may_be_random || !group.command_lacks(flag))?;
-    let number = if may_be_random && text == "0" { Ok(0) } else { number(text) };
+    let number = if may_be_random && text == "0" { Ok(0) } else { parse_port(text) };
     Some((report.check(Code::InvalidPort, &subject.field(&field), number)?, field))
 }
 
 impl Group {
     pub(super) fn with_ports(mut self, subject: &Subject, report: &mut Report) -> Self {
-        self.ports = of(&self, subject, report);
+        self.ports = read_ports(&self, subject, report);
         self
     }
 
-    /// Where the user bounds the ports of its worker processes. Reports bounds that are no ports.
+    /// Returns the field that bounds the ports of the group's worker processes, and reports invalid bounds.
     pub fn worker_port_bounds(&self, subject: &Subject, report: &mut Report) -> Option<Field> {
         if let Some((list, field)) = self.setting("worker-port-list") {
             let mut ports = list.trim_matches(['"', '\'']).split(',');
-            report.check(Code::InvalidPort, &subject.field(&field), ports.try_for_each(|port| number(port).map(drop)));
+            report.check(
+                Code::InvalidPort,
+                &subject.field(&field),
+                ports.try_for_each(|port| parse_port(port).map(drop)),
+            );
             return Some(field);
         }
         let [min, max] = WORKER_BOUNDS.map(|flag| own_port(self, flag, true, subject, report));

@@ -16,7 +16,8 @@ pub enum Kind {
 impl Kind {
     const ALL: [Self; 4] = [Self::Cluster, Self::Service, Self::Job, Self::CronJob];
 
-    /// Reports a document without a kind, and one that only looks like a workload: misspelt, or newer than raygate.
+    /// Returns the kind of a Ray workload. Reports a document without a kind, and one that only looks like a workload
+    /// because it is misspelt, is newer than raygate, or has a Ray cluster inside.
     pub fn of(resource: Resource, report: &mut Report) -> Option<Self> {
         let kind = Self::named(resource.kind()).filter(|_| resource.group() == "ray.io");
         let alike = || Self::ALL.iter().any(|kind| kind.name().eq_ignore_ascii_case(resource.kind()));
@@ -65,12 +66,12 @@ impl Kind {
         }
     }
 
-    /// Where `workload` has the spec of its job.
+    /// Returns the field of `workload` that holds the RayJob spec.
     pub(super) fn job_spec(self, workload: &Json) -> Option<Field> {
         match self {
             Self::Cluster | Self::Service => None,
             Self::Job => Some(Field::new("spec")),
-            // KubeRay 1.8 put it one level down, beside the job's metadata.
+            // KubeRay 1.8 moved the spec one level down, beside the job's metadata.
             Self::CronJob if workload["spec"]["jobTemplate"]["spec"].is_null() => Some(Field::new("spec.jobTemplate")),
             Self::CronJob => Some(Field::new("spec.jobTemplate.spec")),
         }
@@ -85,7 +86,7 @@ impl Kind {
     }
 }
 
-/// The head of a cluster that another controller makes from this object.
+/// Finds the `headGroupSpec` in a custom resource from which another controller makes a Ray cluster.
 fn nested_cluster(resource: Resource<'_>) -> Option<(Field, &Json)> {
     let is_head = |key: &str, group: &Json| {
         key == "headGroupSpec" && group["template"]["spec"]["containers"][0]["image"].is_string()

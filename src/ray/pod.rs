@@ -8,32 +8,34 @@ use crate::yaml;
 use crate::yaml::truth;
 
 pub const INJECT: &str = "sidecar.istio.io/inject";
-/// With the value [`AMBIENT`], on a pod or its Namespace, it hands the pod's traffic to ztunnel.
+/// With the value [`AMBIENT`] on a pod or its Namespace, this label sends the pod's traffic through ztunnel.
 pub const DATAPLANE_MODE: &str = "istio.io/dataplane-mode";
 pub const AMBIENT: &str = "ambient";
-/// raygate gives it to the pods that call each other on filter chains of their own, which no policy changes.
+/// raygate gives this label to the pods that call each other on filter chains of their own, which no policy changes.
 pub const PEER_LABEL: (&str, &str) = ("raygate.fn/peer", "true");
 pub(super) const PROXY_CONFIG: &str = "proxy.istio.io/config";
 
 #[derive(Clone, Debug)]
 pub struct Pod {
-    /// The template's own field.
+    /// The field of the workload that holds this pod template.
     pub field: Field,
     pub labels: Labels,
     pub annotations: Labels,
-    /// Without the first container.
+    /// The pod's spec, without the container `main`.
     pub spec: PodSpec,
     /// The first container, in which KubeRay runs Ray.
     pub main: Container,
-    /// Its position in the manifest, which is not the first only without KubeRay. The first then has this place in `spec`.
+    /// The position of `main` in the manifest. It can differ from 0 only without KubeRay. The manifest's first
+    /// container then takes the place of `main` in `spec`.
     pub(super) main_position: usize,
-    /// Known only of a pod that runs.
+    /// Whether the pod has a sidecar. This is known only for a running pod.
     pub has_sidecar: Option<bool>,
-    /// The value of that annotation.
+    /// The parsed value of the annotation `proxy.istio.io/config`.
     pub(super) proxy_config: Json,
 }
 
-/// Null if it is no YAML, which Istio cannot read either. What only exceeds raygate's limits may still take effect.
+/// Parses `proxy.istio.io/config`. Invalid YAML gives null, since Istio cannot read it either. YAML that exceeds
+/// raygate's limits is an error, since it may still take effect.
 fn proxy_config(text: &str) -> Result<Json, yaml::Fault> {
     yaml::read(text, yaml::Typing::Kubernetes)
         .or_else(|fault| if fault.exceeds_limit { Err(fault) } else { Ok(Json::Null) })
@@ -94,12 +96,12 @@ impl Pod {
             .map(String::as_str)
     }
 
-    /// The ports that its containers declare.
+    /// Returns the ports that the pod's containers declare.
     pub fn ports(&self) -> impl Iterator<Item = &ContainerPort> {
         std::iter::once(&self.main).chain(&self.spec.containers).flat_map(|container| &container.ports)
     }
 
-    /// The same, each with its field.
+    /// Returns the ports that the pod's containers declare, each with its field.
     pub fn declared_ports(&self) -> impl Iterator<Item = (Field, &ContainerPort)> {
         std::iter::once(&self.main).chain(&self.spec.containers).enumerate().flat_map(|(index, container)| {
             let index = if [0, self.main_position].contains(&index) { self.main_position - index } else { index };

@@ -10,7 +10,7 @@ pub enum Role {
     Dashboard,
     Client,
     Serve,
-    /// Declared as `serve-…`, such as Serve's gRPC proxy.
+    /// A container port named `serve-…`, such as that of Serve's gRPC proxy.
     ServeExtra,
     NodeManager,
     ObjectManager,
@@ -30,7 +30,7 @@ pub(super) const HEAD: [(Role, &str, u16); 3] = [
     (Role::Client, "ray-client-server-port", 10001),
 ];
 
-/// The ports of every node. Ray picks one at random where the number is 0.
+/// The ports of every node: role, `ray start` flag and default. Ray picks a random port where the default is 0.
 pub(super) const NODE: [(Role, &str, u16); 6] = [
     (Role::NodeManager, "node-manager-port", 0),
     (Role::ObjectManager, "object-manager-port", 0),
@@ -40,7 +40,7 @@ pub(super) const NODE: [(Role, &str, u16); 6] = [
     (Role::Metrics, "metrics-export-port", 8080),
 ];
 
-/// The head's further metrics ports, which only the environment moves.
+/// The head's further metrics ports, each with the environment variable that alone can change it.
 pub(super) const HEAD_METRICS: [(Role, &str, u16); 2] = [
     (Role::AutoscalerMetrics, "AUTOSCALER_METRIC_PORT", 44217),
     (Role::DashboardMetrics, "DASHBOARD_METRIC_PORT", 44227),
@@ -51,7 +51,7 @@ impl Role {
         self.into()
     }
 
-    /// The flag of `ray start` that sets it, if every node has such a port.
+    /// Returns the flag of `ray start` that sets this port, if every node has such a port.
     pub fn flag(self) -> Option<&'static str> {
         NODE.iter().find(|(role, ..)| *role == self).map(|(_, flag, _)| *flag)
     }
@@ -74,6 +74,6 @@ impl Role {
 pub struct Port {
     pub role: Role,
     pub number: u16,
-    /// Where the user set it; nothing for a default.
+    /// The field in which the user set the port, or `None` for a default.
     pub field: Option<Field>,
 }

@@ -1,17 +1,17 @@
-//! Containers beside Ray that pass requests on to it. They call it over loopback, where no policy holds.
+//! Containers in a Ray pod that proxy requests to Ray. They call Ray over loopback, where no policy applies.
 
 use super::{Group, Role};
 
 const PROXIES: [&str; 7] = ["proxy", "nginx", "envoy", "socat", "caddy", "traefik", "httpd"];
 const LOGINS: [&str; 4] = ["auth", "oidc", "rbac", "login"];
 
-/// A port of such a container.
+/// A port of a container that may proxy requests to Ray.
 pub struct ProxyPort<'g> {
     pub container: &'g str,
     pub number: u16,
-    /// The port of Ray that its command or environment names.
+    /// The port of Ray that the proxy's command or environment names.
     pub upstream: Option<Role>,
-    /// Its name or image reads like that of a login proxy.
+    /// Whether the container's name or image suggests a login proxy.
     pub may_have_login: bool,
 }
 
@@ -35,7 +35,7 @@ impl Group {
                 found.extend(container.ports.iter().map(|port| ProxyPort {
                     container: &container.name,
                     number: port.container_port,
-                    // Another program that calls Ray, such as an exporter, need not pass its own callers on.
+                    // Another program that calls Ray, such as an exporter, need not forward the requests that it gets.
                     upstream: upstream.map(|port| port.role).filter(|_| is_proxy),
                     may_have_login,
                 }));

@@ -1,4 +1,4 @@
-//! The clusters that are created later in a namespace, as one workload that sets nothing itself.
+//! Models the Ray clusters that users create later in a namespace as one workload that sets nothing itself.
 
 use super::workload::Defined;
 use super::{Job, Kind, Workload};
@@ -10,12 +10,14 @@ use crate::report::{Code, Report};
 /// The workload's name, and the value of [`RUNTIME_LABEL`].
 pub const RUNTIME: &str = "runtime";
 
-/// On the pods of those clusters.
+/// This label marks the pods of the clusters that are created at run time.
 pub const RUNTIME_LABEL: &str = "raygate.fn/created-at";
-/// On the pods of those whose worker processes take ports from Ray's own range, by a command or bounds of the user's.
+/// This label marks the pods of a run-time cluster whose worker processes take ports from Ray's own range, because of
+/// the user's own command or bounds.
 pub const BOUNDED_LABEL: (&str, &str) = ("raygate.fn/worker-ports", "bounded");
 
-/// It has a head, one worker group, Serve, an autoscaler and a submitter, so that its plan covers each part that one may have.
+/// Returns a manifest with a head, a worker group, Serve, an autoscaler and a submitter, so that its plan covers every
+/// part that a run-time cluster may have.
 pub fn runtime_manifest(namespace: &str) -> Json {
     let ports = [("gcs-server", 6379), ("dashboard", 8265), ("client", 10001), ("serve", 8000)];
     let ports = ports.map(|(name, port)| literal!({"name": name, "containerPort": port}));
@@ -35,14 +37,14 @@ pub fn runtime_manifest(namespace: &str) -> Json {
 }
 
 impl Workload {
-    /// Before admission, to plan for.
+    /// Returns the run-time workload as it is before admission, for planning.
     pub fn runtime(namespace: &str, report: &mut Report) -> Option<Self> {
         let manifest = runtime_manifest(namespace);
         let workload = Self::read_runtime(&manifest, namespace, report)?;
         Some(Self { job: Job::read(&manifest, Field::new("spec"), &workload.subject, report), ..workload })
     }
 
-    /// After admission, to audit, if `policy` is the admission policy that raygate made for it.
+    /// Returns the run-time workload as it is after admission, for the audit, if raygate made `policy` for it.
     pub fn admitted_by(policy: Resource, report: &mut Report) -> Option<Self> {
         let text = policy.annotation(ADMITTED_AS)?;
         let manifest = Json::from_text(text);

@@ -7,7 +7,7 @@ use crate::config::{ServicePort, Version};
 use crate::json::Text;
 use crate::krm::{Field, Labels};
 
-/// The two releases whose source these rules follow.
+/// The rules of this module follow the source of this KubeRay release and of [`LATEST_KUBERAY`].
 pub const KUBEFLOW_KUBERAY: Version = Version(1, 3, 2);
 pub const LATEST_KUBERAY: Version = Version(1, 7, 0);
 
@@ -16,7 +16,7 @@ const DEFAULT_PORTS: [(&str, u16); 4] = [("client", 10001), ("gcs-server", 6379)
 #[derive(Clone, Debug, PartialEq)]
 pub struct KubeRayService {
     pub name: String,
-    /// Name, number, and the port of the pod behind it.
+    /// Each port has a name, a number and a target port.
     pub ports: Vec<(String, u16, u16)>,
     pub headless: bool,
     pub labels: Labels,
@@ -26,15 +26,15 @@ pub struct KubeRayService {
 }
 
 pub struct Published<'w> {
-    /// The workload's field that asks for it.
+    /// The field of the workload that publishes the Service.
     pub field: Field,
-    /// Whether it is Serve's Service, and not the head's.
+    /// Whether this is the Serve Service, and not the head Service.
     pub is_serve: bool,
-    /// The addresses that its load balancer admits. With none, it admits all.
+    /// The addresses that the Service's load balancer admits. An empty list admits all.
     pub source_ranges: &'w [Text],
 }
 
-/// A name as KubeRay shortens it: the last 50 characters, starting with a letter.
+/// Shortens a name as KubeRay does: to the last 50 characters, starting with a letter.
 pub fn shortened(name: &str) -> String {
     let tail = name.chars().skip(name.chars().count().saturating_sub(50));
     tail.enumerate().map(|(position, c)| if position == 0 && !c.is_ascii_alphabetic() { 'r' } else { c }).collect()
@@ -44,7 +44,7 @@ impl Workload {
     pub fn head_service(&self, kuberay: Version) -> Option<KubeRayService> {
         let cluster = self.cluster.as_ref().filter(|_| self.has_kuberay())?;
         if self.random_name || self.kind == Kind::CronJob || (self.kind == Kind::Job && kuberay < Version(1, 5, 0)) {
-            // The workload has no Service of its own, but its cluster's may have a name.
+            // The workload has no Service of its own, but the user may have named its cluster's head Service.
             return self.random_head_service().filter(|_| cluster.head_service_name().is_some());
         }
         let custom = cluster.head_spec.head_service.as_ref();
@@ -54,11 +54,11 @@ impl Workload {
         }
         let name = self.service_name(custom.filter(|_| self.kind == Kind::Cluster), "head", kuberay);
         let service = cluster.head_service(name, annotations);
-        // The copy that KubeRay names after another kind has only KubeRay's labels.
+        // For a RayService or RayJob, KubeRay makes a copy of the head Service that has only KubeRay's labels.
         Some(if self.kind == Kind::Cluster { service } else { KubeRayService { labels: Labels::new(), ..service } })
     }
 
-    /// Those that either of the known releases makes.
+    /// Returns the Services that either of the two known KubeRay releases makes.
     pub fn services(&self) -> impl Iterator<Item = KubeRayService> {
         [LATEST_KUBERAY, KUBEFLOW_KUBERAY]
             .into_iter()
@@ -100,7 +100,7 @@ impl Workload {
         })
     }
 
-    /// Those of KubeRay's Services that it publishes outside the cluster.
+    /// Returns KubeRay's Services that the workload publishes outside the Kubernetes cluster.
     pub fn published_services(&self) -> Vec<Published<'_>> {
         let Some(cluster) = &self.cluster else { return Vec::new() };
         let mut found = Vec::new();

@@ -1,4 +1,4 @@
-//! The fields of KubeRay's resources that raygate reads. All others pass by untouched.
+//! The fields of KubeRay's resources that raygate reads. All other fields are ignored and left as they are.
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -155,12 +155,12 @@ impl ServeSpec {
         yaml::read(&self.serve_config_v2, Typing::Kubernetes)
     }
 
-    /// Each cluster then has a Serve Service of its own, behind a Gateway of the operator's.
+    /// Whether upgrades are incremental. Each cluster then has its own Serve Service, behind the operator's Gateway.
     pub fn upgrades_incrementally(&self) -> bool {
         self.upgrade_strategy.r#type == "NewClusterWithIncrementalUpgrade"
     }
 
-    /// The port that Serve listens on; nothing if the configuration does not show it.
+    /// Returns the port that Serve listens on, or `None` if the configuration does not show it.
     pub fn http_port(&self) -> Option<u16> {
         match &self.config().ok()?["http_options"]["port"] {
             Json::Null => Some(8000),

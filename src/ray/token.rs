@@ -8,9 +8,9 @@ use crate::json::Text;
 use crate::krm::Field;
 
 pub const AUTH_MODE: &str = "RAY_AUTH_MODE";
-/// The name of each variable that sets the mode, the token or its file starts so.
+/// Each variable that sets the mode, the token or the token's file has this prefix.
 pub const AUTH_PREFIX: &str = "RAY_AUTH_";
-/// In the home folder. Ray looks for a token there when no variable gives one.
+/// Ray looks for a token in this subfolder of the home folder when no variable gives one.
 pub const TOKEN_FOLDER: &str = "/.ray";
 
 /// KubeRay before this release drops `authOptions`.
@@ -22,9 +22,9 @@ const NEEDS_TOKEN: Version = Version(2, 61, 0);
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Token {
     Off,
-    /// By `RAY_AUTH_MODE` on the head. KubeRay gives that token to nobody else.
+    /// `RAY_AUTH_MODE` on the head turns the authentication on. KubeRay gives that token to nobody else.
     ByEnvironment,
-    /// By `authOptions`, which KubeRay has from 1.5.1.
+    /// `authOptions` turns the authentication on. KubeRay has that field from 1.5.1.
     ByOptions,
 }
 
@@ -43,10 +43,10 @@ impl Cluster {
         self.spec.autoscaler_options.env.iter().any(|own| own.name == variable)
     }
 
-    /// What the tag of the head's image says, if that image is named for Ray. Without a tag it is the latest.
+    /// Parses the tag of the head's image, if that is one of Ray's images. An image without a tag counts as `latest`.
     fn image_version(&self) -> Option<anyhow::Result<Version>> {
         let (name, tag) = name_and_tag(&self.head.pod.main.image);
-        // Such as `2.46.0.a1b2c3-py311-gpu`.
+        // A tag looks like `2.46.0.a1b2c3-py311-gpu`.
         let release = tag.split(['-', '.']).take(2).join(".");
         ["ray", "ray-ml", "ray-llm"].contains(&name).then(|| release.parse())
     }
@@ -55,10 +55,10 @@ impl Cluster {
         [Some(self.spec.ray_version.parse()), self.image_version()].into_iter().flatten().flatten()
     }
 
-    /// Whether its Ray starts only with a token or when told to do without. Nothing if the manifest does not show it.
+    /// Whether this Ray starts only with a token or an explicit opt-out. Returns `None` if its version is unknown.
     pub fn demands_token(&self) -> Option<bool> {
         let demands = self.ray_versions().max()? >= NEEDS_TOKEN;
-        // A tag such as `nightly` moves on, while `rayVersion` stays as it was written.
+        // A tag such as `nightly` moves to newer releases, while `rayVersion` stays as it was written.
         (demands || self.image_version().is_none_or(|version| version.is_ok())).then_some(demands)
     }
 

@@ -8,9 +8,9 @@ use crate::krm::each;
 
 #[derive(PartialEq)]
 pub enum Update {
-    /// The pods that run are what the manifest asks for, or belong to a run that no change reaches.
+    /// The running pods match the manifest, or the change does not apply to them, as with a RayJob's run.
     Nothing,
-    /// The RayService starts a second cluster, and deletes the first when that one serves.
+    /// The RayService starts a second cluster, and deletes the first once the second serves.
     NewCluster,
     /// KubeRay deletes every pod at once.
     RecreatesPods,
@@ -18,15 +18,15 @@ pub enum Update {
     OutdatedPods(Vec<String>),
 }
 
-/// KubeRay acts on these fields of a group with no new pod, or leaves them out when it compares two versions.
+/// KubeRay applies these fields of a group without replacing pods, or ignores them when it compares two versions.
 const SCALING: [&str; 7] =
     ["replicas", "minReplicas", "maxReplicas", "scaleStrategy", "tolerations", "schedulingGates", "upgradeStrategy"];
 
 impl Workload {
-    /// What applying this workload over `old` does.
+    /// Returns what KubeRay does when this workload is applied over `old`.
     pub fn update(&self, old: &Self) -> Update {
         let Some((new, old)) = self.cluster.as_ref().zip(old.cluster.as_ref()) else { return Update::Nothing };
-        let (before, mut after) = (meaning(&old.manifest), meaning(&new.manifest));
+        let (before, mut after) = (normalized(&old.manifest), normalized(&new.manifest));
         if before == after || self.job.is_some() || self.is_runtime() || !self.has_kuberay() {
             return Update::Nothing;
         }
@@ -34,10 +34,10 @@ impl Workload {
             return Update::RecreatesPods;
         }
         let outdated = outdated_groups(new, &before, &after);
-        // KubeRay adds an appended group to the cluster that runs.
+        // KubeRay adds an appended worker group to the running cluster.
         let kept = each(&after["workerGroupSpecs"]).take(old.workers.len()).cloned().collect_vec();
         after.set(&["workerGroupSpecs"], kept);
-        if self.kind == Kind::Service && self.serve.upgrade_strategy.r#type != "None" && meaning(&after) != before {
+        if self.kind == Kind::Service && self.serve.upgrade_strategy.r#type != "None" && normalized(&after) != before {
             Update::NewCluster
         } else if outdated.is_empty() {
             Update::Nothing
@@ -56,8 +56,8 @@ fn outdated_groups(cluster: &Cluster, before: &Json, after: &Json) -> Vec<String
     head.into_iter().chain(workers.map(|(group, _)| group.name.clone())).collect()
 }
 
-/// `value` without the fields of [`SCALING`], and without what the API server fills in or drops.
-fn meaning(value: &Json) -> Json {
+/// Returns `value` without the fields of [`SCALING`], and without what the API server fills in or drops.
+fn normalized(value: &Json) -> Json {
     let says_nothing = |key: &str, value: &Json| match value {
         Json::Null | Json::Bool(false) => true,
         Json::String(text) => text.is_empty() || (key, text.as_str()) == ("protocol", "TCP"),
@@ -67,10 +67,10 @@ fn meaning(value: &Json) -> Json {
         Json::Bool(true) => false,
     };
     match value {
-        Json::Array(items) => items.iter().map(meaning).collect_vec().into(),
+        Json::Array(items) => items.iter().map(normalized).collect_vec().into(),
         Json::Object(fields) => {
             let kept = fields.iter().filter(|(key, _)| !SCALING.contains(&key.as_str()));
-            let kept = kept.map(|(key, value)| (key.as_str(), meaning(value)));
+            let kept = kept.map(|(key, value)| (key.as_str(), normalized(value)));
             kept.filter(|(key, value)| !says_nothing(key, value)).collect::<Map>().into()
         }
         scalar => scalar.clone(),

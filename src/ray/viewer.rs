@@ -2,8 +2,8 @@
 
 pub const METHODS: [&str; 2] = ["GET", "HEAD"];
 
-/// The routes of Ray 2.61 that only read, one by one, so that a route of a later release is closed. `{*}` is one
-/// segment. A GET elsewhere can act: the profilers attach to processes, and some releases kill an actor on one.
+/// The read-only routes of Ray 2.61, listed one by one so that a route of a later release is closed. `{*}` is one
+/// segment. A GET elsewhere can act: the profilers attach to processes, and some releases kill an actor on a GET.
 pub const PATHS: &[&str] = &[
     "/",
     "/favicon.ico",

@@ -11,10 +11,10 @@ use crate::krm::{Field, Labels, Resource};
 use crate::report::Report;
 
 impl Workload {
-    /// One for each of `resources` that runs Ray. `given` is the namespace of those that name none.
+    /// Returns a workload for each of `resources` that runs Ray. `given` is the namespace for resources that name none.
     pub fn without_kuberay(resources: &[Resource], given: &str) -> Vec<Self> {
         let mut found: Vec<_> = resources.iter().filter_map(|&it| Some((Object::from(it), read(it, given)?))).collect();
-        // What a controller has made from a template of the input is judged as that template.
+        // An object whose owner is in the input too, such as a Deployment's pod, is audited through that owner.
         let known: HashSet<_> = found.iter().map(|(it, _)| (it.namespace(), it.kind(), it.name())).collect();
         found.retain(|(it, _)| !it.owners().any(|(kind, name)| known.contains(&(it.namespace(), kind, name))));
         found.into_iter().map(|(_, workload)| workload).collect()
@@ -24,12 +24,12 @@ impl Workload {
 fn read(resource: Resource, given: &str) -> Option<Workload> {
     let object = Object::from(resource);
     let fields = object.template_fields().into_iter().take_while(|_| object.label("ray.io/cluster").is_none());
-    let mut groups: Vec<_> = fields.filter_map(|field| group(resource, field)).collect();
+    let mut groups: Vec<_> = fields.filter_map(|field| read_group(resource, field)).collect();
     groups.sort_by_key(|group| !group.is_head);
     let mut groups = groups.into_iter();
     let cluster = Cluster {
         field: Field::new("spec"),
-        // Where its head is another object, its first workers stand here.
+        // If the head is in another object, the first worker group takes this place.
         head: groups.next()?,
         workers: groups.collect(),
         head_spec: GroupSpec::default(),
@@ -58,19 +58,19 @@ fn read(resource: Resource, given: &str) -> Option<Workload> {
     })
 }
 
-/// What follows each `ray start` in the command of `container`.
-fn starts(container: &Container) -> Vec<String> {
+/// Returns the command of `container` from each `ray start` onwards.
+fn ray_start_commands(container: &Container) -> Vec<String> {
     let command = [&container.command[..], &container.args].concat().join(" ");
     let found = command.match_indices("ray start").filter(|(at, _)| !command[..*at].ends_with(char::is_alphanumeric));
     found.map(|(at, _)| command[at..].into()).collect()
 }
 
-fn group(resource: Resource, field: Field) -> Option<Group> {
-    // The faults of such an object are not raygate's to report.
+fn read_group(resource: Resource, field: Field) -> Option<Group> {
+    // The object is no KubeRay workload, so raygate does not report its errors.
     let (subject, report) = (resource.subject(), &mut Report::default());
     let mut template: Template = spec::read(resource.value, &subject.field(&field), report)?;
-    let position = template.spec.containers.iter().position(|container| !starts(container).is_empty())?;
-    let is_head = starts(&template.spec.containers[position]).iter().any(|it| it.contains("--head"));
+    let position = template.spec.containers.iter().position(|container| !ray_start_commands(container).is_empty())?;
+    let is_head = ray_start_commands(&template.spec.containers[position]).iter().any(|it| it.contains("--head"));
     template.spec.containers.swap(0, position);
     let mut pod = Pod { main_position: position, ..Pod::new(template, field.clone(), &subject, report)? };
     for (key, value) in added_labels(resource, is_head) {
@@ -79,7 +79,7 @@ fn group(resource: Resource, field: Field) -> Option<Group> {
     Some(Group::of_pod(pod, &mut GroupSpec::default(), field, is_head, &Labels::new()).with_ports(&subject, report))
 }
 
-/// Those that a controller gives its first pod, and by which a Service can select a head.
+/// Returns the labels that a controller adds to its first pod, by which a Service can select a head.
 fn added_labels(resource: Resource, is_head: bool) -> Vec<(&'static str, String)> {
     let (name, index) = (resource.name().to_owned(), u8::from(!is_head).to_string());
     match resource.kind() {

@@ -17,42 +17,42 @@ pub const KUBERAY_CONTROLLER: &str = "ray.io/kuberay-operator";
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Defined {
     InInput,
-    /// It is named in `clusters`, and cannot be seen or edited.
+    /// The workload is named in `clusters`, so raygate cannot see or edit its manifest.
     Elsewhere,
-    /// It stands for the clusters that are created later, which get its edits at admission.
+    /// The workload stands for the clusters that are created later, which get its edits at admission.
     AtRuntime,
-    /// It is an object of any kind whose pods run `ray start`. Only the audit knows it.
+    /// The workload is an object of any kind whose pods run `ray start`. Only the audit reads such workloads.
     WithoutKubeRay,
 }
 
 #[derive(Clone, Debug)]
 pub struct Workload {
-    /// Among those of its inventory.
+    /// The workload's index among the workloads of its inventory.
     pub position: usize,
     pub kind: Kind,
     pub name: String,
-    /// It has only a `generateName`, which `name` then holds without its last hyphen.
+    /// Whether the workload has only a `generateName`, which `name` then holds without its last hyphen.
     pub random_name: bool,
     pub namespace: Option<String>,
     pub subject: Subject,
-    /// Without the record of edits.
+    /// The workload's annotations, without raygate's record of edits.
     pub annotations: Labels,
-    /// Nothing for a RayJob that runs on another workload's cluster.
+    /// This is `None` for a RayJob that runs on another workload's cluster.
     pub cluster: Option<Cluster>,
     pub job: Option<Job>,
     pub serve: ServeSpec,
-    /// The field that hands it to another controller than KubeRay, as a rule MultiKueue.
+    /// The `managedBy` field, if it names a controller other than KubeRay. That is usually MultiKueue.
     pub managed_by_other: Option<Field>,
-    /// The LocalQueue of Kueue that it is submitted to.
+    /// The Kueue LocalQueue that the workload is submitted to.
     pub queue: Option<String>,
-    /// In a dump of a live cluster, the RayClusters that KubeRay has made for it, the one in use first.
+    /// The RayClusters that KubeRay has made for the workload, the active one first. Only a live cluster shows them.
     pub running_clusters: Vec<String>,
-    /// In such a dump, its pods.
+    /// The workload's pods. Only a dump of a live cluster shows them.
     pub running_pods: Vec<RunningPod>,
-    /// Its status holds what the operator can only have learned from the dashboard.
+    /// Whether the workload's status holds something that the operator can only have learned from the dashboard.
     pub has_answered_operator: bool,
     pub defined: Defined,
-    /// The running configuration is in charge of it.
+    /// Whether the RayAccess that is being run manages this workload.
     pub managed: bool,
 }
 
@@ -60,9 +60,9 @@ pub struct Workload {
 pub struct RunningPod {
     pub name: String,
     pub is_head: bool,
-    /// The name of the group that stands for it and for the pods like it.
+    /// The name of the group that represents this pod, and the pods like it, in the audit.
     pub judged_as: String,
-    /// The first field of its template that it does not follow.
+    /// The first field in which the pod differs from its template.
     pub differs: Option<Field>,
 }
 
@@ -71,13 +71,13 @@ pub struct Cluster {
     pub field: Field,
     pub head: Group,
     pub workers: Vec<Group>,
-    /// Without what `head` holds.
+    /// The head's spec, without the template and the parameters, which `head` holds.
     pub head_spec: GroupSpec,
-    /// Without its groups.
+    /// The cluster's spec, without its groups.
     pub spec: ClusterSpec,
-    /// Where Serve's gRPC proxy listens, if it runs.
+    /// The port on which Serve's gRPC proxy listens, if the proxy runs.
     pub(super) serve_grpc_port: u16,
-    /// All of its spec, by which two versions are compared.
+    /// The cluster's whole spec, for comparing two versions of it.
     pub(super) manifest: Json,
 }
 
@@ -86,7 +86,7 @@ pub struct Job {
     pub field: Field,
     /// Whether KubeRay submits from a pod of its own.
     pub has_submitter: bool,
-    /// Whether it submits from a container that it adds to the head.
+    /// Whether KubeRay submits from a container that it adds to the head pod.
     pub submits_from_head: bool,
     pub submitter: Option<Pod>,
     /// The RayCluster that `clusterSelector` names.
@@ -99,7 +99,7 @@ impl Workload {
         Self::read(kind, resource.value, resource.subject(), Some(namespace), report)
     }
 
-    /// Reads `value`. `namespace` is the one that it will be deployed to, if that is known.
+    /// Reads `value`. `namespace` is the namespace that the workload will be deployed to, if that is known.
     pub fn read(
         kind: Kind,
         value: &Json,
@@ -134,7 +134,7 @@ impl Workload {
             let inherited = if kind == Kind::CronJob { &of_template } else { &annotations };
             let read = cluster.insert(Cluster::read(value, kind.cluster_spec(value), inherited, &subject, report)?);
             let number = read.head.port(Role::Serve).or(serve.http_port()).unwrap_or(8000);
-            // Such as `serve-http`.
+            // A port with a name such as `serve-http` is Serve's HTTP port if it has that port's number.
             let groups = std::iter::once(&mut read.head).chain(&mut read.workers);
             for port in groups.flat_map(|group| &mut group.ports) {
                 if (port.role, port.number) == (Role::ServeExtra, number) {
@@ -171,13 +171,13 @@ impl Workload {
             serve,
             running_clusters: Vec::new(),
             running_pods: Vec::new(),
-            has_answered_operator: shows_answer(value),
+            has_answered_operator: has_dashboard_status(value),
             defined: Defined::InInput,
             managed: true,
         })
     }
 
-    /// A cluster that is defined elsewhere, taken to have KubeRay's defaults but for its dashboard port.
+    /// Makes a workload for a cluster that is defined elsewhere. It has KubeRay's defaults, except the dashboard port.
     pub fn external(
         entry: &ExternalCluster,
         subject: Subject,
@@ -213,17 +213,17 @@ impl Workload {
         if self.has_kuberay() { self.kind.name() } else { &self.subject.kind }
     }
 
-    /// `Kind/name`.
+    /// Returns `Kind/name`.
     pub fn reference(&self) -> String {
         format!("{}/{}", self.kind_name(), self.name)
     }
 
-    /// Whether its pods carry its name without raygate's help. All other clusters are named at random.
+    /// Whether the workload's pods carry its name without raygate's help. All other clusters are named at random.
     pub fn names_its_cluster(&self) -> bool {
         self.kind == Kind::Cluster && !self.random_name
     }
 
-    /// The pod label whose value is its name.
+    /// Returns the key of the pod label whose value is the workload's name.
     pub fn pod_label(&self) -> &'static str {
         match self.kind {
             _ if self.is_runtime() => super::RUNTIME_LABEL,
@@ -232,7 +232,7 @@ impl Workload {
         }
     }
 
-    /// The labels that select its Ray pods, and no others.
+    /// Returns the labels that select the workload's Ray pods, and no others.
     pub fn selector(&self) -> Labels {
         Labels::of([(self.pod_label(), &*self.name)])
     }
@@ -245,7 +245,7 @@ impl Workload {
         self.cluster.iter().flat_map(|cluster| std::iter::once(&cluster.head).chain(&cluster.workers))
     }
 
-    /// The name of its RayCluster, with `xxxxx` for what KubeRay draws at random.
+    /// Returns the name of the workload's RayCluster, with `xxxxx` for a random suffix that is not known yet.
     pub fn cluster_name(&self) -> String {
         let predicted = || if self.names_its_cluster() { self.name.clone() } else { format!("{}-xxxxx", self.name) };
         self.running_clusters.first().cloned().unwrap_or_else(predicted)
@@ -262,7 +262,7 @@ impl Workload {
         let defaults = [("ray.io/is-ray-node", "yes"), ("ray.io/identifier", &identifier)].into_iter().chain(serves);
         let own = group.pod.labels.iter().map(|(key, value)| (key.as_str(), value.as_str()));
         let fixed = [("ray.io/cluster", &*cluster), ("ray.io/node-type", node_type), ("ray.io/group", &group.name)];
-        // A running pod has its real ones. During an upgrade, those name either of a RayService's two clusters.
+        // A running pod keeps its real labels. During an upgrade, they name either of a RayService's two clusters.
         let fixed =
             fixed.into_iter().filter(|(key, _)| group.pod.has_sidecar.is_none() || !group.pod.labels.contains_key(key));
         defaults.chain(APP_LABELS).chain(own).chain(fixed).collect()
@@ -273,7 +273,7 @@ impl Workload {
         Labels::of([("ray.io/originated-from-cr-name", &*self.name), ("ray.io/originated-from-crd", "RayJob")])
     }
 
-    /// Why no other pod can reach `endpoint`, and where that is set.
+    /// If no other pod can reach `endpoint`, returns the reason and the field that causes it.
     pub fn unreachable(&self, endpoint: Endpoint) -> Option<(&'static str, Field)> {
         const LOCAL: &str = "listens on loopback only";
         let (head, is_local) =
@@ -287,7 +287,7 @@ impl Workload {
         }
         let off = head.setting("include-dashboard").filter(|(value, _)| truth(value) == Some(false));
         let local = head.setting("dashboard-host").filter(|(host, _)| is_local(host));
-        // That is the default of `ray start`, in place of which KubeRay gives every address.
+        // `ray start` binds the dashboard to loopback by default, whereas KubeRay binds it to every address.
         let by_default = (!self.has_kuberay() && !head.command_has("dashboard-host")).then(|| head.pod.main_field());
         off.map(|(_, field)| ("is switched off", field))
             .or(local.map(|(_, field)| field).or(by_default).map(|field| (LOCAL, field)))
@@ -310,10 +310,10 @@ pub fn active_cluster(service: Resource<'_>) -> Option<&str> {
 }
 
 pub fn has_answered_operator(workload: Resource) -> bool {
-    shows_answer(workload.value)
+    has_dashboard_status(workload.value)
 }
 
-fn shows_answer(workload: &Json) -> bool {
+fn has_dashboard_status(workload: &Json) -> bool {
     let status = &workload["status"];
     let has_applications = |key: &str| status[key]["applicationStatuses"].entries().next().is_some();
     status["jobStatus"].as_str().is_some_and(|it| !it.is_empty())
@@ -321,7 +321,7 @@ fn shows_answer(workload: &Json) -> bool {
         || has_applications("pendingServiceStatus")
 }
 
-/// KubeRay gives a pod these unless its template has them.
+/// KubeRay gives a pod these labels unless its template sets them.
 const APP_LABELS: [(&str, &str); 2] =
     [("app.kubernetes.io/name", "kuberay"), ("app.kubernetes.io/created-by", "kuberay-operator")];
 

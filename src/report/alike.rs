@@ -1,14 +1,14 @@
-//! One cause in many profiles is told once.
+//! Groups findings that differ only in their namespace, so that one cause in many profiles is reported once.
 
 use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::{Finding, Findings};
 
-/// A longer list is cut. JSON and SARIF have each result.
+/// A list of namespaces is cut after this many. The JSON and SARIF outputs still have every result.
 const MOST_NAMES: usize = 50;
 
-/// `text` with `{namespace}` wherever `namespace` stands as a word.
+/// Returns `text` with `{namespace}` wherever `namespace` appears as a word.
 pub fn without_namespace(text: &str, namespace: &str) -> String {
     let is_inside = |c: char| c.is_ascii_alphanumeric();
     let mut out = String::new();
@@ -26,7 +26,7 @@ pub fn without_namespace(text: &str, namespace: &str) -> String {
     out + &text[done..]
 }
 
-/// `items` in groups whose text differs by their namespace alone, in the order in which each first appears.
+/// Groups the `items` whose text differs only in the namespace. The groups are in the order of their first items.
 pub fn alike<T>(items: impl IntoIterator<Item = T>, text: impl Fn(&T) -> (String, &str)) -> Vec<Vec<T>> {
     let mut groups = IndexMap::<_, Vec<T>>::new();
     for item in items {
@@ -42,18 +42,18 @@ pub fn listed<'n>(namespaces: impl IntoIterator<Item = &'n str>) -> String {
     all.iter().take(MOST_NAMES).join(", ") + &if rest > 0 { format!(" and {rest} more") } else { String::new() }
 }
 
-/// A sentence on the other namespaces of a group; nothing if there are none.
+/// Returns a sentence that lists the other namespaces of a group, or `None` if there are none.
 pub fn also_in<'n>(others: impl IntoIterator<Item = &'n str>) -> Option<String> {
     Some(listed(others)).filter(|names| !names.is_empty()).map(|names| format!("The same holds in {names}"))
 }
 
-/// The first finding of each cause, with what [`also_in`] says of the others.
+/// Returns the first finding of each cause, with the [`also_in`] sentence for the other findings of that cause.
 pub fn causes(findings: &Findings) -> impl Iterator<Item = (&Finding, Option<String>)> {
     fn namespace(finding: &Finding) -> &str {
         finding.place.subject.namespace.as_deref().unwrap_or_default()
     }
     let groups = alike(findings, |it @ Finding { code, severity, place, message }| {
-        // Without a namespace, only its file tells one object from its namesake.
+        // Without a namespace, only the file tells two objects of the same name apart.
         let own = if namespace(it).is_empty() { it.heading() } else { format!("{} {}", place.subject, place.field) };
         (format!("{severity} {code} {own} {message}"), namespace(it))
     });

@@ -1,4 +1,4 @@
-//! Results: what raygate tells the user.
+//! Findings, and the report that collects them during a run.
 
 use std::fmt;
 
@@ -14,14 +14,14 @@ use crate::yaml::Doubt;
 #[display("{}: {message}", self.heading())]
 pub struct Finding {
     pub code: Code,
-    /// That of its code, but an error in an object that `render` cannot mend is a warning there.
+    /// The severity of the code, except that `render` lowers an error to a warning in an object that it cannot fix.
     pub severity: Severity,
     pub place: Place,
     pub message: String,
 }
 
 impl Finding {
-    /// All but the message: severity, code, file, resource and field.
+    /// Formats everything but the message: severity, code, file, resource and field.
     pub fn heading(&self) -> String {
         let Place { subject, field } = &self.place;
         let resource = (!subject.kind.is_empty()).then(|| subject.to_string().trim_end().into());
@@ -68,7 +68,8 @@ impl Finding {
     }
 }
 
-/// Names from a manifest must not start a line of their own, drive the terminal, or turn the text around them.
+/// Escapes control and bidirectional characters, so that a name from a manifest cannot start a new line, control the
+/// terminal or reorder the text around it.
 pub fn printable(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     for c in text.chars() {
@@ -105,12 +106,12 @@ impl Report {
         self.findings.insert(finding);
     }
 
-    /// Unwraps `result`, or reports its message and gives nothing.
+    /// Unwraps `result`, or reports its error and returns `None`.
     pub fn check<T>(&mut self, code: Code, place: &Place, result: Result<T, impl fmt::Display>) -> Option<T> {
         result.map_err(|error| self.add(code, place, format!("{error:#}"))).ok()
     }
 
-    /// The same for each of `items`, which stand in the list at `place`. Gives those that pass, with their places.
+    /// Calls [`Self::check`] on each of `items`, the list at `place`. Returns the values that pass, with their places.
     pub fn check_each<I, T>(
         &mut self,
         code: Code,
@@ -122,7 +123,7 @@ impl Report {
         items.into_iter().zip(places).filter_map(|(item, at)| Some((self.check(code, &at, read(item))?, at))).collect()
     }
 
-    /// Reports the keys on whose value tools disagree. `repeated` is the code for a key that stands twice.
+    /// Reports the keys on whose value tools disagree. `repeated` is the code for a key that appears twice.
     pub fn add_doubts(&mut self, item: &Item, repeated: Code, subject: &Subject) {
         for (Doubt { key, merged, .. }, line) in item.doubts() {
             let place = Subject { origin: line.map_or(Origin::Unknown, Origin::Line), ..subject.clone() }.at("");

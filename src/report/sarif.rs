@@ -1,4 +1,4 @@
-//! Results as a SARIF 2.1.0 log, which code hosts show beside the lines that they are about.
+//! Writes findings as a SARIF 2.1.0 log, which code hosts show beside the lines concerned.
 
 use std::collections::BTreeSet;
 

@@ -1,16 +1,16 @@
-//! Where the comments of a document are. The parser reports none, so they are sought between its tokens.
+//! Finds the comments of a document. The parser reports none, so this module searches between the parser's tokens.
 
 use std::ops::Range;
 
 use super::tree::{Node, Shape};
 use super::unfold;
 
-/// Each comment from its `#` to the end of its line, in the order of the text.
+/// Returns the range of each comment, from its `#` to the end of its line, in the order of the text.
 pub fn find(text: &str, root: &Node) -> Vec<Range<usize>> {
     let mut finder = Finder { text, found: Vec::new(), at: 0 };
     if text.contains('#') {
-        finder.node(root);
-        finder.gap(text.len());
+        finder.search_node(root);
+        finder.search_gap(text.len());
     }
     finder.found
 }
@@ -18,30 +18,30 @@ pub fn find(text: &str, root: &Node) -> Vec<Range<usize>> {
 struct Finder<'a> {
     text: &'a str,
     found: Vec<Range<usize>>,
-    /// All before this offset has been looked at.
+    /// The text before this offset has been searched.
     at: usize,
 }
 
 impl Finder<'_> {
-    fn node(&mut self, node: &Node) {
+    fn search_node(&mut self, node: &Node) {
         if let Shape::Collection(collection) = &node.shape {
             for child in &collection.children {
-                self.gap(child.start);
+                self.search_gap(child.start);
                 self.at = self.at.max(child.slot);
                 let has_hash = || self.text.get(child.start..child.node.end).is_some_and(|text| text.contains('#'));
                 let unfolded = (matches!(child.node.shape, Shape::Folded(_)) && has_hash())
                     .then(|| unfold(self.text, collection, child));
-                self.node(&unfolded.flatten().as_ref().unwrap_or(child).node);
+                self.search_node(&unfolded.flatten().as_ref().unwrap_or(child).node);
             }
-            self.gap(node.end);
+            self.search_gap(node.end);
         } else {
-            self.before_scalar(node.end);
+            self.search_before_scalar(node.end);
             self.at = self.at.max(node.end);
         }
     }
 
-    /// Up to `end` there is no scalar, so every `#` after white space starts a comment.
-    fn gap(&mut self, end: usize) {
+    /// Searches up to `end`. No scalar lies before `end`, so every `#` after white space starts a comment.
+    fn search_gap(&mut self, end: usize) {
         while let Some(hash) = self.text.get(self.at..end).and_then(|gap| gap.find('#')) {
             let start = self.at + hash;
             self.at = start + 1;
@@ -53,14 +53,14 @@ impl Finder<'_> {
         self.at = self.at.max(end);
     }
 
-    /// Comments may stand among its anchor and tag, and after the `|` or `>` of a block scalar.
-    fn before_scalar(&mut self, end: usize) {
+    /// Finds the comments around a scalar's anchor and tag, and after the `|` or `>` of a block scalar.
+    fn search_before_scalar(&mut self, end: usize) {
         while let Some(rest) = self.text.get(self.at..end).map(str::trim_ascii_start) {
             let past = |ends: fn(char) -> bool| end - rest.len() + rest.find(ends).unwrap_or(rest.len());
             match rest.chars().next() {
-                Some('#') => self.gap(past(|c| c == '\n')),
+                Some('#') => self.search_gap(past(|c| c == '\n')),
                 Some('&' | '!') => self.at = past(char::is_whitespace),
-                Some('|' | '>') => return self.gap(past(|c| c == '\n')),
+                Some('|' | '>') => return self.search_gap(past(|c| c == '\n')),
                 _ => return,
             }
         }

@@ -1,13 +1,13 @@
-//! Why a text cannot be read, and where.
+//! The error for a text that cannot be read as YAML.
 
 use super::{line_end, line_start};
 
 #[derive(Debug, derive_more::Display)]
 #[display("{message}")]
 pub struct Fault {
-    /// A byte offset.
+    /// The byte offset of the error in the text.
     pub at: usize,
-    /// The text may be sound, but is too large or too deep.
+    /// Whether the text is too large or too deep for raygate. Such a text may still be valid YAML.
     pub exceeds_limit: bool,
     message: String,
 }
@@ -21,12 +21,12 @@ impl Fault {
         Self { at, exceeds_limit: true, message }
     }
 
-    /// What the parser found, unless the text shows a cause that its words would hide.
+    /// Wraps the parser's message, unless the text shows a clearer cause: a Helm template or a non-ASCII space.
     pub(super) fn syntax(text: &str, at: usize, found: &str) -> Self {
-        // The parser stumbles on the line of the cause, or on the next.
+        // The parser fails on the line of the cause, or on the next line.
         let start = line_start(text, line_start(text, at).saturating_sub(1));
         let near = &text[start..line_end(text, at)];
-        // `{{name}}` is rather a placeholder with a brace too many.
+        // `{{name}}` is more likely a placeholder with doubled braces than a Helm action.
         let is_action = |&found: &usize| near[found + 2..].starts_with(['-', ' ', '.', '$', '/']);
         if let Some(action) = near.match_indices("{{").map(|(found, _)| found).find(is_action) {
             Self::new(start + action, "this is a Helm template, not yet YAML. Give raygate what `helm template` prints")

@@ -1,8 +1,8 @@
-//! YAML that keeps its text.
+//! Reads and edits YAML while preserving its text.
 //!
-//! A document is parsed into a [`tree`] of byte ranges, read as a JSON value, and changed by [`rewrite()`],
-//! which splices in only what differs. No general-purpose writer sees a user's text, because those retype
-//! `0644` and `"on"` and drop comments.
+//! A document is parsed into a [`tree`] of byte ranges, read as a JSON value, and changed by [`rewrite()`], which
+//! splices in only what differs. No general-purpose writer sees a user's text, because such writers retype `0644` and
+//! `"on"` and drop comments.
 
 use crate::json::Json;
 

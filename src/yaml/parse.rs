@@ -7,28 +7,28 @@ use super::{Fault, Reader, line_end, line_start};
 
 type Result<T> = std::result::Result<T, Fault>;
 
-/// Deeper than any manifest, and shallow enough for recursion.
+/// This limit is deeper than any manifest, and shallow enough for recursion.
 pub const MAX_DEPTH: usize = 200;
-/// More than the largest object that etcd stores could hold.
+/// The most values in one object. The largest object that etcd stores holds fewer.
 const MAX_VALUES: usize = 1_000_000;
-/// The trees of this many take about a gigabyte.
+/// The most values that may be kept as trees, not as [`Shape::Folded`]. This many take about a gigabyte.
 const MAX_UNFOLDED: usize = 6_000_000;
-/// Documents, and elements of their `items`.
+/// The most objects in one text, counting documents and the elements of their `items`.
 const MAX_OBJECTS: usize = 300_000;
 
-/// Where whole objects stand whose bulk need not be read. CRDs are most of a repository's bytes.
+/// Says where the parser looks for CRDs, whose `spec` it skips. CRDs are most of a repository's bytes.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Skim {
-    /// Not even the elements of a List are folded.
+    /// The parser skips nothing, and does not even fold the elements of a List.
     Nothing,
-    /// That alone.
+    /// The parser skips nothing, but folds the elements of a List. See [`Shape::Folded`].
     Elements,
     Documents,
-    /// The elements of a ResourceList's `items`.
+    /// The parser looks for CRDs among the elements of a ResourceList's `items`.
     Items,
 }
 
-/// Parses a stream one document at a time, so that only one tree need be alive.
+/// Parses a stream one document at a time, so that only one tree needs to be in memory.
 pub fn documents(text: &str, skim: Skim) -> impl Iterator<Item = Result<Document>> {
     let mut builder = Builder::new(text, 0, skim);
     let mut given = 0;
@@ -48,7 +48,7 @@ pub fn parse(text: &str) -> Result<Node> {
     documents(text, Skim::Elements).next().unwrap_or(Err(Fault::new(0, "there is no YAML document"))).map(|d| d.root)
 }
 
-/// `element` with its tree, if it is folded. `list` is its parent.
+/// Parses a folded `element` of `list` again, and returns it with its tree. Returns `None` if it is not folded.
 pub fn unfold(text: &str, list: &Collection, element: &Child) -> Option<Child> {
     let &Child { start, slot, node: Node { end, shape: Shape::Folded(_), .. }, .. } = element else { return None };
     let (from, to) = if list.flow.is_some() { (start, end) } else { (line_start(text, start), line_end(text, end)) };
@@ -63,17 +63,17 @@ struct Builder<'a> {
     /// The offset at which the parser starts.
     from: usize,
     events: Parser<'a, StrInput<'a>>,
-    /// The end of the last token read. The parser reports no dashes, colons or commas; they are sought from here.
+    /// The end of the last token read. The parser reports no dashes, colons or commas, so their search starts here.
     cursor: usize,
     skim: Skim,
-    /// An anchor, alias or tag was passed over, so the text must be read again in full.
+    /// Skipping a CRD's `spec` proved unsafe, for example because it has an anchor, so the text must be parsed again.
     skimmed_too_much: bool,
     /// Whether the cursor is below the document's own `items`.
     in_items: bool,
     objects: usize,
-    /// In the object at hand.
+    /// The number of values in the current object.
     values: usize,
-    /// In the elements of the List at hand that could not be folded.
+    /// The number of values in the List elements that could not be folded.
     unfolded: usize,
 }
 
@@ -128,7 +128,7 @@ impl<'a> Builder<'a> {
 
     fn node(&mut self, (event, start, end): Located<'a>, depth: usize) -> Result<Node> {
         check_depth(depth, start)?;
-        self.count(depth, start)?;
+        self.count_value(depth, start)?;
         let (anchor, shape) = match event {
             Event::Alias { anchor_id, .. } => {
                 self.cursor = end;
@@ -154,7 +154,8 @@ impl<'a> Builder<'a> {
             _ => return Err(Fault::syntax(self.text, start, "a value is missing")),
         };
         let node = Node { end: self.cursor, anchor, shape };
-        // What is skimmed must not be lent to other objects, nor need their anchors to be read again.
+        // An object with a skipped `spec` must not be the target of an alias, nor need another object's anchor when it
+        // is read again.
         if depth <= 2 && (anchor != 0 || self.is_object(depth)) && node.holds_skimmed() {
             node.walk(&mut |inner| {
                 self.skimmed_too_much |= inner.anchor != 0 || matches!(inner.shape, Shape::Alias(_));
@@ -163,7 +164,7 @@ impl<'a> Builder<'a> {
         Ok(node)
     }
 
-    fn count(&mut self, depth: usize, at: usize) -> Result<()> {
+    fn count_value(&mut self, depth: usize, at: usize) -> Result<()> {
         self.values += 1;
         if depth == 0 || (depth == 2 && self.in_items) {
             (self.objects, self.values) = (self.objects + 1, 0);
@@ -177,7 +178,8 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    /// `properties` counts its anchor and its tag, which are all the text that an empty scalar has.
+    /// Moves the cursor past a scalar. `properties` says whether the scalar has an anchor and a tag, which are the only
+    /// text of an empty scalar.
     fn pass_scalar(&mut self, value: &str, style: ScalarStyle, properties: [bool; 2], end: usize) {
         match style {
             ScalarStyle::Plain { implicit: true, .. } => {
@@ -190,7 +192,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Passes over the collection that `event` starts.
+    /// Skips the collection that `event` starts.
     fn skim(&mut self, mut event: Located<'a>, depth: usize) -> Result<Node> {
         let mut in_flow = Vec::new();
         loop {
@@ -222,7 +224,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Whether `key`, after the `earlier` entries of a mapping at `depth`, is a CRD's `spec`.
-    fn is_bulk(&self, earlier: &[Child], key: &Key, depth: usize) -> bool {
+    fn is_crd_spec(&self, earlier: &[Child], key: &Key, depth: usize) -> bool {
         let says_crd = |child: &Child| {
             matches!(&child.node.shape, Shape::Scalar { text, .. } if text == "CustomResourceDefinition")
                 && child.key.as_ref().is_some_and(|key| key.name == "kind")
@@ -230,7 +232,8 @@ impl<'a> Builder<'a> {
         self.is_object(depth) && key.name == "spec" && earlier.iter().any(says_crd)
     }
 
-    /// The parser's range runs on to the next token. Blank lines belong to the scalar only under `|+`.
+    /// Returns the end of a block scalar's text. The parser's range runs on to the next token, but trailing blank lines
+    /// belong to the scalar only under `|+`.
     fn block_scalar_end(&self, value: &str, end: usize) -> usize {
         let before = &self.text[..end];
         let keeps_blank_lines = value.len() - value.trim_ascii_end().len() > 1;
@@ -247,7 +250,7 @@ impl<'a> Builder<'a> {
                 self.cursor = flow.map_or(self.cursor, |_| event.2.max(self.cursor));
                 return Ok(Shape::Collection(Collection { mapping, flow, children }));
             }
-            let start = if mapping || flow.is_some() { self.skip(self.cursor, &[',']) } else { self.dash() };
+            let start = if mapping || flow.is_some() { self.skip(self.cursor, &[',']) } else { self.next_dash() };
             self.cursor = start;
             let mut key = None;
             if mapping {
@@ -262,7 +265,7 @@ impl<'a> Builder<'a> {
             }
             let slot = self.cursor;
             let bulk = matches!(event.0, Event::MappingStart { .. })
-                && key.as_ref().is_some_and(|key| self.is_bulk(&children, key, depth));
+                && key.as_ref().is_some_and(|key| self.is_crd_spec(&children, key, depth));
             let node = if bulk { self.skim(event, depth + 1) } else { self.node(event, depth + 1) }?;
             let is_element = !mapping && depth == 1 && self.in_items && self.skim != Skim::Nothing;
             let node = if is_element { self.fold(node, start, flow.is_some())? } else { node };
@@ -271,7 +274,7 @@ impl<'a> Builder<'a> {
     }
 
     fn fold(&mut self, node: Node, start: usize, in_flow: bool) -> Result<Node> {
-        // It must read the same without the text around it.
+        // A folded element must read the same without the text around it.
         let mut stands_alone = node.collection().is_some_and(|it| {
             if in_flow {
                 it.flow == Some(start + 1)
@@ -321,8 +324,8 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// The next dash, past any anchor or tag of the sequence itself.
-    fn dash(&self) -> usize {
+    /// Returns the offset of the next dash, past any anchor or tag of the sequence itself.
+    fn next_dash(&self) -> usize {
         let past = std::iter::successors(Some(self.cursor), |&at| self.property_end(at)).last();
         self.skip(past.unwrap_or(self.cursor), &[])
     }

@@ -1,4 +1,4 @@
-//! Makes a document mean a new value while touching as little of its text as possible.
+//! Edits a document so that it reads as a new value, and changes as little of its text as possible.
 
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
@@ -9,9 +9,9 @@ use super::tree::{Child, Collection, Node, Shape};
 use super::{Reader, column, comments, line_end, line_start, parse, unfold, write};
 use crate::json::{Json, Map, Text};
 
-/// Returns `text` changed to mean `wanted`. New keys go at the end of their mapping. An alias stays an alias
-/// while it still reads right, and is written out otherwise. Comments outlive what they stand in or
-/// beside. The result is read back before it is returned.
+/// Returns `text` edited to read as `wanted`. New keys go at the end of their mapping. An alias stays an alias while it
+/// gives the wanted value, and is written out otherwise. Comments are kept even where their value is removed. The
+/// result is read back before it is returned.
 pub fn rewrite(text: &str, wanted: &Json) -> Result<String> {
     let root = parse(text)?;
     let mut before = Reader::default();
@@ -28,15 +28,15 @@ pub fn rewrite(text: &str, wanted: &Json) -> Result<String> {
     Ok(out)
 }
 
-/// For comments that are set on lines of their own. A long line must not multiply their size.
+/// The deepest indentation of a comment that is moved to its own line, so that a long line cannot multiply the output.
 const MAX_MARGIN: usize = 80;
 
 struct Editor<'a> {
     text: &'a str,
     comments: Vec<Range<usize>>,
-    /// What each anchor means now.
+    /// Holds the value of each anchor before the edit.
     before: Reader,
-    /// What each anchor passed so far will mean after the edit.
+    /// Holds the value that each anchor passed so far will have after the edit.
     anchors: Reader,
     splices: Vec<(Range<usize>, String)>,
 }
@@ -46,7 +46,7 @@ type Addition<'v> = (Option<&'v str>, &'v Json);
 
 impl Editor<'_> {
     fn finish(mut self) -> Option<String> {
-        // Stable, so that at one offset what an inner collection adds comes before what its parent adds.
+        // The sort is stable, so at one offset an inner collection's additions come before its parent's.
         self.splices.sort_by_key(|(range, _)| (range.start, range.end));
         let newline = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
         let (mut out, mut done) = (String::new(), 0);
@@ -62,8 +62,8 @@ impl Editor<'_> {
         self.splices.push((at..at, new));
     }
 
-    /// Adds `lines`, whose key or dash is in the column `indent`, below the line of `end`. Deeper comments and lines of
-    /// spaces stay above them: they belong to what is there, and a new block scalar would take them in.
+    /// Adds `lines`, whose key or dash is in column `indent`, below the line of `end`. Deeper comments and lines of
+    /// spaces stay above, because they belong to the old entry and would become part of a new block scalar.
     fn insert_below(&mut self, end: usize, indent: usize, lines: String) {
         let mut at = line_end(self.text, end);
         let mut next = at;
@@ -80,8 +80,8 @@ impl Editor<'_> {
         self.insert(at, lines);
     }
 
-    /// Puts `new` in the place of `range`, and after it the comments that were there.
-    fn cut(&mut self, range: Range<usize>, mut new: String, in_flow: bool) {
+    /// Replaces `range` with `new`, followed by the comments that were in `range`.
+    fn splice_keeping_comments(&mut self, range: Range<usize>, mut new: String, in_flow: bool) {
         let first = self.comments.partition_point(|comment| comment.start < range.start);
         let inside = self.comments[first..].iter().take_while(|comment| comment.start < range.end);
         let kept: Vec<_> = inside.map(|comment| &self.text[comment.clone()]).collect();
@@ -100,18 +100,18 @@ impl Editor<'_> {
         self.splices.push((range, new));
     }
 
-    /// Edits inside `node`. Returns false if it must be replaced instead.
+    /// Edits inside `node`. Returns false if the whole node must be replaced instead.
     fn descend(&mut self, node: &Node, current: &Json, wanted: &Json) -> bool {
         match (&node.shape, current, wanted) {
             (Shape::Collection(map), Json::Object(current), Json::Object(wanted))
                 if current.is_empty() == wanted.is_empty() =>
             {
-                self.mapping(node, map, current, wanted);
+                self.edit_mapping(node, map, current, wanted);
             }
             (Shape::Collection(list), Json::Array(current), Json::Array(wanted))
                 if current.is_empty() == wanted.is_empty() =>
             {
-                self.sequence(node, list, current, wanted);
+                self.edit_sequence(node, list, current, wanted);
             }
             (Shape::Alias(_), ..) if self.anchors.read(node).is_ok_and(|value| value == *wanted) => {}
             (Shape::Scalar { .. } | Shape::Folded(_), ..) if current == wanted => {}
@@ -131,17 +131,17 @@ impl Editor<'_> {
         }
     }
 
-    fn mapping(&mut self, node: &Node, map: &Collection, current: &Map, wanted: &Map) {
+    fn edit_mapping(&mut self, node: &Node, map: &Collection, current: &Map, wanted: &Map) {
         let mut inherited = Map::new();
-        // Of a repeated key, the last counts.
+        // If a key is repeated, the last one counts.
         let own: HashMap<_, _> =
             map.children.iter().filter_map(|child| Some((&*child.key.as_ref()?.name, child.start))).collect();
         let mut kept = Vec::new();
         for child in &map.children {
             let Some(key) = &child.key else { continue };
             if key.merge {
-                // A merge cannot leave a key out, so one that brings in too much gives way to plain entries.
-                // So does one that would newly clash with a key above it, which it overrides for kubectl.
+                // A merge key (`<<`) cannot leave a key out, so one that brings in too much becomes plain entries. So
+                // does one that would newly clash with a key above it, because kubectl lets the merge win.
                 let earlier = self.before.merged(&child.node).unwrap_or_default();
                 let harmless = |(key, value): (&Text, &Json)| {
                     let above = own.get(&**key).is_some_and(|&start| start < child.start);
@@ -166,7 +166,7 @@ impl Editor<'_> {
         self.resize(node, map, &kept, &added.map(|(key, value)| (Some(key.as_str()), value)).collect::<Vec<_>>());
     }
 
-    fn sequence(&mut self, node: &Node, list: &Collection, current: &[Json], wanted: &[Json]) {
+    fn edit_sequence(&mut self, node: &Node, list: &Collection, current: &[Json], wanted: &[Json]) {
         let mut positions: HashMap<_, BTreeSet<_>> = HashMap::new();
         if current.len() != wanted.len() || current.iter().map(identity).ne(wanted.iter().map(identity)) {
             for (position, value) in wanted.iter().enumerate() {
@@ -189,7 +189,7 @@ impl Editor<'_> {
         self.resize(node, list, &kept, &wanted[next..].iter().map(|value| (None, value)).collect::<Vec<_>>());
     }
 
-    /// In block style they go above the comments that lead to the element at `index`.
+    /// Inserts `values` before the element at `index`. In block style they go above that element's comments.
     fn insert_before(&mut self, list: &Collection, index: usize, values: &[Json]) {
         let start = list.children[index].start;
         for value in values {
@@ -222,14 +222,14 @@ impl Editor<'_> {
             }
             return;
         }
-        // In flow style a child goes with the comma before it, and the leading ones with the comma after.
+        // In flow style a child is removed with the comma before it, but leading children with the comma after them.
         let lead = kept.iter().take_while(|kept| !**kept).count();
         if lead > 0 {
             let end = children.get(lead).map_or(last.node.end, |child| child.start);
-            self.cut(first.start..end, String::new(), true);
+            self.splice_keeping_comments(first.start..end, String::new(), true);
         }
         for (pair, _) in children.windows(2).zip(&kept[1..]).skip(lead).filter(|(_, kept)| !**kept) {
-            self.cut(pair[0].node.end..pair[1].node.end, String::new(), true);
+            self.splice_keeping_comments(pair[0].node.end..pair[1].node.end, String::new(), true);
         }
         for (position, &(key, value)) in added.iter().enumerate() {
             let comma = if position > 0 || lead < children.len() { ", " } else { "" };
@@ -246,7 +246,7 @@ impl Editor<'_> {
             // The first entry of `- key: value` shares its line with a dash that stays.
             child.start..child.node.end
         };
-        self.cut(range, String::new(), false);
+        self.splice_keeping_comments(range, String::new(), false);
     }
 
     fn replace(&mut self, parent: &Collection, child: &Child, wanted: &Json) {
@@ -266,7 +266,7 @@ impl Editor<'_> {
             self.insert(from, inline);
             block.children.iter().for_each(|child| self.remove_lines(child));
         } else {
-            self.cut(from..child.node.end.max(from), inline, parent.flow.is_some());
+            self.splice_keeping_comments(from..child.node.end.max(from), inline, parent.flow.is_some());
         }
         if !body.is_empty() {
             self.insert_below(child.node.end, indent, body);
@@ -274,7 +274,7 @@ impl Editor<'_> {
     }
 }
 
-/// What tells an element of a Kubernetes list from its neighbours, whatever else in it changes.
+/// Returns the names and kind that identify an element of a Kubernetes list, or the whole element if it has no name.
 fn identity(value: &Json) -> [&Json; 3] {
     match [&value["name"], &value["metadata"]["name"], &value["kind"]] {
         [Json::Null, Json::Null, _] => [value; 3],

@@ -3,14 +3,14 @@
 use crate::json::Json;
 
 pub struct Document {
-    /// The offset of its `---`.
+    /// The offset of the document's `---`, if it has one.
     pub marker: Option<usize>,
     pub root: Node,
 }
 
 pub struct Node {
     pub end: usize,
-    /// The parser's number for this node's anchor; zero for none.
+    /// The parser's number for this node's anchor, or zero if the node has none.
     pub anchor: usize,
     pub shape: Shape,
 }
@@ -23,25 +23,25 @@ pub enum Shape {
     },
     Alias(usize),
     Collection(Collection),
-    /// A CRD's `spec`: checked to be YAML, and not kept. It has no anchor, alias or tag.
+    /// A CRD's `spec`, which was checked to be YAML and was not kept. It has no anchor, alias or tag.
     Skimmed,
-    /// An element of a List, of which only the value is kept, since its tree takes many times the memory. It has no anchor,
-    /// alias or doubtful key, and [`super::parse::unfold`] gives its tree again.
+    /// An element of a List, of which only the value is kept, because its tree takes many times the memory. It has no
+    /// anchor, alias or ambiguous key, and [`super::parse::unfold`] builds its tree again.
     Folded(Json),
 }
 
 pub struct Collection {
     pub mapping: bool,
-    /// The offset just after `{` or `[`; none in block style.
+    /// The offset just after `{` or `[`, or `None` in block style.
     pub flow: Option<usize>,
     pub children: Vec<Child>,
 }
 
 /// An element of a sequence or an entry of a mapping.
 pub struct Child {
-    /// The offset of its key or its dash.
+    /// The offset of the child's key or dash.
     pub start: usize,
-    /// The offset just after its colon or its dash.
+    /// The offset just after the child's colon or dash.
     pub slot: usize,
     pub key: Option<Key>,
     pub node: Node,
@@ -61,7 +61,7 @@ impl Node {
         }
     }
 
-    /// The entry that this mapping spells out under `name`.
+    /// Returns the last entry with the key `name` in this mapping's own text. Merge keys are not followed.
     pub fn entry(&self, name: &str) -> Option<&Child> {
         self.collection()?.children.iter().rfind(|child| child.key.as_ref().is_some_and(|key| key.name == name))
     }
@@ -76,7 +76,7 @@ impl Node {
         found
     }
 
-    /// Calls `visit` on this node and on all below it.
+    /// Calls `visit` on this node and on every node below it.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Node)) {
         visit(self);
         for child in self.collection().into_iter().flat_map(|collection| &collection.children) {

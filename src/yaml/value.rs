@@ -1,4 +1,4 @@
-//! What a tree means, with aliases and merge keys resolved.
+//! Turns a tree into its value, with aliases and merge keys resolved.
 
 use std::collections::HashMap;
 
@@ -14,36 +14,36 @@ type Result<T> = std::result::Result<T, Fault>;
 /// Roughly how many MiB of memory the anchors and aliases of one input may take.
 const MAX_EXPANSION: usize = 128;
 
-/// What one value takes once it is no longer shared, as when serde reads it.
+/// The bytes that one value takes once it is no longer shared, as when serde reads it.
 const VALUE_BYTES: usize = size_of::<serde_json::Value>();
 
 /// How unquoted scalars get their type.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Typing {
-    /// As kubectl reads them, by YAML 1.1: `on` is true and `0644` is octal.
+    /// Scalars are typed as kubectl types them, by YAML 1.1: `on` is true and `0644` is octal.
     #[default]
     Kubernetes,
-    /// As they were typed, except for null. The configuration's schema then decides.
+    /// Every scalar except null stays text. The configuration's schema then decides its type.
     Text,
 }
 
 /// A key on whose value tools disagree.
 pub struct Doubt {
     pub key: String,
-    /// A later merge key brings in another value, which kubectl prefers and kustomize does not. Otherwise the key
-    /// stands twice.
+    /// If true, a later merge key brings in another value, which kubectl prefers and kustomize does not. If false, the
+    /// key appears twice.
     pub merged: bool,
-    /// An offset.
+    /// The byte offset of the second key, or of the merge key.
     pub at: usize,
 }
 
 #[derive(Default)]
 pub struct Reader {
     typing: Typing,
-    /// Each with its weight.
+    /// The value and the size of each anchor, by the parser's number.
     anchors: HashMap<usize, (Json, Weight)>,
     expanded: usize,
-    /// The offset of the entry at hand.
+    /// The offset of the entry that is being read.
     at: usize,
     doubts: Vec<Doubt>,
 }
@@ -60,7 +60,7 @@ impl Reader {
             Shape::Alias(anchor) => {
                 let inside = || Fault::new(self.at, "this alias stands inside its own anchor. Write the value out");
                 let (value, weight) = self.anchors.get(anchor).ok_or_else(inside)?;
-                self.expanded = spend(self.expanded, *weight, self.at)?;
+                self.expanded = add_expansion(self.expanded, *weight, self.at)?;
                 value.clone()
             }
             Shape::Collection(collection) if collection.mapping => self.mapping(collection)?.into(),
@@ -76,7 +76,7 @@ impl Reader {
             Shape::Folded(value) => value.clone(),
         };
         if node.anchor != 0 {
-            self.expanded = spend(self.expanded, Weight::of(&value), self.at)?;
+            self.expanded = add_expansion(self.expanded, Weight::of(&value), self.at)?;
             self.bind(node.anchor, &value);
         }
         Ok(value)
@@ -89,18 +89,18 @@ impl Reader {
         }
     }
 
-    fn doubt(&mut self, key: &str, merged: bool, at: usize) {
+    fn record_doubt(&mut self, key: &str, merged: bool, at: usize) {
         if self.doubts.iter().all(|doubt| doubt.merged != merged) {
             self.doubts.push(Doubt { key: key.into(), merged, at });
         }
     }
 
-    /// The first doubt of each kind since the last call, with offsets counted from `start`.
+    /// Takes the first doubt of each kind since the last call, with offsets counted from `start`.
     pub fn take_doubts(&mut self, start: usize) -> Vec<Doubt> {
         self.doubts.drain(..).map(|doubt| Doubt { at: doubt.at.saturating_sub(start), ..doubt }).collect()
     }
 
-    /// Anchors end with their document. What they have cost does not.
+    /// Forgets the document's anchors. The memory that they took still counts towards `MAX_EXPANSION`.
     pub fn end_document(&mut self) {
         self.anchors.clear();
     }
@@ -134,11 +134,11 @@ impl Reader {
                 let merged = self.merged(&child.node)?;
                 if let Some((key, _)) = merged.iter().find(|(key, value)| own.get(key).is_some_and(|own| own != *value))
                 {
-                    self.doubt(key, true, child.start);
+                    self.record_doubt(key, true, child.start);
                 }
                 inherited.extend(merged.iter());
             } else if own.insert(&key.name, self.read(&child.node)?).is_some() {
-                self.doubt(&key.name, false, child.start);
+                self.record_doubt(&key.name, false, child.start);
             }
         }
         if inherited.is_empty() {
@@ -171,7 +171,7 @@ impl Weight {
     }
 }
 
-fn spend(spent: usize, Weight { bytes, depth }: Weight, at: usize) -> Result<usize> {
+fn add_expansion(spent: usize, Weight { bytes, depth }: Weight, at: usize) -> Result<usize> {
     let excess = match spent + bytes {
         _ if depth >= MAX_DEPTH => format!("nest deeper than {MAX_DEPTH} levels"),
         total if total > MAX_EXPANSION << 20 => format!("expand to more than {MAX_EXPANSION} MiB"),
@@ -189,7 +189,7 @@ fn resolve(text: &str, typing: Typing) -> Json {
     }
 }
 
-/// What YAML 1.1 makes of a word that it does not take for text.
+/// Returns the null or boolean that YAML 1.1 reads `text` as, if there is one.
 pub fn keyword(text: &str) -> Option<Json> {
     match text {
         "" | "~" | "null" | "Null" | "NULL" => Some(Json::Null),
@@ -199,7 +199,7 @@ pub fn keyword(text: &str) -> Option<Json> {
     }
 }
 
-/// The spellings of true and false that YAML 1.1 and Istio share.
+/// Reads the spellings of true and false that YAML 1.1 and Istio share.
 pub fn truth(text: &str) -> Option<bool> {
     match text.trim().to_ascii_lowercase().as_str() {
         "true" | "yes" | "y" | "on" => Some(true),

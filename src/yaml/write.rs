@@ -5,11 +5,11 @@ use std::fmt::Write;
 use super::value::keyword;
 use crate::json::Json;
 
-/// The most scalars, and the most levels of brackets, that stand on one line.
+/// The most scalars, and the most levels of brackets, that are written on one line.
 const FEW: usize = 3;
 const WIDTH: usize = 100;
 
-/// `value` as a block document.
+/// Writes `value` as a block document.
 pub fn document(value: &Json) -> String {
     match after_indicator(value, 0) {
         (inline, body) if inline.is_empty() => body,
@@ -17,11 +17,11 @@ pub fn document(value: &Json) -> String {
     }
 }
 
-/// `value` as JSON, which every flow context accepts.
+/// Writes `value` as JSON, which every flow context accepts.
 pub fn flow(value: &Json) -> String {
     let mut out = String::new();
     for c in value.to_string().chars() {
-        // JSON allows these raw. YAML 1.1 forbids them or takes them for line breaks.
+        // JSON allows these characters unescaped. YAML 1.1 forbids them or takes them for line breaks.
         if matches!(c, '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}') {
             let _ = write!(out, "\\u{:04x}", u32::from(c));
         } else {
@@ -45,37 +45,37 @@ pub fn element(value: &Json, indent: usize) -> String {
     out
 }
 
-/// What follows a key in column `indent`: the rest of its line, and the lines below.
+/// Returns the text that follows a key in column `indent`: the rest of its line, and the lines below.
 pub fn after_key(value: &Json, indent: usize) -> (String, String) {
-    after_indicator(value, below_key(value, indent))
+    after_indicator(value, indent_below_key(value, indent))
 }
 
-/// What follows a colon or a dash: the rest of its line, and the lines below in column `indent`.
+/// Returns the text that follows a colon or a dash: the rest of its line, and the lines below in column `indent`.
 pub fn after_indicator(value: &Json, indent: usize) -> (String, String) {
     let mut out = String::new();
     push_value(&mut out, value, indent);
     out.split_once('\n').map(|(inline, body)| (inline.into(), body.into())).unwrap_or_default()
 }
 
-/// Dashes stand flush with their key.
-fn below_key(value: &Json, indent: usize) -> usize {
+/// Returns the column of `value` below a key in column `indent`. A list's dashes line up with the key.
+fn indent_below_key(value: &Json, indent: usize) -> usize {
     if value.is_array() { indent } else { indent + 2 }
 }
 
 fn push_entry(out: &mut String, key: &str, value: &Json, indent: usize) {
     push_string(out, key);
     out.push(':');
-    let is_small = indent > 0 && has_children(value) && scalars(value, FEW).is_some();
+    let is_small = indent > 0 && has_children(value) && count_if_small(value, FEW).is_some();
     if !(is_small && push_line(out, value, indent + key.len() + 1)) {
-        push_value(out, value, below_key(value, indent));
+        push_value(out, value, indent_below_key(value, indent));
     }
 }
 
-/// Small entries share a line, so that a list of them reads as a table.
+/// Writes a sequence element. A small mapping goes on one line, so that a list of such mappings reads as a table.
 fn push_element(out: &mut String, value: &Json, indent: usize) {
     out.push('-');
     let row = value.as_object().filter(|map| map.len() > 1);
-    let total = row.and_then(|map| map.values().map(|value| scalars(value, FEW)).sum::<Option<usize>>());
+    let total = row.and_then(|map| map.values().map(|value| count_if_small(value, FEW)).sum::<Option<usize>>());
     if total.is_some_and(|total| total <= FEW) && push_line(out, value, indent + 1) {
         return;
     }
@@ -86,17 +86,17 @@ fn push_element(out: &mut String, value: &Json, indent: usize) {
     }
 }
 
-/// How many scalars `value` has, if it is small: a few short scalars, or one path to them, within `levels` of brackets.
-/// Its brackets then all close at its end, so a reader has none to match.
-fn scalars(value: &Json, levels: usize) -> Option<usize> {
+/// Counts the scalars of `value` if it is small: a few short scalars, or one path to them, within `levels` of brackets.
+/// All brackets of such a value close at its end, so it is easy to read in flow style.
+fn count_if_small(value: &Json, levels: usize) -> Option<usize> {
     match value.children().take(FEW + 1).count() {
         0 => value.as_str().is_none_or(|text| text.len() <= WIDTH && !text.contains('\n')).then_some(1),
         count if levels == 0 || count > FEW => None,
-        count => value.children().map(|child| scalars(child, if count == 1 { levels - 1 } else { 0 })).sum(),
+        count => value.children().map(|child| count_if_small(child, if count == 1 { levels - 1 } else { 0 })).sum(),
     }
 }
 
-/// Ends the line, which has reached `column`, with `value` in flow style if that fits.
+/// Ends the line, which has reached `column`, with `value` in flow style. Returns false if the value does not fit.
 fn push_line(out: &mut String, value: &Json, column: usize) -> bool {
     let start = out.len();
     out.push(' ');
@@ -137,7 +137,7 @@ fn has_children(value: &Json) -> bool {
     value.as_object().is_some_and(|map| !map.is_empty()) || value.as_array().is_some_and(|list| !list.is_empty())
 }
 
-/// The first child follows `first` spaces, and each other one `indent`.
+/// Writes the children of `value`. The first child is indented by `first` spaces, and the others by `indent`.
 fn push_children(out: &mut String, value: &Json, indent: usize, first: usize) {
     let margins = std::iter::once(first).chain(std::iter::repeat(indent));
     let pad = |out: &mut String, width| out.extend(std::iter::repeat_n(' ', width));

@@ -121,7 +121,7 @@ impl Init {
     }
 }
 
-/// Nothing unless a Namespace rules the default out.
+/// Returns the ambient mode if a Namespace rules out the default mode, and otherwise `None`.
 fn mode_of(resources: &[Resource]) -> Option<MeshMode> {
     let objects = Objects::new(resources.to_vec());
     let mut modes = objects.of_kind("", "Namespace").map(|it| NamespaceMode::of(&objects, Some(it.name())));
@@ -155,7 +155,7 @@ fn new_kustomization(folder: &Path, resources: &[Resource], namespace: Option<&s
     Ok(write::document(&value.into()))
 }
 
-/// Returns what to tell the user.
+/// Creates all of `files` or none of them, and returns the message for the user.
 fn create(files: &[(PathBuf, String)]) -> Result<String> {
     if let Some((taken, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
         bail!("{} is there already, and init overwrites nothing. Move it away", taken.display());

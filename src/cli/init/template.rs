@@ -1,4 +1,4 @@
-//! The text of a first RayAccess. A setting that is not chosen stands behind `# `, and a remark behind `## `.
+//! The text of a first RayAccess. A setting that was not chosen is commented out with `# `, and remarks have `## `.
 
 use clap::Args;
 
@@ -35,7 +35,8 @@ pub struct Choices {
 }
 
 impl Choices {
-    /// Without a mesh the NetworkPolicy has to name it, and no manifest of Ray's tells where it runs.
+    /// Whether `--operator` is needed and missing. Without a mesh the NetworkPolicy must name KubeRay's operator, and
+    /// no Ray manifest says where the operator runs.
     pub fn lacks_operator(&self, workloads: &[(Kind, &str)]) -> bool {
         self.platform == Platform::None && self.operator.is_none() && need_operator(workloads)
     }
@@ -53,7 +54,7 @@ impl Text {
         self.0.extend([&"  ".repeat(depth), text, "\n"]);
     }
 
-    /// The field with its `chosen` value, or else as a comment with the `example`.
+    /// Writes the field with its `chosen` value, or else as a comment with the `example`.
     fn field(&mut self, depth: usize, remark: &str, key: &str, chosen: Option<&str>, example: &str) {
         self.line(depth, &format!("## {remark}"));
         match chosen {
@@ -63,7 +64,7 @@ impl Text {
     }
 }
 
-/// For a kpt package, `package` holds the namespace that was given.
+/// Returns the text of the RayAccess. `package` is `Some` for a kpt package, and holds the namespace that was given.
 #[expect(clippy::option_option, reason = "a package may have no namespace")]
 pub fn ray_access(
     flags: &Choices,
@@ -107,12 +108,12 @@ pub fn ray_access(
             "",
         );
     }
-    access(&mut text, flags, need_operator(workloads));
-    ingress(&mut text, flags, controller);
+    write_access(&mut text, flags, need_operator(workloads));
+    write_ingress(&mut text, flags, controller);
     text.0
 }
 
-fn access(text: &mut Text, flags: &Choices, needs_operator: bool) {
+fn write_access(text: &mut Text, flags: &Choices, needs_operator: bool) {
     text.line(1, "access:");
     let remark = match flags.platform {
         Platform::Kubeflow => "Who may run code, besides Ray's own pods. The default is the profile's default-editor.",
@@ -130,7 +131,7 @@ fn access(text: &mut Text, flags: &Choices, needs_operator: bool) {
     }
 }
 
-fn ingress(text: &mut Text, flags: &Choices, controller: Option<ControllerName>) {
+fn write_ingress(text: &mut Text, flags: &Choices, controller: Option<ControllerName>) {
     text.line(1, "ingress:");
     let own_gateway =
         flags.platform == Platform::Kubeflow && controller.is_none_or(|name| name == ControllerName::Istio);
