@@ -1,5 +1,6 @@
-//! Whatever carries requests into the cluster. `read` turns the routes of the input into Entrances, and `write` makes
-//! raygate's own. A writer asks the readers what the input puts before its route, and no reader knows a writer.
+//! The gateways and controllers that carry requests into the cluster. `read` turns the routes of the input into
+//! Entrances, and `write` makes raygate's own routes. A writer asks the readers which login the input puts in front of
+//! its route. No reader depends on a writer.
 
 mod read;
 mod write;

@@ -1,4 +1,4 @@
-//! The kinds that let nobody in, and from which raygate learns one fact each. All their other fields are harmless.
+//! These kinds admit no caller, and raygate learns one fact from each. All their other fields are harmless.
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 
@@ -66,7 +66,7 @@ impl Kind for RoleBinding {
 }
 
 impl<'o> Typed<'o, RoleBinding> {
-    /// The namespace and the name of each ServiceAccount among its subjects.
+    /// Returns the namespace and the name of each ServiceAccount among the binding's subjects.
     pub fn accounts(self) -> impl Iterator<Item = (Option<&'o str>, &'o str)> {
         let accounts = self.spec().subjects.iter().filter(|it| it.kind.as_deref() == Some("ServiceAccount"));
         accounts.map(move |it| (it.namespace.as_deref().or(self.object.namespace()), it.name.as_str()))
@@ -76,7 +76,7 @@ impl<'o> Typed<'o, RoleBinding> {
 pub const ADMISSION: &str = "admissionregistration.k8s.io";
 
 impl<'a> Object<'a> {
-    /// The one namespace that an admission policy, or its binding, holds for.
+    /// Returns the one namespace to which an admission policy, or its binding, applies.
     pub fn admitted_namespace(&self) -> Option<&'a str> {
         let spec = &self.resource.value["spec"];
         let scopes = ["matchConstraints", "matchResources"].map(|key| &spec[key]["namespaceSelector"]["matchLabels"]);

@@ -16,13 +16,13 @@ fields!(Iap { enabled: bool });
 impl Kind for BackendConfig {
     const GROUPS: &[&str] = &["cloud.google.com"];
     const KINDS: &[&str] = &["BackendConfig"];
-    // These tune the calls that have passed, or name the client of a login that IAM decides.
+    // These fields tune calls that have passed the login, or name the OAuth client of a login that IAM decides.
     const HARMLESS: &[&str] =
         &["timeoutSec connectionDraining sessionAffinity custom* healthCheck logging cdn iap.oauthclientCredentials"];
 }
 
 fields!(
-    /// The same behind one of GKE's Gateways.
+    /// The settings of a Service behind one of GKE's Gateways.
     BackendPolicy { default: BackendConfig }
 );
 
@@ -30,9 +30,9 @@ impl Kind for BackendPolicy {
     const GROUPS: &[&str] = &[GKE];
     const KINDS: &[&str] = &["GCPBackendPolicy"];
     const HARMLESS: &[&str] = &[
-        // The index of the objects follows this one.
+        // `Objects` reads this field for its index of policies.
         "targetRef",
-        // These tune the calls that have passed, or name the client of a login that IAM decides.
+        // These fields tune calls that have passed the login, or name the OAuth client of a login that IAM decides.
         "default.timeoutSec default.connectionDraining default.sessionAffinity default.logging default.max* default.balancing*",
         "default.backendPreference default.iap.clientID default.iap.oauth2ClientSecret",
     ];
@@ -53,6 +53,6 @@ fields!(RoutePort { target_port: Option<ServicePort> });
 impl Kind for OpenShiftRoute {
     const GROUPS: &[&str] = &["route.openshift.io"];
     const KINDS: &[&str] = &["Route"];
-    // The router has no login for these to get around.
+    // The router has no login that these fields could bypass.
     const HARMLESS: &[&str] = &["subdomain wildcardPolicy httpHeaders"];
 }

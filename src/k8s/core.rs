@@ -24,9 +24,9 @@ impl Kind for Service {
     const GROUPS: &[&str] = &[""];
     const KINDS: &[&str] = &["Service"];
     const HARMLESS: &[&str] = &[
-        // These choose the addresses of a Service that its type has published or not.
+        // These fields only choose a Service's addresses. Its `type` decides whether it is published.
         "clusterIPs ipFamilies ipFamilyPolicy loadBalancerIP allocateLoadBalancerNodePorts healthCheckNodePort ports.nodePort",
-        // These choose among the pods that it selects.
+        // These fields choose among the pods that the Service selects.
         "externalTrafficPolicy internalTrafficPolicy trafficDistribution topologyKeys sessionAffinity* publishNotReadyAddresses",
     ];
 }
@@ -47,6 +47,6 @@ impl Kind for ServiceAccount {
     const GROUPS: &[&str] = &[""];
     const KINDS: &[&str] = &["ServiceAccount"];
     const ROOT: &str = "";
-    // An account is a name to a policy, whatever else it holds.
+    // A policy sees only the name of a ServiceAccount.
     const HARMLESS: &[&str] = &["*"];
 }

@@ -7,8 +7,8 @@ use super::{Kind, Opaque, Reference};
 use crate::json::{Json, Text};
 use crate::krm::each;
 
-/// The settings that a merge can change without changing who gets in: limits of time and size, and what Envoy takes out
-/// of a request after every policy has seen it.
+/// A merge can change these settings without changing who gets in. They are limits of time and size, and headers that
+/// Envoy changes after every policy has seen the request.
 const HARMLESS_SETTINGS: &str = "@type name request_headers_to_remove response_headers_to_add response_headers_to_remove \
      *timeout *Timeout max_* per_connection_buffer_limit_bytes server_header_transformation access_log";
 
@@ -16,7 +16,7 @@ fields!(EnvoyFilter {
     workload_selector: WorkloadSelector,
     target_refs: Vec<Reference>,
     config_patches: Vec<Patch>,
-    /// All of `configPatches`, to compare with what raygate writes.
+    /// Holds all of `configPatches`, for comparison with what raygate writes.
     #[serde(skip)]
     patches: Opaque,
 });
@@ -43,9 +43,9 @@ impl Kind for EnvoyFilter {
     const GROUPS: &[&str] = &[GROUP];
     const KINDS: &[&str] = &["EnvoyFilter"];
     const HARMLESS: &[&str] = &[
-        // A patch is judged as if it applied to all that its context has, in whichever order.
+        // A patch is judged as if it applied to everything in its context, in any order.
         "configPatches.match.* configPatches.patch.filterClass priority",
-        // `complete` takes this one.
+        // `complete` reads this field.
         "configPatches.patch.value",
     ];
 
@@ -63,7 +63,7 @@ impl Patch {
         is_for_whole_proxy || self.r#match.context.as_ref().is_none_or(|own| *own == "ANY" || *own == context)
     }
 
-    /// Whether it only merges harmless settings, or those of `further`.
+    /// Whether the patch only merges harmless settings, or the settings listed in `further`.
     pub fn only_merges(&self, further: &[&str]) -> bool {
         fn has_only(value: &Json, is_listed: &dyn Fn(&str) -> bool) -> bool {
             value.is_object()
@@ -77,7 +77,7 @@ impl Patch {
     }
 }
 
-/// A part of Envoy's own configuration, whose names are in snake case.
+/// Defines a struct for a part of Envoy's own configuration, whose field names are in snake case.
 macro_rules! of_envoy {
     ($name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty),* $(,)? }) => {
         #[derive(Default, serde::Deserialize)]

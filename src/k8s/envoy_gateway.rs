@@ -1,15 +1,15 @@
-//! The kinds of Envoy Gateway, after its API of 1.9.
+//! The kinds of Envoy Gateway, as its API of version 1.9 defines them.
 
 use super::{Kind, Object, Opaque, Read};
 use crate::json::{Json, Text};
 use crate::krm::Labels;
 
 pub const GROUP: &str = "gateway.envoyproxy.io";
-/// The index of the objects follows these.
+/// `Objects` reads these fields for its index of policies, so the readers need not.
 const TARGETS: &str = "targetRef targetRefs targetSelectors";
 
 fields!(SecurityPolicy {
-    // The index of policies reads these two. They stand here so that a field of theirs can be left over.
+    // `Objects` indexes these two fields. They are read here too, so that an unknown field within them is left over.
     target_ref: Option<super::Reference>,
     target_refs: Vec<super::Reference>,
     merge_type: Option<Text>,
@@ -71,9 +71,9 @@ impl Kind for SecurityPolicy {
         TARGETS,
         // The gateway answers a preflight request itself.
         "cors csrf",
-        // These say how the keys are fetched, where a token stands and what the backend learns of it.
+        // These fields say how the keys are fetched, where a token is found and what the backend learns of it.
         "jwt.providers.remoteJWKS.* jwt.providers.extractFrom jwt.providers.claimToHeaders",
-        // These shape the way through a login that every caller must take.
+        // These fields tune a login, and let no caller skip it.
         "oidc.provider.* oidc.clientSecret oidc.scopes oidc.resources oidc.redirectURL oidc.denyRedirect oidc.logoutPath",
         "oidc.cookie* oidc.forward* oidc.refreshToken oidc.default* oidc.csrfTokenTTL oidc.disableTokenEncryption",
         "extAuth.headersToExtAuth extAuth.bodyToExtAuth extAuth.timeout extAuth.statusOnError extAuth.includeRouteMetadata",
@@ -82,7 +82,7 @@ impl Kind for SecurityPolicy {
 }
 
 impl SecurityPolicy {
-    /// The policy that holds where `own` asks to be merged into `parent`.
+    /// Returns the policy that takes effect when `own` asks to be merged into `parent`.
     pub fn merged(parent: &Object, own: &Object) -> Read<Self> {
         fn merge(parent: &Json, own: &Json) -> Json {
             let mut both = if own.is_null() || own.is_object() { parent.clone() } else { own.clone() };
@@ -102,11 +102,11 @@ impl Kind for ClientTrafficPolicy {
     const KINDS: &[&str] = &["ClientTrafficPolicy"];
     const HARMLESS: &[&str] = &[
         TARGETS,
-        // These tune the client's connection. A login holds for a route, however its path was spelled.
+        // These fields tune the client's connection. A login applies to a route however the path was spelled.
         "tls.* tcpKeepalive timeout connection http1 http2 http3 grpc path healthCheck scheme",
         // A rule on addresses never counts as a login.
         "enableProxyProtocol proxyProtocol clientIPDetection",
-        // Unlike `earlyRequestHeaders`, these bring a login no credentials.
+        // Unlike `earlyRequestHeaders`, these fields cannot supply credentials to a login.
         "headers.enableEnvoyHeaders headers.disableRateLimitHeaders headers.xForwardedClientCert headers.lateResponseHeaders",
         "headers.preserveXRequestID headers.requestID headers.host",
     ];
@@ -128,7 +128,8 @@ fields!(ProxyPod { labels: Labels });
 impl Kind for EnvoyProxy {
     const GROUPS: &[&str] = &[GROUP];
     const KINDS: &[&str] = &["EnvoyProxy"];
-    // These say how the proxies run. `bootstrap`, `filterOrder` and `extraArgs` can change what they enforce.
+    // These fields say how the proxies run. `bootstrap`, `filterOrder` and `extraArgs` are not listed, since they can
+    // change what the proxies enforce.
     const HARMLESS: &[&str] = &[
         "provider.* logging telemetry concurrency routingType shutdown backendTLS ipFamily preserveRouteOrder luaValidation",
         "geoIP mergeBackends",

@@ -1,4 +1,4 @@
-//! What can be told of an object that raygate cannot read: which pods it may select, and which hosts it names.
+//! Inspects objects that raygate has no reader for: which pods they may select, and which hosts they name.
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 
@@ -7,7 +7,7 @@ use crate::config::Selector;
 use crate::json::Json;
 use crate::krm::{Field, Step, each, labels};
 
-/// API groups whose objects carry no traffic in, or only call Ray from a pod of their own.
+/// The objects of these API groups route no traffic to Ray, or only call Ray from a pod of their own.
 const HARMLESS_GROUPS: [&str; 13] = [
     "",
     "apps",
@@ -24,7 +24,7 @@ const HARMLESS_GROUPS: [&str; 13] = [
     "telemetry.istio.io",
 ];
 
-/// Kinds that tune calls which have passed a login, or that carry UDP, on which Ray does not listen.
+/// These kinds tune calls that have passed a login, or carry UDP, on which Ray does not listen.
 const HARMLESS_KINDS: [(&str, &[&str]); 4] = [
     (gateway_api::GROUP, &["BackendTLSPolicy", "UDPRoute"]),
     (envoy_gateway::GROUP, &["BackendTrafficPolicy", "HTTPRouteFilter"]),
@@ -82,7 +82,7 @@ readers![
 /// The pods that an object may select.
 pub struct Scope {
     pub field: Field,
-    /// What could not be read is left out of these two, so that they select more.
+    /// Both selectors leave out any term that could not be read, so that they select more pods and never fewer.
     pub pods: Selector,
     pub namespaces: Selector,
 }
@@ -96,12 +96,13 @@ pub fn is_harmless(group: &str, kind: &str) -> bool {
 }
 
 impl<'a> Object<'a> {
-    /// Whether it has no reader, and is of no kind that is known to be harmless.
+    /// Whether the object has no reader and is not of a kind that is known to be harmless.
     pub fn is_foreign(&self) -> bool {
         !has_reader(self) && !is_harmless(self.group(), self.kind())
     }
 
-    /// One for each of its selectors of pods. If it `takes_all`, so does a selector that is missing or cannot be read.
+    /// Returns a scope for each of the object's pod selectors. With `takes_all`, a selector that is missing or cannot
+    /// be read selects all pods.
     pub fn scopes(&self, takes_all: bool) -> Vec<Scope> {
         let value = self.resource.value;
         let listed = each(&value["specs"]).enumerate().map(|(index, spec)| (Field::new("specs").index(index), spec));
@@ -116,7 +117,7 @@ impl<'a> Object<'a> {
         specs.flat_map(of_spec).collect()
     }
 
-    /// Each text at or below `field`, but for the metadata and the status, and for what the object attaches to.
+    /// Calls `visit` for each string at or below `field`, except under `metadata`, `status`, `kind` and `targetRef*`.
     pub fn texts(&self, field: &Field, mut visit: impl FnMut(&Field, &'a str)) {
         fn below<'a>(value: &'a Json, at: &mut Field, visit: &mut impl FnMut(&Field, &'a str)) {
             let is_passed = |key: &str| key.starts_with("targetRef") || ["metadata", "status", "kind"].contains(&key);
@@ -152,7 +153,7 @@ fn scope(field: Field, value: &Json, takes_all: bool) -> Option<Scope> {
     })
 }
 
-/// A label selector in the form of Kubernetes, of Istio or of a Service.
+/// Reads a label selector in the form that Kubernetes, Istio or a Service uses.
 fn selector(value: &Json) -> Option<Selector> {
     let has_only = |keys: &[&str]| value.is_object() && value.entries().all(|(key, _)| keys.contains(&key.as_str()));
     let mut selector: LabelSelector = if has_only(&["matchLabels", "matchExpressions"]) {

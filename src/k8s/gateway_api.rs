@@ -11,7 +11,7 @@ pub const GROUP: &str = "gateway.networking.k8s.io";
 const EXPERIMENTAL: &str = "gateway.networking.x-k8s.io";
 
 fields!(
-    /// A reference to another object. Its group and its kind have defaults that depend on where it stands.
+    /// A reference to another object. The defaults of its group and kind depend on the field that holds it.
     Reference {
         group: Option<Text>,
         kind: Option<Text>,
@@ -23,7 +23,7 @@ fields!(
 );
 
 impl Reference {
-    /// Its group and its kind, with these defaults.
+    /// Returns the reference's group and kind, with the arguments as defaults.
     pub fn kind_or<'r>(&'r self, group: &'r str, kind: &'r str) -> (&'r str, &'r str) {
         (self.group.as_deref().unwrap_or(group), self.kind.as_deref().unwrap_or(kind))
     }
@@ -62,7 +62,8 @@ fields!(ListenerTls { options: Opaque, frontend_validation: Opaque });
 fields!(AllowedRoutes { kinds: Vec<Reference>, namespaces: Namespaces });
 fields!(Namespaces { from: Option<Text>, selector: Option<LabelSelector> });
 
-/// The protocol says whether a listener ends TLS, and its certificate turns no caller away.
+/// These fields are harmless: the protocol says whether a listener terminates TLS, and its certificate refuses no
+/// caller.
 const OF_LISTENERS: &str = "listeners.tls.mode listeners.tls.certificateRefs";
 
 impl Kind for Gateway {
@@ -70,9 +71,9 @@ impl Kind for Gateway {
     const KINDS: &[&str] = &["Gateway"];
     const HARMLESS: &[&str] = &[
         OF_LISTENERS,
-        // Every address counts as reachable, and what the gateway shows to a backend turns no caller away.
+        // Every address counts as reachable, and the certificate that the gateway shows to a backend refuses no caller.
         "addresses.value tls.backend backendTLS",
-        // Each ListenerSet and each route that asks for this Gateway is taken to be accepted.
+        // raygate assumes that the Gateway accepts each ListenerSet and each route that asks for it.
         "allowedListeners defaultScope",
     ];
 }
@@ -92,7 +93,7 @@ impl Kind for ListenerSet {
 }
 
 fields!(
-    /// An HTTPRoute, or a route of another kind, which has some of its fields.
+    /// An HTTPRoute, or a route of another kind that has some of an HTTPRoute's fields.
     Route { parent_refs: Vec<Reference>, hostnames: Vec<Text>, rules: Vec<Rule> }
 );
 
@@ -128,11 +129,11 @@ impl Kind for Route {
     const GROUPS: &[&str] = &[GROUP];
     const KINDS: &[&str] = &["HTTPRoute", "GRPCRoute", "TCPRoute", "TLSRoute"];
     const HARMLESS: &[&str] = &[
-        // Any caller can send a request that meets these.
+        // Any caller can send a request that meets these matches.
         "rules.matches.headers rules.matches.queryParams rules.matches.method",
-        // These act on the answer, or answer in the backend's place.
+        // These filters act on the response, or answer in the backend's place.
         "*.filters.responseHeaderModifier *.filters.requestRedirect *.filters.cors",
-        // These change a request that has passed, or choose some of those.
+        // These fields change a request that has passed the login, or choose among such requests.
         "*.requestHeaderModifier.remove *.urlRewrite.hostname *.requestMirror.percent *.requestMirror.fraction",
         "rules.timeouts rules.retry rules.sessionPersistence",
     ];

@@ -1,4 +1,4 @@
-//! The kinds of `networking.istio.io` but for EnvoyFilter, and the mesh's own settings.
+//! The kinds of `networking.istio.io` except EnvoyFilter, and the mesh's own settings.
 
 use std::collections::BTreeMap;
 
@@ -47,16 +47,16 @@ impl Kind for VirtualService {
     const GROUPS: &[&str] = &[GROUP];
     const KINDS: &[&str] = &["VirtualService"];
     const HARMLESS: &[&str] = &[
-        // Any caller can send a request that meets these.
+        // Any caller can send a request that meets these matches.
         "*.match.authority *.match.method *.match.scheme *.match.queryParams *.match.withoutHeaders *.match.sniHosts",
-        // These narrow the listeners or the sidecars that get a rule, and each is judged as if it had the rule.
+        // These fields narrow which listeners or sidecars get a rule. raygate judges as if all of them got it.
         "*.match.port *.match.destinationSubnets *.match.sourceSubnet *.match.sourceLabels *.match.sourceNamespace",
-        // These act on the answer, or answer in the backend's place.
+        // These fields act on the response, or answer in the backend's place.
         "*.headers.response http.corsPolicy http.directResponse http.redirect http.fault",
-        // These change a request that has passed, or choose some of those.
+        // These fields change a request that has passed the login, or choose among such requests.
         "*.headers.request.remove http.rewrite.authority http.timeout http.retries *.route.weight *.subset",
         "http.mirrorPercent* http.mirror_percent http.mirrors.percentage",
-        // These are names for people.
+        // These fields are only names for people to read.
         "http.name http.match.name http.match.statPrefix",
     ];
 }
@@ -69,9 +69,9 @@ impl Kind for Gateway {
     const GROUPS: &[&str] = &[GROUP];
     const KINDS: &[&str] = &["Gateway"];
     const HARMLESS: &[&str] = &[
-        // Each route that names the Gateway is taken to be served on all of its servers.
+        // raygate assumes that each route that names the Gateway is served on all of the Gateway's servers.
         "servers.hosts servers.port servers.bind servers.name",
-        // The mode says whether a client needs a certificate, and the rest only says which.
+        // `mode` says whether a client needs a certificate. The other fields only say which certificate.
         "servers.tls.*",
     ];
 }
@@ -83,7 +83,8 @@ fields!(Egress { hosts: Vec<Text>, port: Opaque });
 impl Kind for Sidecar {
     const GROUPS: &[&str] = &[GROUP];
     const KINDS: &[&str] = &["Sidecar"];
-    // These concern the pod's own calls, or the number of its connections. `ingress` replaces the inbound listeners.
+    // These fields concern the pod's own calls, or the number of its connections. `ingress` is not listed, since it
+    // replaces the inbound listeners.
     const HARMLESS: &[&str] = &["egress.bind egress.captureMode outboundTrafficPolicy inboundConnectionPool"];
 }
 
@@ -92,7 +93,7 @@ impl Sidecar {
         self.workload_selector.as_ref().map(|it| it.labels.clone()).unwrap_or_default()
     }
 
-    /// The spec of the Sidecar `before`, or of an empty one, with more hosts in its entry for all ports.
+    /// Returns the spec of the Sidecar `before`, or of an empty one, with `added` in its egress entry for all ports.
     pub fn spec_with_hosts(before: Option<&Object>, added: impl IntoIterator<Item = String>) -> Opaque {
         let mut spec = before.map_or_else(|| literal!({}), |it| it.resource.value["spec"].clone());
         // The entry for all ports comes last.
@@ -111,7 +112,7 @@ fields!(TrafficPolicy { tls: ServerTls });
 impl Kind for DestinationRule {
     const GROUPS: &[&str] = &[GROUP];
     const KINDS: &[&str] = &["DestinationRule"];
-    // It shapes a caller's own connection, and every caller is taken to choose the one that suits it best.
+    // A DestinationRule shapes a caller's own connection, and raygate assumes that every caller picks the best one.
     const HARMLESS: &[&str] = &["*"];
 }
 
@@ -127,7 +128,7 @@ fields!(EntryPort { number: u16, target_port: Option<u16> });
 impl Kind for ServiceEntry {
     const GROUPS: &[&str] = &[GROUP];
     const KINDS: &[&str] = &["ServiceEntry"];
-    // Only `endpoints` and `workloadSelector` say where a call ends, and they are left over.
+    // Only `endpoints` and `workloadSelector` say where a call ends, so those two fields are left over.
     const HARMLESS: &[&str] = &["addresses exportTo location subjectAltNames ports.name ports.protocol"];
 }
 
@@ -149,7 +150,7 @@ impl MeshConfig {
         Self::deserialize(&yaml::read(map.data.get("mesh")?, Typing::Text).ok()?).ok()
     }
 
-    /// The providers that admit every request while their service is down.
+    /// Returns the names of the extension providers that admit every request while their service is down.
     pub fn failing_open(&self) -> impl Iterator<Item = &Text> {
         let fails_open = |it: &ExtAuthz| yaml::truth(&it.fail_open) == Some(true);
         let all = self.extension_providers.iter();

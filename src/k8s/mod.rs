@@ -1,9 +1,9 @@
 //! A typed reader for each kind of object that raygate judges. No module above this one sees a manifest's raw value.
 //!
 //! A reader accounts for every field. It reads the field, or lists it as harmless, or leaves it over. An object with a
-//! left-over field is unknown, and so is one of a kind that has no reader.
+//! left-over field is unknown, and so is an object of a kind that has no reader.
 
-/// A part of a manifest, in which every field is optional.
+/// Defines a struct for a part of a manifest, in which every field is optional.
 macro_rules! fields {
     ($(#[$doc:meta])* $name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty),* $(,)? }) => {
         $(#[$doc])*

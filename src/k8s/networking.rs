@@ -20,7 +20,7 @@ fields!(Port { number: Option<ServicePort>, name: Option<ServicePort> });
 impl Kind for Ingress {
     const GROUPS: &[&str] = &[GROUP];
     const KINDS: &[&str] = &["Ingress"];
-    // The server's certificate turns no caller away.
+    // The server's certificate refuses no caller.
     const HARMLESS: &[&str] = &["tls.secretName"];
 }
 

@@ -1,4 +1,4 @@
-//! One object of the input: its metadata, and the way to its typed reader.
+//! One object of the input, with its metadata and access to its typed reader.
 
 use std::any::Any;
 use std::cell::OnceCell;
@@ -14,7 +14,7 @@ pub struct Object<'a> {
     kept: OnceCell<Box<dyn Any>>,
 }
 
-/// An object together with what its reader made of it.
+/// An object together with the typed struct that its reader produced.
 pub struct Typed<'o, T> {
     pub object: &'o Object<'o>,
     pub read: &'o Read<T>,
@@ -37,12 +37,12 @@ impl<'a> Object<'a> {
         T::KINDS.contains(&self.kind()) && T::GROUPS.contains(&self.group())
     }
 
-    /// Reads it anew. That suits the kinds of which raygate writes thousands, since nothing stays in memory.
+    /// Reads the object without caching the result, which saves memory for kinds of which raygate writes thousands.
     pub fn read<T: Kind>(&self) -> Read<T> {
         Read::new(self.at(&Field::new(T::ROOT)))
     }
 
-    /// Reads it once, if it is of that kind, and keeps the result.
+    /// Reads the object if it is of the kind `T`, and caches the result.
     pub fn typed<T: Kind>(&self) -> Option<Typed<'_, T>> {
         let read = self.is_a::<T>().then(|| self.kept.get_or_init(|| Box::new(self.read::<T>())))?;
         Some(Typed { object: self, read: read.downcast_ref()? })
@@ -52,7 +52,7 @@ impl<'a> Object<'a> {
         field.of(self.resource.value)
     }
 
-    /// All of it that can act, by which two versions are compared.
+    /// Returns the object without `apiVersion`, `metadata` and `status`, for comparing two versions of it.
     pub fn content(&self) -> Opaque {
         let parts = self.resource.value.entries().filter(|(key, _)| !["metadata", "status"].contains(&key.as_str()));
         Opaque(
@@ -100,7 +100,7 @@ impl<'a> Object<'a> {
         self.subject().at(dotted)
     }
 
-    /// Known only of an object that was read from a cluster.
+    /// Returns the creation time, which only an object that was read from a cluster has.
     pub fn created(&self) -> Option<&'a str> {
         self.resource.created()
     }
@@ -109,12 +109,13 @@ impl<'a> Object<'a> {
         !self.metadata("deletionTimestamp").is_null()
     }
 
-    /// Whether orchestrators keep it from the cluster.
+    /// Whether the object is marked as local configuration, which kustomize and kpt keep from the cluster.
     pub fn is_local(&self) -> bool {
         self.resource.is_local()
     }
 
-    /// Whether it says that raygate made it. Anyone can write that, so it must not make an object harmless.
+    /// Whether an annotation says that raygate made the object. Anyone can write that annotation, so it must not make
+    /// an object count as harmless.
     pub fn claims_to_be_generated(&self) -> bool {
         self.annotation(GENERATED_BY).is_some()
     }
@@ -131,7 +132,7 @@ impl<'a> Object<'a> {
         self.resource.annotation(key)
     }
 
-    /// The same, also where the user left the quotes off a number or a boolean.
+    /// Returns an annotation even if the user left the quotes off a number or a boolean.
     pub fn annotation_as_text(&self, key: &str) -> Option<Text> {
         self.metadata("annotations")[key].as_text()
     }
@@ -140,7 +141,7 @@ impl<'a> Object<'a> {
         labels(self.metadata("annotations"))
     }
 
-    /// The kind and the name of each of its `ownerReferences`.
+    /// Returns the kind and the name of each of the object's `ownerReferences`.
     pub fn owners(&self) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
         let text = |value: &'a Json| value.as_str().unwrap_or_default();
         each(self.metadata("ownerReferences")).map(move |it| (text(&it["kind"]), text(&it["name"])))
@@ -156,7 +157,7 @@ impl<'o, T> Typed<'o, T> {
         &self.read.spec
     }
 
-    /// The first field that its reader has left over.
+    /// Returns the place of the first field that the object's reader left over.
     pub fn left_over(self) -> Option<Place> {
         self.read.left_over.first().map(|it| self.object.subject().field(&it.field))
     }

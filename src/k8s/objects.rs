@@ -1,4 +1,4 @@
-//! The objects of the input that are no Ray workloads, found by name, by kind and by what they attach to.
+//! Indexes the input's objects other than Ray workloads by name, by kind and by what they attach to.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -11,12 +11,12 @@ use crate::report::{Code, Report};
 
 pub struct Objects<'a> {
     all: Vec<Object<'a>>,
-    /// These hold positions in `all`.
+    /// This index and the following ones hold positions in `all`.
     by_name: ByName<usize>,
-    /// By the names that they had before kustomize added a prefix or a suffix.
+    /// Indexes the objects by the names that they had before kustomize added a prefix or a suffix.
     by_former_name: ByName<usize>,
     by_kind: HashMap<&'a str, Vec<usize>>,
-    /// Policies with one of their `targetRefs`, by its name, or with one of their `targetSelectors`, by `*`.
+    /// Indexes each policy's `targetRefs` by the target's name, and its `targetSelectors` under `*`.
     targeted: ByName<(usize, &'a Json)>,
 }
 
@@ -24,19 +24,20 @@ pub struct Objects<'a> {
 #[derive(Clone, Copy)]
 pub struct Attached<'o> {
     pub policy: &'o Object<'o>,
-    /// The listener, rule or port that it is limited to.
+    /// The listener, rule or port to which the reference is limited.
     pub section: Option<&'o str>,
-    /// Whether the reference has the target's API group and no other namespace. If not, most vendors refuse it.
+    /// Whether the reference has the target's API group and names no other namespace than the policy's. Most vendors
+    /// refuse any other reference.
     pub is_exact: bool,
 }
 
-/// An object without a namespace may be applied to any.
+/// Whether two objects may be in the same namespace. An object without a namespace may be applied to any.
 pub fn may_share(a: Option<&str>, b: Option<&str>) -> bool {
     a.zip(b).is_none_or(|(a, b)| a == b)
 }
 
-/// Things by name, then by namespace, since one name may stand in thousands of profiles. No namespace is the empty one.
-/// Among equals, they keep their order.
+/// An index by name and then by namespace, since one name may occur in thousands of profiles. A missing namespace is
+/// stored as the empty text. Entries with the same name and namespace keep their order.
 pub struct ByName<T>(BTreeMap<(Text, Text, usize), T>);
 
 impl<T> Default for ByName<T> {
@@ -50,7 +51,7 @@ impl<T: Copy> ByName<T> {
         self.0.insert((name.into(), namespace.unwrap_or_default().into(), self.0.len()), thing);
     }
 
-    /// Those that may share `namespace`, the surest first.
+    /// Returns the entries of this name that may be in `namespace`, with exact matches first.
     pub fn near(&self, name: &str, namespace: Option<&str>) -> impl Iterator<Item = T> + use<'_, T> {
         let (name, is_anywhere) = (Text::from(name), namespace.is_none());
         let found = move |there: Text| {
@@ -96,7 +97,7 @@ impl<'a> Objects<'a> {
         self.by_kind.get(kind).into_iter().flatten().map(|&position| &self.all[position])
     }
 
-    /// Those that `T` can read, still unread.
+    /// Returns the objects that `T` can read, without reading them.
     pub fn of<T: Kind>(&self) -> impl Iterator<Item = &Object<'a>> {
         T::KINDS.iter().flat_map(|kind| self.of_any_group(kind)).filter(|object| object.is_a::<T>())
     }
@@ -105,7 +106,7 @@ impl<'a> Objects<'a> {
         self.of::<T>().filter_map(Object::typed)
     }
 
-    /// All of this name that may be in `namespace`, the surest first.
+    /// Returns the objects of this name that may be in `namespace`, with exact matches first.
     pub fn named(&self, namespace: Option<&str>, name: &str) -> impl Iterator<Item = &Object<'a>> + use<'_, 'a> {
         self.by_name.near(name, namespace).map(|position| &self.all[position])
     }
@@ -122,13 +123,14 @@ impl<'a> Objects<'a> {
         self.find("", "Namespace", None, name)
     }
 
-    /// The Service that a route means by `name`. kustomize renames references only after every function has run.
+    /// Returns the Service that a route means by `name`, which may be a former name: kustomize renames references only
+    /// after every function has run.
     pub fn find_service(&self, namespace: Option<&str>, name: &str) -> Option<&Object<'a>> {
         let former = self.by_former_name.near(name, namespace).map(|position| &self.all[position]);
         self.named(namespace, name).chain(former).find(|object| object.is("", "Service"))
     }
 
-    /// The policies that attach to the object of this group and kind.
+    /// Returns the policies that attach to the object of this group, kind and name.
     pub fn attached(
         &self,
         (group, kind): (&str, &str),
@@ -143,7 +145,7 @@ impl<'a> Objects<'a> {
         let all = self.targeted.near(name, namespace).chain(self.targeted.near("*", namespace).filter(selects));
         let attached = |(position, target): (usize, &'a Json)| {
             let policy = &self.all[position];
-            // A selector's group has the Gateway API's as its default, and a reference's has none.
+            // A selector's group defaults to the Gateway API's. A reference's group has no default.
             let said = target["group"].as_str().unwrap_or(if target["name"].is_null() { group } else { "" });
             let is_exact = said == group && may_share(target["namespace"].as_str(), policy.namespace());
             Attached { policy, section: target["sectionName"].as_str(), is_exact }
@@ -151,7 +153,7 @@ impl<'a> Objects<'a> {
         all.filter(|(_, target)| target["kind"] == kind).map(attached).collect()
     }
 
-    /// The Service in which a chain of ExternalName Services ends, under the name that it has now.
+    /// Follows a chain of ExternalName Services, and returns the namespace and the current name of the last Service.
     pub fn behind_aliases<'n>(&self, namespace: Option<&'n str>, name: &'n str) -> (Option<&'n str>, &'n str)
     where
         'a: 'n,
@@ -165,14 +167,15 @@ impl<'a> Objects<'a> {
     }
 }
 
-/// The namespace and name in `name`, `name.namespace` or `name.namespace.svc…`.
+/// Returns the namespace and name in a host of the form `name`, `name.namespace` or `name.namespace.svc…`.
 pub fn in_cluster(host: &str) -> Option<(Option<&str>, &str)> {
     let mut labels = host.trim_end_matches('.').split('.');
     let (name, namespace) = (labels.next()?, labels.next());
     labels.next().is_none_or(|label| label == "svc").then_some((namespace, name))
 }
 
-/// Of several objects with one name, only the last is left once all are applied.
+/// Keeps only the last of several objects with one identity, as applying them would. Reports a replaced policy that
+/// differs from the last.
 pub fn drop_replaced(objects: &mut Vec<Resource>, given: Option<&str>, report: &mut Report) {
     let mut later = HashMap::new();
     objects.reverse();

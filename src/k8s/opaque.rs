@@ -14,12 +14,12 @@ impl Opaque {
         !self.0.is_null()
     }
 
-    /// Reads a struct out of it with no account of the other fields. That may find something, and proves nothing.
+    /// Reads a struct from the value and ignores all other fields. The result may add a finding, but proves nothing.
     pub fn pick<T: DeserializeOwned>(&self) -> Option<T> {
         T::deserialize(&self.0).ok()
     }
 
-    /// The same with `new` wherever a value is the text `old`. All parts without that text stay shared.
+    /// Returns a copy with `new` wherever a value is the text `old`. All parts without that text stay shared.
     #[must_use]
     pub fn replacing(&self, old: &str, new: &str) -> Self {
         fn holds(value: &Json, old: &str) -> bool {

@@ -1,4 +1,4 @@
-//! Pods, and the templates of pods in objects of any kind. The fields that are not read say nothing of who may call.
+//! Reads Pods, and pod templates in objects of any kind. The fields that are not read do not affect who may call.
 
 use serde::Deserialize;
 
@@ -71,13 +71,13 @@ impl Pod {
         self.status.conditions.iter().any(|it| it.r#type == "Ready" && it.status == "True")
     }
 
-    /// The commands, arguments and variables of its containers.
+    /// Returns the commands, arguments and environment values of the pod's containers.
     pub fn settings(&self) -> impl Iterator<Item = &Text> {
         let all = self.spec.containers.iter().chain(&self.spec.init_containers);
         all.flat_map(|it| it.command.iter().chain(&it.args).chain(it.env.iter().map(|variable| &variable.value)))
     }
 
-    /// The names of the ConfigMaps that it mounts or takes variables from.
+    /// Returns the names of the ConfigMaps that the pod mounts or names in `envFrom`.
     pub fn config_maps(&self) -> impl Iterator<Item = &Text> {
         let variables = self.spec.containers.iter().flat_map(|it| &it.env_from).map(|it| &it.config_map_ref.name);
         self.spec.volumes.iter().map(|it| &it.config_map.name).chain(variables)
@@ -85,13 +85,13 @@ impl Pod {
 }
 
 impl Object<'_> {
-    /// The fields at which it has a pod's template. A Pod is its own.
+    /// Returns the fields at which the object has a pod template. A Pod counts as its own template.
     pub fn template_fields(&self) -> Vec<Field> {
         let mut found = Vec::new();
         if self.is_a::<Pod>() {
             found.push(Field::default());
         } else if !super::foreign::has_reader(self) {
-            search(&self.resource.value["spec"], &mut Field::new("spec"), &mut found);
+            find_templates(&self.resource.value["spec"], &mut Field::new("spec"), &mut found);
         }
         found
     }
@@ -104,7 +104,7 @@ impl Object<'_> {
     }
 }
 
-fn search(value: &Json, at: &mut Field, found: &mut Vec<Field>) {
+fn find_templates(value: &Json, at: &mut Field, found: &mut Vec<Field>) {
     if value["spec"]["containers"].is_array()
         || value["metadata"]["labels"].is_object() && at.to_string() == "spec.template"
     {
@@ -115,7 +115,7 @@ fn search(value: &Json, at: &mut Field, found: &mut Vec<Field>) {
     for (step, child) in keys.chain(positions).filter(|(_, child)| child.is_object() || child.is_array()) {
         if at.0.len() < MAX_DEPTH {
             at.0.push(step);
-            search(child, at, found);
+            find_templates(child, at, found);
             at.0.pop();
         }
     }

@@ -1,4 +1,4 @@
-//! Reads a value into a typed struct, and keeps count of what that struct has no place for.
+//! Reads a value into a typed struct, and records the fields that the struct has no place for.
 
 use itertools::Itertools;
 use serde::de::DeserializeOwned;
@@ -15,13 +15,13 @@ pub trait Kind: DeserializeOwned + Default + 'static {
     /// The API groups and the kinds that have this shape.
     const GROUPS: &[&str];
     const KINDS: &[&str];
-    /// The field that the struct stands for. It is empty for the whole object.
+    /// The field that the struct is read from. An empty text means the whole object.
     const ROOT: &str = "spec";
-    /// The fields below the root that bear on no answer, with spaces between them and without the positions in lists.
-    /// A `*` may stand at the start or at the end of each.
+    /// The fields below the root that do not affect who can reach Ray, separated by spaces and without list indices.
+    /// Each may start or end with `*`.
     const HARMLESS: &[&str];
 
-    /// Takes from `raw` what would be too slow to copy field by field.
+    /// Takes from `raw` the parts that would be too slow to copy field by field.
     fn complete(&mut self, _raw: &Json) {}
 }
 
@@ -36,12 +36,12 @@ pub struct Read<T> {
 #[derive(Clone, Debug)]
 pub struct LeftOver {
     pub field: Field,
-    /// What is wrong with the value. The API server refuses an object that has such a field.
+    /// The type error in the value, if there is one. The API server refuses an object that has such a field.
     pub fault: Option<String>,
 }
 
 impl<T: Kind> Read<T> {
-    /// Reads a root that raygate has built itself.
+    /// Reads a value for [`Kind::ROOT`] that raygate has built itself.
     pub fn of_root(root: serde_json::Value) -> Self {
         Self::new(&root.into())
     }
@@ -62,7 +62,7 @@ impl<T: Kind> Read<T> {
             let Some(wrong) = field.of_mut(&mut value).filter(|_| !field.0.is_empty()) else {
                 return Self::below_root(T::default(), vec![LeftOver { field: Field::default(), fault }]);
             };
-            // The rest is still read, so that one slip does not hide where a route leads.
+            // The other fields are still read, so that one mistake does not hide where a route leads.
             *wrong = match field.0.last() {
                 _ if fault.as_deref() == Some(NO_LIST) => vec![wrong.clone()].into(),
                 Some(Step::Index(_)) if fault.as_deref() != Some(NO_MAPPING) => "".into(),

@@ -89,7 +89,7 @@ fields!(ClaimToHeader { header: Text, claim: Text });
 impl Kind for RequestAuthentication {
     const GROUPS: &[&str] = &[GROUP];
     const KINDS: &[&str] = &["RequestAuthentication"];
-    // These say where a token stands and what becomes of it, and not whose token counts.
+    // These fields say where a token is found and what becomes of it. They do not say whose token counts.
     const HARMLESS: &[&str] = &[
         "jwtRules.from* jwtRules.forwardOriginalToken jwtRules.outputPayloadToHeader jwtRules.timeout jwtRules.spaceDelimitedClaims",
     ];

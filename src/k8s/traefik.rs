@@ -6,10 +6,10 @@ use crate::json::Text;
 use crate::krm::Labels;
 
 pub const GROUP: &str = "traefik.io";
-/// The second is that of Traefik 2.
+/// The second API group is that of Traefik 2.
 const GROUPS: &[&str] = &[GROUP, "traefik.containo.us"];
 
-/// These say how Traefik calls a Service, and which of its pods.
+/// These fields say how Traefik calls a Service, and which of its pods.
 const OF_SERVICES: &str = "*.healthCheck *.passiveHealthCheck *.nativeLB *.nodePortLB *.passHostHeader *.responseForwarding \
      *.scheme *.serversTransport *.sticky *.strategy *.weight *.percent *.proxyProtocol *.terminationDelay";
 
@@ -26,9 +26,9 @@ impl Kind for IngressRoute {
     const HARMLESS: &[&str] = &[
         OF_SERVICES,
         "routes.services.tls",
-        // Each route is taken to win on every entry point.
+        // raygate assumes that each route wins on every entry point.
         "entryPoints routes.kind routes.priority routes.syntax routes.observability",
-        // The server's certificate turns no caller away.
+        // The server's certificate refuses no caller.
         "tls.secretName tls.certResolver tls.domains tls.store tls.passthrough",
     ];
 }
@@ -54,7 +54,7 @@ fields!(Mirroring {
 impl Kind for TraefikService {
     const GROUPS: &[&str] = GROUPS;
     const KINDS: &[&str] = &["TraefikService"];
-    // The second line chooses some of the requests that have passed.
+    // The `mirroring` and `failover` fields only affect requests that have passed the login.
     const HARMLESS: &[&str] = &[OF_SERVICES, "mirroring.maxBodySize mirroring.mirrorBody failover.errors"];
 }
 
@@ -84,7 +84,7 @@ fields!(Middleware {
 });
 
 impl Middleware {
-    /// Whether the next step is sure to get the path that this one got.
+    /// Whether the Middleware is sure to pass the request's path on unchanged.
     pub fn keeps_path(&self) -> bool {
         let Self { plugin, add_prefix, strip_prefix, strip_prefix_regex, replace_path, replace_path_regex, .. } = self;
         let changes = [plugin, add_prefix, strip_prefix, strip_prefix_regex, replace_path, replace_path_regex];
@@ -102,13 +102,13 @@ impl Kind for Middleware {
     const GROUPS: &[&str] = GROUPS;
     const KINDS: &[&str] = &["Middleware", "MiddlewareTCP"];
     const HARMLESS: &[&str] = &[
-        // These say what a login is told, and what it hands on.
+        // These fields say what a login service is told, and what is handed on to the backend.
         "forwardAuth.addAuthCookiesToResponse forwardAuth.auth* forwardAuth.forwardBody forwardAuth.max* forwardAuth.preserve*",
         "forwardAuth.tls forwardAuth.trustForwardHeader *Auth.headerField *Auth.realm *Auth.removeHeader",
         "ipAllowList.ipStrategy ipAllowList.rejectStatusCode ipWhiteList.ipStrategy",
-        // These change a request or its answer, and none can skip a later Middleware.
+        // These fields change a request or its response, and none can skip a later Middleware.
         "headers.* compress contentType buffering grpcWeb passTLSClientCert retry",
-        // These answer some requests in the backend's place, with no regard to who sent them.
+        // These fields answer some requests in the backend's place, regardless of who sent them.
         "redirect* errors rateLimit inFlight* circuitBreaker encodedCharacters",
     ];
 }
@@ -118,7 +118,7 @@ fields!(TlsOption { client_auth: Opaque });
 impl Kind for TlsOption {
     const GROUPS: &[&str] = GROUPS;
     const KINDS: &[&str] = &["TLSOption"];
-    // Any client can speak these.
+    // Any client can meet these TLS settings.
     const HARMLESS: &[&str] = &[
         "alpnProtocols cipherSuites curvePreferences disableSessionTickets *Version preferServerCipherSuites sniStrict",
     ];

@@ -1,11 +1,11 @@
-//! What `kubectl apply` would leave in the cluster.
+//! Computes what `kubectl apply` would leave in the cluster.
 
 use indexmap::IndexMap;
 
 use crate::k8s::addons::ADMISSION;
 use crate::krm::{Id, Item, Resource};
 
-/// Those that the audit reads and that belong to no namespace.
+/// The cluster-scoped kinds that the audit reads.
 const OF_CLUSTER: [&str; 4] = ["Namespace", "Profile", "IngressClass", "GatewayClass"];
 
 /// Whether kubectl chooses a namespace for `object`.
@@ -13,12 +13,13 @@ pub fn lacks_namespace(object: Resource) -> bool {
     object.namespace().is_none() && !OF_CLUSTER.contains(&object.kind()) && object.group() != ADMISSION
 }
 
-/// `new` over `running`. Nothing is pruned, and an object that is replaced keeps its age and its status.
+/// Returns `running` with `new` applied. Nothing is pruned, and a replaced object keeps its creation time and status.
 pub fn applied(new: &[Item], running: &[Item], namespace: &str) -> Vec<Item> {
     let mut all: IndexMap<Id, Item> = running.iter().map(|item| (item.resource().id(), item.clone())).collect();
     for object in new.iter().flat_map(Item::resources) {
         let (mut value, mut id) = (object.value.clone(), object.id());
-        // An overlay's `namespace:` reaches the kinds that kustomize does not know, and the API server drops it.
+        // An overlay's `namespace:` is also set on cluster-scoped kinds that kustomize does not know. The API server
+        // drops it.
         if object.group() == ADMISSION {
             value.set(&["metadata", "namespace"], "");
             id.2 = None;

@@ -1,4 +1,4 @@
-//! Reads all that the audit judges from the cluster, in a few calls. It asks for no Secret.
+//! Reads the objects that the audit judges from the cluster, in a few calls. No Secret is requested.
 
 use anyhow::{Context, Result, ensure};
 use itertools::{Itertools, chain};
@@ -27,7 +27,7 @@ const GENERATED: [&str; 13] = [
     "middlewares.traefik.io",
     "securitypolicies.gateway.envoyproxy.io",
 ];
-/// Of the other kinds of Kubernetes and of a few groups, the audit reads only these.
+/// The further kinds that the audit reads, from Kubernetes itself and from groups that are not fetched whole.
 const KINDS: [&str; 11] = [
     "namespaces",
     "configmaps",
@@ -43,7 +43,8 @@ const KINDS: [&str; 11] = [
 ];
 const GROUPS: [&str; 5] =
     ["ray.io", "security.istio.io", "networking.istio.io", "extensions.istio.io", "gateway.networking.k8s.io"];
-/// Another kind is fetched if its name suggests that it lets callers in. The audit reads it, or reports that it cannot.
+/// Any other kind is fetched if its name has one of these words, which suggest that it lets callers in. The audit reads
+/// such a kind, or reports that it cannot.
 const WORDS: [&str; 11] = [
     "policies",
     "route",
@@ -66,19 +67,20 @@ fn is_wanted(kind: &str) -> bool {
         || (!is_built_in && WORDS.iter().any(|word| name.contains(word)))
 }
 
-/// Whether objects of this kind may be raygate's, or tell whether a workload is there.
+/// Whether raygate may have generated objects of this kind, or the kind shows whether a workload exists.
 pub fn shows_what_is_stale(kind: &str) -> bool {
     let group = kind.split_once('.').map_or("", |(_, group)| group);
     let is_of_generated = |it: &&str| *it == kind || kind.strip_prefix('*').is_some_and(|group| it.ends_with(group));
     GENERATED.iter().any(is_of_generated) || GROUPS.contains(&group) || ["pods", "namespaces"].contains(&kind)
 }
 
-/// Without these, there is nothing to judge.
+/// Whether the audit has nothing to judge without this kind.
 fn is_essential(kind: &str) -> bool {
     kind.ends_with(".ray.io") || !kind.contains('.')
 }
 
-/// The objects, and how much of the cluster they are. `namespace` narrows the workloads.
+/// Returns the cluster's objects, and a `LiveCluster` that says what could not be read. `namespace` narrows the
+/// workloads.
 pub fn fetch(kubectl: &Kubectl, namespace: Option<&str>) -> Result<(Vec<Item>, LiveCluster)> {
     let (served, down) = kubectl.kinds()?;
     let wanted = served.iter().map(String::as_str).filter(|kind| is_wanted(kind)).collect_vec();
@@ -102,16 +104,16 @@ pub fn fetch(kubectl: &Kubectl, namespace: Option<&str>) -> Result<(Vec<Item>, L
         "the cluster's API for ray.io does not answer. See that `kubectl get rayclusters` works"
     );
 
-    let mut has_pods = namespace.is_none() && pods(kubectl, None, &mut items)?;
+    let mut has_pods = namespace.is_none() && list_pods(kubectl, None, &mut items)?;
     refused.extend((namespace.is_none() && !has_pods).then_some("pods"));
-    // Who may not see all workloads is told about those of their own namespace.
+    // A user who may not list all workloads is told about the workloads of their own namespace.
     if namespace.is_none() && refused.iter().any(|kind| kind.ends_with(".ray.io") || *kind == "pods") {
         namespace = Some(current_namespace(kubectl)?);
     }
     refused.retain(|kind| *kind != "pods");
     let mut unread = refused.iter().map(|&kind| Unread::refused(kind)).collect_vec();
     if let Some(own) = &namespace {
-        has_pods = has_pods || pods(kubectl, Some(own), &mut items)?;
+        has_pods = has_pods || list_pods(kubectl, Some(own), &mut items)?;
         if refused.contains(&"namespaces") {
             let answer = kubectl.run(&["get", "namespace", own, "--output=json"])?;
             items.extend(serde_json::from_slice(&answer.stdout).map(Item::new));
@@ -140,12 +142,12 @@ struct List {
 }
 
 /// Adds Ray's pods to `items`. Returns whether the user may list them.
-fn pods(kubectl: &Kubectl, namespace: Option<&str>, items: &mut Vec<Item>) -> Result<bool> {
-    // kubectl takes many times as long to print a list as to pass the server's on.
+fn list_pods(kubectl: &Kubectl, namespace: Option<&str>, items: &mut Vec<Item>) -> Result<bool> {
+    // `--raw` is used because kubectl takes many times as long to print a list as to pass on the server's response.
     let scope = namespace.map(|name| format!("/namespaces/{name}")).unwrap_or_default();
     let answer = kubectl.run(&["get", "--raw", &format!("/api/v1{scope}/pods?labelSelector=ray.io/cluster")])?;
     let Some(found) = serde_json::from_slice::<List>(&answer.stdout).ok().filter(|it| it.kind == "PodList") else {
-        // A raw path misses a server whose address has a path of its own.
+        // `--raw` fails for a server whose URL has a path of its own.
         let scope = namespace.map_or("--all-namespaces".into(), |name| format!("--namespace={name}"));
         return Ok(list(kubectl, &["pods"], &[&scope, "--selector=ray.io/cluster"], items)?.is_empty());
     };
@@ -157,7 +159,7 @@ fn pods(kubectl: &Kubectl, namespace: Option<&str>, items: &mut Vec<Item>) -> Re
     Ok(true)
 }
 
-/// Adds the objects of `kinds` to `items`, and gives the kinds that the user may not list.
+/// Adds the objects of `kinds` to `items`, and returns the kinds that the user may not list.
 fn list<'k>(kubectl: &Kubectl, kinds: &[&'k str], flags: &[&str], items: &mut Vec<Item>) -> Result<Vec<&'k str>> {
     if kinds.is_empty() {
         return Ok(Vec::new());
@@ -168,7 +170,7 @@ fn list<'k>(kubectl: &Kubectl, kinds: &[&'k str], flags: &[&str], items: &mut Ve
         answer.stderr.contains(&format!("cannot list resource {name:?} in API group {group:?}"))
     };
     let refused = kinds.iter().copied().filter(is_refused).collect_vec();
-    // Any other failure leaves it unknown which kinds are whole.
+    // After any failure but a refusal, it is unknown which kinds were listed completely.
     let mut errors = answer.stderr.lines().filter(|line| line.to_ascii_lowercase().starts_with("error"));
     if !answer.success && (refused.is_empty() || errors.any(|line| !line.contains("cannot list resource"))) {
         return Err(answer.failure());
@@ -180,7 +182,7 @@ fn list<'k>(kubectl: &Kubectl, kinds: &[&'k str], flags: &[&str], items: &mut Ve
     Ok(refused)
 }
 
-/// That of the context or, within a pod, the pod's.
+/// Returns the namespace of kubectl's context or, within a pod, the pod's namespace.
 pub fn current_namespace(kubectl: &Kubectl) -> Result<String> {
     let answer = kubectl.run(&["config", "view", "--minify", "--output=jsonpath={..namespace}"])?;
     let of_pod = || std::fs::read_to_string("/var/run/secrets/kubernetes.io/serviceaccount/namespace").ok();

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail};
 use itertools::{Itertools, chain};
 
-/// Enough for a login in a browser. kubectl itself tries an address that does not answer for several minutes.
+/// The first call may wait for a login in a browser. Without a limit, kubectl retries a silent address for minutes.
 const FIRST_ANSWER: Duration = Duration::from_secs(40);
 const ANY_ANSWER: Duration = Duration::from_secs(300);
 
@@ -38,25 +38,28 @@ impl Kubectl {
         duct::cmd("kubectl", chain!(context, file, arguments.iter().map(ToString::to_string))).unchecked()
     }
 
-    /// The kinds that can be listed, as `pods` or `rayclusters.ray.io`, and the API groups that do not answer.
+    /// Returns the kinds that can be listed, such as `pods` or `rayclusters.ray.io`, and the API groups that do not
+    /// answer.
     pub fn kinds(&self) -> Result<(Vec<String>, Vec<String>)> {
-        let answer =
-            finish(&self.command(&["api-resources", "--verbs=list", "--output=name"]).stdin_null(), FIRST_ANSWER)?;
+        let answer = run_with_timeout(
+            &self.command(&["api-resources", "--verbs=list", "--output=name"]).stdin_null(),
+            FIRST_ANSWER,
+        )?;
         let kinds: Vec<_> = String::from_utf8_lossy(&answer.stdout).lines().map(String::from).collect();
         if !kinds.iter().any(|kind| kind == "pods") {
             return Err(answer.failure());
         }
-        // kubectl names each as `metrics.k8s.io/v1beta1:`.
+        // kubectl names each failed group in the form `metrics.k8s.io/v1beta1:`.
         let words = answer.stderr.split_whitespace().filter_map(|word| word.strip_suffix(':')?.split_once("/v"));
         let groups = words.map(|(group, _)| group).filter(|it| crate::config::names::is_domain(it));
         Ok((kinds, groups.unique().map(String::from).collect()))
     }
 
     pub fn run(&self, arguments: &[&str]) -> Result<Answer> {
-        finish(&self.command(arguments).stdin_null(), ANY_ANSWER)
+        run_with_timeout(&self.command(arguments).stdin_null(), ANY_ANSWER)
     }
 
-    /// For a change, which an interrupt at the terminal must not cut short.
+    /// Runs a command that changes the cluster, in its own process group so that Ctrl-C does not cut it short.
     pub fn change(&self, arguments: &[&str], input: &str) -> Result<Answer> {
         let command = self.command(arguments).stdin_bytes(input);
         #[cfg(unix)]
@@ -64,12 +67,13 @@ impl Kubectl {
             std::os::unix::process::CommandExt::process_group(command, 0);
             Ok(())
         });
-        finish(&command, ANY_ANSWER)
+        run_with_timeout(&command, ANY_ANSWER)
     }
 }
 
-/// kubectl's own `--request-timeout` would keep it from finding the cluster from within a pod.
-fn finish(command: &duct::Expression, limit: Duration) -> Result<Answer> {
+/// Runs `command`, and kills it after `limit`. kubectl's own `--request-timeout` would keep kubectl from finding the
+/// cluster from within a pod.
+fn run_with_timeout(command: &duct::Expression, limit: Duration) -> Result<Answer> {
     let running = command.stdout_capture().stderr_capture().start().map_err(|error| match error.kind() {
         ErrorKind::NotFound => {
             anyhow!("kubectl is not on the PATH. Install it, since raygate reads the cluster through it")
@@ -88,7 +92,7 @@ fn finish(command: &duct::Expression, limit: Duration) -> Result<Answer> {
 const TRY: &str = "See that `kubectl get pods` works, or name another cluster with --context";
 
 impl Answer {
-    /// kubectl logs each attempt, and ends with the cause.
+    /// Returns the last line of stderr, since kubectl logs each attempt and ends with the cause.
     pub fn cause(&self) -> &str {
         let last = self.stderr.lines().rfind(|line| !line.trim().is_empty()).unwrap_or("kubectl gave no reason");
         last.trim_start_matches("error: ").trim_end_matches(['.', '?'])

@@ -1,4 +1,4 @@
-//! The running cluster, by way of the user's kubectl. Nothing else in raygate touches one.
+//! Reaches the running cluster through the user's kubectl. No other module of raygate touches a cluster.
 
 mod apply;
 mod fetch;

@@ -1,4 +1,4 @@
-//! Grants: who is admitted to which ports of some pods. Every enforcer starts from these.
+//! A grant says who is admitted to which ports of some pods. Every kind of policy is generated from grants.
 
 use crate::config::{AccessRole, Account, Principal};
 use crate::krm::Labels;
@@ -6,32 +6,32 @@ use crate::krm::Labels;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Grant {
     pub caller: Caller,
-    /// Nothing means every port.
+    /// `None` means every port.
     pub port: Option<u16>,
-    /// Set if it comes from `access.grants`.
+    /// The role is set if the grant comes from `access.grants`.
     pub role: Option<AccessRole>,
-    /// Set if it covers only this path and those below it. It has no final slash.
+    /// If set, the grant covers only this path and the paths below it. The path has no final slash.
     pub path: Option<String>,
 }
 
 impl Grant {
-    /// Whether it covers only the requests of [`crate::ray::viewer`].
+    /// Whether the grant covers only the requests of [`crate::ray::viewer`].
     pub fn only_reads(&self) -> bool {
         self.role == Some(AccessRole::View)
     }
 
-    /// Whether it covers every request to its ports.
+    /// Whether the grant covers every request to its ports.
     pub fn is_whole(&self) -> bool {
         !self.only_reads() && self.path.is_none()
     }
 
-    /// Whether it depends on the path, or on who logged in.
+    /// Whether the grant depends on a request's path, or on who logged in.
     pub fn reads_requests(&self) -> bool {
         !self.is_whole() || matches!(self.caller, Caller::KubeflowGateway | Caller::User(_) | Caller::Group(_))
     }
 }
 
-/// Someone who is let in.
+/// The caller whom a grant admits.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Caller {
     /// The cluster's own pods that run as this account.
@@ -41,15 +41,16 @@ pub enum Caller {
     Operator(Account),
     /// A caller that the RayAccess names, or the proxy of a route.
     Principal(Principal),
-    /// The pods of a Gateway, with the labels by which a NetworkPolicy tells them from the rest of their namespace.
+    /// The pods of a Gateway, with the labels by which a NetworkPolicy selects them within their namespace.
     Gateway(Principal, Labels),
     /// Peers outside the mesh, by address.
     Addresses(Vec<String>),
-    /// Kubeflow's gateway. It is never allowed, only spared by a strict DENY, so that the profile's owner rule decides.
+    /// Kubeflow's gateway. raygate writes no ALLOW for it and only exempts it from a strict DENY, so that the profile's
+    /// rule for its owner decides.
     KubeflowGateway,
-    /// Whoever logged in under this name. At the pods, that is Kubeflow's gateway in the requests whose header has it.
+    /// The user who logged in under this name. The pods see Kubeflow's gateway, with the name in a request header.
     User(String),
-    /// Whoever has a verified token that lists this group.
+    /// Any user whose verified token lists this group.
     Group(String),
 }
 
@@ -60,7 +61,7 @@ impl From<Account> for Caller {
 }
 
 impl Caller {
-    /// The mesh identity that is admitted.
+    /// Returns the mesh identity that is admitted, if the caller is admitted by one.
     pub fn principal(&self) -> Option<Principal> {
         match self {
             Self::OwnPods(account) | Self::Submitter(account) => Some(Principal::OwnAccount(account.clone())),

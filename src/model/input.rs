@@ -1,4 +1,4 @@
-//! All that a plan is made from.
+//! The input from which a plan is made: the RayAccess, the manifests and the installation.
 
 use std::collections::HashMap;
 
@@ -47,11 +47,11 @@ fn external_ports(config: &Config, inventory: &Inventory) -> Ports {
 
 pub struct Input<'a> {
     pub config: &'a Config,
-    /// The manifests without this configuration's earlier output.
+    /// The inventory holds the manifests without this RayAccess's earlier output.
     pub inventory: &'a Inventory<'a>,
     pub installation: &'a Installation,
     pub workloads: &'a [Workload],
-    /// The workloads for which raygate may make a Service of this name.
+    /// Maps the name of a Service to the positions of the workloads for which raygate may make that Service.
     own_services: HashMap<String, Vec<usize>>,
     /// The ports on which Ray may call something other than its own pods.
     pub external_ports: Ports,
@@ -82,9 +82,9 @@ impl<'a> Input<'a> {
         self.installation.is_kubeflow()
     }
 
-    /// The mesh mode of the workloads in `namespace`. Nothing without a mesh.
+    /// Returns the mesh mode of the workloads in `namespace`, or `None` without a mesh.
     pub fn mode(&self, namespace: Option<&str>) -> Option<MeshMode> {
-        // A tenant who could choose ambient where no ztunnel runs would get pods that nothing guards.
+        // A tenant who could choose ambient mode where no ztunnel runs would get pods on which no policy is enforced.
         let follows = self.config.plumbs_mesh() && self.config.obeys_workloads();
         let of_namespace = || {
             let is_ambient = follows && NamespaceMode::of(&self.inventory.objects, namespace).ambient_alone().is_some();
@@ -97,7 +97,7 @@ impl<'a> Input<'a> {
         self.mode(namespace).is_some_and(|mode| mode != MeshMode::Ambient)
     }
 
-    /// Then only a waypoint reads requests.
+    /// Whether `namespace` is in ambient mode, where only a waypoint can read HTTP requests.
     pub fn has_ztunnel(&self, namespace: Option<&str>) -> bool {
         self.mode(namespace) == Some(MeshMode::Ambient)
     }
@@ -106,7 +106,7 @@ impl<'a> Input<'a> {
         self.workloads.iter().filter(|workload| workload.managed)
     }
 
-    /// The entries of `access.grants` that hold for `workload`.
+    /// Returns the entries of `access.grants` that apply to `workload`.
     pub fn grants_for<'w>(&self, workload: &'w Workload) -> impl Iterator<Item = &'a Granted> + Clone + use<'a, 'w> {
         // No grant can name the clusters that are created later.
         let name = if workload.is_runtime() { "" } else { &workload.name };
@@ -117,7 +117,7 @@ impl<'a> Input<'a> {
         !self.config.scrapers.is_empty() || self.grants_for(workload).any(|it| it.role == AccessRole::Metrics)
     }
 
-    /// The pods behind a Service, which may be one that raygate is about to make.
+    /// Returns the pods that a Service selects. The Service may be one that raygate is about to make.
     pub fn selected_by(&self, namespace: Option<&str>, name: &str) -> Selected {
         let (there, last) = self.inventory.objects.behind_aliases(namespace, name);
         let mut own = self.own_services.get(last).into_iter().flatten();
@@ -128,7 +128,8 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// For each workload, the one on whose cluster it runs: itself, or the one that its `clusterSelector` names.
+    /// Returns, for each workload, the workload on whose cluster it runs: itself, or the one that its `clusterSelector`
+    /// names.
     pub fn targets(&self) -> Vec<Option<&'a Workload>> {
         let named = self.workloads.iter().filter(|workload| workload.names_its_cluster());
         let named: HashMap<_, _> = named.map(|it| ((&it.namespace, &it.name), it)).collect();

@@ -1,4 +1,4 @@
-//! The login before a route, and who passes it.
+//! The login in front of a route, and the callers who pass that login.
 
 use std::collections::BTreeSet;
 
@@ -9,32 +9,32 @@ use super::Operation;
 use crate::config::{names, text_matches};
 use crate::istio::Verdict;
 
-/// The login before a route, whether raygate writes that route or reads it. The weakest comes first.
+/// The kind of login in front of a route that raygate writes or reads. The weakest kind comes first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display, Serialize)]
 #[strum(serialize_all = "camelCase")]
 #[serde(rename_all = "camelCase")]
 pub enum Login {
     #[default]
     None,
-    /// Something that raygate cannot read may be one.
+    /// Something that raygate cannot read may be a login.
     Unverified,
     RayToken,
     Controller,
     Kubeflow,
 }
 
-/// Beyond this, the ways through a guard are told by one digest.
+/// A guard that would have more alternatives than this is collapsed into one demand with a digest.
 const MAX_WAYS: usize = 20_000;
-/// The claims that name a user or their groups, so that a user who is not among their values does not pass.
+/// These claims name a user or their groups, so a user who is not among the listed values does not pass.
 const NAMING: [&str; 4] = ["email", "sub", "preferred_username", "groups"];
 
 /// Something that a gateway demands of a request.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, derive_more::Display)]
 pub enum Demand {
-    /// With what else decides whose tokens count, such as the address of the keys.
+    /// A token of this issuer. The second text holds what else decides which tokens count, such as the keys' URL.
     #[display("a token of {_0}")]
     Token(String, String),
-    /// A login that decides by itself, with all of its settings.
+    /// The consent of a login service that decides by itself. The second text holds all of its settings.
     #[display("{_0}")]
     Service(String, String),
     #[display("{_0}={_1}")]
@@ -42,16 +42,16 @@ pub enum Demand {
     /// The claim has none of these values.
     #[display("not {_0}={}", _1.join(" or "))]
     Lacks(String, Vec<String>),
-    /// The request is one of these.
+    /// The request matches this operation.
     #[display("{_0}")]
     Only(Operation),
     /// A login of which only the kind is known, with its settings.
     #[display("the login `{_0}`")]
     Login(Login, String),
-    /// It may turn a stranger away, or may not.
+    /// A check that raygate cannot judge, which may or may not refuse an anonymous caller.
     #[display("{_0}")]
     Unread(String, String),
-    /// It turns no stranger away who chooses the request.
+    /// A limit on requests, which an anonymous caller can meet by choosing the request.
     #[display("{_0}")]
     Limit(String, String),
 }
@@ -105,7 +105,7 @@ impl Demand {
     }
 }
 
-/// The ways through a gateway. A request passes if it meets all the demands of one of them.
+/// The alternative ways through a gateway. A request passes if it meets all the demands of one way.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Guard(BTreeSet<BTreeSet<Demand>>);
 
@@ -120,7 +120,7 @@ impl Guard {
         Self([BTreeSet::new()].into())
     }
 
-    /// A login of which only the kind is known.
+    /// Returns the guard of a login of which only the kind is known.
     pub fn of_kind(login: Login) -> Self {
         match login {
             Login::None => Self::open(),
@@ -155,21 +155,21 @@ impl Guard {
         Self(ways.iter().filter(is_needed).cloned().collect())
     }
 
-    /// That of its weakest way.
+    /// Returns the login of the guard's weakest way.
     pub fn login(&self) -> Login {
         let of_way = |way: &BTreeSet<Demand>| way.iter().map(Demand::login).max().unwrap_or_default();
         self.0.iter().map(of_way).min().unwrap_or(Login::Controller)
     }
 
-    /// `names` are a user and then their groups, or none for a caller with no login. `request` is the method and the path
-    /// that the gateway gets, where those are known.
+    /// Whether a caller passes. `names` holds a user and then their groups, and is empty for a caller with no login.
+    /// `request` is the method and the path that the gateway gets, if they are known.
     pub fn admits(&self, names: &[String], request: Option<(&str, &str)>) -> Verdict {
         let of_way =
             |way: &BTreeSet<Demand>| way.iter().map(|it| it.is_met(names, request)).min().unwrap_or(Verdict::Yes);
         self.0.iter().map(of_way).max().unwrap_or(Verdict::No)
     }
 
-    /// The prefixes to which some of its ways are limited.
+    /// Returns the path prefixes to which some of the guard's ways are limited.
     pub fn prefixes(&self) -> impl Iterator<Item = &str> {
         self.0
             .iter()
@@ -177,7 +177,7 @@ impl Guard {
             .filter_map(|it| if let Demand::Only(operation) = it { operation.prefix() } else { None })
     }
 
-    /// Its ways that admit somebody whom `other` does not.
+    /// Returns the ways of this guard that admit somebody whom `other` does not admit.
     #[must_use]
     pub fn beyond(&self, other: &Self) -> Self {
         let new = self.0.difference(&other.0).filter(|way| !other.0.iter().any(|known| known.is_subset(way)));
@@ -189,7 +189,7 @@ impl Guard {
         self.login() != Login::None && !self.0.iter().flatten().any(|it| matches!(it, Demand::Login(..)))
     }
 
-    /// What raygate cannot read of it, as that reads after "depends on".
+    /// Names up to three demands that raygate cannot read, worded to follow "depends on".
     pub fn unread(&self) -> String {
         self.0
             .iter()
@@ -201,7 +201,7 @@ impl Guard {
             .join("; and on ")
     }
 
-    /// Each way in words.
+    /// Describes each way in words.
     pub fn ways(&self) -> Vec<String> {
         let words = |way: &BTreeSet<Demand>| if way.is_empty() { "anyone".into() } else { way.iter().join(", ") };
         self.0.iter().map(words).dedup().collect()

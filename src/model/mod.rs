@@ -1,4 +1,4 @@
-//! What a plan is made of: its input, and plain values for routes, logins, grants and edits.
+//! The input of a plan, and the plain values that a plan holds: routes, logins, grants and edits.
 
 mod grants;
 mod input;

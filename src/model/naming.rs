@@ -1,4 +1,4 @@
-//! The names of generated objects. They are a promise: `docs/contributing/architecture.md` lists them.
+//! The names of generated objects. Users rely on these names, which `docs/contributing/architecture.md` lists.
 
 use crate::config::{Endpoint, names};
 use crate::ray::{Kind, Workload};
@@ -7,18 +7,18 @@ use crate::ray::{Kind, Workload};
 pub struct Meta {
     pub name: String,
     pub namespace: Option<String>,
-    /// The workload that the object serves.
+    /// The position of the workload that the object serves.
     pub workload: Option<usize>,
 }
 
 impl Meta {
-    /// For another object beside this one.
+    /// Returns the metadata of another object in the same namespace and for the same workload.
     pub fn named(&self, name: impl Into<String>) -> Self {
         Self { name: name.into(), ..self.clone() }
     }
 
-    /// For an object that serves this one from the namespace `there`, where those of other namespaces stand too. Its name
-    /// differs with `key`.
+    /// Returns the metadata of a supporting object in the namespace `there`. Objects for other namespaces live there
+    /// too, so the name includes this object's namespace. Each `key` gives a different name.
     pub fn abroad(&self, there: &str, role: &str, key: &str) -> Self {
         let own = format!("{}.{}-{role}", self.namespace.as_deref().unwrap_or_default(), self.name);
         let name =
@@ -27,7 +27,7 @@ impl Meta {
     }
 }
 
-/// What ends the name of a workload's object. An object under any other name is not raygate's to remove.
+/// The endings of the names of a workload's objects. raygate never removes an object with any other name.
 const ROLES: [&str; 21] = [
     "ray",
     "ray-strict",
@@ -43,7 +43,7 @@ const ROLES: [&str; 21] = [
     "peers-inbound",
     "groups",
     "proxies",
-    // Stored output has it, and rendering that again must remove it.
+    // Stored output has objects with this ending, and rendering that output again must remove them.
     "fabric",
     "head",
     "metrics",
@@ -53,19 +53,19 @@ const ROLES: [&str; 21] = [
     "client",
 ];
 
-/// Every name that an object of this workload may have, before what an Ingress adds to it.
+/// Returns every name that an object of this workload may have, without the suffixes that an Ingress adds.
 pub fn all(kind: Kind, name: &str) -> impl Iterator<Item = String> {
     ["", "-0"].into_iter().flat_map(move |zero| ROLES.map(|role| format!("{name}{zero}{}-{role}", kind_suffix(kind))))
 }
 
-/// The names of the Services that raygate may make for a workload.
+/// Returns the names of the Services that raygate may make for a workload.
 pub fn services(workload: &Workload) -> impl Iterator<Item = String> {
     let endpoints = [Endpoint::Dashboard, Endpoint::Serve, Endpoint::ServeGrpc, Endpoint::Client]
         .map(|one| endpoint_service(workload, one));
     endpoints.into_iter().chain(["groups", "proxies", "head", "metrics"].map(|role| service(workload, role)))
 }
 
-/// What the layout `perHost` adds to an Ingress's name.
+/// Returns the suffix that the layout `perHost` adds to an Ingress's name.
 pub fn host_part(host: &str) -> String {
     format!("-{}", host.replace('*', "any").replace('.', "-"))
 }
@@ -79,20 +79,20 @@ fn kind_suffix(kind: Kind) -> &'static str {
     }
 }
 
-/// `<name>[-svc|-job|-cron]`.
+/// Returns `<name>[-svc|-job|-cron]`.
 pub fn stem(workload: &Workload) -> String {
     format!("{}{}", workload.name, kind_suffix(workload.kind))
 }
 
-/// `<stem>-<role>`.
+/// Returns the metadata of the workload's object `<stem>-<role>`.
 pub fn object(workload: &Workload, role: &str) -> Meta {
     debug_assert!(ROLES.contains(&role));
     let name = format!("{}-{role}", stem(workload));
     Meta { name, namespace: workload.namespace.clone(), workload: Some(workload.position) }
 }
 
-/// The workload's own waypoint or, for a job, the one that the RayAccess `access` gives all jobs of the namespace. A
-/// finished job stays in the cluster, and would keep a pod of its own running.
+/// Names the workload's own waypoint or, for a job, the one that the RayAccess `access` gives all jobs of the
+/// namespace. Jobs share one because a finished job stays in the cluster, and would keep its own waypoint running.
 pub fn waypoint(workload: &Workload, access: &str) -> Meta {
     let own = object(workload, "waypoint");
     match workload.kind {
@@ -103,21 +103,23 @@ pub fn waypoint(workload: &Workload, access: &str) -> Meta {
     }
 }
 
-/// KubeRay cuts an autoscaling head's account to 50 characters, and then does not find it.
+/// Names a ServiceAccount in at most 50 characters. KubeRay cuts the account name of an autoscaling head to that
+/// length, and then does not find the account.
 pub fn account(workload: &Workload, role: &str) -> Meta {
     let meta = object(workload, role);
     meta.named(names::fit(&meta.name, 50))
 }
 
-/// Of two equally old Services for one port, Istio takes the protocol of the first by name, and KubeRay's say TCP.
-/// So ours sort before `<name>-head-svc` by their role, and before `<name>-<random>-head-svc` by a zero.
+/// Of two equally old Services for one port, Istio takes the protocol of the first by name, and KubeRay's say TCP. So
+/// raygate's names sort before `<name>-head-svc` by their role, and before `<name>-<random>-head-svc` by a `-0`.
 fn service(workload: &Workload, role: &str) -> String {
     debug_assert!(ROLES.contains(&role));
     let zero = if workload.names_its_cluster() { "" } else { "-0" };
     format!("{}{zero}{}-{role}", workload.name, kind_suffix(workload.kind))
 }
 
-/// The roles sort as their protocols must win: an endpoint's, then `groups`, then those that list ports as TCP.
+/// Names a Service. The roles sort in the order in which their protocols must win: an endpoint's Service, then
+/// `groups`, then the Services that list ports as TCP.
 pub fn service_meta(workload: &Workload, role: &str) -> Meta {
     Meta { name: service(workload, role), namespace: workload.namespace.clone(), workload: Some(workload.position) }
 }

@@ -1,4 +1,4 @@
-//! Some of the requests to one port, by their methods and paths.
+//! An operation selects some of the requests to one port by their methods and paths.
 
 use std::fmt;
 
@@ -7,11 +7,11 @@ use itertools::{Itertools, chain};
 use crate::istio::path_matches;
 use crate::ray::viewer;
 
-/// An empty list asks for nothing.
+/// A set of methods and paths. An empty list matches every request.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Operation {
     pub methods: Vec<String>,
-    /// As values of Istio's `paths`.
+    /// The paths use the syntax of `paths` in an Istio AuthorizationPolicy.
     pub paths: Vec<String>,
 }
 
@@ -22,23 +22,23 @@ pub fn is_within(path: &str, prefix: &str) -> bool {
 
 const START: &str = "^(?:";
 const END: &str = r")(?:\?.*)?$";
-/// How the characters of a path that mean more than themselves are spelled in a regular expression.
+/// Each pair holds a special part of a path, and its spelling in a regular expression.
 const SPELLINGS: [(&str, &str); 3] = [(".", r"\."), ("{*}", "[^/?]+"), ("*", "[^?]*")];
 
 impl Operation {
-    /// What the role `view` may ask of a dashboard at `base`, which has no final slash.
+    /// Returns the requests that the role `view` may send to a dashboard at `base`, which has no final slash.
     pub fn reading(base: &str) -> Self {
         let paths = viewer::PATHS.iter().map(|path| format!("{base}{path}"));
         let paths = chain((!base.is_empty()).then(|| base.into()), paths).collect();
         Self { methods: viewer::METHODS.map(Into::into).into(), paths }
     }
 
-    /// Every request for `prefix`, which has no final slash, or for a path below it.
+    /// Returns the operation that matches `prefix`, which has no final slash, and every path below it.
     pub fn below(prefix: &str) -> Self {
         Self { methods: Vec::new(), paths: vec![prefix.into(), format!("{prefix}/*")] }
     }
 
-    /// The prefix of which [`Self::below`] made it.
+    /// Returns the prefix from which [`Self::below`] would make this operation, if there is one.
     pub fn prefix(&self) -> Option<&str> {
         self.paths.first().map(String::as_str).filter(|prefix| *self == Self::below(prefix))
     }
@@ -48,7 +48,8 @@ impl Operation {
             && (self.paths.is_empty() || self.paths.iter().any(|it| path_matches(it, path)))
     }
 
-    /// Regular expressions for its paths with any query. Each takes as many paths as fit into `longest` characters.
+    /// Returns regular expressions that match the paths with any query. Each expression holds as many paths as fit into
+    /// `longest` characters.
     pub fn patterns(&self, longest: usize) -> Vec<String> {
         let spell =
             |path: &String| SPELLINGS.iter().fold(path.clone(), |path, (sign, as_regex)| path.replace(sign, as_regex));
@@ -59,7 +60,7 @@ impl Operation {
         self.paths.iter().map(spell).coalesce(join).map(|choices| format!("{START}{choices}{END}")).collect()
     }
 
-    /// The paths of a regular expression, if [`Self::patterns`] could have written it.
+    /// Returns the paths of a regular expression, if [`Self::patterns`] could have written that expression.
     pub fn paths_of(pattern: &str) -> Option<Vec<String>> {
         let read =
             |choice: &str| SPELLINGS.iter().fold(choice.to_owned(), |it, (sign, as_regex)| it.replace(as_regex, sign));

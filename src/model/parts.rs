@@ -16,14 +16,14 @@ pub enum Edit {
 pub struct Service {
     pub meta: Meta,
     pub selector: Labels,
-    /// Set if it is headless.
+    /// If the Service is headless, this says whose sidecars learn of it.
     pub headless: Option<Export>,
     pub labels: Labels,
     pub annotations: Labels,
     pub ports: Vec<Listener>,
 }
 
-/// Whose sidecars learn of a headless Service.
+/// The namespaces whose sidecars learn of a headless Service.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Export {
     OwnNamespace,
@@ -42,10 +42,10 @@ pub enum AppProtocol {
     Tcp,
     Http,
     Grpc,
-    /// The name for gRPC that every implementation of the Gateway API knows.
+    /// This is the name for gRPC that every implementation of the Gateway API knows.
     #[strum(serialize = "kubernetes.io/h2c")]
     H2c,
-    /// Left for the sidecars to detect.
+    /// The sidecars detect the protocol.
     Detected,
 }
 
@@ -53,7 +53,7 @@ pub enum AppProtocol {
 pub struct Template<'a> {
     pub workload: &'a Workload,
     pub field: Field,
-    /// Nothing if the workload lacks it, so that raygate writes it whole.
+    /// This is `None` if the workload lacks the template, which raygate then writes whole.
     pub pod: Option<&'a Pod>,
 }
 
@@ -62,12 +62,12 @@ impl<'a> Template<'a> {
         Self { workload, field: group.pod.field.clone(), pod: Some(&group.pod) }
     }
 
-    /// The field of a label, and its value if the template has one.
+    /// Returns the field of a label, and the label's value if the template has one.
     pub fn label(&self, key: &str) -> (Field, Option<&'a str>) {
         (self.field.join("metadata.labels").key(key), self.pod.and_then(|pod| pod.labels.get(key)))
     }
 
-    /// Sets a label unless the template has it.
+    /// Returns the edit that sets a label, unless the template already has that label.
     pub fn default_label(&self, key: &str, value: &str) -> Option<Edit> {
         let (field, own) = self.label(key);
         own.is_none().then(|| Edit::Set(field, value.into()))

@@ -1,4 +1,4 @@
-//! Some pods, everyone who may reach them, and the cap that the role `view` puts on whoever has it.
+//! A set of pods, the callers who may reach them, and the limit that the role `view` puts on a caller.
 
 use std::collections::BTreeSet;
 
@@ -11,22 +11,22 @@ use crate::krm::Labels;
 
 #[derive(Clone)]
 pub struct Protected {
-    /// What names the objects that guard them.
+    /// The policies for these pods take their name and namespace from this metadata.
     pub meta: Meta,
     pub selector: Labels,
     pub grants: Vec<Grant>,
-    /// No other policy may admit anyone else.
+    /// Whether other policies must be kept from admitting any caller beyond `grants`.
     pub strict: bool,
 }
 
-/// The connections that some viewers may make, whatever other policies allow them.
+/// A limit on the connections that some viewers may make, whatever other policies allow them.
 pub struct Cap {
     pub callers: Vec<Caller>,
-    /// The ports that their other grants give them whole.
+    /// The ports on which the viewers' other grants allow every request.
     pub ports: BTreeSet<u16>,
 }
 
-/// The name of the user, the group or the account, if a grant to `caller` is for one alone.
+/// Returns the name of the user, group or account, if `caller` stands for exactly one.
 fn single_name(caller: &Caller) -> Option<String> {
     match (caller, caller.principal()) {
         (Caller::User(name) | Caller::Group(name), _) => Some(name.clone()),
@@ -36,7 +36,7 @@ fn single_name(caller: &Caller) -> Option<String> {
 }
 
 impl Protected {
-    /// The accounts that the pods themselves run as, sorted.
+    /// Returns the service accounts that the pods themselves run as, sorted.
     pub fn own_accounts(&self) -> impl Iterator<Item = &str> {
         let own = self
             .grants
@@ -59,13 +59,13 @@ impl Protected {
         caps.into_iter().map(|(ports, callers)| Cap { callers, ports }).collect()
     }
 
-    /// For a caller, the ports on which it may make every request; nothing if that is every port.
+    /// Returns a function that gives the ports on which a caller may make every request, or `None` for all ports.
     pub fn whole_ports(&self) -> impl Fn(&Caller) -> Option<BTreeSet<u16>> {
         let held = self.held(self.grants.iter().filter(|grant| grant.is_whole()));
         move |caller| held(caller).iter().map(|grant| grant.port).collect()
     }
 
-    /// For a caller, those of `grants` that are for it.
+    /// Returns a function that gives the members of `grants` that apply to a caller.
     pub fn held<'g>(&self, grants: impl Iterator<Item = &'g Grant>) -> impl Fn(&Caller) -> Vec<&'g Grant> {
         let by_name = grants.into_group_map_by(|it| single_name(&it.caller));
         move |caller| {
@@ -74,7 +74,8 @@ impl Protected {
         }
     }
 
-    /// Whether a grant to `wide` is one to `single`. If the namespace is unknown, a named one may be the pods' own.
+    /// Whether a grant to `wide` also applies to `single`. If the pods' namespace is unknown, any named namespace may
+    /// be theirs.
     fn includes(&self, wide: &Caller, single: &Caller) -> bool {
         let namespace = self.meta.namespace.as_deref();
         match (wide.principal(), single.principal()) {

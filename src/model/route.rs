@@ -5,7 +5,7 @@ use crate::config::{Auth, AuthMode, Config, Endpoint, HttpRoute, PathType, Servi
 use crate::krm::{Labels, Place};
 use crate::ray::Role;
 
-/// What the name of a cluster of `runtimeClusters` may be, in a regular expression.
+/// This regular expression matches the names that a cluster of `runtimeClusters` may have.
 pub const CLUSTER_NAME: &str = "[a-z][-a-z0-9]*";
 
 /// The kind of object that carries a route.
@@ -18,10 +18,10 @@ pub enum Via {
 }
 
 impl Via {
-    /// In the order in which their objects are emitted.
+    /// The variants are listed in the order in which their objects are emitted.
     pub const ALL: [Self; 3] = [Self::Ingress, Self::KubeflowGateway, Self::HttpRoute];
 
-    /// The section of the RayAccess that makes its routes.
+    /// Returns the section of the RayAccess that configures routes of this kind.
     pub fn section(self) -> &'static str {
         match self {
             Self::Ingress => "ingress",
@@ -30,7 +30,7 @@ impl Via {
         }
     }
 
-    /// Its own setting, or else that of `ingress`, with the place where it stands.
+    /// Returns the setting of this kind's own section, or else that of `ingress`, with its place in the RayAccess.
     fn setting<'c, T: Default + PartialEq>(
         self,
         config: &'c Config,
@@ -45,7 +45,7 @@ impl Via {
         }
     }
 
-    /// The login of the hosts that have none of their own.
+    /// Returns the login for the hosts that have no login of their own.
     pub fn auth(self, config: &Config) -> (&Auth, Place) {
         self.setting(config, "auth", |route| route.auth.as_ref(), &config.spec.ingress.auth)
     }
@@ -55,55 +55,55 @@ impl Via {
     }
 }
 
-/// One host and path, and all that stands between it and a pod.
+/// One host and path, with the login, rewrite and backend that a request passes on its way to a pod.
 #[derive(Clone, Debug, Default)]
 #[expect(clippy::struct_excessive_bools, reason = "they do not depend on each other")]
 pub struct Route {
     pub via: Via,
-    /// Where its path was written.
+    /// The place where the user wrote the route's path.
     pub place: Place,
-    /// What names the objects that carry it.
+    /// The objects that carry the route take their name and namespace from this metadata.
     pub meta: Meta,
-    /// The position of its entry in the section's `hosts`, if it has one.
+    /// The position of the route's entry in the section's `hosts`, if the route has an entry.
     pub entry: Option<usize>,
-    /// Empty for any host.
+    /// An empty host matches any host.
     pub host: String,
     pub path: String,
     pub path_type: PathType,
-    /// The backend gets the path without [`Self::prefix`].
+    /// Whether the backend gets the path without [`Self::prefix`].
     pub strips: bool,
     pub tls: Vec<Tls>,
-    /// The user's, with placeholders filled.
+    /// The user's annotations, with their placeholders filled in.
     pub annotations: Labels,
     pub backend: Backend,
-    /// Set if the backend leads to Ray pods.
+    /// The target is set if the backend leads to Ray pods.
     pub ray: Option<Target>,
     pub login: Login,
-    /// Set if raygate writes that login. It has its mode, and its placeholders are filled.
+    /// The login's settings, if raygate writes the login. `mode` is set, and the placeholders are filled in.
     pub auth: Option<Box<Auth>>,
-    /// What users and groups may ask of it, with paths as the gateway sees them. Only a login that raygate writes and that
-    /// knows users has any.
+    /// The requests that users and groups may send, with paths as the gateway sees them. The list is empty unless
+    /// raygate writes a login that identifies users.
     pub grants: Vec<Grant>,
-    /// On such a login, those who get only what `grants` give them, also if `allow` admits them.
+    /// The users and groups who get only what `grants` gives them, even if the login's `allow` admits them.
     pub viewers: Vec<Caller>,
-    /// It hands the token of Kubeflow's user to the pod's proxy, which reads the groups from it.
+    /// Whether the route hands the Kubeflow user's token to the pod's proxy, which reads the groups from the token.
     pub carries_token: bool,
-    /// What the controller needs on the backend's Service.
+    /// The annotations that the controller needs on the backend's Service.
     pub service_annotations: Labels,
-    /// The `Authorization` header is the login's, and Ray must not see it.
+    /// Whether the `Authorization` header belongs to the login, so that Ray must not see it.
     pub hides_authorization: bool,
-    /// The same for the cookies, among which is the login's session.
+    /// Whether Ray must not see the cookies, which include the login's session.
     pub hides_cookies: bool,
-    /// The controller can take that header out. Otherwise a sidecar has to.
+    /// Whether the controller can remove the `Authorization` header. Otherwise a sidecar has to.
     pub removes_authorization: bool,
-    /// Who arrives at the pod.
+    /// The callers that the pod sees for the route's requests.
     pub callers: Vec<Caller>,
-    /// The controller has a sidecar, which gives mTLS only to traffic that is addressed to a Service.
+    /// Whether the controller has a sidecar. A sidecar uses mTLS only for traffic that is addressed to a Service.
     pub controller_in_mesh: bool,
 }
 
 impl Route {
-    /// Its login as the RayAccess has it, and where.
+    /// Returns the route's login as written in the RayAccess, and its place there.
     pub fn configured_auth<'c>(&self, config: &'c Config) -> (&'c Auth, Place) {
         let hosts = match (self.via, &config.spec.http_route) {
             (Via::HttpRoute, Some(section)) => &section.hosts,
@@ -114,7 +114,7 @@ impl Route {
         own.map_or_else(|| self.via.auth(config), placed)
     }
 
-    /// Its path without the final slash, if that is a prefix other than `/`.
+    /// Returns the route's path without the final slash, if the path is a prefix other than `/`.
     pub fn prefix(&self) -> Option<&str> {
         Some(self.path.trim_end_matches('/')).filter(|prefix| self.path_type == PathType::Prefix && !prefix.is_empty())
     }
@@ -123,23 +123,23 @@ impl Route {
         self.prefix().filter(|_| self.strips)
     }
 
-    /// The prefix that Serve gets as it is. A gateway must then let no other path through.
+    /// Returns the prefix if Serve gets it unstripped. A gateway must then let no other path through.
     pub fn kept(&self) -> Option<&str> {
         self.prefix().filter(|_| !self.strips && self.leads_to_applications())
     }
 
-    /// The path that is redirected to itself with a slash, without which a page's relative links miss. A redirect would
-    /// turn a POST to Serve into a GET.
+    /// Returns the path that is redirected to itself plus a slash, without which a page's relative links break. Serve
+    /// gets no redirect, which would turn a POST into a GET.
     pub fn redirected(&self) -> Option<&str> {
         self.stripped().filter(|_| !self.leads_to_applications())
     }
 
-    /// Whether it leads to Serve's port for HTTP.
+    /// Whether the route leads to Serve's HTTP port.
     pub fn leads_to_applications(&self) -> bool {
         self.ray.is_some_and(|target| target.role == Some(Role::Serve))
     }
 
-    /// Whether raygate writes a login for it that tells users and groups apart.
+    /// Whether raygate writes a login for the route that tells users and groups apart.
     pub fn knows_users(&self) -> bool {
         self.auth.as_ref().is_some_and(|auth| auth.issuer.is_some())
     }
@@ -156,18 +156,18 @@ impl Route {
         self.endpoint().is_some_and(Endpoint::is_grpc)
     }
 
-    /// The login that raygate writes, if it has this mode.
+    /// Returns the login that raygate writes, if that login has this mode.
     pub fn written(&self, mode: AuthMode) -> Option<&Auth> {
         self.auth.as_deref().filter(|auth| auth.mode == Some(mode))
     }
 
-    /// The URL that the controller asks, and the one to which it sends a browser.
+    /// For a `forward` login, returns the URL that the controller asks, and the URL at which a browser signs in.
     pub fn forward(&self) -> Option<(&str, Option<&str>)> {
         let auth = self.written(AuthMode::Forward)?;
         Some((auth.url.as_deref()?, auth.sign_in.as_deref()))
     }
 
-    /// Whether the profile's own policy decides who gets in.
+    /// Whether requests come through Kubeflow's gateway, so that the profile's own policy decides who gets in.
     pub fn passes_kubeflows_gateway(&self) -> bool {
         self.callers.contains(&Caller::KubeflowGateway)
     }
@@ -177,7 +177,7 @@ impl Route {
         self.hides_authorization && !self.removes_authorization && self.endpoint() == Some(Endpoint::Dashboard)
     }
 
-    /// The user's annotation, unless it is blank.
+    /// Returns the user's annotation, unless it is blank.
     pub fn annotation(&self, prefix: &str, key: &str) -> Option<&str> {
         self.annotations.filled(prefix, key)
     }
@@ -186,7 +186,7 @@ impl Route {
         self.annotations.keys().any(|key| key.starts_with("cert-manager.io/") || key.ends_with("/tls-acme"))
     }
 
-    /// The host and path, for messages.
+    /// Returns the host and path, for use in messages.
     pub fn address(&self) -> String {
         format!("{}{}", if self.host.is_empty() { "*" } else { &self.host }, self.path)
     }
@@ -195,9 +195,9 @@ impl Route {
 #[derive(Clone, Copy, Debug)]
 pub struct Target {
     pub endpoint: Endpoint,
-    /// Nothing for a port of another program in Ray's pods.
+    /// The role is `None` for a port of another program in Ray's pods.
     pub role: Option<Role>,
-    /// The workload and its pod's port, where the input shows them.
+    /// The workload's position and its pod's port are set where the input shows them.
     pub workload: Option<usize>,
     pub port: Option<u16>,
 }
@@ -214,12 +214,12 @@ pub struct Backend {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Owner {
     Raygate,
-    /// KubeRay or the user. `place` is where the user would add to its `annotations`.
+    /// KubeRay or the user makes the Service. `place` is where the user would add to its `annotations`.
     Other {
         annotations: Labels,
         place: Place,
     },
-    /// It is not in the input.
+    /// The Service is not in the input.
     #[default]
     Unseen,
 }

@@ -1,4 +1,4 @@
-//! One way into the cluster from outside.
+//! An Entrance is one way into the cluster from outside.
 
 use std::rc::Rc;
 
@@ -12,44 +12,45 @@ use crate::k8s::Object;
 use crate::krm::{Field, Labels, Place};
 use crate::model::{CLUSTER_NAME, Caller, Guard, Login, is_within};
 
-/// A route with many hosts and many paths is shown by its first ones.
+/// The most URLs that are shown for a route with many hosts and paths.
 const MAX_URLS: usize = 100;
 
 /// One backend of one rule of a route under one parent, or a port that is published with no route.
 #[derive(Clone)]
 pub struct Entrance {
-    /// That of the backend, or of a rule without one.
+    /// The place of the backend, or of the rule if the rule has no backend.
     pub place: Place,
     pub claims_to_be_generated: bool,
 
     pub parent: Parent,
     pub proxy: Proxy,
-    /// Why its Gateway does not take it.
+    /// The reason why the Gateway does not accept the route, if it does not.
     pub refusal: Option<&'static str>,
 
-    /// Known only where the object itself shows it, since a gateway's listeners are elsewhere.
+    /// The scheme is known only where the route itself shows it, since a gateway's listeners are in another object.
     pub scheme: Option<&'static str>,
-    /// The port that it listens on, where that is not the scheme's.
+    /// The port that callers connect to, if it is not the scheme's default.
     pub port: Option<u16>,
-    /// It takes each of `paths` on each of these. `*` is any host.
+    /// The Entrance takes each of `paths` on each of these hosts. `*` means any host.
     pub hosts: Rc<[Text]>,
     pub paths: Rc<[Path]>,
 
     pub backend: Backend,
-    /// The backend gets a copy of each request, and its answer is dropped.
+    /// Whether the backend only gets a copy of each request, and its response is dropped.
     pub is_mirror: bool,
     pub rewrite: Rewrite,
-    /// Those that it writes into each request, by their names in lower case.
+    /// The headers that the route writes into each request, by their names in lower case.
     pub headers: Labels,
-    /// As whom its requests arrive, as far as that is known or usual.
+    /// The identity with which requests arrive at the pod, if it is known or there is a usual one.
     pub caller: Option<Rc<Caller>>,
 
     pub(super) guard: Rc<Guard>,
-    /// Set if something that raygate cannot read may undo its login or be one, or if it may carry no request.
+    /// This guard replaces `guard` if something that raygate cannot read may bypass the login or be a login, or if the
+    /// route may carry no request.
     pub(super) doubt: Option<Rc<Guard>>,
 }
 
-/// What becomes of a request's path on the way to the backend. Of two that follow each other, the greater tells.
+/// What happens to a request's path on the way to the backend. Two rewrites in a row count as the greater one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rewrite {
     None,
@@ -80,15 +81,15 @@ pub enum Backend {
 #[derive(Clone)]
 pub struct BackendRef {
     pub service: Text,
-    /// Where one is written.
+    /// The Service's namespace, if the input gives one.
     pub namespace: Option<Text>,
-    /// Nothing stands for all that the Service has.
+    /// `None` means all ports of the Service.
     pub port: Option<ServicePort>,
 }
 
 #[derive(Clone)]
 pub struct Path {
-    /// The empty one takes what no other route does.
+    /// The empty path takes the requests that no other route takes.
     pub text: Text,
     pub kind: PathKind,
 }
@@ -96,27 +97,27 @@ pub struct Path {
 #[derive(Clone, Copy, PartialEq)]
 pub enum PathKind {
     Exact,
-    /// The path and all below it, by whole segments.
+    /// Matches the path and all paths below it, by whole segments.
     Segments,
-    /// Every path that starts with these characters.
+    /// Matches every path that starts with these characters.
     Prefix,
-    /// A regular expression, or a path that is matched in any case.
+    /// The path is a regular expression, or is matched without regard to case.
     Pattern,
 }
 
-/// What a route attaches to. Two routes can clash only under the same one.
+/// The class or gateway that a route attaches to. Two routes can clash only under the same parent.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Parent {
     IngressClass(Option<Text>),
-    /// By namespace and name.
+    /// An Istio Gateway, by namespace and name.
     IstioGateway(Option<Text>, Text),
-    /// The Gateway API's, by namespace and name.
+    /// A Gateway of the Gateway API, by namespace and name.
     Gateway(Option<Text>, Text),
     /// A port of a node or of a load balancer.
     Address,
 }
 
-/// What takes a route's requests in, and so calls the pod.
+/// The proxy that receives a route's requests and calls the pod.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Proxy {
     /// Kubeflow's own gateway.
@@ -124,12 +125,12 @@ pub enum Proxy {
     Controller(ControllerName),
     /// Another gateway of Istio or of the Gateway API.
     Gateway,
-    /// The caller's own connection arrives.
+    /// There is no proxy, so the caller's own connection arrives at the pod.
     None,
 }
 
 impl Entrance {
-    /// For every host and path, with no backend and no login.
+    /// Returns an Entrance for every host and path, with no backend and no login.
     pub(super) fn new(object: &Object, field: &Field, parent: Parent) -> Self {
         Self {
             claims_to_be_generated: object.claims_to_be_generated(),
@@ -162,12 +163,12 @@ impl Entrance {
         }
     }
 
-    /// Who passes the login that stands before the backend.
+    /// Returns the guard that says who passes the login in front of the backend.
     pub fn guard(&self) -> &Rc<Guard> {
         self.doubt.as_ref().unwrap_or(&self.guard)
     }
 
-    /// Whether it may carry no request to its backend, or carry it elsewhere.
+    /// Whether the Entrance may carry no request to its backend, or may carry requests elsewhere.
     pub fn is_in_doubt(&self) -> bool {
         self.doubt.is_some()
     }
@@ -176,7 +177,8 @@ impl Entrance {
         self.guard().login()
     }
 
-    /// The paths that a caller may ask for so that the backend gets `path`. Nothing if that cannot be told.
+    /// Returns the paths that a caller may ask for so that the backend gets `path`, or `None` if the rewrite is
+    /// unknown.
     pub fn paths_for(&self, path: &str) -> Option<Vec<String>> {
         match self.rewrite {
             Rewrite::None => Some(Vec::from_iter(self.paths.iter().any(|it| it.may_take(path)).then(|| path.into()))),
@@ -237,7 +239,7 @@ impl Path {
         }
     }
 
-    /// The characters with which each path starts that it matches.
+    /// Returns the literal prefix with which every matching path starts.
     pub fn start(&self) -> &str {
         let text = self.text.trim_start_matches('^');
         match self.kind {
@@ -296,7 +298,7 @@ impl Parent {
 }
 
 impl Proxy {
-    /// The account that it usually has, if it runs in the cluster.
+    /// Returns the service account that the proxy usually has, if the proxy runs in the cluster.
     pub fn account(self, installation: &Installation) -> Option<Account> {
         match self {
             // Kubeflow keeps Istio's default gateway.

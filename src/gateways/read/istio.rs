@@ -1,4 +1,4 @@
-//! VirtualServices with those that they delegate to, and the pods of the gateways that they name.
+//! Reads VirtualServices and their delegates, and finds the pods of the gateways that they name.
 
 use std::rc::Rc;
 
@@ -27,7 +27,7 @@ pub(super) fn read<'r>(
             let blank = Entrance { hosts: hosts.clone(), ..Entrance::new(object, &at, Parent::Address) };
             let outer = with_rule(&blank, rule);
             let mut entrances = backends(&outer, rule, Some(&at), here);
-            // Istio follows one level, and resolves the delegate's hosts in its own namespace.
+            // Istio follows one level of delegation, and resolves the delegate's hosts in the delegate's namespace.
             if let Some(reference) = &rule.delegate {
                 let there = reference.namespace.as_deref().or(here);
                 let outer = Entrance { place: outer.place.key("delegate"), ..outer.clone() };
@@ -64,7 +64,7 @@ fn is_exported(spec: &VirtualService, here: Option<&str>, parent: &Parent, insta
     spec.export_to.is_empty() || spec.export_to.iter().any(reaches)
 }
 
-/// `outer`, as far as `rule` narrows and changes its requests.
+/// Returns `outer` with the paths, rewrite, headers and claim matches of `rule` applied.
 fn with_rule(outer: &Entrance, rule: &Rule) -> Entrance {
     let path = |one: &Match| {
         let kinds = [
@@ -78,7 +78,7 @@ fn with_rule(outer: &Entrance, rule: &Rule) -> Entrance {
             .unwrap_or(("/".into(), PathKind::Prefix));
         Path { text, kind: if one.ignore_uri_case { PathKind::Pattern } else { kind } }
     };
-    // A match on such a header takes only requests with a valid token that has the claim.
+    // A match on an `@request.auth` header takes only requests with a valid token that has the claim.
     let needs_claim = |one: &Match| one.headers.keys().any(|name| name.starts_with("@request.auth"));
     let by_claim = !rule.r#match.is_empty() && rule.r#match.iter().all(needs_claim);
     let claim = || Demand::Unread("a claim that the route matches".into(), format!("{:?}", rule.r#match)).into();
@@ -98,7 +98,7 @@ fn with_headers(known: &Labels, Headers { request }: &Headers) -> Labels {
     chain!(known, &request.add, &request.set).map(|(name, value)| (name.to_ascii_lowercase(), value.clone())).collect()
 }
 
-/// A match that lists gateways replaces the VirtualService's own list.
+/// Returns the gateways of `rule`. A match that lists gateways replaces the VirtualService's own list.
 fn parents(rule: &Rule, default: &[Text], here: Option<&str>) -> Vec<Parent> {
     let lists = rule.r#match.iter().map(|one| if one.gateways.is_empty() { default } else { &one.gateways });
     let parent = |text: &Text| {
@@ -110,7 +110,7 @@ fn parents(rule: &Rule, default: &[Text], here: Option<&str>) -> Vec<Parent> {
     named.filter(|gateway| **gateway != "mesh").filter_map(parent).unique().collect()
 }
 
-/// `at` is the field of `rule`, unless that stands in a delegate.
+/// Returns an Entrance for each destination of `rule`. `at` is the rule's field, or `None` in a delegate.
 fn backends(shape: &Entrance, rule: &Rule, at: Option<&Field>, here: Option<&str>) -> Vec<Entrance> {
     let entrance = |destination: &Destination, headers: &Headers, field: Field| {
         let (there, service) = in_cluster(&destination.host)?;
@@ -131,16 +131,17 @@ fn backends(shape: &Entrance, rule: &Rule, at: Option<&Field>, here: Option<&str
     listed.filter_map(|(it, field)| entrance(&it.destination, &it.headers, field)).chain(mirror).collect()
 }
 
-/// The pods that serve a gateway of Istio's, where no Gateway of the Gateway API deploys them.
+/// The pods that serve an Istio gateway, where no Gateway of the Gateway API deploys them.
 pub(super) struct Proxies<'r> {
     pub account: Option<Account>,
     pub policies: GatewayPolicies<'r>,
-    /// What the Gateway itself may demand.
+    /// The demands of the Gateway object itself, such as a client certificate.
     own: Guard,
 }
 
 impl<'r> Proxies<'r> {
-    /// The namespace and the labels of the pods behind `parent`, and their account if the input or the platform shows it.
+    /// Returns the namespace and the labels of the pods behind `parent`, and their service account if the input or the
+    /// platform shows it.
     pub fn pods(parent: &Parent, inventory: &Inventory) -> (Option<Text>, Labels, Option<Account>) {
         let default = &inventory.installation.gateway;
         let usual = |account| (Some(default.namespace.as_str().into()), default_gateway_pods(), account);
@@ -168,7 +169,7 @@ impl<'r> Proxies<'r> {
         }
     }
 
-    /// If it `is_local`, policies without a namespace are applied beside the gateway.
+    /// With `is_local`, policies without a namespace count as applied in the gateway's namespace.
     pub fn new(parent: &Parent, is_local: bool, inventory: &'r Inventory<'r>) -> Self {
         let (home, labels, account) = Self::pods(parent, inventory);
         let (namespace, name, gateway) = match parent {
@@ -188,7 +189,8 @@ impl<'r> Proxies<'r> {
         Self { account, policies, own }
     }
 
-    /// Nothing shows on which pods a policy and a Gateway meet, so such a login is never proven.
+    /// Returns the gateway's guard for `entrance`. Nothing shows that a policy and the Gateway select the same pods, so
+    /// such a login is never proven.
     pub fn login(&self, entrance: &Entrance, installation: &Installation) -> Guard {
         let unknown = |reason: &str, detail| Guard::from(Demand::Unread(reason.into(), detail));
         let by_policy = self.policies.guard(&entrance.hosts, &entrance.paths, &[]);

@@ -1,4 +1,4 @@
-//! What the AuthorizationPolicies on one of Istio's gateways demand of the requests for a host and a path.
+//! Works out what the AuthorizationPolicies on an Istio gateway demand of the requests for a host and a path.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -18,7 +18,8 @@ use crate::k8s::security::JwtRule;
 use crate::krm::Labels;
 use crate::model::{Caller, Demand, Guard, Login, Operation};
 
-/// The gateways that have been read, each with whether policies without a namespace stand beside it.
+/// A cache of the gateways that have been read. The flag in a key says whether policies without a namespace are applied
+/// in the gateway's namespace.
 #[derive(Default)]
 pub(super) struct Known<'r> {
     proxies: RefCell<HashMap<(Parent, bool), Rc<Proxies<'r>>>>,
@@ -27,7 +28,7 @@ pub(super) struct Known<'r> {
 }
 
 impl Known<'_> {
-    /// Thousands of routes have the same one.
+    /// Returns a shared copy of `caller`, since thousands of routes have the same caller.
     pub fn usual_caller(&self, caller: Option<Caller>) -> Option<Rc<Caller>> {
         let (caller, mut known) = (caller?, self.callers.borrow_mut());
         if !known.contains(&caller) {
@@ -38,7 +39,7 @@ impl Known<'_> {
 }
 
 impl<'r> EntranceReader<'r> {
-    /// Those behind `parent`, for a route in the namespace `here`.
+    /// Returns the proxies that serve `parent`, for a route in the namespace `here`.
     pub(super) fn proxies(&self, parent: &Parent, here: Option<&str>) -> Rc<Proxies<'r>> {
         let is_local = match parent {
             Parent::IstioGateway(there, _) | Parent::Gateway(there, _) => {
@@ -52,22 +53,24 @@ impl<'r> EntranceReader<'r> {
     }
 }
 
-/// The host and the start of the path to which a rule is limited. Each is empty where it is not.
+/// The host and the path prefix to which a rule is limited. An empty text means no limit.
 type Scope = (String, String);
 
 pub(super) struct GatewayPolicies<'r> {
-    /// Set if something on the gateway that raygate cannot read may change what it enforces.
+    /// This guard is set if something that raygate cannot read may change what the gateway enforces.
     pub unknown: Option<Guard>,
-    /// By scope, since a gateway has rules for each of thousands of routes.
+    /// The rules are indexed by scope, since a gateway may have rules for each of thousands of routes.
     rules: BTreeMap<Scope, Vec<(&'r Policy, &'r Rule)>>,
-    /// Whether it has an ALLOW that is meant for it. If not, the gateway's is taken to be elsewhere.
+    /// Whether an ALLOW selects or targets the gateway. If none does, raygate assumes that the ALLOW is outside the
+    /// input.
     has_allow: bool,
     has_login: bool,
     issuers: Vec<&'r JwtRule>,
 }
 
 impl<'r> GatewayPolicies<'r> {
-    /// For the gateway whose `pods` run in one of `homes`, and which may have a `name` in the Gateway API.
+    /// Collects the policies of the gateway whose `pods` run in one of the namespaces `homes`. `name` is the gateway's
+    /// name in the Gateway API, if it has one.
     pub fn new(inventory: &'r Inventory<'r>, homes: &[Option<&str>], name: Option<&str>, pods: &Labels) -> Self {
         let (all, near) = (
             inventory.policies(),
@@ -75,7 +78,8 @@ impl<'r> GatewayPolicies<'r> {
         );
         let targets = || homes.iter().copied().cartesian_product(name);
         let selecting = all.authorization.selecting(&near, pods).into_iter().filter(|it| !it.has_targets());
-        // What Kubeflow refuses by default, the administrator's policy for the gateway admits, and that may be elsewhere.
+        // Kubeflow's default denial is left out, since the administrator's ALLOW for the gateway may be outside the
+        // input.
         let policies = selecting.chain(targets().flat_map(|(there, name)| all.at_gateway(there, name)));
         let policies = policies
             .filter(|it| it.author != Author::Kubeflow || !it.rules.is_empty())
@@ -121,22 +125,23 @@ impl<'r> GatewayPolicies<'r> {
         }
     }
 
-    /// Whether one of them asks for a login on some route.
+    /// Whether one of the policies asks for a login on some route.
     pub fn has_login(&self) -> bool {
         self.has_login
     }
 
-    /// `listeners` are those of the gateway, each with whether it takes the route. They are known only under the Gateway API.
+    /// Returns what the policies demand for these hosts and paths. `listeners` holds the gateway's listeners, each with
+    /// whether it takes the route. Listeners are known only under the Gateway API.
     pub fn guard(&self, hosts: &[Text], paths: &[Path], listeners: &[(&Listener, bool)]) -> Guard {
         let places = hosts.iter().cartesian_product(paths).take_while(|_| !self.rules.is_empty() || self.has_allow);
-        let guards = places.map(|(host, path)| self.guard_by_portion(&Requests::new(host, path, listeners)));
+        let guards = places.map(|(host, path)| self.guard_by_class(&Requests::new(host, path, listeners)));
         Guard::any(guards.pad_using(1, |_| Guard::open()))
     }
 
-    /// Behind a login that holds for all of `requests`, further DENY rules may keep some users to some of them.
-    fn guard_by_portion(&self, requests: &Requests) -> Guard {
+    /// Behind a login that covers all of `requests`, further DENY rules may limit some users to some of the requests.
+    fn guard_by_class(&self, requests: &Requests) -> Guard {
         let whole = self.guard_at(requests);
-        let denied = self.near(requests).into_iter().filter(|(policy, _)| policy.action == Action::Deny);
+        let denied = self.overlapping_rules(requests).into_iter().filter(|(policy, _)| policy.action == Action::Deny);
         let rules = denied
             .map(|(_, rule)| rule)
             .filter(|it| matches!(requests.share(it), Share::Some | Share::Most))
@@ -147,12 +152,12 @@ impl<'r> GatewayPolicies<'r> {
         let of_class = |(operations, class): (Vec<Operation>, Requests)| {
             self.guard_at(&class).and(&Guard::all(operations.into_iter().map(Demand::Only)))
         };
-        // Joining drops the ways that only repeat a wider one.
+        // `and` drops the ways that only repeat a wider way.
         Guard::any(requests.portions(&rules).into_iter().map(of_class)).and(&Guard::open())
     }
 
-    /// Those whose scope has something in common with `requests`.
-    fn near(&self, Requests { host, base, .. }: &Requests) -> Vec<(&'r Policy, &'r Rule)> {
+    /// Returns the rules whose scope overlaps `requests`.
+    fn overlapping_rules(&self, Requests { host, base, .. }: &Requests) -> Vec<(&'r Policy, &'r Rule)> {
         let of_host = |host: &str| {
             let above =
                 (0..base.len()).filter_map(|end| self.rules.get(&(host.into(), base.get(..end)?.into()))).collect_vec();
@@ -170,8 +175,11 @@ impl<'r> GatewayPolicies<'r> {
     }
 
     fn guard_at(&self, requests: &Requests) -> Guard {
-        let near =
-            self.near(requests).into_iter().map(|(policy, rule)| (policy, rule, requests.share(rule))).collect_vec();
+        let near = self
+            .overlapping_rules(requests)
+            .into_iter()
+            .map(|(policy, rule)| (policy, rule, requests.share(rule)))
+            .collect_vec();
         let rules =
             |action, least| near.iter().filter(move |(policy, _, share)| policy.action == action && *share >= least);
         let unsure = |policy: &Policy| {
@@ -191,7 +199,10 @@ impl<'r> GatewayPolicies<'r> {
         let spared = rules(Action::Deny, Share::Most).map(|(policy, rule, share)| {
             let fails = |clauses: &[Clause]| {
                 Guard::any(
-                    clauses.iter().filter(|it| !requests.always_meet(it)).map(|clause| self.meeting(clause, false)),
+                    clauses
+                        .iter()
+                        .filter(|it| !requests.always_meet(it))
+                        .map(|clause| self.clause_guard(clause, false)),
                 )
             };
             let sources = (!rule.from.is_empty()).then(|| Guard::all(rule.from.iter().map(|source| fails(source))));
@@ -205,7 +216,8 @@ impl<'r> GatewayPolicies<'r> {
         };
         let allowed =
             rules(Action::Allow, Share::Some).filter(|(_, rule, _)| !is_health(rule)).map(|(_, rule, share)| {
-                let meets = |clauses: &[Clause]| Guard::all(clauses.iter().map(|clause| self.meeting(clause, true)));
+                let meets =
+                    |clauses: &[Clause]| Guard::all(clauses.iter().map(|clause| self.clause_guard(clause, true)));
                 let sources = (!rule.from.is_empty()).then(|| Guard::any(rule.from.iter().map(|source| meets(source))));
                 let operations = || {
                     rule.to
@@ -223,17 +235,17 @@ impl<'r> GatewayPolicies<'r> {
         Guard::all(chain!(asked, spared, self.has_allow.then(|| Guard::any(allowed.pad_using(1, elsewhere)))))
     }
 
-    /// What it takes for a clause about the caller to hold or, unless it is `wanted`, to fail.
-    fn meeting(&self, Clause { attribute, negated, values, .. }: &Clause, wanted: bool) -> Guard {
+    /// Returns what a caller needs for the clause to match or, if `wanted` is false, to fail.
+    fn clause_guard(&self, Clause { attribute, negated, values, .. }: &Clause, wanted: bool) -> Guard {
         let detail = format!("{attribute:?}{values:?}");
         match attribute {
             Attribute::Jwt(Some(key)) if *negated == wanted && key.starts_with("request.auth.claims[") => {
                 Demand::Lacks(claim_name(key), values.clone()).into()
             }
             _ if *negated == wanted => Demand::Limit("no match of what a policy refuses".into(), detail).into(),
-            Attribute::Jwt(None) => Guard::any(values.iter().map(|value| self.tokens(value))),
+            Attribute::Jwt(None) => Guard::any(values.iter().map(|value| self.token_guard(value))),
             Attribute::Jwt(Some(key)) if key == "request.auth.claims[iss]" => {
-                Guard::any(values.iter().map(|issuer| self.tokens(&format!("{issuer}/*"))))
+                Guard::any(values.iter().map(|issuer| self.token_guard(&format!("{issuer}/*"))))
             }
             Attribute::Jwt(Some(key)) => {
                 Guard::any(values.iter().map(|value| Demand::Claim(claim_name(key), value.clone())))
@@ -246,8 +258,8 @@ impl<'r> GatewayPolicies<'r> {
         }
     }
 
-    /// Those that match a value of `requestPrincipals`, which is the issuer and the subject with a slash between.
-    fn tokens(&self, principal: &str) -> Guard {
+    /// Returns the demand for a token that matches a value of `requestPrincipals`, which has the form `ISSUER/SUBJECT`.
+    fn token_guard(&self, principal: &str) -> Guard {
         let (wanted, subject) = principal.rsplit_once('/').unwrap_or(("*", principal));
         let token = |rule: &&JwtRule| {
             let audiences = rule.audiences.iter().map(|it| Demand::Claim("aud".into(), it.to_string()).into());

@@ -1,4 +1,4 @@
-//! The requests that a route on one of Istio's gateways takes, and how many of them a policy's rule is about.
+//! Describes the requests that a route on an Istio gateway takes, and how many of them a policy's rule matches.
 
 use itertools::Itertools;
 
@@ -8,25 +8,25 @@ use crate::istio::{Attribute, Clause, Rule};
 use crate::k8s::gateway_api::Listener;
 use crate::model::{Operation, is_within};
 
-/// How many of a route's requests a rule is about.
+/// How many of a route's requests a rule matches.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Share {
     None,
     Some,
-    /// All but some that may do no harm.
+    /// The rule matches all requests except some that may be harmless.
     Most,
     All,
 }
 
-/// Those that a route takes for one of its hosts and paths.
+/// The requests that a route takes for one of its hosts and paths.
 #[derive(Clone)]
 pub struct Requests<'q> {
     pub host: &'q str,
-    /// They are for this path or for one below it.
+    /// The requests are for this path or for a path below it.
     pub base: &'q str,
-    /// They are for none of these prefixes, which lie below `base`.
+    /// The requests are for none of these prefixes, which lie below `base`.
     outside: Vec<&'q str>,
-    /// Set if it is known whether they are among the requests of this operation.
+    /// If set, the flag says whether all of the requests match this operation or none does.
     among: Option<(Operation, bool)>,
     is_exact: bool,
     listeners: &'q [(&'q Listener, bool)],
@@ -44,8 +44,9 @@ impl<'q> Requests<'q> {
         Self { host, base, outside: Vec::new(), among: None, is_exact: path.kind == PathKind::Exact, listeners }
     }
 
-    /// Cuts them into portions where `rules` leave some out: by the prefixes that those name, and by the first list of
-    /// methods and paths that one spares. Each portion comes with operations that all of its requests are among.
+    /// Splits the requests into classes where `rules` leave some out: by the prefixes that the rules name, and by the
+    /// first list of methods and paths that a rule exempts. Each class comes with operations that all its requests
+    /// match.
     pub fn portions(&self, rules: &[&'q Rule]) -> Vec<(Vec<Operation>, Self)> {
         let left_out = rules.iter().flat_map(|it| it.to.iter().flatten()).filter(|it| it.attribute == Attribute::Path);
         let pairs =
@@ -69,24 +70,24 @@ impl<'q> Requests<'q> {
         [self.base].into_iter().chain(prefixes.iter().copied()).flat_map(of_prefix).collect()
     }
 
-    /// The operation that `rule` leaves out, if it is about all other requests: one of its two operations is about the
-    /// other methods, and one about the other paths.
+    /// Returns the operation that `rule` exempts, if the rule matches all other requests. Such a rule has two
+    /// operations: one matches the other methods, and one the other paths.
     fn spared_by(&self, rule: &Rule) -> Option<Operation> {
         let [by_method, by_path] = &rule.to[..] else { return None };
         let left_out = |clauses: &[Clause], attribute: Attribute| {
             let (own, rest): (Vec<_>, Vec<_>) = clauses.iter().partition(|it| it.negated && it.attribute == attribute);
-            let values = self.possible(&own.into_iter().exactly_one().ok()?.values).cloned().collect_vec();
+            let values = self.possible_paths(&own.into_iter().exactly_one().ok()?.values).cloned().collect_vec();
             (!values.is_empty() && rest.into_iter().all(|it| self.share_of_clause(it) == Share::All)).then_some(values)
         };
         Some(Operation { methods: left_out(by_method, Attribute::Method)?, paths: left_out(by_path, Attribute::Path)? })
     }
 
-    /// The paths among `values` that are not known to match none of these requests.
-    fn possible<'v>(&self, values: &'v [String]) -> impl Iterator<Item = &'v String> {
+    /// Returns the paths among `values` that may match some of these requests.
+    fn possible_paths<'v>(&self, values: &'v [String]) -> impl Iterator<Item = &'v String> {
         values.iter().filter(|it| !self.outside.contains(&it.strip_suffix("/*").unwrap_or(it)))
     }
 
-    /// Whether `clause` only leaves out server names for which the gateway passes TLS through, so that no route sees them.
+    /// Whether `clause` only leaves out the server names of TLS passthrough listeners, whose requests no route sees.
     pub fn always_meet(&self, clause: &Clause) -> bool {
         let is_passed = |name: &String| {
             let has_name = |it: &&(&Listener, bool)| it.0.hostname.as_deref() == Some(name);
@@ -113,7 +114,9 @@ impl<'q> Requests<'q> {
         let mut ports = self.listeners.iter().filter(|(_, takes)| *takes).map(|(it, _)| it.port.to_string());
         let listed = match attribute {
             Attribute::Host => share_of_host(values, self.host),
-            Attribute::Path => self.share_of_path(self.possible(values).filter(|path| !*negated || !is_health(path))),
+            Attribute::Path => {
+                self.share_of_path(self.possible_paths(values).filter(|path| !*negated || !is_health(path)))
+            }
             Attribute::Port if ports.clone().next().is_none() => return Share::Most,
             Attribute::Port if ports.clone().all(|port| values.contains(&port)) => Share::All,
             Attribute::Port if !ports.any(|port| values.contains(&port)) => Share::None,
@@ -152,7 +155,7 @@ pub fn is_health(path: &str) -> bool {
     path.ends_with("healthz") && !path.contains('*')
 }
 
-/// The gateway routes a host whatever port follows it, and a policy compares both.
+/// The gateway routes a host whatever port follows it, but a policy compares both the host and the port.
 fn share_of_host(values: &[String], host: &str) -> Share {
     let lists = |text: &str| values.iter().any(|value| text_matches(&value.to_ascii_lowercase(), text));
     match (lists(host), lists(&format!("{host}:1")) && lists(&format!("{host}:2"))) {

@@ -1,4 +1,5 @@
-//! Which proxy serves an Entrance, and the login that Kubeflow's gateway or another of Istio's puts before all its routes.
+//! Finds the proxy that serves an Entrance, and the login that Kubeflow's gateway or another Istio gateway puts in
+//! front of all its routes.
 
 use std::rc::Rc;
 
@@ -16,7 +17,8 @@ impl EntranceReader<'_> {
         let installation = self.inventory.installation.of(Some(here.unwrap_or(FALLBACK_NAMESPACE)));
         entrance.proxy = entrance.parent.proxy(installation);
         if let (Proxy::Kubeflow, Parent::Gateway(namespace, name)) = (entrance.proxy, &entrance.parent) {
-            // Kubeflow's login is made of Istio's policies, so a namesake that another implementation serves has none.
+            // Kubeflow's login consists of Istio policies, so a Gateway of the same name under another implementation
+            // has no login.
             let reference = Reference { namespace: namespace.clone(), name: name.clone(), ..Reference::default() };
             let gateway = ParentGateway::of(self.inventory, here, &reference, None);
             if gateway.object.is_some() && gateway.implementation != Some(Implementation::Istio) {
@@ -63,7 +65,7 @@ impl EntranceReader<'_> {
         // Manifests seldom hold Kubeflow's login, but a running cluster does.
         let is_shown =
             proxies.policies.has_login() || !self.inventory.may_lack(AUTHORIZATION, &installation.gateway.namespace);
-        if is_shown && !proxies.covers(entrance) {
+        if is_shown && !proxies.requires_login(entrance) {
             return unknown("a login at Kubeflow's gateway, whose policies ask for none here");
         }
         Guard::of_kind(Login::Kubeflow)
@@ -71,9 +73,9 @@ impl EntranceReader<'_> {
 }
 
 impl Proxies<'_> {
-    /// Whether its policies turn away a caller with no login from what the route leads to.
-    fn covers(&self, entrance: &Entrance) -> bool {
-        // Kubeflow's open paths lie below `/`, and arrive there as paths that Ray does not have.
+    /// Whether the gateway's policies keep a caller with no login from the route's backend.
+    fn requires_login(&self, entrance: &Entrance) -> bool {
+        // A route for `/` is judged at `/api`. It also takes Kubeflow's open paths, but Ray serves none of those.
         let telling = |path: &Path| if path.start().len() > 1 { Path::from(path.start()) } else { "/api".into() };
         let paths: Vec<_> = entrance.paths.iter().map(telling).collect();
         self.policies.guard(&entrance.hosts, &paths, &[]).login() > Login::Unverified

@@ -1,7 +1,7 @@
 //! Turns the typed routes and logins of the input into one list of Entrances.
 //!
-//! A login is proven only if raygate has read all that bears on it. Where something is left over, the login is unknown,
-//! whether or not the rest would prove one.
+//! A login is proven only if raygate has read everything that affects it. Where a field is left over, the login is
+//! unknown, even if the other fields would prove one.
 
 mod entrance;
 pub mod gateway_api;
@@ -28,7 +28,7 @@ use crate::k8s::{self, Kind, Object, Read};
 use crate::krm::{Field, Labels, Place};
 use crate::model::{Demand, Guard};
 
-/// The Entrances of one object, and the fields of it or of what it refers to that no reader knows.
+/// The Entrances of one object, and the left-over fields of that object and of the objects that it refers to.
 #[derive(Default)]
 struct ObjectEntrances<'r> {
     entrances: Vec<Entrance>,
@@ -41,7 +41,7 @@ impl<'r> ObjectEntrances<'r> {
     }
 }
 
-/// What the readers share, so that nothing is worked out again for each route.
+/// Holds the caches that the readers share, so that nothing is worked out again for each route.
 pub struct EntranceReader<'r> {
     pub inventory: &'r Inventory<'r>,
     settings: ingress::Settings,
@@ -77,11 +77,11 @@ impl<'r> EntranceReader<'r> {
 
 pub struct Entrances<'r> {
     pub all: Vec<Rc<Entrance>>,
-    /// The fields of routes that no reader knows. One of them may lead to Ray by itself.
+    /// The fields of routes that no reader knows. Such a field may lead to Ray by itself.
     pub left_over: Vec<(&'r Object<'r>, Field)>,
-    /// Positions in `all`, by the Service in which they end.
+    /// Holds positions in `all`, by the Service in which the Entrances end.
     by_service: HashMap<(Option<Text>, Text), Vec<usize>>,
-    /// The same for those that a workload asks for, by its position.
+    /// Holds the positions in `all` of the Entrances that a workload asks for, by the workload's position.
     by_workload: HashMap<usize, Vec<usize>>,
 }
 
@@ -114,19 +114,19 @@ impl<'r> Entrances<'r> {
         Self { all: all.into_iter().map(Rc::new).collect(), left_over, by_service, by_workload }
     }
 
-    /// The labels of the pods of each gateway that a route attaches to.
+    /// Returns the labels of the pods of each gateway that a route attaches to.
     pub fn gateway_pods(&self, inventory: &Inventory) -> Vec<Labels> {
         let parents: HashSet<_> = self.all.iter().map(|entrance| &entrance.parent).collect();
         parents.into_iter().map(|parent| istio::Proxies::pods(parent, inventory).1).collect()
     }
 
-    /// Those that end in a Service of this name, for pods in `namespace`.
+    /// Returns the Entrances that end in a Service of this name, for pods in `namespace`.
     pub fn to_service(&self, namespace: &str, service: &str) -> Vec<&Rc<Entrance>> {
         let found = [Some(namespace.into()), None].map(|namespace| self.by_service.get(&(namespace, service.into())));
         found.into_iter().flatten().flatten().map(|&position| &self.all[position]).collect()
     }
 
-    /// Those that the workload at this position asks for.
+    /// Returns the Entrances that the workload at this position asks for.
     pub fn of_workload(&self, position: usize) -> impl Iterator<Item = &Rc<Entrance>> {
         self.by_workload.get(&position).into_iter().flatten().map(|&position| &self.all[position])
     }
@@ -142,7 +142,8 @@ pub fn is_route(object: &Object) -> bool {
         || object.is_a::<k8s::cloud::OpenShiftRoute>()
 }
 
-/// A login that rests on a field that raygate cannot read. Two are equal only if that field is.
+/// Returns a guard that depends on a field that raygate cannot read. Two such guards are equal only if the field's
+/// values are equal.
 fn unknown(object: &Object, field: &Field) -> Guard {
     let value = if field.0.is_empty() { object.content() } else { object.field(field) };
     unknown_at(&object.subject().field(field), &value.to_string())
@@ -157,7 +158,7 @@ fn unknown_in<T>(typed: k8s::Typed<T>) -> Option<Guard> {
     typed.read.left_over.first().map(|it| unknown(typed.object, &it.field))
 }
 
-/// The demand that a caller's address is in one of `blocks`. No manifest shows who has such an address.
+/// Returns the demand that a caller's address is in one of `blocks`. No manifest shows who has such an address.
 fn addresses<'b>(blocks: impl IntoIterator<Item = &'b str>) -> Guard {
     let blocks = blocks.into_iter().map(str::trim).filter(|it| !it.is_empty()).collect_vec();
     let is_everyone = |it: &&str| address_block(it).is_some_and(|block| block.prefix_len() <= 1);
@@ -167,7 +168,7 @@ fn addresses<'b>(blocks: impl IntoIterator<Item = &'b str>) -> Guard {
     Guard::any(blocks.iter().map(|block| Demand::Unread(format!("an address in {block}"), String::new())))
 }
 
-/// `found`, or `default` alone if there is none.
+/// Returns `found`, or a list of only `default` if `found` is empty.
 fn or_else<T>(found: impl IntoIterator<Item = T>, default: impl Into<T>) -> Rc<[T]> {
     let found: Vec<_> = found.into_iter().collect();
     if found.is_empty() { [default.into()].into() } else { found.into() }

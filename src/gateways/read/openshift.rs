@@ -1,4 +1,4 @@
-//! OpenShift's Route. The router has no login of its own.
+//! Reads OpenShift's Route. The router has no login of its own.
 
 use std::rc::Rc;
 
@@ -28,7 +28,7 @@ pub(super) fn read<'r>(
     found.left_over.extend(ANNOTATIONS.left_over(&annotations).map(|field| (object, field)));
     let guard = Rc::new(ANNOTATIONS.addresses(&annotations));
     let entrance = |(to, field): (&Target, Field)| {
-        // A number is the pod's port, and a name that of the Service's port.
+        // A numeric `targetPort` is the pod's port, and a name refers to a port of the Service.
         let wanted = &spec.port.target_port;
         let service = reader.inventory.objects.find_service(here, &to.name).map(Object::read::<Service>);
         let mut ports = service.iter().flat_map(|it| &it.ports);

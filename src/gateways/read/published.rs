@@ -1,5 +1,5 @@
-//! Ways in that no route of the input spells out: a Service on the nodes or behind a load balancer, a port of the node,
-//! and what KubeRay makes when a workload asks for it.
+//! Finds the Entrances that no route of the input describes: a NodePort or LoadBalancer Service, a port of the node,
+//! and the objects that KubeRay makes when a workload asks for them.
 
 use std::rc::Rc;
 
@@ -75,7 +75,7 @@ pub fn of_upgrade(reader: &EntranceReader, workload: &Workload, cluster: &Cluste
     })
 }
 
-/// Those that no proxy carries, and that can therefore have no login.
+/// Returns the Entrances that pass no proxy, and can therefore have no login.
 fn without_proxy(workload: &Workload, cluster: &Cluster, has_mesh: bool) -> Vec<Entrance> {
     let entrance = |field: &Field, host: &str, number, port| Entrance {
         port: Some(number),
@@ -85,7 +85,7 @@ fn without_proxy(workload: &Workload, cluster: &Cluster, has_mesh: bool) -> Vec<
     for service in workload.published_services() {
         let (name, serve) = (if service.is_serve { "serve" } else { "head" }, cluster.port(Endpoint::Serve));
         let mut ports = if service.is_serve { vec![(String::new(), serve, serve)] } else { cluster.head_ports() };
-        // A finding names the first.
+        // A finding names the first port, so the dashboard's port goes first.
         ports.sort_by_key(|(name, ..)| name != "dashboard");
         let (host, guard) = (format!("<{}-{name}-svc>", workload.name), Rc::new(of_balancer(service.source_ranges)));
         let each =
@@ -93,7 +93,7 @@ fn without_proxy(workload: &Workload, cluster: &Cluster, has_mesh: bool) -> Vec<
         found.extend(ports.into_iter().map(each));
     }
     for group in workload.groups() {
-        // In a mesh such a pod is found for its lack of a sidecar.
+        // In a mesh, a pod on the host network is already reported for its lack of a sidecar.
         if group.pod.spec.host_network && !has_mesh {
             let port = group.port(if group.is_head { Role::Dashboard } else { Role::AgentHttp });
             found.extend(port.map(|port| entrance(&group.pod.field.join("spec.hostNetwork"), "<node>", port, port)));
@@ -108,7 +108,7 @@ fn without_proxy(workload: &Workload, cluster: &Cluster, has_mesh: bool) -> Vec<
     found
 }
 
-/// KubeRay copies the workload's annotations to its own Ingress.
+/// Returns the Entrance of the Ingress that KubeRay makes, to which KubeRay copies the workload's annotations.
 fn ingress(reader: &EntranceReader, workload: &Workload, cluster: &Cluster) -> Option<Entrance> {
     let options = cluster.head_spec.enable_ingress.then_some(&cluster.head_spec.ingress_options)?;
     let (parent, namespace) =

@@ -1,4 +1,4 @@
-//! Traefik's IngressRoute and IngressRouteTCP with the TraefikServices that they lead through, and its Middlewares.
+//! Reads Traefik's IngressRoute and IngressRouteTCP, with the TraefikServices and Middlewares that they use.
 
 use std::rc::Rc;
 
@@ -14,7 +14,7 @@ use crate::k8s::{Object, Objects, Typed};
 use crate::krm::Field;
 use crate::model::{Demand, Guard};
 
-/// TraefikServices, and chains of Middlewares, may name each other in a circle.
+/// The most references that are followed. TraefikServices, and chains of Middlewares, may name each other in a cycle.
 const MAX_REFERENCES: usize = 100;
 
 /// A Middleware as a route names it, and the object if the input holds it.
@@ -36,7 +36,8 @@ pub(super) fn read<'r>(
     let of_tls = spec.tls.as_ref().map_or_else(Guard::open, |tls| tls_options(objects, here, tls.options.as_ref()));
     for (index, rule) in spec.routes.iter().enumerate() {
         let listed = rule.middlewares.iter().map(|it| named(objects, (object.group(), kind), here, it)).collect();
-        // Each way to match the rule may need an address, unless it has alternatives.
+        // `ClientIP` limits the callers' addresses only if the rule has no alternatives and does not negate that
+        // matcher.
         let blocks = arguments(&rule.r#match, &["ClientIP"])
             .filter(|_| !rule.r#match.contains("||") && !rule.r#match.contains("!Cl"));
         let of_route = Guard::all([guard(objects, listed), of_tls.clone(), addresses(blocks.map(|it| it.1))]);
@@ -62,7 +63,7 @@ pub(super) fn read<'r>(
     }
 }
 
-/// Each of `matchers` in a rule such as ``Host(`a`) && PathPrefix(`/b`)``, with each text in its parentheses.
+/// Finds `matchers` in a rule such as ``Host(`a`) && PathPrefix(`/b`)``, and pairs each with each of its arguments.
 fn arguments<'a>(rule: &'a str, matchers: &'static [&str]) -> impl Iterator<Item = (&'a str, &'a str)> {
     let calls = rule.split(')').filter_map(|call| {
         let (before, arguments) = call.rsplit_once('(')?;
@@ -104,7 +105,7 @@ pub(super) fn named<'r>(
     (it.name.to_string(), found.and_then(Object::typed))
 }
 
-/// What `middlewares` demand together. Each runs before the next, and none can skip one.
+/// Returns what `middlewares` demand together. They run in order, and none can skip a later one.
 pub(super) fn guard(objects: &Objects, middlewares: Vec<Listed>) -> Guard {
     let (mut guard, mut open, mut credentials) = (Guard::open(), middlewares.into_iter().rev().collect_vec(), None);
     for _ in 0..MAX_REFERENCES {
@@ -134,7 +135,7 @@ pub(super) fn guard(objects: &Objects, middlewares: Vec<Listed>) -> Guard {
             None if logins == (&None, &None, &None) => {
                 addresses(spec.ip_allow_list.iter().flat_map(|it| &it.source_range).map(Text::as_str))
             }
-            // An earlier Middleware has brought credentials for every caller.
+            // If an earlier Middleware sets credentials for every caller, this login proves nothing.
             None => credentials
                 .clone()
                 .unwrap_or_else(|| Demand::Service("the consent of a Middleware".into(), format!("{logins:?}")).into()),
@@ -144,7 +145,8 @@ pub(super) fn guard(objects: &Objects, middlewares: Vec<Listed>) -> Guard {
     guard
 }
 
-/// They may ask for a client's certificate. The option `default` holds where a route names none.
+/// Returns the guard of a TLSOption, which may ask for a client certificate. The TLSOption `default` applies where a
+/// route names none.
 pub(super) fn tls_options(objects: &Objects, here: Option<&str>, named: Option<&Named>) -> Guard {
     let found = match named {
         Some(it) => objects.get::<TlsOption>(it.namespace.as_deref().or(here), &it.name),

@@ -1,4 +1,4 @@
-//! The AWS Load Balancer Controller. Ingresses of one `group.name` share a balancer.
+//! Writes Ingresses for the AWS Load Balancer Controller. Ingresses of one `group.name` share a balancer.
 
 use itertools::Itertools;
 use serde_json::json;
@@ -28,12 +28,12 @@ fn has_tls(route: &Route) -> bool {
     !route.tls.is_empty() || route.annotation(PREFIX, "certificate-arn").is_some()
 }
 
-/// Health checks are set on Services, so that they do not split the Ingress.
+/// Health checks are annotated on Services, so that different checks do not need different Ingresses.
 fn service_annotations(route: &Route) -> Labels {
     // The default check asks for `/`, which a dashboard answers and a Serve application may not.
     let needed = route.backend.owner == Owner::Raygate || route.leads_to_serve();
     let path = health_path(route).filter(|_| needed && route.annotation(PREFIX, "healthcheck-path").is_none());
-    // For gRPC the default expects status 12, that of an unknown method.
+    // For gRPC the default check expects status 12, which means an unknown method.
     let status = path.filter(|_| route.endpoint() == Some(Endpoint::ServeGrpc)).map(|_| ("success-codes", "0"));
     let settings = path.map(|path| ("healthcheck-path", path)).into_iter().chain(status);
     settings.map(|(key, value)| (format!("{PREFIX}{key}"), value)).collect()
@@ -48,7 +48,7 @@ fn shadows(outer: &Route, inner: &Route) -> bool {
         || (outer.backend.service == inner.backend.service && inner.stripped().is_some())
 }
 
-/// Members of a group that disagree on a setting of their balancer stop all of it.
+/// Reports an Ingress of the same group that disagrees on a setting of the balancer, which stops the whole group.
 fn check_group(route: &Route, input: &Input, report: &mut Report) {
     let ours = &rules(route, input.config)[0].annotations;
     let setting = |annotations: &Labels, key| {

@@ -1,8 +1,8 @@
-//! On Kubeflow's gateway, a path for each cluster that is created later. No route can name those clusters in advance, so
-//! a script in the gateway picks the Service `NAME-head-svc` by the path.
+//! Routes a path on Kubeflow's gateway to each cluster that is created later. No route can name those clusters in
+//! advance, so a Lua script in the gateway picks the Service `NAME-head-svc` by the path.
 //!
-//! An editor can give any Service such a name, and any addresses. So the gateway takes only pods with the label of these
-//! clusters, calls them with mTLS, and accepts only an identity of the profile.
+//! A profile's editor can give any Service such a name, and any addresses. So the gateway calls only pods with the
+//! label of these clusters, uses mTLS, and accepts only an identity of the profile.
 
 use itertools::{Itertools, chain};
 use serde_json::{Value, json};
@@ -14,7 +14,7 @@ use crate::json::compact;
 use crate::model::{CLUSTER_NAME, Input, Route};
 use crate::ray::Workload;
 
-/// `routes` are those of `workload`, which stands for the clusters of one namespace.
+/// Returns the objects for the `routes` of `workload`, which stands for all runtime clusters of one namespace.
 pub fn objects<'r>(input: &Input, workload: &Workload, routes: &[&'r Route]) -> Vec<Object> {
     let (meta, installation) = (&routes[0].meta, input.installation);
     let namespace = meta.namespace.as_deref().unwrap_or_default();
@@ -28,7 +28,8 @@ pub fn objects<'r>(input: &Input, workload: &Workload, routes: &[&'r Route]) -> 
 
     let identity = |domain: &String| format!("spiffe://{domain}/ns/{namespace}/sa/");
     let domains = installation.trust.all();
-    // Istio can only list accounts, and would otherwise accept those of whichever pods the Service names.
+    // A DestinationRule can only list whole accounts. Without a list, Istio would accept the accounts of whichever pods
+    // the Service names.
     let tls = json!({"mode": "ISTIO_MUTUAL", "subjectAltNames": domains.iter().map(|it| identity(it) + "default").collect_vec()});
     let heads = json!({"name": subset, "labels": workload.head_selector(), "trafficPolicy": {"tls": tls}});
     let rule = json!({"host": format!("*{suffix}"), "exportTo": [installation.gateway.namespace], "subsets": [heads]});
@@ -62,7 +63,7 @@ pub fn objects<'r>(input: &Input, workload: &Workload, routes: &[&'r Route]) -> 
     ]
 }
 
-/// The rules of the VirtualService, each with the patch that completes it.
+/// Returns the rules of the VirtualService, each with the EnvoyFilter patch that completes it.
 fn rules(route: &Route, subset: &str, suffix: &str) -> Vec<(Value, Value)> {
     let (base, port) = (&route.path, route.ray.and_then(|it| it.port).unwrap_or_default());
     let (name, is_dashboard) = (
@@ -83,7 +84,8 @@ fn rules(route: &Route, subset: &str, suffix: &str) -> Vec<(Value, Value)> {
         "match": [{"uri": {"regex": format!("{base}{CLUSTER_NAME}{rest}")}}],
         "rewrite": {"uriRegexRewrite": {"match": format!("^{base}[^/]+/?"), "rewrite": "/"}},
         "headers": route.hides_authorization.then(|| json!({"request": {"remove": ["authorization"]}})),
-        // That Service has no such subset, so without the script a request gets 503, and not some other cluster.
+        // The backend's Service has no such subset, so without the script a request gets 503 and reaches no other
+        // cluster.
         "route": [{"destination": {"host": route.backend.service, "subset": subset, "port": {"number": route.backend.port}}}],
     }));
     let script = format!(
@@ -96,7 +98,7 @@ fn rules(route: &Route, subset: &str, suffix: &str) -> Vec<(Value, Value)> {
         "default_cluster": "none",
         "source_code": {"inline_string": script},
     });
-    // Optional, so that a gateway without the extension still takes Kubeflow's other routes.
+    // The plugin is optional, so that a gateway without the Lua extension still accepts Kubeflow's other routes.
     let plugin = json!({"extension": {"name": "raygate", "typed_config": lua}, "is_optional": true});
     let slash = is_dashboard.then(|| {
         let name = format!("{name}.slash");

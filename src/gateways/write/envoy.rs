@@ -1,4 +1,4 @@
-//! Envoy Gateway, whose logins are in a SecurityPolicy.
+//! Writes routes for Envoy Gateway, with each login in a SecurityPolicy.
 
 use itertools::{Itertools, chain};
 use serde_json::{Value, json};
@@ -28,12 +28,12 @@ pub const ENVOY: Gateway = Gateway {
     logins: &[AuthMode::Oidc, AuthMode::Jwt, AuthMode::Forward, AuthMode::ApiKey],
     other_logins: "It offers `oidc`, `jwt`, `forward`, and `apiKey` for Serve",
     check,
-    objects: |routes, input| gateway_api::objects(routes, input, |route, rule| complete(route, rule, input)),
+    objects: |routes, input| gateway_api::objects(routes, input, |route, rule| complete_route(route, rule, input)),
     ..GATEWAY_API
 };
 
-/// The namespace, name, port and path of the Service at `url`.
-fn service(url: &str) -> Option<(Option<&str>, &str, u16, &str)> {
+/// Returns the namespace, name, port and path of the Service at `url`.
+fn parse_service_url(url: &str) -> Option<(Option<&str>, &str, u16, &str)> {
     let rest = url.strip_prefix("http://")?;
     let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
     let (host, port) = authority.split_once(':').unwrap_or((authority, "80"));
@@ -131,7 +131,7 @@ fn check_login(route: &Route, auth: &Auth, input: &Input, report: &mut Report) -
     let mut texts =
         chain!(Some("issuer").zip(auth.issuer.as_deref()), Some("jwksUri").zip(auth.jwks_uri.as_deref()), claims);
     let long = texts.find(|(_, text)| text.len() > MAX_TEXT).map(|(key, _)| key);
-    let (code, place, message) = match auth.url.as_deref().map(service) {
+    let (code, place, message) = match auth.url.as_deref().map(parse_service_url) {
         Some(None) => (
             Code::Unsupported,
             place.key("url"),
@@ -175,11 +175,11 @@ fn check_login(route: &Route, auth: &Auth, input: &Input, report: &mut Report) -
     false
 }
 
-fn complete(route: &Route, rule: &mut Value, input: &Input) -> Vec<Object> {
+fn complete_route(route: &Route, rule: &mut Value, input: &Input) -> Vec<Object> {
     gateway_api::call_by_service(route, rule, input);
     let Some(auth) = &route.auth else { return Vec::new() };
     let policy = Object::new(&format!("{GROUP}/v1alpha1"), POLICY, &route.meta, spec(route, auth));
-    let grant = auth.url.as_deref().and_then(service).and_then(|(there, name, ..)| {
+    let grant = auth.url.as_deref().and_then(parse_service_url).and_then(|(there, name, ..)| {
         let (there, here) = there.zip(route.meta.namespace.as_deref()).filter(|(there, here)| there != here)?;
         let spec = json!({"from": [{"group": GROUP, "kind": POLICY, "namespace": here}], "to": [{"group": "", "kind": "Service", "name": name}]});
         Some(Object::new(&format!("{}/v1beta1", k8s::gateway_api::GROUP), "ReferenceGrant", &route.meta.abroad(there, "login", ""), spec))
@@ -189,7 +189,7 @@ fn complete(route: &Route, rule: &mut Value, input: &Input) -> Vec<Object> {
 
 fn spec(route: &Route, auth: &Auth) -> Value {
     let base = format!("{}/oauth2", route.path.trim_end_matches('/'));
-    // Routes of one host must not read each other's.
+    // Each route has its own cookie, so that the routes of one host do not read each other's token.
     let cookie = format!("IdToken-{}", names::digest(&route.address()));
     let allow = auth.allow.clone().unwrap_or_default();
     // No browser speaks gRPC.
@@ -209,7 +209,7 @@ fn spec(route: &Route, auth: &Auth) -> Value {
             "passThroughAuthHeader": true,
         })
     });
-    let ext_auth = auth.url.as_deref().and_then(service).map(|(namespace, name, port, path)| {
+    let ext_auth = auth.url.as_deref().and_then(parse_service_url).map(|(namespace, name, port, path)| {
         let http = compact(json!({
             "backendRefs": [compact(json!({"name": name, "namespace": namespace, "port": port}))],
             "pathOverride": (path.len() > 1).then_some(path),
@@ -231,13 +231,14 @@ fn spec(route: &Route, auth: &Auth) -> Value {
     });
     compact(json!({
         "targetRefs": [target("HTTPRoute", &route.meta.name)],
-        // Without it, this would replace all of the Gateway's policy.
+        // Without `mergeType`, this policy would replace all of the Gateway's policy.
         "mergeType": "JSONMerge",
         "oidc": oidc, "extAuth": ext_auth, "jwt": jwt, "apiKeyAuth": api_key, "authorization": authorization,
     }))
 }
 
-/// The first rule that matches decides. So the grants come first, then the cap on viewers, and then `allow`.
+/// Returns the authorization rules. The first rule that matches decides, so the grants come first, then the Deny rules
+/// for viewers, and then `allow`.
 fn rules(route: &Route, auth: &Auth, allow: &Allow) -> Vec<Value> {
     let principal = |name: &str, kind: &str, values: &[&str]| json!({"jwt": {"provider": "login", "claims": [{"name": name, "valueType": kind, "values": values}]}});
     let principals = |callers: &[&Caller]| {
@@ -272,7 +273,7 @@ fn rules(route: &Route, auth: &Auth, allow: &Allow) -> Vec<Value> {
     });
     let viewers = route.viewers.iter().filter(|_| allow.admits_anyone()).collect_vec();
     let listed = chain(allow.users.iter().cloned().map(Caller::User), allow.groups.iter().cloned().map(Caller::Group));
-    // Everyone is named by a claim too, since a merged policy of the Gateway's could make the token optional.
+    // Even `everyone` is matched by a claim, since a merged policy of the Gateway could make the token optional.
     let everyone =
         auth.issuer.as_deref().filter(|_| allow.everyone).map(|issuer| principal("iss", "String", &[issuer]));
     let allowed = chain(principals(&listed.collect_vec().iter().collect_vec()), everyone);

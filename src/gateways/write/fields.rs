@@ -1,4 +1,4 @@
-//! Which fields of `auth` a login reads. One that is set in vain would pass for a limit that holds.
+//! Checks which fields of `auth` a login reads. A user would mistake an ignored field for a limit that is enforced.
 
 use itertools::Itertools;
 
@@ -6,12 +6,12 @@ use crate::config::AuthMode;
 use crate::model::{Input, Route};
 use crate::report::{Code, Report};
 
-/// Reports the first field that the login of `route` needs and lacks, or has to no effect. `reads` has each field that the login
-/// reads, with whether it is required. Returns whether all is well.
+/// Reports the first field that the login of `route` needs and lacks, or would ignore. `reads` lists each field that
+/// the login reads, and whether the field is required. Returns true if nothing was reported.
 pub fn check_fields(route: &Route, mode: AuthMode, reads: &[(&str, bool)], input: &Input, report: &mut Report) -> bool {
     let ((auth, place), via) = (route.configured_auth(input.config), route.via);
     let name = via.name(input);
-    // Grants say who gets in on a route to Ray, and on no other.
+    // Grants can replace `allow` only on a route to Ray.
     let is_granted = |key| key == "allow" && route.ray.is_some() && input.config.grants_to_logins();
     let fields = [
         ("url", auth.url.is_some(), "the URL to ask"),

@@ -18,7 +18,7 @@ pub const GATEWAY_API: Gateway = Gateway {
     other_logins: "Set httpRoute.implementation to envoyGateway, istio, gke or traefik, use `rayToken`, or attach your \
                    gateway's login policy and say mode `none`",
     removes_authorization: true,
-    // That is the business of the Gateway's listeners.
+    // TLS is configured on the Gateway's listeners, and not on a route.
     has_tls: |_| true,
     secrets_in: |_, _| {
         Err(
@@ -29,8 +29,8 @@ pub const GATEWAY_API: Gateway = Gateway {
     ..Gateway::PLAIN
 };
 
-/// `complete` may change the rule that leads to the backend, and gives the objects that go with the route. Those come
-/// first, so that a login is there before its route.
+/// Returns an HTTPRoute for each route. `complete` may change the rule that leads to the backend, and returns the
+/// route's supporting objects. These come first, so that a login exists before its route.
 pub fn objects(
     routes: &[&Route],
     input: &Input,
@@ -44,12 +44,13 @@ pub fn objects(
     routes.iter().flat_map(of_route).collect()
 }
 
-/// A policy's reference to an object of the Gateway API.
+/// Returns a policy's reference to an object of the Gateway API.
 pub fn target(kind: &str, name: &str) -> Value {
     json!({"group": GROUP, "kind": kind, "name": name})
 }
 
-/// For a gateway whose sidecar gives mTLS only to a request that is addressed to a Service.
+/// Rewrites the host to the backend Service's name if the gateway has a sidecar, which uses mTLS only for a request
+/// that is addressed to a Service.
 pub fn call_by_service(route: &Route, rule: &mut Value, input: &Input) {
     let namespace = route
         .meta
@@ -101,7 +102,7 @@ fn object(route: &Route, input: &Input, rule: Value) -> Object {
     Object::new(&format!("{GROUP}/v1"), "HTTPRoute", &route.meta, spec).annotated(&route.annotations)
 }
 
-/// The login that the input gives `route`, without any that raygate writes.
+/// Returns the login that the input gives `route`, apart from any that raygate writes.
 pub fn evidence(route: &Route, input: &Input) -> Result<Login, &'static str> {
     match guard_of(&EntranceReader::new(input.inventory), &object(route, input, rule(route)).item(), None).login() {
         Login::Controller => Ok(Login::Controller),

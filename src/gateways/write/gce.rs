@@ -1,5 +1,5 @@
-//! GKE's balancers, external and internal. Each Ingress is a balancer, and behaviour is set for each Service.
-//! The login is Identity-Aware Proxy, which a BackendConfig turns on.
+//! Writes Ingresses for GKE's external and internal load balancers. Each Ingress is a balancer, and behaviour is set
+//! for each Service. The login is Identity-Aware Proxy, which a BackendConfig turns on.
 
 use std::collections::HashMap;
 
@@ -91,7 +91,8 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
     }
 }
 
-/// A regional balancer calls from its proxy-only subnet, but its health checks come from Google's own addresses.
+/// Reports `ipBlocks` that leave out the health checks. A regional balancer calls from its proxy-only subnet, but its
+/// health checks come from Google's own addresses.
 pub(super) fn check_health_checks(via: Via, input: &Input, report: &mut Report) {
     let (source, place) = via.source(input.config);
     let probe = std::net::IpAddr::from([35, 191, 0, 1]);
@@ -102,7 +103,8 @@ pub(super) fn check_health_checks(via: Via, input: &Input, report: &mut Report) 
     }
 }
 
-/// Ray needs the longer timeout. Another backend gets ours only for the login, and only if it asks for it.
+/// Whether raygate writes a BackendConfig for the route. Ray needs one for the longer timeout. Another backend gets one
+/// only for the login, and only if its Service names raygate's BackendConfig.
 fn generates_config(route: &Route) -> bool {
     let asks = match &route.backend.owner {
         Owner::Other { annotations, .. } => annotations
@@ -116,7 +118,7 @@ fn generates_config(route: &Route) -> bool {
 
 fn objects(routes: &[&Route], input: &Input) -> Vec<Object> {
     let services = routes.iter().unique_by(|route| (&route.meta.namespace, &route.backend.service));
-    // GKE ignores the field for the class, and with no annotation makes a public balancer.
+    // GKE ignores `ingressClassName`, and makes a public balancer if the class annotation is missing.
     let ingresses = Writer { class_is_annotation: true, rules, ..Writer::PLAIN }.objects(routes, input);
     services.filter_map(|route| backend_config(route)).chain(ingresses).collect()
 }
@@ -132,7 +134,7 @@ fn rules(route: &Route, _: &Config) -> Vec<Rule> {
 
 fn backend_config(route: &Route) -> Option<Object> {
     let spec = compact(json!({
-        // For a websocket this bounds the whole connection; the default is 30 seconds.
+        // This timeout bounds a websocket's whole connection, and defaults to 30 seconds.
         "timeoutSec": IDLE_TIMEOUT,
         "healthCheck": health_path(route).map(|path| json!({"type": "HTTP", "requestPath": path})),
         "iap": (route.login == Login::Controller).then(|| json!({"enabled": true})),

@@ -1,4 +1,4 @@
-//! Any other controller: the portable fields of an Ingress, and the user's annotations.
+//! Writes Ingresses for any other controller, with only the portable fields and the user's annotations.
 
 use super::Gateway;
 use crate::model::{Input, Route};

@@ -1,4 +1,5 @@
-//! GKE's Gateway. Its timeout, its health check and its login, Identity-Aware Proxy, are set for each Service.
+//! Writes routes for GKE's Gateway. The timeout, the health check and the login (Identity-Aware Proxy) are set for each
+//! Service.
 
 use std::collections::HashSet;
 
@@ -60,7 +61,7 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
 fn objects(routes: &[&Route], input: &Input) -> Vec<Object> {
     let mut seen = HashSet::new();
     gateway_api::objects(routes, input, |route, rule| {
-        // GKE refuses a route that has them.
+        // GKE refuses a route that has `timeouts`.
         rule["timeouts"] = Value::Null;
         let (namespace, service) = (route.meta.namespace.as_deref(), &route.backend.service);
         if !seen.insert((route.meta.namespace.clone(), service.clone())) {
@@ -70,7 +71,7 @@ fn objects(routes: &[&Route], input: &Input) -> Vec<Object> {
             let secret = auth.client_secret.as_ref().map(|name| json!({"name": name}));
             compact(json!({"enabled": true, "clientID": auth.client_id, "oauth2ClientSecret": secret}))
         });
-        // For a websocket this bounds the whole connection; the default is 30 seconds.
+        // `timeoutSec` bounds a websocket's whole connection, and defaults to 30 seconds.
         let backend = compact(json!({"timeoutSec": route.ray.map(|_| IDLE_TIMEOUT), "iap": iap}));
         let health = route.ray.map(|_| match health_path(route).filter(|_| !route.is_grpc()) {
             Some(path) => json!({"config": {"type": "HTTP", "httpHealthCheck": {"requestPath": path}}}),

@@ -1,4 +1,4 @@
-//! Istio's Ingress support, which reads no annotation but the class.
+//! Writes Ingresses for Istio, which reads no annotation but the class.
 
 use super::Gateway;
 use super::ingress::{Balancer, Writer, check_wildcard_path};
@@ -19,7 +19,7 @@ pub const ISTIO: Gateway = Gateway {
                 .namespace,
         ))
     },
-    // Kubeflow ships no IngressClass.
+    // The class goes into the annotation, since Kubeflow ships no IngressClass.
     objects: |routes, input| {
         Writer { class_is_annotation: true, balancer: Balancer::Shared, ..Writer::PLAIN }.objects(routes, input)
     },

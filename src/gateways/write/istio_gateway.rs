@@ -1,5 +1,5 @@
-//! Istio's implementation of the Gateway API. A login is made of policies in the Gateway's namespace, which hold for all
-//! of its routes and so must name their own host and path.
+//! Writes routes for Istio's implementation of the Gateway API. A login consists of policies in the Gateway's
+//! namespace. These apply to all routes of the Gateway, so each policy must name its own host and path.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -38,7 +38,7 @@ impl<'r> Hosts<'r> {
         Self(routes.iter().map(|&it| ((&*it.host, &*it.path), it)).collect())
     }
 
-    /// The routes that take some of the paths for which the policies of `outer` hold.
+    /// Returns the routes that take some of the paths to which the policies of `outer` apply.
     fn below(&self, outer: &'r Route) -> Vec<&'r Route> {
         let later = self.0.range((&*outer.host, &*outer.path)..).skip(1).map(|(_, route)| *route);
         let near = later.take_while(|it| it.host == outer.host && it.path.starts_with(&outer.path));
@@ -46,7 +46,7 @@ impl<'r> Hosts<'r> {
     }
 }
 
-/// A login here also meets the requests of other routes.
+/// Reports where a login on Istio's Gateway would also affect the requests of other routes.
 fn check_neighbours(routes: &[&Route], input: &Input, report: &mut Report) {
     let (hosts, has_issuer) = (Hosts::of(routes), routes.iter().any(|it| it.knows_users()));
     let but_allow = |route: &Route| route.auth.as_deref().map(|auth| Auth { allow: None, ..auth.clone() });
@@ -107,7 +107,8 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
     }
 }
 
-/// raygate writes no ALLOW for callers without a token, since that would undo a login which an ALLOW of the user's holds.
+/// Reports a Gateway on Kubeflow that has no ALLOW of the user's. raygate writes no ALLOW for callers without a token,
+/// since that would bypass a login which an ALLOW of the user's enforces.
 fn check_admitted(RouteRule { gateway, .. }: &RouteRule, route: &Route, input: &Input, report: &mut Report) {
     let policies = input.inventory.policies();
     let mut near = policies.authorization.all.iter().filter(|it| it.namespace.as_deref() == gateway.namespace);
@@ -122,7 +123,8 @@ fn check_admitted(RouteRule { gateway, .. }: &RouteRule, route: &Route, input: &
     }
 }
 
-/// Unless istiod is set to allow several providers on one proxy, it refuses the requests of all of them.
+/// Reports a second CUSTOM provider on the Gateway. Unless istiod is set to allow several providers on one proxy, Istio
+/// refuses the requests of all of them.
 fn check_provider(route_rule: &RouteRule, route: &Route, auth: &Auth, input: &Input, report: &mut Report) {
     let mut policies = input.inventory.policies().at_gateway(route_rule.gateway.namespace, route_rule.gateway.name);
     let differs =
@@ -136,7 +138,8 @@ fn check_provider(route_rule: &RouteRule, route: &Route, auth: &Auth, input: &In
     }
 }
 
-/// A policy reaches only a Gateway, and only pods that istiod has labelled with its name.
+/// Reports a parent on which the login would not work. A policy attaches only to a Gateway, and only to pods that
+/// istiod has labelled with the Gateway's name.
 fn check_attachment(route_rule: &RouteRule, input: &Input, report: &mut Report) {
     let (gateway, name) = (route_rule.gateway, route_rule.gateway.name);
     let (code, message) = match (gateway.other_kind, Spared::of(route_rule).unnamed) {
@@ -173,12 +176,13 @@ fn check_attachment(route_rule: &RouteRule, input: &Input, report: &mut Report) 
     report.add(code, &input.config.at("httpRoute.parentRefs"), message);
 }
 
-/// The listeners of a Gateway that are not HTTP. There a rule would lose its hosts and its claims, and refuse everyone.
+/// The listeners of a Gateway that are not HTTP, which a login must leave out. On such a listener a rule would lose its
+/// hosts and its claims, and refuse everyone.
 struct Spared<'w> {
     ports: Vec<String>,
-    /// Those that share a port with one for HTTP, by the server name for which they pass TLS through.
+    /// The server names of the TLS passthrough listeners that share a port with an HTTP listener.
     server_names: Vec<&'w str>,
-    /// One of those that no name sets apart.
+    /// A listener on a shared port that no server name sets apart, if there is one.
     unnamed: Option<&'w Listener>,
 }
 
@@ -186,7 +190,7 @@ impl<'w> Spared<'w> {
     fn of(route_rule: &RouteRule<'_, 'w>) -> Self {
         let all = route_rule.gateway.all_listeners(route_rule.inventory()).filter(|it| it.protocol != "UDP");
         let (http, other): (Vec<_>, Vec<_>) = all.partition(|it| it.is_http());
-        // A rule that names the route's port holds on no other.
+        // A rule that names the route's port applies to no other port.
         let other = other.into_iter().filter(|it| route_rule.reference.port.is_none_or(|port| port == it.port));
         let (shared, apart): (Vec<_>, Vec<_>) =
             other.partition(|it| route_rule.listeners.iter().any(|own| own.port == it.port));
@@ -203,22 +207,22 @@ impl<'w> Spared<'w> {
     }
 }
 
-/// `inner` are the routes whose paths lie below this one's.
+/// Returns the policies of the route's login. `inner` holds the routes whose paths lie below this route's path.
 fn policies(reader: &EntranceReader, route: &Route, inner: &[&Route], input: &Input) -> Vec<Object> {
     let Some(auth) = &route.auth else { return Vec::new() };
     let mut objects = Vec::new();
     for_each_route_rule(reader, route, input, |route_rule @ RouteRule { gateway, .. }| {
         for (kind, role, mut spec) in specs(route, auth, inner, route_rule, input) {
             spec["targetRefs"] = json!([target("Gateway", gateway.name)]);
-            let meta = route.meta.abroad(gateway.namespace.unwrap_or_default(), role, &attachment(route_rule));
+            let meta = route.meta.abroad(gateway.namespace.unwrap_or_default(), role, &parent_key(route_rule));
             objects.push(Object::new(&istio_api(input, "security"), kind, &meta, spec));
         }
     });
     objects.into_iter().unique_by(|it| it.item().resource().id()).collect()
 }
 
-/// What tells the policies of one of a route's parents from those of the others.
-fn attachment(RouteRule { gateway, reference, .. }: &RouteRule) -> String {
+/// Returns a key that tells the policies for one of a route's parents from the policies for its other parents.
+fn parent_key(RouteRule { gateway, reference, .. }: &RouteRule) -> String {
     chain!(
         [gateway.name.into()],
         gateway.set.map(|it| it.object.name().into()),
@@ -234,7 +238,7 @@ fn paths(route: &Route) -> Vec<String> {
     }
 }
 
-/// For each portion of the route's requests, its operations and the conditions under which a token is refused there.
+/// Returns, for each `RequestClass` of the route, its operations and the conditions under which a token is refused.
 fn refusals(route: &Route, allow: &Allow) -> Vec<(Vec<Value>, Vec<Value>)> {
     let of_class = |class: RequestClass| {
         let (users, groups) = (class.users(), class.groups());
@@ -283,19 +287,20 @@ fn specs(
         )
     }));
     let Some(issuer) = &auth.issuer else { return specs };
-    // Other routes of the Gateway may need the token, so only raygate's own remove it.
+    // Other routes of the Gateway may need the token, so the policy forwards it and only raygate's own routes remove
+    // it.
     let check = compact(json!({
         "issuer": issuer, "jwksUri": auth.jwks_uri, "audiences": auth.audiences(),
         "fromHeaders": [{"name": "Authorization", "prefix": "Bearer "}], "forwardOriginalToken": true,
     }));
     specs.push(("RequestAuthentication", "login", json!({"jwtRules": [check]})));
 
-    // A DENY, since the first ALLOW would shut out every other route. Another RequestAuthentication may accept more
-    // tokens, so it asks for the issuer and the audience again.
+    // The policy is a DENY, since the first ALLOW would shut out every other route. Another RequestAuthentication may
+    // accept more tokens, so the DENY checks the issuer and the audience again.
     let lacks = |key: &str, values: &[String]| json!({"key": format!("request.auth.{key}"), "notValues": values});
     let audience = (!auth.audiences().is_empty()).then(|| lacks("audiences", auth.audiences()));
     let of_token = chain([lacks("claims[iss]", auth.issuer.as_slice())], audience).map(|it| rule(vec![it]));
-    // Who may use an inner route is for that route's policy to say.
+    // An inner route's own policy says who may use that route.
     let admits_alike = |it: &Route| {
         it.auth == route.auth && [it, route].iter().all(|it| it.grants.is_empty() && it.viewers.is_empty())
     };
@@ -308,7 +313,7 @@ fn specs(
     });
     let rules = chain(of_token, of_callers);
     specs.push(("AuthorizationPolicy", "login", json!({"action": "DENY", "rules": rules.collect_vec()})));
-    // There the mesh refuses whatever no ALLOW admits.
+    // On Kubeflow the mesh refuses whatever no ALLOW admits.
     if input.on_kubeflow() {
         let rule = json!({"to": to, "from": [{"source": {"requestPrincipals": ["*"]}}]});
         specs.push(("AuthorizationPolicy", "admit", json!({"action": "ALLOW", "rules": [rule]})));

@@ -1,4 +1,4 @@
-//! Kubeflow's gateway, on which each workload gets a VirtualService.
+//! Writes a VirtualService on Kubeflow's gateway for each workload.
 
 use serde_json::{Value, json};
 
@@ -11,7 +11,7 @@ use crate::json::compact;
 use crate::model::{Input, Route};
 use crate::report::{Code, Report};
 
-/// The first segments of Kubeflow's own pages and of what its login leaves open.
+/// The first path segments of Kubeflow's own pages, and of the paths that need no login there.
 const KUBEFLOW_PATHS: [&str; 13] = [
     "_",
     "api",
@@ -32,7 +32,9 @@ pub const KUBEFLOW: Gateway = Gateway {
     name: "Kubeflow's gateway",
     removes_authorization: true,
     check,
-    objects: |routes, input| routes.chunk_by(|a, b| a.meta == b.meta).flat_map(|routes| emit(input, routes)).collect(),
+    objects: |routes, input| {
+        routes.chunk_by(|a, b| a.meta == b.meta).flat_map(|routes| workload_objects(input, routes)).collect()
+    },
     ..Gateway::PLAIN
 };
 
@@ -47,8 +49,8 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
     }
 }
 
-/// `routes` are those of one workload.
-fn emit(input: &Input, routes: &[&Route]) -> Vec<Object> {
+/// Returns the objects for `routes`, which all belong to one workload.
+fn workload_objects(input: &Input, routes: &[&Route]) -> Vec<Object> {
     if let Some(workload) = routes[0].meta.workload.map(|index| &input.workloads[index]).filter(|it| it.is_runtime()) {
         return super::cluster_routes::objects(input, workload, routes);
     }
@@ -58,8 +60,8 @@ fn emit(input: &Input, routes: &[&Route]) -> Vec<Object> {
     vec![Object::new(&istio_api(input, "networking"), "VirtualService", &routes[0].meta, spec)]
 }
 
-/// `rule`, and before it the same for the tokens that list a user's groups, which it hands to the pod's proxy. That proxy
-/// would refuse a token of any other issuer that the gateway takes, such as a service account's.
+/// Returns `rule`, preceded by a copy that hands the user's token, which lists their groups, to the pod's proxy. The
+/// copy matches only the users' issuer, since that proxy would refuse any other token, such as a service account's.
 pub(super) fn with_token(rule: Value, route: &Route, input: &Input) -> Vec<Value> {
     let issuer = input.installation.get(Key::Issuer).filter(|_| route.carries_token && rule.get("route").is_some());
     let Some(issuer) = issuer else { return vec![rule] };
@@ -82,7 +84,7 @@ fn rules(route: &Route) -> [Value; 2] {
         }))
     };
     let without_slash = if route.endpoint() == Some(Endpoint::Dashboard) {
-        // Without the slash the dashboard's relative links miss, and the page is blank.
+        // Without the slash the dashboard's relative links break, and the page is blank.
         json!({"match": [{"uri": {"exact": prefix}}], "redirect": {"uri": format!("{prefix}/")}})
     } else {
         // A redirect would turn a POST into a GET.

@@ -26,31 +26,33 @@ use crate::model::{Input, Route};
 use crate::report::Report;
 
 pub struct Gateway {
-    /// As it reads in a sentence, unless it is an ingress controller.
+    /// The gateway's name for use in a sentence. An ingress controller leaves the name empty.
     name: &'static str,
-    /// The logins that raygate writes for it, and what to do in place of another.
+    /// `logins` lists the modes that raygate writes for the gateway, and `other_logins` is the advice for any other
+    /// mode.
     pub logins: &'static [AuthMode],
     pub other_logins: &'static str,
-    /// It takes no backend whose port is marked as TCP, as those of KubeRay's head Service are.
+    /// Whether the gateway refuses a backend port that is marked as TCP, as the ports of KubeRay's head Service are.
     pub needs_http_port: bool,
-    /// The name by which it must refer to the port of a Service that raygate makes.
+    /// Returns the name by which the gateway must refer to the port of a Service that raygate makes.
     pub port_name: fn(&Route) -> Option<String>,
-    /// Where it cannot do one of these two, the text names the alternative.
+    /// If the gateway cannot strip a prefix or carry gRPC, the error text names the alternative.
     pub strips_prefix: Result<(), &'static str>,
 
     pub carries_grpc: Result<(), &'static str>,
     pub removes_authorization: bool,
-    /// Whether it reads the route's path as a pattern although its type is `Exact`.
+    /// Whether the gateway reads the route's path as a pattern although the path's type is `Exact`.
     pub takes_exact_pattern: fn(&Route) -> bool,
     /// Whether the route has TLS, which some controllers take from an annotation.
     pub has_tls: fn(&Route) -> bool,
-    /// The namespace in which it reads a route's TLS Secret, or where it takes certificates from in place of that.
+    /// Returns the namespace in which the gateway reads a route's TLS Secret. The error says where the gateway takes
+    /// certificates from instead.
     pub secrets_in: fn(&Route, &Input) -> Result<Option<String>, &'static str>,
-    /// The annotations that it needs on the route's Service.
+    /// Returns the annotations that the gateway needs on the route's Service.
     pub service_annotations: fn(&Route) -> Labels,
-    /// Whether the first route would take requests that are meant for the second, whose path lies below its own.
+    /// Whether the first route would take requests for the second route, whose path lies below the first's.
     pub shadows: fn(&Route, &Route) -> bool,
-    /// Reports what it alone refuses or mishandles in these routes.
+    /// Reports what this particular gateway refuses or mishandles in the routes.
     pub check: fn(&[&Route], &Input, &mut Report),
     pub objects: fn(&[&Route], &Input) -> Vec<Object>,
 }

@@ -1,4 +1,4 @@
-//! ingress-nginx. Its annotations cover a whole Ingress, so each behaviour gets one of its own.
+//! Writes Ingresses for ingress-nginx. Annotations cover a whole Ingress, so each behaviour gets its own Ingress.
 
 use itertools::chain;
 
@@ -12,9 +12,9 @@ use crate::k8s::core::ConfigMap;
 use crate::model::{Input, Route};
 use crate::report::{Code, Report};
 
-/// It cannot remove `Authorization`: that takes a snippet, and the controller refuses snippets by default.
+/// ingress-nginx cannot remove `Authorization`: that needs a snippet, and the controller refuses snippets by default.
 pub const NGINX: Gateway = Gateway {
-    // It long did, and KubeRay's own sample relies on that.
+    // Before 1.12, ingress-nginx took a pattern under pathType Exact. KubeRay's sample relies on this.
     takes_exact_pattern: |route| route.annotation(PREFIX, "rewrite-target").is_some(),
     logins: &[AuthMode::Forward],
     other_logins: "It offers `forward` and `annotations`. For more, use `httpRoute`",
@@ -24,7 +24,7 @@ pub const NGINX: Gateway = Gateway {
     ..Gateway::PLAIN
 };
 
-/// Once a host has a regular expression, nginx tries its paths from the longest text down.
+/// Once a host has a regular expression, nginx tries the host's paths from the longest to the shortest.
 fn shadows(outer: &Route, inner: &Route) -> bool {
     let inner = rewrite(inner).map_or_else(|| inner.path.clone(), |(pattern, _)| pattern);
     outer.path_type == PathType::ImplementationSpecific && outer.path.len() >= inner.len()
@@ -92,14 +92,14 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
     }
 }
 
-/// The pattern that stands for the route's path, and what nginx makes of a path that matches.
+/// Returns the regular expression for the route's path and its `rewrite-target`, if the route needs a rewrite.
 fn rewrite(route: &Route) -> Option<(String, String)> {
     if let Some(prefix) = route.stripped() {
         let slash = if route.redirected().is_some() { "/" } else { "(?:/|$)" };
         return Some((format!("{}{slash}(.*)", escaped(prefix)), "/$1".into()));
     }
-    // nginx chooses a rule by the resolved path, and unless it rewrites that, it passes on the one that was sent. Serve
-    // would give `/other/../own` to the other application.
+    // nginx chooses a rule by the normalized path, but without a rewrite it passes on the path as it was sent. Serve
+    // would then give `/other/../own` to the other application.
     route.kept().map(|prefix| (format!("{}(/|$)(.*)", escaped(prefix)), format!("{prefix}$1$2")))
 }
 
@@ -108,7 +108,7 @@ fn rules(route: &Route, config: &Config) -> Vec<Rule> {
     if route.is_grpc() {
         rule.suffix = "-grpc";
         rule.preset(PREFIX, "backend-protocol", "GRPC");
-        // A session is one long request.
+        // A Ray Client session is one long request, so the body must have no size limit.
         rule.preset(PREFIX, "proxy-body-size", "0");
     }
     rule.preset(PREFIX, "proxy-body-size", "100m");
@@ -139,9 +139,10 @@ fn rules(route: &Route, config: &Config) -> Vec<Rule> {
 
 fn redirect(route: &Route, prefix: &str, mut rule: Rule) -> Rule {
     rule.suffix = "-redirect";
-    // Not `Exact`: beside a regular expression nginx reads that as one too, and it would match by prefix.
+    // The path is not `Exact`. Beside a regular expression, nginx reads an exact path as one too, and matches by
+    // prefix.
     rule.path = format!("{}$", escaped(prefix));
-    // The main Ingress orders the certificate and has the rewrite.
+    // Only the main Ingress requests the certificate and has the rewrite.
     rule.annotations
         .retain(|key, _| !["cert-manager.io/", "tls-acme", "rewrite-target"].iter().any(|part| key.contains(part)));
     if route.host.is_empty() || route.host.starts_with('*') {
@@ -150,7 +151,7 @@ fn redirect(route: &Route, prefix: &str, mut rule: Rule) -> Rule {
     } else {
         let scheme = if route.tls.is_empty() { "http" } else { "https" };
         rule.preset(PREFIX, "permanent-redirect", format!("{scheme}://{}{prefix}/", route.host));
-        // Unlike 301, this keeps a POST a POST.
+        // Unlike 301, status 308 keeps a POST a POST.
         rule.preset(PREFIX, "permanent-redirect-code", 308);
     }
     rule

@@ -1,4 +1,4 @@
-//! Traefik's providers for Ingress and for the Gateway API. All behaviour comes from Middlewares.
+//! Writes routes for Traefik's Ingress and Gateway API providers. All behaviour comes from Middlewares.
 
 use std::collections::HashMap;
 
@@ -22,7 +22,7 @@ pub const TRAEFIK: Gateway = Gateway {
     other_logins: "It offers `forward` and `annotations`. For more, use `httpRoute`",
     removes_authorization: true,
     port_name: |route| Some(port_name(route)),
-    // It ranks routers by the length of their rule.
+    // Traefik ranks routers by the length of their rule.
     shadows: |outer, inner| {
         outer.path_type == PathType::ImplementationSpecific
             && !is_literal(&outer.path)
@@ -36,7 +36,7 @@ pub const TRAEFIK: Gateway = Gateway {
     ..Gateway::PLAIN
 };
 
-/// Its provider for the Gateway API, under which a Middleware is a filter of the route.
+/// Traefik's provider for the Gateway API, under which a Middleware is a filter of the route.
 pub const TRAEFIK_GATEWAY: Gateway = Gateway {
     name: "Traefik's Gateway",
     logins: &[AuthMode::Forward],
@@ -65,20 +65,20 @@ pub const TRAEFIK_GATEWAY: Gateway = Gateway {
     ..GATEWAY_API
 };
 
-/// It ends in a digest, by which Traefik tells it from that of another namespace.
-fn unambiguous(meta: &Meta, stem: &str) -> String {
+/// Appends a digest to `stem`, so that Traefik cannot confuse the name with one from another namespace.
+fn with_digest(meta: &Meta, stem: &str) -> String {
     format!("{stem}-{}", names::digest(&format!("{}/{}", meta.namespace.as_deref().unwrap_or_default(), meta.name)))
 }
 
 fn port_name(route: &Route) -> String {
-    unambiguous(&route.meta.named(&route.backend.service), if route.leads_to_serve() { "serve" } else { "ray" })
+    with_digest(&route.meta.named(&route.backend.service), if route.leads_to_serve() { "serve" } else { "ray" })
 }
 
 fn middleware(owner: &Meta, role: &str, spec: Value) -> Object {
     Object::new(
         "traefik.io/v1alpha1",
         "Middleware",
-        &owner.named(unambiguous(owner, &format!("{}-{role}", owner.name))),
+        &owner.named(with_digest(owner, &format!("{}-{role}", owner.name))),
         spec,
     )
 }
@@ -100,7 +100,8 @@ fn check_services(routes: &[&Route], report: &mut Report) {
 
 fn service_annotations(route: &Route) -> Labels {
     let grpc = route.is_grpc().then_some(("service.serversscheme", "h2c"));
-    // By default it calls pods by address under the public host name, which its sidecar passes on as plaintext.
+    // By default Traefik calls pods by address under the public host name, and its sidecar passes such calls on as
+    // plaintext.
     let by_service = [("service.nativelb", "true"), ("service.passhostheader", "false")];
     let by_service = by_service.into_iter().filter(|_| route.controller_in_mesh && !route.backend.headless);
     by_service.chain(grpc).map(|(key, value)| (format!("{PREFIX}{key}"), value)).collect()
@@ -126,7 +127,7 @@ fn check(routes: &[&Route], _: &Input, report: &mut Report) {
     }
 }
 
-/// In the order in which they run.
+/// Returns the role and spec of each Middleware that the route needs, in the order in which they run.
 fn middlewares(route: &Route) -> Vec<(&'static str, Value)> {
     let mut chain = Vec::new();
     if let Some((url, sign_in)) = route.forward() {
@@ -168,7 +169,7 @@ fn rules(route: &Route, _: &Config) -> Vec<Rule> {
 
 fn companions(ingress: &Meta, rule: &Rule, annotations: &mut Labels) -> Vec<Object> {
     let key = format!("{PREFIX}router.middlewares");
-    // The user's run first, so that their login sees the request as it came.
+    // The user's Middlewares run first, so that the user's login sees the request unchanged.
     let mut references: Vec<_> = annotations
         .remove(&*key)
         .map(|list| list.to_string())

@@ -1,4 +1,4 @@
-//! What each section of a RayAccess that makes routes says of the gateway that carries them.
+//! Works out which gateway carries the routes of each section of a RayAccess, and who calls the pods for it.
 
 use itertools::{Itertools, chain};
 
@@ -22,7 +22,7 @@ impl Via {
         }
     }
 
-    /// The name of its gateway in a sentence.
+    /// Returns the gateway's name, for use in a sentence.
     pub fn name(self, input: &Input) -> String {
         if self == Self::Ingress {
             format!("the {} controller", input.config.controller)
@@ -31,7 +31,7 @@ impl Via {
         }
     }
 
-    /// The login that `route` has without any that raygate writes or, if it can have none, what it lacks.
+    /// Returns the login that `route` has apart from any that raygate writes. The error says what it lacks for one.
     pub fn evidence(self, route: &Route, input: &Input) -> Result<Login, &'static str> {
         match (self, input.config.controller) {
             (Self::HttpRoute, _) => gateway_api::evidence(route, input),
@@ -43,7 +43,8 @@ impl Via {
         }
     }
 
-    /// Why its gateway would not act on what raygate writes for it, if the input shows that another serves it.
+    /// If the input shows that another controller serves the class or the Gateway, returns the place and the message of
+    /// a finding. That controller would ignore the login that raygate writes.
     pub fn other_controller(self, input: &Input) -> Option<(Place, String)> {
         let Input { config, inventory, .. } = input;
         if self == Self::HttpRoute {
@@ -72,7 +73,8 @@ impl Via {
         (!is_own).then(|| (config.at("ingress.controller"), message))
     }
 
-    /// What the routes for a workload in `namespace` attach to; nothing if the configuration has none of this kind.
+    /// Returns what the routes of a workload in `namespace` attach to. The list is empty if the RayAccess configures no
+    /// routes of this kind.
     pub fn parents(self, config: &Config, namespace: Option<&str>) -> Vec<Parent> {
         match self {
             Self::Ingress if config.spec.ingress.enabled == Some(false) => Vec::new(),
@@ -97,13 +99,13 @@ impl Via {
         }
     }
 
-    /// Whether its routes pass the gateway behind Kubeflow's login.
+    /// Whether routes of this kind pass through the gateway that has Kubeflow's login.
     pub fn is_kubeflows(self, config: &Config, installation: &Installation) -> bool {
         let (said, usual_class) =
             (self.source(config).0.is(&installation.gateway), config.class.as_deref() == Some("istio"));
         installation.is_kubeflow()
             && match self {
-                // Beside an HTTPRoute that has none of its own, `source` describes that route's gateway.
+                // If `httpRoute` has no `source` of its own, `ingress.source` describes the HTTPRoute's gateway.
                 Self::Ingress => {
                     config.controller == ControllerName::Istio
                         && ((usual_class && config.spec.http_route.as_ref().is_some_and(|it| it.source.is_none()))
@@ -114,13 +116,13 @@ impl Via {
             }
     }
 
-    /// Who calls the pods in `namespace`: whom `source` names, or else those that the gateway usually has. Kubeflow's
-    /// gateway is never taken for that.
+    /// Returns who calls the pods in `namespace`: the callers that `source` names, or else the gateway's usual
+    /// identity. Kubeflow's gateway is never assumed as the usual identity.
     pub fn callers(self, input: &Input, namespace: Option<&str>) -> Vec<Caller> {
         let Input { config, installation, inventory, .. } = input;
         let source = self.source(config).0;
         let by_address = (!source.ip_blocks.is_empty()).then(|| Caller::Addresses(source.ip_blocks.clone()));
-        // Beside an Ingress, `ingress.source` may describe that one's controller alone.
+        // If an Ingress is enabled too, `ingress.source` may describe only that Ingress's controller.
         let is_shared = config.spec.ingress.enabled != Some(false)
             && config.spec.http_route.as_ref().is_some_and(|it| it.source.is_none());
         let usual = match self {
@@ -141,7 +143,7 @@ impl Via {
     }
 }
 
-/// The parents of `httpRoute`, as they will stand in a route.
+/// Returns the `parentRefs` of `httpRoute`, as they will appear in a route.
 fn references(config: &Config) -> Vec<Reference> {
     let parents = config.spec.http_route.iter().flat_map(|route| &route.parent_refs);
     let reference = |it: &crate::config::ParentRef| Reference {
@@ -154,7 +156,7 @@ fn references(config: &Config) -> Vec<Reference> {
     parents.map(reference).collect()
 }
 
-/// Those behind `references`, for a route in `namespace`.
+/// Returns the Gateways that `references` name from a route in `namespace`.
 fn gateways<'g>(
     input: &Input<'g>,
     references: &'g [Reference],
@@ -170,7 +172,8 @@ fn implementation(input: &Input) -> Implementation {
     said.or_else(|| shown().filter(|_| input.config.obeys_workloads())).unwrap_or_default()
 }
 
-/// Who serves the classes and Gateways that `config` routes through, where `installation` would take them for others.
+/// Returns the assumptions that say who serves the classes and Gateways in `config`, where `installation` alone would
+/// suggest something else.
 pub fn assumptions(config: &Config, installation: &Installation) -> Vec<Assumption> {
     let (said, mut found) = (Source::RayAccess(config.name.clone()), Vec::new());
     for via in Via::ALL {

@@ -1,5 +1,5 @@
-//! A refusal proves nothing about a port on which nobody listens. Where a policy admits none of the probes, as it
-//! does on Ray's inner ports under a NetworkPolicy, `kubectl port-forward` is the caller that gets in.
+//! Confirms that Ray listens on a port, since a refusal proves nothing otherwise. Where a policy admits none of the
+//! probes, as a NetworkPolicy does on Ray's internal ports, `kubectl port-forward` still gets in.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, TcpStream};
@@ -11,7 +11,7 @@ use itertools::Itertools;
 use super::plan::Plan;
 use crate::live::Kubectl;
 
-/// The name of this caller.
+/// The name under which the port-forward appears as a caller.
 pub const CALLER: &str = "kubectl port-forward";
 const PATIENCE: Duration = Duration::from_secs(10);
 
@@ -20,7 +20,7 @@ pub fn confirm(kubectl: &Kubectl, plan: &mut Plan) {
     let namespace = plan.namespace;
     let answering = std::thread::scope(|scope| {
         let running =
-            open.iter().map(|end| scope.spawn(move || answers(kubectl, namespace, end).map(|()| end))).collect_vec();
+            open.iter().map(|end| scope.spawn(move || try_port(kubectl, namespace, end).map(|()| end))).collect_vec();
         running.into_iter().filter_map(|it| it.join().ok()?).collect_vec()
     });
     for end in answering {
@@ -28,7 +28,7 @@ pub fn confirm(kubectl: &Kubectl, plan: &mut Plan) {
     }
 }
 
-fn answers(kubectl: &Kubectl, namespace: &str, (pod, port): &(String, u16)) -> Option<()> {
+fn try_port(kubectl: &Kubectl, namespace: &str, (pod, port): &(String, u16)) -> Option<()> {
     let arguments =
         ["port-forward", "--address=127.0.0.1", "--namespace", namespace, &format!("pod/{pod}"), &format!(":{port}")];
     let forward = kubectl.command(&arguments).stdin_null().stderr_null().reader().ok()?;
@@ -38,11 +38,11 @@ fn answers(kubectl: &Kubectl, namespace: &str, (pod, port): &(String, u16)) -> O
             BufReader::new(&forward).lines().map_while(Result::ok).for_each(move |line| drop(sender.send(line)));
         });
         let answer = receiver.recv_timeout(PATIENCE).ok().and_then(|line| {
-            // `Forwarding from 127.0.0.1:PORT -> PORT`
+            // kubectl prints `Forwarding from 127.0.0.1:PORT -> PORT`.
             let local: u16 = line.split_once(':')?.1.split(' ').next()?.parse().ok()?;
             let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, local)).ok()?;
             stream.set_read_timeout(Some(PATIENCE)).ok()?;
-            // gRPC greets any caller.
+            // A gRPC server sends its first bytes to any caller, so this request works for gRPC ports too.
             stream.write_all(b"GET /-/healthz HTTP/1.0\r\n\r\n").ok()?;
             stream.read_exact(&mut [0]).ok()
         });

@@ -1,4 +1,4 @@
-//! What the answers mean: which of them count, what is wrong, and the likely cause.
+//! Judges the probes' results: which results count, what is wrong, and the likely cause.
 
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -17,7 +17,7 @@ use crate::report::{Code, Finding, Severity, shell_word};
 const AGAIN: &str = "Apply raygate's output again";
 const MISSING: [Code; 2] = [Code::PolicyMissing, Code::ObjectMissing];
 
-/// The JSON of this is a promise, which `docs/guides/live.md` describes.
+/// The result for one workload. Users rely on its JSON, which `docs/guides/live.md` describes.
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Outcome {
@@ -35,7 +35,7 @@ pub(super) struct Tried {
     pub caller: &'static str,
     pub endpoint: String,
     pub expected: Verdict,
-    /// Nothing if it was not tried, or its refusal does not count.
+    /// This is `None` if the call was not made, or if its refusal does not count.
     pub observed: Option<Verdict>,
     pub reached_by: Option<&'static str>,
 }
@@ -83,7 +83,7 @@ impl Outcome {
         self.tries.iter().any(|it| it.observed.is_some())
     }
 
-    /// For a workload that no probe calls. A missing object fails it all the same.
+    /// Returns the outcome for a workload that no probe calls. A missing object still makes the workload fail.
     pub fn of_audit(workload: &Subject, findings: &[&Finding]) -> Self {
         let missing = findings.iter().filter(|it| MISSING.contains(&it.code));
         Self {
@@ -107,7 +107,7 @@ impl Outcome {
             not_tried: plan.skipped.iter().unique().cloned().collect(),
             ..Self::default()
         };
-        // Where the audit knows why calls fail, that takes the place of a guess.
+        // If the audit knows why calls fail, its finding replaces the guessed cause.
         let mut causes = MISSING.iter().chain(&[Code::PortsWithoutMtls, Code::PlaintextCalls]);
         let known = causes.find_map(|code| findings.iter().copied().find(|it| it.code == *code));
         let mut by_cause = IndexMap::<_, Vec<_>>::new();
@@ -126,7 +126,7 @@ impl Outcome {
         this.list_unconfirmed(deployed, plan);
         this.judge_workers(deployed, plan, known);
         this.judge_operator(deployed);
-        // The audit's other errors would tell the same faults again.
+        // The audit's other errors would report the same faults again.
         let is_explained = this.has_problems() || findings.iter().any(|it| MISSING.contains(&it.code));
         for finding in findings {
             if finding.code == Code::NotReadable {
@@ -149,7 +149,7 @@ impl Outcome {
             self.not_tried
                 .push(format!("{}, where nothing answers any caller", silent.iter().map(|it| &it.title).join(", ")));
         }
-        // With every port silent, it is likelier that no caller was admitted.
+        // If the port-forward reached no port either, it is likelier that no caller was admitted than that Ray is down.
         let is_needed = |it: &&&super::plan::ProbedPort| {
             [Purpose::Dashboard, Purpose::Gcs].contains(&it.purpose) && deployed.unreachable(it.end.1).is_none()
         };
@@ -170,7 +170,8 @@ impl Outcome {
         }
     }
 
-    /// The dashboard knows best. Else KubeRay calls a worker ready once its raylet has reached the head.
+    /// Checks that the workers have joined, by the dashboard's count of nodes or else by the pods' readiness. KubeRay
+    /// marks a worker ready once its raylet has reached the head.
     fn judge_workers(&mut self, deployed: &AuditedWorkload, plan: &Plan, known: Option<&Finding>) {
         let names = deployed.workload.running_pods.iter().filter(|it| !it.is_head);
         let pods = names.filter_map(|it| deployed.inventory.objects.get::<Pod>(Some(plan.namespace), &it.name));
@@ -198,7 +199,7 @@ impl Outcome {
         self.problems.push(Problem { what, cause, fix });
     }
 
-    /// The operator writes what the dashboard tells it into the workload's status.
+    /// Checks that the operator reaches the dashboard, whose answers the operator writes into the workload's status.
     fn judge_operator(&mut self, deployed: &AuditedWorkload) {
         let AuditedWorkload { inventory, workload, installation, .. } = deployed;
         if workload.kind == Kind::Cluster {
@@ -206,7 +207,7 @@ impl Outcome {
         }
         let operator = installation.operator.as_ref().filter(|_| deployed.head().in_mesh());
         let step = operator.and_then(|it| inventory.operator_step(it, workload, deployed.head().is_ambient()));
-        // The status outlasts the step that it needed.
+        // The status stays even after the operator's sidecar has lost sight of the workload's Services.
         let is_hidden = operator.is_some_and(|it| {
             deployed.head().has_sidecar() && inventory.visibility(&it.namespace, workload) == Visibility::Hidden
         });
@@ -225,7 +226,7 @@ impl Outcome {
     }
 }
 
-/// The cause and the fix, if `observed` is not as it should be.
+/// Returns the cause and the fix, if `observed` is not what it should be.
 fn fault(deployed: &AuditedWorkload, plan: &Plan, one: &Try, observed: Verdict) -> Option<(String, String)> {
     let (caller, target) = (&plan.callers[one.caller], &plan.targets[one.target]);
     let both = |cause: &str, fix: &str| Some((cause.into(), fix.into()));
@@ -246,11 +247,11 @@ fn fault(deployed: &AuditedWorkload, plan: &Plan, one: &Try, observed: Verdict) 
         let cause = format!("the pod {} has no sidecar, so no policy holds for it", target.end.0);
         let command = recreate(deployed, &[&target.end.0]);
         let fix = format!("See that Istio's injector is up and that no label keeps it out, then: {command}");
-        // That it takes no mTLS from the others says nothing more.
+        // A pod without a sidecar also refuses the other probes' mTLS, which needs no report of its own.
         return (observed == Verdict::Yes && caller.is_outsider).then_some((cause, fix));
     }
     if observed == Verdict::No {
-        // The first caller needs the dashboard, whatever could not be read.
+        // The first caller must reach the dashboard, even if some objects could not be read.
         let is_needed = one.caller == 0 && target.purpose == Purpose::Dashboard && decision.verdict == Verdict::Yes;
         let cause = format!(
             "{} should admit it, so its call proves no identity, or something that was not read refuses it",

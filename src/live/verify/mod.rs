@@ -1,4 +1,4 @@
-//! `verify`: tries in the running cluster what the audit computed, from pods of its own.
+//! The command `verify` tests the audit's answers in the running cluster, with calls from probe pods.
 
 mod forward;
 mod judge;
@@ -28,7 +28,7 @@ pub struct Verifier<'v> {
     interrupted: Arc<AtomicBool>,
 }
 
-/// The workloads that were asked about and have pods of their own.
+/// Returns the workloads that were asked about and have pods of their own.
 pub fn workloads<'s>(inventory: &'s Inventory<'s>) -> Vec<AuditedWorkload<'s>> {
     Access::new(inventory).workloads().filter(|it| !it.workload.is_runtime() && it.workload.has_kuberay()).collect()
 }
@@ -39,7 +39,7 @@ fn progress(text: &str) {
 }
 
 impl<'v> Verifier<'v> {
-    /// From here on, an interrupt lets it delete what it has made.
+    /// Installs signal handlers, so that an interrupt still lets the verifier delete what it has created.
     pub fn new(kubectl: &'v Kubectl, image: Option<&'v str>) -> Result<Self> {
         let interrupted = Arc::new(AtomicBool::new(false));
         #[cfg(unix)]
@@ -57,7 +57,7 @@ impl<'v> Verifier<'v> {
         Ok(())
     }
 
-    /// All that [`Self::verify`] would create and try.
+    /// Returns, as JSON and as text, everything that [`Self::verify`] would create and try.
     pub fn rehearse(&self, deployed: &AuditedWorkload) -> Result<(Value, String)> {
         let run = Run::new();
         let plan = Plan::new(deployed, &run.name)?;
@@ -66,7 +66,7 @@ impl<'v> Verifier<'v> {
         Ok((json!({"workload": plan.subject, "objects": objects, "tries": judge::tries(&plan)}), text))
     }
 
-    /// `findings` are the audit's on this workload.
+    /// Probes one workload and judges the results. `findings` holds the audit's findings on that workload.
     pub fn verify(&self, deployed: &AuditedWorkload, findings: &[&Finding]) -> Result<Outcome> {
         let run = Run::new();
         let mut plan = match Plan::new(deployed, &run.name) {

@@ -1,4 +1,4 @@
-//! Who calls what, and what the audit expects of each call.
+//! Plans which probe calls which port, and what the audit expects of each call.
 
 use std::collections::BTreeMap;
 
@@ -18,20 +18,20 @@ use crate::krm::{Labels, selects};
 use crate::model::Login;
 use crate::ray::{AMBIENT, DATAPLANE_MODE, INJECT, Role};
 
-/// The account of the probe in another namespace.
+/// The service account of the probe in another namespace.
 pub const PROBE: &str = "probe";
 
 pub struct Plan<'s> {
     pub subject: String,
     pub namespace: &'s str,
-    /// The probes take its image and its node.
+    /// The probes use the head pod's image and node.
     pub head: &'s Pod,
     pub callers: Vec<ProbePod>,
     pub targets: Vec<ProbedPort>,
     pub tries: Vec<Try<'s>>,
     /// What could not be tried, and why.
     pub skipped: Vec<String>,
-    /// The living nodes that the dashboard lists.
+    /// The number of live Ray nodes that the dashboard lists.
     pub nodes: Option<usize>,
 }
 
@@ -39,10 +39,10 @@ pub struct ProbePod {
     pub title: &'static str,
     pub namespace: String,
     pub account: String,
-    /// Those that put its pod in the mesh, or keep it out.
+    /// The labels that put the probe's pod in the mesh, or keep it out.
     pub labels: Labels,
     pub in_mesh: bool,
-    /// Ray should be closed to it, unless a RayAccess says otherwise.
+    /// Whether Ray should be closed to this probe, unless a RayAccess says otherwise.
     pub is_outsider: bool,
 }
 
@@ -51,31 +51,31 @@ pub struct ProbePod {
 pub struct ProbedPort {
     #[serde(skip)]
     pub title: String,
-    /// The pod and its port, also for a call that passes a gateway.
+    /// The pod and the port at which the call ends, even if the call passes a gateway.
     #[serde(skip)]
     pub end: (String, u16),
     #[serde(skip)]
     pub purpose: Purpose,
     #[serde(skip)]
     pub in_mesh: bool,
-    /// A caller that should get in has shown that Ray listens there.
+    /// Names the caller that got in, which shows that Ray listens on the port.
     #[serde(skip)]
     pub confirmed: Option<&'static str>,
     pub address: String,
-    /// Tried in turn.
+    /// The probe tries these ports in turn.
     pub ports: Vec<u16>,
-    /// Empty for gRPC's health check.
+    /// The path is empty for gRPC's health check.
     pub path: String,
     pub headers: BTreeMap<String, String>,
     pub gateway: bool,
 }
 
-/// By positions in the plan.
+/// One call. `caller` and `target` are positions in the plan's lists.
 pub struct Try<'s> {
     pub caller: usize,
     pub target: usize,
     pub expected: Verdict,
-    /// On what could be read. A login at a gateway has none.
+    /// The audit's decision, from the objects that could be read. A call through a gateway has no decision.
     pub decision: Option<Decision<'s>>,
     pub observed: Option<Observed>,
 }
@@ -106,7 +106,7 @@ impl<'s> Plan<'s> {
         let head = running(true).next().with_context(|| {
             format!("no head pod runs. See why: kubectl get pods --namespace {}", deployed.namespace)
         })?;
-        // One that lacks its sidecar or predates its template is the likeliest to be open.
+        // A worker that lacks its sidecar or predates its template is the likeliest to be open.
         let is_current = |pod: Typed<Pod>| {
             deployed.workload.running_pods.iter().any(|it| it.name == pod.object.name() && it.differs.is_none())
         };
@@ -159,7 +159,8 @@ impl<'s> Plan<'s> {
                 Purpose::Serve if deployed.installation.is_kubeflow() => &OPEN_PATHS[..1],
                 _ => &[],
             };
-            // A sidecar knows a pod's address by a headless Service, and in the ambient mesh a waypoint stands before a Service.
+            // A sidecar knows a pod's address through a headless Service. In ambient mode, a waypoint sits in front of
+            // a Service.
             let lists = |it: &&&crate::cluster::Service| {
                 it.ports.iter().any(|it| it.number == port && it.target(&pods.group.pod) == Some(port))
             };
@@ -184,9 +185,10 @@ impl<'s> Plan<'s> {
                     headers: [("Host".into(), format!("{host}:{port}"))].into(),
                     gateway: false,
                 };
-                // On Serve such a path is the application's, so no caller that would get in asks for it.
+                // On Serve, Kubeflow's open path belongs to the application, so only callers that should be refused ask
+                // for it.
                 for (at, caller) in self.callers.iter().enumerate().filter(|(_, it)| it.is_outsider || !is_open_path) {
-                    let Some((expected, decision)) = expect(deployed, pods, caller, &target) else {
+                    let Some((expected, decision)) = expectation(deployed, pods, caller, &target) else {
                         self.skipped.push(format!("calls by `{}` that a NetworkPolicy does not let out", caller.title));
                         continue;
                     };
@@ -203,7 +205,7 @@ impl<'s> Plan<'s> {
         }
     }
 
-    /// A request with no login. To Kubeflow's gateway it claims to be the owner's.
+    /// Adds a request with no login through `route`. On Kubeflow's gateway, a header claims that the owner sent it.
     fn add_route(&mut self, deployed: &AuditedWorkload, route: &Destination, head: Typed<Pod>) {
         let Some((address, ports)) = gateway_service(deployed, route) else {
             return self.skipped.push(format!("{}, since no Service of the cluster shows its gateway", route.url));
@@ -223,7 +225,7 @@ impl<'s> Plan<'s> {
         }
         let page = match route.login() {
             _ if purpose == Purpose::Serve => "-/healthz",
-            // Ray's token does not guard the version.
+            // Ray's token does not protect `/api/version`.
             Login::RayToken => "api/v0/nodes",
             _ => "api/version",
         };
@@ -248,7 +250,7 @@ impl<'s> Plan<'s> {
         self.tries.iter().filter(move |it| self.callers[it.caller].title == caller.title)
     }
 
-    /// One for each of its callers.
+    /// Records the probes' results. `answers` has one entry for each of the plan's callers.
     pub fn record(&mut self, answers: Vec<Answers>) {
         for (caller, answers) in answers.into_iter().enumerate() {
             let title = self.callers[caller].title;
@@ -296,8 +298,9 @@ fn callers(deployed: &AuditedWorkload, elsewhere: &str) -> Vec<ProbePod> {
         .collect()
 }
 
-/// Nothing if the call would not leave its pod, which tells nothing about Ray.
-fn expect<'s>(
+/// Returns the verdict and the decision that the audit expects. Returns `None` if a NetworkPolicy would keep the call
+/// from leaving the probe, which tells nothing about Ray.
+fn expectation<'s>(
     deployed: &AuditedWorkload<'s>,
     pods: &Pods<'s>,
     caller: &ProbePod,
@@ -331,17 +334,17 @@ fn expect<'s>(
     {
         return None;
     }
-    // A sidecar shows its identity only where a Service that it knows lists the port.
+    // A sidecar presents its identity only if a Service that the sidecar knows lists the port.
     let shows_identity = pods.is_ambient() || (pods.is_listed_headless(port) && caller.namespace == deployed.namespace);
     let [own, plaintext] = [own, plaintext].map(|request| pods.decide_directly(&request));
     let is_sure = shows_identity || own.verdict == plaintext.verdict;
     let decision = if shows_identity || own.verdict > plaintext.verdict { own } else { plaintext };
     let expected = if is_sure { deployed.qualified(pods, decision.clone()).verdict } else { Verdict::Conditional };
-    // Whatever could not be read, Ray should be closed to an outsider.
+    // Ray should be closed to an outsider even if some objects could not be read.
     Some((if caller.is_outsider && decision.verdict == Verdict::No { Verdict::No } else { expected }, decision))
 }
 
-/// The host and the web ports of the Service before the pods that carry `route`.
+/// Returns the host and the web ports of the Service in front of the gateway pods that carry `route`.
 fn gateway_service(deployed: &AuditedWorkload, route: &Destination) -> Option<(String, Vec<u16>)> {
     let (objects, account) = (&deployed.inventory.objects, route.account(deployed)?);
     let is_near = |it: &&Object| it.namespace() == Some(&account.namespace);
@@ -354,7 +357,7 @@ fn gateway_service(deployed: &AuditedWorkload, route: &Destination) -> Option<(S
         let is_its = !service.selector.is_empty() && pods.iter().any(|it| selects(&service.selector, it));
         (is_its && !ports.is_empty()).then(|| (format!("{}.{}.svc", service.name, account.namespace), ports))
     };
-    // A profile's editor may not read it, but Kubeflow keeps Istio's name.
+    // A profile's editor may not list the gateway's Service, but Kubeflow keeps Istio's default name for it.
     let stock = || {
         let is_hidden = route.proxy == Proxy::Kubeflow && deployed.inventory.may_lack("services", &account.namespace);
         is_hidden.then(|| (format!("istio-ingressgateway.{}.svc", account.namespace), vec![80]))

@@ -1,4 +1,4 @@
-//! The pods that make the calls, from their manifests to their deletion.
+//! Builds, runs and deletes the probe pods, which make the calls.
 
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
@@ -15,12 +15,13 @@ use crate::live::Kubectl;
 use crate::ray::INJECT;
 
 const RUN: &str = "raygate.fn/verify";
-/// In seconds since 1970. A later run deletes what has outlived it, as after `kill -KILL`.
+/// This label holds a deadline in seconds since 1970. A later run deletes objects past their deadline, such as those
+/// left after `kill -KILL`.
 const DEADLINE: &str = "raygate.fn/deadline";
 const LIFETIME: Duration = Duration::from_secs(180);
 
 pub struct Run {
-    /// That of its namespace, and the start of its pods'.
+    /// The name of the run's namespace, and the prefix of its pods' names.
     pub name: String,
     now: Duration,
 }
@@ -40,14 +41,15 @@ impl Run {
         compact(json!({"name": name, "namespace": namespace, "labels": labels}))
     }
 
-    /// The caller's pod comes last.
+    /// Returns the objects that one probe needs. The probe's pod comes last.
     pub fn objects(&self, plan: &Plan, caller: &ProbePod, image: Option<&str>) -> Vec<Value> {
         let mut objects = Vec::new();
         if caller.namespace != plan.namespace {
             objects.push(json!({"apiVersion": "v1", "kind": "Namespace", "metadata": self.metadata(&self.name, None)}));
             let metadata = self.metadata(PROBE, Some(&self.name));
             objects.push(json!({"apiVersion": "v1", "kind": "ServiceAccount", "metadata": metadata}));
-            // Any tenant can make its sidecar know Ray's Services, and so call with its identity.
+            // Any tenant can make its sidecar know Ray's Services and so call with its identity. The probe does the
+            // same.
             let spec = json!({"egress": [{"hosts": [format!("{}/*", plan.namespace)]}]});
             let sidecar = json!({"apiVersion": "networking.istio.io/v1beta1", "kind": "Sidecar", "metadata": metadata, "spec": spec});
             objects.extend((caller.labels.get(INJECT) == Some("true")).then_some(sidecar));
@@ -103,7 +105,7 @@ impl Run {
             "serviceAccountName": caller.account,
             "automountServiceAccountToken": false,
             "enableServiceLinks": false,
-            // The image is there already.
+            // The head's node already has the image.
             "nodeName": head.node_name,
             "tolerations": head.tolerations,
             "imagePullSecrets": head.image_pull_secrets.iter().filter(|_| caller.namespace == plan.namespace).collect_vec(),
@@ -113,7 +115,7 @@ impl Run {
         json!({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec})
     }
 
-    /// The answers of each of the plan's callers.
+    /// Runs all probes at once, and returns the answers of each of the plan's callers.
     pub fn probe(&self, verifier: &Verifier, plan: &Plan) -> Vec<Answers> {
         let objects = plan.callers.iter().map(|it| (it.title, self.objects(plan, it, verifier.image))).collect_vec();
         std::thread::scope(|scope| {
@@ -128,17 +130,17 @@ impl Run {
         })
     }
 
-    /// Its own objects, and those that an earlier run has left.
+    /// Deletes this run's objects, and the expired objects that an earlier run has left.
     pub fn delete(&self, kubectl: &Kubectl, plan: &Plan) -> Result<()> {
         let (own, elsewhere) = (format!("--namespace={}", plan.namespace), format!("--namespace={}", self.name));
         let selectors = [self.selector(), format!("{RUN},{DEADLINE}<{}", self.now.as_secs())];
         let steps = [("pods", &elsewhere, "--wait=false"), ("pods", &own, "--wait"), ("namespaces", &own, "--wait")];
         for (selector, (kind, namespace, wait)) in selectors.iter().cartesian_product(steps) {
-            // A kuberc may have `delete` ask first, or only pretend, and a flag overrules it.
+            // A kuberc may make `delete` interactive or a dry run, and these flags override that.
             let flags = [wait, "--timeout=60s", "--interactive=false", "--dry-run=none"];
             let answer = kubectl
                 .change(&[["delete", kind, namespace, "--selector", selector].as_slice(), &flags].concat(), "")?;
-            // Who may not delete a namespace has made none.
+            // A user who may not delete a namespace has not created one either.
             let is_harmless = answer.stderr.contains("Forbidden") && (kind, namespace) != ("pods", &own);
             ensure!(answer.success || is_harmless || *selector != selectors[0], "{}", answer.cause());
         }

@@ -1,4 +1,4 @@
-//! An outcome as text for 80 columns.
+//! Formats an outcome as text for 80 columns.
 
 use itertools::{Itertools, chain};
 use serde_json::Value;
@@ -20,7 +20,8 @@ fn word(verdict: Option<Verdict>) -> &'static str {
     }
 }
 
-/// A row for each endpoint and a column for each caller. The gateways, which have one caller, follow.
+/// Returns a table with a row for each endpoint and a column for each caller. The gateways, which have one caller,
+/// follow as plain lines.
 fn grid(tries: &[Tried]) -> Vec<String> {
     let (gateways, direct): (Vec<_>, Vec<_>) = tries.iter().partition(|it| it.caller == "no login");
     let callers = direct.iter().map(|it| it.caller).unique().collect_vec();
@@ -44,7 +45,7 @@ fn grid(tries: &[Tried]) -> Vec<String> {
 impl Outcome {
     pub fn text(&self) -> String {
         let problem = |Problem { what, cause, fix }: &Problem| {
-            // A command stays on one line, to be pasted.
+            // A command stays on one line, so that the user can paste it.
             let part = |lead, text: &str| match text.split_once(": kubectl ") {
                 Some((words, command)) => {
                     format!("{}\n      kubectl {}", wrapped(lead, &format!("{words}:")), printable(command))
@@ -65,7 +66,7 @@ impl Outcome {
     }
 }
 
-/// The objects as manifests, below the calls as comments.
+/// Returns the planned calls as YAML comments, followed by the objects as manifests.
 pub fn rehearsal(plan: &Plan, objects: &[Value]) -> String {
     let calls = plan.targets.iter().map(|it| {
         let request = if it.path.is_empty() { "gRPC's health check".into() } else { format!("GET {}", it.path) };

@@ -1,4 +1,4 @@
-//! Envoy Gateway, whose logins are in a SecurityPolicy.
+//! Reads the logins of Envoy Gateway, which are in SecurityPolicies.
 
 use itertools::{Itertools, chain};
 use sha2::{Digest, Sha256};
@@ -19,9 +19,9 @@ use crate::ray::{AMBIENT, DATAPLANE_MODE, INJECT};
 
 type Policy<'p> = Typed<'p, SecurityPolicy>;
 
-/// The EnvoyProxy of the Gateway itself, and that of its class.
-fn settings<'i>(gateway: &ParentGateway, inventory: &'i Inventory) -> [Option<Typed<'i, EnvoyProxy>>; 2] {
-    // A namesake in any other namespace than the one that the reference means may be a tenant's.
+/// Returns the EnvoyProxy of the Gateway itself, and that of its GatewayClass.
+fn proxy_settings<'i>(gateway: &ParentGateway, inventory: &'i Inventory) -> [Option<Typed<'i, EnvoyProxy>>; 2] {
+    // Only the namespace that the reference means counts, since an EnvoyProxy of that name elsewhere may be a tenant's.
     let find = |reference: &Reference, namespace: Option<&str>| {
         let named = inventory
             .objects
@@ -36,10 +36,10 @@ fn settings<'i>(gateway: &ParentGateway, inventory: &'i Inventory) -> [Option<Ty
     [own, of_class.and_then(|it| find(it, Some(it.namespace.as_deref()?)))]
 }
 
-/// The pods that Envoy Gateway makes for a Gateway, and whether the input shows them to be in the mesh.
+/// Returns the pods that Envoy Gateway makes for a Gateway, and whether the input shows them to be in the mesh.
 pub fn proxies(gateway: &ParentGateway, inventory: &Inventory) -> Option<(Caller, bool)> {
-    let [own, of_class] = settings(gateway, inventory);
-    // The Gateway's own settings replace those of its class, unless they ask to be laid over them.
+    let [own, of_class] = proxy_settings(gateway, inventory);
+    // The Gateway's own EnvoyProxy replaces that of its class, unless it sets `mergeType`.
     let layers = chain(own, of_class.filter(|_| own.is_none_or(|it| it.merge_type.is_some())));
     let layers = layers.map(|it| &it.spec().provider.kubernetes).collect_vec();
     let merged = gateway.class_name.filter(|_| of_class.is_some_and(|it| it.merge_gateways));
@@ -73,9 +73,9 @@ pub fn proxies(gateway: &ParentGateway, inventory: &Inventory) -> Option<(Caller
     Some((Caller::Gateway(Principal::Account(account), pods), in_mesh))
 }
 
-/// The SecurityPolicies among `attached` that name this rule or listener, or else those that name none. Of several the
-/// oldest wins, and manifests do not show which that is.
-fn narrowest<'p>(attached: &[Attached<'p>], section: Option<&str>) -> Vec<Policy<'p>> {
+/// Returns the SecurityPolicies among `attached` that name this rule or listener, or else those that name none. The
+/// oldest wins, but manifests have no creation time, so several may be returned.
+fn narrowest_policies<'p>(attached: &[Attached<'p>], section: Option<&str>) -> Vec<Policy<'p>> {
     let naming = |section| {
         let found = attached.iter().filter(|it| it.is_exact && it.section == section);
         let found = found.filter_map(|it| it.policy.typed::<SecurityPolicy>()).collect_vec();
@@ -85,7 +85,7 @@ fn narrowest<'p>(attached: &[Attached<'p>], section: Option<&str>) -> Vec<Policy
     Some(naming(section)).filter(|found| !found.is_empty()).unwrap_or_else(|| naming(None))
 }
 
-/// For each listener that the route may use, the Gateway's policy there, if it has one.
+/// Returns the Gateway's SecurityPolicy, or `None`, for each listener that the route may use.
 pub fn inherited<'r>(route_rule: &RouteRule<'r, '_>) -> Vec<Option<Policy<'r>>> {
     let attached = route_rule.on_gateway();
     let mut sections = route_rule.listeners.iter().map(|it| Some(it.name.as_str())).collect_vec();
@@ -93,7 +93,7 @@ pub fn inherited<'r>(route_rule: &RouteRule<'r, '_>) -> Vec<Option<Policy<'r>>> 
         let own = route_rule.reference.section_name.as_deref();
         sections.extend(chain([own], attached.iter().map(|it| it.section).filter(|_| own.is_none())));
     }
-    let of_section = |section| narrowest(&attached, section).into_iter().map(Some).pad_using(1, |_| None);
+    let of_section = |section| narrowest_policies(&attached, section).into_iter().map(Some).pad_using(1, |_| None);
     sections
         .into_iter()
         .unique()
@@ -106,7 +106,7 @@ pub(super) fn unknown(route_rule: &RouteRule) -> Option<Guard> {
     let clients = route_rule.on_gateway().into_iter().filter_map(|it| it.policy.typed::<ClientTrafficPolicy>());
     chain(
         clients.filter_map(unknown_in),
-        settings(route_rule.gateway, route_rule.inventory()).into_iter().flatten().filter_map(unknown_in),
+        proxy_settings(route_rule.gateway, route_rule.inventory()).into_iter().flatten().filter_map(unknown_in),
     )
     .next()
 }
@@ -114,9 +114,9 @@ pub(super) fn unknown(route_rule: &RouteRule) -> Option<Guard> {
 pub(super) fn guard(route_rule: &RouteRule) -> Guard {
     let unsure = |reason: &str, guard: &Guard| Guard::from(Demand::Unread(reason.into(), format!("{guard:?}")));
     let (on_route, inherited) =
-        (narrowest(&route_rule.on_route(), route_rule.rule.name.as_deref()), inherited(route_rule));
+        (narrowest_policies(&route_rule.on_route(), route_rule.rule.name.as_deref()), inherited(route_rule));
     let of_pair = |(own, parent): (Option<Policy>, Option<Policy>)| {
-        // A route's policy replaces the Gateway's whole, unless it asks to be merged.
+        // A route's policy replaces all of the Gateway's policy, unless it sets `mergeType`.
         let parent = parent.filter(|_| own.is_none_or(|it| it.merge_type.is_some()));
         if let Some(unknown) = chain(own, parent).find_map(unknown_in) {
             return unknown;
@@ -185,7 +185,7 @@ fn of_spec(spec: &SecurityPolicy, is_http: bool) -> Guard {
             format!("a login at {}", it.provider.issuer),
             format!("{} {}", it.client_id, it.client_id_ref),
         )),
-        // A request with the header skips the login, so all rests on the check of its token.
+        // A request with the header skips the OIDC login, so only the check of its token can refuse it.
         true if needs_token || jwt.fail_open => None,
         true => Some(Demand::Unread("a check of the token with which a request skips the login".into(), String::new())),
     });
@@ -201,7 +201,7 @@ fn of_spec(spec: &SecurityPolicy, is_http: bool) -> Guard {
     Guard::all(chain!(chain!(session, secrets, service).map(Guard::from), tokens, rules))
 }
 
-/// What a token must lack to escape a Deny rule, if that rule asks about one claim and nothing else.
+/// Returns what a token must lack to escape a Deny rule, if the rule checks one claim and nothing else.
 fn lacks_claim(rule: &Rule) -> Option<Demand> {
     let token = rule.principal.jwt.as_ref().filter(|it| it.scopes.is_empty())?;
     let [Claim { name, values }] = &token.claims[..] else { return None };
@@ -210,8 +210,8 @@ fn lacks_claim(rule: &Rule) -> Option<Demand> {
     is_all.then(|| Demand::Lacks(name.to_string(), values.iter().map(ToString::to_string).collect()))
 }
 
-/// Nothing if its path is matched in a way that raygate does not write.
-fn only(operation: &envoy_gateway::Operation) -> Option<Operation> {
+/// Converts a rule's operation. Returns `None` if the path is matched in a way that raygate does not write.
+fn read_operation(operation: &envoy_gateway::Operation) -> Option<Operation> {
     let paths = match &operation.path {
         None => Vec::new(),
         Some(it) if it.r#type == "RegularExpression" && !it.invert => Operation::paths_of(&it.value)?,
@@ -220,7 +220,7 @@ fn only(operation: &envoy_gateway::Operation) -> Option<Operation> {
     Some(Operation { methods: operation.methods.iter().map(ToString::to_string).collect(), paths })
 }
 
-/// The first rule that matches decides.
+/// Returns the guard of a SecurityPolicy's authorization rules, of which the first that matches decides.
 fn authorization(Authorization { default_action, rules }: &Authorization, jwt: &Jwt) -> Guard {
     let (mut admitted, mut not_denied, mut denials) = (Vec::new(), Guard::open(), 0);
     for rule in rules {
@@ -229,7 +229,8 @@ fn authorization(Authorization { default_action, rules }: &Authorization, jwt: &
             let unmatched = |settings: String| {
                 Guard::from(Demand::Limit("no match of a Deny rule".into(), names::digest(&settings)))
             };
-            // Each later Allow rule holds all of these, so a long list is kept as one digest.
+            // Each later Allow rule carries the demands of all earlier Deny rules, so a long list is kept as one
+            // digest.
             denials += 1;
             not_denied = if denials > 8 {
                 unmatched(format!("{not_denied:?}{rule:?}"))
@@ -244,7 +245,7 @@ fn authorization(Authorization { default_action, rules }: &Authorization, jwt: &
         let by_token = principal.jwt.as_ref().map(|it| {
             let providers = || jwt.providers.iter().filter(|provider| provider.name == it.provider);
             let claim = |Claim { name, values }: &Claim| {
-                // The provider has checked that one.
+                // The provider has already checked the issuer.
                 if *name == "iss" && providers().any(|it| it.issuer.as_ref() == values.first()) {
                     return Guard::open();
                 }
@@ -261,7 +262,8 @@ fn authorization(Authorization { default_action, rules }: &Authorization, jwt: &
         let others = others.into_iter().filter(|(_, it)| it.is_set());
         let others = others.map(|(key, value)| Demand::Unread(format!("a match of `{key}`"), value.to_string()));
         let operation = rule.operation.as_ref().map(|it| {
-            only(it).map_or_else(|| Demand::Limit("certain methods or paths".into(), format!("{it:?}")), Demand::Only)
+            read_operation(it)
+                .map_or_else(|| Demand::Limit("certain methods or paths".into(), format!("{it:?}")), Demand::Only)
         });
         let by_address = addresses(principal.client_cidrs.iter().map(Text::as_str));
         admitted.push(Guard::all(chain!(

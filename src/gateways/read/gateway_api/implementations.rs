@@ -1,4 +1,4 @@
-//! How each implementation of the Gateway API that raygate knows puts a login before a route, and who calls the backend.
+//! Says how each known implementation of the Gateway API puts a login in front of a route, and who calls the backend.
 
 use std::rc::Rc;
 
@@ -16,15 +16,16 @@ use crate::k8s::{Object, may_share};
 use crate::krm::{Field, Labels};
 use crate::model::{Caller, Demand, Guard, Login};
 
-/// Where a global balancer of GKE and all health checks call from. The others call from a subnet of the user's.
+/// GKE's global balancers and all its health checks call from these addresses. Other balancers call from a subnet of
+/// the user's.
 const FRONT_ENDS: [&str; 2] = ["35.191.0.0/16", "130.211.0.0/22"];
 
 pub(super) struct Implementer {
-    /// The names of its controllers in a GatewayClass, and the classes that it makes by itself. Each may end in `*`.
+    /// The implementation's `controllerName` values, and the GatewayClasses that it makes itself. Each may end in `*`.
     pub controllers: &'static [&'static str],
     pub classes: &'static [&'static str],
     pub guard: fn(&RouteRule) -> Guard,
-    /// What raygate cannot read among its objects, and what may undo a login.
+    /// Returns a guard if raygate cannot read something in the implementation's objects that may bypass a login.
     pub unknown: fn(&RouteRule) -> Option<Guard>,
     pub caller: fn(&ParentGateway, &Inventory) -> Option<Caller>,
 }
@@ -43,7 +44,7 @@ impl Implementer {
                 unknown: envoy::unknown,
                 caller: |gateway, inventory| envoy::proxies(gateway, inventory).map(|(caller, _)| caller),
             },
-            // Istio's controller for agentgateway reads none of its policies.
+            // Istio's controller for agentgateway is not listed, since it reads none of Istio's policies.
             Implementation::Istio => Self {
                 controllers: &["istio.io/gateway-controller", "istio.io/mesh-controller"],
                 classes: &["istio"],
@@ -120,7 +121,7 @@ fn istio_caller(gateway: &ParentGateway, _: &Inventory) -> Option<Caller> {
     (!gateway.is_deployed_by_hand() && gateway.doubt().is_none()).then(|| gateway.own_pods(account))
 }
 
-/// GKE's policies of this kind on a Service.
+/// Returns GKE's policies of this kind that attach to a Service.
 pub fn gke_policies<'i>(
     inventory: &'i Inventory,
     kind: &str,
@@ -137,7 +138,7 @@ pub fn has_iap(policy: &Object) -> bool {
     policy.typed::<BackendPolicy>().is_some_and(|it| it.default.iap.enabled)
 }
 
-/// Only the oldest of a Service's policies holds.
+/// Only the oldest of a Service's policies takes effect, so each policy counts as an alternative.
 fn of_gke(route_rule: &RouteRule) -> Guard {
     let Some(to) = route_rule.backend.filter(|_| route_rule.is_http()) else { return Guard::open() };
     let policies = gke_policies(
@@ -157,7 +158,7 @@ fn of_gke(route_rule: &RouteRule) -> Guard {
     Guard::any(policies.iter().map(of_policy).pad_using(1, |_| Guard::open()))
 }
 
-/// A Middleware is a filter of the rule.
+/// Returns the guard of the Middlewares that the rule lists as filters.
 fn of_traefik(route_rule: &RouteRule) -> Guard {
     let objects = &route_rule.inventory().objects;
     let references = route_rule
@@ -181,7 +182,7 @@ fn of_traefik(route_rule: &RouteRule) -> Guard {
         let mut headers = chain(&it.request_header_modifier.set, &it.request_header_modifier.add);
         headers.any(|header| header.name.eq_ignore_ascii_case("authorization"))
     };
-    // Filters run in their order, so an earlier one can bring credentials for every caller.
+    // Filters run in order, so an earlier filter can set credentials for every caller.
     if route_rule.rule.filters.iter().take_while(|it| it.extension_ref.is_none()).any(sets_credentials)
         && guard.login() > Login::Unverified
     {

@@ -28,7 +28,7 @@ fn doubt(reason: String) -> Rc<Guard> {
     Rc::new(Demand::Unread(reason, String::new()).into())
 }
 
-/// Why a reference of this group and kind, and with this weight, may not lead to the Service of its name.
+/// Returns the reason why a reference with this group, kind and weight may not lead to the Service of its name.
 pub(super) fn doubt_about_backend((group, kind): (&str, &str), weight: Option<u32>) -> Option<Rc<Guard>> {
     match (group, kind, weight) {
         ("" | "core", "Service", Some(0)) => Some(doubt("a weight above 0, which its backend lacks".into())),
@@ -37,8 +37,8 @@ pub(super) fn doubt_about_backend((group, kind): (&str, &str), weight: Option<u3
     }
 }
 
-/// Calls `visit` for each backend of each rule of `route` under each of its Gateways. `class_name` is that of a Gateway that
-/// the input lacks.
+/// Calls `visit` for each backend of each rule of `route` under each of the route's Gateways. `class_name` is the class
+/// to assume for a Gateway that the input lacks.
 pub fn ways<'r>(
     reader: &EntranceReader<'r>,
     route: &Object,
@@ -93,7 +93,7 @@ fn path(Match { path }: &Match) -> Path {
     Path { text: path.value.clone().unwrap_or("/".into()), kind }
 }
 
-/// Each with whether it is a mirror, whose copy of a request runs its code too.
+/// Returns the rule's backends, each with whether it is a mirror. A mirrored request runs code on Ray too.
 fn backends<'s>(rule: &'s Rule, at: &Field) -> Vec<(&'s BackendRef, bool, Field)> {
     let mirrors = |filters: &'s [Filter], at: &Field| {
         let all = filters.iter().enumerate();
@@ -145,7 +145,7 @@ pub(super) fn read<'r>(
     });
 }
 
-/// A route reaches a Service of another namespace only under a ReferenceGrant there.
+/// Returns a doubt if the backend is in another namespace and the input has no ReferenceGrant for the route there.
 fn lacks_grant(route_rule: &RouteRule, to: &BackendRef) -> Option<Rc<Guard>> {
     let there = to.namespace.as_deref().filter(|there| !may_share(Some(there), route_rule.namespace))?;
     let objects = &route_rule.reader.inventory.objects;
@@ -161,7 +161,7 @@ fn lacks_grant(route_rule: &RouteRule, to: &BackendRef) -> Option<Rc<Guard>> {
     (!is_granted).then(|| doubt(format!("a ReferenceGrant in {there}, which the input does not hold")))
 }
 
-/// What the input puts before a route that is yet to be made.
+/// Returns the guard that the input puts in front of a route that does not exist yet.
 pub fn guard_of(reader: &EntranceReader, route: &Item, class_name: Option<&str>) -> Guard {
     let (route, mut guards) = (Object::from(route.resource()), Vec::new());
     ways(reader, &route, &route.read::<Route>(), class_name, |route_rule, _| {

@@ -1,4 +1,4 @@
-//! The Gateway that a route names: who serves it, and which of its listeners take the route.
+//! Resolves the Gateway that a route names: which implementation serves it, and which listeners accept the route.
 
 use clap::ValueEnum;
 use itertools::{Itertools, chain};
@@ -12,10 +12,10 @@ use crate::k8s::{Kind, Object, Typed, may_share};
 use crate::krm::Labels;
 use crate::model::{Caller, Demand, Guard};
 
-/// The pods that are made for a Gateway have its name as this label.
+/// The pods that are made for a Gateway carry the Gateway's name in this label.
 pub const GATEWAY_NAME: &str = "gateway.networking.k8s.io/gateway-name";
 
-/// The labels that istiod gives the pods of the Gateway of this name.
+/// Returns the labels that istiod gives the pods of the Gateway of this name.
 pub fn named_pods(name: &str) -> Labels {
     Labels::of([
         (GATEWAY_NAME, name),
@@ -28,21 +28,23 @@ pub fn named_pods(name: &str) -> Labels {
 pub struct ParentGateway<'g> {
     pub namespace: Option<&'g str>,
     pub name: &'g str,
-    /// The namespace of the route that names it.
+    /// The namespace of the route that names the Gateway.
     pub here: Option<&'g str>,
-    /// These three as far as the input holds them. A route may name a ListenerSet, which names the Gateway.
+    /// `object`, `class` and `set` are set if the input holds them. A route may name a ListenerSet, which names the
+    /// Gateway.
     pub object: Option<Typed<'g, Gateway>>,
     pub class: Option<Typed<'g, GatewayClass>>,
     pub set: Option<Typed<'g, ListenerSet>>,
     pub class_name: Option<&'g str>,
-    /// Nothing if neither the input nor a RayAccess shows it.
+    /// This is `None` if neither the input nor a RayAccess shows the implementation.
     pub implementation: Option<Implementation>,
-    /// Set if the route names something of this kind, from which the input does not lead to a Gateway.
+    /// The kind of the route's parent, if the input does not lead from that parent to a Gateway.
     pub other_kind: Option<&'g str>,
 }
 
 impl<'g> ParentGateway<'g> {
-    /// As `reference` in a route of the namespace `here` names it. `class_name` counts where the input lacks the Gateway.
+    /// Resolves `reference` for a route in the namespace `here`. `class_name` is assumed if the input lacks the
+    /// Gateway.
     pub fn of(
         inventory: &'g Inventory<'g>,
         here: Option<&'g str>,
@@ -54,7 +56,7 @@ impl<'g> ParentGateway<'g> {
         if (group, kind) == (GROUP, "Gateway") && !reference.name.is_empty() {
             return named;
         }
-        let said = said(inventory, Key::Implementation, here, (namespace, &reference.name));
+        let said = stated_value(inventory, Key::Implementation, here, (namespace, &reference.name));
         let set = inventory
             .objects
             .find(group, kind, namespace.or(here), &reference.name)
@@ -86,7 +88,8 @@ impl<'g> ParentGateway<'g> {
         (namespace, name): (Option<&'g str>, &'g str),
         class_name: Option<&'g str>,
     ) -> Self {
-        // A Gateway that names no namespace goes where the workloads go, and so is not one that is meant elsewhere.
+        // A Gateway without a namespace is applied where the workloads are, so a reference to another namespace does
+        // not mean it.
         let is_meant = |it: &Typed<Gateway>| match (it.object.namespace(), namespace.or(here)) {
             (None, Some(meant)) => inventory.namespace.or(here).is_none_or(|given| given == meant),
             (Some(own), None) => inventory.workloads.iter().any(|it| it.namespace.as_deref() == Some(own)),
@@ -110,7 +113,7 @@ impl<'g> ParentGateway<'g> {
             .copied()
             .find(serves)
             .or(is_other.then_some(Implementation::Generic));
-        let implementation = shown.or_else(|| said(inventory, Key::Implementation, here, (namespace, name)));
+        let implementation = shown.or_else(|| stated_value(inventory, Key::Implementation, here, (namespace, name)));
         Self {
             namespace: namespace.or(here),
             name,
@@ -124,7 +127,7 @@ impl<'g> ParentGateway<'g> {
         }
     }
 
-    /// Set if the input does not show that the route has a Gateway at all.
+    /// Returns a guard if the input does not show that the route has a Gateway at all.
     pub(super) fn doubt(&self) -> Option<Guard> {
         let reason = match self.other_kind? {
             _ if self.name.is_empty() => "the Gateway that takes it, which it does not name".into(),
@@ -133,19 +136,20 @@ impl<'g> ParentGateway<'g> {
         Some(Demand::Unread(reason, String::new()).into())
     }
 
-    /// Who calls the backends, if that is known.
+    /// Returns the identity with which the Gateway calls the backends, if it is known.
     pub fn caller(&self, inventory: &Inventory) -> Option<Caller> {
         let usual =
             (Implementer::of(self.implementation.filter(|_| self.other_kind.is_none())?).caller)(self, inventory);
         let spellings = [self.namespace, self.namespace.filter(|_| self.namespace != self.here)];
-        let named = spellings.into_iter().find_map(|it| said(inventory, Key::Proxies, self.here, (it, self.name)));
+        let named =
+            spellings.into_iter().find_map(|it| stated_value(inventory, Key::Proxies, self.here, (it, self.name)));
         match (named, usual) {
             (Some(account), Some(Caller::Gateway(_, pods))) => Some(Caller::Gateway(Principal::Account(account), pods)),
             (named, usual) => named.map(Caller::from).or(usual),
         }
     }
 
-    /// For pods in the Gateway's own namespace.
+    /// Returns the caller for proxies that run as `account` in the Gateway's own namespace.
     pub fn own_pods(&self, account: &str) -> Caller {
         let named = self.namespace.map(|namespace| Principal::Account(Account::new(namespace, account)));
         Caller::Gateway(named.unwrap_or(Principal::OwnAccount(account.into())), Labels::of([(GATEWAY_NAME, self.name)]))
@@ -155,20 +159,20 @@ impl<'g> ParentGateway<'g> {
         self.object.map(|it| it.object.labels()).unwrap_or_default()
     }
 
-    /// Those that istiod gives its pods.
+    /// Returns the labels that istiod gives the Gateway's pods.
     pub(super) fn pod_labels(&self) -> Labels {
         let mut labels = self.object.and_then(|it| it.infrastructure.labels.clone()).unwrap_or_else(|| self.labels());
         labels.extend(named_pods(self.name));
         labels
     }
 
-    /// Whether istiod deploys no pods for it, and programs the Services that its addresses name.
+    /// Whether istiod deploys no pods for the Gateway, and instead programs the Services that its `addresses` name.
     pub fn is_deployed_by_hand(&self) -> bool {
         let addresses = self.object.map_or(&[][..], |it| &it.spec().addresses);
         addresses.len() > 1 || addresses.iter().any(|it| it.r#type.as_ref().is_some_and(|kind| *kind != "IPAddress"))
     }
 
-    /// Its own listeners, and those of each ListenerSet of the input that names it.
+    /// Returns the Gateway's own listeners, and those of each ListenerSet of the input that names the Gateway.
     pub fn all_listeners(&self, inventory: &'g Inventory<'g>) -> impl Iterator<Item = &'g Listener> + use<'g> {
         let (namespace, name) = (self.namespace, self.name);
         let sets = inventory.objects.all::<ListenerSet>().filter(move |it| {
@@ -178,7 +182,7 @@ impl<'g> ParentGateway<'g> {
         chain(self.object.into_iter().flat_map(|it| &it.spec().listeners), sets.flat_map(|it| &it.spec().listeners))
     }
 
-    /// The listeners that may take `route` by this `reference` or, if the input shows that none does, why not.
+    /// Returns the listeners that may accept `route` by this `reference`. The error says why none does.
     pub(super) fn accepting(
         &self,
         route: &Object,
@@ -242,7 +246,7 @@ impl<'g> ParentGateway<'g> {
     }
 }
 
-/// What a RayAccess says under `key` about the parent of this namespace and name.
+/// Returns what a RayAccess says under `key` about the parent of this namespace and name.
 fn said<T: std::str::FromStr>(
     inventory: &Inventory,
     key: Key,

@@ -1,4 +1,4 @@
-//! One backend of one rule of a route, through one Gateway, and the login that stands on that way.
+//! A `RouteRule` is one backend of one rule of a route under one Gateway. This file finds its login.
 
 use std::rc::Rc;
 
@@ -18,7 +18,7 @@ use crate::k8s::{self, Attached, Object};
 use crate::krm::{Field, Labels};
 use crate::model::{Demand, Guard, Login};
 
-/// The filters that the standard defines, and that turn no caller away.
+/// The filters that the Gateway API defines and that refuse no caller.
 const FILTERS: [&str; 6] =
     ["RequestHeaderModifier", "ResponseHeaderModifier", "RequestRedirect", "URLRewrite", "RequestMirror", "CORS"];
 
@@ -29,11 +29,11 @@ pub struct RouteRule<'r, 'w> {
     pub namespace: Option<&'w str>,
     pub rule: &'w Rule,
     pub gateway: &'w ParentGateway<'w>,
-    /// The entry of `parentRefs`.
+    /// The entry of the route's `parentRefs` that leads to `gateway`.
     pub reference: &'w Reference,
-    /// Those that take the route. There are none if the Gateway is not in the input.
+    /// The listeners that accept the route. The list is empty if the Gateway is not in the input.
     pub listeners: &'w [&'w Listener],
-    /// Why the Gateway does not take it.
+    /// The reason why the Gateway does not accept the route, if it does not.
     pub refusal: Option<&'static str>,
     pub hosts: &'w Rc<[Text]>,
     pub paths: &'w Rc<[Path]>,
@@ -59,7 +59,7 @@ impl<'r, 'w> RouteRule<'r, 'w> {
         )
     }
 
-    /// A policy that names no namespace is applied beside the route.
+    /// Returns the policies attached to the Gateway. A policy without a namespace is applied in the route's namespace.
     pub fn on_gateway(&self) -> Vec<Attached<'r>> {
         let &ParentGateway { namespace, name, .. } = self.gateway;
         let mut attached =
@@ -68,7 +68,7 @@ impl<'r, 'w> RouteRule<'r, 'w> {
         attached
     }
 
-    /// Those of the rule, and then those of the backend.
+    /// Returns the filters of the rule, and then the filters of the backend.
     pub fn filters(&self) -> impl Iterator<Item = &'w Filter> + use<'w> {
         self.rule.filters.iter().chain(self.backend.into_iter().flat_map(|it| &it.filters))
     }
@@ -87,7 +87,7 @@ impl<'r, 'w> RouteRule<'r, 'w> {
         self.filters().map(of_filter).max().unwrap_or(Rewrite::None)
     }
 
-    /// What the gateway's vendor demands, as far as raygate reads that vendor.
+    /// Returns what the Gateway's implementation demands of a request, as far as raygate reads that implementation.
     pub(super) fn guard(&self) -> Guard {
         let of = |implementation| (Implementer::of(implementation).guard)(self);
         let of_vendor = match self.gateway.implementation {
@@ -107,7 +107,7 @@ impl<'r, 'w> RouteRule<'r, 'w> {
         }
     }
 
-    /// What may be a login, and cannot undo one.
+    /// Returns a guard for each thing that may be a login but cannot bypass one.
     fn possible_logins(&self) -> impl Iterator<Item = Guard> {
         let is_read = |filter: &&Filter| match filter.extension_ref.as_ref().map(|it| it.kind_or("", "")) {
             Some((k8s::traefik::GROUP, "Middleware")) => {
@@ -154,7 +154,7 @@ impl<'r, 'w> RouteRule<'r, 'w> {
         chain!(filters, has_certificate.then(client_certificate), annotations, of_service, self.gateway.doubt())
     }
 
-    /// What raygate cannot read, and what may undo a login as well as be one.
+    /// Returns a guard for the first thing that raygate cannot read and that may bypass a login as well as be one.
     pub(super) fn unknown(&self) -> Option<Guard> {
         let (inventory, gateway) = (self.inventory(), self.gateway);
         let targets = [

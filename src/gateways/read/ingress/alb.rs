@@ -21,7 +21,7 @@ const ANNOTATIONS: Annotations = Annotations {
     prefixes: &[PREFIX],
     logins: "auth-type auth-idp-* auth-on-unauthenticated-request jwt-validation mutual-authentication",
     addresses: "inbound-cidrs security-group-prefix-lists security-groups wafv2-acl-* waf-acl-id",
-    // The login's listeners are read from the first three. Even an internal balancer counts as reachable.
+    // `login` reads the listeners from the first three annotations. Even an internal balancer counts as reachable.
     harmless: "listen-ports ssl-redirect certificate-arn ssl-policy auth-scope auth-session-* scheme subnets ip-address-type \
                load-balancer-* group.* tags target-* backend-protocol* healthcheck-* healthy-* unhealthy-* success-codes \
                actions.* transforms.* use-regex-path-match manage-backend-security-group-rules listener-attributes* \
@@ -54,7 +54,7 @@ fn login(path: &IngressPath, _: &Inventory) -> Evidence {
         _ => None,
     };
     let provider = provider.filter(|_| value("auth-on-unauthenticated-request") != Some("allow"));
-    // The modes `off` and `passthrough` turn nobody away.
+    // The modes `off` and `passthrough` refuse nobody.
     let ports: Vec<MutualAuthentication> = value("mutual-authentication").map(parsed).unwrap_or_default();
     if provider.or(value("jwt-validation")).is_none() && !ports.iter().any(|port| port.mode == "verify") {
         let fix = "Add auth-type with auth-idp-oidc or auth-idp-cognito, and neither `allow` unauthenticated requests nor \
@@ -82,7 +82,7 @@ fn login(path: &IngressPath, _: &Inventory) -> Evidence {
     }
 }
 
-/// The Services to which the action of this name forwards. It may answer by itself.
+/// Returns the Services to which the ALB action of this name forwards. An action that answers by itself has none.
 pub(super) fn forwards_to(ingress: &Object, name: &str) -> Vec<Backend> {
     let action: Action = ingress.annotation(&format!("{PREFIX}actions.{name}")).map(parsed).unwrap_or_default();
     let port = |text: Text| text.parse().map_or(ServicePort::Name(text.to_string()), ServicePort::Number);
@@ -90,7 +90,7 @@ pub(super) fn forwards_to(ingress: &Object, name: &str) -> Vec<Backend> {
     action.forward.groups.into_iter().filter_map(backend).collect()
 }
 
-/// The controller takes the keys of an action in either case.
+/// The controller accepts the keys of an action with a lower-case or an upper-case first letter.
 #[derive(Default, Deserialize)]
 struct Action {
     #[serde(rename = "forwardConfig", alias = "ForwardConfig")]

@@ -7,7 +7,7 @@ use crate::gateways::read::addresses;
 use crate::krm::{Field, Labels};
 use crate::model::{Demand, Guard, Login};
 
-/// The domains of tools that annotate objects of every kind, and serve no route.
+/// The domains of tools that annotate objects of every kind and serve no route.
 const OF_TOOLS: [&str; 10] = [
     "kubernetes.io",
     "k8s.io",
@@ -21,12 +21,13 @@ const OF_TOOLS: [&str; 10] = [
     "raygate.fn",
 ];
 
-/// Each list has the names without their prefix and with spaces between. A `*` may stand at the start or the end of each.
+/// A controller's annotations. Each list holds names without their prefix, separated by spaces. A name may start or end
+/// with `*`.
 pub struct Annotations {
     pub prefixes: &'static [&'static str],
-    /// Those from which the controller's login is read.
+    /// The annotations from which the controller's login is read.
     pub logins: &'static str,
-    /// Those that list the addresses that may call.
+    /// The annotations that list the addresses that may call.
     pub addresses: &'static str,
     pub harmless: &'static str,
 }
@@ -40,7 +41,7 @@ pub fn is_harmless(key: &str) -> bool {
 }
 
 impl Annotations {
-    /// Nothing for a key under another prefix.
+    /// Whether `list` holds the annotation `key`. Returns `None` for a key under another prefix.
     fn lists(&self, list: &str, key: &str) -> Option<bool> {
         let name = self.prefixes.iter().find_map(|prefix| key.strip_prefix(prefix))?;
         Some(list.split_whitespace().any(|pattern| text_matches(pattern, name)))
@@ -63,7 +64,7 @@ impl Annotations {
         addresses(lists.flat_map(|(_, blocks)| blocks.split([',', ' '])))
     }
 
-    /// The controller's own login. Two are equal only if their settings are.
+    /// Returns the guard of the controller's own login. Two such guards are equal only if their settings are equal.
     pub fn login(&self, all: &Labels) -> Guard {
         let mut settings =
             all.iter().filter(|(key, _)| self.lists(self.logins, key) == Some(true)).map(|it| format!("{it:?}"));

@@ -11,7 +11,7 @@ use crate::k8s::cloud::BackendConfig;
 use crate::krm::Field;
 use crate::model::{Guard, Login};
 
-/// An annotation of Services. Given in `ingress.annotations`, it names a BackendConfig to use in place of ours.
+/// This is an annotation of Services. In `ingress.annotations`, it names a BackendConfig to use in place of raygate's.
 pub const BACKEND_CONFIG: &str = "cloud.google.com/backend-config";
 
 pub(super) const GCE: Controller = Controller {
@@ -20,14 +20,14 @@ pub(super) const GCE: Controller = Controller {
         prefixes: &["cloud.google.com/", "beta.cloud.google.com/", "ingress.gcp.kubernetes.io/", "networking.gke.io/"],
         logins: "backend-config",
         addresses: "",
-        // These choose certificates, addresses and the way to the pods.
+        // These annotations choose certificates, addresses and how the balancer reaches the pods.
         harmless: "neg* app-protocols pre-shared-cert managed-certificates v1beta1.FrontendConfig load-balancer-type \
                    suppress-firewall-xpn-error",
     }),
     ..GENERIC
 };
 
-/// The name of the BackendConfig that raygate makes for `service`.
+/// Returns the name of the BackendConfig that raygate makes for `service`.
 pub fn config_name(service: &str) -> String {
     format!("{service}-raygate")
 }

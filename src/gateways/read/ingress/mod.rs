@@ -28,12 +28,12 @@ use crate::k8s::networking::{self, Ingress};
 use crate::krm::{Field, Labels};
 use crate::model::{Demand, Guard, Login, Owner, Route};
 
-/// The login that annotations show, or what they lack for one.
+/// The login that an Ingress's annotations show, or what the annotations lack for a login.
 pub type Evidence = Result<Guard, Lacking>;
 
 pub struct Lacking {
     pub fix: &'static str,
-    /// Set if the route may have a login all the same, with what that depends on.
+    /// If the route may have a login all the same, this says what the login depends on.
     doubt: Option<&'static str>,
 }
 
@@ -45,14 +45,14 @@ impl From<&'static str> for Lacking {
 
 /// How one controller reads an Ingress.
 pub struct Controller {
-    /// A part of its name in an IngressClass.
+    /// A part of the controller's name in an IngressClass's `spec.controller`.
     pub name: Option<&'static str>,
-    /// The namespace and account that it usually has, if it runs in the cluster.
+    /// The namespace and service account that the controller usually has, if it runs in the cluster.
     pub account: Option<(&'static str, &'static str)>,
     pub login: fn(&IngressPath, &Inventory) -> Evidence,
-    /// Nothing if raygate does not know which are its own.
+    /// This is `None` if raygate does not know which annotations the controller reads.
     annotations: Option<Annotations>,
-    /// The settings of the whole controller that may add a login to every route, and those that may take one away.
+    /// The controller-wide settings that may add a login to every route, and the settings that may remove a login.
     may_add: &'static [&'static str],
     may_undo: &'static [&'static str],
 }
@@ -90,7 +90,7 @@ impl Controller {
         if let Proxy::Controller(name) = parent.proxy(installation) { Self::of(name) } else { &ISTIO }
     }
 
-    /// The fields of those annotations that this controller may act on, and that raygate does not know.
+    /// Returns the fields of the annotations that this controller may act on and that raygate does not know.
     pub(super) fn left_over<'a>(&'a self, all: &'a Labels) -> impl Iterator<Item = Field> + 'a {
         let is_known = |key: &str| match &self.annotations {
             Some(own) => own.knows(key),
@@ -118,17 +118,17 @@ impl Controller {
     }
 }
 
-/// As much of an Ingress as a controller reads to find a login on one path.
+/// The parts of an Ingress that a controller reads to find the login on one path.
 pub struct IngressPath<'p> {
     pub annotations: &'p Labels,
     pub namespace: Option<&'p str>,
     pub path: &'p str,
-    /// `spec.tls` covers its host.
+    /// Whether `spec.tls` covers the path's host.
     pub tls: bool,
-    /// raygate is about to write it, with its presets.
+    /// Whether raygate is about to write the Ingress, with its default annotations.
     pub is_planned: bool,
     pub service: &'p str,
-    /// Nothing if raygate is about to make the Service, with those that the controller needs.
+    /// This is `None` if raygate is about to make the Service, with the annotations that the controller needs.
     pub service_annotations: Option<&'p Labels>,
 }
 
@@ -174,7 +174,7 @@ pub(super) fn read<'r>(
     let (parent, namespace) =
         (Parent::ingress_class(by_field.or(by_annotation)), object.namespace().or(inventory.namespace));
     let controller = Controller::serving(&parent, inventory.installation_of(object));
-    // The controllers do not agree on which of the two wins.
+    // The controllers do not agree on whether `ingressClassName` or the class annotation wins.
     let other_class = by_field.zip(by_annotation).filter(|(one, other)| one != other);
     let other_class = other_class.map(|_| Field::new("metadata.annotations").key(CLASS_ANNOTATION));
     found.left_over.extend(controller.left_over(annotations).chain(other_class).map(|field| (object, field)));
@@ -215,7 +215,7 @@ pub(super) fn read<'r>(
         add(backend, Field::new("spec.defaultBackend"), false, "*", "".into());
     }
 
-    // An entry without hosts covers all.
+    // A `tls` entry without hosts covers all hosts.
     let listed = spec
         .tls
         .iter()

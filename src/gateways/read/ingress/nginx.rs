@@ -12,7 +12,7 @@ use crate::krm::{Field, Labels};
 use crate::model::{Demand, Login};
 
 pub const PREFIX: &str = "nginx.ingress.kubernetes.io/";
-/// The controller asks for no login below this path, unless its ConfigMap names others.
+/// The controller asks for no login below this path, unless its ConfigMap names other paths.
 const OPEN_PATH: &str = "/.well-known/acme-challenge";
 
 const ANNOTATIONS: Annotations = Annotations {
@@ -20,7 +20,7 @@ const ANNOTATIONS: Annotations = Annotations {
     logins: "auth-url auth-type auth-secret auth-tls-secret auth-tls-verify-client auth-tls-match-cn enable-global-auth \
              satisfy ssl-passthrough canary",
     addresses: "whitelist-source-range allowlist-source-range",
-    // These shape the way through a login, tune the calls that have passed it, or refuse some of those.
+    // These annotations tune a login, tune the calls that have passed the login, or refuse some of those calls.
     harmless: "auth-signin* auth-response-headers auth-method auth-realm auth-secret-type auth-keepalive* auth-cache-duration \
                auth-always-set-cookie auth-request-redirect auth-tls-verify-depth auth-tls-error-page auth-tls-pass-* \
                ssl-redirect force-ssl-redirect ssl-ciphers ssl-prefer-server-ciphers proxy-* upstream-* service-upstream \
@@ -40,7 +40,7 @@ pub(super) const NGINX: Controller = Controller {
     may_undo: &["no-auth-locations"],
 };
 
-/// As Go reads a boolean, and so the controller.
+/// Reads a boolean annotation as the controller does, with the spellings that Go accepts.
 fn is_on(annotations: &Labels, key: &str) -> Option<bool> {
     match annotations.filled(PREFIX, key)? {
         "true" | "True" | "TRUE" | "t" | "T" | "1" => Some(true),
@@ -81,7 +81,7 @@ fn login(path: &IngressPath, inventory: &Inventory) -> Evidence {
     }
 }
 
-/// How to be rid of what lets some callers pass with no login.
+/// Returns the fix if an annotation or the path lets some callers pass with no login.
 pub fn lets_others_pass(path: &IngressPath) -> Option<Lacking> {
     let value = |key| path.annotations.filled(PREFIX, key);
     let allows_addresses = value("whitelist-source-range").or(value("allowlist-source-range")).is_some();
@@ -99,8 +99,8 @@ pub fn lets_others_pass(path: &IngressPath) -> Option<Lacking> {
     }
 }
 
-/// A ConfigMap of ports, each with `namespace/service:port`. They can have no login. The controller is told its name by a
-/// flag, so any ConfigMap with such entries counts.
+/// Reads a ConfigMap that maps TCP ports to `namespace/service:port`. Such ports can have no login. A flag tells the
+/// controller the ConfigMap's name, so any ConfigMap with such entries counts.
 pub fn tcp_services<'r>(
     _: &EntranceReader<'r>,
     object: &'r Object<'r>,

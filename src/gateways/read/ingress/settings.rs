@@ -1,4 +1,4 @@
-//! The settings of a whole controller that bear on every route's login, where the input shows them.
+//! Finds the controller-wide settings in the input that affect the login of every route.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -10,7 +10,7 @@ use crate::k8s::core::ConfigMap;
 use crate::krm::Field;
 use crate::model::{Guard, Login};
 
-/// For each setting that was looked for, where it stands.
+/// Caches each setting that was looked for. The guard names the setting's place if the input has the setting.
 #[derive(Default)]
 pub struct Settings(RefCell<HashMap<&'static str, Option<Guard>>>);
 
@@ -25,7 +25,7 @@ impl Settings {
     }
 }
 
-/// A setting is a key of a ConfigMap, or a part of a container's argument.
+/// Looks for a setting as a key of a ConfigMap, or within a container's command, arguments or environment.
 fn find(name: &str, inventory: &Inventory) -> Option<Guard> {
     let mut believed =
         inventory.objects.iter().filter(|it| inventory.installation.tenants.may_be(Part::Controller, it));

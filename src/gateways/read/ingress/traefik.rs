@@ -20,7 +20,8 @@ pub const TRAEFIK: Controller = Controller {
         prefixes: &[PREFIX],
         logins: "router.middlewares router.tls.options",
         addresses: "",
-        // Each route is taken to win on every entry point, and the rest says how Traefik calls the Service.
+        // raygate assumes that each route wins on every entry point. The other annotations say how Traefik calls the
+        // Service.
         harmless: "router.entrypoints router.priority router.pathmatcher router.rulesyntax router.observability.* router.tls \
                    router.tls.certresolver router.tls.domains.* service.nativelb service.nodeportlb service.passhostheader \
                    service.servers* service.sticky.*",
@@ -29,8 +30,8 @@ pub const TRAEFIK: Controller = Controller {
     may_undo: &[],
 };
 
-/// Traefik's name for a Middleware or a Service: each run of other characters becomes one hyphen. So `b-c` in the
-/// namespace `a` is taken for `c` in `a-b`.
+/// Returns Traefik's name for a Middleware or a Service. Each run of characters other than letters and digits becomes
+/// one hyphen, so Traefik confuses `b-c` in the namespace `a` with `c` in `a-b`.
 pub fn reference(namespace: &str, name: &str) -> String {
     let parts = [namespace, name].into_iter().flat_map(|text| text.split(|c: char| !c.is_ascii_alphanumeric()));
     format!("{}@kubernetescrd", parts.filter(|part| !part.is_empty()).join("-"))
@@ -39,7 +40,7 @@ pub fn reference(namespace: &str, name: &str) -> String {
 pub(super) fn middlewares<'i>(path: &IngressPath, Inventory { objects, .. }: &'i Inventory) -> Vec<Listed<'i>> {
     let defined = |wanted: &str| {
         let is = |it: &&Object| reference(it.namespace().or(path.namespace).unwrap_or_default(), it.name()) == wanted;
-        // Mostly the reference spells its namespace and its name.
+        // Most references spell the namespace and the name unchanged, so an index lookup is tried first.
         let spelled = wanted.strip_suffix("@kubernetescrd")?;
         let splits = spelled.match_indices('-').map(|(at, _)| (&spelled[..at], &spelled[at + 1..]));
         let mut found = splits
@@ -49,7 +50,7 @@ pub(super) fn middlewares<'i>(path: &IngressPath, Inventory { objects, .. }: &'i
         if found.is_empty() {
             found.extend(objects.of_kind(GROUP, "Middleware").filter(is));
         }
-        // Of several under one name, either may be the one that runs.
+        // If several Middlewares have the same Traefik name, any of them may run, so none counts.
         found.into_iter().exactly_one().ok()?.typed()
     };
     let listed = path.annotations.filled(PREFIX, "router.middlewares").into_iter().flat_map(|list| list.split(','));

@@ -1,4 +1,4 @@
-//! Gathers rules into Ingresses, and names those.
+//! Gathers rules into Ingresses, and names the Ingresses.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -12,14 +12,14 @@ use crate::json::compact;
 use crate::krm::Labels;
 use crate::model::{Input, Meta, Route, naming};
 
-/// What it takes for two Ingresses to have one address.
+/// Says when two Ingresses of a controller have the same address.
 #[derive(PartialEq)]
 pub enum Balancer {
-    /// They always have.
+    /// All Ingresses share one address.
     Shared,
-    /// They have, but hosts and paths are sorted only within one Ingress.
+    /// The Ingresses of a group share one address, but hosts and paths are sorted only within one Ingress.
     OfGroup,
-    /// Each may get a balancer of its own.
+    /// Each Ingress may get a load balancer of its own.
     OfIngress,
 }
 
@@ -28,7 +28,7 @@ pub struct Writer {
     /// Whether the controller reads the class from the annotation alone.
     pub class_is_annotation: bool,
     pub rules: fn(&Route, &Config) -> Vec<Rule>,
-    /// The objects that go with one Ingress, now that it has a name. It may add annotations that refer to them.
+    /// Returns the supporting objects of a named Ingress. The function may add annotations that refer to them.
     pub companions: fn(&Meta, &Rule, &mut Labels) -> Vec<Object>,
 }
 
@@ -40,16 +40,16 @@ impl Writer {
         companions: |_, _, _| Vec::new(),
     };
 
-    /// The workloads that get Ingresses of their own, which then keep their names whoever joins or leaves. All other
-    /// routes go with those of the first workload by name.
-    fn apart(&self, routes: &[&Route], config: &Config) -> HashSet<Option<usize>> {
+    /// Returns the workloads that get Ingresses of their own, whose names then stay the same when other workloads come
+    /// or go. All other routes share the Ingresses of the first workload by name.
+    fn separate_workloads(&self, routes: &[&Route], config: &Config) -> HashSet<Option<usize>> {
         let Ingress { layout, name, .. } = &config.spec.ingress;
         let has_wide_host = self.balancer == Balancer::OfGroup
             && routes.iter().any(|it| it.host.is_empty() || it.host.starts_with('*'));
         if self.balancer == Balancer::OfIngress || has_wide_host || layout.is_some() || name.is_some() {
             return HashSet::new();
         }
-        // One Ingress alone can order a Secret.
+        // Only one Ingress can ask cert-manager for a given Secret.
         let needs = routes.iter().flat_map(|route| {
             let secrets =
                 route.tls.iter().filter(|_| orders_certificate(route)).map(|tls| (None, tls.secret_name.as_ref()));
@@ -69,7 +69,8 @@ impl Writer {
     }
 
     pub fn objects(&self, routes: &[&Route], &Input { config, .. }: &Input) -> Vec<Object> {
-        let (per_host, apart) = (config.spec.ingress.layout == Some(Layout::PerHost), self.apart(routes, config));
+        let (per_host, apart) =
+            (config.spec.ingress.layout == Some(Layout::PerHost), self.separate_workloads(routes, config));
 
         let mut batches: Vec<Batch> = Vec::new();
         let mut alike: HashMap<_, Vec<usize>> = HashMap::new();
@@ -96,7 +97,8 @@ impl Writer {
 
         let (mut objects, mut taken) = (Vec::new(), HashSet::new());
         for batch in batches {
-            // Named after a workload and not the RayAccess, so that two packages in one namespace keep their own.
+            // The Ingress is named after a workload and not the RayAccess, so that two packages in one namespace do not
+            // overwrite each other.
             let first = batch.members.iter().min_by_key(|(route, _)| (route.meta.workload.is_none(), &route.meta.name));
             let Some((route, rule)) = first else { continue };
             let mut name = config.spec.ingress.name.as_deref().unwrap_or(&route.meta.name).to_owned();
@@ -125,7 +127,7 @@ impl Writer {
                 Object::new("networking.k8s.io/v1", "Ingress", &meta, spec(class, &batch.members))
                     .annotated(&annotations),
             );
-            // An object that names its workloads is known for raygate's by their names.
+            // raygate recognizes an object that lists its workloads by whether the object is named after one of them.
             let served = batch.members.iter().filter(|_| config.spec.ingress.name.is_none());
             let workloads = served.filter_map(|(route, _)| route.meta.workload).sorted().dedup().collect_vec();
             objects.extend(made.into_iter().map(|object| Object { workloads: workloads.clone(), ..object }));
@@ -141,7 +143,7 @@ struct Batch<'a> {
 }
 
 fn spec(class: Option<&str>, members: &[(&Route, Rule)]) -> Value {
-    // Sorted, with the wider hosts last for controllers that take the first match.
+    // The hosts are sorted with the wider ones last, for controllers that take the first match.
     let mut hosts: BTreeMap<_, Vec<_>> = BTreeMap::new();
     let mut secrets: BTreeMap<_, Vec<&String>> = BTreeMap::new();
     for (route, rule) in members {

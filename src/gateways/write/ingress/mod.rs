@@ -1,5 +1,5 @@
-//! What the controllers of Ingress share. Each turns a route into rules, and `merge` puts those into as few Ingresses as
-//! it can.
+//! The code that all ingress controllers share. Each controller turns a route into rules, and `merge` puts the rules
+//! into as few Ingresses as it can.
 
 mod merge;
 mod paths;
@@ -14,28 +14,29 @@ use crate::config::{Endpoint, PathType, ServicePort};
 use crate::krm::Labels;
 use crate::model::Route;
 
-/// Seconds that a connection may be quiet. Log tailing is a websocket, silent while the job is.
+/// The seconds for which a connection may be idle. Log tailing uses a websocket, which is idle while the job is silent.
 pub const IDLE_TIMEOUT: u32 = 3600;
 
-/// One path of an Ingress, with all that it asks of the Ingress around it.
+/// One path of an Ingress, with everything that the path requires of that Ingress.
 #[derive(Clone)]
 pub struct Rule {
-    /// Ends the name of its Ingress.
+    /// The suffix of the name of the rule's Ingress.
     pub suffix: &'static str,
     pub path: String,
     pub path_type: PathType,
     pub service: String,
     pub port: ServicePort,
-    /// They cover a whole Ingress, so rules share one only if these are equal.
+    /// Annotations cover a whole Ingress, so rules share an Ingress only if their annotations are equal.
     pub annotations: Labels,
-    /// Annotations that concern one backend, and need only not conflict. `None` must be absent.
+    /// These annotations concern one backend, and need only not conflict. A key with `None` must be absent.
     pub backend_annotations: BTreeMap<String, Option<String>>,
-    /// The role and spec of each companion that the Ingress needs. These must be equal too.
+    /// The role and spec of each supporting object, such as a Middleware. Rules share an Ingress only if these are
+    /// equal.
     pub companions: Vec<(&'static str, Value)>,
 }
 
 impl Rule {
-    /// The route as the user wrote it.
+    /// Returns the rule for the route as the user wrote it.
     pub fn plain(route: &Route) -> Self {
         Self {
             suffix: "",
@@ -55,7 +56,7 @@ impl Rule {
     }
 }
 
-/// A path that answers 200 without a login, for balancers that probe their targets.
+/// Returns a path that answers 200 without a login, for load balancers that probe their targets.
 pub fn health_path(route: &Route) -> Option<&'static str> {
     match route.endpoint()? {
         Endpoint::Dashboard => Some("/api/gcs_healthz"),

@@ -1,4 +1,4 @@
-//! Paths as patterns: how to write a literal one, and whether a controller can compile the user's.
+//! Writes a literal path as a pattern, and checks whether a controller can compile the user's pattern.
 
 use regex_syntax::ast::ErrorKind;
 use regex_syntax::ast::parse::Parser;
@@ -8,12 +8,13 @@ use crate::gateways::is_literal;
 use crate::model::Route;
 use crate::report::{Code, Report};
 
-/// A literal path as a regular expression. The plan lets no special character into one but the dot.
+/// Returns a literal path as a regular expression. The dot is the only special character that the plan allows in one.
 pub fn escaped(path: &str) -> String {
     path.replace('.', "\\.")
 }
 
-/// For controllers under which an `ImplementationSpecific` path is exact unless it ends in one of `wildcards`.
+/// Checks an `ImplementationSpecific` path for a controller that matches it exactly unless it ends in one of
+/// `wildcards`.
 pub fn check_wildcard_path(route: &Route, wildcards: &[&str], report: &mut Report) {
     if route.path_type != PathType::ImplementationSpecific {
         return;
@@ -39,7 +40,7 @@ pub fn check_regex(route: &Route, pcre: bool, report: &mut Report) {
     let groups = ["(?=", "(?!", "(?<=", "(?<!", "(?>"].into_iter().filter(|_| pcre);
     let pattern = groups.fold(route.path.clone(), |pattern, group| pattern.replace(group, "(?:"));
     let Err(error) = Parser::new().parse(&pattern) else { return };
-    // The dialects differ in their escapes and flags, and agree on these.
+    // The regex dialects differ in their escapes and flags, but all refuse these errors.
     let refused = match error.kind() {
         ErrorKind::GroupUnclosed
         | ErrorKind::GroupUnopened
