@@ -16,44 +16,45 @@ pub enum Key {
     Operator,
     Kuberay,
     Waypoint,
-    /// A Gateway behind Kubeflow's login, as `NAMESPACE/NAME`, or by name alone if each profile has one.
+    /// Names a Gateway behind Kubeflow's login, as `NAMESPACE/NAME`, or by name alone if each profile has one.
     KubeflowGateway,
-    /// `CLASS:CONTROLLER`, where the name of the class does not say who serves it.
+    /// Holds `CLASS:CONTROLLER` for an IngressClass whose name does not identify its controller.
     IngressClass,
-    /// `NAMESPACE/GATEWAY:IMPLEMENTATION`, where a RayAccess names that.
+    /// Holds `NAMESPACE/GATEWAY:IMPLEMENTATION` if a RayAccess names a Gateway's implementation.
     Implementation,
-    /// `NAMESPACE/GATEWAY:NAMESPACE/ACCOUNT`, where a RayAccess names the account of a Gateway's proxies.
+    /// Holds `NAMESPACE/GATEWAY:NAMESPACE/ACCOUNT` if a RayAccess names the account of a Gateway's proxies.
     Proxies,
-    /// The namespace of Envoy Gateway's proxies, or `GatewayNamespace` if they run beside their Gateway.
+    /// Holds the namespace of Envoy Gateway's proxies, or `GatewayNamespace` if they run in their Gateway's.
     EnvoyGateway,
     RootNamespace,
-    /// The mesh's own and then its aliases, with spaces between.
+    /// Lists the mesh's trust domain and then its aliases, separated by spaces.
     TrustDomain,
     GatewayAccount,
     UserHeader,
     UserPrefix,
-    /// Where Kubeflow's gateway asks for no login, with spaces between.
+    /// Lists the paths on which Kubeflow's gateway asks for no login, separated by spaces.
     LoginOpenPaths,
-    /// From here on, a note leaves them out, since no verdict of the audit rests on what `render` knew of them.
+    /// The `installation` annotation omits this key and all later ones, since no verdict of the audit depends on what
+    /// `render` knew of them.
     Istio,
     SessionCookie,
-    /// Whose tokens Kubeflow's users have, where its keys are, and the claim that lists a user's groups.
+    /// This key and the next two describe the tokens of Kubeflow's users: the issuer, its keys and the groups claim.
     Issuer,
     JwksUri,
     GroupsClaim,
-    /// The hosts that the mesh-wide Sidecar shows to every pod.
+    /// Lists the hosts that the mesh-wide Sidecar makes visible to every pod.
     Sidecar,
     Owner,
 }
 
-/// The strongest first.
+/// Where an assumption comes from. An earlier variant overrides a later one.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
 pub enum Source {
     #[display("the audit's settings")]
     Flag,
     #[display("RayAccess {_0}")]
     RayAccess(String),
-    /// An object of the input, by kind and name.
+    /// An object of the input, named here by kind and name, gave the assumption.
     Object(String),
     #[display("raygate's own note")]
     Note,
@@ -85,7 +86,7 @@ impl Source {
         Assumption { key, source: self.clone(), value: value.to_string() }
     }
 
-    /// An assumption for each value that is there.
+    /// Returns an assumption from this source for each value that is `Some`.
     pub fn says_all<'v>(&self, values: impl IntoIterator<Item = (Key, Option<&'v str>)>) -> Vec<Assumption> {
         values.into_iter().filter_map(|(key, value)| Some(self.says(key, value?))).collect()
     }
@@ -99,12 +100,12 @@ impl Assumption {
         of_mesh.chain(of_kubeflow).map(|(key, value)| Source::Stock.says(key, value))
     }
 
-    /// What a platform that lacks the setting works with.
+    /// Returns the stock value of `key`, for use on a platform that has no such setting.
     pub(super) fn fallback(key: Key) -> &'static str {
         STOCK.iter().chain(&STOCK_KUBEFLOW).find(|it| it.0 == key).map_or("", |it| it.1)
     }
 
-    /// Of the assumptions about one subject, the strongest holds.
+    /// Returns what the assumption is about. Of several with one subject, the one from the strongest source holds.
     pub(super) fn subject(&self) -> (Key, String) {
         let part = match self.key {
             Key::KubeflowGateway => &self.value,
@@ -114,14 +115,15 @@ impl Assumption {
         (self.key, part.into())
     }
 
-    /// Whether `render` leaves it in its note, by which the audit knows it again. An IngressClass speaks for itself.
+    /// Whether `render` writes this assumption into the `installation` annotation for the audit. An assumption from an
+    /// IngressClass is left out, since the audit can read that object.
     pub(super) fn is_noted(&self) -> bool {
         let is_class = self.key == Key::IngressClass && matches!(self.source, Source::Object(_));
         self.key < Key::Istio && !is_class && !self.value.is_empty()
     }
 }
 
-/// What raygate's output says of the installation that it was made for, by the namespace that it is in.
+/// The notes on raygate's output, by namespace. A note is the value of an `installation` annotation.
 #[derive(Default)]
 pub struct Notes<'a>(pub(super) BTreeMap<&'a str, BTreeSet<&'a str>>);
 
@@ -130,7 +132,7 @@ impl<'a> Notes<'a> {
     pub fn read(resources: &[Resource<'a>], given: Option<&'a str>) -> Self {
         let mut notes = Self::default();
         for object in resources.iter().filter(|it| it.annotation(GENERATED_BY).is_some() && it.group() != "ray.io") {
-            // An admission policy belongs to no namespace, and holds the clusters of one.
+            // An admission policy is cluster-scoped, so its note must not count for the default namespace.
             if object.group() != "admissionregistration.k8s.io" {
                 let namespace = object.namespace().or(given).unwrap_or(FALLBACK_NAMESPACE);
                 notes.0.entry(namespace).or_default().insert(object.annotation(INSTALLATION).unwrap_or_default());
@@ -144,7 +146,7 @@ impl<'a> Notes<'a> {
         pairs.filter_map(|(key, value)| Some(Source::Note.says(key.parse().ok()?, value)))
     }
 
-    /// What holds for the whole mesh, as far as all notes agree on it.
+    /// Returns the mesh-wide assumptions on which all notes agree.
     pub fn of_mesh(&self) -> Vec<Assumption> {
         let agreed = |key| {
             let said = self.0.values().flatten().unique().map(|note| Self::parse(note).find(|it| it.key == key));

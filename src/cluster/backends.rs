@@ -12,16 +12,16 @@ use crate::ray::{INJECT, Workload};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Selected {
     Workload(usize),
-    /// Ray pods, but not those of exactly one workload in the input.
+    /// The Service selects Ray pods, but not those of exactly one workload in the input.
     OtherRay,
     NotRay,
 }
 
-/// Workloads by position.
+/// An index from Services to the positions of workloads in the inventory.
 pub(super) struct Backends {
-    /// By the names of the Services that KubeRay makes for them.
+    /// Finds a workload by the name of a Service that KubeRay makes for it.
     by_service: ByName<usize>,
-    /// By each `key=value` that one of their pods has.
+    /// Finds a workload by any `key=value` label of its pods.
     by_label: ByName<usize>,
 }
 
@@ -38,7 +38,7 @@ impl Backends {
         Self { by_service, by_label }
     }
 
-    /// Behind the Service of this name, which is no alias.
+    /// Returns the pods behind the Service `name`. The caller has already followed ExternalName Services.
     pub fn selected(&self, objects: &Objects, workloads: &[Workload], namespace: Option<&str>, name: &str) -> Selected {
         if let Some(index) = self.by_service.near(name, namespace).next() {
             return Selected::Workload(index);
@@ -48,7 +48,7 @@ impl Backends {
             return if kuberay_name { Selected::OtherRay } else { Selected::NotRay };
         };
         let selector = service.read::<Service>().spec.selector;
-        // Past a few, the count no longer tells which label is the one to search by.
+        // Search by the rarest label. Counting stops at 16, since any label with that many workloads is a poor choice.
         let having = |(key, value): (&Text, &Text)| self.by_label.near(&format!("{key}={value}"), namespace);
         let rarest = selector.iter().min_by_key(|&label| having(label).take(16).count());
         let candidates = rarest.into_iter().flat_map(having);
@@ -61,7 +61,7 @@ impl Backends {
     }
 }
 
-/// The labels of each group's pods, once raygate has added its own.
+/// Returns the labels of each group's pods, including the labels that raygate adds.
 fn pods(workload: &Workload) -> impl Iterator<Item = Labels> {
     workload.groups().map(|group| {
         let mut labels = workload.pod_labels(group);

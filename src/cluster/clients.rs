@@ -16,35 +16,35 @@ use crate::krm::{Labels, Place};
 use crate::ray::{AMBIENT, DATAPLANE_MODE, INJECT};
 use crate::yaml::truth;
 
-/// The pods of one template.
+/// The pods of one pod template, as callers of a Service.
 pub struct Client {
     pub place: Place,
     pub account: Account,
     pub labels: Labels,
-    /// Whether their calls carry the account's identity. Where the input does not show that, they are taken to.
+    /// Whether the pods' calls carry the account's mesh identity. This is true if the input does not show it.
     pub in_mesh: bool,
-    /// Whether it is ztunnel that gives them that identity.
+    /// Whether the pods get their identity from ztunnel instead of a sidecar.
     pub is_ambient: bool,
 }
 
 /// A Deployment that has the label of KubeRay's operator.
 pub struct Operator {
     pub pods: Client,
-    /// It calls Ray through the API server.
+    /// Whether the operator calls Ray through the API server's proxy.
     pub by_proxy: bool,
-    /// It stands in a namespace in which tenants write.
+    /// Whether the Deployment is in a namespace in which tenants can write.
     pub is_tenants: bool,
 }
 
-/// An address in the settings of a client.
+/// The address of a Service in a client's command or environment.
 pub struct Call {
     pub client: Rc<Client>,
-    /// The Service's own. Nothing if the address has none, and no scheme that implies one.
+    /// The port of the Service, or `None` if the address has neither a port nor a scheme that implies one.
     pub port: Option<u16>,
     pub path: String,
 }
 
-/// By the namespace and the name of the Service.
+/// The calls that the input shows, by the namespace and name of the called Service.
 #[derive(Default)]
 pub struct Calls(HashMap<(Text, Text), Vec<Call>>);
 
@@ -79,8 +79,8 @@ impl Calls {
         calls
     }
 
-    /// A word of a command counts only if it looks like an address, since a Service may be named like a program. The whole
-    /// value of a variable may be a bare name.
+    /// Records the calls to `services`. A word of a command counts only if it looks like an address, since a Service
+    /// may be named like a program. The whole value of a variable may be a bare name.
     fn add(&mut self, services: &HashSet<&str>, commands: &[Text], values: &[Text], client: impl FnOnce() -> Client) {
         let words = chain(commands, values)
             .flat_map(|it| it.split(|c: char| !c.is_ascii_alphanumeric() && !".-_:/~".contains(c)));
@@ -104,7 +104,7 @@ impl Calls {
 
 type Address<'w> = ((Option<&'w str>, &'w str), Option<u16>, &'w str);
 
-/// The Service, the port and the path of `[SCHEME://]HOST[:PORT][/PATH]`.
+/// Parses `[SCHEME://]HOST[:PORT][/PATH]` into a Service, a port and a path.
 fn address(word: &str) -> Option<Address<'_>> {
     let (scheme, rest) = word.split_once("://").unwrap_or(("", word));
     let (authority, path) = rest.split_once('/').unwrap_or((rest, ""));
@@ -119,7 +119,7 @@ fn address(word: &str) -> Option<Address<'_>> {
     Some((in_cluster(host)?, port, path.trim_end_matches('/')))
 }
 
-/// The commands and arguments of `pod`, and the values of its variables, with those that ConfigMaps of the input give.
+/// Returns the commands and arguments of `pod`, and its variables' values, including values from ConfigMaps.
 fn settings(inventory: &Inventory, object: &Object, pod: &Pod) -> (Vec<Text>, Vec<Text>) {
     let map = |name: &Text| inventory.objects.get::<ConfigMap>(object.namespace(), name).filter(|_| !name.is_empty());
     let (mut commands, mut values) = (Vec::new(), Vec::new());
@@ -160,7 +160,7 @@ impl Inventory<'_> {
         }
     }
 
-    /// The KubeRay operator's pods, and whether they call Ray through the API server, if the input has their Deployment.
+    /// Reads each Deployment of the KubeRay operator in the input.
     pub(super) fn read_operators(&self) -> Vec<Operator> {
         let of_deployment = |object: &Object| {
             let pod = object
@@ -177,7 +177,7 @@ impl Inventory<'_> {
         self.objects.of_kind("apps", "Deployment").filter_map(of_deployment).collect()
     }
 
-    /// The account of the one Prometheus that the input shows, or else words that ask for it.
+    /// Returns the account of the input's only Prometheus, or else a placeholder for use in a message.
     pub fn prometheus_account(&self) -> String {
         let named = self.objects.all::<Prometheus>().exactly_one().ok().and_then(|it| {
             let account = Some(&*it.spec().service_account_name).filter(|name| !name.is_empty());

@@ -12,7 +12,7 @@ pub struct Conflict {
 }
 
 impl Conflict {
-    /// Each object comes with what it says of `key`.
+    /// Takes the two objects, each with the value that it gives for `key`.
     pub(super) fn new(key: Key, (one, said): (&Object, &str), (other, instead): (&Object, &str)) -> Self {
         let (topic, setting) = match key {
             Key::Operator => ("the KubeRay operator's account", Some("access.operator")),

@@ -20,34 +20,35 @@ pub enum Listener {
 
 /// A filter chain that a patch adds to one of a sidecar's two catch-all listeners.
 pub struct AddedChain {
-    /// The patch's position.
+    /// The position of the patch in `configPatches`.
     pub index: usize,
     pub listener: Listener,
     pub name: Option<Text>,
-    /// Its `filter_chain_match`.
+    /// The chain's `filter_chain_match`.
     pub matches: Opaque,
     /// The patch's `match.proxy`, by which two patches may be meant for different sidecars.
     pub proxy: Opaque,
 }
 
-/// One that selects pods by their labels.
+/// An EnvoyFilter that selects pods by their labels.
 pub struct EnvoyFilter {
     pub subject: Subject,
     pub(super) namespace: Option<Text>,
     pub(super) selector: Labels,
     pub chains: Vec<AddedChain>,
-    /// Set if its chains are those for a cluster's own pods, as raygate writes them.
+    /// This is set if the filter adds the chains that raygate writes for calls between a Ray cluster's pods.
     pub peers: Option<Box<PeerChains>>,
-    /// The ports on which it sends the pod's calls to raygate's chain for mTLS.
+    /// The ports on which the filter sends the pod's outbound calls to raygate's chain for mTLS.
     pub carried: Ports,
-    /// Whether it adds that chain as well. One that does not needs another that does.
+    /// Whether the filter also adds the chain for mTLS. If not, another EnvoyFilter must add it.
     pub has_chain: bool,
-    /// For a sidecar and for a gateway, the first field that may change who gets in there.
+    /// The first field that may change who is admitted: at a sidecar, and then at a gateway.
     pub(super) unread: [Option<Field>; 2],
 }
 
 impl EnvoyFilter {
-    /// Nothing if it bears on no answer. `given` is the namespace of objects that name none.
+    /// Returns `None` if the filter affects no verdict or has `targetRefs`. `given` is the namespace of objects that
+    /// name none.
     pub(super) fn read(object: &Object, given: Option<&str>) -> Option<Self> {
         let spec = object.read::<envoy_filter::EnvoyFilter>();
         let patches = || spec.config_patches.iter();
@@ -79,7 +80,7 @@ impl EnvoyFilter {
     }
 }
 
-/// The first field of `filter` that may change who gets in at a proxy of this context.
+/// Returns the first field of `filter` that may change who is admitted at a proxy of this `context`.
 pub(super) fn unread(filter: &Read<envoy_filter::EnvoyFilter>, context: &str) -> Option<Field> {
     let is_harmless = |patch: &Patch| {
         // The route of `runtimeClusters` picks its backend after the login, and accepts each account of the profile.
@@ -97,7 +98,7 @@ pub(super) fn unread(filter: &Read<envoy_filter::EnvoyFilter>, context: &str) ->
         .or_else(|| Some(filter.left_over.first()?.field.clone()))
 }
 
-/// Istio disregards a patch's port on these two listeners.
+/// Returns the chains that `patch` adds to the catch-all listeners, on which Istio ignores a patch's port.
 fn chains(patch: &Patch, index: usize) -> Vec<AddedChain> {
     let adds = patch.apply_to == "FILTER_CHAIN" && patch.patch.operation == "ADD";
     let reaches = |(listener, context): &(Listener, &str)| {

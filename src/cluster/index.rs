@@ -1,4 +1,4 @@
-//! Objects that select pods, found by a pod's labels without a look at all the others.
+//! An index that finds the objects which select a pod, without a scan of all objects.
 
 use std::collections::HashMap;
 use std::hash::BuildHasher;
@@ -11,9 +11,9 @@ use crate::krm::{Labels, selects};
 
 pub struct Index<T> {
     pub all: Vec<T>,
-    /// For each, its namespace unless it may be applied to any, and the labels that it selects.
+    /// Each object's namespace and selector. The namespace is `None` if the object may be applied to any.
     scopes: Vec<(Option<Text>, Labels)>,
-    /// By the hash of a namespace and of one label of the selector.
+    /// Positions in `all`, keyed by the hash of the namespace and the selector's rarest label.
     buckets: HashMap<u64, Vec<usize>>,
 }
 
@@ -29,7 +29,7 @@ impl<T> Index<T> {
         Self { all, scopes, buckets }
     }
 
-    /// Those in one of `namespaces` that select a pod with `labels`, in their order.
+    /// Returns the objects in `namespaces` that select a pod with `labels`, in the order of `all`.
     pub fn selecting(&self, namespaces: &[Option<&str>], labels: &Labels) -> Vec<&T> {
         let keys = labels.iter().map(Some).chain([None]).cartesian_product(namespaces);
         let found = keys.filter_map(|(label, there)| self.buckets.get(&FxBuildHasher.hash_one((there, label))));

@@ -1,5 +1,5 @@
-//! Whether Istio's injector gives a pod a sidecar, after the selectors of its webhooks and `injectRequired`, or else
-//! whether its node agent hands the pod to ztunnel.
+//! Whether a pod gets a sidecar or is captured by ztunnel. The sidecar's rules follow the selectors of Istio's
+//! injection webhooks and its function `injectRequired`.
 
 use super::Inventory;
 use crate::k8s::Objects;
@@ -8,32 +8,32 @@ use crate::ray::{AMBIENT, DATAPLANE_MODE, INJECT, Pod, Workload};
 
 const NAMESPACE_LABEL: &str = "istio-injection";
 const REVISION: &str = "istio.io/rev";
-/// The node agent sets it to `enabled` on each running pod that it has handed to ztunnel.
+/// Istio's node agent sets this annotation to `enabled` on each running pod that ztunnel captures.
 const REDIRECTION: &str = "ambient.istio.io/redirection";
 const NEVER_INJECTED: [&str; 4] = ["kube-system", "kube-public", "kube-node-lease", "local-path-storage"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Injection {
     Injected,
-    /// Only if its Namespace, which is not in the input, has the label for that.
+    /// The pod gets a sidecar only if its Namespace, which is not in the input, has an injection label.
     IfNamespaceAsks,
-    /// It gets no sidecar, and ztunnel carries its traffic.
+    /// The pod gets no sidecar, and ztunnel carries its traffic.
     Ambient,
     /// This field of the pod or of its Namespace keeps the sidecar out.
     Refused(Place),
 }
 
-/// What the labels of a Namespace ask for its pods, each with the label that says so.
+/// The data plane that a Namespace asks for. Each field points to the label that asks.
 #[derive(Default)]
 pub struct NamespaceMode {
     pub sidecars: Option<Place>,
     pub ambient: Option<Place>,
-    /// It says in so many words that it is not in the ambient mesh.
+    /// The Namespace explicitly opts out of the ambient mesh.
     pub not_ambient: Option<Place>,
 }
 
 impl NamespaceMode {
-    /// Nothing is asked by a Namespace that is not in the input.
+    /// Reads the labels of `namespace`. All fields are `None` if the Namespace is not in the input.
     pub fn of(objects: &Objects, namespace: Option<&str>) -> Self {
         let Some(object) = namespace.and_then(|name| objects.namespace(name)) else {
             return Self::default();
@@ -48,14 +48,14 @@ impl NamespaceMode {
         Self { sidecars, ambient: mode(AMBIENT), not_ambient: mode("none") }
     }
 
-    /// The label that asks for the ambient mesh, unless another asks for sidecars as well.
+    /// Returns the label that asks for the ambient mesh, unless another label asks for sidecars.
     pub fn ambient_alone(&self) -> Option<&Place> {
         self.ambient.as_ref().filter(|_| self.sidecars.is_none())
     }
 }
 
 impl Inventory<'_> {
-    /// The field that keeps the sidecar out of every pod in the namespace of `workload`.
+    /// Returns the field that disables injection for every pod in the namespace of `workload`.
     pub fn injection_disabled(&self, Workload { subject: workload, namespace, .. }: &Workload) -> Option<Place> {
         let namespace = namespace.as_deref()?;
         if NEVER_INJECTED.contains(&namespace) {
@@ -98,7 +98,7 @@ impl Inventory<'_> {
         if let Some(place) = by_pod.or_else(|| self.injection_disabled(workload)) {
             return Injection::Refused(place);
         }
-        // A label selector knows no other spelling, and reads no annotation.
+        // The webhook's label selector matches only the exact value `true`, and cannot read annotations.
         if pod.labels.get(INJECT).is_some_and(|value| value == "true") || pod.labels.contains_key(REVISION) {
             return Injection::Injected;
         }
@@ -118,7 +118,7 @@ impl Inventory<'_> {
     }
 }
 
-/// Adds what the injector gives each pod, and by which a policy can select it too.
+/// Adds the labels that Istio's injector gives each pod, since a policy can select pods by them too.
 pub fn add_injected_labels(labels: &mut Labels) {
     const ADDED: [(&str, [&str; 2], &str); 3] = [
         ("service.istio.io/canonical-name", ["app.kubernetes.io/name", "app"], ""),

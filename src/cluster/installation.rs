@@ -1,4 +1,4 @@
-//! The platform as data: what stands in the cluster before any of the manifests is applied. It is resolved once.
+//! The platform that is in the cluster before any manifest is applied. It is resolved once from the assumptions.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -12,30 +12,31 @@ use crate::istio::TrustDomains;
 use crate::ray::{KUBEFLOW_KUBERAY, LATEST_KUBERAY};
 
 pub struct Installation {
-    /// Those that hold, one for each subject.
+    /// The assumptions in force, one for each subject.
     pub assumptions: Vec<Assumption>,
     pub platform: Platform,
     /// The namespace whose policies hold for the whole mesh.
     pub root_namespace: String,
     pub trust: TrustDomains,
-    /// The oldest that will run the output.
+    /// The oldest version of Istio that will run the output.
     pub istio: Version,
     /// The KubeRay operator's account.
     pub operator: Option<Account>,
-    /// Its version, where that is known.
+    /// KubeRay's version, if it is known.
     pub kuberay: Option<Version>,
-    /// That of Istio's default gateway. On Kubeflow it carries every logged-in user, so a grant to it is one to them all.
+    /// The account of Istio's default gateway. On Kubeflow every logged-in user arrives as this account, so a grant to
+    /// it admits them all.
     pub gateway: Account,
-    /// The namespaces from which nothing was learned.
+    /// The tenants' namespaces, whose objects are not trusted to describe the installation.
     pub tenants: Tenants,
-    /// What the input's objects disagree about, and nothing settles.
+    /// The settings on which objects of the input disagree, and which no flag or RayAccess decides.
     pub conflicts: Vec<Conflict>,
-    /// Where raygate's own notes say more about a namespace.
+    /// The installation for each namespace in which raygate's own notes add assumptions.
     scoped: HashMap<String, Rc<Self>>,
 }
 
 impl Installation {
-    /// Each note holds for its own namespace alone.
+    /// Resolves `assumptions` and `notes`. Each note holds for its own namespace alone.
     pub fn new(assumptions: &[Assumption], notes: &Notes) -> Self {
         let assumptions = [assumptions, &notes.of_mesh()].concat();
         let mut alike = HashMap::new();
@@ -87,7 +88,7 @@ impl Installation {
         }
     }
 
-    /// As it is for one namespace.
+    /// Returns the installation with the notes of `namespace` applied.
     pub fn of(&self, namespace: Option<&str>) -> &Self {
         namespace.and_then(|name| self.scoped.get(name)).map_or(self, Rc::as_ref)
     }
@@ -104,7 +105,7 @@ impl Installation {
         self.assumptions.iter().find(|it| it.key == key).map(|it| &it.source)
     }
 
-    /// How it differs from stock Kubeflow, as the value of the annotation from which [`Notes`] reads it again.
+    /// Returns how the installation differs from stock Kubeflow, as the annotation value that [`Notes`] reads.
     pub fn note(&self) -> Option<String> {
         let stock = chain([Source::Stock.says(Key::Platform, Platform::default())], Assumption::stock(self.platform));
         let stock = stock.map(|it| (it.key, it.value)).collect_vec();
@@ -125,12 +126,12 @@ impl Installation {
         self.is_kubeflow().then_some(&self.gateway)
     }
 
-    /// The gateway sets it to the user who logged in. It is in lower case.
+    /// Returns the lower-case name of the header in which the gateway names the logged-in user.
     pub fn user_header(&self) -> &str {
         self.get(Key::UserHeader).unwrap_or(Assumption::fallback(Key::UserHeader))
     }
 
-    /// What that header holds for this login.
+    /// Returns the value that the user header has for `login`.
     pub fn user(&self, login: &str) -> String {
         let prefix = self.get(Key::UserPrefix).unwrap_or_default();
         [prefix, login.strip_prefix(prefix).unwrap_or(login)].concat()
@@ -147,7 +148,8 @@ impl Installation {
         open.any(|open| text_matches(open, path.trim_start_matches('^')))
     }
 
-    /// The waypoint that a profile has in the ambient mesh, with the profile's policy attached to it.
+    /// Returns the waypoint that Kubeflow makes for a profile in the ambient mesh. The profile's policy is attached to
+    /// it.
     pub fn kubeflow_waypoint(&self, profile: Option<&str>) -> Option<&str> {
         self.of(profile).get(Key::Waypoint)
     }

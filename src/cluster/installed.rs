@@ -1,4 +1,5 @@
-//! What the manifests of Istio, Kubeflow, KubeRay and Envoy Gateway show of the installation, where they are in the input.
+//! What the manifests of Istio, Kubeflow, KubeRay and Envoy Gateway show of the installation, where they are in the
+//! input.
 
 use itertools::{Itertools, chain};
 
@@ -20,12 +21,12 @@ use crate::report::Report;
 /// The value of [`Key::EnvoyGateway`] under which each Gateway's proxies run in that Gateway's own namespace.
 pub const BESIDE_GATEWAY: &str = "GatewayNamespace";
 
-/// The assumptions that `resources` give, where no RayAccess or flag says anything.
+/// Returns the assumptions that `resources` give without any RayAccess or flag.
 pub fn shown_by(resources: &[Resource]) -> Vec<Assumption> {
     learn(resources, &Tenants::new(resources, &[], None), &[]).0
 }
 
-/// What `resources` show, and where they disagree about something that `said` leaves open.
+/// Returns the assumptions that `resources` give, and their conflicts over settings that `said` does not decide.
 pub fn learn(resources: &[Resource], tenants: &Tenants, said: &[Assumption]) -> (Vec<Assumption>, Vec<Conflict>) {
     const KINDS: [&str; 7] = [
         "Deployment",
@@ -44,31 +45,31 @@ pub fn learn(resources: &[Resource], tenants: &Tenants, said: &[Assumption]) -> 
     let objects = &Objects::new(wanted);
     let mut reader = InstallationReader { objects, tenants, said, found: Vec::new(), conflicts: Vec::new() };
 
-    reader.ingress_classes();
-    reader.operator();
-    let root = reader.istio();
-    reader.login(&root);
-    reader.cookies();
-    reader.envoy_gateway();
-    // A note has commas between its values.
+    reader.read_ingress_classes();
+    reader.read_operator();
+    let root = reader.read_istio();
+    reader.read_login(&root);
+    reader.read_cookies();
+    reader.read_envoy_gateway();
+    // The `installation` annotation separates values by commas, so a value cannot contain one.
     reader.found.retain(|it| !it.value.contains(','));
     (reader.found, reader.conflicts)
 }
 
-/// An object, and what it says.
+/// An object, and the value that it gives for a setting.
 type Claim<'a> = (&'a Object<'a>, String);
 
 struct InstallationReader<'a, 's> {
     objects: &'a Objects<'a>,
     tenants: &'s Tenants,
-    /// What flags and RayAccess objects say.
+    /// The assumptions from flags and RayAccess objects.
     said: &'s [Assumption],
     found: Vec<Assumption>,
     conflicts: Vec<Conflict>,
 }
 
 impl<'a> InstallationReader<'a, '_> {
-    /// The objects of a kind that may belong to `part`, in an order that does not depend on the input's.
+    /// Returns the objects of a kind that may belong to `part`, in an order that does not depend on the input's.
     fn of_kind<T: Kind>(&self, part: Part) -> Vec<Typed<'a, T>> {
         self.believed(part, self.objects.of::<T>()).filter_map(Object::typed).collect()
     }
@@ -82,7 +83,8 @@ impl<'a> InstallationReader<'a, '_> {
         all.filter(|it| !selector.is_empty() && selects(selector, &template(it).metadata.labels)).collect()
     }
 
-    /// The `claims` if they agree, or those that agree with what a RayAccess or a flag says. Otherwise there are none.
+    /// Returns all `claims` if they agree. Otherwise returns the claims that match a RayAccess or a flag, and records a
+    /// conflict if neither sets `key`.
     fn agreed(&mut self, key: Key, claims: impl IntoIterator<Item = Claim<'a>>) -> Vec<Claim<'a>> {
         let mut claims = claims.into_iter().collect_vec();
         let Some((one, other)) = claims.iter().tuple_windows().find(|(one, other)| one.1 != other.1) else {
@@ -96,7 +98,7 @@ impl<'a> InstallationReader<'a, '_> {
         claims
     }
 
-    /// Assumes what the `claims` agree on, and gives those that are believed.
+    /// Records the value on which `claims` agree as an assumption, and returns the believed claims.
     fn assume(&mut self, key: Key, claims: impl IntoIterator<Item = Claim<'a>>) -> Vec<Claim<'a>> {
         let believed = self.agreed(key, claims);
         self.found.extend(believed.first().map(|(object, value)| source(object).says(key, value)));
@@ -104,7 +106,7 @@ impl<'a> InstallationReader<'a, '_> {
     }
 
     /// An IngressClass belongs to no namespace, so no tenant writes one.
-    fn ingress_classes(&mut self) {
+    fn read_ingress_classes(&mut self) {
         // Istio's class does not say which gateway serves it.
         self.found.extend(self.objects.all::<IngressClass>().filter_map(|class| {
             let controller = class.controller.as_ref().filter(|it| !it.starts_with("istio.io/"))?;
@@ -112,15 +114,15 @@ impl<'a> InstallationReader<'a, '_> {
         }));
     }
 
-    fn operator(&mut self) {
+    fn read_operator(&mut self) {
         let mut operators = self.deployments(Part::Operator, &Labels::of([OPERATOR_LABEL]));
         let believed = self.assume(Key::Operator, operators.iter().copied().filter_map(account));
         operators.retain(|&it| account(it).is_none() || believed.iter().any(|(own, _)| own.id() == it.id()));
         self.assume(Key::Kuberay, operators.into_iter().filter_map(|it| Some((it, version(it)?.to_string()))));
     }
 
-    /// Gives the root namespace. istiod reads the mesh's settings from a ConfigMap beside it.
-    fn istio(&mut self) -> String {
+    /// Reads Istio's settings and returns the root namespace. istiod takes them from a ConfigMap in its own namespace.
+    fn read_istio(&mut self) -> String {
         let revisions = self.deployments(Part::Mesh, &Labels::of([("app", "istiod")]));
         let revisions = self.agreed(Key::RootNamespace, revisions.into_iter().filter_map(namespace));
         let oldest = revisions.iter().filter_map(|&(it, _)| Some((version(it)?, it))).min_by_key(|it| it.0);
@@ -151,8 +153,8 @@ impl<'a> InstallationReader<'a, '_> {
         root
     }
 
-    /// Kubeflow's gateway, and the login before it.
-    fn login(&mut self, root: &str) {
+    /// Reads the settings of Kubeflow's gateway and of its login.
+    fn read_login(&mut self, root: &str) {
         let is_kubeflows = |it: &Object| it.namespace() == Some("kubeflow");
         let mut gateways = self.of_kind::<Gateway>(Part::Login).into_iter();
         let gateway = gateways.find(|it| is_kubeflows(it.object) && it.object.name() == "kubeflow-gateway");
@@ -173,11 +175,12 @@ impl<'a> InstallationReader<'a, '_> {
             |key: &'static str| maps.iter().filter_map(move |it| Some((it.object, it.spec().data.get(key)?)));
         self.assume(Key::UserPrefix, of_profiles("USERID_PREFIX").map(|(it, prefix)| (it, prefix.into())));
 
-        // Any user can send a header that the gateway does not write, so the gateway's word wins over the profiles'.
+        // Any user can forge a header that the gateway does not write, so the gateway's header overrides
+        // `profiles-config`.
         let is_read = |name: &str| of_profiles("USERID_HEADER").any(|(_, read)| read.eq_ignore_ascii_case(name));
         let mut tokens = self.of_kind::<RequestAuthentication>(Part::Login);
         tokens.retain(|it| is_on_gateway(it.object, &it.selector.match_labels));
-        self.issuer(&tokens);
+        self.read_issuer(&tokens);
         let written = tokens.iter().filter_map(|it| {
             let outputs = it.spec().jwt_rules.iter().flat_map(|rule| &rule.output_claim_to_headers);
             let users = outputs.filter(|output| ["email", "sub", "preferred_username"].contains(&&*output.claim));
@@ -202,9 +205,9 @@ impl<'a> InstallationReader<'a, '_> {
         self.found.extend(policies.first().map(|it| source(it).says(Key::LoginOpenPaths, paths)));
     }
 
-    /// The issuer of the users' tokens. The gateway may take others too, such as those of service accounts, which have
-    /// no e-mail address. Where that leaves several, the RayAccess has to choose.
-    fn issuer(&mut self, on_gateway: &[Typed<'a, RequestAuthentication>]) {
+    /// Reads the issuer of the users' tokens. The gateway may accept other tokens too, such as those of service
+    /// accounts, which have no e-mail address. If several issuers remain, the RayAccess has to choose.
+    fn read_issuer(&mut self, on_gateway: &[Typed<'a, RequestAuthentication>]) {
         let said = self.said.iter().find(|it| it.key == Key::Issuer);
         let all = on_gateway.iter().flat_map(|it| it.spec().jwt_rules.iter().map(|rule| (it.object, rule)));
         let named = all.filter(|(_, rule)| said.is_none_or(|it| rule.issuer == *it.value));
@@ -220,8 +223,9 @@ impl<'a> InstallationReader<'a, '_> {
         self.found.extend(source(object).says_all(values).into_iter().filter(|it| !it.value.is_empty()));
     }
 
-    /// Another oauth2-proxy may serve another application, so each name is removed beside Kubeflow's stock one.
-    fn cookies(&mut self) {
+    /// Reads the names of session cookies. An oauth2-proxy in the input may serve another application, so Kubeflow's
+    /// stock name stays in the list of cookies to remove.
+    fn read_cookies(&mut self) {
         let maps = self.of_kind::<ConfigMap>(Part::Login).into_iter();
         let cookies = maps.filter(|it| it.object.name().contains("oauth2-proxy")).flat_map(|it| {
             let lines = it.spec().data.values().flat_map(|text| text.lines());
@@ -233,8 +237,8 @@ impl<'a> InstallationReader<'a, '_> {
         self.found.extend(maps.first().map(|it| source(it).says(Key::SessionCookie, cookies)));
     }
 
-    /// Envoy Gateway runs its proxies in its own namespace, unless the ConfigMap beside it says otherwise.
-    fn envoy_gateway(&mut self) {
+    /// Envoy Gateway runs its proxies in its own namespace, unless its ConfigMap there says otherwise.
+    fn read_envoy_gateway(&mut self) {
         let [controllers, maps] = [("apps", "Deployment", "envoy-gateway"), ("", "ConfigMap", "envoy-gateway-config")]
             .map(|(group, kind, name)| {
                 self.believed(Part::Controller, self.objects.of_kind(group, kind))

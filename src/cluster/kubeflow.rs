@@ -9,14 +9,14 @@ use crate::k8s::Object;
 use crate::k8s::addons::Profile;
 use crate::k8s::security::AuthorizationPolicy;
 
-/// The gateway sets it to the groups of the user who logged in.
+/// The gateway sets this header to the groups of the user who logged in.
 pub const GROUPS_HEADER: &str = "kubeflow-groups";
-/// In this header raygate's route hands a user's token to the pod's proxy, which verifies it, reads the groups and removes
-/// it. In `Authorization`, the proxy would refuse every other value as an invalid token, Ray's own included.
+/// raygate's route passes a user's token to the pod's proxy in this header. The proxy verifies the token, reads the
+/// groups and removes the header. If it read `Authorization`, it would refuse every other value, even Ray's own token.
 pub const TOKEN_HEADER: &str = "x-raygate-token";
-/// Where the notebook controller asks whether a pod is idle.
+/// The notebook controller requests this path to learn whether a pod is idle.
 pub const KERNELS_PATH: &str = "*/api/kernels";
-/// A profile opens these to anyone, for Knative's probes.
+/// A profile opens these paths to anyone, for Knative's probes.
 pub const OPEN_PATHS: [&str; 3] = ["/healthz", "/metrics", "/wait-for-drain"];
 
 pub const GATEWAY: &str = "kubeflow/kubeflow-gateway";
@@ -25,7 +25,7 @@ const DENY_ALL: &str = "global-deny-all";
 const OWNER_ACCESS: &str = "ns-owner-access-istio";
 const WAYPOINT_ACCESS: &str = "waypoint-l4-access";
 
-/// A profile believes this account about the user, as it believes the gateway.
+/// Returns the account that a profile's policy trusts to set the user header, as it trusts the gateway.
 pub fn pipelines_ui() -> Account {
     Account::new("kubeflow", "ml-pipeline-ui")
 }
@@ -40,7 +40,8 @@ pub fn mesh_policy(root_namespace: &str) -> Value {
     policy(root_namespace, DENY_ALL, &json!([]))
 }
 
-/// Where the profile has a waypoint, its rules stand there, and its pods admit the waypoint alone.
+/// Returns the policies that Kubeflow gives a profile. If the profile has a waypoint, the rules are attached to the
+/// waypoint, and the pods admit only the waypoint.
 pub fn profile_policies(installation: &Installation, namespace: &str, owner: &str) -> Vec<Value> {
     let from = |accounts: &[Account]| {
         let principals: Value = accounts.iter().map(Account::principal).collect();
@@ -64,8 +65,8 @@ pub fn profile_policies(installation: &Installation, namespace: &str, owner: &st
     vec![access, policy(namespace, WAYPOINT_ACCESS, &json!([{"from": from(&[Account::new(namespace, name)])}]))]
 }
 
-/// Takes the claims in a rule that raygate wrote for Kubeflow's users for what they are: the groups of the user who
-/// logged in. Leaving out the condition on the issuer, which only an ALLOW has, can only admit more.
+/// Rewrites the JWT claims in a rule that raygate wrote for Kubeflow's users as conditions on the user's groups. It
+/// drops the condition on the issuer, which only an ALLOW has, so the rule can only admit more.
 pub fn read_groups(rule: &mut Rule, installation: &Installation) {
     if !rule.when.iter().any(|it| matches!(it.attribute, Attribute::Jwt(_))) {
         return;
@@ -85,13 +86,13 @@ pub fn read_groups(rule: &mut Rule, installation: &Installation) {
     }
 }
 
-/// Whether a policy of the input is one that Kubeflow makes: those above, or a contributor's.
+/// Whether a policy of the input is one that Kubeflow makes: one of the three standing policies, or a contributor's.
 pub fn is_own(policy: &Object) -> bool {
     [DENY_ALL, OWNER_ACCESS, WAYPOINT_ACCESS].contains(&policy.name())
         || policy.annotation("user").and(policy.annotation("role")).is_some()
 }
 
-/// The profile and its owner, if `object` is a Profile, its Namespace or its own policy.
+/// Returns the profile and its owner, if `object` is a Profile, its Namespace or its own policy.
 pub fn owner<'a>(object: &Object<'a>) -> Option<(&'a str, String)> {
     if let Some(profile) = object.typed::<Profile>() {
         return (!profile.owner.name.is_empty()).then(|| (object.name(), profile.owner.name.to_string()));
@@ -105,7 +106,7 @@ pub fn owner<'a>(object: &Object<'a>) -> Option<(&'a str, String)> {
     Some((namespace, user.values.first()?.to_string()))
 }
 
-/// The users whom a contributor's policy admits to the whole profile through the gateway.
+/// Returns the users whom a contributor's policy admits to the whole profile through the gateway.
 pub fn contributors<'p>(policy: &'p Policy, installation: &Installation) -> impl Iterator<Item = &'p str> + use<'p> {
     let is_whole = policy.author == Author::Kubeflow
         && policy.subject.name != OWNER_ACCESS
@@ -128,7 +129,7 @@ pub fn contributors<'p>(policy: &'p Policy, installation: &Installation) -> impl
     named.flatten().map(String::as_str).filter(|name| !name.contains('*'))
 }
 
-/// The profile that `object` shows to exist, whether or not it shows the owner.
+/// Returns the profile that `object` shows to exist, whether or not it shows the owner.
 pub fn profile<'a>(object: &Object<'a>) -> Option<&'a str> {
     if object.is_a::<Profile>() || is_profile(object) {
         return Some(object.name());

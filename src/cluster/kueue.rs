@@ -1,4 +1,4 @@
-//! Whether MultiKueue runs a workload in another Kubernetes cluster, where the objects beside it do not follow.
+//! Whether MultiKueue runs a workload in another Kubernetes cluster, which does not get the generated objects.
 
 use itertools::chain;
 
@@ -10,13 +10,14 @@ use crate::ray::Workload;
 const MULTIKUEUE: &str = "kueue.x-k8s.io/multikueue";
 
 impl Inventory<'_> {
-    /// The field by which `workload` is sent elsewhere. Kueue's webhook sets `managedBy` itself if the queue asks for it.
+    /// Returns the field that sends `workload` to another cluster. Kueue's webhook sets `managedBy` itself if the queue
+    /// asks for it.
     pub fn sent_elsewhere(&self, workload: &Workload) -> Option<Field> {
         let by_queue = || Field::new("metadata.labels").key("kueue.x-k8s.io/queue-name");
         workload.managed_by_other.clone().or_else(|| self.has_multikueue_check(workload)?.then(by_queue))
     }
 
-    /// Nothing unless the input shows the workload's queues.
+    /// Whether the workload's ClusterQueue has a MultiKueue admission check, or `None` if the input lacks the queues.
     fn has_multikueue_check(&self, workload: &Workload) -> Option<bool> {
         // Kueue submits a workload that names no queue to the LocalQueue `default`.
         let name = workload.queue.as_deref().unwrap_or("default");
@@ -24,7 +25,7 @@ impl Inventory<'_> {
         let queue = self.objects.get::<ClusterQueue>(None, &local.cluster_queue)?;
         let by_flavor = queue.admission_checks_strategy.admission_checks.iter().map(|check| &check.name);
         let mut checks = chain(&queue.admission_checks, by_flavor);
-        // A check that the input lacks is judged by its name, since a guess may only keep the token.
+        // A check that the input lacks is judged by its name. This guess is safe: it can only leave Ray's token on.
         Some(checks.any(|name| match self.objects.get::<AdmissionCheck>(None, name) {
             Some(check) => check.controller_name == MULTIKUEUE,
             None => name.contains("multikueue"),

@@ -1,7 +1,7 @@
 //! The annotation that lists a workload's generated objects, by which a running cluster shows that one is missing.
 //!
-//! It reads `Kind/name,name Kind/namespace:name …`, and starts with the object that bears it. A name has a namespace
-//! only where that is not the bearer's, and the empty one if it belongs to none.
+//! The value is `Kind/name,name Kind/namespace:name …`, and starts with the bearer, the object that has the annotation.
+//! A name has a namespace only if that differs from the bearer's. A cluster-scoped object has the empty namespace.
 
 use itertools::Itertools;
 
@@ -15,11 +15,11 @@ pub struct ListedObject {
     pub name: String,
 }
 
-/// One reading of the annotation. An overlay may have put a prefix and a suffix around every name in it.
+/// A parsed `generated-with` annotation. An overlay may have put a prefix and a suffix around every name in it.
 pub struct Listing<'a> {
     pub prefix: &'a str,
     pub suffix: &'a str,
-    /// Under the names that they have now.
+    /// The listed objects, with the prefix and suffix added to their names.
     pub objects: Vec<ListedObject>,
 }
 
@@ -46,7 +46,7 @@ impl<'a> Listing<'a> {
         by_kind.iter().map(|(kind, names)| format!("{kind}/{}", names.iter().unique().join(","))).join(" ")
     }
 
-    /// Nothing if `bearer` has no such annotation, or a name that cannot have come from the one that it lists.
+    /// Returns `None` if `bearer` lacks the annotation, or if its name does not contain the first listed name.
     pub fn read(bearer: &Object<'a>) -> Option<Self> {
         let kinds = bearer.annotation(GENERATED_WITH)?.split_whitespace().filter_map(|part| part.split_once('/'));
         let entries = kinds.flat_map(|(kind, names)| names.split(',').map(move |name| (kind, name))).collect_vec();
@@ -60,18 +60,18 @@ impl<'a> Listing<'a> {
         Some(Self { prefix, suffix, objects: entries.into_iter().map(listed).collect() })
     }
 
-    /// Whether most of its objects stand under these names. A user's copy of the bearer stands alone.
+    /// Whether most of the listed objects exist under these names. That is false for a user's copy of the bearer.
     pub fn is_borne_out(&self, objects: &Objects) -> bool {
         2 * self.objects.iter().filter(|it| it.is_in(objects)).count() > self.objects.len()
     }
 }
 
-/// The workloads that `object` was generated for, each as its kind and its name at that time.
+/// Returns the workloads that `object` was generated for, each as its kind and its name at that time.
 pub fn generated_for<'a>(object: &Object<'a>) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
     object.annotation(GENERATED_FOR).into_iter().flat_map(|list| list.split(',')).filter_map(|it| it.split_once('/'))
 }
 
-/// A controller may copy the annotations of one of raygate's objects to its own, as istiod does for a waypoint.
+/// Whether a controller owns `object`. A controller may copy raygate's annotations, as istiod does for a waypoint.
 pub fn is_controllers(object: &Object) -> bool {
     object.owners().next().is_some()
 }

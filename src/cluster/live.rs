@@ -9,10 +9,10 @@ use crate::k8s::{Object, Objects, pod};
 use crate::krm::{Field, Labels, Resource};
 use crate::ray::{Group, Kind, Pod, RunningPod, Start, Workload, active_cluster, has_answered_operator};
 
-/// Workloads by namespace, kind and name.
+/// A workload's namespace, kind and name.
 type Key<'a> = (Option<&'a str>, &'a str, &'a str);
 
-/// Which of the input's workloads KubeRay made for another.
+/// Tells which workloads of the input KubeRay made for another workload.
 pub(super) struct Owners<'a>(HashMap<Key<'a>, Resource<'a>>);
 
 impl<'a> Owners<'a> {
@@ -21,7 +21,8 @@ impl<'a> Owners<'a> {
         Self(workloads.map(|&one| ((one.namespace(), one.kind(), one.name()), one)).collect())
     }
 
-    /// The workload that the user wrote, if `child` was made for one in the input. A RayCronJob's cluster has a RayJob between.
+    /// Returns the user's workload for which KubeRay made `child`, if the input has it. A RayCronJob owns its
+    /// RayCluster through a RayJob.
     pub fn root_of(&self, child: Resource<'a>) -> Option<Resource<'a>> {
         let owner = |child: &Resource<'a>| {
             Object::from(*child).owners().find_map(|(kind, name)| self.0.get(&(child.namespace(), kind, name))).copied()
@@ -35,7 +36,7 @@ pub(super) fn observe(workloads: &mut [Workload], children: &[(Resource, Resourc
     let mut clusters: HashMap<Key, Vec<&str>> = HashMap::new();
     for (child, root) in children.iter().filter(|(child, _)| child.kind() == "RayCluster") {
         let names = clusters.entry((root.namespace(), root.kind(), root.name())).or_default();
-        // During an upgrade, the Services lead to this one.
+        // The active cluster goes first, since the Services lead to it during an upgrade.
         let active = active_cluster(*root) == Some(child.name());
         names.insert(if active { 0 } else { names.len() }, child.name());
     }
@@ -54,7 +55,7 @@ pub(super) fn observe(workloads: &mut [Workload], children: &[(Resource, Resourc
         let (namespace, name) = (workload.subject.namespace.clone(), workload.name.clone());
         let running = clusters.get(&(namespace.as_deref(), workload.kind.name(), &name)).cloned().unwrap_or_default();
         workload.running_clusters = running.iter().map(|&name| name.into()).collect();
-        // A RayCronJob's runs have the status.
+        // The status is on the RayJobs that a RayCronJob starts.
         let mut runs =
             children.iter().filter(|(_, root)| workload.kind == Kind::CronJob && root.subject() == workload.subject);
         workload.has_answered_operator |= runs.any(|(run, _)| has_answered_operator(*run));
@@ -70,15 +71,16 @@ pub(super) fn observe(workloads: &mut [Workload], children: &[(Resource, Resourc
                     continue;
                 }
                 let own = as_running(name, &pod, group);
-                let (name, differs) = (own.name.clone(), differs(&pod, &own.pod, group));
-                let like = *seen.entry(guarded_by(&own.pod)).or_insert_with(|| {
+                let (name, differs) = (own.name.clone(), first_difference(&pod, &own.pod, group));
+                let like = *seen.entry(policy_key(&own.pod)).or_insert_with(|| {
                     kinds.push(own);
                     kinds.len() - 1
                 });
                 let judged_as = kinds[like].name.clone();
                 workload.running_pods.push(RunningPod { name, is_head: group.is_head, judged_as, differs });
             }
-            // The next pod is made from the template, so that stays if it is more open than those that run.
+            // KubeRay makes the next pod from the template, so keep the template if more of its ports bypass the
+            // sidecar.
             let bypassed =
                 |it: &Group| it.pod.bypasses().map(|(_, ports)| ports).collect::<Vec<_>>().iter().collect::<Ports>();
             if kinds.first().is_some_and(|first| bypassed(group).without(&bypassed(first)).is_empty()) {
@@ -103,7 +105,7 @@ pub(super) fn observe(workloads: &mut [Workload], children: &[(Resource, Resourc
             let gone = groups_of.get(&(namespace.as_deref(), name)).into_iter().flatten().filter(is_gone);
             let left = gone.filter_map(|&group| pods.get(&(namespace.as_deref(), (name, group)))).flatten();
             let left = left.map(|it| (it.name(), it.read::<pod::Pod>())).filter(|(_, pod)| !has_ended(pod));
-            let left = left.map(|(name, pod)| as_running(name, &pod, like)).unique_by(|it| guarded_by(&it.pod));
+            let left = left.map(|(name, pod)| as_running(name, &pod, like)).unique_by(|it| policy_key(&it.pod));
             further.extend(left.update(|it| it.is_head = false));
         }
         cluster.workers.extend(further);
@@ -114,16 +116,21 @@ fn has_ended(pod: &pod::Pod) -> bool {
     ["Succeeded", "Failed"].contains(&&*pod.status.phase)
 }
 
-/// What the policies can tell a pod by. KubeRay numbers the replicas in labels, and other annotations guard nothing.
-fn guarded_by(pod: &Pod) -> (Labels, String, Option<bool>) {
+/// Returns what policies can tell pods apart by. It omits the labels in which KubeRay numbers replicas, and annotations
+/// that are not Istio's.
+fn policy_key(pod: &Pod) -> (Labels, String, Option<bool>) {
     let labels = pod.labels.iter().filter(|(key, _)| !key.starts_with("ray.io/") || *key == "ray.io/cluster");
     let annotations = pod.annotations.iter().filter(|(key, _)| key.contains("istio.io/"));
     let entries = labels.chain(annotations).map(|(key, value)| (key.clone(), value.clone()));
     (entries.collect(), pod.spec.service_account_name.clone(), pod.has_sidecar)
 }
 
-/// The first field of the template that bears on access or on the mesh, and that `pod` does not follow.
-fn differs(running: &pod::Pod, pod: &Pod, group @ Group { pod: template, params, start, .. }: &Group) -> Option<Field> {
+/// Returns the first field of the template that affects access or the mesh, and that the running pod does not match.
+fn first_difference(
+    running: &pod::Pod,
+    pod: &Pod,
+    group @ Group { pod: template, params, start, .. }: &Group,
+) -> Option<Field> {
     let (main, at) = (running.main().cloned().unwrap_or_default(), &template.field);
     let account = template
         .account()

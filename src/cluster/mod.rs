@@ -1,6 +1,6 @@
 //! What the manifests say the cluster will hold. Planning and auditing both read it from here.
 //!
-//! The [`Installation`] is what stands there before anything is applied, and the [`Inventory`] adds the manifests.
+//! The [`Installation`] is what the cluster holds before anything is applied, and the [`Inventory`] adds the manifests.
 
 mod assumptions;
 mod backends;

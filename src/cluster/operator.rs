@@ -17,7 +17,7 @@ pub struct OperatorStep {
 }
 
 impl Inventory<'_> {
-    /// What `render` and `check` say if `workload` needs that step, and the input does not hold it.
+    /// Returns the step that an administrator must take for `workload`, unless the input shows that it was taken.
     pub fn operator_step(&self, operator: &Account, workload: &Workload, is_ambient: bool) -> Option<OperatorStep> {
         if is_ambient || self.is_operator_ambient(operator) {
             return self.ambient_step(operator);
@@ -25,12 +25,12 @@ impl Inventory<'_> {
         self.sidecar_step(&operator.namespace, workload)
     }
 
-    /// ztunnel then gives it its identity, at pods with a sidecar as well.
+    /// Whether the operator is in the ambient mesh. ztunnel then gives it an identity, also at pods with a sidecar.
     pub fn is_operator_ambient(&self, operator: &Account) -> bool {
         self.operators().iter().any(|it| it.pods.account == *operator && it.pods.is_ambient)
     }
 
-    /// Nothing if the input shows the operator in the ambient mesh.
+    /// Returns the step that puts the operator in the ambient mesh, or `None` if the input shows it there.
     pub fn ambient_step(&self, operator: &Account) -> Option<OperatorStep> {
         let shown = self.operators().iter().find(|it| it.pods.account == *operator);
         if shown.is_some_and(|it| it.pods.is_ambient) {

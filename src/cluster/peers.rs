@@ -10,20 +10,20 @@ use crate::k8s::envoy_filter::{ListenerSettings, Patch};
 use crate::k8s::istio::{DestinationRule, ServiceEntry};
 use crate::krm::Labels;
 
-/// The filter chain that sends such calls on.
+/// The name of the filter chain that forwards a pod's calls with mTLS.
 pub const CHAIN: &str = "raygate-peers";
-/// Every workload of a namespace names the same, and istiod makes one Envoy cluster of them.
+/// Every workload of a namespace uses this host, so istiod makes a single Envoy cluster for all of them.
 pub const HOST: &str = "peers.raygate.invalid";
 
 pub fn cluster_name() -> String {
     format!("outbound|1||{HOST}")
 }
 
-/// A regular expression for the numbers of `ports`, each of whose choices is one range, such as `32[8-9]\d\d`.
+/// Returns a regular expression that matches `ports`. Each alternative is one range, such as `32[8-9]\d\d`.
 pub fn pattern(ports: &Ports) -> String {
     let mut choices = Vec::new();
     for (first, last) in ports.ranges() {
-        // No port is higher, and a round end is shorter to spell.
+        // No port is above 65535, and a range that ends at a round number has a shorter pattern.
         let (mut next, end) = (u32::from(first).max(1), if last == u16::MAX { 70_000 } else { u32::from(last) + 1 });
         while next < end {
             let fits = |step: &u32| next % step == 0 && next + step <= end;
@@ -39,7 +39,7 @@ pub fn pattern(ports: &Ports) -> String {
     choices.join("|")
 }
 
-/// The reverse of [`pattern`]. A choice of any other form counts for no port.
+/// Reverses [`pattern`]. An alternative of any other form is ignored.
 fn ports(pattern: &str) -> Ports {
     let range = |choice: &str| {
         let (lead, class, rest) = match choice.split_once('[') {
@@ -55,7 +55,7 @@ fn ports(pattern: &str) -> Ports {
     pattern.split('|').filter_map(range).collect()
 }
 
-/// The ports whose calls `patch` sends to [`CHAIN`].
+/// Returns the ports whose calls `patch` sends to [`CHAIN`].
 pub(super) fn carried_by(patch: &Patch) -> Ports {
     let matchers =
         patch.patch.value.pick::<ListenerSettings>().unwrap_or_default().filter_chain_matcher.matcher_list.matchers;
@@ -66,7 +66,7 @@ pub(super) fn carried_by(patch: &Patch) -> Ports {
         .collect()
 }
 
-/// The kinds that name [`HOST`] as the EnvoyFilter needs it, each with its namespace.
+/// The kind and namespace of each ServiceEntry and DestinationRule that defines [`HOST`] as the EnvoyFilter needs it.
 pub(super) struct PeerHosts(HashSet<(Text, Option<Text>)>);
 
 impl PeerHosts {
@@ -87,7 +87,7 @@ impl PeerHosts {
 }
 
 impl Inventory<'_> {
-    /// The ports on which the calls of pods with `labels` get mTLS, or what the input lacks for that.
+    /// Returns the ports on which the calls of pods with `labels` get mTLS, or what the input lacks for that.
     pub fn carried(&self, namespace: &str, labels: &Labels) -> Result<Ports, String> {
         let filters = self.envoy_filters().selecting(&[Some(namespace), None], labels);
         if !filters.iter().any(|filter| filter.has_chain && !filter.carried.is_empty()) {

@@ -18,14 +18,14 @@ use crate::report::{Code, Report};
 const EXAMPLE_OWNER: &str = "owner@example.com";
 
 pub struct Policies {
-    /// Those of the input first, so that a verdict names the user's rule where Kubeflow's would do too.
+    /// The input's policies come first, so that a verdict names the user's rule if Kubeflow's would match too.
     pub authorization: Index<Policy>,
     pub peers: Index<PeerAuthentication>,
-    /// The positions of those with `targetRefs`, by namespace and target.
+    /// The positions of the policies with `targetRefs`, by namespace and target.
     attached: HashMap<(Option<String>, TargetRef), Vec<usize>>,
-    /// The providers of the mesh that admit every request while their service is down.
+    /// The mesh's external authorization providers that admit every request while their service is down.
     failing_open: HashSet<Text>,
-    /// By profile.
+    /// `owners` and `contributors` are keyed by profile.
     owners: HashMap<String, String>,
     contributors: HashMap<String, Vec<String>>,
     owner_of_all: Option<String>,
@@ -89,7 +89,7 @@ impl Policies {
         Self { authorization: Index::new(all, |it| (it.namespace.as_deref(), &it.selector)), ..this }
     }
 
-    /// Kubeflow's standing policies, unless the input has them.
+    /// Returns the policies that Kubeflow always installs, except those that the input has.
     fn of_kubeflow(&self, objects: &Objects, workloads: &[Workload], installation: &Installation) -> Vec<Policy> {
         let profiles: BTreeSet<_> = workloads.iter().filter_map(|workload| workload.namespace.as_deref()).collect();
         let of_profile = |name| kubeflow::profile_policies(installation.of(Some(name)), name, self.owner(name));
@@ -103,8 +103,8 @@ impl Policies {
         standing.chain([kubeflow::mesh_policy(&installation.root_namespace)]).filter_map(unless_written).collect()
     }
 
-    /// Those that `waypoint` enforces on calls to a Service, given by namespace and name, or else on calls to a pod.
-    /// No policy without `targetRefs` is among them, not even the root namespace's.
+    /// Returns the policies that `waypoint` enforces on calls to a Service, given by namespace and name, or else on
+    /// calls to a pod. No policy without `targetRefs` is among them, not even the root namespace's.
     pub fn at_waypoint(&self, waypoint: &Waypoint, service: Option<(&str, &str)>, root: &str) -> Vec<&Policy> {
         let gateway = (waypoint.account.namespace.as_str(), TargetRef::Gateway(waypoint.name.clone()));
         let service = service.map(|(namespace, name)| (namespace, TargetRef::Service(name.into())));
@@ -135,7 +135,7 @@ impl Policies {
         self.failing_open.contains(provider)
     }
 
-    /// Whether a policy that may stand in `namespace` asks for a login.
+    /// Whether a policy that may be applied to `namespace` asks for a login.
     pub fn has_login_in(&self, namespace: Option<&str>) -> bool {
         self.authorization
             .all
@@ -143,7 +143,7 @@ impl Policies {
             .any(|it| crate::k8s::may_share(it.namespace.as_deref(), namespace) && it.asks_for_login())
     }
 
-    /// Those that name this Gateway in their `targetRefs`.
+    /// Returns the policies that name this Gateway in their `targetRefs`.
     pub fn at_gateway(&self, namespace: Option<&str>, name: &str) -> impl Iterator<Item = &Policy> {
         let positions = self.attached.get(&(namespace.map(Into::into), TargetRef::Gateway(name.into())));
         positions.into_iter().flatten().map(|&position| &self.authorization.all[position])
@@ -151,7 +151,8 @@ impl Policies {
 }
 
 impl Inventory<'_> {
-    /// Those in one of `namespaces` that select `pods`, or that name one of the `gateways`, each given by namespace and name.
+    /// Returns the RequestAuthentications in `namespaces` that select `pods` or target one of `gateways`. A gateway is
+    /// given by namespace and name.
     pub fn request_authentications(
         &self,
         namespaces: &[Option<&str>],
@@ -176,7 +177,7 @@ impl Inventory<'_> {
     }
 }
 
-/// A policy that raygate passed by in silence would pass for one that holds.
+/// Reports an Istio policy that is malformed or of no known kind, which the user would believe to be in force.
 pub(super) fn report_unreadable(resource: Resource, report: &mut Report) {
     const KINDS: [&str; 3] = ["AuthorizationPolicy", "PeerAuthentication", "RequestAuthentication"];
     let (group, known) = (resource.group(), KINDS.contains(&resource.kind()));

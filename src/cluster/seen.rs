@@ -13,10 +13,10 @@ const NETWORK: &str = "networkpolicies.networking.k8s.io";
 
 #[derive(Clone, Debug, Default)]
 pub struct LiveCluster {
-    /// Nothing if what the user may read does not tell.
+    /// This is `None` if the objects that the user may read do not show the platform.
     pub platform: Option<Platform>,
     pub unread: Vec<Unread>,
-    /// Only these workloads are judged. The objects of other namespaces may still lead to them.
+    /// `namespace` and `workload` limit which workloads are judged. Objects of other namespaces may still lead to them.
     pub namespace: Option<String>,
     pub workload: Option<String>,
 }
@@ -24,11 +24,12 @@ pub struct LiveCluster {
 /// A kind that could not be listed across the cluster.
 #[derive(Clone, Debug)]
 pub struct Unread {
-    /// As kubectl names it, such as `pods` or `sidecars.networking.istio.io`. A `*` stands for all kinds of a group.
+    /// The resource as kubectl names it, such as `pods` or `sidecars.networking.istio.io`. A `*` stands for all kinds
+    /// of a group.
     pub kind: String,
-    /// The namespaces in which it was read all the same.
+    /// The namespaces in which the kind could still be listed.
     pub except: Vec<String>,
-    /// Whether the API server gave an error. If not, the user lacks the right.
+    /// Whether the API server gave an error. If not, the user lacks the RBAC permission.
     pub has_failed: bool,
 }
 
@@ -60,7 +61,7 @@ impl LiveCluster {
         unread.all(|it| it.except.iter().any(|read| Some(read.as_str()) == namespace))
     }
 
-    /// Those of `kinds` that hold in `namespace` and were not read, in words. Istio's hold from `root` too.
+    /// Describes which of `kinds` were not read in `namespace`. Istio's policies also apply from the namespace `root`.
     fn lacking<'k>(&self, kinds: impl IntoIterator<Item = &'k str>, namespace: &str, root: &str) -> Option<String> {
         let places = |kind: &'k str| {
             let all = chain([namespace], [AUTHORIZATION, PEERS].contains(&kind).then_some(root));
@@ -71,7 +72,7 @@ impl LiveCluster {
         (!lacking.is_empty()).then(|| format!("what you may not read: {lacking}"))
     }
 
-    /// What a finding on a workload in `namespace` may rest on.
+    /// Describes the unread kinds on which a finding about a workload in `namespace` may depend.
     pub fn doubt(&self, namespace: &str, root: &str) -> Option<String> {
         let of_mesh = self.unread.iter().map(|it| &*it.kind).filter(|kind| kind.ends_with(".istio.io"));
         let of_mesh = of_mesh.filter(|kind| {
@@ -82,7 +83,7 @@ impl LiveCluster {
         self.lacking(chain(["pods", "services", NETWORK], of_mesh), namespace, root)
     }
 
-    /// `decision`, on the condition that what was not read does not change it.
+    /// Makes `decision` conditional if a kind that was not read could change it.
     pub fn qualified<'a>(&self, decision: Decision<'a>, namespace: &str, root: &str) -> Decision<'a> {
         let kinds: &[_] = match (decision.verdict, &decision.decided_by) {
             (Verdict::No, DecidedBy::Isolated(_) | DecidedBy::NoEgress(_)) => &["pods", NETWORK],
@@ -90,7 +91,8 @@ impl LiveCluster {
             (Verdict::No, _) => &["pods", "services", AUTHORIZATION],
             _ => &[AUTHORIZATION, PEERS, NETWORK],
         };
-        // An EnvoyFilter can switch the policies off, and another vendor's network policy can overrule those of Kubernetes.
+        // An EnvoyFilter can switch the policies off, and another vendor's network policy can overrule those of
+        // Kubernetes.
         let may_overrule = |kind: &&str| match (decision.verdict, &decision.decided_by) {
             (Verdict::No, DecidedBy::Isolated(_) | DecidedBy::NoEgress(_)) => {
                 kind.contains("networkpolicies.") && *kind != NETWORK
@@ -105,7 +107,7 @@ impl LiveCluster {
         }
     }
 
-    /// All that was not read, as a finding tells it.
+    /// Describes all that was not read, as the message of a finding.
     pub fn unread_in_words(&self) -> Option<String> {
         let (failed, refused): (Vec<_>, Vec<_>) = self.unread.iter().partition(|it| it.has_failed);
         let by_place = refused.iter().copied().into_group_map_by(|it| &it.except).into_iter().sorted_by_key(|it| it.0);

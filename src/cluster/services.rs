@@ -12,13 +12,13 @@ use crate::krm::Labels;
 use crate::ray::{KUBEFLOW_KUBERAY, KubeRayService, LATEST_KUBERAY, Pod, Workload};
 
 pub struct Service<'a> {
-    /// Nothing for one of KubeRay's.
+    /// This is `None` for a Service that KubeRay has yet to make.
     pub object: Option<Object<'a>>,
     pub name: String,
     pub namespace: Option<String>,
     pub selector: Labels,
 
-    /// Those that the workload gives one of KubeRay's.
+    /// The labels that the workload gives to a Service that KubeRay makes.
     pub kuberay_labels: Labels,
     pub headless: bool,
     pub ports: Rc<[Listed]>,
@@ -33,7 +33,7 @@ pub struct Listed {
 }
 
 impl Listed {
-    /// The port of `pod` behind it.
+    /// Returns the port of `pod` to which this Service port leads.
     pub fn target(&self, pod: &Pod) -> Option<u16> {
         match &self.target {
             ServicePort::Number(number) => Some(*number),
@@ -62,9 +62,9 @@ impl Listed {
 }
 
 impl<'a> Service<'a> {
-    /// A Service without a selector selects nothing, and one of the input stands in for KubeRay's of that name.
+    /// Returns all Services that have a selector. A Service of the input replaces KubeRay's of the same name.
     pub(super) fn all(objects: &Objects<'a>, workloads: &[Workload], given: Option<&str>) -> Vec<Self> {
-        // Most clusters list the same ports, and equal lists are one value.
+        // Most Ray clusters list the same ports, so equal lists share one allocation.
         let mut lists = HashSet::new();
         let own = objects.of::<core::Service>().map(|object| {
             let service = Self::read(object, object.namespace().or(given));
@@ -98,7 +98,7 @@ impl<'a> Service<'a> {
         self.object.as_ref().map_or_else(|| self.kuberay_labels.clone(), Object::labels)
     }
 
-    /// What either of the known KubeRay releases makes for `workload`.
+    /// Returns the Services that Kubeflow's KubeRay release or the latest one makes for `workload`.
     fn of_kuberay(workload: &Workload) -> Vec<Self> {
         let Some(cluster) = &workload.cluster else { return Vec::new() };
         let custom = cluster.head_spec.head_service.iter().flat_map(|service| &service.spec.ports);
@@ -132,7 +132,7 @@ impl<'a> Service<'a> {
         heads.chain(versions.filter_map(|version| Some(convert(workload.serve_service(version)?, false)))).collect()
     }
 
-    /// One that lists no port, as an ExternalName Service may, passes any on.
+    /// Whether the Service lacks `port`. A Service that lists no port, as an ExternalName may, passes on every port.
     pub fn lacks(&self, port: &ServicePort) -> bool {
         !self.ports.is_empty() && self.port(port).is_none()
     }
@@ -141,7 +141,8 @@ impl<'a> Service<'a> {
         self.ports.iter().find(|listed| listed.is(port))
     }
 
-    /// Istio takes a port's protocol from the oldest Service, and among equals from the first by host name.
+    /// Returns a sort key. Istio takes a port's protocol from the oldest Service, and among equals from the first by
+    /// host name.
     pub fn rank(&self) -> impl Ord + use<'a> {
         let created = self.object.as_ref().and_then(Object::created);
         (created.is_none(), created, format!("{}.", self.name))

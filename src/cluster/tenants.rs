@@ -1,5 +1,5 @@
-//! The namespaces in which tenants write. A tenant can give an object any name and label, so none of theirs is taken for
-//! a part of the installation.
+//! The namespaces in which tenants write. A tenant can give an object any name and label, so none of theirs is taken
+//! for a part of the installation.
 
 use std::collections::HashSet;
 
@@ -16,25 +16,25 @@ use crate::report::Report;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Part {
     Operator,
-    /// istiod and the settings of the whole mesh.
+    /// This part is istiod and the settings of the whole mesh.
     Mesh,
-    /// Kubeflow's gateway, and the login before it.
+    /// This part is Kubeflow's gateway and its login.
     Login,
-    /// An ingress controller, or an implementation of the Gateway API.
+    /// This part is an ingress controller, or an implementation of the Gateway API.
     Controller,
 }
 
 #[derive(Default)]
 pub struct Tenants {
     namespaces: HashSet<String>,
-    /// Where the objects go that name no namespace.
+    /// The namespace of objects that name none.
     given: Option<String>,
-    /// The homes that a RayAccess or a flag names.
+    /// The namespaces that a RayAccess or a flag names as the home of a part.
     homes: HashSet<(Part, String)>,
 }
 
 impl Tenants {
-    /// The profiles, and the namespaces that hold a Ray workload or will receive one.
+    /// Collects the profiles, and the namespaces that hold a Ray workload or will receive one.
     pub fn new(resources: &[Resource], configs: &[Config], given: Option<&str>) -> Self {
         let mut namespaces: HashSet<String> = given.into_iter().map(Into::into).collect();
         for &resource in resources {
@@ -59,7 +59,7 @@ impl Tenants {
         self.homes.insert((part, namespace.into()));
     }
 
-    /// The same for each namespace in which `config` names a controller or a Gateway.
+    /// Calls `name_home` for each namespace in which `config` names a controller or a Gateway.
     pub fn name_controllers(&mut self, Config { spec, .. }: &Config) {
         let sources = chain([&spec.ingress.source], spec.http_route.iter().flat_map(|it| &it.source));
         for account in sources.filter_map(Source::account) {
@@ -70,7 +70,7 @@ impl Tenants {
         }
     }
 
-    /// Whether `object` may be taken for `part`. One whose namespace is unknown may be applied to a tenant's.
+    /// Whether `object` may be taken for `part`. An object of unknown namespace may not, since it could be a tenant's.
     pub fn may_be(&self, part: Part, object: &Object) -> bool {
         let namespace = object.namespace().or(self.given.as_deref());
         namespace.is_some_and(|it| !self.namespaces.contains(it) || self.homes.contains(&(part, it.into())))

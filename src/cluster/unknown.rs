@@ -18,7 +18,7 @@ pub struct Unknown {
     pub place: Place,
     pub cause: Cause,
     pub effect: Effect,
-    /// By this, two versions are compared.
+    /// The unread content, by which two versions of the object are compared.
     pub content: Opaque,
 }
 
@@ -26,28 +26,28 @@ pub struct Unknown {
 pub enum Cause {
     /// The object's kind has no reader.
     Kind,
-    /// Its reader does not know this field, or what it does.
+    /// The kind's reader does not know this field, or what it does.
     Field,
-    /// The same in a policy, for which that is an error of its own.
+    /// An AuthorizationPolicy has an unknown field, which is reported as an error of its own.
     Invalid,
-    /// A route leads to its pods, which may pass requests on.
+    /// A route leads to the object's pods, which may pass requests on.
     Program,
-    /// It is an annotation of a Service, which a controller may act on.
+    /// A Service has an annotation that a controller may act on.
     Annotation,
-    /// It is marked as local. kustomize and kpt leave it out, and kubectl applies it.
+    /// The object is marked `local-config`. kustomize and kpt leave it out, and kubectl applies it.
     Local,
 }
 
-/// What it may overrule.
+/// What an unknown object may overrule.
 #[derive(Clone, PartialEq)]
 pub enum Effect {
-    /// The NetworkPolicies. It may also guard pods that have none.
+    /// The object may overrule NetworkPolicies, and may also guard pods that have none.
     Network,
     Sidecar,
     Gateway,
-    /// All that guards the pods.
+    /// The object may overrule everything that guards the pods.
     Pods,
-    /// The routes, since it may be one itself. It names this host, which leads to Ray.
+    /// The object may itself be a route, since it names this host, which leads to Ray.
     Route(Text),
 }
 
@@ -58,7 +58,7 @@ impl Unknown {
         Self { place: object.subject().field(field), cause, effect, content }
     }
 
-    /// As it reads after "depends on".
+    /// Returns the condition of a verdict, worded to follow "depends on".
     pub fn condition(&self) -> String {
         format!("{}, which raygate cannot read", self.place.subject)
     }
@@ -66,7 +66,7 @@ impl Unknown {
 
 struct Selecting {
     unknown: Unknown,
-    /// Nothing if it may hold in any.
+    /// This is `None` if the object may apply in any namespace.
     namespace: Option<Text>,
     labels: Labels,
     scope: Scope,
@@ -145,7 +145,7 @@ impl Unknowns {
         Self(Index::new(all, |it| (it.namespace.as_deref(), &it.labels)))
     }
 
-    /// Those that may select a pod with `labels`.
+    /// Returns the unknown objects that may select a pod with `labels`.
     pub fn selecting(&self, inventory: &Inventory, namespace: &str, labels: &Labels) -> Vec<&Unknown> {
         let fits = |Selecting { scope, .. }: &&Selecting| {
             scope.pods.selects(labels, true) == Some(true)
@@ -156,7 +156,7 @@ impl Unknowns {
 }
 
 impl Inventory<'_> {
-    /// The policies on a gateway, a route or a Service that raygate cannot read, each with the field that it cannot.
+    /// Returns each policy on a gateway, a route or a Service that raygate cannot read, with the unread field.
     pub fn unread_attached(
         &self,
         kind: (&str, &str),

@@ -1,4 +1,4 @@
-//! Whether a caller's sidecar knows the Services of another namespace. It calls those that it does not in plaintext.
+//! Whether a caller's sidecar knows the Services of another namespace. It calls an unknown Service in plaintext.
 //!
 //! From 1.11, Kubeflow has a mesh-wide Sidecar that hides each profile's Services from all other namespaces.
 
@@ -9,7 +9,7 @@ use crate::k8s::{Object, Objects, Typed};
 use crate::krm::{Labels, Place, selects};
 use crate::ray::Workload;
 
-/// Those of KubeRay's chart and of its kustomization.
+/// The labels that KubeRay's chart and its kustomization give the operator.
 const OPERATOR_LABELS: [(&str, &str); 4] = [
     OPERATOR_LABEL,
     ("app.kubernetes.io/name", "kuberay"),
@@ -20,9 +20,9 @@ const OPERATOR_LABELS: [(&str, &str); 4] = [
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Visibility {
     Shown,
-    /// It takes a Sidecar that the input does not hold.
+    /// The Services are visible only with a Sidecar that the input does not hold.
     NeedsSidecar,
-    /// A Sidecar of the input leaves them out.
+    /// A Sidecar of the input leaves the Services out.
     Hidden,
 }
 
@@ -36,7 +36,8 @@ impl Inventory<'_> {
             |sidecar| shows(sidecar, to == Some(from), to, Host::Service(&head)),
         );
         let is_default = |sidecar: &Typed<Sidecar>| sidecar.selector().is_empty();
-        // Which pods run as an account is known only of the operator, so a Sidecar for some pods is taken to be for them.
+        // Only the operator's labels are known. For any other caller, a Sidecar with a selector is assumed to select
+        // it.
         let is_operators = installation.of(to).operator.as_ref().is_some_and(|operator| operator.namespace == from);
         let is_for_caller = |sidecar: &Typed<Sidecar>| {
             !is_operators || sidecar.selector().iter().all(|(key, value)| OPERATOR_LABELS.contains(&(key, value)))
@@ -52,11 +53,12 @@ impl Inventory<'_> {
         }
     }
 
-    /// The Sidecar under which the pods with `own` labels do not know one of `needed`, all of their own namespace.
+    /// Finds a host in `needed` that a Sidecar hides from the pods with the labels `own`, and returns the Sidecar's
+    /// place with it. The pods and all hosts are in `namespace`.
     pub fn hidden_host<'h>(&self, namespace: &str, own: &Labels, needed: &[Host<'h>]) -> Option<(Place, Host<'h>)> {
         let root = sidecars(&self.objects, &self.installation.root_namespace).filter(|it| it.selector().is_empty());
         let local = sidecars(&self.objects, namespace).filter(|it| selects(&it.selector(), own));
-        // One with a selector wins over the namespace's default, and that over the mesh's.
+        // A Sidecar with a selector overrides the namespace's default, which overrides the mesh's.
         let in_force = local.chain(root).min_by_key(|it| it.selector().is_empty())?;
         let hidden = needed.iter().find(|&&host| !shows(in_force, true, Some(namespace), host))?;
         Some((in_force.object.place("spec.egress"), *hidden))
@@ -75,7 +77,7 @@ fn sidecars<'o>(objects: &'o Objects, namespace: &str) -> impl Iterator<Item = T
     objects.of::<Sidecar>().filter(move |sidecar| sidecar.namespace() == Some(namespace)).filter_map(Object::typed)
 }
 
-/// Whether `sidecar` shows `host`, which stands in the namespace `there`. `is_own` says that the caller runs there too.
+/// Whether `sidecar` shows `host`, which is in the namespace `there`. `is_own` says that the caller runs there too.
 fn shows(sidecar: Typed<Sidecar>, is_own: bool, there: Option<&str>, host: Host) -> bool {
     let egress = &sidecar.egress;
     // An entry for one port is not enough for the pods of one cluster, which call each other on many.

@@ -1,4 +1,4 @@
-//! Which waypoint stands before a Service or a pod, after istiod's `fetchWaypointForTarget`.
+//! Which waypoint handles the calls to a Service or a pod. This follows istiod's `fetchWaypointForTarget`.
 
 use super::{Inventory, Service};
 use crate::config::Account;
@@ -7,7 +7,7 @@ use crate::k8s::gateway_api::Gateway;
 use crate::krm::{Labels, Place};
 
 pub const USE_WAYPOINT: &str = "istio.io/use-waypoint";
-/// The value of that label which asks for no waypoint, whatever the Namespace says.
+/// This value of `istio.io/use-waypoint` asks for no waypoint, whatever the Namespace says.
 pub const NO_WAYPOINT: &str = "none";
 pub const INGRESS_USES_WAYPOINT: &str = "istio.io/ingress-use-waypoint";
 /// The one port on which ztunnel and waypoints take mTLS, whichever port the caller wants.
@@ -17,36 +17,37 @@ const IN_NAMESPACE: &str = "istio.io/use-waypoint-namespace";
 
 #[derive(Clone, Debug)]
 pub struct Waypoint {
-    /// That of its Gateway.
+    /// The name of the waypoint's Gateway.
     pub name: String,
-    /// Whom the pods see calling. Its namespace is the Gateway's.
+    /// The account under which the waypoint calls the pods. It is in the Gateway's namespace.
     pub account: Account,
-    /// Whether Istio's ingress gateways go through it too.
+    /// Whether Istio's ingress gateways go through the waypoint too.
     pub takes_ingress: bool,
-    /// The label that names it, unless KubeRay or Kubeflow sets that.
+    /// The label that names the waypoint, unless KubeRay or Kubeflow sets the label.
     pub label: Option<Place>,
 }
 
 impl Inventory<'_> {
-    /// The waypoint for calls to the address of `service`. A headless one has no address.
+    /// Returns the waypoint for calls to the ClusterIP of `service`. A headless Service has no ClusterIP, and so no
+    /// waypoint.
     pub fn waypoint_of_service(&self, service: &Service, namespace: Option<&str>) -> Option<Waypoint> {
         let place = || Some(service.object.as_ref()?.place("metadata.labels"));
         let own = service.labels();
         self.waypoint(&own, place, namespace, "service").filter(|_| !service.headless)
     }
 
-    /// The waypoint for calls to the address of a pod with these labels, which stand at `place`.
+    /// Returns the waypoint for calls to the IP of a pod with the labels `own`, which are written at `place`.
     pub fn waypoint_of_pod(&self, own: &Labels, place: impl FnOnce() -> Place, namespace: &str) -> Option<Waypoint> {
         let waypoint = self.waypoint(own, || Some(place()), Some(namespace), "workload")?;
         Some(Waypoint { takes_ingress: false, ..waypoint })
     }
 
-    /// The waypoint of each Service there that names none.
+    /// Returns the waypoint that the Services of `namespace` use if they name none themselves.
     pub fn waypoint_of_namespace(&self, namespace: Option<&str>) -> Option<Waypoint> {
         self.waypoint(&Labels::new(), || None, namespace, "service")
     }
 
-    /// One whose Gateway is not in the input is taken to exist, since it can only add a way in.
+    /// A waypoint whose Gateway is not in the input is assumed to exist, since that can only add access.
     fn waypoint(
         &self,
         own: &Labels,

@@ -11,12 +11,12 @@ pub enum Disposition {
 }
 
 pub struct Change {
-    /// Without raygate's earlier edits.
+    /// The resource without raygate's earlier edits.
     pub clean: Json,
     pub wanted: Json,
 }
 
-/// `dispositions` and `before` have one element for each resource. `last` belongs to no resource.
+/// `dispositions` and `before` have one element for each resource. The items in `last` belong to no resource.
 pub fn assemble(
     items: &[Item],
     dispositions: Vec<Disposition>,
@@ -24,7 +24,7 @@ pub fn assemble(
     mut last: Vec<Item>,
     report: &mut Report,
 ) -> Vec<Item> {
-    // What belongs to no resource takes the place of its earlier self, so that it does not move past later additions.
+    // `last` goes where its earlier version was, so that it does not move past items that were added since.
     let settled = before.iter().rposition(|items| !items.is_empty()).map_or(0, |position| position + 1);
     let (mut dispositions, mut before) = (dispositions.into_iter(), before.into_iter());
     let (mut out, mut passed) = (Vec::new(), 0);

@@ -1,4 +1,4 @@
-//! What an earlier run generated: told apart from a user's copy of it, and never dropped in silence if it protects.
+//! Tells an earlier run's objects from a user's copies, and warns when a policy from that run is dropped.
 
 use std::collections::{HashMap, HashSet};
 
@@ -27,40 +27,41 @@ impl<'a> WorkloadNames<'a> {
         Self(names)
     }
 
-    /// Whether `object`, which bears raygate's marks, has a name that raygate gives. A copy under another is the user's.
+    /// Whether `object`, which has raygate's annotations, also has a generated name. A renamed copy is the user's.
     pub fn is_generated(&self, object: Resource) -> bool {
         if object.annotation(GENERATED_FOR).is_none() || object.annotation(PREVIOUS_NAMES).is_some() {
             return true;
         }
         let mut served = generated_for(&object.into());
-        own_part(object).is_none_or(|name| served.any(|(kind, workload)| self.is_named_for(&name, kind, workload)))
+        name_without_ending(object)
+            .is_none_or(|name| served.any(|(kind, workload)| self.is_named_for(&name, kind, workload)))
     }
 
     /// An overlay may have put the same prefix and suffix around the object's name and the workload's.
     fn is_named_for(&self, name: &str, kind: &str, workload: &str) -> bool {
-        around(name, kind, workload).any(|(prefix, suffix)| {
+        affixes_of_name(name, kind, workload).any(|(prefix, suffix)| {
             let renamed = format!("{prefix}{workload}{suffix}");
             renamed == workload || self.0.get(kind).is_some_and(|names| names.contains(renamed.as_str()))
         })
     }
 }
 
-/// Each prefix and suffix that make `name` of a name which raygate gives to this workload's objects.
-fn around<'n>(name: &'n str, kind: &str, workload: &str) -> impl Iterator<Item = (&'n str, &'n str)> {
+/// Returns each prefix and suffix that turn one of the workload's generated names into `name`.
+fn affixes_of_name<'n>(name: &'n str, kind: &str, workload: &str) -> impl Iterator<Item = (&'n str, &'n str)> {
     let generated = Kind::named(kind).into_iter().flat_map(move |kind| naming::all(kind, workload));
     generated
         .flat_map(move |it| name.match_indices(&it).map(|(at, _)| (&name[..at], &name[at + it.len()..])).collect_vec())
 }
 
-/// Each prefix and suffix that an overlay may have given to `object`.
+/// Returns each prefix and suffix that an overlay may have given to `object`.
 pub fn affixes(object: Resource) -> Vec<(String, String)> {
-    let Some(name) = own_part(object) else { return Vec::new() };
-    let all = generated_for(&object.into()).flat_map(|(kind, workload)| around(&name, kind, workload));
+    let Some(name) = name_without_ending(object) else { return Vec::new() };
+    let all = generated_for(&object.into()).flat_map(|(kind, workload)| affixes_of_name(&name, kind, workload));
     all.map(|(prefix, suffix)| (prefix.into(), suffix.into())).collect()
 }
 
-/// The name without what its kind adds to a workload's, or nothing where that cannot be told.
-fn own_part(object: Resource) -> Option<String> {
+/// Returns the object's name without the ending that raygate adds for its kind, or `None` if that cannot be told.
+fn name_without_ending(object: Resource) -> Option<String> {
     let name = object.name();
     match object.kind() {
         _ if names::ends_in_digest(name) => None,
@@ -79,15 +80,15 @@ fn own_part(object: Resource) -> Option<String> {
     }
 }
 
-/// The DENYs that cap viewers and close Kubeflow's paths are no isolation.
+/// Whether `policy` is the DENY of strict isolation, and not the DENY for viewers or for Kubeflow's open paths.
 fn is_strict(policy: &Json) -> bool {
     let is_named = |name: &str| name.contains("-ray-strict") || name.contains("-waypoint-strict");
     policy["spec"]["action"] == "DENY" && policy["metadata"]["name"].as_str().is_some_and(is_named)
 }
 
-/// Warns of each earlier policy that the output no longer has, where that may be no one's wish.
+/// Warns of each earlier policy that the output no longer has, if the loss may be unintended.
 ///
-/// Where the output is `stored` and rendered again, a changed RayAccess or a removed workload explains most of them.
+/// Where the output is `stored` and rendered again, a changed RayAccess or a removed workload explains most losses.
 pub fn report_lost_policies(
     config: &Config,
     previous: &HashMap<Id, Resource>,
@@ -127,14 +128,15 @@ pub fn report_lost_policies(
     }
 }
 
-/// A copy of a rendered group has raygate's edits and no record of them, so they stay when those of the original go.
+/// Reports edits that a user copied along with a worker group. The copy has no record, so its edits stay when raygate
+/// takes back the original's.
 pub fn report_copied_edits(
     workload: &Workload,
     earlier: &Json,
     Change { clean, wanted }: &Change,
     report: &mut Report,
 ) {
-    /// A field that an earlier run set in one group, that this run does not, and that `copy` has too.
+    /// Finds a field that an earlier run set in one group, that this run does not, and that `copy` has too.
     fn stale(at: &Field, [earlier, clean, wanted, copy]: [&Json; 4]) -> Option<Field> {
         if earlier == clean || earlier == wanted || !earlier.is_object() {
             return (earlier != clean && earlier != wanted && earlier == copy).then(|| at.clone());

@@ -1,4 +1,4 @@
-//! Turns generated objects into items: marked as ours, under names that are free, and in files of their own.
+//! Turns generated objects into items: it annotates them, checks that their names are free, and gives each a file.
 
 use std::collections::{HashMap, HashSet};
 
@@ -24,7 +24,7 @@ pub fn check_names(
     report: &mut Report,
 ) {
     check_kuberay_names(inventory, report);
-    // Other faults make names collide too, and say more.
+    // Other errors also make names collide, and their messages are more useful.
     let collisions_matter = !report.has_errors();
     let mut seen = HashSet::new();
     for object in objects {
@@ -86,7 +86,7 @@ fn check_kuberay_names(inventory: &Inventory, report: &mut Report) {
     }
 }
 
-/// Says on `object` who made it, and for what.
+/// Annotates `object` with the RayAccess, the workloads and the installation that it was made for.
 pub fn mark(
     config: &Config,
     installation: Option<&str>,
@@ -113,7 +113,7 @@ pub fn mark(
     *value = std::mem::take(value).shared();
 }
 
-/// Whether `word` stands in any text of `value`, other than inside a longer word.
+/// Whether `word` occurs in any string of `value`, other than inside a longer word.
 fn spells(value: &Json, word: &str) -> bool {
     let joins = |c: char| c.is_ascii_alphanumeric();
     match value {
@@ -150,7 +150,7 @@ impl<'a> Placer<'a> {
         })
     }
 
-    /// One profile's copy of `template`, in the template's own words.
+    /// Returns one profile's copy of `template`, and keeps the template's YAML formatting where it can.
     pub fn copy(
         &mut self,
         template: Resource,

@@ -12,11 +12,11 @@ use crate::model::Via;
 pub struct Manifests<'a> {
     pub resources: &'a [Resource<'a>],
     pub tenants: Tenants,
-    /// They are under review, and must not set its rules.
+    /// Whether the objects are under review, and so must not set the assumptions by which they are judged.
     pub are_reviewed: bool,
 }
 
-/// `found` is what flags and the cluster say.
+/// Resolves the installation. `found` holds the assumptions from flags and from the live cluster.
 pub fn installation(configs: &[Config], mut found: Vec<Assumption>, input: Manifests, notes: &Notes) -> Installation {
     let Manifests { resources, mut tenants, are_reviewed } = input;
     let obeys_input = configs.iter().all(Config::obeys_workloads);
@@ -56,7 +56,7 @@ pub fn installation(configs: &[Config], mut found: Vec<Assumption>, input: Manif
     // No field of a RayAccess tells the audit where Envoy Gateway's proxies run, so that always comes from the input.
     let is_heard = |key| (obeys_input && !are_reviewed) || key == Key::EnvoyGateway;
     found.extend(shown.into_iter().filter(|it| is_heard(it.key)));
-    // Which routes pass Kubeflow's login depends on the rest.
+    // Which routes pass Kubeflow's login depends on the other assumptions.
     let so_far = Installation::new(&found, notes);
     found.extend(configs.iter().flat_map(|config| gateways::assumptions(config, &so_far)));
 

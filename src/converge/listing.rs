@@ -1,7 +1,7 @@
 //! Writes on the generated objects which others belong with them.
 //!
-//! The list is not on the workload, since `clusters` and `runtimeClusters` have none to edit. Two objects bear it, so
-//! that either tells of the other's absence.
+//! The list is not on the workload, since `clusters` and `runtimeClusters` have none to edit. Two objects have the
+//! list, so that each shows when the other is missing.
 
 use itertools::{Itertools, chain};
 
@@ -17,7 +17,8 @@ pub fn mark(objects: &mut [Object], workloads: &[Workload]) {
     let all = objects.iter().map(|it| crate::k8s::Object::from(blank.resource().with(&it.value))).collect_vec();
     let served = objects.iter().enumerate().flat_map(|(at, it)| it.workloads.iter().map(move |&index| (index, at)));
     let own = served.into_group_map();
-    // Those that serve no single workload count with each of their namespace, and admission policies with `runtime`.
+    // An object that serves no single workload is listed with every workload of its namespace. Admission policies are
+    // listed with the workload `runtime`.
     let loose = (0..objects.len()).filter(|&at| objects[at].workloads.is_empty());
     let (admission, shared): (Vec<_>, Vec<_>) = loose.partition(|&at| all[at].admitted_namespace().is_some());
     let admission = admission.into_iter().into_group_map_by(|&at| all[at].admitted_namespace());
@@ -36,7 +37,7 @@ pub fn mark(objects: &mut [Object], workloads: &[Workload]) {
         let second = bearers.min_by_key(|&at| all[at].kind() == all[first].kind());
         marks.extend(chain([first], second).map(|at| (at, Listing::write(&all[at], &listed))));
     }
-    // An object that lists only itself tells `stale` that its package has no workload there.
+    // An object that lists only itself tells `stale` that its package has no workload in that namespace.
     let occupied: std::collections::HashSet<_> =
         workloads.iter().filter(|it| it.managed).map(|it| it.namespace.as_deref()).collect();
     let alone = shared.iter().filter(|(namespace, _)| !occupied.contains(*namespace)).flat_map(|(_, it)| it);

@@ -46,18 +46,18 @@ pub struct Run<'a> {
     pub config: &'a Config,
     /// All RayAccess objects of the command, since the profiles of each are tenants to the others.
     pub configs: &'a [Config],
-    /// For workloads that name none.
+    /// The namespace for workloads that name none.
     pub namespace: Option<&'a str>,
     /// The `namespace:` of the kustomization that calls raygate as a generator. kustomize writes it on everything.
     pub imposed_namespace: Option<&'a str>,
-    /// The output is stored and rendered again, as under kpt, so it keeps the templates of `profiles`.
+    /// Whether the output is stored and rendered again, as under kpt, and so keeps the templates of `profiles`.
     pub keeps_templates: bool,
-    /// Nothing takes `local-config` objects out of the output before it is applied.
+    /// Whether the output is applied with its `local-config` objects still in it.
     pub applied_as_is: bool,
     pub hides_warnings: bool,
 }
 
-/// The new items, or nothing if an error was reported.
+/// Returns the new items, or `None` if an error was reported.
 pub fn apply(items: &[Item], run: &Run, report: &mut Report) -> Option<Vec<Item>> {
     let config = run.config;
     let resources: Vec<Resource> = items.iter().flat_map(Item::resources).collect();
@@ -90,7 +90,7 @@ pub fn apply(items: &[Item], run: &Run, report: &mut Report) -> Option<Vec<Item>
         Some(change)
     });
     let changes: Vec<Option<Change>> = edited.collect();
-    // So that the models of the input and of the output are never both held.
+    // Drop the input's inventory before the output's is built, so that the two are never in memory together.
     let (mut warnings, workloads) =
         (Warnings::new(workloads), &workloads.iter().map(|it| it.subject.clone()).collect::<Vec<_>>());
     drop(inventory);
@@ -125,7 +125,8 @@ pub fn apply(items: &[Item], run: &Run, report: &mut Report) -> Option<Vec<Item>
         first.map_or(&mut last, |index| by_workload.entry(index).or_default()).push(item);
     }
 
-    // A workload's objects go before it, so that its policy is there before its pods, and our Services are the older.
+    // A workload's objects go before it, so that its policy exists before its pods, and raygate's Services are older
+    // than KubeRay's.
     let mut before = vec![Vec::new(); resources.len()];
     for (index, (origin, change)) in origins.iter().zip(changes).enumerate() {
         let (Some(origin), Some(mut change)) = (origin, change) else { continue };
@@ -157,7 +158,7 @@ fn edit(
     let mut wanted = clean.clone();
     let unnamed = clean["metadata"]["namespace"].as_str().is_none_or(str::is_empty);
     match namespace.filter(|_| unnamed) {
-        // It is the kustomization's, so a later run must not take it back.
+        // The namespace is the kustomization's, so it is not recorded as an edit that a later run takes back.
         Some(namespace) if run.imposed_namespace.is_some() => wanted.set(&["metadata", "namespace"], namespace),
         Some(namespace) => edits.insert(0, Edit::Set(Field::new("metadata.namespace"), namespace.into())),
         None => {}

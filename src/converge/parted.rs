@@ -1,4 +1,4 @@
-//! Objects that name no namespace, and that `kubectl apply -f -` would part from the workloads that were given one.
+//! Reports objects without a namespace that `kubectl apply -f -` would separate from the workloads that use them.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 

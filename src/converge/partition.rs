@@ -14,15 +14,15 @@ use crate::report::{Code, Report};
 
 #[derive(Default)]
 pub struct Partition<'a> {
-    /// For each resource.
+    /// What becomes of each resource of the input.
     pub dispositions: Vec<Disposition>,
     pub workloads: Vec<Workload>,
-    /// For each workload; nothing if it is not ours to edit.
+    /// The origin of each workload, or `None` if this RayAccess does not edit it.
     pub origins: Vec<Option<Origin>>,
-    /// The workloads that are not ours, as they will be returned.
+    /// The workloads that this RayAccess does not manage, as they will be returned.
     pub unmanaged: Vec<Resource<'a>>,
     pub others: Vec<Resource<'a>>,
-    /// The others that are marked `local-config`.
+    /// The objects marked `local-config`, which `others` does not include.
     pub local: Vec<Resource<'a>>,
     /// What this RayAccess generated before.
     pub previous: HashMap<Id, Resource<'a>>,
@@ -32,7 +32,7 @@ pub struct Partition<'a> {
 pub struct Origin {
     pub resource: usize,
     pub clean: Json,
-    /// It is one profile's copy of that resource.
+    /// Whether the workload is one profile's copy of the resource.
     pub is_copy: bool,
 }
 
@@ -82,7 +82,8 @@ impl<'a> Partition<'a> {
             partition.dispositions[position] = Disposition::Drop;
             partition.previous.insert(resources[position].id(), resources[position]);
         });
-        // One with other work may select nothing on purpose. Under strict isolation each workload has its warning.
+        // A RayAccess with other work may select nothing on purpose. Under strict isolation each workload that is left
+        // out already has a warning.
         let hosts = config.spec.http_route.iter().flat_map(|route| &route.hosts).chain(&config.spec.ingress.hosts);
         let mut paths = hosts.flat_map(|host| &host.paths);
         let excused = config.strict()
@@ -130,7 +131,7 @@ impl<'a> Partition<'a> {
     fn admit(&mut self, source: &Candidate, profiles: Option<&[String]>, run: &Run, report: &mut Report) {
         let own = source.subject.namespace.as_deref();
         if !source.managed {
-            // Routes may still lead to it. Its faults are not this run's business.
+            // An unmanaged workload is read because routes may lead to it. This run does not report its faults.
             let workload =
                 Workload::read(source.kind, &source.clean, source.subject.clone(), own, &mut Report::default());
             return self.push(workload.map(|workload| Workload { managed: false, ..workload }), None);
@@ -178,7 +179,8 @@ impl<'a> Partition<'a> {
     }
 }
 
-/// An empty host would match any host, and a path that is passed over would publish the dashboard at `/`.
+/// Reports empty annotations. An empty host would match any host, and an ignored path would publish the dashboard at
+/// `/`.
 fn report_empty_annotations(source: &Candidate, report: &mut Report) {
     for (key, value) in annotations::all(&source.clean) {
         let is_empty = value.is_null() || value.as_str().is_some_and(|text| text.trim().is_empty());

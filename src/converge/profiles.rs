@@ -18,11 +18,11 @@ use crate::model::Edit;
 use crate::report::{Code, Report};
 
 const MAX_COPIES: usize = 20_000;
-/// In all copies together.
+/// `MAX_GROUPS` and `MAX_MIB` limit all copies together.
 const MAX_GROUPS: usize = 100_000;
 const MAX_MIB: usize = 128;
 
-/// The profiles to copy into, sorted; nothing unless `profiles` is set.
+/// Returns the sorted profiles to copy into, or `None` if `profiles` is not set.
 pub fn names(config: &Config, resources: &[Resource], report: &mut Report) -> Option<Vec<String>> {
     let profiles = config.spec.profiles.as_ref()?;
     let mut found: BTreeSet<String> = profiles.names.iter().flatten().map(ToString::to_string).collect();
@@ -74,7 +74,7 @@ pub fn within_limit(
     exceeded.is_none()
 }
 
-/// Where a workload that names no namespace goes.
+/// Returns the namespaces that get a workload which names none.
 pub fn namespaces<'a>(profiles: Option<&'a [String]>, run: &Run<'a>) -> Vec<Option<&'a str>> {
     profiles.map_or(vec![run.namespace], |names| names.iter().map(|name| Some(name.as_str())).collect())
 }
@@ -94,8 +94,8 @@ pub fn template_disposition(clean: &Json, run: &Run) -> Result<Disposition> {
     Ok(Disposition::Change(Change { clean: clean.clone(), wanted }))
 }
 
-/// Earlier copies of one template are all that template again once their namespace is taken back. Keeps one of them,
-/// and gives `drop_copy` the position of each other.
+/// Keeps one source for each template, and calls `drop_copy` with the position of every other. Earlier copies of a
+/// template equal that template once their namespace is taken back.
 pub fn distinct_sources(
     sources: Vec<Candidate>,
     resources: &[Resource],
@@ -123,7 +123,7 @@ pub fn distinct_sources(
         }
         let replaced = copying && !was_placed(first);
         if source.subject.namespace.is_some() || !was_placed(&source) {
-            // No copy, but a second workload of that name. That is reported later, if it is ours.
+            // This is a second workload of the same name, not a copy. `Partition::check` reports it if it is managed.
             kept.push(source);
             continue;
         }

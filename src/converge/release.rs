@@ -1,4 +1,4 @@
-//! A RayAccess with `profiles` lets go of a template: each profile keeps its copy, as a workload of its own.
+//! When a RayAccess with `profiles` stops managing a template, each profile keeps its copy as a workload of its own.
 
 use std::collections::HashMap;
 
@@ -15,8 +15,8 @@ fn placed(mut workload: Json, namespace: &str) -> Json {
     workload
 }
 
-/// Takes the copies that stay out of `sources`, and sets what becomes of them. `generated` are the positions of those
-/// that a kpt package holds beside their template.
+/// Removes from `sources` the copies of templates that are no longer managed, and sets their dispositions so that they
+/// stay. `generated` has the positions of the copies that a kpt package holds beside their template.
 pub fn keep_copies(
     sources: &mut Vec<Candidate>,
     generated: &[usize],
@@ -42,7 +42,7 @@ pub fn keep_copies(
         for (position, copy) in copies {
             let Some((clean, namespace)) = record::undo(copy.value).ok().zip(copy.namespace()) else { continue };
             keep(position, clean.clone(), placed(clean, namespace));
-            // It must not be applied beside them.
+            // The template is marked local, so that it is not applied along with its copies.
             let mut template = source.clean.clone();
             annotations::set(&mut template, LOCAL_CONFIG, "true");
             keep(source.resource, source.clean.clone(), template);
@@ -51,7 +51,7 @@ pub fn keep_copies(
     });
 }
 
-/// The reverse, for a template that is selected again: a workload that is still its copy gives way to a new one.
+/// Reverses [`keep_copies`] for a template that is selected again: an unchanged copy is dropped and made anew.
 pub fn drop_copies(
     sources: &mut Vec<Candidate>,
     names: &[String],

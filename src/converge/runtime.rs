@@ -1,4 +1,4 @@
-//! The namespaces that get the standing objects of `runtimeClusters`.
+//! The namespaces that get the objects of `runtimeClusters`.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +7,7 @@ use crate::model::NAMESPACE_WAYS;
 use crate::ray::Workload;
 use crate::report::{Code, Report};
 
-/// One workload for each profile or, without any, for the given namespace and those of the managed workloads.
+/// Returns a workload for each profile or, without `profiles`, for the given namespace and those of managed workloads.
 pub fn workloads(known: &[Workload], profiles: Option<&[String]>, run: &Run, report: &mut Report) -> Vec<Workload> {
     if !run.config.spec.runtime_clusters {
         return Vec::new();

@@ -11,9 +11,9 @@ use crate::yaml::truth;
 
 /// A workload of the input, with raygate's earlier edits taken back.
 pub struct Candidate {
-    /// This RayAccess is to manage it.
+    /// Whether this RayAccess manages the workload.
     pub managed: bool,
-    /// Its labels match the RayAccess's selector.
+    /// Whether the workload's labels match the RayAccess's selector.
     pub selected: bool,
     pub resource: usize,
     pub kind: Kind,
@@ -21,8 +21,8 @@ pub struct Candidate {
     pub subject: Subject,
 }
 
-/// Takes back our edits, and sets `disposition` to what becomes of the workload if nothing else does.
-/// A local one gives nothing.
+/// Takes back this RayAccess's edits, and sets the `disposition` that holds unless a later step changes it. Returns
+/// `None` for a `local-config` workload that is no template, or if the record cannot be read.
 pub fn consider(
     index: usize,
     resource: Resource,
@@ -70,7 +70,7 @@ pub fn consider(
     };
     match (&left_out, other) {
         (None, None) => {
-            // A strict RayAccess that ran first may have marked it as left out.
+            // A strict RayAccess that ran first may have marked the workload as left out.
             annotations::remove(&mut clean, |key| key == WARNINGS);
             report.add_doubts(resource.item, Code::InvalidWorkload, &subject);
         }
@@ -92,7 +92,7 @@ pub fn consider(
 fn take_back(resource: Resource, run: &Run, report: &mut Report) -> Option<Json> {
     let place = resource.subject().at("metadata.annotations").key(INSERTED);
     let mut clean = report.check(Code::CannotEdit, &place, record::undo(resource.value))?;
-    // An overlay's `namespace:` may have written the very value that we had. It is then no longer ours to drop.
+    // An overlay's `namespace:` may have written the same value as raygate did. The namespace must then stay.
     let earlier = resource.annotation(PREVIOUS_NAMESPACES).unwrap_or_default();
     if let Some(namespace) = resource.namespace().filter(|now| earlier.split(',').any(|then| then == *now))
         && run.namespace.is_none()

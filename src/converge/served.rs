@@ -27,7 +27,7 @@ pub fn runtime(namespace: &str) -> Key<'_> {
     (namespace, Kind::Cluster.name(), RUNTIME)
 }
 
-/// The workloads that a Ray object or a pod shows to be there. A pod may outlast its workload.
+/// Returns the workloads whose existence a Ray object or a pod shows. A pod may outlast its workload.
 pub fn shown(object: Resource<'_>) -> Vec<Key<'_>> {
     let Some(namespace) = object.namespace().filter(|_| is_workload(object) || object.is("", "Pod")) else {
         return Vec::new();
@@ -52,7 +52,7 @@ pub fn shown(object: Resource<'_>) -> Vec<Key<'_>> {
 /// The workloads and generated objects of a cluster and of the new manifests together.
 pub struct Served<'a> {
     pub namespaces: HashSet<&'a str>,
-    /// By namespace and kind.
+    /// The names of the workloads, by namespace and kind.
     names: HashMap<(&'a str, &'a str), HashSet<&'a str>>,
     workloads: WorkloadNames<'a>,
     /// Each namespace with a prefix and a suffix that an overlay has used there.
@@ -67,7 +67,7 @@ impl<'a> Served<'a> {
         for (namespace, kind, name) in all.iter().flat_map(|&it| shown(it)) {
             names.entry((namespace, kind)).or_default().insert(name);
         }
-        // A user copies an object or two. An overlay renames those of every kind.
+        // A prefix and suffix on more than two kinds are an overlay's, since a user copies only an object or two.
         let marked = all.iter().copied().filter(|&it| is_marked(it));
         let used = marked.clone().flat_map(|it| {
             affixes(it).into_iter().map(move |(prefix, suffix)| ((it.namespace(), prefix, suffix), it.kind()))
@@ -80,7 +80,7 @@ impl<'a> Served<'a> {
         Self { namespaces: namespaces.collect(), names, workloads: WorkloadNames::new(all), overlays }
     }
 
-    /// Whether raygate gave `object` its name, with or without an overlay's help. A copy under another is the user's.
+    /// Whether raygate gave `object` its name, with or without an overlay's help. A renamed copy is the user's.
     pub fn is_generated(&self, object: Resource<'a>) -> bool {
         let is_overlays = |(prefix, suffix)| self.overlays.contains(&(object.namespace(), prefix, suffix));
         let has_name = || {
@@ -90,20 +90,20 @@ impl<'a> Served<'a> {
         is_marked(object) && (object.annotation(GENERATED_FOR).is_none() || self.has_digest(object) || has_name())
     }
 
-    /// Such a name says no more of its workload than how it starts.
+    /// Whether the name ends in a digest. Only the start of such a name can tell its workload.
     fn has_digest(&self, object: Resource) -> bool {
         let suffixes = chain([""], self.overlays.iter().map(|(.., suffix)| suffix.as_str()));
         suffixes.filter_map(|it| object.name().strip_suffix(it)).any(names::ends_in_digest)
     }
 
-    /// The namespace of the workloads that `object` is for, if that can be told.
+    /// Returns the namespace of the workloads that `object` is for, if that can be told.
     pub fn home(&self, object: Resource<'a>) -> Option<&'a str> {
         let at_gateways = ["EnvoyFilter", "ReferenceGrant", "AuthorizationPolicy", "RequestAuthentication"];
         let is_at_gateway = at_gateways.contains(&object.kind()) && self.has_digest(object);
         let Some((kind, name)) = generated_for(&object.into()).next().filter(|_| is_at_gateway) else {
             return Object::from(object).admitted_namespace().or(object.namespace());
         };
-        // Its name starts with `NAMESPACE.`, after any prefix of an overlay's, if raygate knew the namespace.
+        // The object's name starts with `NAMESPACE.`, after any prefix of an overlay's, if raygate knew the namespace.
         let Some((lead, _)) = object.name().split_once('.') else {
             let having = self.names.iter().filter(|((_, its), names)| *its == kind && names.contains(name));
             return having.map(|((namespace, _), _)| *namespace).exactly_one().ok();
@@ -119,7 +119,8 @@ impl<'a> Served<'a> {
         homes.exactly_one().ok()
     }
 
-    /// Each workload that `object` may be for. An overlay renames a workload, and not the annotation that names it.
+    /// Returns each workload that `object` may be for. An overlay renames a workload, and not the annotation that names
+    /// it.
     pub fn by(&self, object: Resource<'a>) -> Vec<Key<'a>> {
         let Some(home) = self.home(object) else { return Vec::new() };
         if Object::from(object).admitted_namespace().is_some() {
@@ -144,8 +145,8 @@ impl<'a> Served<'a> {
     }
 }
 
-/// Whether `pod` runs as this ServiceAccount, or was started with the name of this Service or of this rule's Service.
-/// Nodes that an early release rendered call each other through the Service `…-fabric`.
+/// Whether `pod` runs as the ServiceAccount `object`, or its containers name the Service that `object` is or
+/// configures. Nodes that an early release rendered call each other through the Service `…-fabric`.
 pub fn is_used_by(object: Resource, pod: Resource) -> bool {
     let spec = &pod.value["spec"];
     let service = match object.kind() {

@@ -17,25 +17,25 @@ use crate::yaml::truth;
 /// What the user asks about. Each object has its namespace.
 pub struct Package<'a> {
     pub new: &'a [Resource<'a>],
-    /// Each with whether it says `runtimeClusters: false` in so many words.
+    /// The RayAccess objects, each with whether it explicitly says `runtimeClusters: false`.
     pub configs: &'a [(Config, bool)],
-    /// Those that it covers besides the ones of `new`.
+    /// The namespaces that the package covers besides those of `new`.
     pub namespaces: &'a [String],
 }
 
 pub enum Staleness {
-    /// The new manifests give its workload other objects.
+    /// The new manifests give the object's workload other objects.
     Replaced,
-    /// Its workload is gone, or raygate is to let go of it.
+    /// The object's workload is gone, or raygate is to stop managing it.
     Released,
-    /// It may be this package's, and stays for this reason.
+    /// The object may be this package's, and stays for this reason.
     Kept(String),
 }
 
 struct Judge<'a> {
     package: &'a Package<'a>,
     served: Served<'a>,
-    /// The RayAccess objects whose marks the new manifests bear.
+    /// The RayAccess objects that the new manifests' annotations name.
     makers: HashSet<&'a str>,
     /// The workloads for which the new manifests hold objects or edits.
     rendered: HashSet<Key<'a>>,
@@ -47,14 +47,14 @@ struct Judge<'a> {
     generated: HashMap<&'a str, Vec<Resource<'a>>>,
 }
 
-/// In the order in which they are best deleted: a route before the login and the policy that guard it.
+/// Returns the stale objects in the order in which to delete them: a route before the login and policy that guard it.
 pub fn stale<'a>(package: &'a Package<'a>, cluster: &[Resource<'a>]) -> Vec<(Resource<'a>, Staleness)> {
     let new = package.new.iter().copied();
     let served = Served::new(&chain(new.clone(), cluster.iter().copied()).collect_vec());
     let manifests = new.clone().filter(|&it| is_workload(it)).filter_map(|it| Some((*shown(it).first()?, it)));
     let manifests: HashMap<_, _> = manifests.collect();
     let edited = manifests.iter().filter(|(_, it)| it.annotation(MANAGED_BY).is_some()).map(|(key, _)| *key);
-    // An object of the new manifests is for one of their workloads, or else for a cluster under the name that it says.
+    // An object of the new manifests is for one of their workloads, or else for a cluster that its annotation names.
     let meant = new.clone().filter(|&it| served.is_generated(it)).flat_map(|object| {
         let (held, other): (Vec<_>, Vec<_>) = served.by(object).into_iter().partition(|it| manifests.contains_key(it));
         let is_named = |key: &Key| generated_for(&object.into()).any(|it| it == (key.1, key.2));
@@ -106,11 +106,11 @@ pub fn stale<'a>(package: &'a Package<'a>, cluster: &[Resource<'a>]) -> Vec<(Res
 }
 
 impl<'a> Judge<'a> {
-    /// Nothing if it is plainly another package's.
+    /// Judges one generated object. Returns `None` if the object plainly belongs to another package.
     fn object(&self, object: Resource<'a>, namespace: &'a str, is_deleted: bool) -> Option<Staleness> {
         let (maker, served) = (object.annotation(GENERATED_BY)?, self.served.by(object));
         if !self.makers.contains(maker) && self.configs(maker).next().is_none() {
-            // Only one RayAccess can edit a workload, so this one has handed it over.
+            // Only one RayAccess can edit a workload, so `maker` has handed the workload over.
             let is_taken = |key| self.manifests.get(key).is_some_and(|it| it.annotation(MANAGED_BY).is_some());
             return (!served.is_empty() && served.iter().all(is_taken)).then_some(Staleness::Replaced);
         }
@@ -118,11 +118,11 @@ impl<'a> Judge<'a> {
             return Some(Staleness::Released);
         }
         let reason = if served.is_empty() {
-            self.other_package(object, maker, namespace)
+            self.reason_to_keep_shared(object, maker, namespace)
         } else {
             // Admission only edits new clusters, so it can end while the old ones keep their policy.
             let ends_admission = Object::from(object).admitted_namespace().is_some() && self.is_runtime_off(maker);
-            served.iter().find_map(|&key| self.need(key, maker)).filter(|_| !ends_admission)
+            served.iter().find_map(|&key| self.reason_to_keep(key, maker)).filter(|_| !ends_admission)
         };
         let is_replaced = served.iter().any(|key| self.rendered.contains(key));
         Some(reason.map_or(if is_replaced { Staleness::Replaced } else { Staleness::Released }, Staleness::Kept))
@@ -132,13 +132,13 @@ impl<'a> Judge<'a> {
         self.package.configs.iter().filter(move |(config, _)| config.owns(maker))
     }
 
-    /// Leaving the field out says nothing, since another package's RayAccess of this name may have it on.
+    /// Only an explicit `runtimeClusters: false` counts, since another package's RayAccess of this name may have it on.
     fn is_runtime_off(&self, maker: &str) -> bool {
         self.configs(maker).any(|(_, is_off)| *is_off)
     }
 
-    /// Why this workload needs the objects that `maker` made for it and that the new manifests lack.
-    fn need(&self, key @ (namespace, kind, name): Key<'a>, maker: &str) -> Option<String> {
+    /// Returns why a workload still needs the objects that `maker` made for it and that the new manifests lack.
+    fn reason_to_keep(&self, key @ (namespace, kind, name): Key<'a>, maker: &str) -> Option<String> {
         if self.rendered.contains(&key) {
             return None;
         }
@@ -162,8 +162,9 @@ impl<'a> Judge<'a> {
         })
     }
 
-    /// Why `object`, which serves no single workload, may be that of another package whose RayAccess has this name.
-    fn other_package(&self, object: Resource<'a>, maker: &str, namespace: &'a str) -> Option<String> {
+    /// Returns why `object`, which serves no single workload, may belong to another package with a RayAccess of this
+    /// name.
+    fn reason_to_keep_shared(&self, object: Resource<'a>, maker: &str, namespace: &'a str) -> Option<String> {
         if object.annotation(GENERATED_WITH).is_some() {
             let has_workloads = self.rendered.iter().any(|key| key.0 == namespace);
             return has_workloads.then(|| "it was rendered without a workload, unlike NEW".into());
@@ -171,11 +172,11 @@ impl<'a> Judge<'a> {
         let beside = self.generated.get(namespace)?.iter().filter(|it| it.annotation(GENERATED_BY) == Some(maker));
         let by_workload = beside.flat_map(|&it| self.served.by(it).into_iter().map(move |key| (key, it)));
         let by_workload = by_workload.into_group_map().into_iter().sorted_by_key(|(key, _)| *key);
-        // A release that wrote no list leaves it open whose the object is.
+        // Older releases wrote no `generated-with` list, and without one any workload may use the object.
         let may_use = |objects: &[Resource]| {
             let listings = objects.iter().filter_map(|&it| Listing::read(&it.into())).collect_vec();
             listings.is_empty() || listings.iter().any(|it| it.objects.contains(&ListedObject::of(&object.into())))
         };
-        by_workload.filter(|(_, objects)| may_use(objects)).find_map(|(key, _)| self.need(key, maker))
+        by_workload.filter(|(_, objects)| may_use(objects)).find_map(|(key, _)| self.reason_to_keep(key, maker))
     }
 }

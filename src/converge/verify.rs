@@ -10,7 +10,7 @@ use crate::krm::annotations::GENERATED_BY;
 use crate::krm::{Resource, Subject};
 use crate::report::{Code, Finding, Report, Severity};
 
-/// Warnings about how the rest of the input is written, which `check` gives and `render` has no business with.
+/// These warnings are about how the rest of the input is written. `check` gives them and `render` does not.
 const OF_STYLE: [Code; 8] = [
     Code::NoWorkload,
     Code::NamedGrant,
@@ -25,15 +25,16 @@ const OF_STYLE: [Code; 8] = [
 /// What a run is about to return.
 pub struct RunOutput<'a> {
     pub generated: Vec<Resource<'a>>,
-    /// Each with its subject before the edits, by which the plan's findings know it.
+    /// The edited workloads, each with its subject before the edits, which the plan's findings use.
     pub edited: Vec<(Resource<'a>, &'a Subject)>,
     /// The workloads that the RayAccess does not manage.
     pub unmanaged: Vec<Resource<'a>>,
-    /// All else of the input.
+    /// The rest of the input.
     pub others: Vec<Resource<'a>>,
 }
 
-/// An error in what raygate made stays one. One in the user's own objects is a warning, since raygate cannot mend it.
+/// Reports what `check` finds in `output`. An error in a generated object stays an error. An error in the user's
+/// objects becomes a warning, since raygate cannot mend it.
 pub fn report(run: &Run, installation: &Installation, output: &RunOutput, report: &mut Report) {
     let config = run.config;
     let edited = output.edited.iter().map(|(resource, _)| resource);
@@ -62,7 +63,8 @@ pub fn report(run: &Run, installation: &Installation, output: &RunOutput, report
             continue;
         }
         if generated.contains_key(&place.subject) {
-            // Its warnings follow from what the RayAccess asks for, unless it cuts off a route of the user's own.
+            // A warning on a generated object follows from the RayAccess, so it is dropped unless a user's route is cut
+            // off.
             if *severity == Severity::Error {
                 report.push(finding.clone());
             } else if *code == Code::RouteAtRisk && place.subject.kind == "NetworkPolicy" {
@@ -75,7 +77,7 @@ pub fn report(run: &Run, installation: &Installation, output: &RunOutput, report
         let is_wanted = ours.is_some() || !(OF_STYLE.contains(code) || (*code == Code::LoginUnseen && is_elsewhere));
         // The plan may have named the cause, and a field that has a finding already needs no second one.
         let cause = if *code == Code::PortsWithoutMtls { Code::PlaintextCalls } else { *code };
-        // Of the callers to whom one rule opens Ray, the widest tell it all.
+        // If one rule opens Ray to several classes of callers, the finding for the widest class is enough.
         let kind = if matches!(code, Code::OpenToProfiles | Code::OpenToUsers) { Code::OpenToPlaintext } else { *code };
         // A caller needs a grant for each workload that it names.
         let about = (*code == Code::CallerShutOut).then_some(message);

@@ -24,14 +24,14 @@ impl Warnings {
 
     pub fn add(&mut self, report: &Report) {
         for Finding { code, place, .. } in report.findings().iter().filter(|it| it.severity == Severity::Warning) {
-            // Selection has put these on the workload itself.
+            // `selection::consider` has already written these two codes on a workload that is left out.
             if !matches!(code, Code::Unprotected | Code::ProtectionLost) || !self.left_out.contains(&place.subject) {
                 self.by_workload.get_mut(&place.subject).unwrap_or(&mut self.general).insert(*code);
             }
         }
     }
 
-    /// Those about `workload`, and those about no managed workload in particular.
+    /// Returns the codes about `workload`, and the codes about no managed workload in particular.
     pub fn about(&self, workload: Option<&Subject>) -> Option<String> {
         let own = workload.and_then(|it| self.by_workload.get(it)).into_iter().flatten();
         Some(own.merge(&self.general).dedup().join(",")).filter(|codes| !codes.is_empty())

@@ -1,5 +1,5 @@
-//! `mesh.mode: ambient`. ztunnel carries every port with mTLS, so the pods need labels and nothing else. It enforces the
-//! grants to an identity, and a waypoint those that read a request.
+//! `mesh.mode: ambient`. ztunnel carries every port with mTLS, so the pods need labels and nothing else. It enforces
+//! the grants to an identity, and a waypoint those that read a request.
 //!
 //! Only a call to a Service's address passes a waypoint, and it then arrives under the waypoint's identity. So the
 //! waypoint must judge every Service by which it reaches the pods, and no other Service may use one.
@@ -23,8 +23,8 @@ use crate::ray::{AMBIENT, Bypass, DATAPLANE_MODE, INJECT, Workload};
 use crate::report::{Code, Report};
 use crate::yaml::truth;
 
-/// A pod that gets a sidecar is not handed to ztunnel. A waypoint before the pods' own addresses would take the
-/// nodes' calls to each other, and make them arrive under its identity.
+/// Every Ray pod gets these labels. ztunnel does not capture a pod with a sidecar. A waypoint for the pods' own IPs
+/// would take the calls between Ray's nodes, which would then arrive under the waypoint's identity.
 const LABELS: [(&str, &str); 3] = [(DATAPLANE_MODE, AMBIENT), (INJECT, "false"), (USE_WAYPOINT, NO_WAYPOINT)];
 
 /// Istio's limit on `targetRefs` in one policy.
@@ -42,7 +42,7 @@ fn admission() -> Vec<(Field, String)> {
     chain(LABELS.map(|(key, value)| (labels.key(key), equals(value))), bypasses).collect()
 }
 
-/// Hands the pods of `template` to ztunnel, and reports each setting of theirs that stands in the way.
+/// Returns the labels that put the pods of `template` in the ambient mesh, and reports each conflicting setting.
 fn enroll(_: &Input, template: &Template, report: &mut Report) -> Vec<Edit> {
     let on_host = template.pod.filter(|pod| pod.spec.host_network).map(|pod| pod.field.join("spec.hostNetwork"));
     let differing = LABELS.into_iter().filter_map(|(key, wanted)| {
@@ -68,7 +68,7 @@ fn plan(planned: &PlannedCluster, report: &mut Report) -> ClusterOutput {
     let name = profile_waypoint.as_deref().unwrap_or(&gateway.name);
     let (read, unread): (Vec<_>, Vec<_>) = protected.grants.iter().cloned().partition(Grant::reads_requests);
     let choice = UseWaypoint { name, ports: read.iter().filter_map(|grant| grant.port).collect() };
-    // A sidecar calls a headless Service in plaintext, so a notebook that has one needs Services with an address.
+    // A sidecar calls a headless Service in plaintext, so a notebook with a sidecar needs Services with a ClusterIP.
     let for_sidecars = if workload.is_runtime() { &[][..] } else { &[Endpoint::Dashboard, Endpoint::Client] };
     let mut services = planned.endpoint_services(for_sidecars);
     let (labels, labelled) = choice.label_kuberays(planned, report);
@@ -76,10 +76,12 @@ fn plan(planned: &PlannedCluster, report: &mut Report) -> ClusterOutput {
     let of_kuberay = labelled.iter().filter(|(_, is_carried)| *is_carried).map(|(it, _)| it.clone());
     let mut carried = services.iter_mut().filter_map(|it| choice.label_own(it)).chain(of_kuberay).collect_vec();
     if profile_waypoint.is_some() && !carried.is_empty() {
-        carried.extend(others_through(planned, name).filter(|(own, _)| labelled.iter().all(|((it, _), _)| it != own)));
+        carried.extend(
+            other_services_through(planned, name).filter(|(own, _)| labelled.iter().all(|((it, _), _)| it != own)),
+        );
     }
 
-    // The waypoint takes the place of the callers whose grants read requests.
+    // At the pods, the waypoint's account replaces the callers whose grants depend on the HTTP request.
     let ports = ports(workload, &carried, report);
     let to_waypoint = ports.values().map(|&port| Caller::Principal(Principal::OwnAccount(name.into())).on(port));
     let pods = &Protected { grants: chain(unread, to_waypoint).collect(), ..protected.clone() };
@@ -89,7 +91,7 @@ fn plan(planned: &PlannedCluster, report: &mut Report) -> ClusterOutput {
         let members = members(planned, profile_waypoint.as_deref(), report);
         let protected =
             &Protected { meta: meta.clone(), grants: grants_at(&ports, &protected.grants), ..protected.clone() };
-        // A waypoint that stands before others too gets this workload's policies on its Services alone.
+        // On a shared waypoint, the workload's policies are attached to its Services instead of the Gateway.
         let names = carried.iter().map(|(name, _)| name.clone()).sorted().dedup().collect_vec();
         let on = if name == meta.name { Attachment::Gateway(name) } else { Attachment::Services(&names) };
         let open = profile_waypoint.as_ref().and_then(|_| planned.open_paths(BTreeSet::new()));
@@ -104,8 +106,8 @@ fn plan(planned: &PlannedCluster, report: &mut Report) -> ClusterOutput {
     ClusterOutput { edits, objects }
 }
 
-/// The Gateway comes after its policies, since a waypoint without any admits the whole mesh. By default only Services of
-/// its own namespace may use it. One that several workloads share admits nobody to a Service that has no policy.
+/// Returns the waypoint's Gateway after its policies, since a waypoint without any admits the whole mesh. By default
+/// only Services of its own namespace may use it. A shared waypoint admits nobody to a Service without a policy.
 fn waypoint(input: &Input, meta: &Meta) -> impl Iterator<Item = Object> {
     let nobody = &Protected { meta: meta.clone(), selector: Labels::new(), grants: Vec::new(), strict: false };
     let closed = Authorization { input, protected: nobody, on: Attachment::Gateway(&meta.name) };
@@ -122,7 +124,7 @@ fn report_obstacles(planned: &PlannedCluster, report: &mut Report) {
                        choose the mode `sidecar`";
         report.add(Code::InvalidConfig, &input.config.at("access.istioVersion"), message);
     }
-    // A Namespace that asks for both leaves the choice to its pods.
+    // A Namespace that asks for both sidecars and the ambient mesh leaves the choice to its pods.
     let fix = "Label the Namespace istio.io/dataplane-mode=ambient, or set mesh.mode: sidecar";
     planned.report_conflict(
         |it| it.not_ambient.as_ref().or(it.sidecars.as_ref()).filter(|_| it.ambient.is_none()),
@@ -133,7 +135,7 @@ fn report_obstacles(planned: &PlannedCluster, report: &mut Report) {
         let message = "with this, plaintext reaches Ray without passing ztunnel, so no policy guards it. Remove it";
         report.add(Code::PortUnguarded, &workload.at(&field), message);
     }
-    // A waypoint removes Kubeflow's login, and no proxy of the pod can remove another.
+    // A waypoint removes the header of Kubeflow's login. The pod has no proxy that could do so for another login.
     for route in routes.iter().filter(|route| route.leaves_authorization() && !route.passes_kubeflows_gateway()) {
         let message = format!(
             "the {} controller cannot remove `Authorization`, and under `mesh.mode: ambient` no sidecar does, so Ray \
@@ -144,8 +146,8 @@ fn report_obstacles(planned: &PlannedCluster, report: &mut Report) {
     }
 }
 
-/// The waypoint that Kubeflow has made for the profile. One of another namespace serves other tenants too, who could aim
-/// it at these pods.
+/// Returns the waypoint that Kubeflow made for the profile. A waypoint in another namespace does not count, since other
+/// tenants use it too and could direct it at these pods.
 fn profile_waypoint(&PlannedCluster { input, workload, .. }: &PlannedCluster, report: &mut Report) -> Option<String> {
     let namespace = workload.namespace.as_deref();
     let is_own =
@@ -161,8 +163,8 @@ fn profile_waypoint(&PlannedCluster { input, workload, .. }: &PlannedCluster, re
     found
 }
 
-/// The Services of the user and of KubeRay that lead to the pods through the profile's waypoint anyway.
-fn others_through(
+/// Returns the user's and KubeRay's Services that already lead to the pods through the profile's waypoint.
+fn other_services_through(
     &PlannedCluster { input, workload, .. }: &PlannedCluster,
     waypoint: &str,
 ) -> impl Iterator<Item = Carried> {
@@ -181,7 +183,7 @@ fn others_through(
     })
 }
 
-/// A waypoint's policy names a Service's ports, so each must stand for one port of the pods.
+/// Maps each Service port to the pods' port. A waypoint's policy names Service ports, so each must have one target.
 fn ports(workload: &Workload, carried: &[Carried], report: &mut Report) -> BTreeMap<u16, u16> {
     let mut unsupported = |message: String| report.add(Code::Unsupported, &workload.subject.at(""), message);
     if carried.iter().map(|(name, _)| name).collect::<BTreeSet<_>>().len() > MAX_TARGETS {
@@ -204,8 +206,8 @@ fn ports(workload: &Workload, carried: &[Carried], report: &mut Report) -> BTree
     ports
 }
 
-/// Every ambient caller of its Services passes it, so it needs all grants, on the ports of those Services. Plaintext
-/// never comes there.
+/// Returns `grants` renumbered to the Services' ports. Every ambient caller of those Services passes the waypoint, so
+/// it needs all grants except those to addresses: plaintext never reaches it.
 fn grants_at(ports: &BTreeMap<u16, u16>, grants: &[Grant]) -> Vec<Grant> {
     let renumbered = |grant: &Grant| -> Vec<Grant> {
         let Some(target) = grant.port else { return vec![grant.clone()] };
@@ -215,8 +217,8 @@ fn grants_at(ports: &BTreeMap<u16, u16>, grants: &[Grant]) -> Vec<Grant> {
     grants.iter().filter(|grant| !matches!(grant.caller, Caller::Addresses(_))).flat_map(renumbered).collect()
 }
 
-/// The HTTPRoute that keeps Kubeflow's login from Ray at the waypoint. Istio supports no EnvoyFilter there, and a route
-/// cannot remove a single cookie, so all of them go.
+/// Returns the HTTPRoute that removes Kubeflow's credentials at the waypoint. Istio supports no EnvoyFilter there, and
+/// a route cannot remove a single cookie, so it removes all cookies.
 fn login_filter(planned: &PlannedCluster, route: &Route, carried: &[Carried]) -> Option<Object> {
     let target = route.ray.filter(|_| route.passes_kubeflows_gateway())?;
     let (service, ports) = carried.iter().find(|(name, _)| *name == route.backend.service)?;
@@ -238,8 +240,8 @@ fn login_filter(planned: &PlannedCluster, route: &Route, carried: &[Carried]) ->
     Some(Object::new("gateway.networking.k8s.io/v1", "HTTPRoute", &meta, spec))
 }
 
-/// The profile's owner and contributors, whom raygate must admit itself. Kubeflow's policies for them have no
-/// `targetRefs`, but for the owner's where Kubeflow makes the waypoint.
+/// Returns the profile's owner and contributors, whom raygate must admit at the waypoint itself. Kubeflow's policies
+/// for them have no `targetRefs`, except the owner's policy where Kubeflow makes the waypoint.
 fn members<'m>(
     &PlannedCluster { input, workload, ref protected, .. }: &PlannedCluster<'m>,
     profile_waypoint: Option<&str>,

@@ -1,7 +1,7 @@
 //! `mesh.mode: direct`. Sidecars take the ports that callers from outside use, and the rest passes no proxy.
 //!
-//! A NetworkPolicy guards that rest. Both ends of a call must agree: a port that one pod's sidecar takes in is
-//! refused unless the caller's sidecar took it out, and the other way round.
+//! A NetworkPolicy guards the other ports. Both ends of a call must agree: a call fails if only the caller's sidecar or
+//! only the receiver's sidecar captures its port.
 
 use std::collections::BTreeSet;
 
@@ -24,11 +24,11 @@ fn plan(planned: &PlannedCluster, report: &mut Report) -> ClusterOutput {
     let endpoints = [Endpoint::Dashboard, Endpoint::Client, Endpoint::Serve].map(|one| cluster.port(one));
     let declared = workload.groups().flat_map(|group| &group.ports).filter(|port| port.role.is_serve());
     let endpoints: BTreeSet<_> = declared.map(|port| port.number).chain(endpoints).collect();
-    // One NetworkPolicy opens these on every pod, so every pod's sidecar takes them.
+    // One NetworkPolicy opens these ports on every pod, so every pod's sidecar must capture them.
     let guarded: BTreeSet<_> =
         planned.protected.grants.iter().filter_map(|grant| grant.port).chain(endpoints.clone()).collect();
     let ranges = input.config.service_ranges().join(",");
-    // Workers find GCS through the head Service. If that has an address, it lies in the ranges.
+    // Workers find GCS through the head Service. Its ClusterIP, if it has one, lies in the captured ranges.
     let gcs = cluster.head.port(Role::Gcs).filter(|_| !ranges.is_empty() && !cluster.head_is_headless());
     let settings = [
         ("includeInboundPorts", Some(guarded.iter().join(","))),
@@ -65,7 +65,7 @@ fn report_unguarded(planned: &PlannedCluster, group: &Group, guarded: &BTreeSet<
     let Some((port, field)) = guarded.iter().find_map(|&port| Some((port, group.pod.bypasses_sidecar(port)?))) else {
         return;
     };
-    // The NetworkPolicy's own planning reports the host's network.
+    // `network::policy` already reports a pod with `hostNetwork`.
     if !group.pod.spec.host_network {
         let message = format!(
             "under `mesh.mode: direct` the sidecar checks who calls port {port}, and this keeps it from doing so. \
@@ -75,7 +75,7 @@ fn report_unguarded(planned: &PlannedCluster, group: &Group, guarded: &BTreeSet<
     }
 }
 
-/// Reports what would hand the nodes' own traffic to a sidecar at one end.
+/// Reports settings that would send a call between Ray's nodes through the sidecar of only one end.
 fn report_captured(
     planned: &PlannedCluster,
     group: &Group,

@@ -19,12 +19,13 @@ use crate::report::Report;
 
 pub struct Dataplane {
     pub plan: fn(&PlannedCluster, &mut Report) -> ClusterOutput,
-    /// The edits that put a job's submitter in the mesh. Its template has no pod where raygate writes it.
+    /// Returns the edits that put a job's submitter in the mesh. The template has no `pod` if raygate writes it.
     pub enroll: fn(&Input, &Template, &mut Report) -> Vec<Edit>,
-    /// Whether a proxy checks who calls any port of these pods that runs code. A NetworkPolicy does not count, since some
-    /// network plugins ignore it.
+    /// Whether a proxy checks who calls any port of these pods that runs code. A NetworkPolicy does not count, since
+    /// some network plugins ignore it.
     pub guards_every_port: fn(&Input, &Workload, &Group) -> bool,
-    /// For `runtimeClusters`: the fields of a group that could leave it unguarded, each with CEL for a safe `value`.
+    /// Returns, for `runtimeClusters`, the fields of a group that could leave it unguarded, each with CEL for a safe
+    /// `value`.
     pub admission: fn() -> Vec<(Field, String)>,
 }
 
@@ -37,9 +38,9 @@ pub fn of(input: &Input, workload: &Workload) -> &'static Dataplane {
     }
 }
 
-/// What one cluster gets.
+/// The edits and objects that one Ray cluster gets.
 pub struct ClusterOutput {
     pub edits: Vec<Edit>,
-    /// In the order in which they are best applied.
+    /// The objects are in the order in which they are best applied.
     pub objects: Vec<Object>,
 }

@@ -13,9 +13,9 @@ use crate::model::{Input, Meta};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Removal {
-    /// That header, from every request.
+    /// Removes the `Authorization` header from every request.
     Authorization,
-    /// The session cookie and perhaps `Authorization`, from the requests of Kubeflow's gateway.
+    /// Removes the session cookie and perhaps `Authorization`, from the requests of Kubeflow's gateway.
     KubeflowLogin { authorization: bool },
 }
 

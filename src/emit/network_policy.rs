@@ -1,6 +1,6 @@
 //! Grants as a NetworkPolicy.
 //!
-//! It tells namespaces and labels apart, and no accounts. So a grant to an account opens the way for that account's
+//! A NetworkPolicy knows namespaces and labels, but not accounts. So a grant to an account admits that account's whole
 //! namespace, and only to the ports where a proxy then checks the account.
 
 use std::collections::BTreeSet;
@@ -26,13 +26,13 @@ const WAYS_IN: &str = "Closes Ray to every caller that is not listed here. In th
 pub struct NetworkPolicy<'a> {
     pub protected: &'a Protected,
     pub ingress: Option<Ingress>,
-    /// KubeRay's policy denies egress, so what Ray and its sidecar need must be allowed.
+    /// Whether KubeRay's policy denies egress, so that raygate's must allow what Ray and its sidecar need.
     pub egress: bool,
     pub proxied: Proxied,
     pub submitter: Labels,
     /// The entries of `networkPolicy.from`, each with its ports.
     pub peers: Vec<(&'a NetworkPeer, BTreeSet<u16>)>,
-    /// What each caller that is admitted to this port may scrape as well.
+    /// Ray's metrics port, and the further ports that each caller admitted to it may scrape.
     pub scraped_with: Option<(u16, BTreeSet<u16>)>,
 }
 
@@ -50,7 +50,7 @@ pub enum Proxied {
     Nothing,
     AllTcp,
     Only(BTreeSet<u16>),
-    /// Every TCP port, and callers with an identity arrive on ztunnel's own.
+    /// ztunnel checks every TCP port, and callers with an identity arrive on its HBONE port.
     Tunnelled,
 }
 
@@ -78,12 +78,13 @@ pub fn emit(input: &Input, network: &NetworkPolicy) -> Object {
         spec["egress"] = egress(input, protected.meta.namespace.as_deref(), &own_pods);
     }
     spec["policyTypes"] = types.into();
-    // A caller that the input does not show is cut off too. kustomize hides what raygate prints, so the object says it.
+    // A caller that the input does not show is cut off too. kustomize hides what raygate prints, so an annotation on
+    // the policy says this.
     let told = input.config.has_default_network_policy().then_some(("kubernetes.io/description", WAYS_IN));
     Object::new("networking.k8s.io/v1", "NetworkPolicy", &protected.meta, spec).annotated(&Labels::of(told))
 }
 
-/// The pods with `labels` in `namespace`, or in the policy's own.
+/// Returns a peer for the pods with `labels` in `namespace`, or else in the policy's namespace.
 fn pods(namespace: Option<&str>, labels: &Labels) -> Value {
     let selector = if labels.is_empty() { json!({}) } else { json!({"matchLabels": labels}) };
     compact(json!({
@@ -92,7 +93,7 @@ fn pods(namespace: Option<&str>, labels: &Labels) -> Value {
     }))
 }
 
-/// Each peer once, with all its ports.
+/// Returns each admitted peer once, with all its ports.
 fn openings(input: &Input, network: &NetworkPolicy) -> IndexMap<Value, Ports> {
     let mut openings = IndexMap::new();
     let mut open =
@@ -156,14 +157,14 @@ fn peers(input: &Input, grant: &Grant, network: &NetworkPolicy) -> Vec<Value> {
     }
 }
 
-/// One rule for each set of ports.
+/// Returns one rule for each set of ports.
 fn rules(openings: IndexMap<Value, Ports>) -> impl Iterator<Item = Value> {
     let mut rules = IndexMap::<_, Vec<_>>::new();
     for (peer, ports) in openings {
         rules.entry(ports).or_default().push(peer);
     }
     rules.into_iter().map(|(ports, peers)| match ports {
-        // No proxy sees UDP.
+        // UDP stays closed, since no proxy checks it.
         Ports::AllTcp => json!({"from": peers, "ports": [{"protocol": "TCP"}]}),
         Ports::Only(ports) => {
             json!({"from": peers, "ports": ports.iter().map(|port| json!({"port": port})).collect::<Value>()})

@@ -30,7 +30,7 @@ impl Object {
         self.value["metadata"]["name"].as_str().unwrap_or_default()
     }
 
-    /// As it would stand in the input, for a reader.
+    /// Returns the object as an input item, so that the readers of `k8s` can read it.
     pub fn item(&self) -> Item {
         Item::new(self.value.clone())
     }
@@ -50,7 +50,7 @@ impl Object {
     }
 }
 
-/// Istio serves its APIs as `v1` from 1.22.
+/// Returns the `apiVersion` for `group`. Istio serves its APIs as `v1` from 1.22.
 pub fn istio_api(input: &Input, group: &str) -> String {
     format!("{group}.istio.io/{}", if input.installation.istio < Version(1, 22, 0) { "v1beta1" } else { "v1" })
 }

@@ -17,7 +17,7 @@ const TCP_PROXY_TYPE: &str = "type.googleapis.com/envoy.extensions.filters.netwo
 
 /// `if_bounded` are further ports, for the pods that admission labels as having bounded worker ports.
 pub fn emit(input: &Input, meta: &Meta, selector: &Labels, ports: &Ports, if_bounded: &Ports) -> Vec<Object> {
-    // It matches no traffic. It makes istiod build an Envoy cluster that keeps a call's own destination.
+    // This ServiceEntry matches no traffic. It makes istiod build an Envoy cluster that keeps a call's own destination.
     let entry = json!({
         "hosts": [HOST],
         "exportTo": ["."],
@@ -26,7 +26,8 @@ pub fn emit(input: &Input, meta: &Meta, selector: &Labels, ports: &Ports, if_bou
         "resolution": "NONE",
         "ports": [{"number": 1, "name": "tcp", "protocol": "TCP"}],
     });
-    // With `exportTo: [.]`, istiod would merge this into the rule for the labelled pods, and the others would send plaintext.
+    // With `exportTo: [.]`, istiod would merge this into the rule for the labelled pods, and the others would send
+    // plaintext.
     let rule = json!({"host": HOST, "trafficPolicy": {"tls": {"mode": "ISTIO_MUTUAL"}}});
 
     // A connection of a training job may be silent for longer than the hour after which Envoy would close it.
@@ -37,11 +38,12 @@ pub fn emit(input: &Input, meta: &Meta, selector: &Labels, ports: &Ports, if_bou
         "patch": {"operation": "MERGE", "value": {"typed_config": {"@type": TCP_PROXY_TYPE, "idle_timeout": "0s"}}},
     });
     let chain = json!({"name": CHAIN, "filters": [{"name": TCP_PROXY, "typed_config": proxy}]});
-    // With a matcher Envoy ignores the chains' own conditions. Istio's one keeps the listener from calling itself.
+    // With a matcher Envoy ignores the chains' own conditions. So Istio's condition on port 15001, which keeps the
+    // listener from calling itself, is repeated here.
     let own_port = when_port(json!({"exact": "15001"}), "virtualOutbound-blackhole");
     let matcher = json!({
         "matcher_list": {"matchers": [own_port, to_peers(ports)]},
-        "on_no_match": take("virtualOutbound-catchall-tcp"),
+        "on_no_match": select_chain("virtualOutbound-catchall-tcp"),
     });
     let patches = [outbound("FILTER_CHAIN", "ADD", &chain), match_with(&matcher), inbound];
 
@@ -95,10 +97,10 @@ fn when_port(value_match: Value, chain: &str) -> Value {
     let kind = "type.googleapis.com/envoy.extensions.matching.common_inputs.network.v3.DestinationPortInput";
     let mut predicate = json!({"input": {"name": "port", "typed_config": {"@type": kind}}});
     predicate["value_match"] = value_match;
-    json!({"predicate": {"single_predicate": predicate}, "on_match": take(chain)})
+    json!({"predicate": {"single_predicate": predicate}, "on_match": select_chain(chain)})
 }
 
-fn take(chain: &str) -> Value {
+fn select_chain(chain: &str) -> Value {
     let name = json!({"@type": "type.googleapis.com/google.protobuf.StringValue", "value": chain});
     json!({"action": {"name": "chain", "typed_config": name}})
 }

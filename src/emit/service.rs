@@ -1,4 +1,4 @@
-//! Service.
+//! Writes a planned Service as a Kubernetes object.
 
 use serde_json::{Value, json};
 

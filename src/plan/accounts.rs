@@ -16,7 +16,7 @@ use crate::report::{Code, Report};
 pub struct Assigned {
     pub name: String,
     pub edit: Option<Edit>,
-    /// Set if raygate has to make the account.
+    /// This is set if raygate has to make the account.
     pub generated: Option<Meta>,
 }
 
@@ -26,7 +26,7 @@ pub fn object(meta: &Meta) -> Object {
 
 pub fn of_groups(input: &Input, workload: &Workload, cluster: &Cluster, report: &mut Report) -> Vec<Assigned> {
     if workload.is_external() {
-        return Vec::from_iter(external(input, workload, report).map(|name| Assigned {
+        return Vec::from_iter(external_account(input, workload, report).map(|name| Assigned {
             name,
             edit: None,
             generated: None,
@@ -43,7 +43,8 @@ pub fn of_groups(input: &Input, workload: &Workload, cluster: &Cluster, report: 
     accounts
 }
 
-/// The account that `template` names, or else the `prepared`, the configured or the profile's, or one made for `role`.
+/// Picks the first account that is set: the template's own, `prepared`, the configured one, the profile's. Without any,
+/// raygate makes an account for `role`.
 pub fn assign(
     input: &Input,
     template: &Template,
@@ -60,7 +61,7 @@ pub fn assign(
     if template.pod.and_then(Pod::account).or(prepared).is_none() {
         report_lost_roles(input, template, &name, report);
     }
-    // Also beside the old `serviceAccount` field, which KubeRay overlooks when it autoscales.
+    // `serviceAccountName` is set even if the old `serviceAccount` is, since KubeRay overlooks that when it autoscales.
     let edit = template
         .pod
         .is_none_or(|pod| pod.spec.service_account_name.is_empty())
@@ -68,7 +69,8 @@ pub fn assign(
     Some(Assigned { name, edit, generated: existing.is_none().then_some(own) })
 }
 
-/// An account of the input that the pods of `group` would get without naming it, and that may carry a cloud role.
+/// Returns an account of the input that the pods of `group` would get without naming it, and that may carry a cloud
+/// role.
 ///
 /// An autoscaling head keeps the one that has its cluster's name. No pod keeps `default`, since the policy would then
 /// admit every other pod of the namespace that names no account.
@@ -91,7 +93,7 @@ fn prepared_account(input: &Input, workload: &Workload, group: &Group, report: &
     None
 }
 
-/// The pods of `template` would have run as `default`, and now run as `account`.
+/// Reports the role bindings that the pods of `template` lose by running as `account` instead of `default`.
 fn report_lost_roles(input: &Input, template: &Template, account: &str, report: &mut Report) {
     let namespace = template.workload.namespace.as_deref();
     let bindings = [namespace, None].into_iter().dedup().filter_map(|it| input.bound_to_default.get(&it)).flatten();
@@ -142,7 +144,7 @@ fn shared_account<'a>(input: &Input<'a>) -> Option<&'a str> {
     input.config.spec.access.service_account_name.as_deref().or(input.installation.profile_account())
 }
 
-fn external(input: &Input, workload: &Workload, report: &mut Report) -> Option<String> {
+fn external_account(input: &Input, workload: &Workload, report: &mut Report) -> Option<String> {
     let Some(account) = shared_account(input) else {
         let message = "the policy would shut out the pods of `clusters` themselves. Name the account that they run as";
         report.add(Code::InvalidConfig, &input.config.at("access.serviceAccountName"), message);

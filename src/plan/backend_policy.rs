@@ -51,7 +51,8 @@ pub fn objects(input: &Input, routes: &[Route], report: &mut Report) -> Vec<Obje
     backends.into_iter().flat_map(policies).collect()
 }
 
-/// The selector of the backend's pods and the port that the route reaches on them, or why there is to be no policy.
+/// Returns the selector of the backend's pods and the port that the route reaches on them, or why there is to be no
+/// policy.
 fn pods_behind(input: &Input, route: &Route) -> Result<(Labels, u16), &'static str> {
     if !input.on_kubeflow() {
         return Err("on a plain mesh, a first ALLOW would shut out all its other callers");

@@ -15,13 +15,14 @@ use crate::report::{Code, Report};
 #[derive(Default)]
 pub struct JobParts {
     pub edits: Vec<Edit>,
-    /// The submitter's, where raygate makes it.
+    /// The submitter's ServiceAccount, if raygate makes it.
     pub account: Option<Object>,
-    /// With the position of the workload on whose cluster it runs.
+    /// The position of the workload whose cluster is called, and the grants to the operator and the submitter there.
     pub grants: Option<(usize, Vec<Grant>)>,
 }
 
-/// `workload` runs on the cluster of `target`, and its submitter needs `token` in its `env`.
+/// Plans the operator's and the submitter's access. `workload` runs on the cluster of `target`, and its submitter needs
+/// `token` in its `env`.
 pub fn plan(
     input: &Input,
     workload: &Workload,
@@ -39,7 +40,7 @@ pub fn plan(
     if let Some(job) = workload.job.as_ref().filter(|job| job.has_submitter && (!is_open || token.is_some()))
         && let template =
             (Template { workload, field: job.field.key("submitterPodTemplate"), pod: job.submitter.as_ref() })
-        && let Some(edits) = complete(&template, cluster, report)
+        && let Some(edits) = complete_template(&template, cluster, report)
     {
         parts.edits = chain(edits, (dataplane::of(input, workload).enroll)(input, &template, report)).collect();
         submitter = Some(template.pod.and_then(Pod::account).unwrap_or("default").to_owned());
@@ -99,8 +100,9 @@ fn operator(input: &Input, workload: &Workload, cluster: &Cluster, report: &mut 
         .collect()
 }
 
-/// A template replaces KubeRay's default whole, so it must say all that the default says.
-fn complete(
+/// Returns the edits that complete the submitter's template. A template replaces KubeRay's default as a whole, so it
+/// must repeat all that the default sets.
+fn complete_template(
     Template { workload, field, pod }: &Template,
     cluster: Option<&Cluster>,
     report: &mut Report,

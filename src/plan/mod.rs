@@ -1,5 +1,5 @@
-//! A configuration and an inventory in, edits and objects out. It refuses only what it cannot compile: the faults of a
-//! result are the audit's to find.
+//! Turns a configuration and an inventory into edits and objects. Planning refuses only what it cannot compile, and the
+//! audit finds the faults of the result.
 
 mod accounts;
 mod backend_policy;
@@ -27,9 +27,9 @@ use crate::ray::{Cluster, Kind, Workload};
 use crate::report::{Code, Report};
 
 pub struct Plan {
-    /// For each workload of the inventory.
+    /// The edits for each workload of the inventory, by position.
     pub edits: Vec<Vec<Edit>>,
-    /// In the order in which they are best applied: a policy before the route that it guards.
+    /// The objects are in the order in which they are best applied: a policy before the route that it guards.
     pub objects: Vec<Object>,
 }
 
@@ -72,7 +72,7 @@ pub fn plan(config: &Config, inventory: &Inventory, report: &mut Report) -> Plan
         }
         plan.edits[position] = edits;
     }
-    // The jobs of a namespace share a waypoint, which each of them has asked for.
+    // The jobs of a namespace share a waypoint, and each has emitted it, so the duplicates are dropped.
     let mut shared = HashSet::new();
     plan.objects.retain(|it| !it.workloads.is_empty() || shared.insert(id(&it.value)));
     plan.objects.extend(backend_policy::objects(input, &routes, report));
@@ -128,7 +128,8 @@ fn plan_cluster(
     }
 }
 
-/// Refuses what KubeRay would, switches the operator's own Ingress off, and adds the label by which a policy selects pods whose cluster's name is random.
+/// Refuses what KubeRay would refuse, switches the operator's own Ingress off, and adds the label by which a policy
+/// selects pods whose cluster's name is random.
 fn pod_edits(workload: &Workload, cluster: &Cluster, is_selected: bool, report: &mut Report) -> Vec<Edit> {
     let mut edits = Vec::new();
     if workload.kind == Kind::Service && cluster.head_service_name().is_some() {

@@ -25,7 +25,7 @@ pub fn edits(config: &Config, workload: &Workload) -> Vec<Edit> {
     missing.filter_map(entry).map(|entry| Edit::Append(head.main_field().key("env"), entry)).collect()
 }
 
-/// Each namespace gets the same route, so that no profile's output depends on another's.
+/// Returns the routes to Grafana. Each namespace gets the same route, so that no profile's output depends on another's.
 pub fn grafana_routes(input: &Input, routes: &[Route], report: &mut Report) -> Vec<Route> {
     let Some(path) = input.config.spec.monitoring.grafana_path() else { return Vec::new() };
     let (config, place) = (input.config, input.config.at("monitoring.grafanaPublicUrl"));

@@ -10,16 +10,17 @@ use crate::model::{Edit, Input};
 use crate::ray::{Group, Port, Role, SIDECAR_PORTS, Workload};
 use crate::report::{Code, Report};
 
-/// Where the search for a free port starts: after those of Ray's Istio guide.
+/// The search for a free port starts here, after the ports that Ray's Istio guide uses.
 const FIRST_SPARE: u16 = 6384;
 
-/// The ports of a cluster that raygate does not edit.
+/// Returns the ports as the manifest gives them, for a cluster whose ports raygate does not move.
 pub fn as_written(workload: &Workload) -> BTreeMap<u16, Role> {
     let ports = workload.groups().flat_map(|group| &group.ports);
     ports.unique_by(|port| port.number).map(|port| (port.number, port.role)).collect()
 }
 
-/// The ports by number, and the edits that move each of Ray's defaults that is in use. Something leads to `served`.
+/// Returns the ports by number, and the edits that move each default port of Ray that is already taken. `served` has
+/// the endpoints to which a route or a grant leads.
 pub fn settle(
     input: &Input,
     workload: &Workload,
@@ -70,7 +71,7 @@ pub fn settle(
     (all.into_iter().map(|(number, port)| (number, port.role)).collect(), edits)
 }
 
-/// The ports of `group`, and those of Serve that only a route or a grant shows.
+/// Returns the ports of `group`, and those of Serve that only a route or a grant shows.
 fn with_served(workload: &Workload, group: &Group, served: &[Endpoint]) -> Vec<Port> {
     let here = served.iter().filter(|&&it| it == Endpoint::ServeGrpc || (it == Endpoint::Serve && group.is_head));
     let further =
@@ -78,13 +79,13 @@ fn with_served(workload: &Workload, group: &Group, served: &[Endpoint]) -> Vec<P
     group.ports.iter().cloned().chain(further).unique_by(|port| (port.role, port.number)).collect()
 }
 
-/// Whether it has its number by a default that a parameter can change.
+/// Whether `port` has a default number that `rayStartParams` can change.
 fn is_movable(port: &Port) -> bool {
     port.field.is_none() && port.role.flag().is_some()
 }
 
-/// Gives each default that is in use a free number, and returns those with their flags. `elsewhere` has the ports of
-/// the other groups.
+/// Gives each default port that is taken a free number, and returns the flags with the new numbers. `elsewhere` has the
+/// ports of the other groups.
 fn move_defaults(
     ports: &mut [Port],
     mut taken: BTreeSet<u16>,
@@ -107,7 +108,7 @@ fn move_defaults(
     moved
 }
 
-/// The ports that other containers of the pod take.
+/// Returns the ports that other containers of the pod take.
 fn foreign_ports(group: &Group) -> BTreeMap<u16, (&'static str, Option<Field>)> {
     let spec = &group.pod.spec;
     let others = spec.containers.iter().zip(1..).map(|(container, index)| (container, "spec.containers", index));

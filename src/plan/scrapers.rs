@@ -1,4 +1,4 @@
-//! Tells of scrapers that the policies keep out, since a scrape fails without a word to whoever rendered them.
+//! Reports scrapers that the policies keep out, since whoever rendered the policies does not see a scrape fail.
 
 use crate::cluster::has_ray_label;
 use crate::config::{AccessRole, Selector};

@@ -16,7 +16,7 @@ const OWN_TOKEN: [&str; 2] = ["RAY_AUTH_TOKEN", "RAY_AUTH_TOKEN_PATH"];
 /// From this release KubeRay writes `disabled` into each `env` that has no mode, over what `envFrom` says.
 const WRITES_MODE: Version = Version(1, 8, 0);
 
-/// For each workload, the entry of `env` that its cluster's processes get, its submitter included.
+/// Returns, for each workload, the entry of `env` that its cluster's processes get, its submitter included.
 pub fn modes(input: &Input, targets: &[Option<&Workload>], report: &mut Report) -> Vec<Option<Value>> {
     let own = input.workloads.iter().map(|workload| mode(input, workload, report)).collect_vec();
     let modes = targets.iter().map(|&target| own[target?.position].clone()).collect_vec();
@@ -42,7 +42,8 @@ pub fn edits(workload: &Workload, mode: Option<&Value>) -> impl Iterator<Item = 
         .filter_map(move |it| Some(Edit::Append(it.key("env"), mode?.into())))
 }
 
-/// The head's own entry or, for a Ray that would not start without one, the entry that switches the token off.
+/// Returns the head's own `RAY_AUTH_MODE` entry or, for a Ray that would not start without such an entry, the entry
+/// that switches the token off.
 fn mode(input: &Input, workload: &Workload, report: &mut Report) -> Option<Value> {
     let cluster = workload.cluster.as_ref()?;
     let elsewhere = input.inventory.sent_elsewhere(workload).filter(|_| workload.managed);
@@ -107,7 +108,7 @@ fn is_handed_out(input: &Input, cluster: &Cluster) -> bool {
     cluster.auth_options_say("token") && input.installation.may_have_kuberay(HAS_AUTH_OPTIONS)
 }
 
-/// No field of a RayJob reaches the `env` of that container.
+/// Reports a `SidecarMode` submitter that lacks the mode. No field of a RayJob reaches that container's `env`.
 fn report_submitter_in_head(input: &Input, workload: &Workload, cluster: &Cluster, mode: &Value, report: &mut Report) {
     let Some(job) = workload.job.as_ref().filter(|job| job.submits_from_head) else { return };
     let is_off = mode["value"].as_str().is_some_and(|value| value.eq_ignore_ascii_case("disabled"));
@@ -120,7 +121,8 @@ fn report_submitter_in_head(input: &Input, workload: &Workload, cluster: &Cluste
     }
 }
 
-/// KubeRay copies the `env` of a worker to its init container, and not the `envFrom`. Kubeflow's operator adds none.
+/// KubeRay copies the `env` of a worker to its init container, and not the `envFrom`. Kubeflow's operator adds no init
+/// container.
 fn report_token_by_env_from(input: &Input, workload: &Workload, report: &mut Report) {
     let clusters = workload.cluster.iter().filter(|it| it.token() == Token::ByEnvironment && !input.on_kubeflow());
     for pod in clusters.flat_map(|cluster| &cluster.workers).map(|group| &group.pod) {

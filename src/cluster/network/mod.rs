@@ -28,11 +28,11 @@ pub struct NetworkPolicies {
     policies: Index<NetworkPolicy>,
     /// The labels of the input's Namespaces.
     pub namespaces: Rc<HashMap<String, Labels>>,
-    /// Their names, by each label.
+    /// The names of the input's Namespaces, by each of their labels.
     labelled: HashMap<(Text, Text), Vec<String>>,
 }
 
-/// One end of a connection. What is left out is not known.
+/// One end of a connection. A field that is `None` is unknown.
 #[derive(Clone, Copy)]
 pub struct Endpoint<'e> {
     pub namespace: &'e str,
@@ -40,11 +40,11 @@ pub struct Endpoint<'e> {
     pub ip: Option<IpAddr>,
 }
 
-/// The lesser of two holds for both together, and the greater for either.
+/// Whether a selector or a peer matches. The variants are ordered so that `min` is AND and `max` is OR.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
     No,
-    /// On this condition, as it reads after "depends on".
+    /// The match depends on this condition, which is worded to follow "depends on".
     If(String),
     Yes,
 }
@@ -60,14 +60,14 @@ impl Fit {
     }
 }
 
-/// The policies that shut some pods in or out, in one direction.
+/// The NetworkPolicies that isolate some pods in one direction.
 pub struct Isolation<'p> {
     all: &'p NetworkPolicies,
-    /// That of the pods.
+    /// The namespace of the isolated pods.
     pub namespace: &'p str,
-    /// One that isolates them.
+    /// One of the policies that isolate the pods.
     pub by: &'p NetworkPolicy,
-    /// Those of all that select them. A connection needs any one.
+    /// The rules of all policies that select the pods. A connection must match at least one.
     pub rules: Vec<&'p Rule>,
 }
 
@@ -105,7 +105,7 @@ impl NetworkPolicies {
         self.policies.all.iter()
     }
 
-    /// For pods with `labels`. Nothing if all may pass.
+    /// Returns the isolation of pods with `labels`, or `None` if no policy isolates them in `direction`.
     pub fn isolation<'p>(&'p self, direction: Direction, namespace: &'p str, labels: &Labels) -> Option<Isolation<'p>> {
         let mut selecting = self.policies.selecting(&[Some(namespace), None], labels);
         selecting.retain(|policy| policy.pods.selects(labels, true) == Some(true));
@@ -123,7 +123,7 @@ impl NetworkPolicies {
         Some(Isolation { all: self, namespace, by, rules })
     }
 
-    /// Whether the policies on `caller` let it call `port` of `target`, and the policy that stands in the way.
+    /// Returns whether `caller` may call `port` of `target`, and the deciding policy. `None` means that egress is open.
     pub fn egress<'p>(
         &'p self,
         caller: Endpoint<'p>,
@@ -140,7 +140,7 @@ impl NetworkPolicies {
             selecting.filter(|(fit, _)| *fit != Fit::No).partition(|(fit, _)| *fit == Fit::Yes);
         let sure: Vec<_> = sure.into_iter().map(|(_, policy)| policy).collect();
         let certain = lets_out(&sure);
-        // Whether a policy selects the caller matters if that changes the answer.
+        // A policy that only may select the caller matters if it would change the answer.
         let open = certain.as_ref().map_or(&Fit::Yes, |(fit, _)| fit);
         let turning = possible.into_iter().find_map(|(_, policy)| {
             let (fit, _) = lets_out(&[&sure[..], &[policy]].concat()).filter(|(fit, _)| fit != open)?;
@@ -158,7 +158,7 @@ impl NetworkPolicies {
         Fit::of(known, || format!("the namespace having the labels {selector}"))
     }
 
-    /// The namespaces that `selector` spells out, and those of the input that it selects.
+    /// Returns the namespaces that `selector` names, and the input's Namespaces that it selects.
     pub fn namespaces_for<'n>(&'n self, selector: &'n Selector) -> BTreeSet<&'n str> {
         let having = |(key, values): (&str, &[String])| {
             values
@@ -180,7 +180,7 @@ impl<'p> Isolation<'p> {
         self.all
     }
 
-    /// The rule that best admits a connection with `other` on `port`, which is one of the pod `called`.
+    /// Returns the rule that best admits a connection with `other` on `port`. Named ports resolve in the pod `called`.
     pub fn best(&self, other: Endpoint, protocol: &str, port: u16, called: Option<&Pod>) -> Option<(Fit, &'p Rule)> {
         let covers = |rule: &&&Rule| rule.ports(protocol, called).iter().any(|&(a, b)| (a..=b).contains(&port));
         let fits = self.rules.iter().filter(covers).map(|&rule| (self.fit(rule, other), rule));
@@ -209,7 +209,7 @@ fn read(object: &Object, given: Option<&str>) -> anyhow::Result<NetworkPolicy> {
     NetworkPolicy::read(object.read(), object.place("spec"), object.namespace().or(given))
 }
 
-/// A policy that raygate passed by in silence would pass for one that holds.
+/// Reports an invalid NetworkPolicy, which the user would otherwise believe to be in force.
 pub(super) fn report_unreadable(resource: Resource, report: &mut Report) {
     if resource.is(GROUP, KIND) {
         report.add_doubts(resource.item, Code::InvalidPolicy, &resource.subject());

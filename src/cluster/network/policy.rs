@@ -18,31 +18,32 @@ pub enum Direction {
 
 pub struct NetworkPolicy {
     pub place: Place,
-    /// Nothing if it may be applied to any.
+    /// This is `None` if the policy may be applied to any namespace.
     pub namespace: Option<String>,
     pub pods: Selector,
-    /// The labels that each of `pods` has.
+    /// The labels that every pod selected by `pods` must have.
     pub labels: Labels,
-    /// The first field that raygate does not know. The API server refuses or drops it, unless it is a later one.
+    /// The first field that raygate does not know. The API server refuses or drops it, unless a later Kubernetes added
+    /// it.
     pub unknown: Option<Field>,
-    /// Nothing for a direction that it leaves alone.
+    /// `ingress` and `egress` are `None` if the policy does not restrict that direction.
     pub(super) ingress: Option<Vec<Rule>>,
     pub(super) egress: Option<Vec<Rule>>,
-    /// Whether it is sure to exist. One that only may exist admits callers, and keeps none out.
+    /// Whether the policy is sure to exist. An uncertain policy admits callers but isolates no pod.
     pub(super) is_certain: bool,
 }
 
 pub struct Rule {
     pub place: Place,
-    /// Any one of them. With none, everyone.
+    /// A connection must match one of these peers. An empty list matches everyone.
     pub peers: Vec<Peer>,
-    /// With none, every port.
+    /// An empty list matches every port.
     ports: Vec<NetworkPolicyPort>,
 }
 
 #[derive(Debug)]
 pub enum Peer {
-    /// Without `namespaces`, in the policy's own.
+    /// If `namespaces` is `None`, the pods are in the policy's own namespace.
     Pods {
         namespaces: Option<Selector>,
         pods: Selector,
@@ -54,7 +55,7 @@ pub enum Peer {
 }
 
 impl NetworkPolicy {
-    /// `place` is that of `spec`.
+    /// `place` points to the policy's `spec`.
     pub(super) fn read(
         Read { spec, left_over }: Read<NetworkPolicySpec>,
         place: Place,
@@ -145,7 +146,7 @@ fn is_port_name(name: &str) -> bool {
 }
 
 impl Rule {
-    /// The ports of `protocol` that it covers, as ranges with both ends included. Names are those of `called`.
+    /// Returns the rule's ports of `protocol` as inclusive ranges. Named ports resolve in the pod `called`.
     pub fn ports(&self, protocol: &str, called: Option<&Pod>) -> Vec<(u16, u16)> {
         let range = |one: &NetworkPolicyPort| match &one.port {
             None => Some((1, u16::MAX)),

@@ -4,12 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use crate::json::Json;
 
-/// Worker groups and containers are found again by name, since users reorder them.
+/// Returns the name by which a worker group or a container is found again, since users reorder them.
 pub fn element_name(element: &Json) -> String {
     element["groupName"].as_str().or(element["name"].as_str()).unwrap_or_default().replace('/', "_")
 }
 
-/// It must be asked for what is inside a list before that list is changed.
+/// Finds the values at recorded addresses. It caches positions, so look up a list's elements before changing the list.
 pub struct Finder<'r> {
     /// The address of each list, with each name that the record knows in it.
     recorded: HashSet<(&'r str, &'r str)>,
@@ -17,7 +17,7 @@ pub struct Finder<'r> {
     positions: HashMap<&'r str, HashMap<String, usize>>,
 }
 
-/// Each step of an address, with the address before it.
+/// Returns each step of an address, with the address of its parent.
 fn steps(at: &str) -> impl Iterator<Item = (&str, &str)> {
     at.match_indices('/').map(|(slash, _)| (&at[..slash], at[slash + 1..].split('/').next().unwrap_or_default()))
 }

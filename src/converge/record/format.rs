@@ -1,4 +1,4 @@
-//! The record as text. The formats are a promise: `docs/contributing/architecture.md` describes them, and
+//! The record as text. The formats must stay readable: `docs/contributing/architecture.md` describes them, and
 //! `tests/stored` holds a sample of each.
 
 use std::collections::HashSet;
@@ -11,23 +11,23 @@ use serde_json::{Value, json};
 use crate::json::{Json, Map, bounded};
 
 const DAMAGED: &str = "this record is damaged. Restore it, or remove it together with the fields that it lists";
-/// Before a step of an address: raygate made this mapping or list.
+/// This prefix on a step of an address says that raygate made the mapping or list.
 const MADE: char = '+';
-/// Far more than raygate makes in the largest workload. A short record could otherwise ask for any amount of work.
+/// This limit is far above what the largest workload needs. Without it a short record could demand unbounded work.
 const MAX_EDITS: usize = 1_000_000;
-/// Deeper than any field that raygate edits.
+/// This limit is deeper than any field that raygate edits.
 const MAX_STEPS: usize = 32;
-/// A longer edit has its places on the next line, so that a further group changes only that.
+/// An edit longer than this has its addresses on the next line, so that adding a group changes only that line.
 const SHORT_EDIT: usize = 80;
 
 /// What was done to the mappings or lists `at` some addresses.
 #[derive(Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Line<At> {
-    /// Keys that were set.
+    /// The keys that were set, with their new values.
     #[serde(skip_serializing_if = "Map::is_empty")]
     pub set: Map,
-    /// What they held before, if they were there.
+    /// The earlier values of the keys that existed before.
     #[serde(skip_serializing_if = "Map::is_empty")]
     pub was: Map,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -45,7 +45,7 @@ enum Edit<'a> {
     Add(&'a [Json]),
 }
 
-/// Format 2 tells each edit once, with all the places that got it.
+/// Writes format 2, which lists each edit once, with all the addresses at which it was made.
 pub fn write(edits: &Edits) -> String {
     let is_made = |at: &str, key: &str| {
         let is_empty = |value: &Json| (value.is_object() || value.is_array()) && value.children().next().is_none();
@@ -79,7 +79,7 @@ pub fn write(edits: &Edits) -> String {
     }
     let mut lines: IndexMap<_, Line<&[&str]>> = IndexMap::new();
     for (edit, at) in &places {
-        // Groups often differ in this alone. On a line of its own, it leaves the others as they are when one is added.
+        // Groups often differ only in this key. With the key on its own line, a new group leaves the other edits alone.
         let varies = matches!(edit, Edit::Key { key: "max-worker-port", .. });
         let line = lines.entry((at, varies)).or_insert_with(|| Line { at: at.as_slice(), ..Line::default() });
         match *edit {
@@ -97,11 +97,11 @@ pub fn write(edits: &Edits) -> String {
         let gap = if varies || edit.len() > SHORT_EDIT { "\n " } else { "" };
         text.extend([edit, ",", gap, "\"at\":[", places, "\n"]);
     }
-    // Flux and envsubst would rewrite these two. In JSON a `$` stands only inside a string.
+    // Flux and envsubst would rewrite `${` and `$$`. In JSON a `$` occurs only inside a string.
     text.replace("${", "\\u0024{").replace("$$", "\\u0024\\u0024")
 }
 
-/// The lines of either format, with full addresses, and with what was made as lines of its own.
+/// Parses either format. Addresses come back in full, and each mapping or list that raygate made gets its own line.
 pub fn read(text: &str) -> Result<Vec<Line<Vec<String>>>> {
     let mut values = serde_json::Deserializer::from_str(bounded(text).context(DAMAGED)?).into_iter::<Value>();
     let format = values.next().and_then(Result::ok).and_then(|header| header["format"].as_u64()).context(DAMAGED)?;
@@ -128,7 +128,7 @@ pub fn read(text: &str) -> Result<Vec<Line<Vec<String>>>> {
     Ok(lines)
 }
 
-/// The full address. Adds to `lines` what its marks say was made.
+/// Returns the full address without `+` marks, and adds a line to `lines` for each marked step.
 fn unmarked(marked: &str, is_list: bool, lines: &mut Vec<Line<Vec<String>>>) -> String {
     let (mut at, steps) = marked.strip_prefix('/').map_or(("/spec".to_owned(), marked), |steps| (String::new(), steps));
     let mut steps = steps.split('/').peekable();

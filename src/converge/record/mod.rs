@@ -43,8 +43,8 @@ pub fn apply(workload: &mut Json, manager: &str, edits: &[Edit]) -> Result<()> {
     Ok(())
 }
 
-/// Where the user has put elements among or after those that raygate appends, keeps the order that `earlier` has.
-/// In `env` it decides what a `$(NAME)` means.
+/// Keeps the order that each list has in `earlier`, where the user has put elements among or after raygate's. In `env`
+/// the order decides what a `$(NAME)` means.
 pub fn keep_order(earlier: &Json, workload: &mut Json, edits: &[Edit]) {
     let lists = edits.iter().filter_map(|edit| if let Edit::Append(field, _) = edit { Some(field) } else { None });
     for field in lists.collect::<HashSet<_>>() {
@@ -76,7 +76,7 @@ fn line<'a>(lines: &'a mut Edits, at: &str) -> &'a mut Line<()> {
 
 fn set(mapping: &mut Json, at: &str, key: &str, value: Json, lines: &mut Edits) -> Option<()> {
     let was = mapping.as_object_mut()?.insert(key, value.clone());
-    // Whether there are annotations before ours depends on the orchestrator, and the record should not.
+    // Whether `metadata.annotations` already exists depends on the orchestrator, and the record must not.
     if (at, key) != ("/metadata", "annotations") {
         let line = line(lines, at);
         line.set.insert(key, value);
@@ -85,7 +85,7 @@ fn set(mapping: &mut Json, at: &str, key: &str, value: Json, lines: &mut Edits) 
     Some(())
 }
 
-/// The value at `steps` and its address. What is missing on the way is made, the last step as `empty`.
+/// Returns the address and the value at `steps`. Missing parents are made as mappings, and the last step as `empty`.
 fn descend<'a>(
     mut value: &'a mut Json,
     steps: &[Step],
@@ -111,14 +111,14 @@ fn descend<'a>(
     Ok((at, value))
 }
 
-/// The workload without raygate's marks, and without every inserted value that is still as it was inserted.
+/// Returns the workload without raygate's marks, and without every inserted value that is still as it was inserted.
 pub fn undo(workload: &Json) -> Result<Json> {
     let lines = annotations::get(workload, INSERTED).map(format::read).transpose()?.unwrap_or_default();
     let mut lines: Vec<_> = lines.iter().flat_map(|line| line.at.iter().map(move |at| (at.as_str(), line))).collect();
     let mut clean = workload.clone();
     annotations::remove(&mut clean, |key| [MANAGED_BY, INSERTED, WARNINGS].contains(&key));
     let mut finder = Finder::new(lines.iter().map(|(at, _)| *at));
-    // Deepest first, so that a container is empty by the time it is looked at.
+    // Undo the deepest edits first, so that a mapping or list that raygate made is empty when its turn comes.
     lines.sort_by_key(|(at, _)| std::cmp::Reverse(at.matches('/').count()));
     for (at, line) in &lines {
         match finder.find(&mut clean, at) {

@@ -9,13 +9,13 @@ use crate::model::{Caller, Edit, Input, Protected, Route, Template, naming};
 use crate::ray::{Cluster, Role, Workload};
 use crate::report::{Code, Report};
 
-/// On a submitter's pod. Its value names the workload to whose cluster it submits.
+/// This label on a submitter's pod names the workload to whose cluster it submits.
 const SUBMITS_TO: &str = "raygate.fn/submits-to";
 
-/// Where a sidecar publishes its own metrics, and the application's merged with them.
+/// A sidecar publishes its own metrics on these ports, and the application's merged with them.
 const SIDECAR_METRICS: [u16; 2] = [15020, 15090];
 
-/// Whether KubeRay's own policy denies ingress, and whether egress, where raygate is to complete it.
+/// Returns whether KubeRay's own policy denies ingress and egress. Both are false if raygate is not to add to it.
 fn kuberay_denies(input: &Input, cluster: &Cluster) -> (bool, bool) {
     let known = input.installation.may_have_kuberay(Version(1, 7, 0));
     let wanted = known && input.config.spec.network_policy.enabled != Some(false);
@@ -33,7 +33,7 @@ pub fn is_planned(input: &Input, workload: &Workload) -> bool {
     ingress(input, workload).is_some() || workload.cluster.iter().any(|cluster| kuberay_denies(input, cluster).1)
 }
 
-/// `protected` has the grants as they are on the wire.
+/// Returns the workload's NetworkPolicy, if it needs one. The grants in `protected` name callers as the pods see them.
 pub fn policy(
     planned: &PlannedCluster,
     protected: &Protected,
@@ -65,25 +65,25 @@ pub fn policy(
     (ingress.is_some() || egress).then(|| network_policy::emit(input, &policy()))
 }
 
-/// `fix`, and the other way out where the user has not asked for the NetworkPolicy.
-fn or_off(config: &Config, fix: &str) -> String {
+/// Returns `fix`, followed by how to switch the NetworkPolicy off if the user did not ask for it.
+fn with_opt_out(config: &Config, fix: &str) -> String {
     let other = ". Or set networkPolicy.enabled: false, which leaves Ray open to every pod of the cluster";
     format!("{fix}{}", if config.has_default_network_policy() { other } else { "" })
 }
 
-/// Reports a caller that a policy keeps out. Under one that the user has not asked for it is an error, since kustomize
-/// shows no warning.
+/// Reports a caller that a policy keeps out. If the user did not ask for the policy, the finding is an error, since
+/// kustomize shows no warnings.
 pub fn report_shut_out(config: &Config, code: Code, place: &Place, fix: &str, report: &mut Report) {
     let code = if config.has_default_network_policy() { Code::SourceUnknown } else { code };
-    report.add(code, place, or_off(config, fix));
+    report.add(code, place, with_opt_out(config, fix));
 }
 
-/// The label by which the NetworkPolicy of `target` knows a submitter.
+/// Returns the edit that adds the label by which the NetworkPolicy of `target` admits a submitter.
 pub fn submitter_label(submitter: &Template, target: &Workload) -> Option<Edit> {
     submitter.default_label(SUBMITS_TO, &naming::stem(target))
 }
 
-/// Reports what is unsure about those who arrive by `route`, where no mesh has settled their identity.
+/// Reports that the controller of `route` is guessed or unknown, where no mesh gives it an identity.
 pub fn report_controller(input: &Input, route: &Route, workload: &Workload, report: &mut Report) {
     let (config, Some(ingress)) = (input.config, ingress(input, workload)) else { return };
     let (source, place) = route.via.source(config);
@@ -103,7 +103,7 @@ pub fn report_controller(input: &Input, route: &Route, workload: &Workload, repo
             let code = if ingress == Ingress::AllGrants { Code::SourceUnknown } else { Code::RouteAtRisk };
             let message = "the NetworkPolicy must admit the controller, and raygate cannot tell where that runs. Set \
                            `serviceAccount` to its NAMESPACE/ACCOUNT, or `ipBlocks` for one outside the cluster";
-            report.add(code, &place, or_off(config, message));
+            report.add(code, &place, with_opt_out(config, message));
         }
     }
 }
@@ -112,6 +112,10 @@ fn report_host_network(config: &Config, workload: &Workload, report: &mut Report
     for pod in workload.groups().map(|group| &group.pod).filter(|pod| pod.spec.host_network) {
         let message = "neither a NetworkPolicy nor a sidecar guards a pod on its node's network, and the other pods' \
                        policy does not know it for one of the cluster. Remove this";
-        report.add(Code::PortUnguarded, &workload.at(&pod.field.join("spec.hostNetwork")), or_off(config, message));
+        report.add(
+            Code::PortUnguarded,
+            &workload.at(&pod.field.join("spec.hostNetwork")),
+            with_opt_out(config, message),
+        );
     }
 }

@@ -16,7 +16,7 @@ pub struct PlannedCluster<'a> {
     pub input: &'a Input<'a>,
     pub workload: &'a Workload,
     pub cluster: &'a Cluster,
-    /// Those that lead to it.
+    /// The routes that lead to the cluster.
     pub routes: &'a [&'a Route],
     /// The endpoints that accounts and pods call with no route, and whose ports the mesh must still know as HTTP.
     pub called: Vec<Endpoint>,
@@ -30,14 +30,14 @@ impl PlannedCluster<'_> {
         self.ports.iter().filter(move |(_, role)| wanted(**role)).map(|(&port, _)| port)
     }
 
-    /// Each endpoint to which a route or a grant leads, with the pods' port.
+    /// Returns each endpoint to which a route or a grant leads, with the pods' port.
     pub fn targets(&self) -> impl Iterator<Item = (Endpoint, u16)> {
         let routed = self.routes.iter().filter_map(|route| Some((route.ray?.endpoint, route.ray?.port?)));
         routed.chain(self.called.iter().map(|&endpoint| (endpoint, self.cluster.port(endpoint))))
     }
 
-    /// A Service for each endpoint that a route or a grant needs one for, and for each of `further`. It sorts before those
-    /// that list the port as TCP, where no rule could read a path or the user's header.
+    /// Returns a Service for each endpoint that a route or a grant needs one for, and for each of `further`. Its name
+    /// sorts before the Services that list the port as TCP, on which no rule could read a path or the user header.
     pub fn endpoint_services(&self, further: &[Endpoint]) -> Vec<Service> {
         let ours = self.routes.iter().filter(|route| route.backend.owner == Owner::Raygate);
         // A RayService's callers use the operator's Serve Service, which follows an upgrade.
@@ -76,7 +76,7 @@ impl PlannedCluster<'_> {
         endpoints.unique().map(service).collect()
     }
 
-    /// The Service for `role` that leads to these ports of each pod by its own address.
+    /// Returns the headless Service for `role`, which leads to `ports` of each pod by the pod's IP.
     pub fn headless(
         &self,
         role: &str,
@@ -96,7 +96,8 @@ impl PlannedCluster<'_> {
         }
     }
 
-    /// Nothing unless Kubeflow's policy opens some paths to anyone. `tcp` are the ports that a proxy does not read as HTTP.
+    /// Returns `None` except on Kubeflow, whose policy opens some paths to anyone. `tcp` has the ports that a proxy
+    /// does not read as HTTP.
     pub fn open_paths(&self, tcp: BTreeSet<u16>) -> Option<OpenPaths> {
         let others = self.workload.groups().flat_map(|group| &group.pod.spec.containers).flat_map(|it| &it.ports);
         let foreign: BTreeSet<_> = others.map(|port| port.container_port).collect();

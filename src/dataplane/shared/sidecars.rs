@@ -24,8 +24,8 @@ use crate::yaml::truth;
 
 const NATIVE: &str = "sidecar.istio.io/nativeSidecar";
 
-/// Asks for a native sidecar, which starts before init containers and ends with the pod. `hang` is what a classic one
-/// would do to these pods.
+/// Asks for a native sidecar, which starts before init containers and ends with the pod. `hang` is the finding to
+/// report if the pods may get a classic sidecar instead.
 fn inject(input: &Input, template: &Template, hang: Option<(Code, &str)>, report: &mut Report) -> Vec<Edit> {
     let field = template.field.join("metadata.annotations").key(NATIVE);
     let (own, is_old) =
@@ -70,7 +70,7 @@ pub fn inject_groups(
         let hang = if group.is_head {
             has_redis.then_some("a classic sidecar never exits, so the Redis cleanup Job never ends")
         } else {
-            // Kubeflow switches that init container off.
+            // Kubeflow switches off the init container `wait-gcs-ready`.
             (!input.on_kubeflow()).then_some("KubeRay's wait-gcs-ready init container hangs before a classic sidecar")
         };
         inject(input, &Template::of(workload, group), Some(Code::ClassicSidecar).zip(hang), report)
@@ -91,7 +91,7 @@ pub struct Sidecars {
     pub proxied: Proxied,
     /// Ray's ports that the sidecar does not read as HTTP.
     pub tcp: BTreeSet<u16>,
-    /// Those that give mTLS beyond the Services' ports.
+    /// The objects that give mTLS beyond the Services' ports.
     pub peers: Vec<Object>,
 }
 
@@ -113,14 +113,15 @@ impl Sidecars {
                 self.services.extend(address_services(planned));
                 rules = destination_rules(planned, &self.services, report);
             }
-            // Callers check the server against this list, and one that istiod draws from the endpoints can stay as it was
-            // before a pod with another account came.
+            // Callers check the server's identity against this list. The list that istiod derives from the endpoints
+            // can be out of date after a pod with another account starts.
             let accounts = protected.own_accounts().join(",");
             for service in &mut self.services {
                 service.annotations.set("alpha.istio.io/kubernetes-serviceaccounts", &accounts);
             }
         }
-        // Through their Namespace's waypoint, every caller would arrive as one of that namespace.
+        // The Services opt out of the Namespace's waypoint, through which every caller would arrive as an account of
+        // this namespace.
         if input.inventory.waypoint_of_namespace(workload.namespace.as_deref()).is_some() {
             let none = UseWaypoint { name: NO_WAYPOINT, ports: BTreeSet::new() };
             self.services.iter_mut().filter(|it| it.headless.is_none()).for_each(|it| drop(none.label_own(it)));
@@ -139,10 +140,11 @@ impl Sidecars {
     }
 }
 
-/// The Services through which callers of other namespaces get mTLS when they call a pod's address.
+/// Returns the Services through which callers of other namespaces get mTLS when they call a pod's address.
 ///
 /// A sidecar gives such a call to the oldest headless Service that lists the address and the port as TCP. KubeRay's
-/// head Service does, but where its name is random no DestinationRule can name it. Ours is older, and takes the call.
+/// head Service does, but where its name is random no DestinationRule can name it. raygate's Service is older, and
+/// takes the call.
 fn address_services(planned: &PlannedCluster) -> impl Iterator<Item = Service> {
     let service = |role, wanted: fn(Role) -> bool| {
         let ports = planned.ports.iter().filter(|(_, role)| wanted(**role));
@@ -158,14 +160,14 @@ fn address_services(planned: &PlannedCluster) -> impl Iterator<Item = Service> {
     chain(head, planned.input.has_scrapers(planned.workload).then(|| service("metrics", Role::is_metrics)))
 }
 
-/// Istio infers mTLS for a headless Service as a whole, from the endpoints that it has at that moment, and may not look
-/// again. A DestinationRule settles it.
+/// Returns DestinationRules that fix mTLS for the headless Services. Without one, Istio infers mTLS for a whole Service
+/// from the endpoints that it has at that moment, and may not look again.
 fn destination_rules(
     &PlannedCluster { input, workload, routes, .. }: &PlannedCluster,
     ours: &[Service],
     report: &mut Report,
 ) -> Vec<Object> {
-    // A pod without a sidecar could not answer.
+    // A pod without a sidecar could not answer mTLS.
     if workload.groups().any(|group| group.pod.refuses_sidecar().is_some()) {
         return Vec::new();
     }
@@ -185,7 +187,7 @@ fn destination_rules(
     hosts.sorted().dedup().filter(|host| !has_own_rule(input, workload, host, report)).map(rule).collect()
 }
 
-/// Istio uses the traffic policy of only one rule for a host, so the user's is left in charge.
+/// Returns the user's DestinationRule for `host`. Istio uses only one rule's traffic policy, so raygate then adds none.
 pub fn own_rule<'a>(input: &Input<'a>, workload: &Workload, host: &str) -> Option<Typed<'a, DestinationRule>> {
     let namespace = workload.namespace.as_deref();
     let near = input.inventory.objects.of::<DestinationRule>().filter(|rule| may_share(rule.namespace(), namespace));
@@ -207,7 +209,7 @@ fn has_own_rule(input: &Input, workload: &Workload, host: &str, report: &mut Rep
     own.is_some()
 }
 
-/// Takes out of the routes' requests what their gateway leaves in.
+/// Returns the EnvoyFilter that removes the credentials which the routes' gateways leave in a request.
 fn header_filter(&PlannedCluster { input, workload, routes, .. }: &PlannedCluster) -> Option<Object> {
     let removal = |route: &&Route| {
         let removal = if route.passes_kubeflows_gateway() {

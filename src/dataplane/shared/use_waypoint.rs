@@ -11,7 +11,7 @@ use crate::model::{Edit, Service};
 use crate::ray::Kind;
 use crate::report::{Code, Report};
 
-/// A Service's name, and the pods' port behind each of its own.
+/// A Service's name, and the pods' port behind each of the Service's ports.
 pub type Carried = (String, Vec<(u16, u16)>);
 
 /// Sends the Services for the pods' `ports` through the waypoint `name`, and all others through none.
@@ -33,11 +33,12 @@ impl UseWaypoint<'_> {
         is_carried.then(|| (service.meta.name.clone(), ports))
     }
 
-    /// Labels those of KubeRay's Services that have an address and take labels. Gives each, with whether it is carried.
+    /// Returns the edits that label KubeRay's Services which have a ClusterIP and accept labels. Also returns each such
+    /// Service, with whether it goes through the waypoint.
     pub fn label_kuberays(&self, planned: &PlannedCluster, report: &mut Report) -> (Vec<Edit>, Vec<(Carried, bool)>) {
         let (workload, version) = (planned.workload, planned.input.installation.assumed_kuberay());
         let serve = workload.serve_service(version).filter(|_| workload.kind == Kind::Service);
-        // Workers find GCS through the head Service of their cluster.
+        // The head Service never uses the waypoint, since workers find GCS through it.
         let head = workload.random_head_service().or_else(|| workload.head_service(version));
         let (mut edits, mut labelled) = (Vec::new(), Vec::new());
         for (service, may_carry) in chain(serve.zip(Some(true)), head.zip(Some(false))).filter(|(it, _)| !it.headless) {

@@ -1,7 +1,7 @@
 //! `mesh.mode: sidecar`. The pods of a cluster call each other by address, with mTLS on whichever port they listen.
 //!
-//! A sidecar has two ways to know such a call. A headless Service tells it by address and port, at the cost of a
-//! listener for each pod and port, so that is for single ports. For ranges an EnvoyFilter tells it by the port alone,
+//! A sidecar can recognize such a call in two ways. A headless Service matches the address and port, but costs a
+//! listener for each pod and port, so it is used for single ports. For ranges an EnvoyFilter matches the port alone,
 //! and so must leave out the ports of services outside the mesh.
 
 mod peers;
@@ -39,14 +39,15 @@ fn guards_every_port(input: &Input, workload: &Workload, group: &Group) -> bool 
 fn plan(planned: &PlannedCluster, report: &mut Report) -> ClusterOutput {
     let &PlannedCluster { input, workload, cluster, routes, .. } = planned;
     if input.config.plumbs_mesh() && !workload.is_external() {
-        return connect(planned, report).parts(planned, report);
+        return plan_sidecars(planned, report).parts(planned, report);
     }
     for group in workload.groups() {
         if let Some(field) = group.worker_port_bounds(&workload.subject, report) {
             report_bounds(planned, group, &field, &group.worker_ports().unwrap_or_default(), report);
         }
     }
-    // The owner rule needs a Service that marks the port as HTTP, even if no route uses that Service.
+    // Kubeflow's rule for the profile's owner needs a Service that marks the port as HTTP, even if no route uses that
+    // Service.
     let targets = routes.iter().filter(|route| route.passes_kubeflows_gateway()).filter_map(|route| route.ray);
     let marked = targets.filter(|it| it.port == Some(cluster.port(it.endpoint))).map(|it| it.endpoint).collect_vec();
     let (edits, services) = (Vec::new(), planned.endpoint_services(&marked));
@@ -54,7 +55,7 @@ fn plan(planned: &PlannedCluster, report: &mut Report) -> ClusterOutput {
         .parts(planned, report)
 }
 
-fn connect(planned: &PlannedCluster, report: &mut Report) -> Sidecars {
+fn plan_sidecars(planned: &PlannedCluster, report: &mut Report) -> Sidecars {
     let &PlannedCluster { input, workload, .. } = planned;
     // Ray and Serve bind the ports of these ranges by number, so the kernel cannot keep any of them from Ray.
     let LibraryPorts { uncommon: mut in_turn, common } = workload.library_ports();
@@ -75,7 +76,7 @@ fn connect(planned: &PlannedCluster, report: &mut Report) -> Sidecars {
         report.add(Code::PortClash, &input.config.at("mesh.extraPorts"), message);
     }
     in_turn.merge(&wide);
-    // Admission shows only later whether such a cluster's workers take Ray's own range.
+    // Whether the workers of a runtime cluster use Ray's own port range is known only at admission.
     let if_bounded =
         if workload.is_runtime() { Ports::range(WORKER_RANGE.0, WORKER_RANGE.1) } else { Ports::default() };
     let external = &input.external_ports;
@@ -85,7 +86,7 @@ fn connect(planned: &PlannedCluster, report: &mut Report) -> Sidecars {
     workload.groups().for_each(|group| in_turn.merge(&group.ephemeral_ports()));
     let (meta, ports) = (naming::object(workload, "peers"), in_turn.without(external));
     let mut peers = Vec::new();
-    // A pod without a sidecar could not answer.
+    // A pod without a sidecar could not answer mTLS.
     if workload.groups().all(|group| group.pod.refuses_sidecar().is_none()) {
         let if_bounded = if_bounded.without(external).without(&ports);
         peers = emit::peers::emit(input, &meta, &workload.selector(), &ports, &if_bounded);
@@ -101,7 +102,8 @@ fn connect(planned: &PlannedCluster, report: &mut Report) -> Sidecars {
     Sidecars { edits, services, proxied: Proxied::AllTcp, tcp, peers }
 }
 
-/// The ports that the worker processes of `group` take in turn. Where nobody bounds them, the kernel picks them.
+/// Returns the ports that the worker processes of `group` take in turn, and the edits that set their bounds. Without
+/// bounds the kernel picks the ports.
 fn worker_ports(planned: &PlannedCluster, group: &Group, report: &mut Report) -> (Ports, Vec<Edit>) {
     let own = group.worker_ports().unwrap_or_default();
     if let Some(field) = group.worker_port_bounds(&planned.workload.subject, report) {
@@ -139,16 +141,17 @@ fn report_bounds(planned: &PlannedCluster, group: &Group, field: &Field, workers
     }
 }
 
-/// The Services that give the fixed ports and `further` ones a protocol, and mTLS for calls to a pod's address.
+/// Returns the Services that give the fixed ports and `further` ones a protocol, and mTLS for calls to a pod's address.
 ///
-/// Such a call gets mTLS only on a port that a headless Service lists as TCP, or leaves to be detected. A rule on a path
-/// or a header holds only where the first Service for the port says HTTP. A port that needs both is in two Services.
+/// Such a call gets mTLS only on a port that a headless Service lists as TCP, or leaves to be detected. A rule on a
+/// path or a header holds only where the first Service for the port says HTTP. A port that needs both is in two
+/// Services.
 fn headless_services(planned: &PlannedCluster, further: &Ports) -> (Service, Option<Service>) {
     let mut ports: BTreeMap<_, _> = further.iter().map(|number| (number, ("extra", AppProtocol::Tcp))).collect();
-    ports.extend(declared(planned).into_iter().map(|(number, protocol)| (number, ("extra", protocol))));
+    ports.extend(declared_ports(planned).into_iter().map(|(number, protocol)| (number, ("extra", protocol))));
     for (&number, &role) in &planned.ports {
         let protocol = match role {
-            // Listed as HTTP, a port of the ephemeral range would take the plaintext way in the whole namespace.
+            // If a Service listed an ephemeral port as HTTP, calls to it would be plaintext in the whole namespace.
             Role::AutoscalerMetrics | Role::DashboardMetrics if !ports.contains_key(&number) => continue,
             Role::ServeExtra if planned.targets().any(|(_, port)| port == number) => AppProtocol::Grpc,
             _ if role == Role::Serve || role.is_metrics() => AppProtocol::Http,
@@ -160,13 +163,13 @@ fn headless_services(planned: &PlannedCluster, further: &Ports) -> (Service, Opt
     let of_serve = planned.ports_of(Role::is_serve).filter_map(|number| Some((number, *ports.get(&number)?)));
     let as_tcp =
         of_serve.filter(|(_, it)| it.1 != AppProtocol::Tcp).map(|(number, it)| (number, (it.0, AppProtocol::Tcp)));
-    // If they were exported, every sidecar of the mesh would learn every pod.
+    // If these Services were exported, every sidecar of the mesh would learn every pod.
     let proxies = Some(planned.headless("proxies", Export::OwnNamespace, as_tcp)).filter(|it| !it.ports.is_empty());
     (planned.headless("groups", Export::OwnNamespace, ports.into_iter()), proxies)
 }
 
-/// The TCP ports that the containers declare.
-fn declared(PlannedCluster { input, workload, .. }: &PlannedCluster) -> BTreeMap<u16, AppProtocol> {
+/// Returns the TCP ports that the containers declare, each with the protocol under which to list it.
+fn declared_ports(PlannedCluster { input, workload, .. }: &PlannedCluster) -> BTreeMap<u16, AppProtocol> {
     let mut ports = BTreeMap::new();
     for group in workload.groups().filter(|group| group.pod.ports().next().is_some()) {
         let (namespaces, labels) = ([workload.namespace.as_deref(), None], workload.pod_labels(group));
@@ -175,7 +178,7 @@ fn declared(PlannedCluster { input, workload, .. }: &PlannedCluster) -> BTreeMap
         let http: Vec<_> =
             listed.filter(|p| p.protocol == Protocol::Http).filter_map(|p| p.target(&group.pod)).collect();
         for port in group.pod.ports().filter(|port| port.is_tcp() && port.container_port > 0) {
-            // On a TCP port no rule can read a path or a header, and those that admit scrapers and owners do.
+            // On a TCP port no rule can read a path or a header, as the rules for scrapers and owners must.
             let speaks_http = http.contains(&port.container_port)
                 || ["http", "grpc", "metrics", "prom", "web"].iter().any(|word| port.name.contains(word));
             let protocol = ports.entry(port.container_port).or_insert(AppProtocol::Tcp);

@@ -10,7 +10,8 @@ use crate::istio::PeerChains;
 use crate::model::{Edit, Service, Template, naming};
 use crate::ray::{PEER_LABEL, Role};
 
-/// The label by which the objects select the pods, and the objects. `groups` is the headless Service of all the pods.
+/// Returns the objects that keep those connections open, and the edits that add the label which they select. `groups`
+/// is the headless Service of all the pods.
 ///
 /// The objects leave a pod without the label alone, because they would close its open connections once.
 pub fn plan(planned: &PlannedCluster, groups: &Service) -> (Vec<Edit>, Vec<Object>) {
@@ -20,7 +21,7 @@ pub fn plan(planned: &PlannedCluster, groups: &Service) -> (Vec<Edit>, Vec<Objec
     let mut selector = workload.selector();
     selector.set(key, value);
 
-    // Another cluster's pods must ask for another name, so that a policy judges them. A digest does not spell out the
+    // Another cluster's pods must send another SNI name, so that a policy judges them. A digest does not spell out the
     // namespace, which an overlay may still change.
     let place = format!("{}/{}", workload.namespace.as_deref().unwrap_or_default(), workload.reference());
     let is_internal = |port: &u16| !planned.ports.get(port).copied().is_some_and(Role::is_public);

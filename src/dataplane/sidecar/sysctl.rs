@@ -12,8 +12,8 @@ use crate::report::{Code, Report};
 /// Each connection to a pod takes a port of the range, so a narrower one would not do for a head of modest size.
 const FEWEST_PORTS: u16 = 4096;
 
-/// Prefers a range without those ports to a list of reserved ones, which Pod Security's baseline before v1.27, OpenShift
-/// before 4.21 and Kyverno's baseline refuse.
+/// Returns the edit that adds the sysctl. It prefers a narrower port range to a list of reserved ports, which Pod
+/// Security's baseline before v1.27, OpenShift before 4.21 and Kyverno's baseline refuse.
 pub fn edit(planned: &PlannedCluster, group: &Group, report: &mut Report) -> Option<Edit> {
     let (pod, head, ephemeral) = (&group.pod, &planned.cluster.head, group.ephemeral_ports());
     let field = pod.field.join("spec.securityContext.sysctls");
@@ -29,11 +29,12 @@ pub fn edit(planned: &PlannedCluster, group: &Group, report: &mut Report) -> Opt
         }
         return None;
     }
-    // No other worker group counts, since KubeRay replaces a RayService's cluster if an appended group changes the earlier.
+    // Other worker groups are ignored: KubeRay replaces a RayService's cluster if adding a group changes an earlier
+    // one.
     let fixed = chain(&group.ports, &head.ports).map(|port| port.number);
     let declared = chain(pod.ports(), head.pod.ports()).map(|port| port.container_port);
     let taken = Ports::from_iter([&external, &chain(fixed, declared).collect()]).within(&ephemeral);
-    // The API server refuses both settings on the node's network.
+    // The API server refuses both sysctls on a pod with `hostNetwork`.
     if pod.spec.host_network || taken.within(&group.kernel_ports()).is_empty() {
         return None;
     }

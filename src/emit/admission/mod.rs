@@ -1,6 +1,7 @@
 //! `runtimeClusters`: the plan's edits as admission policies, for clusters that are created later.
 //!
-//! KubeRay makes a RayCluster for each of its other kinds, and a Job for each submitter. So these two cover them all.
+//! KubeRay makes a RayCluster for each of its other kinds, and a Job for each submitter. So policies on RayClusters and
+//! Jobs cover every workload.
 
 mod patch;
 mod validation;
@@ -22,14 +23,15 @@ use crate::ray::{
 
 const GROUP: &str = "admissionregistration.k8s.io";
 
-/// `checks` are the fields of a group that could leave its pods unguarded, each with the CEL that holds for a safe `value`.
+/// `checks` are the fields of a group that could leave its pods unguarded, each with the CEL that holds for a safe
+/// `value`.
 pub fn objects(config: &Config, workload: &Workload, edits: &[Edit], checks: Vec<(Field, String)>) -> Vec<Object> {
     let namespace = workload.namespace.as_deref().unwrap_or_default();
     let only_here = json!({"matchLabels": {"kubernetes.io/metadata.name": namespace}});
     let mutating = if config.kubernetes.is_some_and(|version| version < Version(1, 36, 0)) { "v1beta1" } else { "v1" };
     let mut objects = Vec::new();
     let mut add = |kind: &str, role: &str, mut spec: Value| {
-        // They belong to no namespace, so their names hold it.
+        // Admission policies are cluster-scoped, so their names include the namespace.
         let meta = Meta { name: format!("raygate.{namespace}.{role}"), namespace: None, workload: None };
         let validates = kind.starts_with("Validating");
         let version = format!("{GROUP}/{}", if validates { "v1" } else { mutating });
@@ -44,7 +46,7 @@ pub fn objects(config: &Config, workload: &Workload, edits: &[Edit], checks: Vec
         objects.push(Object::new(&version, &format!("{kind}Binding"), &meta, binding));
     };
 
-    let (head, workers) = (below(edits, &Field::new("spec.headGroupSpec"), ""), workers(edits));
+    let (head, workers) = (below(edits, &Field::new("spec.headGroupSpec"), ""), worker_edits(edits));
     let patch = |edit: &Edit| {
         let patch = match condition(edit, &head) {
             Some(condition) => Patch::new(edit.clone()).only_if(&condition),
@@ -68,7 +70,7 @@ pub fn objects(config: &Config, workload: &Workload, edits: &[Edit], checks: Vec
     add("MutatingAdmissionPolicy", "clusters", mutating);
 
     let mut guard = clusters(config);
-    // Where the API server has refused the mutating policy, this one must not refuse every cluster for want of its edits.
+    // If the API server has refused the mutating policy, the validating one must not refuse every unedited cluster.
     let mutated = json!({"name": "mutated", "expression": format!("\"{RUNTIME_LABEL}\" in {}", head_labels("object"))});
     guard["matchConditions"].as_array_mut().into_iter().for_each(|conditions| conditions.push(mutated.clone()));
     guard["variables"] = named(parts_of_cluster().into_iter().take(1));
@@ -80,11 +82,11 @@ pub fn objects(config: &Config, workload: &Workload, edits: &[Edit], checks: Vec
     if !patches.is_empty() {
         add("MutatingAdmissionPolicy", "submitters", mutation(submitters(), &[(&patches, "parts", "paths")]));
     }
-    annotations::set(&mut objects[0].value, ADMITTED_AS, admitted(namespace, edits).to_string());
+    annotations::set(&mut objects[0].value, ADMITTED_AS, admitted_manifest(namespace, edits).to_string());
     objects
 }
 
-/// CEL for what `render` reads from a group before it makes `edit`, which is one of `edits`.
+/// Returns CEL for the condition that `render` checks in a group before it makes `edit`, which is one of `edits`.
 fn condition(edit: &Edit, edits: &[Edit]) -> Option<String> {
     let of_pod = |field: &str| patch::select(&Field::new("template.spec").join(field).0);
     match edit {
@@ -105,8 +107,8 @@ fn condition(edit: &Edit, edits: &[Edit]) -> Option<String> {
     }
 }
 
-/// The plain cluster with its edits. The audit reads this in place of the CEL.
-fn admitted(namespace: &str, edits: &[Edit]) -> Value {
+/// Returns a minimal RayCluster with `edits` applied. The audit reads this manifest instead of the CEL.
+fn admitted_manifest(namespace: &str, edits: &[Edit]) -> Value {
     let mut manifest = Value::from(&runtime_manifest(namespace));
     for edit in edits {
         let (Edit::Set(field, value) | Edit::Append(field, value)) = edit;
@@ -122,11 +124,11 @@ fn admitted(namespace: &str, edits: &[Edit]) -> Value {
     manifest
 }
 
-fn workers(edits: &[Edit]) -> Vec<Edit> {
+fn worker_edits(edits: &[Edit]) -> Vec<Edit> {
     below(edits, &Field::new("spec.workerGroupSpecs").index(0), "")
 }
 
-/// The edits below `parent`, with `replacement` in its place.
+/// Returns the edits below `parent`, with `parent` replaced by `replacement` in their fields.
 fn below(edits: &[Edit], parent: &Field, replacement: &str) -> Vec<Edit> {
     let moved = |field: &Field| -> Option<Field> {
         let rest: &[Step] = field.0.strip_prefix(&parent.0[..])?;
@@ -139,7 +141,7 @@ fn below(edits: &[Edit], parent: &Field, replacement: &str) -> Vec<Edit> {
     edits.iter().filter_map(edit).collect()
 }
 
-/// Each list of patches comes with the variables that hold its parts and their paths.
+/// Adds the mutation to `spec`. Each list of patches comes with the CEL variables that hold its parts and their paths.
 fn mutation(mut spec: Value, lists: &[(&[Patch], &str, &str)]) -> Value {
     let lines: Vec<_> = lists.iter().flat_map(|(patches, parts, paths)| patch::lines(patches, parts, paths)).collect();
     spec["reinvocationPolicy"] = "IfNeeded".into();
@@ -181,7 +183,7 @@ fn clusters(config: &Config) -> Value {
     })
 }
 
-/// Its groups, the head first, and its spec if it has an autoscaler.
+/// Returns the CEL variables for what is patched: a cluster's groups, the head first, and its spec if it autoscales.
 fn parts_of_cluster() -> [(&'static str, String); 4] {
     let path = "i == 0 ? \"/spec/headGroupSpec\" : \"/spec/workerGroupSpecs/\" + string(i - 1)";
     [
@@ -192,8 +194,8 @@ fn parts_of_cluster() -> [(&'static str, String); 4] {
     ]
 }
 
-/// What `render` reads from a manifest: whether its workers take ports from Ray's own range, and whether its token is
-/// to be off.
+/// Returns CEL variables for what `render` reads from a manifest: whether its workers take ports from Ray's own range,
+/// and whether its token is to be off.
 fn facts_of_cluster() -> [(&'static str, String); 3] {
     let overwrites = |holder: &str| {
         format!("{holder}.?metadata.?annotations[?\"{OVERWRITE}\"].orValue(\"\").lowerAscii() == \"true\"")
@@ -230,7 +232,7 @@ fn facts_of_cluster() -> [(&'static str, String); 3] {
     ]
 }
 
-/// Of the container `it`.
+/// Returns CEL that holds if the container in the variable `it` shows no sign of a token.
 fn shows_no_token() -> String {
     format!(
         "it.?envFrom.orValue([]).size() == 0 && \

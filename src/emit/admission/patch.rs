@@ -16,7 +16,7 @@ use crate::ray::{AUTH_MODE, INJECT, WORKER_BOUNDS};
 /// An edit whose field is relative to a part.
 pub struct Patch {
     edit: Edit,
-    /// CEL that must hold besides, each followed by `&&`.
+    /// Further CEL conditions for the edit, each followed by `&&`.
     conditions: String,
 }
 
@@ -37,7 +37,7 @@ pub fn has_worker_bounds() -> String {
     format!("({})", WORKER_BOUNDS.into_iter().chain(["worker-port-list"]).map(has).join(" || "))
 }
 
-/// The optional value at `steps` of the variable `part`. A JSON string is a CEL string too.
+/// Returns CEL for the optional value at `steps` of the variable `part`. A JSON string is a CEL string too.
 pub fn select(steps: &[Step]) -> String {
     steps.iter().fold("part".into(), |mut text, step| {
         let _ = match step {
@@ -60,7 +60,7 @@ fn absent(steps: &[Step]) -> String {
     format!("!{}.hasValue()", select(steps))
 }
 
-/// Whether the user has left this field open, in each of its spellings.
+/// Returns CEL that holds if the user has not set `field` in any of its spellings.
 fn is_open(field: &Field) -> String {
     let template = Field::new("template");
     if *field == template.join("spec.serviceAccountName") {
@@ -77,7 +77,7 @@ fn is_open(field: &Field) -> String {
     }
 }
 
-/// Each is a list of JSON patches. `parts` and `paths` name the two variables.
+/// Returns CEL expressions that each give a list of JSON patches. `parts` and `paths` name the two variables.
 pub fn lines(patches: &[Patch], parts: &str, paths: &str) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for Patch { edit, conditions } in patches {

@@ -10,14 +10,15 @@ use crate::krm::Field;
 use crate::model::Edit;
 use crate::ray::{Bypass, RUNTIME_LABEL, Workload};
 
-/// `edits` are those of a group.
+/// Returns the policy's `validations`. `edits` are the edits of one group, and `of_mode` the mesh mode's checks.
 pub fn all(workload: &Workload, edits: &[Edit], of_mode: Vec<(Field, String)>) -> Value {
     let always = [
         (Field::new("template.metadata.labels").key(RUNTIME_LABEL), equals(&workload.name)),
         (Field::new("template.spec.hostNetwork"), equals(false)),
     ];
     let validation = |(field, check): (Field, String)| {
-        // Under `direct` raygate itself takes ports from the sidecar.
+        // A value that raygate sets is always accepted, since under `direct` raygate itself excludes ports from the
+        // sidecar.
         let planned = edits.iter().find_map(|edit| match edit {
             Edit::Set(its, value) if *its == field => Some(equals(value)),
             _ => None,
@@ -35,7 +36,7 @@ pub fn equals(value: impl Serialize) -> String {
     format!("value == {}", json!(value))
 }
 
-/// CEL that holds only for a `value` that takes no port from the sidecar.
+/// Returns CEL that holds only for a `value` that lets no port bypass the sidecar.
 pub fn harmless(bypass: Bypass) -> &'static str {
     match bypass {
         Bypass::Listed => r#"value.trim() == """#,

@@ -1,4 +1,4 @@
-//! The ALLOW policy. This is where the generic principal is compiled.
+//! The ALLOW policy, and how a `Principal` is written as the sources of a rule.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -18,7 +18,8 @@ impl Authorization<'_> {
         let mut rules = Vec::new();
         for (ports, Sources { principals, blocks }) in chain([(BTreeSet::new(), everywhere)], further) {
             rules.extend(self.for_principals(&principals, &[on(&ports)]));
-            // Pods often share the balancer's range. Those in the mesh, the gateway too, must not pass as it.
+            // Pods often share the load balancer's range. A pod of the mesh, even the gateway, must not be admitted by
+            // it.
             let plaintext = json!({"key": "source.principal", "notValues": ["*"]});
             rules.extend(
                 (!blocks.is_empty()).then(|| rule(&[json!({"ipBlocks": blocks})], &[on(&ports)], &[plaintext])),
@@ -28,7 +29,7 @@ impl Authorization<'_> {
         rules
     }
 
-    /// What users and groups are allowed, and the accounts that may make only some requests.
+    /// Returns the rules for users, for groups, and for the accounts that may make only some requests.
     fn by_role(&self) -> Vec<Value> {
         // Whether a grant only reads, and its path.
         type Limit<'g> = (bool, Option<&'g str>);
@@ -60,7 +61,7 @@ impl Authorization<'_> {
         chain!(users, groups, accounts).collect()
     }
 
-    /// It names the issuer, since another RequestAuthentication on the pods may accept the tokens of another.
+    /// The rule names the issuer, since another RequestAuthentication on the pods may accept another issuer's tokens.
     fn for_groups(&self, names: &[&str], operation: Value) -> Option<Value> {
         let installation = self.input.installation;
         let issuer = claim("iss", "values", &[installation.get(Key::Issuer)?])?;
@@ -68,7 +69,8 @@ impl Authorization<'_> {
         Some(rule(&[from_accounts([&installation.gateway])], &[operation], &[issuer, groups]))
     }
 
-    /// What Kubeflow's own policy allows a profile's owner and contributors, on the ports that its gateway has a route to.
+    /// Returns a rule that admits a profile's owner and contributors, as Kubeflow's own policy does, on the ports to
+    /// which Kubeflow's gateway has a route.
     pub(super) fn for_members(&self, names: &[&str]) -> Option<Value> {
         let routed = self.protected.grants.iter().filter(|grant| grant.caller == Caller::KubeflowGateway);
         let ports = each(&routed.filter_map(|grant| grant.port).collect());
@@ -82,8 +84,8 @@ impl Authorization<'_> {
         rule(&[from_accounts([&installation.gateway])], &[operation], &[user(installation, "values", names)])
     }
 
-    /// A rule with one source for each form of identity, since Istio ANDs the fields of a source and forbids mixing
-    /// these. Nothing if it would have no source, and so match everyone.
+    /// Returns a rule with one source for each form of identity, since Istio ANDs the fields of a source and forbids
+    /// mixing the forms. Returns `None` if the rule would have no source, and so match everyone.
     pub(super) fn for_principals(&self, principals: &[Principal], operations: &[Value]) -> Option<Value> {
         let (installation, namespace) = (self.input.installation, self.namespace());
         let is_exact = |name| needs_principal(installation.istio, name).is_none();

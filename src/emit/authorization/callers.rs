@@ -19,7 +19,8 @@ pub struct Sources {
 }
 
 impl Sources {
-    /// A user is no identity of the mesh, and has rules of their own. So has the gateway, unless its account is given.
+    /// Collects the sources of `callers`. Users have no mesh identity and get separate rules. Kubeflow's gateway is
+    /// left out too, unless `gateway` gives its account.
     pub fn of<'c>(callers: impl Iterator<Item = &'c Caller> + Clone, gateway: Option<&Account>) -> Self {
         let principal = |caller: &Caller| match caller {
             Caller::KubeflowGateway => gateway.cloned().map(Principal::Account),
@@ -33,7 +34,7 @@ impl Sources {
     }
 }
 
-/// The callers of every port, and sets of ports that have the same further ones.
+/// The callers that are admitted on every port, and the further callers of each set of ports.
 pub struct ByPort {
     pub everywhere: Sources,
     pub further: Vec<(BTreeSet<u16>, Sources)>,
@@ -54,7 +55,7 @@ impl ByPort {
         Self { further: further.into_iter().map(|(callers, ports)| (ports, callers)).collect(), everywhere }
     }
 
-    /// The identities that are admitted to ports with these further callers.
+    /// Returns the identities admitted on every port, followed by those of `further`.
     pub fn with(&self, further: &Sources) -> Vec<Principal> {
         [&self.everywhere.principals[..], &further.principals].concat()
     }
@@ -64,7 +65,7 @@ impl ByPort {
     }
 }
 
-/// Why Istio cannot match `account` exactly through `serviceAccounts`.
+/// Returns why Istio cannot match `account` exactly through `serviceAccounts`.
 pub fn needs_principal(istio: Version, account: &str) -> Option<String> {
     if istio < Version(1, 25, 0) {
         return Some("before Istio 1.25 a policy must spell out its own namespace".into());

@@ -1,6 +1,6 @@
-//! The requests to one port, cut into portions such that the same grants cover all of a portion.
+//! The requests to one port, divided into classes such that the same grants cover every request of a class.
 //!
-//! A DENY cannot say "unless one of these grants covers the request", so it takes a rule for each portion.
+//! A DENY cannot say "unless one of these grants covers the request", so it takes a rule for each class.
 
 use itertools::{Itertools, chain};
 use serde_json::{Value, json};
@@ -8,16 +8,16 @@ use serde_json::{Value, json};
 use crate::model::{Grant, Operation, is_within};
 
 pub struct RequestClass<'g> {
-    /// As the operations of a rule, of which one must hold. They may cover a portion that has fewer grants as well.
+    /// A request of the class matches one of these operations. They may also match a class that has fewer grants.
     pub operations: Vec<Value>,
     pub grants: Vec<&'g Grant>,
 }
 
 impl<'g> RequestClass<'g> {
-    /// `grants` are those for one port, and `base` is the path at which its dashboard is seen, without a final slash.
+    /// Returns the classes for the `grants` of one port. `base` is the dashboard's path, without a final slash.
     ///
     /// A path has all the grants of the paths above it. So a request that is spelled in a way which no operation
-    /// expects falls into a portion with fewer grants, and never with more.
+    /// expects falls into a class with fewer grants, and never with more.
     pub fn all(grants: &[&'g Grant], base: &str) -> Vec<Self> {
         let class = |operations, covers: &dyn Fn(&Grant) -> bool| Self {
             operations,
@@ -47,7 +47,7 @@ impl<'g> RequestClass<'g> {
     }
 }
 
-/// `operation` within `scope`. It keeps its own `paths`, which lie within the scope's, and leaves out what either does.
+/// Narrows `scope` to `operation`. The operation's `paths` must lie within the scope's, and the `notPaths` are joined.
 pub fn within(scope: &Value, operation: &Value) -> Value {
     let mut both = scope.clone();
     for (key, value) in operation.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null()) {

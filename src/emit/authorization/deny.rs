@@ -19,9 +19,9 @@ impl Authorization<'_> {
         ByPort::of(self.protected.grants.iter(), Some(&self.input.installation.gateway))
     }
 
-    /// Everyone but the admitted callers, port by port. Rules are ORed, and so are the sources of a rule. So all who are
-    /// spared on a port must stand in one source, and no two rules may cover that port for the same peer with different
-    /// exceptions.
+    /// Returns the rules that deny everyone but the admitted callers, port by port. Rules are ORed, and so are the
+    /// sources of a rule. So all who are spared on a port must be in one source, and no two rules may cover that port
+    /// for the same peer with different exceptions.
     pub(super) fn strict(&self) -> Vec<Value> {
         if !self.protected.strict {
             return Vec::new();
@@ -31,7 +31,8 @@ impl Authorization<'_> {
             vec![rule(&[self.all_but(&spared.everywhere.principals)], &[except(&spared.named_ports())], &[])];
         for (ports, callers) in &spared.further {
             let mut source = self.all_but(&spared.with(callers));
-            // An address excuses plaintext only. A pod of the mesh in that range still needs to be listed.
+            // A grant to an address range covers only plaintext. A pod of the mesh in that range still needs to be
+            // listed.
             rules.extend((!callers.blocks.is_empty()).then(|| rule(&[source.clone()], &[on(ports)], &[in_mesh()])));
             source["notIpBlocks"] = json!(callers.blocks);
             rules.push(rule(&[source], &[on(ports)], &[]));
@@ -50,7 +51,7 @@ impl Authorization<'_> {
         json!({"notPrincipals": spared.iter().filter_map(|it| it.spelled(Some(namespace))).unique().collect_vec()})
     }
 
-    /// As `notServiceAccounts` takes them, or why it does not.
+    /// Returns `spared` as values of `notServiceAccounts`, or why they cannot be written that way.
     pub(super) fn as_accounts(&self, spared: &[Principal]) -> Result<Vec<String>, String> {
         let spelled = spared.iter().map(|principal| {
             let account = match principal {
@@ -67,15 +68,15 @@ impl Authorization<'_> {
         Ok(accounts)
     }
 
-    /// The connections that viewers are denied: all that their other grants do not give them whole.
+    /// Returns the rules that deny viewers every port to which no other grant gives them full access.
     pub(super) fn capped_connections(&self, caps: &[Cap]) -> Vec<Value> {
         let denied =
             |cap: &Cap| self.for_principals(&Sources::of(cap.callers.iter(), None).principals, &[except(&cap.ports)]);
         caps.iter().filter_map(denied).collect()
     }
 
-    /// Denies the `capped` callers all that their grants do not give them. On a TCP port Istio drops a DENY's conditions
-    /// on the user, so each rule names its sources.
+    /// Denies the `capped` callers all that their grants do not give them. On a TCP port Istio drops a DENY's
+    /// conditions on the user, so each rule names its sources.
     pub(super) fn beyond_grants<'c>(&self, capped: impl Iterator<Item = &'c Caller>) -> Vec<Value> {
         let (installation, whole_ports) = (self.input.installation, self.protected.whole_ports());
         let capped = capped.unique().filter(|it| whole_ports(it).is_some()).collect_vec();
@@ -85,7 +86,7 @@ impl Authorization<'_> {
         };
         let outside = |groups: &[&str]| claim(installation.groups_claim(), "notValues", groups);
 
-        // One request can be a user's and some groups' at once, so a grant to either spares it.
+        // One request can come from a user and from groups at once, so a grant to either spares it.
         let users = self.refused(&of_kind(|it| it.user().is_some()), |it| it.groups());
         let users = users.into_iter().map(|((callers, groups), operations)| {
             let when = chain([user(installation, "values", &names(&callers, Caller::user))], outside(&groups));
@@ -108,7 +109,8 @@ impl Authorization<'_> {
         chain!(users, groups, accounts).collect()
     }
 
-    /// The operations that some of `capped` have no grant for, by those callers and by what `spared` says of the portion.
+    /// Returns the operations for which some of `capped` have no grant. The key is those callers, and what `spared`
+    /// returns for the class of requests.
     fn refused<'s, 'c, T: Default + Eq + Hash + Clone>(
         &'s self,
         capped: &[&'c Caller],

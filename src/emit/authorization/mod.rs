@@ -24,9 +24,9 @@ use crate::model::{Cap, Input, Protected};
 /// Where a policy holds.
 pub enum Attachment<'a> {
     Pods,
-    /// For all that passes the waypoint of this name.
+    /// The policy holds for all traffic through the waypoint of this name.
     Gateway(&'a str),
-    /// At the waypoint of each.
+    /// The policy holds at the waypoint of each of these Services.
     Services(&'a [String]),
 }
 
@@ -37,8 +37,9 @@ pub struct Authorization<'a> {
 }
 
 impl Authorization<'_> {
-    /// For a proxy that reads requests. The profile's `members` are admitted wherever the gateway has a route, and a role still caps them.
-    /// `open` is set where Kubeflow's policy opens some paths to anyone.
+    /// Returns the policies for a proxy that reads HTTP requests. The profile's `members` are admitted wherever the
+    /// gateway has a route, and a role still limits them. `open` is set where Kubeflow's policy opens some paths to
+    /// anyone.
     pub fn of_requests(&self, members: &[&str], open: Option<&OpenPaths>) -> Vec<Object> {
         let allowed = chain(self.allowed(), self.for_members(members)).collect();
         let viewers = self.protected.grants.iter().filter(|it| it.only_reads()).map(|it| &it.caller);
@@ -51,8 +52,8 @@ impl Authorization<'_> {
         chain(self.authentication(), self.policies(allowed, denied)).collect()
     }
 
-    /// For a proxy that sees only connections. Viewers are denied there by their `caps`, so that they have to pass the
-    /// waypoint.
+    /// Returns the policies for a proxy that sees only connections. Viewers are denied there by their `caps`, so that
+    /// they have to pass the waypoint.
     pub fn of_connections(&self, caps: &[Cap]) -> Vec<Object> {
         self.policies(self.allowed(), [self.strict(), self.capped_connections(caps), Vec::new()])
     }
@@ -66,7 +67,8 @@ impl Authorization<'_> {
         chain([("", "ALLOW", allowed)], denied.map(|(ending, rules)| (ending, "DENY", rules))).map(policy).collect()
     }
 
-    /// Verifies the token from which the policies read a user's groups. The proxy then removes it from the request.
+    /// Returns the RequestAuthentication for the token that holds a user's groups. The proxy verifies and removes the
+    /// token.
     fn authentication(&self) -> Option<Object> {
         let installation = self.input.installation;
         self.protected.grants.iter().find_map(|grant| grant.caller.group())?;
@@ -95,7 +97,7 @@ impl Authorization<'_> {
         self.protected.meta.namespace.as_deref()
     }
 
-    /// Why these grants cannot be written while the namespace is unknown. Written all the same, they admit too few.
+    /// Returns why the grants cannot be written without the namespace. A policy written anyway admits too few callers.
     pub fn needs_namespace(&self) -> Option<String> {
         if self.namespace().is_some() {
             return None;

@@ -1,4 +1,4 @@
-//! The DENY policy that takes Kubeflow's open paths back from whoever has no grant.
+//! The DENY policy that closes the paths which Kubeflow opens to anyone, except to callers with a grant.
 //!
 //! On a connection that is not HTTP, Istio drops the paths from a DENY and refuses the whole port. So each rule spares
 //! every caller who is admitted to its ports, and the profile's own pods.
@@ -17,14 +17,14 @@ use crate::model::{Caller, Grant, Protected, is_within};
 
 /// The ports that this policy treats unlike the rest.
 pub struct OpenPaths {
-    /// A GET stays open there, for scrapers.
+    /// A GET stays open on these ports, for scrapers.
     pub metrics: BTreeSet<u16>,
-    /// They are TCP to the sidecar. Kubeflow's rule opens nothing there, and a DENY would refuse the whole port, also to
-    /// callers whom another policy admits.
+    /// These ports are TCP to the sidecar. Kubeflow's rule opens nothing there, and a DENY would refuse the whole port,
+    /// also to callers whom another policy admits.
     pub tcp: BTreeSet<u16>,
 }
 
-/// The requests for those paths on `ports`, but for a GET on a port of `metrics`.
+/// Returns the operations that match the open paths on `ports`, except a GET on a port of `metrics`.
 fn on(ports: &BTreeSet<u16>, metrics: &BTreeSet<u16>) -> Vec<Value> {
     let (rest, scraped) = (ports - metrics, ports & metrics);
     let rest = (!rest.is_empty()).then(|| json!({"paths": OPEN_PATHS, "ports": each(&rest)}));
@@ -35,7 +35,7 @@ fn on(ports: &BTreeSet<u16>, metrics: &BTreeSet<u16>) -> Vec<Value> {
     .collect()
 }
 
-/// The same on all other ports.
+/// Returns the operations of [`on`] for every port that is not in `ports`.
 fn except(ports: &BTreeSet<u16>, metrics: &BTreeSet<u16>) -> Vec<Value> {
     chain([json!({"paths": OPEN_PATHS, "notPorts": each(&(ports | metrics))})], on(&(metrics - ports), metrics))
         .collect()
@@ -44,7 +44,7 @@ fn except(ports: &BTreeSet<u16>, metrics: &BTreeSet<u16>) -> Vec<Value> {
 impl Authorization<'_> {
     pub(super) fn open_paths(&self, open: &OpenPaths) -> Vec<Value> {
         let (installation, Protected { grants, strict, .. }) = (self.input.installation, self.protected);
-        // A grant for other paths is none for these.
+        // A grant that is limited to other paths does not spare its caller on the open paths.
         let is_for_them =
             |it: &&Grant| it.path.as_ref().is_none_or(|own| OPEN_PATHS.iter().any(|path| is_within(path, own)));
         let grants = grants.iter().filter(is_for_them).cloned().collect_vec();
@@ -52,7 +52,7 @@ impl Authorization<'_> {
         for grant in grants.iter().filter(|it| !it.only_reads() && it.caller.user().or(it.caller.group()).is_some()) {
             users.entry(grant.port.unwrap_or_default()).or_default().push(&grant.caller);
         }
-        // The gateway carries every logged-in user. Wherever a rule has to spare it, one of its own must follow.
+        // Every logged-in user arrives as the gateway. So if a rule spares the gateway, another must check the user.
         let covers_gateway =
             |grant: &Grant| grant.caller.principal().is_some_and(|it| it.covers(&installation.gateway, None));
         let is_routed = |grant: &Grant| grant.caller == Caller::KubeflowGateway;
@@ -88,7 +88,8 @@ impl Authorization<'_> {
             let ((mut source, conditions), operations) =
                 (self.strangers(&spared.with(callers)), on(&(ports - tcp), metrics));
             if !callers.blocks.is_empty() {
-                // An address excuses plaintext only. A pod of the mesh in that range still needs a grant.
+                // A grant to an address range covers only plaintext. A pod of the mesh in that range still needs a
+                // grant.
                 rules.push(rule(&[source.clone()], &operations, &[&conditions[..], &[in_mesh()]].concat()));
                 source["notIpBlocks"] = json!(callers.blocks);
             }
@@ -97,9 +98,9 @@ impl Authorization<'_> {
         rules
     }
 
-    /// Everyone but `spared` and the pods of the namespace, as a source and as the conditions that Istio forbids in one
-    /// source with it. The cluster's own accounts are spared without the namespace's name too, so that Ray runs where
-    /// that is unknown or an overlay changes it.
+    /// Matches everyone but `spared` and the namespace's pods. Returns a source, and as conditions the fields that
+    /// Istio forbids in that source. The cluster's own accounts are spared without the namespace's name too, so that
+    /// Ray runs where that is unknown or an overlay changes it.
     fn strangers(&self, spared: &[Principal]) -> (Value, Vec<Value>) {
         let (mut accounts, mut principals) = (Vec::new(), Vec::new());
         for principal in spared {

@@ -10,7 +10,7 @@ use crate::cluster::Installation;
 use crate::config::Account;
 use crate::json::compact;
 
-/// One of the sources, one of the operations, and every condition must hold.
+/// Returns a rule that matches if one source, one operation and every condition match.
 pub fn rule(sources: &[Value], operations: &[Value], conditions: &[Value]) -> Value {
     let wrapped = |key: &str, parts: &[Value]| {
         let parts = parts.iter().cloned().map(compact).filter(|part| *part != json!({}));
@@ -35,17 +35,18 @@ pub fn from_accounts<'a>(accounts: impl IntoIterator<Item = &'a Account>) -> Val
     json!({"principals": accounts.into_iter().map(Account::principal).collect_vec()})
 }
 
-/// The peer presents an identity. It is a condition, since `principals` may not share a source with `notServiceAccounts`.
+/// Matches a peer with a mesh identity. This is a condition, since `principals` may not share a source with
+/// `notServiceAccounts`.
 pub fn in_mesh() -> Value {
     json!({"key": "source.principal", "values": ["*"]})
 }
 
-/// `test` is `values` or `notValues`.
+/// Returns a condition on the user header. `test` is `values` or `notValues`.
 pub fn user(installation: &Installation, test: &str, names: &[impl Serialize]) -> Value {
     json!({"key": format!("request.headers[{}]", installation.user_header()), test: names})
 }
 
-/// The same for a claim of a verified token. A dot in `name` leads into a nested one. Nothing without any `values`.
+/// Returns a condition on a claim of a verified token, or `None` without `values`. A dot in `name` nests claims.
 pub fn claim(name: &str, test: &str, values: &[impl Serialize]) -> Option<Value> {
     (!values.is_empty())
         .then(|| json!({"key": format!("request.auth.claims[{}]", name.replace('.', "][")), test: values}))

@@ -1,4 +1,4 @@
-//! What keeps a grant from meaning what it says.
+//! Reports grants that cannot be enforced as they are written.
 
 use std::collections::HashSet;
 
@@ -55,7 +55,8 @@ pub fn report_configured(input @ &Input { config, installation, .. }: &Input, re
     }
 }
 
-/// An overlay for one profile knows nothing of the others, so only `profiles` or the input's Profiles show a wrong name.
+/// Reports grants that name an unknown profile or need an unknown namespace. Names are checked only against `profiles`
+/// or the input's Profiles, since an overlay for one profile knows nothing of the others.
 fn report_profiles(input @ &Input { config, inventory, .. }: &Input, report: &mut Report) {
     let is_unknown = input.managed().any(|it| it.namespace.is_none());
     if let Some(granted) = config.grants.iter().find(|it| is_unknown && it.needs_namespace()) {
@@ -104,7 +105,7 @@ fn report_unknown<'n>(
 
 pub fn report(planned: &PlannedCluster, report: &mut Report) {
     let &PlannedCluster { input, workload, ref protected, .. } = planned;
-    // No route leads to those clusters in the ambient mesh, and the grant may be meant for others.
+    // No route leads to runtime clusters in the ambient mesh, and the grant may be meant for others.
     if !(workload.is_runtime() && input.has_ztunnel(workload.namespace.as_deref())) {
         input.grants_for(workload).filter(|it| it.to.logs_in()).for_each(|it| report_login(planned, it, report));
     }
@@ -129,7 +130,7 @@ pub fn report(planned: &PlannedCluster, report: &mut Report) {
                                already admits every account of the profile";
                 report.add(Code::ProfileDecides, &input.config.at("access.principals"), message);
             }
-            // No Sidecar holds for a gateway of Istio's.
+            // Sidecar objects do not apply to Istio's gateways.
             (Caller::Gateway(_, pods), _) if pods.contains_key(GATEWAY_NAME) => {}
             (Caller::Operator(operator), _) => {
                 if let Some(step) =

@@ -34,7 +34,7 @@ fn caller(granted: &Granted, workload: &Workload) -> Caller {
     }
 }
 
-/// What `granted` gives on one port of `workload`.
+/// Returns what `granted` gives on one port of `workload`.
 fn on_port(granted: &Granted, workload: &Workload, (number, port): (u16, Role)) -> Vec<Grant> {
     let grant = |path| Grant { role: Some(granted.role), path, ..caller(granted, workload).on(number) };
     match &granted.paths {
@@ -46,13 +46,13 @@ fn on_port(granted: &Granted, workload: &Workload, (number, port): (u16, Role)) 
     }
 }
 
-/// Whether the pods' own policy can tell this user or group, on the requests of `route`.
+/// Whether the pods' own policy can identify this user or group, on the requests of `route`.
 fn is_told_at_pods(grantee: &Grantee, route: &Route) -> bool {
     route.passes_kubeflows_gateway() && (route.carries_token || !matches!(grantee, Grantee::Group(_)))
 }
 
-/// `access.principals` on every port, `access.metricsFrom` on the metrics ports, and `access.grants` by role. `routes` lead
-/// to `workload`.
+/// Returns the grants of `access.principals` on every port, of `access.metricsFrom` on the metrics ports, and of
+/// `access.grants` by role. `routes` are the routes to `workload`.
 pub fn configured(input: &Input, workload: &Workload, routes: &[&Route], ports: &BTreeMap<u16, Role>) -> Vec<Grant> {
     let Config { principals, scrapers, .. } = input.config;
     let metrics = ports.iter().filter(|(_, role)| role.is_metrics()).map(|(&number, _)| number);
@@ -72,7 +72,7 @@ pub fn configured(input: &Input, workload: &Workload, routes: &[&Route], ports: 
     .collect()
 }
 
-/// What `granted` gives through `route`, with the paths that the route's gateway sees.
+/// Returns what `granted` gives through `route`, with the paths that the route's gateway sees.
 fn on_route(granted: &Granted, workload: &Workload, route: &Route) -> Vec<Grant> {
     let Some(port) = route.ray.and_then(|target| target.port.zip(target.role)) else { return Vec::new() };
     let (base, is_exact) = (route.path.trim_end_matches('/'), route.path_type == crate::config::PathType::Exact);
@@ -101,7 +101,8 @@ pub fn complete(input: &Input, route: &mut Route) {
     }
 }
 
-/// Under incremental upgrade all of Serve's traffic comes through a Gateway that the operator makes.
+/// Returns the grant for the Gateway that the operator makes, which carries all Serve traffic under incremental
+/// upgrade.
 pub fn of_upgrade(input: &Input, workload: &Workload, cluster: &Cluster, report: &mut Report) -> Option<Grant> {
     let (route, config) =
         (crate::gateways::of_upgrade(&EntranceReader::new(input.inventory), workload, cluster)?, input.config);
@@ -122,7 +123,7 @@ pub fn of_upgrade(input: &Input, workload: &Workload, cluster: &Cluster, report:
     Some(caller?.on(cluster.port(Endpoint::Serve)))
 }
 
-/// The endpoints that accounts and pods call with no route.
+/// Returns the endpoints that accounts and pods call with no route.
 pub fn called_directly(input @ &Input { config, .. }: &Input, workload: &Workload) -> Vec<Endpoint> {
     let accounts = input.grants_for(workload).filter(|it| matches!(it.to, Grantee::Account(_))).map(|it| it.role);
     let roles = accounts.chain(config.spec.network_policy.from.iter().filter_map(|peer| peer.role)).collect_vec();

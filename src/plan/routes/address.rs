@@ -1,4 +1,4 @@
-//! Hosts and paths: whether they are well formed, and whether what carries them can serve them.
+//! Hosts and paths: whether they are well formed, and whether the route's controller can serve them.
 
 use anyhow::{Result, bail, ensure};
 
@@ -17,7 +17,7 @@ pub fn host(written: &Written, values: Values, report: &mut Report) -> Option<St
     report.check(Code::InvalidHost, &written.place, clean_host(&text))
 }
 
-/// DNS ignores case and a final dot. The empty host matches any.
+/// Validates and normalizes a host. DNS ignores case and a final dot. The empty host matches any.
 fn clean_host(text: &str) -> Result<String> {
     if let Some(message) = near_miss(text) {
         bail!(message);
@@ -52,7 +52,7 @@ fn clean_path(path: &str, path_type: PathType) -> Result<String> {
         path.bytes().all(|byte| byte.is_ascii_graphic() && !b"\"'`;#".contains(&byte)),
         "{path:?} has white space, quotes or other characters that no controller takes. Remove them"
     );
-    // nginx writes a pattern between quotes, and this would take the closing one away.
+    // nginx writes a pattern between quotes, and a final backslash would escape the closing quote.
     ensure!(!path.ends_with('\\'), "{path:?} ends in a backslash, which escapes nothing. Remove it");
     if path_type != PathType::ImplementationSpecific {
         let dots = path.split('/').any(|segment| segment == "." || segment == "..");

@@ -35,13 +35,13 @@ pub fn resolve(
             let written = Written::new(&name, written.place.clone());
             let (mut backend, target) = of_service(input, &written, port, values.namespace, report)?;
             if draft.via == Via::HttpRoute {
-                let number = number(input, values.namespace, &backend).ok_or("an HTTPRoute takes no name for a port, and the input does not show this one's number. Write that in `servicePort`");
+                let number = port_number(input, values.namespace, &backend).ok_or("an HTTPRoute takes no name for a port, and the input does not show this one's number. Write that in `servicePort`");
                 backend.port = ServicePort::Number(report.check(Code::MissingPort, &written.place, number)?);
             }
             let Some(target) = target.filter(|_| needs_waypoint(input, draft.via, values.namespace)) else {
                 return Some((backend, target));
             };
-            // In its place, a Service to the same port that raygate can send through the waypoint.
+            // Replace the user's Service with one for the same port that raygate can send through the waypoint.
             let workload = target.workload.map(|index| &input.workloads[index]).filter(|workload| workload.managed);
             let Some((workload, cluster)) = workload.and_then(|it| Some((it, it.cluster.as_ref()?))) else {
                 return Some((backend, Some(target)));
@@ -57,7 +57,7 @@ pub fn resolve(
     }
 }
 
-fn number(input: &Input, namespace: Option<&str>, backend: &Backend) -> Option<u16> {
+fn port_number(input: &Input, namespace: Option<&str>, backend: &Backend) -> Option<u16> {
     if let ServicePort::Number(number) = backend.port {
         return Some(number);
     }
@@ -88,7 +88,7 @@ fn kuberay_backend(workload: &Workload, service: &KubeRayService, port: ServiceP
 
 fn of_endpoint(input: &Input, via: Via, workload: &Workload, to: Endpoint, report: &mut Report) -> Option<Backend> {
     let (cluster, endpoint) = (workload.cluster.as_ref()?, to);
-    // The plan labels the pods for a Service that such a gateway cannot do without.
+    // This gateway needs a Service that marks the port as HTTP, and the plan labels the pods for that Service.
     let is_needed =
         via.gateway(input).needs_http_port && !(workload.kind == Kind::Service && endpoint == Endpoint::Serve);
     if is_needed {
@@ -99,13 +99,13 @@ fn of_endpoint(input: &Input, via: Via, workload: &Workload, to: Endpoint, repor
         || workload.names_its_cluster()
         || cluster.head.pod.labels.contains_key(workload.pod_label());
     let chosen = via == Via::KubeflowGateway || input.config.spec.ingress.backend == BackendChoice::Dedicated;
-    // A Service of ours would take in a RayService's old and new cluster at once. The operator's point at one.
-    // But none of those marks a port as gRPC.
+    // A generated Service would select a RayService's old and new cluster at once, while the operator's Services select
+    // one. gRPC still needs a generated Service, since the operator marks no port as gRPC.
     if selectable && (endpoint == Endpoint::ServeGrpc || (workload.kind != Kind::Service && chosen)) {
         return Some(dedicated(workload, cluster, endpoint));
     }
     if needs_waypoint(input, via, workload.namespace.as_deref()) {
-        // KubeRay's head Service has no address, and marks its ports as TCP.
+        // KubeRay's head Service has no ClusterIP, and marks its ports as TCP.
         let serve = workload.serve_service(input.installation.assumed_kuberay());
         let is_labelled = workload.kind == Kind::Service && serve.is_none_or(|service| !service.headless);
         if endpoint != Endpoint::Serve || !is_labelled {
@@ -173,7 +173,7 @@ fn of_service(
         index.map(|index| &input.workloads[index]).and_then(|workload| Some((workload, workload.cluster.as_ref()?)));
     let is = |name: &str, number: u16| *port == ServicePort::Number(number) || *port == ServicePort::Name(name.into());
 
-    // The backend and its pod's port, or nothing if the Service lacks that port.
+    // `found` is the backend and its pod's port, or `None` if the Service lacks that port.
     let found = if let Some(resource) = input.inventory.objects.find_service(namespace, name) {
         let (service, annotations) = (Service::read(resource, namespace), resource.annotations());
         let owner = Owner::Other { annotations, place: resource.subject().at("metadata.annotations") };
@@ -220,7 +220,8 @@ fn role_at(workload: &Workload, number: u16) -> Option<Role> {
     workload.groups().flat_map(|group| &group.ports).find(|port| port.number == number).map(|port| port.role)
 }
 
-/// Any other HTTP port of a Ray pod is treated as Serve is: it needs a login, and Ray's token is none.
+/// Returns the endpoint at port `number`. Any other HTTP port is treated as Serve: it needs a login, and Ray's token
+/// does not count as one.
 fn endpoint_at(workload: &Workload, number: u16, place: &Place, report: &mut Report) -> Option<Endpoint> {
     let cluster = workload.cluster.as_ref()?;
     if let Some(role) = role_at(workload, number).filter(|role| !role.is_public()) {

@@ -15,10 +15,10 @@ use crate::report::{Code, Report};
 /// The first segments of the dashboard's own pages and API.
 const DASHBOARD_PATHS: [&str; 8] = ["api", "static", "logs", "nodes", "logical", "events", "worker", "task"];
 
-/// The ways in which a pattern says "and all below".
+/// A pattern with one of these endings is compared as if it were a prefix.
 const WILDCARD_TAILS: [&str; 7] = ["(/|$)(.*)", "(?:/|$)(.*)", "/?(.*)", "(.*)", ".*", "*", "$"];
 
-/// The path that a prefix, or a pattern that amounts to one, starts from.
+/// Returns the path that a prefix, or a pattern that amounts to one, starts from.
 fn base(path: &str) -> String {
     let path = WILDCARD_TAILS.iter().find_map(|tail| path.strip_suffix(tail)).unwrap_or(path);
     path.trim_end_matches('/').replace("\\.", ".")
@@ -35,7 +35,8 @@ pub fn report(input: &Input, routes: &[Route], report: &mut Report) {
     for route in routes {
         let exact = |route: &Route| route.path_type == PathType::Exact;
         let same = by_base.entry((route.via, route.host.as_str(), base(&route.path))).or_default();
-        // An exact path may stand beside the prefix of the same name, unless that one has a rule of its own for it.
+        // An exact path may stand beside the prefix of the same name, unless the prefix needs its own rule for that
+        // exact path.
         let clashes = |other: &&&Route| match (exact(route), exact(other)) {
             (true, true) => route.path == other.path,
             (a, b) => a == b || [route, other].iter().any(|it| it.stripped().or(it.kept()).is_some()),
@@ -104,7 +105,7 @@ fn report_patterns(input: &Input, routes: &[Route], who: impl Fn(&Route) -> Stri
     let by_base: BTreeMap<_, _> =
         routes.iter().map(|route| ((route.via, &route.host, base(&route.path).to_lowercase()), route)).collect();
     for outer in routes.iter().filter(|it| it.path_type == PathType::ImplementationSpecific && !is_literal(&it.path)) {
-        // Without an alternative at its top, all that it matches starts with its literal part.
+        // Unless the pattern is an alternation, every path that it matches starts with its literal part.
         let is_choice = Parser::new().parse(&outer.path).is_ok_and(|it| matches!(it, Ast::Alternation(_)));
         let end =
             outer.path.find(|c: char| !c.is_ascii_alphanumeric() && !"/-_".contains(c)).unwrap_or(outer.path.len());
@@ -134,7 +135,7 @@ fn report_patterns(input: &Input, routes: &[Route], who: impl Fn(&Route) -> Stri
     }
 }
 
-/// Reports the routes of the input that take one of our hosts and paths on the same controller or gateway.
+/// Reports the routes of the input that use the host and path of a planned route on the same controller or gateway.
 fn report_taken(input: &Input, ours: &[Route], who: impl Fn(&Route) -> String, report: &mut Report) {
     let theirs = &Entrances::read(input.inventory).all;
     let theirs: Vec<_> =

@@ -21,14 +21,14 @@ const PLACEHOLDER_HOST: &str = "{name}.ray.localhost";
 struct Entry<'a> {
     via: Via,
     host: &'a Host,
-    /// That of the host in `hosts`.
+    /// The position of the host in `hosts`.
     position: Option<usize>,
     host_place: Place,
     path: &'a HostPath,
     place: Place,
 }
 
-/// The paths that one section lists, or else its `single` one.
+/// Returns the paths that one section lists in `hosts`, or else those of its `single` host.
 fn entries<'a>(config: &Config, via: Via, hosts: &'a [Host], single: &'a Host) -> Vec<Entry<'a>> {
     const ROOT: &HostPath = &HostPath {
         path: None,
@@ -113,7 +113,7 @@ pub fn drafts(input: &Input, report: &mut Report) -> Vec<RouteDraft> {
             override_dashboard(workload, cluster, &mut own, report);
         }
         // An Ingress cannot bring a user's groups to the pods, so a contributor who is a viewer by group would run code
-        // through it. The one that nobody asked for is left out.
+        // through it. So the default Ingress is left out unless the user asked for it.
         let has_viewing_group =
             || input.grants_for(workload).any(|it| it.role == AccessRole::View && matches!(it.to, Grantee::Group(_)));
         if ingress.enabled.is_none() && has_viewing_group() && Via::Ingress.is_kubeflows(config, input.installation) {
@@ -158,7 +158,7 @@ impl Entry<'_> {
             }
             _ => Destination::Endpoint(self.path.endpoint.unwrap_or_default()),
         };
-        // Under the Gateway API, TLS is the business of the listeners.
+        // Under the Gateway API, TLS is configured on the Gateway's listeners.
         let tls = if self.via == Via::Ingress { config.spec.ingress.tls.clone() } else { Vec::new() };
         RouteDraft {
             via: self.via,
@@ -181,7 +181,7 @@ fn host_or_default(host: Option<&str>, namespace: Option<&str>, place: Place) ->
 
 fn kubeflow_gateway(input @ &Input { config, .. }: &Input, workload: &Workload) -> Vec<RouteDraft> {
     let (gateway, namespace) = (&config.spec.kubeflow_gateway, workload.namespace.as_deref());
-    // A path that the user wrote is asked for, and so is an error without the namespace that it needs.
+    // A user's path with `{namespace}` enables the route, so that an unknown namespace is an error.
     let asked_for = gateway.path.iter().chain(&gateway.serve_path).any(|path| path.contains(NAMESPACE));
     if !gateway.enabled.unwrap_or(namespace.is_some() || asked_for) {
         return Vec::new();
@@ -250,7 +250,7 @@ fn override_dashboard(workload: &Workload, cluster: &Cluster, drafts: &mut [Rout
     }
 }
 
-/// The namespaces in which a path that belongs to no workload is emitted.
+/// Returns the namespaces in which a path that belongs to no workload is emitted.
 fn namespaces<'a>(input: &Input<'a>, entry: &Entry<'a>, report: &mut Report) -> Vec<Option<&'a str>> {
     if let Some(namespace) = &entry.host.namespace {
         return vec![Some(namespace)];

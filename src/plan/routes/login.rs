@@ -25,7 +25,7 @@ pub fn decide(input: &Input, route: &mut Route, values: Values, report: &mut Rep
     let mode = if route.via == Via::KubeflowGateway {
         Some(AuthMode::Kubeflow)
     } else {
-        choose(input, route, own_gateway, token, report)
+        choose_mode(input, route, own_gateway, token, report)
     };
     let written = mode.filter(|mode| route.via.gateway(input).logins.contains(mode));
     route.auth = written.and_then(|mode| filled(route.configured_auth(config), mode, values, report));
@@ -83,7 +83,8 @@ pub fn decide(input: &Input, route: &mut Route, values: Values, report: &mut Rep
     }
 }
 
-/// Whether Ray's token guards what this route leads to. For pods that cannot be seen, the user's word counts.
+/// Whether Ray's token guards what this route leads to. For pods that are not in the input, `mode: rayToken` is
+/// believed.
 fn token_guards(input: &Input, route: &Route, workload: Option<&Workload>) -> bool {
     let said = route.configured_auth(input.config).0.mode == Some(AuthMode::RayToken);
     route.endpoint().is_some_and(|endpoint| !endpoint.is_serve())
@@ -101,7 +102,7 @@ fn warn_of_unseen_token(input: &Input, workload: &Workload, relied_on: bool, rep
     }
 }
 
-fn choose(input: &Input, route: &Route, own_gateway: bool, token: bool, report: &mut Report) -> Option<AuthMode> {
+fn choose_mode(input: &Input, route: &Route, own_gateway: bool, token: bool, report: &mut Report) -> Option<AuthMode> {
     let ((auth, at), gateway) = (route.configured_auth(input.config), route.via.gateway(input));
     let evidence = route.via.evidence(route, input);
     let inferred = [
@@ -184,7 +185,7 @@ fn choose(input: &Input, route: &Route, own_gateway: bool, token: bool, report: 
     None
 }
 
-/// `auth` under this mode, with its placeholders filled.
+/// Returns a copy of `auth` with `mode` set and its placeholders filled.
 fn filled((auth, at): (&Auth, Place), mode: AuthMode, values: Values, report: &mut Report) -> Option<Box<Auth>> {
     let mut own = Box::new(Auth { mode: Some(mode), ..auth.clone() });
     let Auth {

@@ -32,7 +32,7 @@ impl Written {
         Self { text: text.into(), place }
     }
 
-    /// The name that the text gives once it is filled in.
+    /// Fills in the placeholders, and parses the text as a name.
     fn name<T: FromStr<Err = anyhow::Error>>(&self, values: Values, report: &mut Report) -> Option<T> {
         let text = self.fill(values, report)?;
         report.check(Code::InvalidConfig, &self.place, text.parse())
@@ -96,11 +96,11 @@ fn route(input: &Input, draft: &RouteDraft, named: &mut HashSet<usize>, report: 
     let owner = draft.workload.map(|index| &input.workloads[index]);
     let values = Values { name: owner.map(|workload| workload.name.as_str()), namespace: draft.namespace.as_deref() };
 
-    // Each step reports before any gives up, so that one run shows every mistake.
+    // All steps run even if one fails, so that one run shows every mistake.
     let host = address::host(&draft.host, values, report);
     let path = address::path(&draft.path, draft.path_type, values, report);
     let tls = host.as_ref().and_then(|host| tls::for_host(&draft.tls, host, values, report));
-    // An HTTPRoute carries them only in place of the Ingress.
+    // An HTTPRoute gets `ingress.annotations` only if the Ingress is disabled.
     let is_annotated =
         draft.via == Via::Ingress || (draft.via == Via::HttpRoute && config.spec.ingress.enabled == Some(false));
     let written = config.spec.ingress.annotations.iter().filter(|_| is_annotated);
@@ -133,7 +133,7 @@ fn route(input: &Input, draft: &RouteDraft, named: &mut HashSet<usize>, report: 
     };
     route.strips =
         draft.strip_prefix.unwrap_or_else(|| ray.is_some() && applications::serving(input, &route).is_none());
-    // Each has an HTTPRoute of its own, since a login attaches to a whole one.
+    // Each route gets its own HTTPRoute, since a login attaches to a whole HTTPRoute.
     if route.via == Via::HttpRoute
         && !served.is_some_and(|index| route.endpoint() == Some(Endpoint::Dashboard) && named.insert(index))
     {

@@ -1,4 +1,4 @@
-//! What must stand behind a route for it to work and to be safe, where the RayAccess or the workload can mend it.
+//! Checks what a route needs in order to work and be safe, where the RayAccess or the workload can mend it.
 
 use crate::cluster::Service;
 use crate::cluster::network::{self as network_policy, Direction, Fit};
@@ -25,7 +25,8 @@ pub fn report(input: &Input, route: &Route, report: &mut Report) {
     }
 }
 
-/// The controller asks that Service about every request, so nobody gets in if a NetworkPolicy keeps it away.
+/// Returns a message if a NetworkPolicy keeps the controller from the login's Service. The controller asks that Service
+/// about every request, so nobody could log in.
 fn login_service_shut(Input { inventory, .. }: &Input, route: &Route) -> Option<String> {
     let url = route.auth.as_ref()?.url.as_deref()?;
     let (namespace, name) = in_cluster(url.split_once("://")?.1.split([':', '/']).next()?)?;

@@ -11,7 +11,7 @@ use crate::krm::Place;
 use crate::model::{Input, Route};
 use crate::report::{Code, Report};
 
-/// The entries that cover `host`, filled in. With any entries at all, one of them must.
+/// Returns the entries that cover `host`, with placeholders filled. If there are entries, one of them must cover it.
 pub fn for_host(
     (entries, place): &(Vec<Tls>, Place),
     host: &str,
@@ -22,7 +22,7 @@ pub fn for_host(
     for (index, entry) in entries.iter().enumerate() {
         let place = place.index(index);
         let mut hosts = Vec::new();
-        // A host that belongs to no workload has no use for those that do.
+        // A route that belongs to no workload skips the TLS hosts that contain `{name}`.
         for (index, text) in
             entry.hosts.iter().enumerate().filter(|(_, text)| values.name.is_some() || !text.contains(NAME))
         {
@@ -59,7 +59,8 @@ fn covers(listed: &str, host: &str) -> bool {
         || listed.strip_prefix("*.").is_some_and(|parent| host.split_once('.').is_some_and(|(_, rest)| rest == parent))
 }
 
-/// cert-manager makes a Secret beside the Ingress or the Certificate that orders it.
+/// Reports a certificate that the gateway will not read. cert-manager makes the Secret in the namespace of the Ingress
+/// or Certificate that orders it.
 pub fn report_unread_certificate(input: &Input, route: &Route, report: &mut Report) {
     let is_annotated = route.asks_cert_manager();
     let is_its = |it: &Typed<Certificate>| {
