@@ -9,6 +9,7 @@ use super::{AuditedWorkload, Destination, Pods, Ports, Purpose, Requester, sende
 use crate::cluster::kubeflow::{GROUPS_HEADER, TOKEN_HEADER};
 use crate::cluster::network::{Endpoint, Fit};
 use crate::cluster::{Effect, Unknown, Visibility};
+use crate::config::Account;
 use crate::gateways::Proxy;
 use crate::istio::{Author, DecidedBy, Decision, Request, Verdict};
 use crate::model::Login;
@@ -135,7 +136,8 @@ impl<'s> AuditedWorkload<'s> {
     /// the account of the cluster's pods is assumed to be such a pod, unless its labels are given.
     pub fn is_called_in_plaintext(&self, pods: &Pods, request: &Request) -> bool {
         let principal = request.principal.as_deref().unwrap_or_default();
-        let has_account = |own: &&Pods| principal.ends_with(&format!("/ns/{}/sa/{}", self.namespace, own.account));
+        let has_account =
+            |own: &&Pods| principal.ends_with(&Account::new(self.namespace, &own.account).principal_in(""));
         let of_node = self.groups.iter().find(has_account).map(|own| &own.labels);
         let carried =
             request.labels.as_ref().or(of_node).map(|it| self.inventory.carried(sender(request).namespace, it));

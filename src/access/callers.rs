@@ -55,7 +55,7 @@ impl Requester {
         match (&self.account, &self.alias) {
             (None, _) => "plaintext".into(),
             (Some(account), None) => account.to_string(),
-            (Some(account), Some(domain)) => format!("{domain}/ns/{}/sa/{}", account.namespace, account.name),
+            (Some(account), Some(domain)) => account.principal_in(domain),
         }
     }
 
@@ -67,7 +67,7 @@ impl Requester {
     /// Returns a `GET /` from this caller to `port`.
     pub fn request(&self, trust: &TrustDomains, port: u16) -> Request {
         let domain = &trust.all()[self.domain(trust)];
-        let principal = self.account.as_ref().map(|it| format!("{domain}/ns/{}/sa/{}", it.namespace, it.name));
+        let principal = self.account.as_ref().map(|it| it.principal_in(domain));
         let headers = self.user.iter().cloned().collect();
         let (namespace, labels) = (self.namespace.clone(), self.labels.clone());
         Request {

@@ -25,7 +25,12 @@ impl Account {
     }
 
     pub fn principal(&self) -> String {
-        format!("{LOCAL_DOMAIN}/ns/{}/sa/{}", self.namespace, self.name)
+        self.principal_in(LOCAL_DOMAIN)
+    }
+
+    /// Returns Istio's name for this account in the trust domain `domain`.
+    pub fn principal_in(&self, domain: &str) -> String {
+        format!("{domain}/ns/{}/sa/{}", self.namespace, self.name)
     }
 }
 
@@ -85,8 +90,7 @@ impl Principal {
             Self::Within { pattern, .. } | Self::Spanning(pattern) => {
                 // The trust domain that a pattern spells out may be the mesh's own.
                 let spelled = pattern.split('/').next().unwrap_or_default().trim_matches('*');
-                let in_domain = |domain| format!("{domain}/ns/{}/sa/{}", account.namespace, account.name);
-                [LOCAL_DOMAIN, spelled].into_iter().any(|domain| text_matches(pattern, &in_domain(domain)))
+                [LOCAL_DOMAIN, spelled].into_iter().any(|domain| text_matches(pattern, &account.principal_in(domain)))
             }
         }
     }

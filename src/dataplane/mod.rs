@@ -1,4 +1,4 @@
-//! How Ray runs in a mesh, or without one. Each mode has one file, with its edits, its objects and what guards a port.
+//! How Ray runs in a mesh, or without one. Each mode has one module, with its edits, its objects and what guards a port.
 //!
 //! What several modes share is in `shared`.
 

@@ -1,5 +1,5 @@
-//! Turns a configuration and an inventory into edits and objects. Planning refuses only what it cannot compile, and the
-//! audit finds the faults of the result.
+//! Turns a configuration and an inventory into edits and objects. Planning reports the faults of the configuration, and
+//! the audit finds those of the result.
 
 mod accounts;
 mod backend_policy;

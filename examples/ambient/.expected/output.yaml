@@ -4,7 +4,28 @@ metadata:
   annotations:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
-    raygate.fn/generated-with: Service/demo-dashboard AuthorizationPolicy/demo-ray,demo-ray-view,demo-waypoint,demo-waypoint-view
+  labels:
+    app.kubernetes.io/managed-by: raygate
+    istio.io/use-waypoint: none
+  name: demo-client
+  namespace: team-a
+spec:
+  ports:
+  - appProtocol: grpc
+    name: client
+    port: 10001
+  selector:
+    ray.io/cluster: demo
+    ray.io/node-type: head
+  type: ClusterIP
+---
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    raygate.fn/generated-by: ray-access
+    raygate.fn/generated-for: RayCluster/demo
+    raygate.fn/generated-with: Service/demo-dashboard,demo-client AuthorizationPolicy/demo-ray,demo-ray-view,demo-waypoint,demo-waypoint-view
       Gateway/demo-waypoint HTTPRoute/demo-dashboard VirtualService/demo-ray
   labels:
     app.kubernetes.io/managed-by: raygate
@@ -182,7 +203,8 @@ metadata:
     raygate.fn/generated-by: ray-access
     raygate.fn/generated-for: RayCluster/demo
     raygate.fn/generated-with: AuthorizationPolicy/demo-ray,demo-ray-view,demo-waypoint,demo-waypoint-view
-      Gateway/demo-waypoint Service/demo-dashboard HTTPRoute/demo-dashboard VirtualService/demo-ray
+      Gateway/demo-waypoint Service/demo-dashboard,demo-client HTTPRoute/demo-dashboard
+      VirtualService/demo-ray
   labels:
     app.kubernetes.io/managed-by: raygate
   name: demo-ray

@@ -10,6 +10,7 @@ use super::classes::{Classes, Ranges, ranges};
 use super::diagrams::{Bits, Diagrams, Set};
 use super::formula::{Dimension, FIRST_IPV6, JWT, Requests, Term, Test, address};
 use super::grammar::OTHER_PROFILE;
+use crate::config::Account;
 use crate::istio::{Request, TrustDomains};
 
 pub(super) struct Axis {
@@ -318,7 +319,7 @@ impl<'s> Space<'s> {
                 }
                 Dimension::Account => {
                     request.principal =
-                        domain.zip(text).map(|(domain, name)| format!("{domain}/ns/{namespace}/sa/{name}"));
+                        domain.zip(text).map(|(domain, name)| Account::new(namespace, name).principal_in(domain));
                 }
                 Dimension::Method => request.method = text?.into(),
                 Dimension::Path => request.path = text?.into(),

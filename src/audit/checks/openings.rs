@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use crate::access::{Ability, AuditedWorkload, CallerKind, Opening, Pods, Purpose, TooComplex};
 use crate::audit::example;
+use crate::cluster::AUTHORIZATION;
 use crate::cluster::kubeflow::OPEN_PATHS;
 use crate::config::{Account, EDITOR};
 use crate::istio::{Action, Author, Clause, DecidedBy, Policy};
@@ -117,6 +118,12 @@ fn code(deployed: &AuditedWorkload, opening: &Opening) -> Option<Code> {
         DecidedBy::NetworkRule(rule) if is_generated(deployed, rule) => Author::Raygate,
         // `network::unguarded` reports pods that have neither a mesh nor a NetworkPolicy.
         DecidedBy::NoMesh => return None,
+        // Whoever may not list the cluster's policies sees none at the waypoint.
+        DecidedBy::OpenWaypoint(_)
+            if deployed.inventory.seen.is_some_and(|it| it.lacks(AUTHORIZATION, deployed.namespace)) =>
+        {
+            return None;
+        }
         _ => Author::User,
     };
     if let (DecidedBy::NetworkRule(_), CallerKind::Namespace(namespace)) = (opening.decided_by, &opening.caller_kind)

@@ -25,17 +25,12 @@ pub fn write(workload: &Workload) -> String {
     lines.extend(workload.unknown.iter().map(|it| wrapped("  Unknown: ", &format!("{}: {}", it.object, it.reason))));
 
     let reasons = workload.callers.iter().flat_map(|row| &row.access).map(|cell| &*cell.reason).unique().collect_vec();
-    let (rows, labels) =
-        (numbered(workload.callers.iter().map(|row| row.role)), numbered(workload.ports.iter().map(|it| it.purpose)));
+    let (rows, labels) = (numbered(workload.callers.iter().map(|row| row.role)), headings(&workload.ports));
     let margin = GAP + rows.iter().map(String::len).max().unwrap_or(0);
     let mut blocks: Vec<Vec<String>> = Vec::new();
-    for (index, (column, label)) in workload.ports.iter().zip(&labels).enumerate() {
-        let number = match &column.numbers[..] {
-            [one] => one.clone(),
-            _ => "...".into(),
-        };
+    for (index, heading) in labels.iter().enumerate() {
         let cells = workload.callers.iter().map(|row| cell(&row.access[index], &reasons));
-        let texts: Vec<_> = [label.clone(), number].into_iter().chain(cells).collect();
+        let texts: Vec<_> = heading.iter().cloned().chain(cells).collect();
         let width = texts.iter().map(String::len).max().unwrap_or(0);
         // Columns that do not fit go on in a table below.
         if blocks.last().is_none_or(|block| block[0].len() + GAP + width > WIDTH) {
@@ -54,10 +49,10 @@ pub fn write(workload: &Workload) -> String {
     lines.push(String::new());
     lines.extend(reasons.iter().enumerate().map(|(index, reason)| wrapped(&format!("  [{}] ", index + 1), reason)));
     lines.push(String::new());
-    for (column, label) in workload.ports.iter().zip(&labels) {
-        if column.numbers.len() > 1 || column.pods != ["head"] {
+    for (column, [label, number]) in workload.ports.iter().zip(&labels) {
+        if number.ends_with('.') || column.pods != ["head"] {
             lines.push(wrapped(
-                &format!("  {label}: "),
+                &format!("  {label} {number}: "),
                 &format!("{} on {}", column.numbers.join(", "), column.pods.join(", ")),
             ));
         }
@@ -147,6 +142,21 @@ fn cell(cell: &Cell, reasons: &[&str]) -> String {
         Verdict::No => "no",
     };
     format!("{word:3} [{number}]")
+}
+
+/// Returns the two lines that head each column: its purpose and its first port. Where those do not tell two columns
+/// apart, the purpose is followed by the column's first pods.
+fn headings(columns: &[Column]) -> Vec<[String; 2]> {
+    let number = |column: &Column| match &column.numbers[..] {
+        [one] if !one.contains('-') => one.clone(),
+        all => format!("{}...", all.first().and_then(|it| it.split('-').next()).unwrap_or_default()),
+    };
+    let counts = columns.iter().counts_by(|it| (it.purpose, number(it)));
+    let heading = |column: &Column| {
+        let pods = column.pods.first().filter(|_| counts[&(column.purpose, number(column))] > 1);
+        [chain([column.purpose], pods.map(String::as_str)).join(" on "), number(column)]
+    };
+    columns.iter().map(heading).collect()
 }
 
 /// Returns the words, with a number after each repeated word.

@@ -1,5 +1,6 @@
 //! Reads Traefik's IngressRoute and IngressRouteTCP, with the TraefikServices and Middlewares that they use.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -14,7 +15,7 @@ use crate::k8s::{Object, Objects, Typed};
 use crate::krm::Field;
 use crate::model::{Demand, Guard};
 
-/// The most references that are followed. TraefikServices, and chains of Middlewares, may name each other in a cycle.
+/// The most Middlewares that are followed, since chains of them may name each other in a cycle.
 const MAX_REFERENCES: usize = 100;
 
 /// A Middleware as a route names it, and the object if the input holds it.
@@ -65,6 +66,8 @@ pub(super) fn read<'r>(
 
 /// Finds `matchers` in a rule such as ``Host(`a`) && PathPrefix(`/b`)``, and pairs each with each of its arguments.
 fn arguments<'a>(rule: &'a str, matchers: &'static [&str]) -> impl Iterator<Item = (&'a str, &'a str)> {
+    // A negated group turns its matchers round, so such a rule is taken to match every request.
+    let rule = if rule.split('!').skip(1).any(|rest| rest.trim_start().starts_with('(')) { "" } else { rule };
     let calls = rule.split(')').filter_map(|call| {
         let (before, arguments) = call.rsplit_once('(')?;
         Some((before.rsplit([' ', '\n', '(', '&', '|']).next().filter(|name| matchers.contains(name))?, arguments))
@@ -79,15 +82,17 @@ fn backends<'r>(
     found: &mut ObjectEntrances<'r>,
 ) -> Vec<Backend> {
     let (mut backends, mut open) = (Vec::new(), vec![(service.clone(), route.namespace().map(Text::from))]);
-    for _ in 0..MAX_REFERENCES {
-        let Some((reference, here)) = open.pop() else { break };
+    let mut followed = HashSet::new();
+    while let Some((reference, here)) = open.pop() {
         let there = reference.namespace.or(here);
         if reference.kind.is_none_or(|kind| kind != "TraefikService") {
             backends.push(Backend::service(there.as_deref(), &reference.name, reference.port));
             continue;
         }
         let name = reference.name.trim_end_matches("@kubernetescrd");
-        if let Some(inner) = objects.get::<TraefikService>(there.as_deref(), name) {
+        if let Some(inner) = objects.get::<TraefikService>(there.as_deref(), name)
+            && followed.insert((there.clone(), name.to_owned()))
+        {
             found.note(inner.object, inner.read);
             open.extend(inner.services().map(|reference| (reference, there.clone())));
         }

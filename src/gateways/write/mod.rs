@@ -1,4 +1,4 @@
-//! Writes raygate's own routes and logins. Each gateway has one file.
+//! Writes raygate's own routes and logins. Each gateway declares here what it can do.
 
 mod alb;
 mod cluster_routes;

@@ -212,7 +212,9 @@ impl Deployment {
         let answers = scraper.requests(&[8265, 8000, 52365].map(|port| Request::new(&url(port), &[])));
         // The agent's port is TCP to the sidecar, which refuses by closing the connection.
         assert!(answers[0].is_denied() && answers[1].is_denied() && answers[2].status == 0, "{answers:?}");
-        assert!(crate::harness::http::request(&url(8080), &[]).is_denied());
+        // Istio takes every call from an ambient pod's own node for a probe of the kubelet, and checks none.
+        let from_node = crate::harness::http::request(&url(8080), &[]).status;
+        assert_eq!(from_node, if crate::harness::mode::is_ambient() { 200 } else { 403 });
     }
 
     fn a_viewer_reads_the_pages(&self, job: &str) {

@@ -83,3 +83,12 @@ fn mermaid_draws_those_who_get_in_and_keeps_text_as_text() {
     assert!(out.contains("http:#8288;//demo.a.ray.localhost/"), "{out}");
     assert!(out.contains("o#34;#93;#41; --#62; x#60;b#62;#96;"), "{out}");
 }
+
+#[test]
+fn columns_of_one_purpose_are_named_by_what_tells_them_apart() {
+    let text = audit::command("explain", &render_a(SERVICE, "").ok().stdout).ok().stdout;
+    assert!(
+        text.contains("internal 52365") && text.contains("internal 33061...: ") && !text.contains("internal 2"),
+        "{text}"
+    );
+}

@@ -155,3 +155,25 @@ fn only_the_last_policy_of_a_name_holds() {
     assert_eq!(verdict(&replaced, question), "yes");
     check(&replaced, "-n a").has("RG122", "replaces");
 }
+
+#[test]
+fn a_negated_group_or_a_long_list_of_services_hides_no_route_of_traefik() {
+    let traefik = |kind: &str, spec: &str| {
+        format!(
+            "{{apiVersion: traefik.io/v1alpha1, kind: {kind}, metadata: {{name: all, namespace: a}}, spec: {{{spec}}}}}\n"
+        )
+    };
+    let others: String = (0..200).map(|number| format!(", {{name: other-{number}, port: 80}}")).collect();
+    let weighted = format!(
+        "weighted: {{services: [{{name: demo-head-svc, port: 8265}}, {{name: all, kind: TraefikService}}{others}]}}"
+    );
+    for rule in ["Host(`r.example.com`)", "!(ClientIP(`10.0.0.0/8`))", "!(PathPrefix(`/private`))"] {
+        let route = traefik(
+            "IngressRoute",
+            &format!("routes: [{{match: '{rule}', services: [{{name: all, kind: TraefikService}}]}}]"),
+        );
+        let input = joined(&[CLUSTER, &route, &traefik("TraefikService", &weighted)]);
+        let answer = audit::verdict(&input, "-n a --platform none --from anonymous --to demo --port 8265");
+        assert_eq!(answer, "yes", "{rule}");
+    }
+}

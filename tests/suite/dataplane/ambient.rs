@@ -105,7 +105,7 @@ fn no_waypoint_is_made_where_no_rule_reads_a_request() {
     let ingress = "ingress: {className: nginx, host: ray.example.org, auth: {url: 'https://login.example.org/auth'}}";
     let out = render_a(CLUSTER, &format!("platform: istio, {AMBIENT}, {ingress}")).ok();
     assert!(out.all("Gateway").is_empty());
-    assert_eq!(out.one("Service")["metadata"]["labels"]["istio.io/use-waypoint"], "none");
+    assert!(out.all("Service").iter().all(|it| it["metadata"]["labels"]["istio.io/use-waypoint"] == "none"));
     let cases = [
         ("--from ingress-nginx/ingress-nginx", SUBMIT, "yes"),
         ("--from ingress-nginx/ingress-nginx", "--port 6379", "no"),

@@ -170,8 +170,8 @@ fn gke_gets_its_timeout_health_check_and_login_on_the_service() {
 fn a_bad_setting_gets_one_error_that_names_its_field() {
     let issuer = "issuer: 'https://id.example.com', jwksUri: 'https://id.example.com/keys'";
     for (implementation, auth, field, words) in [
-        ("envoyGateway", String::new(), "auth.mode", "`oidc`, `jwt` and `forward`"),
-        ("envoyGateway", "mode: iap".into(), "auth.mode", "`oidc`, `jwt` and `forward`"),
+        ("envoyGateway", String::new(), "auth.mode", "`oidc`, `jwt`, `forward`"),
+        ("envoyGateway", "mode: iap".into(), "auth.mode", "`oidc`, `jwt`, `forward`"),
         ("envoyGateway", format!("mode: oidc, {CLIENT}, {issuer}"), "auth.allow", "everyone: true"),
         ("envoyGateway", format!("mode: oidc, clientID: ray, {ALLOW}"), "auth.clientSecret", "Secret"),
         ("envoyGateway", "mode: jwt, issuer: x, allow: {everyone: true}".into(), "auth.jwksUri", "jwks_uri"),

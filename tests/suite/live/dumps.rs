@@ -16,6 +16,15 @@ fn live(mut object: Value, second: u8, owner: Option<(&str, &str)>) -> Value {
     object
 }
 
+#[test]
+fn the_status_port_that_istios_cni_plugin_excludes_is_no_opening() {
+    let annotation = "/spec/headGroupSpec/template/metadata/annotations/traffic.sidecar.istio.io~1excludeInboundPorts";
+    let answer = |ports: &str, port| {
+        verdict(&with(CLUSTER, &[(annotation, ports)]), &format!("-n a --from plaintext --to demo --port {port}"))
+    };
+    assert_eq!([answer("'15020'", 15020), answer("'15020,8265'", 8265)], ["no", "yes"]);
+}
+
 /// A rendered RayService made at second 10, with a cluster whose head Service was made at `head_second`.
 fn dump(head_second: u8, containers: &[&str]) -> String {
     let mut items: Vec<_> = render_a(SERVICE, "").ok().objects().into_iter().map(|one| live(one, 10, None)).collect();

@@ -76,13 +76,14 @@ fn a_route_keeps_an_applications_prefix_on_every_controller_and_is_never_redirec
         };
         let kept = render_a(MODELS, &spec("path: /chat")).ok().stdout;
         assert!(!kept.to_lowercase().contains("redirect"), "{controller}: {kept}");
-        let answers =
-            ["/chat/v1", "/embed"].map(|it| gets_in(&kept, "anonymous", &format!("--port serve --path {it}")));
-        assert_eq!(answers, [true, false], "{controller}");
+        let answer = |path| verdict(&kept, &format!("--from anonymous --to models --port serve --path {path}"));
+        // The audit does not know whether a controller resolves `..` before it passes a path on.
+        assert!(answer("/chat/v1") == "yes" && answer("/embed") != "yes", "{controller}");
+        assert!(!command("explain", &kept).stdout.contains("every Serve application"), "{controller}");
         if ["nginx", "traefik", "alb"].contains(&controller) {
             let stripped = render_a(MODELS, &spec("path: /chat, stripPrefix: true")).ok().stdout;
             assert!(!stripped.to_lowercase().contains("redirect"), "{controller}: {stripped}");
-            assert!(gets_in(&stripped, "anonymous", "--port serve --path /embed"), "{controller}");
+            assert!(command("explain", &stripped).stdout.contains("every Serve application"), "{controller}");
         }
     }
 }
@@ -128,7 +129,12 @@ fn roles_hold_on_envoy_gateway_and_on_istios() {
 #[test]
 fn a_login_that_cannot_enforce_a_role_or_take_a_key_is_an_error() {
     let forward = on_gateway("traefik", "auth: {url: 'http://login.auth:4180/'}");
-    render_a(MODELS, &forward.replace("GRANTS", "grants: [{role: view, users: [a@example.com]}]")).fails("RG053", "");
+    render_a(MODELS, &forward.replace("GRANTS", "grants: [{role: view, users: [a@example.com]}]"))
+        .fails("RG166", "issuer");
+    let beside_kubeflows =
+        "ingress: {controller: nginx, auth: {url: 'https://login.example.com/'}, source: {trusted: true}}";
+    render_a(MODELS, &format!("{beside_kubeflows}, access: {{grants: [{{role: view, users: [a@example.com]}}]}}"))
+        .fails("RG053", "");
     let key = |endpoint| {
         format!(
             "hosts: [{{host: m.example.com, auth: {{mode: apiKey, keysSecret: keys}}, paths: [{{endpoint: {endpoint}}}]}}]"

@@ -247,7 +247,7 @@ impl<'g> ParentGateway<'g> {
 }
 
 /// Returns what a RayAccess says under `key` about the parent of this namespace and name.
-fn said<T: std::str::FromStr>(
+fn stated_value<T: std::str::FromStr>(
     inventory: &Inventory,
     key: Key,
     here: Option<&str>,
