@@ -204,6 +204,8 @@ pub fn reason(decision: &Decision) -> String {
     )
 }
 
+/// Returns the `note:` lines that follow a verdict. Each gives an assumption behind `decision`, such as that
+/// NetworkPolicy is enforced, or a fact that may surprise the user, such as that Ray does not answer on the port.
 fn notes(deployed: &AuditedWorkload, pods: &Pods, request: &Request, decision: &Decision) -> Vec<String> {
     let port = request.port;
     let mut notes = Vec::new();

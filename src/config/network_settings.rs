@@ -28,10 +28,12 @@ impl Config {
         !self.in_mesh() && self.spec.network_policy.enabled.is_none()
     }
 
+    /// Returns the valid ports of `mesh.extraPorts`, on which a Ray cluster's pods call each other besides Ray's own.
     pub fn extra_ports(&self) -> Ports {
         self.spec.mesh.extra_ports.iter().filter_map(|entry| ports(entry).ok()).collect()
     }
 
+    /// Returns the valid ports of `mesh.externalPorts`, on which Ray calls something outside the mesh.
     pub fn external_ports(&self) -> Ports {
         self.spec.mesh.external_ports.iter().filter_map(|entry| ports(entry).ok()).collect()
     }

@@ -15,14 +15,18 @@ use crate::ray::{Kind, RUNTIME, RUNTIME_LABEL};
 /// A workload's namespace, kind and name.
 pub type Key<'a> = (&'a str, &'a str, &'a str);
 
+/// Returns whether `object` is in KubeRay's API group, `ray.io`. Every kind of that group counts as a workload here.
 pub fn is_workload(object: Resource) -> bool {
     object.group() == "ray.io"
 }
 
+/// Returns whether `object` has raygate's `generated-by` annotation, and is neither a workload nor owned by another
+/// object. An owned object does not count, because its controller may have copied the annotation.
 fn is_marked(object: Resource) -> bool {
     object.annotation(GENERATED_BY).is_some() && !is_workload(object) && !is_controllers(&object.into())
 }
 
+/// Returns the key of the one workload that stands for all the Ray clusters that users create later in `namespace`.
 pub fn runtime(namespace: &str) -> Key<'_> {
     (namespace, Kind::Cluster.name(), RUNTIME)
 }

@@ -26,6 +26,7 @@ use crate::report::{Report, alike, also_in};
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Diff {
+    /// This flag is set if someone gains access, and also if raygate cannot tell whether someone does.
     pub gains_access: bool,
     /// The workloads in which something differs.
     workloads: Vec<Workload>,
@@ -60,7 +61,9 @@ struct Access {
     /// The prefixes of Serve's paths to which the access is limited.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     paths: Vec<String>,
+    /// This flag is set if the callers have the ability in both versions, but in more cases in one of them.
     partly: bool,
+    /// The access depends on these conditions, in the version that has it. The list is empty if the access is certain.
     conditions: Vec<String>,
     /// A `can-reach` command to run on the version that has this access.
     example: String,
@@ -164,10 +167,12 @@ fn compare<'s>(
 }
 
 impl Workload {
+    /// Returns whether the workload is added or removed, a caller gains or loses access to it, or its URLs differ.
     fn changes_access(&self) -> bool {
         !(self.gained.is_empty() && self.lost.is_empty() && self.urls.is_empty()) || self.change != Presence::Changed
     }
 
+    /// Returns whether a caller gains an ability on the workload, or a new or changed URL widens access to it.
     fn gains_access(&self) -> bool {
         !self.gained.is_empty() || self.urls.iter().any(|url| url.gains_access)
     }

@@ -75,8 +75,9 @@ impl Authorization<'_> {
         caps.iter().filter_map(denied).collect()
     }
 
-    /// Denies the `capped` callers all that their grants do not give them. On a TCP port Istio drops a DENY's
-    /// conditions on the user, so each rule names its sources.
+    /// Returns the rules that deny the `capped` callers all that their grants do not give them. Those callers are
+    /// viewers or, under strict isolation, accounts with a grant that is limited to a path. On a TCP port Istio drops
+    /// a DENY's conditions on the user, so each rule names its sources.
     pub(super) fn beyond_grants<'c>(&self, capped: impl Iterator<Item = &'c Caller>) -> Vec<Value> {
         let (installation, whole_ports) = (self.input.installation, self.protected.whole_ports());
         let capped = capped.unique().filter(|it| whole_ports(it).is_some()).collect_vec();
