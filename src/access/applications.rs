@@ -34,10 +34,11 @@ impl Destination<'_> {
             self.paths.iter().find_map(|it| path.strip_prefix(it.text.trim_end_matches('/')).map(str::len))
         };
         match self.rewrite {
-            Rewrite::None => {
-                chain(self.paths.iter().map(|it| it.start()).filter(|it| !it.is_empty()), self.guard.prefixes())
-                    .collect()
-            }
+            Rewrite::None => chain(
+                self.paths.iter().filter_map(|it| Some(it.start()).filter(|start| !start.is_empty())),
+                self.guard.prefixes(),
+            )
+            .collect(),
             _ => self.guard.prefixes().filter_map(|it| it.get(it.len() - without_prefix(it)?..)).collect(),
         }
     }

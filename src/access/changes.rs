@@ -127,7 +127,7 @@ fn without_implied(mut changes: Vec<Change>) -> Vec<Change> {
     let all: BTreeSet<_> = changes.iter().map(|it| key(it, it.ability)).collect();
     changes.retain(|it| {
         let has = |ability| ability != it.ability && all.contains(&key(it, ability));
-        !has(Ability::Run) && !(it.ability == Ability::Health && has(Ability::Serve))
+        !(has(Ability::Run) || (it.ability == Ability::Health && has(Ability::Serve)))
     });
     changes
 }

@@ -161,8 +161,8 @@ fn validate_kubeflow_issuer(config: &Config, report: &mut Report) {
         ensure!(is_url(text), "write a whole URL that starts with http:// or https://, without spaces or quotes");
         Ok(())
     };
-    let fields: [(_, _, fn(&str) -> Result<()>); 3] = [
-        ("issuer", &kubeflow.issuer, check_word),
+    let fields = [
+        ("issuer", &kubeflow.issuer, check_word as fn(&str) -> Result<()>),
         ("jwksUri", &kubeflow.jwks_uri, url),
         ("groupsClaim", &kubeflow.groups_claim, check_claim_name),
     ];

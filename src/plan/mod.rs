@@ -110,7 +110,7 @@ fn plan_cluster(
     };
 
     let grants = chain!(
-        routes.iter().flat_map(|route| route.callers.iter().filter_map(|it| Some(it.clone().on(route.ray?.port?)))),
+        routes.iter().flat_map(|route| grants::of_controller(input, route)),
         accounts.iter().map(|it| Caller::OwnPods(it.name.clone()).on_every_port()),
         grants::configured(input, workload, routes, &numbers),
         of_jobs,

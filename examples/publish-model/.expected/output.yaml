@@ -1168,12 +1168,19 @@ spec:
   - from:
     - source:
         principals:
-        - cluster.local/ns/envoy-gateway-system/sa/edge
         - cluster.local/ns/kubeflow/sa/kuberay-operator
     to:
     - operation:
         ports:
         - "8000"
+  - from:
+    - source:
+        principals:
+        - cluster.local/ns/envoy-gateway-system/sa/edge
+        - cluster.local/ns/kubeflow/sa/kuberay-operator
+    to:
+    - operation:
+        ports:
         - "8265"
   - from:
     - source:
@@ -1256,6 +1263,17 @@ spec:
   - from:
     - source:
         principals:
+        - cluster.local/ns/envoy-gateway-system/sa/edge
+    to:
+    - operation:
+        paths:
+        - /chat
+        - /chat/*
+        ports:
+        - "8000"
+  - from:
+    - source:
+        principals:
         - cluster.local/ns/shop/sa/frontend
     to:
     - operation:
@@ -1328,6 +1346,24 @@ spec:
         - /wait-for-drain
         ports:
         - "8000"
+    when:
+    - key: source.namespace
+      notValues:
+      - team-a
+    - key: source.principal
+      notValues:
+      - cluster.local/ns/kubeflow/sa/kuberay-operator
+  - from:
+    - source:
+        notServiceAccounts:
+        - default-editor
+    to:
+    - operation:
+        paths:
+        - /healthz
+        - /metrics
+        - /wait-for-drain
+        ports:
         - "8265"
     when:
     - key: source.namespace

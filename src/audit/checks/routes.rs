@@ -1,5 +1,6 @@
 //! Routes without a login, and routes that lead nowhere.
 
+use itertools::chain;
 use std::collections::HashSet;
 
 use super::Reached;
@@ -105,12 +106,11 @@ pub fn check(deployed: &AuditedWorkload, report: &mut Report) {
 fn check_controller(deployed: &AuditedWorkload, route: &Destination, port: u16, report: &mut Report) {
     let installation = deployed.installation;
     let is_refused = |caller: &Requester| {
-        let request = caller.request(&installation.trust, port);
-        deployed
-            .head()
-            .proxy
-            .as_ref()
-            .is_some_and(|it| it.decide(&request, deployed.head().protocol(port)).verdict == Verdict::No)
+        let Some(proxy) = &deployed.head().proxy else { return false };
+        // A policy may admit the controller on the route's own paths alone.
+        let paths = chain(["/"], route.paths.iter().map(|path| &*path.text).filter(|path| path.starts_with('/')));
+        let mut requests = paths.map(|path| Request { path: path.into(), ..caller.request(&installation.trust, port) });
+        requests.all(|request| proxy.decide(&request, deployed.head().protocol(port)).verdict == Verdict::No)
     };
     let is_outside = |it: &Account| it.namespace != deployed.namespace && installation.operator.as_ref() != Some(it);
     let usual = Requester { account: route.account(deployed), ..Requester::default() };

@@ -16,17 +16,19 @@ impl Authorization<'_> {
     pub(super) fn allowed(&self) -> Vec<Value> {
         let ByPort { everywhere, further } = ByPort::of(self.protected.grants.iter().filter(|it| it.is_whole()), None);
         let mut rules = Vec::new();
-        for (ports, Sources { principals, blocks }) in chain([(BTreeSet::new(), everywhere)], further) {
-            rules.extend(self.for_principals(&principals, &[on(&ports)]));
-            // Pods often share the load balancer's range. A pod of the mesh, even the gateway, must not be admitted by
-            // it.
-            let plaintext = json!({"key": "source.principal", "notValues": ["*"]});
-            rules.extend(
-                (!blocks.is_empty()).then(|| rule(&[json!({"ipBlocks": blocks})], &[on(&ports)], &[plaintext])),
-            );
+        for (ports, sources) in chain([(BTreeSet::new(), everywhere)], further) {
+            rules.extend(self.for_sources(&sources, on(&ports)));
         }
         rules.extend(self.by_role());
         rules
+    }
+
+    fn for_sources(&self, Sources { principals, blocks }: &Sources, operation: Value) -> Vec<Value> {
+        let operations = [operation];
+        // Pods often share the load balancer's range. A pod of the mesh, even the gateway, must not be admitted by it.
+        let plaintext = json!({"key": "source.principal", "notValues": ["*"]});
+        let by_address = (!blocks.is_empty()).then(|| rule(&[json!({"ipBlocks": blocks})], &operations, &[plaintext]));
+        chain(self.for_principals(principals, &operations), by_address).collect()
     }
 
     /// Returns the rules for users, for groups, and for the accounts that may make only some requests.
@@ -55,8 +57,8 @@ impl Authorization<'_> {
         let groups = by_name(Caller::group).filter_map(|(names, operation)| self.for_groups(&names, operation));
         let accounts = limited().filter(|(it, ..)| !it.is_whole()).map(|(it, limit, port)| ((limit, port), &it.caller));
         let accounts = accounts.into_group_map().into_iter().sorted_by_key(|(key, _)| *key);
-        let accounts = accounts.filter_map(|((limit, port), callers)| {
-            self.for_principals(&Sources::of(callers.into_iter(), None).principals, &[operation(limit, &[port].into())])
+        let accounts = accounts.flat_map(|((limit, port), callers)| {
+            self.for_sources(&Sources::of(callers.into_iter(), None), operation(limit, &[port].into()))
         });
         chain!(users, groups, accounts).collect()
     }

@@ -88,7 +88,7 @@ impl Authorization<'_> {
         let outside = |groups: &[&str]| claim(installation.groups_claim(), "notValues", groups);
 
         // One request can come from a user and from groups at once, so a grant to either spares it.
-        let users = self.refused(&of_kind(|it| it.user().is_some()), |it| it.groups());
+        let users = self.refused(&of_kind(|it| it.user().is_some()), RequestClass::groups);
         let users = users.into_iter().map(|((callers, groups), operations)| {
             let when = chain([user(installation, "values", &names(&callers, Caller::user))], outside(&groups));
             rule(&[from_accounts([&installation.gateway, &kubeflow::pipelines_ui()])], &operations, &when.collect_vec())

@@ -9,6 +9,7 @@ use crate::config::{Allow, Auth, AuthMode, Endpoint, PathType, Principal, names}
 use crate::emit::Object;
 use crate::gateways::read::EntranceReader;
 use crate::gateways::read::gateway_api::{envoy_proxies, inherited};
+use crate::istio::ProxyKind;
 use crate::json::compact;
 use crate::k8s::envoy_gateway::{ClientTrafficPolicy, GROUP, SecurityPolicy};
 use crate::k8s::{self, Attached, Typed, in_cluster};
@@ -48,8 +49,14 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
         let place = route.configured_auth(input.config).1;
         let written = route.auth.as_deref().filter(|auth| check_login(route, auth, input, report));
         for_each_route_rule(reader, route, input, |route_rule| {
-            if let Some((Caller::Gateway(Principal::Account(account), _), false)) =
-                envoy_proxies(route_rule.gateway, input.inventory)
+            let proxies = envoy_proxies(route_rule.gateway, input.inventory);
+            if matches!(proxies, Some((_, Some(ProxyKind::Sidecar))))
+                && input.has_ztunnel(route.meta.namespace.as_deref())
+            {
+                let message = "Envoy Gateway's proxies have a sidecar, which calls an ambient pod's address in plaintext, \
+                               and that is refused. Put the proxies in the ambient mesh";
+                report.add(Code::RouteAtRisk, &source_place, message);
+            } else if let Some((Caller::Gateway(Principal::Account(account), _), None)) = proxies
                 && input.installation.has_mesh()
                 && !source.names_anyone()
             {

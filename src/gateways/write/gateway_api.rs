@@ -52,7 +52,11 @@ pub fn target(kind: &str, name: &str) -> Value {
 /// Rewrites the host to the backend Service's name if the gateway has a sidecar, which uses mTLS only for a request
 /// that is addressed to a Service.
 pub fn call_by_service(route: &Route, rule: &mut Value, input: &Input) {
-    let namespace = route.meta.namespace.as_ref().filter(|_| route.controller_in_mesh && input.config.in_mesh());
+    let namespace = route
+        .meta
+        .namespace
+        .as_ref()
+        .filter(|_| route.controller_in_mesh && input.has_sidecars(route.meta.namespace.as_deref()));
     let (Some(namespace), Some(filters)) = (namespace, rule["filters"].as_array_mut()) else { return };
     if route.stripped().is_none() {
         filters.insert(0, json!({"type": "URLRewrite"}));
@@ -120,6 +124,6 @@ pub fn for_each_route_rule<'r>(
     let item = object(route, input, rule(route)).item();
     let planned = k8s::Object::from(item.resource());
     ways(reader, &planned, &planned.read().spec, None, |route_rule, _| {
-        route_rule.backend.iter().for_each(|_| visit(route_rule))
+        route_rule.backend.iter().for_each(|_| visit(route_rule));
     });
 }

@@ -194,7 +194,7 @@ pub fn assumptions(config: &Config, installation: &Installation) -> Vec<Assumpti
         }));
     }
     if let Some(HttpRoute { parent_refs, implementation, source, .. }) = &config.spec.http_route {
-        let account = source.as_ref().and_then(|it| it.account());
+        let account = source.clone().unwrap_or_default().account();
         for name in parent_refs.iter().map(|it| chain(it.namespace.as_deref(), [&*it.name]).join("/")) {
             found.extend(implementation.map(|it| said.says(Key::Implementation, format!("{name}:{it}"))));
             found.extend(account.as_ref().map(|it| said.says(Key::Proxies, format!("{name}:{it}"))));

@@ -6,7 +6,7 @@ use itertools::{Itertools, chain};
 
 use super::{caller, is_told_at_pods, on_route};
 use crate::cluster::{Key, Visibility};
-use crate::config::{AccessRole, Account, AuthMode, Granted, Grantee, Namespace, Principal, Version};
+use crate::config::{AccessRole, Account, AuthMode, Granted, Grantee, Namespace, ObjectName, Principal, Version};
 use crate::dataplane::PlannedCluster;
 use crate::emit::{Attachment, Authorization};
 use crate::gateways::GATEWAY_NAME;
@@ -26,7 +26,7 @@ pub fn report_configured(input @ &Input { config, installation, .. }: &Input, re
         input.managed().filter(|it| it.cluster.is_some() && !it.is_runtime()).map(|it| &*it.name).collect();
     for (index, grant) in config.spec.access.grants.iter().enumerate() {
         let (names, at) =
-            (grant.workloads.iter().flatten().map(|it| it.as_str()), config.at("access.grants").index(index));
+            (grant.workloads.iter().flatten().map(ObjectName::as_str), config.at("access.grants").index(index));
         report_unknown("workload with pods of its own that is named", names, &workloads, &at.key("workloads"), report);
     }
     for granted in config

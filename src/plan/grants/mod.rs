@@ -24,6 +24,26 @@ fn reaches(role: AccessRole, port: Role) -> bool {
     }
 }
 
+/// Returns what the proxies that carry `route` are granted at the pods.
+///
+/// A sidecar resolves `/chat/..;/embed` to `/embed`, after a controller has taken that path for one below `/chat`. So
+/// where a route keeps an application's prefix, the sidecar admits the controller below that prefix alone.
+pub fn of_controller(input: &Input, route: &Route) -> Vec<Grant> {
+    let Some(port) = route.ray.and_then(|target| target.port) else { return Vec::new() };
+    let prefix = route.kept().filter(|_| input.has_sidecars(route.meta.namespace.as_deref()));
+    let of_caller = |caller: &Caller| {
+        let paths = match (prefix, caller) {
+            (None, _) | (_, Caller::KubeflowGateway) => vec![None],
+            // A load balancer checks Serve's health from its own addresses.
+            (_, Caller::Addresses(_)) => vec![prefix, Some("/-/healthz")],
+            _ => vec![prefix],
+        };
+        let whole = caller.clone().on(port);
+        paths.into_iter().map(move |path| Grant { path: path.map(Into::into), ..whole.clone() })
+    };
+    route.callers.iter().flat_map(of_caller).collect()
+}
+
 fn caller(granted: &Granted, workload: &Workload) -> Caller {
     let filled = |name: &str| name.replace(NAMESPACE, workload.namespace.as_deref().unwrap_or_default());
     match &granted.to {

@@ -32,11 +32,15 @@ fn start(namespaces: [Namespace; 2], workload: String) -> (Teams, Namespace) {
     (teams, home)
 }
 
-/// The same with a sidecar beside each proxy.
+/// The same with the proxies in the mesh, for their outbound calls alone.
 pub fn start_in_mesh(namespaces: [Namespace; 2], workload: String) -> (Teams, Namespace) {
     let (mut teams, home) = start(namespaces, workload);
     home.apply("{apiVersion: networking.istio.io/v1, kind: Sidecar, metadata: {name: default}, spec: {egress: [{hosts: ['*/*']}]}}");
-    let pod = json!({"labels": {"sidecar.istio.io/inject": "true"}, "annotations": {"traffic.sidecar.istio.io/includeInboundPorts": ""}});
+    let pod = if crate::harness::mode::is_ambient() {
+        json!({"labels": {"istio.io/dataplane-mode": "ambient"}, "annotations": {"ambient.istio.io/bypass-inbound-capture": "true"}})
+    } else {
+        json!({"labels": {"sidecar.istio.io/inject": "true"}, "annotations": {"traffic.sidecar.istio.io/includeInboundPorts": ""}})
+    };
     let patch = json!({"spec": {"provider": {"kubernetes": {"envoyDeployment": {"pod": pod}}}}});
     kubectl(&format!("patch --namespace {} envoyproxy/test --type merge --patch {patch}", home.name), "").ok();
     teams.platform = joined(&[&teams.platform, &stream(&[home.get("envoyproxy/test").unwrap()])]);

@@ -55,7 +55,8 @@ fn grants(shop: &Namespace) -> String {
 }
 
 fn by(user: &str, url: &str, options: &[&str]) -> Answer {
-    http::request(url, &[&["--insecure", "--path-as-is", &gateway::as_user(user)], options].concat())
+    // Under HTTP/2, curl may report a stream error where a refusal overtakes its body.
+    http::request(url, &[&["--insecure", "--http1.1", "--path-as-is", &gateway::as_user(user)], options].concat())
 }
 
 #[track_caller]

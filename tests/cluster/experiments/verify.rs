@@ -100,14 +100,13 @@ fn in_the_mesh_it_finds_each_fault_and_its_cause() {
     let new = write(folder.path(), "open.yaml", open).display().to_string();
     assert!(ask(&profile, &format!("diff --live {new}")).stdout.contains("can now run code"));
     profile.apply(open);
-    assert!(
-        fails(&profile, "", "by-hand admits it").contains("`other namespace` got in at head dashboard 8265, head gcs")
-    );
+    let text = fails(&profile, "", "by-hand admits it");
+    assert!(text.contains("`other namespace` got in at head dashboard 8265, ") && text.contains("head gcs 6379, "));
     profile.apply(&open.replace("{from: [{source: {principals: ['*']}}]}", "{}"));
     fails(&profile, &editor, "a policy is open or missing, among what you may not read");
     profile.kubectl("delete authorizationpolicies by-hand demo-ray demo-ray-paths --ignore-not-found", "").ok();
-    let cause = if mode::is_ambient() { "demo-ray" } else { "Kubeflow opens this path" };
-    assert!(fails(&profile, "", cause).contains("RG183"));
+    let [cause, code] = if mode::is_ambient() { ["demo-ray", "RG184"] } else { ["Kubeflow opens this path", "RG183"] };
+    assert!(fails(&profile, "", cause).contains(code));
     profile.apply(&output);
 
     // As when the injector or the node agent was down while KubeRay made the pod.

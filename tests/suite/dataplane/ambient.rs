@@ -339,3 +339,14 @@ fn setup_gives_the_operators_step_until_the_input_shows_it() {
     let after = setup("istio.io/dataplane-mode: ambient, sidecar.istio.io/inject: 'false'");
     assert!(after.stdout.contains("needs no object") && !after.stderr.contains("RG100"), "{after:?}");
 }
+
+#[test]
+fn envoy_gateways_proxies_must_be_ambient_too() {
+    let route = "ingress: {enabled: false}, httpRoute: {implementation: envoyGateway, parentRefs: [{name: edge, namespace: edge}], \
+                 host: ray.example.com, auth: {mode: none}, source: {trusted: true}}";
+    for (label, is_refused) in [("istio-injection: enabled", true), ("istio.io/dataplane-mode: ambient", false)] {
+        let home = named(&namespace(label), "envoy-gateway-system");
+        let said = rendered(&joined(&[CLUSTER, &home]), &format!("{AMBIENT}, {route}")).stderr;
+        assert_eq!(said.contains("Put the proxies in the ambient mesh"), is_refused, "{said}");
+    }
+}

@@ -155,3 +155,23 @@ fn a_prefix_of_accounts_holds_in_the_profiles_own_namespace() {
     let answers = ["a/ws-ana", "b/ws-ana", "a/other"].map(|from| gets_in(&rendered, from, "--port dashboard"));
     assert_eq!(answers, [true, false, false]);
 }
+
+#[test]
+fn the_sidecar_admits_a_controller_only_to_the_applications_that_its_routes_publish() {
+    let hosts = "hosts: [{host: m.example.com, paths: [{path: /chat, endpoint: serve}]}]";
+    for (source, from, health) in [
+        ("serviceAccount: edge/traefik", "edge/traefik", false),
+        ("ipBlocks: [10.0.0.0/24]", "plaintext --ip 10.0.0.5", true),
+    ] {
+        for isolation in ["additive", "strict"] {
+            let ingress = format!(
+                "controller: traefik, auth: {{url: 'https://login.example.com/'}}, source: {{{source}, trusted: true}}"
+            );
+            let spec = format!("access: {{isolation: {isolation}}}, ingress: {{{ingress}, {hosts}}}");
+            let rendered = render_a(MODELS, &spec).ok().stdout;
+            let answers = ["/chat/v1", "/embed", "/-/healthz"]
+                .map(|path| gets_in(&rendered, from, &format!("--port serve --path {path}")));
+            assert_eq!(answers, [true, false, health], "{spec}");
+        }
+    }
+}

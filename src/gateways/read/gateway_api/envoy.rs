@@ -7,6 +7,7 @@ use super::{ParentGateway, RouteRule, client_certificate};
 use crate::cluster::{BESIDE_GATEWAY, ENVOY_GATEWAY_HOME, Inventory, Key, NamespaceMode};
 use crate::config::{Account, Principal, names};
 use crate::gateways::read::{addresses, unknown_in};
+use crate::istio::ProxyKind;
 use crate::json::Text;
 use crate::k8s::envoy_gateway::{
     self, Authorization, Claim, ClientTrafficPolicy, EnvoyProxy, GROUP, Jwt, Provider, Rule, SecurityPolicy,
@@ -36,8 +37,8 @@ fn proxy_settings<'i>(gateway: &ParentGateway, inventory: &'i Inventory) -> [Opt
     [own, of_class.and_then(|it| find(it, Some(it.namespace.as_deref()?)))]
 }
 
-/// Returns the pods that Envoy Gateway makes for a Gateway, and whether the input shows them to be in the mesh.
-pub fn proxies(gateway: &ParentGateway, inventory: &Inventory) -> Option<(Caller, bool)> {
+/// Returns the pods that Envoy Gateway makes for a Gateway, and the proxy by which the input shows them to be in the mesh.
+pub fn proxies(gateway: &ParentGateway, inventory: &Inventory) -> Option<(Caller, Option<ProxyKind>)> {
     let [own, of_class] = proxy_settings(gateway, inventory);
     // The Gateway's own EnvoyProxy replaces that of its class, unless it sets `mergeType`.
     let layers = chain(own, of_class.filter(|_| own.is_none_or(|it| it.merge_type.is_some())));
@@ -68,8 +69,9 @@ pub fn proxies(gateway: &ParentGateway, inventory: &Inventory) -> Option<(Caller
         layers.iter().find_map(|it| it.envoy_daemon_set.as_ref().unwrap_or(&it.envoy_deployment).pod.labels.get(key))
     };
     let NamespaceMode { sidecars, ambient, .. } = NamespaceMode::of(&inventory.objects, Some(namespace));
-    let in_mesh =
-        sidecars.or(ambient).is_some() || asked(INJECT) == Some("true") || asked(DATAPLANE_MODE) == Some(AMBIENT);
+    let has_sidecar = asked(INJECT).map_or(sidecars.is_some(), |value| value == "true");
+    let is_ambient = asked(DATAPLANE_MODE).map_or(ambient.is_some(), |value| value == AMBIENT);
+    let in_mesh = has_sidecar.then_some(ProxyKind::Sidecar).or(is_ambient.then_some(ProxyKind::Ztunnel));
     Some((Caller::Gateway(Principal::Account(account), pods), in_mesh))
 }
 

@@ -165,7 +165,7 @@ fn lacks_grant(route_rule: &RouteRule, to: &BackendRef) -> Option<Rc<Guard>> {
 pub fn guard_of(reader: &EntranceReader, route: &Item, class_name: Option<&str>) -> Guard {
     let (route, mut guards) = (Object::from(route.resource()), Vec::new());
     ways(reader, &route, &route.read::<Route>(), class_name, |route_rule, _| {
-        guards.extend(route_rule.backend.map(|_| route_rule.guard()))
+        guards.extend(route_rule.backend.map(|_| route_rule.guard()));
     });
     if guards.is_empty() { Guard::open() } else { Guard::any(guards) }
 }
