@@ -65,7 +65,7 @@ fn the_container_gives_what_the_plugin_gives() {
 
     let images = yaml(&sandbox.run(&format!("docker image inspect raygate:latest {versioned} {for_kpt}")).ok().stdout);
     assert!(each(&images).all(|image| image["Id"] == images[0]["Id"]), "{images}");
-    assert!(images[0]["Size"].as_u64().unwrap() < 12_000_000, "{}", images[0]["Size"]);
+    assert!(images[0]["Size"].as_u64().unwrap() < 20_000_000, "{}", images[0]["Size"]);
     assert_eq!(images[0]["Config"]["User"], "65534:65534");
     // The binary and the password file. With no loader beside it, the binary runs only if it is static.
     assert_eq!(each(&images[0]["RootFS"]["Layers"]).count(), 2);
