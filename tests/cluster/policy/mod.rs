@@ -108,7 +108,10 @@ fn the_sidecars_admit_whom_each_policy_should_and_can_reach_agrees() {
         enforce(&profile, &ray, &case);
         // Kept, so that a disagreement can be run again.
         let name = format!("policies/{}.yaml", case.name.replace([' ', ',', '\''], "-"));
-        let file = write(Path::new(env!("CARGO_TARGET_TMPDIR")), &name, &stream(&case.objects));
+        // The probes do not ask for the chains between nodes, on which no policy holds. `policy_change` tests those.
+        let has_chains = |it: &Value| it["kind"] == "EnvoyFilter" && it["metadata"]["name"] == "demo-peers-inbound";
+        let judged: Vec<_> = case.objects.iter().filter(|it| !has_chains(it)).cloned().collect();
+        let file = write(Path::new(env!("CARGO_TARGET_TMPDIR")), &name, &stream(&judged));
         for caller in &callers.all {
             for (target, admitted) in TARGETS.iter().zip(caller.gets_in(&ray)) {
                 if admitted != case.admits(caller.name, target.name) {
