@@ -79,8 +79,8 @@ impl<'s> AuditedWorkload<'s> {
     /// Returns `decision`, made conditional if it rests on objects that raygate cannot read or the user may not read.
     pub fn qualified<'d>(&self, pods: &Pods, decision: Decision<'d>) -> Decision<'d> {
         let decision = pods.unless_overruled(decision);
-        match self.inventory.seen {
-            Some(seen) => seen.qualified(decision, self.namespace, &self.installation.root_namespace),
+        match self.inventory.live_cluster {
+            Some(live_cluster) => live_cluster.qualified(decision, self.namespace, &self.installation.root_namespace),
             None => decision,
         }
     }
@@ -246,7 +246,7 @@ impl<'s> AuditedWorkload<'s> {
             .map(|it| (it, self.passage(it, visitor)))
             .min_by_key(|(_, it)| std::cmp::Reverse((it.verdict, it.carries)));
         let verdict = best.as_ref().map_or(Verdict::No, |(_, it)| it.verdict);
-        if self.inventory.seen.is_some_and(|it| !it.unread.is_empty()) {
+        if self.inventory.live_cluster.is_some_and(|it| !it.unread.is_empty()) {
             return (Verdict::Conditional, best, Some("routes and logins that were not read".into()));
         }
         let unknown =

@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::applications::NamedPaths;
 use super::audience::Formulas;
-use super::deployed::Sets;
 use super::requests::{Dimension, Requests, Set, Space, TooComplex};
+use super::workload::Sets;
 use super::{Ability, Audience, AuditedWorkload, ExampleRequest, Purpose};
 
 pub struct Change {
@@ -27,13 +27,13 @@ pub struct Change {
 
 /// The old or the new side of the comparison, which may lack the workload.
 struct Version<'d, 's> {
-    deployed: Option<&'d AuditedWorkload<'s>>,
+    audited: Option<&'d AuditedWorkload<'s>>,
     past_own_checks: Requests,
 }
 
 impl Version<'_, '_> {
     fn sets(&self) -> &[Sets<'_>] {
-        self.deployed.map_or(&[], |deployed| deployed.sets())
+        self.audited.map_or(&[], |audited| audited.sets())
     }
 
     /// Returns, for each group of pods, the requests that are admitted and give the ability.
@@ -78,14 +78,14 @@ pub fn changes<'s>(
 ) -> Result<Vec<Change>, TooComplex> {
     let Some(any) = new.or(old) else { return Ok(Vec::new()) };
     let past_own_checks =
-        |deployed: Option<&AuditedWorkload>| deployed.map_or_else(Requests::none, AuditedWorkload::past_own_checks);
-    let old = Version { deployed: old, past_own_checks: past_own_checks(old) };
-    let new = Version { deployed: new, past_own_checks: past_own_checks(new) };
+        |audited: Option<&AuditedWorkload>| audited.map_or_else(Requests::none, AuditedWorkload::past_own_checks);
+    let old = Version { audited: old, past_own_checks: past_own_checks(old) };
+    let new = Version { audited: new, past_own_checks: past_own_checks(new) };
     let (audiences, trust) = (Formulas::of(any.installation), &any.installation.trust);
     let own = Requests::is(Dimension::Namespace, any.namespace);
     let all = || old.sets().iter().chain(new.sets());
     let keys: BTreeSet<_> = all().flat_map(|sets| &sets.uses).map(|it| (it.ability, it.purpose)).collect();
-    let named = NamedPaths::of(old.deployed.into_iter().chain(new.deployed));
+    let named = NamedPaths::of(old.audited.into_iter().chain(new.audited));
     let formulas =
         all().flat_map(Sets::formulas).chain(audiences.all()).chain([&own, &old.past_own_checks, &new.past_own_checks]);
     any.solve(formulas.chain(named.formulas()), |space| {
@@ -103,7 +103,7 @@ pub fn changes<'s>(
                     let conditional = space.and(has, callers);
                     let conditions = if sure.is_empty() { space.conditions(conditional) } else { BTreeSet::new() };
                     let partly = !space.and(lacks, callers).is_empty();
-                    let pods = version.deployed.iter().flat_map(|deployed| &deployed.groups).zip(having);
+                    let pods = version.audited.iter().flat_map(|audited| &audited.groups).zip(having);
                     let witness = pods.into_iter().find_map(|(pods, &giving)| {
                         let giving = space.and(giving, if sure.is_empty() { set } else { sure });
                         Some((pods.name().to_owned(), ExampleRequest::of(space.witness(giving)?, trust)))

@@ -67,33 +67,33 @@ impl<'s> Destination<'s> {
     }
 
     /// Finds what listens on the destination's port, and adds any check at the pod to the destination's login.
-    pub(super) fn settle(&mut self, deployed: &AuditedWorkload) {
-        let purpose = |port| deployed.port_groups().find(|(_, it)| it.ports.contains(port)).map(|(_, it)| it.purpose);
+    pub(super) fn settle(&mut self, audited: &AuditedWorkload) {
+        let purpose = |port| audited.port_groups().find(|(_, it)| it.ports.contains(port)).map(|(_, it)| it.purpose);
         let unread = |reason: String| Guard::from(Demand::Unread(reason, String::new()));
         self.purpose = self.port.and_then(purpose);
-        if self.names_a_user(deployed) && self.login() == Login::Kubeflow {
+        if self.names_a_user(audited) && self.login() == Login::Kubeflow {
             // Everyone who logs in then passes as the user whom the route names.
             self.guard = Rc::new(Demand::Login(Login::Kubeflow, format!("{:?}", self.headers)).into());
         }
         let mut proxies =
-            deployed.groups.iter().flat_map(|pods| pods.group.proxy_ports()).take_while(|_| self.purpose.is_none());
+            audited.groups.iter().flat_map(|pods| pods.group.proxy_ports()).take_while(|_| self.purpose.is_none());
         if let Some(proxy) = proxies.find(|it| Some(it.number) == self.port) {
-            let upstream = proxy.upstream.and_then(|role| deployed.cluster.head.port(role));
-            self.ray_port = upstream.or(Some(deployed.cluster.port(Endpoint::Dashboard)));
+            let upstream = proxy.upstream.and_then(|role| audited.cluster.head.port(role));
+            self.ray_port = upstream.or(Some(audited.cluster.port(Endpoint::Dashboard)));
             self.purpose = self.ray_port.and_then(purpose);
             self.strengthen_login(&unread(format!(
                 "what the container {} passes on to Ray over loopback",
                 proxy.container
             )));
         } else if let Some((state, _)) =
-            self.port.and_then(|port| deployed.unreachable(port)).filter(|_| self.purpose == Some(Purpose::Dashboard))
+            self.port.and_then(|port| audited.unreachable(port)).filter(|_| self.purpose == Some(Purpose::Dashboard))
         {
             self.strengthen_login(&unread(format!("the dashboard answering there, although it {state}")));
         }
         let Some(purpose) = self.purpose else { return };
         let may_be_dropped =
-            deployed.cluster.token() == Token::ByOptions && deployed.installation.assumed_kuberay() < HAS_AUTH_OPTIONS;
-        match deployed.own_check(purpose) {
+            audited.cluster.token() == Token::ByOptions && audited.installation.assumed_kuberay() < HAS_AUTH_OPTIONS;
+        match audited.own_check(purpose) {
             Some(super::answer::TOKEN) if may_be_dropped => {
                 self.strengthen_login(&unread("a KubeRay that keeps `authOptions`, from 1.5.1".into()));
             }
@@ -102,7 +102,7 @@ impl<'s> Destination<'s> {
             None => {}
         }
         if let Some(policy) =
-            deployed.head().policies().find(|it| Policy::asks_for_login(it)).filter(|_| deployed.head().in_mesh())
+            audited.head().policies().find(|it| Policy::asks_for_login(it)).filter(|_| audited.head().in_mesh())
         {
             self.strengthen_login(&unread(format!("the login that {} asks for at the pod", policy.subject)));
         }
@@ -123,24 +123,24 @@ impl<'s> Destination<'s> {
     }
 
     /// Returns the proxy's pods that usually send this route's requests, if those pods run in the cluster.
-    pub fn carrier(&self, deployed: &AuditedWorkload) -> Option<Requester> {
+    pub fn carrier(&self, audited: &AuditedWorkload) -> Option<Requester> {
         let caller = self.caller.as_deref()?;
         let account = match caller.principal()? {
             Principal::Account(account) => account,
-            Principal::OwnAccount(name) => Account::new(deployed.namespace, &name),
+            Principal::OwnAccount(name) => Account::new(audited.namespace, &name),
             _ => return None,
         };
         let labels = if let model::Caller::Gateway(_, labels) = caller { Some(labels.clone()) } else { None };
         Some(Requester { labels, ..Requester::of(account) })
     }
 
-    pub fn account(&self, deployed: &AuditedWorkload) -> Option<Account> {
-        self.carrier(deployed)?.account
+    pub fn account(&self, audited: &AuditedWorkload) -> Option<Account> {
+        self.carrier(audited)?.account
     }
 
     /// Whether the route sets a header by which Kubeflow's policies identify the user.
-    pub fn names_a_user(&self, deployed: &AuditedWorkload) -> bool {
-        let names = [deployed.installation.user_header(), crate::cluster::kubeflow::GROUPS_HEADER];
+    pub fn names_a_user(&self, audited: &AuditedWorkload) -> bool {
+        let names = [audited.installation.user_header(), crate::cluster::kubeflow::GROUPS_HEADER];
         self.proxy == Proxy::Kubeflow && names.iter().any(|name| self.headers.contains_key(name))
     }
 }

@@ -10,11 +10,11 @@ mod audience;
 mod bypass;
 mod callers;
 mod changes;
-mod deployed;
 mod destination;
 mod guards;
 mod openings;
 mod pods;
+mod workload;
 
 mod reach;
 mod requests;
@@ -29,12 +29,12 @@ pub use audience::{Audience, Choice};
 pub use bypass::Bypass;
 pub use callers::{ExampleRequest, Requester, flag_with};
 pub use changes::{Change, changes};
-pub use deployed::{Access, AuditedWorkload};
 pub use destination::Destination;
 pub use guards::{Waypointed, sender};
 pub use openings::{CallerKind, Opening};
 pub use pods::{Pods, PortGroup, Purpose};
 pub use reach::Reach;
 pub use requests::{OTHER_PROFILE, STRANGER, TooComplex};
+pub use workload::{Access, AuditedWorkload};
 
 pub use crate::config::Ports;

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::audience::{Formulas, groups_header};
-use super::deployed::Sets;
 use super::requests::{Dimension, Requests, Set, Space, TooComplex};
+use super::workload::Sets;
 use super::{Ability, AuditedWorkload, ExampleRequest, Pods, Ports, Purpose};
 use crate::config::{Account, EDITOR};
 use crate::istio::{DecidedBy, Decision, Verdict};

@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::applications::NamedPaths;
 use super::audience::{Formulas, groups_header};
-use super::deployed::Sets;
 use super::requests::{Dimension, Requests, Set, Space, TooComplex};
+use super::workload::Sets;
 use super::{Ability, Audience, AuditedWorkload, ExampleRequest, Ports, Requester};
 use crate::cluster::kubeflow::OPEN_PATHS;
 use crate::istio::{Author, DecidedBy, Decision, Request, Verdict};

@@ -60,8 +60,8 @@ fn a_caller_who_gets_in_has_an_opening_and_every_opening_lets_its_witness_in() {
         let (objects, item) = (manifests(&mut random), Item::new(Json::Null));
         let resources: Vec<_> = objects.iter().map(|object| item.resource().with(object)).collect();
         let inventory = Inventory::read(&installation, None, &resources, &mut Report::default());
-        let deployed = Access::new(&inventory).workloads().next().unwrap();
-        let (openings, context) = (deployed.openings().unwrap(), format!("seed {seed}: {}", literal!(objects)));
+        let audited = Access::new(&inventory).workloads().next().unwrap();
+        let (openings, context) = (audited.openings().unwrap(), format!("seed {seed}: {}", literal!(objects)));
         for opening in &openings {
             let request = &opening.witness.request;
             assert!(opening.ports.contains(request.port), "{request:?} {context}");
@@ -72,7 +72,7 @@ fn a_caller_who_gets_in_has_an_opening_and_every_opening_lets_its_witness_in() {
             let (method, path) = ("POST".into(), "/api/jobs/".into());
             let request = Request { port: 80, method, path, ..world::request(&mut random) };
             let namespace = request.principal.as_ref().and_then(|principal| principal.split('/').nth(2));
-            if namespace == Some("a") || deployed.head().decide(&request).verdict == Verdict::No {
+            if namespace == Some("a") || audited.head().decide(&request).verdict == Verdict::No {
                 continue;
             }
             let covers = |caller_kind: &CallerKind| match caller_kind {

@@ -33,8 +33,8 @@ pub fn wrapped(lead: &str, text: &str) -> String {
 }
 
 /// Returns the `can-reach` command that sends the example request to the pods with this name.
-fn can_reach(deployed: &AuditedWorkload, pods: &str, witness: &ExampleRequest) -> String {
-    let workload = deployed.workload;
+fn can_reach(audited: &AuditedWorkload, pods: &str, witness: &ExampleRequest) -> String {
+    let workload = audited.workload;
     let kind = if workload.names_its_cluster() && workload.has_kuberay() {
         String::new()
     } else {
@@ -42,18 +42,18 @@ fn can_reach(deployed: &AuditedWorkload, pods: &str, witness: &ExampleRequest) -
     };
     let (from, to) =
         (flag_with("from", &witness.caller.name()), flag_with("to", &format!("{kind}{}/{pods}", workload.name)));
-    let flags = [format!("-n {}", deployed.namespace), from, to, format!("--port {}", witness.request.port)];
+    let flags = [format!("-n {}", audited.namespace), from, to, format!("--port {}", witness.request.port)];
     format!("can-reach {}", flags.into_iter().chain(witness.flags()).join(" "))
 }
 
 /// Returns the `can-reach` command as the last sentence of a finding. The sentence starts with [`EXAMPLE`].
-fn example(deployed: &AuditedWorkload, pods: &str, witness: &ExampleRequest) -> String {
-    format!("Example: {}", can_reach(deployed, pods, witness))
+fn example(audited: &AuditedWorkload, pods: &str, witness: &ExampleRequest) -> String {
+    format!("Example: {}", can_reach(audited, pods, witness))
 }
 
-fn report_too_complex(deployed: &AuditedWorkload, report: &mut Report) {
+fn report_too_complex(audited: &AuditedWorkload, report: &mut Report) {
     let message = "the policies on these pods combine too many conditions for raygate to work out who gets in, so do \
                    not take them for closed. Test fewer different headers, claims and wildcards, or ask about single \
                    requests with `can-reach`";
-    report.add(Code::TooComplex, &deployed.workload.subject.at(""), message);
+    report.add(Code::TooComplex, &audited.workload.subject.at(""), message);
 }

@@ -48,33 +48,33 @@ pub fn port(text: &str) -> Result<Port> {
 
 impl Question {
     /// Returns the number of the port in question. If `pods` lack a port of that name, the head's number is used.
-    fn port(&self, deployed: &AuditedWorkload, pods: &Pods) -> u16 {
+    fn port(&self, audited: &AuditedWorkload, pods: &Pods) -> u16 {
         match self.port {
             Port::Number(number) => number,
             Port::Of(role) => pods
                 .group
                 .port(role)
-                .or(deployed.cluster.head.port(role))
-                .unwrap_or(deployed.cluster.port(Endpoint::Serve)),
+                .or(audited.cluster.head.port(role))
+                .unwrap_or(audited.cluster.port(Endpoint::Serve)),
         }
     }
     /// Returns the verdict, and the text that gives it with its reason.
     /// An error means that the question is wrong, not the manifests.
     pub fn answer(&self, inventory: &Inventory) -> Result<(Verdict, String)> {
         let (workload, wanted) = self.target(inventory)?;
-        let Some(deployed) = Access::new(inventory).of(workload) else {
+        let Some(audited) = Access::new(inventory).of(workload) else {
             bail!("{} has no pods of its own. Ask about the RayCluster that it selects", workload.subject)
         };
         let paths = match &self.path {
             Some(path) => vec![path.as_str()],
-            None if self.port(&deployed, deployed.head()) == deployed.cluster.port(Endpoint::Serve) => {
-                deployed.serve_paths()
+            None if self.port(&audited, audited.head()) == audited.cluster.port(Endpoint::Serve) => {
+                audited.serve_paths()
             }
             None => vec!["/"],
         };
         let ask = |path| match &self.login {
-            Some(names) => Ok((self.answer_by_route(&deployed, names, path), path)),
-            None => self.answer_directly(&deployed, wanted, path).map(|answer| (answer, path)),
+            Some(names) => Ok((self.answer_by_route(&audited, names, path), path)),
+            None => self.answer_directly(&audited, wanted, path).map(|answer| (answer, path)),
         };
         let answers: Vec<_> = paths.into_iter().map(ask).try_collect()?;
         let Some(((verdict, mut lines), path)) =
@@ -89,26 +89,26 @@ impl Question {
     }
 
     /// Answers for a caller inside the cluster. `wanted` names the group of pods, and is empty for the head.
-    fn answer_directly(&self, deployed: &AuditedWorkload, wanted: &str, path: &str) -> Result<(Verdict, Vec<String>)> {
-        let groups = || deployed.groups.iter();
+    fn answer_directly(&self, audited: &AuditedWorkload, wanted: &str, path: &str) -> Result<(Verdict, Vec<String>)> {
+        let groups = || audited.groups.iter();
         let asked = groups().filter(|pods| match wanted {
-            "" => std::ptr::eq(*pods, deployed.head()),
+            "" => std::ptr::eq(*pods, audited.head()),
             _ => pods.name() == wanted || wanted == if pods.group.is_head { "head" } else { "worker" },
         });
-        let asked = asked.map(|pods| (pods, self.request(deployed, pods, path))).collect_vec();
+        let asked = asked.map(|pods| (pods, self.request(audited, pods, path))).collect_vec();
         // If several worker groups match, the answer is that of the most open group.
-        let decisions = asked.iter().map(|(pods, request)| (*pods, request, deployed.answer(pods, request)));
+        let decisions = asked.iter().map(|(pods, request)| (*pods, request, audited.answer(pods, request)));
         let Some((pods, request, decision)) =
             decisions.min_by_key(|(.., decision)| std::cmp::Reverse(decision.verdict))
         else {
             let known: Vec<_> = groups().map(Pods::name).collect();
-            bail!("{} has no pods called {wanted:?}. It has: {}", deployed.workload.subject, known.join(", "))
+            bail!("{} has no pods called {wanted:?}. It has: {}", audited.workload.subject, known.join(", "))
         };
-        Ok((decision.verdict, chain([reason(&decision)], notes(deployed, pods, request, &decision)).collect()))
+        Ok((decision.verdict, chain([reason(&decision)], notes(audited, pods, request, &decision)).collect()))
     }
 
-    fn request(&self, deployed: &AuditedWorkload, pods: &Pods, path: &str) -> Request {
-        let mut request = self.from.request(&deployed.installation.trust, self.port(deployed, pods));
+    fn request(&self, audited: &AuditedWorkload, pods: &Pods, path: &str) -> Request {
+        let mut request = self.from.request(&audited.installation.trust, self.port(audited, pods));
         (request.method, request.path) = (self.method.clone(), path.into());
         for (name, value) in &self.headers {
             request.set_header(name, value.clone());
@@ -116,9 +116,9 @@ impl Question {
         request
     }
 
-    fn answer_by_route(&self, deployed: &AuditedWorkload, names: &[String], path: &str) -> (Verdict, Vec<String>) {
-        let request = &self.request(deployed, deployed.head(), path);
-        let (verdict, best, unknown) = deployed.answer_from_outside(request.port, &Visitor { names, request });
+    fn answer_by_route(&self, audited: &AuditedWorkload, names: &[String], path: &str) -> (Verdict, Vec<String>) {
+        let request = &self.request(audited, audited.head(), path);
+        let (verdict, best, unknown) = audited.answer_from_outside(request.port, &Visitor { names, request });
         let lines = best.map_or_else(
             || vec![format!("no route leads to port {}", request.port)],
             |(to, Passage { carries, login, at_pod, .. })| {
@@ -206,14 +206,14 @@ pub fn reason(decision: &Decision) -> String {
 
 /// Returns the `note:` lines that follow a verdict. Each gives an assumption behind `decision`, such as that
 /// NetworkPolicy is enforced, or a fact that may surprise the user, such as that Ray does not answer on the port.
-fn notes(deployed: &AuditedWorkload, pods: &Pods, request: &Request, decision: &Decision) -> Vec<String> {
+fn notes(audited: &AuditedWorkload, pods: &Pods, request: &Request, decision: &Decision) -> Vec<String> {
     let port = request.port;
     let mut notes = Vec::new();
-    if deployed.workload.subject.namespace.is_none() && deployed.inventory.namespace.is_none() {
+    if audited.workload.subject.namespace.is_none() && audited.inventory.namespace.is_none() {
         notes.push(format!("the workload names no namespace, so it is taken to be in {FALLBACK_NAMESPACE}. Pass -n"));
     }
     notes.extend(
-        deployed.unreachable(port).map(|(state, field)| format!("Ray {state} there, by {field}, so nothing answers")),
+        audited.unreachable(port).map(|(state, field)| format!("Ray {state} there, by {field}, so nothing answers")),
     );
     if pods.proxy.is_some() && pods.injection == Injection::IfNamespaceAsks {
         notes.push("these pods have a sidecar only if their Namespace has the label istio-injection=enabled".into());
@@ -223,7 +223,7 @@ fn notes(deployed: &AuditedWorkload, pods: &Pods, request: &Request, decision: &
         notes.push(format!("a Service makes {port} a TCP port, where rules cannot read paths or headers"));
     }
     let as_plaintext = pods.decide(&in_plaintext(request)).verdict;
-    if !pods.is_ambient() && deployed.is_called_in_plaintext(pods, request) && as_plaintext > decision.verdict {
+    if !pods.is_ambient() && audited.is_called_in_plaintext(pods, request) && as_plaintext > decision.verdict {
         notes.push(format!(
             "no Service lists {port}, so a sidecar calls it in plaintext, and that gets: {as_plaintext}"
         ));

@@ -31,13 +31,13 @@ pub fn setup(inventory: &Inventory, report: &mut Report) -> String {
     // would hide the rest.
     let may_hide = !matches!(installation.source(Key::Istio), Some(Source::Object(_)))
         && inventory.may_lack("sidecars.networking.istio.io", &installation.root_namespace);
-    for deployed in Access::new(inventory).workloads().filter(|it| it.head().in_mesh()) {
-        let operator = deployed.installation.operator.as_ref();
+    for audited in Access::new(inventory).workloads().filter(|it| it.head().in_mesh()) {
+        let operator = audited.installation.operator.as_ref();
         if let Some(operator) = operator {
             let ambient: &mut Option<_> = operators.entry(operator.clone()).or_default();
-            *ambient = ambient.take().or(deployed.head().is_ambient().then(|| deployed.workload.subject.at("")));
+            *ambient = ambient.take().or(audited.head().is_ambient().then(|| audited.workload.subject.at("")));
         }
-        let invited = deployed
+        let invited = audited
             .invited()
             .unwrap_or_default()
             .into_iter()
@@ -45,10 +45,10 @@ pub fn setup(inventory: &Inventory, report: &mut Report) -> String {
         let accounts = invited
             .filter_map(|(_, caller)| caller.account)
             .filter(|it| Some(it) != operator && it.namespace != installation.root_namespace);
-        for account in accounts.filter(|_| deployed.head().has_sidecar()) {
-            let seen = inventory.visibility(&account.namespace, deployed.workload);
-            if seen == Visibility::Hidden || (seen == Visibility::NeedsSidecar && may_hide) {
-                let called = deployed.workload.subject.namespace.as_deref().or(inventory.namespace).unwrap_or("*");
+        for account in accounts.filter(|_| audited.head().has_sidecar()) {
+            let visibility = inventory.visibility(&account.namespace, audited.workload);
+            if visibility == Visibility::Hidden || (visibility == Visibility::NeedsSidecar && may_hide) {
+                let called = audited.workload.subject.namespace.as_deref().or(inventory.namespace).unwrap_or("*");
                 callers.entry(account.namespace).or_default().insert(format!("{called}/*"));
             }
         }

@@ -30,9 +30,9 @@ pub struct Url {
     pub guard: Guard,
 }
 
-pub fn of(deployed: &AuditedWorkload) -> Vec<Url> {
+pub fn of(audited: &AuditedWorkload) -> Vec<Url> {
     let (mut urls, mut seen) = (Vec::new(), HashSet::new());
-    for route in &deployed.destinations {
+    for route in &audited.destinations {
         let (subject, login) = (&route.place.subject, route.login());
         let Some(endpoint) = route.purpose.map(Purpose::name) else { continue };
         let passes = if route.guard.tells_who_passes() { route.guard.ways() } else { Vec::new() };
@@ -59,14 +59,14 @@ pub fn of(deployed: &AuditedWorkload) -> Vec<Url> {
 }
 
 /// Returns the addresses of the dashboard, Ray Client and Serve, through Services that outlast any one RayCluster.
-pub fn within_namespace(deployed: &AuditedWorkload) -> Vec<String> {
-    let (workload, head) = (deployed.workload, deployed.head());
+pub fn within_namespace(audited: &AuditedWorkload) -> Vec<String> {
+    let (workload, head) = (audited.workload, audited.head());
     let address = |(scheme, endpoint): (&str, Endpoint)| {
-        let port = deployed.cluster.port(endpoint);
+        let port = audited.cluster.port(endpoint);
         if workload.is_runtime() {
             return Some(format!("{scheme}://NAME-head-svc:{port}"));
         }
-        let version = deployed.installation.assumed_kuberay();
+        let version = audited.installation.assumed_kuberay();
         let is_made = |name: &str| {
             chain(workload.head_service(version), workload.serve_service(version)).any(|it| it.name == name)
         };
@@ -86,6 +86,6 @@ pub fn within_namespace(deployed: &AuditedWorkload) -> Vec<String> {
             found.min_by_key(|(it, _)| (it.headless && head.is_ambient(), !it.name.ends_with(usual), it.headless))?;
         Some(format!("{scheme}://{}:{}", service.name, listed.number))
     };
-    let serve = deployed.shows_serve().then_some(("http", Endpoint::Serve));
+    let serve = audited.shows_serve().then_some(("http", Endpoint::Serve));
     chain([("http", Endpoint::Dashboard), ("ray", Endpoint::Client)], serve).filter_map(address).collect()
 }

@@ -194,12 +194,12 @@ impl Manifests {
         ask: impl FnOnce(&Inventory, &mut Report) -> T,
     ) -> Result<Option<T>, Usage> {
         let settings = self.installed.settings(namespace, report);
-        let (items, seen) = self.live.fetch(settings.namespace.as_deref())?.unzip();
+        let (items, live_cluster) = self.live.fetch(settings.namespace.as_deref())?.unzip();
         let items = items.unwrap_or_else(|| files::items(files::read_built(&self.paths, report)));
         let resources = resources(&items, report);
-        let described = Described::read(&resources, &settings, seen.as_ref(), report);
+        let described = Described::read(&resources, &settings, live_cluster.as_ref(), report);
         let inventory = described.inventory(&resources, report);
-        report_unread(seen.as_ref(), Severity::Warning, report);
+        report_unread(live_cluster.as_ref(), Severity::Warning, report);
         Ok((!report.has_errors()).then(|| ask(&inventory, report)))
     }
 }
@@ -210,8 +210,9 @@ impl Check {
         let settings = self.manifests.installed.settings(namespace, &mut report);
         let inline_ignores = Some(!self.no_inline_ignores);
         let settings = CheckSpec { fail_on: self.fail_on, ignore: self.ignore.clone(), inline_ignores, ..settings };
-        let (items, seen) = self.manifests.live.fetch(settings.namespace.as_deref())?.unzip();
-        let sources = if seen.is_some() { Vec::new() } else { files::read_built(&self.manifests.paths, &mut report) };
+        let (items, live_cluster) = self.manifests.live.fetch(settings.namespace.as_deref())?.unzip();
+        let sources =
+            if live_cluster.is_some() { Vec::new() } else { files::read_built(&self.manifests.paths, &mut report) };
         if let ([piped], None) = (&sources[..], self.output)
             && self.manifests.paths.is_empty()
             && piped.items.iter().any(|item| item.value()["kind"] == "ResourceList")
@@ -219,7 +220,7 @@ impl Check {
             return Ok(super::function::run(&piped.input, namespace, Some(settings)));
         }
         let items = items.unwrap_or_else(|| files::items(sources));
-        let Validation { passed, accepted, .. } = validate(&items, &settings, seen.as_ref(), &mut report);
+        let Validation { passed, accepted, .. } = validate(&items, &settings, live_cluster.as_ref(), &mut report);
         let text = match self.output {
             Some(Results::Json) => {
                 format!("{:#}\n", report.findings().iter().map(|finding| finding.to_result(true)).collect::<Value>())

@@ -49,25 +49,30 @@ impl Diff {
         let read = |path, report: &mut _| files::items(files::read_built(std::slice::from_ref(path), report));
         let is_empty_folder = files::kustomization_in(&self.old).is_none()
             && files::manifests(&self.old).is_ok_and(|found| found.is_empty());
-        let (running, mut seen) = self.live.fetch(settings.namespace.as_deref())?.unzip();
+        let (running, mut live_cluster) = self.live.fetch(settings.namespace.as_deref())?.unzip();
         let old = running.unwrap_or_else(|| if is_empty_folder { Vec::new() } else { read(&self.old, &mut report) });
         let mut new = read(self.new.as_ref().unwrap_or(&self.old), &mut report);
         // An empty NEW, as a failed build leaves, is reported here. It would look like a change that grants nothing.
         resources(&new, &mut report);
-        if let Some(seen) = &mut seen {
+        if let Some(live_cluster) = &mut live_cluster {
             // -n is only for objects that name no namespace. Objects that name another namespace are still applied.
-            let namespace = seen.namespace.take().map_or_else(|| live::current_namespace(&self.live.kubectl), Ok);
+            let namespace =
+                live_cluster.namespace.take().map_or_else(|| live::current_namespace(&self.live.kubectl), Ok);
             new = live::applied(&new, &old, &namespace.map_err(Usage)?);
         }
-        report_unread(seen.as_ref(), Severity::Warning, &mut report);
+        report_unread(live_cluster.as_ref(), Severity::Warning, &mut report);
         let [old, new] = [&old, &new].map(|items| items.iter().flat_map(Item::resources).collect::<Vec<_>>());
         let mut described =
-            [&old, &new].map(|resources| Described::read(resources, &settings, seen.as_ref(), &mut report));
+            [&old, &new].map(|resources| Described::read(resources, &settings, live_cluster.as_ref(), &mut report));
         // A side that does not show its platform is assumed to have the other side's.
         for (side, resources) in [&old, &new].into_iter().enumerate() {
             if let (None, platform @ Some(_)) = (described[side].platform(), described[1 - side].platform()) {
-                described[side] =
-                    Described::read(resources, &CheckSpec { platform, ..settings.clone() }, seen.as_ref(), &mut report);
+                described[side] = Described::read(
+                    resources,
+                    &CheckSpec { platform, ..settings.clone() },
+                    live_cluster.as_ref(),
+                    &mut report,
+                );
             }
         }
         let (old, new) = (described[0].inventory(&old, &mut report), described[1].inventory(&new, &mut report));

@@ -16,12 +16,17 @@ pub struct Described {
     installation: Installation,
     namespace: Option<String>,
     configs: Vec<Config>,
-    seen: Option<LiveCluster>,
+    live_cluster: Option<LiveCluster>,
 }
 
 impl Described {
     /// With `--config`, a RayAccess in the input is ignored, so that manifests cannot set the rules of their audit.
-    pub fn read(resources: &[Resource], settings: &CheckSpec, seen: Option<&LiveCluster>, report: &mut Report) -> Self {
+    pub fn read(
+        resources: &[Resource],
+        settings: &CheckSpec,
+        live_cluster: Option<&LiveCluster>,
+        report: &mut Report,
+    ) -> Self {
         let mut items: Vec<_> = settings.config_files.iter().flat_map(|path| config_items(path, report)).collect();
         if settings.config_files.is_empty() {
             let own = |found: &Resource| {
@@ -44,14 +49,14 @@ impl Described {
             (Key::TrustDomain, Some(&*settings.trust_domains.join(" ")).filter(|it| !it.is_empty())),
             (Key::Owner, settings.owner.as_deref()),
         ]);
-        let of_cluster = seen.and_then(|it| it.platform);
+        let of_cluster = live_cluster.and_then(|it| it.platform);
         found.extend(of_cluster.map(|it| Source::Object("the cluster".into()).says(Key::Platform, it)));
-        let are_reviewed = !settings.config_files.is_empty() && seen.is_none();
-        let given = namespace.as_deref().or(seen.and_then(|it| it.namespace.as_deref()));
+        let are_reviewed = !settings.config_files.is_empty() && live_cluster.is_none();
+        let given = namespace.as_deref().or(live_cluster.and_then(|it| it.namespace.as_deref()));
         let input = Manifests { resources, tenants: Tenants::new(resources, &configs, given), are_reviewed };
         let notes = Notes::read(if are_reviewed { &[] } else { resources }, namespace.as_deref());
         let installation = converge::installation(&configs, found, input, &notes);
-        Self { installation, namespace, configs, seen: seen.cloned() }
+        Self { installation, namespace, configs, live_cluster: live_cluster.cloned() }
     }
 
     /// Returns the platform, or `None` if it is only the default assumption.
@@ -62,7 +67,7 @@ impl Described {
     pub fn inventory<'a>(&'a self, resources: &[Resource<'a>], report: &mut Report) -> Inventory<'a> {
         self.installation.conflicts.iter().for_each(|conflict| conflict.report(report));
         // A broken workload in another tenant's namespace must not block an answer about this namespace.
-        let asked = self.seen.as_ref().and_then(|it| it.namespace.as_deref());
+        let asked = self.live_cluster.as_ref().and_then(|it| it.namespace.as_deref());
         let is_asked = |it: &&Resource| it.group() != "ray.io" || it.namespace() == asked;
         let narrowed = asked.map(|_| resources.iter().filter(is_asked).copied().collect_vec());
         let mut inventory = Inventory::read(
@@ -71,7 +76,7 @@ impl Described {
             narrowed.as_deref().unwrap_or(resources),
             report,
         );
-        inventory.seen = self.seen.as_ref();
+        inventory.live_cluster = self.live_cluster.as_ref();
         inventory
     }
 

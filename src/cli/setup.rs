@@ -32,7 +32,7 @@ pub struct Setup {
 impl Setup {
     pub fn run(&self, namespace: Option<&str>) -> Result<Output, Usage> {
         let mut report = Report::default();
-        let (running, seen) = self.live.fetch(None)?.unzip();
+        let (running, live_cluster) = self.live.fetch(None)?.unzip();
         let has_input = !self.paths.is_empty() || !io::stdin().is_terminal();
         let mut items = running.unwrap_or_else(|| {
             if has_input { files::items(files::read(&self.paths, &mut report)) } else { Vec::new() }
@@ -44,7 +44,7 @@ impl Setup {
         let workloads = items.iter().flat_map(Item::resources).filter(|it| it.group() == "ray.io").collect_vec();
         let (is_rendered, is_empty) =
             (workloads.iter().any(|it| it.annotation(MANAGED_BY).is_some()), workloads.is_empty());
-        if !is_rendered && seen.is_none() {
+        if !is_rendered && live_cluster.is_none() {
             let configs = items.iter().filter(|it| is_ray_access(it.resource())).cloned().collect_vec();
             // The callers depend on the RayAccess and hardly on the workload, so any RayCluster can stand in.
             let head = literal!({"template": {"spec": {"containers": [{"name": "ray", "image": "ray:2.52.0"}]}}});
@@ -63,9 +63,9 @@ impl Setup {
         }
         let resources = items.iter().flat_map(Item::resources).collect_vec();
         let settings = CheckSpec { namespace: namespace.map(Into::into), ..CheckSpec::default() };
-        let described = Described::read(&resources, &settings, seen.as_ref(), &mut report);
+        let described = Described::read(&resources, &settings, live_cluster.as_ref(), &mut report);
         let text = audit::setup(&described.inventory(&resources, &mut report), &mut report);
-        super::validator::report_unread(seen.as_ref(), crate::report::Severity::Warning, &mut report);
+        super::validator::report_unread(live_cluster.as_ref(), crate::report::Severity::Warning, &mut report);
         Ok(Output::new(if report.has_errors() { String::new() } else { text }, &report, !report.has_errors()))
     }
 }

@@ -55,8 +55,9 @@ impl Stale {
             "NEW holds nothing that raygate made. Render it first or, if that is meant, name the RayAccess with --config"
         );
 
-        let (cluster, seen) = live::fetch(&self.kubectl, None)?;
-        let unread = seen.unread.iter().map(|it| &it.kind).filter(|it| live::shows_what_is_stale(it)).join(", ");
+        let (cluster, live_cluster) = live::fetch(&self.kubectl, None)?;
+        let unread =
+            live_cluster.unread.iter().map(|it| &it.kind).filter(|it| live::shows_what_is_stale(it)).join(", ");
         ensure!(
             unread.is_empty(),
             "cannot tell what is stale, since you may not list {unread} in all namespaces. Ask as a user who may"
@@ -82,7 +83,7 @@ impl Stale {
         let [held, running] = [&new, &cluster].map(|items| items.iter().map(Item::resource).collect_vec());
         let package = Package { new: &held, configs: &configs, namespaces: &chain(named, profiles).collect_vec() };
         let mut verdicts = stale(&package, &running);
-        keep_what_running_pods_need(&mut verdicts, &live::applied(&new, &cluster, ""), &seen);
+        keep_what_running_pods_need(&mut verdicts, &live::applied(&new, &cluster, ""), &live_cluster);
 
         let listed = verdicts.iter().filter(|(_, it)| !matches!(it, Staleness::Kept(_)));
         let mut printout = Printout::new(Some(listed.map(|(it, _)| Item::new(reference(*it))).collect()), &report);
@@ -104,12 +105,12 @@ fn reference(object: Resource) -> Json {
 
 /// Keeps each replaced object without which the audit of the running pods would find a further error. Running pods keep
 /// their old template after a change, such as one of `mesh.mode`.
-fn keep_what_running_pods_need(verdicts: &mut [(Resource, Staleness)], applied: &[Item], seen: &LiveCluster) {
+fn keep_what_running_pods_need(verdicts: &mut [(Resource, Staleness)], applied: &[Item], live_cluster: &LiveCluster) {
     let settings = CheckSpec { inline_ignores: Some(false), ..CheckSpec::default() };
     let errors = |without: &HashSet<Id>| {
         let left = applied.iter().filter(|it| !without.contains(&it.resource().id())).cloned().collect_vec();
         let mut found = Report::default();
-        validate(&left, &settings, Some(&LiveCluster { unread: Vec::new(), ..seen.clone() }), &mut found);
+        validate(&left, &settings, Some(&LiveCluster { unread: Vec::new(), ..live_cluster.clone() }), &mut found);
         let errors = found.findings().iter().filter(|it| it.severity == Severity::Error);
         errors.filter(|it| !OF_THE_CLUSTER.contains(&it.code)).map(|it| (it.code, it.place.clone())).collect_vec()
     };

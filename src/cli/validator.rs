@@ -43,16 +43,21 @@ pub struct Validation {
 }
 
 /// Adds the findings on `items` that neither `settings` nor the objects themselves accept.
-pub fn validate(items: &[Item], settings: &CheckSpec, seen: Option<&LiveCluster>, report: &mut Report) -> Validation {
+pub fn validate(
+    items: &[Item],
+    settings: &CheckSpec,
+    live_cluster: Option<&LiveCluster>,
+    report: &mut Report,
+) -> Validation {
     let (resources, mut found) = (resources(items, report), Report::default());
-    let described = Described::read(&resources, settings, seen, report);
+    let described = Described::read(&resources, settings, live_cluster, report);
     let mut concerned = audit::Concerned::new();
     if !report.has_errors() {
         let mut inventory = described.inventory(&resources, &mut found);
         inventory.trusts_annotations = settings.inline_ignores != Some(false);
         concerned = audit::check(&inventory, &mut found);
         found = described.accept(&found, &resources);
-        report_unread(seen, Severity::Error, &mut found);
+        report_unread(live_cluster, Severity::Error, &mut found);
     }
     let inline = if settings.inline_ignores == Some(false) {
         Accepted::default()
@@ -71,8 +76,8 @@ pub fn validate(items: &[Item], settings: &CheckSpec, seen: Option<&LiveCluster>
 
 /// Reports what could not be read from the live cluster. Only `check` makes this an error, since the other commands
 /// mark each answer that is affected.
-pub fn report_unread(seen: Option<&LiveCluster>, severity: Severity, report: &mut Report) {
-    if let Some(message) = seen.and_then(LiveCluster::unread_in_words) {
+pub fn report_unread(live_cluster: Option<&LiveCluster>, severity: Severity, report: &mut Report) {
+    if let Some(message) = live_cluster.and_then(LiveCluster::unread_in_words) {
         report.push(Finding { code: Code::NotReadable, severity, place: Place::default(), message });
     }
 }

@@ -46,17 +46,19 @@ impl Verify {
         let mut report = Report::default();
         let mut settings = self.installed.settings(namespace, &mut report);
         let namespace = settings.namespace.take().map_or_else(|| live::current_namespace(&self.kubectl), Ok)?;
-        let (items, seen) = live::fetch(&self.kubectl, Some(&namespace))?;
-        let (seen, resources) =
-            (LiveCluster { workload: self.workload.clone(), ..seen }, items.iter().map(Item::resource).collect_vec());
-        let described = Described::read(&resources, &settings, Some(&seen), &mut report);
+        let (items, live_cluster) = live::fetch(&self.kubectl, Some(&namespace))?;
+        let (live_cluster, resources) = (
+            LiveCluster { workload: self.workload.clone(), ..live_cluster },
+            items.iter().map(Item::resource).collect_vec(),
+        );
+        let described = Described::read(&resources, &settings, Some(&live_cluster), &mut report);
         let inventory = described.inventory(&resources, &mut Report::default());
         if report.has_errors() {
             return Ok(Printout::answering(None, &report));
         }
         let workloads = workloads(&inventory);
         let mut found = Report::default();
-        let concerned = validate(&items, &settings, Some(&seen), &mut found).concerned;
+        let concerned = validate(&items, &settings, Some(&live_cluster), &mut found).concerned;
         // No probe runs for `runtimeClusters`, or for a RayJob on another workload's cluster, but their missing objects
         // are still reported.
         let is_probed = |it: &Finding| workloads.iter().any(|own| own.workload.subject == it.place.subject);
@@ -69,7 +71,7 @@ impl Verify {
                 .filter(|it| it.namespace.as_ref() == Some(&namespace) && it.cluster.is_some());
             let known = Some(there.map(crate::ray::Workload::reference).join(", ")).filter(|it| !it.is_empty());
             ensure!(
-                !seen.lacks("rayclusters.ray.io", &namespace),
+                !live_cluster.lacks("rayclusters.ray.io", &namespace),
                 "you may not list Ray's kinds in {namespace}. Name another namespace with -n"
             );
             bail!(
@@ -86,13 +88,13 @@ impl Verify {
             return Ok(Output::text(text).into());
         }
         let mut outcomes = unprobed.iter().map(|it| Outcome::of_audit(&it.place.subject, &[it])).collect_vec();
-        for deployed in &workloads {
-            let subject = &deployed.workload.subject;
+        for audited in &workloads {
+            let subject = &audited.workload.subject;
             let is_own = |it: &&Finding| match concerned.get(&(it.code, it.place.clone())) {
                 Some(workloads) => workloads.contains(subject),
                 None => it.code != Code::ObjectMissing || it.place.subject == *subject,
             };
-            outcomes.push(verifier.verify(deployed, &found.findings().iter().filter(is_own).collect_vec())?);
+            outcomes.push(verifier.verify(audited, &found.findings().iter().filter(is_own).collect_vec())?);
         }
         let (failed, tried) = (outcomes.iter().any(Outcome::has_problems), outcomes.iter().any(Outcome::was_tried));
         let tables = || outcomes.iter().map(Outcome::text).join("");

@@ -14,28 +14,28 @@ const MOVE: &str = "Attach the policy to a waypoint with `targetRefs`";
 
 /// `told` holds the policies in ztunnel that were already checked for an earlier workload.
 pub fn check(
-    deployed: &AuditedWorkload,
+    audited: &AuditedWorkload,
     told: &mut HashSet<*const Policy>,
     report: &mut Report,
 ) -> Result<(), TooComplex> {
-    let ambient = deployed.groups.iter().filter(|pods| pods.is_ambient());
+    let ambient = audited.groups.iter().filter(|pods| pods.is_ambient());
     for policy in ambient.filter_map(|pods| pods.proxy.as_ref()).flat_map(|ztunnel| &ztunnel.policies) {
         if policy.author != Author::Kubeflow && !policy.dry_run && told.insert(*policy) {
             report_losses(policy, report);
         }
     }
-    report_owner_rule(deployed, report);
-    report_sidecars(deployed, report);
+    report_owner_rule(audited, report);
+    report_sidecars(audited, report);
 
     let mut places = HashSet::new();
-    for Bypass { pods, waypoint, decided_by, witness } in deployed.bypasses()? {
-        let place = place_of(deployed, pods, &decided_by);
+    for Bypass { pods, waypoint, decided_by, witness } in audited.bypasses()? {
+        let place = place_of(audited, pods, &decided_by);
         let message = format!(
             "the waypoint {} refuses a request that gets in when it is sent to a pod of {}: {decided_by}. Admit only the \
              waypoint's account and the cluster's own to these pods, or deny the others. {}",
             waypoint.waypoint.name,
-            deployed.workload.subject,
-            example(deployed, pods.name(), &witness)
+            audited.workload.subject,
+            example(audited, pods.name(), &witness)
         );
         if places.insert(place.clone()) {
             report.add(Code::WaypointBypassed, &place, message);
@@ -68,8 +68,8 @@ fn report_losses(policy: &Policy, report: &mut Report) {
 
 /// Reports that ztunnel drops Kubeflow's rule for the profile's owner. The user cannot change that policy, so it is
 /// reported only if no waypoint or policy of raygate replaces it.
-fn report_owner_rule(deployed: &AuditedWorkload, report: &mut Report) {
-    let (head, user) = (deployed.head(), Attribute::Header(deployed.installation.user_header().into()));
+fn report_owner_rule(audited: &AuditedWorkload, report: &mut Report) {
+    let (head, user) = (audited.head(), Attribute::Header(audited.installation.user_header().into()));
     let is_replaced = !head.waypoints.is_empty() || head.policies().any(|policy| policy.author == Author::Raygate);
     let names_user = |policy: &&Policy| policy.clauses().any(|clause| clause.attribute == user);
     let standing = head.policies().filter(|policy| policy.author == Author::Kubeflow).find(names_user);
@@ -79,14 +79,14 @@ fn report_owner_rule(deployed: &AuditedWorkload, report: &mut Report) {
              stands before these pods. Render with `mesh.mode: ambient`",
             policy.subject
         );
-        report.add(Code::ChangedByZtunnel, &deployed.workload.subject.at(""), message);
+        report.add(Code::ChangedByZtunnel, &audited.workload.subject.at(""), message);
     }
 }
 
-fn report_sidecars(deployed: &AuditedWorkload, report: &mut Report) {
+fn report_sidecars(audited: &AuditedWorkload, report: &mut Report) {
     let asks = |pods: &&Pods| pods.group.pod.labels.get(INJECT).is_some_and(|value| value == "true");
-    let Some(pods) = deployed.groups.iter().find(asks) else { return };
-    let mode = NamespaceMode::of(&deployed.inventory.objects, Some(deployed.namespace));
+    let Some(pods) = audited.groups.iter().find(asks) else { return };
+    let mode = NamespaceMode::of(&audited.inventory.objects, Some(audited.namespace));
     if mode.ambient_alone().is_some() {
         let effect = if pods.injection == Injection::Ambient {
             "They get none, so ztunnel drops every HTTP rule on them"
@@ -96,9 +96,9 @@ fn report_sidecars(deployed: &AuditedWorkload, report: &mut Report) {
         let message = format!(
             "these pods ask for a sidecar, and the Namespace {} is in the ambient mesh. {effect}. Render with \
              `mesh.mode: ambient`",
-            deployed.namespace
+            audited.namespace
         );
         let field = pods.group.pod.label_field(INJECT);
-        report.add(Code::SidecarInAmbient, &deployed.workload.at(&field), message);
+        report.add(Code::SidecarInAmbient, &audited.workload.at(&field), message);
     }
 }

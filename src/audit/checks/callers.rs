@@ -39,29 +39,29 @@ impl ShownCallers {
         Self { calls: Calls::read(inventory) }
     }
 
-    pub fn check(&self, deployed: &AuditedWorkload, report: &mut Report) -> Result<(), TooComplex> {
-        check_operator(deployed, report)?;
-        check_submitter(deployed, report)?;
-        for service in &deployed.head().services {
-            let calls = self.calls.to(deployed.namespace, &service.name).iter();
-            for call in calls.filter(|it| it.client.place.subject != deployed.workload.subject) {
+    pub fn check(&self, audited: &AuditedWorkload, report: &mut Report) -> Result<(), TooComplex> {
+        check_operator(audited, report)?;
+        check_submitter(audited, report)?;
+        for service in &audited.head().services {
+            let calls = self.calls.to(audited.namespace, &service.name).iter();
+            for call in calls.filter(|it| it.client.place.subject != audited.workload.subject) {
                 let listed = service.ports.iter().filter(|it| call.port.is_none_or(|port| port == it.number));
                 let ports =
-                    listed.filter_map(|it| Some((purpose(deployed, it.target(&deployed.head().group.pod)?)?, it)));
+                    listed.filter_map(|it| Some((purpose(audited, it.target(&audited.head().group.pod)?)?, it)));
                 // A name without a port may mean any port, but hardly the metrics, which Kubeflow opens to anyone.
                 let ports = ports.filter(|((purpose, _), _)| call.port.is_some() || *purpose != Purpose::Metrics);
-                let caller = as_caller(deployed, &call.client);
+                let caller = as_caller(audited, &call.client);
                 let refusals = ports
-                    .map(|(to @ (_, port), _)| Ok(refusal(deployed, &caller, port, &call.path)?.map(|it| (to, it))));
+                    .map(|(to @ (_, port), _)| Ok(refusal(audited, &caller, port, &call.path)?.map(|it| (to, it))));
                 let refusals: Option<Vec<_>> = refusals.collect::<Result<_, _>>()?;
                 if let Some((to, refusal)) = refusals.into_iter().flatten().min_by_key(|(to, _)| *to) {
                     let message = format!(
                         "these pods name the Service {}, and cannot reach {} on {}: {}. {}",
                         service.name,
-                        deployed.workload.subject,
+                        audited.workload.subject,
                         to.1,
                         refusal.reason,
-                        fix(deployed, call, to, &refusal.cause)?
+                        fix(audited, call, to, &refusal.cause)?
                     );
                     report.add(Code::CallerShutOut, &call.client.place, message);
                 }
@@ -73,14 +73,14 @@ impl ShownCallers {
 
 /// Checks the operator's calls: to the dashboard about jobs and applications, and to the health
 /// check of Serve's proxy on a RayService's head.
-fn check_operator(deployed: &AuditedWorkload, report: &mut Report) -> Result<(), TooComplex> {
-    let (workload, has_mesh) = (deployed.workload, deployed.installation.has_mesh());
-    let Some(account) = deployed.installation.operator.as_ref().filter(|_| workload.kind != Kind::Cluster) else {
+fn check_operator(audited: &AuditedWorkload, report: &mut Report) -> Result<(), TooComplex> {
+    let (workload, has_mesh) = (audited.workload, audited.installation.has_mesh());
+    let Some(account) = audited.installation.operator.as_ref().filter(|_| workload.kind != Kind::Cluster) else {
         return Ok(());
     };
     // If no operator of the input has the named account, an operator outside the tenants' namespaces is the real one.
-    let by_account = deployed.inventory.operators().iter().find(|it| it.pods.account == *account);
-    let shown = by_account.or_else(|| deployed.inventory.operators().iter().find(|it| !it.is_tenants));
+    let by_account = audited.inventory.operators().iter().find(|it| it.pods.account == *account);
+    let shown = by_account.or_else(|| audited.inventory.operators().iter().find(|it| !it.is_tenants));
     let named = format!("Set `access.operator: {}`", shown.map_or(account, |it| &it.pods.account));
     let (caller, fix) = match shown {
         Some(Operator { by_proxy: true, .. }) => (
@@ -90,52 +90,52 @@ fn check_operator(deployed: &AuditedWorkload, report: &mut Report) -> Result<(),
             ),
         ),
         Some(Operator { pods: client, .. }) if has_mesh && !client.in_mesh => (
-            as_caller(deployed, client),
+            as_caller(audited, client),
             Some("Its pods are outside the mesh, and so have no identity. Give them a sidecar"),
         ),
-        Some(Operator { pods, .. }) => (as_caller(deployed, pods), by_account.is_none().then_some(&*named)),
+        Some(Operator { pods, .. }) => (as_caller(audited, pods), by_account.is_none().then_some(&*named)),
         None => (requester_for(account, has_mesh), None),
     };
     let serve = (workload.kind == Kind::Service).then_some((Endpoint::Serve, "/-/healthz"));
     for (endpoint, path) in [(Endpoint::Dashboard, "/")].into_iter().chain(serve) {
-        check_call(deployed, (Code::OperatorShutOut, "the KubeRay operator"), &caller, (endpoint, path), fix, report)?;
+        check_call(audited, (Code::OperatorShutOut, "the KubeRay operator"), &caller, (endpoint, path), fix, report)?;
     }
     Ok(())
 }
 
-fn check_submitter(deployed: &AuditedWorkload, report: &mut Report) -> Result<(), TooComplex> {
-    let Some(job) = deployed.workload.job.as_ref().filter(|job| job.has_submitter) else { return Ok(()) };
+fn check_submitter(audited: &AuditedWorkload, report: &mut Report) -> Result<(), TooComplex> {
+    let Some(job) = audited.workload.job.as_ref().filter(|job| job.has_submitter) else { return Ok(()) };
     let pod = job.submitter.as_ref();
-    let is_outside = |pod| matches!(deployed.inventory.injection(deployed.workload, pod), Injection::Refused(_));
-    let account = Account::new(deployed.namespace, pod.and_then(Pod::account).unwrap_or("default"));
-    let mut labels = deployed.workload.submitter_origin();
+    let is_outside = |pod| matches!(audited.inventory.injection(audited.workload, pod), Injection::Refused(_));
+    let account = Account::new(audited.namespace, pod.and_then(Pod::account).unwrap_or("default"));
+    let mut labels = audited.workload.submitter_origin();
     labels.extend(pod.iter().flat_map(|pod| pod.labels.clone()));
     let caller = Requester {
         labels: Some(labels),
-        ..requester_for(&account, deployed.installation.has_mesh() && !pod.is_some_and(is_outside))
+        ..requester_for(&account, audited.installation.has_mesh() && !pod.is_some_and(is_outside))
     };
-    check_call(deployed, (Code::SubmitterAtRisk, "the submitter"), &caller, (Endpoint::Dashboard, "/"), None, report)
+    check_call(audited, (Code::SubmitterAtRisk, "the submitter"), &caller, (Endpoint::Dashboard, "/"), None, report)
 }
 
 /// Reports a refused call of the operator or the submitter, without which the workload does not run.
 fn check_call(
-    deployed: &AuditedWorkload,
+    audited: &AuditedWorkload,
     (code, who): (Code, &str),
     caller: &Requester,
     (endpoint, path): (Endpoint, &str),
     fix: Option<&str>,
     report: &mut Report,
 ) -> Result<(), TooComplex> {
-    let (port, subject) = (deployed.cluster.port(endpoint), &deployed.workload.subject);
-    let Some(Refusal { reason, cause }) = refusal(deployed, caller, port, path)? else { return Ok(()) };
+    let (port, subject) = (audited.cluster.port(endpoint), &audited.workload.subject);
+    let Some(Refusal { reason, cause }) = refusal(audited, caller, port, path)? else { return Ok(()) };
     let (place, fix) = match cause {
         Cause::NotListening(place) => (place, "Remove this".into()),
         Cause::Ingress(policy) => (policy, fix.unwrap_or("Admit it").into()),
         Cause::Egress(policy) => (policy, "Add an egress rule for that, and one for DNS".into()),
         Cause::Policy => {
-            let mut witness = ExampleRequest::plain(caller, &deployed.installation.trust, port);
+            let mut witness = ExampleRequest::plain(caller, &audited.installation.trust, port);
             witness.request.path = path.into();
-            let example = example(deployed, deployed.head().name(), &witness);
+            let example = example(audited, audited.head().name(), &witness);
             (subject.at(""), format!("{}. {example}", fix.map_or_else(|| format!("Admit it to {port}"), Into::into)))
         }
     };
@@ -152,36 +152,36 @@ fn requester_for(account: &Account, has_identity: bool) -> Requester {
     }
 }
 
-fn as_caller(deployed: &AuditedWorkload, client: &Client) -> Requester {
+fn as_caller(audited: &AuditedWorkload, client: &Client) -> Requester {
     Requester {
         labels: Some(client.labels.clone()),
-        ..requester_for(&client.account, client.in_mesh && deployed.installation.has_mesh())
+        ..requester_for(&client.account, client.in_mesh && audited.installation.has_mesh())
     }
 }
 
-fn purpose(deployed: &AuditedWorkload, port: u16) -> Option<(Purpose, u16)> {
-    deployed.head().port_groups.iter().find(|it| it.ports.contains(port)).map(|it| (it.purpose, port))
+fn purpose(audited: &AuditedWorkload, port: u16) -> Option<(Purpose, u16)> {
+    audited.head().port_groups.iter().find(|it| it.ports.contains(port)).map(|it| (it.purpose, port))
 }
 
 /// Returns why the caller is refused, but only if the answer is no for `path` and for every path below it.
 fn refusal(
-    deployed: &AuditedWorkload,
+    audited: &AuditedWorkload,
     caller: &Requester,
     port: u16,
     path: &str,
 ) -> Result<Option<Refusal>, TooComplex> {
-    if let Some((state, field)) = deployed.unreachable(port) {
-        let cause = Cause::NotListening(deployed.workload.at(&field));
+    if let Some((state, field)) = audited.unreachable(port) {
+        let cause = Cause::NotListening(audited.workload.at(&field));
         return Ok(Some(Refusal { reason: format!("Ray {state} there"), cause }));
     }
-    let request = Request { path: path.into(), ..caller.request(&deployed.installation.trust, port) };
-    let decision = deployed.answer(deployed.head(), &request);
+    let request = Request { path: path.into(), ..caller.request(&audited.installation.trust, port) };
+    let decision = audited.answer(audited.head(), &request);
     let cause = match decision.decided_by {
         _ if decision.verdict > Verdict::No => return Ok(None),
         DecidedBy::Isolated(policy) => Cause::Ingress(policy.clone()),
         DecidedBy::NoEgress(policy) => Cause::Egress(policy.clone()),
         _ => {
-            let reach = deployed.reach(std::slice::from_ref(caller), &[(0, port)])?.concat();
+            let reach = audited.reach(std::slice::from_ref(caller), &[(0, port)])?.concat();
             let gets_in = reach.iter().any(|it| match &it.paths[..] {
                 [] => it.decision.verdict > Verdict::No && it.abilities.iter().any(|it| *it != Ability::Health),
                 paths => paths.iter().any(|own| is_within(own, path)),
@@ -197,12 +197,12 @@ fn refusal(
 
 /// Describes the settings that would admit the pods of `call`, to no more than they ask for.
 fn fix(
-    deployed: &AuditedWorkload,
+    audited: &AuditedWorkload,
     Call { client, path, .. }: &Call,
     (purpose, port): (Purpose, u16),
     cause: &Cause,
 ) -> Result<String, TooComplex> {
-    let (account, workload) = (&client.account, deployed.workload);
+    let (account, workload) = (&client.account, audited.workload);
     let role = match purpose {
         Purpose::Dashboard | Purpose::Client => Some("run"),
         Purpose::Serve => Some("serve"),
@@ -221,14 +221,14 @@ fn fix(
     Ok(match cause {
         Cause::NotListening(place) => format!("Remove {} of that workload", place.field),
         Cause::Egress(_) => "Add an egress rule for that".into(),
-        _ if deployed.installation.has_mesh() && !client.in_mesh => {
-            let is_granted = refusal(deployed, &Requester::of(account.clone()), port, path)?.is_none();
+        _ if audited.installation.has_mesh() && !client.in_mesh => {
+            let is_granted = refusal(audited, &Requester::of(account.clone()), port, path)?.is_none();
             let further = if is_granted { String::new() } else { format!(", and add {grant}") };
             format!(
                 "They are outside the mesh, and so have no identity. If they should get in, give them a sidecar{further}"
             )
         }
-        Cause::Ingress(_) if !deployed.installation.has_mesh() => {
+        Cause::Ingress(_) if !audited.installation.has_mesh() => {
             let labels = client.labels.iter().map(|(key, value)| format!("{key}: {:?}", value.as_str())).join(", ");
             let peer = role.map(|role| {
                 format!(

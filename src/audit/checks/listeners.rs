@@ -11,10 +11,10 @@ use crate::report::{Code, Report};
 
 const OTHER_MODE: &str = "set `mesh.mode` to `direct` or `ambient`, which add no chain";
 
-pub fn check(deployed: &AuditedWorkload, pods: &Pods, report: &mut Report) {
+pub fn check(audited: &AuditedWorkload, pods: &Pods, report: &mut Report) {
     let chains = || pods.filters.iter().flat_map(|filter| filter.chains.iter().map(move |it| (it, filter.place(it))));
     let is_ours = |(it, _): &(&AddedChain, _)| it.name.as_deref().is_some_and(|name| name.starts_with(CHAIN));
-    let workload = &deployed.workload.subject;
+    let workload = &audited.workload.subject;
     for listener in [Listener::VirtualOutbound, Listener::VirtualInbound] {
         let added = || chains().filter(|(it, _)| it.listener == listener);
         let Some((_, ours)) = added().find(is_ours) else { continue };

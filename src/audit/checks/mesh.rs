@@ -15,65 +15,65 @@ use crate::ray::{ADDRESS, INJECT, Kind, Pod};
 use crate::report::{Code, Report};
 
 /// `connected` is false if a NetworkPolicy keeps the pods apart. A refusal by their sidecars is then not reported.
-pub fn check(deployed: &AuditedWorkload, connected: bool, report: &mut Report) -> Result<(), TooComplex> {
+pub fn check(audited: &AuditedWorkload, connected: bool, report: &mut Report) -> Result<(), TooComplex> {
     // The workers of one group call each other too. The head is a single pod, so only workers call it.
     let [of_head, of_workers] = [false, true]
-        .map(|heads| distinct_callers(deployed, deployed.groups.iter().filter(|it| heads || !it.group.is_head)));
-    for (index, pods) in deployed.groups.iter().enumerate() {
+        .map(|heads| distinct_callers(audited, audited.groups.iter().filter(|it| heads || !it.group.is_head)));
+    for (index, pods) in audited.groups.iter().enumerate() {
         let peers = if pods.group.is_head { &of_head } else { &of_workers };
-        check_ports_without_mtls(deployed, pods, peers, report);
+        check_ports_without_mtls(audited, pods, peers, report);
         if connected {
-            check_peers_admitted(deployed, index, peers, report)?;
+            check_peers_admitted(audited, index, peers, report)?;
         }
-        check_hidden_peers(deployed, pods, report);
-        super::listeners::check(deployed, pods, report);
-        check_one_sided_mtls(deployed, pods, report);
-        check_node_address(deployed, pods, report);
+        check_hidden_peers(audited, pods, report);
+        super::listeners::check(audited, pods, report);
+        check_one_sided_mtls(audited, pods, report);
+        check_node_address(audited, pods, report);
 
-        check_sidecar_is_proven(deployed, pods, report);
+        check_sidecar_is_proven(audited, pods, report);
     }
-    check_job_callers(deployed, report);
+    check_job_callers(audited, report);
     Ok(())
 }
 
 /// Returns one group of pods for each kind of caller, since groups of one kind get the same answers.
-fn distinct_callers<'p, 's>(deployed: &AuditedWorkload, all: impl Iterator<Item = &'p Pods<'s>>) -> Vec<&'p Pods<'s>> {
+fn distinct_callers<'p, 's>(audited: &AuditedWorkload, all: impl Iterator<Item = &'p Pods<'s>>) -> Vec<&'p Pods<'s>> {
     all.unique_by(|&pods| {
-        (&pods.account, pods.in_mesh(), pods.is_ambient(), pods.group.pod.is_direct(), carried(deployed, pods))
+        (&pods.account, pods.in_mesh(), pods.is_ambient(), pods.group.pod.is_direct(), carried(audited, pods))
     })
     .collect()
 }
 
-fn carried(deployed: &AuditedWorkload, pods: &Pods) -> Result<Ports, String> {
-    deployed.inventory.carried(deployed.namespace, &pods.labels)
+fn carried(audited: &AuditedWorkload, pods: &Pods) -> Result<Ports, String> {
+    audited.inventory.carried(audited.namespace, &pods.labels)
 }
 
 /// Reports pods whose policies depend on a sidecar that the input does not prove to be injected.
-fn check_sidecar_is_proven(deployed: &AuditedWorkload, pods: &Pods, report: &mut Report) {
+fn check_sidecar_is_proven(audited: &AuditedWorkload, pods: &Pods, report: &mut Report) {
     let relied_on = pods.policies().any(|policy| policy.enforces(Action::Allow) || policy.enforces(Action::Deny));
     if relied_on && pods.injection == Injection::IfNamespaceAsks {
         let message = format!(
             "the policies hold only if the Namespace {} has the label istio-injection=enabled, and it is not in the \
              input. Add it, or set this label to \"true\"",
-            deployed.namespace
+            audited.namespace
         );
         let field = pods.group.pod.label_field(INJECT);
-        report.add(Code::SidecarUnseen, &deployed.workload.at(&field), message);
+        report.add(Code::SidecarUnseen, &audited.workload.at(&field), message);
     }
 }
 
-fn check_ports_without_mtls(deployed: &AuditedWorkload, pods: &Pods, peers: &[&Pods], report: &mut Report) {
+fn check_ports_without_mtls(audited: &AuditedWorkload, pods: &Pods, peers: &[&Pods], report: &mut Report) {
     let is_direct = |peer: &Pods| pods.group.pod.is_direct() && peer.group.pod.is_direct();
 
     let is_unlisted = |it: &&PortGroup| it.purpose == Purpose::Internal && !pods.is_listed_headless(it.sample);
     let unlisted: Ports = pods.port_groups.iter().filter(is_unlisted).map(|it| &it.ports).collect();
     let unlisted = unlisted.without(&pods.group.ports_beyond_kernel());
     // ztunnel calls every port with mTLS, and pods outside the mesh have findings of their own.
-    let is_meshed = deployed.groups.iter().all(Pods::in_mesh);
+    let is_meshed = audited.groups.iter().all(Pods::in_mesh);
     for peer in peers.iter().filter(|peer| is_meshed && peer.has_sidecar() && !is_direct(peer)) {
-        let (ports, cause) = match carried(deployed, peer) {
+        let (ports, cause) = match carried(audited, peer) {
             Ok(carried) => (unlisted.without(&carried), "the callers' EnvoyFilter leaves them out".into()),
-            Err(_) if is_partial_dump(deployed, pods) => continue,
+            Err(_) if is_partial_dump(audited, pods) => continue,
             Err(cause) => (unlisted.clone(), cause),
         };
         if !ports.is_empty() {
@@ -81,18 +81,18 @@ fn check_ports_without_mtls(deployed: &AuditedWorkload, pods: &Pods, peers: &[&P
                 "Ray can listen on {ports} here. No headless Service lists those ports, and {cause}. So when {} calls \
                  one, it does so in plaintext: either it is refused and tasks hang, or the port is open to anyone. Run \
                  the manifests through raygate, in the outermost overlay",
-                as_caller(deployed, peer).name(),
+                as_caller(audited, peer).name(),
             );
             let field = pods.group.field.key("rayStartParams");
-            return report.add(Code::PortsWithoutMtls, &deployed.workload.at(&field), message);
+            return report.add(Code::PortsWithoutMtls, &audited.workload.at(&field), message);
         }
     }
 }
 
 /// Reports settings under which only one end of a call between the nodes passes a sidecar.
-fn check_one_sided_mtls(deployed: &AuditedWorkload, pods: &Pods, report: &mut Report) {
+fn check_one_sided_mtls(audited: &AuditedWorkload, pods: &Pods, report: &mut Report) {
     let ports_of = |wanted: &dyn Fn(&Pods) -> bool| -> Ports {
-        let own = deployed.port_groups().filter(|(of, it)| wanted(of) && it.purpose != Purpose::Metrics);
+        let own = audited.port_groups().filter(|(of, it)| wanted(of) && it.purpose != Purpose::Metrics);
         own.map(|(_, it)| &it.ports).collect()
     };
     let pod = &pods.group.pod;
@@ -101,54 +101,54 @@ fn check_one_sided_mtls(deployed: &AuditedWorkload, pods: &Pods, report: &mut Re
         return;
     }
     // The head reaches its own ports without the sidecar.
-    check_plaintext_calls(deployed, pod, &ports_of(&|of| !(of.group.is_head && pods.group.is_head)), report);
+    check_plaintext_calls(audited, pod, &ports_of(&|of| !(of.group.is_head && pods.group.is_head)), report);
     // Without a NetworkPolicy, the finding that these ports are open to anyone already covers this case.
     let own = ports_of(&|of| std::ptr::eq(of, pods));
     if let Some((field, _)) = pod.bypasses().find(|(_, ports)| pods.ingress.is_some() && !ports.within(&own).is_empty())
     {
         let message =
             "with this, no sidecar takes the other pods' mTLS on some of Ray's ports, so their calls fail. Remove it";
-        report.add(Code::PlaintextCalls, &deployed.workload.at(&field), message);
+        report.add(Code::PlaintextCalls, &audited.workload.at(&field), message);
     }
 }
 
-fn check_plaintext_calls(deployed: &AuditedWorkload, pod: &Pod, called: &Ports, report: &mut Report) {
+fn check_plaintext_calls(audited: &AuditedWorkload, pod: &Pod, called: &Ports, report: &mut Report) {
     if let Some((port, field)) = pod.calls_around_sidecar(called) {
         let message = format!(
             "with this, the pod's calls to Ray's port {port} skip the sidecar, arrive as plaintext and are refused. \
              Let the sidecar take them"
         );
-        report.add(Code::PlaintextCalls, &deployed.workload.at(&field), message);
+        report.add(Code::PlaintextCalls, &audited.workload.at(&field), message);
     }
 }
 
-fn check_hidden_peers(deployed: &AuditedWorkload, pods: &Pods, report: &mut Report) {
+fn check_hidden_peers(audited: &AuditedWorkload, pods: &Pods, report: &mut Report) {
     if !pods.has_sidecar() || pods.group.pod.is_direct() {
         return;
     }
     // A sidecar learns the pods' addresses from the first headless Service that lists them.
-    let services = deployed.head().services.iter().filter(|it| it.headless).take(1).map(|it| Host::Service(&it.name));
-    let needed = services.chain(carried(deployed, pods).is_ok().then_some(Host::Entry(HOST))).collect_vec();
-    if let Some((place, host)) = deployed.inventory.hidden_host(deployed.namespace, &pods.labels, &needed) {
+    let services = audited.head().services.iter().filter(|it| it.headless).take(1).map(|it| Host::Service(&it.name));
+    let needed = services.chain(carried(audited, pods).is_ok().then_some(Host::Entry(HOST))).collect_vec();
+    if let Some((place, host)) = audited.inventory.hidden_host(audited.namespace, &pods.labels, &needed) {
         let message = format!(
             "under this the pods of {} do not know {host}, so their calls to each other get no mTLS and fail. Add \
              \"./*\" to the hosts",
-            deployed.workload.subject
+            audited.workload.subject
         );
         report.add(Code::PortsWithoutMtls, &place, message);
     }
 }
 
 /// Whether these are running pods of raygate's output, in a dump that did not ask for EnvoyFilters.
-fn is_partial_dump(deployed: &AuditedWorkload, pods: &Pods) -> bool {
+fn is_partial_dump(audited: &AuditedWorkload, pods: &Pods) -> bool {
     pods.group.pod.has_sidecar.is_some()
-        && deployed.workload.annotations.contains_key(MANAGED_BY)
-        && deployed.inventory.objects.of_kind("networking.istio.io", "EnvoyFilter").next().is_none()
+        && audited.workload.annotations.contains_key(MANAGED_BY)
+        && audited.inventory.objects.of_kind("networking.istio.io", "EnvoyFilter").next().is_none()
 }
 
 /// Reports each of `peers` that cannot reach the pods at index `group` on the ports that Ray needs.
 fn check_peers_admitted(
-    deployed: &AuditedWorkload,
+    audited: &AuditedWorkload,
     group: usize,
     peers: &[&Pods],
     report: &mut Report,
@@ -156,12 +156,12 @@ fn check_peers_admitted(
     // An account that is not a valid name is a variable, which another tool fills in later.
     let named = peers.iter().filter(|peer| names::is_domain(&peer.account));
     let first_peers = named.unique_by(|peer| peer.in_mesh().then_some(&peer.account)).collect_vec();
-    let callers: Vec<_> = first_peers.iter().map(|peer| as_caller(deployed, peer)).collect();
-    let pods = &deployed.groups[group];
-    let refused = deployed.refused(group, &callers, &pods.needed_ports())?;
+    let callers: Vec<_> = first_peers.iter().map(|peer| as_caller(audited, peer)).collect();
+    let pods = &audited.groups[group];
+    let refused = audited.refused(group, &callers, &pods.needed_ports())?;
     for ((caller, peer), ports) in callers.iter().zip(first_peers).zip(refused) {
         let Some(port) = ports.first() else { continue };
-        let mut witness = ExampleRequest::plain(caller, &deployed.installation.trust, port);
+        let mut witness = ExampleRequest::plain(caller, &audited.installation.trust, port);
         (witness.request.method, witness.request.path) = ("POST".into(), "/ray.rpc".into());
         let decision = pods.decide(&witness.request);
         if pods.unless_overruled(decision.clone()).verdict > decision.verdict {
@@ -182,24 +182,24 @@ fn check_peers_admitted(
             peer.name(),
             pods.name(),
             reason(&decision),
-            example(deployed, pods.name(), &witness),
+            example(audited, pods.name(), &witness),
         );
-        report.add(Code::PodsShutOut, &deployed.workload.at(&pods.group.field), message);
+        report.add(Code::PodsShutOut, &audited.workload.at(&pods.group.field), message);
     }
     Ok(())
 }
 
-fn check_node_address(deployed: &AuditedWorkload, pods: &Pods, report: &mut Report) {
-    let (group, workload) = (pods.group, deployed.workload);
+fn check_node_address(audited: &AuditedWorkload, pods: &Pods, report: &mut Report) {
+    let (group, workload) = (pods.group, audited.workload);
     let Some(address) = group.params.get(ADDRESS) else { return };
     let place = workload.at(&group.param_field(ADDRESS));
     let remove = "Remove the parameter, and the node goes by its pod's address";
-    let placed = workload.subject.namespace.is_some() || deployed.inventory.namespace.is_some();
-    match group.address_namespace().filter(|named| placed && *named != deployed.namespace) {
+    let placed = workload.subject.namespace.is_some() || audited.inventory.namespace.is_some();
+    match group.address_namespace().filter(|named| placed && *named != audited.namespace) {
         Some(named) => {
             let message = format!(
                 "this address names the namespace {named}, but the pods are in {}, so no node finds another. {remove}",
-                deployed.namespace
+                audited.namespace
             );
             report.add(Code::NodeAddressBroken, &place, message);
         }
@@ -230,16 +230,16 @@ fn check_node_address(deployed: &AuditedWorkload, pods: &Pods, report: &mut Repo
 }
 
 /// Reports what keeps the calls of the operator, or of a job's submitter, from carrying their identity.
-fn check_job_callers(deployed: &AuditedWorkload, report: &mut Report) {
-    let (workload, port) = (deployed.workload, deployed.cluster.port(Endpoint::Dashboard));
-    let operator = deployed.installation.operator.as_ref().filter(|_| workload.kind != Kind::Cluster);
+fn check_job_callers(audited: &AuditedWorkload, report: &mut Report) {
+    let (workload, port) = (audited.workload, audited.cluster.port(Endpoint::Dashboard));
+    let operator = audited.installation.operator.as_ref().filter(|_| workload.kind != Kind::Cluster);
     if let Some(step) =
-        operator.and_then(|it| deployed.inventory.operator_step(it, workload, deployed.head().is_ambient()))
+        operator.and_then(|it| audited.inventory.operator_step(it, workload, audited.head().is_ambient()))
     {
         report.add(Code::OperatorNeedsStep, &workload.subject.at(""), step.to_string());
     }
     let submitter = workload.job.as_ref().filter(|job| job.has_submitter).and_then(|job| job.submitter.as_ref());
-    if let Some(pod) = submitter.filter(|_| deployed.head().has_sidecar()) {
-        check_plaintext_calls(deployed, pod, &Ports::range(port, port), report);
+    if let Some(pod) = submitter.filter(|_| audited.head().has_sidecar()) {
+        check_plaintext_calls(audited, pod, &Ports::range(port, port), report);
     }
 }

@@ -19,7 +19,9 @@ pub struct Missing(IndexMap<Subject, IndexSet<ListedObject>>);
 impl Missing {
     /// Finds the missing objects of a running cluster. Files may be only a part of the whole, so they never lack any.
     pub fn of(inventory: &Inventory) -> Self {
-        let (Some(seen), objects) = (inventory.seen, &inventory.objects) else { return Self::default() };
+        let (Some(live_cluster), objects) = (inventory.live_cluster, &inventory.objects) else {
+            return Self::default();
+        };
         let asked = inventory.workloads.iter().filter(|it| inventory.asks_about(it)).collect_vec();
         let key = |it: &Workload| (it.namespace.clone(), it.kind.name(), it.name.clone());
         let mut subjects = asked.iter().map(|it| (key(it), &it.subject)).into_group_map();
@@ -34,8 +36,8 @@ impl Missing {
         // Without its mutating policy, the inventory does not know the workload `runtime`.
         let runtime = |namespace: &str| {
             let is_one = |it: &&Workload| it.groups().any(|group| group.pod.labels.contains_key(RUNTIME_LABEL));
-            let is_asked = seen.namespace.as_deref().is_none_or(|it| it == namespace)
-                && (seen.workload.is_none() || asked.iter().any(is_one));
+            let is_asked = live_cluster.namespace.as_deref().is_none_or(|it| it == namespace)
+                && (live_cluster.workload.is_none() || asked.iter().any(is_one));
             let subject = Subject::named("ray.io/v1", "RayCluster", RUNTIME);
             is_asked.then(|| Subject { namespace: Some(namespace.into()), ..subject })
         };
@@ -69,7 +71,8 @@ impl Missing {
         }
         let mut missing = Self::default();
         for (subject, listed) in found {
-            let is_missing = |it: &ListedObject| !it.is_in(objects) && seen.has_read(&it.kind, it.namespace.as_deref());
+            let is_missing =
+                |it: &ListedObject| !it.is_in(objects) && live_cluster.has_read(&it.kind, it.namespace.as_deref());
             missing.0.entry(subject).or_default().extend(listed.into_iter().filter(is_missing));
         }
         missing

@@ -44,7 +44,7 @@ pub type Concerned = HashMap<(Code, Place), Vec<Subject>>;
 pub fn check(inventory: &Inventory, report: &mut Report) -> Concerned {
     let (mut missing, mut concerned) = (missing::Missing::of(inventory), Concerned::new());
     let mut note = |found: &Report, workload: Option<&Subject>| {
-        for it in found.findings().iter().take_while(|_| inventory.seen.is_some()) {
+        for it in found.findings().iter().take_while(|_| inventory.live_cluster.is_some()) {
             concerned.entry((it.code, it.place.clone())).or_default().extend(workload.cloned());
         }
     };
@@ -52,46 +52,46 @@ pub fn check(inventory: &Inventory, report: &mut Report) -> Concerned {
     let (mut reached, mut in_ztunnel) = (Reached::default(), HashSet::new());
     let (access, mut told) = (Access::new(inventory), HashSet::new());
     let (rules, callers) = (&access.entrances, callers::ShownCallers::of(inventory));
-    for deployed in access.workloads() {
+    for audited in access.workloads() {
         let (has_mesh, mut found) = (inventory.installation.has_mesh(), Report::default());
         let (all, report) = (&mut *report, &mut found);
-        let is_guarded = has_mesh || deployed.groups.iter().any(|pods| pods.ingress.is_some());
-        let mut judged = if is_guarded { openings::check(&deployed, report) } else { Ok(()) };
+        let is_guarded = has_mesh || audited.groups.iter().any(|pods| pods.ingress.is_some());
+        let mut judged = if is_guarded { openings::check(&audited, report) } else { Ok(()) };
         // raygate knows what a cluster needs in order to work only if KubeRay runs the cluster.
-        if deployed.workload.has_kuberay() {
-            let connected = network::blocked_calls(&deployed, report);
-            let is_for_platform = !generated.report_other_platform(&deployed, report);
+        if audited.workload.has_kuberay() {
+            let connected = network::blocked_calls(&audited, report);
+            let is_for_platform = !generated.report_other_platform(&audited, report);
             if is_for_platform {
-                judged = judged.and_then(|()| callers.check(&deployed, report));
+                judged = judged.and_then(|()| callers.check(&audited, report));
             }
             if is_for_platform && has_mesh {
-                judged = judged.and_then(|()| mesh::check(&deployed, connected, report));
-                judged = judged.and_then(|()| ambient::check(&deployed, &mut in_ztunnel, report));
+                judged = judged.and_then(|()| mesh::check(&audited, connected, report));
+                judged = judged.and_then(|()| ambient::check(&audited, &mut in_ztunnel, report));
             }
         }
         if !has_mesh {
-            network::unguarded(&deployed, report);
+            network::unguarded(&audited, report);
         }
         if judged.is_err() {
-            report_too_complex(&deployed, report);
+            report_too_complex(&audited, report);
         }
-        routes::check(&deployed, report);
-        workload::check(&deployed, report);
-        monitors::check(&deployed, report);
-        running::check(&deployed, &mut missing, report);
-        note(report, Some(&deployed.workload.subject));
-        let doubt = deployed.doubt();
+        routes::check(&audited, report);
+        workload::check(&audited, report);
+        monitors::check(&audited, report);
+        running::check(&audited, &mut missing, report);
+        note(report, Some(&audited.workload.subject));
+        let doubt = audited.doubt();
         found.findings().iter().for_each(|finding| all.push(in_doubt(finding, doubt.as_deref())));
-        unknown::check(&deployed, &mut told, all);
-        for pods in &deployed.groups {
+        unknown::check(&audited, &mut told, all);
+        for pods in &audited.groups {
             reached.services.extend(pods.services.iter().map(|&service| std::ptr::from_ref(service)));
-            let filters = inventory.envoy_filters().selecting(&[Some(deployed.namespace), None], &pods.labels);
+            let filters = inventory.envoy_filters().selecting(&[Some(audited.namespace), None], &pods.labels);
             reached.filters.extend(filters.into_iter().map(std::ptr::from_ref));
             for policy in pods.policies() {
-                reached.policies.entry(policy).or_insert(deployed.workload);
+                reached.policies.entry(policy).or_insert(audited.workload);
             }
         }
-        reached.entrances.extend(deployed.destinations.iter().map(|it| std::rc::Rc::as_ptr(&it.entrance)));
+        reached.entrances.extend(audited.destinations.iter().map(|it| std::rc::Rc::as_ptr(&it.entrance)));
     }
     let mut loose = Report::default();
     policies::check(inventory, rules, &reached, &generated, &mut loose);
@@ -99,7 +99,7 @@ pub fn check(inventory: &Inventory, report: &mut Report) -> Concerned {
     generated.check(inventory, &reached, &mut loose);
     // An object that applies to no pod may be meant for a workload that was not asked about.
     let is_asked = |Finding { place, .. }: &&Finding| {
-        inventory.seen.is_none_or(|it| {
+        inventory.live_cluster.is_none_or(|it| {
             it.workload.is_none() && may_share(it.namespace.as_deref(), place.subject.namespace.as_deref())
         })
     };
@@ -121,7 +121,7 @@ fn in_doubt(finding: &Finding, doubt: Option<&str>) -> Finding {
 
 pub fn report_if_empty(inventory: &Inventory, report: &mut Report) {
     if !inventory.workloads.iter().any(|it| inventory.asks_about(it)) && !report.has_errors() {
-        let message = match inventory.seen {
+        let message = match inventory.live_cluster {
             Some(_) => "the cluster shows no Ray workload here, so no port was judged. Name its namespace with -n",
             None => "the input holds no Ray workload, so no port was judged. Add the workloads' manifests",
         };
@@ -130,8 +130,8 @@ pub fn report_if_empty(inventory: &Inventory, report: &mut Report) {
 }
 
 /// Returns `pods` as a caller.
-fn as_caller(deployed: &AuditedWorkload, pods: &Pods) -> Requester {
-    let account = pods.in_mesh().then(|| Account::new(deployed.namespace, &pods.account));
-    let is_placed = account.is_none() && deployed.groups.iter().any(|pods| pods.ingress.is_some());
-    Requester { account, namespace: is_placed.then(|| deployed.namespace.into()), ..Requester::default() }
+fn as_caller(audited: &AuditedWorkload, pods: &Pods) -> Requester {
+    let account = pods.in_mesh().then(|| Account::new(audited.namespace, &pods.account));
+    let is_placed = account.is_none() && audited.groups.iter().any(|pods| pods.ingress.is_some());
+    Requester { account, namespace: is_placed.then(|| audited.namespace.into()), ..Requester::default() }
 }

@@ -12,13 +12,13 @@ use crate::krm::Labels;
 use crate::ray::{INJECT, Role};
 use crate::report::{Code, Report};
 
-pub fn check(deployed: &AuditedWorkload, report: &mut Report) {
-    for monitor in deployed.inventory.objects.all::<Monitor>().filter(|it| watches_namespace(*it, deployed.namespace)) {
+pub fn check(audited: &AuditedWorkload, report: &mut Report) {
+    for monitor in audited.inventory.objects.all::<Monitor>().filter(|it| watches_namespace(*it, audited.namespace)) {
         let kind = monitor.object.kind();
         let key = if kind == "PodMonitor" { "podMetricsEndpoints" } else { "endpoints" };
         let Some(selector) = monitor.selector.clone().and_then(|it| Selector::read(it).ok()) else { continue };
         for (index, endpoint) in monitor.endpoints.iter().enumerate() {
-            let found = deployed
+            let found = audited
                 .groups
                 .iter()
                 .flat_map(|pods| ports(kind, &selector, endpoint, pods).into_iter().map(move |it| (pods, it)));
@@ -28,10 +28,10 @@ pub fn check(deployed: &AuditedWorkload, report: &mut Report) {
                 let message = format!(
                     "{} has no port of this name, so Prometheus finds no target there. Declare it among the Ray \
                          container's `ports`, beside those that Ray needs",
-                    deployed.workload.subject
+                    audited.workload.subject
                 );
                 report.add(Code::ScraperShutOut, &place.key("port"), message);
-            } else if let Some(message) = scraped.find_map(|(pods, port)| refusal(deployed, pods, port, endpoint)) {
+            } else if let Some(message) = scraped.find_map(|(pods, port)| refusal(audited, pods, port, endpoint)) {
                 report.add(Code::ScraperShutOut, &place, message);
             }
         }
@@ -72,37 +72,37 @@ fn ports(kind: &str, selector: &Selector, endpoint: &Endpoint, pods: &Pods) -> V
 }
 
 /// Returns why the mesh refuses the scrape, and the setting that fixes it. Other checks report on NetworkPolicies.
-fn refusal(deployed: &AuditedWorkload, pods: &Pods, port: u16, endpoint: &Endpoint) -> Option<String> {
+fn refusal(audited: &AuditedWorkload, pods: &Pods, port: u16, endpoint: &Endpoint) -> Option<String> {
     let is_metrics = pods.port_groups.iter().any(|it| it.purpose == Purpose::Metrics && it.ports.contains(port));
     let proxy = pods.proxy.as_ref().filter(|_| is_metrics && pods.bypass(port).is_none())?;
     let admits = |caller: &Requester| {
         let path = endpoint.path.as_deref().unwrap_or("/metrics").into();
-        let request = Request { path, ..caller.request(&deployed.installation.trust, port) };
+        let request = Request { path, ..caller.request(&audited.installation.trust, port) };
         proxy.decide(&request, pods.protocol(port)).verdict != Verdict::No
     };
     if admits(&Requester::default()) {
         return None;
     }
     let invited =
-        deployed.invited().ok()?.into_iter().map(|(_, caller)| caller).filter(|it| it.user.is_none() && admits(it));
+        audited.invited().ok()?.into_iter().map(|(_, caller)| caller).filter(|it| it.user.is_none() && admits(it));
     let scrapers = invited.filter_map(|it| it.account).filter(|it| *it.name != pods.account).collect_vec();
     let by_address = "give the role `metrics` to its `ipBlocks` in access.grants";
     let Some(first) = scrapers.first() else {
         return Some(format!(
             "no scraper is admitted to port {port} of {}. If Prometheus has a sidecar, name {} in \
              access.metricsFrom, and else {by_address}",
-            deployed.workload.subject,
-            deployed.inventory.prometheus_account()
+            audited.workload.subject,
+            audited.inventory.prometheus_account()
         ));
     };
     // A scrape over HTTPS is assumed to present the mesh's certificate without a sidecar.
-    (endpoint.scheme != "https" && scrapers.iter().all(|it| lacks_sidecar(deployed, it))).then(|| {
+    (endpoint.scheme != "https" && scrapers.iter().all(|it| lacks_sidecar(audited, it))).then(|| {
         format!("port {port} admits {first} by its identity, and the input shows that Prometheus has no sidecar. Give it one, or {by_address}")
     })
 }
 
-fn lacks_sidecar(deployed: &AuditedWorkload, Account { namespace, .. }: &Account) -> bool {
-    let objects = &deployed.inventory.objects;
+fn lacks_sidecar(audited: &AuditedWorkload, Account { namespace, .. }: &Account) -> bool {
+    let objects = &audited.inventory.objects;
     let mut servers = objects.all::<Prometheus>().filter(|it| it.object.namespace() == Some(namespace));
     let asked = servers.next().map(|it| &it.spec().pod_metadata.labels);
     let NamespaceMode { sidecars, ambient, .. } = NamespaceMode::of(objects, Some(namespace));

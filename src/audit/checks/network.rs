@@ -14,9 +14,9 @@ use crate::ray::{Pod, Role};
 use crate::report::{Code, Report};
 
 /// Without a mesh, pods that no NetworkPolicy selects are open to every pod of the cluster.
-pub fn unguarded(deployed: &AuditedWorkload, report: &mut Report) {
+pub fn unguarded(audited: &AuditedWorkload, report: &mut Report) {
     let Some(pods) =
-        deployed.groups.iter().find(|pods| pods.ingress.is_none() && pods.unread_network_policy().is_none())
+        audited.groups.iter().find(|pods| pods.ingress.is_none() && pods.unread_network_policy().is_none())
     else {
         return;
     };
@@ -26,78 +26,78 @@ pub fn unguarded(deployed: &AuditedWorkload, report: &mut Report) {
     };
     let (cause, fix) = if pods.group.pod.spec.host_network {
         ("no NetworkPolicy holds on the node's network", "Remove `hostNetwork`")
-    } else if !deployed.workload.has_kuberay() {
+    } else if !audited.workload.has_kuberay() {
         ("no NetworkPolicy selects these pods", "Add one that admits only those who may")
     } else {
         ("no NetworkPolicy selects these pods", "Run the manifests through raygate, with its NetworkPolicy on")
     };
-    let witness = ExampleRequest::plain(&Requester::default(), &deployed.installation.trust, port);
+    let witness = ExampleRequest::plain(&Requester::default(), &audited.installation.trust, port);
     let condition =
-        deployed.answer(pods, &witness.request).condition.map(|it| format!(", depending on {it}")).unwrap_or_default();
+        audited.answer(pods, &witness.request).condition.map(|it| format!(", depending on {it}")).unwrap_or_default();
     let message = format!(
         "there is no mesh and {cause}, so every pod of the cluster reaches their {name} on {port}, and can run code \
          there{condition}. {fix}. {}",
-        example(deployed, pods.name(), &witness)
+        example(audited, pods.name(), &witness)
     );
-    report.add(Code::NoNetworkPolicy, &deployed.workload.at(&pods.group.field), message);
+    report.add(Code::NoNetworkPolicy, &audited.workload.at(&pods.group.field), message);
 }
 
 /// Reports each call that the cluster needs and a NetworkPolicy blocks. Returns whether the pods reach each other.
-pub fn blocked_calls(deployed: &AuditedWorkload, report: &mut Report) -> bool {
-    if deployed.groups.iter().any(|pods| pods.unread_network_policy().is_some()) {
+pub fn blocked_calls(audited: &AuditedWorkload, report: &mut Report) -> bool {
+    if audited.groups.iter().any(|pods| pods.unread_network_policy().is_some()) {
         return true;
     }
-    let policies = deployed.inventory.network_policies();
-    let isolations = deployed.groups.iter().filter_map(|pods| pods.ingress.as_ref());
+    let policies = audited.inventory.network_policies();
+    let isolations = audited.groups.iter().filter_map(|pods| pods.ingress.as_ref());
     let rules =
         isolations.flat_map(|isolation| isolation.rules.iter().map(move |&rule| (from_ref(rule), (isolation, rule))));
     let rules: BTreeMap<_, _> = rules.collect();
     // Callers that no rule tells apart reach the same pods, so once one reaches all pods, the rest are skipped.
     let (mut connected, mut reach_all) = (true, HashSet::new());
-    for (position, pods) in deployed.groups.iter().enumerate() {
-        let egress = policies.isolation(Direction::Egress, deployed.namespace, &pods.labels);
-        let own = endpoint(deployed, &pods.labels);
+    for (position, pods) in audited.groups.iter().enumerate() {
+        let egress = policies.isolation(Direction::Egress, audited.namespace, &pods.labels);
+        let own = endpoint(audited, &pods.labels);
         let taken: Vec<_> = rules.values().map(|(isolation, rule)| isolation.fit(rule, own) != Fit::No).collect();
         let outward = egress.as_ref().map(|egress| egress.rules.iter().copied().map(from_ref).collect::<Vec<_>>());
         let kind = (pods.in_mesh(), taken, outward);
         // The head is a single pod, so it does not call its own group.
-        let mut others = (0..deployed.groups.len()).filter(|&other| other != position || position > 0);
+        let mut others = (0..audited.groups.len()).filter(|&other| other != position || position > 0);
         if !reach_all.contains(&kind)
-            && others.any(|other| report_if_blocked(deployed, (pods, egress.as_ref()), other, report))
+            && others.any(|other| report_if_blocked(audited, (pods, egress.as_ref()), other, report))
         {
             connected = false;
         } else if position > 0 {
             reach_all.insert(kind);
         }
         if let Some(egress) = egress.filter(|_| !pods.group.pod.spec.host_network) {
-            check_dns_and_istiod(deployed, pods, &egress, report);
+            check_dns_and_istiod(audited, pods, &egress, report);
         }
     }
-    if let Some(ingress) = &deployed.head().ingress {
-        check_controllers(deployed, ingress, report);
+    if let Some(ingress) = &audited.head().ingress {
+        check_controllers(audited, ingress, report);
     }
     connected
 }
 
-fn endpoint<'e>(deployed: &'e AuditedWorkload, labels: &'e Labels) -> Endpoint<'e> {
-    Endpoint { namespace: deployed.namespace, labels: Some(labels), ip: None }
+fn endpoint<'e>(audited: &'e AuditedWorkload, labels: &'e Labels) -> Endpoint<'e> {
+    Endpoint { namespace: audited.namespace, labels: Some(labels), ip: None }
 }
 
 /// Reports if `from` cannot call the pods at index `to`, and returns whether that is so.
 fn report_if_blocked(
-    deployed: &AuditedWorkload,
+    audited: &AuditedWorkload,
     (from, egress): (&Pods, Option<&Isolation>),
     to: usize,
     report: &mut Report,
 ) -> bool {
-    let to = &deployed.groups[to];
+    let to = &audited.groups[to];
     let inward =
         "Admit the cluster's pods to each other on every port, or set networkPolicy.enabled: true in the RayAccess";
     let outward = "Add an egress rule from the cluster's pods to each other, on every port";
     for (isolation, other, fix) in [(to.ingress.as_ref(), from, inward), (egress, to, outward)] {
         let Some(isolation) = isolation else { continue };
         let rules =
-            isolation.rules.iter().filter(|rule| isolation.fit(rule, endpoint(deployed, &other.labels)) != Fit::No);
+            isolation.rules.iter().filter(|rule| isolation.fit(rule, endpoint(audited, &other.labels)) != Fit::No);
         let open: Ports = rules.flat_map(|rule| rule.ports("TCP", Some(&to.group.pod))).collect();
         let needed =
             if to.is_ambient() && from.in_mesh() { Ports::range(HBONE_PORT, HBONE_PORT) } else { to.needed_ports() };
@@ -106,7 +106,7 @@ fn report_if_blocked(
             let message = format!(
                 "under this the {} pods of {} cannot reach its {} pods on {closed}, so the cluster cannot work. {fix}",
                 from.name(),
-                deployed.workload.subject,
+                audited.workload.subject,
                 to.name(),
             );
             report.add(Code::PodsShutOut, &isolation.by.place, message);
@@ -132,12 +132,12 @@ fn may_be_controller(peer: &Peer) -> bool {
     is_outward(peer) && !matches!(peer, Peer::Pods { pods, .. } if pods.values(key).any(|value| value == operator))
 }
 
-fn check_controllers(deployed: &AuditedWorkload, ingress: &Isolation, report: &mut Report) {
-    let head = deployed.head();
-    for route in &deployed.destinations {
+fn check_controllers(audited: &AuditedWorkload, ingress: &Isolation, report: &mut Report) {
+    let head = audited.head();
+    for route in &audited.destinations {
         let (counts, fix): (fn(&Peer) -> bool, _) = match route.proxy {
             Proxy::Controller(_) | Proxy::Gateway => (may_be_controller, "Admit the ingress controller"),
-            Proxy::None if !deployed.installation.has_mesh() => {
+            Proxy::None if !audited.installation.has_mesh() => {
                 (|peer| matches!(peer, Peer::Addresses { .. }), "Admit its callers' addresses")
             }
             _ => continue,
@@ -151,7 +151,7 @@ fn check_controllers(deployed: &AuditedWorkload, ingress: &Isolation, report: &m
             let message = format!(
                 "under this {} does not reach {} on {port}, and gets an error. {fix}, in a NetworkPolicy of your own or, \
                  for pods, in networkPolicy.from",
-                route.url, deployed.workload.subject
+                route.url, audited.workload.subject
             );
             return report.add(Code::RouteAtRisk, &ingress.by.place, message);
         }
@@ -160,7 +160,7 @@ fn check_controllers(deployed: &AuditedWorkload, ingress: &Isolation, report: &m
 
 /// Reports blocked egress to DNS and istiod. Both may run anywhere, so any rule for their port counts if it reaches
 /// beyond the pods' own namespace.
-fn check_dns_and_istiod(deployed: &AuditedWorkload, pods: &Pods, egress: &Isolation, report: &mut Report) {
+fn check_dns_and_istiod(audited: &AuditedWorkload, pods: &Pods, egress: &Isolation, report: &mut Report) {
     let allows = |protocol, port| opens(egress, protocol, port, None, is_outward);
     // OpenShift's DNS listens on 5353.
     let dns = (!allows("UDP", 53) && !allows("UDP", 5353)).then_some("DNS on UDP port 53");
@@ -169,7 +169,7 @@ fn check_dns_and_istiod(deployed: &AuditedWorkload, pods: &Pods, egress: &Isolat
     if !missing.is_empty() {
         let message = format!(
             "under this the pods of {} cannot reach {}, so they never become ready. Add an egress rule",
-            deployed.workload.subject,
+            audited.workload.subject,
             missing.join(", nor ")
         );
         report.add(Code::EgressBlocked, &egress.by.place, message);

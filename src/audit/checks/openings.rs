@@ -23,10 +23,10 @@ struct GroupedFinding<'d, 's> {
     named: BTreeSet<String>,
 }
 
-pub fn check(deployed: &AuditedWorkload, report: &mut Report) -> Result<(), TooComplex> {
+pub fn check(audited: &AuditedWorkload, report: &mut Report) -> Result<(), TooComplex> {
     let (mut found, mut positions) = (Vec::<GroupedFinding>::new(), HashMap::new());
-    for opening in deployed.openings()? {
-        let Some(code) = code(deployed, &opening) else { continue };
+    for opening in audited.openings()? {
+        let Some(code) = code(audited, &opening) else { continue };
         let named = match &opening.caller_kind {
             CallerKind::Namespace(namespace) => Some(format!("callers of the namespace {namespace}")),
             CallerKind::Account(account) => Some(account.to_string()),
@@ -34,9 +34,9 @@ pub fn check(deployed: &AuditedWorkload, report: &mut Report) -> Result<(), TooC
         };
         let is_standing = matches!(code, Code::KubeflowPaths | Code::KubeflowPathsOnServe);
         let place = if is_standing {
-            deployed.workload.subject.at("")
+            audited.workload.subject.at("")
         } else {
-            place_of(deployed, opening.pods, opening.decided_by)
+            place_of(audited, opening.pods, opening.decided_by)
         };
         // One field may remove the sidecar from several groups of pods, and is reported once. A missing policy has a
         // different place in each group, so its key has no place.
@@ -73,35 +73,35 @@ pub fn check(deployed: &AuditedWorkload, report: &mut Report) -> Result<(), TooC
             _ => found.code.severity() < severity || told.replace(found.place.clone()).as_ref() == Some(&found.place),
         };
         if !is_noise {
-            report.add(found.code, &found.place, message(deployed, &found));
+            report.add(found.code, &found.place, message(audited, &found));
         }
     }
     Ok(())
 }
 
 /// Whether `account` is the operator's or a proxy's. A policy admits those as single accounts of other namespaces.
-fn is_part_of_the_platform(deployed: &AuditedWorkload, account: &Account) -> bool {
-    let proxies = deployed.destinations.iter().filter_map(|route| route.account(deployed));
-    proxies.chain(deployed.installation.operator.clone()).any(|known| known == *account)
+fn is_part_of_the_platform(audited: &AuditedWorkload, account: &Account) -> bool {
+    let proxies = audited.destinations.iter().filter_map(|route| route.account(audited));
+    proxies.chain(audited.installation.operator.clone()).any(|known| known == *account)
 }
 
-fn is_generated(deployed: &AuditedWorkload, Place { subject, .. }: &Place) -> bool {
-    let objects = &deployed.inventory.objects;
+fn is_generated(audited: &AuditedWorkload, Place { subject, .. }: &Place) -> bool {
+    let objects = &audited.inventory.objects;
     let policy = objects.find("networking.k8s.io", &subject.kind, subject.namespace.as_deref(), &subject.name);
     policy.is_some_and(crate::k8s::Object::claims_to_be_generated)
 }
 
 /// Whether `namespace` is probably admitted for a scraper, a client of Serve, a proxy or the operator. A NetworkPolicy
 /// can admit those only by their namespace.
-fn is_meant_for(deployed: &AuditedWorkload, namespace: &str, opening: &Opening, author: Author) -> bool {
-    let mut routes = deployed.destinations.iter().filter(|route| route.purpose == Some(opening.purpose));
-    let mut operator = deployed.installation.operator.iter().filter(|_| opening.purpose == Purpose::Dashboard);
+fn is_meant_for(audited: &AuditedWorkload, namespace: &str, opening: &Opening, author: Author) -> bool {
+    let mut routes = audited.destinations.iter().filter(|route| route.purpose == Some(opening.purpose));
+    let mut operator = audited.installation.operator.iter().filter(|_| opening.purpose == Purpose::Dashboard);
     matches!(opening.purpose, Purpose::Metrics | Purpose::Serve)
         || operator.any(|account| account.namespace == namespace)
         || routes.any(|route| {
             // Only the RayAccess knows where a controller runs if that is not its usual namespace.
-            route.account(deployed).is_some_and(|account| account.namespace == namespace)
-                || (author == Author::Raygate && !deployed.inventory.policies().is_profile(namespace))
+            route.account(audited).is_some_and(|account| account.namespace == namespace)
+                || (author == Author::Raygate && !audited.inventory.policies().is_profile(namespace))
         })
 }
 
@@ -110,36 +110,36 @@ fn closes_paths(policy: &Policy) -> bool {
     policy.author == Author::Raygate && policy.enforces(Action::Deny) && policy.clauses().any(names_them)
 }
 
-fn code(deployed: &AuditedWorkload, opening: &Opening) -> Option<Code> {
+fn code(audited: &AuditedWorkload, opening: &Opening) -> Option<Code> {
     let author = match opening.decided_by {
         // A NetworkPolicy sees no identity, so the finding about plaintext callers covers this opening too.
         DecidedBy::NetworkRule(_) if opening.caller_kind == CallerKind::AnyNamespace => return None,
         DecidedBy::Rule(policy, _) => policy.author,
-        DecidedBy::NetworkRule(rule) if is_generated(deployed, rule) => Author::Raygate,
+        DecidedBy::NetworkRule(rule) if is_generated(audited, rule) => Author::Raygate,
         // `network::unguarded` reports pods that have neither a mesh nor a NetworkPolicy.
         DecidedBy::NoMesh => return None,
         // Whoever may not list the cluster's policies sees none at the waypoint.
         DecidedBy::OpenWaypoint(_)
-            if deployed.inventory.seen.is_some_and(|it| it.lacks(AUTHORIZATION, deployed.namespace)) =>
+            if audited.inventory.live_cluster.is_some_and(|it| it.lacks(AUTHORIZATION, audited.namespace)) =>
         {
             return None;
         }
         _ => Author::User,
     };
     if let (DecidedBy::NetworkRule(_), CallerKind::Namespace(namespace)) = (opening.decided_by, &opening.caller_kind)
-        && is_meant_for(deployed, namespace, opening, author)
+        && is_meant_for(audited, namespace, opening, author)
     {
         return None;
     }
 
-    let is_profile = |namespace| deployed.inventory.policies().is_profile(namespace);
-    let is_listed = author == Author::Kubeflow || (author == Author::Raygate && deployed.inventory.trusts_annotations);
+    let is_profile = |namespace| audited.inventory.policies().is_profile(namespace);
+    let is_listed = author == Author::Kubeflow || (author == Author::Raygate && audited.inventory.trusts_annotations);
     let of_a_profile = match &opening.caller_kind {
         CallerKind::Namespace(namespace) => is_profile(namespace),
         CallerKind::Account(account) if account.name == EDITOR || is_profile(&account.namespace) => true,
         // Naming a scraper, a client of Serve or an account that a RayAccess lists is intended.
         CallerKind::Account(_) if is_listed || opening.ability > Ability::Manage => return None,
-        CallerKind::Account(account) if is_part_of_the_platform(deployed, account) => return None,
+        CallerKind::Account(account) if is_part_of_the_platform(audited, account) => return None,
         _ => false,
     };
     Some(match (opening.ability, &opening.caller_kind) {
@@ -150,7 +150,7 @@ fn code(deployed: &AuditedWorkload, opening: &Opening) -> Option<Code> {
             return None;
         }
         (Ability::Health | Ability::Metrics, _) if author == Author::Kubeflow => match opening.purpose {
-            Purpose::Serve if deployed.shows_serve() => Code::KubeflowPathsOnServe,
+            Purpose::Serve if audited.shows_serve() => Code::KubeflowPathsOnServe,
             _ => Code::KubeflowPaths,
         },
         // This is a scraper that a RayAccess names by its addresses.
@@ -168,12 +168,12 @@ fn code(deployed: &AuditedWorkload, opening: &Opening) -> Option<Code> {
 }
 
 /// Returns the place that a finding points to when `pods` admit a caller because of `decided_by`.
-pub(super) fn place_of(deployed: &AuditedWorkload, pods: &Pods, decided_by: &DecidedBy) -> Place {
+pub(super) fn place_of(audited: &AuditedWorkload, pods: &Pods, decided_by: &DecidedBy) -> Place {
     match decided_by {
         DecidedBy::Rule(policy, index) => policy.rule_place(*index),
         DecidedBy::NoSidecar(place) | DecidedBy::OpenWaypoint(place) => (**place).clone(),
         DecidedBy::NetworkRule(place) => (*place).clone(),
-        _ => deployed.workload.at(&pods.group.field),
+        _ => audited.workload.at(&pods.group.field),
     }
 }
 
@@ -220,7 +220,7 @@ fn cause_and_fix(opening: &Opening) -> (&'static str, &'static str) {
     }
 }
 
-fn message(deployed: &AuditedWorkload, GroupedFinding { code, opening, named, .. }: &GroupedFinding) -> String {
+fn message(audited: &AuditedWorkload, GroupedFinding { code, opening, named, .. }: &GroupedFinding) -> String {
     const MOST_NAMES: usize = 5;
     let Opening { ports, caller_kind, ability, conditions, .. } = opening;
     let who = match caller_kind {
@@ -234,8 +234,8 @@ fn message(deployed: &AuditedWorkload, GroupedFinding { code, opening, named, ..
     };
     let (cause, fix) = cause_and_fix(opening);
     let by_hand = "Give these pods a policy that admits only those who may";
-    let fix = if fix.starts_with("Run the manifests") && !deployed.workload.has_kuberay() { by_hand } else { fix };
-    let target = format!("{} on {ports}", deployed.workload.subject);
+    let fix = if fix.starts_with("Run the manifests") && !audited.workload.has_kuberay() { by_hand } else { fix };
+    let target = format!("{} on {ports}", audited.workload.subject);
     let condition = conditions.iter().map(String::as_str).join(" and ");
     let condition = if condition.is_empty() { condition } else { format!(", depending on {condition}") };
     let deed = match ability {
@@ -247,7 +247,7 @@ fn message(deployed: &AuditedWorkload, GroupedFinding { code, opening, named, ..
         Code::KubeflowPaths | Code::KubeflowPathsOnServe => {
             let serve = if *code == Code::KubeflowPaths { "" } else { ", where the Serve application answers them" };
             let who = if *caller_kind == CallerKind::Plaintext { "anyone" } else { &who };
-            let fix = if deployed.workload.has_kuberay() {
+            let fix = if audited.workload.has_kuberay() {
                 "Run the manifests through raygate, which closes them"
             } else {
                 "A DENY closes them"
@@ -265,5 +265,5 @@ fn message(deployed: &AuditedWorkload, GroupedFinding { code, opening, named, ..
         Code::NamedGrant => format!("{cause} {who} to {target}. Remove the grant unless they all may {deed} there"),
         _ => format!("{cause} {who} to {target}, where they can {deed}. {fix}"),
     };
-    format!("{text}. {}", example(deployed, opening.pods.name(), &opening.witness))
+    format!("{text}. {}", example(audited, opening.pods.name(), &opening.witness))
 }

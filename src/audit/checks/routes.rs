@@ -18,31 +18,31 @@ use crate::report::{Code, Report};
 
 const ADD_LOGIN: &str = "Put a login before it, or let raygate write the route";
 
-pub fn check(deployed: &AuditedWorkload, report: &mut Report) {
-    let workload = &deployed.workload.subject;
+pub fn check(audited: &AuditedWorkload, report: &mut Report) {
+    let workload = &audited.workload.subject;
     let mut told = HashSet::new();
-    for route in &deployed.destinations {
+    for route in &audited.destinations {
         let (url, place) = (&route.url, &route.place);
         if let Some(why) = route.refusal {
             report_not_accepted(place, why, report);
         }
         let (Some(port), Some(purpose)) = (route.port, route.purpose) else {
-            check_target_port(deployed, route, report);
+            check_target_port(audited, route, report);
             continue;
         };
-        if let Some((state, field)) = deployed.unreachable(port) {
+        if let Some((state, field)) = audited.unreachable(port) {
             let message =
                 format!("Ray's {} {state}, so its route leads nowhere. Remove this, or the route", purpose.name());
-            report.add(Code::RouteAtRisk, &deployed.workload.at(&field), message);
+            report.add(Code::RouteAtRisk, &audited.workload.at(&field), message);
         }
         // raygate must not advise admitting a controller until its route has a login.
         if matches!(route.proxy, Proxy::Controller(_) | Proxy::Gateway) && route.login() > Login::Unverified {
-            check_controller(deployed, route, port, report);
+            check_controller(audited, route, port, report);
         }
-        let at_pod = || deployed.passage(route, &Visitor { names: &[], request: &Request::new(None, port) }).at_pod;
+        let at_pod = || audited.passage(route, &Visitor { names: &[], request: &Request::new(None, port) }).at_pod;
         let target = format!("the {} port of {workload}", purpose.name());
         let (code, message) = match (route.proxy, route.login()) {
-            _ if route.names_a_user(deployed) => (
+            _ if route.names_a_user(audited) => (
                 Code::OpenToUsers,
                 format!(
                     "this route writes the header by which the profile's policy knows the user, so every logged-in user \
@@ -56,7 +56,7 @@ pub fn check(deployed: &AuditedWorkload, report: &mut Report) {
                 ),
             ),
             (Proxy::Kubeflow, Login::Unverified) => {
-                check_owner(deployed, route, port, report);
+                check_owner(audited, route, port, report);
                 let message = format!(
                     "Kubeflow's login at {url} depends on {}. Without it, anyone can name the owner and reach {target}. \
                      `raygate verify` tries that",
@@ -65,7 +65,7 @@ pub fn check(deployed: &AuditedWorkload, report: &mut Report) {
                 (Code::LoginUnseen, message)
             }
             (Proxy::Kubeflow, _) => {
-                check_owner(deployed, route, port, report);
+                check_owner(audited, route, port, report);
                 continue;
             }
             _ if purpose == Purpose::Metrics => continue,
@@ -103,21 +103,21 @@ pub fn check(deployed: &AuditedWorkload, report: &mut Report) {
 
 /// Reports a route whose controller the pods refuse. The manifests do not show the controller's identity, so it may be
 /// any caller of another namespace that a policy names.
-fn check_controller(deployed: &AuditedWorkload, route: &Destination, port: u16, report: &mut Report) {
-    let installation = deployed.installation;
+fn check_controller(audited: &AuditedWorkload, route: &Destination, port: u16, report: &mut Report) {
+    let installation = audited.installation;
     let is_refused = |caller: &Requester| {
-        let Some(proxy) = &deployed.head().proxy else { return false };
+        let Some(proxy) = &audited.head().proxy else { return false };
         // A policy may admit the controller on the route's own paths alone.
         let paths = chain(["/"], route.paths.iter().map(|path| &*path.text).filter(|path| path.starts_with('/')));
         let mut requests = paths.map(|path| Request { path: path.into(), ..caller.request(&installation.trust, port) });
-        requests.all(|request| proxy.decide(&request, deployed.head().protocol(port)).verdict == Verdict::No)
+        requests.all(|request| proxy.decide(&request, audited.head().protocol(port)).verdict == Verdict::No)
     };
-    let is_outside = |it: &Account| it.namespace != deployed.namespace && installation.operator.as_ref() != Some(it);
-    let usual = Requester { account: route.account(deployed), ..Requester::default() };
-    if deployed.head().bypass(port).is_none()
+    let is_outside = |it: &Account| it.namespace != audited.namespace && installation.operator.as_ref() != Some(it);
+    let usual = Requester { account: route.account(audited), ..Requester::default() };
+    if audited.head().bypass(port).is_none()
         && is_refused(&usual)
         && is_refused(&Requester::default())
-        && deployed.invited().is_ok_and(|all| {
+        && audited.invited().is_ok_and(|all| {
             all.iter()
                 .all(|(_, it)| it.user.is_some() || !it.account.as_ref().is_some_and(is_outside) || is_refused(it))
         })
@@ -125,7 +125,7 @@ fn check_controller(deployed: &AuditedWorkload, route: &Destination, port: u16, 
         let message = format!(
             "the policy of {} admits no controller to {port}, so {} gets an error. Let raygate write the route, or admit \
              the controller's account",
-            deployed.workload.subject, route.url
+            audited.workload.subject, route.url
         );
         report.add(Code::RouteAtRisk, &route.place, message);
     }
@@ -151,9 +151,9 @@ fn unverified_message(url: &str, target: &str, guard: &Guard) -> String {
 
 /// Reports a route to a port where Ray does not listen. A port of another container is no fault, and a published
 /// Service may list any port.
-fn check_target_port(deployed: &AuditedWorkload, route: &Destination, report: &mut Report) {
-    let (url, service, workload) = (&route.url, route.service_name(), &deployed.workload.subject);
-    let pods = || deployed.groups.iter().map(|pods| pods.group);
+fn check_target_port(audited: &AuditedWorkload, route: &Destination, report: &mut Report) {
+    let (url, service, workload) = (&route.url, route.service_name(), &audited.workload.subject);
+    let pods = || audited.groups.iter().map(|pods| pods.group);
     let declared =
         |port| pods().any(|group| group.pod.ports().any(|own| own.container_port == port && own.name != "dashboard"));
     let message = match route.port {
@@ -176,19 +176,19 @@ fn missing_port_message(service: &str, url: &str) -> String {
 }
 
 /// Reports if the profile's owner is refused. Behind Kubeflow's gateway, the sidecar or a waypoint decides by a header.
-fn check_owner(deployed: &AuditedWorkload, route: &Destination, port: u16, report: &mut Report) {
-    let Some((pods, _)) = deployed.port_groups().find(|(_, port_group)| port_group.ports.contains(port)) else {
+fn check_owner(audited: &AuditedWorkload, route: &Destination, port: u16, report: &mut Report) {
+    let Some((pods, _)) = audited.port_groups().find(|(_, port_group)| port_group.ports.contains(port)) else {
         return;
     };
-    let owner = deployed.owner();
-    let witness = ExampleRequest::plain(&owner, &deployed.installation.trust, port);
+    let owner = audited.owner();
+    let witness = ExampleRequest::plain(&owner, &audited.installation.trust, port);
     let mut waypoints = pods.waypoints.iter().filter(|it| it.waypoint.takes_ingress);
     let is_passed = waypoints.any(|it| it.service.is_some_and(|service| service.name == route.service_name()));
     let decision = if is_passed { pods.decide(&witness.request) } else { pods.decide_directly(&witness.request) };
     let fix = match pods.protocol(port) {
         _ if decision.verdict == Verdict::Yes => return,
         _ if is_passed && decision.verdict == Verdict::Conditional => return,
-        _ if super::running::older_head_service(deployed).is_some() => "Delete the older Service, as RG182 says",
+        _ if super::running::older_head_service(audited).is_some() => "Delete the older Service, as RG182 says",
         _ if matches!(decision.decided_by, DecidedBy::WaypointRefused(_)) => "Admit that account to the pods",
         _ if is_passed => {
             "Kubeflow's rule for the owner holds at a waypoint only if it is attached there, on an HTTP port. Name \
@@ -206,7 +206,7 @@ fn check_owner(deployed: &AuditedWorkload, route: &Destination, port: u16, repor
              KubeRay's"
         }
     };
-    let (url, example) = (&route.url, example(deployed, pods.name(), &witness));
+    let (url, example) = (&route.url, example(audited, pods.name(), &witness));
     let refused = if decision.verdict == Verdict::No { "is refused" } else { "may be refused" };
     let place = if let DecidedBy::Isolated(policy) = decision.decided_by { policy } else { &route.place };
     let message = format!("the profile's owner {refused} at {url}: {}. {fix}. {example}", reason(&decision));

@@ -15,14 +15,14 @@ use crate::report::{Code, Report, shell_word};
 pub const OF_THE_CLUSTER: [Code; 4] =
     [Code::OutdatedPods, Code::OlderHeadService, Code::PolicyMissing, Code::ObjectMissing];
 
-pub fn check(deployed: &AuditedWorkload, missing: &mut Missing, report: &mut Report) {
-    check_outdated_pods(deployed, report);
-    check_missing_policy(deployed, missing, report);
-    if let Some((service, theirs)) = older_head_service(deployed).and_then(|it| Some((it, it.object.as_ref()?))) {
+pub fn check(audited: &AuditedWorkload, missing: &mut Missing, report: &mut Report) {
+    check_outdated_pods(audited, report);
+    check_missing_policy(audited, missing, report);
+    if let Some((service, theirs)) = older_head_service(audited).and_then(|it| Some((it, it.object.as_ref()?))) {
         let message = format!(
             "this is older than raygate's Service, so Istio takes the dashboard's port for TCP, and refuses those whom a \
              header or a path would admit. Delete it, and KubeRay makes it again: kubectl delete service --namespace {} {}",
-            shell_word(deployed.namespace),
+            shell_word(audited.namespace),
             shell_word(&service.name)
         );
         report.add(Code::OlderHeadService, &theirs.subject().at("metadata.creationTimestamp"), message);
@@ -30,18 +30,18 @@ pub fn check(deployed: &AuditedWorkload, missing: &mut Missing, report: &mut Rep
 }
 
 /// Returns the command that recreates `pods`. Workers do not outlive their head, so it deletes them with the head.
-pub fn recreate(deployed: &AuditedWorkload, pods: &[&str]) -> String {
-    let has_head = deployed.workload.running_pods.iter().any(|it| it.is_head && pods.contains(&&*it.name));
+pub fn recreate(audited: &AuditedWorkload, pods: &[&str]) -> String {
+    let has_head = audited.workload.running_pods.iter().any(|it| it.is_head && pods.contains(&&*it.name));
     let which = if has_head || pods.len() > 5 {
-        format!("--selector {}", shell_word(&format!("ray.io/cluster={}", deployed.workload.cluster_name())))
+        format!("--selector {}", shell_word(&format!("ray.io/cluster={}", audited.workload.cluster_name())))
     } else {
         pods.iter().map(|name| shell_word(name)).join(" ")
     };
-    format!("kubectl delete pods --namespace {} {which}", shell_word(deployed.namespace))
+    format!("kubectl delete pods --namespace {} {which}", shell_word(audited.namespace))
 }
 
-fn check_outdated_pods(deployed: &AuditedWorkload, report: &mut Report) {
-    let outdated = deployed.workload.running_pods.iter().filter_map(|it| Some((&*it.name, it.differs.as_ref()?)));
+fn check_outdated_pods(audited: &AuditedWorkload, report: &mut Report) {
+    let outdated = audited.workload.running_pods.iter().filter_map(|it| Some((&*it.name, it.differs.as_ref()?)));
     let (pods, fields): (Vec<_>, Vec<_>) = outdated.unzip();
     let (Some(first), Some(field)) = (pods.first(), fields.first()) else { return };
     let who = if pods.len() == 1 {
@@ -52,33 +52,33 @@ fn check_outdated_pods(deployed: &AuditedWorkload, report: &mut Report) {
     let message = format!(
         "{who} what the template now says here, since KubeRay changes no pod that runs. This makes them again, and ends \
          their work: {}",
-        recreate(deployed, &pods)
+        recreate(audited, &pods)
     );
-    report.add(Code::OutdatedPods, &deployed.workload.at(field), message);
+    report.add(Code::OutdatedPods, &audited.workload.at(field), message);
 }
 
 /// Reports a missing ALLOW policy. raygate never edits a workload for the mesh without writing that policy.
-fn check_missing_policy(deployed: &AuditedWorkload, missing: &mut Missing, report: &mut Report) {
-    let is_read = deployed.inventory.seen.is_some_and(|it| !it.lacks(AUTHORIZATION, deployed.namespace));
-    let head = deployed.head();
+fn check_missing_policy(audited: &AuditedWorkload, missing: &mut Missing, report: &mut Report) {
+    let is_read = audited.inventory.live_cluster.is_some_and(|it| !it.lacks(AUTHORIZATION, audited.namespace));
+    let head = audited.head();
     if is_read
-        && deployed.workload.annotations.contains_key(MANAGED_BY)
+        && audited.workload.annotations.contains_key(MANAGED_BY)
         && head.in_mesh()
         && head.group.pod.labels.contains_key(INJECT)
         && !head.policies().any(|it| it.author == Author::Raygate && it.enforces(Action::Allow))
     {
-        let name = missing.take_policy(deployed.workload).map(|name| format!(" {name}")).unwrap_or_default();
+        let name = missing.take_policy(audited.workload).map(|name| format!(" {name}")).unwrap_or_default();
         let message = format!(
             "raygate rendered this workload, and its AuthorizationPolicy{name} is not in the cluster. Apply raygate's \
              output again"
         );
-        report.add(Code::PolicyMissing, &deployed.workload.subject.at(""), message);
+        report.add(Code::PolicyMissing, &audited.workload.subject.at(""), message);
     }
 }
 
 /// Returns the Service that makes the dashboard's port TCP although one of raygate's Services says HTTP.
-pub fn older_head_service<'s>(deployed: &AuditedWorkload<'s>) -> Option<&'s Service<'s>> {
-    let (head, port) = (deployed.head(), deployed.cluster.port(Endpoint::Dashboard));
+pub fn older_head_service<'s>(audited: &AuditedWorkload<'s>) -> Option<&'s Service<'s>> {
+    let (head, port) = (audited.head(), audited.cluster.port(Endpoint::Dashboard));
     let says = |service: &Service, protocol| {
         service.ports.iter().any(|it| it.target(&head.group.pod) == Some(port) && it.protocol == protocol)
     };

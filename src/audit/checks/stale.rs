@@ -77,20 +77,20 @@ impl<'s> Generated<'s> {
 
     /// Reports output that was rendered for `platform: none`, and returns whether it did. Such output would fail every
     /// check of the mesh for this one reason.
-    pub fn report_other_platform(&self, deployed: &AuditedWorkload, report: &mut Report) -> bool {
-        let kinds = self.kinds.get(&deployed.workload.subject);
-        let installation = deployed.installation;
+    pub fn report_other_platform(&self, audited: &AuditedWorkload, report: &mut Report) -> bool {
+        let kinds = self.kinds.get(&audited.workload.subject);
+        let installation = audited.installation;
         // A running cluster shows what guards each pod.
-        let routes_only = deployed.inventory.seen.is_none()
+        let routes_only = audited.inventory.live_cluster.is_none()
             && (installation.has_mesh() || installation.source(Key::Platform) == Some(&Source::Note))
             && kinds.is_some_and(|kinds| !kinds.contains("AuthorizationPolicy"))
             && (installation.has_mesh() || kinds.is_some_and(|kinds| !kinds.contains("NetworkPolicy")))
-            && deployed.workload.groups().all(|group| !group.pod.labels.contains_key(INJECT));
+            && audited.workload.groups().all(|group| !group.pod.labels.contains_key(INJECT));
         if routes_only {
             let message = "raygate gave this workload routes and no policy, as for `platform: none`. Nothing in a mesh \
                            guards it, and it would not work behind sidecars. Pass --platform none, or render it for \
                            the mesh";
-            report.add(Code::OtherPlatform, &deployed.workload.subject.at(""), message);
+            report.add(Code::OtherPlatform, &audited.workload.subject.at(""), message);
         }
         routes_only
     }

@@ -9,14 +9,11 @@ use crate::krm::Subject;
 use crate::report::{Code, Report};
 
 /// `told` holds the objects that were already reported for an earlier workload.
-pub fn check(deployed: &AuditedWorkload, told: &mut HashSet<Subject>, report: &mut Report) {
-    for unknown in deployed.unknowns().filter(|it| it.cause != Cause::Invalid && told.insert(it.place.subject.clone()))
-    {
+pub fn check(audited: &AuditedWorkload, told: &mut HashSet<Subject>, report: &mut Report) {
+    for unknown in audited.unknowns().filter(|it| it.cause != Cause::Invalid && told.insert(it.place.subject.clone())) {
         let code = if unknown.cause == Cause::Local { Code::LocalConfig } else { Code::UnreadObject };
-        let message = format!(
-            "{}. If it lets callers in, make sure that they are meant to run code",
-            in_words(unknown, deployed)
-        );
+        let message =
+            format!("{}. If it lets callers in, make sure that they are meant to run code", in_words(unknown, audited));
         report.add(code, &unknown.place, message);
     }
 }
@@ -30,10 +27,10 @@ pub fn local_workloads(inventory: &Inventory, report: &mut Report) {
     }
 }
 
-pub fn in_words(Unknown { place, cause, effect, .. }: &Unknown, deployed: &AuditedWorkload) -> String {
+pub fn in_words(Unknown { place, cause, effect, .. }: &Unknown, audited: &AuditedWorkload) -> String {
     let how = match effect {
         Effect::Route(host) => format!("names {host}, which leads to Ray"),
-        _ => format!("selects the pods of {}", deployed.workload.subject),
+        _ => format!("selects the pods of {}", audited.workload.subject),
     };
     match (cause, effect) {
         (Cause::Local, _) => {

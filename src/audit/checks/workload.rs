@@ -5,17 +5,17 @@ use crate::config::{Endpoint, Version};
 use crate::ray::{Cluster, Kind, NetworkPolicy, Role, Workload};
 use crate::report::{Code, Report};
 
-pub fn check(deployed: &AuditedWorkload, report: &mut Report) {
-    let &AuditedWorkload { workload, cluster, .. } = deployed;
+pub fn check(audited: &AuditedWorkload, report: &mut Report) {
+    let &AuditedWorkload { workload, cluster, .. } = audited;
     if workload.kind == Kind::Service {
         check_serve_ports(workload, cluster, report);
     }
     if workload.kind != Kind::Cluster {
         check_dashboard_port(workload, cluster, report);
     }
-    if deployed.installation.may_have_kuberay(Version(1, 7, 0)) {
+    if audited.installation.may_have_kuberay(Version(1, 7, 0)) {
         check_head_egress(workload, cluster, report);
-        check_policy_may_be_dropped(deployed, report);
+        check_policy_may_be_dropped(audited, report);
     }
 }
 
@@ -73,10 +73,10 @@ fn check_head_egress(workload: &Workload, cluster: &Cluster, report: &mut Report
 /// Reports a `networkPolicy` that an older KubeRay may drop.
 /// The audit ignores such a policy, so no other check says whom it refuses.
 fn check_policy_may_be_dropped(
-    deployed @ AuditedWorkload { workload, cluster, .. }: &AuditedWorkload,
+    audited @ AuditedWorkload { workload, cluster, .. }: &AuditedWorkload,
     report: &mut Report,
 ) {
-    let is_alone = deployed.head().ingress.is_none() && !cluster.head.pod.spec.host_network;
+    let is_alone = audited.head().ingress.is_none() && !cluster.head.pod.spec.host_network;
     if is_alone && cluster.spec.network_policy.iter().any(NetworkPolicy::denies_ingress) {
         let message = "KubeRay before 1.7, such as Kubeflow's 1.3.2, drops this. A later one then shuts out every gateway, \
                        controller and scraper that no rule admits. Set spec.kuberayVersion";

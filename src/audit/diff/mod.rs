@@ -80,7 +80,7 @@ impl Diff {
         }
         let (mut workloads, mut unjudged) = (Vec::new(), unjudged::policies(old, new, report));
         unjudged |= unjudged::unknowns(versions.values(), report);
-        unjudged |= old.seen.is_some_and(|it| !it.unread.is_empty());
+        unjudged |= old.live_cluster.is_some_and(|it| !it.unread.is_empty());
         // Each workload and its sets are dropped once compared. Under `generateName`, several workloads share a name.
         for [before, after] in versions.into_values() {
             workloads.extend(match (&before[..], &after[..]) {

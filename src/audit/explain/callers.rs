@@ -11,12 +11,12 @@ pub const GROUP: &str = "named group";
 /// A role, a caller, and what it reaches on each of the workload's port groups.
 type Shown<'s> = (&'static str, Requester, Vec<Reach<'s>>);
 
-pub fn of<'s>(deployed: &AuditedWorkload<'s>) -> Result<Vec<Shown<'s>>, TooComplex> {
-    let (roles, callers): (Vec<_>, Vec<_>) = candidates(deployed)?.into_iter().unzip();
-    let groups = deployed.groups.iter().enumerate();
+pub fn of<'s>(audited: &AuditedWorkload<'s>) -> Result<Vec<Shown<'s>>, TooComplex> {
+    let (roles, callers): (Vec<_>, Vec<_>) = candidates(audited)?.into_iter().unzip();
+    let groups = audited.groups.iter().enumerate();
     let targets: Vec<_> =
         groups.flat_map(|(at, pods)| pods.port_groups.iter().map(move |it| (at, it.sample))).collect();
-    let reached = deployed.reach(&callers, &targets)?;
+    let reached = audited.reach(&callers, &targets)?;
     // A wildcard is worth a row if it lets in more than the usual stranger of its kind.
     let further = |caller: &Requester, reach: &[Reach]| {
         let usual =
@@ -33,27 +33,27 @@ pub fn of<'s>(deployed: &AuditedWorkload<'s>) -> Result<Vec<Shown<'s>>, TooCompl
     Ok(rows.filter_map(|(((role, caller), reach), shown)| shown.then_some((role, caller, reach))).collect())
 }
 
-fn candidates(deployed: &AuditedWorkload) -> Result<Vec<(&'static str, Requester)>, TooComplex> {
-    let installation = deployed.installation;
+fn candidates(audited: &AuditedWorkload) -> Result<Vec<(&'static str, Requester)>, TooComplex> {
+    let installation = audited.installation;
     let account = |namespace: &str, name: &str| Requester::of(Account::new(namespace, name));
     let (own, other, name) = match installation.profile_account() {
         Some(name) => ("own profile", "other profile", name),
         None => ("own namespace", "other namespace", "default"),
     };
-    let mut callers = vec![(own, account(deployed.namespace, name))];
-    callers.extend(deployed.groups.iter().map(|pods| ("own pods", account(deployed.namespace, &pods.account))));
+    let mut callers = vec![(own, account(audited.namespace, name))];
+    callers.extend(audited.groups.iter().map(|pods| ("own pods", account(audited.namespace, &pods.account))));
     callers.push((other, account(OTHER_PROFILE, name)));
     if installation.is_kubeflow() {
-        callers.push(("owner via gateway", deployed.owner()));
+        callers.push(("owner via gateway", audited.owner()));
         callers.push(("stranger via gateway", Requester::user(installation, STRANGER)));
     }
-    callers.extend(controllers(deployed).into_iter().map(|caller| ("controller", caller)));
+    callers.extend(controllers(audited).into_iter().map(|caller| ("controller", caller)));
 
-    let mut invited = deployed.invited()?;
+    let mut invited = audited.invited()?;
     let is_named = |choice: &Choice| matches!(choice, Choice::Is(_));
     invited.retain(|(audience, caller)| {
         (audience.group == Choice::Other || !caller.groups.is_empty())
-            && caller.account.as_ref().is_some_and(|it| it.namespace != deployed.namespace)
+            && caller.account.as_ref().is_some_and(|it| it.namespace != audited.namespace)
     });
     let groups = invited
         .extract_if(.., |(it, caller)| it.user == Some(Choice::Other) && !caller.groups.is_empty())
@@ -73,17 +73,17 @@ fn candidates(deployed: &AuditedWorkload) -> Result<Vec<(&'static str, Requester
 
 /// Returns the controllers of the workload's routes and a load balancer that a policy admits by address. Without
 /// either, returns ingress-nginx as the most usual controller.
-fn controllers(deployed: &AuditedWorkload) -> Vec<Requester> {
-    let policies = deployed.groups.iter().flat_map(Pods::policies);
+fn controllers(audited: &AuditedWorkload) -> Vec<Requester> {
+    let policies = audited.groups.iter().flat_map(Pods::policies);
     let rules = policies.filter(|policy| policy.enforces(Action::Allow)).flat_map(|policy| &policy.rules);
     let mut addresses = rules.flat_map(|rule| rule.wants(&Attribute::SourceIp)).filter_map(address_block);
     let balancer = addresses.find_map(|block| block.hosts().next());
 
-    let routes = deployed.destinations.iter().filter(|route| route.proxy != Proxy::Kubeflow);
-    let mut controllers: Vec<_> = routes.filter_map(|route| route.carrier(deployed)).collect();
+    let routes = audited.destinations.iter().filter(|route| route.proxy != Proxy::Kubeflow);
+    let mut controllers: Vec<_> = routes.filter_map(|route| route.carrier(audited)).collect();
     controllers.extend(balancer.map(|ip| Requester { ip: Some(ip), ..Requester::default() }));
     if controllers.is_empty() {
-        controllers.extend(Proxy::Controller(ControllerName::Nginx).account(deployed.installation).map(Requester::of));
+        controllers.extend(Proxy::Controller(ControllerName::Nginx).account(audited.installation).map(Requester::of));
     }
     controllers
 }

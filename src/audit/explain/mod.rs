@@ -128,7 +128,7 @@ impl Cell {
 
 impl Explanation {
     pub fn of(inventory: &Inventory, report: &mut Report) -> Self {
-        let explained = |deployed| workload(&deployed).map_err(|_| report_too_complex(&deployed, report)).ok();
+        let explained = |audited| workload(&audited).map_err(|_| report_too_complex(&audited, report)).ok();
         let workloads = Access::new(inventory).workloads().filter_map(explained).collect();
         Self { platform: inventory.installation.platform.to_string(), workloads, assumptions: assumptions(inventory) }
     }
@@ -168,11 +168,11 @@ fn assumptions(inventory: &Inventory) -> Vec<Assumed> {
     holding.into_group_map().into_iter().sorted_by_key(|(it, _)| (&it.source, it.key, &it.value)).map(assumed).collect()
 }
 
-fn workload(deployed: &AuditedWorkload) -> Result<Workload, TooComplex> {
+fn workload(audited: &AuditedWorkload) -> Result<Workload, TooComplex> {
     let (callers, reached): (Vec<_>, Vec<_>) =
-        callers::of(deployed)?.into_iter().map(|(role, caller, reach)| ((role, caller), reach)).unzip();
+        callers::of(audited)?.into_iter().map(|(role, caller, reach)| ((role, caller), reach)).unzip();
     let mut columns: Vec<(Purpose, Vec<Cell>, Vec<String>, Ports)> = Vec::new();
-    for (index, (pods, port_group)) in deployed.port_groups().enumerate() {
+    for (index, (pods, port_group)) in audited.port_groups().enumerate() {
         let cells: Vec<_> = reached.iter().map(|row| Cell::new(&row[index])).collect();
         let same = columns.iter().position(|(purpose, known, ..)| {
             *purpose == port_group.purpose && known.iter().zip(&cells).all(|(known, cell)| known.is_like(cell))
@@ -186,7 +186,7 @@ fn workload(deployed: &AuditedWorkload) -> Result<Workload, TooComplex> {
         names.extend(Some(pods.name().to_owned()).filter(|name| !names.contains(name)));
         ports.merge(&port_group.ports);
     }
-    columns.retain(|column| column.0 != Purpose::Serve || deployed.shows_serve());
+    columns.retain(|column| column.0 != Purpose::Serve || audited.shows_serve());
     columns.sort_by_key(|column| column.0);
 
     let row = |(index, (role, caller)): (usize, (_, Requester))| Row {
@@ -198,16 +198,16 @@ fn workload(deployed: &AuditedWorkload) -> Result<Workload, TooComplex> {
         access: columns.iter().map(|(_, cells, ..)| cells[index].clone()).collect(),
     };
     Ok(Workload {
-        kind: deployed.workload.kind_name().into(),
-        namespace: deployed.namespace.into(),
-        name: deployed.workload.name.clone(),
-        routes: urls::of(deployed),
-        addresses: urls::within_namespace(deployed),
-        unknown: deployed
+        kind: audited.workload.kind_name().into(),
+        namespace: audited.namespace.into(),
+        name: audited.workload.name.clone(),
+        routes: urls::of(audited),
+        addresses: urls::within_namespace(audited),
+        unknown: audited
             .unknowns()
-            .map(|it| UnknownObject { object: it.place.subject.to_string(), reason: unknown::in_words(it, deployed) })
+            .map(|it| UnknownObject { object: it.place.subject.to_string(), reason: unknown::in_words(it, audited) })
             .collect(),
-        guards: profiles::guards(deployed),
+        guards: profiles::guards(audited),
         callers: callers.into_iter().enumerate().map(row).collect(),
         ports: columns
             .into_iter()

@@ -23,7 +23,7 @@ pub fn write(workloads: &[Workload], chosen: Option<&str>) -> Vec<String> {
 }
 
 /// Returns a digest of everything that guards the workload, without the names of the namespace and its owner.
-pub fn guards(deployed: &AuditedWorkload) -> String {
+pub fn guards(audited: &AuditedWorkload) -> String {
     let of_pods = |pods: &Pods| {
         let rules = pods
             .ingress
@@ -35,7 +35,7 @@ pub fn guards(deployed: &AuditedWorkload) -> String {
         format!(
             "{:?}",
             (
-                pods.chains(true).iter().map(|it| without_namespace(it, deployed.namespace)).sorted().collect_vec(),
+                pods.chains(true).iter().map(|it| without_namespace(it, audited.namespace)).sorted().collect_vec(),
                 pods.ingress.is_some(),
                 rules.collect_vec(),
                 around.collect_vec(),
@@ -43,11 +43,11 @@ pub fn guards(deployed: &AuditedWorkload) -> String {
             )
         )
     };
-    let logins = deployed.destinations.iter().map(|it| format!("{:?}", (&it.guard, &it.headers, it.port)));
-    let unknown = deployed.unknowns().map(|it| it.content.to_string());
-    let owner = deployed.inventory.policies().owner(deployed.namespace);
-    let text = chain!(deployed.groups.iter().map(of_pods), logins, unknown).join("\n").replace(owner, "");
-    names::digest(&without_namespace(&text, deployed.namespace))
+    let logins = audited.destinations.iter().map(|it| format!("{:?}", (&it.guard, &it.headers, it.port)));
+    let unknown = audited.unknowns().map(|it| it.content.to_string());
+    let owner = audited.inventory.policies().owner(audited.namespace);
+    let text = chain!(audited.groups.iter().map(of_pods), logins, unknown).join("\n").replace(owner, "");
+    names::digest(&without_namespace(&text, audited.namespace))
 }
 
 /// Pairs of a caller or a URL and a statement about it, such as the port that it reaches.

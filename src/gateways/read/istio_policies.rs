@@ -23,7 +23,7 @@ use crate::model::{Caller, Demand, Guard, Login, Operation};
 #[derive(Default)]
 pub(super) struct Known<'r> {
     proxies: RefCell<HashMap<(Parent, bool), Rc<Proxies<'r>>>>,
-    pub deployed: RefCell<HashMap<(Parent, bool), Rc<GatewayPolicies<'r>>>>,
+    pub audited: RefCell<HashMap<(Parent, bool), Rc<GatewayPolicies<'r>>>>,
     callers: RefCell<HashSet<Rc<Caller>>>,
 }
 

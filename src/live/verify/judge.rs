@@ -93,14 +93,14 @@ impl Outcome {
         }
     }
 
-    pub(super) fn untried(deployed: &AuditedWorkload, reason: &str, findings: &[&Finding]) -> Self {
+    pub(super) fn untried(audited: &AuditedWorkload, reason: &str, findings: &[&Finding]) -> Self {
         Self {
             not_tried: vec![format!("anything, since {reason}")],
-            ..Self::of_audit(&deployed.workload.subject, findings)
+            ..Self::of_audit(&audited.workload.subject, findings)
         }
     }
 
-    pub(super) fn of(deployed: &AuditedWorkload, plan: &Plan, findings: &[&Finding]) -> Self {
+    pub(super) fn of(audited: &AuditedWorkload, plan: &Plan, findings: &[&Finding]) -> Self {
         let mut this = Self {
             workload: plan.subject.clone(),
             tries: tries(plan),
@@ -112,7 +112,7 @@ impl Outcome {
         let known = causes.find_map(|code| findings.iter().copied().find(|it| it.code == *code));
         let mut by_cause = IndexMap::<_, Vec<_>>::new();
         for (one, tried) in plan.tries.iter().zip(&this.tries) {
-            if let Some((observed, fault)) = tried.observed.and_then(|it| Some((it, fault(deployed, plan, one, it)?))) {
+            if let Some((observed, fault)) = tried.observed.and_then(|it| Some((it, fault(audited, plan, one, it)?))) {
                 let fault = known.filter(|_| observed == Verdict::No).map_or(fault, cause_and_fix);
                 by_cause.entry((observed == Verdict::Yes, fault)).or_default().push(tried);
             }
@@ -123,9 +123,9 @@ impl Outcome {
             let what = format!("{callers} {} {endpoints}", if gets_in { "got in at" } else { "did not get in at" });
             this.problems.push(Problem { what, cause, fix });
         }
-        this.list_unconfirmed(deployed, plan);
-        this.judge_workers(deployed, plan, known);
-        this.judge_operator(deployed);
+        this.list_unconfirmed(audited, plan);
+        this.judge_workers(audited, plan, known);
+        this.judge_operator(audited);
         // The audit's other errors would report the same faults again.
         let is_explained = this.has_problems() || findings.iter().any(|it| MISSING.contains(&it.code));
         for finding in findings {
@@ -140,7 +140,7 @@ impl Outcome {
         this
     }
 
-    fn list_unconfirmed(&mut self, deployed: &AuditedWorkload, plan: &Plan) {
+    fn list_unconfirmed(&mut self, audited: &AuditedWorkload, plan: &Plan) {
         let was_called = |at| plan.tries.iter().any(|it| it.target == at && it.observed.is_some());
         let called = plan.targets.iter().enumerate().filter(|(at, _)| was_called(*at));
         let silent =
@@ -151,7 +151,7 @@ impl Outcome {
         }
         // If the port-forward reached no port either, it is likelier that no caller was admitted than that Ray is down.
         let is_needed = |it: &&&super::plan::ProbedPort| {
-            [Purpose::Dashboard, Purpose::Gcs].contains(&it.purpose) && deployed.unreachable(it.end.1).is_none()
+            [Purpose::Dashboard, Purpose::Gcs].contains(&it.purpose) && audited.unreachable(it.end.1).is_none()
         };
         let can_forward = plan.targets.iter().any(|it| it.confirmed == Some(super::forward::CALLER));
         for target in silent.iter().filter(is_needed).filter(|_| can_forward) {
@@ -172,9 +172,9 @@ impl Outcome {
 
     /// Checks that the workers have joined, by the dashboard's count of nodes or else by the pods' readiness. KubeRay
     /// marks a worker ready once its raylet has reached the head.
-    fn judge_workers(&mut self, deployed: &AuditedWorkload, plan: &Plan, known: Option<&Finding>) {
-        let names = deployed.workload.running_pods.iter().filter(|it| !it.is_head);
-        let pods = names.filter_map(|it| deployed.inventory.objects.get::<Pod>(Some(plan.namespace), &it.name));
+    fn judge_workers(&mut self, audited: &AuditedWorkload, plan: &Plan, known: Option<&Finding>) {
+        let names = audited.workload.running_pods.iter().filter(|it| !it.is_head);
+        let pods = names.filter_map(|it| audited.inventory.objects.get::<Pod>(Some(plan.namespace), &it.name));
         let cluster = plan.head.metadata.labels.get("ray.io/cluster");
         let pods = pods
             .filter(|it| it.object.label("ray.io/cluster") == cluster && !it.object.is_being_deleted())
@@ -200,16 +200,16 @@ impl Outcome {
     }
 
     /// Checks that the operator reaches the dashboard, whose answers the operator writes into the workload's status.
-    fn judge_operator(&mut self, deployed: &AuditedWorkload) {
-        let AuditedWorkload { inventory, workload, installation, .. } = deployed;
+    fn judge_operator(&mut self, audited: &AuditedWorkload) {
+        let AuditedWorkload { inventory, workload, installation, .. } = audited;
         if workload.kind == Kind::Cluster {
             return self.not_tried.push("the operator, which never calls a RayCluster's dashboard".into());
         }
-        let operator = installation.operator.as_ref().filter(|_| deployed.head().in_mesh());
-        let step = operator.and_then(|it| inventory.operator_step(it, workload, deployed.head().is_ambient()));
+        let operator = installation.operator.as_ref().filter(|_| audited.head().in_mesh());
+        let step = operator.and_then(|it| inventory.operator_step(it, workload, audited.head().is_ambient()));
         // The status stays even after the operator's sidecar has lost sight of the workload's Services.
         let is_hidden = operator.is_some_and(|it| {
-            deployed.head().has_sidecar() && inventory.visibility(&it.namespace, workload) == Visibility::Hidden
+            audited.head().has_sidecar() && inventory.visibility(&it.namespace, workload) == Visibility::Hidden
         });
         if workload.has_answered_operator && !is_hidden {
             return self.works.push("the operator reaches the dashboard".into());
@@ -227,7 +227,7 @@ impl Outcome {
 }
 
 /// Returns the cause and the fix, if `observed` is not what it should be.
-fn fault(deployed: &AuditedWorkload, plan: &Plan, one: &Try, observed: Verdict) -> Option<(String, String)> {
+fn fault(audited: &AuditedWorkload, plan: &Plan, one: &Try, observed: Verdict) -> Option<(String, String)> {
     let (caller, target) = (&plan.callers[one.caller], &plan.targets[one.target]);
     let both = |cause: &str, fix: &str| Some((cause.into(), fix.into()));
     let Some(decision) = &one.decision else {
@@ -245,7 +245,7 @@ fn fault(deployed: &AuditedWorkload, plan: &Plan, one: &Try, observed: Verdict) 
     };
     if !target.in_mesh && plan.callers[0].in_mesh && matches!(decision.decided_by, DecidedBy::NoSidecar(_)) {
         let cause = format!("the pod {} has no sidecar, so no policy holds for it", target.end.0);
-        let command = recreate(deployed, &[&target.end.0]);
+        let command = recreate(audited, &[&target.end.0]);
         let fix = format!("See that Istio's injector is up and that no label keeps it out, then: {command}");
         // A pod without a sidecar also refuses the other probes' mTLS, which needs no report of its own.
         return (observed == Verdict::Yes && caller.is_outsider).then_some((cause, fix));
@@ -265,7 +265,7 @@ fn fault(deployed: &AuditedWorkload, plan: &Plan, one: &Try, observed: Verdict) 
         DecidedBy::NetworkRule(place) => {
             let own = &place.subject;
             let policy =
-                deployed.inventory.objects.find("networking.k8s.io", &own.kind, own.namespace.as_deref(), &own.name);
+                audited.inventory.objects.find("networking.k8s.io", &own.kind, own.namespace.as_deref(), &own.name);
             policy.is_some_and(crate::k8s::Object::claims_to_be_generated) && caller.namespace == plan.namespace
         }
         _ => false,
@@ -273,7 +273,7 @@ fn fault(deployed: &AuditedWorkload, plan: &Plan, one: &Try, observed: Verdict) 
     if one.expected > Verdict::No && (!caller.is_outsider || (is_asked_for && decision.verdict > Verdict::No)) {
         return None;
     }
-    let (cause, fix) = match (&decision.decided_by, decision.verdict, deployed.doubt()) {
+    let (cause, fix) = match (&decision.decided_by, decision.verdict, audited.doubt()) {
         (DecidedBy::Isolated(policy), ..) => (
             format!("the network plugin does not enforce NetworkPolicy, since {} should refuse this", policy.subject),
             "Switch that on in the plugin. In a mesh, `mesh.mode: sidecar` needs no NetworkPolicy".into(),

@@ -58,20 +58,20 @@ impl<'v> Verifier<'v> {
     }
 
     /// Returns, as JSON and as text, everything that [`Self::verify`] would create and try.
-    pub fn rehearse(&self, deployed: &AuditedWorkload) -> Result<(Value, String)> {
+    pub fn rehearse(&self, audited: &AuditedWorkload) -> Result<(Value, String)> {
         let run = Run::new();
-        let plan = Plan::new(deployed, &run.name)?;
+        let plan = Plan::new(audited, &run.name)?;
         let objects = plan.callers.iter().flat_map(|caller| run.objects(&plan, caller, self.image)).collect_vec();
         let text = table::rehearsal(&plan, &objects);
         Ok((json!({"workload": plan.subject, "objects": objects, "tries": judge::tries(&plan)}), text))
     }
 
     /// Probes one workload and judges the results. `findings` holds the audit's findings on that workload.
-    pub fn verify(&self, deployed: &AuditedWorkload, findings: &[&Finding]) -> Result<Outcome> {
+    pub fn verify(&self, audited: &AuditedWorkload, findings: &[&Finding]) -> Result<Outcome> {
         let run = Run::new();
-        let mut plan = match Plan::new(deployed, &run.name) {
+        let mut plan = match Plan::new(audited, &run.name) {
             Ok(plan) => plan,
-            Err(reason) => return Ok(Outcome::untried(deployed, &reason.to_string(), findings)),
+            Err(reason) => return Ok(Outcome::untried(audited, &reason.to_string(), findings)),
         };
         self.check_interrupt()?;
         progress(&format!("{}: starting {} probes, labelled {}", plan.subject, plan.callers.len(), run.selector()));
@@ -88,6 +88,6 @@ impl<'v> Verifier<'v> {
             );
         }
         tried.and_then(|()| self.check_interrupt())?;
-        Ok(Outcome::of(deployed, &plan, findings))
+        Ok(Outcome::of(audited, &plan, findings))
     }
 }

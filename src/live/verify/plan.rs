@@ -93,51 +93,51 @@ pub type Answers = Result<Vec<(Observed, usize)>>;
 
 impl<'s> Plan<'s> {
     /// `elsewhere` is the namespace that will be made for one of the probes.
-    pub fn new(deployed: &AuditedWorkload<'s>, elsewhere: &str) -> Result<Self> {
+    pub fn new(audited: &AuditedWorkload<'s>, elsewhere: &str) -> Result<Self> {
         let running = |is_head: bool| {
-            let own = deployed.workload.running_pods.iter().filter(move |it| it.is_head == is_head);
+            let own = audited.workload.running_pods.iter().filter(move |it| it.is_head == is_head);
             own.filter_map(|it| {
-                let pod = deployed.inventory.objects.get::<Pod>(Some(deployed.namespace), &it.name)?;
-                let pods = deployed.groups.iter().find(|pods| pods.group.name == it.judged_as)?;
+                let pod = audited.inventory.objects.get::<Pod>(Some(audited.namespace), &it.name)?;
+                let pods = audited.groups.iter().find(|pods| pods.group.name == it.judged_as)?;
                 let is_up = pod.status.phase == "Running" && !pod.object.is_being_deleted();
                 is_up.then_some((pod, pods))
             })
         };
         let head = running(true).next().with_context(|| {
-            format!("no head pod runs. See why: kubectl get pods --namespace {}", deployed.namespace)
+            format!("no head pod runs. See why: kubectl get pods --namespace {}", audited.namespace)
         })?;
         // A worker that lacks its sidecar or predates its template is the likeliest to be open.
         let is_current = |pod: Typed<Pod>| {
-            deployed.workload.running_pods.iter().any(|it| it.name == pod.object.name() && it.differs.is_none())
+            audited.workload.running_pods.iter().any(|it| it.name == pod.object.name() && it.differs.is_none())
         };
         let worker = running(false).min_by_key(|(pod, pods)| (pods.in_mesh(), is_current(*pod)));
 
         let mut plan = Self {
-            subject: deployed.workload.subject.to_string(),
-            namespace: deployed.namespace,
+            subject: audited.workload.subject.to_string(),
+            namespace: audited.namespace,
             head: head.0.spec(),
-            callers: callers(deployed, elsewhere),
+            callers: callers(audited, elsewhere),
             targets: Vec::new(),
             tries: Vec::new(),
             skipped: Vec::from_iter(worker.is_none().then(|| "a worker's ports, since none runs".into())),
             nodes: None,
         };
         for (pod, pods) in chain([head], worker) {
-            plan.add_ports(deployed, pod, pods);
+            plan.add_ports(audited, pod, pods);
         }
-        let routes = deployed
+        let routes = audited
             .destinations
             .iter()
             .filter(|it| it.proxy != Proxy::None && !it.is_mirror && !it.url.starts_with("http://<"));
         let routes = routes.filter(|it| matches!(it.purpose, Some(Purpose::Dashboard | Purpose::Serve)));
         for route in routes.unique_by(|it| it.url.trim_end_matches('/')) {
-            plan.add_route(deployed, route, head.0);
+            plan.add_route(audited, route, head.0);
         }
         Ok(plan)
     }
 
-    fn add_ports(&mut self, deployed: &AuditedWorkload<'s>, pod: Typed<Pod>, pods: &Pods<'s>) {
-        let (cluster, is_head) = (deployed.cluster, pods.group.is_head);
+    fn add_ports(&mut self, audited: &AuditedWorkload<'s>, pod: Typed<Pod>, pods: &Pods<'s>) {
+        let (cluster, is_head) = (audited.cluster, pods.group.is_head);
         let of_head = [
             ("dashboard", Purpose::Dashboard, cluster.port(Endpoint::Dashboard), "/api/v0/nodes?limit=10000"),
             ("gcs", Purpose::Gcs, cluster.head.port(Role::Gcs).unwrap_or_default(), ""),
@@ -155,8 +155,8 @@ impl<'s> Plan<'s> {
         for (name, purpose, port, path) in chain(of_head.into_iter().filter(|_| is_head), of_node).filter(|it| it.2 > 0)
         {
             let open: &[_] = match purpose {
-                Purpose::Dashboard if deployed.installation.is_kubeflow() => &OPEN_PATHS,
-                Purpose::Serve if deployed.installation.is_kubeflow() => &OPEN_PATHS[..1],
+                Purpose::Dashboard if audited.installation.is_kubeflow() => &OPEN_PATHS,
+                Purpose::Serve if audited.installation.is_kubeflow() => &OPEN_PATHS[..1],
                 _ => &[],
             };
             // A sidecar knows a pod's address through a headless Service. In ambient mode, a waypoint sits in front of
@@ -169,7 +169,7 @@ impl<'s> Plan<'s> {
             let host = service
                 .filter(|it| it.headless)
                 .map_or(if ip.contains(':') { format!("[{ip}]") } else { ip.into() }, |it| {
-                    format!("{}.{}.svc", it.name, deployed.namespace)
+                    format!("{}.{}.svc", it.name, audited.namespace)
                 });
             for (path, is_open_path) in chain([(path, false)], open.iter().map(|path| (*path, true))) {
                 let node = if is_head { "head" } else { "worker" };
@@ -188,7 +188,7 @@ impl<'s> Plan<'s> {
                 // On Serve, Kubeflow's open path belongs to the application, so only callers that should be refused ask
                 // for it.
                 for (at, caller) in self.callers.iter().enumerate().filter(|(_, it)| it.is_outsider || !is_open_path) {
-                    let Some((expected, decision)) = expectation(deployed, pods, caller, &target) else {
+                    let Some((expected, decision)) = expectation(audited, pods, caller, &target) else {
                         self.skipped.push(format!("calls by `{}` that a NetworkPolicy does not let out", caller.title));
                         continue;
                     };
@@ -206,18 +206,18 @@ impl<'s> Plan<'s> {
     }
 
     /// Adds a request with no login through `route`. On Kubeflow's gateway, a header claims that the owner sent it.
-    fn add_route(&mut self, deployed: &AuditedWorkload, route: &Destination, head: Typed<Pod>) {
-        let Some((address, ports)) = gateway_service(deployed, route) else {
+    fn add_route(&mut self, audited: &AuditedWorkload, route: &Destination, head: Typed<Pod>) {
+        let Some((address, ports)) = gateway_service(audited, route) else {
             return self.skipped.push(format!("{}, since no Service of the cluster shows its gateway", route.url));
         };
         // The route of `runtimeClusters` takes any cluster's name.
-        let url = route.url.replace("/NAME/", &format!("/{}/", deployed.workload.cluster_name()));
+        let url = route.url.replace("/NAME/", &format!("/{}/", audited.workload.cluster_name()));
         let place = url.rsplit("://").next().unwrap_or_default();
         let (host, path) = place.split_at(place.find('/').unwrap_or(place.len()));
         let host = if ["*", "<kubeflow>"].contains(&host) { address.clone() } else { host.replace('*', PROBE) };
-        let (installation, purpose) = (deployed.installation, route.purpose.unwrap_or(Purpose::Dashboard));
+        let (installation, purpose) = (audited.installation, route.purpose.unwrap_or(Purpose::Dashboard));
         let owner =
-            deployed.inventory.policies().known_owner(deployed.namespace).filter(|_| route.proxy == Proxy::Kubeflow);
+            audited.inventory.policies().known_owner(audited.namespace).filter(|_| route.proxy == Proxy::Kubeflow);
         let claim = owner.map(|owner| (installation.user_header().into(), installation.user(owner)));
         if route.proxy == Proxy::Kubeflow && claim.is_none() {
             self.skipped
@@ -273,11 +273,11 @@ impl<'s> Plan<'s> {
     }
 }
 
-fn callers(deployed: &AuditedWorkload, elsewhere: &str) -> Vec<ProbePod> {
-    let (installation, own) = (deployed.installation, deployed.namespace);
-    let editor = installation.profile_account().filter(|_| deployed.inventory.policies().is_profile(own));
-    let is_ambient = deployed.groups.iter().any(Pods::is_ambient);
-    let has_mesh = editor.is_some() || deployed.groups.iter().any(Pods::in_mesh);
+fn callers(audited: &AuditedWorkload, elsewhere: &str) -> Vec<ProbePod> {
+    let (installation, own) = (audited.installation, audited.namespace);
+    let editor = installation.profile_account().filter(|_| audited.inventory.policies().is_profile(own));
+    let is_ambient = audited.groups.iter().any(Pods::is_ambient);
+    let has_mesh = editor.is_some() || audited.groups.iter().any(Pods::in_mesh);
     let caller = |title, namespace: &str, account: &str, in_mesh: bool| {
         let mode = if in_mesh && is_ambient { AMBIENT } else { "none" };
         let labels =
@@ -291,7 +291,7 @@ fn callers(deployed: &AuditedWorkload, elsewhere: &str) -> Vec<ProbePod> {
             caller("other namespace", elsewhere, PROBE, false),
         ];
     }
-    let first = editor.unwrap_or(&deployed.head().account);
+    let first = editor.unwrap_or(&audited.head().account);
     let others = [caller("other namespace", elsewhere, PROBE, true), caller("no sidecar", own, "default", false)];
     let second = (first != "default").then(|| caller("other account", own, "default", true));
     chain!([caller(if editor.is_some() { "editor" } else { "own account" }, own, first, true)], second, others)
@@ -301,7 +301,7 @@ fn callers(deployed: &AuditedWorkload, elsewhere: &str) -> Vec<ProbePod> {
 /// Returns the verdict and the decision that the audit expects. Returns `None` if a NetworkPolicy would keep the call
 /// from leaving the probe, which tells nothing about Ray.
 fn expectation<'s>(
-    deployed: &AuditedWorkload<'s>,
+    audited: &AuditedWorkload<'s>,
     pods: &Pods<'s>,
     caller: &ProbePod,
     target: &ProbedPort,
@@ -325,28 +325,27 @@ fn expectation<'s>(
             path: path.into(),
             host,
             without_jwt: true,
-            ..from.request(&deployed.installation.trust, port)
+            ..from.request(&audited.installation.trust, port)
         }
     });
-    let peer = network::Endpoint { namespace: deployed.namespace, labels: Some(&pods.labels), ip: None };
-    if let Some((Fit::No, _)) =
-        deployed.inventory.network_policies().egress(sender(&own), (peer, &pods.group.pod), port)
+    let peer = network::Endpoint { namespace: audited.namespace, labels: Some(&pods.labels), ip: None };
+    if let Some((Fit::No, _)) = audited.inventory.network_policies().egress(sender(&own), (peer, &pods.group.pod), port)
     {
         return None;
     }
     // A sidecar presents its identity only if a Service that the sidecar knows lists the port.
-    let shows_identity = pods.is_ambient() || (pods.is_listed_headless(port) && caller.namespace == deployed.namespace);
+    let shows_identity = pods.is_ambient() || (pods.is_listed_headless(port) && caller.namespace == audited.namespace);
     let [own, plaintext] = [own, plaintext].map(|request| pods.decide_directly(&request));
     let is_sure = shows_identity || own.verdict == plaintext.verdict;
     let decision = if shows_identity || own.verdict > plaintext.verdict { own } else { plaintext };
-    let expected = if is_sure { deployed.qualified(pods, decision.clone()).verdict } else { Verdict::Conditional };
+    let expected = if is_sure { audited.qualified(pods, decision.clone()).verdict } else { Verdict::Conditional };
     // Ray should be closed to an outsider even if some objects could not be read.
     Some((if caller.is_outsider && decision.verdict == Verdict::No { Verdict::No } else { expected }, decision))
 }
 
 /// Returns the host and the web ports of the Service in front of the gateway pods that carry `route`.
-fn gateway_service(deployed: &AuditedWorkload, route: &Destination) -> Option<(String, Vec<u16>)> {
-    let (objects, account) = (&deployed.inventory.objects, route.account(deployed)?);
+fn gateway_service(audited: &AuditedWorkload, route: &Destination) -> Option<(String, Vec<u16>)> {
+    let (objects, account) = (&audited.inventory.objects, route.account(audited)?);
     let is_near = |it: &&Object| it.namespace() == Some(&account.namespace);
     let templates = objects.of_kind("apps", "Deployment").filter(is_near).flat_map(Object::templates);
     let pods = templates.filter(|it| it.account() == account.name).map(|it| it.metadata.labels).collect_vec();
@@ -359,7 +358,7 @@ fn gateway_service(deployed: &AuditedWorkload, route: &Destination) -> Option<(S
     };
     // A profile's editor may not list the gateway's Service, but Kubeflow keeps Istio's default name for it.
     let stock = || {
-        let is_hidden = route.proxy == Proxy::Kubeflow && deployed.inventory.may_lack("services", &account.namespace);
+        let is_hidden = route.proxy == Proxy::Kubeflow && audited.inventory.may_lack("services", &account.namespace);
         is_hidden.then(|| (format!("istio-ingressgateway.{}.svc", account.namespace), vec![80]))
     };
     objects.of_kind("", "Service").filter(is_near).filter_map(web).max_by_key(|(_, ports)| ports.len()).or_else(stock)

@@ -89,7 +89,7 @@ impl<'s> Access<'s> {
         for pods in &mut groups {
             pods.port_groups = pods.find_port_groups(cluster, grpc);
         }
-        let deployed = AuditedWorkload {
+        let audited = AuditedWorkload {
             inventory,
             installation: inventory.installation.of(Some(namespace)),
             workload,
@@ -102,9 +102,9 @@ impl<'s> Access<'s> {
             solver: self.solver.clone(),
         };
         for destination in &mut destinations {
-            destination.settle(&deployed);
+            destination.settle(&audited);
         }
-        Some(AuditedWorkload { destinations, ..deployed })
+        Some(AuditedWorkload { destinations, ..audited })
     }
 }
 
@@ -137,7 +137,7 @@ impl<'s> AuditedWorkload<'s> {
 
     /// Names the objects of a running cluster that the user may not read and that a finding may depend on.
     pub fn doubt(&self) -> Option<String> {
-        self.inventory.seen?.doubt(self.namespace, &self.installation.root_namespace)
+        self.inventory.live_cluster?.doubt(self.namespace, &self.installation.root_namespace)
     }
 
     pub fn head(&self) -> &Pods<'s> {
