@@ -91,9 +91,12 @@ impl<'s> AuditedWorkload<'s> {
         let is_outside = sender(request).namespace != self.namespace
             && !request.headers.contains_key(self.installation.user_header());
         let ports = pods.port_groups.iter().find(|it| it.ports.contains(request.port));
-        let check =
-            ports.and_then(|it| self.own_check(it.purpose)).filter(|_| is_outside && decision.verdict > Verdict::No);
-        self.qualified(pods, check.map_or(decision.clone(), |check| decision.depending_on(check)))
+        match ports.and_then(|it| self.own_check(it.purpose)) {
+            Some(check) if is_outside && decision.verdict > Verdict::No => {
+                self.qualified(pods, decision.depending_on(check))
+            }
+            _ => self.qualified(pods, decision),
+        }
     }
 
     /// Returns the answer for a caller that leaves its own sidecar and NetworkPolicies as the input has them.

@@ -75,9 +75,10 @@ impl<'s> Destination<'s> {
             // Everyone who logs in then passes as the user whom the route names.
             self.guard = Rc::new(Demand::Login(Login::Kubeflow, format!("{:?}", self.headers)).into());
         }
-        let mut proxies =
-            audited.groups.iter().flat_map(|pods| pods.group.proxy_ports()).take_while(|_| self.purpose.is_none());
-        if let Some(proxy) = proxies.find(|it| Some(it.number) == self.port) {
+        let mut proxies = audited.groups.iter().flat_map(|pods| pods.group.proxy_ports());
+        if self.purpose.is_none()
+            && let Some(proxy) = proxies.find(|it| Some(it.number) == self.port)
+        {
             let upstream = proxy.upstream.and_then(|role| audited.cluster.head.port(role));
             self.ray_port = upstream.or(Some(audited.cluster.port(Endpoint::Dashboard)));
             self.purpose = self.ray_port.and_then(purpose);
@@ -85,8 +86,8 @@ impl<'s> Destination<'s> {
                 "what the container {} passes on to Ray over loopback",
                 proxy.container
             )));
-        } else if let Some((state, _)) =
-            self.port.and_then(|port| audited.unreachable(port)).filter(|_| self.purpose == Some(Purpose::Dashboard))
+        } else if self.purpose == Some(Purpose::Dashboard)
+            && let Some((state, _)) = self.port.and_then(|port| audited.unreachable(port))
         {
             self.strengthen_login(&unread(format!("the dashboard answering there, although it {state}")));
         }
@@ -101,8 +102,8 @@ impl<'s> Destination<'s> {
             Some(other) => self.strengthen_login(&unread(other.into())),
             None => {}
         }
-        if let Some(policy) =
-            audited.head().policies().find(|it| Policy::asks_for_login(it)).filter(|_| audited.head().in_mesh())
+        if audited.head().in_mesh()
+            && let Some(policy) = audited.head().policies().find(|it| Policy::asks_for_login(it))
         {
             self.strengthen_login(&unread(format!("the login that {} asks for at the pod", policy.subject)));
         }

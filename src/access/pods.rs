@@ -123,7 +123,7 @@ impl<'s> Pods<'s> {
             unknowns,
             filters: filters.unwrap_or_default(),
             labels,
-            ingress: ingress.filter(|_| !group.pod.spec.host_network),
+            ingress: if group.pod.spec.host_network { None } else { ingress },
             account,
             injection,
             port_groups: Vec::new(),
@@ -292,7 +292,7 @@ impl<'s> Pods<'s> {
         let serve = grpc.map(|port| (Endpoint::ServeGrpc.into(), port)).into_iter().chain((!is_taken).then_some(serve));
         // Ray cannot listen on the sidecar's own ports, and only a NetworkPolicy can open those ports.
         let has_sidecar = self.has_sidecar() && self.ingress.is_some();
-        let of_sidecar: Ports = SIDECAR_PORTS.into_iter().filter(|_| has_sidecar).collect();
+        let of_sidecar = if has_sidecar { Ports::from_iter(SIDECAR_PORTS) } else { Ports::default() };
         for (role, first, last) in
             self.group.listening(&cluster.head).into_iter().chain(serve.map(|(role, port)| (role, port, port)))
         {

@@ -46,11 +46,11 @@ impl<'s> AuditedWorkload<'s> {
                     .sets()
                     .iter()
                     .flat_map(|it| it.admission.grants.iter().map(|(_, it)| it).chain([&it.admitted]));
-                let treatment = grants.take_while(|_| caller.user.is_some()).map(|grant| {
+                let treatment = grants.map(|grant| {
                     let granted = space.within(sendable, grant);
                     space.forget(granted, &user)
                 });
-                let treatment = treatment.collect_vec();
+                let treatment = if caller.user.is_some() { treatment.collect_vec() } else { Vec::new() };
                 if let Some(row) = rows.get(&treatment) {
                     return Vec::clone(row);
                 }

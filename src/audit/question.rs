@@ -170,7 +170,7 @@ impl Question {
             ["", "head", "worker"].contains(&plain.2) || it.groups().any(|group| group.name == plain.2)
         };
         let is_plain = plain.0.iter().any(has_pods);
-        let (mut found, name, pods) = placed.filter(|_| !is_plain).unwrap_or(plain);
+        let (mut found, name, pods) = if is_plain { plain } else { placed.unwrap_or(plain) };
         if found.iter().any(|workload| workload.namespace.as_deref() == inventory.namespace) {
             found.retain(|workload| workload.namespace.as_deref() == inventory.namespace);
         }
@@ -229,9 +229,9 @@ fn notes(audited: &AuditedWorkload, pods: &Pods, request: &Request, decision: &D
         ));
     }
     let admits = |it: &&Waypointed| it.own_decision(request).is_some_and(|own| own.verdict >= decision.verdict);
-    let passed =
-        pods.waypoints.iter().find(admits).filter(|_| pods.decide_directly(request).verdict < decision.verdict);
-    if let Some(Waypointed { waypoint, service, .. }) = passed {
+    if let Some(Waypointed { waypoint, service, .. }) = pods.waypoints.iter().find(admits)
+        && pods.decide_directly(request).verdict < decision.verdict
+    {
         let called = service.map_or("the pod's address".into(), |service| format!("the Service {}", service.name));
         notes.push(format!("this holds only through the waypoint {}, for a call to {called}", waypoint.name));
     }

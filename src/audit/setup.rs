@@ -45,7 +45,10 @@ pub fn setup(inventory: &Inventory, report: &mut Report) -> String {
         let accounts = invited
             .filter_map(|(_, caller)| caller.account)
             .filter(|it| Some(it) != operator && it.namespace != installation.root_namespace);
-        for account in accounts.filter(|_| audited.head().has_sidecar()) {
+        if !audited.head().has_sidecar() {
+            continue;
+        }
+        for account in accounts {
             let visibility = inventory.visibility(&account.namespace, audited.workload);
             if visibility == Visibility::Hidden || (visibility == Visibility::NeedsSidecar && may_hide) {
                 let called = audited.workload.subject.namespace.as_deref().or(inventory.namespace).unwrap_or("*");
@@ -53,7 +56,10 @@ pub fn setup(inventory: &Inventory, report: &mut Report) -> String {
             }
         }
     }
-    if let Some(operator) = installation.operator.as_ref().filter(|_| installation.has_mesh() && operators.is_empty()) {
+    if installation.has_mesh()
+        && operators.is_empty()
+        && let Some(operator) = &installation.operator
+    {
         operators.insert(operator.clone(), None);
     }
     let mut parts = Vec::new();
@@ -100,7 +106,7 @@ fn caller_sidecar(inventory: &Inventory, namespace: &str, added: BTreeSet<String
     };
     let own = default_in(namespace);
     let before = own.or_else(|| default_in(&inventory.installation.root_namespace));
-    let stock = STOCK_HOSTS.into_iter().filter(|_| before.is_none()).map(String::from);
+    let stock = if before.is_none() { STOCK_HOSTS.map(String::from).to_vec() } else { Vec::new() };
     let spec = Sidecar::spec_with_hosts(before, chain(stock, added));
     // Only a running cluster shows that the namespace had no Sidecar of the user's, which must never be deleted.
     let is_ours =

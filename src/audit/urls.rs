@@ -39,7 +39,7 @@ pub fn of(audited: &AuditedWorkload) -> Vec<Url> {
         let is_serve = route.purpose == Some(Purpose::Serve);
         let own_path = route.url.split_once("://").map_or(&*route.url, |(_, rest)| rest).trim_end_matches('/');
         let own_path = own_path.find('/').map(|start| Demand::Only(Operation::below(&own_path[start..])));
-        let own_path = own_path.filter(|_| is_serve && route.rewrite == Rewrite::None);
+        let own_path = if is_serve && route.rewrite == Rewrite::None { own_path } else { None };
         if seen.insert((&route.url, endpoint, login, subject, passes.clone())) {
             urls.push(Url {
                 text: route.url.clone(),

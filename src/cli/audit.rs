@@ -264,7 +264,7 @@ impl Explain {
                 Drawing::Mermaid => explanation.mermaid(),
             }
         })?;
-        let text = text.filter(|_| !report.has_errors());
+        let text = if report.has_errors() { None } else { text };
         Ok(Output::new(text.clone().unwrap_or_default(), &report, text.is_some()))
     }
 }

@@ -77,7 +77,9 @@ impl Diff {
         }
         let (old, new) = (described[0].inventory(&old, &mut report), described[1].inventory(&new, &mut report));
         let diff = (!report.has_errors()).then(|| audit::Diff::between(&old, &new, &mut report));
-        let answer = diff.filter(|_| !report.has_errors()).map(|diff| {
+        // The comparison can report errors of its own.
+        let diff = if report.has_errors() { None } else { diff };
+        let answer = diff.map(|diff| {
             let text = match self.output {
                 Form::Text => diff.text(),
                 Form::Markdown => diff.markdown(),

@@ -33,7 +33,9 @@ pub fn report_renaming(root: &Path, report: &mut Report) {
         return;
     };
     let renaming = ["namePrefix", "nameSuffix"].into_iter().find(|key| text(&kustomization, key).is_some());
-    if let Some(key) = renaming.filter(|_| !has_name_references(root)) {
+    if let Some(key) = renaming
+        && !has_name_references(root)
+    {
         let message = "kustomize will rename the workloads after this generator has run, so their policies and \
                        Services would select no pod. List raygate under `transformers:` and the manifests under \
                        `resources:`, or add raygate's kustomization/name-references to `components:`";

@@ -53,13 +53,13 @@ impl Setup {
                 literal!({"apiVersion": "ray.io/v1", "kind": "RayCluster", "metadata": {"name": "any"}, "spec": spec});
             items.extend(is_empty.then(|| Item::new(any)));
             let mut rendering = Report::default();
-            let Some(rendered) =
-                Render::with_own_configs(items, namespace, &mut rendering).filter(|_| !report.has_errors())
-            else {
-                report.extend(rendering);
-                return Ok(Output::new("", &report, false));
-            };
-            items = chain(rendered, configs).collect();
+            match Render::with_own_configs(items, namespace, &mut rendering) {
+                Some(rendered) if !report.has_errors() => items = chain(rendered, configs).collect(),
+                _ => {
+                    report.extend(rendering);
+                    return Ok(Output::new("", &report, false));
+                }
+            }
         }
         let resources = items.iter().flat_map(Item::resources).collect_vec();
         let settings = CheckSpec { namespace: namespace.map(Into::into), ..CheckSpec::default() };

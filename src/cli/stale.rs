@@ -40,7 +40,9 @@ impl Stale {
             resources(&items, &mut report).into_iter().partition(|&it| is_ray_access(it));
         let mut written = self.config.iter().flat_map(|path| files::config_items(path, &mut report)).collect_vec();
         // Beside other manifests, a RayAccess may be a sign that they were not rendered.
-        written.extend(alone.iter().filter(|_| new.is_empty()).map(|it| Item::new(it.value.clone())));
+        if new.is_empty() {
+            written.extend(alone.iter().map(|it| Item::new(it.value.clone())));
+        }
         // Only errors stop this command, because `render` reports the warnings about a RayAccess.
         let mut own = Report::default();
         let configs = written.iter().filter_map(|it| Some((Config::read(Some(it), &mut own)?, is_runtime_off(it))));

@@ -52,7 +52,7 @@ impl EnvoyFilter {
     pub(super) fn read(object: &Object, given: Option<&str>) -> Option<Self> {
         let spec = object.read::<envoy_filter::EnvoyFilter>();
         let patches = || spec.config_patches.iter();
-        let peers = PeerChains::read(&spec).filter(|_| spec.left_over.is_empty());
+        let peers = if spec.left_over.is_empty() { PeerChains::read(&spec) } else { None };
         let is_ours = |it: Chain| {
             it.name == CHAIN && it.filters.first().is_some_and(|it| *it.typed_config.cluster == peers::cluster_name())
         };
@@ -68,7 +68,11 @@ impl EnvoyFilter {
                 .iter()
                 .collect(),
             has_chain: peers.is_none() && patches().filter_map(|it| it.patch.value.pick()).any(is_ours),
-            unread: [INBOUND, GATEWAY].map(|context| unread(&spec, context).filter(|_| peers.is_none())),
+            unread: if peers.is_none() {
+                [INBOUND, GATEWAY].map(|context| unread(&spec, context))
+            } else {
+                [None, None]
+            },
             peers: peers.map(Box::new),
         };
         let is_idle = filter.chains.is_empty() && filter.carried.is_empty() && filter.unread == [None, None];

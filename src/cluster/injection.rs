@@ -50,7 +50,7 @@ impl NamespaceMode {
 
     /// Returns the label that asks for the ambient mesh, unless another label asks for sidecars.
     pub fn ambient_alone(&self) -> Option<&Place> {
-        self.ambient.as_ref().filter(|_| self.sidecars.is_none())
+        if self.sidecars.is_none() { self.ambient.as_ref() } else { None }
     }
 }
 

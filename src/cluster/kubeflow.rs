@@ -100,7 +100,10 @@ pub fn owner<'a>(object: &Object<'a>) -> Option<(&'a str, String)> {
     if is_profile(object) {
         return Some((object.name(), object.annotation("owner")?.into()));
     }
-    let namespace = object.namespace().filter(|_| object.name() == OWNER_ACCESS)?;
+    if object.name() != OWNER_ACCESS {
+        return None;
+    }
+    let namespace = object.namespace()?;
     let policy = object.read::<AuthorizationPolicy>();
     let user = policy.rules.iter().flat_map(|rule| &rule.when).find(|when| when.key.starts_with("request.headers["))?;
     Some((namespace, user.values.first()?.to_string()))

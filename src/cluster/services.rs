@@ -49,7 +49,10 @@ impl Listed {
     }
 
     fn read(port: &core::Port) -> Option<Self> {
-        let number = port.port.parse().ok().filter(|_| port.protocol != "UDP")?;
+        if port.protocol == "UDP" {
+            return None;
+        }
+        let number = port.port.parse().ok()?;
         // The API server takes a `targetPort` of 0, or an empty one, for one that is left out.
         let target = port.target_port.clone().filter(|it| !["0", ""].contains(&&*it.to_string()));
         Some(Self {

@@ -33,7 +33,7 @@ impl Inventory<'_> {
     pub fn waypoint_of_service(&self, service: &Service, namespace: Option<&str>) -> Option<Waypoint> {
         let place = || Some(service.object.as_ref()?.place("metadata.labels"));
         let own = service.labels();
-        self.waypoint(&own, place, namespace, "service").filter(|_| !service.headless)
+        if service.headless { None } else { self.waypoint(&own, place, namespace, "service") }
     }
 
     /// Returns the waypoint for calls to the IP of a pod with the labels `own`, which are written at `place`.

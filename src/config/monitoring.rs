@@ -28,7 +28,7 @@ impl Monitoring {
 
     pub(super) fn validate(&self, place: &Place, report: &mut Report) {
         let mut invalid = |key, message: &str| report.add(Code::InvalidConfig, &place.key(key), message);
-        let public = self.grafana_public_url.as_ref().filter(|_| self.grafana_path().is_none());
+        let public = if self.grafana_path().is_none() { self.grafana_public_url.as_ref() } else { None };
         let urls = [
             ("prometheusUrl", self.prometheus_url.as_ref()),
             ("grafanaUrl", self.grafana_url.as_ref()),

@@ -15,7 +15,8 @@ pub fn is_domain(text: &str) -> bool {
 /// Returns the host of a URL if its host and port are well formed. Placeholders and a proxy's variables are allowed.
 pub(super) fn url_host(text: &str) -> Option<&str> {
     let authority = text.split_once("://")?.1.split(['/', '?', '#']).next()?.rsplit('@').next()?;
-    let (host, port) = authority.rsplit_once(':').filter(|_| !authority.ends_with(']')).unwrap_or((authority, "80"));
+    let with_port = if authority.ends_with(']') { None } else { authority.rsplit_once(':') };
+    let (host, port) = with_port.unwrap_or((authority, "80"));
     let is_host = match host.strip_prefix('[') {
         Some(address) => address.strip_suffix(']')?.parse::<std::net::Ipv6Addr>().is_ok(),
         None => !host.is_empty() && !host.contains([':', '[', ']', '\\', '^', '|', '`']),

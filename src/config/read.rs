@@ -25,7 +25,7 @@ impl Config {
         let valid = !own.has_errors();
         report.extend(own);
         let location = item.and_then(|item| annotations::location(item.value()));
-        config.filter(|_| valid).map(|config| Self { location, ..config })
+        if valid { config.map(|config| Self { location, ..config }) } else { None }
     }
 
     fn complete(subject: Subject, mut spec: Spec, report: &mut Report) -> Self {

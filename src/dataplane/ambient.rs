@@ -60,8 +60,10 @@ fn enroll(_: &Input, template: &Template, report: &mut Report) -> Vec<Edit> {
 fn plan(planned: &PlannedCluster, report: &mut Report) -> ClusterOutput {
     let &PlannedCluster { input, workload, ref protected, .. } = planned;
     report_obstacles(planned, report);
-    let groups = workload.groups().filter(|_| !workload.is_external());
-    let mut edits = groups.flat_map(|group| enroll(input, &Template::of(workload, group), report)).collect_vec();
+    let mut edits = Vec::new();
+    if !workload.is_external() {
+        edits.extend(workload.groups().flat_map(|group| enroll(input, &Template::of(workload, group), report)));
+    }
 
     let (meta, profile_waypoint) = (naming::object(workload, "waypoint"), profile_waypoint(planned, report));
     let gateway = naming::waypoint(workload, &input.config.name);
@@ -127,7 +129,7 @@ fn report_obstacles(planned: &PlannedCluster, report: &mut Report) {
     // A Namespace that asks for both sidecars and the ambient mesh leaves the choice to its pods.
     let fix = "Label the Namespace istio.io/dataplane-mode=ambient, or set mesh.mode: sidecar";
     planned.report_conflict(
-        |it| it.not_ambient.as_ref().or(it.sidecars.as_ref()).filter(|_| it.ambient.is_none()),
+        |it| if it.ambient.is_none() { it.not_ambient.as_ref().or(it.sidecars.as_ref()) } else { None },
         fix,
         report,
     );
@@ -220,7 +222,10 @@ fn grants_at(ports: &BTreeMap<u16, u16>, grants: &[Grant]) -> Vec<Grant> {
 /// Returns the HTTPRoute that removes Kubeflow's credentials at the waypoint. Istio supports no EnvoyFilter there, and
 /// a route cannot remove a single cookie, so it removes all cookies.
 fn login_filter(planned: &PlannedCluster, route: &Route, carried: &[Carried]) -> Option<Object> {
-    let target = route.ray.filter(|_| route.passes_kubeflows_gateway())?;
+    if !route.passes_kubeflows_gateway() {
+        return None;
+    }
+    let target = route.ray?;
     let (service, ports) = carried.iter().find(|(name, _)| *name == route.backend.service)?;
     let port = match route.backend.port {
         ServicePort::Number(number) => number,
@@ -254,7 +259,8 @@ fn members<'m>(
                 let attached = inventory.policies().at_waypoint(&waypoint, None, &input.installation.root_namespace);
                 attached.iter().any(|policy| policy.author == Author::Kubeflow)
             }));
-    let owner = namespace.and_then(|profile| inventory.policies().known_owner(profile)).filter(|_| !is_attached);
+    let owner =
+        if is_attached { None } else { namespace.and_then(|profile| inventory.policies().known_owner(profile)) };
     let is_routed = protected.grants.iter().any(|grant| grant.caller == Caller::KubeflowGateway);
     let stands_in = |grant: &Grant| {
         matches!(grant.caller, Caller::User(_) | Caller::Group(_)) && grant.role == Some(AccessRole::Run)
@@ -267,5 +273,5 @@ fn members<'m>(
         report.add(Code::OwnerUnknown, &workload.subject.at(""), message);
     }
     let contributors = namespace.map(|profile| inventory.policies().contributors(profile)).unwrap_or_default();
-    chain(owner, contributors.iter().map(String::as_str)).filter(|_| is_routed).collect()
+    if is_routed { chain(owner, contributors.iter().map(String::as_str)).collect() } else { Vec::new() }
 }

@@ -29,7 +29,7 @@ fn plan(planned: &PlannedCluster, report: &mut Report) -> ClusterOutput {
         planned.protected.grants.iter().filter_map(|grant| grant.port).chain(endpoints.clone()).collect();
     let ranges = input.config.service_ranges().join(",");
     // Workers find GCS through the head Service. Its ClusterIP, if it has one, lies in the captured ranges.
-    let gcs = cluster.head.port(Role::Gcs).filter(|_| !ranges.is_empty() && !cluster.head_is_headless());
+    let gcs = if ranges.is_empty() || cluster.head_is_headless() { None } else { cluster.head.port(Role::Gcs) };
     let settings = [
         ("includeInboundPorts", Some(guarded.iter().join(","))),
         // Ray's state API calls the dashboard from any node, by the head's address.

@@ -68,7 +68,7 @@ impl Matcher<'_> {
         let host =
             |test: &dyn Fn(&str) -> bool| request.host.as_deref().map_or(Truth::Depends(HOST), |h| test(h).into());
         // Only HTTP carries an address of an earlier hop.
-        let remote_ip = request.remote_ip.filter(|_| self.http).or(request.ip);
+        let remote_ip = if self.http { request.remote_ip.or(request.ip) } else { request.ip };
         match attribute {
             Attribute::Principal if self.in_ztunnel => peer(&|principal| text_matches(value, principal)),
             Attribute::Namespace if self.in_ztunnel => {

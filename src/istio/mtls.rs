@@ -26,12 +26,13 @@ pub struct PeerAuthentication {
 impl PeerAuthentication {
     pub fn read(object: &Object) -> Self {
         let security::PeerAuthentication { selector, mtls, port_level_mtls } = object.read().spec;
-        let ports = port_level_mtls.iter().filter(|_| !selector.match_labels.is_empty());
+        let ports =
+            port_level_mtls.iter().filter_map(|(port, mtls)| Some((port.parse().ok()?, mtls.mode.parse().ok()?)));
         Self {
             subject: object.subject(),
             created: object.created().map(Into::into),
             mode: mtls.mode.parse().ok(),
-            ports: ports.filter_map(|(port, mtls)| Some((port.parse().ok()?, mtls.mode.parse().ok()?))).collect(),
+            ports: if selector.match_labels.is_empty() { BTreeMap::new() } else { ports.collect() },
             selector: selector.match_labels,
         }
     }

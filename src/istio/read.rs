@@ -1,7 +1,5 @@
 //! Reads an AuthorizationPolicy as istiod compiles it, and notes what its webhook or the API server would refuse.
 
-use itertools::chain;
-
 use super::{Action, Attribute, Author, Clause, Policy, Rule, TargetRef};
 use crate::config::address_block;
 use crate::json::Text;
@@ -95,9 +93,9 @@ impl Policy {
         reader.allows = action == Action::Allow;
         let rules = reader.list(&spec.rules, &Field::new("spec.rules"), PolicyReader::rule);
         // `targetRef` counts only without `targetRefs`.
-        let targets = chain(&spec.target_refs, spec.target_ref.as_ref().filter(|_| spec.target_refs.is_empty()));
+        let targets = if spec.target_refs.is_empty() { spec.target_ref.as_slice() } else { &spec.target_refs };
         let here = object.namespace();
-        for reference in targets.clone().filter(|it| {
+        for reference in targets.iter().filter(|it| {
             it.namespace.as_deref().is_some_and(|there| !there.is_empty() && here.is_some_and(|here| here != there))
         }) {
             let message =
@@ -111,7 +109,7 @@ impl Policy {
             author: Author::User,
             action,
             dry_run: dry_run.is_some_and(|text| ["1", "t", "T", "true", "True", "TRUE"].contains(&text.as_str())),
-            targets: targets.map(target).collect(),
+            targets: targets.iter().map(target).collect(),
             selector: spec.selector.match_labels,
             provider: spec.provider.name.to_string(),
             rules,

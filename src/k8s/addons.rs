@@ -78,8 +78,11 @@ pub const ADMISSION: &str = "admissionregistration.k8s.io";
 impl<'a> Object<'a> {
     /// Returns the one namespace to which an admission policy, or its binding, applies.
     pub fn admitted_namespace(&self) -> Option<&'a str> {
+        if self.group() != ADMISSION {
+            return None;
+        }
         let spec = &self.resource.value["spec"];
         let scopes = ["matchConstraints", "matchResources"].map(|key| &spec[key]["namespaceSelector"]["matchLabels"]);
-        scopes.iter().find_map(|it| it["kubernetes.io/metadata.name"].as_str()).filter(|_| self.group() == ADMISSION)
+        scopes.iter().find_map(|it| it["kubernetes.io/metadata.name"].as_str())
     }
 }

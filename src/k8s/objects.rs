@@ -74,11 +74,14 @@ impl<'a> Objects<'a> {
                 by_former_name.add(name, resource.namespace(), position);
             }
             // Istio's own policies have an index of their own, since a gateway may have thousands.
+            if resource.group() == super::security::GROUP {
+                continue;
+            }
             let spec = &resource.value["spec"];
             let targets = each(&spec["targetRefs"]).chain(spec.get("targetRef")).chain(each(&spec["targetSelectors"]));
-            for target in targets.take_while(|_| resource.group() != super::security::GROUP) {
+            for target in targets {
                 let is_local = target["namespaces"]["from"].as_str().is_none_or(|from| from == "Same");
-                let namespace = target["namespace"].as_str().or(resource.namespace()).filter(|_| is_local);
+                let namespace = if is_local { target["namespace"].as_str().or(resource.namespace()) } else { None };
                 targeted.add(target["name"].as_str().unwrap_or("*"), namespace, (position, target));
             }
         }

@@ -58,8 +58,10 @@ impl<T: Kind> Read<T> {
             }
             let error = serde_path_to_error::deserialize::<_, T>(&value).err();
             let (field, fault) = error.map(|it| (Field::default().along(it.path()), it.inner().to_string())).unzip();
-            let field = field.filter(|_| faults.len() < MAX_FAULTS).unwrap_or_default();
-            let Some(wrong) = field.of_mut(&mut value).filter(|_| !field.0.is_empty()) else {
+            let field = field.unwrap_or_default();
+            let gives_up = faults.len() >= MAX_FAULTS || field.0.is_empty();
+            let wrong = if gives_up { None } else { field.of_mut(&mut value) };
+            let Some(wrong) = wrong else {
                 return Self::below_root(T::default(), vec![LeftOver { field: Field::default(), fault }]);
             };
             // The other fields are still read, so that one mistake does not hide where a route leads.

@@ -38,7 +38,7 @@ impl Via {
         own: fn(&HttpRoute) -> Option<&T>,
         shared: &'c T,
     ) -> (&'c T, Place) {
-        let route = config.spec.http_route.as_ref().filter(|_| self == Self::HttpRoute);
+        let route = if self == Self::HttpRoute { config.spec.http_route.as_ref() } else { None };
         match route.and_then(own) {
             None if route.is_none() || *shared != T::default() => (shared, config.at("ingress").key(key)),
             own => (own.unwrap_or(shared), config.at("httpRoute").key(key)),
@@ -120,18 +120,18 @@ impl Route {
     }
 
     pub fn stripped(&self) -> Option<&str> {
-        self.prefix().filter(|_| self.strips)
+        if self.strips { self.prefix() } else { None }
     }
 
     /// Returns the prefix if Serve gets it unstripped. A gateway must then let no other path through.
     pub fn kept(&self) -> Option<&str> {
-        self.prefix().filter(|_| !self.strips && self.leads_to_applications())
+        if !self.strips && self.leads_to_applications() { self.prefix() } else { None }
     }
 
     /// Returns the path that is redirected to itself plus a slash, without which a page's relative links break. Serve
     /// gets no redirect, which would turn a POST into a GET.
     pub fn redirected(&self) -> Option<&str> {
-        self.stripped().filter(|_| !self.leads_to_applications())
+        if self.leads_to_applications() { None } else { self.stripped() }
     }
 
     /// Whether the route leads to Serve's HTTP port.

@@ -131,7 +131,9 @@ fn report_missing_profile(input: &Input, workload: &Workload, accounts: &[Assign
             && objects.find("kubeflow.org", "Profile", None, namespace).is_none()
             && objects.find("", "ServiceAccount", Some(namespace), editor).is_none()
     };
-    if let Some(doubt) = doubt.filter(|_| is_missing()) {
+    if let Some(doubt) = doubt
+        && is_missing()
+    {
         let message = format!(
             "{doubt}. Only a profile has the account {editor}, without which no pod is created, and an owner who may \
              open the dashboard. Deploy to a profile, or name another account in access.serviceAccountName"

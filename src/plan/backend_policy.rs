@@ -12,8 +12,11 @@ use crate::report::{Code, Report};
 
 pub fn objects(input: &Input, routes: &[Route], report: &mut Report) -> Vec<Object> {
     let config = input.config;
+    if !config.in_mesh() {
+        return Vec::new();
+    }
     let mut backends: BTreeMap<_, (Labels, Vec<Grant>)> = BTreeMap::new();
-    for route in routes.iter().filter(|_| input.config.in_mesh()) {
+    for route in routes {
         let service = &route.backend.service;
         if let Some(target) = route.ray {
             if target.workload.is_none_or(|index| !input.workloads[index].managed) {

@@ -18,9 +18,10 @@ pub fn report(input: &Input, routes: &[Route], report: &mut Report) {
         let is_address = !route.host.is_empty() && !route.host.contains('*') && !route.host.ends_with(".localhost");
         let Some(index) = route.ray.and_then(|target| target.workload) else { continue };
         let workload = &input.workloads[index];
-        let Some(cluster) = workload.cluster.as_ref().filter(|_| workload.managed && !workload.is_external()) else {
+        if !workload.managed || workload.is_external() {
             continue;
-        };
+        }
+        let Some(cluster) = &workload.cluster else { continue };
         let pod = &cluster.head.pod;
         if is_address && route.path_type == PathType::Prefix && pod.env(VARIABLE).is_none() && told.insert(index) {
             let scheme = if route.tls.is_empty() && (route.via == Via::Ingress || route.auth.is_none()) {

@@ -50,10 +50,11 @@ pub fn plan(
             parts.edits.extend(assigned.edit);
             (parts.account, submitter) = (assigned.generated.as_ref().map(accounts::object), Some(assigned.name));
         }
-        let token = token.filter(|_| template.pod.is_none_or(|pod| pod.env(AUTH_MODE).is_none()));
-        parts.edits.extend(
-            token.map(|entry| Edit::Append(template.field.join("spec.containers").index(0).key("env"), entry.into())),
-        );
+        if let Some(entry) = token
+            && template.pod.is_none_or(|pod| pod.env(AUTH_MODE).is_none())
+        {
+            parts.edits.push(Edit::Append(template.field.join("spec.containers").index(0).key("env"), entry.into()));
+        }
         parts.edits.extend(isolated.and_then(|to| network::submitter_label(&template, to)));
     }
     match target.filter(|it| it.managed).zip(cluster) {

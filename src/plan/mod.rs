@@ -145,7 +145,10 @@ fn pod_edits(workload: &Workload, cluster: &Cluster, is_selected: bool, report: 
         report.add(Code::OperatorIngress, &workload.at(&field), message);
         edits.push(Edit::Set(field, false.into()));
     }
-    for group in workload.groups().filter(|_| !workload.names_its_cluster()) {
+    if workload.names_its_cluster() {
+        return edits;
+    }
+    for group in workload.groups() {
         match Template::of(workload, group).label(workload.pod_label()) {
             (field, None) if is_selected => edits.push(Edit::Set(field, workload.name.as_str().into())),
             (field, Some(value)) if value != workload.name => {

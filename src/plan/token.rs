@@ -46,8 +46,10 @@ pub fn edits(workload: &Workload, mode: Option<&Value>) -> impl Iterator<Item = 
 /// that switches the token off.
 fn mode(input: &Input, workload: &Workload, report: &mut Report) -> Option<Value> {
     let cluster = workload.cluster.as_ref()?;
-    let elsewhere = input.inventory.sent_elsewhere(workload).filter(|_| workload.managed);
-    if let Some(field) = elsewhere.as_ref().filter(|_| !input.inventory.has_token(workload)) {
+    let elsewhere = if workload.managed { input.inventory.sent_elsewhere(workload) } else { None };
+    if let Some(field) = &elsewhere
+        && !input.inventory.has_token(workload)
+    {
         let message = "MultiKueue copies this workload alone to another cluster, where no policy guards it, and it has \
                        no token. Give it `authOptions: {mode: token}`, or apply the generated objects in each worker cluster too";
         report.add(Code::SentElsewhere, &workload.at(field), message);

@@ -9,12 +9,13 @@ use crate::report::{Code, Report};
 
 fn read_ports(group: &Group, subject: &Subject, report: &mut Report) -> Vec<Port> {
     let mut ports = Vec::new();
-    for &(role, flag, default) in HEAD.iter().filter(|_| group.is_head).chain(&NODE) {
+    let (head, head_metrics): (&[_], &[_]) = if group.is_head { (&HEAD, &HEAD_METRICS) } else { (&[], &[]) };
+    for &(role, flag, default) in head.iter().chain(&NODE) {
         let own = own_port(group, flag, role.flag().is_some(), subject, report);
         let number = own.as_ref().map_or(default, |own| own.0);
         ports.extend((number > 0).then(|| Port { role, number, field: own.map(|own| own.1) }));
     }
-    for &(role, variable, default) in HEAD_METRICS.iter().filter(|_| group.is_head) {
+    for &(role, variable, default) in head_metrics {
         let own = group.pod.env(variable).and_then(|variable| parse_port(&variable.value).ok());
         ports.push(Port {
             role,
@@ -57,7 +58,10 @@ fn own_port(
         );
         report.add(Code::PortUnknown, &subject.field(&group.pod.main_field()), message);
     }
-    let (text, field) = group.setting(flag).filter(|_| may_be_random || !group.command_lacks(flag))?;
+    let (text, field) = group.setting(flag)?;
+    if !may_be_random && group.command_lacks(flag) {
+        return None;
+    }
     let number = if may_be_random && text == "0" { Ok(0) } else { parse_port(text) };
     Some((report.check(Code::InvalidPort, &subject.field(&field), number)?, field))
 }

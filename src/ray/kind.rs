@@ -19,7 +19,7 @@ impl Kind {
     /// Returns the kind of a Ray workload. Reports a document without a kind, and one that only looks like a workload
     /// because it is misspelt, is newer than raygate, or has a Ray cluster inside.
     pub fn of(resource: Resource, report: &mut Report) -> Option<Self> {
-        let kind = Self::named(resource.kind()).filter(|_| resource.group() == "ray.io");
+        let kind = if resource.group() == "ray.io" { Self::named(resource.kind()) } else { None };
         let alike = || Self::ALL.iter().any(|kind| kind.name().eq_ignore_ascii_case(resource.kind()));
         if resource.kind().is_empty() {
             let message = "a document has no `kind`, so it is no Kubernetes object. Correct it, or leave it out";

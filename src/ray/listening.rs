@@ -23,7 +23,8 @@ const DIRECT_INGRESS: [&str; 3] =
 impl Group {
     /// Returns the value of `flag` if that value reaches `ray start`.
     fn passed_value(&self, flag: &str) -> Option<&str> {
-        self.setting(flag).filter(|_| self.start != Start::Own || self.command_has(flag)).map(|(value, _)| value)
+        let (value, _) = self.setting(flag)?;
+        (self.start != Start::Own || self.command_has(flag)).then_some(value)
     }
 
     /// Returns the ports that the group's worker processes take in turn, or `None` if the kernel picks them.

@@ -36,7 +36,7 @@ impl Group {
                     container: &container.name,
                     number: port.container_port,
                     // Another program that calls Ray, such as an exporter, need not forward the requests that it gets.
-                    upstream: upstream.map(|port| port.role).filter(|_| is_proxy),
+                    upstream: if is_proxy { upstream.map(|port| port.role) } else { None },
                     may_have_login,
                 }));
             }

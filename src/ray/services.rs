@@ -42,17 +42,20 @@ pub fn shortened(name: &str) -> String {
 
 impl Workload {
     pub fn head_service(&self, kuberay: Version) -> Option<KubeRayService> {
-        let cluster = self.cluster.as_ref().filter(|_| self.has_kuberay())?;
+        if !self.has_kuberay() {
+            return None;
+        }
+        let cluster = self.cluster.as_ref()?;
         if self.random_name || self.kind == Kind::CronJob || (self.kind == Kind::Job && kuberay < Version(1, 5, 0)) {
             // The workload has no Service of its own, but the user may have named its cluster's head Service.
-            return self.random_head_service().filter(|_| cluster.head_service_name().is_some());
+            return if cluster.head_service_name().is_some() { self.random_head_service() } else { None };
         }
         let custom = cluster.head_spec.head_service.as_ref();
         let mut annotations = custom.map(|service| service.metadata.annotations.clone()).unwrap_or_default();
         if self.kind == Kind::Cluster {
             annotations.extend(cluster.spec.head_service_annotations.clone());
         }
-        let name = self.service_name(custom.filter(|_| self.kind == Kind::Cluster), "head", kuberay);
+        let name = self.service_name(if self.kind == Kind::Cluster { custom } else { None }, "head", kuberay);
         let service = cluster.head_service(name, annotations);
         // For a RayService or RayJob, KubeRay makes a copy of the head Service that has only KubeRay's labels.
         Some(if self.kind == Kind::Cluster { service } else { KubeRayService { labels: Labels::new(), ..service } })
@@ -67,7 +70,10 @@ impl Workload {
 
     /// The head Service of a cluster whose name is random.
     pub fn random_head_service(&self) -> Option<KubeRayService> {
-        let cluster = self.cluster.as_ref().filter(|_| !self.names_its_cluster())?;
+        if self.names_its_cluster() {
+            return None;
+        }
+        let cluster = self.cluster.as_ref()?;
         let name = cluster.head_service_name().map_or_else(|| format!("{}-head-svc", self.cluster_name()), Into::into);
         let custom = cluster.head_spec.head_service.iter().flat_map(|service| service.metadata.annotations.clone());
         Some(cluster.head_service(name, custom.chain(cluster.spec.head_service_annotations.clone()).collect()))
@@ -112,8 +118,10 @@ impl Workload {
             let by_group =
                 (!is_serve).then(|| (&cluster.head_spec.service_type, cluster.head.field.key("serviceType")));
             for (kind, field) in chain(by_group, spec.map(|it| (&it.r#type, field.key("type")))) {
-                let source_ranges =
-                    spec.filter(|_| kind == "LoadBalancer").map_or(&[][..], |it| &it.load_balancer_source_ranges);
+                let source_ranges = match spec {
+                    Some(spec) if kind == "LoadBalancer" => &spec.load_balancer_source_ranges[..],
+                    _ => &[],
+                };
                 found.extend(["NodePort", "LoadBalancer"].contains(&&**kind).then_some(Published {
                     field,
                     is_serve,

@@ -23,7 +23,10 @@ impl Workload {
 
 fn read(resource: Resource, given: &str) -> Option<Workload> {
     let object = Object::from(resource);
-    let fields = object.template_fields().into_iter().take_while(|_| object.label("ray.io/cluster").is_none());
+    if object.label("ray.io/cluster").is_some() {
+        return None;
+    }
+    let fields = object.template_fields().into_iter();
     let mut groups: Vec<_> = fields.filter_map(|field| read_group(resource, field)).collect();
     groups.sort_by_key(|group| !group.is_head);
     let mut groups = groups.into_iter();

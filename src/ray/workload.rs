@@ -381,9 +381,11 @@ impl Job {
             return None;
         }
         let has_submitter = ["", "K8sJobMode"].contains(&spec.submission_mode.as_str());
-        let submitter = match spec.submitter_pod_template.filter(|_| has_submitter) {
-            Some(template) => Some(Pod::new(template, field.key("submitterPodTemplate"), subject, report)?),
-            None => None,
+        let submitter = match spec.submitter_pod_template {
+            Some(template) if has_submitter => {
+                Some(Pod::new(template, field.key("submitterPodTemplate"), subject, report)?)
+            }
+            _ => None,
         };
         let submits_from_head = spec.submission_mode == "SidecarMode";
         Some(Self {

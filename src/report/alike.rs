@@ -10,10 +10,13 @@ const MOST_NAMES: usize = 50;
 
 /// Returns `text` with `{namespace}` wherever `namespace` appears as a word.
 pub fn without_namespace(text: &str, namespace: &str) -> String {
+    if namespace.is_empty() {
+        return text.into();
+    }
     let is_inside = |c: char| c.is_ascii_alphanumeric();
     let mut out = String::new();
     let mut done = 0;
-    for (at, _) in text.match_indices(namespace).filter(|_| !namespace.is_empty()) {
+    for (at, _) in text.match_indices(namespace) {
         let (before, after) = (&text[..at], &text[at + namespace.len()..]);
         // Between spaces a short name may be an English word.
         let is_prose =

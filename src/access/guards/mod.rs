@@ -40,7 +40,10 @@ impl<'s> Pods<'s> {
             .ingress
             .as_ref()
             .map_or(Decision::admitted(DecidedBy::NoMesh), |it| network::decide(self, it, request));
-        let Some(proxy) = self.proxy.as_ref().filter(|_| outer.verdict != Verdict::No) else { return outer };
+        if outer.verdict == Verdict::No {
+            return outer;
+        }
+        let Some(proxy) = &self.proxy else { return outer };
         match proxy::decide(self, proxy, request) {
             inner if network_policy_decides(&outer.decided_by, &inner.decided_by) => outer,
             inner if inner.verdict == Verdict::No => inner,

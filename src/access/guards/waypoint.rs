@@ -55,7 +55,7 @@ impl<'s> Waypointed<'s> {
             Self {
                 proxy: Authorizer { kind, namespace, trust, policies, peers: Vec::new() },
                 place: waypoint.label.clone().unwrap_or_else(|| workload.subject.at("")),
-                passed_by: installation.login_gateway().filter(|_| !waypoint.takes_ingress),
+                passed_by: if waypoint.takes_ingress { None } else { installation.login_gateway() },
                 ports: ports.collect(),
                 waypoint,
                 service,
@@ -78,9 +78,12 @@ impl<'s> Waypointed<'s> {
     /// Returns the decision of the waypoint alone, or `None` if the request cannot come through the waypoint.
     pub fn own_decision(&self, request: &Request) -> Option<Decision<'s>> {
         let caller = Requester::parse(request.principal.as_ref()?).ok()?.account;
+        if caller.as_ref() == self.passed_by {
+            return None;
+        }
         let decide =
             |Passed { number, protocol, .. }| self.proxy.decide(&Request { port: number, ..request.clone() }, protocol);
-        let decisions = self.ports_leading_to(request.port).filter(|_| caller.as_ref() != self.passed_by).map(decide);
+        let decisions = self.ports_leading_to(request.port).map(decide);
         let decision = decisions.min_by_key(|decision| std::cmp::Reverse(decision.verdict))?;
         Some(Decision { decided_by: self.name_open_waypoint(decision.decided_by), ..decision })
     }

@@ -90,8 +90,10 @@ impl Diagrams {
         if let Some(known) = self.results.get(&operation) {
             return *known;
         }
-        let diagram = self.spend(1).then(|| work(self));
-        let Some(diagram) = diagram.filter(|_| self.spend(1)) else { return Set::NONE };
+        let Some(diagram) = self.spend(1).then(|| work(self)) else { return Set::NONE };
+        if !self.spend(1) {
+            return Set::NONE;
+        }
         let set = self.keep(diagram);
         self.results.insert(operation, set);
         set

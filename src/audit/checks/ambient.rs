@@ -73,7 +73,10 @@ fn report_owner_rule(audited: &AuditedWorkload, report: &mut Report) {
     let is_replaced = !head.waypoints.is_empty() || head.policies().any(|policy| policy.author == Author::Raygate);
     let names_user = |policy: &&Policy| policy.clauses().any(|clause| clause.attribute == user);
     let standing = head.policies().filter(|policy| policy.author == Author::Kubeflow).find(names_user);
-    if let Some(policy) = standing.filter(|_| head.is_ambient() && !is_replaced) {
+    if head.is_ambient()
+        && !is_replaced
+        && let Some(policy) = standing
+    {
         let message = format!(
             "ztunnel drops the rule of {} that admits the profile's owner, since it reads a header, and no waypoint \
              stands before these pods. Render with `mesh.mode: ambient`",

@@ -75,9 +75,10 @@ impl ShownCallers {
 /// check of Serve's proxy on a RayService's head.
 fn check_operator(audited: &AuditedWorkload, report: &mut Report) -> Result<(), TooComplex> {
     let (workload, has_mesh) = (audited.workload, audited.installation.has_mesh());
-    let Some(account) = audited.installation.operator.as_ref().filter(|_| workload.kind != Kind::Cluster) else {
+    if workload.kind == Kind::Cluster {
         return Ok(());
-    };
+    }
+    let Some(account) = &audited.installation.operator else { return Ok(()) };
     // If no operator of the input has the named account, an operator outside the tenants' namespaces is the real one.
     let by_account = audited.inventory.operators().iter().find(|it| it.pods.account == *account);
     let shown = by_account.or_else(|| audited.inventory.operators().iter().find(|it| !it.is_tenants));

@@ -232,14 +232,16 @@ fn check_node_address(audited: &AuditedWorkload, pods: &Pods, report: &mut Repor
 /// Reports what keeps the calls of the operator, or of a job's submitter, from carrying their identity.
 fn check_job_callers(audited: &AuditedWorkload, report: &mut Report) {
     let (workload, port) = (audited.workload, audited.cluster.port(Endpoint::Dashboard));
-    let operator = audited.installation.operator.as_ref().filter(|_| workload.kind != Kind::Cluster);
-    if let Some(step) =
-        operator.and_then(|it| audited.inventory.operator_step(it, workload, audited.head().is_ambient()))
+    if workload.kind != Kind::Cluster
+        && let Some(operator) = &audited.installation.operator
+        && let Some(step) = audited.inventory.operator_step(operator, workload, audited.head().is_ambient())
     {
         report.add(Code::OperatorNeedsStep, &workload.subject.at(""), step.to_string());
     }
     let submitter = workload.job.as_ref().filter(|job| job.has_submitter).and_then(|job| job.submitter.as_ref());
-    if let Some(pod) = submitter.filter(|_| audited.head().has_sidecar()) {
+    if audited.head().has_sidecar()
+        && let Some(pod) = submitter
+    {
         check_plaintext_calls(audited, pod, &Ports::range(port, port), report);
     }
 }

@@ -46,7 +46,9 @@ impl Missing {
         for object in objects.iter().filter(|it| it.claims_to_be_generated() && !is_controllers(it)) {
             // A validating policy implies a mutating one.
             // This also holds for the output of releases that wrote no list.
-            if let Some(namespace) = object.admitted_namespace().filter(|_| object.kind().starts_with("Validating")) {
+            if object.kind().starts_with("Validating")
+                && let Some(namespace) = object.admitted_namespace()
+            {
                 let kind = object.kind().replace("Validating", "Mutating");
                 found
                     .extend(runtime(namespace).map(|it| (it, vec![ListedObject { kind, ..ListedObject::of(object) }])));

@@ -44,8 +44,10 @@ pub type Concerned = HashMap<(Code, Place), Vec<Subject>>;
 pub fn check(inventory: &Inventory, report: &mut Report) -> Concerned {
     let (mut missing, mut concerned) = (missing::Missing::of(inventory), Concerned::new());
     let mut note = |found: &Report, workload: Option<&Subject>| {
-        for it in found.findings().iter().take_while(|_| inventory.live_cluster.is_some()) {
-            concerned.entry((it.code, it.place.clone())).or_default().extend(workload.cloned());
+        if inventory.live_cluster.is_some() {
+            for it in found.findings() {
+                concerned.entry((it.code, it.place.clone())).or_default().extend(workload.cloned());
+            }
         }
     };
     let generated = stale::Generated::of(inventory);
@@ -114,7 +116,10 @@ pub fn check(inventory: &Inventory, report: &mut Report) -> Concerned {
 /// Lowers `finding` to a warning at most if it depends on objects that were not read, since those may fix the error.
 fn in_doubt(finding: &Finding, doubt: Option<&str>) -> Finding {
     let is_sure = running::OF_THE_CLUSTER.contains(&finding.code) || finding.code == Code::TooComplex;
-    let Some(doubt) = doubt.filter(|_| !is_sure) else { return finding.clone() };
+    if is_sure {
+        return finding.clone();
+    }
+    let Some(doubt) = doubt else { return finding.clone() };
     let message = format!("depending on {doubt}: {}", finding.message);
     Finding { severity: finding.severity.min(Severity::Warning), message, ..finding.clone() }
 }

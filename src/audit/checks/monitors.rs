@@ -55,9 +55,8 @@ fn ports(kind: &str, selector: &Selector, endpoint: &Endpoint, pods: &Pods) -> V
     let of_pod = || match &port {
         ServicePort::Number(number) => Some(*number),
         // KubeRay itself declares the port `metrics`.
-        ServicePort::Name(name) => {
-            pod.named_port(name).or(pods.group.port(Role::Metrics).filter(|_| name == "metrics"))
-        }
+        ServicePort::Name(name) if name == "metrics" => pod.named_port(name).or(pods.group.port(Role::Metrics)),
+        ServicePort::Name(name) => pod.named_port(name),
     };
     if kind == "PodMonitor" {
         return Vec::from_iter(is_selected(&pods.labels).then(of_pod));
@@ -74,7 +73,10 @@ fn ports(kind: &str, selector: &Selector, endpoint: &Endpoint, pods: &Pods) -> V
 /// Returns why the mesh refuses the scrape, and the setting that fixes it. Other checks report on NetworkPolicies.
 fn refusal(audited: &AuditedWorkload, pods: &Pods, port: u16, endpoint: &Endpoint) -> Option<String> {
     let is_metrics = pods.port_groups.iter().any(|it| it.purpose == Purpose::Metrics && it.ports.contains(port));
-    let proxy = pods.proxy.as_ref().filter(|_| is_metrics && pods.bypass(port).is_none())?;
+    let proxy = pods.proxy.as_ref()?;
+    if !is_metrics || pods.bypass(port).is_some() {
+        return None;
+    }
     let admits = |caller: &Requester| {
         let path = endpoint.path.as_deref().unwrap_or("/metrics").into();
         let request = Request { path, ..caller.request(&audited.installation.trust, port) };

@@ -69,7 +69,9 @@ pub fn blocked_calls(audited: &AuditedWorkload, report: &mut Report) -> bool {
         } else if position > 0 {
             reach_all.insert(kind);
         }
-        if let Some(egress) = egress.filter(|_| !pods.group.pod.spec.host_network) {
+        if !pods.group.pod.spec.host_network
+            && let Some(egress) = egress
+        {
             check_dns_and_istiod(audited, pods, &egress, report);
         }
     }

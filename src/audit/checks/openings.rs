@@ -52,7 +52,9 @@ pub fn check(audited: &AuditedWorkload, report: &mut Report) -> Result<(), TooCo
             continue;
         };
         earlier.opening.ports.merge(&opening.ports);
-        earlier.named.extend(named.filter(|_| !earlier.named.is_empty()));
+        if !earlier.named.is_empty() {
+            earlier.named.extend(named);
+        }
         if opening.ability < earlier.opening.ability {
             earlier.opening = Opening { ports: std::mem::take(&mut earlier.opening.ports), ..opening };
         }
@@ -95,9 +97,9 @@ fn is_generated(audited: &AuditedWorkload, Place { subject, .. }: &Place) -> boo
 /// can admit those only by their namespace.
 fn is_meant_for(audited: &AuditedWorkload, namespace: &str, opening: &Opening, author: Author) -> bool {
     let mut routes = audited.destinations.iter().filter(|route| route.purpose == Some(opening.purpose));
-    let mut operator = audited.installation.operator.iter().filter(|_| opening.purpose == Purpose::Dashboard);
+    let has_operator = audited.installation.operator.as_ref().is_some_and(|account| account.namespace == namespace);
     matches!(opening.purpose, Purpose::Metrics | Purpose::Serve)
-        || operator.any(|account| account.namespace == namespace)
+        || (opening.purpose == Purpose::Dashboard && has_operator)
         || routes.any(|route| {
             // Only the RayAccess knows where a controller runs if that is not its usual namespace.
             route.account(audited).is_some_and(|account| account.namespace == namespace)

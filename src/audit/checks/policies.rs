@@ -99,7 +99,9 @@ fn check_scope(policy: &Policy, workload: &Workload, report: &mut Report) {
         );
         report.add(Code::NoSelector, &policy.subject.at("spec"), message);
     }
-    if let Some(namespace) = workload.subject.namespace.as_ref().filter(|_| policy.namespace.is_none()) {
+    if policy.namespace.is_none()
+        && let Some(namespace) = &workload.subject.namespace
+    {
         let message = format!(
             "this names no namespace, so it selects {} only if it is applied to {namespace}, as is assumed here. Add \
              the namespace, or pass -n",

@@ -232,7 +232,9 @@ pub(super) fn check_loose(
         let to_ray = inventory.selected_by(namespace, name) != Selected::NotRay
             || matches!(port, Some(ServicePort::Number(8265 | 10001)));
         let found = inventory.objects.find_service(namespace, name).map(|found| Service::read(found, namespace));
-        if let Some(why) = route.refusal.filter(|_| to_ray || route.claims_to_be_generated) {
+        if (to_ray || route.claims_to_be_generated)
+            && let Some(why) = route.refusal
+        {
             report_not_accepted(place, why, report);
         }
         // raygate also routes to clusters that are defined elsewhere.

@@ -89,5 +89,5 @@ pub fn older_head_service<'s>(audited: &AuditedWorkload<'s>) -> Option<&'s Servi
         .iter()
         .copied()
         .find(|it| says(it, Protocol::Tcp) && it.object.as_ref().is_some_and(|it| it.created().is_some()));
-    oldest.filter(|_| has_http && head.has_sidecar() && head.protocol(port) == Protocol::Tcp)
+    if has_http && head.has_sidecar() && head.protocol(port) == Protocol::Tcp { oldest } else { None }
 }

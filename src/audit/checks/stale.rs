@@ -46,8 +46,10 @@ impl<'s> Generated<'s> {
             let parts = (1..name.len())
                 .rev()
                 .flat_map(|size| (0..=name.len() - size).filter_map(move |at| name.get(at..at + size)));
-            let mut former = parts.take_while(|_| !mentioned.is_empty()).map(|part| (namespace, kind, part));
-            if let Some(former) = former.find(|former| mentioned.contains(former) && !known.contains_key(former)) {
+            let mut former = parts.map(|part| (namespace, kind, part));
+            if !mentioned.is_empty()
+                && let Some(former) = former.find(|former| mentioned.contains(former) && !known.contains_key(former))
+            {
                 known.insert(former, workload);
                 renamed.push((workload, former.2));
             }

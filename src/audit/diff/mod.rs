@@ -207,7 +207,8 @@ impl Workload {
             (false, true) => ("can now", " in fewer cases"),
         };
         let ports = format!("{} {}", access.ports.join(", "), if access.ports.len() == 1 { "port" } else { "ports" });
-        let conditions = access.conditions.iter().filter(|_| gained).map(|it| quote(it)).join(" and ");
+        let conditions =
+            if gained { access.conditions.iter().map(|it| quote(it)).join(" and ") } else { String::new() };
         let depending = if conditions.is_empty() { "" } else { ", depending on " };
         let (who, verb, workload) = (quote(&access.who), access.can.verb(), quote(&self.label()));
         let paths = access.paths.iter().map(|it| quote(it)).join(", ");

@@ -193,7 +193,7 @@ fn workload(audited: &AuditedWorkload) -> Result<Workload, TooComplex> {
         role,
         from: caller.name(),
         ip: caller.ip,
-        user: caller.user.map(|(_, name)| name).filter(|_| role != callers::GROUP),
+        user: if role == callers::GROUP { None } else { caller.user.map(|(_, name)| name) },
         groups: caller.groups,
         access: columns.iter().map(|(_, cells, ..)| cells[index].clone()).collect(),
     };

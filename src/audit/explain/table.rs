@@ -153,7 +153,7 @@ fn headings(columns: &[Column]) -> Vec<[String; 2]> {
     };
     let counts = columns.iter().counts_by(|it| (it.purpose, number(it)));
     let heading = |column: &Column| {
-        let pods = column.pods.first().filter(|_| counts[&(column.purpose, number(column))] > 1);
+        let pods = if counts[&(column.purpose, number(column))] > 1 { column.pods.first() } else { None };
         [chain([column.purpose], pods.map(String::as_str)).join(" on "), number(column)]
     };
     columns.iter().map(heading).collect()

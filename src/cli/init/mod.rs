@@ -56,12 +56,10 @@ impl Init {
             "KubeRay's operator calls the RayJobs and RayServices here, so the NetworkPolicy must admit it. \
              Add --operator NAMESPACE/ACCOUNT"
         );
-        let controller = self
-            .choices
-            .controller
-            .or_else(|| controller_of(&resources).filter(|_| self.choices.platform != Platform::Kubeflow));
-        let mode =
-            self.choices.mode.or_else(|| mode_of(&resources).filter(|_| self.choices.platform != Platform::None));
+        let platform = self.choices.platform;
+        let shown_controller = if platform == Platform::Kubeflow { None } else { controller_of(&resources) };
+        let shown_mode = if platform == Platform::None { None } else { mode_of(&resources) };
+        let (controller, mode) = (self.choices.controller.or(shown_controller), self.choices.mode.or(shown_mode));
         let kptfile = Some(folder.join("Kptfile")).filter(|it| it.is_file());
         let text =
             template::ray_access(&self.choices, mode, controller, &workloads, kptfile.as_ref().map(|_| namespace));

@@ -167,9 +167,11 @@ impl NetworkPolicies {
                 .flatten()
                 .collect_vec()
         };
-        let near = selector
-            .demand()
-            .map_or_else(|| self.namespaces.keys().take_while(|_| !selector.reads_only(NAME_LABEL)).collect(), having);
+        let near = match selector.demand() {
+            Some(label) => having(label),
+            None if selector.reads_only(NAME_LABEL) => Vec::new(),
+            None => self.namespaces.keys().collect(),
+        };
         let selected = near.into_iter().filter(|name| self.namespace_fit(selector, name) == Fit::Yes);
         selector.values(NAME_LABEL).chain(selected.map(String::as_str)).collect()
     }

@@ -19,12 +19,17 @@ const SIDECAR_METRICS: [u16; 2] = [15020, 15090];
 fn kuberay_denies(input: &Input, cluster: &Cluster) -> (bool, bool) {
     let known = input.installation.may_have_kuberay(Version(1, 7, 0));
     let wanted = known && input.config.spec.network_policy.enabled != Some(false);
-    let policy = cluster.spec.network_policy.as_ref().filter(|_| wanted);
-    policy.map_or((false, false), |policy| (policy.denies_ingress(), policy.denies_egress()))
+    match &cluster.spec.network_policy {
+        Some(policy) if wanted => (policy.denies_ingress(), policy.denies_egress()),
+        _ => (false, false),
+    }
 }
 
 pub fn ingress(input: &Input, workload: &Workload) -> Option<Ingress> {
-    let cluster = workload.cluster.as_ref().filter(|_| workload.managed)?;
+    if !workload.managed {
+        return None;
+    }
+    let cluster = workload.cluster.as_ref()?;
     let asked_for = input.config.wants_network_policy().then_some(Ingress::AllGrants);
     asked_for.or(kuberay_denies(input, cluster).0.then_some(Ingress::PortGrants))
 }
@@ -45,22 +50,22 @@ pub fn policy(
     if ingress == Some(Ingress::AllGrants) {
         report_host_network(input.config, workload, report);
     }
-    let sidecar = || SIDECAR_METRICS.into_iter().filter(|_| input.has_sidecars(workload.namespace.as_deref()));
+    let sidecar = || if input.has_sidecars(workload.namespace.as_deref()) { &SIDECAR_METRICS[..] } else { &[] };
     let ports_of = |role| match role {
         AccessRole::View => [cluster.port(Endpoint::Dashboard)].into(),
         AccessRole::Run => [cluster.port(Endpoint::Dashboard), cluster.port(Endpoint::Client)].into(),
-        AccessRole::Metrics => planned.ports_of(Role::is_metrics).chain(sidecar()).collect(),
+        AccessRole::Metrics => planned.ports_of(Role::is_metrics).chain(sidecar().iter().copied()).collect(),
         AccessRole::Serve => planned.ports_of(Role::is_serve).chain([cluster.port(Endpoint::Serve)]).collect(),
     };
-    let peers = input.config.spec.network_policy.from.iter().filter(|_| ingress == Some(Ingress::AllGrants));
+    let peers = if ingress == Some(Ingress::AllGrants) { &input.config.spec.network_policy.from[..] } else { &[] };
     let policy = || NetworkPolicy {
         protected,
         ingress,
         egress,
         proxied,
         submitter: Labels::of([(SUBMITS_TO, &*naming::stem(workload))]),
-        peers: peers.filter_map(|peer| Some((peer, ports_of(peer.role?)))).collect(),
-        scraped_with: cluster.head.port(Role::Metrics).map(|port| (port, sidecar().collect())),
+        peers: peers.iter().filter_map(|peer| Some((peer, ports_of(peer.role?)))).collect(),
+        scraped_with: cluster.head.port(Role::Metrics).map(|port| (port, sidecar().iter().copied().collect())),
     };
     (ingress.is_some() || egress).then(|| network_policy::emit(input, &policy()))
 }

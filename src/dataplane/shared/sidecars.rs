@@ -99,7 +99,9 @@ impl Sidecars {
     pub fn parts(mut self, planned: &PlannedCluster, report: &mut Report) -> ClusterOutput {
         let &PlannedCluster { input, workload, ref protected, .. } = planned;
         planned.report_conflict(NamespaceMode::ambient_alone, "Set mesh.mode: ambient, or remove this label", report);
-        if let Some(place) = input.inventory.injection_disabled(workload).filter(|_| !workload.is_external()) {
+        if !workload.is_external()
+            && let Some(place) = input.inventory.injection_disabled(workload)
+        {
             let message = format!(
                 "with this, Istio gives no pod of {} a sidecar, so no policy would guard it. Use a namespace that has \
                  the label istio-injection=enabled, or no such label",

@@ -37,7 +37,7 @@ impl UseWaypoint<'_> {
     /// Service, with whether it goes through the waypoint.
     pub fn label_kuberays(&self, planned: &PlannedCluster, report: &mut Report) -> (Vec<Edit>, Vec<(Carried, bool)>) {
         let (workload, version) = (planned.workload, planned.input.installation.assumed_kuberay());
-        let serve = workload.serve_service(version).filter(|_| workload.kind == Kind::Service);
+        let serve = if workload.kind == Kind::Service { workload.serve_service(version) } else { None };
         // The head Service never uses the waypoint, since workers find GCS through it.
         let head = workload.random_head_service().or_else(|| workload.head_service(version));
         let (mut edits, mut labelled) = (Vec::new(), Vec::new());

@@ -34,7 +34,7 @@ pub fn plan(planned: &PlannedCluster, groups: &Service) -> (Vec<Edit>, Vec<Objec
 
     // Workers call GCS at the head Service's own address, if it has one.
     let head = workload.head_service(input.installation.assumed_kuberay());
-    let head = head.filter(|_| workload.names_its_cluster() && !cluster.head_is_headless()).map(|it| it.name);
+    let head = if workload.names_its_cluster() && !cluster.head_is_headless() { head.map(|it| it.name) } else { None };
     let services = chain([groups.meta.name.clone()], head);
     let services = services.filter(|host| sidecars::own_rule(input, workload, host).is_none());
     let hosts = chain([(meta.clone(), HOST.into())], services.map(|it| (meta.named(format!("{it}-mtls-peers")), it)));

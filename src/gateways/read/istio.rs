@@ -115,7 +115,9 @@ fn backends(shape: &Entrance, rule: &Rule, at: Option<&Field>, here: Option<&str
     let entrance = |destination: &Destination, headers: &Headers, field: Field| {
         let (there, service) = in_cluster(&destination.host)?;
         let mut place = shape.place.clone();
-        place.field.0.extend(field.0.iter().filter(|_| at.is_some()).cloned());
+        if at.is_some() {
+            place.field.0.extend(field.0.iter().cloned());
+        }
         Some(Entrance {
             place,
             backend: Backend::service(there.or(here), service, destination.port.number.clone()),

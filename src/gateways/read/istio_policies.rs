@@ -133,7 +133,10 @@ impl<'r> GatewayPolicies<'r> {
     /// Returns what the policies demand for these hosts and paths. `listeners` holds the gateway's listeners, each with
     /// whether it takes the route. Listeners are known only under the Gateway API.
     pub fn guard(&self, hosts: &[Text], paths: &[Path], listeners: &[(&Listener, bool)]) -> Guard {
-        let places = hosts.iter().cartesian_product(paths).take_while(|_| !self.rules.is_empty() || self.has_allow);
+        if self.rules.is_empty() && !self.has_allow {
+            return Guard::open();
+        }
+        let places = hosts.iter().cartesian_product(paths);
         let guards = places.map(|(host, path)| self.guard_by_class(&Requests::new(host, path, listeners)));
         Guard::any(guards.pad_using(1, |_| Guard::open()))
     }

@@ -39,9 +39,12 @@ pub(super) fn read<'r>(
         let listed = rule.middlewares.iter().map(|it| named(objects, (object.group(), kind), here, it)).collect();
         // `ClientIP` limits the callers' addresses only if the rule has no alternatives and does not negate that
         // matcher.
-        let blocks = arguments(&rule.r#match, &["ClientIP"])
-            .filter(|_| !rule.r#match.contains("||") && !rule.r#match.contains("!Cl"));
-        let of_route = Guard::all([guard(objects, listed), of_tls.clone(), addresses(blocks.map(|it| it.1))]);
+        let by_address = if rule.r#match.contains("||") || rule.r#match.contains("!Cl") {
+            Guard::open()
+        } else {
+            addresses(arguments(&rule.r#match, &["ClientIP"]).map(|it| it.1))
+        };
+        let of_route = Guard::all([guard(objects, listed), of_tls.clone(), by_address]);
         let path = |(matcher, text): (&str, &str)| Path {
             text: text.into(),
             kind: if matcher == "Path" { PathKind::Exact } else { PathKind::Prefix },
@@ -126,7 +129,9 @@ pub(super) fn guard(objects: &Objects, middlewares: Vec<Listed>) -> Guard {
             .middlewares
             .iter()
             .map(|own| named(objects, (object.group(), object.kind()), object.namespace(), own));
-        open.extend(inner.rev().take_while(|_| it.left_over().is_none()));
+        if it.left_over().is_none() {
+            open.extend(inner.rev());
+        }
         let mut headers = spec.headers.custom_request_headers.iter();
         if headers.any(|(name, value)| {
             !value.is_empty() && ["authorization", "cookie"].contains(&&*name.to_ascii_lowercase())

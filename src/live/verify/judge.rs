@@ -113,7 +113,7 @@ impl Outcome {
         let mut by_cause = IndexMap::<_, Vec<_>>::new();
         for (one, tried) in plan.tries.iter().zip(&this.tries) {
             if let Some((observed, fault)) = tried.observed.and_then(|it| Some((it, fault(audited, plan, one, it)?))) {
-                let fault = known.filter(|_| observed == Verdict::No).map_or(fault, cause_and_fix);
+                let fault = if observed == Verdict::No { known.map_or(fault, cause_and_fix) } else { fault };
                 by_cause.entry((observed == Verdict::Yes, fault)).or_default().push(tried);
             }
         }
@@ -150,11 +150,11 @@ impl Outcome {
                 .push(format!("{}, where nothing answers any caller", silent.iter().map(|it| &it.title).join(", ")));
         }
         // If the port-forward reached no port either, it is likelier that no caller was admitted than that Ray is down.
-        let is_needed = |it: &&&super::plan::ProbedPort| {
+        let can_forward = plan.targets.iter().any(|it| it.confirmed == Some(super::forward::CALLER));
+        let is_needed = |it: &super::plan::ProbedPort| {
             [Purpose::Dashboard, Purpose::Gcs].contains(&it.purpose) && audited.unreachable(it.end.1).is_none()
         };
-        let can_forward = plan.targets.iter().any(|it| it.confirmed == Some(super::forward::CALLER));
-        for target in silent.iter().filter(is_needed).filter(|_| can_forward) {
+        for target in silent.iter().filter(|it| can_forward && is_needed(it)) {
             let fix =
                 format!("Read its log: kubectl logs --namespace {} {}", plan.namespace, shell_word(&target.end.0));
             self.problems.push(Problem {
@@ -182,7 +182,8 @@ impl Outcome {
         let waiting = pods.iter().filter(|it| !it.is_ready()).collect_vec();
         let joined = plan.nodes.map_or(pods.len() - waiting.len(), |nodes| nodes - 1).min(pods.len());
         let what = format!("{joined} of {} workers {} joined", pods.len(), if joined == 1 { "has" } else { "have" });
-        let Some(pod) = waiting.first().copied().or(pods.first()).filter(|_| joined < pods.len()) else {
+        let absent = if joined < pods.len() { waiting.first().copied().or(pods.first()) } else { None };
+        let Some(pod) = absent else {
             return self.works.extend((joined > 0).then_some(what));
         };
         let cause = if pod.status.phase == "Pending" {
@@ -205,7 +206,7 @@ impl Outcome {
         if workload.kind == Kind::Cluster {
             return self.not_tried.push("the operator, which never calls a RayCluster's dashboard".into());
         }
-        let operator = installation.operator.as_ref().filter(|_| audited.head().in_mesh());
+        let operator = if audited.head().in_mesh() { installation.operator.as_ref() } else { None };
         let step = operator.and_then(|it| inventory.operator_step(it, workload, audited.head().is_ambient()));
         // The status stays even after the operator's sidecar has lost sight of the workload's Services.
         let is_hidden = operator.is_some_and(|it| {

@@ -152,8 +152,8 @@ impl<'s> Plan<'s> {
             ),
             ("serve", Purpose::Serve, cluster.port(Endpoint::Serve), "/-/healthz"),
         ];
-        for (name, purpose, port, path) in chain(of_head.into_iter().filter(|_| is_head), of_node).filter(|it| it.2 > 0)
-        {
+        let of_head = if is_head { &of_head[..] } else { &[] };
+        for &(name, purpose, port, path) in chain(of_head, &of_node).filter(|it| it.2 > 0) {
             let open: &[_] = match purpose {
                 Purpose::Dashboard if audited.installation.is_kubeflow() => &OPEN_PATHS,
                 Purpose::Serve if audited.installation.is_kubeflow() => &OPEN_PATHS[..1],
@@ -216,8 +216,8 @@ impl<'s> Plan<'s> {
         let (host, path) = place.split_at(place.find('/').unwrap_or(place.len()));
         let host = if ["*", "<kubeflow>"].contains(&host) { address.clone() } else { host.replace('*', PROBE) };
         let (installation, purpose) = (audited.installation, route.purpose.unwrap_or(Purpose::Dashboard));
-        let owner =
-            audited.inventory.policies().known_owner(audited.namespace).filter(|_| route.proxy == Proxy::Kubeflow);
+        let policies = audited.inventory.policies();
+        let owner = if route.proxy == Proxy::Kubeflow { policies.known_owner(audited.namespace) } else { None };
         let claim = owner.map(|owner| (installation.user_header().into(), installation.user(owner)));
         if route.proxy == Proxy::Kubeflow && claim.is_none() {
             self.skipped
@@ -275,7 +275,7 @@ impl<'s> Plan<'s> {
 
 fn callers(audited: &AuditedWorkload, elsewhere: &str) -> Vec<ProbePod> {
     let (installation, own) = (audited.installation, audited.namespace);
-    let editor = installation.profile_account().filter(|_| audited.inventory.policies().is_profile(own));
+    let editor = if audited.inventory.policies().is_profile(own) { installation.profile_account() } else { None };
     let is_ambient = audited.groups.iter().any(Pods::is_ambient);
     let has_mesh = editor.is_some() || audited.groups.iter().any(Pods::in_mesh);
     let caller = |title, namespace: &str, account: &str, in_mesh: bool| {

@@ -98,6 +98,7 @@ impl Run {
                 "sidecar.istio.io/proxyMemory": "64Mi", "sidecar.istio.io/proxyMemoryLimit": "1Gi",
             });
         }
+        let pull_secrets = if caller.namespace == plan.namespace { &head.image_pull_secrets[..] } else { &[] };
         let spec = compact(json!({
             "activeDeadlineSeconds": LIFETIME.as_secs(),
             "restartPolicy": "Never",
@@ -108,7 +109,7 @@ impl Run {
             // The head's node already has the image.
             "nodeName": head.node_name,
             "tolerations": head.tolerations,
-            "imagePullSecrets": head.image_pull_secrets.iter().filter(|_| caller.namespace == plan.namespace).collect_vec(),
+            "imagePullSecrets": pull_secrets,
             "securityContext": {"seccompProfile": {"type": "RuntimeDefault"}},
             "containers": [container],
         }));

@@ -23,6 +23,9 @@ fn word(verdict: Option<Verdict>) -> &'static str {
 /// Returns a table with a row for each endpoint and a column for each caller. The gateways, which have one caller,
 /// follow as plain lines.
 fn grid(tries: &[Tried]) -> Vec<String> {
+    if tries.is_empty() {
+        return Vec::new();
+    }
     let (gateways, direct): (Vec<_>, Vec<_>) = tries.iter().partition(|it| it.caller == "no login");
     let callers = direct.iter().map(|it| it.caller).unique().collect_vec();
     let margin = direct.iter().map(|it| it.endpoint.len()).max().unwrap_or_default() + 2;
@@ -39,7 +42,7 @@ fn grid(tries: &[Tried]) -> Vec<String> {
     let rows = direct.iter().map(|it| &it.endpoint).unique().map(row);
     let gateways = gateways.iter().map(|it| format!("  {}, with no login: {}", it.endpoint, cell(it)));
     let lines = chain!([title("gets in?", 0), title("expected/observed", 1)], rows, gateways);
-    lines.map(|line| printable(&line)).filter(|_| !tries.is_empty()).collect()
+    lines.map(|line| printable(&line)).collect()
 }
 
 impl Outcome {

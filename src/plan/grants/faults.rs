@@ -67,12 +67,10 @@ fn report_profiles(input @ &Input { config, inventory, .. }: &Input, report: &mu
         );
     }
     let listed = config.spec.profiles.iter().flat_map(|it| it.names.iter().flatten()).map(Namespace::as_str);
-    let shown = inventory
-        .objects
-        .of_kind("kubeflow.org", "Profile")
-        .map(Object::name)
-        .filter(|_| config.spec.profiles.as_ref().is_none_or(|it| it.from_input));
-    let mut known: HashSet<_> = chain(listed, shown).collect();
+    let mut known: HashSet<_> = listed.collect();
+    if config.spec.profiles.as_ref().is_none_or(|it| it.from_input) {
+        known.extend(inventory.objects.of_kind("kubeflow.org", "Profile").map(Object::name));
+    }
     if known.is_empty() && config.spec.profiles.is_none() {
         return;
     }

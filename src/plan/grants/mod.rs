@@ -30,7 +30,7 @@ fn reaches(role: AccessRole, port: Role) -> bool {
 /// where a route keeps an application's prefix, the sidecar admits the controller below that prefix alone.
 pub fn of_controller(input: &Input, route: &Route) -> Vec<Grant> {
     let Some(port) = route.ray.and_then(|target| target.port) else { return Vec::new() };
-    let prefix = route.kept().filter(|_| input.has_sidecars(route.meta.namespace.as_deref()));
+    let prefix = if input.has_sidecars(route.meta.namespace.as_deref()) { route.kept() } else { None };
     let of_caller = |caller: &Caller| {
         let paths = match (prefix, caller) {
             (None, _) | (_, Caller::KubeflowGateway) => vec![None],
@@ -126,7 +126,7 @@ pub fn complete(input: &Input, route: &mut Route) {
 pub fn of_upgrade(input: &Input, workload: &Workload, cluster: &Cluster, report: &mut Report) -> Option<Grant> {
     let (route, config) =
         (crate::gateways::of_upgrade(&EntranceReader::new(input.inventory), workload, cluster)?, input.config);
-    let caller = route.caller.as_deref().cloned().filter(|_| config.obeys_workloads());
+    let caller = if config.obeys_workloads() { route.caller.as_deref().cloned() } else { None };
     let roles = chain(
         input.grants_for(workload).filter(|it| !it.to.logs_in()).map(|it| it.role),
         config.spec.network_policy.from.iter().filter_map(|it| it.role),

@@ -37,7 +37,7 @@ impl Case {
     /// TCP carries no address of an earlier hop.
     fn sendable(&self, request: Request) -> Request {
         let http = self.protocols.iter().all(|&(port, protocol)| port != request.port || protocol == Protocol::Http);
-        Request { remote_ip: request.remote_ip.filter(|_| http).or(request.ip), ..request }
+        Request { remote_ip: if http { request.remote_ip.or(request.ip) } else { request.ip }, ..request }
     }
 }
 

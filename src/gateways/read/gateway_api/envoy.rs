@@ -24,10 +24,10 @@ type Policy<'p> = Typed<'p, SecurityPolicy>;
 fn proxy_settings<'i>(gateway: &ParentGateway, inventory: &'i Inventory) -> [Option<Typed<'i, EnvoyProxy>>; 2] {
     // Only the namespace that the reference means counts, since an EnvoyProxy of that name elsewhere may be a tenant's.
     let find = |reference: &Reference, namespace: Option<&str>| {
-        let named = inventory
-            .objects
-            .named(namespace, &reference.name)
-            .filter(|_| reference.kind_or(GROUP, "EnvoyProxy") == (GROUP, "EnvoyProxy"));
+        if reference.kind_or(GROUP, "EnvoyProxy") != (GROUP, "EnvoyProxy") {
+            return None;
+        }
+        let named = inventory.objects.named(namespace, &reference.name);
         named.filter(|it| it.namespace().or(inventory.namespace) == namespace).find_map(Object::typed)
     };
     let own = gateway
@@ -41,9 +41,9 @@ fn proxy_settings<'i>(gateway: &ParentGateway, inventory: &'i Inventory) -> [Opt
 pub fn proxies(gateway: &ParentGateway, inventory: &Inventory) -> Option<(Caller, Option<ProxyKind>)> {
     let [own, of_class] = proxy_settings(gateway, inventory);
     // The Gateway's own EnvoyProxy replaces that of its class, unless it sets `mergeType`.
-    let layers = chain(own, of_class.filter(|_| own.is_none_or(|it| it.merge_type.is_some())));
-    let layers = layers.map(|it| &it.spec().provider.kubernetes).collect_vec();
-    let merged = gateway.class_name.filter(|_| of_class.is_some_and(|it| it.merge_gateways));
+    let inherited = if own.is_none_or(|it| it.merge_type.is_some()) { of_class } else { None };
+    let layers = chain(own, inherited).map(|it| &it.spec().provider.kubernetes).collect_vec();
+    let merged = if of_class.is_some_and(|it| it.merge_gateways) { gateway.class_name } else { None };
 
     let home = inventory.installation.of(gateway.here).get(Key::EnvoyGateway).unwrap_or(ENVOY_GATEWAY_HOME);
     let is_beside = home == BESIDE_GATEWAY;
@@ -93,7 +93,10 @@ pub fn inherited<'r>(route_rule: &RouteRule<'r, '_>) -> Vec<Option<Policy<'r>>> 
     let mut sections = route_rule.listeners.iter().map(|it| Some(it.name.as_str())).collect_vec();
     if sections.is_empty() {
         let own = route_rule.reference.section_name.as_deref();
-        sections.extend(chain([own], attached.iter().map(|it| it.section).filter(|_| own.is_none())));
+        sections.push(own);
+        if own.is_none() {
+            sections.extend(attached.iter().map(|it| it.section));
+        }
     }
     let of_section = |section| narrowest_policies(&attached, section).into_iter().map(Some).pad_using(1, |_| None);
     sections
@@ -119,7 +122,7 @@ pub(super) fn guard(route_rule: &RouteRule) -> Guard {
         (narrowest_policies(&route_rule.on_route(), route_rule.rule.name.as_deref()), inherited(route_rule));
     let of_pair = |(own, parent): (Option<Policy>, Option<Policy>)| {
         // A route's policy replaces all of the Gateway's policy, unless it sets `mergeType`.
-        let parent = parent.filter(|_| own.is_none_or(|it| it.merge_type.is_some()));
+        let parent = if own.is_none_or(|it| it.merge_type.is_some()) { parent } else { None };
         if let Some(unknown) = chain(own, parent).find_map(unknown_in) {
             return unknown;
         }
@@ -179,7 +182,10 @@ fn of_spec(spec: &SecurityPolicy, is_http: bool) -> Guard {
     let rules = spec.authorization.as_ref().map(|it| authorization(it, jwt));
     if !is_http {
         let by_address = |it: &Authorization| it.rules.iter().all(|rule| rule.principal.jwt.is_none());
-        return rules.filter(|_| spec.authorization.as_ref().is_some_and(by_address)).unwrap_or_else(Guard::open);
+        return match rules {
+            Some(rules) if spec.authorization.as_ref().is_some_and(by_address) => rules,
+            _ => Guard::open(),
+        };
     }
     let needs_token = !jwt.providers.is_empty() && !jwt.optional && !jwt.fail_open;
     let session = oidc.as_ref().and_then(|it| match it.pass_through_auth_header {
@@ -238,8 +244,8 @@ fn authorization(Authorization { default_action, rules }: &Authorization, jwt: &
                 unmatched(format!("{not_denied:?}{rule:?}"))
             } else {
                 // A token of another provider would escape the rule whatever its claims.
-                let lacks = lacks_claim(rule)
-                    .filter(|_| jwt.providers.iter().all(|it| principal.jwt.iter().any(|own| own.provider == it.name)));
+                let covers_all = jwt.providers.iter().all(|it| principal.jwt.iter().any(|own| own.provider == it.name));
+                let lacks = if covers_all { lacks_claim(rule) } else { None };
                 not_denied.and(&lacks.map_or_else(|| unmatched(format!("{rule:?}")), Guard::from))
             };
             continue;

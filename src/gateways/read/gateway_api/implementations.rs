@@ -85,11 +85,8 @@ fn istio_policies<'r>(route_rule: &RouteRule<'r, '_>) -> Rc<GatewayPolicies<'r>>
 
 fn of_istio(route_rule: &RouteRule) -> Guard {
     let takes = |listener: &Listener| route_rule.listeners.iter().any(|it| std::ptr::eq(*it, listener));
-    let by_port = route_rule
-        .reference
-        .port
-        .filter(|_| route_rule.listeners.is_empty())
-        .map(|port| Listener { port, ..Listener::default() });
+    let port = if route_rule.listeners.is_empty() { route_rule.reference.port } else { None };
+    let by_port = port.map(|port| Listener { port, ..Listener::default() });
     let others = route_rule
         .gateway
         .all_listeners(route_rule.inventory())
@@ -140,7 +137,10 @@ pub fn has_iap(policy: &Object) -> bool {
 
 /// Only the oldest of a Service's policies takes effect, so each policy counts as an alternative.
 fn of_gke(route_rule: &RouteRule) -> Guard {
-    let Some(to) = route_rule.backend.filter(|_| route_rule.is_http()) else { return Guard::open() };
+    if !route_rule.is_http() {
+        return Guard::open();
+    }
+    let Some(to) = route_rule.backend else { return Guard::open() };
     let policies = gke_policies(
         route_rule.inventory(),
         "GCPBackendPolicy",

@@ -54,9 +54,11 @@ pub fn ways<'r>(
         let gateway = &ParentGateway::of(inventory, namespace, reference, class_name);
         let accepting = gateway.accepting(route, spec, reference, inventory);
         let (listeners, refusal) = (accepting.as_deref().unwrap_or_default(), accepting.as_ref().err().copied());
-        let of_listeners =
-            listeners.iter().map(|it| it.hostname.clone().unwrap_or("*".into())).filter(|_| spec.hostnames.is_empty());
-        let hosts = &or_else(spec.hostnames.iter().cloned().chain(of_listeners).unique(), "*");
+        let hosts = &if spec.hostnames.is_empty() {
+            or_else(listeners.iter().map(|it| it.hostname.clone().unwrap_or("*".into())).unique(), "*")
+        } else {
+            spec.hostnames.iter().cloned().unique().collect()
+        };
         for (index, rule) in spec.rules.iter().enumerate() {
             let (at, paths) = (Field::new("spec.rules").index(index), &or_else(rule.matches.iter().map(path), "/"));
             let route_rule = RouteRule {

@@ -138,9 +138,11 @@ impl<'g> ParentGateway<'g> {
 
     /// Returns the identity with which the Gateway calls the backends, if it is known.
     pub fn caller(&self, inventory: &Inventory) -> Option<Caller> {
-        let usual =
-            (Implementer::of(self.implementation.filter(|_| self.other_kind.is_none())?).caller)(self, inventory);
-        let spellings = [self.namespace, self.namespace.filter(|_| self.namespace != self.here)];
+        if self.other_kind.is_some() {
+            return None;
+        }
+        let usual = (Implementer::of(self.implementation?).caller)(self, inventory);
+        let spellings = [self.namespace, if self.namespace == self.here { None } else { self.namespace }];
         let named =
             spellings.into_iter().find_map(|it| stated_value(inventory, Key::Proxies, self.here, (it, self.name)));
         match (named, usual) {
@@ -195,6 +197,9 @@ impl<'g> ParentGateway<'g> {
             Some(set) => (&set.spec().listeners[..], set.object.namespace()),
             None => (self.object.map_or(&[][..], |it| &it.spec().listeners), self.namespace),
         };
+        if all.is_empty() {
+            return Ok(Vec::new());
+        }
         let is_named = |it: &Listener| {
             reference.section_name.as_ref().is_none_or(|name| *name == it.name)
                 && reference.port.is_none_or(|port| port == it.port)
@@ -236,7 +241,7 @@ impl<'g> ParentGateway<'g> {
             (&takes_host, "has no listener for this host. Choose a host within a listener's `hostname`"),
         ];
         let mut listeners = all.iter().collect_vec();
-        for (takes, refusal) in steps.into_iter().filter(|_| !all.is_empty()) {
+        for (takes, refusal) in steps {
             listeners.retain(|listener| takes(listener));
             if listeners.is_empty() {
                 return Err(refusal);

@@ -133,8 +133,9 @@ impl<'r, 'w> RouteRule<'r, 'w> {
 
         // An implementation that raygate does not know may read a login from any annotation.
         let is_generic = self.gateway.implementation.is_none_or(|it| it == Implementation::Generic);
-        let annotated = chain([self.route], self.gateway.object.map(|it| it.object)).filter(move |_| is_generic);
-        let annotations = annotated.filter_map(|object| {
+        let annotated =
+            if is_generic { [Some(self.route), self.gateway.object.map(|it| it.object)] } else { [None; 2] };
+        let annotations = annotated.into_iter().flatten().filter_map(|object| {
             let key = object
                 .annotations()
                 .keys()

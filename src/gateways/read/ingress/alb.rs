@@ -49,11 +49,11 @@ fn login(path: &IngressPath, _: &Inventory) -> Evidence {
         chain(path.annotations, of_service).map(|(key, value)| (key.clone(), value.clone())).collect();
     let value = |key| annotations.filled(PREFIX, key);
     let provider = match value("auth-type") {
+        _ if value("auth-on-unauthenticated-request") == Some("allow") => None,
         Some("oidc") => value("auth-idp-oidc"),
         Some("cognito") => value("auth-idp-cognito"),
         _ => None,
     };
-    let provider = provider.filter(|_| value("auth-on-unauthenticated-request") != Some("allow"));
     // The modes `off` and `passthrough` refuse nobody.
     let ports: Vec<MutualAuthentication> = value("mutual-authentication").map(parsed).unwrap_or_default();
     if provider.or(value("jwt-validation")).is_none() && !ports.iter().any(|port| port.mode == "verify") {

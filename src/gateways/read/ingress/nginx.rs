@@ -121,5 +121,7 @@ pub fn tcp_services<'r>(
             ..Entrance::new(object, &Field::new("data").key(key), Parent::ingress_class(Some("nginx")))
         })
     };
-    found.entrances.extend(map.data.iter().take_while(|_| !object.name().contains("udp")).filter_map(entrance));
+    if !object.name().contains("udp") {
+        found.entrances.extend(map.data.iter().filter_map(entrance));
+    }
 }
