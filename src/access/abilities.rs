@@ -72,14 +72,14 @@ fn table() -> Vec<(Purpose, Ability, Requests)> {
 }
 
 /// The requests that give one ability on the ports of one purpose.
-pub struct Use {
+pub struct AbilityRequests {
     pub purpose: Purpose,
     pub ability: Ability,
     pub requests: Requests,
 }
 
 /// Returns the uses of a pod with these ports, the most severe ability first.
-pub fn uses(port_groups: &[PortGroup]) -> Vec<Use> {
+pub fn uses(port_groups: &[PortGroup]) -> Vec<AbilityRequests> {
     thread_local!(static TABLE: Vec<(Purpose, Ability, Requests)> = table());
     let mut ports = std::collections::BTreeMap::<Purpose, Ports>::new();
     for group in port_groups {
@@ -88,7 +88,7 @@ pub fn uses(port_groups: &[PortGroup]) -> Vec<Use> {
     let ports: Vec<_> = ports.into_iter().map(|(purpose, ports)| (purpose, ports.requests())).collect();
     let on_own_ports = |&(purpose, ability, ref requests): &(Purpose, Ability, Requests)| {
         let (_, ports) = ports.iter().find(|(its, _)| *its == purpose)?;
-        Some(Use { purpose, ability, requests: ports.clone() & requests.clone() })
+        Some(AbilityRequests { purpose, ability, requests: ports.clone() & requests.clone() })
     };
     TABLE.with(|table| table.iter().filter_map(on_own_ports).collect())
 }

@@ -7,7 +7,7 @@ use itertools::{Itertools, chain};
 use super::requests::Requests;
 use super::{AuditedWorkload, Destination, Pods, Ports, Purpose, Requester, sender};
 use crate::cluster::kubeflow::{GROUPS_HEADER, TOKEN_HEADER};
-use crate::cluster::network::{Endpoint, Fit};
+use crate::cluster::network::{Endpoint, Match};
 use crate::cluster::{Effect, Unknown, Visibility};
 use crate::config::Account;
 use crate::gateways::Proxy;
@@ -26,7 +26,7 @@ pub struct Visitor<'v> {
 }
 
 /// The verdicts that a visitor's request gets at each step towards one destination.
-pub struct Passage<'s> {
+pub struct RouteVerdicts<'s> {
     pub verdict: Verdict,
     /// Whether the route leads to the path that the visitor wants.
     pub carries: Verdict,
@@ -153,11 +153,11 @@ impl<'s> AuditedWorkload<'s> {
         let port = pods.port_on_the_wire(request.port, request.principal.is_some());
         match self.inventory.network_policies().egress(sender(request), (called, &pods.group.pod), port) {
             _ if decision.verdict == Verdict::No => decision,
-            Some((Fit::No, policy)) if policy.namespace.is_none() && sender(request).namespace != self.namespace => {
+            Some((Match::No, policy)) if policy.namespace.is_none() && sender(request).namespace != self.namespace => {
                 decision.depending_on(&format!("{} not being applied to the caller's namespace", policy.place.subject))
             }
-            Some((Fit::No, policy)) => Decision::refused(DecidedBy::NoEgress(&policy.place)),
-            Some((Fit::If(on), policy)) => {
+            Some((Match::No, policy)) => Decision::refused(DecidedBy::NoEgress(&policy.place)),
+            Some((Match::If(on), policy)) => {
                 decision.depending_on(&format!("{on}, for egress under {}", policy.place.subject))
             }
             _ => decision,
@@ -166,7 +166,7 @@ impl<'s> AuditedWorkload<'s> {
 
     /// Follows a visitor's request to `to`.
     /// The login must pass the visitor, and a pod behind the Service must admit the proxy.
-    pub fn passage(&self, to: &Destination, Visitor { names, request }: &Visitor) -> Passage<'s> {
+    pub fn passage(&self, to: &Destination, Visitor { names, request }: &Visitor) -> RouteVerdicts<'s> {
         let outside = Requester { ip: request.ip, ..Requester::default() };
         let sent = to.paths_for(&request.normal_path());
         let login = sent.iter().flatten().map(|path| to.guard.admits(names, Some((&request.method, path)))).max();
@@ -225,7 +225,7 @@ impl<'s> AuditedWorkload<'s> {
         if at_pod.verdict == Verdict::No && !is_known {
             at_pod = at_pod.depending_on("the proxy arriving as someone whom the pods admit");
         }
-        Passage { verdict: login.min(at_pod.verdict).min(carries), carries, login, at_pod }
+        RouteVerdicts { verdict: login.min(at_pod.verdict).min(carries), carries, login, at_pod }
     }
 
     /// Whether the route object of `to` hands a user's token to the pods' proxy, and that proxy verifies the token.
@@ -243,7 +243,7 @@ impl<'s> AuditedWorkload<'s> {
         &self,
         port: u16,
         visitor: &Visitor,
-    ) -> (Verdict, Option<(&Destination<'s>, Passage<'s>)>, Option<String>) {
+    ) -> (Verdict, Option<(&Destination<'s>, RouteVerdicts<'s>)>, Option<String>) {
         let all = self.destinations.iter().filter(|it| it.ray_port == Some(port) || it.port == Some(port));
         let best = all
             .map(|it| (it, self.passage(it, visitor)))

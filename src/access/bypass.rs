@@ -1,14 +1,14 @@
 //! Requests that a waypoint refuses, and that get in all the same when they are sent to the pod.
 
 use super::requests::{Dimension, Requests, Space, TooComplex};
-use super::{Ability, AuditedWorkload, ExampleRequest, Pods, Waypointed};
+use super::{Ability, AuditedWorkload, ExampleRequest, Pods, WaypointHop};
 use crate::cluster::kubeflow;
 use crate::config::Account;
 use crate::istio::{Author, DecidedBy, Verdict};
 
-pub struct Bypass<'d, 's> {
+pub struct WaypointBypass<'d, 's> {
     pub pods: &'d Pods<'s>,
-    pub waypoint: &'d Waypointed<'s>,
+    pub waypoint: &'d WaypointHop<'s>,
     /// The rule or setting by which the pods admit the request.
     pub decided_by: DecidedBy<'s>,
     pub witness: ExampleRequest,
@@ -19,7 +19,7 @@ impl<'s> AuditedWorkload<'s> {
     ///
     /// A caller whom the pods admit by name, and whom the waypoint's policies do not mention, is meant to call the pods
     /// directly, as the operator does. So is every caller whom Kubeflow or raygate admits at the pods.
-    pub fn bypasses(&self) -> Result<Vec<Bypass<'_, 's>>, TooComplex> {
+    pub fn bypasses(&self) -> Result<Vec<WaypointBypass<'_, 's>>, TooComplex> {
         let mut found = Vec::new();
         for (pods, sets) in self.groups.iter().zip(self.sets()).filter(|(pods, _)| !pods.waypoints.is_empty()) {
             let direct = pods.direct_admission();
@@ -40,7 +40,7 @@ impl<'s> AuditedWorkload<'s> {
                         })
                     })?;
                     if let Some((decided_by, witness)) = first {
-                        found.push(Bypass {
+                        found.push(WaypointBypass {
                             pods,
                             waypoint,
                             decided_by,

@@ -7,10 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::applications::NamedPaths;
 use super::audience::Formulas;
 use super::requests::{Dimension, Requests, Set, Space, TooComplex};
-use super::workload::Sets;
+use super::workload::PodRequests;
 use super::{Ability, Audience, AuditedWorkload, ExampleRequest, Purpose};
 
-pub struct Change {
+pub struct AccessChange {
     pub gained: bool,
     pub audience: Audience,
     pub ability: Ability,
@@ -26,19 +26,19 @@ pub struct Change {
 }
 
 /// The old or the new side of the comparison, which may lack the workload.
-struct Version<'d, 's> {
+struct Side<'d, 's> {
     audited: Option<&'d AuditedWorkload<'s>>,
     past_own_checks: Requests,
 }
 
-impl Version<'_, '_> {
-    fn sets(&self) -> &[Sets<'_>] {
+impl Side<'_, '_> {
+    fn sets(&self) -> &[PodRequests<'_>] {
         self.audited.map_or(&[], |audited| audited.sets())
     }
 
     /// Returns, for each group of pods, the requests that are admitted and give the ability.
     fn giving(&self, space: &mut Space, key: (Ability, Purpose)) -> Vec<Set> {
-        let giving = |sets: &Sets| {
+        let giving = |sets: &PodRequests| {
             let Some(it) = sets.uses.iter().find(|it| (it.ability, it.purpose) == key) else { return Set::NONE };
             [&it.requests, &sets.admitted, &self.past_own_checks]
                 .into_iter()
@@ -75,21 +75,24 @@ fn with_public(space: &mut Space, set: Set, audiences: &Formulas) -> Set {
 pub fn changes<'s>(
     old: Option<&AuditedWorkload<'s>>,
     new: Option<&AuditedWorkload<'s>>,
-) -> Result<Vec<Change>, TooComplex> {
+) -> Result<Vec<AccessChange>, TooComplex> {
     let Some(any) = new.or(old) else { return Ok(Vec::new()) };
     let past_own_checks =
         |audited: Option<&AuditedWorkload>| audited.map_or_else(Requests::none, AuditedWorkload::past_own_checks);
-    let old = Version { audited: old, past_own_checks: past_own_checks(old) };
-    let new = Version { audited: new, past_own_checks: past_own_checks(new) };
+    let old = Side { audited: old, past_own_checks: past_own_checks(old) };
+    let new = Side { audited: new, past_own_checks: past_own_checks(new) };
     let (audiences, trust) = (Formulas::of(any.installation), &any.installation.trust);
     let own = Requests::is(Dimension::Namespace, any.namespace);
     let all = || old.sets().iter().chain(new.sets());
     let keys: BTreeSet<_> = all().flat_map(|sets| &sets.uses).map(|it| (it.ability, it.purpose)).collect();
     let named = NamedPaths::of(old.audited.into_iter().chain(new.audited));
-    let formulas =
-        all().flat_map(Sets::formulas).chain(audiences.all()).chain([&own, &old.past_own_checks, &new.past_own_checks]);
+    let formulas = all().flat_map(PodRequests::formulas).chain(audiences.all()).chain([
+        &own,
+        &old.past_own_checks,
+        &new.past_own_checks,
+    ]);
     any.solve(formulas.chain(named.formulas()), |space| {
-        let mut changes = BTreeMap::<_, Change>::new();
+        let mut changes = BTreeMap::<_, AccessChange>::new();
         for (ability, purpose) in keys {
             let (before, after) = (old.giving(space, (ability, purpose)), new.giving(space, (ability, purpose)));
             for (gained, version, having, lacking) in [(true, &new, &after, &before), (false, &old, &before, &after)] {
@@ -110,8 +113,16 @@ pub fn changes<'s>(
                     });
                     let Some(witness) = witness else { continue };
                     let key = (!gained, ability, audience.clone(), partly, conditions.clone());
-                    let first =
-                        Change { gained, audience, ability, purposes: Vec::new(), paths, partly, conditions, witness };
+                    let first = AccessChange {
+                        gained,
+                        audience,
+                        ability,
+                        purposes: Vec::new(),
+                        paths,
+                        partly,
+                        conditions,
+                        witness,
+                    };
                     changes.entry(key).or_insert(first).purposes.push(purpose);
                 }
             }
@@ -122,8 +133,8 @@ pub fn changes<'s>(
 
 /// Drops the changes that a more severe change implies: running code implies every other ability, and calling Serve
 /// implies reaching its health checks.
-fn without_implied(mut changes: Vec<Change>) -> Vec<Change> {
-    let key = |it: &Change, ability| (ability, it.gained, it.audience.clone(), it.conditions.clone());
+fn without_implied(mut changes: Vec<AccessChange>) -> Vec<AccessChange> {
+    let key = |it: &AccessChange, ability| (ability, it.gained, it.audience.clone(), it.conditions.clone());
     let all: BTreeSet<_> = changes.iter().map(|it| key(it, it.ability)).collect();
     changes.retain(|it| {
         let has = |ability| ability != it.ability && all.contains(&key(it, ability));

@@ -5,10 +5,10 @@ use std::rc::Rc;
 use super::{AuditedWorkload, Pods, Purpose, Requester};
 use crate::cluster::Service;
 use crate::config::{Account, Endpoint, Principal};
-use crate::gateways::{Backend, Entrance, Proxy};
+use crate::gateways::{Entrance, EntranceBackend, Proxy};
 use crate::istio::Policy;
 use crate::model::{self, Demand, Guard, Login};
-use crate::ray::{HAS_AUTH_OPTIONS, Token};
+use crate::ray::{HAS_AUTH_OPTIONS, TokenAuth};
 
 #[derive(derive_more::Deref)]
 pub struct Destination<'s> {
@@ -50,7 +50,7 @@ impl<'s> Destination<'s> {
 
     /// Returns the destinations of an Entrance that the workload itself asks for.
     pub(super) fn of_pods(entrance: &Rc<Entrance>) -> Vec<Self> {
-        let Backend::Pods { port, .. } = entrance.backend else { return Vec::new() };
+        let EntranceBackend::Pods { port, .. } = entrance.backend else { return Vec::new() };
         entrance.urls().into_iter().map(|url| Self::new(entrance, url, None, Some(port))).collect()
     }
 
@@ -92,8 +92,8 @@ impl<'s> Destination<'s> {
             self.strengthen_login(&unread(format!("the dashboard answering there, although it {state}")));
         }
         let Some(purpose) = self.purpose else { return };
-        let may_be_dropped =
-            audited.cluster.token() == Token::ByOptions && audited.installation.assumed_kuberay() < HAS_AUTH_OPTIONS;
+        let may_be_dropped = audited.cluster.token() == TokenAuth::ByOptions
+            && audited.installation.assumed_kuberay() < HAS_AUTH_OPTIONS;
         match audited.own_check(purpose) {
             Some(super::answer::TOKEN) if may_be_dropped => {
                 self.strengthen_login(&unread("a KubeRay that keeps `authOptions`, from 1.5.1".into()));

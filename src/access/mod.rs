@@ -24,13 +24,13 @@ mod unknown;
 mod tests;
 
 pub use abilities::Ability;
-pub use answer::{Passage, Visitor, in_plaintext};
+pub use answer::{RouteVerdicts, Visitor, in_plaintext};
 pub use audience::{Audience, Choice};
-pub use bypass::Bypass;
+pub use bypass::WaypointBypass;
 pub use callers::{ExampleRequest, Requester, flag_with};
-pub use changes::{Change, changes};
+pub use changes::{AccessChange, changes};
 pub use destination::Destination;
-pub use guards::{Waypointed, sender};
+pub use guards::{WaypointHop, sender};
 pub use openings::{CallerKind, Opening};
 pub use pods::{Pods, PortGroup, Purpose};
 pub use reach::Reach;

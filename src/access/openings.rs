@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::audience::{Formulas, groups_header};
 use super::requests::{Dimension, Requests, Set, Space, TooComplex};
-use super::workload::Sets;
+use super::workload::PodRequests;
 use super::{Ability, AuditedWorkload, ExampleRequest, Pods, Ports, Purpose};
 use crate::config::{Account, EDITOR};
 use crate::istio::{DecidedBy, Decision, Verdict};
@@ -35,7 +35,7 @@ pub struct Opening<'d, 's> {
     pub witness: ExampleRequest,
 }
 
-struct Outside {
+struct OutsiderFormulas {
     audiences: Formulas,
     own_namespace: Requests,
     /// This formula names Kubeflow's editor account, so that the solver tells it apart from a
@@ -44,7 +44,7 @@ struct Outside {
     past_own_checks: Requests,
 }
 
-impl Outside {
+impl OutsiderFormulas {
     fn formulas(&self) -> impl Iterator<Item = &Requests> {
         self.audiences.all().chain([&self.own_namespace, &self.editor, &self.past_own_checks])
     }
@@ -92,13 +92,13 @@ impl Outside {
 impl<'s> AuditedWorkload<'s> {
     /// Returns the openings, ordered by pods, then by grant, then by kind of caller, and then the most severe first.
     pub fn openings(&self) -> Result<Vec<Opening<'_, 's>>, TooComplex> {
-        let outside = Outside {
+        let outside = OutsiderFormulas {
             audiences: Formulas::of(self.installation),
             own_namespace: Requests::is(Dimension::Namespace, self.namespace),
             editor: Requests::is(Dimension::Account, EDITOR),
             past_own_checks: self.past_own_checks(),
         };
-        self.solve(self.sets().iter().flat_map(Sets::formulas).chain(outside.formulas()), |space| {
+        self.solve(self.sets().iter().flat_map(PodRequests::formulas).chain(outside.formulas()), |space| {
             let mut openings = Vec::new();
             for (pods, sets) in self.groups.iter().zip(self.sets()) {
                 for (decided_by, granted) in &sets.admission.grants {

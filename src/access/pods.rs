@@ -5,7 +5,7 @@ use std::ptr::from_ref;
 
 use itertools::{Itertools, chain};
 
-use super::guards::Waypointed;
+use super::guards::WaypointHop;
 use crate::cluster::network::{Direction, Isolation};
 use crate::cluster::waypoints::HBONE_PORT;
 use crate::cluster::{Cause, Effect, EnvoyFilter, Injection, Inventory, Service, Unknown};
@@ -25,7 +25,7 @@ pub struct Pods<'s> {
     pub services: Vec<&'s Service<'s>>,
     /// The pods' sidecar or ztunnel, or `None` if the installation has no mesh.
     pub proxy: Option<Authorizer<'s>>,
-    pub waypoints: Vec<Waypointed<'s>>,
+    pub waypoints: Vec<WaypointHop<'s>>,
     /// The EnvoyFilters that apply to the pods' sidecar.
     pub filters: Vec<&'s EnvoyFilter>,
     /// The objects that select the pods or their waypoints, and that raygate cannot read.
@@ -35,11 +35,11 @@ pub struct Pods<'s> {
     pub port_groups: Vec<PortGroup>,
     subject: &'s Subject,
     /// The ports that Services name.
-    listed: BTreeMap<u16, Listing>,
+    listed: BTreeMap<u16, PortListing>,
 }
 
 #[derive(Clone, Copy)]
-struct Listing {
+struct PortListing {
     protocol: Protocol,
     headless: bool,
 }
@@ -100,7 +100,7 @@ impl<'s> Pods<'s> {
             Authorizer { kind, namespace, trust: &inventory.installation.trust, policies, peers }
         });
         let waypoints =
-            proxy.as_ref().map(|_| Waypointed::all(inventory, (workload, namespace), (group, &labels), &services));
+            proxy.as_ref().map(|_| WaypointHop::all(inventory, (workload, namespace), (group, &labels), &services));
         let ingress = inventory.network_policies().isolation(Direction::Ingress, namespace, &labels);
         let has_sidecar = proxy.is_some() && matches!(injection, Injection::Injected | Injection::IfNamespaceAsks);
         let filters = has_sidecar.then(|| inventory.envoy_filters().selecting(&[Some(namespace), None, root], &labels));
@@ -276,7 +276,7 @@ impl<'s> Pods<'s> {
             .iter()
             .flat_map(Authorizer::named_ports)
             .chain(self.annotated_ports())
-            .chain(self.waypoints.iter().flat_map(Waypointed::named_ports))
+            .chain(self.waypoints.iter().flat_map(WaypointHop::named_ports))
             .collect();
         let rules = self.ingress.iter().flat_map(|isolation| &isolation.rules);
         let opened: Vec<Ports> =
@@ -314,11 +314,11 @@ impl<'s> Pods<'s> {
     }
 }
 
-fn listings(services: &[&Service], group: &Group) -> BTreeMap<u16, Listing> {
-    let mut listed: BTreeMap<u16, (Listing, bool)> = BTreeMap::new();
+fn listings(services: &[&Service], group: &Group) -> BTreeMap<u16, PortListing> {
+    let mut listed: BTreeMap<u16, (PortListing, bool)> = BTreeMap::new();
     for service in services {
         for (number, port) in service.ports.iter().filter_map(|port| Some((port.target(&group.pod)?, port))) {
-            let first = (Listing { protocol: port.protocol, headless: false }, service.object.is_none());
+            let first = (PortListing { protocol: port.protocol, headless: false }, service.object.is_none());
             let (listing, by_kuberay) = listed.entry(number).or_insert(first);
             listing.headless |= service.headless && port.number == number;
             // KubeRay creates its Service just after the manifests are applied. Its name gives it precedence only if

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::applications::NamedPaths;
 use super::audience::{Formulas, groups_header};
 use super::requests::{Dimension, Requests, Set, Space, TooComplex};
-use super::workload::Sets;
+use super::workload::PodRequests;
 use super::{Ability, Audience, AuditedWorkload, ExampleRequest, Ports, Requester};
 use crate::cluster::kubeflow::OPEN_PATHS;
 use crate::istio::{Author, DecidedBy, Decision, Request, Verdict};
@@ -32,7 +32,8 @@ impl<'s> AuditedWorkload<'s> {
         let telling = !Requests::any(OPEN_PATHS.map(Requests::path));
         let first_alike =
             self.groups.iter().map(|pods| self.groups.iter().position(|it| it.is_like(pods))).collect_vec();
-        let formulas = self.sets().iter().flat_map(Sets::formulas).chain(&sendable).chain(&ports).chain([&telling]);
+        let formulas =
+            self.sets().iter().flat_map(PodRequests::formulas).chain(&sendable).chain(&ports).chain([&telling]);
         let named = NamedPaths::of([self]);
         self.solve(formulas.chain(named.formulas()), |space| {
             let (user, mut rows) = (Dimension::Header(self.installation.user_header().into()), HashMap::new());

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::requests::tests::{cases, trust, world};
 use super::{Ability, Access, CallerKind};
-use crate::cluster::{Installation, Inventory, Key, Notes, Source};
+use crate::cluster::{AssumptionKey, AssumptionSource, Installation, Inventory, Notes};
 use crate::config::Platform;
 use crate::istio::{Request, Verdict};
 use crate::json::{Json, literal};
@@ -52,7 +52,8 @@ fn waypoint(random: &mut Rng) -> Vec<(&'static str, &'static str, String, Json)>
 
 #[test]
 fn a_caller_who_gets_in_has_an_opening_and_every_opening_lets_its_witness_in() {
-    let mut installation = Installation::new(&[Source::Flag.says(Key::Platform, Platform::Istio)], &Notes::default());
+    let mut installation =
+        Installation::new(&[AssumptionSource::Flag.says(AssumptionKey::Platform, Platform::Istio)], &Notes::default());
     installation.trust = trust();
     let (mut found, mut witnesses) = (0, 0);
     for seed in 0..cases() {

@@ -17,9 +17,9 @@ use crate::ray::Workload;
 const PUBLISHING: [&str; 8] = ["expose", "export", "proxy", "ingress", "funnel", "tunnel", "global", "/config"];
 
 /// The objects that name a Service, keyed by the Service's name. Each entry also holds the Service's namespace.
-pub(super) struct Mentions(HashMap<Text, Vec<(Option<Text>, Unknown)>>);
+pub(super) struct UnknownsByService(HashMap<Text, Vec<(Option<Text>, Unknown)>>);
 
-impl Mentions {
+impl UnknownsByService {
     pub fn read(inventory: &Inventory, entrances: &Entrances) -> Self {
         let (objects, mut found) = (&inventory.objects, HashMap::<_, Vec<_>>::new());
         let names: HashSet<_> = inventory.services().all.iter().map(|it| it.name.as_str()).collect();

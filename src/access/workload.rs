@@ -6,10 +6,10 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::abilities::Use;
+use super::abilities::AbilityRequests;
 use super::pods::{Pods, PortGroup, Purpose};
 use super::requests::{Admission, Requests, Solver, Space, TooComplex};
-use super::unknown::Mentions;
+use super::unknown::UnknownsByService;
 use super::{Destination, Requester, abilities};
 use crate::cluster::{FALLBACK_NAMESPACE, Installation, Inventory, Service, Unknown};
 use crate::config::Endpoint;
@@ -21,7 +21,7 @@ use crate::ray::{Cluster, Workload};
 pub struct Access<'s> {
     inventory: &'s Inventory<'s>,
     pub entrances: Entrances<'s>,
-    mentions: Mentions,
+    mentions: UnknownsByService,
     solver: Shared,
 }
 
@@ -37,7 +37,7 @@ pub struct AuditedWorkload<'s> {
     pub destinations: Vec<Destination<'s>>,
     /// The objects that may lead to the workload from outside, and that raygate cannot read.
     mentions: Vec<Unknown>,
-    sets: OnceCell<Vec<Sets<'s>>>,
+    sets: OnceCell<Vec<PodRequests<'s>>>,
     solver: Shared,
 }
 
@@ -45,13 +45,13 @@ pub struct AuditedWorkload<'s> {
 type Shared = Rc<RefCell<Solver>>;
 
 /// The sets of requests for one group of pods: the admitted requests, and the requests that give each ability.
-pub(super) struct Sets<'s> {
+pub(super) struct PodRequests<'s> {
     pub admission: Admission<'s>,
     pub admitted: Requests,
-    pub uses: Vec<Use>,
+    pub uses: Vec<AbilityRequests>,
 }
 
-impl Sets<'_> {
+impl PodRequests<'_> {
     pub fn formulas(&self) -> impl Iterator<Item = &Requests> {
         let grants = self.admission.grants.iter().map(|(_, requests)| requests);
         grants.chain([&self.admission.limit, &self.admitted]).chain(self.uses.iter().map(|it| &it.requests))
@@ -61,7 +61,12 @@ impl Sets<'_> {
 impl<'s> Access<'s> {
     pub fn new(inventory: &'s Inventory<'s>) -> Self {
         let entrances = Entrances::read(inventory);
-        Self { inventory, mentions: Mentions::read(inventory, &entrances), entrances, solver: Shared::default() }
+        Self {
+            inventory,
+            mentions: UnknownsByService::read(inventory, &entrances),
+            entrances,
+            solver: Shared::default(),
+        }
     }
 
     /// Returns the workloads that the user asked about.
@@ -160,10 +165,12 @@ fn undeclared_grpc_port(cluster: &Cluster, head: &Pods) -> Option<u16> {
 
 impl<'s> AuditedWorkload<'s> {
     /// Returns the sets of requests for each element of `groups`.
-    pub(super) fn sets(&self) -> &[Sets<'s>] {
+    pub(super) fn sets(&self) -> &[PodRequests<'s>] {
         self.sets.get_or_init(|| {
             let admissions = self.groups.iter().map(|pods| (pods.admission(), abilities::uses(&pods.port_groups)));
-            admissions.map(|(admission, uses)| Sets { admitted: admission.admitted(), admission, uses }).collect()
+            admissions
+                .map(|(admission, uses)| PodRequests { admitted: admission.admitted(), admission, uses })
+                .collect()
         })
     }
 

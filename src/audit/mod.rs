@@ -10,7 +10,7 @@ mod setup;
 mod urls;
 
 pub use checks::running::{OF_THE_CLUSTER, recreate};
-pub use checks::{Concerned, check, report_if_empty};
+pub use checks::{AffectedWorkloads, check, report_if_empty};
 pub use diff::Diff;
 pub use explain::Explanation;
 use itertools::Itertools;

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use itertools::{Itertools, chain};
 
-use crate::access::{Access, AuditedWorkload, Passage, Pods, Requester, Visitor, Waypointed, in_plaintext};
+use crate::access::{Access, AuditedWorkload, Pods, Requester, RouteVerdicts, Visitor, WaypointHop, in_plaintext};
 use crate::cluster::{FALLBACK_NAMESPACE, Injection, Inventory};
 use crate::config::Endpoint;
 use crate::istio::{Author, DecidedBy, Decision, Protocol, Request, Verdict};
@@ -121,7 +121,7 @@ impl Question {
         let (verdict, best, unknown) = audited.answer_from_outside(request.port, &Visitor { names, request });
         let lines = best.map_or_else(
             || vec![format!("no route leads to port {}", request.port)],
-            |(to, Passage { carries, login, at_pod, .. })| {
+            |(to, RouteVerdicts { carries, login, at_pod, .. })| {
                 let ways = to.guard.ways().join("; or with ");
                 let why = match (login, to.login()) {
                     _ if carries == Verdict::No => {
@@ -228,8 +228,8 @@ fn notes(audited: &AuditedWorkload, pods: &Pods, request: &Request, decision: &D
             "no Service lists {port}, so a sidecar calls it in plaintext, and that gets: {as_plaintext}"
         ));
     }
-    let admits = |it: &&Waypointed| it.own_decision(request).is_some_and(|own| own.verdict >= decision.verdict);
-    if let Some(Waypointed { waypoint, service, .. }) = pods.waypoints.iter().find(admits)
+    let admits = |it: &&WaypointHop| it.own_decision(request).is_some_and(|own| own.verdict >= decision.verdict);
+    if let Some(WaypointHop { waypoint, service, .. }) = pods.waypoints.iter().find(admits)
         && pods.decide_directly(request).verdict < decision.verdict
     {
         let called = service.map_or("the pod's address".into(), |service| format!("the Service {}", service.name));

@@ -7,7 +7,7 @@ use itertools::chain;
 use serde_json::{Value, json};
 
 use crate::access::{Access, Choice};
-use crate::cluster::{Inventory, Key, Source, Visibility};
+use crate::cluster::{AssumptionKey, AssumptionSource, Inventory, Visibility};
 use crate::k8s::istio::Sidecar;
 use crate::report::{Code, Report, printable};
 use crate::yaml::{self, Typing, write};
@@ -29,7 +29,7 @@ pub fn setup(inventory: &Inventory, report: &mut Report) -> String {
     let (mut callers, mut operators) = (BTreeMap::<_, BTreeSet<_>>::new(), IndexMap::new());
     // If the input shows Istio without a mesh-wide Sidecar, no Service is hidden, and a new Sidecar
     // would hide the rest.
-    let may_hide = !matches!(installation.source(Key::Istio), Some(Source::Object(_)))
+    let may_hide = !matches!(installation.source(AssumptionKey::Istio), Some(AssumptionSource::Object(_)))
         && inventory.may_lack("sidecars.networking.istio.io", &installation.root_namespace);
     for audited in Access::new(inventory).workloads().filter(|it| it.head().in_mesh()) {
         let operator = audited.installation.operator.as_ref();

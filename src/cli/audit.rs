@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use itertools::{Itertools, chain};
 use serde_json::{Value, json};
 
-use super::installation::Described;
+use super::installation::AuditContext;
 use super::output::Printout;
 use super::validator::{Validation, report_unread, resources, validate};
 use super::{Output, Usage, files, ignore};
@@ -23,14 +23,14 @@ use crate::live::{self, Kubectl};
 use crate::report::{Code, Finding, Report, Severity, causes, sarif};
 
 #[derive(Args)]
-pub struct Manifests {
+pub struct ManifestArgs {
     /// Files and folders; `-` or none for standard input
     #[arg(conflicts_with = "live")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
     live: Live,
     #[command(flatten)]
-    installed: Installed,
+    installed: InstallationArgs,
 }
 
 #[derive(Args)]
@@ -56,7 +56,7 @@ impl Live {
 
 /// What the cluster has before the manifests are applied.
 #[derive(Args)]
-pub struct Installed {
+pub struct InstallationArgs {
     /// A file with the RayAccess that describes the installation [default: those among the manifests]
     #[arg(short, long, value_name = "FILE")]
     config: Vec<PathBuf>,
@@ -77,7 +77,7 @@ pub struct Installed {
 #[derive(Args)]
 pub struct Check {
     #[command(flatten)]
-    manifests: Manifests,
+    manifests: ManifestArgs,
     /// JSON is a list of KRM results [default: text, or a ResourceList if the input is one]
     #[arg(short, long, value_enum)]
     output: Option<Results>,
@@ -102,13 +102,13 @@ enum Results {
 #[derive(Args)]
 pub struct Explain {
     #[command(flatten)]
-    manifests: Manifests,
+    manifests: ManifestArgs,
     #[arg(short, long, value_enum, default_value_t)]
-    output: Drawing,
+    output: ExplainFormat,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
-enum Drawing {
+enum ExplainFormat {
     #[default]
     Table,
     Json,
@@ -118,7 +118,7 @@ enum Drawing {
 #[derive(Args)]
 pub struct CanReach {
     #[command(flatten)]
-    manifests: Manifests,
+    manifests: ManifestArgs,
     /// The caller. A whole principal names one of another trust domain. A user, or `anonymous`, comes by a route
     #[arg(long, value_name = "NS/ACCOUNT|plaintext|USER@HOST|anonymous", value_parser = caller)]
     from: String,
@@ -171,7 +171,7 @@ fn header(text: &str) -> anyhow::Result<(String, String)> {
     Ok((name.trim().into(), value.trim().into()))
 }
 
-impl Installed {
+impl InstallationArgs {
     pub fn settings(&self, namespace: Option<&str>, report: &mut Report) -> CheckSpec {
         CheckSpec {
             platform: self.platform,
@@ -185,7 +185,7 @@ impl Installed {
     }
 }
 
-impl Manifests {
+impl ManifestArgs {
     /// Calls `ask` on the inventory of the manifests. Returns `None` if they cannot be read.
     fn judge<T>(
         &self,
@@ -197,7 +197,7 @@ impl Manifests {
         let (items, live_cluster) = self.live.fetch(settings.namespace.as_deref())?.unzip();
         let items = items.unwrap_or_else(|| files::items(files::read_built(&self.paths, report)));
         let resources = resources(&items, report);
-        let described = Described::read(&resources, &settings, live_cluster.as_ref(), report);
+        let described = AuditContext::read(&resources, &settings, live_cluster.as_ref(), report);
         let inventory = described.inventory(&resources, report);
         report_unread(live_cluster.as_ref(), Severity::Warning, report);
         Ok((!report.has_errors()).then(|| ask(&inventory, report)))
@@ -259,9 +259,9 @@ impl Explain {
             audit::report_if_empty(inventory, report);
             let explanation = Explanation::of(inventory, report);
             match self.output {
-                Drawing::Table => explanation.table(inventory.namespace),
-                Drawing::Json => format!("{:#}\n", json!(explanation)),
-                Drawing::Mermaid => explanation.mermaid(),
+                ExplainFormat::Table => explanation.table(inventory.namespace),
+                ExplainFormat::Json => format!("{:#}\n", json!(explanation)),
+                ExplainFormat::Mermaid => explanation.mermaid(),
             }
         })?;
         let text = if report.has_errors() { None } else { text };

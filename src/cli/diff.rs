@@ -6,8 +6,8 @@ use anyhow::anyhow;
 use clap::{Args, ValueEnum};
 use serde_json::json;
 
-use super::audit::{Installed, Live};
-use super::installation::Described;
+use super::audit::{InstallationArgs, Live};
+use super::installation::AuditContext;
 use super::output::Printout;
 use super::validator::{report_unread, resources};
 use super::{Usage, files};
@@ -26,13 +26,13 @@ pub struct Diff {
     #[command(flatten)]
     live: Live,
     #[command(flatten)]
-    installed: Installed,
+    installed: InstallationArgs,
     #[arg(short, long, value_enum, default_value_t)]
-    output: Form,
+    output: DiffFormat,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
-enum Form {
+enum DiffFormat {
     #[default]
     Text,
     Markdown,
@@ -63,11 +63,11 @@ impl Diff {
         report_unread(live_cluster.as_ref(), Severity::Warning, &mut report);
         let [old, new] = [&old, &new].map(|items| items.iter().flat_map(Item::resources).collect::<Vec<_>>());
         let mut described =
-            [&old, &new].map(|resources| Described::read(resources, &settings, live_cluster.as_ref(), &mut report));
+            [&old, &new].map(|resources| AuditContext::read(resources, &settings, live_cluster.as_ref(), &mut report));
         // A side that does not show its platform is assumed to have the other side's.
         for (side, resources) in [&old, &new].into_iter().enumerate() {
             if let (None, platform @ Some(_)) = (described[side].platform(), described[1 - side].platform()) {
-                described[side] = Described::read(
+                described[side] = AuditContext::read(
                     resources,
                     &CheckSpec { platform, ..settings.clone() },
                     live_cluster.as_ref(),
@@ -81,9 +81,9 @@ impl Diff {
         let diff = if report.has_errors() { None } else { diff };
         let answer = diff.map(|diff| {
             let text = match self.output {
-                Form::Text => diff.text(),
-                Form::Markdown => diff.markdown(),
-                Form::Json => format!("{:#}\n", json!(diff)),
+                DiffFormat::Text => diff.text(),
+                DiffFormat::Markdown => diff.markdown(),
+                DiffFormat::Json => format!("{:#}\n", json!(diff)),
             };
             (text, !diff.gains_access)
         });

@@ -40,12 +40,12 @@ pub fn is_cut_short(bytes: &[u8]) -> bool {
 }
 
 /// The bytes of one input as they were read. If they are text, the items share that text.
-pub enum Input {
+pub enum InputBytes {
     Text(Excerpt),
     Other(FromUtf8Error),
 }
 
-impl Input {
+impl InputBytes {
     pub fn new(bytes: Vec<u8>) -> Self {
         String::from_utf8(bytes).map_or_else(Self::Other, |text| Self::Text(text.into()))
     }
@@ -84,35 +84,35 @@ impl Input {
 
 /// Parses `bytes`, which belong to no file, into items.
 pub fn parse(bytes: Vec<u8>, from: From, report: &mut Report) -> Vec<Item> {
-    Source::new(&mut Reader::default(), bytes, from, report).items
+    InputFile::new(&mut Reader::default(), bytes, from, report).items
 }
 
 /// One file, or standard input.
-pub struct Source {
-    pub input: Input,
+pub struct InputFile {
+    pub input: InputBytes,
     pub items: Vec<Item>,
 }
 
-impl Source {
+impl InputFile {
     fn new(reader: &mut Reader, bytes: Vec<u8>, from: From, report: &mut Report) -> Self {
-        let (input, file) = (Input::new(bytes), if let From::File(name) = from { Some(name) } else { None });
+        let (input, file) = (InputBytes::new(bytes), if let From::File(name) = from { Some(name) } else { None });
         let items = input.decode(file, report, |text| Ok(stream::read(text, from, reader)?));
         Self { input, items: items.unwrap_or_default() }
     }
 }
 
-pub fn items(sources: Vec<Source>) -> Vec<Item> {
+pub fn items(sources: Vec<InputFile>) -> Vec<Item> {
     sources.into_iter().flat_map(|source| source.items).collect()
 }
 
 /// Reads the files and folders of a command line. The path `-`, or no path at all, means standard input.
-pub fn read(paths: &[PathBuf], report: &mut Report) -> Vec<Source> {
+pub fn read(paths: &[PathBuf], report: &mut Report) -> Vec<InputFile> {
     let piped = (paths.is_empty() && !io::stdin().is_terminal()).then(|| PathBuf::from("-"));
     let (mut sources, mut reader) = (Vec::new(), Reader::default());
     for path in paths.iter().chain(&piped) {
         if path.as_os_str() == "-" {
             let bytes = report.check(Code::InvalidInput, &Place::default(), stdin()).unwrap_or_default();
-            sources.push(Source::new(&mut reader, bytes, From::StandardInput, report));
+            sources.push(InputFile::new(&mut reader, bytes, From::StandardInput, report));
         } else {
             let found =
                 report.check(Code::InvalidInput, &Subject::file(path.to_str()).at(""), nonempty_manifests(path));
@@ -122,11 +122,11 @@ pub fn read(paths: &[PathBuf], report: &mut Report) -> Vec<Source> {
     sources
 }
 
-pub fn load(reader: &mut Reader, path: &Path, shown: &Path, report: &mut Report) -> Source {
+pub fn load(reader: &mut Reader, path: &Path, shown: &Path, report: &mut Report) -> InputFile {
     let name = shown.to_string_lossy();
     let bytes = File::open(path).and_then(bytes).context("cannot read this file");
     let bytes = report.check(Code::InvalidInput, &Subject::file(Some(&name)).at(""), bytes).unwrap_or_default();
-    Source::new(reader, bytes, From::File(&name), report)
+    InputFile::new(reader, bytes, From::File(&name), report)
 }
 
 /// Returns `path` itself or, for a folder, the manifests anywhere below it in the order of their names.
@@ -169,7 +169,7 @@ fn nonempty_manifests(path: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// Like [`read`], but reports an unbuilt overlay. It shows no workload, so an audit of it would wrongly pass.
-pub fn read_built(paths: &[PathBuf], report: &mut Report) -> Vec<Source> {
+pub fn read_built(paths: &[PathBuf], report: &mut Report) -> Vec<InputFile> {
     let sources = read(paths, report);
     let mut resources = sources.iter().flat_map(|source| &source.items).flat_map(Item::resources);
     let overlay = paths.iter().find(|path| kustomization_in(path).is_some());

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::files::Input;
+use super::files::InputBytes;
 use super::pipeline::{self, Context, Orchestrator};
 use super::{Output, stray, validator};
 use crate::config::{CheckSpec, Config};
@@ -19,13 +19,13 @@ use crate::report::{Code, Report, Severity};
 /// ```
 #[must_use]
 pub fn run_function(input: &[u8], namespace: Option<&str>) -> Output {
-    let output = run(&Input::new(input.into()), namespace, None);
+    let output = run(&InputBytes::new(input.into()), namespace, None);
     json::empty_pool();
     output
 }
 
 /// With `flags`, or with a RayAccessCheck as its configuration, the function only validates.
-pub fn run(input: &Input, namespace: Option<&str>, flags: Option<CheckSpec>) -> Output {
+pub fn run(input: &InputBytes, namespace: Option<&str>, flags: Option<CheckSpec>) -> Output {
     let mut report = Report::default();
     let Some(list) = input.decode(None, &mut report, ResourceList::read) else {
         return Output::new(input.bytes(), &report, false);

@@ -21,7 +21,7 @@ pub fn assert_sound(input: &[u8]) {
     } else {
         assert!(first.stderr.contains("error RG") || (first.stderr.contains("warning RG") && sets_fail_on(input)));
         let contents = |bytes: &[u8]| {
-            let list = files::Input::new(bytes.into()).decode(None, &mut Report::default(), ResourceList::read)?;
+            let list = files::InputBytes::new(bytes.into()).decode(None, &mut Report::default(), ResourceList::read)?;
             Some(list.items.iter().chain(&list.function_config).map(|item| item.value().clone()).collect::<Vec<_>>())
         };
         assert!(first.stdout == input || contents(input).is_some_and(|all| Some(all) == contents(&first.stdout)));

@@ -10,9 +10,9 @@ use crate::report::{Code, Finding, Report};
 pub const ANNOTATION: &str = "raygate.fn/ignore";
 
 #[derive(Default)]
-pub struct Accepted(HashSet<(Code, Subject)>);
+pub struct IgnoredFindings(HashSet<(Code, Subject)>);
 
-impl Accepted {
+impl IgnoredFindings {
     pub fn read(resources: &[Resource], report: &mut Report) -> Self {
         let mut accepted = HashSet::new();
         for resource in resources {

@@ -5,21 +5,21 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::files::config_items;
-use crate::cluster::{Installation, Inventory, Key, LiveCluster, Notes, Source, Tenants};
+use crate::cluster::{AssumptionKey, AssumptionSource, Installation, Inventory, LiveCluster, Notes, Tenants};
 use crate::config::{CheckSpec, Config, Platform, is_ray_access};
 use crate::converge::{self, Manifests};
 use crate::krm::annotations::{GENERATED_BY, MANAGED_BY};
 use crate::krm::{Item, Resource};
 use crate::report::{Code, Finding, Report};
 
-pub struct Described {
+pub struct AuditContext {
     installation: Installation,
     namespace: Option<String>,
     configs: Vec<Config>,
     live_cluster: Option<LiveCluster>,
 }
 
-impl Described {
+impl AuditContext {
     /// With `--config`, a RayAccess in the input is ignored, so that manifests cannot set the rules of their audit.
     pub fn read(
         resources: &[Resource],
@@ -43,14 +43,16 @@ impl Described {
 
         let written = configs.iter().map(|config| config.spec.namespace.as_deref().map(String::from));
         let namespace = settings.namespace.clone().or(written.into_iter().all_equal_value().ok().flatten());
-        let mut found = Source::Flag.says_all([
-            (Key::Platform, settings.platform.map(|it| it.to_string()).as_deref()),
-            (Key::RootNamespace, settings.root_namespace.as_deref()),
-            (Key::TrustDomain, Some(&*settings.trust_domains.join(" ")).filter(|it| !it.is_empty())),
-            (Key::Owner, settings.owner.as_deref()),
+        let mut found = AssumptionSource::Flag.says_all([
+            (AssumptionKey::Platform, settings.platform.map(|it| it.to_string()).as_deref()),
+            (AssumptionKey::RootNamespace, settings.root_namespace.as_deref()),
+            (AssumptionKey::TrustDomain, Some(&*settings.trust_domains.join(" ")).filter(|it| !it.is_empty())),
+            (AssumptionKey::Owner, settings.owner.as_deref()),
         ]);
         let of_cluster = live_cluster.and_then(|it| it.platform);
-        found.extend(of_cluster.map(|it| Source::Object("the cluster".into()).says(Key::Platform, it)));
+        found.extend(
+            of_cluster.map(|it| AssumptionSource::Object("the cluster".into()).says(AssumptionKey::Platform, it)),
+        );
         let are_reviewed = !settings.config_files.is_empty() && live_cluster.is_none();
         let given = namespace.as_deref().or(live_cluster.and_then(|it| it.namespace.as_deref()));
         let input = Manifests { resources, tenants: Tenants::new(resources, &configs, given), are_reviewed };
@@ -61,7 +63,8 @@ impl Described {
 
     /// Returns the platform, or `None` if it is only the default assumption.
     pub fn platform(&self) -> Option<Platform> {
-        (self.installation.source(Key::Platform) != Some(&Source::Stock)).then_some(self.installation.platform)
+        (self.installation.source(AssumptionKey::Platform) != Some(&AssumptionSource::Stock))
+            .then_some(self.installation.platform)
     }
 
     pub fn inventory<'a>(&'a self, resources: &[Resource<'a>], report: &mut Report) -> Inventory<'a> {

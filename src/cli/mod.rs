@@ -154,7 +154,7 @@ fn dispatch() -> Result<Printout> {
     let namespace = namespace.or(from_environment);
     let output = match command {
         None if io::stdin().is_terminal() => Output::text(Cli::command().render_long_help().to_string()),
-        None => function::run(&files::Input::new(stdin()?), namespace.as_deref(), None),
+        None => function::run(&files::InputBytes::new(stdin()?), namespace.as_deref(), None),
         Some(Command::Init(init)) => init.run(namespace.as_deref())?,
         Some(Command::Render(render)) => return Ok(render.run(namespace.as_deref())),
         Some(Command::Check(check)) => check.run(namespace.as_deref())?,

@@ -7,7 +7,7 @@ use clap::Args;
 use itertools::{Itertools, chain};
 
 use super::audit::Live;
-use super::installation::Described;
+use super::installation::AuditContext;
 use super::render::Render;
 use super::{Output, Usage, files};
 use crate::audit;
@@ -63,7 +63,7 @@ impl Setup {
         }
         let resources = items.iter().flat_map(Item::resources).collect_vec();
         let settings = CheckSpec { namespace: namespace.map(Into::into), ..CheckSpec::default() };
-        let described = Described::read(&resources, &settings, live_cluster.as_ref(), &mut report);
+        let described = AuditContext::read(&resources, &settings, live_cluster.as_ref(), &mut report);
         let text = audit::setup(&described.inventory(&resources, &mut report), &mut report);
         super::validator::report_unread(live_cluster.as_ref(), crate::report::Severity::Warning, &mut report);
         Ok(Output::new(if report.has_errors() { String::new() } else { text }, &report, !report.has_errors()))

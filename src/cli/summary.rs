@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::installation::Described;
+use super::installation::AuditContext;
 use crate::audit::{Explanation, wrapped};
 use crate::config::CheckSpec;
 use crate::krm::annotations::GENERATED_BY;
@@ -40,7 +40,7 @@ fn generated_counts(resources: &[Resource]) -> String {
 fn explain(resources: &[Resource], namespace: Option<&str>) -> Option<String> {
     let mut report = Report::default();
     let settings = CheckSpec { namespace: namespace.map(Into::into), ..CheckSpec::default() };
-    let described = Described::read(resources, &settings, None, &mut report);
+    let described = AuditContext::read(resources, &settings, None, &mut report);
     let explained = Explanation::of(&described.inventory(resources, &mut report), &mut report);
     (!report.has_errors()).then(|| explained.summary())
 }

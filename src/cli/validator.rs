@@ -1,7 +1,7 @@
 //! `check` on items, as the command, the function and the plugin run it.
 
-use super::ignore::Accepted;
-use super::installation::Described;
+use super::ignore::IgnoredFindings;
+use super::installation::AuditContext;
 use super::stray;
 use crate::audit;
 use crate::cluster::LiveCluster;
@@ -39,7 +39,7 @@ pub struct Validation {
     pub passed: bool,
     /// How many findings were left out because their objects accept them.
     pub accepted: usize,
-    pub concerned: audit::Concerned,
+    pub concerned: audit::AffectedWorkloads,
 }
 
 /// Adds the findings on `items` that neither `settings` nor the objects themselves accept.
@@ -50,8 +50,8 @@ pub fn validate(
     report: &mut Report,
 ) -> Validation {
     let (resources, mut found) = (resources(items, report), Report::default());
-    let described = Described::read(&resources, settings, live_cluster, report);
-    let mut concerned = audit::Concerned::new();
+    let described = AuditContext::read(&resources, settings, live_cluster, report);
+    let mut concerned = audit::AffectedWorkloads::new();
     if !report.has_errors() {
         let mut inventory = described.inventory(&resources, &mut found);
         inventory.trusts_annotations = settings.inline_ignores != Some(false);
@@ -60,9 +60,9 @@ pub fn validate(
         report_unread(live_cluster, Severity::Error, &mut found);
     }
     let inline = if settings.inline_ignores == Some(false) {
-        Accepted::default()
+        IgnoredFindings::default()
     } else {
-        Accepted::read(&resources, &mut found)
+        IgnoredFindings::read(&resources, &mut found)
     };
     let ignored: Vec<_> = settings.ignore.iter().filter_map(|text| Code::ignorable(text).ok()?).collect();
     let findings = found.findings().iter().filter(|finding| !ignored.contains(&finding.code));

@@ -6,8 +6,8 @@ use itertools::Itertools;
 use serde_json::json;
 
 use super::Output;
-use super::audit::Installed;
-use super::installation::Described;
+use super::audit::InstallationArgs;
+use super::installation::AuditContext;
 use super::output::Printout;
 use super::validator::validate;
 use crate::cluster::LiveCluster;
@@ -27,15 +27,15 @@ pub struct Verify {
     #[arg(long)]
     image: Option<String>,
     #[arg(short, long, value_enum, default_value_t)]
-    output: Form,
+    output: VerifyFormat,
     #[command(flatten)]
     kubectl: Kubectl,
     #[command(flatten)]
-    installed: Installed,
+    installed: InstallationArgs,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
-enum Form {
+enum VerifyFormat {
     #[default]
     Text,
     Json,
@@ -51,7 +51,7 @@ impl Verify {
             LiveCluster { workload: self.workload.clone(), ..live_cluster },
             items.iter().map(Item::resource).collect_vec(),
         );
-        let described = Described::read(&resources, &settings, Some(&live_cluster), &mut report);
+        let described = AuditContext::read(&resources, &settings, Some(&live_cluster), &mut report);
         let inventory = described.inventory(&resources, &mut Report::default());
         if report.has_errors() {
             return Ok(Printout::answering(None, &report));
@@ -83,8 +83,11 @@ impl Verify {
         if self.dry_run {
             let (plans, texts): (Vec<_>, Vec<_>) =
                 workloads.iter().map(|it| verifier.rehearse(it)).process_results(|it| it.unzip())?;
-            let text =
-                if self.output == Form::Json { format!("{:#}\n", json!({"workloads": plans})) } else { texts.concat() };
+            let text = if self.output == VerifyFormat::Json {
+                format!("{:#}\n", json!({"workloads": plans}))
+            } else {
+                texts.concat()
+            };
             return Ok(Output::text(text).into());
         }
         let mut outcomes = unprobed.iter().map(|it| Outcome::of_audit(&it.place.subject, &[it])).collect_vec();
@@ -99,7 +102,7 @@ impl Verify {
         let (failed, tried) = (outcomes.iter().any(Outcome::has_problems), outcomes.iter().any(Outcome::was_tried));
         let tables = || outcomes.iter().map(Outcome::text).join("");
         let text = match (self.output, failed, tried) {
-            (Form::Json, ..) => format!("{:#}\n", json!({"passed": tried && !failed, "workloads": outcomes})),
+            (VerifyFormat::Json, ..) => format!("{:#}\n", json!({"passed": tried && !failed, "workloads": outcomes})),
             (_, true, _) => tables() + "Failed.\n",
             (_, _, true) => tables() + "Passed: all that was tried is as expected.\n",
             _ => tables() + "Nothing could be tried.\n",

@@ -11,7 +11,7 @@ use crate::krm::annotations::{GENERATED_BY, INSTALLATION};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "camelCase")]
-pub enum Key {
+pub enum AssumptionKey {
     Platform,
     Operator,
     Kuberay,
@@ -49,7 +49,7 @@ pub enum Key {
 
 /// Where an assumption comes from. An earlier variant overrides a later one.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
-pub enum Source {
+pub enum AssumptionSource {
     #[display("the audit's settings")]
     Flag,
     #[display("RayAccess {_0}")]
@@ -64,30 +64,33 @@ pub enum Source {
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Assumption {
-    pub key: Key,
-    pub source: Source,
+    pub key: AssumptionKey,
+    pub source: AssumptionSource,
     pub value: String,
 }
 
-const STOCK: [(Key, &str); 3] =
-    [(Key::RootNamespace, "istio-system"), (Key::TrustDomain, LOCAL_DOMAIN), (Key::Istio, "1.25.0")];
-const STOCK_KUBEFLOW: [(Key, &str); 7] = [
-    (Key::Operator, "kubeflow/kuberay-operator"),
-    (Key::KubeflowGateway, kubeflow::GATEWAY),
-    (Key::GatewayAccount, "istio-system/istio-ingressgateway-service-account"),
-    (Key::UserHeader, "kubeflow-userid"),
-    (Key::UserPrefix, ""),
-    (Key::LoginOpenPaths, "/dex/* /oauth2/*"),
-    (Key::SessionCookie, "oauth2_proxy_kubeflow"),
+const STOCK: [(AssumptionKey, &str); 3] = [
+    (AssumptionKey::RootNamespace, "istio-system"),
+    (AssumptionKey::TrustDomain, LOCAL_DOMAIN),
+    (AssumptionKey::Istio, "1.25.0"),
+];
+const STOCK_KUBEFLOW: [(AssumptionKey, &str); 7] = [
+    (AssumptionKey::Operator, "kubeflow/kuberay-operator"),
+    (AssumptionKey::KubeflowGateway, kubeflow::GATEWAY),
+    (AssumptionKey::GatewayAccount, "istio-system/istio-ingressgateway-service-account"),
+    (AssumptionKey::UserHeader, "kubeflow-userid"),
+    (AssumptionKey::UserPrefix, ""),
+    (AssumptionKey::LoginOpenPaths, "/dex/* /oauth2/*"),
+    (AssumptionKey::SessionCookie, "oauth2_proxy_kubeflow"),
 ];
 
-impl Source {
-    pub fn says(&self, key: Key, value: impl std::fmt::Display) -> Assumption {
+impl AssumptionSource {
+    pub fn says(&self, key: AssumptionKey, value: impl std::fmt::Display) -> Assumption {
         Assumption { key, source: self.clone(), value: value.to_string() }
     }
 
     /// Returns an assumption from this source for each value that is `Some`.
-    pub fn says_all<'v>(&self, values: impl IntoIterator<Item = (Key, Option<&'v str>)>) -> Vec<Assumption> {
+    pub fn says_all<'v>(&self, values: impl IntoIterator<Item = (AssumptionKey, Option<&'v str>)>) -> Vec<Assumption> {
         values.into_iter().filter_map(|(key, value)| Some(self.says(key, value?))).collect()
     }
 }
@@ -97,19 +100,21 @@ impl Assumption {
         let of_mesh = STOCK.into_iter().take(if platform == Platform::None { 0 } else { STOCK.len() });
         let of_kubeflow =
             STOCK_KUBEFLOW.into_iter().take(if platform == Platform::Kubeflow { STOCK_KUBEFLOW.len() } else { 0 });
-        of_mesh.chain(of_kubeflow).map(|(key, value)| Source::Stock.says(key, value))
+        of_mesh.chain(of_kubeflow).map(|(key, value)| AssumptionSource::Stock.says(key, value))
     }
 
     /// Returns the stock value of `key`, for use on a platform that has no such setting.
-    pub(super) fn fallback(key: Key) -> &'static str {
+    pub(super) fn fallback(key: AssumptionKey) -> &'static str {
         STOCK.iter().chain(&STOCK_KUBEFLOW).find(|it| it.0 == key).map_or("", |it| it.1)
     }
 
     /// Returns what the assumption is about. Of several with one subject, the one from the strongest source holds.
-    pub(super) fn subject(&self) -> (Key, String) {
+    pub(super) fn subject(&self) -> (AssumptionKey, String) {
         let part = match self.key {
-            Key::KubeflowGateway => &self.value,
-            Key::IngressClass | Key::Implementation | Key::Proxies => self.value.split(':').next().unwrap_or_default(),
+            AssumptionKey::KubeflowGateway => &self.value,
+            AssumptionKey::IngressClass | AssumptionKey::Implementation | AssumptionKey::Proxies => {
+                self.value.split(':').next().unwrap_or_default()
+            }
             _ => "",
         };
         (self.key, part.into())
@@ -118,8 +123,8 @@ impl Assumption {
     /// Whether `render` writes this assumption into the `installation` annotation for the audit. An assumption from an
     /// IngressClass is left out, since the audit can read that object.
     pub(super) fn is_noted(&self) -> bool {
-        let is_class = self.key == Key::IngressClass && matches!(self.source, Source::Object(_));
-        self.key < Key::Istio && !is_class && !self.value.is_empty()
+        let is_class = self.key == AssumptionKey::IngressClass && matches!(self.source, AssumptionSource::Object(_));
+        self.key < AssumptionKey::Istio && !is_class && !self.value.is_empty()
     }
 }
 
@@ -143,18 +148,19 @@ impl<'a> Notes<'a> {
 
     pub(super) fn parse(note: &str) -> impl Iterator<Item = Assumption> {
         let pairs = note.split(',').filter_map(|pair| pair.split_once('='));
-        pairs.filter_map(|(key, value)| Some(Source::Note.says(key.parse().ok()?, value)))
+        pairs.filter_map(|(key, value)| Some(AssumptionSource::Note.says(key.parse().ok()?, value)))
     }
 
     /// Returns the mesh-wide assumptions on which all notes agree.
     pub fn of_mesh(&self) -> Vec<Assumption> {
         let agreed = |key| {
             let said = self.0.values().flatten().unique().map(|note| Self::parse(note).find(|it| it.key == key));
-            let stock = (key == Key::Platform).then(|| Source::Note.says(key, Platform::default()));
+            let stock = (key == AssumptionKey::Platform).then(|| AssumptionSource::Note.says(key, Platform::default()));
             said.map(|it| it.or(stock.clone())).all_equal_value().ok()?
         };
         Self::OF_MESH.into_iter().filter_map(agreed).collect()
     }
 
-    pub(super) const OF_MESH: [Key; 3] = [Key::Platform, Key::RootNamespace, Key::TrustDomain];
+    pub(super) const OF_MESH: [AssumptionKey; 3] =
+        [AssumptionKey::Platform, AssumptionKey::RootNamespace, AssumptionKey::TrustDomain];
 }

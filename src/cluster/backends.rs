@@ -10,7 +10,7 @@ use crate::ray::{INJECT, Workload};
 
 /// The pods behind a Service.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Selected {
+pub enum SelectedPods {
     Workload(usize),
     /// The Service selects Ray pods, but not those of exactly one workload in the input.
     OtherRay,
@@ -39,13 +39,19 @@ impl Backends {
     }
 
     /// Returns the pods behind the Service `name`. The caller has already followed ExternalName Services.
-    pub fn selected(&self, objects: &Objects, workloads: &[Workload], namespace: Option<&str>, name: &str) -> Selected {
+    pub fn selected(
+        &self,
+        objects: &Objects,
+        workloads: &[Workload],
+        namespace: Option<&str>,
+        name: &str,
+    ) -> SelectedPods {
         if let Some(index) = self.by_service.near(name, namespace).next() {
-            return Selected::Workload(index);
+            return SelectedPods::Workload(index);
         }
         let Some(service) = objects.find("", "Service", namespace, name) else {
             let kuberay_name = name.ends_with("-head-svc") || name.ends_with("-serve-svc");
-            return if kuberay_name { Selected::OtherRay } else { Selected::NotRay };
+            return if kuberay_name { SelectedPods::OtherRay } else { SelectedPods::NotRay };
         };
         let selector = service.read::<Service>().spec.selector;
         // Search by the rarest label. Counting stops at 16, since any label with that many workloads is a poor choice.
@@ -54,9 +60,9 @@ impl Backends {
         let candidates = rarest.into_iter().flat_map(having);
         let mut selected = candidates.filter(|&index| pods(&workloads[index]).any(|pod| selects(&selector, &pod)));
         match (selected.next(), selected.next()) {
-            (Some(index), None) => Selected::Workload(index),
-            (None, _) if !has_ray_label(&selector) => Selected::NotRay,
-            _ => Selected::OtherRay,
+            (Some(index), None) => SelectedPods::Workload(index),
+            (None, _) if !has_ray_label(&selector) => SelectedPods::NotRay,
+            _ => SelectedPods::OtherRay,
         }
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use itertools::{Itertools, chain};
 
-use super::{FALLBACK_NAMESPACE, Injection, Inventory, NamespaceMode, OPERATOR_LABEL, Part};
+use super::{Component, FALLBACK_NAMESPACE, Injection, Inventory, NamespaceMode, OPERATOR_LABEL};
 use crate::config::Account;
 use crate::json::Text;
 use crate::k8s::addons::Prometheus;
@@ -172,7 +172,7 @@ impl Inventory<'_> {
                 pod.settings().filter_map(|it| it.trim_start_matches('-').strip_prefix("use-kubernetes-proxy")).last();
             let by_proxy =
                 flag.is_some_and(|it| it.strip_prefix('=').map_or(it.is_empty(), |value| truth(value) != Some(false)));
-            let is_tenants = !self.installation.tenants.may_be(Part::Operator, object);
+            let is_tenants = !self.installation.tenants.may_be(Component::Operator, object);
             Some(Operator { pods: self.client(object, object.place("spec.template"), &pod), by_proxy, is_tenants })
         };
         self.objects.of_kind("apps", "Deployment").filter_map(of_deployment).collect()

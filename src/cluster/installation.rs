@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use itertools::{Itertools, chain};
 
-use super::{Assumption, Conflict, Key, Notes, Source, Tenants};
+use super::{Assumption, AssumptionKey, AssumptionSource, Conflict, Notes, Tenants};
 use crate::config::{Account, EDITOR, Platform, Version, text_matches};
 use crate::istio::TrustDomains;
 use crate::ray::{KUBEFLOW_KUBERAY, LATEST_KUBERAY};
@@ -51,35 +51,40 @@ impl Installation {
     }
 
     fn resolve(mut assumptions: Vec<Assumption>) -> Self {
-        fn first<T: FromStr>(assumptions: &[Assumption], key: Key) -> Option<T> {
+        fn first<T: FromStr>(assumptions: &[Assumption], key: AssumptionKey) -> Option<T> {
             assumptions.iter().filter(|it| it.key == key).min()?.value.parse().ok()
         }
-        let platform = first(&assumptions, Key::Platform).unwrap_or_default();
-        assumptions.extend(chain([Source::Stock.says(Key::Platform, platform)], Assumption::stock(platform)));
+        let platform = first(&assumptions, AssumptionKey::Platform).unwrap_or_default();
+        assumptions.extend(chain(
+            [AssumptionSource::Stock.says(AssumptionKey::Platform, platform)],
+            Assumption::stock(platform),
+        ));
         let of_kubeflow = [
-            Key::Waypoint,
-            Key::KubeflowGateway,
-            Key::UserHeader,
-            Key::UserPrefix,
-            Key::LoginOpenPaths,
-            Key::SessionCookie,
-            Key::Issuer,
-            Key::JwksUri,
-            Key::GroupsClaim,
-            Key::Owner,
+            AssumptionKey::Waypoint,
+            AssumptionKey::KubeflowGateway,
+            AssumptionKey::UserHeader,
+            AssumptionKey::UserPrefix,
+            AssumptionKey::LoginOpenPaths,
+            AssumptionKey::SessionCookie,
+            AssumptionKey::Issuer,
+            AssumptionKey::JwksUri,
+            AssumptionKey::GroupsClaim,
+            AssumptionKey::Owner,
         ];
         assumptions.retain(|it| platform == Platform::Kubeflow || !of_kubeflow.contains(&it.key));
         let assumptions = assumptions.into_iter().sorted().unique_by(Assumption::subject).collect_vec();
         let text = |key| first(&assumptions, key).unwrap_or_else(|| Assumption::fallback(key).to_owned());
-        let gateway = text(Key::GatewayAccount);
+        let gateway = text(AssumptionKey::GatewayAccount);
         let (namespace, name) = gateway.split_once('/').unwrap_or_default();
         Self {
             platform,
-            root_namespace: text(Key::RootNamespace),
-            trust: TrustDomains::new(&text(Key::TrustDomain).split_whitespace().map(Into::into).collect_vec()),
-            istio: text(Key::Istio).parse().unwrap_or(Version(1, 25, 0)),
-            operator: first(&assumptions, Key::Operator),
-            kuberay: first(&assumptions, Key::Kuberay),
+            root_namespace: text(AssumptionKey::RootNamespace),
+            trust: TrustDomains::new(
+                &text(AssumptionKey::TrustDomain).split_whitespace().map(Into::into).collect_vec(),
+            ),
+            istio: text(AssumptionKey::Istio).parse().unwrap_or(Version(1, 25, 0)),
+            operator: first(&assumptions, AssumptionKey::Operator),
+            kuberay: first(&assumptions, AssumptionKey::Kuberay),
             gateway: Account::new(namespace, name),
             tenants: Tenants::default(),
             conflicts: Vec::new(),
@@ -93,21 +98,24 @@ impl Installation {
         namespace.and_then(|name| self.scoped.get(name)).map_or(self, Rc::as_ref)
     }
 
-    pub fn all(&self, key: Key) -> impl Iterator<Item = &str> {
+    pub fn all(&self, key: AssumptionKey) -> impl Iterator<Item = &str> {
         self.assumptions.iter().filter(move |it| it.key == key).map(|it| it.value.as_str())
     }
 
-    pub fn get(&self, key: Key) -> Option<&str> {
+    pub fn get(&self, key: AssumptionKey) -> Option<&str> {
         self.all(key).next()
     }
 
-    pub fn source(&self, key: Key) -> Option<&Source> {
+    pub fn source(&self, key: AssumptionKey) -> Option<&AssumptionSource> {
         self.assumptions.iter().find(|it| it.key == key).map(|it| &it.source)
     }
 
     /// Returns how the installation differs from stock Kubeflow, as the annotation value that [`Notes`] reads.
     pub fn note(&self) -> Option<String> {
-        let stock = chain([Source::Stock.says(Key::Platform, Platform::default())], Assumption::stock(self.platform));
+        let stock = chain(
+            [AssumptionSource::Stock.says(AssumptionKey::Platform, Platform::default())],
+            Assumption::stock(self.platform),
+        );
         let stock = stock.map(|it| (it.key, it.value)).collect_vec();
         let noted = self.assumptions.iter().filter(|it| it.is_noted() && !stock.contains(&(it.key, it.value.clone())));
         Some(noted.map(|it| format!("{}={}", it.key, it.value)).join(",")).filter(|note| !note.is_empty())
@@ -128,30 +136,30 @@ impl Installation {
 
     /// Returns the lower-case name of the header in which the gateway names the logged-in user.
     pub fn user_header(&self) -> &str {
-        self.get(Key::UserHeader).unwrap_or(Assumption::fallback(Key::UserHeader))
+        self.get(AssumptionKey::UserHeader).unwrap_or(Assumption::fallback(AssumptionKey::UserHeader))
     }
 
     /// Returns the value that the user header has for `login`.
     pub fn user(&self, login: &str) -> String {
-        let prefix = self.get(Key::UserPrefix).unwrap_or_default();
+        let prefix = self.get(AssumptionKey::UserPrefix).unwrap_or_default();
         [prefix, login.strip_prefix(prefix).unwrap_or(login)].concat()
     }
 
     /// The claim that lists a user's groups.
     pub fn groups_claim(&self) -> &str {
-        self.get(Key::GroupsClaim).unwrap_or("groups")
+        self.get(AssumptionKey::GroupsClaim).unwrap_or("groups")
     }
 
     /// Whether the gateway asks for no login on this path of a route, and so passes on whichever user the caller names.
     pub fn skips_login(&self, path: &str) -> bool {
-        let mut open = self.all(Key::LoginOpenPaths).flat_map(str::split_whitespace);
+        let mut open = self.all(AssumptionKey::LoginOpenPaths).flat_map(str::split_whitespace);
         open.any(|open| text_matches(open, path.trim_start_matches('^')))
     }
 
     /// Returns the waypoint that Kubeflow makes for a profile in the ambient mesh. The profile's policy is attached to
     /// it.
     pub fn kubeflow_waypoint(&self, profile: Option<&str>) -> Option<&str> {
-        self.of(profile).get(Key::Waypoint)
+        self.of(profile).get(AssumptionKey::Waypoint)
     }
 
     /// The account that the platform gives a namespace's own users.

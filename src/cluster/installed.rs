@@ -4,7 +4,7 @@
 use itertools::{Itertools, chain};
 
 use super::kubeflow::GROUPS_HEADER;
-use super::{Assumption, Conflict, Key, OPERATOR_LABEL, Part, Source, Tenants};
+use super::{Assumption, AssumptionKey, AssumptionSource, Component, Conflict, OPERATOR_LABEL, Tenants};
 use crate::config::{Account, LOCAL_DOMAIN, Version, names};
 use crate::json::Text;
 use crate::k8s::core::ConfigMap;
@@ -18,7 +18,7 @@ use crate::krm::{Labels, Resource, selects};
 use crate::ray::name_and_tag;
 use crate::report::Report;
 
-/// The value of [`Key::EnvoyGateway`] under which each Gateway's proxies run in that Gateway's own namespace.
+/// The value of [`AssumptionKey::EnvoyGateway`] under which each Gateway's proxies run in that Gateway's own namespace.
 pub const BESIDE_GATEWAY: &str = "GatewayNamespace";
 
 /// Returns the assumptions that `resources` give without any RayAccess or flag.
@@ -70,22 +70,26 @@ struct InstallationReader<'a, 's> {
 
 impl<'a> InstallationReader<'a, '_> {
     /// Returns the objects of a kind that may belong to `part`, in an order that does not depend on the input's.
-    fn of_kind<T: Kind>(&self, part: Part) -> Vec<Typed<'a, T>> {
+    fn of_kind<T: Kind>(&self, part: Component) -> Vec<Typed<'a, T>> {
         self.believed(part, self.objects.of::<T>()).filter_map(Object::typed).collect()
     }
 
-    fn believed(&self, part: Part, all: impl Iterator<Item = &'a Object<'a>>) -> std::vec::IntoIter<&'a Object<'a>> {
+    fn believed(
+        &self,
+        part: Component,
+        all: impl Iterator<Item = &'a Object<'a>>,
+    ) -> std::vec::IntoIter<&'a Object<'a>> {
         all.filter(|it| self.tenants.may_be(part, it)).sorted_by_key(|it| (it.namespace(), it.name()))
     }
 
-    fn deployments(&self, part: Part, selector: &Labels) -> Vec<&'a Object<'a>> {
+    fn deployments(&self, part: Component, selector: &Labels) -> Vec<&'a Object<'a>> {
         let all = self.believed(part, self.objects.of_kind("apps", "Deployment"));
         all.filter(|it| !selector.is_empty() && selects(selector, &template(it).metadata.labels)).collect()
     }
 
     /// Returns all `claims` if they agree. Otherwise returns the claims that match a RayAccess or a flag, and records a
     /// conflict if neither sets `key`.
-    fn agreed(&mut self, key: Key, claims: impl IntoIterator<Item = Claim<'a>>) -> Vec<Claim<'a>> {
+    fn agreed(&mut self, key: AssumptionKey, claims: impl IntoIterator<Item = Claim<'a>>) -> Vec<Claim<'a>> {
         let mut claims = claims.into_iter().collect_vec();
         let Some((one, other)) = claims.iter().tuple_windows().find(|(one, other)| one.1 != other.1) else {
             return claims;
@@ -99,7 +103,7 @@ impl<'a> InstallationReader<'a, '_> {
     }
 
     /// Records the value on which `claims` agree as an assumption, and returns the believed claims.
-    fn assume(&mut self, key: Key, claims: impl IntoIterator<Item = Claim<'a>>) -> Vec<Claim<'a>> {
+    fn assume(&mut self, key: AssumptionKey, claims: impl IntoIterator<Item = Claim<'a>>) -> Vec<Claim<'a>> {
         let believed = self.agreed(key, claims);
         self.found.extend(believed.first().map(|(object, value)| source(object).says(key, value)));
         believed
@@ -110,26 +114,31 @@ impl<'a> InstallationReader<'a, '_> {
         // Istio's class does not say which gateway serves it.
         self.found.extend(self.objects.all::<IngressClass>().filter_map(|class| {
             let controller = class.controller.as_ref().filter(|it| !it.starts_with("istio.io/"))?;
-            Some(source(class.object).says(Key::IngressClass, format!("{}:{controller}", class.object.name())))
+            Some(
+                source(class.object).says(AssumptionKey::IngressClass, format!("{}:{controller}", class.object.name())),
+            )
         }));
     }
 
     fn read_operator(&mut self) {
-        let mut operators = self.deployments(Part::Operator, &Labels::of([OPERATOR_LABEL]));
-        let believed = self.assume(Key::Operator, operators.iter().copied().filter_map(account));
+        let mut operators = self.deployments(Component::Operator, &Labels::of([OPERATOR_LABEL]));
+        let believed = self.assume(AssumptionKey::Operator, operators.iter().copied().filter_map(account));
         operators.retain(|&it| account(it).is_none() || believed.iter().any(|(own, _)| own.id() == it.id()));
-        self.assume(Key::Kuberay, operators.into_iter().filter_map(|it| Some((it, version(it)?.to_string()))));
+        self.assume(
+            AssumptionKey::Kuberay,
+            operators.into_iter().filter_map(|it| Some((it, version(it)?.to_string()))),
+        );
     }
 
     /// Reads Istio's settings and returns the root namespace. istiod takes them from a ConfigMap in its own namespace.
     fn read_istio(&mut self) -> String {
-        let revisions = self.deployments(Part::Mesh, &Labels::of([("app", "istiod")]));
-        let revisions = self.agreed(Key::RootNamespace, revisions.into_iter().filter_map(namespace));
+        let revisions = self.deployments(Component::Mesh, &Labels::of([("app", "istiod")]));
+        let revisions = self.agreed(AssumptionKey::RootNamespace, revisions.into_iter().filter_map(namespace));
         let oldest = revisions.iter().filter_map(|&(it, _)| Some((version(it)?, it))).min_by_key(|it| it.0);
-        self.found.extend(oldest.map(|(version, it)| source(it).says(Key::Istio, version)));
-        let home = revisions.first().map_or(Assumption::fallback(Key::RootNamespace), |(_, home)| home);
+        self.found.extend(oldest.map(|(version, it)| source(it).says(AssumptionKey::Istio, version)));
+        let home = revisions.first().map_or(Assumption::fallback(AssumptionKey::RootNamespace), |(_, home)| home);
 
-        let maps = self.of_kind::<ConfigMap>(Part::Mesh).into_iter();
+        let maps = self.of_kind::<ConfigMap>(Component::Mesh).into_iter();
         let settings = maps
             .filter(|it| it.object.namespace() == Some(home) && it.object.name().starts_with("istio"))
             .filter_map(|it| Some((it.object, MeshConfig::of(&it)?)))
@@ -137,17 +146,18 @@ impl<'a> InstallationReader<'a, '_> {
         let roots = settings.iter().map(|(map, mesh)| {
             (*map, mesh.root_namespace.as_deref().filter(|it| names::namespace(it).is_ok()).unwrap_or(home).into())
         });
-        let root = self.assume(Key::RootNamespace, roots).pop().map_or_else(|| home.to_owned(), |(_, root)| root);
+        let root =
+            self.assume(AssumptionKey::RootNamespace, roots).pop().map_or_else(|| home.to_owned(), |(_, root)| root);
         let domains = settings.iter().map(|(map, mesh)| {
             let aliases = mesh.trust_domain_aliases.iter().map(Text::as_str).sorted();
             (*map, chain([mesh.trust_domain.as_deref().unwrap_or(LOCAL_DOMAIN)], aliases).join(" "))
         });
-        self.assume(Key::TrustDomain, domains);
+        self.assume(AssumptionKey::TrustDomain, domains);
 
-        let sidecars = self.of_kind::<Sidecar>(Part::Mesh).into_iter();
+        let sidecars = self.of_kind::<Sidecar>(Component::Mesh).into_iter();
         let defaults = sidecars.filter(|it| it.object.namespace() == Some(&root) && it.workload_selector.is_none());
         self.assume(
-            Key::Sidecar,
+            AssumptionKey::Sidecar,
             defaults.map(|it| (it.object, it.egress.iter().flat_map(|egress| &egress.hosts).join(" "))),
         );
         root
@@ -156,11 +166,11 @@ impl<'a> InstallationReader<'a, '_> {
     /// Reads the settings of Kubeflow's gateway and of its login.
     fn read_login(&mut self, root: &str) {
         let is_kubeflows = |it: &Object| it.namespace() == Some("kubeflow");
-        let mut gateways = self.of_kind::<Gateway>(Part::Login).into_iter();
+        let mut gateways = self.of_kind::<Gateway>(Component::Login).into_iter();
         let gateway = gateways.find(|it| is_kubeflows(it.object) && it.object.name() == "kubeflow-gateway");
         let selector = gateway.map_or_else(default_gateway_pods, |it| it.selector.clone());
-        let accounts = self.deployments(Part::Login, &selector).into_iter().filter_map(account);
-        let pods = self.assume(Key::GatewayAccount, accounts).first().map(|(it, _)| *it);
+        let accounts = self.deployments(Component::Login, &selector).into_iter().filter_map(account);
+        let pods = self.assume(AssumptionKey::GatewayAccount, accounts).first().map(|(it, _)| *it);
 
         let own = pods.map_or_else(default_gateway_pods, |it| template(it).metadata.labels);
         let is_on_gateway = |policy: &Object, selector: &Labels| {
@@ -169,16 +179,16 @@ impl<'a> InstallationReader<'a, '_> {
                 .is_some_and(|there| there == root || Some(there) == pods.and_then(Object::namespace));
             is_near && !selector.is_empty() && selects(selector, &own)
         };
-        let mut maps = self.of_kind::<ConfigMap>(Part::Login);
+        let mut maps = self.of_kind::<ConfigMap>(Component::Login);
         maps.retain(|it| is_kubeflows(it.object) && it.object.name().starts_with("profiles-config"));
         let of_profiles =
             |key: &'static str| maps.iter().filter_map(move |it| Some((it.object, it.spec().data.get(key)?)));
-        self.assume(Key::UserPrefix, of_profiles("USERID_PREFIX").map(|(it, prefix)| (it, prefix.into())));
+        self.assume(AssumptionKey::UserPrefix, of_profiles("USERID_PREFIX").map(|(it, prefix)| (it, prefix.into())));
 
         // Any user can forge a header that the gateway does not write, so the gateway's header overrides
         // `profiles-config`.
         let is_read = |name: &str| of_profiles("USERID_HEADER").any(|(_, read)| read.eq_ignore_ascii_case(name));
-        let mut tokens = self.of_kind::<RequestAuthentication>(Part::Login);
+        let mut tokens = self.of_kind::<RequestAuthentication>(Component::Login);
         tokens.retain(|it| is_on_gateway(it.object, &it.selector.match_labels));
         self.read_issuer(&tokens);
         let written = tokens.iter().filter_map(|it| {
@@ -191,9 +201,9 @@ impl<'a> InstallationReader<'a, '_> {
             headers.extend(of_profiles("USERID_HEADER"));
         }
         headers.retain(|(_, name)| names::token(name).is_ok());
-        self.assume(Key::UserHeader, headers.into_iter().map(|(it, name)| (it, name.to_ascii_lowercase())));
+        self.assume(AssumptionKey::UserHeader, headers.into_iter().map(|(it, name)| (it, name.to_ascii_lowercase())));
 
-        let policies = self.of_kind::<AuthorizationPolicy>(Part::Login).into_iter();
+        let policies = self.of_kind::<AuthorizationPolicy>(Component::Login).into_iter();
         let logins = policies
             .filter(|it| is_on_gateway(it.object, &it.selector.match_labels) && it.action.as_deref() == Some("CUSTOM"));
         let open = logins.flat_map(|it| {
@@ -202,13 +212,13 @@ impl<'a> InstallationReader<'a, '_> {
         });
         let (policies, paths): (Vec<_>, Vec<_>) = open.unzip();
         let paths = paths.iter().map(|path| path.replace("**", "*")).unique().join(" ");
-        self.found.extend(policies.first().map(|it| source(it).says(Key::LoginOpenPaths, paths)));
+        self.found.extend(policies.first().map(|it| source(it).says(AssumptionKey::LoginOpenPaths, paths)));
     }
 
     /// Reads the issuer of the users' tokens. The gateway may accept other tokens too, such as those of service
     /// accounts, which have no e-mail address. If several issuers remain, the RayAccess has to choose.
     fn read_issuer(&mut self, on_gateway: &[Typed<'a, RequestAuthentication>]) {
-        let said = self.said.iter().find(|it| it.key == Key::Issuer);
+        let said = self.said.iter().find(|it| it.key == AssumptionKey::Issuer);
         let all = on_gateway.iter().flat_map(|it| it.spec().jwt_rules.iter().map(|rule| (it.object, rule)));
         let named = all.filter(|(_, rule)| said.is_none_or(|it| rule.issuer == *it.value));
         let for_people =
@@ -218,30 +228,33 @@ impl<'a> InstallationReader<'a, '_> {
         };
         let groups = rule.output_claim_to_headers.iter().find(|it| it.header.eq_ignore_ascii_case(GROUPS_HEADER));
         let claim = groups.and_then(|it| names::token(&it.claim).ok());
-        let values =
-            [(Key::Issuer, Some(&*rule.issuer)), (Key::JwksUri, Some(&*rule.jwks_uri)), (Key::GroupsClaim, claim)];
+        let values = [
+            (AssumptionKey::Issuer, Some(&*rule.issuer)),
+            (AssumptionKey::JwksUri, Some(&*rule.jwks_uri)),
+            (AssumptionKey::GroupsClaim, claim),
+        ];
         self.found.extend(source(object).says_all(values).into_iter().filter(|it| !it.value.is_empty()));
     }
 
     /// Reads the names of session cookies. An oauth2-proxy in the input may serve another application, so Kubeflow's
     /// stock name stays in the list of cookies to remove.
     fn read_cookies(&mut self) {
-        let maps = self.of_kind::<ConfigMap>(Part::Login).into_iter();
+        let maps = self.of_kind::<ConfigMap>(Component::Login).into_iter();
         let cookies = maps.filter(|it| it.object.name().contains("oauth2-proxy")).flat_map(|it| {
             let lines = it.spec().data.values().flat_map(|text| text.lines());
             let values = lines.filter_map(|line| line.split_once('=').filter(|(key, _)| key.trim() == "cookie_name"));
             values.filter_map(move |(_, value)| Some((it.object, names::token(value.split(['"', '\'']).nth(1)?).ok()?)))
         });
         let (maps, cookies): (Vec<_>, Vec<_>) = cookies.unzip();
-        let cookies = chain([Assumption::fallback(Key::SessionCookie)], cookies).unique().join(" ");
-        self.found.extend(maps.first().map(|it| source(it).says(Key::SessionCookie, cookies)));
+        let cookies = chain([Assumption::fallback(AssumptionKey::SessionCookie)], cookies).unique().join(" ");
+        self.found.extend(maps.first().map(|it| source(it).says(AssumptionKey::SessionCookie, cookies)));
     }
 
     /// Envoy Gateway runs its proxies in its own namespace, unless its ConfigMap there says otherwise.
     fn read_envoy_gateway(&mut self) {
         let [controllers, maps] = [("apps", "Deployment", "envoy-gateway"), ("", "ConfigMap", "envoy-gateway-config")]
             .map(|(group, kind, name)| {
-                self.believed(Part::Controller, self.objects.of_kind(group, kind))
+                self.believed(Component::Controller, self.objects.of_kind(group, kind))
                     .filter(|it| it.name() == name)
                     .collect_vec()
             });
@@ -253,16 +266,16 @@ impl<'a> InstallationReader<'a, '_> {
                 None => (object.kind() == "Deployment").then_some((object, home)),
             }
         });
-        self.assume(Key::EnvoyGateway, claims);
-        self.found.retain(|it| it.key != Key::EnvoyGateway || it.value != ENVOY_GATEWAY_HOME);
+        self.assume(AssumptionKey::EnvoyGateway, claims);
+        self.found.retain(|it| it.key != AssumptionKey::EnvoyGateway || it.value != ENVOY_GATEWAY_HOME);
     }
 }
 
 /// The namespace in which Envoy Gateway's chart is usually installed.
 pub const ENVOY_GATEWAY_HOME: &str = "envoy-gateway-system";
 
-fn source(object: &Object) -> Source {
-    Source::Object(object.subject().to_string())
+fn source(object: &Object) -> AssumptionSource {
+    AssumptionSource::Object(object.subject().to_string())
 }
 
 fn template(deployment: &Object) -> Pod {

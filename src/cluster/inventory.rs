@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use super::backends::{Backends, Selected};
+use super::backends::{Backends, SelectedPods};
 use super::clients::Operator;
 use super::index::Index;
 use super::network::{self, NetworkPolicies};
@@ -13,7 +13,7 @@ use super::unknown::Unknowns;
 use super::{EnvoyFilter, Installation, LiveCluster, Service};
 use crate::k8s::{self, Object, Objects};
 use crate::krm::{Labels, Resource};
-use crate::ray::{HAS_AUTH_OPTIONS, Kind, Token, Workload};
+use crate::ray::{HAS_AUTH_OPTIONS, Kind, TokenAuth, Workload};
 use crate::report::{Code, Report};
 
 /// Where kubectl puts an object when nothing names a namespace.
@@ -160,13 +160,13 @@ impl<'a> Inventory<'a> {
     }
 
     /// Returns the pods behind the Service that a route in `namespace` calls `name`.
-    pub fn selected_by(&self, namespace: Option<&str>, name: &str) -> Selected {
+    pub fn selected_by(&self, namespace: Option<&str>, name: &str) -> SelectedPods {
         let is_alias = |service: &Object| service.read::<k8s::core::Service>().external_name.is_some();
         let (there, last) = self.objects.behind_aliases(namespace, name);
         let backends = self.backends.get_or_init(|| Backends::new(&self.workloads));
         match backends.selected(&self.objects, &self.workloads, there, last) {
-            Selected::Workload(_) if self.objects.find_service(namespace, name).is_some_and(is_alias) => {
-                Selected::OtherRay
+            SelectedPods::Workload(_) if self.objects.find_service(namespace, name).is_some_and(is_alias) => {
+                SelectedPods::OtherRay
             }
             selected => selected,
         }
@@ -179,16 +179,18 @@ impl<'a> Inventory<'a> {
         if let Some(service) = self.objects.find_service(namespace, name) {
             return service.annotations();
         }
-        let Selected::Workload(index) = self.selected_by(namespace, name) else { return Labels::new() };
+        let SelectedPods::Workload(index) = self.selected_by(namespace, name) else { return Labels::new() };
         self.workloads[index].services().find(|it| it.name == name).map(|it| it.annotations).unwrap_or_default()
     }
 
     /// Whether Ray's token is in force. KubeRay before 1.5.1 drops `authOptions`.
     pub fn has_token(&self, workload: &Workload) -> bool {
         workload.cluster.as_ref().is_some_and(|cluster| match cluster.token() {
-            Token::Off => false,
-            Token::ByEnvironment => true,
-            Token::ByOptions => self.installation.of(workload.namespace.as_deref()).may_have_kuberay(HAS_AUTH_OPTIONS),
+            TokenAuth::Off => false,
+            TokenAuth::ByEnvironment => true,
+            TokenAuth::ByOptions => {
+                self.installation.of(workload.namespace.as_deref()).may_have_kuberay(HAS_AUTH_OPTIONS)
+            }
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Installation, Key};
+use super::{AssumptionKey, Installation};
 use crate::config::{Account, EDITOR};
 use crate::istio::{Action, Attribute, Author, Clause, Policy, Rule};
 use crate::k8s::Object;
@@ -60,7 +60,7 @@ pub fn profile_policies(installation: &Installation, namespace: &str, owner: &st
         },
     ]);
     let mut access = policy(namespace, OWNER_ACCESS, &rules);
-    let Some(name) = installation.get(Key::Waypoint) else { return vec![access] };
+    let Some(name) = installation.get(AssumptionKey::Waypoint) else { return vec![access] };
     access["spec"]["targetRefs"] = json!([{"group": "gateway.networking.k8s.io", "kind": "Gateway", "name": name}]);
     vec![access, policy(namespace, WAYPOINT_ACCESS, &json!([{"from": from(&[Account::new(namespace, name)])}]))]
 }

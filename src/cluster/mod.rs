@@ -27,8 +27,8 @@ mod unknown;
 mod visibility;
 pub mod waypoints;
 
-pub use assumptions::{Assumption, Key, Notes, Source};
-pub use backends::{Selected, has_ray_label};
+pub use assumptions::{Assumption, AssumptionKey, AssumptionSource, Notes};
+pub use backends::{SelectedPods, has_ray_label};
 pub use clients::{Call, Calls, Client, Operator};
 pub use conflict::Conflict;
 pub use envoy_filters::{AddedChain, EnvoyFilter, Listener};
@@ -40,6 +40,6 @@ pub use inventory::{FALLBACK_NAMESPACE, Inventory};
 pub use live::{AUTHORIZATION, LiveCluster, Unread};
 pub use operator::OPERATOR_LABEL;
 pub use services::Service;
-pub use tenants::{Part, Tenants};
+pub use tenants::{Component, Tenants};
 pub use unknown::{Cause, Effect, Unknown};
 pub use visibility::{Host, Visibility};

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::index::Index;
 use super::waypoints::Waypoint;
-use super::{Installation, Inventory, Key, kubeflow};
+use super::{AssumptionKey, Installation, Inventory, kubeflow};
 use crate::istio::{Author, PeerAuthentication, Policy, TargetRef};
 use crate::json::Text;
 use crate::k8s::core::ConfigMap;
@@ -50,7 +50,7 @@ impl Policies {
             failing_open: meshes.iter().flat_map(MeshConfig::failing_open).cloned().collect(),
             owners: owners.map(|(profile, owner)| (profile.into(), owner)).collect(),
             contributors: HashMap::new(),
-            owner_of_all: installation.get(Key::Owner).map(Into::into),
+            owner_of_all: installation.get(AssumptionKey::Owner).map(Into::into),
         };
         let written = objects.of_kind(SECURITY, "AuthorizationPolicy").map(|resource| {
             let author = match resource.claims_to_be_generated() {

@@ -10,10 +10,10 @@ use crate::krm::{Field, Labels, Resource};
 use crate::ray::{Group, Kind, Pod, RunningPod, Start, Workload, active_cluster, has_answered_operator};
 
 /// A workload's namespace, kind and name.
-type Key<'a> = (Option<&'a str>, &'a str, &'a str);
+type WorkloadKey<'a> = (Option<&'a str>, &'a str, &'a str);
 
 /// Tells which workloads of the input KubeRay made for another workload.
-pub(super) struct Owners<'a>(HashMap<Key<'a>, Resource<'a>>);
+pub(super) struct Owners<'a>(HashMap<WorkloadKey<'a>, Resource<'a>>);
 
 impl<'a> Owners<'a> {
     pub fn new(resources: &[Resource<'a>]) -> Self {
@@ -33,7 +33,7 @@ impl<'a> Owners<'a> {
 
 /// Gives each workload the names of its running clusters, and a group for each kind of pod that runs.
 pub(super) fn observe(workloads: &mut [Workload], children: &[(Resource, Resource)], objects: &Objects) {
-    let mut clusters: HashMap<Key, Vec<&str>> = HashMap::new();
+    let mut clusters: HashMap<WorkloadKey, Vec<&str>> = HashMap::new();
     for (child, root) in children.iter().filter(|(child, _)| child.kind() == "RayCluster") {
         let names = clusters.entry((root.namespace(), root.kind(), root.name())).or_default();
         // The active cluster goes first, since the Services lead to it during an upgrade.

@@ -21,18 +21,18 @@ pub struct Service<'a> {
     /// The labels that the workload gives to a Service that KubeRay makes.
     pub kuberay_labels: Labels,
     pub headless: bool,
-    pub ports: Rc<[Listed]>,
+    pub ports: Rc<[ListedPort]>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
-pub struct Listed {
+pub struct ListedPort {
     pub name: String,
     pub number: u16,
     pub target: ServicePort,
     pub protocol: Protocol,
 }
 
-impl Listed {
+impl ListedPort {
     /// Returns the port of `pod` to which this Service port leads.
     pub fn target(&self, pod: &Pod) -> Option<u16> {
         match &self.target {
@@ -93,7 +93,7 @@ impl<'a> Service<'a> {
             selector,
             kuberay_labels: Labels::new(),
             headless: cluster_ip == "None",
-            ports: ports.iter().filter_map(Listed::read).collect(),
+            ports: ports.iter().filter_map(ListedPort::read).collect(),
         }
     }
 
@@ -111,7 +111,7 @@ impl<'a> Service<'a> {
                 Some(own) if is_head => Protocol::of(name, own.app_protocol.as_deref()),
                 _ => Protocol::of(name, is_head.then_some("tcp")),
             };
-            let listed = |(name, number, target): (String, _, _)| Listed {
+            let listed = |(name, number, target): (String, _, _)| ListedPort {
                 protocol: protocol(&name),
                 target: ServicePort::Number(target),
                 name,
@@ -140,7 +140,7 @@ impl<'a> Service<'a> {
         !self.ports.is_empty() && self.port(port).is_none()
     }
 
-    pub fn port(&self, port: &ServicePort) -> Option<&Listed> {
+    pub fn port(&self, port: &ServicePort) -> Option<&ListedPort> {
         self.ports.iter().find(|listed| listed.is(port))
     }
 

@@ -14,7 +14,7 @@ use crate::report::Report;
 
 /// A part of the installation. A namespace that is named as the home of one part says nothing about the others.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Part {
+pub enum Component {
     Operator,
     /// This part is istiod and the settings of the whole mesh.
     Mesh,
@@ -30,7 +30,7 @@ pub struct Tenants {
     /// The namespace of objects that name none.
     given: Option<String>,
     /// The namespaces that a RayAccess or a flag names as the home of a part.
-    homes: HashSet<(Part, String)>,
+    homes: HashSet<(Component, String)>,
 }
 
 impl Tenants {
@@ -55,7 +55,7 @@ impl Tenants {
     }
 
     /// Believes the objects of `namespace` about `part`, even if tenants write there.
-    pub fn name_home(&mut self, part: Part, namespace: &str) {
+    pub fn name_home(&mut self, part: Component, namespace: &str) {
         self.homes.insert((part, namespace.into()));
     }
 
@@ -63,15 +63,15 @@ impl Tenants {
     pub fn name_controllers(&mut self, Config { spec, .. }: &Config) {
         let sources = chain([&spec.ingress.source], spec.http_route.iter().flat_map(|it| &it.source));
         for account in sources.filter_map(Source::account) {
-            self.name_home(Part::Controller, &account.namespace);
+            self.name_home(Component::Controller, &account.namespace);
         }
         for namespace in spec.http_route.iter().flat_map(|it| &it.parent_refs).flat_map(|it| &it.namespace) {
-            self.name_home(Part::Controller, namespace);
+            self.name_home(Component::Controller, namespace);
         }
     }
 
     /// Whether `object` may be taken for `part`. An object of unknown namespace may not, since it could be a tenant's.
-    pub fn may_be(&self, part: Part, object: &Object) -> bool {
+    pub fn may_be(&self, part: Component, object: &Object) -> bool {
         let namespace = object.namespace().or(self.given.as_deref());
         namespace.is_some_and(|it| !self.namespaces.contains(it) || self.homes.contains(&(part, it.into())))
     }

@@ -3,7 +3,7 @@
 use itertools::chain;
 
 use super::envoy_filters::{self, GATEWAY, INBOUND};
-use super::network::Fit;
+use super::network::Match;
 use super::{Index, Inventory};
 use crate::config::Selector;
 use crate::json::Text;
@@ -64,7 +64,7 @@ impl Unknown {
     }
 }
 
-struct Selecting {
+struct SelectingUnknown {
     unknown: Unknown,
     /// This is `None` if the object may apply in any namespace.
     namespace: Option<Text>,
@@ -72,7 +72,7 @@ struct Selecting {
     scope: Scope,
 }
 
-pub struct Unknowns(Index<Selecting>);
+pub struct Unknowns(Index<SelectingUnknown>);
 
 impl Unknowns {
     pub(super) fn read(inventory: &Inventory) -> Self {
@@ -85,7 +85,12 @@ impl Unknowns {
                 .or(inventory.namespace)
                 .filter(|it| !is_global && (*it != root || object.kind() == "NetworkPolicy"));
             let unknown = Unknown::new(object, &scope.field, cause, effect);
-            all.push(Selecting { unknown, namespace: namespace.map(Into::into), labels: scope.pods.exact(), scope });
+            all.push(SelectingUnknown {
+                unknown,
+                namespace: namespace.map(Into::into),
+                labels: scope.pods.exact(),
+                scope,
+            });
         };
         let selected = |field: &Field, labels: &Labels| Scope {
             field: field.clone(),
@@ -147,9 +152,9 @@ impl Unknowns {
 
     /// Returns the unknown objects that may select a pod with `labels`.
     pub fn selecting(&self, inventory: &Inventory, namespace: &str, labels: &Labels) -> Vec<&Unknown> {
-        let fits = |Selecting { scope, .. }: &&Selecting| {
+        let fits = |SelectingUnknown { scope, .. }: &&SelectingUnknown| {
             scope.pods.selects(labels, true) == Some(true)
-                && inventory.network_policies().namespace_fit(&scope.namespaces, namespace) != Fit::No
+                && inventory.network_policies().namespace_fit(&scope.namespaces, namespace) != Match::No
         };
         self.0.selecting(&[Some(namespace), None], labels).into_iter().filter(fits).map(|it| &it.unknown).collect()
     }

@@ -22,7 +22,7 @@ pub enum Grantee {
 }
 
 #[derive(Clone, Debug)]
-pub struct Granted {
+pub struct ResolvedGrant {
     pub role: AccessRole,
     pub to: Grantee,
     pub place: Place,
@@ -40,7 +40,7 @@ impl Grantee {
     }
 }
 
-impl Granted {
+impl ResolvedGrant {
     pub fn holds_for(&self, namespace: Option<&str>, workload: &str) -> bool {
         self.profiles.as_ref().is_none_or(|names| namespace.is_some_and(|it| names.contains(it)))
             && self.workloads.as_ref().is_none_or(|names| names.contains(workload))
@@ -53,7 +53,7 @@ impl Granted {
 }
 
 /// Reads the grants of `spec`. `place` is the place of `access.grants`.
-pub(super) fn read(spec: &Spec, place: &Place, report: &mut Report) -> Vec<Granted> {
+pub(super) fn read(spec: &Spec, place: &Place, report: &mut Report) -> Vec<ResolvedGrant> {
     let mut granted = Vec::new();
     for (index, grant) in spec.access.grants.iter().enumerate() {
         let place = place.index(index);
@@ -82,7 +82,7 @@ pub(super) fn read(spec: &Spec, place: &Place, report: &mut Report) -> Vec<Grant
         let workloads = grant.workloads.as_ref().map(|names| Rc::new(names.iter().map(ToString::to_string).collect()));
         granted.extend(grantees.into_iter().map(|(to, place)| {
             let (paths, profiles, workloads) = (paths.clone(), profiles.clone(), workloads.clone());
-            Granted { role, to, place, paths, profiles, workloads }
+            ResolvedGrant { role, to, place, paths, profiles, workloads }
         }));
     }
     if spec.platform == Platform::None && granted.iter().any(|it| !it.to.logs_in()) {

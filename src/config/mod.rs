@@ -24,7 +24,7 @@ mod spec;
 mod validate;
 
 pub use check::{CHECK_KIND, CheckSpec};
-pub use grants::{Granted, Grantee};
+pub use grants::{Grantee, ResolvedGrant};
 pub use identity::{Account, EDITOR, LOCAL_DOMAIN, Principal};
 pub use name_types::{Namespace, ObjectName, ServiceName};
 pub use network::{AccessRole, MeshMode, NetworkPeer};

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::spec::{AuthMode, ControllerName, FailOn, Isolation, Platform, Spec};
-use super::{Account, Granted, Principal, Selector, Version, placeholder};
+use super::{Account, Principal, ResolvedGrant, Selector, Version, placeholder};
 use crate::krm::{Place, Resource, Step, Subject};
 use crate::report::{Code, Severity};
 
@@ -26,7 +26,7 @@ pub struct Config {
     pub principals: Vec<(Principal, Place)>,
 
     pub scrapers: Vec<Account>,
-    pub grants: Vec<Granted>,
+    pub grants: Vec<ResolvedGrant>,
 
     pub kubernetes: Option<Version>,
     pub worker_ports: Option<(u16, u16)>,

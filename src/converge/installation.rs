@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::cluster::{Assumption, Installation, Key, Notes, Part, Source, Tenants, learn};
+use crate::cluster::{Assumption, AssumptionKey, AssumptionSource, Component, Installation, Notes, Tenants, learn};
 use crate::config::{Config, Spec, Version};
 use crate::gateways;
 use crate::krm::Resource;
@@ -20,33 +20,33 @@ pub struct Manifests<'a> {
 pub fn installation(configs: &[Config], mut found: Vec<Assumption>, input: Manifests, notes: &Notes) -> Installation {
     let Manifests { resources, mut tenants, are_reviewed } = input;
     let obeys_input = configs.iter().all(Config::obeys_workloads);
-    found.retain(|it| it.source == Source::Flag || obeys_input);
+    found.retain(|it| it.source == AssumptionSource::Flag || obeys_input);
     let platform = configs.iter().map(|config| config.spec.platform).all_equal_value().ok();
     for config @ Config { spec, .. } in configs {
-        let (Spec { access, kubeflow, .. }, source) = (spec, Source::RayAccess(config.name.clone()));
+        let (Spec { access, kubeflow, .. }, source) = (spec, AssumptionSource::RayAccess(config.name.clone()));
         let version = |text: &Option<String>| Some(text.as_ref()?.parse::<Version>().ok()?.to_string());
         let header = kubeflow.user_header.as_deref().map(str::to_ascii_lowercase);
-        found.extend(platform.map(|it| source.says(Key::Platform, it)));
+        found.extend(platform.map(|it| source.says(AssumptionKey::Platform, it)));
         found.extend(source.says_all([
-            (Key::Operator, access.operator.as_deref()),
-            (Key::Kuberay, version(&spec.kuberay_version).as_deref()),
-            (Key::Istio, version(&access.istio_version).as_deref()),
-            (Key::Waypoint, spec.mesh.waypoint.as_deref().filter(|_| config.is_ambient())),
-            (Key::GatewayAccount, kubeflow.gateway_account.as_deref()),
-            (Key::UserHeader, header.as_deref()),
-            (Key::UserPrefix, kubeflow.user_prefix.as_deref()),
-            (Key::SessionCookie, kubeflow.session_cookie.as_deref()),
-            (Key::Issuer, kubeflow.issuer.as_deref()),
-            (Key::JwksUri, kubeflow.jwks_uri.as_deref()),
-            (Key::GroupsClaim, kubeflow.groups_claim.as_deref()),
+            (AssumptionKey::Operator, access.operator.as_deref()),
+            (AssumptionKey::Kuberay, version(&spec.kuberay_version).as_deref()),
+            (AssumptionKey::Istio, version(&access.istio_version).as_deref()),
+            (AssumptionKey::Waypoint, spec.mesh.waypoint.as_deref().filter(|_| config.is_ambient())),
+            (AssumptionKey::GatewayAccount, kubeflow.gateway_account.as_deref()),
+            (AssumptionKey::UserHeader, header.as_deref()),
+            (AssumptionKey::UserPrefix, kubeflow.user_prefix.as_deref()),
+            (AssumptionKey::SessionCookie, kubeflow.session_cookie.as_deref()),
+            (AssumptionKey::Issuer, kubeflow.issuer.as_deref()),
+            (AssumptionKey::JwksUri, kubeflow.jwks_uri.as_deref()),
+            (AssumptionKey::GroupsClaim, kubeflow.groups_claim.as_deref()),
         ]));
         tenants.name_controllers(config);
     }
     for Assumption { key, value, .. } in &found {
         let part = match key {
-            Key::Operator => Part::Operator,
-            Key::GatewayAccount => Part::Login,
-            Key::RootNamespace => Part::Mesh,
+            AssumptionKey::Operator => Component::Operator,
+            AssumptionKey::GatewayAccount => Component::Login,
+            AssumptionKey::RootNamespace => Component::Mesh,
             _ => continue,
         };
         tenants.name_home(part, value.split('/').next().unwrap_or_default());
@@ -54,7 +54,7 @@ pub fn installation(configs: &[Config], mut found: Vec<Assumption>, input: Manif
 
     let (shown, mut conflicts) = learn(resources, &tenants, &found);
     // No field of a RayAccess tells the audit where Envoy Gateway's proxies run, so that always comes from the input.
-    let is_heard = |key| (obeys_input && !are_reviewed) || key == Key::EnvoyGateway;
+    let is_heard = |key| (obeys_input && !are_reviewed) || key == AssumptionKey::EnvoyGateway;
     found.extend(shown.into_iter().filter(|it| is_heard(it.key)));
     // Which routes pass Kubeflow's login depends on the other assumptions.
     let so_far = Installation::new(&found, notes);
@@ -64,9 +64,17 @@ pub fn installation(configs: &[Config], mut found: Vec<Assumption>, input: Manif
     let guesses_proxies =
         |config: &Config| config.spec.http_route.is_some() && !Via::HttpRoute.source(config).0.names_anyone();
     conflicts.retain(|conflict| match conflict.key {
-        Key::EnvoyGateway => configs.is_empty() || configs.iter().any(guesses_proxies),
-        Key::UserHeader | Key::UserPrefix | Key::GatewayAccount if !installation.is_kubeflow() => false,
-        Key::RootNamespace | Key::TrustDomain | Key::Sidecar if !installation.has_mesh() => false,
+        AssumptionKey::EnvoyGateway => configs.is_empty() || configs.iter().any(guesses_proxies),
+        AssumptionKey::UserHeader | AssumptionKey::UserPrefix | AssumptionKey::GatewayAccount
+            if !installation.is_kubeflow() =>
+        {
+            false
+        }
+        AssumptionKey::RootNamespace | AssumptionKey::TrustDomain | AssumptionKey::Sidecar
+            if !installation.has_mesh() =>
+        {
+            false
+        }
         key => is_heard(key),
     });
     (installation.tenants, installation.conflicts) = (tenants, conflicts);

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::{Itertools, chain};
 use serde_json::json;
 
-use super::shared::{Carried, UseWaypoint};
+use super::shared::{ServicePorts, UseWaypoint};
 use super::{ClusterOutput, Dataplane, PlannedCluster, network};
 use crate::cluster::waypoints::{HBONE_PORT, NO_WAYPOINT, USE_WAYPOINT, Waypoint};
 use crate::config::{AccessRole, Account, Endpoint, Principal, ServicePort, Version};
@@ -18,8 +18,8 @@ use crate::emit::network_policy::Proxied;
 use crate::emit::{Attachment, Authorization, Object, service};
 use crate::istio::{Author, WAYPOINT_CLASS};
 use crate::krm::{Field, Labels};
-use crate::model::{Caller, Edit, Grant, Input, Meta, Protected, Route, Template, naming};
-use crate::ray::{AMBIENT, Bypass, DATAPLANE_MODE, INJECT, Workload};
+use crate::model::{Caller, Edit, Grant, Input, Meta, ProtectedPods, Route, Template, naming};
+use crate::ray::{AMBIENT, CaptureExclusion, DATAPLANE_MODE, INJECT, Workload};
 use crate::report::{Code, Report};
 use crate::yaml::truth;
 
@@ -37,7 +37,7 @@ fn admission() -> Vec<(Field, String)> {
     let (labels, annotations) = (Field::new("template.metadata.labels"), Field::new("template.metadata.annotations"));
     let bypasses = [
         (annotations.key("ambient.istio.io/bypass-inbound-capture"), equals("false")),
-        (annotations.key("istio.io/reroute-virtual-interfaces"), harmless(Bypass::Interface).into()),
+        (annotations.key("istio.io/reroute-virtual-interfaces"), harmless(CaptureExclusion::Interface).into()),
     ];
     chain(LABELS.map(|(key, value)| (labels.key(key), equals(value))), bypasses).collect()
 }
@@ -86,13 +86,13 @@ fn plan(planned: &PlannedCluster, report: &mut Report) -> ClusterOutput {
     // At the pods, the waypoint's account replaces the callers whose grants depend on the HTTP request.
     let ports = ports(workload, &carried, report);
     let to_waypoint = ports.values().map(|&port| Caller::Principal(Principal::OwnAccount(name.into())).on(port));
-    let pods = &Protected { grants: chain(unread, to_waypoint).collect(), ..protected.clone() };
+    let pods = &ProtectedPods { grants: chain(unread, to_waypoint).collect(), ..protected.clone() };
     let mut objects = Vec::from_iter(network::policy(planned, pods, Proxied::Tunnelled, report));
     objects.extend(Authorization { input, protected: pods, on: Attachment::Pods }.of_connections(&protected.caps()));
     if !carried.is_empty() {
         let members = members(planned, profile_waypoint.as_deref(), report);
         let protected =
-            &Protected { meta: meta.clone(), grants: grants_at(&ports, &protected.grants), ..protected.clone() };
+            &ProtectedPods { meta: meta.clone(), grants: grants_at(&ports, &protected.grants), ..protected.clone() };
         // On a shared waypoint, the workload's policies are attached to its Services instead of the Gateway.
         let names = carried.iter().map(|(name, _)| name.clone()).sorted().dedup().collect_vec();
         let on = if name == meta.name { Attachment::Gateway(name) } else { Attachment::Services(&names) };
@@ -111,7 +111,7 @@ fn plan(planned: &PlannedCluster, report: &mut Report) -> ClusterOutput {
 /// Returns the waypoint's Gateway after its policies, since a waypoint without any admits the whole mesh. By default
 /// only Services of its own namespace may use it. A shared waypoint admits nobody to a Service without a policy.
 fn waypoint(input: &Input, meta: &Meta) -> impl Iterator<Item = Object> {
-    let nobody = &Protected { meta: meta.clone(), selector: Labels::new(), grants: Vec::new(), strict: false };
+    let nobody = &ProtectedPods { meta: meta.clone(), selector: Labels::new(), grants: Vec::new(), strict: false };
     let closed = Authorization { input, protected: nobody, on: Attachment::Gateway(&meta.name) };
     let closed = if meta.workload.is_none() { closed.of_requests(&[], None) } else { Vec::new() };
     let listener = json!({"name": "mesh", "port": HBONE_PORT, "protocol": "HBONE"});
@@ -169,7 +169,7 @@ fn profile_waypoint(&PlannedCluster { input, workload, .. }: &PlannedCluster, re
 fn other_services_through(
     &PlannedCluster { input, workload, .. }: &PlannedCluster,
     waypoint: &str,
-) -> impl Iterator<Item = Carried> {
+) -> impl Iterator<Item = ServicePorts> {
     let namespace = workload.namespace.as_deref();
     workload.groups().flat_map(move |group| {
         let labels = chain(workload.pod_labels(group), workload.selector()).collect();
@@ -186,7 +186,7 @@ fn other_services_through(
 }
 
 /// Maps each Service port to the pods' port. A waypoint's policy names Service ports, so each must have one target.
-fn ports(workload: &Workload, carried: &[Carried], report: &mut Report) -> BTreeMap<u16, u16> {
+fn ports(workload: &Workload, carried: &[ServicePorts], report: &mut Report) -> BTreeMap<u16, u16> {
     let mut unsupported = |message: String| report.add(Code::Unsupported, &workload.subject.at(""), message);
     if carried.iter().map(|(name, _)| name).collect::<BTreeSet<_>>().len() > MAX_TARGETS {
         unsupported(format!(
@@ -221,7 +221,7 @@ fn grants_at(ports: &BTreeMap<u16, u16>, grants: &[Grant]) -> Vec<Grant> {
 
 /// Returns the HTTPRoute that removes Kubeflow's credentials at the waypoint. Istio supports no EnvoyFilter there, and
 /// a route cannot remove a single cookie, so it removes all cookies.
-fn login_filter(planned: &PlannedCluster, route: &Route, carried: &[Carried]) -> Option<Object> {
+fn login_filter(planned: &PlannedCluster, route: &Route, carried: &[ServicePorts]) -> Option<Object> {
     if !route.passes_kubeflows_gateway() {
         return None;
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::Object;
-use crate::cluster::Key;
+use crate::cluster::AssumptionKey;
 use crate::config::Account;
 use crate::istio::LoginScript;
 use crate::krm::Labels;
@@ -29,7 +29,7 @@ pub fn emit(input: &Input, meta: &Meta, selector: &Labels, by_port: &BTreeSet<(u
         }),
         Removal::KubeflowLogin { authorization } => {
             let Account { namespace, name } = &input.installation.gateway;
-            let cookies = input.installation.all(Key::SessionCookie).flat_map(str::split_whitespace);
+            let cookies = input.installation.all(AssumptionKey::SessionCookie).flat_map(str::split_whitespace);
             // In a Lua pattern `%` escapes a character.
             let cookies = cookies.map(|cookie| cookie.replace('-', "%-").replace('.', "%.")).collect();
             LoginScript { port, gateway: &format!("{namespace}/sa/{name}"), cookies, authorization }.patch()

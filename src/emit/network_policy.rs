@@ -14,7 +14,7 @@ use crate::config::{Account, NetworkPeer, Principal};
 use crate::emit::Object;
 use crate::json::compact;
 use crate::krm::Labels;
-use crate::model::{Caller, Grant, Input, Protected};
+use crate::model::{Caller, Grant, Input, ProtectedPods};
 
 const ISTIOD_PORT: u16 = 15012;
 /// In the ambient mesh, the kubelet's probes come from these addresses.
@@ -24,7 +24,7 @@ const WAYS_IN: &str = "Closes Ray to every caller that is not listed here. In th
                        ingress.source, a scraper in access.metricsFrom, and other callers in networkPolicy.from.";
 
 pub struct NetworkPolicy<'a> {
-    pub protected: &'a Protected,
+    pub protected: &'a ProtectedPods,
     pub ingress: Option<Ingress>,
     /// Whether KubeRay's policy denies egress, so that raygate's must allow what Ray and its sidecar need.
     pub egress: bool,

@@ -4,10 +4,10 @@ use serde_json::{Value, json};
 
 use super::Object;
 use crate::json::compact;
-use crate::model::{AppProtocol, Export, Listener, Service};
+use crate::model::{AppProtocol, Export, ExposedPort, Service};
 
 pub fn emit(service: &Service) -> Object {
-    let ports = service.ports.iter().map(|Listener { name, number, protocol }| {
+    let ports = service.ports.iter().map(|ExposedPort { name, number, protocol }| {
         let protocol = (*protocol != AppProtocol::Detected).then(|| protocol.to_string());
         compact(json!({"appProtocol": protocol, "name": name, "port": number}))
     });

@@ -8,6 +8,7 @@ mod write;
 pub use read::gateway_api::GATEWAY_NAME;
 pub use read::ingress::is_harmless as is_harmless_annotation;
 pub use read::{
-    Backend, BackendRef, Entrance, EntranceReader, Entrances, Parent, Proxy, Rewrite, is_literal, is_route, of_upgrade,
+    BackendRef, Entrance, EntranceBackend, EntranceReader, Entrances, Parent, Proxy, Rewrite, is_literal, is_route,
+    of_upgrade,
 };
 pub use write::{assumptions, check_fields};

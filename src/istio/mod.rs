@@ -25,4 +25,4 @@ pub use protocol::Protocol;
 pub use read::WAYPOINT_CLASS;
 pub use request::Request;
 pub use trust::TrustDomains;
-pub use ztunnel::Loss;
+pub use ztunnel::ZtunnelChange;

@@ -6,7 +6,7 @@ use super::{Action, Attribute, Clause, Rule};
 
 /// How ztunnel's version of a rule differs from the rule as written.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Loss {
+pub enum ZtunnelChange {
     /// The rule matches nothing.
     Whole,
     /// The rule has lost some fields, and matches more.
@@ -60,13 +60,13 @@ impl Rule {
         }
     }
 
-    pub fn loss_in_ztunnel(&self, action: Action) -> Option<Loss> {
+    pub fn loss_in_ztunnel(&self, action: Action) -> Option<ZtunnelChange> {
         let left = self.in_ztunnel(action);
         match () {
             () if self.skipped => None,
-            () if left.skipped => Some(Loss::Whole),
-            () if left.from.len() + left.to.len() < self.from.len() + self.to.len() => Some(Loss::Choices),
-            () => self.beyond_ztunnel().map(|_| Loss::Fields),
+            () if left.skipped => Some(ZtunnelChange::Whole),
+            () if left.from.len() + left.to.len() < self.from.len() + self.to.len() => Some(ZtunnelChange::Choices),
+            () => self.beyond_ztunnel().map(|_| ZtunnelChange::Fields),
         }
     }
 }

@@ -21,7 +21,7 @@ pub struct Kubectl {
     kubeconfig: Option<PathBuf>,
 }
 
-pub struct Answer {
+pub struct KubectlOutput {
     pub success: bool,
     pub stdout: Vec<u8>,
     pub stderr: String,
@@ -55,12 +55,12 @@ impl Kubectl {
         Ok((kinds, groups.unique().map(String::from).collect()))
     }
 
-    pub fn run(&self, arguments: &[&str]) -> Result<Answer> {
+    pub fn run(&self, arguments: &[&str]) -> Result<KubectlOutput> {
         run_with_timeout(&self.command(arguments).stdin_null(), ANY_ANSWER)
     }
 
     /// Runs a command that changes the cluster, in its own process group so that Ctrl-C does not cut it short.
-    pub fn change(&self, arguments: &[&str], input: &str) -> Result<Answer> {
+    pub fn change(&self, arguments: &[&str], input: &str) -> Result<KubectlOutput> {
         let command = self.command(arguments).stdin_bytes(input);
         #[cfg(unix)]
         let command = command.before_spawn(|command| {
@@ -73,7 +73,7 @@ impl Kubectl {
 
 /// Runs `command`, and kills it after `limit`. kubectl's own `--request-timeout` would keep kubectl from finding the
 /// cluster from within a pod.
-fn run_with_timeout(command: &duct::Expression, limit: Duration) -> Result<Answer> {
+fn run_with_timeout(command: &duct::Expression, limit: Duration) -> Result<KubectlOutput> {
     let running = command.stdout_capture().stderr_capture().start().map_err(|error| match error.kind() {
         ErrorKind::NotFound => {
             anyhow!("kubectl is not on the PATH. Install it, since raygate reads the cluster through it")
@@ -86,12 +86,12 @@ fn run_with_timeout(command: &duct::Expression, limit: Duration) -> Result<Answe
     }
     let output = running.into_output()?;
     let stderr = String::from_utf8_lossy(&output.stderr).into();
-    Ok(Answer { success: output.status.success(), stdout: output.stdout, stderr })
+    Ok(KubectlOutput { success: output.status.success(), stdout: output.stdout, stderr })
 }
 
 const TRY: &str = "See that `kubectl get pods` works, or name another cluster with --context";
 
-impl Answer {
+impl KubectlOutput {
     /// Returns the last line of stderr, since kubectl logs each attempt and ends with the cause.
     pub fn cause(&self) -> &str {
         let last = self.stderr.lines().rfind(|line| !line.trim().is_empty()).unwrap_or("kubectl gave no reason");

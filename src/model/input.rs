@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::naming;
-use crate::cluster::{Installation, Inventory, NamespaceMode, Selected};
-use crate::config::{AccessRole, Config, Granted, MeshMode, Ports};
+use crate::cluster::{Installation, Inventory, NamespaceMode, SelectedPods};
+use crate::config::{AccessRole, Config, MeshMode, Ports, ResolvedGrant};
 use crate::k8s::addons::RoleBinding;
 use crate::k8s::core::Service;
 use crate::k8s::istio::ServiceEntry;
@@ -107,7 +107,10 @@ impl<'a> Input<'a> {
     }
 
     /// Returns the entries of `access.grants` that apply to `workload`.
-    pub fn grants_for<'w>(&self, workload: &'w Workload) -> impl Iterator<Item = &'a Granted> + Clone + use<'a, 'w> {
+    pub fn grants_for<'w>(
+        &self,
+        workload: &'w Workload,
+    ) -> impl Iterator<Item = &'a ResolvedGrant> + Clone + use<'a, 'w> {
         // No grant can name the clusters that are created later.
         let name = if workload.is_runtime() { "" } else { &workload.name };
         self.config.grants.iter().filter(move |it| it.holds_for(workload.namespace.as_deref(), name))
@@ -118,12 +121,12 @@ impl<'a> Input<'a> {
     }
 
     /// Returns the pods that a Service selects. The Service may be one that raygate is about to make.
-    pub fn selected_by(&self, namespace: Option<&str>, name: &str) -> Selected {
+    pub fn selected_by(&self, namespace: Option<&str>, name: &str) -> SelectedPods {
         let (there, last) = self.inventory.objects.behind_aliases(namespace, name);
         let mut own = self.own_services.get(last).into_iter().flatten();
         match own.find(|&&index| may_share(self.workloads[index].namespace.as_deref(), there)) {
-            Some(&index) if (there, last) == (namespace, name) => Selected::Workload(index),
-            Some(_) => Selected::OtherRay,
+            Some(&index) if (there, last) == (namespace, name) => SelectedPods::Workload(index),
+            Some(_) => SelectedPods::OtherRay,
             None => self.inventory.selected_by(namespace, name),
         }
     }

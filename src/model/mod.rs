@@ -14,6 +14,6 @@ pub use input::{Input, NAMESPACE_WAYS};
 pub use login::{Demand, Guard, Login};
 pub use naming::Meta;
 pub use operation::{Operation, is_within};
-pub use parts::{AppProtocol, Edit, Export, Listener, Service, Template};
-pub use protected::{Cap, Protected};
+pub use parts::{AppProtocol, Edit, Export, ExposedPort, Service, Template};
+pub use protected::{ProtectedPods, ViewerLimit};
 pub use route::{Backend, CLUSTER_NAME, Owner, Route, Target, Via};

@@ -20,7 +20,7 @@ pub struct Service {
     pub headless: Option<Export>,
     pub labels: Labels,
     pub annotations: Labels,
-    pub ports: Vec<Listener>,
+    pub ports: Vec<ExposedPort>,
 }
 
 /// The namespaces whose sidecars learn of a headless Service.
@@ -30,7 +30,7 @@ pub enum Export {
     Everywhere,
 }
 
-pub struct Listener {
+pub struct ExposedPort {
     pub name: Text,
     pub number: u16,
     pub protocol: AppProtocol,

@@ -10,7 +10,7 @@ use crate::config::{Account, Principal};
 use crate::krm::Labels;
 
 #[derive(Clone)]
-pub struct Protected {
+pub struct ProtectedPods {
     /// The policies for these pods take their name and namespace from this metadata.
     pub meta: Meta,
     pub selector: Labels,
@@ -20,7 +20,7 @@ pub struct Protected {
 }
 
 /// A limit on the connections that some viewers may make, whatever other policies allow them.
-pub struct Cap {
+pub struct ViewerLimit {
     pub callers: Vec<Caller>,
     /// The ports on which the viewers' other grants allow every request.
     pub ports: BTreeSet<u16>,
@@ -35,7 +35,7 @@ fn single_name(caller: &Caller) -> Option<String> {
     }
 }
 
-impl Protected {
+impl ProtectedPods {
     /// Returns the service accounts that the pods themselves run as, sorted.
     pub fn own_accounts(&self) -> impl Iterator<Item = &str> {
         let own = self
@@ -45,7 +45,7 @@ impl Protected {
         own.sorted().dedup()
     }
 
-    pub fn caps(&self) -> Vec<Cap> {
+    pub fn caps(&self) -> Vec<ViewerLimit> {
         let mut read = IndexMap::<_, BTreeSet<_>>::new();
         for grant in self.grants.iter().filter(|grant| grant.only_reads()) {
             read.entry(&grant.caller).or_default().extend(grant.port);
@@ -56,7 +56,7 @@ impl Protected {
                 caps.entry(ports).or_default().push(caller.clone());
             }
         }
-        caps.into_iter().map(|(ports, callers)| Cap { callers, ports }).collect()
+        caps.into_iter().map(|(ports, callers)| ViewerLimit { callers, ports }).collect()
     }
 
     /// Returns a function that gives the ports on which a caller may make every request, or `None` for all ports.

@@ -13,7 +13,7 @@ use crate::model::{Edit, Input, Meta, Template, naming};
 use crate::ray::{Cluster, Group, Pod, Workload, shortened};
 use crate::report::{Code, Report};
 
-pub struct Assigned {
+pub struct AssignedAccount {
     pub name: String,
     pub edit: Option<Edit>,
     /// This is set if raygate has to make the account.
@@ -24,9 +24,9 @@ pub fn object(meta: &Meta) -> Object {
     Object::new("v1", "ServiceAccount", meta, Value::Null)
 }
 
-pub fn of_groups(input: &Input, workload: &Workload, cluster: &Cluster, report: &mut Report) -> Vec<Assigned> {
+pub fn of_groups(input: &Input, workload: &Workload, cluster: &Cluster, report: &mut Report) -> Vec<AssignedAccount> {
     if workload.is_external() {
-        return Vec::from_iter(external_account(input, workload, report).map(|name| Assigned {
+        return Vec::from_iter(external_account(input, workload, report).map(|name| AssignedAccount {
             name,
             edit: None,
             generated: None,
@@ -36,7 +36,7 @@ pub fn of_groups(input: &Input, workload: &Workload, cluster: &Cluster, report: 
         let prepared = prepared_account(input, workload, group, report);
         let assigned = assign(input, &Template::of(workload, group), prepared.as_deref(), "ray", report)?;
         let is_renamed = group.is_head && cluster.spec.enable_in_tree_autoscaling;
-        Some(if is_renamed { Assigned { name: shortened(&assigned.name), ..assigned } } else { assigned })
+        Some(if is_renamed { AssignedAccount { name: shortened(&assigned.name), ..assigned } } else { assigned })
     };
     let accounts = workload.groups().filter_map(account).collect_vec();
     report_missing_profile(input, workload, &accounts, report);
@@ -51,7 +51,7 @@ pub fn assign(
     prepared: Option<&str>,
     role: &str,
     report: &mut Report,
-) -> Option<Assigned> {
+) -> Option<AssignedAccount> {
     let (field, own) = (template.field.join("spec.serviceAccountName"), naming::account(template.workload, role));
     let existing = template.pod.and_then(Pod::account).or(prepared).or(shared_account(input));
     // In a policy, `other/x` would be a grant to another namespace.
@@ -66,7 +66,7 @@ pub fn assign(
         .pod
         .is_none_or(|pod| pod.spec.service_account_name.is_empty())
         .then(|| Edit::Set(field, name.as_str().into()));
-    Some(Assigned { name, edit, generated: existing.is_none().then_some(own) })
+    Some(AssignedAccount { name, edit, generated: existing.is_none().then_some(own) })
 }
 
 /// Returns an account of the input that the pods of `group` would get without naming it, and that may carry a cloud
@@ -113,7 +113,7 @@ fn report_lost_roles(input: &Input, template: &Template, account: &str, report: 
 }
 
 /// Only a profile has the editor's account, and no pod can be created under one that is missing.
-fn report_missing_profile(input: &Input, workload: &Workload, accounts: &[Assigned], report: &mut Report) {
+fn report_missing_profile(input: &Input, workload: &Workload, accounts: &[AssignedAccount], report: &mut Report) {
     let Some((editor, namespace)) = input.installation.profile_account().zip(workload.namespace.as_deref()) else {
         return;
     };

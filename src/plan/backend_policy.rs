@@ -7,7 +7,7 @@ use crate::config::{ServicePort, names};
 use crate::emit::{Attachment, Authorization, Object};
 use crate::k8s::may_share;
 use crate::krm::{Labels, selects};
-use crate::model::{Grant, Input, Meta, Protected, Route};
+use crate::model::{Grant, Input, Meta, ProtectedPods, Route};
 use crate::report::{Code, Report};
 
 pub fn objects(input: &Input, routes: &[Route], report: &mut Report) -> Vec<Object> {
@@ -48,7 +48,7 @@ pub fn objects(input: &Input, routes: &[Route], report: &mut Report) -> Vec<Obje
     }
     let policies = |((namespace, service), (selector, grants))| {
         let meta = Meta { name: names::fit(&format!("{}-{service}", config.name), 253), namespace, workload: None };
-        let protected = &Protected { meta, selector, grants, strict: false };
+        let protected = &ProtectedPods { meta, selector, grants, strict: false };
         Authorization { input, protected, on: Attachment::Pods }.of_connections(&[])
     };
     backends.into_iter().flat_map(policies).collect()

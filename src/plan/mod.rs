@@ -22,7 +22,7 @@ use crate::dataplane;
 use crate::dataplane::{ClusterOutput, PlannedCluster, network};
 use crate::emit::{Object, admission};
 use crate::krm::id;
-use crate::model::{Caller, Edit, Grant, Input, Owner, Protected, Route, Template, Via, naming};
+use crate::model::{Caller, Edit, Grant, Input, Owner, ProtectedPods, Route, Template, Via, naming};
 use crate::ray::{Cluster, Kind, Workload};
 use crate::report::{Code, Report};
 
@@ -117,7 +117,7 @@ fn plan_cluster(
         is_guarded.then(|| grants::of_upgrade(input, workload, cluster, report)).flatten(),
     );
     let (meta, selector) = (naming::object(workload, "ray"), workload.selector());
-    let protected = Protected { meta, selector, grants: grants.collect(), strict: config.strict() };
+    let protected = ProtectedPods { meta, selector, grants: grants.collect(), strict: config.strict() };
     let planned = PlannedCluster { input, workload, cluster, routes, called, ports: numbers, protected };
     grants::report(&planned, report);
     let parts = (dataplane::of(input, workload).plan)(&planned, report);

@@ -8,7 +8,7 @@ use crate::config::Version;
 use crate::dataplane;
 use crate::krm::Field;
 use crate::model::{Edit, Input};
-use crate::ray::{AUTH_MODE, Cluster, HAS_AUTH_OPTIONS, Kind, TOKEN_FOLDER, Token, Workload};
+use crate::ray::{AUTH_MODE, Cluster, HAS_AUTH_OPTIONS, Kind, TOKEN_FOLDER, TokenAuth, Workload};
 use crate::report::{Code, Report};
 
 const OWN_TOKEN: [&str; 2] = ["RAY_AUTH_TOKEN", "RAY_AUTH_TOKEN_PATH"];
@@ -126,7 +126,7 @@ fn report_submitter_in_head(input: &Input, workload: &Workload, cluster: &Cluste
 /// KubeRay copies the `env` of a worker to its init container, and not the `envFrom`. Kubeflow's operator adds no init
 /// container.
 fn report_token_by_env_from(input: &Input, workload: &Workload, report: &mut Report) {
-    let clusters = workload.cluster.iter().filter(|it| it.token() == Token::ByEnvironment && !input.on_kubeflow());
+    let clusters = workload.cluster.iter().filter(|it| it.token() == TokenAuth::ByEnvironment && !input.on_kubeflow());
     for pod in clusters.flat_map(|cluster| &cluster.workers).map(|group| &group.pod) {
         let has_token = OWN_TOKEN.iter().any(|name| pod.env(name).is_some())
             || pod.main.volume_mounts.iter().any(|mount| mount.mount_path.contains(TOKEN_FOLDER));
@@ -139,7 +139,7 @@ fn report_token_by_env_from(input: &Input, workload: &Workload, report: &mut Rep
 }
 
 fn report_missing_token(input: &Input, workload: &Workload, cluster: &Cluster, report: &mut Report) {
-    if cluster.token() != Token::ByEnvironment || is_handed_out(input, cluster) {
+    if cluster.token() != TokenAuth::ByEnvironment || is_handed_out(input, cluster) {
         return;
     }
     let own_token = OWN_TOKEN.iter().any(|name| cluster.autoscaler_has(name))

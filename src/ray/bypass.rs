@@ -14,7 +14,7 @@ pub const SIDECAR_PORTS: [u16; 10] = [15000, 15001, 15002, 15004, 15006, 15008, 
 
 /// How the value of an annotation excludes ports from the sidecar's capture.
 #[derive(Clone, Copy)]
-pub enum Bypass {
+pub enum CaptureExclusion {
     Listed,
     Unlisted,
     InterceptionMode,
@@ -26,16 +26,16 @@ pub enum Bypass {
     StatusPort,
 }
 
-pub const BYPASSES: [(&str, Bypass); 9] = [
-    ("traffic.sidecar.istio.io/excludeInboundPorts", Bypass::Listed),
-    ("traffic.sidecar.istio.io/includeInboundPorts", Bypass::Unlisted),
-    ("sidecar.istio.io/interceptionMode", Bypass::InterceptionMode),
-    (PROXY_CONFIG, Bypass::ProxyConfig),
-    ("traffic.sidecar.istio.io/excludeInterfaces", Bypass::Interface),
-    ("traffic.sidecar.istio.io/kubevirtInterfaces", Bypass::Interface),
-    ("istio.io/reroute-virtual-interfaces", Bypass::Interface),
-    ("inject.istio.io/templates", Bypass::Template),
-    ("status.sidecar.istio.io/port", Bypass::StatusPort),
+pub const BYPASSES: [(&str, CaptureExclusion); 9] = [
+    ("traffic.sidecar.istio.io/excludeInboundPorts", CaptureExclusion::Listed),
+    ("traffic.sidecar.istio.io/includeInboundPorts", CaptureExclusion::Unlisted),
+    ("sidecar.istio.io/interceptionMode", CaptureExclusion::InterceptionMode),
+    (PROXY_CONFIG, CaptureExclusion::ProxyConfig),
+    ("traffic.sidecar.istio.io/excludeInterfaces", CaptureExclusion::Interface),
+    ("traffic.sidecar.istio.io/kubevirtInterfaces", CaptureExclusion::Interface),
+    ("istio.io/reroute-virtual-interfaces", CaptureExclusion::Interface),
+    ("inject.istio.io/templates", CaptureExclusion::Template),
+    ("status.sidecar.istio.io/port", CaptureExclusion::StatusPort),
 ];
 
 fn all_if(condition: bool) -> Ports {
@@ -63,13 +63,15 @@ impl Pod {
             let value = self.annotations.get(key)?;
             let ports = match how {
                 // With Istio's CNI plugin, the injector adds the sidecar's own status port to this list.
-                Bypass::Listed => parse_port_list(&value.split(',').filter(|port| port.trim() != "15020").join(",")),
-                Bypass::Unlisted => all_if(true).without(&parse_port_list(value)),
-                Bypass::InterceptionMode => all_if(value == "NONE"),
-                Bypass::ProxyConfig => self.bypassed_by_proxy_config(),
-                Bypass::Interface => all_if(names_usual_interface(value)),
-                Bypass::Template => all_if(!value.split(',').any(|name| name.trim() == "sidecar")),
-                Bypass::StatusPort => value.trim().parse::<u16>().into_iter().collect(),
+                CaptureExclusion::Listed => {
+                    parse_port_list(&value.split(',').filter(|port| port.trim() != "15020").join(","))
+                }
+                CaptureExclusion::Unlisted => all_if(true).without(&parse_port_list(value)),
+                CaptureExclusion::InterceptionMode => all_if(value == "NONE"),
+                CaptureExclusion::ProxyConfig => self.bypassed_by_proxy_config(),
+                CaptureExclusion::Interface => all_if(names_usual_interface(value)),
+                CaptureExclusion::Template => all_if(!value.split(',').any(|name| name.trim() == "sidecar")),
+                CaptureExclusion::StatusPort => value.trim().parse::<u16>().into_iter().collect(),
             };
             Some((self.annotation_field(key), ports))
         });

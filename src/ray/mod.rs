@@ -19,7 +19,7 @@ pub mod viewer;
 mod without_kuberay;
 mod workload;
 
-pub use bypass::{BYPASSES, Bypass, SIDECAR_PORTS};
+pub use bypass::{BYPASSES, CaptureExclusion, SIDECAR_PORTS};
 pub use group::{ADDRESS, GENERATED_COMMAND, Group, OVERWRITE, Start};
 pub use kind::Kind;
 pub use library_ports::LibraryPorts;
@@ -29,6 +29,6 @@ pub use ports::{Port, Role};
 pub use runtime::{BOUNDED_LABEL, RUNTIME, RUNTIME_LABEL, runtime_manifest};
 pub use services::{KUBEFLOW_KUBERAY, KubeRayService, LATEST_KUBERAY, shortened};
 pub use spec::NetworkPolicy;
-pub use token::{AUTH_MODE, AUTH_PREFIX, HAS_AUTH_OPTIONS, TOKEN_FOLDER, Token, name_and_tag};
+pub use token::{AUTH_MODE, AUTH_PREFIX, HAS_AUTH_OPTIONS, TOKEN_FOLDER, TokenAuth, name_and_tag};
 pub use update::Update;
 pub use workload::{Cluster, Job, KUBERAY_CONTROLLER, RunningPod, Workload, active_cluster, has_answered_operator};

@@ -1,6 +1,6 @@
 //! Models the Ray clusters that users create later in a namespace as one workload that sets nothing itself.
 
-use super::workload::Defined;
+use super::workload::ManifestSource;
 use super::{Job, Kind, Workload};
 use crate::json::{Json, literal};
 use crate::krm::annotations::ADMITTED_AS;
@@ -63,7 +63,7 @@ impl Workload {
             ..Subject::default()
         };
         Some(Self {
-            defined: Defined::AtRuntime,
+            defined: ManifestSource::AtRuntime,
             ..Self::read(Kind::Cluster, manifest, subject, Some(namespace), report)?
         })
     }

@@ -25,7 +25,7 @@ pub struct KubeRayService {
     pub field: Field,
 }
 
-pub struct Published<'w> {
+pub struct PublishedService<'w> {
     /// The field of the workload that publishes the Service.
     pub field: Field,
     /// Whether this is the Serve Service, and not the head Service.
@@ -107,7 +107,7 @@ impl Workload {
     }
 
     /// Returns KubeRay's Services that the workload publishes outside the Kubernetes cluster.
-    pub fn published_services(&self) -> Vec<Published<'_>> {
+    pub fn published_services(&self) -> Vec<PublishedService<'_>> {
         let Some(cluster) = &self.cluster else { return Vec::new() };
         let mut found = Vec::new();
         for (custom, field, is_serve) in [
@@ -122,14 +122,14 @@ impl Workload {
                     Some(spec) if kind == "LoadBalancer" => &spec.load_balancer_source_ranges[..],
                     _ => &[],
                 };
-                found.extend(["NodePort", "LoadBalancer"].contains(&&**kind).then_some(Published {
+                found.extend(["NodePort", "LoadBalancer"].contains(&&**kind).then_some(PublishedService {
                     field,
                     is_serve,
                     source_ranges,
                 }));
             }
             let has_addresses = spec.is_some_and(|it| !it.external_ips.is_empty());
-            found.extend(has_addresses.then(|| Published {
+            found.extend(has_addresses.then(|| PublishedService {
                 field: field.key("externalIPs"),
                 is_serve,
                 source_ranges: &[],

@@ -20,7 +20,7 @@ const NEEDS_TOKEN: Version = Version(2, 61, 0);
 
 /// Whether Ray's own token authentication is on.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Token {
+pub enum TokenAuth {
     Off,
     /// `RAY_AUTH_MODE` on the head turns the authentication on. KubeRay gives that token to nobody else.
     ByEnvironment,
@@ -62,15 +62,15 @@ impl Cluster {
         (demands || self.image_version().is_none_or(|version| version.is_ok())).then_some(demands)
     }
 
-    pub fn token(&self) -> Token {
+    pub fn token(&self) -> TokenAuth {
         // Older releases ignore the setting and let everyone in.
         if self.ray_versions().any(|version| version < HAS_TOKEN) {
-            return Token::Off;
+            return TokenAuth::Off;
         }
         match self.head.pod.env(AUTH_MODE) {
-            Some(variable) if variable.value.eq_ignore_ascii_case("token") => Token::ByEnvironment,
-            None if self.auth_options_say("token") => Token::ByOptions,
-            _ => Token::Off,
+            Some(variable) if variable.value.eq_ignore_ascii_case("token") => TokenAuth::ByEnvironment,
+            None if self.auth_options_say("token") => TokenAuth::ByOptions,
+            _ => TokenAuth::Off,
         }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::spec::{self, ClusterSpec, Container, GroupSpec, ServeSpec, Template};
-use super::workload::Defined;
+use super::workload::ManifestSource;
 use super::{Cluster, Group, Kind, Pod, Workload};
 use crate::json::Json;
 use crate::k8s::Object;
@@ -56,7 +56,7 @@ fn read(resource: Resource, given: &str) -> Option<Workload> {
         running_clusters: Vec::new(),
         running_pods: Vec::new(),
         has_answered_operator: false,
-        defined: Defined::WithoutKubeRay,
+        defined: ManifestSource::WithoutKubeRay,
         managed: false,
     })
 }

@@ -15,7 +15,7 @@ pub const KUBERAY_CONTROLLER: &str = "ray.io/kuberay-operator";
 
 /// Where a workload's manifest is.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Defined {
+pub enum ManifestSource {
     InInput,
     /// The workload is named in `clusters`, so raygate cannot see or edit its manifest.
     Elsewhere,
@@ -51,7 +51,7 @@ pub struct Workload {
     pub running_pods: Vec<RunningPod>,
     /// Whether the workload's status holds something that the operator can only have learned from the dashboard.
     pub has_answered_operator: bool,
-    pub defined: Defined,
+    pub defined: ManifestSource,
     /// Whether the RayAccess that is being run manages this workload.
     pub managed: bool,
 }
@@ -172,7 +172,7 @@ impl Workload {
             running_clusters: Vec::new(),
             running_pods: Vec::new(),
             has_answered_operator: has_dashboard_status(value),
-            defined: Defined::InInput,
+            defined: ManifestSource::InInput,
             managed: true,
         })
     }
@@ -190,7 +190,10 @@ impl Workload {
         let template = literal!({"spec": {"containers": [{"ports": ports}]}});
         let head = literal!({"rayStartParams": {"dashboard-port": port}, "template": template});
         let value = literal!({"metadata": {"name": entry.name}, "spec": {"headGroupSpec": head}});
-        Some(Self { defined: Defined::Elsewhere, ..Self::read(Kind::Cluster, &value, subject, namespace, report)? })
+        Some(Self {
+            defined: ManifestSource::Elsewhere,
+            ..Self::read(Kind::Cluster, &value, subject, namespace, report)?
+        })
     }
 
     pub fn at(&self, field: &Field) -> Place {
@@ -198,15 +201,15 @@ impl Workload {
     }
 
     pub fn is_external(&self) -> bool {
-        self.defined == Defined::Elsewhere
+        self.defined == ManifestSource::Elsewhere
     }
 
     pub fn is_runtime(&self) -> bool {
-        self.defined == Defined::AtRuntime
+        self.defined == ManifestSource::AtRuntime
     }
 
     pub fn has_kuberay(&self) -> bool {
-        self.defined != Defined::WithoutKubeRay
+        self.defined != ManifestSource::WithoutKubeRay
     }
 
     pub fn kind_name(&self) -> &str {

@@ -10,7 +10,7 @@ mod proxy;
 mod waypoint;
 
 pub use network::sender;
-pub use waypoint::Waypointed;
+pub use waypoint::WaypointHop;
 
 use super::Pods;
 use super::requests::{Admission, Requests};

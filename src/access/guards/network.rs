@@ -2,7 +2,7 @@
 
 use crate::access::requests::{Dimension, OTHER_PROFILE, Requests};
 use crate::access::{Pods, Ports};
-use crate::cluster::network::{Endpoint, Fit, Isolation, Peer};
+use crate::cluster::network::{Endpoint, Isolation, Match, Peer};
 use crate::cluster::waypoints::HBONE_PORT;
 use crate::config::Selector;
 use crate::istio::{DecidedBy, Decision, Request};
@@ -17,7 +17,7 @@ pub fn sender(request: &Request) -> Endpoint<'_> {
 pub fn decide<'s>(pods: &Pods, isolation: &Isolation<'s>, request: &Request) -> Decision<'s> {
     let port = pods.port_on_the_wire(request.port, request.principal.is_some());
     match isolation.best(sender(request), "TCP", port, Some(&pods.group.pod)) {
-        Some((Fit::If(on), rule)) => Decision::admitted(DecidedBy::NetworkRule(&rule.place)).depending_on(&on),
+        Some((Match::If(on), rule)) => Decision::admitted(DecidedBy::NetworkRule(&rule.place)).depending_on(&on),
         Some((_, rule)) => Decision::admitted(DecidedBy::NetworkRule(&rule.place)),
         None => Decision::refused(DecidedBy::Isolated(&isolation.by.place)),
     }
@@ -47,14 +47,14 @@ fn requests_of(isolation: &Isolation, peer: &Peer) -> Requests {
         Peer::Pods { namespaces: Some(selector), .. } if selector.is_empty() => Requests::every(),
         // A pod chooses its own labels, so a pod selector keeps nobody out if arbitrary namespaces are admitted.
         Peer::Pods { namespaces: Some(selector), .. }
-            if isolation.policies().namespace_fit(selector, "") == Fit::Yes =>
+            if isolation.policies().namespace_fit(selector, "") == Match::Yes =>
         {
             selected(isolation, selector)
         }
         Peer::Pods { namespaces, pods } => {
             let own = || Requests::is(Dimension::Namespace, isolation.namespace);
             namespaces.as_ref().map_or_else(own, |selector| selected(isolation, selector))
-                & requests_that(Fit::of_pod(pods, None))
+                & requests_that(Match::of_pod(pods, None))
         }
     }
 }
@@ -71,10 +71,10 @@ fn selected(isolation: &Isolation, selector: &Selector) -> Requests {
     Requests::any(known.into_iter().map(|(there, fit)| there & fit).chain([others]))
 }
 
-fn requests_that(fit: Fit) -> Requests {
+fn requests_that(fit: Match) -> Requests {
     match fit {
-        Fit::No => Requests::none(),
-        Fit::If(condition) => Requests::fact(&condition, ""),
-        Fit::Yes => Requests::every(),
+        Match::No => Requests::none(),
+        Match::If(condition) => Requests::fact(&condition, ""),
+        Match::Yes => Requests::every(),
     }
 }

@@ -10,7 +10,7 @@ use crate::krm::{Labels, Place};
 use crate::ray::{Group, Workload};
 
 /// The calls to one Service, or to the pods' own addresses, that pass a waypoint.
-pub struct Waypointed<'s> {
+pub struct WaypointHop<'s> {
     pub waypoint: Waypoint,
     /// `None` for calls to the pods' own addresses.
     pub service: Option<&'s Service<'s>>,
@@ -18,20 +18,20 @@ pub struct Waypointed<'s> {
     /// The label that names the waypoint, or else the workload.
     pub place: Place,
     /// The ports of the Service.
-    ports: Vec<Passed>,
+    ports: Vec<WaypointPort>,
     /// The account of Kubeflow's gateway, if the gateway calls the pods directly and skips the waypoint.
     passed_by: Option<&'s Account>,
 }
 
 #[derive(Clone, Copy)]
-struct Passed {
+struct WaypointPort {
     /// The waypoint's policies see this number, and the pod's see `target`.
     number: u16,
     target: u16,
     protocol: Protocol,
 }
 
-impl<'s> Waypointed<'s> {
+impl<'s> WaypointHop<'s> {
     /// Finds the waypoints in front of the pods of `group`, which have `labels` and are selected by `services`.
     pub fn all(
         inventory: &'s Inventory<'s>,
@@ -49,7 +49,7 @@ impl<'s> Waypointed<'s> {
             let named = service.map(|service| (namespace, service.name.as_str()));
             let policies = inventory.policies().at_waypoint(&waypoint, named, &installation.root_namespace);
             let ports = service.iter().flat_map(|service| &*service.ports).filter_map(|port| {
-                Some(Passed { number: port.number, target: port.target(&group.pod)?, protocol: port.protocol })
+                Some(WaypointPort { number: port.number, target: port.target(&group.pod)?, protocol: port.protocol })
             });
             let (kind, trust) = (ProxyKind::Waypoint, &installation.trust);
             Self {
@@ -70,8 +70,9 @@ impl<'s> Waypointed<'s> {
     }
 
     /// Returns the waypoint's ports that lead to the pods' `port`.
-    fn ports_leading_to(&self, port: u16) -> impl Iterator<Item = Passed> {
-        let to_pod = self.service.is_none().then_some(Passed { number: port, target: port, protocol: Protocol::Http });
+    fn ports_leading_to(&self, port: u16) -> impl Iterator<Item = WaypointPort> {
+        let to_pod =
+            self.service.is_none().then_some(WaypointPort { number: port, target: port, protocol: Protocol::Http });
         self.ports.iter().copied().filter(move |passed| passed.target == port).chain(to_pod)
     }
 
@@ -81,8 +82,9 @@ impl<'s> Waypointed<'s> {
         if caller.as_ref() == self.passed_by {
             return None;
         }
-        let decide =
-            |Passed { number, protocol, .. }| self.proxy.decide(&Request { port: number, ..request.clone() }, protocol);
+        let decide = |WaypointPort { number, protocol, .. }| {
+            self.proxy.decide(&Request { port: number, ..request.clone() }, protocol)
+        };
         let decisions = self.ports_leading_to(request.port).map(decide);
         let decision = decisions.min_by_key(|decision| std::cmp::Reverse(decision.verdict))?;
         Some(Decision { decided_by: self.name_open_waypoint(decision.decided_by), ..decision })
@@ -119,7 +121,7 @@ impl<'s> Waypointed<'s> {
                 .map(|(decided_by, requests)| (self.name_open_waypoint(decided_by), as_seen(requests)));
             Admission { grants: grants.collect(), limit: as_seen(limit) }
         };
-        let of_service = self.ports.iter().map(|&Passed { number, target, protocol }| {
+        let of_service = self.ports.iter().map(|&WaypointPort { number, target, protocol }| {
             (Requests::port(target), admission(&[(number, protocol)], &|requests| requests.if_sent_to(number)))
         });
         let of_pods = self.service.is_none().then(|| (Requests::every(), admission(&[], &|requests| requests)));

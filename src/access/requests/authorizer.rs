@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Requests;
 use super::classes::ranges;
-use super::rules::Reading;
+use super::rules::ProxyContext;
 use crate::istio::{Action, Attribute, Authorizer, Clause, DecidedBy, Mode, Policy, Protocol, ProxyKind, Rule};
 
 /// A request is admitted if it is in one of the grants and within the limit.
@@ -54,7 +54,8 @@ impl<'a> Admission<'a> {
         let matched = |policy: &Policy, rule: &Rule| {
             let rule = &*proxy.received(policy, rule);
             let read = |http, mtls| {
-                Reading { trust: proxy.trust, namespace: proxy.namespace, http, mtls, in_ztunnel }.rule(policy, rule)
+                ProxyContext { trust: proxy.trust, namespace: proxy.namespace, http, mtls, in_ztunnel }
+                    .rule(policy, rule)
             };
             let as_protocol = |http| either(&without_mtls, || read(http, false), read(http, true));
             let differs = |clause: &Clause| clause.attribute.needs_http() || clause.attribute == Attribute::RemoteIp;

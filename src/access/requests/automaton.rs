@@ -2,15 +2,15 @@
 
 use rustc_hash::FxHashSet;
 
-use super::glob::{Glob, Span, Token};
+use super::glob::{Glob, GlobToken, Span};
 use super::grammar::{Grammar, Tail};
 
 /// A node of a trie. Globs with the same start share their nodes, so that a thousand suffixes cost one star.
 #[derive(Default)]
 struct Node {
     /// The edges that consume one byte.
-    edges: Vec<(Token, usize)>,
-    stars: Vec<(Token, usize)>,
+    edges: Vec<(GlobToken, usize)>,
+    stars: Vec<(GlobToken, usize)>,
     /// The bytes that the node consumes without moving on, if a star leads to the node.
     repeats: Option<Span>,
     /// The positions of the globs that end at this node.
@@ -29,8 +29,8 @@ impl Automaton {
             let mut at = 0;
             for &token in &glob.0 {
                 // The text may end in place of a query.
-                nodes[at].ends.extend((token == Token::Query).then_some(position));
-                let repeats = if let Token::Many(span) = token { Some(span) } else { None };
+                nodes[at].ends.extend((token == GlobToken::Query).then_some(position));
+                let repeats = if let GlobToken::Many(span) = token { Some(span) } else { None };
                 let new = nodes.len();
                 let edges = if repeats.is_some() { &mut nodes[at].stars } else { &mut nodes[at].edges };
                 at = edges.iter().find(|edge| edge.0 == token).map_or(new, |edge| edge.1);
@@ -64,11 +64,11 @@ impl Automaton {
     /// Sets `next` to the state that `byte` leads to.
     fn step(&self, state: &State, byte: u8, next: &mut State) {
         let takes = |token| match token {
-            Token::Byte(wanted) => wanted == byte,
-            Token::Letter(wanted) => wanted == byte.to_ascii_lowercase(),
-            Token::One => Span::Segment.takes(byte),
-            Token::Query => byte == b'?',
-            Token::Many(_) => false,
+            GlobToken::Byte(wanted) => wanted == byte,
+            GlobToken::Letter(wanted) => wanted == byte.to_ascii_lowercase(),
+            GlobToken::One => Span::Segment.takes(byte),
+            GlobToken::Query => byte == b'?',
+            GlobToken::Many(_) => false,
         };
         next.clear();
         for &at in state {
@@ -106,8 +106,8 @@ impl Automaton {
         choices.clear();
         for (token, _) in state.iter().flat_map(|&at| &self.0[at].edges) {
             let bytes = match *token {
-                Token::Byte(byte) => [byte, byte],
-                Token::Letter(byte) => [byte, byte.to_ascii_uppercase()],
+                GlobToken::Byte(byte) => [byte, byte],
+                GlobToken::Letter(byte) => [byte, byte.to_ascii_uppercase()],
                 _ => continue,
             };
             for byte in bytes {

@@ -35,7 +35,7 @@ impl Bits {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Operation {
+enum SetOperation {
     And(Set, Set),
     Or(Set, Set),
     Minus(Set, Set),
@@ -43,13 +43,13 @@ enum Operation {
     Numbers(Bits, Vec<(usize, usize)>),
 }
 
-type Operator = fn(Option<bool>, Option<bool>) -> Option<bool>;
+type BoolOperator = fn(Option<bool>, Option<bool>) -> Option<bool>;
 
 pub(super) struct Diagrams {
     variables: BddVariableSet,
     all: Vec<Rc<Bdd>>,
     positions: FxHashMap<Rc<Bdd>, Set>,
-    results: FxHashMap<Operation, Set>,
+    results: FxHashMap<SetOperation, Set>,
     /// How many nodes `all` holds.
     pub size: usize,
     /// The steps that are left. At zero every result is meaningless, and no result is cached.
@@ -86,7 +86,7 @@ impl Diagrams {
         })
     }
 
-    fn remembered(&mut self, operation: Operation, work: impl FnOnce(&mut Self) -> Bdd) -> Set {
+    fn remembered(&mut self, operation: SetOperation, work: impl FnOnce(&mut Self) -> Bdd) -> Set {
         if let Some(known) = self.results.get(&operation) {
             return *known;
         }
@@ -101,11 +101,11 @@ impl Diagrams {
 
     /// Wraps `operator` so that it spends the budget.
     /// The library calls it at every step, and stops where it gets an answer.
-    fn metered(&self, operator: Operator) -> impl Fn(Option<bool>, Option<bool>) -> Option<bool> {
+    fn metered(&self, operator: BoolOperator) -> impl Fn(Option<bool>, Option<bool>) -> Option<bool> {
         move |left, right| if self.spend(1) { operator(left, right) } else { Some(false) }
     }
 
-    fn apply(&mut self, operation: Operation, left: Set, right: Set, operator: Operator) -> Set {
+    fn apply(&mut self, operation: SetOperation, left: Set, right: Set, operator: BoolOperator) -> Set {
         self.remembered(operation, |this| Bdd::binary_op(&this.all[left.0], &this.all[right.0], this.metered(operator)))
     }
 
@@ -114,7 +114,7 @@ impl Diagrams {
             (Set::NONE, _) | (_, Set::NONE) => Set::NONE,
             (Set::EVERY, other) | (other, Set::EVERY) => other,
             _ if left == right => left,
-            _ => self.apply(Operation::And(left.min(right), left.max(right)), left, right, op_function::and),
+            _ => self.apply(SetOperation::And(left.min(right), left.max(right)), left, right, op_function::and),
         }
     }
 
@@ -123,7 +123,7 @@ impl Diagrams {
             (Set::EVERY, _) | (_, Set::EVERY) => Set::EVERY,
             (Set::NONE, other) | (other, Set::NONE) => other,
             _ if left == right => left,
-            _ => self.apply(Operation::Or(left.min(right), left.max(right)), left, right, op_function::or),
+            _ => self.apply(SetOperation::Or(left.min(right), left.max(right)), left, right, op_function::or),
         }
     }
 
@@ -132,7 +132,7 @@ impl Diagrams {
             (Set::NONE, _) | (_, Set::EVERY) => Set::NONE,
             (_, Set::NONE) => left,
             _ if left == right => Set::NONE,
-            _ => self.apply(Operation::Minus(left, right), left, right, op_function::and_not),
+            _ => self.apply(SetOperation::Minus(left, right), left, right, op_function::and_not),
         }
     }
 
@@ -141,7 +141,7 @@ impl Diagrams {
         if set == Set::NONE || set == Set::EVERY || bits.count == 0 {
             return set;
         }
-        self.remembered(Operation::Forget(set, bits), |this| {
+        self.remembered(SetOperation::Forget(set, bits), |this| {
             let (outer, inner) = (this.metered(op_function::and), this.metered(op_function::or));
             let forgotten = |variable: BddVariable| bits.holds(variable.to_index());
             // Unlike a plain operation, a nested one may leave its nodes in another order, and equal sets unequal.
@@ -152,7 +152,7 @@ impl Diagrams {
 
     /// Returns the set in which `bits` encode a number in one of the ascending, half-open `ranges`.
     pub fn numbers(&mut self, bits: Bits, ranges: &[(usize, usize)]) -> Set {
-        self.remembered(Operation::Numbers(bits, ranges.into()), |this| {
+        self.remembered(SetOperation::Numbers(bits, ranges.into()), |this| {
             let mut nodes = this.variables.mk_true().to_nodes();
             let root = this.add_tree(bits, 0, ranges, &mut nodes);
             // An operation merges equal nodes and puts them in canonical order, so that equal sets compare equal.

@@ -1,7 +1,7 @@
 //! The one form into which all of Istio's kinds of pattern are read.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Token {
+pub(super) enum GlobToken {
     Byte(u8),
     /// This lower-case letter, in either case.
     Letter(u8),
@@ -30,13 +30,13 @@ impl Span {
     }
 }
 
-const STAR: Token = Token::Many(Span::Text);
+const STAR: GlobToken = GlobToken::Many(Span::Text);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Glob(pub Vec<Token>);
+pub(super) struct Glob(pub Vec<GlobToken>);
 
-fn bytes(text: &str) -> impl Iterator<Item = Token> {
-    text.bytes().map(Token::Byte)
+fn bytes(text: &str) -> impl Iterator<Item = GlobToken> {
+    text.bytes().map(GlobToken::Byte)
 }
 
 impl Glob {
@@ -49,7 +49,7 @@ impl Glob {
         Self::with_star(pattern, STAR)
     }
 
-    fn with_star(pattern: &str, star: Token) -> Self {
+    fn with_star(pattern: &str, star: GlobToken) -> Self {
         Self(match (pattern.strip_prefix('*'), pattern.strip_suffix('*')) {
             (Some(suffix), _) => [star].into_iter().chain(bytes(suffix)).collect(),
             (None, Some(prefix)) => bytes(prefix).chain([star]).collect(),
@@ -59,7 +59,7 @@ impl Glob {
 
     /// Reads a pattern in which every `*` matches any text.
     pub fn of_stars(pattern: &str) -> Self {
-        let mut tokens: Vec<_> = pattern.bytes().map(|b| if b == b'*' { STAR } else { Token::Byte(b) }).collect();
+        let mut tokens: Vec<_> = pattern.bytes().map(|b| if b == b'*' { STAR } else { GlobToken::Byte(b) }).collect();
         tokens.dedup_by(|a, b| *a == STAR && *b == STAR);
         Self(tokens)
     }
@@ -70,23 +70,23 @@ impl Glob {
         if pattern.contains("{*}") || pattern.contains("{**}") {
             let many = pattern.split('/').position(|segment| segment == "{**}");
             for (index, segment) in pattern.split('/').enumerate() {
-                tokens.extend((index > 0).then_some(Token::Byte(b'/')));
+                tokens.extend((index > 0).then_some(GlobToken::Byte(b'/')));
                 match segment {
-                    "{*}" => tokens.extend([Token::One, Token::Many(Span::Segment)]),
-                    _ if many == Some(index) => tokens.push(Token::Many(Span::Path)),
+                    "{*}" => tokens.extend([GlobToken::One, GlobToken::Many(Span::Segment)]),
+                    _ if many == Some(index) => tokens.push(GlobToken::Many(Span::Path)),
                     _ => tokens.extend(bytes(segment)),
                 }
             }
         } else {
-            tokens = Self::with_star(pattern, Token::Many(Span::Path)).0;
+            tokens = Self::with_star(pattern, GlobToken::Many(Span::Path)).0;
         }
-        tokens.extend([Token::Query, STAR]);
+        tokens.extend([GlobToken::Query, STAR]);
         (!pattern.contains('?')).then_some(Self(tokens))
     }
 
     pub fn ignoring_case(self) -> Self {
         let fold = |token| match token {
-            Token::Byte(byte) if byte.is_ascii_alphabetic() => Token::Letter(byte.to_ascii_lowercase()),
+            GlobToken::Byte(byte) if byte.is_ascii_alphabetic() => GlobToken::Letter(byte.to_ascii_lowercase()),
             other => other,
         };
         Self(self.0.into_iter().map(fold).collect())
@@ -98,17 +98,17 @@ impl Glob {
 
     /// Returns the text that the glob matches, if it matches only one.
     pub fn literal(&self) -> Option<String> {
-        let byte = |token: &Token| if let Token::Byte(byte) = token { Some(*byte) } else { None };
+        let byte = |token: &GlobToken| if let GlobToken::Byte(byte) = token { Some(*byte) } else { None };
         String::from_utf8(self.0.iter().map(byte).collect::<Option<_>>()?).ok()
     }
 
     /// Returns a text that the glob matches, with `filler` for each star.
     pub fn example(&self, filler: &str) -> Vec<u8> {
         let mut text = Vec::new();
-        for token in self.0.iter().take_while(|token| **token != Token::Query) {
+        for token in self.0.iter().take_while(|token| **token != GlobToken::Query) {
             match token {
-                Token::Byte(byte) | Token::Letter(byte) => text.push(*byte),
-                Token::One => text.push(b'x'),
+                GlobToken::Byte(byte) | GlobToken::Letter(byte) => text.push(*byte),
+                GlobToken::One => text.push(b'x'),
                 _ => text.extend(filler.bytes()),
             }
         }
@@ -123,7 +123,7 @@ impl Glob {
         for byte in text.bytes() {
             let step = |at: usize| match self.0.get(at)? {
                 &STAR => Some(at),
-                token => (*token == Token::Byte(byte)).then_some(at + 1),
+                token => (*token == GlobToken::Byte(byte)).then_some(at + 1),
             };
             places = places.into_iter().flat_map(past_stars).flatten().filter_map(step).collect();
             places.sort_unstable();
@@ -135,7 +135,7 @@ impl Glob {
     /// Returns each pair of globs for two texts without slashes, such that this glob matches the texts joined by
     /// `joint`. `joint` starts with a slash, and the glob must have only bytes and plain stars.
     pub fn around(&self, joint: &str) -> Vec<(Self, Self)> {
-        const SLASH: Token = Token::Byte(b'/');
+        const SLASH: GlobToken = GlobToken::Byte(b'/');
         let slash = self.0.iter().position(|token| *token == SLASH);
         let stars = (0..slash.unwrap_or(self.0.len())).filter(|&at| self.0[at] == STAR);
         // A star that matches the slash may match a part of the first text too.

@@ -9,7 +9,7 @@ use crate::istio::{Action, Attribute, Clause, Policy, Rule, TrustDomains};
 
 /// How a proxy reads the requests on some ports.
 #[derive(Clone, Copy)]
-pub struct Reading<'a> {
+pub struct ProxyContext<'a> {
     pub trust: &'a TrustDomains,
     /// The namespace that is assumed for a policy which names none.
     pub namespace: &'a str,
@@ -19,13 +19,13 @@ pub struct Reading<'a> {
     pub in_ztunnel: bool,
 }
 
-impl Reading<'_> {
+impl ProxyContext<'_> {
     pub fn rule(self, policy: &Policy, rule: &Rule) -> Requests {
         let reads_http = || rule.clauses().any(|clause| clause.attribute.needs_http());
         if rule.skipped || (policy.action == Action::Allow && !self.http && reads_http()) {
             return Requests::none();
         }
-        let reading = Reading { namespace: policy.namespace.as_deref().unwrap_or(self.namespace), ..self };
+        let reading = ProxyContext { namespace: policy.namespace.as_deref().unwrap_or(self.namespace), ..self };
         let any = |choices: &[Vec<Clause>]| match choices {
             [] => Requests::every(),
             _ => Requests::any(choices.iter().map(|clauses| reading.all(clauses))),

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use super::openings::place_of;
-use crate::access::{AuditedWorkload, Bypass, Pods, TooComplex};
+use crate::access::{AuditedWorkload, Pods, TooComplex, WaypointBypass};
 use crate::audit::example;
 use crate::cluster::{Injection, NamespaceMode};
-use crate::istio::{Action, Attribute, Author, Loss, Policy};
+use crate::istio::{Action, Attribute, Author, Policy, ZtunnelChange};
 use crate::ray::INJECT;
 use crate::report::{Code, Report};
 
@@ -28,7 +28,7 @@ pub fn check(
     report_sidecars(audited, report);
 
     let mut places = HashSet::new();
-    for Bypass { pods, waypoint, decided_by, witness } in audited.bypasses()? {
+    for WaypointBypass { pods, waypoint, decided_by, witness } in audited.bypasses()? {
         let place = place_of(audited, pods, &decided_by);
         let message = format!(
             "the waypoint {} refuses a request that gets in when it is sent to a pod of {}: {decided_by}. Admit only the \
@@ -52,10 +52,14 @@ fn report_losses(policy: &Policy, report: &mut Report) {
                 let message = format!("ztunnel asks no provider, so this refuses nobody on ambient pods. {MOVE}");
                 return report.add(Code::IgnoredByZtunnel, &policy.subject.at("spec.action"), message);
             }
-            (Action::Allow, Some(Loss::Whole)) => (Code::ChangedByZtunnel, "drops the whole rule, which admits nobody"),
-            (Action::Allow, Some(Loss::Choices)) => (Code::ChangedByZtunnel, "drops this source, which admits nobody"),
+            (Action::Allow, Some(ZtunnelChange::Whole)) => {
+                (Code::ChangedByZtunnel, "drops the whole rule, which admits nobody")
+            }
+            (Action::Allow, Some(ZtunnelChange::Choices)) => {
+                (Code::ChangedByZtunnel, "drops this source, which admits nobody")
+            }
             (Action::Allow, _) => (Code::IgnoredByZtunnel, "leaves it out, and the rule admits more than it says"),
-            (Action::Deny, Some(Loss::Fields)) => {
+            (Action::Deny, Some(ZtunnelChange::Fields)) => {
                 (Code::ChangedByZtunnel, "leaves it out, and the rule refuses whole connections")
             }
             (Action::Deny, _) => (Code::IgnoredByZtunnel, "matches nothing by it, and these requests are not refused"),

@@ -39,10 +39,10 @@ struct Reached<'s> {
 }
 
 /// In a running cluster, the workloads that each finding concerns. A finding that is not listed concerns all workloads.
-pub type Concerned = HashMap<(Code, Place), Vec<Subject>>;
+pub type AffectedWorkloads = HashMap<(Code, Place), Vec<Subject>>;
 
-pub fn check(inventory: &Inventory, report: &mut Report) -> Concerned {
-    let (mut missing, mut concerned) = (missing::Missing::of(inventory), Concerned::new());
+pub fn check(inventory: &Inventory, report: &mut Report) -> AffectedWorkloads {
+    let (mut missing, mut concerned) = (missing::Missing::of(inventory), AffectedWorkloads::new());
     let mut note = |found: &Report, workload: Option<&Subject>| {
         if inventory.live_cluster.is_some() {
             for it in found.findings() {

@@ -6,7 +6,7 @@ use std::ptr::from_ref;
 use crate::access::{AuditedWorkload, ExampleRequest, Pods, Ports, Purpose, Requester};
 use crate::audit::example;
 use crate::cluster::OPERATOR_LABEL;
-use crate::cluster::network::{Direction, Endpoint, Fit, Isolation, Peer};
+use crate::cluster::network::{Direction, Endpoint, Isolation, Match, Peer};
 use crate::cluster::waypoints::HBONE_PORT;
 use crate::gateways::Proxy;
 use crate::krm::Labels;
@@ -57,7 +57,7 @@ pub fn blocked_calls(audited: &AuditedWorkload, report: &mut Report) -> bool {
     for (position, pods) in audited.groups.iter().enumerate() {
         let egress = policies.isolation(Direction::Egress, audited.namespace, &pods.labels);
         let own = endpoint(audited, &pods.labels);
-        let taken: Vec<_> = rules.values().map(|(isolation, rule)| isolation.fit(rule, own) != Fit::No).collect();
+        let taken: Vec<_> = rules.values().map(|(isolation, rule)| isolation.fit(rule, own) != Match::No).collect();
         let outward = egress.as_ref().map(|egress| egress.rules.iter().copied().map(from_ref).collect::<Vec<_>>());
         let kind = (pods.in_mesh(), taken, outward);
         // The head is a single pod, so it does not call its own group.
@@ -99,7 +99,7 @@ fn report_if_blocked(
     for (isolation, other, fix) in [(to.ingress.as_ref(), from, inward), (egress, to, outward)] {
         let Some(isolation) = isolation else { continue };
         let rules =
-            isolation.rules.iter().filter(|rule| isolation.fit(rule, endpoint(audited, &other.labels)) != Fit::No);
+            isolation.rules.iter().filter(|rule| isolation.fit(rule, endpoint(audited, &other.labels)) != Match::No);
         let open: Ports = rules.flat_map(|rule| rule.ports("TCP", Some(&to.group.pod))).collect();
         let needed =
             if to.is_ambient() && from.in_mesh() { Ports::range(HBONE_PORT, HBONE_PORT) } else { to.needed_ports() };

@@ -8,7 +8,7 @@ use super::stale::Generated;
 use crate::access::{AuditedWorkload, Destination, ExampleRequest, Purpose, Requester, Visitor};
 use crate::audit::example;
 use crate::audit::question::reason;
-use crate::cluster::{FALLBACK_NAMESPACE, Inventory, Selected, Service};
+use crate::cluster::{FALLBACK_NAMESPACE, Inventory, SelectedPods, Service};
 use crate::config::{Account, ServicePort};
 use crate::gateways::{BackendRef, Entrances, Proxy};
 use crate::istio::{DecidedBy, Protocol, Request, Verdict};
@@ -229,7 +229,7 @@ pub(super) fn check_loose(
         let url = route.urls().into_iter().next().unwrap_or_default();
         let near_ray =
             with_ray.contains(namespace.unwrap_or(FALLBACK_NAMESPACE)) || (namespace.is_none() && !with_ray.is_empty());
-        let to_ray = inventory.selected_by(namespace, name) != Selected::NotRay
+        let to_ray = inventory.selected_by(namespace, name) != SelectedPods::NotRay
             || matches!(port, Some(ServicePort::Number(8265 | 10001)));
         let found = inventory.objects.find_service(namespace, name).map(|found| Service::read(found, namespace));
         if (to_ray || route.claims_to_be_generated)

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::Reached;
 use crate::access::AuditedWorkload;
 use crate::cluster::listing::is_controllers;
-use crate::cluster::{FALLBACK_NAMESPACE, Inventory, Key, Source};
+use crate::cluster::{AssumptionKey, AssumptionSource, FALLBACK_NAMESPACE, Inventory};
 use crate::istio::Attribute;
 use crate::k8s::Object;
 use crate::krm::Subject;
@@ -84,7 +84,8 @@ impl<'s> Generated<'s> {
         let installation = audited.installation;
         // A running cluster shows what guards each pod.
         let routes_only = audited.inventory.live_cluster.is_none()
-            && (installation.has_mesh() || installation.source(Key::Platform) == Some(&Source::Note))
+            && (installation.has_mesh()
+                || installation.source(AssumptionKey::Platform) == Some(&AssumptionSource::Note))
             && kinds.is_some_and(|kinds| !kinds.contains("AuthorizationPolicy"))
             && (installation.has_mesh() || kinds.is_some_and(|kinds| !kinds.contains("NetworkPolicy")))
             && audited.workload.groups().all(|group| !group.pod.labels.contains_key(INJECT));

@@ -17,7 +17,7 @@ use serde::Serialize;
 use super::urls::{self};
 use super::{can_reach, report_too_complex};
 use crate::access;
-use crate::access::{Ability, AuditedWorkload, Change};
+use crate::access::{Ability, AccessChange, AuditedWorkload};
 use crate::cluster::Inventory;
 use crate::ray::Kind;
 use crate::report::{Report, alike, also_in};
@@ -140,14 +140,16 @@ fn compare<'s>(
     let changes = access::changes(old, new).map_err(|_| report_too_complex(any, report)).ok()?;
     let (gained, lost): (Vec<_>, Vec<_>) = changes.into_iter().partition(|change| change.gained);
     let access =
-        |Change { audience, ability, purposes, paths, partly, conditions, witness: (pods, witness), .. }| Access {
-            who: audience.to_string(),
-            can: ability,
-            ports: purposes.into_iter().map(access::Purpose::name).collect(),
-            paths,
-            partly,
-            conditions: conditions.into_iter().collect(),
-            example: can_reach(any, &pods, &witness),
+        |AccessChange { audience, ability, purposes, paths, partly, conditions, witness: (pods, witness), .. }| {
+            Access {
+                who: audience.to_string(),
+                can: ability,
+                ports: purposes.into_iter().map(access::Purpose::name).collect(),
+                paths,
+                partly,
+                conditions: conditions.into_iter().collect(),
+                example: can_reach(any, &pods, &witness),
+            }
         };
     let workload = Workload {
         kind: any.workload.kind_name().into(),

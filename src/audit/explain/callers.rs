@@ -9,9 +9,9 @@ const WILDCARD: &str = "by a wildcard";
 pub const GROUP: &str = "named group";
 
 /// A role, a caller, and what it reaches on each of the workload's port groups.
-type Shown<'s> = (&'static str, Requester, Vec<Reach<'s>>);
+type CallerReach<'s> = (&'static str, Requester, Vec<Reach<'s>>);
 
-pub fn of<'s>(audited: &AuditedWorkload<'s>) -> Result<Vec<Shown<'s>>, TooComplex> {
+pub fn of<'s>(audited: &AuditedWorkload<'s>) -> Result<Vec<CallerReach<'s>>, TooComplex> {
     let (roles, callers): (Vec<_>, Vec<_>) = candidates(audited)?.into_iter().unzip();
     let groups = audited.groups.iter().enumerate();
     let targets: Vec<_> =

@@ -7,7 +7,7 @@ use itertools::{Itertools, chain};
 use super::{Assumed, Cell, Column, Row, Workload};
 use crate::access::Ability;
 use crate::audit::{WIDTH, wrapped};
-use crate::cluster::Source;
+use crate::cluster::AssumptionSource;
 use crate::istio::Verdict;
 use crate::report::listed;
 
@@ -129,7 +129,7 @@ pub fn assumed(assumptions: &[Assumed]) -> String {
             &format!("{} (by {source}{scope})", if value.is_empty() { "none" } else { value }),
         ) + "\n"
     };
-    let said = assumptions.iter().filter(|it| it.source != Source::Stock.to_string()).map(line).join("");
+    let said = assumptions.iter().filter(|it| it.source != AssumptionSource::Stock.to_string()).map(line).join("");
     format!("Assumed\n\n{said}  What is not named here has its default, which `-o json` lists.\n")
 }
 

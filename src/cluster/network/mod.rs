@@ -8,7 +8,7 @@ use std::net::IpAddr;
 use std::rc::Rc;
 
 use itertools::Itertools;
-pub use policy::{Direction, NetworkPolicy, Peer, Rule};
+pub use policy::{Direction, NetworkPolicy, NetworkRule, Peer};
 
 use super::Inventory;
 use super::index::Index;
@@ -42,14 +42,14 @@ pub struct Endpoint<'e> {
 
 /// Whether a selector or a peer matches. The variants are ordered so that `min` is AND and `max` is OR.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Fit {
+pub enum Match {
     No,
     /// The match depends on this condition, which is worded to follow "depends on".
     If(String),
     Yes,
 }
 
-impl Fit {
+impl Match {
     fn of(known: Option<bool>, condition: impl FnOnce() -> String) -> Self {
         known.map_or_else(|| Self::If(condition()), |fits| if fits { Self::Yes } else { Self::No })
     }
@@ -68,7 +68,7 @@ pub struct Isolation<'p> {
     /// One of the policies that isolate the pods.
     pub by: &'p NetworkPolicy,
     /// The rules of all policies that select the pods. A connection must match at least one.
-    pub rules: Vec<&'p Rule>,
+    pub rules: Vec<&'p NetworkRule>,
 }
 
 impl NetworkPolicies {
@@ -129,33 +129,33 @@ impl NetworkPolicies {
         caller: Endpoint<'p>,
         (target, pod): (Endpoint, &Pod),
         port: u16,
-    ) -> Option<(Fit, &'p NetworkPolicy)> {
+    ) -> Option<(Match, &'p NetworkPolicy)> {
         let lets_out = |policies: &[&'p NetworkPolicy]| {
             let isolation = self.isolation_by(policies, Direction::Egress, caller.namespace)?;
-            Some((isolation.best(target, "TCP", port, Some(pod)).map_or(Fit::No, |(fit, _)| fit), isolation.by))
+            Some((isolation.best(target, "TCP", port, Some(pod)).map_or(Match::No, |(fit, _)| fit), isolation.by))
         };
         let near = self.policies.all.iter().filter(|one| one.namespace.as_ref().is_none_or(|n| n == caller.namespace));
-        let selecting = near.map(|policy| (Fit::of_pod(&policy.pods, caller.labels), policy));
+        let selecting = near.map(|policy| (Match::of_pod(&policy.pods, caller.labels), policy));
         let (sure, possible): (Vec<_>, Vec<_>) =
-            selecting.filter(|(fit, _)| *fit != Fit::No).partition(|(fit, _)| *fit == Fit::Yes);
+            selecting.filter(|(fit, _)| *fit != Match::No).partition(|(fit, _)| *fit == Match::Yes);
         let sure: Vec<_> = sure.into_iter().map(|(_, policy)| policy).collect();
         let certain = lets_out(&sure);
         // A policy that only may select the caller matters if it would change the answer.
-        let open = certain.as_ref().map_or(&Fit::Yes, |(fit, _)| fit);
+        let open = certain.as_ref().map_or(&Match::Yes, |(fit, _)| fit);
         let turning = possible.into_iter().find_map(|(_, policy)| {
             let (fit, _) = lets_out(&[&sure[..], &[policy]].concat()).filter(|(fit, _)| fit != open)?;
             let sense = if fit < *open { "not " } else { "" };
-            Some((Fit::If(format!("the pod {sense}having the labels {}", policy.pods)), policy))
+            Some((Match::If(format!("the pod {sense}having the labels {}", policy.pods)), policy))
         });
         turning.or(certain)
     }
 
-    pub fn namespace_fit(&self, selector: &Selector, namespace: &str) -> Fit {
+    pub fn namespace_fit(&self, selector: &Selector, namespace: &str) -> Match {
         let known = match self.namespaces.get(namespace) {
             Some(labels) => selector.selects(labels, true),
             None => selector.selects(&Labels::of([(NAME_LABEL, namespace)]), false),
         };
-        Fit::of(known, || format!("the namespace having the labels {selector}"))
+        Match::of(known, || format!("the namespace having the labels {selector}"))
     }
 
     /// Returns the namespaces that `selector` names, and the input's Namespaces that it selects.
@@ -172,7 +172,7 @@ impl NetworkPolicies {
             None if selector.reads_only(NAME_LABEL) => Vec::new(),
             None => self.namespaces.keys().collect(),
         };
-        let selected = near.into_iter().filter(|name| self.namespace_fit(selector, name) == Fit::Yes);
+        let selected = near.into_iter().filter(|name| self.namespace_fit(selector, name) == Match::Yes);
         selector.values(NAME_LABEL).chain(selected.map(String::as_str)).collect()
     }
 }
@@ -183,27 +183,33 @@ impl<'p> Isolation<'p> {
     }
 
     /// Returns the rule that best admits a connection with `other` on `port`. Named ports resolve in the pod `called`.
-    pub fn best(&self, other: Endpoint, protocol: &str, port: u16, called: Option<&Pod>) -> Option<(Fit, &'p Rule)> {
-        let covers = |rule: &&&Rule| rule.ports(protocol, called).iter().any(|&(a, b)| (a..=b).contains(&port));
+    pub fn best(
+        &self,
+        other: Endpoint,
+        protocol: &str,
+        port: u16,
+        called: Option<&Pod>,
+    ) -> Option<(Match, &'p NetworkRule)> {
+        let covers = |rule: &&&NetworkRule| rule.ports(protocol, called).iter().any(|&(a, b)| (a..=b).contains(&port));
         let fits = self.rules.iter().filter(covers).map(|&rule| (self.fit(rule, other), rule));
-        fits.filter(|(fit, _)| *fit != Fit::No).min_by_key(|(fit, _)| *fit != Fit::Yes)
+        fits.filter(|(fit, _)| *fit != Match::No).min_by_key(|(fit, _)| *fit != Match::Yes)
     }
 
     /// Whether `other` is one of the peers of `rule`.
-    pub fn fit(&self, rule: &Rule, other: Endpoint) -> Fit {
+    pub fn fit(&self, rule: &NetworkRule, other: Endpoint) -> Match {
         let fit = |peer: &Peer| match peer {
             Peer::Pods { namespaces: Some(selector), pods } => {
-                self.all.namespace_fit(selector, other.namespace).min(Fit::of_pod(pods, other.labels))
+                self.all.namespace_fit(selector, other.namespace).min(Match::of_pod(pods, other.labels))
             }
-            Peer::Pods { pods, .. } if other.namespace == self.namespace => Fit::of_pod(pods, other.labels),
-            Peer::Pods { .. } => Fit::No,
+            Peer::Pods { pods, .. } if other.namespace == self.namespace => Match::of_pod(pods, other.labels),
+            Peer::Pods { .. } => Match::No,
             Peer::Addresses { block, except } => {
                 let holds = |ip| block.contains(&ip) && !except.iter().any(|part| part.contains(&ip));
                 let everyone = block.prefix_len() == 0 && block.addr().is_ipv4() && except.is_empty();
-                Fit::of(other.ip.map(holds).or(everyone.then_some(true)), || format!("the address being in {block}"))
+                Match::of(other.ip.map(holds).or(everyone.then_some(true)), || format!("the address being in {block}"))
             }
         };
-        rule.peers.iter().map(fit).max().unwrap_or(Fit::Yes)
+        rule.peers.iter().map(fit).max().unwrap_or(Match::Yes)
     }
 }
 

@@ -27,13 +27,13 @@ pub struct NetworkPolicy {
     /// it.
     pub unknown: Option<Field>,
     /// `ingress` and `egress` are `None` if the policy does not restrict that direction.
-    pub(super) ingress: Option<Vec<Rule>>,
-    pub(super) egress: Option<Vec<Rule>>,
+    pub(super) ingress: Option<Vec<NetworkRule>>,
+    pub(super) egress: Option<Vec<NetworkRule>>,
     /// Whether the policy is sure to exist. An uncertain policy admits callers but isolates no pod.
     pub(super) is_certain: bool,
 }
 
-pub struct Rule {
+pub struct NetworkRule {
     pub place: Place,
     /// A connection must match one of these peers. An empty list matches everyone.
     pub peers: Vec<Peer>,
@@ -85,18 +85,18 @@ impl NetworkPolicy {
         })
     }
 
-    pub fn rules(&self, direction: Direction) -> Option<&[Rule]> {
+    pub fn rules(&self, direction: Direction) -> Option<&[NetworkRule]> {
         if direction == Direction::Ingress { self.ingress.as_deref() } else { self.egress.as_deref() }
     }
 }
 
-type Written = (Option<Vec<NetworkPolicyPeer>>, Option<Vec<NetworkPolicyPort>>);
+type RawRule = (Option<Vec<NetworkPolicyPeer>>, Option<Vec<NetworkPolicyPort>>);
 
-fn rules(written: impl Iterator<Item = Written>, list: &Place) -> Result<Vec<Rule>> {
-    let rule = |(index, (peers, ports)): (usize, Written)| {
+fn rules(written: impl Iterator<Item = RawRule>, list: &Place) -> Result<Vec<NetworkRule>> {
+    let rule = |(index, (peers, ports)): (usize, RawRule)| {
         let ports = ports.unwrap_or_default();
         ports.iter().try_for_each(validate_port)?;
-        Ok(Rule {
+        Ok(NetworkRule {
             place: list.index(index),
             peers: peers.into_iter().flatten().map(peer).collect::<Result<_>>()?,
             ports,
@@ -145,7 +145,7 @@ fn is_port_name(name: &str) -> bool {
     name.len() <= 15 && name.split('-').all(is_word) && name.contains(|it: char| it.is_ascii_lowercase())
 }
 
-impl Rule {
+impl NetworkRule {
     /// Returns the rule's ports of `protocol` as inclusive ranges. Named ports resolve in the pod `called`.
     pub fn ports(&self, protocol: &str, called: Option<&Pod>) -> Vec<(u16, u16)> {
         let range = |one: &NetworkPolicyPort| match &one.port {

@@ -6,4 +6,4 @@ pub mod sidecars;
 mod use_waypoint;
 
 pub use planned::PlannedCluster;
-pub use use_waypoint::{Carried, UseWaypoint};
+pub use use_waypoint::{ServicePorts, UseWaypoint};

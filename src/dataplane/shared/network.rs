@@ -5,7 +5,7 @@ use crate::config::{AccessRole, Config, Endpoint, Principal, Version};
 use crate::emit::Object;
 use crate::emit::network_policy::{self, Ingress, NetworkPolicy, Proxied};
 use crate::krm::{Labels, Place};
-use crate::model::{Caller, Edit, Input, Protected, Route, Template, naming};
+use crate::model::{Caller, Edit, Input, ProtectedPods, Route, Template, naming};
 use crate::ray::{Cluster, Role, Workload};
 use crate::report::{Code, Report};
 
@@ -41,7 +41,7 @@ pub fn is_planned(input: &Input, workload: &Workload) -> bool {
 /// Returns the workload's NetworkPolicy, if it needs one. The grants in `protected` name callers as the pods see them.
 pub fn policy(
     planned: &PlannedCluster,
-    protected: &Protected,
+    protected: &ProtectedPods,
     proxied: Proxied,
     report: &mut Report,
 ) -> Option<Object> {

@@ -8,7 +8,7 @@ use crate::cluster::NamespaceMode;
 use crate::config::{Endpoint, ServicePort};
 use crate::emit::OpenPaths;
 use crate::krm::{Labels, Place};
-use crate::model::{AppProtocol, Export, Input, Listener, Owner, Protected, Route, Service, Via, naming};
+use crate::model::{AppProtocol, Export, ExposedPort, Input, Owner, ProtectedPods, Route, Service, Via, naming};
 use crate::ray::{Cluster, Kind, Role, Workload};
 use crate::report::{Code, Report};
 
@@ -22,7 +22,7 @@ pub struct PlannedCluster<'a> {
     pub called: Vec<Endpoint>,
     /// The ports whose numbers are known.
     pub ports: BTreeMap<u16, Role>,
-    pub protected: Protected,
+    pub protected: ProtectedPods,
 }
 
 impl PlannedCluster<'_> {
@@ -70,7 +70,7 @@ impl PlannedCluster<'_> {
                 headless: None,
                 labels: Labels::new(),
                 annotations: routes.flat_map(|route| route.service_annotations.clone()).collect(),
-                ports: vec![Listener { name, number: self.cluster.port(endpoint), protocol }],
+                ports: vec![ExposedPort { name, number: self.cluster.port(endpoint), protocol }],
             }
         };
         endpoints.unique().map(service).collect()
@@ -84,7 +84,7 @@ impl PlannedCluster<'_> {
         ports: impl Iterator<Item = (u16, (&'static str, AppProtocol))>,
     ) -> Service {
         let listener =
-            |(number, (name, protocol))| Listener { name: format!("{name}-{number}").into(), number, protocol };
+            |(number, (name, protocol))| ExposedPort { name: format!("{name}-{number}").into(), number, protocol };
         let (meta, selector) = (naming::service_meta(self.workload, role), self.workload.selector());
         Service {
             meta,

@@ -12,7 +12,7 @@ use crate::ray::Kind;
 use crate::report::{Code, Report};
 
 /// A Service's name, and the pods' port behind each of the Service's ports.
-pub type Carried = (String, Vec<(u16, u16)>);
+pub type ServicePorts = (String, Vec<(u16, u16)>);
 
 /// Sends the Services for the pods' `ports` through the waypoint `name`, and all others through none.
 pub struct UseWaypoint<'n> {
@@ -26,7 +26,7 @@ impl UseWaypoint<'_> {
         Labels::of(chain([name], is_carried.then_some((INGRESS_USES_WAYPOINT, "true"))))
     }
 
-    pub fn label_own(&self, service: &mut Service) -> Option<Carried> {
+    pub fn label_own(&self, service: &mut Service) -> Option<ServicePorts> {
         let ports: Vec<_> = service.ports.iter().map(|port| (port.number, port.number)).collect();
         let is_carried = ports.iter().any(|(_, target)| self.ports.contains(target));
         service.labels = self.labels(is_carried);
@@ -35,7 +35,11 @@ impl UseWaypoint<'_> {
 
     /// Returns the edits that label KubeRay's Services which have a ClusterIP and accept labels. Also returns each such
     /// Service, with whether it goes through the waypoint.
-    pub fn label_kuberays(&self, planned: &PlannedCluster, report: &mut Report) -> (Vec<Edit>, Vec<(Carried, bool)>) {
+    pub fn label_kuberays(
+        &self,
+        planned: &PlannedCluster,
+        report: &mut Report,
+    ) -> (Vec<Edit>, Vec<(ServicePorts, bool)>) {
         let (workload, version) = (planned.workload, planned.input.installation.assumed_kuberay());
         let serve = if workload.kind == Kind::Service { workload.serve_service(version) } else { None };
         // The head Service never uses the waypoint, since workers find GCS through it.

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::patch::select;
 use crate::krm::Field;
 use crate::model::Edit;
-use crate::ray::{Bypass, RUNTIME_LABEL, Workload};
+use crate::ray::{CaptureExclusion, RUNTIME_LABEL, Workload};
 
 /// Returns the policy's `validations`. `edits` are the edits of one group, and `of_mode` the mesh mode's checks.
 pub fn all(workload: &Workload, edits: &[Edit], of_mode: Vec<(Field, String)>) -> Value {
@@ -37,15 +37,15 @@ pub fn equals(value: impl Serialize) -> String {
 }
 
 /// Returns CEL that holds only for a `value` that lets no port bypass the sidecar.
-pub fn harmless(bypass: Bypass) -> &'static str {
+pub fn harmless(bypass: CaptureExclusion) -> &'static str {
     match bypass {
-        Bypass::Listed => r#"value.trim() == """#,
-        Bypass::Unlisted => r#"value.trim() == "*""#,
-        Bypass::InterceptionMode => r#"value != "NONE""#,
+        CaptureExclusion::Listed => r#"value.trim() == """#,
+        CaptureExclusion::Unlisted => r#"value.trim() == "*""#,
+        CaptureExclusion::InterceptionMode => r#"value != "NONE""#,
         // In YAML a backslash or a tag can spell either key.
-        Bypass::ProxyConfig => r#"!value.matches(r"interception|status_?[Pp]ort|\\|!!")"#,
-        Bypass::Interface => r#"!value.split(",").exists(name, name.trim() in ["eth0", "eth+"])"#,
-        Bypass::Template => r#"value.split(",").exists(name, name.trim() == "sidecar")"#,
-        Bypass::StatusPort => r#"value.trim() in ["0", "15020"]"#,
+        CaptureExclusion::ProxyConfig => r#"!value.matches(r"interception|status_?[Pp]ort|\\|!!")"#,
+        CaptureExclusion::Interface => r#"!value.split(",").exists(name, name.trim() in ["eth0", "eth+"])"#,
+        CaptureExclusion::Template => r#"value.split(",").exists(name, name.trim() == "sidecar")"#,
+        CaptureExclusion::StatusPort => r#"value.trim() in ["0", "15020"]"#,
     }
 }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::Authorization;
 use super::callers::{ByPort, MAX_ACCOUNTS, Sources, needs_principal};
 use super::rule::{claim, each, from_accounts, on, rule, user};
-use crate::cluster::Key;
+use crate::cluster::AssumptionKey;
 use crate::config::Principal;
 use crate::model::{Caller, Operation};
 
@@ -66,7 +66,7 @@ impl Authorization<'_> {
     /// The rule names the issuer, since another RequestAuthentication on the pods may accept another issuer's tokens.
     fn for_groups(&self, names: &[&str], operation: Value) -> Option<Value> {
         let installation = self.input.installation;
-        let issuer = claim("iss", "values", &[installation.get(Key::Issuer)?])?;
+        let issuer = claim("iss", "values", &[installation.get(AssumptionKey::Issuer)?])?;
         let groups = claim(installation.groups_claim(), "values", names)?;
         Some(rule(&[from_accounts([&installation.gateway])], &[operation], &[issuer, groups]))
     }

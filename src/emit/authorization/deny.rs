@@ -12,7 +12,7 @@ use super::rule::{claim, except, from_accounts, in_mesh, on, rule, user};
 use super::{Authorization, RequestClass, within};
 use crate::cluster::kubeflow;
 use crate::config::Principal;
-use crate::model::{Caller, Cap};
+use crate::model::{Caller, ViewerLimit};
 
 impl Authorization<'_> {
     pub(super) fn spared(&self) -> ByPort {
@@ -69,9 +69,10 @@ impl Authorization<'_> {
     }
 
     /// Returns the rules that deny viewers every port to which no other grant gives them full access.
-    pub(super) fn capped_connections(&self, caps: &[Cap]) -> Vec<Value> {
-        let denied =
-            |cap: &Cap| self.for_principals(&Sources::of(cap.callers.iter(), None).principals, &[except(&cap.ports)]);
+    pub(super) fn capped_connections(&self, caps: &[ViewerLimit]) -> Vec<Value> {
+        let denied = |cap: &ViewerLimit| {
+            self.for_principals(&Sources::of(cap.callers.iter(), None).principals, &[except(&cap.ports)])
+        };
         caps.iter().filter_map(denied).collect()
     }
 

@@ -15,11 +15,11 @@ pub use rule::claim;
 use serde_json::{Value, json};
 
 use super::{Object, istio_api};
-use crate::cluster::Key;
+use crate::cluster::AssumptionKey;
 use crate::cluster::kubeflow::TOKEN_HEADER;
 use crate::config::Principal;
 use crate::json::compact;
-use crate::model::{Cap, Input, Protected};
+use crate::model::{Input, ProtectedPods, ViewerLimit};
 
 /// Where a policy holds.
 pub enum Attachment<'a> {
@@ -32,7 +32,7 @@ pub enum Attachment<'a> {
 
 pub struct Authorization<'a> {
     pub input: &'a Input<'a>,
-    pub protected: &'a Protected,
+    pub protected: &'a ProtectedPods,
     pub on: Attachment<'a>,
 }
 
@@ -54,7 +54,7 @@ impl Authorization<'_> {
 
     /// Returns the policies for a proxy that sees only connections. Viewers are denied there by their `caps`, so that
     /// they have to pass the waypoint.
-    pub fn of_connections(&self, caps: &[Cap]) -> Vec<Object> {
+    pub fn of_connections(&self, caps: &[ViewerLimit]) -> Vec<Object> {
         self.policies(self.allowed(), [self.strict(), self.capped_connections(caps), Vec::new()])
     }
 
@@ -73,8 +73,8 @@ impl Authorization<'_> {
         let installation = self.input.installation;
         self.protected.grants.iter().find_map(|grant| grant.caller.group())?;
         let rule = compact(json!({
-            "issuer": installation.get(Key::Issuer)?,
-            "jwksUri": installation.get(Key::JwksUri),
+            "issuer": installation.get(AssumptionKey::Issuer)?,
+            "jwksUri": installation.get(AssumptionKey::JwksUri),
             "fromHeaders": [{"name": TOKEN_HEADER, "prefix": "Bearer "}],
         }));
         Some(self.attached("RequestAuthentication", "", [("jwtRules", json!([rule]))]))

@@ -13,7 +13,7 @@ use super::callers::{ByPort, MAX_ACCOUNTS, needs_principal};
 use super::rule::{claim, each, from_accounts, in_mesh, rule, user};
 use crate::cluster::kubeflow::OPEN_PATHS;
 use crate::config::Principal;
-use crate::model::{Caller, Grant, Protected, is_within};
+use crate::model::{Caller, Grant, ProtectedPods, is_within};
 
 /// The ports that this policy treats unlike the rest.
 pub struct OpenPaths {
@@ -43,7 +43,7 @@ fn except(ports: &BTreeSet<u16>, metrics: &BTreeSet<u16>) -> Vec<Value> {
 
 impl Authorization<'_> {
     pub(super) fn open_paths(&self, open: &OpenPaths) -> Vec<Value> {
-        let (installation, Protected { grants, strict, .. }) = (self.input.installation, self.protected);
+        let (installation, ProtectedPods { grants, strict, .. }) = (self.input.installation, self.protected);
         // A grant that is limited to other paths does not spare its caller on the open paths.
         let is_for_them =
             |it: &&Grant| it.path.as_ref().is_none_or(|own| OPEN_PATHS.iter().any(|path| is_within(path, own)));

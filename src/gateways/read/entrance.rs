@@ -5,7 +5,7 @@ use std::rc::Rc;
 use clap::ValueEnum;
 
 use super::ingress::Controller;
-use crate::cluster::{Installation, Key};
+use crate::cluster::{AssumptionKey, Installation};
 use crate::config::{Account, ControllerName, ServicePort};
 use crate::json::Text;
 use crate::k8s::Object;
@@ -35,7 +35,7 @@ pub struct Entrance {
     pub hosts: Rc<[Text]>,
     pub paths: Rc<[Path]>,
 
-    pub backend: Backend,
+    pub backend: EntranceBackend,
     /// Whether the backend only gets a copy of each request, and its response is dropped.
     pub is_mirror: bool,
     pub rewrite: Rewrite,
@@ -67,7 +67,7 @@ impl Rewrite {
 }
 
 #[derive(Clone)]
-pub enum Backend {
+pub enum EntranceBackend {
     /// The rule answers by itself, as a redirect does.
     None,
     Service(BackendRef),
@@ -153,7 +153,7 @@ impl Entrance {
             port: None,
             hosts,
             paths,
-            backend: Backend::None,
+            backend: EntranceBackend::None,
             is_mirror: false,
             rewrite: Rewrite::None,
             headers: Labels::new(),
@@ -190,7 +190,7 @@ impl Entrance {
     }
 
     pub fn service(&self) -> Option<&BackendRef> {
-        if let Backend::Service(service) = &self.backend { Some(service) } else { None }
+        if let EntranceBackend::Service(service) = &self.backend { Some(service) } else { None }
     }
 
     pub fn urls(&self) -> Vec<String> {
@@ -212,7 +212,7 @@ impl Entrance {
     }
 }
 
-impl Backend {
+impl EntranceBackend {
     pub(super) fn service(namespace: Option<&str>, service: &str, port: Option<ServicePort>) -> Self {
         Self::Service(BackendRef { service: service.into(), namespace: namespace.map(Into::into), port })
     }
@@ -264,8 +264,9 @@ impl Parent {
             Self::Address => Proxy::None,
             Self::IngressClass(class) => {
                 let class = class.as_deref();
-                let said =
-                    installation.all(Key::IngressClass).find_map(|it| it.strip_prefix(class?)?.strip_prefix(':'));
+                let said = installation
+                    .all(AssumptionKey::IngressClass)
+                    .find_map(|it| it.strip_prefix(class?)?.strip_prefix(':'));
                 let serves = |name: &&ControllerName| {
                     Controller::of(**name).name.zip(said).is_some_and(|(own, said)| said.contains(own))
                 };
@@ -283,7 +284,11 @@ impl Parent {
             Self::IstioGateway(namespace, name) | Self::Gateway(namespace, name) => {
                 let own = namespace.as_deref().zip(Some(name.as_str()));
                 let is_this = |known: &str| known.split_once('/').map_or(*name == known, |it| Some(it) == own);
-                if installation.all(Key::KubeflowGateway).any(is_this) { Proxy::Kubeflow } else { Proxy::Gateway }
+                if installation.all(AssumptionKey::KubeflowGateway).any(is_this) {
+                    Proxy::Kubeflow
+                } else {
+                    Proxy::Gateway
+                }
             }
         }
     }

@@ -5,8 +5,10 @@ use std::rc::Rc;
 use itertools::{Itertools, chain};
 
 use super::istio_policies::GatewayPolicies;
-use super::{Backend, Entrance, EntranceReader, ObjectEntrances, Parent, Path, PathKind, Rewrite, or_else, unknown_in};
-use crate::cluster::{Installation, Inventory, Part, default_gateway_pods};
+use super::{
+    Entrance, EntranceBackend, EntranceReader, ObjectEntrances, Parent, Path, PathKind, Rewrite, or_else, unknown_in,
+};
+use crate::cluster::{Component, Installation, Inventory, default_gateway_pods};
 use crate::config::Account;
 use crate::json::Text;
 use crate::k8s::istio::{Destination, Gateway, Headers, Match, Rule, VirtualService};
@@ -120,7 +122,7 @@ fn backends(shape: &Entrance, rule: &Rule, at: Option<&Field>, here: Option<&str
         }
         Some(Entrance {
             place,
-            backend: Backend::service(there.or(here), service, destination.port.number.clone()),
+            backend: EntranceBackend::service(there.or(here), service, destination.port.number.clone()),
             is_mirror: field.to_string().starts_with("mirror"),
             headers: with_headers(&shape.headers, headers),
             ..shape.clone()
@@ -155,7 +157,7 @@ impl<'r> Proxies<'r> {
         let Some(gateway) = inventory.objects.get::<Gateway>(namespace.as_deref(), name) else { return usual(None) };
         let deployments = inventory.objects.of_kind("apps", "Deployment");
         let believed = deployments.filter(|it| {
-            inventory.installation.tenants.may_be(Part::Login, it) || it.namespace() == namespace.as_deref()
+            inventory.installation.tenants.may_be(Component::Login, it) || it.namespace() == namespace.as_deref()
         });
         let pods = believed.flat_map(|it| it.templates().map(|pod| (it.namespace(), pod)));
         match pods

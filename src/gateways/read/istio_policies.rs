@@ -7,7 +7,7 @@ use std::rc::Rc;
 use itertools::{Itertools, chain};
 
 use super::istio::Proxies;
-use super::istio_requests::{Requests, Share, is_health};
+use super::istio_requests::{Coverage, RouteRequests, is_health};
 use super::{EntranceReader, Parent, Path, unknown, unknown_at, unknown_in};
 use crate::cluster::{Effect, Inventory};
 use crate::config::text_matches;
@@ -21,13 +21,13 @@ use crate::model::{Caller, Demand, Guard, Login, Operation};
 /// A cache of the gateways that have been read. The flag in a key says whether policies without a namespace are applied
 /// in the gateway's namespace.
 #[derive(Default)]
-pub(super) struct Known<'r> {
+pub(super) struct GatewayCache<'r> {
     proxies: RefCell<HashMap<(Parent, bool), Rc<Proxies<'r>>>>,
     pub audited: RefCell<HashMap<(Parent, bool), Rc<GatewayPolicies<'r>>>>,
     callers: RefCell<HashSet<Rc<Caller>>>,
 }
 
-impl Known<'_> {
+impl GatewayCache<'_> {
     /// Returns a shared copy of `caller`, since thousands of routes have the same caller.
     pub fn usual_caller(&self, caller: Option<Caller>) -> Option<Rc<Caller>> {
         let (caller, mut known) = (caller?, self.callers.borrow_mut());
@@ -137,22 +137,22 @@ impl<'r> GatewayPolicies<'r> {
             return Guard::open();
         }
         let places = hosts.iter().cartesian_product(paths);
-        let guards = places.map(|(host, path)| self.guard_by_class(&Requests::new(host, path, listeners)));
+        let guards = places.map(|(host, path)| self.guard_by_class(&RouteRequests::new(host, path, listeners)));
         Guard::any(guards.pad_using(1, |_| Guard::open()))
     }
 
     /// Behind a login that covers all of `requests`, further DENY rules may limit some users to some of the requests.
-    fn guard_by_class(&self, requests: &Requests) -> Guard {
+    fn guard_by_class(&self, requests: &RouteRequests) -> Guard {
         let whole = self.guard_at(requests);
         let denied = self.overlapping_rules(requests).into_iter().filter(|(policy, _)| policy.action == Action::Deny);
         let rules = denied
             .map(|(_, rule)| rule)
-            .filter(|it| matches!(requests.share(it), Share::Some | Share::Most))
+            .filter(|it| matches!(requests.share(it), Coverage::Some | Coverage::Most))
             .collect_vec();
         if rules.is_empty() || whole.login() <= Login::Unverified {
             return whole;
         }
-        let of_class = |(operations, class): (Vec<Operation>, Requests)| {
+        let of_class = |(operations, class): (Vec<Operation>, RouteRequests)| {
             self.guard_at(&class).and(&Guard::all(operations.into_iter().map(Demand::Only)))
         };
         // `and` drops the ways that only repeat a wider way.
@@ -160,7 +160,7 @@ impl<'r> GatewayPolicies<'r> {
     }
 
     /// Returns the rules whose scope overlaps `requests`.
-    fn overlapping_rules(&self, Requests { host, base, .. }: &Requests) -> Vec<(&'r Policy, &'r Rule)> {
+    fn overlapping_rules(&self, RouteRequests { host, base, .. }: &RouteRequests) -> Vec<(&'r Policy, &'r Rule)> {
         let of_host = |host: &str| {
             let above =
                 (0..base.len()).filter_map(|end| self.rules.get(&(host.into(), base.get(..end)?.into()))).collect_vec();
@@ -177,7 +177,7 @@ impl<'r> GatewayPolicies<'r> {
         found.into_iter().unique_by(|(_, rule)| std::ptr::from_ref(*rule)).collect()
     }
 
-    fn guard_at(&self, requests: &Requests) -> Guard {
+    fn guard_at(&self, requests: &RouteRequests) -> Guard {
         let near = self
             .overlapping_rules(requests)
             .into_iter()
@@ -189,9 +189,9 @@ impl<'r> GatewayPolicies<'r> {
             let reason = format!("which requests {} leaves out", policy.subject);
             Guard::from(Demand::Unread(reason, format!("{:?}", policy.clauses().map(|it| &it.values).collect_vec())))
         };
-        let asked = rules(Action::Custom, Share::Most).map(|(policy, rule, share)| {
+        let asked = rules(Action::Custom, Coverage::Most).map(|(policy, rule, share)| {
             let is_sure =
-                *share == Share::All && rule.from.is_empty() && rule.when.iter().all(|it| requests.always_meet(it));
+                *share == Coverage::All && rule.from.is_empty() && rule.when.iter().all(|it| requests.always_meet(it));
             if is_sure {
                 Demand::Service(format!("the consent of {}", policy.provider), String::new()).into()
             } else {
@@ -199,7 +199,7 @@ impl<'r> GatewayPolicies<'r> {
             }
         });
         // A request escapes a DENY by failing each of its sources, or one of its conditions.
-        let spared = rules(Action::Deny, Share::Most).map(|(policy, rule, share)| {
+        let spared = rules(Action::Deny, Coverage::Most).map(|(policy, rule, share)| {
             let fails = |clauses: &[Clause]| {
                 Guard::any(
                     clauses
@@ -209,7 +209,7 @@ impl<'r> GatewayPolicies<'r> {
                 )
             };
             let sources = (!rule.from.is_empty()).then(|| Guard::all(rule.from.iter().map(|source| fails(source))));
-            Guard::any(chain!(sources, [fails(&rule.when)], (*share == Share::Most).then(|| unsure(policy))))
+            Guard::any(chain!(sources, [fails(&rule.when)], (*share == Coverage::Most).then(|| unsure(policy))))
         });
         let is_health = |rule: &Rule| {
             let names_health = |it: &Clause| {
@@ -218,7 +218,7 @@ impl<'r> GatewayPolicies<'r> {
             !rule.to.is_empty() && rule.to.iter().all(|operation| operation.iter().any(names_health))
         };
         let allowed =
-            rules(Action::Allow, Share::Some).filter(|(_, rule, _)| !is_health(rule)).map(|(_, rule, share)| {
+            rules(Action::Allow, Coverage::Some).filter(|(_, rule, _)| !is_health(rule)).map(|(_, rule, share)| {
                 let meets =
                     |clauses: &[Clause]| Guard::all(clauses.iter().map(|clause| self.clause_guard(clause, true)));
                 let sources = (!rule.from.is_empty()).then(|| Guard::any(rule.from.iter().map(|source| meets(source))));
@@ -229,7 +229,7 @@ impl<'r> GatewayPolicies<'r> {
                         .map(|it| format!("{:?}{}{:?}", it.attribute, it.negated, it.values))
                         .join("")
                 };
-                let part = (*share == Share::Some)
+                let part = (*share == Coverage::Some)
                     .then(|| Demand::Limit("certain methods or paths".into(), operations()).into());
                 Guard::all(chain!(sources, [meets(&rule.when)], part))
             });

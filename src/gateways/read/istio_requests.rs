@@ -10,7 +10,7 @@ use crate::model::{Operation, is_within};
 
 /// How many of a route's requests a rule matches.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Share {
+pub enum Coverage {
     None,
     Some,
     /// The rule matches all requests except some that may be harmless.
@@ -20,7 +20,7 @@ pub enum Share {
 
 /// The requests that a route takes for one of its hosts and paths.
 #[derive(Clone)]
-pub struct Requests<'q> {
+pub struct RouteRequests<'q> {
     pub host: &'q str,
     /// The requests are for this path or for a path below it.
     pub base: &'q str,
@@ -32,7 +32,7 @@ pub struct Requests<'q> {
     listeners: &'q [(&'q Listener, bool)],
 }
 
-impl<'q> Requests<'q> {
+impl<'q> RouteRequests<'q> {
     pub fn new(host: &'q str, path: &'q Path, listeners: &'q [(&'q Listener, bool)]) -> Self {
         let base = match path.kind {
             PathKind::Exact => &path.text,
@@ -77,7 +77,8 @@ impl<'q> Requests<'q> {
         let left_out = |clauses: &[Clause], attribute: Attribute| {
             let (own, rest): (Vec<_>, Vec<_>) = clauses.iter().partition(|it| it.negated && it.attribute == attribute);
             let values = self.possible_paths(&own.into_iter().exactly_one().ok()?.values).cloned().collect_vec();
-            (!values.is_empty() && rest.into_iter().all(|it| self.share_of_clause(it) == Share::All)).then_some(values)
+            (!values.is_empty() && rest.into_iter().all(|it| self.share_of_clause(it) == Coverage::All))
+                .then_some(values)
         };
         Some(Operation { methods: left_out(by_method, Attribute::Method)?, paths: left_out(by_path, Attribute::Path)? })
     }
@@ -101,38 +102,38 @@ impl<'q> Requests<'q> {
         clause.attribute == Attribute::Sni && clause.negated && clause.values.iter().all(is_passed)
     }
 
-    pub fn share(&self, rule: &Rule) -> Share {
+    pub fn share(&self, rule: &Rule) -> Coverage {
         if let Some((_, is_among)) = self.among.as_ref().filter(|(own, _)| self.spared_by(rule).as_ref() == Some(own)) {
-            return if *is_among { Share::None } else { Share::All };
+            return if *is_among { Coverage::None } else { Coverage::All };
         }
         let of_operation =
-            |clauses: &Vec<Clause>| clauses.iter().map(|it| self.share_of_clause(it)).min().unwrap_or(Share::All);
-        rule.to.iter().map(of_operation).max().unwrap_or(Share::All)
+            |clauses: &Vec<Clause>| clauses.iter().map(|it| self.share_of_clause(it)).min().unwrap_or(Coverage::All);
+        rule.to.iter().map(of_operation).max().unwrap_or(Coverage::All)
     }
 
-    fn share_of_clause(&self, Clause { attribute, negated, values, .. }: &Clause) -> Share {
+    fn share_of_clause(&self, Clause { attribute, negated, values, .. }: &Clause) -> Coverage {
         let mut ports = self.listeners.iter().filter(|(_, takes)| *takes).map(|(it, _)| it.port.to_string());
         let listed = match attribute {
             Attribute::Host => share_of_host(values, self.host),
             Attribute::Path => {
                 self.share_of_path(self.possible_paths(values).filter(|path| !*negated || !is_health(path)))
             }
-            Attribute::Port if ports.clone().next().is_none() => return Share::Most,
-            Attribute::Port if ports.clone().all(|port| values.contains(&port)) => Share::All,
-            Attribute::Port if !ports.any(|port| values.contains(&port)) => Share::None,
-            Attribute::Method if *negated && values.iter().all(|it| it == "OPTIONS") => Share::None,
-            _ => return Share::Some,
+            Attribute::Port if ports.clone().next().is_none() => return Coverage::Most,
+            Attribute::Port if ports.clone().all(|port| values.contains(&port)) => Coverage::All,
+            Attribute::Port if !ports.any(|port| values.contains(&port)) => Coverage::None,
+            Attribute::Method if *negated && values.iter().all(|it| it == "OPTIONS") => Coverage::None,
+            _ => return Coverage::Some,
         };
         match (negated, listed) {
             (false, _) => listed,
-            (true, Share::None) => Share::All,
-            (true, Share::Some) => Share::Most,
-            (true, Share::Most) => Share::Some,
-            (true, Share::All) => Share::None,
+            (true, Coverage::None) => Coverage::All,
+            (true, Coverage::Some) => Coverage::Most,
+            (true, Coverage::Most) => Coverage::Some,
+            (true, Coverage::All) => Coverage::None,
         }
     }
 
-    fn share_of_path<'v>(&self, values: impl Iterator<Item = &'v String>) -> Share {
+    fn share_of_path<'v>(&self, values: impl Iterator<Item = &'v String>) -> Coverage {
         let (below, values) = (format!("{}/", self.base), values.map(|it| it.replace("/{**}", "/*")).collect_vec());
         let has_base = self.base.is_empty() || values.iter().any(|it| text_matches(it, self.base));
         let has_all_below =
@@ -142,11 +143,11 @@ impl<'q> Requests<'q> {
                 || (!self.is_exact && (it.starts_with('*') || literal_part(it).starts_with(&below) || it == self.base))
         };
         match (has_all_below && !self.is_exact, has_base) {
-            (_, true) if self.is_exact => Share::All,
-            (true, true) => Share::All,
-            (true, false) => Share::Most,
-            _ if values.iter().any(touches) => Share::Some,
-            _ => Share::None,
+            (_, true) if self.is_exact => Coverage::All,
+            (true, true) => Coverage::All,
+            (true, false) => Coverage::Most,
+            _ if values.iter().any(touches) => Coverage::Some,
+            _ => Coverage::None,
         }
     }
 }
@@ -156,16 +157,16 @@ pub fn is_health(path: &str) -> bool {
 }
 
 /// The gateway routes a host whatever port follows it, but a policy compares both the host and the port.
-fn share_of_host(values: &[String], host: &str) -> Share {
+fn share_of_host(values: &[String], host: &str) -> Coverage {
     let lists = |text: &str| values.iter().any(|value| text_matches(&value.to_ascii_lowercase(), text));
     match (lists(host), lists(&format!("{host}:1")) && lists(&format!("{host}:2"))) {
-        (true, true) => Share::All,
-        (true, false) => Share::Most,
+        (true, true) => Coverage::All,
+        (true, false) => Coverage::Most,
         _ if host.starts_with('*')
             || values.iter().any(|it| it.strip_prefix(host).is_some_and(|rest| rest.starts_with(':'))) =>
         {
-            Share::Some
+            Coverage::Some
         }
-        _ => Share::None,
+        _ => Coverage::None,
     }
 }

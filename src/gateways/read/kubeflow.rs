@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use super::gateway_api::ParentGateway;
 use super::istio::Proxies;
-use super::{Backend, Entrance, EntranceReader, Parent, Path, PathKind, Proxy};
-use crate::cluster::{AUTHORIZATION, FALLBACK_NAMESPACE, Installation, Key};
+use super::{Entrance, EntranceBackend, EntranceReader, Parent, Path, PathKind, Proxy};
+use crate::cluster::{AUTHORIZATION, AssumptionKey, FALLBACK_NAMESPACE, Installation};
 use crate::config::{ControllerName, Implementation, literal_part};
 use crate::k8s::Reference;
 use crate::model::{Caller, Demand, Guard, Login};
@@ -25,7 +25,7 @@ impl EntranceReader<'_> {
                 entrance.proxy = Proxy::Gateway;
             }
         }
-        if matches!(entrance.backend, Backend::None) {
+        if matches!(entrance.backend, EntranceBackend::None) {
             return;
         }
         let is_istios = entrance.proxy == Proxy::Controller(ControllerName::Istio)
@@ -48,7 +48,7 @@ impl EntranceReader<'_> {
             return Guard::open();
         }
         let covers_open_path = |path: &Path| {
-            let mut open = installation.all(Key::LoginOpenPaths).flat_map(str::split_whitespace);
+            let mut open = installation.all(AssumptionKey::LoginOpenPaths).flat_map(str::split_whitespace);
             path.kind != PathKind::Exact
                 && open.any(|it| {
                     it.starts_with('*') || literal_part(it).to_lowercase().starts_with(&path.start().to_lowercase())

@@ -17,7 +17,7 @@ mod traefik;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-pub use entrance::{Backend, BackendRef, Entrance, Parent, Path, PathKind, Proxy, Rewrite, is_literal};
+pub use entrance::{BackendRef, Entrance, EntranceBackend, Parent, Path, PathKind, Proxy, Rewrite, is_literal};
 use itertools::Itertools;
 pub use published::of_upgrade;
 
@@ -45,12 +45,12 @@ impl<'r> ObjectEntrances<'r> {
 pub struct EntranceReader<'r> {
     pub inventory: &'r Inventory<'r>,
     settings: ingress::Settings,
-    istio: istio_policies::Known<'r>,
+    istio: istio_policies::GatewayCache<'r>,
 }
 
 impl<'r> EntranceReader<'r> {
     pub fn new(inventory: &'r Inventory<'r>) -> Self {
-        Self { inventory, settings: ingress::Settings::default(), istio: istio_policies::Known::default() }
+        Self { inventory, settings: ingress::Settings::default(), istio: istio_policies::GatewayCache::default() }
     }
 
     fn read(&self, object: &'r Object<'r>) -> Option<ObjectEntrances<'r>> {
@@ -103,12 +103,12 @@ impl<'r> Entrances<'r> {
         for (position, entrance) in all.iter_mut().enumerate() {
             reader.find_proxy(entrance);
             match &entrance.backend {
-                Backend::Service(BackendRef { namespace, service, .. }) => {
+                EntranceBackend::Service(BackendRef { namespace, service, .. }) => {
                     let (there, last) = objects.behind_aliases(namespace.as_deref().or(inventory.namespace), service);
                     by_service.entry((there.map(Into::into), last.into())).or_default().push(position);
                 }
-                Backend::Pods { workload, .. } => by_workload.entry(*workload).or_default().push(position),
-                Backend::None => {}
+                EntranceBackend::Pods { workload, .. } => by_workload.entry(*workload).or_default().push(position),
+                EntranceBackend::None => {}
             }
         }
         Self { all: all.into_iter().map(Rc::new).collect(), left_over, by_service, by_workload }

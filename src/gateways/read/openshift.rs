@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::ingress::Annotations;
-use super::{Backend, Entrance, EntranceReader, ObjectEntrances, Parent};
+use super::{Entrance, EntranceBackend, EntranceReader, ObjectEntrances, Parent};
 use crate::config::ServicePort;
 use crate::k8s::Object;
 use crate::k8s::cloud::{OpenShiftRoute, Target};
@@ -38,7 +38,7 @@ pub(super) fn read<'r>(
             scheme: Some(if spec.tls.is_set() { "https" } else { "http" }),
             hosts: [spec.host.as_deref().unwrap_or("*").into()].into(),
             paths: [spec.path.as_deref().unwrap_or("/").into()].into(),
-            backend: Backend::service(here, &to.name, port),
+            backend: EntranceBackend::service(here, &to.name, port),
             rewrite: super::Rewrite::unknown_if(annotations.contains_key("haproxy.router.openshift.io/rewrite-target")),
             guard: guard.clone(),
             doubt: super::gateway_api::doubt_about_backend(("", to.kind.as_deref().unwrap_or("Service")), to.weight),

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::gateway_api::{ParentGateway, guard_of};
 use super::ingress::IngressPath;
-use super::{Backend, Entrance, EntranceReader, ObjectEntrances, Parent, addresses};
+use super::{Entrance, EntranceBackend, EntranceReader, ObjectEntrances, Parent, addresses};
 use crate::config::{CLASS_ANNOTATION, Endpoint};
 use crate::json::Text;
 use crate::k8s::Object;
@@ -31,7 +31,7 @@ pub(super) fn of_service<'r>(
         _ => return,
     };
     found.entrances.push(Entrance {
-        backend: Backend::service(object.namespace(), object.name(), None),
+        backend: EntranceBackend::service(object.namespace(), object.name(), None),
         guard: guard.into(),
         ..Entrance::new(object, &Field::new(field), Parent::Address)
     });
@@ -50,7 +50,7 @@ pub(super) fn of_workload(reader: &EntranceReader, workload: &Workload) -> Vec<E
 }
 
 fn to_pods(workload: &Workload, field: &Field, parent: Parent, host: &str, port: u16) -> Entrance {
-    let backend = Backend::Pods { workload: workload.position, port };
+    let backend = EntranceBackend::Pods { workload: workload.position, port };
     Entrance { backend, hosts: [host.into()].into(), ..Entrance::at(workload.at(field), parent) }
 }
 

@@ -6,7 +6,8 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::{
-    Backend, Entrance, EntranceReader, ObjectEntrances, Parent, Path, PathKind, addresses, or_else, unknown, unknown_in,
+    Entrance, EntranceBackend, EntranceReader, ObjectEntrances, Parent, Path, PathKind, addresses, or_else, unknown,
+    unknown_in,
 };
 use crate::config::CLASS_ANNOTATION;
 use crate::json::Text;
@@ -19,7 +20,7 @@ use crate::model::{Demand, Guard};
 const MAX_REFERENCES: usize = 100;
 
 /// A Middleware as a route names it, and the object if the input holds it.
-pub(super) type Listed<'r> = (String, Option<Typed<'r, Middleware>>);
+pub(super) type MiddlewareRef<'r> = (String, Option<Typed<'r, Middleware>>);
 
 pub(super) fn read<'r>(
     reader: &EntranceReader<'r>,
@@ -83,13 +84,13 @@ fn backends<'r>(
     route: &Object,
     service: &ServiceRef,
     found: &mut ObjectEntrances<'r>,
-) -> Vec<Backend> {
+) -> Vec<EntranceBackend> {
     let (mut backends, mut open) = (Vec::new(), vec![(service.clone(), route.namespace().map(Text::from))]);
     let mut followed = HashSet::new();
     while let Some((reference, here)) = open.pop() {
         let there = reference.namespace.or(here);
         if reference.kind.is_none_or(|kind| kind != "TraefikService") {
-            backends.push(Backend::service(there.as_deref(), &reference.name, reference.port));
+            backends.push(EntranceBackend::service(there.as_deref(), &reference.name, reference.port));
             continue;
         }
         let name = reference.name.trim_end_matches("@kubernetescrd");
@@ -108,13 +109,13 @@ pub(super) fn named<'r>(
     (group, kind): (&str, &str),
     here: Option<&str>,
     it: &Named,
-) -> Listed<'r> {
+) -> MiddlewareRef<'r> {
     let found = objects.find(group, kind, it.namespace.as_deref().or(here), &it.name);
     (it.name.to_string(), found.and_then(Object::typed))
 }
 
 /// Returns what `middlewares` demand together. They run in order, and none can skip a later one.
-pub(super) fn guard(objects: &Objects, middlewares: Vec<Listed>) -> Guard {
+pub(super) fn guard(objects: &Objects, middlewares: Vec<MiddlewareRef>) -> Guard {
     let (mut guard, mut open, mut credentials) = (Guard::open(), middlewares.into_iter().rev().collect_vec(), None);
     for _ in 0..MAX_REFERENCES {
         let Some((name, found)) = open.pop() else { break };

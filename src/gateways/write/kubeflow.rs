@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Gateway;
-use crate::cluster::Key;
+use crate::cluster::AssumptionKey;
 use crate::cluster::kubeflow::TOKEN_HEADER;
 use crate::config::Endpoint;
 use crate::emit::{Object, istio_api};
@@ -63,7 +63,8 @@ fn workload_objects(input: &Input, routes: &[&Route]) -> Vec<Object> {
 /// Returns `rule`, preceded by a copy that hands the user's token, which lists their groups, to the pod's proxy. The
 /// copy matches only the users' issuer, since that proxy would refuse any other token, such as a service account's.
 pub(super) fn with_token(rule: Value, route: &Route, input: &Input) -> Vec<Value> {
-    let issuer = input.installation.get(Key::Issuer).filter(|_| route.carries_token && rule.get("route").is_some());
+    let issuer =
+        input.installation.get(AssumptionKey::Issuer).filter(|_| route.carries_token && rule.get("route").is_some());
     let Some(issuer) = issuer else { return vec![rule] };
     let mut own = rule.clone();
     own["match"][0]["headers"] = json!({"@request.auth.claims.iss": {"exact": issuer}});

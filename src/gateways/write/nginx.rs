@@ -4,7 +4,7 @@ use itertools::chain;
 
 use super::Gateway;
 use super::ingress::{Balancer, IDLE_TIMEOUT, Rule, Writer, check_regex, escaped};
-use crate::cluster::Part;
+use crate::cluster::Component;
 use crate::config::{AuthMode, Config, PathType};
 use crate::gateways::is_literal;
 use crate::gateways::read::ingress::{IngressPath, NGINX_PREFIX as PREFIX, lets_others_pass};
@@ -34,7 +34,7 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
     let annotation = |key| input.config.at("ingress.annotations").key(&format!("{PREFIX}{key}"));
     let maps = input.inventory.objects.of_kind("", "ConfigMap");
     let has_long_bodies =
-        maps.filter(|&it| input.inventory.installation.tenants.may_be(Part::Controller, it)).any(|it| {
+        maps.filter(|&it| input.inventory.installation.tenants.may_be(Component::Controller, it)).any(|it| {
             it.read::<ConfigMap>().data.get("client-body-timeout").and_then(|text| text.parse().ok())
                 >= Some(IDLE_TIMEOUT)
         });

@@ -3,7 +3,7 @@
 use itertools::{Itertools, chain};
 
 use super::{Gateway, gateway_api};
-use crate::cluster::{Assumption, Installation, Key, Source};
+use crate::cluster::{Assumption, AssumptionKey, AssumptionSource, Installation};
 use crate::config::{AuthMode, Config, ControllerName, HttpRoute, Implementation};
 use crate::gateways::read::gateway_api::ParentGateway;
 use crate::gateways::read::ingress::{Controller, IngressPath};
@@ -175,7 +175,7 @@ fn implementation(input: &Input) -> Implementation {
 /// Returns the assumptions that say who serves the classes and Gateways in `config`, where `installation` alone would
 /// suggest something else.
 pub fn assumptions(config: &Config, installation: &Installation) -> Vec<Assumption> {
-    let (said, mut found) = (Source::RayAccess(config.name.clone()), Vec::new());
+    let (said, mut found) = (AssumptionSource::RayAccess(config.name.clone()), Vec::new());
     for via in Via::ALL {
         let is_kubeflows = via.is_kubeflows(config, installation);
         found.extend(via.parents(config, None).into_iter().filter_map(|parent| {
@@ -184,11 +184,11 @@ pub fn assumptions(config: &Config, installation: &Installation) -> Vec<Assumpti
                     let proxy = if is_kubeflows { Proxy::Kubeflow } else { Proxy::Controller(config.controller) };
                     let name = if is_kubeflows { "kubeflow".into() } else { config.controller.to_string() };
                     (parent.proxy(installation) != proxy)
-                        .then(|| said.says(Key::IngressClass, format!("{class}:{name}")))
+                        .then(|| said.says(AssumptionKey::IngressClass, format!("{class}:{name}")))
                 }
                 Parent::IstioGateway(namespace, name) | Parent::Gateway(namespace, name) => (is_kubeflows
                     && parent.proxy(installation) != Proxy::Kubeflow)
-                    .then(|| said.says(Key::KubeflowGateway, chain(namespace, [name]).join("/"))),
+                    .then(|| said.says(AssumptionKey::KubeflowGateway, chain(namespace, [name]).join("/"))),
                 _ => None,
             }
         }));
@@ -196,8 +196,8 @@ pub fn assumptions(config: &Config, installation: &Installation) -> Vec<Assumpti
     if let Some(HttpRoute { parent_refs, implementation, source, .. }) = &config.spec.http_route {
         let account = source.clone().unwrap_or_default().account();
         for name in parent_refs.iter().map(|it| chain(it.namespace.as_deref(), [&*it.name]).join("/")) {
-            found.extend(implementation.map(|it| said.says(Key::Implementation, format!("{name}:{it}"))));
-            found.extend(account.as_ref().map(|it| said.says(Key::Proxies, format!("{name}:{it}"))));
+            found.extend(implementation.map(|it| said.says(AssumptionKey::Implementation, format!("{name}:{it}"))));
+            found.extend(account.as_ref().map(|it| said.says(AssumptionKey::Proxies, format!("{name}:{it}"))));
         }
     }
     found

@@ -8,14 +8,14 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::plan::Plan;
+use super::plan::ProbePlan;
 use crate::live::Kubectl;
 
 /// The name under which the port-forward appears as a caller.
 pub const CALLER: &str = "kubectl port-forward";
 const PATIENCE: Duration = Duration::from_secs(10);
 
-pub fn confirm(kubectl: &Kubectl, plan: &mut Plan) {
+pub fn confirm(kubectl: &Kubectl, plan: &mut ProbePlan) {
     let open = plan.targets.iter().filter(|it| it.confirmed.is_none()).map(|it| it.end.clone()).unique().collect_vec();
     let namespace = plan.namespace;
     let answering = std::thread::scope(|scope| {

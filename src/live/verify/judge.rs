@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::plan::{Observed, Plan, Try};
+use super::plan::{Observed, ProbeCall, ProbePlan};
 use crate::access::{AuditedWorkload, Purpose};
 use crate::audit::{OF_THE_CLUSTER, reason, recreate};
 use crate::cluster::Visibility;
@@ -22,7 +22,7 @@ const MISSING: [Code; 2] = [Code::PolicyMissing, Code::ObjectMissing];
 #[serde(rename_all = "camelCase")]
 pub struct Outcome {
     pub(super) workload: String,
-    pub(super) tries: Vec<Tried>,
+    pub(super) tries: Vec<CallResult>,
     /// What was seen to work.
     pub(super) works: Vec<String>,
     pub(super) problems: Vec<Problem>,
@@ -31,7 +31,7 @@ pub struct Outcome {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Tried {
+pub(super) struct CallResult {
     pub caller: &'static str,
     pub endpoint: String,
     pub expected: Verdict,
@@ -58,8 +58,8 @@ fn cause_and_fix(finding: &Finding) -> (String, String) {
     (finding.message.clone(), format!("`raygate why {}` says more", finding.code))
 }
 
-pub(super) fn tries(plan: &Plan) -> Vec<Tried> {
-    let tried = |one: &Try| {
+pub(super) fn tries(plan: &ProbePlan) -> Vec<CallResult> {
+    let tried = |one: &ProbeCall| {
         let target = &plan.targets[one.target];
         let observed = match one.observed {
             Some(Observed::Reached) => Some(Verdict::Yes),
@@ -68,7 +68,13 @@ pub(super) fn tries(plan: &Plan) -> Vec<Tried> {
             other => other.and(target.confirmed).map(|_| Verdict::No),
         };
         let caller = if target.gateway { "no login" } else { plan.callers[one.caller].title };
-        Tried { caller, endpoint: target.title.clone(), expected: one.expected, observed, reached_by: target.confirmed }
+        CallResult {
+            caller,
+            endpoint: target.title.clone(),
+            expected: one.expected,
+            observed,
+            reached_by: target.confirmed,
+        }
     };
     plan.tries.iter().map(tried).collect()
 }
@@ -100,7 +106,7 @@ impl Outcome {
         }
     }
 
-    pub(super) fn of(audited: &AuditedWorkload, plan: &Plan, findings: &[&Finding]) -> Self {
+    pub(super) fn of(audited: &AuditedWorkload, plan: &ProbePlan, findings: &[&Finding]) -> Self {
         let mut this = Self {
             workload: plan.subject.clone(),
             tries: tries(plan),
@@ -140,7 +146,7 @@ impl Outcome {
         this
     }
 
-    fn list_unconfirmed(&mut self, audited: &AuditedWorkload, plan: &Plan) {
+    fn list_unconfirmed(&mut self, audited: &AuditedWorkload, plan: &ProbePlan) {
         let was_called = |at| plan.tries.iter().any(|it| it.target == at && it.observed.is_some());
         let called = plan.targets.iter().enumerate().filter(|(at, _)| was_called(*at));
         let silent =
@@ -172,7 +178,7 @@ impl Outcome {
 
     /// Checks that the workers have joined, by the dashboard's count of nodes or else by the pods' readiness. KubeRay
     /// marks a worker ready once its raylet has reached the head.
-    fn judge_workers(&mut self, audited: &AuditedWorkload, plan: &Plan, known: Option<&Finding>) {
+    fn judge_workers(&mut self, audited: &AuditedWorkload, plan: &ProbePlan, known: Option<&Finding>) {
         let names = audited.workload.running_pods.iter().filter(|it| !it.is_head);
         let pods = names.filter_map(|it| audited.inventory.objects.get::<Pod>(Some(plan.namespace), &it.name));
         let cluster = plan.head.metadata.labels.get("ray.io/cluster");
@@ -228,7 +234,7 @@ impl Outcome {
 }
 
 /// Returns the cause and the fix, if `observed` is not what it should be.
-fn fault(audited: &AuditedWorkload, plan: &Plan, one: &Try, observed: Verdict) -> Option<(String, String)> {
+fn fault(audited: &AuditedWorkload, plan: &ProbePlan, one: &ProbeCall, observed: Verdict) -> Option<(String, String)> {
     let (caller, target) = (&plan.callers[one.caller], &plan.targets[one.target]);
     let both = |cause: &str, fix: &str| Some((cause.into(), fix.into()));
     let Some(decision) = &one.decision else {

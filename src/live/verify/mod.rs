@@ -12,8 +12,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 pub use judge::Outcome;
-use plan::Plan;
-use probe::Run;
+use plan::ProbePlan;
+use probe::ProbeRun;
 use serde_json::{Value, json};
 use signal_hook::consts::TERM_SIGNALS;
 
@@ -59,8 +59,8 @@ impl<'v> Verifier<'v> {
 
     /// Returns, as JSON and as text, everything that [`Self::verify`] would create and try.
     pub fn rehearse(&self, audited: &AuditedWorkload) -> Result<(Value, String)> {
-        let run = Run::new();
-        let plan = Plan::new(audited, &run.name)?;
+        let run = ProbeRun::new();
+        let plan = ProbePlan::new(audited, &run.name)?;
         let objects = plan.callers.iter().flat_map(|caller| run.objects(&plan, caller, self.image)).collect_vec();
         let text = table::rehearsal(&plan, &objects);
         Ok((json!({"workload": plan.subject, "objects": objects, "tries": judge::tries(&plan)}), text))
@@ -68,8 +68,8 @@ impl<'v> Verifier<'v> {
 
     /// Probes one workload and judges the results. `findings` holds the audit's findings on that workload.
     pub fn verify(&self, audited: &AuditedWorkload, findings: &[&Finding]) -> Result<Outcome> {
-        let run = Run::new();
-        let mut plan = match Plan::new(audited, &run.name) {
+        let run = ProbeRun::new();
+        let mut plan = match ProbePlan::new(audited, &run.name) {
             Ok(plan) => plan,
             Err(reason) => return Ok(Outcome::untried(audited, &reason.to_string(), findings)),
         };

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::access::{self, AuditedWorkload, Destination, Pods, Purpose, sender};
 use crate::cluster::kubeflow::OPEN_PATHS;
-use crate::cluster::network::{self, Fit};
+use crate::cluster::network::{self, Match};
 use crate::config::{Account, Endpoint};
 use crate::gateways::Proxy;
 use crate::istio::{Decision, Request, Verdict};
@@ -21,14 +21,14 @@ use crate::ray::{AMBIENT, DATAPLANE_MODE, INJECT, Role};
 /// The service account of the probe in another namespace.
 pub const PROBE: &str = "probe";
 
-pub struct Plan<'s> {
+pub struct ProbePlan<'s> {
     pub subject: String,
     pub namespace: &'s str,
     /// The probes use the head pod's image and node.
     pub head: &'s Pod,
     pub callers: Vec<ProbePod>,
     pub targets: Vec<ProbedPort>,
-    pub tries: Vec<Try<'s>>,
+    pub tries: Vec<ProbeCall<'s>>,
     /// What could not be tried, and why.
     pub skipped: Vec<String>,
     /// The number of live Ray nodes that the dashboard lists.
@@ -71,7 +71,7 @@ pub struct ProbedPort {
 }
 
 /// One call. `caller` and `target` are positions in the plan's lists.
-pub struct Try<'s> {
+pub struct ProbeCall<'s> {
     pub caller: usize,
     pub target: usize,
     pub expected: Verdict,
@@ -91,7 +91,7 @@ pub enum Observed {
 /// What one probe saw on each of its tries, with the count of nodes in the answer.
 pub type Answers = Result<Vec<(Observed, usize)>>;
 
-impl<'s> Plan<'s> {
+impl<'s> ProbePlan<'s> {
     /// `elsewhere` is the namespace that will be made for one of the probes.
     pub fn new(audited: &AuditedWorkload<'s>, elsewhere: &str) -> Result<Self> {
         let running = |is_head: bool| {
@@ -192,7 +192,7 @@ impl<'s> Plan<'s> {
                         self.skipped.push(format!("calls by `{}` that a NetworkPolicy does not let out", caller.title));
                         continue;
                     };
-                    self.tries.push(Try {
+                    self.tries.push(ProbeCall {
                         caller: at,
                         target: self.targets.len(),
                         expected,
@@ -231,7 +231,7 @@ impl<'s> Plan<'s> {
         };
         let expected = if route.login() == Login::None { Verdict::Yes } else { Verdict::No };
         let caller = self.callers.iter().position(|it| !it.in_mesh).unwrap_or_default();
-        self.tries.push(Try { caller, target: self.targets.len(), expected, decision: None, observed: None });
+        self.tries.push(ProbeCall { caller, target: self.targets.len(), expected, decision: None, observed: None });
         self.targets.push(ProbedPort {
             title: url.clone(),
             end: (head.object.name().into(), route.port.unwrap_or_default()),
@@ -246,7 +246,7 @@ impl<'s> Plan<'s> {
         });
     }
 
-    pub fn tries_of(&self, caller: &ProbePod) -> impl Iterator<Item = &Try<'s>> {
+    pub fn tries_of(&self, caller: &ProbePod) -> impl Iterator<Item = &ProbeCall<'s>> {
         self.tries.iter().filter(move |it| self.callers[it.caller].title == caller.title)
     }
 
@@ -329,7 +329,8 @@ fn expectation<'s>(
         }
     });
     let peer = network::Endpoint { namespace: audited.namespace, labels: Some(&pods.labels), ip: None };
-    if let Some((Fit::No, _)) = audited.inventory.network_policies().egress(sender(&own), (peer, &pods.group.pod), port)
+    if let Some((Match::No, _)) =
+        audited.inventory.network_policies().egress(sender(&own), (peer, &pods.group.pod), port)
     {
         return None;
     }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use itertools::{Itertools, chain};
 use serde_json::{Value, json};
 
-use super::plan::{Answers, PROBE, Plan, ProbePod};
+use super::plan::{Answers, PROBE, ProbePlan, ProbePod};
 use super::{Verifier, progress};
 use crate::config::names;
 use crate::istio::Verdict;
@@ -20,13 +20,13 @@ const RUN: &str = "raygate.fn/verify";
 const DEADLINE: &str = "raygate.fn/deadline";
 const LIFETIME: Duration = Duration::from_secs(180);
 
-pub struct Run {
+pub struct ProbeRun {
     /// The name of the run's namespace, and the prefix of its pods' names.
     pub name: String,
     now: Duration,
 }
 
-impl Run {
+impl ProbeRun {
     pub fn new() -> Self {
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
         Self { name: format!("raygate-verify-{}", names::digest(&format!("{now:?}{}", std::process::id()))), now }
@@ -42,7 +42,7 @@ impl Run {
     }
 
     /// Returns the objects that one probe needs. The probe's pod comes last.
-    pub fn objects(&self, plan: &Plan, caller: &ProbePod, image: Option<&str>) -> Vec<Value> {
+    pub fn objects(&self, plan: &ProbePlan, caller: &ProbePod, image: Option<&str>) -> Vec<Value> {
         let mut objects = Vec::new();
         if caller.namespace != plan.namespace {
             objects.push(json!({"apiVersion": "v1", "kind": "Namespace", "metadata": self.metadata(&self.name, None)}));
@@ -58,8 +58,8 @@ impl Run {
         objects
     }
 
-    fn pod(&self, plan: &Plan, caller: &ProbePod, image: Option<&str>) -> Value {
-        let call = |one: &super::plan::Try| {
+    fn pod(&self, plan: &ProbePlan, caller: &ProbePod, image: Option<&str>) -> Value {
+        let call = |one: &super::plan::ProbeCall| {
             let mut call = json!(plan.targets[one.target]);
             call["patient"] = (one.expected > Verdict::No && !caller.is_outsider).into();
             call
@@ -117,7 +117,7 @@ impl Run {
     }
 
     /// Runs all probes at once, and returns the answers of each of the plan's callers.
-    pub fn probe(&self, verifier: &Verifier, plan: &Plan) -> Vec<Answers> {
+    pub fn probe(&self, verifier: &Verifier, plan: &ProbePlan) -> Vec<Answers> {
         let objects = plan.callers.iter().map(|it| (it.title, self.objects(plan, it, verifier.image))).collect_vec();
         std::thread::scope(|scope| {
             let start = |(title, objects): &'_ (&str, Vec<Value>)| {
@@ -132,7 +132,7 @@ impl Run {
     }
 
     /// Deletes this run's objects, and the expired objects that an earlier run has left.
-    pub fn delete(&self, kubectl: &Kubectl, plan: &Plan) -> Result<()> {
+    pub fn delete(&self, kubectl: &Kubectl, plan: &ProbePlan) -> Result<()> {
         let (own, elsewhere) = (format!("--namespace={}", plan.namespace), format!("--namespace={}", self.name));
         let selectors = [self.selector(), format!("{RUN},{DEADLINE}<{}", self.now.as_secs())];
         let steps = [("pods", &elsewhere, "--wait=false"), ("pods", &own, "--wait"), ("namespaces", &own, "--wait")];

@@ -3,8 +3,8 @@
 use itertools::{Itertools, chain};
 use serde_json::Value;
 
-use super::judge::{Outcome, Problem, Tried, tries};
-use super::plan::Plan;
+use super::judge::{CallResult, Outcome, Problem, tries};
+use super::plan::ProbePlan;
 use crate::audit::wrapped;
 use crate::istio::Verdict;
 use crate::report::printable;
@@ -22,14 +22,14 @@ fn word(verdict: Option<Verdict>) -> &'static str {
 
 /// Returns a table with a row for each endpoint and a column for each caller. The gateways, which have one caller,
 /// follow as plain lines.
-fn grid(tries: &[Tried]) -> Vec<String> {
+fn grid(tries: &[CallResult]) -> Vec<String> {
     if tries.is_empty() {
         return Vec::new();
     }
     let (gateways, direct): (Vec<_>, Vec<_>) = tries.iter().partition(|it| it.caller == "no login");
     let callers = direct.iter().map(|it| it.caller).unique().collect_vec();
     let margin = direct.iter().map(|it| it.endpoint.len()).max().unwrap_or_default() + 2;
-    let cell = |it: &Tried| format!("{}/{}", word(Some(it.expected)), word(it.observed));
+    let cell = |it: &CallResult| format!("{}/{}", word(Some(it.expected)), word(it.observed));
     let line = |lead: &str, cells: Vec<String>| {
         format!("  {lead:margin$}{}", cells.iter().map(|it| format!("{it:WIDTH$}")).join("")).trim_end().to_owned()
     };
@@ -70,7 +70,7 @@ impl Outcome {
 }
 
 /// Returns the planned calls as YAML comments, followed by the objects as manifests.
-pub fn rehearsal(plan: &Plan, objects: &[Value]) -> String {
+pub fn rehearsal(plan: &ProbePlan, objects: &[Value]) -> String {
     let calls = plan.targets.iter().map(|it| {
         let request = if it.path.is_empty() { "gRPC's health check".into() } else { format!("GET {}", it.path) };
         format!("  {}: {request} at {} on {}", it.title, it.address, it.ports.iter().join(" or "))

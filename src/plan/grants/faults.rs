@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use itertools::{Itertools, chain};
 
 use super::{caller, is_told_at_pods, on_route};
-use crate::cluster::{Key, Visibility};
-use crate::config::{AccessRole, Account, AuthMode, Granted, Grantee, Namespace, ObjectName, Principal, Version};
+use crate::cluster::{AssumptionKey, Visibility};
+use crate::config::{AccessRole, Account, AuthMode, Grantee, Namespace, ObjectName, Principal, ResolvedGrant, Version};
 use crate::dataplane::PlannedCluster;
 use crate::emit::{Attachment, Authorization};
 use crate::gateways::GATEWAY_NAME;
@@ -164,10 +164,10 @@ fn report_hidden(&PlannedCluster { input, workload, .. }: &PlannedCluster, names
 /// Reports a grant to a user or a group that no gateway enforces, or that some route would get around.
 fn report_login(
     &PlannedCluster { input, workload, routes, .. }: &PlannedCluster,
-    granted: &Granted,
+    granted: &ResolvedGrant,
     report: &mut Report,
 ) {
-    let (Granted { role, to, place, .. }, subject) = (granted, &workload.subject);
+    let (ResolvedGrant { role, to, place, .. }, subject) = (granted, &workload.subject);
     let (told, others): (Vec<&Route>, Vec<&Route>) =
         routes.iter().partition(|route| route.knows_users() || is_told_at_pods(to, route));
     // Whoever passes such a login gets all that the route leads to.
@@ -201,7 +201,7 @@ fn report_login(
         (Code::UsersWithoutGateway, message)
     } else if matches!(to, Grantee::Group(_))
         && told.iter().any(|route| route.carries_token)
-        && input.installation.get(Key::Issuer).is_none()
+        && input.installation.get(AssumptionKey::Issuer).is_none()
     {
         let message = "on Kubeflow's gateway a user's groups come from their token, and raygate does not know who issues \
                        those. Write the tokens' `iss` here, and the address of the keys in `jwksUri`. Both stand in the \
@@ -229,7 +229,8 @@ fn report_login(
 fn report_accounts(PlannedCluster { input, workload, protected, .. }: &PlannedCluster, report: &mut Report) {
     let (subject, whole_ports) = (&workload.subject, protected.whole_ports());
     let capped: HashSet<_> = protected.caps().into_iter().flat_map(|cap| cap.callers).collect();
-    for granted @ Granted { role, to, place, .. } in input.grants_for(workload).filter(|it| it.role != AccessRole::Run)
+    for granted @ ResolvedGrant { role, to, place, .. } in
+        input.grants_for(workload).filter(|it| it.role != AccessRole::Run)
     {
         let Grantee::Account(account) = to else { continue };
         let caller = caller(granted, workload);

@@ -8,7 +8,7 @@ pub use faults::{GATEWAY_GRANTED, report, report_configured};
 use itertools::{Itertools, chain};
 
 use crate::config::placeholder::NAMESPACE;
-use crate::config::{AccessRole, Config, Endpoint, Granted, Grantee};
+use crate::config::{AccessRole, Config, Endpoint, Grantee, ResolvedGrant};
 use crate::gateways::EntranceReader;
 use crate::model::{Caller, Grant, Input, Route, Via, is_within};
 use crate::ray::{Cluster, Role, Workload};
@@ -44,7 +44,7 @@ pub fn of_controller(input: &Input, route: &Route) -> Vec<Grant> {
     route.callers.iter().flat_map(of_caller).collect()
 }
 
-fn caller(granted: &Granted, workload: &Workload) -> Caller {
+fn caller(granted: &ResolvedGrant, workload: &Workload) -> Caller {
     let filled = |name: &str| name.replace(NAMESPACE, workload.namespace.as_deref().unwrap_or_default());
     match &granted.to {
         Grantee::User(name) => Caller::User(filled(name)),
@@ -55,7 +55,7 @@ fn caller(granted: &Granted, workload: &Workload) -> Caller {
 }
 
 /// Returns what `granted` gives on one port of `workload`.
-fn on_port(granted: &Granted, workload: &Workload, (number, port): (u16, Role)) -> Vec<Grant> {
+fn on_port(granted: &ResolvedGrant, workload: &Workload, (number, port): (u16, Role)) -> Vec<Grant> {
     let grant = |path| Grant { role: Some(granted.role), path, ..caller(granted, workload).on(number) };
     match &granted.paths {
         None if reaches(granted.role, port) => vec![grant(None)],
@@ -93,7 +93,7 @@ pub fn configured(input: &Input, workload: &Workload, routes: &[&Route], ports: 
 }
 
 /// Returns what `granted` gives through `route`, with the paths that the route's gateway sees.
-fn on_route(granted: &Granted, workload: &Workload, route: &Route) -> Vec<Grant> {
+fn on_route(granted: &ResolvedGrant, workload: &Workload, route: &Route) -> Vec<Grant> {
     let Some(port) = route.ray.and_then(|target| target.port.zip(target.role)) else { return Vec::new() };
     let (base, is_exact) = (route.path.trim_end_matches('/'), route.path_type == crate::config::PathType::Exact);
     let as_seen = |grant: Grant| {

@@ -1,7 +1,7 @@
 //! The Service behind a route, and whether it leads to Ray.
 
 use super::{Destination, RouteDraft, Written};
-use crate::cluster::{Selected, Service};
+use crate::cluster::{SelectedPods, Service};
 use crate::config::placeholder::Values;
 use crate::config::{BackendChoice, Endpoint, ServiceName, ServicePort, Version};
 use crate::k8s::may_share;
@@ -168,7 +168,7 @@ fn of_service(
     report: &mut Report,
 ) -> Option<(Backend, Option<Target>)> {
     let selected = input.selected_by(namespace, name);
-    let index = if let Selected::Workload(index) = selected { Some(index) } else { None };
+    let index = if let SelectedPods::Workload(index) = selected { Some(index) } else { None };
     let ray =
         index.map(|index| &input.workloads[index]).and_then(|workload| Some((workload, workload.cluster.as_ref()?)));
     let is = |name: &str, number: u16| *port == ServicePort::Number(number) || *port == ServicePort::Name(name.into());
@@ -203,7 +203,7 @@ fn of_service(
         return None;
     };
     let endpoint = match (selected, ray, pod_port) {
-        (Selected::NotRay, ..) => return Some((backend, None)),
+        (SelectedPods::NotRay, ..) => return Some((backend, None)),
         (_, Some((workload, _)), Some(number)) => endpoint_at(workload, number, place, report)?,
         _ if is("client", 10001) => Endpoint::Client,
         _ if is("serve", 8000) || name.ends_with("-serve-svc") => Endpoint::Serve,

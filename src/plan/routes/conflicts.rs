@@ -8,7 +8,7 @@ use regex_syntax::ast::Ast;
 use regex_syntax::ast::parse::Parser;
 
 use crate::config::{Endpoint, PathType};
-use crate::gateways::{Backend, Entrances, Proxy, is_literal};
+use crate::gateways::{EntranceBackend, Entrances, Proxy, is_literal};
 use crate::model::{Input, Route};
 use crate::report::{Code, Report};
 
@@ -138,8 +138,10 @@ fn report_patterns(input: &Input, routes: &[Route], who: impl Fn(&Route) -> Stri
 /// Reports the routes of the input that use the host and path of a planned route on the same controller or gateway.
 fn report_taken(input: &Input, ours: &[Route], who: impl Fn(&Route) -> String, report: &mut Report) {
     let theirs = &Entrances::read(input.inventory).all;
-    let theirs: Vec<_> =
-        theirs.iter().filter(|it| it.proxy != Proxy::None && !matches!(it.backend, Backend::Pods { .. })).collect();
+    let theirs: Vec<_> = theirs
+        .iter()
+        .filter(|it| it.proxy != Proxy::None && !matches!(it.backend, EntranceBackend::Pods { .. }))
+        .collect();
     let mut by_host: HashMap<_, HashMap<_, &Route>> = HashMap::new();
     for route in ours.iter().filter(|_| !theirs.is_empty()) {
         for parent in route.via.parents(input.config, route.meta.namespace.as_deref()) {

@@ -9,7 +9,7 @@ use crate::gateways::check_fields;
 use crate::krm::Place;
 use crate::model::{Caller, Input, Login, Route, Via};
 use crate::plan::grants::GATEWAY_GRANTED;
-use crate::ray::{Token, Workload};
+use crate::ray::{TokenAuth, Workload};
 use crate::report::{Code, Report};
 
 const CHOICES: &str = "`forward` (with `url`, such as oauth2-proxy), `annotations` (the controller's own login), `rayToken` \
@@ -94,7 +94,7 @@ fn token_guards(input: &Input, route: &Route, workload: Option<&Workload>) -> bo
 }
 
 fn warn_of_unseen_token(input: &Input, workload: &Workload, relied_on: bool, report: &mut Report) {
-    let by_options = workload.cluster.as_ref().filter(|cluster| cluster.token() == Token::ByOptions);
+    let by_options = workload.cluster.as_ref().filter(|cluster| cluster.token() == TokenAuth::ByOptions);
     if let Some(cluster) = by_options.filter(|_| relied_on && input.installation.kuberay.is_none()) {
         let message = "this token guards a route, but KubeRay before 1.5.1, such as Kubeflow's 1.3.2, has no \
                        authOptions and may drop it silently. Set spec.kuberayVersion";

@@ -1,7 +1,7 @@
 //! Checks what a route needs in order to work and be safe, where the RayAccess or the workload can mend it.
 
 use crate::cluster::Service;
-use crate::cluster::network::{self as network_policy, Direction, Fit};
+use crate::cluster::network::{self as network_policy, Direction, Match};
 use crate::config::{Endpoint, Principal};
 use crate::dataplane::network;
 use crate::k8s::in_cluster;
@@ -36,7 +36,7 @@ fn login_service_shut(Input { inventory, .. }: &Input, route: &Route) -> Option<
         return None;
     };
     let from = network_policy::Endpoint { namespace: &caller.namespace, labels: None, ip: None };
-    isolation.rules.iter().all(|rule| isolation.fit(rule, from) == Fit::No).then(|| {
+    isolation.rules.iter().all(|rule| isolation.fit(rule, from) == Match::No).then(|| {
         format!(
             "{} keeps the controller from this Service, so nobody can log in. Admit the namespace {} there",
             isolation.by.place.subject, caller.namespace

@@ -4,7 +4,7 @@ use itertools::{Itertools, chain};
 use sha2::{Digest, Sha256};
 
 use super::{ParentGateway, RouteRule, client_certificate};
-use crate::cluster::{BESIDE_GATEWAY, ENVOY_GATEWAY_HOME, Inventory, Key, NamespaceMode};
+use crate::cluster::{AssumptionKey, BESIDE_GATEWAY, ENVOY_GATEWAY_HOME, Inventory, NamespaceMode};
 use crate::config::{Account, Principal, names};
 use crate::gateways::read::{addresses, unknown_in};
 use crate::istio::ProxyKind;
@@ -45,7 +45,7 @@ pub fn proxies(gateway: &ParentGateway, inventory: &Inventory) -> Option<(Caller
     let layers = chain(own, inherited).map(|it| &it.spec().provider.kubernetes).collect_vec();
     let merged = if of_class.is_some_and(|it| it.merge_gateways) { gateway.class_name } else { None };
 
-    let home = inventory.installation.of(gateway.here).get(Key::EnvoyGateway).unwrap_or(ENVOY_GATEWAY_HOME);
+    let home = inventory.installation.of(gateway.here).get(AssumptionKey::EnvoyGateway).unwrap_or(ENVOY_GATEWAY_HOME);
     let is_beside = home == BESIDE_GATEWAY;
     let namespace = if is_beside { gateway.namespace? } else { home };
     let owner = |key, value| (format!("{GROUP}/owning-{key}"), value);

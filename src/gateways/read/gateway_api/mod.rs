@@ -13,7 +13,7 @@ use itertools::{Itertools, chain};
 pub use parent::{GATEWAY_NAME, ParentGateway, named_pods};
 pub use route_rule::RouteRule;
 
-use super::{Backend, Entrance, EntranceReader, ObjectEntrances, Parent, Path, PathKind, or_else};
+use super::{Entrance, EntranceBackend, EntranceReader, ObjectEntrances, Parent, Path, PathKind, or_else};
 use crate::json::Text;
 use crate::k8s::gateway_api::{BackendRef, Filter, GROUP, Match, Reference, ReferenceGrant, Route, Rule};
 use crate::k8s::{Object, may_share};
@@ -135,7 +135,7 @@ pub(super) fn read<'r>(
             doubt_about_backend((to.group.as_deref().unwrap_or(""), to.kind.as_deref().unwrap_or("Service")), to.weight)
         };
         found.entrances.push(Entrance {
-            backend: Backend::service(to.namespace.as_deref().or(route.namespace()), &to.name, to.port.clone()),
+            backend: EntranceBackend::service(to.namespace.as_deref().or(route.namespace()), &to.name, to.port.clone()),
             is_mirror: route_rule.is_mirror,
             rewrite: route_rule.rewrite(),
             headers: headers.map(|it| (it.name.to_ascii_lowercase(), it.value.clone())).collect(),

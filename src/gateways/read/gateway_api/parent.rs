@@ -4,8 +4,8 @@ use clap::ValueEnum;
 use itertools::{Itertools, chain};
 
 use super::implementations::Implementer;
-use crate::cluster::network::Fit;
-use crate::cluster::{Inventory, Key};
+use crate::cluster::network::Match;
+use crate::cluster::{AssumptionKey, Inventory};
 use crate::config::{Account, Implementation, Principal, Selector, text_matches};
 use crate::k8s::gateway_api::{GROUP, Gateway, GatewayClass, Listener, ListenerSet, Reference, Route};
 use crate::k8s::{Kind, Object, Typed, may_share};
@@ -56,7 +56,7 @@ impl<'g> ParentGateway<'g> {
         if (group, kind) == (GROUP, "Gateway") && !reference.name.is_empty() {
             return named;
         }
-        let said = stated_value(inventory, Key::Implementation, here, (namespace, &reference.name));
+        let said = stated_value(inventory, AssumptionKey::Implementation, here, (namespace, &reference.name));
         let set = inventory
             .objects
             .find(group, kind, namespace.or(here), &reference.name)
@@ -113,7 +113,8 @@ impl<'g> ParentGateway<'g> {
             .copied()
             .find(serves)
             .or(is_other.then_some(Implementation::Generic));
-        let implementation = shown.or_else(|| stated_value(inventory, Key::Implementation, here, (namespace, name)));
+        let implementation =
+            shown.or_else(|| stated_value(inventory, AssumptionKey::Implementation, here, (namespace, name)));
         Self {
             namespace: namespace.or(here),
             name,
@@ -143,8 +144,9 @@ impl<'g> ParentGateway<'g> {
         }
         let usual = (Implementer::of(self.implementation?).caller)(self, inventory);
         let spellings = [self.namespace, if self.namespace == self.here { None } else { self.namespace }];
-        let named =
-            spellings.into_iter().find_map(|it| stated_value(inventory, Key::Proxies, self.here, (it, self.name)));
+        let named = spellings
+            .into_iter()
+            .find_map(|it| stated_value(inventory, AssumptionKey::Proxies, self.here, (it, self.name)));
         match (named, usual) {
             (Some(account), Some(Caller::Gateway(_, pods))) => Some(Caller::Gateway(Principal::Account(account), pods)),
             (named, usual) => named.map(Caller::from).or(usual),
@@ -215,7 +217,7 @@ impl<'g> ParentGateway<'g> {
             let selector = allowed.selector.clone().and_then(|it| Selector::read(it).ok());
             match (allowed.from.as_deref(), here.zip(selector)) {
                 (Some("Selector"), Some((here, selector))) => {
-                    inventory.network_policies().namespace_fit(&selector, here) != Fit::No
+                    inventory.network_policies().namespace_fit(&selector, here) != Match::No
                 }
                 (Some("All" | "Selector"), _) => true,
                 _ => may_share(here, home),
@@ -254,7 +256,7 @@ impl<'g> ParentGateway<'g> {
 /// Returns what a RayAccess says under `key` about the parent of this namespace and name.
 fn stated_value<T: std::str::FromStr>(
     inventory: &Inventory,
-    key: Key,
+    key: AssumptionKey,
     here: Option<&str>,
     (namespace, name): (Option<&str>, &str),
 ) -> Option<T> {

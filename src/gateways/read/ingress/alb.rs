@@ -6,10 +6,10 @@ use itertools::chain;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::{Annotations, Controller, Evidence, GENERIC, IngressPath};
+use super::{AnnotatedLogin, Annotations, Controller, GENERIC, IngressPath};
 use crate::cluster::Inventory;
 use crate::config::ServicePort;
-use crate::gateways::read::Backend;
+use crate::gateways::read::EntranceBackend;
 use crate::json::{Text, bounded};
 use crate::k8s::Object;
 use crate::krm::Labels;
@@ -41,7 +41,7 @@ struct MutualAuthentication {
     mode: String,
 }
 
-fn login(path: &IngressPath, _: &Inventory) -> Evidence {
+fn login(path: &IngressPath, _: &Inventory) -> AnnotatedLogin {
     // An annotation on the Service wins over the Ingress's.
     let of_service =
         path.service_annotations.into_iter().flatten().filter(|(key, _)| key.starts_with(&format!("{PREFIX}auth-")));
@@ -83,10 +83,11 @@ fn login(path: &IngressPath, _: &Inventory) -> Evidence {
 }
 
 /// Returns the Services to which the ALB action of this name forwards. An action that answers by itself has none.
-pub(super) fn forwards_to(ingress: &Object, name: &str) -> Vec<Backend> {
+pub(super) fn forwards_to(ingress: &Object, name: &str) -> Vec<EntranceBackend> {
     let action: Action = ingress.annotation(&format!("{PREFIX}actions.{name}")).map(parsed).unwrap_or_default();
     let port = |text: Text| text.parse().map_or(ServicePort::Name(text.to_string()), ServicePort::Number);
-    let backend = |it: TargetGroup| Some(Backend::service(ingress.namespace(), &it.service?, it.port.map(port)));
+    let backend =
+        |it: TargetGroup| Some(EntranceBackend::service(ingress.namespace(), &it.service?, it.port.map(port)));
     action.forward.groups.into_iter().filter_map(backend).collect()
 }
 

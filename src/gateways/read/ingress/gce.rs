@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{Annotations, Controller, Evidence, GENERIC, IngressPath, Lacking};
+use super::{AnnotatedLogin, Annotations, Controller, GENERIC, IngressPath, MissingLogin};
 use crate::cluster::Inventory;
 use crate::gateways::read::{unknown, unknown_in};
 use crate::json::bounded;
@@ -38,7 +38,7 @@ struct Named {
     ports: Option<IgnoredAny>,
 }
 
-fn login(path: &IngressPath, Inventory { objects, .. }: &Inventory) -> Evidence {
+fn login(path: &IngressPath, Inventory { objects, .. }: &Inventory) -> AnnotatedLogin {
     let annotations = path.service_annotations.unwrap_or(path.annotations);
     let in_force = annotations.get(BACKEND_CONFIG).or(annotations.get(&format!("beta.{BACKEND_CONFIG}")));
     let named = in_force.and_then(bounded).and_then(|text| serde_json::from_str::<Named>(text).ok());
@@ -51,7 +51,7 @@ fn login(path: &IngressPath, Inventory { objects, .. }: &Inventory) -> Evidence 
     let Some(config) = name.and_then(|name| objects.get::<BackendConfig>(path.namespace, name)) else {
         let doubt =
             named.is_some().then_some("a BackendConfig that the input does not hold, or that is set for one port");
-        return if ours { Ok(Guard::of_kind(Login::Unverified)) } else { Err(Lacking { fix, doubt }) };
+        return if ours { Ok(Guard::of_kind(Login::Unverified)) } else { Err(MissingLogin { fix, doubt }) };
     };
     match unknown_in(config) {
         Some(unknown) => Ok(unknown),

@@ -20,7 +20,7 @@ pub(super) use settings::Settings;
 pub(super) use traefik::TRAEFIK;
 pub use traefik::{PREFIX as TRAEFIK_PREFIX, reference as traefik_reference};
 
-use super::{Backend, Entrance, EntranceReader, ObjectEntrances, Parent, Path, PathKind, Proxy, Rewrite};
+use super::{Entrance, EntranceBackend, EntranceReader, ObjectEntrances, Parent, Path, PathKind, Proxy, Rewrite};
 use crate::cluster::{Installation, Inventory};
 use crate::config::{CLASS_ANNOTATION, ControllerName};
 use crate::k8s::Object;
@@ -29,15 +29,15 @@ use crate::krm::{Field, Labels};
 use crate::model::{Demand, Guard, Login, Owner, Route};
 
 /// The login that an Ingress's annotations show, or what the annotations lack for a login.
-pub type Evidence = Result<Guard, Lacking>;
+pub type AnnotatedLogin = Result<Guard, MissingLogin>;
 
-pub struct Lacking {
+pub struct MissingLogin {
     pub fix: &'static str,
     /// If the route may have a login all the same, this says what the login depends on.
     doubt: Option<&'static str>,
 }
 
-impl From<&'static str> for Lacking {
+impl From<&'static str> for MissingLogin {
     fn from(fix: &'static str) -> Self {
         Self { fix, doubt: None }
     }
@@ -49,7 +49,7 @@ pub struct Controller {
     pub name: Option<&'static str>,
     /// The namespace and service account that the controller usually has, if it runs in the cluster.
     pub account: Option<(&'static str, &'static str)>,
-    pub login: fn(&IngressPath, &Inventory) -> Evidence,
+    pub login: fn(&IngressPath, &Inventory) -> AnnotatedLogin,
     /// This is `None` if raygate does not know which annotations the controller reads.
     annotations: Option<Annotations>,
     /// The controller-wide settings that may add a login to every route, and the settings that may remove a login.
@@ -109,7 +109,7 @@ impl Controller {
     pub(super) fn guard(&self, path: &IngressPath, reader: &EntranceReader) -> Guard {
         let login = match (self.login)(path, reader.inventory) {
             Ok(guard) => guard,
-            Err(Lacking { doubt: Some(reason), .. }) => Demand::Unread(reason.into(), String::new()).into(),
+            Err(MissingLogin { doubt: Some(reason), .. }) => Demand::Unread(reason.into(), String::new()).into(),
             Err(_) => Guard::open(),
         };
         let addresses = self.annotations.iter().map(|own| own.addresses(path.annotations));
@@ -190,7 +190,7 @@ pub(super) fn read<'r>(
         let backends = backends(object, backend);
         found.entrances.extend(backends.is_empty().then(|| shape.clone()));
         for backend in backends {
-            let Backend::Service(to) = &backend else { continue };
+            let EntranceBackend::Service(to) = &backend else { continue };
             let of_service = &inventory.service_annotations(namespace, &to.service);
             let (path, service, service_annotations) = (&path.text, &to.service, Some(of_service));
             let path =
@@ -239,11 +239,11 @@ pub(super) fn read<'r>(
     }
 }
 
-fn backends(ingress: &Object, backend: &networking::Backend) -> Vec<Backend> {
+fn backends(ingress: &Object, backend: &networking::Backend) -> Vec<EntranceBackend> {
     let Some(service) = &backend.service else { return Vec::new() };
     let port = service.port.number.clone().or(service.port.name.clone());
     if port.as_ref().is_some_and(|it| it.to_string() == "use-annotation") {
         return alb::forwards_to(ingress, &service.name);
     }
-    vec![Backend::service(ingress.namespace(), &service.name, port)]
+    vec![EntranceBackend::service(ingress.namespace(), &service.name, port)]
 }

@@ -1,9 +1,9 @@
 //! How ingress-nginx reads an Ingress, and its ConfigMap of TCP ports.
 
-use super::{Annotations, Controller, Evidence, IngressPath, Lacking};
+use super::{AnnotatedLogin, Annotations, Controller, IngressPath, MissingLogin};
 use crate::cluster::Inventory;
 use crate::config::ServicePort;
-use crate::gateways::read::{Backend, Entrance, EntranceReader, ObjectEntrances, Parent};
+use crate::gateways::read::{Entrance, EntranceBackend, EntranceReader, ObjectEntrances, Parent};
 use crate::json::Text;
 use crate::k8s::Object;
 use crate::k8s::core::ConfigMap;
@@ -57,7 +57,7 @@ fn has_main_login(inventory: &Inventory) -> bool {
     all.filter(|it| is_on(it, "canary") != Some(true)).any(|it| has_login(&it))
 }
 
-fn login(path: &IngressPath, inventory: &Inventory) -> Evidence {
+fn login(path: &IngressPath, inventory: &Inventory) -> AnnotatedLogin {
     let value = |key| path.annotations.filled(PREFIX, key);
     let has = |key| value(key).is_some();
     let unread = |reason: &str| Ok(Demand::Unread(reason.into(), String::new()).into());
@@ -71,7 +71,7 @@ fn login(path: &IngressPath, inventory: &Inventory) -> Evidence {
     let evident = has("auth-url") || (has("auth-type") && has("auth-secret")) || client_certificate;
     let global = is_on(path.annotations, "enable-global-auth") == Some(true);
     match lets_others_pass(path) {
-        Some(Lacking { fix, doubt: Some(_) }) if !has_main_login(inventory) => Err(fix.into()),
+        Some(MissingLogin { fix, doubt: Some(_) }) if !has_main_login(inventory) => Err(fix.into()),
         Some(bypass) if evident || global || bypass.doubt.is_some() => Err(bypass),
         _ if evident && value("satisfy") == Some("any") => unread("`satisfy: any`, under which the controller's own list of addresses counts"),
         _ if evident => Ok(ANNOTATIONS.login(path.annotations)),
@@ -82,7 +82,7 @@ fn login(path: &IngressPath, inventory: &Inventory) -> Evidence {
 }
 
 /// Returns the fix if an annotation or the path lets some callers pass with no login.
-pub fn lets_others_pass(path: &IngressPath) -> Option<Lacking> {
+pub fn lets_others_pass(path: &IngressPath) -> Option<MissingLogin> {
     let value = |key| path.annotations.filled(PREFIX, key);
     let allows_addresses = value("whitelist-source-range").or(value("allowlist-source-range")).is_some();
     if allows_addresses && value("satisfy") == Some("any") {
@@ -91,7 +91,7 @@ pub fn lets_others_pass(path: &IngressPath) -> Option<Lacking> {
         Some("Under `ssl-passthrough` nginx acts on no other annotation. Remove that one".into())
     } else if is_on(path.annotations, "canary") == Some(true) {
         let fix = "A canary Ingress has the login of the main one, not its own. Remove the annotation `canary`";
-        Some(Lacking { fix, doubt: Some("the login of the main Ingress, of which this is a canary") })
+        Some(MissingLogin { fix, doubt: Some("the login of the main Ingress, of which this is a canary") })
     } else if path.path.starts_with(OPEN_PATH) {
         Some("nginx asks for no login below /.well-known/acme-challenge. Choose another path".into())
     } else {
@@ -117,7 +117,7 @@ pub fn tcp_services<'r>(
             scheme: Some("tcp"),
             port: Some(listening),
             paths: ["".into()].into(),
-            backend: Backend::service(Some(namespace), service, Some(port)),
+            backend: EntranceBackend::service(Some(namespace), service, Some(port)),
             ..Entrance::new(object, &Field::new("data").key(key), Parent::ingress_class(Some("nginx")))
         })
     };

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use super::Controller;
-use crate::cluster::{Inventory, Part};
+use crate::cluster::{Component, Inventory};
 use crate::gateways::read::unknown;
 use crate::k8s::core::ConfigMap;
 use crate::krm::Field;
@@ -28,7 +28,7 @@ impl Settings {
 /// Looks for a setting as a key of a ConfigMap, or within a container's command, arguments or environment.
 fn find(name: &str, inventory: &Inventory) -> Option<Guard> {
     let mut believed =
-        inventory.objects.iter().filter(|it| inventory.installation.tenants.may_be(Part::Controller, it));
+        inventory.objects.iter().filter(|it| inventory.installation.tenants.may_be(Component::Controller, it));
     believed.find_map(|object| match object.typed::<ConfigMap>() {
         Some(map) => map.data.filled("", name).map(|_| unknown(object, &Field::new("data").key(name))),
         None if object.group() == "apps" => {

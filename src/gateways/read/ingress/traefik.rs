@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::{Annotations, Controller, Evidence, IngressPath};
+use super::{AnnotatedLogin, Annotations, Controller, IngressPath};
 use crate::cluster::Inventory;
 use crate::gateways::read::gateway_api::client_certificate;
-use crate::gateways::read::traefik::{Listed, guard, tls_options};
+use crate::gateways::read::traefik::{MiddlewareRef, guard, tls_options};
 use crate::k8s::Object;
 use crate::k8s::traefik::GROUP;
 use crate::model::Login;
@@ -37,7 +37,7 @@ pub fn reference(namespace: &str, name: &str) -> String {
     format!("{}@kubernetescrd", parts.filter(|part| !part.is_empty()).join("-"))
 }
 
-pub(super) fn middlewares<'i>(path: &IngressPath, Inventory { objects, .. }: &'i Inventory) -> Vec<Listed<'i>> {
+pub(super) fn middlewares<'i>(path: &IngressPath, Inventory { objects, .. }: &'i Inventory) -> Vec<MiddlewareRef<'i>> {
     let defined = |wanted: &str| {
         let is = |it: &&Object| reference(it.namespace().or(path.namespace).unwrap_or_default(), it.name()) == wanted;
         // Most references spell the namespace and the name unchanged, so an index lookup is tried first.
@@ -57,7 +57,7 @@ pub(super) fn middlewares<'i>(path: &IngressPath, Inventory { objects, .. }: &'i
     listed.map(str::trim).map(|name| (name.into(), defined(name))).collect()
 }
 
-fn login(path: &IngressPath, inventory @ Inventory { objects, .. }: &Inventory) -> Evidence {
+fn login(path: &IngressPath, inventory @ Inventory { objects, .. }: &Inventory) -> AnnotatedLogin {
     let mut login = guard(objects, middlewares(path, inventory));
     if path.annotations.filled(PREFIX, "router.tls.options").is_some() {
         login = login.and(&client_certificate());
