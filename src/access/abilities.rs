@@ -79,7 +79,7 @@ pub struct AbilityRequests {
 }
 
 /// Returns the uses of a pod with these ports, the most severe ability first.
-pub fn uses(port_groups: &[PortGroup]) -> Vec<AbilityRequests> {
+pub fn requests_by_ability(port_groups: &[PortGroup]) -> Vec<AbilityRequests> {
     thread_local!(static TABLE: Vec<(Purpose, Ability, Requests)> = table());
     let mut ports = std::collections::BTreeMap::<Purpose, Ports>::new();
     for group in port_groups {

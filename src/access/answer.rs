@@ -143,7 +143,7 @@ impl<'s> AuditedWorkload<'s> {
             |own: &&Pods| principal.ends_with(&Account::new(self.namespace, &own.account).principal_in(""));
         let of_node = self.groups.iter().find(has_account).map(|own| &own.labels);
         let carried =
-            request.labels.as_ref().or(of_node).map(|it| self.inventory.carried(sender(request).namespace, it));
+            request.labels.as_ref().or(of_node).map(|it| self.inventory.mtls_ports(sender(request).namespace, it));
         !pods.is_listed(request.port) && !matches!(carried, Some(Ok(ports)) if ports.contains(request.port))
     }
 
@@ -166,7 +166,7 @@ impl<'s> AuditedWorkload<'s> {
 
     /// Follows a visitor's request to `to`.
     /// The login must pass the visitor, and a pod behind the Service must admit the proxy.
-    pub fn passage(&self, to: &Destination, Visitor { names, request }: &Visitor) -> RouteVerdicts<'s> {
+    pub fn route_verdicts(&self, to: &Destination, Visitor { names, request }: &Visitor) -> RouteVerdicts<'s> {
         let outside = Requester { ip: request.ip, ..Requester::default() };
         let sent = to.paths_for(&request.normal_path());
         let login = sent.iter().flatten().map(|path| to.guard.admits(names, Some((&request.method, path)))).max();
@@ -186,7 +186,7 @@ impl<'s> AuditedWorkload<'s> {
             }
             // Where the gateway does not name the user, the visitor or the route can name the owner.
             _ if to.proxy == Proxy::Kubeflow => vec![self.owner()],
-            _ => chain([outside], to.carrier(self)).collect(),
+            _ => chain([outside], to.proxy_requester(self)).collect(),
         };
         let decide = |(pods, caller): (&Pods<'s>, &Requester)| {
             let own = caller.request(&self.installation.trust, to.port.unwrap_or_default());
@@ -246,7 +246,7 @@ impl<'s> AuditedWorkload<'s> {
     ) -> (Verdict, Option<(&Destination<'s>, RouteVerdicts<'s>)>, Option<String>) {
         let all = self.destinations.iter().filter(|it| it.ray_port == Some(port) || it.port == Some(port));
         let best = all
-            .map(|it| (it, self.passage(it, visitor)))
+            .map(|it| (it, self.route_verdicts(it, visitor)))
             .min_by_key(|(_, it)| std::cmp::Reverse((it.verdict, it.carries)));
         let verdict = best.as_ref().map_or(Verdict::No, |(_, it)| it.verdict);
         if self.inventory.live_cluster.is_some_and(|it| !it.unread.is_empty()) {

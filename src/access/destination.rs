@@ -67,7 +67,7 @@ impl<'s> Destination<'s> {
     }
 
     /// Finds what listens on the destination's port, and adds any check at the pod to the destination's login.
-    pub(super) fn settle(&mut self, audited: &AuditedWorkload) {
+    pub(super) fn resolve_at_pod(&mut self, audited: &AuditedWorkload) {
         let purpose = |port| audited.port_groups().find(|(_, it)| it.ports.contains(port)).map(|(_, it)| it.purpose);
         let unread = |reason: String| Guard::from(Demand::Unread(reason, String::new()));
         self.purpose = self.port.and_then(purpose);
@@ -124,7 +124,7 @@ impl<'s> Destination<'s> {
     }
 
     /// Returns the proxy's pods that usually send this route's requests, if those pods run in the cluster.
-    pub fn carrier(&self, audited: &AuditedWorkload) -> Option<Requester> {
+    pub fn proxy_requester(&self, audited: &AuditedWorkload) -> Option<Requester> {
         let caller = self.caller.as_deref()?;
         let account = match caller.principal()? {
             Principal::Account(account) => account,
@@ -136,7 +136,7 @@ impl<'s> Destination<'s> {
     }
 
     pub fn account(&self, audited: &AuditedWorkload) -> Option<Account> {
-        self.carrier(audited)?.account
+        self.proxy_requester(audited)?.account
     }
 
     /// Whether the route sets a header by which Kubeflow's policies identify the user.

@@ -134,7 +134,7 @@ impl<'s> AuditedWorkload<'s> {
     }
 
     /// Returns the audiences that the policies of the input admit, each with one example caller.
-    pub fn invited(&self) -> Result<Vec<(Audience, Requester)>, TooComplex> {
+    pub fn admitted_audiences(&self) -> Result<Vec<(Audience, Requester)>, TooComplex> {
         let installation = self.installation;
         let written = |(decided_by, _): &&(DecidedBy, Requests)| matches!(decided_by, DecidedBy::Rule(it, _) if it.author != Author::Kubeflow);
         let invited = Requests::any(self.sets().iter().map(|sets| {

@@ -107,7 +107,7 @@ impl<'s> Access<'s> {
             solver: self.solver.clone(),
         };
         for destination in &mut destinations {
-            destination.settle(&audited);
+            destination.resolve_at_pod(&audited);
         }
         Some(AuditedWorkload { destinations, ..audited })
     }
@@ -167,7 +167,8 @@ impl<'s> AuditedWorkload<'s> {
     /// Returns the sets of requests for each element of `groups`.
     pub(super) fn sets(&self) -> &[PodRequests<'s>] {
         self.sets.get_or_init(|| {
-            let admissions = self.groups.iter().map(|pods| (pods.admission(), abilities::uses(&pods.port_groups)));
+            let admissions =
+                self.groups.iter().map(|pods| (pods.admission(), abilities::requests_by_ability(&pods.port_groups)));
             admissions
                 .map(|(admission, uses)| PodRequests { admitted: admission.admitted(), admission, uses })
                 .collect()

@@ -122,7 +122,7 @@ impl Question {
         let lines = best.map_or_else(
             || vec![format!("no route leads to port {}", request.port)],
             |(to, RouteVerdicts { carries, login, at_pod, .. })| {
-                let ways = to.guard.ways().join("; or with ");
+                let ways = to.guard.describe_alternatives().join("; or with ");
                 let why = match (login, to.login()) {
                     _ if carries == Verdict::No => {
                         return vec![format!("no route leads to {path} on port {}", request.port)];

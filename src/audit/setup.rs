@@ -38,7 +38,7 @@ pub fn setup(inventory: &Inventory, report: &mut Report) -> String {
             *ambient = ambient.take().or(audited.head().is_ambient().then(|| audited.workload.subject.at("")));
         }
         let invited = audited
-            .invited()
+            .admitted_audiences()
             .unwrap_or_default()
             .into_iter()
             .filter(|(audience, _)| matches!(audience.namespace, Choice::Is(_)));

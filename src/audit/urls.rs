@@ -35,7 +35,7 @@ pub fn of(audited: &AuditedWorkload) -> Vec<Url> {
     for route in &audited.destinations {
         let (subject, login) = (&route.place.subject, route.login());
         let Some(endpoint) = route.purpose.map(Purpose::name) else { continue };
-        let passes = if route.guard.tells_who_passes() { route.guard.ways() } else { Vec::new() };
+        let passes = if route.guard.tells_who_passes() { route.guard.describe_alternatives() } else { Vec::new() };
         let is_serve = route.purpose == Some(Purpose::Serve);
         let own_path = route.url.split_once("://").map_or(&*route.url, |(_, rest)| rest).trim_end_matches('/');
         let own_path = own_path.find('/').map(|start| Demand::Only(Operation::below(&own_path[start..])));

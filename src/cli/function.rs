@@ -48,12 +48,13 @@ pub fn run(input: &InputBytes, namespace: Option<&str>, flags: Option<CheckSpec>
         let settings = check.map_or(flags, |config| validator::settings(config, namespace, &mut report));
         let passed =
             settings.is_some_and(|settings| validator::validate(&list.items, &settings, None, &mut report).passed);
-        passed
-            .then(|| if caller == Orchestrator::KustomizeFunction { validator::receipt() } else { list.items.clone() })
+        passed.then(|| {
+            if caller == Orchestrator::KustomizeFunction { validator::placeholder_items() } else { list.items.clone() }
+        })
     } else {
         let config = Config::read(list.function_config.as_ref(), &mut report);
         config.and_then(|config| {
-            stray::report_namesakes(&list.items, list.function_config.as_ref(), &config, &mut report);
+            stray::report_same_name(&list.items, list.function_config.as_ref(), &config, &mut report);
             pipeline::run(&list.items, &config, &context, &mut report)
         })
     };

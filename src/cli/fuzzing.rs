@@ -33,7 +33,7 @@ pub fn assert_sound(input: &[u8]) {
         validator::validate(&items, &CheckSpec::default(), None, &mut Report::default());
         // A RayAccess does not reach the output, so a second run would use another configuration.
         let has_config = items.iter().any(|item| item.value()["kind"] == crate::config::KIND);
-        let bystanders: Vec<_> = items.iter().filter(|item| is_bystander(item)).cloned().collect();
+        let bystanders: Vec<_> = items.iter().filter(|item| is_unrelated(item)).cloned().collect();
         let out = Render::with_own_configs(items, Some("a"), &mut report).map(|items| written(&items));
         match &out {
             Some(text) => {
@@ -62,7 +62,7 @@ fn sets_fail_on(input: &[u8]) -> bool {
 }
 
 /// Whether `item` is an object that has nothing to do with Ray or raygate.
-fn is_bystander(item: &Item) -> bool {
+fn is_unrelated(item: &Item) -> bool {
     let text = item.value().to_string();
     !item.resource().kind().is_empty() && !text.contains("ray.io/") && !text.contains("raygate")
 }

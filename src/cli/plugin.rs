@@ -22,10 +22,10 @@ fn transform(config: &Path, input: Vec<u8>, namespace: Option<&str>, report: &mu
     let config = configs.iter().find(|item| !item.value().is_null());
     if let Some(check) = config.filter(|config| CheckSpec::is_in(config)) {
         let settings = validator::settings(check, namespace, report)?;
-        return validator::validate(&items, &settings, None, report).passed.then(validator::receipt);
+        return validator::validate(&items, &settings, None, report).passed.then(validator::placeholder_items);
     }
     let (written, config) = (config, Config::read(config, report)?);
-    stray::report_namesakes(&items, written, &config, report);
+    stray::report_same_name(&items, written, &config, report);
 
     let root = std::env::var_os("KUSTOMIZE_PLUGIN_CONFIG_ROOT").map_or_else(|| ".".into(), PathBuf::from);
     let is_generator = items.iter().all(|item| item.value().is_null());

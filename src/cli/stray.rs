@@ -48,7 +48,7 @@ pub fn is_same(written: &Item, running: &Item) -> bool {
 }
 
 /// Reports a RayAccess among a function's items whose output `config` would replace with its own.
-pub fn report_namesakes(items: &[Item], running: Option<&Item>, config: &Config, report: &mut Report) {
+pub fn report_same_name(items: &[Item], running: Option<&Item>, config: &Config, report: &mut Report) {
     for item in items.iter().filter(|item| is_ray_access(item.resource()) && item.resource().name() == config.name) {
         if !running.is_some_and(|running| is_same(item, running)) {
             let message = "this RayAccess is only an item here, and the function runs with other settings under its \

@@ -30,7 +30,7 @@ pub fn settings(config: &Item, namespace: Option<&str>, report: &mut Report) -> 
 /// Returns the items that a passed check gives kustomize, which fails the build if a validator returns any input item,
 /// even unchanged, but ignores new items. If the check is listed under `transformers:` by mistake, no items would be an
 /// empty build, whereas every cluster refuses this one.
-pub fn receipt() -> Vec<Item> {
+pub fn placeholder_items() -> Vec<Item> {
     let metadata = literal!({"name": "list-the-check-under-validators-not-transformers"});
     vec![Item::new(literal!({"apiVersion": "raygate.fn/v1alpha1", "kind": "MisplacedCheck", "metadata": metadata}))]
 }

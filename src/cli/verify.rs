@@ -82,7 +82,7 @@ impl Verify {
         let verifier = Verifier::new(&self.kubectl, self.image.as_deref())?;
         if self.dry_run {
             let (plans, texts): (Vec<_>, Vec<_>) =
-                workloads.iter().map(|it| verifier.rehearse(it)).process_results(|it| it.unzip())?;
+                workloads.iter().map(|it| verifier.dry_run(it)).process_results(|it| it.unzip())?;
             let text = if self.output == VerifyFormat::Json {
                 format!("{:#}\n", json!({"workloads": plans}))
             } else {

@@ -63,7 +63,7 @@ impl EnvoyFilter {
             chains: patches().enumerate().flat_map(|(index, patch)| chains(patch, index)).collect(),
             carried: patches()
                 .filter(|it| it.apply_to == "LISTENER")
-                .map(peers::carried_by)
+                .map(peers::mtls_ports_of)
                 .collect::<Vec<_>>()
                 .iter()
                 .collect(),

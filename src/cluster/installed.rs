@@ -71,10 +71,10 @@ struct InstallationReader<'a, 's> {
 impl<'a> InstallationReader<'a, '_> {
     /// Returns the objects of a kind that may belong to `part`, in an order that does not depend on the input's.
     fn of_kind<T: Kind>(&self, part: Component) -> Vec<Typed<'a, T>> {
-        self.believed(part, self.objects.of::<T>()).filter_map(Object::typed).collect()
+        self.trusted(part, self.objects.of::<T>()).filter_map(Object::typed).collect()
     }
 
-    fn believed(
+    fn trusted(
         &self,
         part: Component,
         all: impl Iterator<Item = &'a Object<'a>>,
@@ -83,7 +83,7 @@ impl<'a> InstallationReader<'a, '_> {
     }
 
     fn deployments(&self, part: Component, selector: &Labels) -> Vec<&'a Object<'a>> {
-        let all = self.believed(part, self.objects.of_kind("apps", "Deployment"));
+        let all = self.trusted(part, self.objects.of_kind("apps", "Deployment"));
         all.filter(|it| !selector.is_empty() && selects(selector, &template(it).metadata.labels)).collect()
     }
 
@@ -254,7 +254,7 @@ impl<'a> InstallationReader<'a, '_> {
     fn read_envoy_gateway(&mut self) {
         let [controllers, maps] = [("apps", "Deployment", "envoy-gateway"), ("", "ConfigMap", "envoy-gateway-config")]
             .map(|(group, kind, name)| {
-                self.believed(Component::Controller, self.objects.of_kind(group, kind))
+                self.trusted(Component::Controller, self.objects.of_kind(group, kind))
                     .filter(|it| it.name() == name)
                     .collect_vec()
             });

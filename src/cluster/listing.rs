@@ -72,6 +72,6 @@ pub fn generated_for<'a>(object: &Object<'a>) -> impl Iterator<Item = (&'a str, 
 }
 
 /// Whether a controller owns `object`. A controller may copy raygate's annotations, as istiod does for a waypoint.
-pub fn is_controllers(object: &Object) -> bool {
+pub fn is_owned_by_controller(object: &Object) -> bool {
     object.owners().next().is_some()
 }

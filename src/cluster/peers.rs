@@ -56,7 +56,7 @@ fn ports(pattern: &str) -> Ports {
 }
 
 /// Returns the ports whose calls `patch` sends to [`CHAIN`].
-pub(super) fn carried_by(patch: &Patch) -> Ports {
+pub(super) fn mtls_ports_of(patch: &Patch) -> Ports {
     let matchers =
         patch.patch.value.pick::<ListenerSettings>().unwrap_or_default().filter_chain_matcher.matcher_list.matchers;
     let ours = matchers.iter().filter(|it| it.on_match.action.typed_config.value == CHAIN);
@@ -88,7 +88,7 @@ impl PeerHosts {
 
 impl Inventory<'_> {
     /// Returns the ports on which the calls of pods with `labels` get mTLS, or what the input lacks for that.
-    pub fn carried(&self, namespace: &str, labels: &Labels) -> Result<Ports, String> {
+    pub fn mtls_ports(&self, namespace: &str, labels: &Labels) -> Result<Ports, String> {
         let filters = self.envoy_filters().selecting(&[Some(namespace), None], labels);
         if !filters.iter().any(|filter| filter.has_chain && !filter.carried.is_empty()) {
             return Err("no EnvoyFilter of raygate's selects the callers".into());

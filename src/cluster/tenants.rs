@@ -55,18 +55,18 @@ impl Tenants {
     }
 
     /// Believes the objects of `namespace` about `part`, even if tenants write there.
-    pub fn name_home(&mut self, part: Component, namespace: &str) {
+    pub fn trust_namespace(&mut self, part: Component, namespace: &str) {
         self.homes.insert((part, namespace.into()));
     }
 
-    /// Calls `name_home` for each namespace in which `config` names a controller or a Gateway.
+    /// Calls `trust_namespace` for each namespace in which `config` names a controller or a Gateway.
     pub fn name_controllers(&mut self, Config { spec, .. }: &Config) {
         let sources = chain([&spec.ingress.source], spec.http_route.iter().flat_map(|it| &it.source));
         for account in sources.filter_map(Source::account) {
-            self.name_home(Component::Controller, &account.namespace);
+            self.trust_namespace(Component::Controller, &account.namespace);
         }
         for namespace in spec.http_route.iter().flat_map(|it| &it.parent_refs).flat_map(|it| &it.namespace) {
-            self.name_home(Component::Controller, namespace);
+            self.trust_namespace(Component::Controller, namespace);
         }
     }
 

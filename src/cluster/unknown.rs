@@ -154,7 +154,7 @@ impl Unknowns {
     pub fn selecting(&self, inventory: &Inventory, namespace: &str, labels: &Labels) -> Vec<&Unknown> {
         let fits = |SelectingUnknown { scope, .. }: &&SelectingUnknown| {
             scope.pods.selects(labels, true) == Some(true)
-                && inventory.network_policies().namespace_fit(&scope.namespaces, namespace) != Match::No
+                && inventory.network_policies().match_namespace(&scope.namespaces, namespace) != Match::No
         };
         self.0.selecting(&[Some(namespace), None], labels).into_iter().filter(fits).map(|it| &it.unknown).collect()
     }

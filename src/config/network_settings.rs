@@ -104,7 +104,7 @@ fn validate_ambient(config: &Config, report: &mut Report) {
         Some(MeshMode::Ambient) if !config.in_mesh() => {
             ("mesh.mode", "platform `none` has no mesh. Choose `istio` or `kubeflow`")
         }
-        Some(MeshMode::Ambient) if !config.plumbs_mesh() => {
+        Some(MeshMode::Ambient) if !config.configures_mesh() => {
             ("mesh.enabled", "the mode `ambient` has to label the pods, and this forbids it. Remove one of the two")
         }
         _ => return,
@@ -131,7 +131,7 @@ fn validate_mesh(config: &Config, report: &mut Report) {
             let message = "this counts only in a mesh, under `mesh.mode: direct`. Set that, or remove this";
             report.add(Code::NoEffect, &config.at("mesh.serviceRanges"), message);
         }
-    } else if !config.plumbs_mesh() {
+    } else if !config.configures_mesh() {
         let message = "the mode `direct` has to edit the pods, and this forbids it. Remove one of the two";
         report.add(Code::InvalidConfig, &config.at("mesh.enabled"), message);
     } else if mesh.service_ranges.is_empty() {

@@ -98,7 +98,7 @@ impl Selector {
     }
 
     /// Returns the first label that must have one of some listed values, with those values.
-    pub fn demand(&self) -> Option<(&str, &[String])> {
+    pub fn required_label(&self) -> Option<(&str, &[String])> {
         self.0.iter().filter(|one| !one.negated).find_map(|one| Some((&*one.key, one.values.as_deref()?)))
     }
 

@@ -50,7 +50,7 @@ impl Config {
         self.spec.platform != Platform::None
     }
 
-    pub fn plumbs_mesh(&self) -> bool {
+    pub fn configures_mesh(&self) -> bool {
         self.in_mesh() && self.spec.mesh.enabled != Some(false)
     }
 
@@ -83,7 +83,7 @@ impl Config {
             Code::NoLogin => object.group() != "ray.io" && self.leaves_open(place, object),
             Code::NoNetworkPolicy => !self.wants_network_policy(),
             Code::OpenToProfiles => self.spec.access.allow_any_namespace,
-            Code::PortsWithoutMtls | Code::SidecarUnseen => !self.plumbs_mesh(),
+            Code::PortsWithoutMtls | Code::SidecarUnseen => !self.configures_mesh(),
             _ => false,
         }
     }

@@ -49,7 +49,7 @@ pub fn installation(configs: &[Config], mut found: Vec<Assumption>, input: Manif
             AssumptionKey::RootNamespace => Component::Mesh,
             _ => continue,
         };
-        tenants.name_home(part, value.split('/').next().unwrap_or_default());
+        tenants.trust_namespace(part, value.split('/').next().unwrap_or_default());
     }
 
     let (shown, mut conflicts) = learn(resources, &tenants, &found);

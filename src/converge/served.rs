@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use itertools::{Itertools, chain};
 
 use super::earlier::{WorkloadNames, affixes};
-use crate::cluster::listing::{Listing, generated_for, is_controllers};
+use crate::cluster::listing::{Listing, generated_for, is_owned_by_controller};
 use crate::config::names;
 use crate::k8s::{Object, Objects, in_cluster};
 use crate::krm::annotations::{GENERATED_BY, GENERATED_FOR};
@@ -23,7 +23,7 @@ pub fn is_workload(object: Resource) -> bool {
 /// Returns whether `object` has raygate's `generated-by` annotation, and is neither a workload nor owned by another
 /// object. An owned object does not count, because its controller may have copied the annotation.
 fn is_marked(object: Resource) -> bool {
-    object.annotation(GENERATED_BY).is_some() && !is_workload(object) && !is_controllers(&object.into())
+    object.annotation(GENERATED_BY).is_some() && !is_workload(object) && !is_owned_by_controller(&object.into())
 }
 
 /// Returns the key of the one workload that stands for all the Ray clusters that users create later in `namespace`.

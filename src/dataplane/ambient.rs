@@ -73,7 +73,7 @@ fn plan(planned: &PlannedCluster, report: &mut Report) -> ClusterOutput {
     // A sidecar calls a headless Service in plaintext, so a notebook with a sidecar needs Services with a ClusterIP.
     let for_sidecars = if workload.is_runtime() { &[][..] } else { &[Endpoint::Dashboard, Endpoint::Client] };
     let mut services = planned.endpoint_services(for_sidecars);
-    let (labels, labelled) = choice.label_kuberays(planned, report);
+    let (labels, labelled) = choice.label_kuberay_services(planned, report);
     edits.extend(labels);
     let of_kuberay = labelled.iter().filter(|(_, is_carried)| *is_carried).map(|(it, _)| it.clone());
     let mut carried = services.iter_mut().filter_map(|it| choice.label_own(it)).chain(of_kuberay).collect_vec();
@@ -88,7 +88,9 @@ fn plan(planned: &PlannedCluster, report: &mut Report) -> ClusterOutput {
     let to_waypoint = ports.values().map(|&port| Caller::Principal(Principal::OwnAccount(name.into())).on(port));
     let pods = &ProtectedPods { grants: chain(unread, to_waypoint).collect(), ..protected.clone() };
     let mut objects = Vec::from_iter(network::policy(planned, pods, Proxied::Tunnelled, report));
-    objects.extend(Authorization { input, protected: pods, on: Attachment::Pods }.of_connections(&protected.caps()));
+    objects.extend(
+        Authorization { input, protected: pods, on: Attachment::Pods }.of_connections(&protected.viewer_limits()),
+    );
     if !carried.is_empty() {
         let members = members(planned, profile_waypoint.as_deref(), report);
         let protected =

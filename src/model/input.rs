@@ -85,7 +85,7 @@ impl<'a> Input<'a> {
     /// Returns the mesh mode of the workloads in `namespace`, or `None` without a mesh.
     pub fn mode(&self, namespace: Option<&str>) -> Option<MeshMode> {
         // A tenant who could choose ambient mode where no ztunnel runs would get pods on which no policy is enforced.
-        let follows = self.config.plumbs_mesh() && self.config.obeys_workloads();
+        let follows = self.config.configures_mesh() && self.config.obeys_workloads();
         let of_namespace = || {
             let is_ambient = follows && NamespaceMode::of(&self.inventory.objects, namespace).ambient_alone().is_some();
             if is_ambient { MeshMode::Ambient } else { MeshMode::Sidecar }

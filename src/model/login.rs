@@ -184,7 +184,7 @@ impl Guard {
         Self(new.cloned().collect())
     }
 
-    /// Whether [`Self::ways`] says more than [`Self::login`].
+    /// Whether [`Self::describe_alternatives`] says more than [`Self::login`].
     pub fn tells_who_passes(&self) -> bool {
         self.login() != Login::None && !self.0.iter().flatten().any(|it| matches!(it, Demand::Login(..)))
     }
@@ -202,7 +202,7 @@ impl Guard {
     }
 
     /// Describes each way in words.
-    pub fn ways(&self) -> Vec<String> {
+    pub fn describe_alternatives(&self) -> Vec<String> {
         let words = |way: &BTreeSet<Demand>| if way.is_empty() { "anyone".into() } else { way.iter().join(", ") };
         self.0.iter().map(words).dedup().collect()
     }

@@ -19,7 +19,7 @@ impl Meta {
 
     /// Returns the metadata of a supporting object in the namespace `there`. Objects for other namespaces live there
     /// too, so the name includes this object's namespace. Each `key` gives a different name.
-    pub fn abroad(&self, there: &str, role: &str, key: &str) -> Self {
+    pub fn in_other_namespace(&self, there: &str, role: &str, key: &str) -> Self {
         let own = format!("{}.{}-{role}", self.namespace.as_deref().unwrap_or_default(), self.name);
         let name =
             format!("{}-{}", names::fit(own.trim_start_matches('.'), 240), names::digest(&format!("{own}{key}")));

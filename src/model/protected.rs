@@ -45,7 +45,7 @@ impl ProtectedPods {
         own.sorted().dedup()
     }
 
-    pub fn caps(&self) -> Vec<ViewerLimit> {
+    pub fn viewer_limits(&self) -> Vec<ViewerLimit> {
         let mut read = IndexMap::<_, BTreeSet<_>>::new();
         for grant in self.grants.iter().filter(|grant| grant.only_reads()) {
             read.entry(&grant.caller).or_default().extend(grant.port);

@@ -88,7 +88,11 @@ fn operator(input: &Input, workload: &Workload, cluster: &Cluster, report: &mut 
         return Vec::new();
     };
     let serve = (workload.kind == Kind::Service || workload.is_runtime()).then(|| cluster.port(Endpoint::Serve));
-    if serve.is_some() && input.installation.has_mesh() && !input.config.plumbs_mesh() && !cluster.head_is_headless() {
+    if serve.is_some()
+        && input.installation.has_mesh()
+        && !input.config.configures_mesh()
+        && !cluster.head_is_headless()
+    {
         let message = "the operator probes Serve on the head by pod address, which gets mTLS only through a headless \
                        Service, so the head will get no Serve traffic. Remove `serviceType`, or give `headService` \
                        `clusterIP: None`";

@@ -104,7 +104,7 @@ fn plan_cluster(
     let targets = routes.iter().filter_map(|route| route.ray).filter(|it| it.port == Some(cluster.port(it.endpoint)));
     let served = targets.map(|it| it.endpoint).chain(called.clone()).collect_vec();
     let (numbers, moved) = if is_guarded && !workload.is_external() {
-        ports::settle(input, workload, &served, report)
+        ports::assign(input, workload, &served, report)
     } else {
         (ports::as_written(workload), Vec::new())
     };

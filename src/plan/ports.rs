@@ -21,7 +21,7 @@ pub fn as_written(workload: &Workload) -> BTreeMap<u16, Role> {
 
 /// Returns the ports by number, and the edits that move each default port of Ray that is already taken. `served` has
 /// the endpoints to which a route or a grant leads.
-pub fn settle(
+pub fn assign(
     input: &Input,
     workload: &Workload,
     served: &[Endpoint],

@@ -63,7 +63,8 @@ fn mode(input: &Input, workload: &Workload, report: &mut Report) -> Option<Value
     let (kuberay, demanded) = (input.installation.kuberay, cluster.demands_token());
     let by_options = cluster.auth_options_say("token");
 
-    if !workload.managed || workload.is_external() || demanded == Some(false) || is_handed_out(input, cluster) {
+    if !workload.managed || workload.is_external() || demanded == Some(false) || kuberay_provides_token(input, cluster)
+    {
         return None;
     }
     let disabled = json!({"name": AUTH_MODE, "value": "disabled"});
@@ -106,7 +107,7 @@ fn mode(input: &Input, workload: &Workload, report: &mut Report) -> Option<Value
 }
 
 /// Whether KubeRay makes a token, and gives it to every process of the cluster.
-fn is_handed_out(input: &Input, cluster: &Cluster) -> bool {
+fn kuberay_provides_token(input: &Input, cluster: &Cluster) -> bool {
     cluster.auth_options_say("token") && input.installation.may_have_kuberay(HAS_AUTH_OPTIONS)
 }
 
@@ -139,7 +140,7 @@ fn report_token_by_env_from(input: &Input, workload: &Workload, report: &mut Rep
 }
 
 fn report_missing_token(input: &Input, workload: &Workload, cluster: &Cluster, report: &mut Report) {
-    if cluster.token() != TokenAuth::ByEnvironment || is_handed_out(input, cluster) {
+    if cluster.token() != TokenAuth::ByEnvironment || kuberay_provides_token(input, cluster) {
         return;
     }
     let own_token = OWN_TOKEN.iter().any(|name| cluster.autoscaler_has(name))

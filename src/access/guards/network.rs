@@ -47,7 +47,7 @@ fn requests_of(isolation: &Isolation, peer: &Peer) -> Requests {
         Peer::Pods { namespaces: Some(selector), .. } if selector.is_empty() => Requests::every(),
         // A pod chooses its own labels, so a pod selector keeps nobody out if arbitrary namespaces are admitted.
         Peer::Pods { namespaces: Some(selector), .. }
-            if isolation.policies().namespace_fit(selector, "") == Match::Yes =>
+            if isolation.policies().match_namespace(selector, "") == Match::Yes =>
         {
             selected(isolation, selector)
         }
@@ -61,7 +61,7 @@ fn requests_of(isolation: &Isolation, peer: &Peer) -> Requests {
 
 fn selected(isolation: &Isolation, selector: &Selector) -> Requests {
     let policies = isolation.policies();
-    let fit = |name| requests_that(policies.namespace_fit(selector, name));
+    let fit = |name| requests_that(policies.match_namespace(selector, name));
     let known = policies.namespaces_for(selector).into_iter();
     let known: Vec<_> = known.map(|name| (Requests::is(Dimension::Namespace, name), fit(name))).collect();
     // No namespace has the empty name, so that name stands for all other namespaces.

@@ -39,13 +39,13 @@ pub fn check(audited: &AuditedWorkload, connected: bool, report: &mut Report) ->
 /// Returns one group of pods for each kind of caller, since groups of one kind get the same answers.
 fn distinct_callers<'p, 's>(audited: &AuditedWorkload, all: impl Iterator<Item = &'p Pods<'s>>) -> Vec<&'p Pods<'s>> {
     all.unique_by(|&pods| {
-        (&pods.account, pods.in_mesh(), pods.is_ambient(), pods.group.pod.is_direct(), carried(audited, pods))
+        (&pods.account, pods.in_mesh(), pods.is_ambient(), pods.group.pod.is_direct(), mtls_ports(audited, pods))
     })
     .collect()
 }
 
-fn carried(audited: &AuditedWorkload, pods: &Pods) -> Result<Ports, String> {
-    audited.inventory.carried(audited.namespace, &pods.labels)
+fn mtls_ports(audited: &AuditedWorkload, pods: &Pods) -> Result<Ports, String> {
+    audited.inventory.mtls_ports(audited.namespace, &pods.labels)
 }
 
 /// Reports pods whose policies depend on a sidecar that the input does not prove to be injected.
@@ -71,7 +71,7 @@ fn check_ports_without_mtls(audited: &AuditedWorkload, pods: &Pods, peers: &[&Po
     // ztunnel calls every port with mTLS, and pods outside the mesh have findings of their own.
     let is_meshed = audited.groups.iter().all(Pods::in_mesh);
     for peer in peers.iter().filter(|peer| is_meshed && peer.has_sidecar() && !is_direct(peer)) {
-        let (ports, cause) = match carried(audited, peer) {
+        let (ports, cause) = match mtls_ports(audited, peer) {
             Ok(carried) => (unlisted.without(&carried), "the callers' EnvoyFilter leaves them out".into()),
             Err(_) if is_partial_dump(audited, pods) => continue,
             Err(cause) => (unlisted.clone(), cause),
@@ -128,7 +128,7 @@ fn check_hidden_peers(audited: &AuditedWorkload, pods: &Pods, report: &mut Repor
     }
     // A sidecar learns the pods' addresses from the first headless Service that lists them.
     let services = audited.head().services.iter().filter(|it| it.headless).take(1).map(|it| Host::Service(&it.name));
-    let needed = services.chain(carried(audited, pods).is_ok().then_some(Host::Entry(HOST))).collect_vec();
+    let needed = services.chain(mtls_ports(audited, pods).is_ok().then_some(Host::Entry(HOST))).collect_vec();
     if let Some((place, host)) = audited.inventory.hidden_host(audited.namespace, &pods.labels, &needed) {
         let message = format!(
             "under this the pods of {} do not know {host}, so their calls to each other get no mTLS and fail. Add \

@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 
 use crate::cluster::Inventory;
-use crate::cluster::listing::{ListedObject, Listing, generated_for, is_controllers};
+use crate::cluster::listing::{ListedObject, Listing, generated_for, is_owned_by_controller};
 use crate::krm::Subject;
 use crate::ray::{RUNTIME, RUNTIME_LABEL, Workload};
 use crate::report::{Code, Report};
@@ -43,7 +43,7 @@ impl Missing {
         };
 
         let mut found = Vec::new();
-        for object in objects.iter().filter(|it| it.claims_to_be_generated() && !is_controllers(it)) {
+        for object in objects.iter().filter(|it| it.claims_to_be_generated() && !is_owned_by_controller(it)) {
             // A validating policy implies a mutating one.
             // This also holds for the output of releases that wrote no list.
             if object.kind().starts_with("Validating")

@@ -85,8 +85,12 @@ fn refusal(audited: &AuditedWorkload, pods: &Pods, port: u16, endpoint: &Endpoin
     if admits(&Requester::default()) {
         return None;
     }
-    let invited =
-        audited.invited().ok()?.into_iter().map(|(_, caller)| caller).filter(|it| it.user.is_none() && admits(it));
+    let invited = audited
+        .admitted_audiences()
+        .ok()?
+        .into_iter()
+        .map(|(_, caller)| caller)
+        .filter(|it| it.user.is_none() && admits(it));
     let scrapers = invited.filter_map(|it| it.account).filter(|it| *it.name != pods.account).collect_vec();
     let by_address = "give the role `metrics` to its `ipBlocks` in access.grants";
     let Some(first) = scrapers.first() else {

@@ -57,7 +57,8 @@ pub fn blocked_calls(audited: &AuditedWorkload, report: &mut Report) -> bool {
     for (position, pods) in audited.groups.iter().enumerate() {
         let egress = policies.isolation(Direction::Egress, audited.namespace, &pods.labels);
         let own = endpoint(audited, &pods.labels);
-        let taken: Vec<_> = rules.values().map(|(isolation, rule)| isolation.fit(rule, own) != Match::No).collect();
+        let taken: Vec<_> =
+            rules.values().map(|(isolation, rule)| isolation.match_peers(rule, own) != Match::No).collect();
         let outward = egress.as_ref().map(|egress| egress.rules.iter().copied().map(from_ref).collect::<Vec<_>>());
         let kind = (pods.in_mesh(), taken, outward);
         // The head is a single pod, so it does not call its own group.
@@ -98,8 +99,10 @@ fn report_if_blocked(
     let outward = "Add an egress rule from the cluster's pods to each other, on every port";
     for (isolation, other, fix) in [(to.ingress.as_ref(), from, inward), (egress, to, outward)] {
         let Some(isolation) = isolation else { continue };
-        let rules =
-            isolation.rules.iter().filter(|rule| isolation.fit(rule, endpoint(audited, &other.labels)) != Match::No);
+        let rules = isolation
+            .rules
+            .iter()
+            .filter(|rule| isolation.match_peers(rule, endpoint(audited, &other.labels)) != Match::No);
         let open: Ports = rules.flat_map(|rule| rule.ports("TCP", Some(&to.group.pod))).collect();
         let needed =
             if to.is_ambient() && from.in_mesh() { Ports::range(HBONE_PORT, HBONE_PORT) } else { to.needed_ports() };

@@ -39,7 +39,8 @@ pub fn check(audited: &AuditedWorkload, report: &mut Report) {
         if matches!(route.proxy, Proxy::Controller(_) | Proxy::Gateway) && route.login() > Login::Unverified {
             check_controller(audited, route, port, report);
         }
-        let at_pod = || audited.passage(route, &Visitor { names: &[], request: &Request::new(None, port) }).at_pod;
+        let at_pod =
+            || audited.route_verdicts(route, &Visitor { names: &[], request: &Request::new(None, port) }).at_pod;
         let target = format!("the {} port of {workload}", purpose.name());
         let (code, message) = match (route.proxy, route.login()) {
             _ if route.names_a_user(audited) => (
@@ -117,7 +118,7 @@ fn check_controller(audited: &AuditedWorkload, route: &Destination, port: u16, r
     if audited.head().bypass(port).is_none()
         && is_refused(&usual)
         && is_refused(&Requester::default())
-        && audited.invited().is_ok_and(|all| {
+        && audited.admitted_audiences().is_ok_and(|all| {
             all.iter()
                 .all(|(_, it)| it.user.is_some() || !it.account.as_ref().is_some_and(is_outside) || is_refused(it))
         })

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::Reached;
 use crate::access::AuditedWorkload;
-use crate::cluster::listing::is_controllers;
+use crate::cluster::listing::is_owned_by_controller;
 use crate::cluster::{AssumptionKey, AssumptionSource, FALLBACK_NAMESPACE, Inventory};
 use crate::istio::Attribute;
 use crate::k8s::Object;
@@ -57,7 +57,7 @@ impl<'s> Generated<'s> {
 
         let (mut objects, mut kinds) = (HashMap::new(), HashMap::<_, HashSet<_>>::new());
         for resource in
-            inventory.objects.iter().filter(|it| it.annotation(GENERATED_FOR).is_some() && !is_controllers(it))
+            inventory.objects.iter().filter(|it| it.annotation(GENERATED_FOR).is_some() && !is_owned_by_controller(it))
         {
             let present: Vec<_> = served(resource).filter_map(|key| known.get(&key).copied()).collect();
             for workload in &present {

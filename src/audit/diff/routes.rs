@@ -46,7 +46,7 @@ pub(super) fn changes(old: &[Url], new: &[Url]) -> Vec<UrlChange> {
     let changed = differing.map(|(key, url)| {
         let former = old.get(key);
         let known = former.map(|it| &it.guard).into_iter().chain(admitted.get(url.endpoint));
-        let gained = known.fold(url.guard.clone(), |gained, known| gained.beyond(known)).ways();
+        let gained = known.fold(url.guard.clone(), |gained, known| gained.beyond(known)).describe_alternatives();
         UrlChange {
             change: if former.is_some() { Presence::Changed } else { Presence::Added },
             url: url.clone(),

@@ -49,7 +49,7 @@ fn candidates(audited: &AuditedWorkload) -> Result<Vec<(&'static str, Requester)
     }
     callers.extend(controllers(audited).into_iter().map(|caller| ("controller", caller)));
 
-    let mut invited = audited.invited()?;
+    let mut invited = audited.admitted_audiences()?;
     let is_named = |choice: &Choice| matches!(choice, Choice::Is(_));
     invited.retain(|(audience, caller)| {
         (audience.group == Choice::Other || !caller.groups.is_empty())
@@ -80,7 +80,7 @@ fn controllers(audited: &AuditedWorkload) -> Vec<Requester> {
     let balancer = addresses.find_map(|block| block.hosts().next());
 
     let routes = audited.destinations.iter().filter(|route| route.proxy != Proxy::Kubeflow);
-    let mut controllers: Vec<_> = routes.filter_map(|route| route.carrier(audited)).collect();
+    let mut controllers: Vec<_> = routes.filter_map(|route| route.proxy_requester(audited)).collect();
     controllers.extend(balancer.map(|ip| Requester { ip: Some(ip), ..Requester::default() }));
     if controllers.is_empty() {
         controllers.extend(Proxy::Controller(ControllerName::Nginx).account(audited.installation).map(Requester::of));

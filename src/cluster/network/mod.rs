@@ -150,7 +150,7 @@ impl NetworkPolicies {
         turning.or(certain)
     }
 
-    pub fn namespace_fit(&self, selector: &Selector, namespace: &str) -> Match {
+    pub fn match_namespace(&self, selector: &Selector, namespace: &str) -> Match {
         let known = match self.namespaces.get(namespace) {
             Some(labels) => selector.selects(labels, true),
             None => selector.selects(&Labels::of([(NAME_LABEL, namespace)]), false),
@@ -167,12 +167,12 @@ impl NetworkPolicies {
                 .flatten()
                 .collect_vec()
         };
-        let near = match selector.demand() {
+        let near = match selector.required_label() {
             Some(label) => having(label),
             None if selector.reads_only(NAME_LABEL) => Vec::new(),
             None => self.namespaces.keys().collect(),
         };
-        let selected = near.into_iter().filter(|name| self.namespace_fit(selector, name) == Match::Yes);
+        let selected = near.into_iter().filter(|name| self.match_namespace(selector, name) == Match::Yes);
         selector.values(NAME_LABEL).chain(selected.map(String::as_str)).collect()
     }
 }
@@ -191,15 +191,15 @@ impl<'p> Isolation<'p> {
         called: Option<&Pod>,
     ) -> Option<(Match, &'p NetworkRule)> {
         let covers = |rule: &&&NetworkRule| rule.ports(protocol, called).iter().any(|&(a, b)| (a..=b).contains(&port));
-        let fits = self.rules.iter().filter(covers).map(|&rule| (self.fit(rule, other), rule));
+        let fits = self.rules.iter().filter(covers).map(|&rule| (self.match_peers(rule, other), rule));
         fits.filter(|(fit, _)| *fit != Match::No).min_by_key(|(fit, _)| *fit != Match::Yes)
     }
 
     /// Whether `other` is one of the peers of `rule`.
-    pub fn fit(&self, rule: &NetworkRule, other: Endpoint) -> Match {
+    pub fn match_peers(&self, rule: &NetworkRule, other: Endpoint) -> Match {
         let fit = |peer: &Peer| match peer {
             Peer::Pods { namespaces: Some(selector), pods } => {
-                self.all.namespace_fit(selector, other.namespace).min(Match::of_pod(pods, other.labels))
+                self.all.match_namespace(selector, other.namespace).min(Match::of_pod(pods, other.labels))
             }
             Peer::Pods { pods, .. } if other.namespace == self.namespace => Match::of_pod(pods, other.labels),
             Peer::Pods { .. } => Match::No,

@@ -52,7 +52,7 @@ pub fn enroll(input: &Input, submitter: &Template, report: &mut Report) -> Vec<E
     // KubeRay ends a RayJob only when the submitter's Job ends.
     let hang = "a classic sidecar never exits, so the submitter's Job, and the RayJob, never finish, unless it has \
                 `submissionMode: HTTPMode`";
-    if input.config.plumbs_mesh() {
+    if input.config.configures_mesh() {
         inject(input, submitter, Some((Code::SubmitterAtRisk, hang)), report)
     } else {
         Vec::new()
@@ -110,7 +110,7 @@ impl Sidecars {
             report.add(Code::InjectionDisabled, &place, message);
         }
         let mut rules = Vec::new();
-        if input.config.plumbs_mesh() {
+        if input.config.configures_mesh() {
             if !workload.is_external() {
                 self.services.extend(address_services(planned));
                 rules = destination_rules(planned, &self.services, report);
@@ -127,7 +127,7 @@ impl Sidecars {
         if input.inventory.waypoint_of_namespace(workload.namespace.as_deref()).is_some() {
             let none = UseWaypoint { name: NO_WAYPOINT, ports: BTreeSet::new() };
             self.services.iter_mut().filter(|it| it.headless.is_none()).for_each(|it| drop(none.label_own(it)));
-            self.edits.extend(none.label_kuberays(planned, report).0);
+            self.edits.extend(none.label_kuberay_services(planned, report).0);
         }
         let objects = chain!(
             network::policy(planned, protected, self.proxied, report),

@@ -35,7 +35,7 @@ impl UseWaypoint<'_> {
 
     /// Returns the edits that label KubeRay's Services which have a ClusterIP and accept labels. Also returns each such
     /// Service, with whether it goes through the waypoint.
-    pub fn label_kuberays(
+    pub fn label_kuberay_services(
         &self,
         planned: &PlannedCluster,
         report: &mut Report,

@@ -32,13 +32,13 @@ pub const SIDECAR: Dataplane =
 
 fn guards_every_port(input: &Input, workload: &Workload, group: &Group) -> bool {
     let metrics: Ports = group.ports.iter().filter(|it| it.role.is_metrics()).map(|it| it.number).collect();
-    (input.config.plumbs_mesh() || input.inventory.injection(workload, &group.pod) == Injection::Injected)
+    (input.config.configures_mesh() || input.inventory.injection(workload, &group.pod) == Injection::Injected)
         && group.pod.bypasses().all(|(_, ports)| ports.without(&metrics).is_empty())
 }
 
 fn plan(planned: &PlannedCluster, report: &mut Report) -> ClusterOutput {
     let &PlannedCluster { input, workload, cluster, routes, .. } = planned;
-    if input.config.plumbs_mesh() && !workload.is_external() {
+    if input.config.configures_mesh() && !workload.is_external() {
         return plan_sidecars(planned, report).parts(planned, report);
     }
     for group in workload.groups() {

@@ -147,7 +147,7 @@ impl<'r> GatewayPolicies<'r> {
         let denied = self.overlapping_rules(requests).into_iter().filter(|(policy, _)| policy.action == Action::Deny);
         let rules = denied
             .map(|(_, rule)| rule)
-            .filter(|it| matches!(requests.share(it), Coverage::Some | Coverage::Most))
+            .filter(|it| matches!(requests.coverage(it), Coverage::Some | Coverage::Most))
             .collect_vec();
         if rules.is_empty() || whole.login() <= Login::Unverified {
             return whole;
@@ -156,7 +156,7 @@ impl<'r> GatewayPolicies<'r> {
             self.guard_at(&class).and(&Guard::all(operations.into_iter().map(Demand::Only)))
         };
         // `and` drops the ways that only repeat a wider way.
-        Guard::any(requests.portions(&rules).into_iter().map(of_class)).and(&Guard::open())
+        Guard::any(requests.split_by_rules(&rules).into_iter().map(of_class)).and(&Guard::open())
     }
 
     /// Returns the rules whose scope overlaps `requests`.
@@ -181,7 +181,7 @@ impl<'r> GatewayPolicies<'r> {
         let near = self
             .overlapping_rules(requests)
             .into_iter()
-            .map(|(policy, rule)| (policy, rule, requests.share(rule)))
+            .map(|(policy, rule)| (policy, rule, requests.coverage(rule)))
             .collect_vec();
         let rules =
             |action, least| near.iter().filter(move |(policy, _, share)| policy.action == action && *share >= least);

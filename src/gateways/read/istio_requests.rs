@@ -47,7 +47,7 @@ impl<'q> RouteRequests<'q> {
     /// Splits the requests into classes where `rules` leave some out: by the prefixes that the rules name, and by the
     /// first list of methods and paths that a rule exempts. Each class comes with operations that all its requests
     /// match.
-    pub fn portions(&self, rules: &[&'q Rule]) -> Vec<(Vec<Operation>, Self)> {
+    pub fn split_by_rules(&self, rules: &[&'q Rule]) -> Vec<(Vec<Operation>, Self)> {
         let left_out = rules.iter().flat_map(|it| it.to.iter().flatten()).filter(|it| it.attribute == Attribute::Path);
         let pairs =
             left_out.flat_map(|it| it.values.iter().tuple_windows().filter(|(own, all)| **all == format!("{own}/*")));
@@ -102,7 +102,7 @@ impl<'q> RouteRequests<'q> {
         clause.attribute == Attribute::Sni && clause.negated && clause.values.iter().all(is_passed)
     }
 
-    pub fn share(&self, rule: &Rule) -> Coverage {
+    pub fn coverage(&self, rule: &Rule) -> Coverage {
         if let Some((_, is_among)) = self.among.as_ref().filter(|(own, _)| self.spared_by(rule).as_ref() == Some(own)) {
             return if *is_among { Coverage::None } else { Coverage::All };
         }

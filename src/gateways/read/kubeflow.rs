@@ -31,7 +31,7 @@ impl EntranceReader<'_> {
         let is_istios = entrance.proxy == Proxy::Controller(ControllerName::Istio)
             || matches!((&entrance.parent, entrance.proxy), (Parent::IstioGateway(..), Proxy::Gateway));
         if entrance.proxy == Proxy::Kubeflow {
-            (entrance.guard, entrance.caller) = (self.kubeflows_login(entrance, installation).into(), None);
+            (entrance.guard, entrance.caller) = (self.kubeflow_login(entrance, installation).into(), None);
         } else if is_istios {
             let proxies = self.proxies(&entrance.parent, here);
             entrance.guard = proxies.login(entrance, installation).into();
@@ -42,7 +42,7 @@ impl EntranceReader<'_> {
         }
     }
 
-    fn kubeflows_login(&self, entrance: &Entrance, installation: &Installation) -> Guard {
+    fn kubeflow_login(&self, entrance: &Entrance, installation: &Installation) -> Guard {
         let unknown = |reason: &str| Demand::Unread(reason.into(), String::new()).into();
         if entrance.paths.iter().any(|path| installation.skips_login(&path.text)) {
             return Guard::open();

@@ -51,7 +51,7 @@ pub fn objects<'r>(input: &Input, workload: &Workload, routes: &[&'r Route]) -> 
         Object::new(
             "networking.istio.io/v1alpha3",
             "EnvoyFilter",
-            &meta.abroad(&installation.gateway.namespace, "clusters", ""),
+            &meta.in_other_namespace(&installation.gateway.namespace, "clusters", ""),
             filter,
         ),
         Object::new(

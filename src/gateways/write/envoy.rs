@@ -189,7 +189,7 @@ fn complete_route(route: &Route, rule: &mut Value, input: &Input) -> Vec<Object>
     let grant = auth.url.as_deref().and_then(parse_service_url).and_then(|(there, name, ..)| {
         let (there, here) = there.zip(route.meta.namespace.as_deref()).filter(|(there, here)| there != here)?;
         let spec = json!({"from": [{"group": GROUP, "kind": POLICY, "namespace": here}], "to": [{"group": "", "kind": "Service", "name": name}]});
-        Some(Object::new(&format!("{}/v1beta1", k8s::gateway_api::GROUP), "ReferenceGrant", &route.meta.abroad(there, "login", ""), spec))
+        Some(Object::new(&format!("{}/v1beta1", k8s::gateway_api::GROUP), "ReferenceGrant", &route.meta.in_other_namespace(there, "login", ""), spec))
     });
     chain(grant, [policy]).collect()
 }

@@ -7,7 +7,7 @@ use super::Gateway;
 use crate::config::PathType;
 use crate::emit::Object;
 use crate::gateways::read::EntranceReader;
-use crate::gateways::read::gateway_api::{RouteRule, guard_of, ways};
+use crate::gateways::read::gateway_api::{RouteRule, for_each_backend, guard_of};
 use crate::json::compact;
 use crate::k8s;
 use crate::k8s::gateway_api::GROUP;
@@ -123,7 +123,7 @@ pub fn for_each_route_rule<'r>(
 ) {
     let item = object(route, input, rule(route)).item();
     let planned = k8s::Object::from(item.resource());
-    ways(reader, &planned, &planned.read().spec, None, |route_rule, _| {
+    for_each_backend(reader, &planned, &planned.read().spec, None, |route_rule, _| {
         route_rule.backend.iter().for_each(|_| visit(route_rule));
     });
 }

@@ -214,7 +214,8 @@ fn policies(reader: &EntranceReader, route: &Route, inner: &[&Route], input: &In
     for_each_route_rule(reader, route, input, |route_rule @ RouteRule { gateway, .. }| {
         for (kind, role, mut spec) in specs(route, auth, inner, route_rule, input) {
             spec["targetRefs"] = json!([target("Gateway", gateway.name)]);
-            let meta = route.meta.abroad(gateway.namespace.unwrap_or_default(), role, &parent_key(route_rule));
+            let meta =
+                route.meta.in_other_namespace(gateway.namespace.unwrap_or_default(), role, &parent_key(route_rule));
             objects.push(Object::new(&istio_api(input, "security"), kind, &meta, spec));
         }
     });

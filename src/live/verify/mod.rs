@@ -58,11 +58,11 @@ impl<'v> Verifier<'v> {
     }
 
     /// Returns, as JSON and as text, everything that [`Self::verify`] would create and try.
-    pub fn rehearse(&self, audited: &AuditedWorkload) -> Result<(Value, String)> {
+    pub fn dry_run(&self, audited: &AuditedWorkload) -> Result<(Value, String)> {
         let run = ProbeRun::new();
         let plan = ProbePlan::new(audited, &run.name)?;
         let objects = plan.callers.iter().flat_map(|caller| run.objects(&plan, caller, self.image)).collect_vec();
-        let text = table::rehearsal(&plan, &objects);
+        let text = table::dry_run_text(&plan, &objects);
         Ok((json!({"workload": plan.subject, "objects": objects, "tries": judge::tries(&plan)}), text))
     }
 

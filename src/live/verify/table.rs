@@ -70,7 +70,7 @@ impl Outcome {
 }
 
 /// Returns the planned calls as YAML comments, followed by the objects as manifests.
-pub fn rehearsal(plan: &ProbePlan, objects: &[Value]) -> String {
+pub fn dry_run_text(plan: &ProbePlan, objects: &[Value]) -> String {
     let calls = plan.targets.iter().map(|it| {
         let request = if it.path.is_empty() { "gRPC's health check".into() } else { format!("GET {}", it.path) };
         format!("  {}: {request} at {} on {}", it.title, it.address, it.ports.iter().join(" or "))

@@ -228,7 +228,7 @@ fn report_login(
 /// Reports the grants to accounts that can do more than their role says.
 fn report_accounts(PlannedCluster { input, workload, protected, .. }: &PlannedCluster, report: &mut Report) {
     let (subject, whole_ports) = (&workload.subject, protected.whole_ports());
-    let capped: HashSet<_> = protected.caps().into_iter().flat_map(|cap| cap.callers).collect();
+    let capped: HashSet<_> = protected.viewer_limits().into_iter().flat_map(|cap| cap.callers).collect();
     for granted @ ResolvedGrant { role, to, place, .. } in
         input.grants_for(workload).filter(|it| it.role != AccessRole::Run)
     {

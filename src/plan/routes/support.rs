@@ -36,7 +36,7 @@ fn login_service_shut(Input { inventory, .. }: &Input, route: &Route) -> Option<
         return None;
     };
     let from = network_policy::Endpoint { namespace: &caller.namespace, labels: None, ip: None };
-    isolation.rules.iter().all(|rule| isolation.fit(rule, from) == Match::No).then(|| {
+    isolation.rules.iter().all(|rule| isolation.match_peers(rule, from) == Match::No).then(|| {
         format!(
             "{} keeps the controller from this Service, so nobody can log in. Admit the namespace {} there",
             isolation.by.place.subject, caller.namespace

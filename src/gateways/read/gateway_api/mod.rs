@@ -39,7 +39,7 @@ pub(super) fn doubt_about_backend((group, kind): (&str, &str), weight: Option<u3
 
 /// Calls `visit` for each backend of each rule of `route` under each of the route's Gateways. `class_name` is the class
 /// to assume for a Gateway that the input lacks.
-pub fn ways<'r>(
+pub fn for_each_backend<'r>(
     reader: &EntranceReader<'r>,
     route: &Object,
     spec: &Route,
@@ -120,7 +120,7 @@ pub(super) fn read<'r>(
     spec: &Route,
     found: &mut ObjectEntrances<'r>,
 ) {
-    ways(reader, route, spec, None, |route_rule, at| {
+    for_each_backend(reader, route, spec, None, |route_rule, at| {
         let there = route_rule.reference.namespace.as_deref().or(route.namespace()).map(Text::from);
         let shape = Entrance {
             refusal: route_rule.refusal,
@@ -166,7 +166,7 @@ fn lacks_grant(route_rule: &RouteRule, to: &BackendRef) -> Option<Rc<Guard>> {
 /// Returns the guard that the input puts in front of a route that does not exist yet.
 pub fn guard_of(reader: &EntranceReader, route: &Item, class_name: Option<&str>) -> Guard {
     let (route, mut guards) = (Object::from(route.resource()), Vec::new());
-    ways(reader, &route, &route.read::<Route>(), class_name, |route_rule, _| {
+    for_each_backend(reader, &route, &route.read::<Route>(), class_name, |route_rule, _| {
         guards.extend(route_rule.backend.map(|_| route_rule.guard()));
     });
     if guards.is_empty() { Guard::open() } else { Guard::any(guards) }

@@ -217,7 +217,7 @@ impl<'g> ParentGateway<'g> {
             let selector = allowed.selector.clone().and_then(|it| Selector::read(it).ok());
             match (allowed.from.as_deref(), here.zip(selector)) {
                 (Some("Selector"), Some((here, selector))) => {
-                    inventory.network_policies().namespace_fit(&selector, here) != Match::No
+                    inventory.network_policies().match_namespace(&selector, here) != Match::No
                 }
                 (Some("All" | "Selector"), _) => true,
                 _ => may_share(here, home),
