@@ -5,6 +5,7 @@
 
 mod access;
 mod audit;
+mod cache;
 mod cli;
 mod cluster;
 mod config;

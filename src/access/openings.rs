@@ -7,7 +7,7 @@ use super::requests::{Dimension, Requests, Set, Space, TooComplex};
 use super::workload::PodRequests;
 use super::{Ability, AuditedWorkload, ExampleRequest, Pods, Ports, Purpose};
 use crate::config::{Account, EDITOR};
-use crate::istio::{DecidedBy, Decision, Verdict};
+use crate::istio::{DecidedBy, Decision, Request, TrustDomains, Verdict};
 
 /// The kinds of caller that an opening admits, the widest first.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,7 +32,15 @@ pub struct Opening<'d, 's> {
     /// The facts that the opening depends on and that manifests do not show.
     /// The set is empty if the opening is certain.
     pub conditions: BTreeSet<String>,
-    pub witness: ExampleRequest,
+    verdict: Verdict,
+    /// The simplest request that gets in.
+    member: Request,
+}
+
+impl Opening<'_, '_> {
+    pub fn witness(&self, trust: &TrustDomains) -> ExampleRequest {
+        ExampleRequest::of(self.member.clone(), trust).plainest(self.pods, self.verdict)
+    }
 }
 
 struct OutsiderFormulas {
@@ -111,11 +119,21 @@ impl<'s> AuditedWorkload<'s> {
                             if giving.is_empty() {
                                 continue;
                             }
-                            openings.extend(self.parts(space, pods, giving).map(|(ports, mut conditions, witness)| {
+                            openings.extend(parts(space, giving).map(|(ports, mut conditions, verdict, member)| {
                                 conditions
                                     .extend(pods.unless_overruled(Decision::admitted(decided_by.clone())).condition);
                                 let (caller_kind, purpose, ability) = (caller_kind.clone(), it.purpose, it.ability);
-                                Opening { pods, decided_by, caller_kind, purpose, ability, ports, conditions, witness }
+                                Opening {
+                                    pods,
+                                    decided_by,
+                                    caller_kind,
+                                    purpose,
+                                    ability,
+                                    ports,
+                                    conditions,
+                                    verdict,
+                                    member,
+                                }
                             }));
                         }
                     }
@@ -124,19 +142,17 @@ impl<'s> AuditedWorkload<'s> {
             openings
         })
     }
-
-    /// Splits `set` into the part that is certain, and the part on other ports, which is conditional.
-    fn parts(&self, space: &mut Space, pods: &Pods, set: Set) -> impl Iterator<Item = Part> + use<> {
-        let certain = space.certain(set);
-        let (certain, settled) = (space.and(set, certain), space.alike_along(certain, &[Dimension::Port]));
-        let parts = [(certain, Verdict::Yes), (space.minus(set, settled), Verdict::Conditional)];
-        let part = |(set, verdict)| {
-            let witness = ExampleRequest::of(space.witness(set)?, &self.installation.trust).plainest(pods, verdict);
-            let conditions = if verdict == Verdict::Yes { BTreeSet::new() } else { space.conditions(set) };
-            Some((space.ports(set).into_iter().collect(), conditions, witness))
-        };
-        parts.map(part).into_iter().flatten()
-    }
 }
 
-type Part = (Ports, BTreeSet<String>, ExampleRequest);
+/// Splits `set` into the part that is certain, and the part on other ports, which is conditional.
+fn parts(space: &mut Space, set: Set) -> impl Iterator<Item = (Ports, BTreeSet<String>, Verdict, Request)> + use<> {
+    let certain = space.certain(set);
+    let (certain, settled) = (space.and(set, certain), space.alike_along(certain, &[Dimension::Port]));
+    let parts = [(certain, Verdict::Yes), (space.minus(set, settled), Verdict::Conditional)];
+    let part = |(set, verdict)| {
+        let member = space.witness(set)?;
+        let conditions = if verdict == Verdict::Yes { BTreeSet::new() } else { space.conditions(set) };
+        Some((space.ports(set).into_iter().collect(), conditions, verdict, member))
+    };
+    parts.map(part).into_iter().flatten()
+}

@@ -64,7 +64,7 @@ fn a_caller_who_gets_in_has_an_opening_and_every_opening_lets_its_witness_in() {
         let audited = Access::new(&inventory).workloads().next().unwrap();
         let (openings, context) = (audited.openings().unwrap(), format!("seed {seed}: {}", literal!(objects)));
         for opening in &openings {
-            let request = &opening.witness.request;
+            let request = &opening.witness(&audited.installation.trust).request;
             assert!(opening.ports.contains(request.port), "{request:?} {context}");
             assert_ne!(opening.pods.decide(request).verdict, Verdict::No, "{request:?} {context}");
             witnesses += 1;

@@ -94,15 +94,12 @@ impl UnknownsByService {
     }
 
     /// Returns the unread objects and annotations that may lead to `service`, which selects the pods of `workload`.
-    pub fn of(&self, inventory: &Inventory, workload: &Workload, service: &Service) -> Vec<Unknown> {
+    pub fn of(&self, workload: &Workload, service: &Service) -> Vec<Unknown> {
         let named = self.0.get(service.name.as_str()).into_iter().flatten();
         let named = named
             .filter(|(there, _)| may_share(there.as_deref(), workload.namespace.as_deref()))
             .map(|(_, it)| it.clone());
-        let annotations = service.object.as_ref().map_or_else(
-            || inventory.service_annotations(workload.namespace.as_deref(), &service.name),
-            Object::annotations,
-        );
+        let annotations = service.annotations();
         let publishing = annotations.iter().filter(|(key, value)| {
             !is_harmless_annotation(key)
                 && !key.contains("ingress.kubernetes.io/")

@@ -85,7 +85,7 @@ impl<'s> Access<'s> {
             for &service in pods.services.iter().filter(|&&service| seen.insert(std::ptr::from_ref(service))) {
                 let entrances = self.entrances.to_service(namespace, &service.name).into_iter();
                 destinations.extend(entrances.flat_map(|entrance| Destination::through(entrance, service, pods)));
-                mentions.extend(self.mentions.of(inventory, workload, service));
+                mentions.extend(self.mentions.of(workload, service));
             }
         }
         destinations.extend(self.entrances.of_workload(workload.position).flat_map(Destination::of_pods));

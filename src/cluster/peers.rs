@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::Inventory;
+use crate::cache::cached;
 use crate::config::Ports;
 use crate::json::Text;
 use crate::k8s::Objects;
@@ -60,7 +61,8 @@ pub(super) fn mtls_ports_of(patch: &Patch) -> Ports {
     let matchers =
         patch.patch.value.pick::<ListenerSettings>().unwrap_or_default().filter_chain_matcher.matcher_list.matchers;
     let ours = matchers.iter().filter(|it| it.on_match.action.typed_config.value == CHAIN);
-    ours.map(|it| ports(&it.predicate.single_predicate.value_match.safe_regex.regex))
+    ours.map(|it| it.predicate.single_predicate.value_match.safe_regex.regex.clone())
+        .map(|regex| cached!(Text => Ports, regex, |regex| ports(regex)))
         .collect::<Vec<_>>()
         .iter()
         .collect()

@@ -18,8 +18,9 @@ pub struct Service<'a> {
     pub namespace: Option<String>,
     pub selector: Labels,
 
-    /// The labels that the workload gives to a Service that KubeRay makes.
+    /// The labels and the annotations that the workload gives to a Service that KubeRay makes.
     pub kuberay_labels: Labels,
+    kuberay_annotations: Labels,
     pub headless: bool,
     pub ports: Rc<[ListedPort]>,
 }
@@ -92,6 +93,7 @@ impl<'a> Service<'a> {
             namespace: namespace.map(Into::into),
             selector,
             kuberay_labels: Labels::new(),
+            kuberay_annotations: Labels::new(),
             headless: cluster_ip == "None",
             ports: ports.iter().filter_map(ListedPort::read).collect(),
         }
@@ -99,6 +101,10 @@ impl<'a> Service<'a> {
 
     pub fn labels(&self) -> Labels {
         self.object.as_ref().map_or_else(|| self.kuberay_labels.clone(), Object::labels)
+    }
+
+    pub fn annotations(&self) -> Labels {
+        self.object.as_ref().map_or_else(|| self.kuberay_annotations.clone(), Object::annotations)
     }
 
     /// Returns the Services that Kubeflow's KubeRay release or the latest one makes for `workload`.
@@ -125,6 +131,7 @@ impl<'a> Service<'a> {
                 selector: Labels::of(chain([("ray.io/cluster", &*cluster)], node_type)),
 
                 kuberay_labels: service.labels,
+                kuberay_annotations: service.annotations,
                 headless: service.headless,
                 ports: service.ports.into_iter().map(listed).collect(),
             }

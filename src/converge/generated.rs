@@ -16,6 +16,7 @@ use crate::krm::annotations::{
 use crate::krm::{Id, Item, Resource, id};
 use crate::ray::Workload;
 use crate::report::{Code, Report};
+use rustc_hash::FxHashSet;
 
 pub fn check_names(
     &Run { config, imposed_namespace, .. }: &Run,
@@ -26,17 +27,16 @@ pub fn check_names(
     check_kuberay_names(inventory, report);
     // Other errors also make names collide, and their messages are more useful.
     let collisions_matter = !report.has_errors();
-    let mut seen = HashSet::new();
+    let (blank, mut seen) = (Item::new(Json::Null), FxHashSet::default());
     for object in objects {
-        let id = id(&object.value);
-        let (group, kind, namespace, name) = &id;
+        let resource = blank.resource().with(&object.value);
+        let id @ (group, kind, namespace, name) =
+            (resource.group(), resource.kind(), resource.namespace(), resource.name());
         let served = object.workloads.first().map_or(&config.subject, |&index| &inventory.workloads[index].subject);
         let is_moved = |(imposed, own): &(&str, &str)| {
-            imposed != own && (group == "security.istio.io" || ["ReferenceGrant", "EnvoyFilter"].contains(&&**kind))
+            imposed != own && (group == "security.istio.io" || ["ReferenceGrant", "EnvoyFilter"].contains(&kind))
         };
-        if let Some((imposed, own)) =
-            imposed_namespace.zip(namespace.as_deref()).filter(|it| collisions_matter && is_moved(it))
-        {
+        if let Some((imposed, own)) = imposed_namespace.zip(namespace).filter(|it| collisions_matter && is_moved(it)) {
             let message = format!(
                 "a route needs objects in {own}, and the kustomization would move them to {imposed}. List raygate under `transformers:`"
             );
@@ -46,7 +46,7 @@ pub fn check_names(
                 message,
             );
         }
-        if let Some(theirs) = inventory.objects.find(group, kind, namespace.as_deref(), name) {
+        if let Some(theirs) = inventory.objects.find(group, kind, namespace, name) {
             let message = match theirs.annotation(GENERATED_BY) {
                 Some(other) => format!(
                     "the RayAccess {other} made this, and {served} needs the name. After a rename, list {other} in \
@@ -57,7 +57,7 @@ pub fn check_names(
                 ),
             };
             report.add(Code::NameTaken, &theirs.subject().at("metadata.name"), message);
-        } else if !seen.insert(id.clone()) && collisions_matter {
+        } else if !seen.insert(id) && collisions_matter {
             let message = format!("another workload needs the {kind} {name} too. Rename one");
             report.add(Code::NameTaken, &served.at("metadata.name"), message);
         }
@@ -144,7 +144,7 @@ impl<'a> Placer<'a> {
             annotations::set(&mut value, WARNINGS, codes);
         }
         let unchanged = self.track(&mut value, source);
-        unchanged.unwrap_or_else(|| match self.previous.get(&id(&value)).filter(|earlier| earlier.is_whole_item()) {
+        unchanged.unwrap_or_else(|| match self.earlier(&value) {
             Some(earlier) => earlier.item.regenerated(value),
             None => Item::new(value),
         })
@@ -167,11 +167,18 @@ impl<'a> Placer<'a> {
         }
     }
 
+    /// Returns the version of `value` that an earlier run made, unless that is inside a List.
+    fn earlier(&self, value: &Json) -> Option<Resource<'a>> {
+        if self.previous.is_empty() {
+            return None;
+        }
+        self.previous.get(&id(value)).copied().filter(|earlier| earlier.is_whole_item())
+    }
+
     /// Gives `value` the orchestrator's annotations that it had before, or else a file beside its source.
     /// Returns its earlier item if nothing in it changed.
     fn track(&mut self, value: &mut Json, source: Option<Resource>) -> Option<Item> {
-        let id = id(value);
-        if let Some(earlier) = self.previous.get(&id).filter(|earlier| earlier.is_whole_item()) {
+        if let Some(earlier) = self.earlier(value) {
             for (key, tracked) in annotations::all(earlier.value).filter(|(key, _)| annotations::is_tracking(key)) {
                 annotations::set(value, key, tracked.clone());
             }
@@ -180,7 +187,7 @@ impl<'a> Placer<'a> {
         let (package, beside) =
             source.map_or(self.config.location.clone(), |source| annotations::location(source.item.value()))?;
         let folder = beside.rfind('/').map_or("", |slash| &beside[..=slash]);
-        let (_, kind, namespace, name) = id;
+        let (_, kind, namespace, name) = id(value);
         let parts: Vec<_> = namespace.into_iter().chain([kind.to_lowercase(), name]).collect();
         let stem = format!("{folder}{}", names::fit(&parts.join("_"), 200));
         let mut candidates =

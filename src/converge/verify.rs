@@ -43,7 +43,9 @@ pub fn report(run: &Run, installation: &Installation, output: &RunOutput, report
     let mut found = Report::default();
     audit::check(&Inventory::read(installation, run.namespace, &resources, &mut Report::default()), &mut found);
 
-    let generated: HashMap<_, _> = output.generated.iter().map(|object| (object.subject(), object)).collect();
+    let names: HashSet<_> = found.findings().iter().map(|it| &*it.place.subject.name).collect();
+    let generated = output.generated.iter().filter(|object| names.contains(object.name()));
+    let generated: HashMap<_, _> = generated.map(|object| (object.subject(), object)).collect();
     let edited: HashMap<_, _> = output.edited.iter().map(|it| (it.0.subject(), it)).collect();
     let of_others =
         output.others.iter().filter(|object| object.annotation(GENERATED_BY).is_some_and(|by| !config.owns(by)));

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::Object;
 use crate::cluster::AssumptionKey;
 use crate::config::Account;
 use crate::istio::LoginScript;
+use crate::k8s::Opaque;
 use crate::krm::Labels;
 use crate::model::{Input, Meta};
 
@@ -22,11 +23,11 @@ pub enum Removal {
 pub fn emit(input: &Input, meta: &Meta, selector: &Labels, by_port: &BTreeSet<(u16, Removal)>) -> Object {
     let patches = by_port.iter().map(|&(port, removal)| match removal {
         // Envoy removes the header as it forwards the request, after every policy has seen it.
-        Removal::Authorization => json!({
+        Removal::Authorization => Opaque::from(json!({
             "applyTo": "ROUTE_CONFIGURATION",
             "match": {"context": "SIDECAR_INBOUND", "routeConfiguration": {"portNumber": port}},
             "patch": {"operation": "MERGE", "value": {"request_headers_to_remove": ["authorization"]}},
-        }),
+        })),
         Removal::KubeflowLogin { authorization } => {
             let Account { namespace, name } = &input.installation.gateway;
             let cookies = input.installation.all(AssumptionKey::SessionCookie).flat_map(str::split_whitespace);
@@ -35,6 +36,5 @@ pub fn emit(input: &Input, meta: &Meta, selector: &Labels, by_port: &BTreeSet<(u
             LoginScript { port, gateway: &format!("{namespace}/sa/{name}"), cookies, authorization }.patch()
         }
     });
-    let spec = json!({"workloadSelector": {"labels": selector}, "configPatches": patches.collect::<Value>()});
-    Object::new("networking.istio.io/v1alpha3", "EnvoyFilter", meta, spec)
+    super::peers::filter(meta, selector, patches.collect())
 }

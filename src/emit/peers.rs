@@ -5,6 +5,7 @@
 use serde_json::{Value, json};
 
 use super::{Object, istio_api};
+use crate::cache::cached;
 use crate::cluster::peers::{CHAIN, HOST, cluster_name, pattern};
 use crate::config::Ports;
 use crate::k8s::Opaque;
@@ -30,6 +31,23 @@ pub fn emit(input: &Input, meta: &Meta, selector: &Labels, ports: &Ports, if_bou
     // plaintext.
     let rule = json!({"host": HOST, "trafficPolicy": {"tls": {"mode": "ISTIO_MUTUAL"}}});
 
+    let api = istio_api(input, "networking");
+    let mut objects = vec![
+        Object::new(&api, "ServiceEntry", meta, entry),
+        Object::new(&api, "DestinationRule", meta, rule),
+        filter(meta, selector, cached!(Ports => Opaque, ports.clone(), patches)),
+    ];
+    if !if_bounded.is_empty() {
+        let (mut labels, meta) = (selector.clone(), meta.named(format!("{}-bounded", meta.name)));
+        labels.set(BOUNDED_LABEL.0, BOUNDED_LABEL.1);
+        // A merge appends to the first filter's list.
+        let matcher = json!({"matcher_list": {"matchers": [to_peers(if_bounded)]}});
+        objects.push(filter(&meta, &labels, json!([match_with(&matcher)]).into()));
+    }
+    objects
+}
+
+fn patches(ports: &Ports) -> Opaque {
     // A connection of a training job may be silent for longer than the hour after which Envoy would close it.
     let proxy = json!({"@type": TCP_PROXY_TYPE, "stat_prefix": CHAIN, "cluster": cluster_name(), "idle_timeout": "0s"});
     let inbound = json!({
@@ -45,22 +63,7 @@ pub fn emit(input: &Input, meta: &Meta, selector: &Labels, ports: &Ports, if_bou
         "matcher_list": {"matchers": [own_port, to_peers(ports)]},
         "on_no_match": select_chain("virtualOutbound-catchall-tcp"),
     });
-    let patches = [outbound("FILTER_CHAIN", "ADD", &chain), match_with(&matcher), inbound];
-
-    let api = istio_api(input, "networking");
-    let mut objects = vec![
-        Object::new(&api, "ServiceEntry", meta, entry),
-        Object::new(&api, "DestinationRule", meta, rule),
-        filter(meta, selector, json!(patches).into()),
-    ];
-    if !if_bounded.is_empty() {
-        let (mut labels, meta) = (selector.clone(), meta.named(format!("{}-bounded", meta.name)));
-        labels.set(BOUNDED_LABEL.0, BOUNDED_LABEL.1);
-        // A merge appends to the first filter's list.
-        let matcher = json!({"matcher_list": {"matchers": [to_peers(if_bounded)]}});
-        objects.push(filter(&meta, &labels, json!([match_with(&matcher)]).into()));
-    }
-    objects
+    json!([outbound("FILTER_CHAIN", "ADD", &chain), match_with(&matcher), inbound]).into()
 }
 
 pub fn filter(meta: &Meta, selector: &Labels, patches: Opaque) -> Object {

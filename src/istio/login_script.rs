@@ -1,8 +1,10 @@
 //! The Lua script with which a sidecar removes the token and session cookie of Kubeflow's login before Ray sees them.
 
 use itertools::Itertools;
-use serde_json::{Value, json};
+use serde_json::json;
 
+use crate::cache::cached;
+use crate::k8s::Opaque;
 use crate::k8s::envoy_filter::{Extension, Patch};
 
 /// A script is needed because no route can remove a single cookie. Only the gateway's requests are changed.
@@ -28,20 +30,22 @@ impl LoginScript<'_> {
             cookies: quoted("cookie:find('^").filter_map(|it| it.strip_suffix("_?%d*%s*=")).map(Into::into).collect(),
             authorization: code.contains("remove('authorization')"),
         };
-        !code.contains('\\') && patch.whole == script.patch().into()
+        !code.contains('\\') && patch.whole == script.patch()
     }
 
-    pub fn patch(&self) -> Value {
-        let manager = "envoy.filters.network.http_connection_manager";
-        let chain = json!({"filter": {"name": manager, "subFilter": {"name": "envoy.filters.http.router"}}});
-        let lua = json!({
-            "@type": "type.googleapis.com/envoy.extensions.filters.http.lua.v3.Lua",
-            "default_source_code": {"inline_string": self.code()},
-        });
-        json!({
-            "applyTo": "HTTP_FILTER",
-            "match": {"context": "SIDECAR_INBOUND", "listener": {"portNumber": self.port, "filterChain": chain}},
-            "patch": {"operation": "INSERT_BEFORE", "value": {"name": "raygate.login", "typed_config": lua}},
+    pub fn patch(&self) -> Opaque {
+        cached!((u16, String) => Opaque, (self.port, self.code()), |(port, code)| {
+            let manager = "envoy.filters.network.http_connection_manager";
+            let chain = json!({"filter": {"name": manager, "subFilter": {"name": "envoy.filters.http.router"}}});
+            let lua = json!({
+                "@type": "type.googleapis.com/envoy.extensions.filters.http.lua.v3.Lua",
+                "default_source_code": {"inline_string": code},
+            });
+            Opaque::from(json!({
+                "applyTo": "HTTP_FILTER",
+                "match": {"context": "SIDECAR_INBOUND", "listener": {"portNumber": port, "filterChain": chain}},
+                "patch": {"operation": "INSERT_BEFORE", "value": {"name": "raygate.login", "typed_config": lua}},
+            }))
         })
     }
 

@@ -3,12 +3,12 @@
 //! Envoy closes a chain's connections 45 seconds after anything in that chain changes, and each of Istio's chains holds
 //! the rules of every policy. These chains hold only the cluster's own accounts, so no AuthorizationPolicy applies.
 
-use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use itertools::{Itertools, chain};
 use serde_json::{Value, json};
 
+use crate::cache::cached;
 use crate::json::compact;
 use crate::k8s::Opaque;
 use crate::k8s::envoy_filter::{Chain, ChainMatch as Match, EnvoyFilter, ForPort};
@@ -17,7 +17,7 @@ use crate::k8s::envoy_filter::{Chain, ChainMatch as Match, EnvoyFilter, ForPort}
 const NAME: &str = "raygate-peers-inbound";
 const HTTP_INSPECTOR: &str = "envoy.filters.listener.http_inspector";
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct PeerChains {
     /// A caller chooses these chains by asking for this name in its TLS handshake.
     pub server_name: String,
@@ -47,14 +47,9 @@ impl PeerChains {
 
     /// Returns the `configPatches` of the EnvoyFilter that adds these chains.
     pub fn patches(&self) -> Opaque {
-        // Most clusters differ from the one before in their server name alone, and building the patches is slow.
-        thread_local!(static LAST: RefCell<Option<(PeerChains, Opaque)>> = RefCell::default());
+        // Most clusters differ from each other in their server name alone, and building the patches is slow.
         let unnamed = Self { server_name: "*".into(), ..self.clone() };
-        LAST.with_borrow_mut(|last| {
-            last.take_if(|(known, _)| *known != unnamed);
-            let (_, patches) = last.get_or_insert_with(|| (unnamed.clone(), Value::from(unnamed.build()).into()));
-            patches.replacing("*", &self.server_name)
-        })
+        cached!(PeerChains => Opaque, unnamed, |it| Value::from(it.build()).into()).replacing("*", &self.server_name)
     }
 
     fn build(&self) -> Vec<Value> {

@@ -153,7 +153,7 @@ impl PolicyReader {
     /// Reads the source or the operation under the key `name` of the list element `entry`.
     fn part(&mut self, entry: &Field, name: &str, pairs: &[Pair]) -> Vec<Clause> {
         let at = entry.key(name);
-        let clauses: Vec<_> = pairs.iter().flat_map(|pair| self.clauses(&at, pair)).collect();
+        let clauses = pairs.iter().map(|pair| self.clauses(&at, pair)).collect::<Vec<_>>().concat();
         if clauses.is_empty() && !self.flaws.iter().any(|(field, _)| field.0.starts_with(&entry.0)) {
             self.flaws.push((at, format!("an empty {name} matches every request, and istiod refuses it. Fill it in")));
         }

@@ -36,7 +36,9 @@ impl From<&Value> for Json {
             Value::Number(number) => Self::Number(number.clone()),
             Value::String(text) => text.as_str().into(),
             Value::Array(list) => list.iter().map(Self::from).collect::<Vec<_>>().into(),
-            Value::Object(map) => map.iter().map(|(key, value)| (key, value.into())).collect::<Map>().into(),
+            Value::Object(map) => {
+                Map::of_distinct(map.iter().map(|(key, value)| (key.as_str().into(), value.into()))).into()
+            }
         }
     }
 }

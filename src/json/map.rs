@@ -25,6 +25,13 @@ impl Map {
         Self { entries: Vec::with_capacity(capacity), positions: None }
     }
 
+    /// Makes a mapping of `entries`, whose keys must all differ.
+    pub fn of_distinct(entries: impl Iterator<Item = (Text, Json)>) -> Self {
+        let mut map = Self { entries: entries.collect(), positions: None };
+        map.rebuild_index();
+        map
+    }
+
     pub fn len(&self) -> usize {
         self.entries.len()
     }

@@ -14,6 +14,7 @@ use std::rc::Rc;
 
 pub use convert::{bounded, compact};
 pub use de::{NO_LIST, NO_MAPPING};
+use itertools::Either;
 pub use map::Map;
 pub use pool::{Text, empty_pool};
 use serde::Serialize;
@@ -92,12 +93,15 @@ impl Json {
 
     /// Returns the entries of a mapping. Any other value has none.
     pub fn entries(&self) -> impl Iterator<Item = (&Text, &Self)> {
-        self.as_object().into_iter().flat_map(Map::iter)
+        self.as_object().map_or(&[][..], |map| &map.entries).iter().map(|(key, value)| (key, value))
     }
 
     /// The values of a mapping, or the elements of a list.
     pub fn children(&self) -> impl Iterator<Item = &Self> {
-        self.as_object().into_iter().flat_map(Map::values).chain(self.as_array().into_iter().flatten())
+        match self {
+            Self::Object(map) => Either::Left(map.values()),
+            _ => Either::Right(self.as_array().map_or(&[][..], Vec::as_slice).iter()),
+        }
     }
 }
 

@@ -8,6 +8,7 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::rc::Rc;
 
+use arcstr::ArcStr;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -37,13 +38,11 @@ fn remember<T: Hash + Eq + Clone>(pool: &mut FxHashSet<T>, new: T) -> T {
 
 /// A string of one pointer's size, which is cheap to clone.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display, Serialize)]
-pub struct Text(Rc<String>);
+pub struct Text(ArcStr);
 
 impl From<&str> for Text {
     fn from(text: &str) -> Self {
-        TEXTS.with_borrow_mut(|pool| {
-            pool.get(text).cloned().unwrap_or_else(|| remember(pool, Self(Rc::new(text.into()))))
-        })
+        TEXTS.with_borrow_mut(|pool| pool.get(text).cloned().unwrap_or_else(|| remember(pool, Self(text.into()))))
     }
 }
 
@@ -158,10 +157,14 @@ impl Part {
             Json::Number(number) => {
                 number.as_i128().map_or_else(|| Self::Float(number.as_f64().map_or(0, f64::to_bits)), Self::Integer)
             }
-            Json::String(text) => Self::at(&text.0),
+            Json::String(text) => Self::of_text(text),
             Json::Array(list) => Self::at(list),
             Json::Object(map) => Self::at(map),
         }
+    }
+
+    fn of_text(text: &Text) -> Self {
+        Self::Address(text.as_ptr().cast())
     }
 
     fn at<T>(shared: &Rc<T>) -> Self {
@@ -169,7 +172,7 @@ impl Part {
     }
 
     fn of_entry((key, value): &(Text, Json)) -> [Self; 2] {
-        [Self::at(&key.0), Self::of(value)]
+        [Self::of_text(key), Self::of(value)]
     }
 }
 

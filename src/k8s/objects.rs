@@ -180,7 +180,7 @@ pub fn in_cluster(host: &str) -> Option<(Option<&str>, &str)> {
 /// Keeps only the last of several objects with one identity, as applying them would. Reports a replaced policy that
 /// differs from the last.
 pub fn drop_replaced(objects: &mut Vec<Resource>, given: Option<&str>, report: &mut Report) {
-    let mut later = HashMap::new();
+    let mut later = rustc_hash::FxHashMap::default();
     objects.reverse();
     objects.retain(|&object| {
         let Some(name) = object.value["metadata"]["name"].as_str() else { return true };

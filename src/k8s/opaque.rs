@@ -22,24 +22,35 @@ impl Opaque {
     /// Returns a copy with `new` wherever a value is the text `old`. All parts without that text stay shared.
     #[must_use]
     pub fn replacing(&self, old: &str, new: &str) -> Self {
-        fn holds(value: &Json, old: &str) -> bool {
-            *value == *old || value.children().any(|child| holds(child, old))
-        }
-        fn replace(value: &Json, old: &str, new: &str) -> Json {
-            match value {
-                _ if !holds(value, old) => value.clone(),
-                Json::Array(list) => list.iter().map(|it| replace(it, old, new)).collect::<Vec<_>>().into(),
-                Json::Object(map) => map.iter().map(|(key, it)| (key, replace(it, old, new))).collect::<Map>().into(),
-                _ => new.into(),
+        /// Returns `None` if `value` does not hold `old`.
+        fn replace(value: &Json, old: &str, new: &str) -> Option<Json> {
+            if *value == *old {
+                return Some(new.into());
             }
+            let mut children: Option<Vec<Json>> = None;
+            for (position, child) in value.children().enumerate() {
+                if let Some(child) = replace(child, old, new) {
+                    children.get_or_insert_with(|| value.children().cloned().collect())[position] = child;
+                }
+            }
+            Some(match value {
+                Json::Object(map) => Map::of_distinct(map.keys().cloned().zip(children?)).into(),
+                _ => children?.into(),
+            })
         }
-        Self(replace(&self.0, old, new))
+        replace(&self.0, old, new).map_or_else(|| self.clone(), Self)
     }
 }
 
 impl From<serde_json::Value> for Opaque {
     fn from(value: serde_json::Value) -> Self {
         Self(value.into())
+    }
+}
+
+impl FromIterator<Self> for Opaque {
+    fn from_iter<T: IntoIterator<Item = Self>>(elements: T) -> Self {
+        Self(elements.into_iter().map(|it| it.0).collect::<Vec<_>>().into())
     }
 }
 

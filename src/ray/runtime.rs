@@ -41,7 +41,10 @@ impl Workload {
     pub fn runtime(namespace: &str, report: &mut Report) -> Option<Self> {
         let manifest = runtime_manifest(namespace);
         let workload = Self::read_runtime(&manifest, namespace, report)?;
-        Some(Self { job: Job::read(&manifest, Field::new("spec"), &workload.subject, report), ..workload })
+        Some(Self {
+            job: Job::read(&manifest, Field::new("spec"), &workload.subject, report).map(Box::new),
+            ..workload
+        })
     }
 
     /// Returns the run-time workload as it is after admission, for the audit, if raygate made `policy` for it.

@@ -50,7 +50,7 @@ impl Workload {
             // The workload has no Service of its own, but the user may have named its cluster's head Service.
             return if cluster.head_service_name().is_some() { self.random_head_service() } else { None };
         }
-        let custom = cluster.head_spec.head_service.as_ref();
+        let custom = cluster.head_spec.head_service.as_deref();
         let mut annotations = custom.map(|service| service.metadata.annotations.clone()).unwrap_or_default();
         if self.kind == Kind::Cluster {
             annotations.extend(cluster.spec.head_service_annotations.clone());
@@ -86,7 +86,7 @@ impl Workload {
             Kind::Service => !self.serve.upgrades_incrementally(),
             Kind::Job | Kind::CronJob => false,
         };
-        let custom = self.serve.serve_service.as_ref();
+        let custom = self.serve.serve_service.as_deref();
         let takes = |name: &str| name == "serve" || (kuberay >= Version(1, 6, 0) && name.starts_with("serve-"));
         let own: Vec<_> = cluster.custom_ports(custom).filter(|(name, ..)| takes(name)).collect();
         let declared = cluster.declared_ports().into_iter().filter(|(name, ..)| takes(name));
@@ -151,18 +151,18 @@ impl Workload {
 impl Cluster {
     fn head_service(&self, name: String, annotations: Labels) -> KubeRayService {
         let field = self.head.field.key("headService");
-        let labels = self.head_spec.head_service.as_ref().map(|own| own.metadata.labels.clone()).unwrap_or_default();
+        let labels = self.head_spec.head_service.as_deref().map(|own| own.metadata.labels.clone()).unwrap_or_default();
         KubeRayService { name, ports: self.head_ports(), headless: self.head_is_headless(), labels, annotations, field }
     }
 
     /// The name that the user gave the head Service.
     pub fn head_service_name(&self) -> Option<&str> {
-        self.head_spec.head_service.as_ref().map(|service| service.metadata.name.as_str()).filter(|n| !n.is_empty())
+        self.head_spec.head_service.as_deref().map(|service| service.metadata.name.as_str()).filter(|n| !n.is_empty())
     }
 
     /// The ports of each head Service that KubeRay makes for this cluster.
     pub fn head_ports(&self) -> Vec<(String, u16, u16)> {
-        self.custom_ports(self.head_spec.head_service.as_ref()).chain(self.declared_ports()).collect()
+        self.custom_ports(self.head_spec.head_service.as_deref()).chain(self.declared_ports()).collect()
     }
 
     pub fn head_is_headless(&self) -> bool {

@@ -28,7 +28,7 @@ macro_rules! fields {
 fields!(Metadata { name: String, generate_name: String, namespace: String, labels: Labels, annotations: Labels });
 
 fields!(ClusterSpec {
-    head_group_spec: Option<GroupSpec>,
+    head_group_spec: Option<Box<GroupSpec>>,
     worker_group_specs: Vec<GroupSpec>,
     ray_version: Text,
     enable_in_tree_autoscaling: bool,
@@ -38,7 +38,7 @@ fields!(ClusterSpec {
     auth_options: Option<Mode>,
     tls_options: TlsOptions,
 
-    network_policy: Option<NetworkPolicy>,
+    network_policy: Option<Box<NetworkPolicy>>,
     head_service_annotations: Labels,
 });
 
@@ -67,7 +67,7 @@ fields!(GroupSpec {
     resources: Labels,
     template: Template,
     service_type: String,
-    head_service: Option<Service>,
+    head_service: Option<Box<Service>>,
     enable_ingress: bool,
     ingress_options: IngressOptions,
 });
@@ -144,7 +144,7 @@ fields!(ServicePortSpec {
 
 fields!(ServeSpec {
     serve_config_v2: String,
-    serve_service: Option<Service>,
+    serve_service: Option<Box<Service>>,
     upgrade_strategy: UpgradeStrategy,
 });
 

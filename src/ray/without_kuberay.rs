@@ -35,7 +35,7 @@ fn read(resource: Resource, given: &str) -> Option<Workload> {
         // If the head is in another object, the first worker group takes this place.
         head: groups.next()?,
         workers: groups.collect(),
-        head_spec: GroupSpec::default(),
+        head_spec: Box::default(),
         spec: ClusterSpec::default(),
         serve_grpc_port: spec::SERVE_GRPC_PORT,
         manifest: Json::Null,

@@ -39,7 +39,7 @@ pub struct Workload {
     pub annotations: Labels,
     /// This is `None` for a RayJob that runs on another workload's cluster.
     pub cluster: Option<Cluster>,
-    pub job: Option<Job>,
+    pub job: Option<Box<Job>>,
     pub serve: ServeSpec,
     /// The `managedBy` field, if it names a controller other than KubeRay. That is usually MultiKueue.
     pub managed_by_other: Option<Field>,
@@ -72,7 +72,7 @@ pub struct Cluster {
     pub head: Group,
     pub workers: Vec<Group>,
     /// The head's spec, without the template and the parameters, which `head` holds.
-    pub head_spec: GroupSpec,
+    pub head_spec: Box<GroupSpec>,
     /// The cluster's spec, without its groups.
     pub spec: ClusterSpec,
     /// The port on which Serve's gRPC proxy listens, if the proxy runs.
@@ -118,7 +118,7 @@ impl Workload {
             report.check(Code::InvalidWorkload, &subject.at("metadata.namespace"), names::namespace(&own))?;
         }
         let job = match kind.job_spec(value) {
-            Some(field) => Some(Job::read(value, field, &subject, report)?),
+            Some(field) => Some(Box::new(Job::read(value, field, &subject, report)?)),
             None => None,
         };
         let serve: ServeSpec =

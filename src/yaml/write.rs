@@ -11,10 +11,11 @@ const WIDTH: usize = 100;
 
 /// Writes `value` as a block document.
 pub fn document(value: &Json) -> String {
-    match after_indicator(value, 0) {
-        (inline, body) if inline.is_empty() => body,
-        (inline, body) => format!("{}\n{body}", inline.trim_start()),
-    }
+    let mut out = String::new();
+    push_value(&mut out, value, 0);
+    // The value starts with the space or the line break that would follow a key.
+    out.remove(0);
+    out
 }
 
 /// Writes `value` as JSON, which every flow context accepts.
@@ -183,14 +184,16 @@ fn fits_literal_block(text: &str) -> bool {
 
 fn push_string(out: &mut String, text: &str) {
     let plain = text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '/')
-        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./@".contains(&byte))
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.' | b'/' | b'@'))
         && keyword(text).is_none();
     if plain {
         out.push_str(text);
-    } else if printable(text) && text.contains(['"', '\\']) {
+    } else if !printable(text) {
+        out.push_str(&flow(&text.into()));
+    } else if text.contains(['"', '\\']) {
         out.extend(["'", &text.replace('\'', "''"), "'"]);
     } else {
-        out.push_str(&flow(&text.into()));
+        out.extend(["\"", text, "\""]);
     }
 }
 

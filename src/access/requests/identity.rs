@@ -5,8 +5,10 @@
 use super::formula::Test;
 use super::glob::Glob;
 use super::{Dimension, Requests};
+use crate::cache::cached;
 use crate::config::Account;
 use crate::istio::TrustDomains;
+use crate::json::Text;
 
 impl Requests {
     /// Returns the requests with the identity of this account, in any trust domain of the mesh.
@@ -25,9 +27,11 @@ impl Requests {
 /// Returns the identities of one trust domain that `glob` matches.
 fn identities(position: usize, domain: &str, glob: &Glob) -> Requests {
     let part = |dimension, glob: Glob| if glob.is_star() { Requests::every() } else { Requests::glob(dimension, glob) };
-    let pairs = glob.after(&format!("{domain}/ns/")).into_iter().flat_map(|rest| rest.around("/sa/"));
-    let pairs = pairs.map(|(namespace, name)| part(Dimension::Namespace, namespace) & part(Dimension::Account, name));
-    Requests::from_domain(position) & Requests::any(pairs)
+    cached!((usize, Text, Glob) => Requests, (position, domain.into(), glob.clone()), |_| {
+        let pairs = glob.after(&format!("{domain}/ns/")).into_iter().flat_map(|rest| rest.around("/sa/"));
+        let pairs = pairs.map(|(namespace, name)| part(Dimension::Namespace, namespace) & part(Dimension::Account, name));
+        Requests::from_domain(position) & Requests::any(pairs)
+    })
 }
 
 pub(super) fn principals(trust: &TrustDomains, patterns: &[String]) -> Requests {

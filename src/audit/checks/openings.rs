@@ -25,7 +25,7 @@ struct GroupedFinding<'d, 's> {
 
 pub fn check(audited: &AuditedWorkload, report: &mut Report) -> Result<(), TooComplex> {
     let (mut found, mut positions) = (Vec::<GroupedFinding>::new(), HashMap::new());
-    for opening in audited.openings()? {
+    for mut opening in audited.openings()? {
         let Some(code) = code(audited, &opening) else { continue };
         let named = match &opening.caller_kind {
             CallerKind::Namespace(namespace) => Some(format!("callers of the namespace {namespace}")),
@@ -56,7 +56,8 @@ pub fn check(audited: &AuditedWorkload, report: &mut Report) -> Result<(), TooCo
             earlier.named.extend(named);
         }
         if opening.ability < earlier.opening.ability {
-            earlier.opening = Opening { ports: std::mem::take(&mut earlier.opening.ports), ..opening };
+            opening.ports = std::mem::take(&mut earlier.opening.ports);
+            earlier.opening = opening;
         }
     }
     // If a rule lets callers run code, its lesser openings are noise.
@@ -267,5 +268,5 @@ fn message(audited: &AuditedWorkload, GroupedFinding { code, opening, named, .. 
         Code::NamedGrant => format!("{cause} {who} to {target}. Remove the grant unless they all may {deed} there"),
         _ => format!("{cause} {who} to {target}, where they can {deed}. {fix}"),
     };
-    format!("{text}. {}", example(audited, opening.pods.name(), &opening.witness))
+    format!("{text}. {}", example(audited, opening.pods.name(), &opening.witness(&audited.installation.trust)))
 }

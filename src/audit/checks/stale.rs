@@ -1,10 +1,10 @@
 //! raygate's own output, after a later layer has moved, renamed or relabelled it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::Reached;
 use crate::access::AuditedWorkload;
-use crate::cluster::listing::is_owned_by_controller;
+use crate::cluster::listing::{generated_for, is_owned_by_controller};
 use crate::cluster::{AssumptionKey, AssumptionSource, FALLBACK_NAMESPACE, Inventory};
 use crate::istio::Attribute;
 use crate::k8s::Object;
@@ -17,30 +17,44 @@ const AGAIN: &str = "Run raygate again in the outermost overlay, under the same 
 
 /// The generated objects that serve workloads.
 pub struct Generated<'s> {
-    /// Each object has the first of its workloads that is in the input.
-    objects: HashMap<Subject, Option<&'s Workload>>,
-    /// The kinds of object that serve each workload.
-    kinds: HashMap<&'s Subject, HashSet<&'s str>>,
+    inventory: &'s Inventory<'s>,
+    /// The workloads of the input, by the names that their generated objects use.
+    known: HashMap<WorkloadName<'s>, &'s Workload>,
+    /// The kinds of object that serve each workload, by the workload's position.
+    kinds: Vec<Vec<&'s str>>,
     /// The renamed workloads, each with the former name that its generated objects still use.
     renamed: Vec<(&'s Workload, &'s str)>,
 }
 
+/// The namespace, kind and name of a workload.
+type WorkloadName<'s> = (Option<&'s str>, &'s str, &'s str);
+
+fn served_by<'s>(inventory: &Inventory<'s>, object: &Object<'s>) -> impl Iterator<Item = WorkloadName<'s>> + use<'s> {
+    let namespace = object.namespace().or(inventory.namespace).unwrap_or(FALLBACK_NAMESPACE);
+    generated_for(object).map(move |(kind, name)| (Some(namespace), kind, name))
+}
+
 impl<'s> Generated<'s> {
     pub fn of(inventory: &'s Inventory) -> Self {
-        let served = |resource: &Object<'s>| {
-            let namespace = resource.namespace().or(inventory.namespace).unwrap_or(FALLBACK_NAMESPACE);
-            let references = resource.annotation(GENERATED_FOR).into_iter().flat_map(|list| list.split(','));
-            references.filter_map(move |text| text.split_once('/').map(|(kind, name)| (Some(namespace), kind, name)))
-        };
         let key =
             |workload: &'s Workload| (workload.namespace.as_deref(), workload.kind.name(), workload.name.as_str());
         let mut known: HashMap<_, _> = inventory.workloads.iter().map(|workload| (key(workload), workload)).collect();
-        let mentioned: HashSet<_> = inventory.objects.iter().flat_map(served).collect();
+        let mut mentioned = HashMap::<_, Vec<_>>::new();
+        for object in inventory.objects.iter() {
+            for name in served_by(inventory, object) {
+                let kinds = mentioned.entry(name).or_default();
+                if !is_owned_by_controller(object) && !kinds.contains(&object.kind()) {
+                    kinds.push(object.kind());
+                }
+            }
+        }
 
         // A prefix or a suffix leaves the old name inside the new one. The longest such name is the likeliest.
         let mut renamed = Vec::new();
-        for workload in
-            inventory.workloads.iter().filter(|workload| workload.has_kuberay() && !mentioned.contains(&key(workload)))
+        for workload in inventory
+            .workloads
+            .iter()
+            .filter(|workload| workload.has_kuberay() && !mentioned.contains_key(&key(workload)))
         {
             let (namespace, kind, name) = key(workload);
             let parts = (1..name.len())
@@ -48,46 +62,49 @@ impl<'s> Generated<'s> {
                 .flat_map(|size| (0..=name.len() - size).filter_map(move |at| name.get(at..at + size)));
             let mut former = parts.map(|part| (namespace, kind, part));
             if !mentioned.is_empty()
-                && let Some(former) = former.find(|former| mentioned.contains(former) && !known.contains_key(former))
+                && let Some(former) =
+                    former.find(|former| mentioned.contains_key(former) && !known.contains_key(former))
             {
                 known.insert(former, workload);
                 renamed.push((workload, former.2));
             }
         }
 
-        let (mut objects, mut kinds) = (HashMap::new(), HashMap::<_, HashSet<_>>::new());
-        for resource in
-            inventory.objects.iter().filter(|it| it.annotation(GENERATED_FOR).is_some() && !is_owned_by_controller(it))
-        {
-            let present: Vec<_> = served(resource).filter_map(|key| known.get(&key).copied()).collect();
-            for workload in &present {
-                kinds.entry(&workload.subject).or_default().insert(resource.kind());
-            }
-            objects.insert(resource.subject(), present.first().copied());
+        let mut kinds = vec![Vec::new(); inventory.workloads.len()];
+        for (name, workload) in &known {
+            kinds[workload.position].extend(mentioned.remove(name).into_iter().flatten());
         }
-        Self { objects, kinds, renamed }
+        Self { inventory, known, kinds, renamed }
     }
 
-    /// Returns the workload of the input that raygate made `object` for.
+    /// Returns the object of the input that `subject` names, if raygate made it for workloads.
+    fn object(&self, subject: &Subject) -> Option<&'s Object<'s>> {
+        let mut named = self.inventory.objects.named(subject.namespace.as_deref(), &subject.name);
+        let object = named.find(|it| it.subject() == *subject)?;
+        (object.annotation(GENERATED_FOR).is_some() && !is_owned_by_controller(object)).then_some(object)
+    }
+
+    /// Returns the first workload of the input that raygate made `object` for.
     pub fn served(&self, object: &Subject) -> Option<&'s Workload> {
-        self.objects.get(object).copied().flatten()
+        served_by(self.inventory, self.object(object)?).find_map(|name| self.known.get(&name).copied())
     }
 
     pub fn is_for_absent_workload(&self, object: &Subject) -> bool {
-        self.objects.get(object).is_some_and(Option::is_none)
+        self.object(object).is_some() && self.served(object).is_none()
     }
 
     /// Reports output that was rendered for `platform: none`, and returns whether it did. Such output would fail every
     /// check of the mesh for this one reason.
     pub fn report_other_platform(&self, audited: &AuditedWorkload, report: &mut Report) -> bool {
-        let kinds = self.kinds.get(&audited.workload.subject);
+        let kinds = &self.kinds[audited.workload.position];
         let installation = audited.installation;
         // A running cluster shows what guards each pod.
         let routes_only = audited.inventory.live_cluster.is_none()
             && (installation.has_mesh()
                 || installation.source(AssumptionKey::Platform) == Some(&AssumptionSource::Note))
-            && kinds.is_some_and(|kinds| !kinds.contains("AuthorizationPolicy"))
-            && (installation.has_mesh() || kinds.is_some_and(|kinds| !kinds.contains("NetworkPolicy")))
+            && !kinds.is_empty()
+            && !kinds.contains(&"AuthorizationPolicy")
+            && (installation.has_mesh() || !kinds.contains(&"NetworkPolicy"))
             && audited.workload.groups().all(|group| !group.pod.labels.contains_key(INJECT));
         if routes_only {
             let message = "raygate gave this workload routes and no policy, as for `platform: none`. Nothing in a mesh \

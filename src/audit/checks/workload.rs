@@ -77,7 +77,7 @@ fn check_policy_may_be_dropped(
     report: &mut Report,
 ) {
     let is_alone = audited.head().ingress.is_none() && !cluster.head.pod.spec.host_network;
-    if is_alone && cluster.spec.network_policy.iter().any(NetworkPolicy::denies_ingress) {
+    if is_alone && cluster.spec.network_policy.as_deref().is_some_and(NetworkPolicy::denies_ingress) {
         let message = "KubeRay before 1.7, such as Kubeflow's 1.3.2, drops this. A later one then shuts out every gateway, \
                        controller and scraper that no rule admits. Set spec.kuberayVersion";
         report.add(Code::KubeRayVersion, &workload.at(&cluster.field.key("networkPolicy")), message);

@@ -93,11 +93,13 @@ impl<'r> Entrances<'r> {
             let unread = found.left_over.first().map(|(object, field)| Rc::new(unknown(object, field)));
             for mut entrance in found.entrances {
                 entrance.doubt = unread.clone().or(entrance.doubt);
-                all.push(entrance);
+                all.push(Box::new(entrance));
             }
             left_over.extend(found.left_over);
         }
-        all.extend(inventory.workloads.iter().flat_map(|workload| published::of_workload(&reader, workload)));
+        all.extend(
+            inventory.workloads.iter().flat_map(|workload| published::of_workload(&reader, workload)).map(Box::new),
+        );
 
         let (mut by_service, mut by_workload) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
         for (position, entrance) in all.iter_mut().enumerate() {
@@ -111,7 +113,7 @@ impl<'r> Entrances<'r> {
                 EntranceBackend::None => {}
             }
         }
-        Self { all: all.into_iter().map(Rc::new).collect(), left_over, by_service, by_workload }
+        Self { all: all.into_iter().map(Rc::from).collect(), left_over, by_service, by_workload }
     }
 
     /// Returns the labels of the pods of each gateway that a route attaches to.
