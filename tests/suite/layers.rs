@@ -3,7 +3,8 @@
 use crate::support::*;
 
 /// Each may use those before it, but for the pairs in `APART`.
-const LAYERS: [&str; 19] = [
+const LAYERS: [&str; 20] = [
+    "cache",
     "json",
     "yaml",
     "krm",
