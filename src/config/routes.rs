@@ -190,15 +190,8 @@ fn check_word(text: &str) -> Result<()> {
 }
 
 fn validate_kubeflow_gateway(config: &Config, report: &mut Report) {
-    if let Some(gateway) = &config.spec.kubeflow_gateway.gateway {
-        let place = config.at("kubeflowGateway.gateway");
-        if gateway.parse::<Account>().is_err() {
-            report.add(Code::InvalidConfig, &place, "write the Gateway as NAMESPACE/NAME");
-        } else if !gateway.ends_with("/kubeflow-gateway") {
-            let message = "raygate grants this gateway nothing, so the route works only if the Gateway selects the \
-                           pods of Kubeflow's own. For any other gateway, use `ingress` or `httpRoute`";
-            report.add(Code::RouteAtRisk, &place, message);
-        }
+    if config.spec.kubeflow_gateway.gateway.as_ref().is_some_and(|it| it.parse::<Account>().is_err()) {
+        report.add(Code::InvalidConfig, &config.at("kubeflowGateway.gateway"), "write the Gateway as NAMESPACE/NAME");
     }
     if config.spec.kubeflow_gateway.endpoints.iter().flatten().any(|endpoint| endpoint.is_grpc()) {
         let message = "gRPC cannot live under a path. Give it a host of its own under ingress.hosts";

@@ -31,7 +31,7 @@ pub fn installation(configs: &[Config], mut found: Vec<Assumption>, input: Manif
             (AssumptionKey::Operator, access.operator.as_deref()),
             (AssumptionKey::Kuberay, version(&spec.kuberay_version).as_deref()),
             (AssumptionKey::Istio, version(&access.istio_version).as_deref()),
-            (AssumptionKey::Waypoint, spec.mesh.waypoint.as_deref().filter(|_| config.is_ambient())),
+            (AssumptionKey::Waypoint, if config.is_ambient() { spec.mesh.waypoint.as_deref() } else { None }),
             (AssumptionKey::GatewayAccount, kubeflow.gateway_account.as_deref()),
             (AssumptionKey::UserHeader, header.as_deref()),
             (AssumptionKey::UserPrefix, kubeflow.user_prefix.as_deref()),

@@ -27,7 +27,8 @@ pub fn mark(objects: &mut [Object], workloads: &[Workload]) {
     let mut marks = Vec::new();
     for workload in workloads {
         let (Some(own), namespace) = (own.get(&workload.position), workload.namespace.as_deref()) else { continue };
-        let beside = chain(shared.get(&namespace), admission.get(&namespace).filter(|_| workload.is_runtime()));
+        let admitting = if workload.is_runtime() { admission.get(&namespace) } else { None };
+        let beside = chain(shared.get(&namespace), admitting);
         let listed = chain(own, beside.flatten()).map(|&at| all[at].clone()).collect_vec();
         // istiod copies a Gateway's annotations to its pods, which a change would restart.
         let mut bearers = own.iter().copied().filter(|&at| {

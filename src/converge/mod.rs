@@ -100,7 +100,9 @@ pub fn apply(items: &[Item], run: &Run, report: &mut Report) -> Option<Vec<Item>
         Some((resources[origin.as_ref()?.resource].with(&change.as_ref()?.wanted), workload))
     });
     let generated = objects.iter().map(|object| blank.resource().with(&object.value)).collect();
-    others.extend(local.into_iter().take_while(|_| run.applied_as_is));
+    if run.applied_as_is {
+        others.extend(local);
+    }
     let output = verify::RunOutput { generated, edited: edited.collect(), unmanaged, others };
     verify::report(run, &installation, &output, report);
     // Helm, which hides warnings, gives the release's namespace to whatever names none.
@@ -117,9 +119,8 @@ pub fn apply(items: &[Item], run: &Run, report: &mut Report) -> Option<Vec<Item>
     for object in objects {
         let first = object.workloads.iter().copied().find(|&index| origins[index].is_some());
         // Without a mesh no workload is annotated, so the objects carry the warnings.
-        let codes = warnings
-            .about(first.map(|index| &workloads[index]))
-            .filter(|_| first.is_none() || !installation.has_mesh());
+        let bears_warnings = first.is_none() || !installation.has_mesh();
+        let codes = if bears_warnings { warnings.about(first.map(|index| &workloads[index])) } else { None };
         let source = first.and_then(|index| origins[index].as_ref()).map(|origin| resources[origin.resource]);
         let item = placer.object(object.value, source, codes);
         first.map_or(&mut last, |index| by_workload.entry(index).or_default()).push(item);
@@ -132,7 +133,9 @@ pub fn apply(items: &[Item], run: &Run, report: &mut Report) -> Option<Vec<Item>
         let (Some(origin), Some(mut change)) = (origin, change) else { continue };
         before[origin.resource].extend(by_workload.remove(&index).unwrap_or_default());
         let workload = &workloads[index];
-        if let Some(codes) = warnings.about(Some(workload)).filter(|_| installation.has_mesh()) {
+        if installation.has_mesh()
+            && let Some(codes) = warnings.about(Some(workload))
+        {
             annotations::set(&mut change.wanted, annotations::WARNINGS, codes);
         }
         if origin.is_copy {
@@ -157,7 +160,8 @@ fn edit(
     let clean = origin.clean.clone();
     let mut wanted = clean.clone();
     let unnamed = clean["metadata"]["namespace"].as_str().is_none_or(str::is_empty);
-    match namespace.filter(|_| unnamed) {
+    match namespace {
+        _ if !unnamed => {}
         // The namespace is the kustomization's, so it is not recorded as an edit that a later run takes back.
         Some(namespace) if run.imposed_namespace.is_some() => wanted.set(&["metadata", "namespace"], namespace),
         Some(namespace) => edits.insert(0, Edit::Set(Field::new("metadata.namespace"), namespace.into())),

@@ -51,7 +51,7 @@ pub fn consider(
     }
 
     let skip_place = subject.at("metadata.annotations").key(SKIP);
-    let skip = labels(&clean["metadata"]["annotations"]).remove(SKIP).filter(|_| config.obeys_workloads());
+    let skip = if config.obeys_workloads() { labels(&clean["metadata"]["annotations"]).remove(SKIP) } else { None };
     let skip = skip.and_then(|text| {
         report.check(Code::InvalidWorkload, &skip_place, truth(&text).ok_or("write \"true\" or \"false\""))
     });

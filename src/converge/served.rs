@@ -33,7 +33,7 @@ pub fn runtime(namespace: &str) -> Key<'_> {
 
 /// Returns the workloads whose existence a Ray object or a pod shows. A pod may outlast its workload.
 pub fn shown(object: Resource<'_>) -> Vec<Key<'_>> {
-    let Some(namespace) = object.namespace().filter(|_| is_workload(object) || object.is("", "Pod")) else {
+    let (Some(namespace), true) = (object.namespace(), is_workload(object) || object.is("", "Pod")) else {
         return Vec::new();
     };
     let labelled = |kind: &'static str, label: &str| {
@@ -47,7 +47,7 @@ pub fn shown(object: Resource<'_>) -> Vec<Key<'_>> {
     } else {
         labelled(Kind::Cluster.name(), "ray.io/cluster")
     };
-    let random = object.value["metadata"]["generateName"].as_str().filter(|_| is_workload(object));
+    let random = if is_workload(object) { object.value["metadata"]["generateName"].as_str() } else { None };
     let random = random.map(|name| (namespace, object.kind(), name.trim_end_matches('-')));
     let by_label = kinds.into_iter().filter_map(|kind| labelled(kind.name(), kind.template_label()));
     chain!(own, random, by_label, labelled(Kind::Cluster.name(), RUNTIME_LABEL)).collect()
@@ -104,7 +104,7 @@ impl<'a> Served<'a> {
     pub fn home(&self, object: Resource<'a>) -> Option<&'a str> {
         let at_gateways = ["EnvoyFilter", "ReferenceGrant", "AuthorizationPolicy", "RequestAuthentication"];
         let is_at_gateway = at_gateways.contains(&object.kind()) && self.has_digest(object);
-        let Some((kind, name)) = generated_for(&object.into()).next().filter(|_| is_at_gateway) else {
+        let (Some((kind, name)), true) = (generated_for(&object.into()).next(), is_at_gateway) else {
             return Object::from(object).admitted_namespace().or(object.namespace());
         };
         // The object's name starts with `NAMESPACE.`, after any prefix of an overlay's, if raygate knew the namespace.

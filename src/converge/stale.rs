@@ -127,7 +127,7 @@ impl<'a> Judge<'a> {
         } else {
             // Admission only edits new clusters, so it can end while the old ones keep their policy.
             let ends_admission = Object::from(object).admitted_namespace().is_some() && self.is_runtime_off(maker);
-            served.iter().find_map(|&key| self.reason_to_keep(key, maker)).filter(|_| !ends_admission)
+            if ends_admission { None } else { served.iter().find_map(|&key| self.reason_to_keep(key, maker)) }
         };
         let is_replaced = served.iter().any(|key| self.rendered.contains(key));
         Some(reason.map_or(if is_replaced { Staleness::Replaced } else { Staleness::Released }, Staleness::Kept))

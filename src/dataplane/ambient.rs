@@ -122,7 +122,7 @@ fn waypoint(input: &Input, meta: &Meta) -> impl Iterator<Item = Object> {
 }
 
 fn report_obstacles(planned: &PlannedCluster, report: &mut Report) {
-    let &PlannedCluster { input, workload, routes, .. } = planned;
+    let &PlannedCluster { input, workload, .. } = planned;
     if input.installation.istio < Version(1, 25, 0) {
         let message = "the mode `ambient` needs Istio 1.25, from which ztunnel knows `serviceAccounts`. Upgrade, or \
                        choose the mode `sidecar`";
@@ -138,15 +138,6 @@ fn report_obstacles(planned: &PlannedCluster, report: &mut Report) {
     for field in workload.groups().filter_map(|group| group.pod.bypasses_ztunnel()) {
         let message = "with this, plaintext reaches Ray without passing ztunnel, so no policy guards it. Remove it";
         report.add(Code::PortUnguarded, &workload.at(&field), message);
-    }
-    // A waypoint removes the header of Kubeflow's login. The pod has no proxy that could do so for another login.
-    for route in routes.iter().filter(|route| route.leaves_authorization() && !route.passes_kubeflows_gateway()) {
-        let message = format!(
-            "the {} controller cannot remove `Authorization`, and under `mesh.mode: ambient` no sidecar does, so Ray \
-             answers 401 to each request that has it. Have the login remove that header",
-            input.config.controller
-        );
-        report.add(Code::RouteAtRisk, &route.place, message);
     }
 }
 

@@ -68,7 +68,7 @@ pub fn emit(input: &Input, network: &NetworkPolicy) -> Object {
     if network.ingress.is_some() {
         types.push("Ingress");
         let granted = rules(openings(input, network));
-        let probes = PROBES.iter().filter(|_| network.proxied == Proxied::Tunnelled);
+        let probes = if network.proxied == Proxied::Tunnelled { PROBES.iter() } else { [].iter() };
         let free: Value =
             [own_pods.clone()].into_iter().chain(probes.map(|cidr| json!({"ipBlock": {"cidr": cidr}}))).collect();
         spec["ingress"] = std::iter::once(json!({"from": free})).chain(granted).collect();

@@ -21,7 +21,8 @@ pub fn id(object: &Json) -> Id {
 
 /// The elements of a `List`, `ProfileList` or the like.
 pub fn list_items(value: &Json) -> Option<&Vec<Json>> {
-    value["items"].as_array().filter(|_| value["kind"].as_str().is_some_and(|kind| kind.ends_with("List")))
+    let items = value["items"].as_array()?;
+    value["kind"].as_str()?.ends_with("List").then_some(items)
 }
 
 /// Returns the elements of `list`. A value that is not a list has none.

@@ -104,7 +104,9 @@ impl ResourceList {
         let mut parts = |reader: &mut Reader, node: &Node, (start, end): (usize, usize)| -> Result<Parts> {
             let value = reader.read(node)?;
             // If an orchestrator wrote this list, its line numbers match none of the user's files.
-            line = line.filter(|_| !annotations::all(&value).any(|(key, _)| annotations::is_tracking(key)));
+            if annotations::all(&value).any(|(key, _)| annotations::is_tracking(key)) {
+                line = None;
+            }
             (line, counted) = (line.map(|line| line + line_ends(text.get(counted..start).unwrap_or_default())), start);
             Ok(Parts {
                 text: Some(text.part(start..end).context("an item has no text")?),

@@ -16,4 +16,4 @@ pub use naming::Meta;
 pub use operation::{Operation, is_within};
 pub use parts::{AppProtocol, Edit, Export, ExposedPort, Service, Template};
 pub use protected::{ProtectedPods, ViewerLimit};
-pub use route::{Backend, CLUSTER_NAME, Owner, Route, Target, Via};
+pub use route::{Backend, CLUSTER_NAME, Owner, Risk, Route, Target, Via};

@@ -62,6 +62,7 @@ pub struct Route {
     pub via: Via,
     /// The place where the user wrote the route's path.
     pub place: Place,
+    pub host_place: Place,
     /// The objects that carry the route take their name and namespace from this metadata.
     pub meta: Meta,
     /// The position of the route's entry in the section's `hosts`, if the route has an entry.
@@ -222,4 +223,16 @@ pub enum Owner {
     /// The Service is not in the input.
     #[default]
     Unseen,
+}
+
+/// A reason why a route may not work or may do harm, with the fix and the field to which it applies.
+pub struct Risk {
+    pub place: Place,
+    pub message: String,
+}
+
+impl Risk {
+    pub fn new(place: Place, message: impl Into<String>) -> Self {
+        Self { place, message: message.into() }
+    }
 }

@@ -77,6 +77,7 @@ pub fn plan(config: &Config, inventory: &Inventory, report: &mut Report) -> Plan
     plan.objects.retain(|it| !it.workloads.is_empty() || shared.insert(id(&it.value)));
     plan.objects.extend(backend_policy::objects(input, &routes, report));
     routes.extend(monitoring::grafana_routes(input, &routes, report));
+    routes::risks::report(input, &routes, report);
     for via in Via::ALL {
         let own = routes.iter().filter(|route| route.via == via).collect_vec();
         (via.gateway(input).check)(&own, input, report);
@@ -114,7 +115,7 @@ fn plan_cluster(
         accounts.iter().map(|it| Caller::OwnPods(it.name.clone()).on_every_port()),
         grants::configured(input, workload, routes, &numbers),
         of_jobs,
-        is_guarded.then(|| grants::of_upgrade(input, workload, cluster, report)).flatten(),
+        is_guarded.then(|| grants::of_upgrade(input, workload, cluster)).flatten(),
     );
     let (meta, selector) = (naming::object(workload, "ray"), workload.selector());
     let protected = ProtectedPods { meta, selector, grants: grants.collect(), strict: config.strict() };

@@ -237,7 +237,7 @@ impl<'a> Builder<'a> {
     fn block_scalar_end(&self, value: &str, end: usize) -> usize {
         let before = &self.text[..end];
         let keeps_blank_lines = value.len() - value.trim_ascii_end().len() > 1;
-        let last_newline = before.rfind('\n').filter(|_| keeps_blank_lines).unwrap_or(0);
+        let last_newline = if keeps_blank_lines { before.rfind('\n').unwrap_or(0) } else { 0 };
         last_newline.max(before.trim_ascii_end().len())
     }
 

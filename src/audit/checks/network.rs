@@ -10,6 +10,7 @@ use crate::cluster::network::{Direction, Endpoint, Isolation, Match, Peer};
 use crate::cluster::waypoints::HBONE_PORT;
 use crate::gateways::Proxy;
 use crate::krm::Labels;
+use crate::model::Risk;
 use crate::ray::{Pod, Role};
 use crate::report::{Code, Report};
 
@@ -76,9 +77,6 @@ pub fn blocked_calls(audited: &AuditedWorkload, report: &mut Report) -> bool {
             check_dns_and_istiod(audited, pods, &egress, report);
         }
     }
-    if let Some(ingress) = &audited.head().ingress {
-        check_controllers(audited, ingress, report);
-    }
     connected
 }
 
@@ -137,8 +135,13 @@ fn may_be_controller(peer: &Peer) -> bool {
     is_outward(peer) && !matches!(peer, Peer::Pods { pods, .. } if pods.values(key).any(|value| value == operator))
 }
 
-fn check_controllers(audited: &AuditedWorkload, ingress: &Isolation, report: &mut Report) {
+/// Finds the first route whose proxy or callers a NetworkPolicy keeps from the head.
+pub fn refused_route(audited: &AuditedWorkload) -> Option<Risk> {
     let head = audited.head();
+    let ingress = head.ingress.as_ref()?;
+    if !audited.workload.has_kuberay() || audited.groups.iter().any(|pods| pods.unread_network_policy().is_some()) {
+        return None;
+    }
     for route in &audited.destinations {
         let (counts, fix): (fn(&Peer) -> bool, _) = match route.proxy {
             Proxy::Controller(_) | Proxy::Gateway => (may_be_controller, "Admit the ingress controller"),
@@ -158,9 +161,10 @@ fn check_controllers(audited: &AuditedWorkload, ingress: &Isolation, report: &mu
                  for pods, in networkPolicy.from",
                 route.url, audited.workload.subject
             );
-            return report.add(Code::RouteAtRisk, &ingress.by.place, message);
+            return Some(Risk::new(ingress.by.place.clone(), message));
         }
     }
+    None
 }
 
 /// Reports blocked egress to DNS and istiod. Both may run anywhere, so any rule for their port counts if it reaches

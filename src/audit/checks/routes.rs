@@ -13,7 +13,7 @@ use crate::config::{Account, ServicePort};
 use crate::gateways::{BackendRef, Entrances, Proxy};
 use crate::istio::{DecidedBy, Protocol, Request, Verdict};
 use crate::krm::Place;
-use crate::model::{Guard, Login};
+use crate::model::{Guard, Login, Risk};
 use crate::report::{Code, Report};
 
 const ADD_LOGIN: &str = "Put a login before it, or let raygate write the route";
@@ -21,6 +21,9 @@ const ADD_LOGIN: &str = "Put a login before it, or let raygate write the route";
 pub fn check(audited: &AuditedWorkload, report: &mut Report) {
     let workload = &audited.workload.subject;
     let mut told = HashSet::new();
+    if let Some(Risk { place, message }) = super::network::refused_route(audited) {
+        report.add(Code::RouteAtRisk, &place, message);
+    }
     for route in &audited.destinations {
         let (url, place) = (&route.url, &route.place);
         if let Some(why) = route.refusal {

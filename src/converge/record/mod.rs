@@ -138,7 +138,7 @@ pub fn undo(workload: &Json) -> Result<Json> {
     }
     // A template's `local-config` mark may have been the last annotation.
     if let Some(metadata) = clean.get_mut("metadata").and_then(Json::as_object_mut) {
-        let was = lines.iter().find_map(|(at, line)| line.was.get("annotations").filter(|_| *at == "/metadata"));
+        let was = lines.iter().filter(|(at, _)| **at == *"/metadata").find_map(|(_, line)| line.was.get("annotations"));
         match (metadata.get("annotations").is_none_or(|now| now.as_object().is_some_and(Map::is_empty)), was) {
             (true, Some(was)) => drop(metadata.insert("annotations", was.clone())),
             (true, None) => drop(metadata.remove("annotations")),

@@ -5,7 +5,7 @@ use crate::config::{AccessRole, Config, Endpoint, Principal, Version};
 use crate::emit::Object;
 use crate::emit::network_policy::{self, Ingress, NetworkPolicy, Proxied};
 use crate::krm::{Labels, Place};
-use crate::model::{Caller, Edit, Input, ProtectedPods, Route, Template, naming};
+use crate::model::{Caller, Edit, Input, ProtectedPods, Risk, Route, Template, naming};
 use crate::ray::{Cluster, Role, Workload};
 use crate::report::{Code, Report};
 
@@ -32,6 +32,11 @@ pub fn ingress(input: &Input, workload: &Workload) -> Option<Ingress> {
     let cluster = workload.cluster.as_ref()?;
     let asked_for = input.config.wants_network_policy().then_some(Ingress::AllGrants);
     asked_for.or(kuberay_denies(input, cluster).0.then_some(Ingress::PortGrants))
+}
+
+/// Whether raygate's policy only adds the callers that KubeRay's own policy would keep out.
+pub fn adds_to_kuberay_policy(input: &Input, workload: &Workload) -> bool {
+    ingress(input, workload) == Some(Ingress::PortGrants)
 }
 
 pub fn is_planned(input: &Input, workload: &Workload) -> bool {
@@ -103,14 +108,18 @@ pub fn report_controller(input: &Input, route: &Route, workload: &Workload, repo
             );
             report.add(Code::SourceAssumed, &place, message);
         }
-        Some(_) => {}
-        None => {
-            let code = if ingress == Ingress::AllGrants { Code::SourceUnknown } else { Code::RouteAtRisk };
-            let message = "the NetworkPolicy must admit the controller, and raygate cannot tell where that runs. Set \
-                           `serviceAccount` to its NAMESPACE/ACCOUNT, or `ipBlocks` for one outside the cluster";
-            report.add(code, &place, with_opt_out(config, message));
+        None if ingress == Ingress::AllGrants => {
+            let Risk { place, message } = unknown_controller(config, route);
+            report.add(Code::SourceUnknown, &place, message);
         }
+        _ => {}
     }
+}
+
+pub fn unknown_controller(config: &Config, route: &Route) -> Risk {
+    let message = "the NetworkPolicy must admit the controller, and raygate cannot tell where that runs. Set \
+                   `serviceAccount` to its NAMESPACE/ACCOUNT, or `ipBlocks` for one outside the cluster";
+    Risk::new(route.via.source(config).1, with_opt_out(config, message))
 }
 
 fn report_host_network(config: &Config, workload: &Workload, report: &mut Report) {

@@ -43,9 +43,8 @@ impl Authorization<'_> {
     fn all_but(&self, spared: &[Principal]) -> Value {
         // ztunnel would match a principal only in the trust domain that it spells out.
         let accounts = self.as_accounts(spared).ok();
-        let Some(namespace) =
-            self.namespace().filter(|_| accounts.is_none() || !self.input.has_ztunnel(self.namespace()))
-        else {
+        let is_by_account = accounts.is_some() && self.input.has_ztunnel(self.namespace());
+        let (Some(namespace), false) = (self.namespace(), is_by_account) else {
             return json!({"notServiceAccounts": accounts});
         };
         json!({"notPrincipals": spared.iter().filter_map(|it| it.spelled(Some(namespace))).unique().collect_vec()})

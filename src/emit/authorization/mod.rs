@@ -19,7 +19,7 @@ use crate::cluster::AssumptionKey;
 use crate::cluster::kubeflow::TOKEN_HEADER;
 use crate::config::Principal;
 use crate::json::compact;
-use crate::model::{Input, ProtectedPods, ViewerLimit};
+use crate::model::{Grant, Input, ProtectedPods, ViewerLimit};
 
 /// Where a policy holds.
 pub enum Attachment<'a> {
@@ -44,9 +44,11 @@ impl Authorization<'_> {
         let allowed = chain(self.allowed(), self.for_members(members)).collect();
         let viewers = self.protected.grants.iter().filter(|it| it.only_reads()).map(|it| &it.caller);
         // Strict isolation spares an account on a whole port, where Kubeflow's policy may admit it to every path.
-        let by_path = self.protected.grants.iter().filter(|it| it.path.is_some() && it.caller.principal().is_some());
-        let strict =
-            chain(self.strict(), self.beyond_grants(by_path.filter(|_| self.protected.strict).map(|it| &it.caller)));
+        let is_spared = |it: &&Grant| self.protected.strict && it.path.is_some() && it.caller.principal().is_some();
+        let strict = chain(
+            self.strict(),
+            self.beyond_grants(self.protected.grants.iter().filter(is_spared).map(|it| &it.caller)),
+        );
         let denied =
             [strict.collect(), self.beyond_grants(viewers), open.map(|it| self.open_paths(it)).unwrap_or_default()];
         chain(self.authentication(), self.policies(allowed, denied)).collect()

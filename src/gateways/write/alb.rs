@@ -1,6 +1,6 @@
 //! Writes Ingresses for the AWS Load Balancer Controller. Ingresses of one `group.name` share a balancer.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use serde_json::json;
 
 use super::Gateway;
@@ -8,7 +8,7 @@ use super::ingress::{Balancer, IDLE_TIMEOUT, Rule, Writer, check_regex, check_wi
 use crate::config::{Config, Endpoint, PathType, ServicePort, names};
 use crate::gateways::read::ingress::ALB_PREFIX as PREFIX;
 use crate::krm::Labels;
-use crate::model::{Input, Owner, Route};
+use crate::model::{Input, Owner, Risk, Route};
 use crate::report::{Code, Report};
 
 const ADD_SLASH: &str = "raygate-add-slash";
@@ -19,6 +19,7 @@ pub const ALB: Gateway = Gateway {
     has_tls,
     service_annotations,
     shadows,
+    risks,
     check,
     objects: |routes, input| Writer { balancer: Balancer::OfGroup, rules, ..Writer::PLAIN }.objects(routes, input),
     ..Gateway::PLAIN
@@ -32,10 +33,13 @@ fn has_tls(route: &Route) -> bool {
 fn service_annotations(route: &Route) -> Labels {
     // The default check asks for `/`, which a dashboard answers and a Serve application may not.
     let needed = route.backend.owner == Owner::Raygate || route.leads_to_serve();
-    let path = health_path(route).filter(|_| needed && route.annotation(PREFIX, "healthcheck-path").is_none());
+    let Some(path) = health_path(route) else { return Labels::new() };
+    if !needed || route.annotation(PREFIX, "healthcheck-path").is_some() {
+        return Labels::new();
+    }
     // For gRPC the default check expects status 12, which means an unknown method.
-    let status = path.filter(|_| route.endpoint() == Some(Endpoint::ServeGrpc)).map(|_| ("success-codes", "0"));
-    let settings = path.map(|path| ("healthcheck-path", path)).into_iter().chain(status);
+    let status = (route.endpoint() == Some(Endpoint::ServeGrpc)).then_some(("success-codes", "0"));
+    let settings = chain([("healthcheck-path", path)], status);
     settings.map(|(key, value)| (format!("{PREFIX}{key}"), value)).collect()
 }
 
@@ -95,14 +99,16 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
             );
             report.add(Code::Unsupported, &route.place, message);
         }
-        if route.tls.iter().any(|tls| tls.secret_name.is_some())
-            && route.annotation(PREFIX, "certificate-arn").is_none()
-        {
-            let message = "an ALB reads no Secret, and looks in ACM for a certificate of the host. Remove \
-                               `secretName`, or add the annotation certificate-arn";
-            report.add(Code::RouteAtRisk, &input.config.at("ingress.tls"), message);
-        }
     }
+}
+
+fn risks(routes: &[&Route], input: &Input) -> Vec<Risk> {
+    let message = "an ALB reads no Secret, and looks in ACM for a certificate of the host. Remove `secretName`, or add \
+                   the annotation certificate-arn";
+    let relies_on_secret = |route: &&Route| {
+        route.tls.iter().any(|tls| tls.secret_name.is_some()) && route.annotation(PREFIX, "certificate-arn").is_none()
+    };
+    Vec::from_iter(routes.iter().any(relies_on_secret).then(|| Risk::new(input.config.at("ingress.tls"), message)))
 }
 
 fn transforms_key(route: &Route) -> String {

@@ -8,12 +8,12 @@ use super::{Gateway, check_fields};
 use crate::config::{Allow, Auth, AuthMode, Endpoint, PathType, Principal, names};
 use crate::emit::Object;
 use crate::gateways::read::EntranceReader;
-use crate::gateways::read::gateway_api::{envoy_proxies, inherited};
+use crate::gateways::read::gateway_api::{RouteRule, envoy_proxies, inherited};
 use crate::istio::ProxyKind;
 use crate::json::compact;
 use crate::k8s::envoy_gateway::{ClientTrafficPolicy, GROUP, SecurityPolicy};
 use crate::k8s::{self, Attached, Typed, in_cluster};
-use crate::model::{Caller, Input, NAMESPACE_WAYS, Operation, Route, Via};
+use crate::model::{Caller, Input, NAMESPACE_WAYS, Operation, Risk, Route, Via};
 use crate::report::{Code, Report};
 
 const POLICY: &str = "SecurityPolicy";
@@ -28,6 +28,7 @@ pub const ENVOY: Gateway = Gateway {
     name: "Envoy Gateway",
     logins: &[AuthMode::Oidc, AuthMode::Jwt, AuthMode::Forward, AuthMode::ApiKey],
     other_logins: "It offers `oidc`, `jwt`, `forward`, and `apiKey` for Serve",
+    risks,
     check,
     objects: |routes, input| gateway_api::objects(routes, input, |route, rule| complete_route(route, rule, input)),
     ..GATEWAY_API
@@ -38,34 +39,16 @@ fn parse_service_url(url: &str) -> Option<(Option<&str>, &str, u16, &str)> {
     let rest = url.strip_prefix("http://")?;
     let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
     let (host, port) = authority.split_once(':').unwrap_or((authority, "80"));
-    let (namespace, name) = in_cluster(host).filter(|_| names::is_domain(host))?;
+    let (namespace, name) = in_cluster(Some(host).filter(|host| names::is_domain(host))?)?;
     Some((namespace, name, port.parse().ok().filter(|&port| port > 0)?, path))
 }
 
 fn check(routes: &[&Route], input: &Input, report: &mut Report) {
-    let (source, source_place) = Via::HttpRoute.source(input.config);
     let reader = &EntranceReader::new(input.inventory);
     for route in routes {
         let place = route.configured_auth(input.config).1;
         let written = route.auth.as_deref().filter(|auth| check_login(route, auth, input, report));
         for_each_route_rule(reader, route, input, |route_rule| {
-            let proxies = envoy_proxies(route_rule.gateway, input.inventory);
-            if matches!(proxies, Some((_, Some(ProxyKind::Sidecar))))
-                && input.has_ztunnel(route.meta.namespace.as_deref())
-            {
-                let message = "Envoy Gateway's proxies have a sidecar, which calls an ambient pod's address in plaintext, \
-                               and that is refused. Put the proxies in the ambient mesh";
-                report.add(Code::RouteAtRisk, &source_place, message);
-            } else if let Some((Caller::Gateway(Principal::Account(account), _), None)) = proxies
-                && input.installation.has_mesh()
-                && !source.names_anyone()
-            {
-                let message = format!(
-                    "the policy admits Envoy Gateway's proxies as {account}, and the input does not show them to be in \
-                     the mesh. Put them there and name that `serviceAccount` here, or give their `ipBlocks`"
-                );
-                report.add(Code::RouteAtRisk, &source_place, message);
-            }
             let allows_underscores = |it: &Attached| {
                 it.policy.typed::<ClientTrafficPolicy>().is_some_and(|it| it.headers.with_underscores_action == "Allow")
             };
@@ -110,6 +93,45 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
     }
 }
 
+fn risks(routes: &[&Route], input: &Input) -> Vec<Risk> {
+    let (reader, mut found) = (&EntranceReader::new(input.inventory), Vec::new());
+    for route in routes {
+        let service = route.auth.as_ref().and_then(|auth| parse_service_url(auth.url.as_deref()?));
+        if service.is_some_and(|(.., path)| path.split('?').next() == Some("/oauth2/auth")) {
+            let message = "oauth2-proxy answers 202 here, and Envoy admits a request only on 200, so nobody would get \
+                           in. Leave out the path, give oauth2-proxy --upstream=static://200, and name who may pass \
+                           with `issuer` and `allow`";
+            found.push(Risk::new(route.configured_auth(input.config).1.key("url"), message));
+        }
+        for_each_route_rule(reader, route, input, |route_rule| {
+            found.extend(plaintext_proxies(route_rule, route, input))
+        });
+    }
+    found
+}
+
+/// Finds proxies whose calls may arrive without an identity.
+fn plaintext_proxies(route_rule: &RouteRule, route: &Route, input: &Input) -> Option<Risk> {
+    let (source, place) = Via::HttpRoute.source(input.config);
+    let message = match envoy_proxies(route_rule.gateway, input.inventory)? {
+        (_, Some(ProxyKind::Sidecar)) if input.has_ztunnel(route.meta.namespace.as_deref()) => {
+            "Envoy Gateway's proxies have a sidecar, which calls an ambient pod's address in plaintext, and that is \
+             refused. Put the proxies in the ambient mesh"
+                .into()
+        }
+        (Caller::Gateway(Principal::Account(account), _), None)
+            if input.installation.has_mesh() && !source.names_anyone() =>
+        {
+            format!(
+                "the policy admits Envoy Gateway's proxies as {account}, and the input does not show them to be in the \
+             mesh. Put them there and name that `serviceAccount` here, or give their `ipBlocks`"
+            )
+        }
+        _ => return None,
+    };
+    Some(Risk::new(place, message))
+}
+
 fn check_login(route: &Route, auth: &Auth, input: &Input, report: &mut Report) -> bool {
     let has_token = match auth.mode {
         Some(AuthMode::ApiKey) => false,
@@ -122,12 +144,12 @@ fn check_login(route: &Route, auth: &Auth, input: &Input, report: &mut Report) -
         Some(AuthMode::ApiKey) => &[("keysSecret", true), ("header", false)],
         _ => &[("url", true), ("issuer", false)],
     };
-    let of_token =
-        [("issuer", true), ("jwksUri", true), ("audiences", false), ("allow", true)].into_iter().filter(|_| has_token);
+    let of_token: &[_] =
+        if has_token { &[("issuer", true), ("jwksUri", true), ("audiences", false), ("allow", true)] } else { &[] };
     if !check_fields(
         route,
         auth.mode.unwrap_or_default(),
-        &chain(of_token, own.iter().copied()).unique_by(|it| it.0).collect_vec(),
+        &chain(of_token, own).copied().unique_by(|it| it.0).collect_vec(),
         input,
         report,
     ) {
@@ -169,12 +191,6 @@ fn check_login(route: &Route, auth: &Auth, input: &Input, report: &mut Report) -
         ),
         _ if auth.audiences.len() > 8 => {
             (Code::Unsupported, place.key("audiences"), "Envoy Gateway takes at most 8. List fewer".into())
-        }
-        Some(Some((.., path))) if path.split('?').next() == Some("/oauth2/auth") => {
-            let message = "oauth2-proxy answers 202 here, and Envoy admits a request only on 200, so nobody would get in. Leave out \
-                           the path, give oauth2-proxy --upstream=static://200, and name who may pass with `issuer` and `allow`";
-            report.add(Code::RouteAtRisk, &place.key("url"), message);
-            return true;
         }
         _ => return true,
     };
@@ -278,11 +294,13 @@ fn rules(route: &Route, auth: &Auth, allow: &Allow) -> Vec<Value> {
             .cartesian_product(operations)
             .map(|(principal, operation)| rule("Allow", principal, operation))
     });
-    let viewers = route.viewers.iter().filter(|_| allow.admits_anyone()).collect_vec();
+    let viewers = if allow.admits_anyone() { route.viewers.iter().collect() } else { Vec::new() };
     let listed = chain(allow.users.iter().cloned().map(Caller::User), allow.groups.iter().cloned().map(Caller::Group));
     // Even `everyone` is matched by a claim, since a merged policy of the Gateway could make the token optional.
-    let everyone =
-        auth.issuer.as_deref().filter(|_| allow.everyone).map(|issuer| principal("iss", "String", &[issuer]));
+    let everyone = match &auth.issuer {
+        Some(issuer) if allow.everyone => Some(principal("iss", "String", &[issuer])),
+        _ => None,
+    };
     let allowed = chain(principals(&listed.collect_vec().iter().collect_vec()), everyone);
     chain!(
         granted,

@@ -52,11 +52,10 @@ pub fn target(kind: &str, name: &str) -> Value {
 /// Rewrites the host to the backend Service's name if the gateway has a sidecar, which uses mTLS only for a request
 /// that is addressed to a Service.
 pub fn call_by_service(route: &Route, rule: &mut Value, input: &Input) {
-    let namespace = route
-        .meta
-        .namespace
-        .as_ref()
-        .filter(|_| route.controller_in_mesh && input.has_sidecars(route.meta.namespace.as_deref()));
+    let namespace = route.meta.namespace.as_deref();
+    if !route.controller_in_mesh || !input.has_sidecars(namespace) {
+        return;
+    }
     let (Some(namespace), Some(filters)) = (namespace, rule["filters"].as_array_mut()) else { return };
     if route.stripped().is_none() {
         filters.insert(0, json!({"type": "URLRewrite"}));

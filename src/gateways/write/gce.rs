@@ -8,13 +8,15 @@ use serde_json::json;
 
 use super::Gateway;
 use super::ingress::{IDLE_TIMEOUT, Rule, Writer, check_wildcard_path, health_path};
-use crate::config::{Config, Ingress, Layout, address_block};
+use crate::config::Config;
 use crate::emit::Object;
 use crate::gateways::read::ingress::{BACKEND_CONFIG, config_name};
 use crate::json::compact;
 use crate::krm::Labels;
-use crate::model::{Input, Login, Owner, Route, Via};
+use crate::model::{Input, Login, Owner, Risk, Route};
 use crate::report::{Code, Report};
+
+pub(super) const HEALTH_CHECKS: [&str; 2] = ["35.191.0.0/16", "130.211.0.0/22"];
 
 pub const GCE: Gateway = Gateway {
     strips_prefix: Err("Give it a host of its own, or use `httpRoute` with GKE's Gateway"),
@@ -23,6 +25,9 @@ pub const GCE: Gateway = Gateway {
                  dashboard"),
     has_tls,
     service_annotations,
+    health_checks_from: &HEALTH_CHECKS,
+    ingress_is_balancer: true,
+    risks,
     check,
     objects,
     ..Gateway::PLAIN
@@ -48,14 +53,7 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
         let message = "GKE knows only its own classes. Remove this field";
         report.add(Code::Unsupported, &input.config.at("ingress.className"), message);
     }
-    if input.config.class.as_deref() == Some("gce-regional-external")
-        && routes.iter().any(|it| it.login == Login::Controller)
-    {
-        let message = "raygate does not know that this class takes Identity-Aware Proxy from a BackendConfig, so the route may have no login. Use `httpRoute` with GKE's regional Gateway";
-        report.add(Code::RouteAtRisk, &input.config.at("ingress.className"), message);
-    }
-    check_health_checks(Via::Ingress, input, report);
-    let (mut by_host, mut by_namespace) = (HashMap::new(), HashMap::new());
+    let mut by_host = HashMap::new();
     for &route in routes {
         check_wildcard_path(route, &["/*"], report);
         let first = *by_host.entry(&route.host).or_insert(route);
@@ -69,20 +67,6 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
             );
             report.add(Code::Unsupported, &route.place, message);
         }
-        let first = *by_namespace.entry(&route.meta.namespace).or_insert(route);
-        if input.config.spec.ingress.layout == Some(Layout::PerHost) && first.host != route.host {
-            let message = "on GKE each Ingress is a balancer of its own. Use `merged` to share one";
-            report.add(Code::RouteAtRisk, &input.config.at("ingress.layout"), message);
-        }
-        let Ingress { name, layout, .. } = &input.config.spec.ingress;
-        if name.is_none()
-            && *layout != Some(Layout::PerHost)
-            && first.meta.workload.zip(route.meta.workload).is_some_and(|(a, b)| a != b)
-        {
-            let message = "this Ingress is named after the first of its workloads by name, and with another name it gets a \
-                           new balancer and address. Set this to the name that it has in the cluster";
-            report.add(Code::RouteAtRisk, &input.config.at("ingress.name"), message);
-        }
         if route.login == Login::Controller && !has_tls(route) {
             let message = "Identity-Aware Proxy needs HTTPS. Add a certificate here, or as the annotation \
                                ingress.gcp.kubernetes.io/pre-shared-cert";
@@ -91,16 +75,12 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
     }
 }
 
-/// Reports `ipBlocks` that leave out the health checks. A regional balancer calls from its proxy-only subnet, but its
-/// health checks come from Google's own addresses.
-pub(super) fn check_health_checks(via: Via, input: &Input, report: &mut Report) {
-    let (source, place) = via.source(input.config);
-    let probe = std::net::IpAddr::from([35, 191, 0, 1]);
-    let mut blocks = source.ip_blocks.iter().filter_map(|it| address_block(it));
-    if !source.ip_blocks.is_empty() && !blocks.any(|it| it.contains(&probe)) {
-        let message = "the balancer's health checks come from other addresses, so no backend would be healthy. Add 35.191.0.0/16 and 130.211.0.0/22";
-        report.add(Code::RouteAtRisk, &place.key("ipBlocks"), message);
-    }
+fn risks(routes: &[&Route], Input { config, .. }: &Input) -> Vec<Risk> {
+    let message = "raygate does not know that this class takes Identity-Aware Proxy from a BackendConfig, so the route \
+                   may have no login. Use `httpRoute` with GKE's regional Gateway";
+    let is_regional = config.class.as_deref() == Some("gce-regional-external");
+    let has_login = routes.iter().any(|it| it.login == Login::Controller);
+    Vec::from_iter((is_regional && has_login).then(|| Risk::new(config.at("ingress.className"), message)))
 }
 
 /// Whether raygate writes a BackendConfig for the route. Ray needs one for the longer timeout. Another backend gets one

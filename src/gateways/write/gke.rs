@@ -12,10 +12,10 @@ use super::{Gateway, check_fields};
 use crate::config::AuthMode;
 use crate::emit::Object;
 use crate::gateways::read::EntranceReader;
-use crate::gateways::read::gateway_api::{gke_policies as attached, has_iap};
+use crate::gateways::read::gateway_api::{RouteRule, gke_policies as attached, has_iap};
 use crate::json::compact;
 use crate::k8s::cloud::GKE as GROUP;
-use crate::model::{Input, Route, Via};
+use crate::model::{Input, Risk, Route};
 use crate::report::{Code, Report};
 
 const POLICY: &str = "GCPBackendPolicy";
@@ -25,13 +25,14 @@ pub const GKE: Gateway = Gateway {
     logins: &[AuthMode::Iap],
     other_logins: "It offers `iap`, under which IAM decides who gets in",
     needs_http_port: true,
+    health_checks_from: &super::gce::HEALTH_CHECKS,
+    risks,
     check,
     objects,
     ..GATEWAY_API
 };
 
 fn check(routes: &[&Route], input: &Input, report: &mut Report) {
-    super::gce::check_health_checks(Via::HttpRoute, input, report);
     for (route, auth) in routes.iter().filter_map(|route| Some((route, route.auth.as_deref()?))) {
         let is_own_client = auth.client_id.is_some() || auth.client_secret.is_some();
         check_fields(
@@ -46,16 +47,21 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
             let message = "a Service has only one such policy, so Identity-Aware Proxy has to be enabled in this one";
             report.add(Code::LoginIneffective, &policy.subject().at("spec.default.iap"), message);
         }
-        for_each_route_rule(&EntranceReader::new(input.inventory), route, input, |route_rule| {
-            if !route_rule.listeners.is_empty() && route_rule.listeners.iter().all(|it| it.protocol != "HTTPS") {
-                let message = format!(
-                    "Identity-Aware Proxy needs HTTPS. Give the Gateway {} such a listener",
-                    route_rule.gateway.name
-                );
-                report.add(Code::RouteAtRisk, &route.configured_auth(input.config).1, message);
+    }
+}
+
+fn risks(routes: &[&Route], input: &Input) -> Vec<Risk> {
+    let (reader, mut found) = (&EntranceReader::new(input.inventory), Vec::new());
+    for route in routes.iter().filter(|route| route.auth.is_some()) {
+        for_each_route_rule(reader, route, input, |RouteRule { gateway, listeners, .. }| {
+            if !listeners.is_empty() && listeners.iter().all(|it| it.protocol != "HTTPS") {
+                let message =
+                    format!("Identity-Aware Proxy needs HTTPS. Give the Gateway {} such a listener", gateway.name);
+                found.push(Risk::new(route.configured_auth(input.config).1, message));
             }
         });
     }
+    found
 }
 
 fn objects(routes: &[&Route], input: &Input) -> Vec<Object> {
@@ -73,9 +79,11 @@ fn objects(routes: &[&Route], input: &Input) -> Vec<Object> {
         });
         // `timeoutSec` bounds a websocket's whole connection, and defaults to 30 seconds.
         let backend = compact(json!({"timeoutSec": route.ray.map(|_| IDLE_TIMEOUT), "iap": iap}));
-        let health = route.ray.map(|_| match health_path(route).filter(|_| !route.is_grpc()) {
-            Some(path) => json!({"config": {"type": "HTTP", "httpHealthCheck": {"requestPath": path}}}),
-            None => json!({"config": {"type": "TCP", "tcpHealthCheck": {"portSpecification": "USE_SERVING_PORT"}}}),
+        let health = route.ray.map(|_| match health_path(route) {
+            Some(path) if !route.is_grpc() => {
+                json!({"config": {"type": "HTTP", "httpHealthCheck": {"requestPath": path}}})
+            }
+            _ => json!({"config": {"type": "TCP", "tcpHealthCheck": {"portSpecification": "USE_SERVING_PORT"}}}),
         });
         let wanted = chain((backend != json!({})).then_some((POLICY, backend)), Some("HealthCheckPolicy").zip(health));
         let policy = |(kind, default)| {

@@ -15,13 +15,15 @@ use crate::gateways::read::gateway_api::RouteRule;
 use crate::istio::{Action, Author, Policy};
 use crate::json::compact;
 use crate::k8s::gateway_api::Listener;
-use crate::model::{Caller, Input, NAMESPACE_WAYS, Operation, Route, is_within};
+use crate::model::{Caller, Input, NAMESPACE_WAYS, Operation, Risk, Route, is_within};
 use crate::report::{Code, Report};
 
 pub const ISTIO_GATEWAY: Gateway = Gateway {
     name: "Istio's Gateway",
     logins: &[AuthMode::Jwt, AuthMode::Forward],
     other_logins: "It offers `jwt`, and `forward` with a `provider` such as oauth2-proxy",
+    verifies_every_token: true,
+    risks,
     check,
     objects: |routes, input| {
         let (reader, hosts) = (EntranceReader::new(input.inventory), Hosts::of(routes));
@@ -48,10 +50,9 @@ impl<'r> Hosts<'r> {
 
 /// Reports where a login on Istio's Gateway would also affect the requests of other routes.
 fn check_neighbours(routes: &[&Route], input: &Input, report: &mut Report) {
-    let (hosts, has_issuer) = (Hosts::of(routes), routes.iter().any(|it| it.knows_users()));
+    let hosts = Hosts::of(routes);
     let but_allow = |route: &Route| route.auth.as_deref().map(|auth| Auth { allow: None, ..auth.clone() });
     for route in routes {
-        let place = || route.configured_auth(input.config).1;
         if let Some(inner) =
             hosts.below(route).iter().find(|it| route.auth.is_some() && but_allow(it) != but_allow(route))
         {
@@ -59,12 +60,7 @@ fn check_neighbours(routes: &[&Route], input: &Input, report: &mut Report) {
                 "on Istio's Gateway this login would also hold for {}, which has another. Give that a host of its own",
                 inner.address()
             );
-            report.add(Code::Unsupported, &place(), message);
-        } else if has_issuer && route.auth.is_none() && route.leads_to_serve() {
-            let message = "once Istio's Gateway knows an issuer, it answers 401 to each `Authorization: Bearer` that is no \
-                           valid token, on all of its hosts. If the application checks a key of its own, let it take that \
-                           from another header, or publish it through another Gateway";
-            report.add(Code::RouteAtRisk, &place(), message);
+            report.add(Code::Unsupported, &route.configured_auth(input.config).1, message);
         }
     }
 }
@@ -77,17 +73,19 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
     }
     for (route, auth) in routes.iter().filter_map(|route| Some((route, route.auth.as_deref()?))) {
         let is_forward = auth.mode == Some(AuthMode::Forward);
-        let of_token =
-            [("issuer", true), ("jwksUri", false), ("clientID", false), ("audiences", false), ("allow", true)];
-        let of_token = of_token.into_iter().filter(|_| !is_forward || auth.issuer.is_some());
-        let own = [("provider", true), ("issuer", false)].into_iter().filter(|_| is_forward);
-        check_fields(
-            route,
-            auth.mode.unwrap_or_default(),
-            &chain(of_token, own).unique_by(|it| it.0).collect_vec(),
-            input,
-            report,
-        );
+        let mut reads = Vec::new();
+        if !is_forward || auth.issuer.is_some() {
+            reads.extend([
+                ("issuer", true),
+                ("jwksUri", false),
+                ("clientID", false),
+                ("audiences", false),
+                ("allow", true),
+            ]);
+        }
+        reads.extend(is_forward.then_some(("provider", true)));
+        reads.extend((is_forward && auth.issuer.is_none()).then_some(("issuer", false)));
+        check_fields(route, auth.mode.unwrap_or_default(), &reads, input, report);
         if route.host.is_empty() || route.host.starts_with('*') {
             let message = "on Istio's Gateway a login is bound to its host, and a policy cannot name a wildcard with every \
                            port. Name one host";
@@ -100,10 +98,7 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
             );
             report.add(Code::NamespaceUnknown, &route.configured_auth(input.config).1, message);
         }
-        for_each_route_rule(reader, route, input, |route_rule| {
-            check_attachment(route_rule, input, report);
-            check_provider(route_rule, route, auth, input, report);
-        });
+        for_each_route_rule(reader, route, input, |route_rule| check_attachment(route_rule, input, report));
     }
 }
 
@@ -123,19 +118,25 @@ fn check_admitted(RouteRule { gateway, .. }: &RouteRule, route: &Route, input: &
     }
 }
 
-/// Reports a second CUSTOM provider on the Gateway. Unless istiod is set to allow several providers on one proxy, Istio
+/// Finds a second CUSTOM provider on the Gateway. Unless istiod is set to allow several providers on one proxy, Istio
 /// refuses the requests of all of them.
-fn check_provider(route_rule: &RouteRule, route: &Route, auth: &Auth, input: &Input, report: &mut Report) {
-    let mut policies = input.inventory.policies().at_gateway(route_rule.gateway.namespace, route_rule.gateway.name);
-    let differs =
-        |it: &&Policy| it.enforces(Action::Custom) && auth.provider.as_ref().is_some_and(|own| *own != it.provider);
-    if let Some(other) = policies.find(differs) {
-        let message = format!(
-            "{} gives this Gateway the provider {}, and with two Istio refuses every request of both. Name that one, or use another Gateway",
-            other.subject, other.provider
-        );
-        report.add(Code::RouteAtRisk, &route.configured_auth(input.config).1.key("provider"), message);
+fn risks(routes: &[&Route], input: &Input) -> Vec<Risk> {
+    let (reader, mut found) = (&EntranceReader::new(input.inventory), Vec::new());
+    for (route, own) in routes.iter().filter_map(|route| Some((route, route.auth.as_ref()?.provider.as_ref()?))) {
+        for_each_route_rule(reader, route, input, |RouteRule { gateway, .. }| {
+            let mut policies = input.inventory.policies().at_gateway(gateway.namespace, gateway.name);
+            if let Some(Policy { subject, provider, .. }) =
+                policies.find(|it| it.enforces(Action::Custom) && *own != it.provider)
+            {
+                let message = format!(
+                    "{subject} gives this Gateway the provider {provider}, and with two Istio refuses every request of \
+                     both. Name that one, or use another Gateway"
+                );
+                found.push(Risk::new(route.configured_auth(input.config).1.key("provider"), message));
+            }
+        });
     }
+    found
 }
 
 /// Reports a parent on which the login would not work. A policy attaches only to a Gateway, and only to pods that

@@ -8,7 +8,7 @@ use crate::cluster::kubeflow::TOKEN_HEADER;
 use crate::config::Endpoint;
 use crate::emit::{Object, istio_api};
 use crate::json::compact;
-use crate::model::{Input, Route};
+use crate::model::{Input, Risk, Route};
 use crate::report::{Code, Report};
 
 /// The first path segments of Kubeflow's own pages, and of the paths that need no login there.
@@ -31,6 +31,7 @@ const KUBEFLOW_PATHS: [&str; 13] = [
 pub const KUBEFLOW: Gateway = Gateway {
     name: "Kubeflow's gateway",
     removes_authorization: true,
+    risks,
     check,
     objects: |routes, input| {
         routes.chunk_by(|a, b| a.meta == b.meta).flat_map(|routes| workload_objects(input, routes)).collect()
@@ -49,6 +50,13 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
     }
 }
 
+fn risks(_: &[&Route], Input { config, .. }: &Input) -> Vec<Risk> {
+    let message = "raygate grants this gateway nothing, so the route works only if the Gateway selects the pods of \
+                   Kubeflow's own. For any other gateway, use `ingress` or `httpRoute`";
+    let is_other = config.spec.kubeflow_gateway.gateway.as_ref().is_some_and(|it| !it.ends_with("/kubeflow-gateway"));
+    Vec::from_iter(is_other.then(|| Risk::new(config.at("kubeflowGateway.gateway"), message)))
+}
+
 /// Returns the objects for `routes`, which all belong to one workload.
 fn workload_objects(input: &Input, routes: &[&Route]) -> Vec<Object> {
     if let Some(workload) = routes[0].meta.workload.map(|index| &input.workloads[index]).filter(|it| it.is_runtime()) {
@@ -63,9 +71,8 @@ fn workload_objects(input: &Input, routes: &[&Route]) -> Vec<Object> {
 /// Returns `rule`, preceded by a copy that hands the user's token, which lists their groups, to the pod's proxy. The
 /// copy matches only the users' issuer, since that proxy would refuse any other token, such as a service account's.
 pub(super) fn with_token(rule: Value, route: &Route, input: &Input) -> Vec<Value> {
-    let issuer =
-        input.installation.get(AssumptionKey::Issuer).filter(|_| route.carries_token && rule.get("route").is_some());
-    let Some(issuer) = issuer else { return vec![rule] };
+    let is_wanted = route.carries_token && rule.get("route").is_some();
+    let (Some(issuer), true) = (input.installation.get(AssumptionKey::Issuer), is_wanted) else { return vec![rule] };
     let mut own = rule.clone();
     own["match"][0]["headers"] = json!({"@request.auth.claims.iss": {"exact": issuer}});
     // Envoy removes headers before it copies any, so here the pod's proxy removes `Authorization`.

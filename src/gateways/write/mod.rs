@@ -22,9 +22,10 @@ pub use via::assumptions;
 use crate::config::{AuthMode, ControllerName, Implementation};
 use crate::emit::Object;
 use crate::krm::Labels;
-use crate::model::{Input, Route};
+use crate::model::{Input, Risk, Route};
 use crate::report::Report;
 
+#[expect(clippy::struct_excessive_bools, reason = "they do not depend on each other")]
 pub struct Gateway {
     /// The gateway's name for use in a sentence. An ingress controller leaves the name empty.
     name: &'static str,
@@ -38,7 +39,6 @@ pub struct Gateway {
     pub port_name: fn(&Route) -> Option<String>,
     /// If the gateway cannot strip a prefix or carry gRPC, the error text names the alternative.
     pub strips_prefix: Result<(), &'static str>,
-
     pub carries_grpc: Result<(), &'static str>,
     pub removes_authorization: bool,
     /// Whether the gateway reads the route's path as a pattern although the path's type is `Exact`.
@@ -52,7 +52,15 @@ pub struct Gateway {
     pub service_annotations: fn(&Route) -> Labels,
     /// Whether the first route would take requests for the second route, whose path lies below the first's.
     pub shadows: fn(&Route, &Route) -> bool,
-    /// Reports what this particular gateway refuses or mishandles in the routes.
+    /// The address blocks from which the gateway checks a backend's health, if they are not those of its requests.
+    pub health_checks_from: &'static [&'static str],
+    /// Whether each Ingress becomes a load balancer with an address of its own.
+    pub ingress_is_balancer: bool,
+    /// Whether an issuer on one route makes the gateway refuse invalid tokens on all of its routes.
+    pub verifies_every_token: bool,
+    /// Returns the risks that this gateway alone has, and that no field above describes.
+    pub risks: fn(&[&Route], &Input) -> Vec<Risk>,
+    /// Reports what this particular gateway refuses in the routes.
     pub check: fn(&[&Route], &Input, &mut Report),
     pub objects: fn(&[&Route], &Input) -> Vec<Object>,
 }
@@ -87,7 +95,6 @@ impl Gateway {
         needs_http_port: false,
         port_name: |_| None,
         strips_prefix: Ok(()),
-
         carries_grpc: Ok(()),
         removes_authorization: false,
         takes_exact_pattern: |_| false,
@@ -95,6 +102,10 @@ impl Gateway {
         secrets_in: |route, _| Ok(route.meta.namespace.clone()),
         service_annotations: |_| Labels::new(),
         shadows: |_, _| false,
+        health_checks_from: &[],
+        ingress_is_balancer: false,
+        verifies_every_token: false,
+        risks: |_, _| Vec::new(),
         check: |_, _, _| {},
         objects: |routes, input| ingress::Writer::PLAIN.objects(routes, input),
     };

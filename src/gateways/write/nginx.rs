@@ -9,7 +9,8 @@ use crate::config::{AuthMode, Config, PathType};
 use crate::gateways::is_literal;
 use crate::gateways::read::ingress::{IngressPath, NGINX_PREFIX as PREFIX, lets_others_pass};
 use crate::k8s::core::ConfigMap;
-use crate::model::{Input, Route};
+use crate::krm::Place;
+use crate::model::{Input, Risk, Route};
 use crate::report::{Code, Report};
 
 /// ingress-nginx cannot remove `Authorization`: that needs a snippet, and the controller refuses snippets by default.
@@ -19,6 +20,7 @@ pub const NGINX: Gateway = Gateway {
     logins: &[AuthMode::Forward],
     other_logins: "It offers `forward` and `annotations`. For more, use `httpRoute`",
     shadows,
+    risks,
     check,
     objects: |routes, input| Writer { balancer: Balancer::Shared, rules, ..Writer::PLAIN }.objects(routes, input),
     ..Gateway::PLAIN
@@ -31,7 +33,6 @@ fn shadows(outer: &Route, inner: &Route) -> bool {
 }
 
 fn check(routes: &[&Route], input: &Input, report: &mut Report) {
-    let annotation = |key| input.config.at("ingress.annotations").key(&format!("{PREFIX}{key}"));
     let maps = input.inventory.objects.of_kind("", "ConfigMap");
     let has_long_bodies =
         maps.filter(|&it| input.inventory.installation.tenants.may_be(Component::Controller, it)).any(|it| {
@@ -40,18 +41,6 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
         });
     for route in routes {
         let rewrites = route.annotation(PREFIX, "rewrite-target");
-        if let Some((_, own)) = rewrite(route).filter(|(_, own)| rewrites.is_some_and(|target| target != own)) {
-            let message = format!(
-                "this replaces the `{own}` that the path {} needs. Remove it, or use pathType: ImplementationSpecific",
-                route.path
-            );
-            report.add(Code::RouteAtRisk, &annotation("rewrite-target"), message);
-        }
-        if route.path_type == PathType::Exact && !is_literal(&route.path) && rewrites.is_some() {
-            let message =
-                "ingress-nginx 1.12 and later refuse a pattern under `Exact`. Use pathType: ImplementationSpecific";
-            report.add(Code::RouteAtRisk, &route.place, message);
-        }
         let is_pattern = route.path_type == PathType::ImplementationSpecific && !is_literal(&route.path);
         if is_pattern && rewrites.is_none() && route.annotation(PREFIX, "use-regex") != Some("true") {
             let message =
@@ -66,7 +55,7 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
             }
             if route.annotations.get(&format!("{PREFIX}auth-url")).is_some_and(|theirs| theirs != url) {
                 let message = "this would replace ingress.auth.url. Keep one";
-                report.add(Code::LoginIneffective, &annotation("auth-url"), message);
+                report.add(Code::LoginIneffective, &annotation(input, "auth-url"), message);
             }
             let refused = |c: char| !c.is_ascii_alphanumeric() && !"-._~/:,?&=$".contains(c);
             if let Some(c) = url.chars().chain(sign_in.iter().flat_map(|url| url.chars())).find(|&c| refused(c)) {
@@ -82,14 +71,36 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
             );
             report.add(Code::ControllerSetting, &input.config.at("ingress.controller"), message);
         }
-        let passed = route
-            .annotation(PREFIX, "auth-response-headers")
-            .is_some_and(|list| list.to_lowercase().contains("authorization"));
-        if passed && route.hides_authorization && !input.installation.has_mesh() {
+    }
+}
+
+fn risks(routes: &[&Route], input: &Input) -> Vec<Risk> {
+    let mut found = Vec::new();
+    for route in routes {
+        let rewrites = route.annotation(PREFIX, "rewrite-target");
+        if let Some((_, own)) = rewrite(route).filter(|(_, own)| rewrites.is_some_and(|target| target != own)) {
+            let message = format!(
+                "this replaces the `{own}` that the path {} needs. Remove it, or use pathType: ImplementationSpecific",
+                route.path
+            );
+            found.push(Risk::new(annotation(input, "rewrite-target"), message));
+        }
+        if route.path_type == PathType::Exact && !is_literal(&route.path) && rewrites.is_some() {
+            let message =
+                "ingress-nginx 1.12 and later refuse a pattern under `Exact`. Use pathType: ImplementationSpecific";
+            found.push(Risk::new(route.place.clone(), message));
+        }
+        let passed = route.annotation(PREFIX, "auth-response-headers").unwrap_or_default().to_lowercase();
+        if passed.contains("authorization") && route.hides_authorization && !input.installation.has_mesh() {
             let message = "this hands the login's Authorization header to Ray, which answers 401. Take it off the list";
-            report.add(Code::RouteAtRisk, &annotation("auth-response-headers"), message);
+            found.push(Risk::new(annotation(input, "auth-response-headers"), message));
         }
     }
+    found
+}
+
+fn annotation(input: &Input, key: &str) -> Place {
+    input.config.at("ingress.annotations").key(&format!("{PREFIX}{key}"))
 }
 
 /// Returns the regular expression for the route's path and its `rewrite-target`, if the route needs a rewrite.

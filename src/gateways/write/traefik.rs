@@ -103,8 +103,8 @@ fn service_annotations(route: &Route) -> Labels {
     // By default Traefik calls pods by address under the public host name, and its sidecar passes such calls on as
     // plaintext.
     let by_service = [("service.nativelb", "true"), ("service.passhostheader", "false")];
-    let by_service = by_service.into_iter().filter(|_| route.controller_in_mesh && !route.backend.headless);
-    by_service.chain(grpc).map(|(key, value)| (format!("{PREFIX}{key}"), value)).collect()
+    let by_service = if route.controller_in_mesh && !route.backend.headless { &by_service[..] } else { &[] };
+    by_service.iter().copied().chain(grpc).map(|(key, value)| (format!("{PREFIX}{key}"), value)).collect()
 }
 
 fn check(routes: &[&Route], _: &Input, report: &mut Report) {

@@ -169,7 +169,7 @@ fn gateways<'g>(
 fn implementation(input: &Input) -> Implementation {
     let said = input.config.spec.http_route.as_ref().and_then(|route| route.implementation);
     let shown = || gateways(input, &references(input.config), None).find_map(|it| it.implementation);
-    said.or_else(|| shown().filter(|_| input.config.obeys_workloads())).unwrap_or_default()
+    said.or_else(|| input.config.obeys_workloads().then(shown)?).unwrap_or_default()
 }
 
 /// Returns the assumptions that say who serves the classes and Gateways in `config`, where `installation` alone would

@@ -12,7 +12,6 @@ use crate::config::{AccessRole, Config, Endpoint, Grantee, ResolvedGrant};
 use crate::gateways::EntranceReader;
 use crate::model::{Caller, Grant, Input, Route, Via, is_within};
 use crate::ray::{Cluster, Role, Workload};
-use crate::report::{Code, Report};
 
 /// Whether `role` reaches a port of this kind.
 fn reaches(role: AccessRole, port: Role) -> bool {
@@ -123,24 +122,21 @@ pub fn complete(input: &Input, route: &mut Route) {
 
 /// Returns the grant for the Gateway that the operator makes, which carries all Serve traffic under incremental
 /// upgrade.
-pub fn of_upgrade(input: &Input, workload: &Workload, cluster: &Cluster, report: &mut Report) -> Option<Grant> {
-    let (route, config) =
-        (crate::gateways::of_upgrade(&EntranceReader::new(input.inventory), workload, cluster)?, input.config);
-    let caller = if config.obeys_workloads() { route.caller.as_deref().cloned() } else { None };
-    let roles = chain(
+pub fn of_upgrade(input: &Input, workload: &Workload, cluster: &Cluster) -> Option<Grant> {
+    let route = crate::gateways::of_upgrade(&EntranceReader::new(input.inventory), workload, cluster)?;
+    let caller = route.caller.as_deref()?;
+    input.config.obeys_workloads().then(|| caller.clone().on(cluster.port(Endpoint::Serve)))
+}
+
+/// Whether the operator makes a Gateway for `workload`, and no grant could admit its pods.
+pub fn lacks_upgrade_gateway(input: &Input, workload: &Workload) -> bool {
+    let mut roles = chain(
         input.grants_for(workload).filter(|it| !it.to.logs_in()).map(|it| it.role),
-        config.spec.network_policy.from.iter().filter_map(|it| it.role),
+        input.config.spec.network_policy.from.iter().filter_map(|it| it.role),
     );
-    if caller.is_none() && !roles.into_iter().contains(&AccessRole::Serve) {
-        let message = "the operator's Gateway carries all of Serve's traffic, and raygate cannot tell which pods serve its \
-                       class, so they are not admitted. Give them the role `serve`, in access.grants or networkPolicy.from";
-        report.add(
-            Code::RouteAtRisk,
-            &workload.subject.at("spec.upgradeStrategy.clusterUpgradeOptions.gatewayClassName"),
-            message,
-        );
-    }
-    Some(caller?.on(cluster.port(Endpoint::Serve)))
+    workload.serve.upgrades_incrementally()
+        && workload.cluster.as_ref().is_some_and(|cluster| of_upgrade(input, workload, cluster).is_none())
+        && !roles.contains(&AccessRole::Serve)
 }
 
 /// Returns the endpoints that accounts and pods call with no route.

@@ -6,7 +6,6 @@ use super::Written;
 use crate::config::placeholder::{Values, near_miss};
 use crate::config::{Endpoint, PathType, names};
 use crate::gateways::{Parent, is_literal};
-use crate::krm::Place;
 use crate::model::{Input, Route, Via};
 use crate::report::{Code, Report};
 
@@ -66,8 +65,7 @@ fn clean_path(path: &str, path_type: PathType) -> Result<String> {
 }
 
 /// Reports what Ray, or the route's controller, cannot do with this host and path.
-pub fn check_fit(input: &Input, route: &Route, host_place: &Place, report: &mut Report) {
-    let config = input.config;
+pub fn check_fit(input: &Input, route: &Route, report: &mut Report) {
     let (place, path) = (&route.place, &route.path);
     // The redirect to the dashboard's path adds a slash to it.
     if route.via == Via::HttpRoute && path.trim_end_matches('/').len() >= MAX_PATH {
@@ -98,20 +96,19 @@ pub fn check_fit(input: &Input, route: &Route, host_place: &Place, report: &mut 
         }
     }
 
-    // A controller that does not read `ingress` has no host, and checks its own paths.
-    let istio_class = route.via.parents(config, None).contains(&Parent::ingress_class(Some("istio")));
-    let on_kubeflows_gateway =
-        route.via != Via::KubeflowGateway && (route.passes_kubeflows_gateway() || (input.on_kubeflow() && istio_class));
-    if on_kubeflows_gateway && route.host.is_empty() {
+    if route.host.is_empty() && shares_kubeflow_gateway(input, route) {
         let message = "on Kubeflow's gateway a route for any host would take over Kubeflow's own pages. Name a host, \
                        or use `kubeflowGateway` for a path";
-        report.add(Code::CatchAll, host_place, message);
-    } else if on_kubeflows_gateway && route.host.starts_with('*') {
-        let message = "if this wildcard covers the host that Kubeflow is served on, it takes over Kubeflow's own pages. \
-                       Make sure that it does not, or name the host";
-        report.add(Code::RouteAtRisk, host_place, message);
+        report.add(Code::CatchAll, &route.host_place, message);
     }
     check_controller(input, route, report);
+}
+
+/// Whether an Ingress or an HTTPRoute is served beside Kubeflow's own pages. The routes of `kubeflowGateway` have no
+/// host, and their paths have a check of their own.
+pub fn shares_kubeflow_gateway(input: &Input, route: &Route) -> bool {
+    let istio_class = route.via.parents(input.config, None).contains(&Parent::ingress_class(Some("istio")));
+    route.via != Via::KubeflowGateway && (route.passes_kubeflows_gateway() || (input.on_kubeflow() && istio_class))
 }
 
 fn check_controller(input: &Input, route: &Route, report: &mut Report) {

@@ -8,8 +8,10 @@ use crate::report::{Code, Report};
 
 /// Returns the names and prefixes of the applications behind `route`, as far as the manifest shows them.
 fn applications_behind(input: &Input, route: &Route) -> Vec<(String, String)> {
-    let workload = route.ray.filter(|_| route.leads_to_applications()).and_then(|target| target.workload);
-    workload.map(|index| input.workloads[index].serve.applications()).unwrap_or_default()
+    match route.ray.and_then(|target| target.workload) {
+        Some(index) if route.leads_to_applications() => input.workloads[index].serve.applications(),
+        _ => Vec::new(),
+    }
 }
 
 /// Returns the name of the application whose prefix, other than `/`, the route's path is or lies under.

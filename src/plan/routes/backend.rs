@@ -38,7 +38,7 @@ pub fn resolve(
                 let number = port_number(input, values.namespace, &backend).ok_or("an HTTPRoute takes no name for a port, and the input does not show this one's number. Write that in `servicePort`");
                 backend.port = ServicePort::Number(report.check(Code::MissingPort, &written.place, number)?);
             }
-            let Some(target) = target.filter(|_| needs_waypoint(input, draft.via, values.namespace)) else {
+            let (Some(target), true) = (target, needs_waypoint(input, draft.via, values.namespace)) else {
                 return Some((backend, target));
             };
             // Replace the user's Service with one for the same port that raygate can send through the waypoint.
@@ -114,8 +114,11 @@ fn of_endpoint(input: &Input, via: Via, workload: &Workload, to: Endpoint, repor
     }
     let port = cluster.port(endpoint);
     let under = |version: Version| {
-        let head = || workload.head_service(version).filter(|_| !endpoint.is_serve() || workload.kind != Kind::Service);
-        let service = workload.serve_service(version).filter(|_| endpoint.is_serve()).or_else(head)?;
+        let service = match (endpoint.is_serve(), workload.kind) {
+            (false, _) => workload.head_service(version),
+            (true, Kind::Service) => workload.serve_service(version),
+            (true, _) => workload.serve_service(version).or_else(|| workload.head_service(version)),
+        }?;
         let number = service.ports.iter().find(|(.., target)| *target == port).map(|(_, number, _)| *number);
         Some((service, number))
     };
@@ -189,7 +192,9 @@ fn of_service(
         match services.into_iter().flatten().flatten().find(|service| service.name == *name) {
             Some(service) => (service.ports.iter().find(|(name, number, _)| is(name, *number)))
                 .map(|(.., target)| (kuberay_backend(workload, &service, port.clone()), Some(*target))),
-            None => (ENDPOINTS.into_iter().filter(|_| workload.kind != Kind::Service))
+            None if workload.kind == Kind::Service => None,
+            None => ENDPOINTS
+                .into_iter()
                 .find(|&e| naming::endpoint_service(workload, e) == *name && is(&e.to_string(), cluster.port(e)))
                 .map(|endpoint| (dedicated(workload, cluster, endpoint), Some(cluster.port(endpoint)))),
         }

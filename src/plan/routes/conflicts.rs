@@ -27,7 +27,6 @@ fn base(path: &str) -> String {
 pub fn report(input: &Input, routes: &[Route], report: &mut Report) {
     let mut by_base: HashMap<_, Vec<&Route>> = HashMap::new();
     let mut by_host: HashMap<_, &Route> = HashMap::new();
-    let mut token_hosts = HashMap::new();
     let who = |route: &Route| match route.meta.workload {
         Some(index) => format!("{} for {}", route.backend.service, input.workloads[index].subject),
         None => route.backend.service.clone(),
@@ -62,15 +61,6 @@ pub fn report(input: &Input, routes: &[Route], report: &mut Report) {
                 route.host
             );
             report.add(Code::Unsupported, &route.place, message);
-        }
-        if let Some(index) =
-            route.ray.filter(|target| target.endpoint == Endpoint::Dashboard).and_then(|target| target.workload)
-            && input.inventory.has_token(&input.workloads[index])
-            && *token_hosts.entry((route.via, &route.host)).or_insert(index) != index
-        {
-            let message = "dashboards on one host share the cookie that holds Ray's token, so each cluster is sent \
-                           the other's. Give each a host of its own";
-            report.add(Code::RouteAtRisk, &route.place, message);
         }
     }
 
@@ -142,8 +132,11 @@ fn report_taken(input: &Input, ours: &[Route], who: impl Fn(&Route) -> String, r
         .iter()
         .filter(|it| it.proxy != Proxy::None && !matches!(it.backend, EntranceBackend::Pods { .. }))
         .collect();
+    if theirs.is_empty() {
+        return;
+    }
     let mut by_host: HashMap<_, HashMap<_, &Route>> = HashMap::new();
-    for route in ours.iter().filter(|_| !theirs.is_empty()) {
+    for route in ours {
         for parent in route.via.parents(input.config, route.meta.namespace.as_deref()) {
             let host = if route.host.is_empty() { "*" } else { &route.host };
             // An object without a namespace may be applied to any.

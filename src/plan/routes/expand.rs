@@ -77,8 +77,9 @@ pub fn drafts(input: &Input, report: &mut Report) -> Vec<RouteDraft> {
         route.zip(of_route.as_ref()).map(|(route, single)| entries(config, Via::HttpRoute, &route.hosts, single));
     let entries = chain(of_ingress, of_route).flatten().collect_vec();
     let count = entries.len().saturating_mul(input.managed().count().max(1));
-    if let Some(listed) =
-        entries.iter().find(|entry| entry.place != entry.host_place).filter(|_| count > MAX_ROUTES && entries.len() > 1)
+    if count > MAX_ROUTES
+        && entries.len() > 1
+        && let Some(listed) = entries.iter().find(|entry| entry.place != entry.host_place)
     {
         let message = format!(
             "these paths, for each workload, are up to {count} routes, and the limit is {MAX_ROUTES}. Split the run"
@@ -93,10 +94,8 @@ pub fn drafts(input: &Input, report: &mut Report) -> Vec<RouteDraft> {
         let Some(cluster) = &workload.cluster else { continue };
         if workload.is_runtime() {
             // The route leads to KubeRay's own Services, which no waypoint serves.
-            let routes = kubeflow_gateway(input, workload);
-            for mut draft in
-                routes.into_iter().filter(|_| input.on_kubeflow() && !input.has_ztunnel(workload.namespace.as_deref()))
-            {
+            let is_routed = input.on_kubeflow() && !input.has_ztunnel(workload.namespace.as_deref());
+            for mut draft in if is_routed { kubeflow_gateway(input, workload) } else { Vec::new() } {
                 let is_serve = matches!(draft.to, Destination::Endpoint(Endpoint::Serve));
                 draft.path.text = format!("/ray-clusters{}/{NAMESPACE}/", if is_serve { "-serve" } else { "" });
                 drafts.push(draft);
@@ -119,7 +118,9 @@ pub fn drafts(input: &Input, report: &mut Report) -> Vec<RouteDraft> {
         if ingress.enabled.is_none() && has_viewing_group() && Via::Ingress.is_kubeflows(config, input.installation) {
             own.retain(|draft| draft.via != Via::Ingress || draft.entry.is_some() || draft.host.text != DEFAULT_HOST);
         }
-        own.extend(kubeflow_gateway(input, workload).into_iter().filter(|_| input.on_kubeflow()));
+        if input.on_kubeflow() {
+            own.extend(kubeflow_gateway(input, workload));
+        }
         if namespace.is_none() && own.iter().any(|draft| draft.host.text == PLACEHOLDER_HOST) {
             let message = format!(
                 "the namespace is unknown, so the host is the placeholder {}.ray.localhost, which two profiles would \
@@ -244,7 +245,7 @@ fn override_dashboard(workload: &Workload, cluster: &Cluster, drafts: &mut [Rout
             draft.tls = (options.tls.clone(), place.key("tls"));
         }
     }
-    if let Some(unused) = host.or(path).filter(|_| !used) {
+    if !used && let Some(unused) = host.or(path) {
         let message = "the RayAccess gives the dashboard no Ingress or HTTPRoute. Remove this";
         report.add(Code::NoEffect, &unused.place, message);
     }
@@ -258,8 +259,9 @@ fn namespaces<'a>(input: &Input<'a>, entry: &Entry<'a>, report: &mut Report) -> 
     let mut found: BTreeSet<_> = input.managed().filter_map(|workload| workload.namespace.as_deref()).collect();
     if !entry.mentions(NAMESPACE) || found.is_empty() {
         found.extend(input.workloads.iter().filter_map(|workload| workload.namespace.as_deref()));
-        let own_or_given =
-            |r: &crate::k8s::Object<'a>| r.namespace().or(input.inventory.namespace.filter(|_| r.is("", "Service")));
+        let own_or_given = |r: &crate::k8s::Object<'a>| {
+            r.namespace().or(if r.is("", "Service") { input.inventory.namespace } else { None })
+        };
         found.extend(input.inventory.objects.iter().filter_map(own_or_given));
         if found.len() > 1 {
             let message = "the input spans namespaces. Name the one that holds this host's Services";

@@ -49,7 +49,10 @@ pub fn decide(input: &Input, route: &mut Route, values: Values, report: &mut Rep
         && route.login == Login::Controller
         && (!token || takes_header)
         && !matches!(mode, Some(AuthMode::Jwt | AuthMode::ApiKey));
-    if let Some(workload) = workload.filter(|_| token && takes_header && route.endpoint() == Some(Endpoint::Dashboard))
+    if token
+        && takes_header
+        && route.endpoint() == Some(Endpoint::Dashboard)
+        && let Some(workload) = workload
     {
         let message = format!(
             "Ray's token is on, and a browser sends it in `Authorization`, which on {} holds the gateway's login \
@@ -95,7 +98,10 @@ fn token_guards(input: &Input, route: &Route, workload: Option<&Workload>) -> bo
 
 fn warn_of_unseen_token(input: &Input, workload: &Workload, relied_on: bool, report: &mut Report) {
     let by_options = workload.cluster.as_ref().filter(|cluster| cluster.token() == TokenAuth::ByOptions);
-    if let Some(cluster) = by_options.filter(|_| relied_on && input.installation.kuberay.is_none()) {
+    if relied_on
+        && input.installation.kuberay.is_none()
+        && let Some(cluster) = by_options
+    {
         let message = "this token guards a route, but KubeRay before 1.5.1, such as Kubeflow's 1.3.2, has no \
                        authOptions and may drop it silently. Set spec.kuberayVersion";
         report.add(Code::KubeRayVersion, &workload.at(&cluster.field.key("authOptions")), message);
@@ -147,10 +153,8 @@ fn choose_mode(input: &Input, route: &Route, own_gateway: bool, token: bool, rep
         return None;
     }
     let is_inferred_from_input = mode == AuthMode::Annotations && route.via == Via::HttpRoute;
-    if let Some((place, message)) = route
-        .via
-        .other_controller(input)
-        .filter(|_| is_written || (mode == AuthMode::Annotations && !is_inferred_from_input))
+    if (is_written || (mode == AuthMode::Annotations && !is_inferred_from_input))
+        && let Some((place, message)) = route.via.other_controller(input)
     {
         report.add(Code::LoginIneffective, &place, message);
         return None;

@@ -6,7 +6,8 @@ mod backend;
 mod conflicts;
 mod expand;
 mod login;
-mod support;
+mod pods;
+pub(super) mod risks;
 mod tls;
 
 use std::collections::HashSet;
@@ -84,8 +85,7 @@ pub fn plan(input: &Input, report: &mut Report) -> Vec<Route> {
     conflicts::report(input, &routes, report);
     applications::report_nested(input, &routes, report);
     for route in &routes {
-        support::report(input, route, report);
-        tls::report_unread_certificate(input, route, report);
+        pods::report(input, route, report);
     }
     routes
 }
@@ -103,7 +103,7 @@ fn route(input: &Input, draft: &RouteDraft, named: &mut HashSet<usize>, report: 
     // An HTTPRoute gets `ingress.annotations` only if the Ingress is disabled.
     let is_annotated =
         draft.via == Via::Ingress || (draft.via == Via::HttpRoute && config.spec.ingress.enabled == Some(false));
-    let written = config.spec.ingress.annotations.iter().filter(|_| is_annotated);
+    let written = is_annotated.then_some(&config.spec.ingress.annotations).into_iter().flatten();
     let annotations = written.filter_map(|(key, text)| {
         Some((key.clone(), Written::new(text, config.at("ingress.annotations").key(key)).fill(values, report)?))
     });
@@ -119,6 +119,7 @@ fn route(input: &Input, draft: &RouteDraft, named: &mut HashSet<usize>, report: 
     let mut route = Route {
         via: draft.via,
         place: draft.path.place.clone(),
+        host_place: draft.host.place.clone(),
         meta: Meta { namespace: draft.namespace.clone(), ..meta },
         entry: draft.entry,
         host: host.clone().unwrap_or_default(),
@@ -147,6 +148,6 @@ fn route(input: &Input, draft: &RouteDraft, named: &mut HashSet<usize>, report: 
     super::grants::complete(input, &mut route);
     route.service_annotations = (draft.via.gateway(input).service_annotations)(&route);
     host.and(path)?;
-    address::check_fit(input, &route, &draft.host.place, report);
+    address::check_fit(input, &route, report);
     Some(route)
 }

@@ -8,7 +8,7 @@ use crate::config::{ObjectName, Tls};
 use crate::k8s::Typed;
 use crate::k8s::addons::Certificate;
 use crate::krm::Place;
-use crate::model::{Input, Route};
+use crate::model::{Input, Risk, Route};
 use crate::report::{Code, Report};
 
 /// Returns the entries that cover `host`, with placeholders filled. If there are entries, one of them must cover it.
@@ -59,9 +59,9 @@ fn covers(listed: &str, host: &str) -> bool {
         || listed.strip_prefix("*.").is_some_and(|parent| host.split_once('.').is_some_and(|(_, rest)| rest == parent))
 }
 
-/// Reports a certificate that the gateway will not read. cert-manager makes the Secret in the namespace of the Ingress
+/// Finds a certificate that the gateway will not read. cert-manager makes the Secret in the namespace of the Ingress
 /// or Certificate that orders it.
-pub fn report_unread_certificate(input: &Input, route: &Route, report: &mut Report) {
+pub fn unread_certificate(input: &Input, route: &Route) -> Option<Risk> {
     let is_annotated = route.asks_cert_manager();
     let is_its = |it: &Typed<Certificate>| {
         route.tls.iter().any(|tls| tls.secret_name.as_deref().is_some_and(|name| it.secret_name == name))
@@ -71,7 +71,7 @@ pub fn report_unread_certificate(input: &Input, route: &Route, report: &mut Repo
     let made_in =
         chain(is_annotated.then_some(here), certificates.map(|it| it.object.namespace().or(here))).collect_vec();
     let message = match (route.via.gateway(input).secrets_in)(route, input) {
-        _ if made_in.is_empty() => return,
+        _ if made_in.is_empty() => return None,
         Err(instead) => format!("nothing reads the certificate that cert-manager is asked for, since {instead}"),
         Ok(_) if route.tls.iter().all(|it| it.secret_name.is_none()) => {
             "cert-manager orders nothing without a `secretName`. Add one here".into()
@@ -82,7 +82,7 @@ pub fn report_unread_certificate(input: &Input, route: &Route, report: &mut Repo
             made_in[0].unwrap_or("the workload's namespace"),
             route.via.name(input)
         ),
-        Ok(_) => return,
+        Ok(_) => return None,
     };
-    report.add(Code::RouteAtRisk, &input.config.at("ingress.tls"), message);
+    Some(Risk::new(input.config.at("ingress.tls"), message))
 }

@@ -51,8 +51,8 @@ impl Writer {
         }
         // Only one Ingress can ask cert-manager for a given Secret.
         let needs = routes.iter().flat_map(|route| {
-            let secrets =
-                route.tls.iter().filter(|_| orders_certificate(route)).map(|tls| (None, tls.secret_name.as_ref()));
+            let ordered = if orders_certificate(route) { &route.tls[..] } else { &[] };
+            let secrets = ordered.iter().map(|tls| (None, tls.secret_name.as_ref()));
             let host = (self.balancer == Balancer::OfGroup).then_some((Some(&route.host), None));
             secrets.chain(host).map(|tie| ((&route.meta.namespace, tie), route.meta.workload))
         });
@@ -128,7 +128,7 @@ impl Writer {
                     .annotated(&annotations),
             );
             // raygate recognizes an object that lists its workloads by whether the object is named after one of them.
-            let served = batch.members.iter().filter(|_| config.spec.ingress.name.is_none());
+            let served = if config.spec.ingress.name.is_none() { batch.members.iter() } else { [].iter() };
             let workloads = served.filter_map(|(route, _)| route.meta.workload).sorted().dedup().collect_vec();
             objects.extend(made.into_iter().map(|object| Object { workloads: workloads.clone(), ..object }));
         }

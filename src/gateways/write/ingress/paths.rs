@@ -37,8 +37,8 @@ pub fn check_wildcard_path(route: &Route, wildcards: &[&str], report: &mut Repor
 
 /// Reports a path that is no regular expression. With `pcre`, groups that RE2 lacks pass too, such as a lookahead.
 pub fn check_regex(route: &Route, pcre: bool, report: &mut Report) {
-    let groups = ["(?=", "(?!", "(?<=", "(?<!", "(?>"].into_iter().filter(|_| pcre);
-    let pattern = groups.fold(route.path.clone(), |pattern, group| pattern.replace(group, "(?:"));
+    let groups = if pcre { &["(?=", "(?!", "(?<=", "(?<!", "(?>"][..] } else { &[] };
+    let pattern = groups.iter().fold(route.path.clone(), |pattern, group| pattern.replace(group, "(?:"));
     let Err(error) = Parser::new().parse(&pattern) else { return };
     // The regex dialects differ in their escapes and flags, but all refuse these errors.
     let refused = match error.kind() {
