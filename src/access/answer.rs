@@ -125,7 +125,8 @@ impl<'s> AuditedWorkload<'s> {
             return decision;
         }
         let lists = format!("a Sidecar in {namespace} that lists {}/*", self.namespace);
-        match self.inventory.visibility(namespace, self.workload) {
+        let account = request.principal.as_deref().and_then(|it| it.rsplit('/').next());
+        match self.inventory.visibility(namespace, account, self.workload) {
             Visibility::Shown => decision,
             Visibility::NeedsSidecar => decision
                 .depending_on(&format!("{lists}, without which Kubeflow 1.11 and later make the call plaintext")),

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use itertools::chain;
 
-use crate::cluster::{Cause, Effect, Inventory, Service, Unknown};
+use crate::cluster::{Cause, Effect, Inventory, Service, Unknown, pod_settings};
 use crate::gateways::{Entrances, is_harmless_annotation, is_route};
 use crate::json::Text;
 use crate::k8s::core::ConfigMap;
@@ -79,11 +79,12 @@ impl UnknownsByService {
         for object in objects.iter().filter(|it| it.group() == "apps" && !runs_ray.contains(&it.subject())) {
             let here = object.namespace().or(inventory.namespace);
             for pod in object.templates().filter(|pod| is_published(inventory, entrances, here, &pod.metadata.labels)) {
-                let maps = pod.config_maps().filter_map(|name| objects.get::<ConfigMap>(here, name));
-                for text in chain(
-                    pod.settings(),
-                    maps.flat_map(|it| it.spec().data.values()).filter(|it| !it.trim().contains('\n')),
-                ) {
+                let (commands, values) = pod_settings(inventory, object, &pod);
+                let mounted =
+                    pod.spec.volumes.iter().filter_map(|it| objects.get::<ConfigMap>(here, &it.config_map.name));
+                // A file of several lines was scanned with its ConfigMap.
+                let lines = mounted.flat_map(|it| it.spec().data.values()).filter(|it| !it.trim().contains('\n'));
+                for text in chain!(&commands, &values, lines) {
                     add(text, here, &|effect| {
                         Unknown::new(object, &Field::new("spec.template"), Cause::Program, effect)
                     });

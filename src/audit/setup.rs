@@ -49,7 +49,7 @@ pub fn setup(inventory: &Inventory, report: &mut Report) -> String {
             continue;
         }
         for account in accounts {
-            let visibility = inventory.visibility(&account.namespace, audited.workload);
+            let visibility = inventory.visibility(&account.namespace, Some(&account.name), audited.workload);
             if visibility == Visibility::Hidden || (visibility == Visibility::NeedsSidecar && may_hide) {
                 let called = audited.workload.subject.namespace.as_deref().or(inventory.namespace).unwrap_or("*");
                 callers.entry(account.namespace).or_default().insert(format!("{called}/*"));

@@ -5,15 +5,15 @@ use std::rc::Rc;
 
 use itertools::{Itertools, chain};
 
-use super::{Component, FALLBACK_NAMESPACE, Injection, Inventory, NamespaceMode, OPERATOR_LABEL};
+use super::{Component, FALLBACK_NAMESPACE, Injection, Inventory, OPERATOR_LABEL};
 use crate::config::Account;
+use crate::istio::ProxyKind;
 use crate::json::Text;
 use crate::k8s::addons::Prometheus;
 use crate::k8s::core::ConfigMap;
-use crate::k8s::pod::Pod;
+use crate::k8s::pod::{Metadata, Pod};
 use crate::k8s::{Object, in_cluster};
 use crate::krm::{Labels, Place};
-use crate::ray::{AMBIENT, DATAPLANE_MODE, INJECT};
 use crate::yaml::truth;
 
 /// The pods of one pod template, as callers of a Service.
@@ -21,10 +21,8 @@ pub struct Client {
     pub place: Place,
     pub account: Account,
     pub labels: Labels,
-    /// Whether the pods' calls carry the account's mesh identity. This is true if the input does not show it.
-    pub in_mesh: bool,
-    /// Whether the pods get their identity from ztunnel instead of a sidecar.
-    pub is_ambient: bool,
+    /// The proxy that gives the pods' calls their identity. A sidecar is assumed unless the input shows otherwise.
+    pub proxy: Option<ProxyKind>,
 }
 
 /// A Deployment that has the label of KubeRay's operator.
@@ -55,7 +53,7 @@ impl Calls {
         // A pod or a ReplicaSet that a controller made says no more than its owner's template.
         for object in inventory.objects.iter().filter(|it| it.owners().next().is_none()) {
             for (field, pod) in object.template_fields().into_iter().zip(object.templates()) {
-                let (commands, values) = settings(inventory, object, &pod);
+                let (commands, values) = pod_settings(inventory, object, &pod);
                 calls.add(&services, &commands, &values, || {
                     inventory.client(object, object.subject().field(&field), &pod)
                 });
@@ -65,14 +63,17 @@ impl Calls {
             for group in workload.groups() {
                 let values = group.pod.main.env.iter().map(|it| it.value.clone()).collect_vec();
                 calls.add(&services, &[], &values, || Client {
-                    is_ambient: false,
                     place: workload.at(&group.pod.field),
                     account: Account::new(
                         workload.namespace.as_deref().unwrap_or(FALLBACK_NAMESPACE),
                         &workload.account(group),
                     ),
                     labels: workload.pod_labels(group),
-                    in_mesh: !matches!(inventory.injection(workload, &group.pod), Injection::Refused(_)),
+                    proxy: match inventory.injection(workload, &group.pod) {
+                        Injection::Injected | Injection::IfNamespaceAsks => Some(ProxyKind::Sidecar),
+                        Injection::Ambient => Some(ProxyKind::Ztunnel),
+                        Injection::Refused(_) => None,
+                    },
                 });
             }
         }
@@ -120,7 +121,7 @@ fn address(word: &str) -> Option<Address<'_>> {
 }
 
 /// Returns the commands and arguments of `pod`, and its variables' values, including values from ConfigMaps.
-fn settings(inventory: &Inventory, object: &Object, pod: &Pod) -> (Vec<Text>, Vec<Text>) {
+pub fn pod_settings(inventory: &Inventory, object: &Object, pod: &Pod) -> (Vec<Text>, Vec<Text>) {
     let map =
         |name: &Text| if name.is_empty() { None } else { inventory.objects.get::<ConfigMap>(object.namespace(), name) };
     let (mut commands, mut values) = (Vec::new(), Vec::new());
@@ -141,24 +142,22 @@ fn settings(inventory: &Inventory, object: &Object, pod: &Pod) -> (Vec<Text>, Ve
 impl Inventory<'_> {
     fn client(&self, object: &Object, place: Place, pod: &Pod) -> Client {
         let namespace = object.namespace().or(self.namespace).unwrap_or(FALLBACK_NAMESPACE);
-        let (labels, mode) = (&pod.metadata.labels, NamespaceMode::of(&self.objects, Some(namespace)));
-        let has_sidecar = match labels.get(INJECT).or(pod.metadata.annotations.get(INJECT)) {
-            Some(asked) => truth(asked) == Some(true),
-            None => {
-                mode.sidecars.is_some()
-                    || self.objects.namespace(namespace).is_none()
-                    || labels.contains_key("istio.io/rev")
-            }
+        let Metadata { labels, annotations } = &pod.metadata;
+        let proxy = match pod {
+            _ if pod.spec.host_network => None,
+            _ if pod.has_sidecar() => Some(ProxyKind::Sidecar),
+            _ => self.proxy_of(namespace, labels, annotations, true),
         };
-        let is_ambient = labels.get(DATAPLANE_MODE).map_or(mode.ambient.is_some(), |it| it == AMBIENT);
-        let in_mesh = (has_sidecar || is_ambient || pod.has_sidecar()) && !pod.spec.host_network;
-        Client {
-            place,
-            account: Account::new(namespace, pod.account()),
-            labels: labels.clone(),
-            in_mesh,
-            is_ambient: is_ambient && in_mesh && !has_sidecar,
-        }
+        Client { place, account: Account::new(namespace, pod.account()), labels: labels.clone(), proxy }
+    }
+
+    /// Returns the labels of each pod template in the input, by the account that the pods run as.
+    pub(super) fn read_labels_by_account(&self) -> HashMap<Account, Vec<Labels>> {
+        let of_object = |object: &Object| {
+            let namespace = object.namespace().or(self.namespace).unwrap_or(FALLBACK_NAMESPACE);
+            object.templates().map(|pod| (Account::new(namespace, pod.account()), pod.metadata.labels)).collect_vec()
+        };
+        self.objects.iter().flat_map(of_object).into_group_map()
     }
 
     /// Reads each Deployment of the KubeRay operator in the input.

@@ -2,9 +2,11 @@
 //! injection webhooks and its function `injectRequired`.
 
 use super::Inventory;
+use crate::istio::ProxyKind;
 use crate::k8s::Objects;
 use crate::krm::{Labels, Place};
 use crate::ray::{AMBIENT, DATAPLANE_MODE, INJECT, Pod, Workload};
+use crate::yaml::truth;
 
 const NAMESPACE_LABEL: &str = "istio-injection";
 const REVISION: &str = "istio.io/rev";
@@ -87,6 +89,27 @@ impl Inventory<'_> {
             _ if by_namespace() => Injection::Ambient,
             _ => sidecar,
         }
+    }
+
+    /// Returns the proxy of pods other than Ray's, given the labels and annotations of their template. `if_unseen` says
+    /// whether a Namespace that is not in the input is taken to ask for sidecars.
+    pub fn proxy_of(
+        &self,
+        namespace: &str,
+        labels: &Labels,
+        annotations: &Labels,
+        if_unseen: bool,
+    ) -> Option<ProxyKind> {
+        let (object, mode) = (self.objects.namespace(namespace), NamespaceMode::of(&self.objects, Some(namespace)));
+        let is_disabled = object.and_then(|it| it.label(NAMESPACE_LABEL)).is_some_and(|value| value != "enabled");
+        let is_asked = match labels.get(INJECT).or(annotations.get(INJECT)) {
+            Some(asked) => truth(asked) == Some(true),
+            None => mode.sidecars.is_some() || labels.contains_key(REVISION) || (object.is_none() && if_unseen),
+        };
+        if is_asked && !is_disabled {
+            return Some(ProxyKind::Sidecar);
+        }
+        labels.get(DATAPLANE_MODE).map_or(mode.ambient.is_some(), |it| it == AMBIENT).then_some(ProxyKind::Ztunnel)
     }
 
     fn sidecar(&self, workload: &Workload, pod: &Pod) -> Injection {

@@ -1,6 +1,7 @@
 //! All that will be in the cluster: the manifests, and what the platform and KubeRay add to them.
 
 use std::cell::OnceCell;
+use std::collections::HashMap;
 
 use super::backends::{Backends, SelectedPods};
 use super::clients::Operator;
@@ -11,6 +12,7 @@ use super::policies::{self, Policies};
 use super::running::{self, Owners};
 use super::unknown::Unknowns;
 use super::{EnvoyFilter, Installation, LiveCluster, Service};
+use crate::config::Account;
 use crate::k8s::{self, Object, Objects};
 use crate::krm::{Labels, Resource};
 use crate::ray::{HAS_AUTH_OPTIONS, Kind, TokenAuth, Workload};
@@ -40,6 +42,7 @@ pub struct Inventory<'a> {
     envoy_filters: OnceCell<Index<EnvoyFilter>>,
     unknowns: OnceCell<Unknowns>,
     operators: OnceCell<Vec<Operator>>,
+    labels_by_account: OnceCell<HashMap<Account, Vec<Labels>>>,
     services: Index<Service<'a>>,
 }
 
@@ -70,6 +73,7 @@ impl<'a> Inventory<'a> {
             envoy_filters: OnceCell::new(),
             unknowns: OnceCell::new(),
             operators: OnceCell::new(),
+            labels_by_account: OnceCell::new(),
         }
     }
 
@@ -127,6 +131,11 @@ impl<'a> Inventory<'a> {
 
     pub fn operators(&self) -> &[Operator] {
         self.operators.get_or_init(|| self.read_operators())
+    }
+
+    /// Returns the labels of each pod template of the input whose pods run as `account`.
+    pub(super) fn labels_of(&self, account: &Account) -> &[Labels] {
+        self.labels_by_account.get_or_init(|| self.read_labels_by_account()).get(account).map_or(&[], Vec::as_slice)
     }
 
     pub fn policies(&self) -> &Policies {

@@ -113,8 +113,7 @@ pub fn owner<'a>(object: &Object<'a>) -> Option<(&'a str, String)> {
 pub fn contributors<'p>(policy: &'p Policy, installation: &Installation) -> impl Iterator<Item = &'p str> + use<'p> {
     let is_whole = policy.author == Author::Kubeflow
         && policy.subject.name != OWNER_ACCESS
-        && policy.action == Action::Allow
-        && !policy.dry_run
+        && policy.enforces(Action::Allow)
         && policy.selector.is_empty()
         && policy.targets.is_empty();
     let (user, gateway) = (Attribute::Header(installation.user_header().into()), installation.gateway.principal());

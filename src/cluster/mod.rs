@@ -29,7 +29,7 @@ pub mod waypoints;
 
 pub use assumptions::{Assumption, AssumptionKey, AssumptionSource, Notes};
 pub use backends::{SelectedPods, has_ray_label};
-pub use clients::{Call, Calls, Client, Operator};
+pub use clients::{Call, Calls, Client, Operator, pod_settings};
 pub use conflict::Conflict;
 pub use envoy_filters::{AddedChain, EnvoyFilter, Listener};
 pub use index::Index;

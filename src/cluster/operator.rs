@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::{Inventory, Visibility};
 use crate::config::{Account, names};
+use crate::istio::ProxyKind;
 use crate::ray::{AMBIENT, DATAPLANE_MODE, INJECT, Kind, Workload};
 
 /// Both KubeRay's chart and its kustomization give the operator this label.
@@ -22,20 +23,20 @@ impl Inventory<'_> {
         if is_ambient || self.is_operator_ambient(operator) {
             return self.ambient_step(operator);
         }
-        self.sidecar_step(&operator.namespace, workload)
+        self.sidecar_step(operator, workload)
     }
 
     /// Whether the operator is in the ambient mesh. ztunnel then gives it an identity, also at pods with a sidecar.
     pub fn is_operator_ambient(&self, operator: &Account) -> bool {
-        self.operators().iter().any(|it| it.pods.account == *operator && it.pods.is_ambient)
+        self.operators().iter().any(|it| it.pods.account == *operator && it.pods.proxy == Some(ProxyKind::Ztunnel))
     }
 
     /// Returns the step that puts the operator in the ambient mesh, or `None` if the input shows it there.
     pub fn ambient_step(&self, operator: &Account) -> Option<OperatorStep> {
-        let shown = self.operators().iter().find(|it| it.pods.account == *operator);
-        if shown.is_some_and(|it| it.pods.is_ambient) {
+        if self.is_operator_ambient(operator) {
             return None;
         }
+        let shown = self.operators().iter().find(|it| it.pods.account == *operator);
         let name = shown.map(|it| &*it.pods.place.subject.name).filter(|name| names::object(name).is_ok());
         let labels = json!({DATAPLANE_MODE: AMBIENT, INJECT: "false"});
         let cause =
@@ -49,12 +50,12 @@ impl Inventory<'_> {
         Some(OperatorStep { cause: cause.into(), fix })
     }
 
-    fn sidecar_step(&self, namespace: &str, workload: &Workload) -> Option<OperatorStep> {
+    fn sidecar_step(&self, Account { namespace, name }: &Account, workload: &Workload) -> Option<OperatorStep> {
         let closes_connections = self.objects.of_kind("networking.istio.io", "EnvoyFilter").any(|filter| {
             filter.namespace() == Some(namespace)
                 && filter.content().to_string().contains("max_requests_per_connection")
         });
-        let cause = if self.visibility(namespace, workload) != Visibility::Shown {
+        let cause = if self.visibility(namespace, Some(name), workload) != Visibility::Shown {
             format!(
                 "from Kubeflow 1.11 the KubeRay operator needs a Sidecar in {namespace} that shows it the profiles' \
                  Services. Without one a RayJob is marked Failed and a RayService never comes up"

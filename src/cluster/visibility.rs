@@ -2,8 +2,10 @@
 //!
 //! From 1.11, Kubeflow has a mesh-wide Sidecar that hides each profile's Services from all other namespaces.
 
-use super::{Inventory, OPERATOR_LABEL};
-use crate::config::LOCAL_DOMAIN;
+use itertools::Itertools;
+
+use super::{Inventory, OPERATOR_LABEL, add_injected_labels};
+use crate::config::{Account, LOCAL_DOMAIN};
 use crate::k8s::istio::Sidecar;
 use crate::k8s::{Object, Objects, Typed};
 use crate::krm::{Labels, Place, selects};
@@ -17,7 +19,7 @@ const OPERATOR_LABELS: [(&str, &str); 4] = [
     ("app.kubernetes.io/instance", "kuberay-operator"),
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Visibility {
     Shown,
     /// The Services are visible only with a Sidecar that the input does not hold.
@@ -27,39 +29,42 @@ pub enum Visibility {
 }
 
 impl Inventory<'_> {
-    /// Whether pods of the namespace `from` know the Services of `workload`, and so call it with mTLS.
-    pub fn visibility(&self, from: &str, workload: &Workload) -> Visibility {
+    /// Whether pods of the namespace `from` know the Services of `workload`, and so call it with mTLS. If the input
+    /// shows pods of `account`, the answer is the worst among them.
+    pub fn visibility(&self, from: &str, account: Option<&str>, workload: &Workload) -> Visibility {
         let (Self { objects, installation, .. }, to) = (self, workload.namespace.as_deref());
         let head = format!("{}-head-svc", workload.name);
-        let (sidecars, shows) = (
-            |namespace| sidecars(objects, namespace),
-            |sidecar| shows(sidecar, to == Some(from), to, Host::Service(&head)),
-        );
-        let is_default = |sidecar: &Typed<Sidecar>| sidecar.selector().is_empty();
-        // Only the operator's labels are known. For any other caller, a Sidecar with a selector is assumed to select
-        // it.
-        let is_operators = installation.of(to).operator.as_ref().is_some_and(|operator| operator.namespace == from);
-        let is_for_caller = |sidecar: &Typed<Sidecar>| {
-            !is_operators || sidecar.selector().iter().all(|(key, value)| OPERATOR_LABELS.contains(&(key, value)))
-        };
-        if sidecars(from).filter(is_for_caller).any(shows) {
-            return Visibility::Shown;
-        }
-        match sidecars(from).chain(sidecars(&installation.root_namespace)).find(is_default) {
+        let shows = |sidecar| shows(sidecar, to == Some(from), to, Host::Service(&head));
+        let under = |labels: &Labels| match self.sidecar_in_force(from, labels) {
             Some(sidecar) if shows(sidecar) => Visibility::Shown,
             Some(_) => Visibility::Hidden,
             None if installation.is_kubeflow() && to != Some(from) => Visibility::NeedsSidecar,
             None => Visibility::Shown,
+        };
+        let known = account.map_or(&[][..], |name| self.labels_of(&Account::new(from, name)));
+        let injected = known.iter().cloned().update(add_injected_labels);
+        if let Some(worst) = injected.map(|labels| under(&labels)).max() {
+            return worst;
         }
+        // The operator's usual labels are known. A Sidecar may select any other caller whose pods are not in the input.
+        let is_operators = installation.of(to).operator.as_ref().is_some_and(|operator| operator.namespace == from);
+        let may_select = |sidecar: &Typed<Sidecar>| {
+            !is_operators || sidecar.selector().iter().all(|(key, value)| OPERATOR_LABELS.contains(&(key, value)))
+        };
+        if sidecars(objects, from).filter(may_select).any(shows) { Visibility::Shown } else { under(&Labels::new()) }
+    }
+
+    /// A Sidecar with a selector overrides the namespace's default, which overrides the mesh's.
+    fn sidecar_in_force(&self, namespace: &str, labels: &Labels) -> Option<Typed<'_, Sidecar>> {
+        let root = sidecars(&self.objects, &self.installation.root_namespace).filter(|it| it.selector().is_empty());
+        let local = sidecars(&self.objects, namespace).filter(|it| selects(&it.selector(), labels));
+        local.chain(root).min_by_key(|it| it.selector().is_empty())
     }
 
     /// Finds a host in `needed` that a Sidecar hides from the pods with the labels `own`, and returns the Sidecar's
     /// place with it. The pods and all hosts are in `namespace`.
     pub fn hidden_host<'h>(&self, namespace: &str, own: &Labels, needed: &[Host<'h>]) -> Option<(Place, Host<'h>)> {
-        let root = sidecars(&self.objects, &self.installation.root_namespace).filter(|it| it.selector().is_empty());
-        let local = sidecars(&self.objects, namespace).filter(|it| selects(&it.selector(), own));
-        // A Sidecar with a selector overrides the namespace's default, which overrides the mesh's.
-        let in_force = local.chain(root).min_by_key(|it| it.selector().is_empty())?;
+        let in_force = self.sidecar_in_force(namespace, own)?;
         let hidden = needed.iter().find(|&&host| !shows(in_force, true, Some(namespace), host))?;
         Some((in_force.object.place("spec.egress"), *hidden))
     }

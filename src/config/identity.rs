@@ -30,7 +30,17 @@ impl Account {
 
     /// Returns Istio's name for this account in the trust domain `domain`.
     pub fn principal_in(&self, domain: &str) -> String {
-        format!("{domain}/ns/{}/sa/{}", self.namespace, self.name)
+        format!("{domain}/ns/{}", Self::principal_ending(&self.namespace, &self.name))
+    }
+
+    /// Returns the principal as a certificate holds it.
+    pub fn spiffe_id(&self, domain: &str) -> String {
+        format!("spiffe://{}", self.principal_in(domain))
+    }
+
+    /// Returns how the account's principal ends, from `namespace` on. With an empty namespace it fits every namespace.
+    pub fn principal_ending(namespace: &str, name: &str) -> String {
+        format!("{namespace}/sa/{name}")
     }
 }
 

@@ -33,7 +33,7 @@ pub fn emit(input: &Input, meta: &Meta, selector: &Labels, by_port: &BTreeSet<(u
             let cookies = input.installation.all(AssumptionKey::SessionCookie).flat_map(str::split_whitespace);
             // In a Lua pattern `%` escapes a character.
             let cookies = cookies.map(|cookie| cookie.replace('-', "%-").replace('.', "%.")).collect();
-            LoginScript { port, gateway: &format!("{namespace}/sa/{name}"), cookies, authorization }.patch()
+            LoginScript { port, gateway: &Account::principal_ending(namespace, name), cookies, authorization }.patch()
         }
     });
     super::peers::filter(meta, selector, patches.collect())

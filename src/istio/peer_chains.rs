@@ -9,6 +9,7 @@ use itertools::{Itertools, chain};
 use serde_json::{Value, json};
 
 use crate::cache::cached;
+use crate::config::Account;
 use crate::json::compact;
 use crate::k8s::Opaque;
 use crate::k8s::envoy_filter::{Chain, ChainMatch as Match, EnvoyFilter, ForPort};
@@ -104,7 +105,8 @@ impl PeerChains {
                     call("_[_]", &[variable("filter_state"), json!({"const_expr": {"string_value": key(account)}})]);
                 call("_==_", &[call("bytes", &[peer()]), stored])
             };
-            let principal = json!({"authenticated": {"principal_name": {"suffix": format!("/sa/{account}")}}});
+            let principal =
+                json!({"authenticated": {"principal_name": {"suffix": Account::principal_ending("", account)}}});
             (
                 account.clone(),
                 json!({"permissions": [{"any": true}], "principals": [principal], "condition": condition}),
@@ -118,7 +120,7 @@ impl PeerChains {
         }
         // Envoy's CEL cannot join strings, so each principal is built from the variables that the injector sets.
         let principal = |account: &String| {
-            let text = format!("spiffe://%ENVIRONMENT(TRUST_DOMAIN)%/ns/%ENVIRONMENT(POD_NAMESPACE)%/sa/{account}");
+            let text = Account::new("%ENVIRONMENT(POD_NAMESPACE)%", account).spiffe_id("%ENVIRONMENT(TRUST_DOMAIN)%");
             let format = json!({"text_format_source": {"inline_string": text}});
             json!({"object_key": key(account), "factory_key": "envoy.string", "format_string": format})
         };

@@ -76,12 +76,6 @@ impl Pod {
         let all = self.spec.containers.iter().chain(&self.spec.init_containers);
         all.flat_map(|it| it.command.iter().chain(&it.args).chain(it.env.iter().map(|variable| &variable.value)))
     }
-
-    /// Returns the names of the ConfigMaps that the pod mounts or names in `envFrom`.
-    pub fn config_maps(&self) -> impl Iterator<Item = &Text> {
-        let variables = self.spec.containers.iter().flat_map(|it| &it.env_from).map(|it| &it.config_map_ref.name);
-        self.spec.volumes.iter().map(|it| &it.config_map.name).chain(variables)
-    }
 }
 
 impl Object<'_> {

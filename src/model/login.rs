@@ -29,7 +29,7 @@ const MAX_WAYS: usize = 20_000;
 const NAMING: [&str; 4] = ["email", "sub", "preferred_username", "groups"];
 
 /// Something that a gateway demands of a request.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, derive_more::Display)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
 pub enum Demand {
     /// A token of this issuer. The second text holds what else decides which tokens count, such as the keys' URL.
     #[display("a token of {_0}")]
@@ -106,7 +106,7 @@ impl Demand {
 }
 
 /// The alternative ways through a gateway. A request passes if it meets all the demands of one way.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Guard(BTreeSet<BTreeSet<Demand>>);
 
 impl From<Demand> for Guard {

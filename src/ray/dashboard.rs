@@ -43,4 +43,7 @@ pub const RUNS_CODE_ON_NODES: &[(&str, &str)] =
 
 /// These paths only say whether a process is up.
 pub const HEALTH: &[&str] =
-    &["/-/healthz", "/api/gcs_healthz", "/api/healthz", "/api/local_raylet_healthz", "/grpc.health.v1.Health/*"];
+    &[SERVE_HEALTH, "/api/gcs_healthz", "/api/healthz", "/api/local_raylet_healthz", "/grpc.health.v1.Health/*"];
+
+/// Serve's proxy answers this path itself, whichever applications run.
+pub const SERVE_HEALTH: &str = "/-/healthz";

@@ -18,26 +18,34 @@ pub enum Update {
     OutdatedPods(Vec<String>),
 }
 
-/// KubeRay applies these fields of a group without replacing pods, or ignores them when it compares two versions.
-const SCALING: [&str; 7] =
-    ["replicas", "minReplicas", "maxReplicas", "scaleStrategy", "tolerations", "schedulingGates", "upgradeStrategy"];
+/// KubeRay applies these fields without replacing pods.
+const SCALING: [&str; 5] = ["replicas", "minReplicas", "maxReplicas", "scaleStrategy", "upgradeStrategy"];
+/// Kueue writes these fields of a pod, so KubeRay ignores them when it decides whether to replace pods or a cluster.
+const SCHEDULING: [&str; 2] = ["tolerations", "schedulingGates"];
 
 impl Workload {
     /// Returns what KubeRay does when this workload is applied over `old`.
     pub fn update(&self, old: &Self) -> Update {
         let Some((new, old)) = self.cluster.as_ref().zip(old.cluster.as_ref()) else { return Update::Nothing };
-        let (before, mut after) = (normalized(&old.manifest), normalized(&new.manifest));
-        if before == after || self.job.is_some() || self.is_runtime() || !self.has_kuberay() {
+        if self.job.is_some() || self.is_runtime() || !self.has_kuberay() {
             return Update::Nothing;
         }
-        if self.kind == Kind::Cluster && new.manifest["upgradeStrategy"]["type"] == "Recreate" {
+        let [before, mut after] = [old, new].map(|it| normalized(&it.manifest, &SCHEDULING));
+        if self.kind == Kind::Cluster && before != after && new.manifest["upgradeStrategy"]["type"] == "Recreate" {
             return Update::RecreatesPods;
         }
-        let outdated = outdated_groups(new, &before, &after);
+        // A RayCluster's new pods get its new tolerations. A RayService does not pass those on to its cluster.
+        let outdated = match self.kind {
+            Kind::Cluster => outdated_groups(new, &normalized(&old.manifest, &[]), &normalized(&new.manifest, &[])),
+            _ => outdated_groups(new, &before, &after),
+        };
         // KubeRay adds an appended worker group to the running cluster.
         let kept = each(&after["workerGroupSpecs"]).take(old.workers.len()).cloned().collect_vec();
         after.set(&["workerGroupSpecs"], kept);
-        if self.kind == Kind::Service && self.serve.upgrade_strategy.r#type != "None" && normalized(&after) != before {
+        if self.kind == Kind::Service
+            && self.serve.upgrade_strategy.r#type != "None"
+            && normalized(&after, &[]) != before
+        {
             Update::NewCluster
         } else if outdated.is_empty() {
             Update::Nothing
@@ -56,8 +64,8 @@ fn outdated_groups(cluster: &Cluster, before: &Json, after: &Json) -> Vec<String
     head.into_iter().chain(workers.map(|(group, _)| group.name.clone())).collect()
 }
 
-/// Returns `value` without the fields of [`SCALING`], and without what the API server fills in or drops.
-fn normalized(value: &Json) -> Json {
+/// Returns `value` without [`SCALING`], without the `ignored` fields, and without what the API server fills in or drops.
+fn normalized(value: &Json, ignored: &[&str]) -> Json {
     let says_nothing = |key: &str, value: &Json| match value {
         Json::Null | Json::Bool(false) => true,
         Json::String(text) => text.is_empty() || (key, text.as_str()) == ("protocol", "TCP"),
@@ -67,10 +75,11 @@ fn normalized(value: &Json) -> Json {
         Json::Bool(true) => false,
     };
     match value {
-        Json::Array(items) => items.iter().map(normalized).collect_vec().into(),
+        Json::Array(items) => items.iter().map(|it| normalized(it, ignored)).collect_vec().into(),
         Json::Object(fields) => {
-            let kept = fields.iter().filter(|(key, _)| !SCALING.contains(&key.as_str()));
-            let kept = kept.map(|(key, value)| (key.as_str(), normalized(value)));
+            let kept =
+                fields.iter().filter(|(key, _)| !SCALING.contains(&key.as_str()) && !ignored.contains(&key.as_str()));
+            let kept = kept.map(|(key, value)| (key.as_str(), normalized(value, ignored)));
             kept.filter(|(key, value)| !says_nothing(key, value)).collect::<Map>().into()
         }
         scalar => scalar.clone(),

@@ -11,6 +11,7 @@ use crate::config::{Account, Endpoint};
 use crate::istio::{DecidedBy, Request, Verdict};
 use crate::krm::Place;
 use crate::model::is_within;
+use crate::ray::dashboard::SERVE_HEALTH;
 use crate::ray::{Kind, Pod};
 use crate::report::{Code, Report};
 
@@ -90,14 +91,14 @@ fn check_operator(audited: &AuditedWorkload, report: &mut Report) -> Result<(), 
                 "With --use-kubernetes-proxy its calls come from the API server, which has no identity. Remove that flag",
             ),
         ),
-        Some(Operator { pods: client, .. }) if has_mesh && !client.in_mesh => (
+        Some(Operator { pods: client, .. }) if has_mesh && client.proxy.is_none() => (
             as_caller(audited, client),
             Some("Its pods are outside the mesh, and so have no identity. Give them a sidecar"),
         ),
         Some(Operator { pods, .. }) => (as_caller(audited, pods), by_account.is_none().then_some(&*named)),
         None => (requester_for(account, has_mesh), None),
     };
-    let serve = (workload.kind == Kind::Service).then_some((Endpoint::Serve, "/-/healthz"));
+    let serve = (workload.kind == Kind::Service).then_some((Endpoint::Serve, SERVE_HEALTH));
     for (endpoint, path) in [(Endpoint::Dashboard, "/")].into_iter().chain(serve) {
         check_call(audited, (Code::OperatorShutOut, "the KubeRay operator"), &caller, (endpoint, path), fix, report)?;
     }
@@ -156,7 +157,7 @@ fn requester_for(account: &Account, has_identity: bool) -> Requester {
 fn as_caller(audited: &AuditedWorkload, client: &Client) -> Requester {
     Requester {
         labels: Some(client.labels.clone()),
-        ..requester_for(&client.account, client.in_mesh && audited.installation.has_mesh())
+        ..requester_for(&client.account, client.proxy.is_some() && audited.installation.has_mesh())
     }
 }
 
@@ -222,7 +223,7 @@ fn fix(
     Ok(match cause {
         Cause::NotListening(place) => format!("Remove {} of that workload", place.field),
         Cause::Egress(_) => "Add an egress rule for that".into(),
-        _ if audited.installation.has_mesh() && !client.in_mesh => {
+        _ if audited.installation.has_mesh() && client.proxy.is_none() => {
             let is_granted = refusal(audited, &Requester::of(account.clone()), port, path)?.is_none();
             let further = if is_granted { String::new() } else { format!(", and add {grant}") };
             format!(

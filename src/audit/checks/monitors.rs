@@ -3,13 +3,13 @@
 use itertools::{Itertools, chain};
 
 use crate::access::{AuditedWorkload, Pods, Purpose, Requester};
-use crate::cluster::{NamespaceMode, has_ray_label};
+use crate::cluster::has_ray_label;
 use crate::config::{Account, Selector, ServicePort};
 use crate::istio::{Request, Verdict};
 use crate::k8s::Typed;
 use crate::k8s::addons::{Endpoint, Monitor, Prometheus};
 use crate::krm::Labels;
-use crate::ray::{INJECT, Role};
+use crate::ray::Role;
 use crate::report::{Code, Report};
 
 pub fn check(audited: &AuditedWorkload, report: &mut Report) {
@@ -108,10 +108,9 @@ fn refusal(audited: &AuditedWorkload, pods: &Pods, port: u16, endpoint: &Endpoin
 }
 
 fn lacks_sidecar(audited: &AuditedWorkload, Account { namespace, .. }: &Account) -> bool {
-    let objects = &audited.inventory.objects;
-    let mut servers = objects.all::<Prometheus>().filter(|it| it.object.namespace() == Some(namespace));
-    let asked = servers.next().map(|it| &it.spec().pod_metadata.labels);
-    let NamespaceMode { sidecars, ambient, .. } = NamespaceMode::of(objects, Some(namespace));
-    let is_plain = objects.find("", "Namespace", None, namespace).is_some() && sidecars.or(ambient).is_none();
-    asked.is_some_and(|own| own.get(INJECT).map_or(is_plain, |value| value != "true"))
+    let mut servers =
+        audited.inventory.objects.all::<Prometheus>().filter(|it| it.object.namespace() == Some(namespace));
+    let proxy =
+        |it: Typed<Prometheus>| audited.inventory.proxy_of(namespace, &it.pod_metadata.labels, &Labels::new(), true);
+    servers.next().is_some_and(|it| proxy(it).is_none())
 }

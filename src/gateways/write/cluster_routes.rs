@@ -8,6 +8,7 @@ use itertools::{Itertools, chain};
 use serde_json::{Value, json};
 
 use super::kubeflow::with_token;
+use crate::config::Account;
 use crate::config::Endpoint;
 use crate::emit::{Object, istio_api};
 use crate::json::compact;
@@ -26,7 +27,7 @@ pub fn objects<'r>(input: &Input, workload: &Workload, routes: &[&'r Route]) -> 
     };
     let (rules, patches): (Vec<_>, Vec<_>) = routes.iter().flat_map(of_route).unzip();
 
-    let identity = |domain: &String| format!("spiffe://{domain}/ns/{namespace}/sa/");
+    let identity = |domain: &String| Account::new(namespace, "").spiffe_id(domain);
     let domains = installation.trust.all();
     // A DestinationRule can only list whole accounts. Without a list, Istio would accept the accounts of whichever pods
     // the Service names.

@@ -216,7 +216,8 @@ impl Outcome {
         let step = operator.and_then(|it| inventory.operator_step(it, workload, audited.head().is_ambient()));
         // The status stays even after the operator's sidecar has lost sight of the workload's Services.
         let is_hidden = operator.is_some_and(|it| {
-            audited.head().has_sidecar() && inventory.visibility(&it.namespace, workload) == Visibility::Hidden
+            audited.head().has_sidecar()
+                && inventory.visibility(&it.namespace, Some(&it.name), workload) == Visibility::Hidden
         });
         if workload.has_answered_operator && !is_hidden {
             return self.works.push("the operator reaches the dashboard".into());

@@ -16,6 +16,7 @@ use crate::k8s::pod::Pod;
 use crate::k8s::{Object, Typed};
 use crate::krm::{Labels, selects};
 use crate::model::Login;
+use crate::ray::dashboard::SERVE_HEALTH;
 use crate::ray::{AMBIENT, DATAPLANE_MODE, INJECT, Role};
 
 /// The service account of the probe in another namespace.
@@ -150,7 +151,7 @@ impl<'s> ProbePlan<'s> {
                 pods.group.port(Role::AgentHttp).unwrap_or_default(),
                 "/api/local_raylet_healthz",
             ),
-            ("serve", Purpose::Serve, cluster.port(Endpoint::Serve), "/-/healthz"),
+            ("serve", Purpose::Serve, cluster.port(Endpoint::Serve), SERVE_HEALTH),
         ];
         let of_head = if is_head { &of_head[..] } else { &[] };
         for &(name, purpose, port, path) in chain(of_head, &of_node).filter(|it| it.2 > 0) {

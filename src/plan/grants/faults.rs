@@ -137,9 +137,10 @@ pub fn report(planned: &PlannedCluster, report: &mut Report) {
                     report.add(Code::OperatorNeedsStep, &place, step.to_string());
                 }
             }
-            (_, Some(Principal::Account(Account { namespace, .. }) | Principal::Within { namespace, .. })) => {
-                report_hidden(planned, &namespace, report);
+            (_, Some(Principal::Account(Account { namespace, name }))) => {
+                report_hidden(planned, &namespace, Some(&name), report)
             }
+            (_, Some(Principal::Within { namespace, .. })) => report_hidden(planned, &namespace, None, report),
             _ => {}
         }
     }
@@ -148,10 +149,15 @@ pub fn report(planned: &PlannedCluster, report: &mut Report) {
 
 /// Kubeflow's mesh-wide Sidecar hides a profile's Services from other namespaces. Calls to a hidden Service leave as
 /// plaintext, which no grant admits. Only an object in the caller's `namespace` changes that.
-fn report_hidden(&PlannedCluster { input, workload, .. }: &PlannedCluster, namespace: &str, report: &mut Report) {
+fn report_hidden(
+    &PlannedCluster { input, workload, .. }: &PlannedCluster,
+    namespace: &str,
+    account: Option<&str>,
+    report: &mut Report,
+) {
     if input.on_kubeflow()
         && input.has_sidecars(workload.namespace.as_deref())
-        && input.inventory.visibility(namespace, workload) != Visibility::Shown
+        && input.inventory.visibility(namespace, account, workload) != Visibility::Shown
     {
         let message = format!(
             "from Kubeflow 1.11 a mesh-wide Sidecar hides Ray's Services from {namespace}, whose calls then arrive as \

@@ -11,6 +11,7 @@ use crate::config::placeholder::NAMESPACE;
 use crate::config::{AccessRole, Config, Endpoint, Grantee, ResolvedGrant};
 use crate::gateways::EntranceReader;
 use crate::model::{Caller, Grant, Input, Route, Via, is_within};
+use crate::ray::dashboard::SERVE_HEALTH;
 use crate::ray::{Cluster, Role, Workload};
 
 /// Whether `role` reaches a port of this kind.
@@ -34,7 +35,7 @@ pub fn of_controller(input: &Input, route: &Route) -> Vec<Grant> {
         let paths = match (prefix, caller) {
             (None, _) | (_, Caller::KubeflowGateway) => vec![None],
             // A load balancer checks Serve's health from its own addresses.
-            (_, Caller::Addresses(_)) => vec![prefix, Some("/-/healthz")],
+            (_, Caller::Addresses(_)) => vec![prefix, Some(SERVE_HEALTH)],
             _ => vec![prefix],
         };
         let whole = caller.clone().on(port);

@@ -377,3 +377,22 @@ fn an_envoy_filter_is_harmless_only_if_it_merges_limits_and_what_admits_everybod
         assert_eq!(check(&input, "").codes().contains(&"RG121"), answer != "no", "{object}");
     }
 }
+
+#[test]
+fn a_published_program_may_lead_to_ray_however_it_gets_rays_address() {
+    let map = "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: a}, \
+               data: {ray: 'http://demo-head-svc:8265', other: 'http://shop:80'}}\n";
+    let service = object("v1", "Service", "type: LoadBalancer, selector: {app: proxy}, ports: [port: 80]");
+    let may_lead_on = |container: &str, volumes: &str| {
+        let pod = format!("containers: [{{name: c, {container}}}], volumes: [{volumes}]");
+        let template = format!("template: {{metadata: {{labels: {{app: proxy}}}}, spec: {{{pod}}}}}");
+        let input = beside(NO_MESH, &joined(&[map, &service, &object("apps/v1", "Deployment", &template)]));
+        command("check", &input).stdout.contains("a route with no proven login leads to these pods")
+    };
+    let from_key = |key| format!("env: [{{name: TO, valueFrom: {{configMapKeyRef: {{name: settings, key: {key}}}}}}}]");
+    assert!(may_lead_on("args: ['--to=http://demo-head-svc:8265']", ""));
+    assert!(may_lead_on("envFrom: [configMapRef: {name: settings}]", ""));
+    assert!(may_lead_on("", "{name: v, configMap: {name: settings}}"));
+    assert!(may_lead_on(&from_key("ray"), ""));
+    assert!(!may_lead_on(&from_key("other"), ""));
+}

@@ -99,6 +99,16 @@ fn a_caller_of_another_namespace_gets_a_plain_yes_only_with_its_sidecar() {
     assert_eq!(verdict(&joined(&[&granted, &sidecar("./*")]), question), "conditional");
     assert_eq!(verdict(&joined(&[&granted, &sidecar("a/*")]), question), "yes");
 
+    let only_for =
+        |app: &str, host| with(&sidecar(host), &[("/spec/workloadSelector/labels/app", app), ("/metadata/name", app)]);
+    let runner = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: runner, namespace: b}, spec: {template: \
+                  {metadata: {labels: {app: runner}}, spec: {serviceAccountName: runner, containers: [name: c]}}}}\n";
+    let beside_runner = |sidecars: &[&str]| verdict(&joined(&[&[&*granted, runner], sidecars].concat()), question);
+    assert_eq!(beside_runner(&[&only_for("runner", "a/*")]), "yes");
+    assert_eq!(beside_runner(&[&only_for("other", "a/*")]), "conditional");
+    assert_eq!(beside_runner(&[&only_for("other", "./*"), &sidecar("a/*")]), "yes");
+    assert_eq!(beside_runner(&[&only_for("runner", "./*"), &sidecar("a/*")]), "conditional");
+
     let job = render_a(JOB, "").ok().stdout;
     check(&job, "").are(&[]).has("RG100", "raygate setup");
     let step =

@@ -175,6 +175,12 @@ fn a_monitor_scrapes_or_a_finding_gives_the_setting() {
         let named = "access: {isolation: strict, metricsFrom: [ops/prometheus]}";
         render_a(&input, named).says(&[]);
         assert!(render_a(&joined(&[&input, server]), named).says(&["RG158"]).stderr.contains("ipBlocks"));
+        let labelled =
+            |labels| format!("{{apiVersion: v1, kind: Namespace, metadata: {{name: ops, labels: {{{labels}}}}}}}\n");
+        render_a(&joined(&[&input, server, &labelled("istio.io/dataplane-mode: ambient")]), named).says(&[]);
+        let asking = server.replace("'false'", "'true'");
+        render_a(&joined(&[&input, &asking, &labelled("")]), named).says(&[]);
+        render_a(&joined(&[&input, &asking, &labelled("istio-injection: disabled")]), named).says(&["RG158"]);
         assert!(
             render_a(&joined(&[CLUSTER, &monitor(kind, key, "as-metrics")]), "")
                 .says(&["RG158"])

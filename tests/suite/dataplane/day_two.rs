@@ -102,6 +102,9 @@ fn diff_tells_what_a_change_does_to_the_pods() {
     assert_eq!(between(CLUSTER, &[(HEAD_ACCOUNT, "head")]), ["outdatesPods", "closesNodeConnections"]);
     let recreated = with(CLUSTER, &[("/spec/upgradeStrategy/type", "Recreate")]);
     assert_eq!(between(&recreated, &[(WORKER_IMAGE, "ray:2.62.0")]), ["recreatesPods"]);
+    let tolerations = ("/spec/workerGroupSpecs/0/template/spec/tolerations", "[{key: gpu, operator: Exists}]");
+    assert_eq!(between(CLUSTER, &[tolerations]), ["outdatesPods"]);
+    assert_eq!(between(&recreated, &[tolerations]), ["outdatesPods"]);
     // The API server fills these in, so they stand in the old side of `diff --live`.
     let port = "/spec/workerGroupSpecs/0/template/spec/containers/0/ports";
     let stored = with(

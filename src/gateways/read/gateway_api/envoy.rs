@@ -4,7 +4,7 @@ use itertools::{Itertools, chain};
 use sha2::{Digest, Sha256};
 
 use super::{ParentGateway, RouteRule, client_certificate};
-use crate::cluster::{AssumptionKey, BESIDE_GATEWAY, ENVOY_GATEWAY_HOME, Inventory, NamespaceMode};
+use crate::cluster::{AssumptionKey, BESIDE_GATEWAY, ENVOY_GATEWAY_HOME, Inventory};
 use crate::config::{Account, Principal, names};
 use crate::gateways::read::{addresses, unknown_in};
 use crate::istio::ProxyKind;
@@ -16,7 +16,6 @@ use crate::k8s::gateway_api::{GROUP as GATEWAY_API, Reference};
 use crate::k8s::{Attached, Object, Typed, may_share};
 use crate::krm::{Field, Labels};
 use crate::model::{Caller, Demand, Guard, Login, Operation};
-use crate::ray::{AMBIENT, DATAPLANE_MODE, INJECT};
 
 type Policy<'p> = Typed<'p, SecurityPolicy>;
 
@@ -65,13 +64,12 @@ pub fn proxies(gateway: &ParentGateway, inventory: &Inventory) -> Option<(Caller
     let name = layers.iter().find_map(|it| it.envoy_service_account.name.as_deref()).unwrap_or(&usual);
     let account = Account::new(namespace, names::object(name).ok()?);
 
-    let asked = |key| {
-        layers.iter().find_map(|it| it.envoy_daemon_set.as_ref().unwrap_or(&it.envoy_deployment).pod.labels.get(key))
-    };
-    let NamespaceMode { sidecars, ambient, .. } = NamespaceMode::of(&inventory.objects, Some(namespace));
-    let has_sidecar = asked(INJECT).map_or(sidecars.is_some(), |value| value == "true");
-    let is_ambient = asked(DATAPLANE_MODE).map_or(ambient.is_some(), |value| value == AMBIENT);
-    let in_mesh = has_sidecar.then_some(ProxyKind::Sidecar).or(is_ambient.then_some(ProxyKind::Ztunnel));
+    // The first layer that sets a label wins.
+    let labels = layers
+        .iter()
+        .rev()
+        .flat_map(|it| it.envoy_daemon_set.as_ref().unwrap_or(&it.envoy_deployment).pod.labels.clone());
+    let in_mesh = inventory.proxy_of(namespace, &labels.collect(), &Labels::new(), false);
     Some((Caller::Gateway(Principal::Account(account), pods), in_mesh))
 }
 

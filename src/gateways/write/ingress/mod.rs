@@ -13,6 +13,7 @@ use serde_json::Value;
 use crate::config::{Endpoint, PathType, ServicePort};
 use crate::krm::Labels;
 use crate::model::Route;
+use crate::ray::dashboard::SERVE_HEALTH;
 
 /// The seconds for which a connection may be idle. Log tailing uses a websocket, which is idle while the job is silent.
 pub const IDLE_TIMEOUT: u32 = 3600;
@@ -60,7 +61,7 @@ impl Rule {
 pub fn health_path(route: &Route) -> Option<&'static str> {
     match route.endpoint()? {
         Endpoint::Dashboard => Some("/api/gcs_healthz"),
-        Endpoint::Serve => Some("/-/healthz"),
+        Endpoint::Serve => Some(SERVE_HEALTH),
         Endpoint::ServeGrpc => Some("/ray.serve.RayServeAPIService/Healthz"),
         Endpoint::Client => None,
     }
