@@ -58,7 +58,6 @@ impl<'a> Inventory<'a> {
             services: Index::new(Service::all(&objects, &workloads, namespace), |it| {
                 (it.namespace.as_deref(), &it.selector)
             }),
-
             installation,
             namespace,
             workloads,

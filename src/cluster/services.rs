@@ -129,7 +129,6 @@ impl<'a> Service<'a> {
                 name: service.name,
                 namespace: workload.namespace.clone(),
                 selector: Labels::of(chain([("ray.io/cluster", &*cluster)], node_type)),
-
                 kuberay_labels: service.labels,
                 kuberay_annotations: service.annotations,
                 headless: service.headless,

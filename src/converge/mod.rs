@@ -11,9 +11,7 @@ mod listing;
 mod parted;
 mod partition;
 mod profiles;
-
 mod record;
-
 mod release;
 mod runtime;
 mod selection;

@@ -1,4 +1,4 @@
-//! What raygate generated in a running cluster and new manifests no longer hold.
+//! Finds the objects that raygate generated in a running cluster and that the new manifests no longer hold.
 //!
 //! Whoever reaches Ray runs code, so an object stays unless it is known to be this package's and to be of no use.
 
@@ -48,7 +48,8 @@ struct Judge<'a> {
     generated: HashMap<&'a str, Vec<Resource<'a>>>,
 }
 
-/// Returns the stale objects in the order in which to delete them: a route before the login and policy that guard it.
+/// Returns each generated object that the new manifests lack, and whether it must be kept. The order is that of
+/// deletion, in which a route comes before the login and the policy that guard it.
 pub fn stale<'a>(package: &'a Package<'a>, cluster: &[Resource<'a>]) -> Vec<(Resource<'a>, Staleness)> {
     let new = package.new.iter().copied();
     let served = Served::new(&chain(new.clone(), cluster.iter().copied()).collect_vec());
@@ -133,8 +134,8 @@ impl<'a> Judge<'a> {
         Some(reason.map_or(if is_replaced { Staleness::Replaced } else { Staleness::Released }, Staleness::Kept))
     }
 
-    /// Whether `pod` still runs behind a sidecar where its workload is now ambient, or the reverse. Such a pod needs all
-    /// that its old mode had, but for the routes.
+    /// Whether `pod` needs `object` because it has not yet followed its workload into or out of ambient mode. Such a pod
+    /// needs all objects of its old mode but the routes.
     fn serves_old_mode(&self, object: Resource<'a>, pod: Resource<'a>) -> bool {
         let is_ambient = |part| find(part, "", &|key, value| key == DATAPLANE_MODE && value == AMBIENT).is_some();
         let differs = |key: &Key<'a>| {

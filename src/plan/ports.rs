@@ -84,8 +84,8 @@ fn is_movable(port: &Port) -> bool {
     port.field.is_none() && port.role.flag().is_some()
 }
 
-/// Gives each default port that is taken a free number, and returns the flags with the new numbers. `elsewhere` has the
-/// ports of the other groups.
+/// Gives each default port that is taken a free number, and returns the flags with the new numbers. `elsewhere` has
+/// every group's fixed ports, and those that earlier groups were given.
 fn move_defaults(
     ports: &mut [Port],
     mut taken: BTreeSet<u16>,
@@ -108,7 +108,7 @@ fn move_defaults(
     moved
 }
 
-/// Returns the ports that other containers of the pod take.
+/// Returns the ports of Istio's sidecar and of the pod's other containers, each with its owner in words and its field.
 fn foreign_ports(group: &Group) -> BTreeMap<u16, (&'static str, Option<Field>)> {
     let spec = &group.pod.spec;
     let others = spec.containers.iter().zip(1..).map(|(container, index)| (container, "spec.containers", index));

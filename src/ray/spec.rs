@@ -34,10 +34,8 @@ fields!(ClusterSpec {
     enable_in_tree_autoscaling: bool,
     autoscaler_options: AutoscalerOptions,
     gcs_fault_tolerance_options: Option<Json>,
-
     auth_options: Option<Mode>,
     tls_options: TlsOptions,
-
     network_policy: Option<Box<NetworkPolicy>>,
     head_service_annotations: Labels,
 });
@@ -60,7 +58,6 @@ impl NetworkPolicy {
 }
 
 fields!(GroupSpec {
-
     group_name: Text,
     ray_start_params: Labels,
     labels: Labels,

@@ -3,7 +3,6 @@
 mod alike;
 mod code;
 mod codes;
-
 mod finding;
 pub mod sarif;
 

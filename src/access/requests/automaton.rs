@@ -28,7 +28,7 @@ impl Automaton {
         for (position, glob) in globs.into_iter().enumerate() {
             let mut at = 0;
             for &token in &glob.0 {
-                // The text may end in place of a query.
+                // A query is optional, so the glob also matches a text that ends before the `?`.
                 nodes[at].ends.extend((token == GlobToken::Query).then_some(position));
                 let repeats = if let GlobToken::Many(span) = token { Some(span) } else { None };
                 let new = nodes.len();

@@ -25,7 +25,7 @@ pub fn check(audited: &AuditedWorkload, connected: bool, report: &mut Report) ->
         if connected {
             check_peers_admitted(audited, index, peers, report)?;
         }
-        check_hidden_peers(audited, pods, report);
+        check_sidecar_egress_hosts(audited, pods, report);
         super::listeners::check(audited, pods, report);
         check_one_sided_mtls(audited, pods, report);
         check_node_address(audited, pods, report);
@@ -36,15 +36,21 @@ pub fn check(audited: &AuditedWorkload, connected: bool, report: &mut Report) ->
     Ok(())
 }
 
-/// Returns one group of pods for each kind of caller, since groups of one kind get the same answers.
+/// Keeps one of the groups that share an account, a proxy and their outbound mTLS, since those get the same answers.
 fn distinct_callers<'p, 's>(audited: &AuditedWorkload, all: impl Iterator<Item = &'p Pods<'s>>) -> Vec<&'p Pods<'s>> {
     all.unique_by(|&pods| {
-        (&pods.account, pods.in_mesh(), pods.is_ambient(), pods.group.pod.is_direct(), mtls_ports(audited, pods))
+        (
+            &pods.account,
+            pods.in_mesh(),
+            pods.is_ambient(),
+            pods.group.pod.is_direct(),
+            outbound_mtls_ports(audited, pods),
+        )
     })
     .collect()
 }
 
-fn mtls_ports(audited: &AuditedWorkload, pods: &Pods) -> Result<Ports, String> {
+fn outbound_mtls_ports(audited: &AuditedWorkload, pods: &Pods) -> Result<Ports, String> {
     audited.inventory.mtls_ports(audited.namespace, &pods.labels)
 }
 
@@ -62,6 +68,7 @@ fn check_sidecar_is_proven(audited: &AuditedWorkload, pods: &Pods, report: &mut 
     }
 }
 
+/// Reports ports that `peers` call in plaintext, since neither a headless Service nor their EnvoyFilter covers them.
 fn check_ports_without_mtls(audited: &AuditedWorkload, pods: &Pods, peers: &[&Pods], report: &mut Report) {
     let is_direct = |peer: &Pods| pods.group.pod.is_direct() && peer.group.pod.is_direct();
 
@@ -71,7 +78,7 @@ fn check_ports_without_mtls(audited: &AuditedWorkload, pods: &Pods, peers: &[&Po
     // ztunnel calls every port with mTLS, and pods outside the mesh have findings of their own.
     let is_meshed = audited.groups.iter().all(Pods::in_mesh);
     for peer in peers.iter().filter(|peer| is_meshed && peer.has_sidecar() && !is_direct(peer)) {
-        let (ports, cause) = match mtls_ports(audited, peer) {
+        let (ports, cause) = match outbound_mtls_ports(audited, peer) {
             Ok(carried) => (unlisted.without(&carried), "the callers' EnvoyFilter leaves them out".into()),
             Err(_) if is_partial_dump(audited, pods) => continue,
             Err(cause) => (unlisted.clone(), cause),
@@ -102,7 +109,7 @@ fn check_one_sided_mtls(audited: &AuditedWorkload, pods: &Pods, report: &mut Rep
     }
     // The head reaches its own ports without the sidecar.
     check_plaintext_calls(audited, pod, &ports_of(&|of| !(of.group.is_head && pods.group.is_head)), report);
-    // Without a NetworkPolicy, the finding that these ports are open to anyone already covers this case.
+    // Without a NetworkPolicy, inbound ports that bypass the sidecar are already reported as open to anyone.
     let own = ports_of(&|of| std::ptr::eq(of, pods));
     if let Some((field, _)) = pod.bypasses().find(|(_, ports)| pods.ingress.is_some() && !ports.within(&own).is_empty())
     {
@@ -122,13 +129,14 @@ fn check_plaintext_calls(audited: &AuditedWorkload, pod: &Pod, called: &Ports, r
     }
 }
 
-fn check_hidden_peers(audited: &AuditedWorkload, pods: &Pods, report: &mut Report) {
+/// Reports a Sidecar whose hosts leave out the headless Service or the ServiceEntry that the nodes need for mTLS.
+fn check_sidecar_egress_hosts(audited: &AuditedWorkload, pods: &Pods, report: &mut Report) {
     if !pods.has_sidecar() || pods.group.pod.is_direct() {
         return;
     }
     // A sidecar learns the pods' addresses from the first headless Service that lists them.
     let services = audited.head().services.iter().filter(|it| it.headless).take(1).map(|it| Host::Service(&it.name));
-    let needed = services.chain(mtls_ports(audited, pods).is_ok().then_some(Host::Entry(HOST))).collect_vec();
+    let needed = services.chain(outbound_mtls_ports(audited, pods).is_ok().then_some(Host::Entry(HOST))).collect_vec();
     if let Some((place, host)) = audited.inventory.hidden_host(audited.namespace, &pods.labels, &needed) {
         let message = format!(
             "under this the pods of {} do not know {host}, so their calls to each other get no mTLS and fail. Add \
@@ -189,6 +197,7 @@ fn check_peers_admitted(
     Ok(())
 }
 
+/// Reports a node address that spells out a namespace, needs a missing Service, or breaks on a dual-stack cluster.
 fn check_node_address(audited: &AuditedWorkload, pods: &Pods, report: &mut Report) {
     let (group, workload) = (pods.group, audited.workload);
     let Some(address) = group.params.get(ADDRESS) else { return };

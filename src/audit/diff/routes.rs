@@ -26,7 +26,8 @@ pub(super) struct UrlChange {
     led_to_all: bool,
 }
 
-/// Merges the routes to one URL. The result has the weakest login, and passes everyone who passes any of the routes.
+/// Merges the routes that share a URL and an endpoint, which are the key of the result. A merged route has the weakest
+/// login, and passes everyone who passes any of the routes.
 fn merged(urls: &[Url]) -> BTreeMap<(&str, &str), Url> {
     let merge = |(key, all): (_, Vec<&Url>)| {
         let guard = Guard::any(all.iter().map(|url| url.guard.clone()));

@@ -104,7 +104,7 @@ fn risks(routes: &[&Route], input: &Input) -> Vec<Risk> {
             found.push(Risk::new(route.configured_auth(input.config).1.key("url"), message));
         }
         for_each_route_rule(reader, route, input, |route_rule| {
-            found.extend(plaintext_proxies(route_rule, route, input))
+            found.extend(plaintext_proxies(route_rule, route, input));
         });
     }
     found

@@ -138,7 +138,7 @@ pub fn report(planned: &PlannedCluster, report: &mut Report) {
                 }
             }
             (_, Some(Principal::Account(Account { namespace, name }))) => {
-                report_hidden(planned, &namespace, Some(&name), report)
+                report_hidden(planned, &namespace, Some(&name), report);
             }
             (_, Some(Principal::Within { namespace, .. })) => report_hidden(planned, &namespace, None, report),
             _ => {}

@@ -15,7 +15,7 @@ use crate::report::{Code, Report};
 const CHOICES: &str = "`forward` (with `url`, such as oauth2-proxy), `annotations` (the controller's own login), `rayToken` \
                        (Ray's token authentication), `kubeflow` (on Kubeflow's own gateway), or `none` to leave it open";
 
-/// Fills in the route's login, its callers, and whether `Authorization` is kept from Ray.
+/// Fills in the route's login, its callers, and which headers are kept from Ray. Reports a login that is unsafe.
 pub fn decide(input: &Input, route: &mut Route, values: Values, report: &mut Report) {
     let config = input.config;
     let workload = route.ray.and_then(|target| target.workload).map(|index| &input.workloads[index]);
@@ -41,10 +41,10 @@ pub fn decide(input: &Input, route: &mut Route, values: Values, report: &mut Rep
     let has_own_header = |auth: &Auth| auth.header.iter().any(|it| !it.eq_ignore_ascii_case("authorization"));
     let asked_for = route.leads_to_serve()
         && (route.configured_auth(config).0.keep_authorization || route.auth.as_deref().is_some_and(has_own_header));
-    // These gateways accept only their own token in that header, so there it is never Ray's.
+    // Kubeflow's gateway and an HTTPRoute's login use `Authorization` themselves, so it cannot carry Ray's token.
     let takes_header = own_gateway || (route.via == Via::HttpRoute && route.auth.is_some());
     route.hides_authorization = route.ray.is_some() && behind_proxy && (!token || takes_header) && !asked_for;
-    // A route cannot remove a single cookie.
+    // A route cannot remove the login's cookie alone, so it removes all cookies.
     route.hides_cookies = route.ray.is_some()
         && route.login == Login::Controller
         && (!token || takes_header)
@@ -70,7 +70,7 @@ pub fn decide(input: &Input, route: &mut Route, values: Values, report: &mut Rep
     };
     if !own_gateway && input.installation.has_mesh() {
         let (source, place) = route.via.source(config);
-        report_identity(input, route, report);
+        check_controller_source(input, route, report);
         route.controller_in_mesh = route.callers.iter().any(|caller| caller.principal().is_some());
         if input.on_kubeflow() && !token && !source.trusted {
             let message = "a shared controller carries every tenant's traffic: a tenant could aim an ExternalName \
@@ -82,7 +82,7 @@ pub fn decide(input: &Input, route: &mut Route, values: Values, report: &mut Rep
     }
     if let Some(workload) = workload {
         let relied_on = token && !own_gateway && (route.login == Login::RayToken || input.on_kubeflow());
-        warn_of_unseen_token(input, workload, relied_on, report);
+        warn_if_kuberay_may_drop_token(input, workload, relied_on, report);
     }
 }
 
@@ -96,7 +96,7 @@ fn token_guards(input: &Input, route: &Route, workload: Option<&Workload>) -> bo
             .map_or(said, |workload| input.inventory.has_token(workload))
 }
 
-fn warn_of_unseen_token(input: &Input, workload: &Workload, relied_on: bool, report: &mut Report) {
+fn warn_if_kuberay_may_drop_token(input: &Input, workload: &Workload, relied_on: bool, report: &mut Report) {
     let by_options = workload.cluster.as_ref().filter(|cluster| cluster.token() == TokenAuth::ByOptions);
     if relied_on
         && input.installation.kuberay.is_none()
@@ -216,7 +216,8 @@ fn filled((auth, at): (&Auth, Place), mode: AuthMode, values: Values, report: &m
     Some(own)
 }
 
-fn report_identity(&Input { config, installation, .. }: &Input, route: &Route, report: &mut Report) {
+/// Reports a controller that is unknown, or that runs as Kubeflow's gateway, whose account stands for every user.
+fn check_controller_source(&Input { config, installation, .. }: &Input, route: &Route, report: &mut Report) {
     let (source, place) = route.via.source(config);
     if source.account().is_some_and(|it| Some(&it) == installation.login_gateway()) {
         report.add(Code::GatewayGranted, &place.key("serviceAccount"), GATEWAY_GRANTED);

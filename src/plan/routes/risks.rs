@@ -34,11 +34,11 @@ pub fn report(input: &Input, routes: &[Route], report: &mut Report) {
 fn of_route(input: &Input, route: &Route) -> impl Iterator<Item = Risk> + use<> {
     let workload = route.ray.filter(|target| target.port.is_some()).and_then(|target| target.workload);
     let at_pods = workload.map(|index| &input.workloads[index]).map(|workload| {
-        [client_certificate, service_order, authorization_header, unknown_controller]
+        [client_certificate, head_service_sorts_first, authorization_reaches_ray, unknown_controller]
             .map(|it| it(input, route, workload))
     });
-    let own =
-        [wildcard_host, missing_annotations, unreachable_login, tls::unread_certificate].map(|it| it(input, route));
+    let own = [wildcard_on_kubeflow_gateway, missing_service_annotations, unreachable_login, tls::unread_certificate]
+        .map(|it| it(input, route));
     chain(own, at_pods.into_iter().flatten()).flatten()
 }
 
@@ -107,14 +107,14 @@ fn shared_token_cookies(input: &Input, routes: &[&Route]) -> Vec<Risk> {
     found
 }
 
-fn wildcard_host(input: &Input, route: &Route) -> Option<Risk> {
+fn wildcard_on_kubeflow_gateway(input: &Input, route: &Route) -> Option<Risk> {
     let message = "if this wildcard covers the host that Kubeflow is served on, it takes over Kubeflow's own pages. \
                    Make sure that it does not, or name the host";
     (route.host.starts_with('*') && super::address::shares_kubeflow_gateway(input, route))
         .then(|| Risk::new(route.host_place.clone(), message))
 }
 
-fn missing_annotations(input: &Input, route: &Route) -> Option<Risk> {
+fn missing_service_annotations(input: &Input, route: &Route) -> Option<Risk> {
     let Owner::Other { annotations, place } = &route.backend.owner else { return None };
     let missing = route.service_annotations.iter().filter(|(key, _)| !annotations.contains_key(key));
     let missing = missing.map(|(key, value)| format!("{key}: '{value}'")).join(", ");
@@ -154,7 +154,7 @@ fn client_certificate(_: &Input, route: &Route, workload: &Workload) -> Option<R
     Some(Risk::new(route.place.clone(), message))
 }
 
-fn service_order(input: &Input, route: &Route, workload: &Workload) -> Option<Risk> {
+fn head_service_sorts_first(input: &Input, route: &Route, workload: &Workload) -> Option<Risk> {
     if !workload.managed || !input.has_sidecars(workload.namespace.as_deref()) || !route.passes_kubeflows_gateway() {
         return None;
     }
@@ -169,7 +169,7 @@ fn service_order(input: &Input, route: &Route, workload: &Workload) -> Option<Ri
 }
 
 /// A waypoint removes the header of Kubeflow's login. An ambient pod has no proxy that could do so for another login.
-fn authorization_header(input: &Input, route: &Route, workload: &Workload) -> Option<Risk> {
+fn authorization_reaches_ray(input: &Input, route: &Route, workload: &Workload) -> Option<Risk> {
     let is_ambient = workload.managed && input.has_ztunnel(workload.namespace.as_deref());
     (is_ambient && route.leaves_authorization() && !route.passes_kubeflows_gateway()).then(|| {
         let message = format!(
