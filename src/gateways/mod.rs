@@ -1,4 +1,4 @@
-//! The gateways and controllers that carry requests into the cluster. `read` turns the routes of the input into
+//! Handles the gateways and controllers that carry requests into the cluster. `read` turns the routes of the input into
 //! Entrances, and `write` makes raygate's own routes. A writer asks the readers which login the input puts in front of
 //! its route. No reader depends on a writer.
 

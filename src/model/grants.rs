@@ -79,6 +79,7 @@ impl Caller {
         if let Self::Group(name) = self { Some(name) } else { None }
     }
 
+    /// Returns a grant that admits this caller to `port`, for every request.
     pub fn on(self, port: u16) -> Grant {
         Grant { caller: self, port: Some(port), role: None, path: None }
     }

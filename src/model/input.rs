@@ -1,4 +1,4 @@
-//! The input from which a plan is made: the RayAccess, the manifests and the installation.
+//! Holds the input from which a plan is made: the RayAccess, the manifests and the installation.
 
 use std::collections::HashMap;
 
@@ -13,11 +13,12 @@ use crate::k8s::istio::ServiceEntry;
 use crate::k8s::{Typed, may_share};
 use crate::ray::Workload;
 
+/// This advice ends the message of a finding about an unknown namespace.
 pub const NAMESPACE_WAYS: &str = "Set metadata.namespace on the workload (in kustomize, `namespace:` beside \
                                   `transformers:`), pass --namespace, set RAYGATE_NAMESPACE, or set spec.namespace";
 
-/// Well-known ports within the ranges that Ray can use.
-const WELL_KNOWN: [u16; 12] = [
+/// Other software commonly listens on these ports, which lie within the ranges that Ray can use.
+const WELL_KNOWN_PORTS: [u16; 12] = [
     11211, // memcached
     11434, // Ollama
     15010, // istiod, whose Service claims these two in every sidecar
@@ -40,7 +41,7 @@ fn external_ports(config: &Config, inventory: &Inventory) -> Ports {
     let of_entries =
         written().filter(|it| it.is_a::<ServiceEntry>()).flat_map(|it| it.read::<ServiceEntry>().spec.ports);
     let numbers = of_services.chain(of_entries.flat_map(|it| [Some(it.number), it.target_port]));
-    let mut ports: Ports = numbers.flatten().filter(|&port| port > 0).chain(WELL_KNOWN).collect();
+    let mut ports: Ports = numbers.flatten().filter(|&port| port > 0).chain(WELL_KNOWN_PORTS).collect();
     ports.merge(&config.external_ports());
     ports
 }
@@ -132,7 +133,7 @@ impl<'a> Input<'a> {
     }
 
     /// Returns, for each workload, the workload on whose cluster it runs: itself, or the one that its `clusterSelector`
-    /// names.
+    /// names. The entry is `None` if the input lacks that cluster.
     pub fn targets(&self) -> Vec<Option<&'a Workload>> {
         let named = self.workloads.iter().filter(|workload| workload.names_its_cluster());
         let named: HashMap<_, _> = named.map(|it| ((&it.namespace, &it.name), it)).collect();

@@ -1,4 +1,4 @@
-//! The login in front of a route, and the callers who pass that login.
+//! Describes the login in front of a route, and decides which callers pass that login.
 
 use std::collections::BTreeSet;
 
@@ -19,16 +19,18 @@ pub enum Login {
     /// Something that raygate cannot read may be a login.
     Unverified,
     RayToken,
+    /// The ingress controller or gateway checks callers, itself or through a login service.
     Controller,
     Kubeflow,
 }
 
 /// A guard that would have more alternatives than this is collapsed into one demand with a digest.
-const MAX_WAYS: usize = 20_000;
+const MAX_ALTERNATIVES: usize = 20_000;
 /// These claims name a user or their groups, so a user who is not among the listed values does not pass.
-const NAMING: [&str; 4] = ["email", "sub", "preferred_username", "groups"];
+const IDENTITY_CLAIMS: [&str; 4] = ["email", "sub", "preferred_username", "groups"];
 
-/// Something that a gateway demands of a request.
+/// A demand is one condition that a gateway puts on a request. Where a variant has a text that is not displayed, that
+/// text holds settings, so that demands with different settings are unequal.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
 pub enum Demand {
     /// A token of this issuer. The second text holds what else decides which tokens count, such as the keys' URL.
@@ -37,6 +39,7 @@ pub enum Demand {
     /// The consent of a login service that decides by itself. The second text holds all of its settings.
     #[display("{_0}")]
     Service(String, String),
+    /// The token's claim of this name has this value.
     #[display("{_0}={_1}")]
     Claim(String, String),
     /// The claim has none of these values.
@@ -89,14 +92,14 @@ impl Demand {
                 let (user, groups) = names.split_at(1);
                 let own = if claim == "groups" {
                     groups
-                } else if NAMING.contains(&&**claim) {
+                } else if IDENTITY_CLAIMS.contains(&&**claim) {
                     user
                 } else {
                     names
                 };
                 match own.iter().any(|name| text_matches(value, name)) {
                     true => Verdict::Yes,
-                    false if NAMING.contains(&&**claim) => Verdict::No,
+                    false if IDENTITY_CLAIMS.contains(&&**claim) => Verdict::No,
                     false => Verdict::Conditional,
                 }
             }
@@ -105,7 +108,8 @@ impl Demand {
     }
 }
 
-/// The alternative ways through a gateway. A request passes if it meets all the demands of one way.
+/// A guard says who passes a gateway, as a set of alternatives called ways. A request passes if it meets all the
+/// demands of one way, so a guard with no way admits nobody.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Guard(BTreeSet<BTreeSet<Demand>>);
 
@@ -140,7 +144,7 @@ impl Guard {
 
     #[must_use]
     pub fn and(&self, other: &Self) -> Self {
-        if self.0.len().saturating_mul(other.0.len()) > MAX_WAYS {
+        if self.0.len().saturating_mul(other.0.len()) > MAX_ALTERNATIVES {
             let (text, digest) = ("one of very many rules".to_owned(), names::digest(&format!("{self:?}{other:?}")));
             return match self.login().max(other.login()) {
                 Login::None => Demand::Limit(text, digest),

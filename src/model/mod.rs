@@ -1,4 +1,4 @@
-//! The input of a plan, and the plain values that a plan holds: routes, logins, grants and edits.
+//! Defines the input of a plan, and the plain values that a plan holds: routes, logins, grants and edits.
 
 mod grants;
 mod input;

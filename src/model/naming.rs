@@ -1,4 +1,4 @@
-//! The names of generated objects. Users rely on these names, which `docs/contributing/architecture.md` lists.
+//! Names the generated objects. Users rely on these names, which `docs/contributing/architecture.md` lists.
 
 use crate::config::{Endpoint, names};
 use crate::ray::{Kind, Workload};
@@ -110,8 +110,9 @@ pub fn account(workload: &Workload, role: &str) -> Meta {
     meta.named(names::fit(&meta.name, 50))
 }
 
-/// Of two equally old Services for one port, Istio takes the protocol of the first by name, and KubeRay's say TCP. So
-/// raygate's names sort before `<name>-head-svc` by their role, and before `<name>-<random>-head-svc` by a `-0`.
+/// Names a Service so that it sorts before `<name>-head-svc` by its role, and before `<name>-<random>-head-svc` by a
+/// `-0`. Of two equally old Services for one port, Istio takes the protocol of the first by name, and KubeRay's say
+/// TCP.
 fn service(workload: &Workload, role: &str) -> String {
     debug_assert!(ROLES.contains(&role));
     let zero = if workload.names_its_cluster() { "" } else { "-0" };

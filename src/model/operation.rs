@@ -7,7 +7,7 @@ use itertools::{Itertools, chain};
 use crate::istio::path_matches;
 use crate::ray::viewer;
 
-/// A set of methods and paths. An empty list matches every request.
+/// An operation matches requests by method and path. An empty list matches any method, or any path.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Operation {
     pub methods: Vec<String>,

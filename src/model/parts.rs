@@ -1,4 +1,4 @@
-//! The edits and Services that a plan decides on.
+//! Defines the edits and Services that a plan decides on.
 
 use super::Meta;
 use crate::json::{Json, Text};

@@ -1,4 +1,4 @@
-//! A set of pods, the callers who may reach them, and the limit that the role `view` puts on a caller.
+//! Describes a set of pods, the callers who may reach them, and the limit that the role `view` puts on a caller.
 
 use std::collections::BTreeSet;
 
@@ -45,6 +45,7 @@ impl ProtectedPods {
         own.sorted().dedup()
     }
 
+    /// Returns the limits of the callers who may only read some port, grouped by the ports that they may use freely.
     pub fn viewer_limits(&self) -> Vec<ViewerLimit> {
         let mut read = IndexMap::<_, BTreeSet<_>>::new();
         for grant in self.grants.iter().filter(|grant| grant.only_reads()) {

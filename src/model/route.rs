@@ -1,4 +1,4 @@
-//! A route that raygate is to write.
+//! Describes a route that raygate is to write.
 
 use super::{Caller, Grant, Login, Meta};
 use crate::config::{Auth, AuthMode, Config, Endpoint, HttpRoute, PathType, ServicePort, Source, Tls};
@@ -50,6 +50,7 @@ impl Via {
         self.setting(config, "auth", |route| route.auth.as_ref(), &config.spec.ingress.auth)
     }
 
+    /// Returns the setting that names the account or addresses from which the gateway calls the pods.
     pub fn source(self, config: &Config) -> (&Source, Place) {
         self.setting(config, "source", |route| route.source.as_ref(), &config.spec.ingress.source)
     }
@@ -120,6 +121,7 @@ impl Route {
         Some(self.path.trim_end_matches('/')).filter(|prefix| self.path_type == PathType::Prefix && !prefix.is_empty())
     }
 
+    /// Returns the prefix that the gateway removes from the path, if it removes one.
     pub fn stripped(&self) -> Option<&str> {
         if self.strips { self.prefix() } else { None }
     }
@@ -149,6 +151,7 @@ impl Route {
         self.ray.map(|target| target.endpoint)
     }
 
+    /// Whether the route leads to Serve over HTTP or gRPC, or to another port of Ray's pods that is treated as Serve.
     pub fn leads_to_serve(&self) -> bool {
         self.endpoint().is_some_and(Endpoint::is_serve)
     }
@@ -193,6 +196,7 @@ impl Route {
     }
 }
 
+/// A target is the port of Ray's pods to which a route leads.
 #[derive(Clone, Copy, Debug)]
 pub struct Target {
     pub endpoint: Endpoint,

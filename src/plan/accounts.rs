@@ -1,4 +1,4 @@
-//! Which account each pod runs as. A cluster's own accounts are always admitted to it.
+//! Chooses the ServiceAccount that each pod runs as. A cluster's own accounts are always admitted to it.
 
 use itertools::Itertools;
 use serde_json::Value;
@@ -24,6 +24,7 @@ pub fn object(meta: &Meta) -> Object {
     Object::new("v1", "ServiceAccount", meta, Value::Null)
 }
 
+/// Chooses the account of the head and of each worker group, or the one account of a cluster under `clusters`.
 pub fn of_groups(input: &Input, workload: &Workload, cluster: &Cluster, report: &mut Report) -> Vec<AssignedAccount> {
     if workload.is_external() {
         return Vec::from_iter(external_account(input, workload, report).map(|name| AssignedAccount {
@@ -112,7 +113,7 @@ fn report_lost_roles(input: &Input, template: &Template, account: &str, report: 
     }
 }
 
-/// Only a profile has the editor's account, and no pod can be created under one that is missing.
+/// Reports pods that would run as Kubeflow's editor account in a namespace that may be no profile, and so may lack it.
 fn report_missing_profile(input: &Input, workload: &Workload, accounts: &[AssignedAccount], report: &mut Report) {
     let Some((editor, namespace)) = input.installation.profile_account().zip(workload.namespace.as_deref()) else {
         return;
@@ -146,6 +147,7 @@ fn shared_account<'a>(input: &Input<'a>) -> Option<&'a str> {
     input.config.spec.access.service_account_name.as_deref().or(input.installation.profile_account())
 }
 
+/// Returns the account assumed for a cluster whose manifest raygate cannot see, and reports that assumption.
 fn external_account(input: &Input, workload: &Workload, report: &mut Report) -> Option<String> {
     let Some(account) = shared_account(input) else {
         let message = "the policy would shut out the pods of `clusters` themselves. Name the account that they run as";

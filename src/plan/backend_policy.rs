@@ -1,4 +1,5 @@
-//! Lets the controller reach backends that are not Ray.
+//! On Kubeflow, writes the AuthorizationPolicies that admit the controller to backends that are not Ray. Reports each
+//! backend in a mesh that gets no policy.
 
 use std::collections::BTreeMap;
 

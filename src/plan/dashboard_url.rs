@@ -6,8 +6,8 @@ use crate::report::{Code, Report};
 
 const VARIABLE: &str = "RAY_OVERRIDE_DASHBOARD_URL";
 
-/// Suggests the variable. raygate does not set it, since `ray.init()` also returns this address to programs, which
-/// would then be asked to log in.
+/// Suggests `RAY_OVERRIDE_DASHBOARD_URL` for each routed dashboard. raygate does not set it, since `ray.init()` also
+/// returns this address to programs, which would then be asked to log in.
 pub fn report(input: &Input, routes: &[Route], report: &mut Report) {
     // A route with a mistake in it has no address yet.
     if report.has_errors() {

@@ -1,4 +1,4 @@
-//! The callers that RayJobs and RayServices bring with them: the operator, and a job's submitter.
+//! Admits the callers that RayJobs and RayServices bring with them: the operator, and a job's submitter.
 
 use itertools::chain;
 use serde_json::{Value, json};
@@ -21,8 +21,8 @@ pub struct JobParts {
     pub grants: Option<(usize, Vec<Grant>)>,
 }
 
-/// Plans the operator's and the submitter's access. `workload` runs on the cluster of `target`, and its submitter needs
-/// `token` in its `env`.
+/// Plans the operator's and the submitter's access. `workload` runs on the cluster of `target`, and `token` is the
+/// `RAY_AUTH_MODE` entry that its submitter needs in `env`.
 pub fn plan(
     input: &Input,
     workload: &Workload,
@@ -62,7 +62,7 @@ pub fn plan(
         Some((target, cluster)) => {
             let submitter = submitter.map(|name| Caller::Submitter(name).on(cluster.port(Endpoint::Dashboard)));
             parts.grants =
-                Some((target.position, chain(submitter, operator(input, workload, cluster, report)).collect()));
+                Some((target.position, chain(submitter, operator_grants(input, workload, cluster, report)).collect()));
         }
         None => {
             let field = workload.job.as_ref().map(|job| job.field.key("clusterSelector")).unwrap_or_default();
@@ -74,7 +74,7 @@ pub fn plan(
     parts
 }
 
-fn operator(input: &Input, workload: &Workload, cluster: &Cluster, report: &mut Report) -> Vec<Grant> {
+fn operator_grants(input: &Input, workload: &Workload, cluster: &Cluster, report: &mut Report) -> Vec<Grant> {
     let Some(operator) = &input.installation.operator else {
         let message = "the policy shuts out the KubeRay operator, which RayJobs and RayServices need. Set this field \
                        to its NAMESPACE/ACCOUNT";

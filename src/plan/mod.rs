@@ -52,8 +52,8 @@ pub fn plan(config: &Config, inventory: &Inventory, report: &mut Report) -> Plan
         plan.objects.extend(job.account);
         if let Some(cluster) = &workload.cluster {
             let routes = leading.get(&position).map_or(&[][..], Vec::as_slice);
-            let of_jobs = job_grants.remove(&position).unwrap_or_default().concat();
-            let parts = plan_cluster(input, (workload, cluster), routes, of_jobs, report);
+            let job_caller_grants = job_grants.remove(&position).unwrap_or_default().concat();
+            let parts = plan_cluster(input, (workload, cluster), routes, job_caller_grants, report);
             edits = parts.edits;
             plan.objects.extend(parts.objects);
         }
@@ -92,12 +92,12 @@ fn plan_cluster(
     input: &Input,
     (workload, cluster): (&Workload, &Cluster),
     routes: &[&Route],
-    of_jobs: Vec<Grant>,
+    job_caller_grants: Vec<Grant>,
     report: &mut Report,
 ) -> ClusterOutput {
     let (config, is_guarded) = (input.config, input.config.in_mesh() || network::is_planned(input, workload));
-    let is_selected = is_guarded || routes.iter().any(|route| route.backend.owner == Owner::Raygate);
-    let edits = pod_edits(workload, cluster, is_selected, report);
+    let needs_pod_label = is_guarded || routes.iter().any(|route| route.backend.owner == Owner::Raygate);
+    let edits = pod_edits(workload, cluster, needs_pod_label, report);
     let accounts =
         if input.config.in_mesh() { accounts::of_groups(input, workload, cluster, report) } else { Vec::new() };
 
@@ -114,7 +114,7 @@ fn plan_cluster(
         routes.iter().flat_map(|route| grants::of_controller(input, route)),
         accounts.iter().map(|it| Caller::OwnPods(it.name.clone()).on_every_port()),
         grants::configured(input, workload, routes, &numbers),
-        of_jobs,
+        job_caller_grants,
         is_guarded.then(|| grants::of_upgrade(input, workload, cluster)).flatten(),
     );
     let (meta, selector) = (naming::object(workload, "ray"), workload.selector());
@@ -131,7 +131,7 @@ fn plan_cluster(
 
 /// Refuses what KubeRay would refuse, switches the operator's own Ingress off, and adds the label by which a policy
 /// selects pods whose cluster's name is random.
-fn pod_edits(workload: &Workload, cluster: &Cluster, is_selected: bool, report: &mut Report) -> Vec<Edit> {
+fn pod_edits(workload: &Workload, cluster: &Cluster, needs_pod_label: bool, report: &mut Report) -> Vec<Edit> {
     let mut edits = Vec::new();
     if workload.kind == Kind::Service && cluster.head_service_name().is_some() {
         let field = cluster.head.field.join("headService.metadata.name");
@@ -151,7 +151,7 @@ fn pod_edits(workload: &Workload, cluster: &Cluster, is_selected: bool, report: 
     }
     for group in workload.groups() {
         match Template::of(workload, group).label(workload.pod_label()) {
-            (field, None) if is_selected => edits.push(Edit::Set(field, workload.name.as_str().into())),
+            (field, None) if needs_pod_label => edits.push(Edit::Set(field, workload.name.as_str().into())),
             (field, Some(value)) if value != workload.name => {
                 let message = format!("this label selects the pods of {value:?}, not {:?}. Remove it", workload.name);
                 report.add(Code::InvalidWorkload, &workload.at(&field), message);

@@ -1,4 +1,4 @@
-//! `monitoring`: tells each dashboard where Prometheus and Grafana are, and routes browsers to Grafana's panels.
+//! Tells each dashboard where Prometheus and Grafana are, and routes browsers to Grafana's panels.
 
 use std::collections::BTreeSet;
 
@@ -29,7 +29,7 @@ pub fn edits(config: &Config, workload: &Workload) -> Vec<Edit> {
 pub fn grafana_routes(input: &Input, routes: &[Route], report: &mut Report) -> Vec<Route> {
     let Some(path) = input.config.spec.monitoring.grafana_path() else { return Vec::new() };
     let (config, place) = (input.config, input.config.at("monitoring.grafanaPublicUrl"));
-    let Some(backend) = config.spec.monitoring.grafana_url.as_deref().and_then(|url| backend(input, url)) else {
+    let Some(backend) = config.spec.monitoring.grafana_url.as_deref().and_then(|url| backend_at_url(input, url)) else {
         let message = "to route Grafana, raygate needs its Service. Write http://SERVICE.NAMESPACE:PORT";
         report.add(Code::InvalidConfig, &config.at("monitoring.grafanaUrl"), message);
         return Vec::new();
@@ -56,7 +56,7 @@ pub fn grafana_routes(input: &Input, routes: &[Route], report: &mut Report) -> V
     namespaces.into_iter().map(route).collect()
 }
 
-fn backend(input: &Input, url: &str) -> Option<Backend> {
+fn backend_at_url(input: &Input, url: &str) -> Option<Backend> {
     let authority = url.strip_prefix("http://")?.split('/').next()?;
     let (host, port) = authority.split_once(':').unwrap_or((authority, "80"));
     let (Some(namespace), name) = in_cluster(host)? else { return None };

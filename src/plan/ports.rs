@@ -1,4 +1,4 @@
-//! The ports of a cluster that have a fixed number, and the clashes among them.
+//! Lists the ports of a cluster that have a fixed number, moves defaults that are taken, and reports other clashes.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,4 +1,4 @@
-//! Ray's token authentication: whether it is on, and that every process of a cluster is told the same.
+//! Decides whether Ray's token authentication is on, and gives every process of a cluster the same `RAY_AUTH_MODE`.
 
 use itertools::Itertools;
 
@@ -11,12 +11,12 @@ use crate::model::{Edit, Input};
 use crate::ray::{AUTH_MODE, Cluster, HAS_AUTH_OPTIONS, Kind, TOKEN_FOLDER, TokenAuth, Workload};
 use crate::report::{Code, Report};
 
-const OWN_TOKEN: [&str; 2] = ["RAY_AUTH_TOKEN", "RAY_AUTH_TOKEN_PATH"];
+const TOKEN_VARIABLES: [&str; 2] = ["RAY_AUTH_TOKEN", "RAY_AUTH_TOKEN_PATH"];
 
 /// From this release KubeRay writes `disabled` into each `env` that has no mode, over what `envFrom` says.
-const WRITES_MODE: Version = Version(1, 8, 0);
+const KUBERAY_WRITES_AUTH_MODE: Version = Version(1, 8, 0);
 
-/// Returns, for each workload, the entry of `env` that its cluster's processes get, its submitter included.
+/// Returns, for each workload, the `RAY_AUTH_MODE` entry that its cluster's processes get, its submitter included.
 pub fn modes(input: &Input, targets: &[Option<&Workload>], report: &mut Report) -> Vec<Option<Value>> {
     let own = input.workloads.iter().map(|workload| mode(input, workload, report)).collect_vec();
     let modes = targets.iter().map(|&target| own[target?.position].clone()).collect_vec();
@@ -31,7 +31,7 @@ pub fn modes(input: &Input, targets: &[Option<&Workload>], report: &mut Report) 
     modes
 }
 
-/// Gives `mode` to the nodes and the autoscaler.
+/// Returns the edits that add the entry `mode` to the `env` of each node and autoscaler that lacks one.
 pub fn edits(workload: &Workload, mode: Option<&Value>) -> impl Iterator<Item = Edit> {
     let nodes =
         workload.groups().filter(|group| group.pod.env(AUTH_MODE).is_none()).map(|group| group.pod.main_field());
@@ -42,8 +42,8 @@ pub fn edits(workload: &Workload, mode: Option<&Value>) -> impl Iterator<Item = 
         .filter_map(move |it| Some(Edit::Append(it.key("env"), mode?.into())))
 }
 
-/// Returns the head's own `RAY_AUTH_MODE` entry or, for a Ray that would not start without such an entry, the entry
-/// that switches the token off.
+/// Returns the head's own `RAY_AUTH_MODE` entry or, for a Ray that may not start without one, the entry that switches
+/// the token off. Where switching it off may be unsafe, returns `None` and may ask the user to decide.
 fn mode(input: &Input, workload: &Workload, report: &mut Report) -> Option<Value> {
     let cluster = workload.cluster.as_ref()?;
     let elsewhere = if workload.managed { input.inventory.sent_elsewhere(workload) } else { None };
@@ -84,7 +84,7 @@ fn mode(input: &Input, workload: &Workload, report: &mut Report) -> Option<Value
         {
             return Some(disabled);
         }
-        None if workload.is_runtime() || kuberay >= Some(WRITES_MODE) => return None,
+        None if workload.is_runtime() || kuberay >= Some(KUBERAY_WRITES_AUTH_MODE) => return None,
         None => (
             cluster.head.pod.main_field().key("env"),
             "no policy of a mesh guards every port here, so raygate does not switch it off",
@@ -115,7 +115,7 @@ fn kuberay_provides_token(input: &Input, cluster: &Cluster) -> bool {
 fn report_submitter_in_head(input: &Input, workload: &Workload, cluster: &Cluster, mode: &Value, report: &mut Report) {
     let Some(job) = workload.job.as_ref().filter(|job| job.submits_from_head) else { return };
     let is_off = mode["value"].as_str().is_some_and(|value| value.eq_ignore_ascii_case("disabled"));
-    if is_off && cluster.demands_token() != Some(false) && input.installation.kuberay < Some(WRITES_MODE) {
+    if is_off && cluster.demands_token() != Some(false) && input.installation.kuberay < Some(KUBERAY_WRITES_AUTH_MODE) {
         let message = format!(
             "before 1.8 KubeRay gives the submitter of SidecarMode no {AUTH_MODE}, so from Ray 2.61 it looks for a token \
              and fails. Use K8sJobMode or HTTPMode, or set spec.kuberayVersion if it is 1.8 or later"
@@ -124,12 +124,12 @@ fn report_submitter_in_head(input: &Input, workload: &Workload, cluster: &Cluste
     }
 }
 
-/// KubeRay copies the `env` of a worker to its init container, and not the `envFrom`. Kubeflow's operator adds no init
-/// container.
+/// Reports workers that may get the token only by `envFrom`, which KubeRay does not copy to their init container.
+/// Kubeflow's operator adds no init container.
 fn report_token_by_env_from(input: &Input, workload: &Workload, report: &mut Report) {
     let clusters = workload.cluster.iter().filter(|it| it.token() == TokenAuth::ByEnvironment && !input.on_kubeflow());
     for pod in clusters.flat_map(|cluster| &cluster.workers).map(|group| &group.pod) {
-        let has_token = OWN_TOKEN.iter().any(|name| pod.env(name).is_some())
+        let has_token = TOKEN_VARIABLES.iter().any(|name| pod.env(name).is_some())
             || pod.main.volume_mounts.iter().any(|mount| mount.mount_path.contains(TOKEN_FOLDER));
         if !has_token && !pod.main.env_from.is_empty() {
             let message = "KubeRay's init container wait-gcs-ready does not get these variables, so it waits for ever for \
@@ -139,11 +139,12 @@ fn report_token_by_env_from(input: &Input, workload: &Workload, report: &mut Rep
     }
 }
 
+/// Reports a token that is set only in `env`, which KubeRay gives neither to the operator nor to the autoscaler.
 fn report_missing_token(input: &Input, workload: &Workload, cluster: &Cluster, report: &mut Report) {
     if cluster.token() != TokenAuth::ByEnvironment || kuberay_provides_token(input, cluster) {
         return;
     }
-    let own_token = OWN_TOKEN.iter().any(|name| cluster.autoscaler_has(name))
+    let own_token = TOKEN_VARIABLES.iter().any(|name| cluster.autoscaler_has(name))
         || !cluster.spec.autoscaler_options.env_from.is_empty();
     let caller = match workload.kind {
         Kind::Cluster if cluster.spec.enable_in_tree_autoscaling && !own_token => "autoscaler",

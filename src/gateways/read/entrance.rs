@@ -193,6 +193,7 @@ impl Entrance {
         if let EntranceBackend::Service(service) = &self.backend { Some(service) } else { None }
     }
 
+    /// Returns the URLs to show in messages, with the wildcard endings of patterns removed.
     pub fn urls(&self) -> Vec<String> {
         let scheme = self.scheme.map(|scheme| format!("{scheme}://")).unwrap_or_default();
         let url = |host: &str, path: &str| {
@@ -259,6 +260,7 @@ impl Parent {
         Self::IngressClass(class.map(Into::into))
     }
 
+    /// Returns the proxy that serves this parent, as the installation's assumptions or else the class's name suggest.
     pub fn proxy(&self, installation: &Installation) -> Proxy {
         match self {
             Self::Address => Proxy::None,

@@ -135,7 +135,7 @@ fn backends(shape: &Entrance, rule: &Rule, at: Option<&Field>, here: Option<&str
     listed.filter_map(|(it, field)| entrance(&it.destination, &it.headers, field)).chain(mirror).collect()
 }
 
-/// The pods that serve an Istio gateway, where no Gateway of the Gateway API deploys them.
+/// Describes the pods that serve an Istio Gateway, an Ingress of Istio, or Kubeflow's gateway.
 pub(super) struct Proxies<'r> {
     pub account: Option<Account>,
     pub policies: GatewayPolicies<'r>,

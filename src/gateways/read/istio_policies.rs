@@ -23,6 +23,7 @@ use crate::model::{Caller, Demand, Guard, Login, Operation};
 #[derive(Default)]
 pub(super) struct GatewayCache<'r> {
     proxies: RefCell<HashMap<(Parent, bool), Rc<Proxies<'r>>>>,
+    /// Holds the policies of each Gateway of the Gateway API that Istio serves.
     pub audited: RefCell<HashMap<(Parent, bool), Rc<GatewayPolicies<'r>>>>,
     callers: RefCell<HashSet<Rc<Caller>>>,
 }
@@ -141,7 +142,7 @@ impl<'r> GatewayPolicies<'r> {
         Guard::any(guards.pad_using(1, |_| Guard::open()))
     }
 
-    /// Behind a login that covers all of `requests`, further DENY rules may limit some users to some of the requests.
+    /// Returns the guard for `requests`, split by method and path where DENY rules behind a login limit some users.
     fn guard_by_class(&self, requests: &RouteRequests) -> Guard {
         let whole = self.guard_at(requests);
         let denied = self.overlapping_rules(requests).into_iter().filter(|(policy, _)| policy.action == Action::Deny);
@@ -177,6 +178,7 @@ impl<'r> GatewayPolicies<'r> {
         found.into_iter().unique_by(|(_, rule)| std::ptr::from_ref(*rule)).collect()
     }
 
+    /// Returns what the CUSTOM, DENY and ALLOW rules demand of `requests` as a whole.
     fn guard_at(&self, requests: &RouteRequests) -> Guard {
         let near = self
             .overlapping_rules(requests)

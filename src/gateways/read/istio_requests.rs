@@ -29,6 +29,7 @@ pub struct RouteRequests<'q> {
     /// If set, the flag says whether all of the requests match this operation or none does.
     among: Option<(Operation, bool)>,
     is_exact: bool,
+    /// Each listener of the gateway comes with whether it takes the route.
     listeners: &'q [(&'q Listener, bool)],
 }
 
@@ -77,7 +78,7 @@ impl<'q> RouteRequests<'q> {
         let left_out = |clauses: &[Clause], attribute: Attribute| {
             let (own, rest): (Vec<_>, Vec<_>) = clauses.iter().partition(|it| it.negated && it.attribute == attribute);
             let values = self.possible_paths(&own.into_iter().exactly_one().ok()?.values).cloned().collect_vec();
-            (!values.is_empty() && rest.into_iter().all(|it| self.share_of_clause(it) == Coverage::All))
+            (!values.is_empty() && rest.into_iter().all(|it| self.coverage_by_clause(it) == Coverage::All))
                 .then_some(values)
         };
         Some(Operation { methods: left_out(by_method, Attribute::Method)?, paths: left_out(by_path, Attribute::Path)? })
@@ -107,16 +108,16 @@ impl<'q> RouteRequests<'q> {
             return if *is_among { Coverage::None } else { Coverage::All };
         }
         let of_operation =
-            |clauses: &Vec<Clause>| clauses.iter().map(|it| self.share_of_clause(it)).min().unwrap_or(Coverage::All);
+            |clauses: &Vec<Clause>| clauses.iter().map(|it| self.coverage_by_clause(it)).min().unwrap_or(Coverage::All);
         rule.to.iter().map(of_operation).max().unwrap_or(Coverage::All)
     }
 
-    fn share_of_clause(&self, Clause { attribute, negated, values, .. }: &Clause) -> Coverage {
+    fn coverage_by_clause(&self, Clause { attribute, negated, values, .. }: &Clause) -> Coverage {
         let mut ports = self.listeners.iter().filter(|(_, takes)| *takes).map(|(it, _)| it.port.to_string());
         let listed = match attribute {
-            Attribute::Host => share_of_host(values, self.host),
+            Attribute::Host => coverage_by_hosts(values, self.host),
             Attribute::Path => {
-                self.share_of_path(self.possible_paths(values).filter(|path| !*negated || !is_health(path)))
+                self.coverage_by_paths(self.possible_paths(values).filter(|path| !*negated || !is_health(path)))
             }
             Attribute::Port if ports.clone().next().is_none() => return Coverage::Most,
             Attribute::Port if ports.clone().all(|port| values.contains(&port)) => Coverage::All,
@@ -133,7 +134,7 @@ impl<'q> RouteRequests<'q> {
         }
     }
 
-    fn share_of_path<'v>(&self, values: impl Iterator<Item = &'v String>) -> Coverage {
+    fn coverage_by_paths<'v>(&self, values: impl Iterator<Item = &'v String>) -> Coverage {
         let (below, values) = (format!("{}/", self.base), values.map(|it| it.replace("/{**}", "/*")).collect_vec());
         let has_base = self.base.is_empty() || values.iter().any(|it| text_matches(it, self.base));
         let has_all_below =
@@ -156,8 +157,8 @@ pub fn is_health(path: &str) -> bool {
     path.ends_with("healthz") && !path.contains('*')
 }
 
-/// The gateway routes a host whatever port follows it, but a policy compares both the host and the port.
-fn share_of_host(values: &[String], host: &str) -> Coverage {
+/// Returns how far `values` cover `host`. The gateway routes a host with any port, but a policy compares the port too.
+fn coverage_by_hosts(values: &[String], host: &str) -> Coverage {
     let lists = |text: &str| values.iter().any(|value| text_matches(&value.to_ascii_lowercase(), text));
     match (lists(host), lists(&format!("{host}:1")) && lists(&format!("{host}:2"))) {
         (true, true) => Coverage::All,

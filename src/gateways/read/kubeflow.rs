@@ -13,6 +13,7 @@ use crate::k8s::Reference;
 use crate::model::{Caller, Demand, Guard, Login};
 
 impl EntranceReader<'_> {
+    /// Sets the Entrance's proxy and caller and, on Kubeflow's or another Istio gateway, replaces its guard.
     pub(super) fn find_proxy(&self, entrance: &mut Entrance) {
         let here = entrance.place.subject.namespace.as_deref().or(self.inventory.namespace);
         let installation = self.inventory.installation.of(Some(here.unwrap_or(FALLBACK_NAMESPACE)));
@@ -73,7 +74,7 @@ impl EntranceReader<'_> {
     }
 }
 
-/// Most routes of a gateway have the same guard, which is then stored once.
+/// Returns a cached copy of `guard`, since most routes of a gateway have the same one.
 fn shared(guard: Guard) -> Rc<Guard> {
     cached!(Guard => Rc<Guard>, guard, |it| Rc::new(it.clone()))
 }

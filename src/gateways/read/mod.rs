@@ -36,6 +36,7 @@ struct ObjectEntrances<'r> {
 }
 
 impl<'r> ObjectEntrances<'r> {
+    /// Records the fields of `object` that its reader does not know.
     fn note<T>(&mut self, object: &'r Object<'r>, read: &Read<T>) {
         self.left_over.extend(read.left_over.iter().map(|it| (object, it.field.clone())));
     }
@@ -134,7 +135,7 @@ impl<'r> Entrances<'r> {
     }
 }
 
-/// Whether `object` is of a kind that may be an Entrance.
+/// Whether `object` is a Service or a route of any kind. ingress-nginx's ConfigMap of TCP ports does not count.
 pub fn is_route(object: &Object) -> bool {
     object.is_a::<k8s::core::Service>()
         || object.is_a::<k8s::istio::VirtualService>()
@@ -156,6 +157,7 @@ fn unknown_at(Place { subject, field }: &Place, value: &str) -> Guard {
     Demand::Unread(format!("{part}{subject}, which raygate cannot read"), names::digest(value)).into()
 }
 
+/// Returns a guard that depends on the first field of `typed` that its reader does not know, if there is one.
 fn unknown_in<T>(typed: k8s::Typed<T>) -> Option<Guard> {
     typed.read.left_over.first().map(|it| unknown(typed.object, &it.field))
 }

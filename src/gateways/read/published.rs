@@ -26,7 +26,7 @@ pub(super) fn of_service<'r>(
         _ if !spec.external_ips.is_empty() && !["NodePort", "LoadBalancer"].contains(&&*spec.r#type) => {
             ("spec.externalIPs", Guard::open())
         }
-        "LoadBalancer" if spec.external_ips.is_empty() => ("spec.type", of_balancer(&spec.load_balancer_source_ranges)),
+        "LoadBalancer" if spec.external_ips.is_empty() => ("spec.type", source_range_guard(&spec.load_balancer_source_ranges)),
         "NodePort" | "LoadBalancer" => ("spec.type", Guard::open()),
         _ => return,
     };
@@ -37,7 +37,7 @@ pub(super) fn of_service<'r>(
     });
 }
 
-fn of_balancer(source_ranges: &[Text]) -> Guard {
+fn source_range_guard(source_ranges: &[Text]) -> Guard {
     addresses(source_ranges.iter().map(Text::as_str))
 }
 
@@ -54,7 +54,7 @@ fn to_pods(workload: &Workload, field: &Field, parent: Parent, host: &str, port:
     Entrance { backend, hosts: [host.into()].into(), ..Entrance::at(workload.at(field), parent) }
 }
 
-/// Under incremental upgrade the operator makes a Gateway, and an HTTPRoute from `/` of any host to Serve.
+/// Returns the Entrance of an incremental upgrade: the operator's HTTPRoute from `/` of any host to Serve.
 pub fn of_upgrade(reader: &EntranceReader, workload: &Workload, cluster: &Cluster) -> Option<Entrance> {
     let strategy = workload.serve.upgrades_incrementally().then_some(&workload.serve.upgrade_strategy)?;
     let class = &strategy.cluster_upgrade_options.gateway_class_name;
@@ -87,7 +87,7 @@ fn without_proxy(workload: &Workload, cluster: &Cluster, has_mesh: bool) -> Vec<
         let mut ports = if service.is_serve { vec![(String::new(), serve, serve)] } else { cluster.head_ports() };
         // A finding names the first port, so the dashboard's port goes first.
         ports.sort_by_key(|(name, ..)| name != "dashboard");
-        let (host, guard) = (format!("<{}-{name}-svc>", workload.name), Rc::new(of_balancer(service.source_ranges)));
+        let (host, guard) = (format!("<{}-{name}-svc>", workload.name), Rc::new(source_range_guard(service.source_ranges)));
         let each =
             |(_, number, port)| Entrance { guard: guard.clone(), ..entrance(&service.field, &host, number, port) };
         found.extend(ports.into_iter().map(each));

@@ -104,6 +104,7 @@ fn backends<'r>(
     backends
 }
 
+/// Looks up the Middleware that a reference in the namespace `here` names.
 pub(super) fn named<'r>(
     objects: &'r Objects<'r>,
     (group, kind): (&str, &str),

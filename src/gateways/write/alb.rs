@@ -29,7 +29,7 @@ fn has_tls(route: &Route) -> bool {
     !route.tls.is_empty() || route.annotation(PREFIX, "certificate-arn").is_some()
 }
 
-/// Health checks are annotated on Services, so that different checks do not need different Ingresses.
+/// Returns the health check's annotations, which go on the Service so that different checks can share an Ingress.
 fn service_annotations(route: &Route) -> Labels {
     // The default check asks for `/`, which a dashboard answers and a Serve application may not.
     let needed = route.backend.owner == Owner::Raygate || route.leads_to_serve();
@@ -43,7 +43,7 @@ fn service_annotations(route: &Route) -> Labels {
     settings.map(|(key, value)| (format!("{PREFIX}{key}"), value)).collect()
 }
 
-/// The controller sorts prefixes by length only within one rule of one Ingress. Otherwise the first match wins.
+/// Whether `outer` may win over `inner`. The controller sorts prefixes by length only within one rule of one Ingress.
 fn shadows(outer: &Route, inner: &Route) -> bool {
     let apart = outer.meta.namespace != inner.meta.namespace || outer.annotations != inner.annotations;
     let unsorted = [outer, inner].iter().any(|route| route.path_type == PathType::ImplementationSpecific);

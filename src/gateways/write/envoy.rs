@@ -60,7 +60,7 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
                 );
                 report.add(Code::ControllerSetting, &route.place, message);
             }
-            let Some(ours) = written.map(|auth| spec(route, auth)) else { return };
+            let Some(ours) = written.map(|auth| security_policy_spec(route, auth)) else { return };
             let is_replaced = |it: &Typed<SecurityPolicy>| {
                 let has = [
                     it.oidc.is_some(),
@@ -132,6 +132,7 @@ fn plaintext_proxies(route_rule: &RouteRule, route: &Route, input: &Input) -> Op
     Some(Risk::new(place, message))
 }
 
+/// Reports a login that Envoy Gateway cannot enforce as it is written. Returns true if nothing was reported.
 fn check_login(route: &Route, auth: &Auth, input: &Input, report: &mut Report) -> bool {
     let has_token = match auth.mode {
         Some(AuthMode::ApiKey) => false,
@@ -198,10 +199,11 @@ fn check_login(route: &Route, auth: &Auth, input: &Input, report: &mut Report) -
     false
 }
 
+/// Adapts `rule` to a gateway with a sidecar, and returns the login's SecurityPolicy with any ReferenceGrant it needs.
 fn complete_route(route: &Route, rule: &mut Value, input: &Input) -> Vec<Object> {
     gateway_api::call_by_service(route, rule, input);
     let Some(auth) = &route.auth else { return Vec::new() };
-    let policy = Object::new(&format!("{GROUP}/v1alpha1"), POLICY, &route.meta, spec(route, auth));
+    let policy = Object::new(&format!("{GROUP}/v1alpha1"), POLICY, &route.meta, security_policy_spec(route, auth));
     let grant = auth.url.as_deref().and_then(parse_service_url).and_then(|(there, name, ..)| {
         let (there, here) = there.zip(route.meta.namespace.as_deref()).filter(|(there, here)| there != here)?;
         let spec = json!({"from": [{"group": GROUP, "kind": POLICY, "namespace": here}], "to": [{"group": "", "kind": "Service", "name": name}]});
@@ -210,7 +212,7 @@ fn complete_route(route: &Route, rule: &mut Value, input: &Input) -> Vec<Object>
     chain(grant, [policy]).collect()
 }
 
-fn spec(route: &Route, auth: &Auth) -> Value {
+fn security_policy_spec(route: &Route, auth: &Auth) -> Value {
     let base = format!("{}/oauth2", route.path.trim_end_matches('/'));
     // Each route has its own cookie, so that the routes of one host do not read each other's token.
     let cookie = format!("IdToken-{}", names::digest(&route.address()));
@@ -247,7 +249,7 @@ fn spec(route: &Route, auth: &Auth) -> Value {
         json!({"providers": [compact(provider)]})
     });
     let authorization =
-        jwt.as_ref().map(|_| compact(json!({"defaultAction": "Deny", "rules": rules(route, auth, &allow)})));
+        jwt.as_ref().map(|_| compact(json!({"defaultAction": "Deny", "rules": authorization_rules(route, auth, &allow)})));
     let api_key = auth.keys_secret.as_ref().map(|name| {
         let header = auth.header.as_deref().unwrap_or("Authorization");
         json!({"credentialRefs": [{"name": name}], "extractFrom": [{"headers": [header]}], "sanitize": !auth.keep_authorization})
@@ -262,7 +264,7 @@ fn spec(route: &Route, auth: &Auth) -> Value {
 
 /// Returns the authorization rules. The first rule that matches decides, so the grants come first, then the Deny rules
 /// for viewers, and then `allow`.
-fn rules(route: &Route, auth: &Auth, allow: &Allow) -> Vec<Value> {
+fn authorization_rules(route: &Route, auth: &Auth, allow: &Allow) -> Vec<Value> {
     let principal = |name: &str, kind: &str, values: &[&str]| json!({"jwt": {"provider": "login", "claims": [{"name": name, "valueType": kind, "values": values}]}});
     let principals = |callers: &[&Caller]| {
         let names =

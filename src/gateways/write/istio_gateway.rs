@@ -26,16 +26,16 @@ pub const ISTIO_GATEWAY: Gateway = Gateway {
     risks,
     check,
     objects: |routes, input| {
-        let (reader, hosts) = (EntranceReader::new(input.inventory), Hosts::of(routes));
+        let (reader, hosts) = (EntranceReader::new(input.inventory), RoutesByAddress::of(routes));
         gateway_api::objects(routes, input, |route, _| policies(&reader, route, &hosts.below(route), input))
     },
     ..GATEWAY_API
 };
 
 /// The routes by their host and then by their path.
-struct Hosts<'r>(BTreeMap<(&'r str, &'r str), &'r Route>);
+struct RoutesByAddress<'r>(BTreeMap<(&'r str, &'r str), &'r Route>);
 
-impl<'r> Hosts<'r> {
+impl<'r> RoutesByAddress<'r> {
     fn of(routes: &[&'r Route]) -> Self {
         Self(routes.iter().map(|&it| ((&*it.host, &*it.path), it)).collect())
     }
@@ -50,7 +50,7 @@ impl<'r> Hosts<'r> {
 
 /// Reports where a login on Istio's Gateway would also affect the requests of other routes.
 fn check_neighbours(routes: &[&Route], input: &Input, report: &mut Report) {
-    let hosts = Hosts::of(routes);
+    let hosts = RoutesByAddress::of(routes);
     let but_allow = |route: &Route| route.auth.as_deref().map(|auth| Auth { allow: None, ..auth.clone() });
     for route in routes {
         if let Some(inner) =
@@ -69,7 +69,7 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
     let reader = &EntranceReader::new(input.inventory);
     check_neighbours(routes, input, report);
     for route in routes.iter().filter(|it| input.on_kubeflow() && !it.knows_users() && !it.passes_kubeflows_gateway()) {
-        for_each_route_rule(reader, route, input, |route_rule| check_admitted(route_rule, route, input, report));
+        for_each_route_rule(reader, route, input, |route_rule| check_gateway_has_allow(route_rule, route, input, report));
     }
     for (route, auth) in routes.iter().filter_map(|route| Some((route, route.auth.as_deref()?))) {
         let is_forward = auth.mode == Some(AuthMode::Forward);
@@ -104,7 +104,7 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
 
 /// Reports a Gateway on Kubeflow that has no ALLOW of the user's. raygate writes no ALLOW for callers without a token,
 /// since that would bypass a login which an ALLOW of the user's enforces.
-fn check_admitted(RouteRule { gateway, .. }: &RouteRule, route: &Route, input: &Input, report: &mut Report) {
+fn check_gateway_has_allow(RouteRule { gateway, .. }: &RouteRule, route: &Route, input: &Input, report: &mut Report) {
     let policies = input.inventory.policies();
     let mut near = policies.authorization.all.iter().filter(|it| it.namespace.as_deref() == gateway.namespace);
     if !near.any(|it| it.enforces(Action::Allow) && it.author != Author::Raygate && !it.rules.is_empty()) {
@@ -143,7 +143,7 @@ fn risks(routes: &[&Route], input: &Input) -> Vec<Risk> {
 /// istiod has labelled with the Gateway's name.
 fn check_attachment(route_rule: &RouteRule, input: &Input, report: &mut Report) {
     let (gateway, name) = (route_rule.gateway, route_rule.gateway.name);
-    let (code, message) = match (gateway.other_kind, Spared::of(route_rule).unnamed) {
+    let (code, message) = match (gateway.other_kind, NonHttpListeners::of(route_rule).unnamed) {
         (Some(kind), _) => (
             Code::LoginIneffective,
             format!(
@@ -179,7 +179,7 @@ fn check_attachment(route_rule: &RouteRule, input: &Input, report: &mut Report) 
 
 /// The listeners of a Gateway that are not HTTP, which a login must leave out. On such a listener a rule would lose its
 /// hosts and its claims, and refuse everyone.
-struct Spared<'w> {
+struct NonHttpListeners<'w> {
     ports: Vec<String>,
     /// The server names of the TLS passthrough listeners that share a port with an HTTP listener.
     server_names: Vec<&'w str>,
@@ -187,7 +187,7 @@ struct Spared<'w> {
     unnamed: Option<&'w Listener>,
 }
 
-impl<'w> Spared<'w> {
+impl<'w> NonHttpListeners<'w> {
     fn of(route_rule: &RouteRule<'_, 'w>) -> Self {
         let all = route_rule.gateway.all_listeners(route_rule.inventory()).filter(|it| it.protocol != "UDP");
         let (http, other): (Vec<_>, Vec<_>) = all.partition(|it| it.is_http());
@@ -267,6 +267,7 @@ fn refusals(route: &Route, allow: &Allow) -> Vec<(Vec<Value>, Vec<Value>)> {
     RequestClass::all(&grants, route.path.trim_end_matches('/')).into_iter().flat_map(of_class).collect()
 }
 
+/// Returns the kind, the ending of the name, and the spec of each policy of the login on one Gateway.
 fn specs(
     route: &Route,
     auth: &Auth,
@@ -274,7 +275,7 @@ fn specs(
     route_rule: &RouteRule,
     input: &Input,
 ) -> Vec<(&'static str, &'static str, Value)> {
-    let Spared { ports, server_names, .. } = Spared::of(route_rule);
+    let NonHttpListeners { ports, server_names, .. } = NonHttpListeners::of(route_rule);
     let own = route_rule.reference.port.map(|port| [port.to_string()]);
     let operation = json!({"hosts": [&route.host, &format!("{}:*", route.host)], "paths": paths(route), "ports": own, "notPorts": ports});
     let to = json!([{"operation": compact(operation.clone())}]);

@@ -25,6 +25,7 @@ use crate::krm::Labels;
 use crate::model::{Input, Risk, Route};
 use crate::report::Report;
 
+/// Says what one ingress controller or gateway can do, and how raygate checks and writes its routes.
 #[expect(clippy::struct_excessive_bools, reason = "they do not depend on each other")]
 pub struct Gateway {
     /// The gateway's name for use in a sentence. An ingress controller leaves the name empty.

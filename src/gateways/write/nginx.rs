@@ -26,7 +26,7 @@ pub const NGINX: Gateway = Gateway {
     ..Gateway::PLAIN
 };
 
-/// Once a host has a regular expression, nginx tries the host's paths from the longest to the shortest.
+/// Whether `outer` wins over `inner`. Once a host has a regular expression, nginx tries its longest path first.
 fn shadows(outer: &Route, inner: &Route) -> bool {
     let inner = rewrite(inner).map_or_else(|| inner.path.clone(), |(pattern, _)| pattern);
     outer.path_type == PathType::ImplementationSpecific && outer.path.len() >= inner.len()
@@ -55,7 +55,7 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
             }
             if route.annotations.get(&format!("{PREFIX}auth-url")).is_some_and(|theirs| theirs != url) {
                 let message = "this would replace ingress.auth.url. Keep one";
-                report.add(Code::LoginIneffective, &annotation(input, "auth-url"), message);
+                report.add(Code::LoginIneffective, &annotation_place(input, "auth-url"), message);
             }
             let refused = |c: char| !c.is_ascii_alphanumeric() && !"-._~/:,?&=$".contains(c);
             if let Some(c) = url.chars().chain(sign_in.iter().flat_map(|url| url.chars())).find(|&c| refused(c)) {
@@ -83,7 +83,7 @@ fn risks(routes: &[&Route], input: &Input) -> Vec<Risk> {
                 "this replaces the `{own}` that the path {} needs. Remove it, or use pathType: ImplementationSpecific",
                 route.path
             );
-            found.push(Risk::new(annotation(input, "rewrite-target"), message));
+            found.push(Risk::new(annotation_place(input, "rewrite-target"), message));
         }
         if route.path_type == PathType::Exact && !is_literal(&route.path) && rewrites.is_some() {
             let message =
@@ -93,13 +93,13 @@ fn risks(routes: &[&Route], input: &Input) -> Vec<Risk> {
         let passed = route.annotation(PREFIX, "auth-response-headers").unwrap_or_default().to_lowercase();
         if passed.contains("authorization") && route.hides_authorization && !input.installation.has_mesh() {
             let message = "this hands the login's Authorization header to Ray, which answers 401. Take it off the list";
-            found.push(Risk::new(annotation(input, "auth-response-headers"), message));
+            found.push(Risk::new(annotation_place(input, "auth-response-headers"), message));
         }
     }
     found
 }
 
-fn annotation(input: &Input, key: &str) -> Place {
+fn annotation_place(input: &Input, key: &str) -> Place {
     input.config.at("ingress.annotations").key(&format!("{PREFIX}{key}"))
 }
 

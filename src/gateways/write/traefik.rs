@@ -46,7 +46,7 @@ pub const TRAEFIK_GATEWAY: Gateway = Gateway {
         for (route, auth) in routes.iter().filter_map(|route| Some((route, route.auth.as_deref()?))) {
             check_fields(route, auth.mode.unwrap_or_default(), &[("url", true), ("signIn", false)], input, report);
         }
-        check_services(routes, report);
+        check_service_name_clashes(routes, report);
     },
     objects: |routes, input| {
         gateway_api::objects(routes, input, |route, rule| {
@@ -83,7 +83,7 @@ fn middleware(owner: &Meta, role: &str, spec: Value) -> Object {
     )
 }
 
-fn check_services(routes: &[&Route], report: &mut Report) {
+fn check_service_name_clashes(routes: &[&Route], report: &mut Report) {
     let mut known = HashMap::new();
     for route in routes {
         let own = (route.meta.namespace.as_deref().unwrap_or_default(), &route.backend.service);
@@ -108,7 +108,7 @@ fn service_annotations(route: &Route) -> Labels {
 }
 
 fn check(routes: &[&Route], _: &Input, report: &mut Report) {
-    check_services(routes, report);
+    check_service_name_clashes(routes, report);
     for route in routes {
         if route.meta.namespace.is_none() && !middlewares(route).is_empty() {
             let message = format!("Traefik refers to a Middleware by namespace, and that is unknown. {NAMESPACE_WAYS}");

@@ -27,7 +27,7 @@ pub fn report_configured(input @ &Input { config, installation, .. }: &Input, re
     for (index, grant) in config.spec.access.grants.iter().enumerate() {
         let (names, at) =
             (grant.workloads.iter().flatten().map(ObjectName::as_str), config.at("access.grants").index(index));
-        report_unknown("workload with pods of its own that is named", names, &workloads, &at.key("workloads"), report);
+        report_unknown_names("workload with pods of its own that is named", names, &workloads, &at.key("workloads"), report);
     }
     for granted in config
         .grants
@@ -78,12 +78,12 @@ fn report_profiles(input @ &Input { config, inventory, .. }: &Input, report: &mu
     for (index, grant) in config.spec.access.grants.iter().enumerate() {
         let (names, at) =
             (grant.profiles.iter().flatten().map(Namespace::as_str), config.at("access.grants").index(index));
-        report_unknown("profile", names, &known, &at.key("profiles"), report);
+        report_unknown_names("profile", names, &known, &at.key("profiles"), report);
     }
 }
 
 /// Reports each of the `names` in the list at `place` that is not `known`.
-fn report_unknown<'n>(
+fn report_unknown_names<'n>(
     what: &str,
     names: impl Iterator<Item = &'n str>,
     known: &HashSet<&str>,
@@ -101,11 +101,12 @@ fn report_unknown<'n>(
     }
 }
 
+/// Reports the grants on one cluster that would not work, or that would admit more than they say.
 pub fn report(planned: &PlannedCluster, report: &mut Report) {
     let &PlannedCluster { input, workload, ref protected, .. } = planned;
     // No route leads to runtime clusters in the ambient mesh, and the grant may be meant for others.
     if !(workload.is_runtime() && input.has_ztunnel(workload.namespace.as_deref())) {
-        input.grants_for(workload).filter(|it| it.to.logs_in()).for_each(|it| report_login(planned, it, report));
+        input.grants_for(workload).filter(|it| it.to.logs_in()).for_each(|it| report_unenforced_user_grant(planned, it, report));
     }
     if !input.config.in_mesh() {
         return;
@@ -138,18 +139,18 @@ pub fn report(planned: &PlannedCluster, report: &mut Report) {
                 }
             }
             (_, Some(Principal::Account(Account { namespace, name }))) => {
-                report_hidden(planned, &namespace, Some(&name), report);
+                report_service_hidden_by_sidecar(planned, &namespace, Some(&name), report);
             }
-            (_, Some(Principal::Within { namespace, .. })) => report_hidden(planned, &namespace, None, report),
+            (_, Some(Principal::Within { namespace, .. })) => report_service_hidden_by_sidecar(planned, &namespace, None, report),
             _ => {}
         }
     }
-    report_accounts(planned, report);
+    report_exceeded_roles(planned, report);
 }
 
-/// Kubeflow's mesh-wide Sidecar hides a profile's Services from other namespaces. Calls to a hidden Service leave as
-/// plaintext, which no grant admits. Only an object in the caller's `namespace` changes that.
-fn report_hidden(
+/// Reports a caller in `namespace` from which Kubeflow's mesh-wide Sidecar may hide Ray's Services. Calls to a hidden
+/// Service leave as plaintext, which no grant admits. Only an object in the caller's namespace changes that.
+fn report_service_hidden_by_sidecar(
     &PlannedCluster { input, workload, .. }: &PlannedCluster,
     namespace: &str,
     account: Option<&str>,
@@ -168,7 +169,7 @@ fn report_hidden(
 }
 
 /// Reports a grant to a user or a group that no gateway enforces, or that some route would get around.
-fn report_login(
+fn report_unenforced_user_grant(
     &PlannedCluster { input, workload, routes, .. }: &PlannedCluster,
     granted: &ResolvedGrant,
     report: &mut Report,
@@ -232,7 +233,7 @@ fn report_login(
 }
 
 /// Reports the grants to accounts that can do more than their role says.
-fn report_accounts(PlannedCluster { input, workload, protected, .. }: &PlannedCluster, report: &mut Report) {
+fn report_exceeded_roles(PlannedCluster { input, workload, protected, .. }: &PlannedCluster, report: &mut Report) {
     let (subject, whole_ports) = (&workload.subject, protected.whole_ports());
     let capped: HashSet<_> = protected.viewer_limits().into_iter().flat_map(|cap| cap.callers).collect();
     for granted @ ResolvedGrant { role, to, place, .. } in

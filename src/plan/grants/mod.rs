@@ -1,4 +1,4 @@
-//! The callers that a RayAccess names, and what each role gives them at the pods and at a gateway.
+//! Works out what each role gives the callers that a RayAccess names, at the pods and at a gateway.
 
 mod faults;
 
@@ -107,7 +107,7 @@ fn on_route(granted: &ResolvedGrant, workload: &Workload, route: &Route) -> Vec<
     on_port(granted, workload, port).into_iter().filter_map(as_seen).collect()
 }
 
-/// Gives `route` what its gateway needs to hold users and groups to their roles.
+/// Fills in `grants`, `viewers` and `carries_token`, by which the route holds users and groups to their roles.
 pub fn complete(input: &Input, route: &mut Route) {
     let workload = route.ray.and_then(|target| target.workload).map(|index| &input.workloads[index]);
     let Some(workload) = workload.filter(|it| it.managed) else { return };
@@ -140,7 +140,7 @@ pub fn lacks_upgrade_gateway(input: &Input, workload: &Workload) -> bool {
         && !roles.contains(&AccessRole::Serve)
 }
 
-/// Returns the endpoints that accounts and pods call with no route.
+/// Returns the endpoints that accounts and pods with the role `view` or `serve` call with no route.
 pub fn called_directly(input @ &Input { config, .. }: &Input, workload: &Workload) -> Vec<Endpoint> {
     let accounts = input.grants_for(workload).filter(|it| matches!(it.to, Grantee::Account(_))).map(|it| it.role);
     let roles = accounts.chain(config.spec.network_policy.from.iter().filter_map(|peer| peer.role)).collect_vec();

@@ -1,4 +1,4 @@
-//! Hosts and paths: whether they are well formed, and whether the route's controller can serve them.
+//! Checks that hosts and paths are well formed, and that the route's controller can serve them.
 
 use anyhow::{Result, bail, ensure};
 
@@ -101,7 +101,7 @@ pub fn check_fit(input: &Input, route: &Route, report: &mut Report) {
                        or use `kubeflowGateway` for a path";
         report.add(Code::CatchAll, &route.host_place, message);
     }
-    check_controller(input, route, report);
+    check_stripping_and_grpc(input, route, report);
 }
 
 /// Whether an Ingress or an HTTPRoute is served beside Kubeflow's own pages. The routes of `kubeflowGateway` have no
@@ -111,7 +111,7 @@ pub fn shares_kubeflow_gateway(input: &Input, route: &Route) -> bool {
     route.via != Via::KubeflowGateway && (route.passes_kubeflows_gateway() || (input.on_kubeflow() && istio_class))
 }
 
-fn check_controller(input: &Input, route: &Route, report: &mut Report) {
+fn check_stripping_and_grpc(input: &Input, route: &Route, report: &mut Report) {
     let (name, gateway) = (route.via.name(input), route.via.gateway(input));
     let what = if route.leads_to_serve() { "Serve" } else { "Ray Client" };
     let mut unsupported = |message: String| report.add(Code::Unsupported, &route.place, message);

@@ -1,4 +1,4 @@
-//! Which of Serve's applications a route leads to. Serve picks the one with the longest `route_prefix` that fits the
+//! Finds the Serve application that a route leads to. Serve picks the one with the longest `route_prefix` that fits the
 //! path.
 
 use std::collections::HashSet;

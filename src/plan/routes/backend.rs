@@ -1,4 +1,4 @@
-//! The Service behind a route, and whether it leads to Ray.
+//! Finds the Service behind a route, and whether it leads to Ray.
 
 use super::{Destination, RouteDraft, Written};
 use crate::cluster::{SelectedPods, Service};
@@ -12,6 +12,7 @@ use crate::report::{Code, Report};
 
 const ENDPOINTS: [Endpoint; 3] = [Endpoint::Dashboard, Endpoint::Client, Endpoint::Serve];
 
+/// Returns the route's backend, with its target if it leads to Ray. Returns `None` if no usable Service exists.
 pub fn resolve(
     input: &Input,
     draft: &RouteDraft,
@@ -28,12 +29,12 @@ pub fn resolve(
                 workload: draft.workload,
                 port: Some(cluster.port(*endpoint)),
             };
-            Some((of_endpoint(input, draft.via, workload, *endpoint, report)?, Some(target)))
+            Some((backend_for_endpoint(input, draft.via, workload, *endpoint, report)?, Some(target)))
         }
         Destination::Service(written, port) => {
             let name: ServiceName = written.name(values, report)?;
             let written = Written::new(&name, written.place.clone());
-            let (mut backend, target) = of_service(input, &written, port, values.namespace, report)?;
+            let (mut backend, target) = backend_for_named_service(input, &written, port, values.namespace, report)?;
             if draft.via == Via::HttpRoute {
                 let number = port_number(input, values.namespace, &backend).ok_or("an HTTPRoute takes no name for a port, and the input does not show this one's number. Write that in `servicePort`");
                 backend.port = ServicePort::Number(report.check(Code::MissingPort, &written.place, number)?);
@@ -47,7 +48,7 @@ pub fn resolve(
                 return Some((backend, Some(target)));
             };
             if target.port == Some(cluster.port(target.endpoint)) {
-                return Some((of_endpoint(input, draft.via, workload, target.endpoint, report)?, Some(target)));
+                return Some((backend_for_endpoint(input, draft.via, workload, target.endpoint, report)?, Some(target)));
             }
             let message = "under `mesh.mode: ambient` Kubeflow's gateway reaches Ray only through a waypoint, which takes \
                            the dashboard, Ray Client and Serve. Route an `endpoint`";
@@ -70,12 +71,12 @@ fn port_number(input: &Input, namespace: Option<&str>, backend: &Backend) -> Opt
     named.find_map(|service| Some(service.port(&backend.port)?.number))
 }
 
-/// Kubeflow's gateway is admitted only for a user, whom in the ambient mesh only a waypoint can tell.
+/// Whether the route is on Kubeflow's gateway and leads to ambient pods, where only a waypoint can identify the user.
 fn needs_waypoint(input: &Input, via: Via, namespace: Option<&str>) -> bool {
     input.has_ztunnel(namespace) && via.is_kubeflows(input.config, input.installation)
 }
 
-fn dedicated(workload: &Workload, cluster: &Cluster, endpoint: Endpoint) -> Backend {
+fn generated_backend(workload: &Workload, cluster: &Cluster, endpoint: Endpoint) -> Backend {
     let port = ServicePort::Number(cluster.port(endpoint));
     Backend { service: naming::endpoint_service(workload, endpoint), port, headless: false, owner: Owner::Raygate }
 }
@@ -86,30 +87,30 @@ fn kuberay_backend(workload: &Workload, service: &KubeRayService, port: ServiceP
     Backend { service: service.name.clone(), port, headless: service.headless, owner }
 }
 
-fn of_endpoint(input: &Input, via: Via, workload: &Workload, to: Endpoint, report: &mut Report) -> Option<Backend> {
+fn backend_for_endpoint(input: &Input, via: Via, workload: &Workload, to: Endpoint, report: &mut Report) -> Option<Backend> {
     let (cluster, endpoint) = (workload.cluster.as_ref()?, to);
     // This gateway needs a Service that marks the port as HTTP, and the plan labels the pods for that Service.
     let is_needed =
         via.gateway(input).needs_http_port && !(workload.kind == Kind::Service && endpoint == Endpoint::Serve);
     if is_needed {
-        return Some(dedicated(workload, cluster, endpoint));
+        return Some(generated_backend(workload, cluster, endpoint));
     }
-    let selectable = input.installation.has_mesh()
+    let can_select_pods = input.installation.has_mesh()
         || input.config.wants_network_policy()
         || workload.names_its_cluster()
         || cluster.head.pod.labels.contains_key(workload.pod_label());
     let chosen = via == Via::KubeflowGateway || input.config.spec.ingress.backend == BackendChoice::Dedicated;
     // A generated Service would select a RayService's old and new cluster at once, while the operator's Services select
     // one. gRPC still needs a generated Service, since the operator marks no port as gRPC.
-    if selectable && (endpoint == Endpoint::ServeGrpc || (workload.kind != Kind::Service && chosen)) {
-        return Some(dedicated(workload, cluster, endpoint));
+    if can_select_pods && (endpoint == Endpoint::ServeGrpc || (workload.kind != Kind::Service && chosen)) {
+        return Some(generated_backend(workload, cluster, endpoint));
     }
     if needs_waypoint(input, via, workload.namespace.as_deref()) {
         // KubeRay's head Service has no ClusterIP, and marks its ports as TCP.
         let serve = workload.serve_service(input.installation.assumed_kuberay());
         let is_labelled = workload.kind == Kind::Service && serve.is_none_or(|service| !service.headless);
         if endpoint != Endpoint::Serve || !is_labelled {
-            return Some(dedicated(workload, cluster, endpoint));
+            return Some(generated_backend(workload, cluster, endpoint));
         }
     }
     let port = cluster.port(endpoint);
@@ -148,22 +149,22 @@ fn of_endpoint(input: &Input, via: Via, workload: &Workload, to: Endpoint, repor
             );
             report.add(Code::MissingPort, &workload.at(&cluster.head.pod.main_field().key("ports")), message);
         }
-        None => report.add(Code::Unsupported, &workload.subject.at("spec"), no_stable_service(workload, selectable)),
+        None => report.add(Code::Unsupported, &workload.subject.at("spec"), no_stable_service_message(workload, can_select_pods)),
     }
     None
 }
 
-fn no_stable_service(workload: &Workload, selectable: bool) -> String {
+fn no_stable_service_message(workload: &Workload, can_select_pods: bool) -> String {
     let fix = match workload.kind {
         Kind::Service if workload.random_name => "Give the RayService a name".into(),
         Kind::Service => "Under incremental upgrade, serve through the Gateway that the operator makes".into(),
-        _ if selectable => "Use ingress.backend: dedicated".into(),
+        _ if can_select_pods => "Use ingress.backend: dedicated".into(),
         _ => format!("Label the head's template `{}: {}`, and raygate makes one", workload.pod_label(), workload.name),
     };
     format!("KubeRay makes no Service with a stable name for this route. {fix}")
 }
 
-fn of_service(
+fn backend_for_named_service(
     input: &Input,
     Written { text: name, place }: &Written,
     port: &ServicePort,
@@ -196,7 +197,7 @@ fn of_service(
             None => ENDPOINTS
                 .into_iter()
                 .find(|&e| naming::endpoint_service(workload, e) == *name && is(&e.to_string(), cluster.port(e)))
-                .map(|endpoint| (dedicated(workload, cluster, endpoint), Some(cluster.port(endpoint)))),
+                .map(|endpoint| (generated_backend(workload, cluster, endpoint), Some(cluster.port(endpoint)))),
         }
     } else {
         Some((Backend { service: name.clone(), port: port.clone(), headless: false, owner: Owner::Unseen }, None))
@@ -225,8 +226,8 @@ fn role_at(workload: &Workload, number: u16) -> Option<Role> {
     workload.groups().flat_map(|group| &group.ports).find(|port| port.number == number).map(|port| port.role)
 }
 
-/// Returns the endpoint at port `number`. Any other HTTP port is treated as Serve: it needs a login, and Ray's token
-/// does not count as one.
+/// Returns the endpoint at port `number`, or reports a port that is only for Ray's own nodes. Any other port is treated
+/// as Serve: it needs a login, and Ray's token does not count as one.
 fn endpoint_at(workload: &Workload, number: u16, place: &Place, report: &mut Report) -> Option<Endpoint> {
     let cluster = workload.cluster.as_ref()?;
     if let Some(role) = role_at(workload, number).filter(|role| !role.is_public()) {

@@ -1,4 +1,4 @@
-//! Routes that get in each other's way. No controller reports these: one of them wins, and not always the same.
+//! Reports routes that take each other's requests. No controller reports these: one wins, and not always the same.
 
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashMap};
@@ -86,12 +86,12 @@ pub fn report(input: &Input, routes: &[Route], report: &mut Report) {
         }
     }
 
-    report_patterns(input, routes, who, report);
-    report_taken(input, routes, who, report);
+    report_shadowing_patterns(input, routes, who, report);
+    report_existing_duplicates(input, routes, who, report);
 }
 
 /// Reports each pattern that matches the path of a route that does not lie under it, and would win.
-fn report_patterns(input: &Input, routes: &[Route], who: impl Fn(&Route) -> String, report: &mut Report) {
+fn report_shadowing_patterns(input: &Input, routes: &[Route], who: impl Fn(&Route) -> String, report: &mut Report) {
     let by_base: BTreeMap<_, _> =
         routes.iter().map(|route| ((route.via, &route.host, base(&route.path).to_lowercase()), route)).collect();
     for outer in routes.iter().filter(|it| it.path_type == PathType::ImplementationSpecific && !is_literal(&it.path)) {
@@ -126,7 +126,7 @@ fn report_patterns(input: &Input, routes: &[Route], who: impl Fn(&Route) -> Stri
 }
 
 /// Reports the routes of the input that use the host and path of a planned route on the same controller or gateway.
-fn report_taken(input: &Input, ours: &[Route], who: impl Fn(&Route) -> String, report: &mut Report) {
+fn report_existing_duplicates(input: &Input, ours: &[Route], who: impl Fn(&Route) -> String, report: &mut Report) {
     let theirs = &Entrances::read(input.inventory).all;
     let theirs: Vec<_> = theirs
         .iter()

@@ -15,6 +15,7 @@ use crate::report::{Code, Report};
 
 const MAX_ROUTES: usize = 100_000;
 const DEFAULT_HOST: &str = "{name}.{namespace}.ray.localhost";
+/// This host replaces `DEFAULT_HOST` where the namespace is unknown.
 const PLACEHOLDER_HOST: &str = "{name}.ray.localhost";
 
 /// One path of one host, as configured.
@@ -95,7 +96,7 @@ pub fn drafts(input: &Input, report: &mut Report) -> Vec<RouteDraft> {
         if workload.is_runtime() {
             // The route leads to KubeRay's own Services, which no waypoint serves.
             let is_routed = input.on_kubeflow() && !input.has_ztunnel(workload.namespace.as_deref());
-            for mut draft in if is_routed { kubeflow_gateway(input, workload) } else { Vec::new() } {
+            for mut draft in if is_routed { kubeflow_gateway_drafts(input, workload) } else { Vec::new() } {
                 let is_serve = matches!(draft.to, Destination::Endpoint(Endpoint::Serve));
                 draft.path.text = format!("/ray-clusters{}/{NAMESPACE}/", if is_serve { "-serve" } else { "" });
                 drafts.push(draft);
@@ -119,7 +120,7 @@ pub fn drafts(input: &Input, report: &mut Report) -> Vec<RouteDraft> {
             own.retain(|draft| draft.via != Via::Ingress || draft.entry.is_some() || draft.host.text != DEFAULT_HOST);
         }
         if input.on_kubeflow() {
-            own.extend(kubeflow_gateway(input, workload));
+            own.extend(kubeflow_gateway_drafts(input, workload));
         }
         if namespace.is_none() && own.iter().any(|draft| draft.host.text == PLACEHOLDER_HOST) {
             let message = format!(
@@ -180,7 +181,7 @@ fn host_or_default(host: Option<&str>, namespace: Option<&str>, place: Place) ->
     Written::new(host.unwrap_or(if namespace.is_some() { DEFAULT_HOST } else { PLACEHOLDER_HOST }), place)
 }
 
-fn kubeflow_gateway(input @ &Input { config, .. }: &Input, workload: &Workload) -> Vec<RouteDraft> {
+fn kubeflow_gateway_drafts(input @ &Input { config, .. }: &Input, workload: &Workload) -> Vec<RouteDraft> {
     let (gateway, namespace) = (&config.spec.kubeflow_gateway, workload.namespace.as_deref());
     // A user's path with `{namespace}` enables the route, so that an unknown namespace is an error.
     let asked_for = gateway.path.iter().chain(&gateway.serve_path).any(|path| path.contains(NAMESPACE));

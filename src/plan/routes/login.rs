@@ -1,4 +1,4 @@
-//! The login in front of each route, and who then arrives at the pod.
+//! Chooses the login in front of each route, and works out who then arrives at the pod.
 
 use itertools::chain;
 
@@ -19,13 +19,13 @@ const CHOICES: &str = "`forward` (with `url`, such as oauth2-proxy), `annotation
 pub fn decide(input: &Input, route: &mut Route, values: Values, report: &mut Report) {
     let config = input.config;
     let workload = route.ray.and_then(|target| target.workload).map(|index| &input.workloads[index]);
-    let own_gateway = route.via.is_kubeflows(config, input.installation);
+    let on_kubeflow_gateway = route.via.is_kubeflows(config, input.installation);
     let token = token_guards(input, route, workload);
 
     let mode = if route.via == Via::KubeflowGateway {
         Some(AuthMode::Kubeflow)
     } else {
-        choose_mode(input, route, own_gateway, token, report)
+        choose_mode(input, route, on_kubeflow_gateway, token, report)
     };
     let written = mode.filter(|mode| route.via.gateway(input).logins.contains(mode));
     route.auth = written.and_then(|mode| filled(route.configured_auth(config), mode, values, report));
@@ -36,13 +36,13 @@ pub fn decide(input: &Input, route: &mut Route, values: Values, report: &mut Rep
         Some(AuthMode::None) | None => Login::None,
         Some(_) => Login::Controller,
     };
-    let behind_proxy = own_gateway || route.login == Login::Controller;
+    let behind_proxy = on_kubeflow_gateway || route.login == Login::Controller;
     // A key in another header leaves `Authorization` to the application.
     let has_own_header = |auth: &Auth| auth.header.iter().any(|it| !it.eq_ignore_ascii_case("authorization"));
     let asked_for = route.leads_to_serve()
         && (route.configured_auth(config).0.keep_authorization || route.auth.as_deref().is_some_and(has_own_header));
     // Kubeflow's gateway and an HTTPRoute's login use `Authorization` themselves, so it cannot carry Ray's token.
-    let takes_header = own_gateway || (route.via == Via::HttpRoute && route.auth.is_some());
+    let takes_header = on_kubeflow_gateway || (route.via == Via::HttpRoute && route.auth.is_some());
     route.hides_authorization = route.ray.is_some() && behind_proxy && (!token || takes_header) && !asked_for;
     // A route cannot remove the login's cookie alone, so it removes all cookies.
     route.hides_cookies = route.ray.is_some()
@@ -58,17 +58,17 @@ pub fn decide(input: &Input, route: &mut Route, values: Values, report: &mut Rep
             "Ray's token is on, and a browser sends it in `Authorization`, which on {} holds the gateway's login \
              and is removed. So the dashboard's own login fails there. Scripts can send X-Ray-Authorization; for \
              browsers, use another controller or switch the token off",
-            if own_gateway { Via::KubeflowGateway } else { route.via }.name(input)
+            if on_kubeflow_gateway { Via::KubeflowGateway } else { route.via }.name(input)
         );
         report.add(Code::TokenBehindKubeflow, &workload.subject.at(""), message);
     }
 
-    route.callers = if own_gateway {
+    route.callers = if on_kubeflow_gateway {
         vec![Caller::KubeflowGateway]
     } else {
         route.via.callers(input, route.meta.namespace.as_deref())
     };
-    if !own_gateway && input.installation.has_mesh() {
+    if !on_kubeflow_gateway && input.installation.has_mesh() {
         let (source, place) = route.via.source(config);
         check_controller_source(input, route, report);
         route.controller_in_mesh = route.callers.iter().any(|caller| caller.principal().is_some());
@@ -81,7 +81,7 @@ pub fn decide(input: &Input, route: &mut Route, values: Values, report: &mut Rep
         }
     }
     if let Some(workload) = workload {
-        let relied_on = token && !own_gateway && (route.login == Login::RayToken || input.on_kubeflow());
+        let relied_on = token && !on_kubeflow_gateway && (route.login == Login::RayToken || input.on_kubeflow());
         warn_if_kuberay_may_drop_token(input, workload, relied_on, report);
     }
 }
@@ -108,14 +108,16 @@ fn warn_if_kuberay_may_drop_token(input: &Input, workload: &Workload, relied_on:
     }
 }
 
-fn choose_mode(input: &Input, route: &Route, own_gateway: bool, token: bool, report: &mut Report) -> Option<AuthMode> {
+/// Returns the configured or inferred login mode, or `None` after reporting that the route has no login that works.
+/// `token` says whether Ray's token guards the backend.
+fn choose_mode(input: &Input, route: &Route, on_kubeflow_gateway: bool, token: bool, report: &mut Report) -> Option<AuthMode> {
     let ((auth, at), gateway) = (route.configured_auth(input.config), route.via.gateway(input));
     let evidence = route.via.evidence(route, input);
     let inferred = [
         (auth.url.is_some() || auth.provider.is_some(), AuthMode::Forward),
         (auth.issuer.is_some(), if auth.client_secret.is_some() { AuthMode::Oidc } else { AuthMode::Jwt }),
         (auth.keys_secret.is_some(), AuthMode::ApiKey),
-        (own_gateway, AuthMode::Kubeflow),
+        (on_kubeflow_gateway, AuthMode::Kubeflow),
         (evidence == Ok(Login::Controller), AuthMode::Annotations),
         (token, AuthMode::RayToken),
         (route.ray.is_none(), AuthMode::None),
@@ -165,7 +167,7 @@ fn choose_mode(input: &Input, route: &Route, own_gateway: bool, token: bool, rep
         return None;
     }
     let problem = match (mode, evidence) {
-        (AuthMode::Kubeflow, _) if !own_gateway => {
+        (AuthMode::Kubeflow, _) if !on_kubeflow_gateway => {
             "Kubeflow's login guards only its own gateway, and this route does not pass it. Choose another mode".into()
         }
         (AuthMode::Annotations, Err(missing)) => format!("the annotations hold no login. {missing}"),

@@ -1,4 +1,4 @@
-//! Routes: from what the user wrote, through backends and logins, to the checks across all of them.
+//! Turns the hosts and paths that the user wrote into routes with backends and logins, and checks them together.
 
 mod address;
 mod applications;
@@ -90,7 +90,7 @@ pub fn plan(input: &Input, report: &mut Report) -> Vec<Route> {
     routes
 }
 
-/// `named` has the workloads that have an HTTPRoute under their own name already.
+/// Completes `draft` into a route. `named` holds the workloads that already have an HTTPRoute under their own name.
 fn route(input: &Input, draft: &RouteDraft, named: &mut HashSet<usize>, report: &mut Report) -> Option<Route> {
     let config = input.config;
     let owner = draft.workload.map(|index| &input.workloads[index]);

@@ -14,6 +14,7 @@ pub fn report(input: &Input, route: &Route, report: &mut Report) {
     }
 }
 
+/// Reports pods that take the route's `port` past their sidecar, and a route that spreads over several runs' clusters.
 fn check_pods(input: &Input, route: &Route, workload: &Workload, port: u16, report: &mut Report) {
     let subject = &workload.subject;
     let head_only = !route.leads_to_serve() || route.backend.owner == Owner::Raygate;

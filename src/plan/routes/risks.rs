@@ -34,7 +34,7 @@ pub fn report(input: &Input, routes: &[Route], report: &mut Report) {
 fn of_route(input: &Input, route: &Route) -> impl Iterator<Item = Risk> + use<> {
     let workload = route.ray.filter(|target| target.port.is_some()).and_then(|target| target.workload);
     let at_pods = workload.map(|index| &input.workloads[index]).map(|workload| {
-        [client_certificate, head_service_sorts_first, authorization_reaches_ray, unknown_controller]
+        [plaintext_to_tls_client_port, head_service_sorts_first, authorization_reaches_ray, unknown_controller]
             .map(|it| it(input, route, workload))
     });
     let own = [wildcard_on_kubeflow_gateway, missing_service_annotations, unreachable_login, tls::unread_certificate]
@@ -48,7 +48,7 @@ fn of_gateway(input: &Input, via: Via, routes: &[&Route]) -> Vec<Risk> {
     let mut found = risks(routes, input);
     found.extend(refused_health_checks(input, via, health_checks_from));
     if *ingress_is_balancer {
-        found.extend(further_balancers(input, routes));
+        found.extend(extra_balancers(input, routes));
     }
     if *verifies_every_token && routes.iter().any(|route| route.knows_users()) {
         let message = format!(
@@ -64,8 +64,8 @@ fn of_gateway(input: &Input, via: Via, routes: &[&Route]) -> Vec<Risk> {
     found
 }
 
-/// A regional balancer calls from its proxy-only subnet, but its health checks come from the blocks `wanted`. An
-/// address of the first block stands for them all.
+/// Finds `ipBlocks` that omit the blocks `wanted`, from which a balancer checks health even if it calls from its
+/// proxy-only subnet. An address of the first block stands for them all.
 fn refused_health_checks(input: &Input, via: Via, wanted: &[&str]) -> Option<Risk> {
     let (source, place) = via.source(input.config);
     let probe = address_block(wanted.first()?)?.hosts().next()?;
@@ -78,7 +78,7 @@ fn refused_health_checks(input: &Input, via: Via, wanted: &[&str]) -> Option<Ris
 }
 
 /// Finds settings under which a namespace gets a balancer for each host, or a new one when a workload is added.
-fn further_balancers(input: &Input, routes: &[&Route]) -> Option<Risk> {
+fn extra_balancers(input: &Input, routes: &[&Route]) -> Option<Risk> {
     let Ingress { name, layout, .. } = &input.config.spec.ingress;
     let by_namespace = routes.iter().into_group_map_by(|route| &route.meta.namespace);
     if *layout == Some(Layout::PerHost) {
@@ -141,7 +141,7 @@ fn unreachable_login(Input { config, inventory, .. }: &Input, route: &Route) -> 
     is_refused.then(|| Risk::new(route.configured_auth(config).1.key("url"), message))
 }
 
-fn client_certificate(_: &Input, route: &Route, workload: &Workload) -> Option<Risk> {
+fn plaintext_to_tls_client_port(_: &Input, route: &Route, workload: &Workload) -> Option<Risk> {
     let has_certificate = route.annotations.keys().any(|key| key.ends_with("/proxy-ssl-secret"));
     if route.endpoint() != Some(Endpoint::Client) || has_certificate || !workload.cluster.iter().any(Cluster::has_tls) {
         return None;
@@ -168,7 +168,7 @@ fn head_service_sorts_first(input: &Input, route: &Route, workload: &Workload) -
     Some(Risk::new(workload.at(&head.field.join("metadata.name")), message))
 }
 
-/// A waypoint removes the header of Kubeflow's login. An ambient pod has no proxy that could do so for another login.
+/// Finds an ambient dashboard that would get the login's `Authorization` header, since no proxy removes it.
 fn authorization_reaches_ray(input: &Input, route: &Route, workload: &Workload) -> Option<Risk> {
     let is_ambient = workload.managed && input.has_ztunnel(workload.namespace.as_deref());
     (is_ambient && route.leaves_authorization() && !route.passes_kubeflows_gateway()).then(|| {
@@ -181,7 +181,7 @@ fn authorization_reaches_ray(input: &Input, route: &Route, workload: &Workload) 
     })
 }
 
-/// Under KubeRay's own NetworkPolicy an unknown controller is a risk. Under raygate's it is an error.
+/// Finds a controller that raygate cannot identify, and so cannot admit through KubeRay's own NetworkPolicy.
 fn unknown_controller(input: &Input, route: &Route, workload: &Workload) -> Option<Risk> {
     let only_adds = !input.config.in_mesh() && network::adds_to_kuberay_policy(input, workload);
     (only_adds && route.callers.is_empty()).then(|| network::unknown_controller(input.config, route))

@@ -1,4 +1,4 @@
-//! Which certificates go with a host.
+//! Finds the certificates that go with a host.
 
 use itertools::{Itertools, chain};
 
@@ -11,7 +11,7 @@ use crate::krm::Place;
 use crate::model::{Input, Risk, Route};
 use crate::report::{Code, Report};
 
-/// Returns the entries that cover `host`, with placeholders filled. If there are entries, one of them must cover it.
+/// Returns the TLS entries that cover `host`, with placeholders filled. Reports if entries exist and none covers it.
 pub fn for_host(
     (entries, place): &(Vec<Tls>, Place),
     host: &str,

@@ -167,14 +167,14 @@ pub(super) fn guard(route_rule: &RouteRule) -> Guard {
     Guard::all(chain!([guard], has_certificate.then(client_certificate), on_set))
 }
 
-fn token(provider: &Provider) -> Guard {
+fn token_guard(provider: &Provider) -> Guard {
     let keys = format!("{} {}", provider.remote_jwks.uri, provider.local_jwks);
     let token = Guard::from(Demand::Token(provider.issuer.as_deref().unwrap_or("any issuer").into(), keys));
     let audiences = provider.audiences.iter().map(|it| Demand::Claim("aud".into(), it.to_string()));
     if provider.audiences.is_empty() { token } else { token.and(&Guard::any(audiences)) }
 }
 
-/// On a route that is not HTTP, Envoy Gateway enforces only the rules on addresses.
+/// Returns the guard of a SecurityPolicy. On a route that is not HTTP, Envoy Gateway enforces only rules on addresses.
 fn of_spec(spec: &SecurityPolicy, is_http: bool) -> Guard {
     let SecurityPolicy { jwt, oidc, ext_auth, .. } = spec;
     let rules = spec.authorization.as_ref().map(|it| authorization(it, jwt));
@@ -203,7 +203,7 @@ fn of_spec(spec: &SecurityPolicy, is_http: bool) -> Guard {
         .as_ref()
         .filter(|it| !it.fail_open)
         .map(|it| Demand::Service("the consent of a login service".into(), format!("{it:?}")));
-    let tokens = needs_token.then(|| Guard::any(jwt.providers.iter().map(token)));
+    let tokens = needs_token.then(|| Guard::any(jwt.providers.iter().map(token_guard)));
     Guard::all(chain!(chain!(session, secrets, service).map(Guard::from), tokens, rules))
 }
 
@@ -258,7 +258,7 @@ fn authorization(Authorization { default_action, rules }: &Authorization, jwt: &
                 Guard::any(values.iter().map(|value| Demand::Claim(name.to_string(), value.to_string())))
             };
             let scopes = it.scopes.iter().map(|scope| Demand::Claim("scope".into(), scope.to_string()).into());
-            Guard::all(chain!([Guard::any(providers().map(token))], it.claims.iter().map(claim), scopes))
+            Guard::all(chain!([Guard::any(providers().map(token_guard))], it.claims.iter().map(claim), scopes))
         });
         let others = [
             ("headers", &principal.headers),

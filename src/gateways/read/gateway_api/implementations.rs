@@ -18,7 +18,7 @@ use crate::model::{Caller, Demand, Guard, Login};
 
 /// GKE's global balancers and all its health checks call from these addresses. Other balancers call from a subnet of
 /// the user's.
-const FRONT_ENDS: [&str; 2] = ["35.191.0.0/16", "130.211.0.0/22"];
+const GOOGLE_FRONT_ENDS: [&str; 2] = ["35.191.0.0/16", "130.211.0.0/22"];
 
 pub(super) struct Implementer {
     /// The implementation's `controllerName` values, and the GatewayClasses that it makes itself. Each may end in `*`.
@@ -48,25 +48,25 @@ impl Implementer {
             Implementation::Istio => Self {
                 controllers: &["istio.io/gateway-controller", "istio.io/mesh-controller"],
                 classes: &["istio"],
-                guard: of_istio,
+                guard: istio_guard,
                 unknown: |route_rule| istio_policies(route_rule).unknown.clone(),
                 caller: istio_caller,
             },
             Implementation::Gke => Self {
                 controllers: &["networking.gke.io/*"],
                 classes: &["gke-l7-*"],
-                guard: of_gke,
+                guard: gke_guard,
                 caller: |gateway, _| {
                     let is = |start| gateway.class_name.is_some_and(|name| name.starts_with(start));
                     (is("gke-l7-global-") || is("gke-l7-gxlb"))
-                        .then(|| Caller::Addresses(FRONT_ENDS.map(Into::into).into()))
+                        .then(|| Caller::Addresses(GOOGLE_FRONT_ENDS.map(Into::into).into()))
                 },
                 ..GENERIC
             },
             Implementation::Traefik => Self {
                 controllers: &["traefik.io/*"],
                 classes: &["traefik"],
-                guard: of_traefik,
+                guard: traefik_guard,
                 caller: |_, _| ingress::TRAEFIK.account.map(|(namespace, name)| Account::new(namespace, name).into()),
                 ..GENERIC
             },
@@ -83,7 +83,7 @@ fn istio_policies<'r>(route_rule: &RouteRule<'r, '_>) -> Rc<GatewayPolicies<'r>>
     route_rule.reader.istio.audited.borrow_mut().entry(key).or_insert_with(new).clone()
 }
 
-fn of_istio(route_rule: &RouteRule) -> Guard {
+fn istio_guard(route_rule: &RouteRule) -> Guard {
     let takes = |listener: &Listener| route_rule.listeners.iter().any(|it| std::ptr::eq(*it, listener));
     let port = if route_rule.listeners.is_empty() { route_rule.reference.port } else { None };
     let by_port = port.map(|port| Listener { port, ..Listener::default() });
@@ -135,8 +135,8 @@ pub fn has_iap(policy: &Object) -> bool {
     policy.typed::<BackendPolicy>().is_some_and(|it| it.default.iap.enabled)
 }
 
-/// Only the oldest of a Service's policies takes effect, so each policy counts as an alternative.
-fn of_gke(route_rule: &RouteRule) -> Guard {
+/// Returns the guard of the backend's GCPBackendPolicies. Only the oldest takes effect, so each is an alternative.
+fn gke_guard(route_rule: &RouteRule) -> Guard {
     if !route_rule.is_http() {
         return Guard::open();
     }
@@ -159,7 +159,7 @@ fn of_gke(route_rule: &RouteRule) -> Guard {
 }
 
 /// Returns the guard of the Middlewares that the rule lists as filters.
-fn of_traefik(route_rule: &RouteRule) -> Guard {
+fn traefik_guard(route_rule: &RouteRule) -> Guard {
     let objects = &route_rule.inventory().objects;
     let references = route_rule
         .rule

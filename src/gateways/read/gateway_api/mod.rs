@@ -20,6 +20,7 @@ use crate::k8s::{Object, may_share};
 use crate::krm::{Field, Item};
 use crate::model::{Demand, Guard};
 
+/// Returns the guard of a listener that may ask for a client certificate, which counts as an unverified login.
 pub(super) fn client_certificate() -> Guard {
     Demand::Unread("a client's certificate, which the listener may ask for".into(), String::new()).into()
 }

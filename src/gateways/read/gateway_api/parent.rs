@@ -253,7 +253,7 @@ impl<'g> ParentGateway<'g> {
     }
 }
 
-/// Returns what a RayAccess says under `key` about the parent of this namespace and name.
+/// Returns the value that the installation's assumptions give under `key` for the parent of this namespace and name.
 fn stated_value<T: std::str::FromStr>(
     inventory: &Inventory,
     key: AssumptionKey,

@@ -19,7 +19,7 @@ use crate::krm::{Field, Labels};
 use crate::model::{Demand, Guard, Login};
 
 /// The filters that the Gateway API defines and that refuse no caller.
-const FILTERS: [&str; 6] =
+const HARMLESS_FILTERS: [&str; 6] =
     ["RequestHeaderModifier", "ResponseHeaderModifier", "RequestRedirect", "URLRewrite", "RequestMirror", "CORS"];
 
 #[derive(Clone, Copy)]
@@ -50,6 +50,7 @@ impl<'r, 'w> RouteRule<'r, 'w> {
         ["HTTPRoute", "GRPCRoute"].contains(&self.route.kind())
     }
 
+    /// Returns the policies attached to the route.
     pub fn on_route(&self) -> Vec<Attached<'r>> {
         self.inventory().objects.attached(
             (GROUP, self.route.kind()),
@@ -115,7 +116,7 @@ impl<'r, 'w> RouteRule<'r, 'w> {
                     && self.rule.filters.contains(filter)
             }
             Some((group, kind)) => !group.is_empty() && k8s::is_harmless(group, kind),
-            None => FILTERS.contains(&&*filter.r#type),
+            None => HARMLESS_FILTERS.contains(&&*filter.r#type),
         };
         let filters = self.filters().filter(move |it| !is_read(it)).map(|it| {
             let name = it

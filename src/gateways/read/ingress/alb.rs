@@ -1,4 +1,4 @@
-//! How the AWS Load Balancer Controller reads an Ingress.
+//! Reads an Ingress as the AWS Load Balancer Controller does.
 
 use std::collections::BTreeMap;
 
@@ -31,7 +31,7 @@ const ANNOTATIONS: Annotations = Annotations {
 pub(super) const ALB: Controller =
     Controller { name: Some("ingress.k8s.aws/alb"), login, annotations: Some(ANNOTATIONS), ..GENERIC };
 
-fn parsed<T: DeserializeOwned + Default>(text: &str) -> T {
+fn json_or_default<T: DeserializeOwned + Default>(text: &str) -> T {
     bounded(text).and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default()
 }
 
@@ -55,7 +55,7 @@ fn login(path: &IngressPath, _: &Inventory) -> AnnotatedLogin {
         _ => None,
     };
     // The modes `off` and `passthrough` refuse nobody.
-    let ports: Vec<MutualAuthentication> = value("mutual-authentication").map(parsed).unwrap_or_default();
+    let ports: Vec<MutualAuthentication> = value("mutual-authentication").map(json_or_default).unwrap_or_default();
     if provider.or(value("jwt-validation")).is_none() && !ports.iter().any(|port| port.mode == "verify") {
         let fix = "Add auth-type with auth-idp-oidc or auth-idp-cognito, and neither `allow` unauthenticated requests nor \
                    replace these on the backend's Service";
@@ -63,7 +63,7 @@ fn login(path: &IngressPath, _: &Inventory) -> AnnotatedLogin {
     }
     // Only a certificate's ARN makes an HTTPS listener by itself, and `spec.tls` does not.
     let by_default = value("certificate-arn").is_some() || (path.tls && path.is_planned);
-    let only_https = value("listen-ports").map(parsed::<Vec<BTreeMap<String, Text>>>).map_or(by_default, |listeners| {
+    let only_https = value("listen-ports").map(json_or_default::<Vec<BTreeMap<String, Text>>>).map_or(by_default, |listeners| {
         let has = |protocol: &str| listeners.iter().any(|listener| listener.contains_key(protocol));
         has("HTTPS") && (!has("HTTP") || value("ssl-redirect").is_some())
     });
@@ -84,7 +84,7 @@ fn login(path: &IngressPath, _: &Inventory) -> AnnotatedLogin {
 
 /// Returns the Services to which the ALB action of this name forwards. An action that answers by itself has none.
 pub(super) fn forwards_to(ingress: &Object, name: &str) -> Vec<EntranceBackend> {
-    let action: Action = ingress.annotation(&format!("{PREFIX}actions.{name}")).map(parsed).unwrap_or_default();
+    let action: Action = ingress.annotation(&format!("{PREFIX}actions.{name}")).map(json_or_default).unwrap_or_default();
     let port = |text: Text| text.parse().map_or(ServicePort::Name(text.to_string()), ServicePort::Number);
     let backend =
         |it: TargetGroup| Some(EntranceBackend::service(ingress.namespace(), &it.service?, it.port.map(port)));

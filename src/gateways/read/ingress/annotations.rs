@@ -8,7 +8,7 @@ use crate::krm::{Field, Labels};
 use crate::model::{Demand, Guard, Login};
 
 /// The domains of tools that annotate objects of every kind and serve no route.
-const OF_TOOLS: [&str; 10] = [
+const TOOL_DOMAINS: [&str; 10] = [
     "kubernetes.io",
     "k8s.io",
     "helm.sh",
@@ -37,7 +37,7 @@ pub fn is_harmless(key: &str) -> bool {
     let Some((prefix, _)) = key.split_once('/') else { return true };
     let is_below =
         |domain: &&str| prefix.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
-    OF_TOOLS.iter().any(is_below) && !prefix.contains("ingress")
+    TOOL_DOMAINS.iter().any(is_below) && !prefix.contains("ingress")
 }
 
 impl Annotations {
@@ -51,10 +51,12 @@ impl Annotations {
         self.lists(self.harmless, key) == Some(true)
     }
 
+    /// Whether `key` is in one of the lists, or is under none of the controller's prefixes.
     pub fn knows(&self, key: &str) -> bool {
         [self.logins, self.addresses, self.harmless].iter().any(|list| self.lists(list, key) != Some(false))
     }
 
+    /// Returns the fields of the annotations under the controller's prefixes that raygate does not know.
     pub fn left_over<'a>(&'a self, all: &'a Labels) -> impl Iterator<Item = Field> + 'a {
         all.keys().filter(|key| !self.knows(key)).map(|key| Field::new("metadata.annotations").key(key))
     }

@@ -1,4 +1,4 @@
-//! How GKE reads an Ingress. The login is Identity-Aware Proxy, which a Service's BackendConfig turns on.
+//! Reads an Ingress as GKE does. The login is Identity-Aware Proxy, which a Service's BackendConfig turns on.
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -33,7 +33,7 @@ pub fn config_name(service: &str) -> String {
 }
 
 #[derive(Deserialize)]
-struct Named {
+struct BackendConfigNames {
     default: Option<String>,
     ports: Option<IgnoredAny>,
 }
@@ -41,7 +41,7 @@ struct Named {
 fn login(path: &IngressPath, Inventory { objects, .. }: &Inventory) -> AnnotatedLogin {
     let annotations = path.service_annotations.unwrap_or(path.annotations);
     let in_force = annotations.get(BACKEND_CONFIG).or(annotations.get(&format!("beta.{BACKEND_CONFIG}")));
-    let named = in_force.and_then(bounded).and_then(|text| serde_json::from_str::<Named>(text).ok());
+    let named = in_force.and_then(bounded).and_then(|text| serde_json::from_str::<BackendConfigNames>(text).ok());
     let name = named.as_ref().filter(|named| named.ports.is_none()).and_then(|named| named.default.as_deref());
     let ours = (in_force.is_none() && path.service_annotations.is_none())
         || (name == Some(&config_name(path.service)) && !path.annotations.contains_key(BACKEND_CONFIG));

@@ -86,6 +86,7 @@ impl Controller {
         }
     }
 
+    /// Returns the controller that serves `parent`. Any gateway, Kubeflow's included, counts as Istio.
     pub(super) fn serving(parent: &Parent, installation: &Installation) -> &'static Self {
         if let Proxy::Controller(name) = parent.proxy(installation) { Self::of(name) } else { &ISTIO }
     }

@@ -1,4 +1,4 @@
-//! How ingress-nginx reads an Ingress, and its ConfigMap of TCP ports.
+//! Reads an Ingress, and the ConfigMap of TCP ports, as ingress-nginx does.
 
 use super::{AnnotatedLogin, Annotations, Controller, IngressPath, MissingLogin};
 use crate::cluster::Inventory;
@@ -41,7 +41,7 @@ pub(super) const NGINX: Controller = Controller {
 };
 
 /// Reads a boolean annotation as the controller does, with the spellings that Go accepts.
-fn is_on(annotations: &Labels, key: &str) -> Option<bool> {
+fn boolean_annotation(annotations: &Labels, key: &str) -> Option<bool> {
     match annotations.filled(PREFIX, key)? {
         "true" | "True" | "TRUE" | "t" | "T" | "1" => Some(true),
         "false" | "False" | "FALSE" | "f" | "F" | "0" => Some(false),
@@ -54,7 +54,7 @@ fn has_main_login(inventory: &Inventory) -> bool {
     let all = inventory.objects.of::<Ingress>().map(Object::annotations);
     let has_login =
         |it: &Labels| ["auth-url", "auth-type", "auth-tls-secret"].iter().any(|key| it.filled(PREFIX, key).is_some());
-    all.filter(|it| is_on(it, "canary") != Some(true)).any(|it| has_login(&it))
+    all.filter(|it| boolean_annotation(it, "canary") != Some(true)).any(|it| has_login(&it))
 }
 
 fn login(path: &IngressPath, inventory: &Inventory) -> AnnotatedLogin {
@@ -62,14 +62,14 @@ fn login(path: &IngressPath, inventory: &Inventory) -> AnnotatedLogin {
     let has = |key| value(key).is_some();
     let unread = |reason: &str| Ok(Demand::Unread(reason.into(), String::new()).into());
     // Plain HTTP asks for no certificate.
-    let redirects = is_on(path.annotations, "ssl-redirect") != Some(false)
-        || is_on(path.annotations, "force-ssl-redirect") == Some(true);
+    let redirects = boolean_annotation(path.annotations, "ssl-redirect") != Some(false)
+        || boolean_annotation(path.annotations, "force-ssl-redirect") == Some(true);
     let client_certificate = path.tls
         && redirects
         && has("auth-tls-secret")
         && value("auth-tls-verify-client").is_none_or(|verify| verify == "on");
     let evident = has("auth-url") || (has("auth-type") && has("auth-secret")) || client_certificate;
-    let global = is_on(path.annotations, "enable-global-auth") == Some(true);
+    let global = boolean_annotation(path.annotations, "enable-global-auth") == Some(true);
     match lets_others_pass(path) {
         Some(MissingLogin { fix, doubt: Some(_) }) if !has_main_login(inventory) => Err(fix.into()),
         Some(bypass) if evident || global || bypass.doubt.is_some() => Err(bypass),
@@ -87,9 +87,9 @@ pub fn lets_others_pass(path: &IngressPath) -> Option<MissingLogin> {
     let allows_addresses = value("whitelist-source-range").or(value("allowlist-source-range")).is_some();
     if allows_addresses && value("satisfy") == Some("any") {
         Some("Under `satisfy: any` an allowed address needs no login. Remove that annotation".into())
-    } else if is_on(path.annotations, "ssl-passthrough") == Some(true) {
+    } else if boolean_annotation(path.annotations, "ssl-passthrough") == Some(true) {
         Some("Under `ssl-passthrough` nginx acts on no other annotation. Remove that one".into())
-    } else if is_on(path.annotations, "canary") == Some(true) {
+    } else if boolean_annotation(path.annotations, "canary") == Some(true) {
         let fix = "A canary Ingress has the login of the main one, not its own. Remove the annotation `canary`";
         Some(MissingLogin { fix, doubt: Some("the login of the main Ingress, of which this is a canary") })
     } else if path.path.starts_with(OPEN_PATH) {

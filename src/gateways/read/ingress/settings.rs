@@ -15,6 +15,7 @@ use crate::model::{Guard, Login};
 pub struct Settings(RefCell<HashMap<&'static str, Option<Guard>>>);
 
 impl Settings {
+    /// Returns `guard`, or an unverified one if the input has a setting that may add a login or undo the one it has.
     pub fn applied_to(&self, guard: Guard, controller: &Controller, inventory: &Inventory) -> Guard {
         let settings = if guard.login() == Login::None { controller.may_add } else { controller.may_undo };
         let mut known = self.0.borrow_mut();

@@ -1,4 +1,4 @@
-//! How Traefik reads an Ingress. All behaviour comes from Middlewares, which the Ingress lists in an annotation.
+//! Reads an Ingress as Traefik does. All behaviour comes from Middlewares, which the Ingress lists in an annotation.
 
 use itertools::Itertools;
 

@@ -23,6 +23,7 @@ pub enum Balancer {
     OfIngress,
 }
 
+/// A writer holds what differs between controllers in how routes become Ingresses.
 pub struct Writer {
     pub balancer: Balancer,
     /// Whether the controller reads the class from the annotation alone.
@@ -136,6 +137,7 @@ impl Writer {
     }
 }
 
+/// A batch holds the rules that go into one Ingress.
 #[derive(Default)]
 struct Batch<'a> {
     members: Vec<(&'a Route, Rule)>,

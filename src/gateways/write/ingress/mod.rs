@@ -1,5 +1,5 @@
-//! The code that all ingress controllers share. Each controller turns a route into rules, and `merge` puts the rules
-//! into as few Ingresses as it can.
+//! Holds the code that all ingress controllers share. Each controller turns a route into rules, and `merge` gathers the
+//! rules into Ingresses.
 
 mod merge;
 mod paths;
