@@ -1,4 +1,4 @@
-//! `check`, `explain` and `can-reach` on the command line.
+//! Runs the commands `check`, `explain` and `can-reach`.
 
 use std::net::IpAddr;
 use std::path::PathBuf;
@@ -85,7 +85,7 @@ pub struct Check {
     #[arg(long, value_enum, default_value_t)]
     fail_on: FailOn,
     /// Findings that you accept, such as RG074
-    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = code)]
+    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = parse_ignorable_code)]
     ignore: Vec<String>,
     /// Disregard the annotation raygate.fn/ignore
     #[arg(long)]
@@ -120,7 +120,7 @@ pub struct CanReach {
     #[command(flatten)]
     manifests: ManifestArgs,
     /// The caller. A whole principal names one of another trust domain. A user, or `anonymous`, comes by a route
-    #[arg(long, value_name = "NS/ACCOUNT|plaintext|USER@HOST|anonymous", value_parser = caller)]
+    #[arg(long, value_name = "NS/ACCOUNT|plaintext|USER@HOST|anonymous", value_parser = parse_caller)]
     from: String,
     /// A group of that user. May be given several times
     #[arg(long, value_name = "NAME")]
@@ -132,41 +132,42 @@ pub struct CanReach {
     #[arg(long, value_parser = audit::port)]
     port: audit::Port,
     /// As Ray gets it [default: `/`, or on Serve's port a path that the caller may call]
-    #[arg(long, value_parser = path)]
+    #[arg(long, value_parser = parse_path)]
     path: Option<String>,
     #[arg(long, default_value = "GET")]
     method: String,
     /// May be given several times
-    #[arg(long, value_name = "NAME=VALUE", value_parser = header)]
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_name_value)]
     header: Vec<(String, String)>,
     /// Where a plaintext caller runs. Default: a namespace that no NetworkPolicy names
     #[arg(long, value_name = "NS", value_parser = |text: &str| names::namespace(text).map(String::from))]
     from_namespace: Option<String>,
     /// A label of the caller's pod, for NetworkPolicy. Given once or more, these are all its labels
-    #[arg(long, value_name = "NAME=VALUE", value_parser = header)]
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_name_value)]
     label: Vec<(String, String)>,
     /// The caller's address
     #[arg(long)]
     ip: Option<IpAddr>,
 }
 
-fn code(text: &str) -> anyhow::Result<String> {
+fn parse_ignorable_code(text: &str) -> anyhow::Result<String> {
     Code::ignorable(text).map(|_| text.into())
 }
 
+/// Whether `--from` names a user or `anonymous`, who call through a gateway and not from a pod.
 fn comes_by_route(from: &str) -> bool {
     from == "anonymous" || from.contains('@')
 }
 
-fn caller(text: &str) -> anyhow::Result<String> {
+fn parse_caller(text: &str) -> anyhow::Result<String> {
     if comes_by_route(text) { Ok(text.into()) } else { Requester::parse(text).map(|_| text.into()) }
 }
 
-fn path(text: &str) -> anyhow::Result<String> {
+fn parse_path(text: &str) -> anyhow::Result<String> {
     text.starts_with('/').then(|| text.into()).context("start it with a slash")
 }
 
-fn header(text: &str) -> anyhow::Result<(String, String)> {
+fn parse_name_value(text: &str) -> anyhow::Result<(String, String)> {
     let (name, value) = text.split_once('=').context("write it as NAME=VALUE")?;
     Ok((name.trim().into(), value.trim().into()))
 }
@@ -187,7 +188,7 @@ impl InstallationArgs {
 
 impl ManifestArgs {
     /// Calls `ask` on the inventory of the manifests. Returns `None` if they cannot be read.
-    fn judge<T>(
+    fn with_inventory<T>(
         &self,
         namespace: Option<&str>,
         report: &mut Report,
@@ -232,6 +233,7 @@ impl Check {
     }
 }
 
+/// Formats the findings and their counts. `accepted` is the number of findings that `raygate.fn/ignore` hid.
 fn as_text(report: &Report, accepted: usize) -> String {
     let entry = |(finding, also): (&Finding, Option<String>)| {
         // An example stays on one line, so that the user can paste it.
@@ -255,7 +257,7 @@ fn as_text(report: &Report, accepted: usize) -> String {
 impl Explain {
     pub fn run(&self, namespace: Option<&str>) -> Result<Output, Usage> {
         let mut report = Report::default();
-        let text = self.manifests.judge(namespace, &mut report, |inventory, report| {
+        let text = self.manifests.with_inventory(namespace, &mut report, |inventory, report| {
             audit::report_if_empty(inventory, report);
             let explanation = Explanation::of(inventory, report);
             match self.output {
@@ -294,7 +296,7 @@ impl CanReach {
             headers: header,
         };
         let mut report = Report::default();
-        let answer = manifests.judge(namespace, &mut report, |inventory, _| question.answer(inventory))?;
+        let answer = manifests.with_inventory(namespace, &mut report, |inventory, _| question.answer(inventory))?;
         Ok(Printout::answering(
             answer.transpose().map_err(Usage)?.map(|(verdict, text)| (text, verdict != Verdict::No)),
             &report,

@@ -1,4 +1,4 @@
-//! `diff` on the command line.
+//! Runs the command `diff`, which compares who has access before and after a change.
 
 use std::path::{Path, PathBuf};
 

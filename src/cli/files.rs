@@ -1,4 +1,4 @@
-//! Manifests from files and folders.
+//! Reads manifests from files, folders and standard input.
 
 use std::collections::HashSet;
 use std::fs::File;
@@ -35,6 +35,7 @@ pub fn bytes(source: impl Read) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// Whether [`bytes()`] stopped at the size limit, so that the source may have more to read.
 pub fn is_cut_short(bytes: &[u8]) -> bool {
     bytes.len() == (MAX_SIZE << 20) + 1
 }
@@ -105,7 +106,7 @@ pub fn items(sources: Vec<InputFile>) -> Vec<Item> {
     sources.into_iter().flat_map(|source| source.items).collect()
 }
 
-/// Reads the files and folders of a command line. The path `-`, or no path at all, means standard input.
+/// Reads the files and folders of a command line. Standard input is read for `-`, or for no path if it is piped.
 pub fn read(paths: &[PathBuf], report: &mut Report) -> Vec<InputFile> {
     let piped = (paths.is_empty() && !io::stdin().is_terminal()).then(|| PathBuf::from("-"));
     let (mut sources, mut reader) = (Vec::new(), Reader::default());
@@ -122,6 +123,7 @@ pub fn read(paths: &[PathBuf], report: &mut Report) -> Vec<InputFile> {
     sources
 }
 
+/// Reads and parses the file at `path`, which findings name as `shown`.
 pub fn load(reader: &mut Reader, path: &Path, shown: &Path, report: &mut Report) -> InputFile {
     let name = shown.to_string_lossy();
     let bytes = File::open(path).and_then(bytes).context("cannot read this file");

@@ -1,4 +1,4 @@
-//! The KRM function protocol.
+//! Runs raygate as a KRM function, which reads a ResourceList and writes one.
 
 use std::path::Path;
 
@@ -24,7 +24,7 @@ pub fn run_function(input: &[u8], namespace: Option<&str>) -> Output {
     output
 }
 
-/// With `flags`, or with a RayAccessCheck as its configuration, the function only validates.
+/// Runs the KRM function. With the `flags` of `check`, or a RayAccessCheck as its configuration, it only audits.
 pub fn run(input: &InputBytes, namespace: Option<&str>, flags: Option<CheckSpec>) -> Output {
     let mut report = Report::default();
     let Some(list) = input.decode(None, &mut report, ResourceList::read) else {

@@ -1,4 +1,4 @@
-//! The invariants that hold for any input. `.ci/fuzz` searches for inputs that break them, and the tests replay those.
+//! Asserts what must hold for any input. `.ci/fuzz` searches for inputs that break it, and the tests replay those.
 
 use super::render::Render;
 use super::{files, run_function, validator};

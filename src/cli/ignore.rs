@@ -1,4 +1,4 @@
-//! Findings that an object accepts with an annotation of its own.
+//! Reads the annotation `raygate.fn/ignore`, by which an object accepts findings about itself.
 
 use std::collections::HashSet;
 
@@ -35,6 +35,7 @@ impl IgnoredFindings {
     }
 }
 
+/// Parses a code of the annotation. It fails for a code which says that nothing was judged.
 fn acceptable_code(text: &str) -> Result<Option<Code>> {
     let Some(code) = Code::ignorable(text)? else { return Ok(None) };
     ensure!(

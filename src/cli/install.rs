@@ -1,4 +1,4 @@
-//! `raygate install`: the links by which kustomize finds raygate.
+//! Runs `raygate install`, which makes the symbolic links by which kustomize finds raygate.
 
 #[cfg(unix)]
 use std::os::unix::fs::symlink;

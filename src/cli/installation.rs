@@ -1,4 +1,4 @@
-//! What an audit knows of the cluster besides the manifests: from flags, from a RayAccess, or from raygate's output.
+//! Gathers what an audit assumes of the cluster, from flags, from a RayAccess, or from raygate's output.
 
 use std::collections::HashMap;
 
@@ -12,6 +12,7 @@ use crate::krm::annotations::{GENERATED_BY, MANAGED_BY};
 use crate::krm::{Item, Resource};
 use crate::report::{Code, Finding, Report};
 
+/// The installation, the default namespace and the RayAccess objects by which an audit judges the manifests.
 pub struct AuditContext {
     installation: Installation,
     namespace: Option<String>,

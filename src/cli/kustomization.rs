@@ -21,6 +21,7 @@ fn text(kustomization: &Json, key: &str) -> Option<String> {
     as_text(&kustomization[key]).filter(|text| !text.is_empty())
 }
 
+/// Returns the `namespace:` of the kustomization in the folder `root`.
 pub fn namespace(root: &Path, report: &mut Report) -> Option<String> {
     let (kustomization, subject) = read(&files::kustomization_in(root)?, report)?;
     let namespace = text(&kustomization, "namespace")?;

@@ -1,4 +1,4 @@
-//! The entry points of raygate: the commands, the KRM function and the kustomize plugin.
+//! Holds the entry points of raygate: the commands, the KRM function and the kustomize plugin.
 
 mod audit;
 mod diff;

@@ -1,4 +1,4 @@
-//! The output of a run, and how it is printed.
+//! Holds and prints the output of a run.
 
 use std::io::{self, BufWriter, Write};
 
@@ -36,6 +36,7 @@ impl Output {
 /// An output whose manifests are turned into text one at a time, as they are printed.
 pub(super) struct Printout {
     pub items: Vec<Item>,
+    /// The text to print after `items`, the messages, and whether the run succeeded.
     pub rest: Output,
     /// Whether a question got no answer. The exit status is then 2, so that it is not mistaken for "no".
     pub unanswered: bool,
@@ -53,7 +54,7 @@ impl Printout {
         Self { rest: Output::new("", report, items.is_some()), items: items.unwrap_or_default(), unanswered: false }
     }
 
-    /// `answer` holds the text to print, and whether the exit status is 0.
+    /// `answer` holds the text to print and whether the exit status is 0, and `None` gives the status 2.
     pub fn answering(answer: Option<(String, bool)>, report: &Report) -> Self {
         let (unanswered, (text, success)) = (answer.is_none(), answer.unwrap_or_default());
         Self { unanswered, ..Output::new(text, report, success).into() }

@@ -1,4 +1,4 @@
-//! What all entry points share: the namespace from outside, generator mode, and when a run counts as failed.
+//! Runs one RayAccess on a list of items, as `render`, the KRM function and the kustomize plugin all do.
 
 use std::path::Path;
 
@@ -30,10 +30,11 @@ pub struct Context<'a> {
     pub imposed_namespace: Option<&'a str>,
     /// The folder that `files` are confined to.
     pub root: &'a Path,
+    /// Whether kustomize calls raygate under `generators:`, and so passes it no manifests.
     pub is_generator: bool,
 }
 
-/// The namespace of `--namespace` or of the environment, if it is a valid one.
+/// Returns the namespace from `--namespace` or `RAYGATE_NAMESPACE`, and reports one that is not valid.
 pub fn outside_namespace<'a>(given: Option<&'a str>, report: &mut Report) -> Option<&'a str> {
     let namespace = names::namespace(given.filter(|text| !text.is_empty())?);
     report.check(Code::InvalidConfig, &Subject::file(Some("RAYGATE_NAMESPACE")).at(""), namespace)

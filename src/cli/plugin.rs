@@ -1,4 +1,4 @@
-//! kustomize's plugin protocol: the configuration in a file, and plain YAML on standard input and output.
+//! Runs raygate as a kustomize plugin, which gets its configuration in a file and plain YAML on standard input.
 
 use std::path::{Path, PathBuf};
 

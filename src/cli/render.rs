@@ -1,4 +1,4 @@
-//! `raygate render`: plain manifests in, plain manifests out.
+//! Runs `raygate render`, which applies each RayAccess to plain manifests and prints the result.
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -40,7 +40,7 @@ impl Render {
         let mut report = Report::default();
         let items = files::items(files::read(&self.paths, &mut report));
         let (configs, items) = self.take_configs(items, &mut report);
-        let mut printout = Printout::new(self.apply(&configs, items, namespace, &mut report), &report);
+        let mut printout = Printout::new(self.run_configs(&configs, items, namespace, &mut report), &report);
         let is_wanted = self.summary == When::Always || (self.summary == When::Auto && io::stderr().is_terminal());
         if is_wanted && printout.rest.success {
             printout.rest.stderr +=
@@ -53,7 +53,7 @@ impl Render {
     pub fn with_own_configs(items: Vec<Item>, namespace: Option<&str>, report: &mut Report) -> Option<Vec<Item>> {
         let render = Self::default();
         let (configs, items) = render.take_configs(items, report);
-        render.apply(&configs, items, namespace, report)
+        render.run_configs(&configs, items, namespace, report)
     }
 
     /// Splits `items` into the configurations to run and the other items.
@@ -75,7 +75,8 @@ impl Render {
         (written, items)
     }
 
-    fn apply(
+    /// Runs each configuration in `written` on the output of the one before, or the defaults if there is none.
+    fn run_configs(
         &self,
         written: &[Item],
         mut items: Vec<Item>,

@@ -1,4 +1,4 @@
-//! `setup` on the command line.
+//! Runs the command `setup`, which prints the objects that an administrator applies once.
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;

@@ -1,4 +1,4 @@
-//! `stale` on the command line.
+//! Runs the command `stale`, which lists the generated objects that can be deleted from the cluster.
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -88,18 +88,19 @@ impl Stale {
         keep_what_running_pods_need(&mut verdicts, &live::applied(&new, &cluster, ""), &live_cluster);
 
         let listed = verdicts.iter().filter(|(_, it)| !matches!(it, Staleness::Kept(_)));
-        let mut printout = Printout::new(Some(listed.map(|(it, _)| Item::new(reference(*it))).collect()), &report);
+        let mut printout = Printout::new(Some(listed.map(|(it, _)| Item::new(name_only(*it))).collect()), &report);
         printout.rest.stderr += &notes_on_kept(&verdicts);
         Ok(printout)
     }
 }
 
+/// Whether the RayAccess or ConfigMap spells out `runtimeClusters: false`, and does not just default to it.
 fn is_runtime_off(config: &Item) -> bool {
     let value = config.value();
     value["spec"]["runtimeClusters"] == Json::Bool(false) || value["data"]["runtimeClusters"] == "false"
 }
 
-fn reference(object: Resource) -> Json {
+fn name_only(object: Resource) -> Json {
     let mut metadata = literal!({"name": object.name()});
     object.namespace().into_iter().for_each(|it| metadata.set(&["namespace"], it));
     literal!({"apiVersion": object.api_version(), "kind": object.kind(), "metadata": metadata})

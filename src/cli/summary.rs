@@ -1,4 +1,4 @@
-//! The summary that `render` prints at its end for a user at a terminal.
+//! Writes the summary that `render` prints at its end for a user at a terminal.
 
 use itertools::Itertools;
 
@@ -13,7 +13,7 @@ use crate::report::Report;
 /// Explaining more workloads than this would scroll the warnings away, and slow the command down.
 const MAX_WORKLOADS: usize = 10;
 
-/// `configs` are the RayAccess objects that made `items`.
+/// Returns a summary of the rendered `items`. `configs` are the RayAccess objects that made them.
 pub fn write(items: &[Item], configs: &[Item], namespace: Option<&str>) -> String {
     let resources: Vec<_> = items.iter().chain(configs).flat_map(Item::resources).collect();
     let workloads = resources.iter().filter(|&&resource| Kind::of(resource, &mut Report::default()).is_some()).count();

@@ -1,4 +1,4 @@
-//! `check` on items, as the command, the function and the plugin run it.
+//! Audits a list of items for `check`, whether that runs as a command, a KRM function or a plugin.
 
 use super::ignore::IgnoredFindings;
 use super::installation::AuditContext;
@@ -39,10 +39,11 @@ pub struct Validation {
     pub passed: bool,
     /// How many findings were left out because their objects accept them.
     pub accepted: usize,
+    /// In a running cluster, the workloads that each finding concerns.
     pub concerned: audit::AffectedWorkloads,
 }
 
-/// Adds the findings on `items` that neither `settings` nor the objects themselves accept.
+/// Audits `items`, and adds to `report` the findings that neither `settings` nor the objects themselves accept.
 pub fn validate(
     items: &[Item],
     settings: &CheckSpec,

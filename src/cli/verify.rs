@@ -1,4 +1,4 @@
-//! `verify` on the command line.
+//! Runs the command `verify`, and prints its outcomes.
 
 use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueEnum};

@@ -1,4 +1,4 @@
-//! `raygate why`: the manual's entry for a code, on a terminal.
+//! Formats what `raygate why` prints: the entry for one result code, or the list of all codes.
 
 use itertools::Itertools;
 

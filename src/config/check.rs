@@ -1,4 +1,4 @@
-//! The settings of an audit, from flags or from a RayAccessCheck.
+//! Declares and reads the settings of an audit, which come from flags or from a RayAccessCheck.
 
 use std::collections::BTreeMap;
 
@@ -42,6 +42,7 @@ section! {
 }
 
 impl CheckSpec {
+    /// Whether `item` is a RayAccessCheck.
     pub fn is_in(item: &Item) -> bool {
         item.resource().is("raygate.fn", CHECK_KIND)
     }

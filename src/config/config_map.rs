@@ -1,4 +1,4 @@
-//! A ConfigMap with dotted keys, as `kpt fn eval -- ingress.host=…` passes it, read as a RayAccess's `spec`.
+//! Reads a ConfigMap with dotted keys, as `kpt fn eval -- ingress.host=…` passes it, as a RayAccess's `spec`.
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Map, Value, json};

@@ -8,6 +8,7 @@ use super::name_types::check_format;
 use crate::krm::Place;
 use crate::report::{Code, Report};
 
+/// Whether `schema` allows the JSON type `kind`, such as "array".
 pub fn accepts(schema: &Value, kind: &str) -> bool {
     schema["type"] == kind || schema["type"].as_array().is_some_and(|kinds| kinds.iter().any(|each| each == kind))
 }
@@ -17,7 +18,7 @@ pub fn conform(value: &Value, schema: &Value, place: &Place, report: &mut Report
     fit(value, "", schema, place, report)
 }
 
-/// `key` names the field that holds `value`, or that holds the list of which `value` is an entry.
+/// Does the work of [`conform`]. `key` names the field that holds `value`, or the list of which it is an entry.
 fn fit(value: &Value, key: &str, schema: &Value, place: &Place, report: &mut Report) -> Option<Value> {
     let text = match value {
         _ if schema["type"].is_null() => return Some(value.clone()),

@@ -46,6 +46,7 @@ impl ResolvedGrant {
             && self.workloads.as_ref().is_none_or(|names| names.contains(workload))
     }
 
+    /// Whether the grant depends on the workload's namespace, by `profiles` or by `{namespace}` in a user or group.
     pub fn needs_namespace(&self) -> bool {
         self.profiles.is_some()
             || matches!(&self.to, Grantee::User(name) | Grantee::Group(name) if name.contains(NAMESPACE))
@@ -126,7 +127,7 @@ fn parse_user(text: &str) -> Result<String> {
         !name.is_empty() && !name.contains(|c: char| c.is_whitespace() || c.is_control() || ",;".contains(c)),
         "{name:?} is not one login. Write each as an entry of its own, such as [ana@example.com, bo@example.com]"
     );
-    without_other_braces(name)
+    refuse_unknown_placeholders(name)
 }
 
 /// Checks a group's name. Unlike a login, it may have spaces and commas, as names from LDAP do.
@@ -134,10 +135,10 @@ fn parse_group(text: &str) -> Result<String> {
     let name = text.trim();
     ensure!(!name.contains('*'), "{name:?} is a wildcard, and would admit groups that nobody named. List each group");
     ensure!(!name.is_empty() && !name.contains(char::is_control), "{name:?} is not the name of a group. Write one");
-    without_other_braces(name)
+    refuse_unknown_placeholders(name)
 }
 
-fn without_other_braces(name: &str) -> Result<String> {
+fn refuse_unknown_placeholders(name: &str) -> Result<String> {
     ensure!(
         !name.replace(NAMESPACE, "").contains(['{', '}']),
         "{name:?} has braces, and the only placeholder here is `{NAMESPACE}`"

@@ -1,4 +1,4 @@
-//! Mesh identities: accounts, and the principals that users write.
+//! Parses and matches mesh identities: service accounts, and the principals that users write.
 
 use std::str::FromStr;
 
@@ -54,7 +54,7 @@ impl FromStr for Account {
     }
 }
 
-/// One row of the principal table in `docs/reference/security.md`.
+/// A caller, or a pattern of callers, that a RayAccess admits. `docs/reference/security.md` has a row for each form.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Principal {
     /// `cluster.local/ns/*/sa/NAME`: that account in the workload's own namespace.

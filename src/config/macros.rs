@@ -1,4 +1,4 @@
-//! The macros that declare the mappings and the enums of a configuration.
+//! Defines the macros that declare the mappings and the enums of a configuration.
 
 /// Declares a mapping in which every field is optional and no other is allowed.
 macro_rules! section {

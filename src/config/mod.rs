@@ -1,4 +1,4 @@
-//! The RayAccess: its fields, its defaults and its validation.
+//! Declares, reads and validates the RayAccess.
 
 mod check;
 mod config_map;

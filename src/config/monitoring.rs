@@ -1,4 +1,4 @@
-//! The section `monitoring`.
+//! Declares and validates the section `monitoring`.
 
 use schemars::JsonSchema;
 use serde::Deserialize;

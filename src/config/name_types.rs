@@ -1,4 +1,4 @@
-//! A type for each kind of name, which cannot hold a name that the API server would refuse.
+//! Declares a type for each kind of name, which cannot hold a name that the API server would refuse.
 //!
 //! Each type gives its own name as the `format` of its schema. That lets `conform` report every invalid name with its
 //! field, where serde would stop at the first.

@@ -1,7 +1,8 @@
-//! Kubernetes' rules for names. Each check's error says what the rule is.
+//! Checks names by Kubernetes' rules, and shortens long ones. Each check's error says what the rule is.
 
 use anyhow::{Result, ensure};
 
+/// Whether `text` is a DNS label by RFC 1123.
 fn is_label(text: &str) -> bool {
     (1..=63).contains(&text.len())
         && text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))

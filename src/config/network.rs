@@ -1,4 +1,4 @@
-//! The choices of `mesh.mode` and of a role, and the section `networkPolicy`.
+//! Declares the values of `mesh.mode` and of a role, and the section `networkPolicy`.
 
 use schemars::JsonSchema;
 use serde::Deserialize;

@@ -1,4 +1,4 @@
-//! The effective settings of `mesh` and `networkPolicy`, and their validation.
+//! Validates `mesh` and `networkPolicy`, and gives their settings with the defaults filled in.
 
 use anyhow::{Context, Result, ensure};
 use ipnet::IpNet;

@@ -1,4 +1,4 @@
-//! Istio's string patterns: `*`, `*suffix`, `prefix*`, or an exact match.
+//! Matches Istio's string patterns: `*`, `*suffix`, `prefix*`, or an exact text.
 
 pub fn text_matches(pattern: &str, text: &str) -> bool {
     match (pattern.strip_prefix('*'), pattern.strip_suffix('*')) {

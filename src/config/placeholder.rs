@@ -1,4 +1,4 @@
-//! The placeholders `{name}` and `{namespace}`. Other braces are left alone, because annotations hold JSON and paths
+//! Fills in `{name}` and `{namespace}`. Other braces are left alone, because annotations hold JSON and paths
 //! hold regular expressions.
 
 pub const NAME: &str = "{name}";

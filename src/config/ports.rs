@@ -1,4 +1,4 @@
-//! Sets of ports, stored as ranges because a set may hold the thirty thousand ports that Ray picks from.
+//! Stores sets of ports as ranges, because a set may hold the thirty thousand ports that Ray picks from.
 
 use rangemap::RangeInclusiveSet;
 
@@ -7,7 +7,7 @@ use rangemap::RangeInclusiveSet;
 pub struct Ports(RangeInclusiveSet<u16>);
 
 impl Ports {
-    /// Both ends are included.
+    /// Returns the ports from `first` to `last`, both included.
     pub fn range(first: u16, last: u16) -> Self {
         [(first, last)].into_iter().collect()
     }
@@ -34,6 +34,7 @@ impl Ports {
         Self(self.0.iter().flat_map(|range| other.0.gaps(range)).collect())
     }
 
+    /// Returns the ports that are in both sets.
     #[must_use]
     pub fn within(&self, other: &Self) -> Self {
         Self(&self.0 & &other.0)

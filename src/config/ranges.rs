@@ -1,4 +1,4 @@
-//! Ranges of ports and of addresses, and versions.
+//! Parses port ranges, address blocks and versions.
 
 use std::net::IpAddr;
 use std::str::FromStr;
@@ -19,6 +19,7 @@ pub fn address_block(text: &str) -> Option<IpNet> {
     text.parse().ok().or_else(|| text.parse::<IpAddr>().ok().map(Into::into))
 }
 
+/// Checks an address block that admits callers. It refuses one wider than /7, and an IPv4-mapped one.
 pub(super) fn ip_block(text: &str) -> Result<()> {
     let block =
         address_block(text).with_context(|| format!("{text:?} is not an address block. Write it as 10.0.0.0/24"))?;

@@ -21,14 +21,14 @@ impl Config {
         let mut own = Report::default();
         let default = Subject::named(API_VERSION, KIND, DEFAULT_NAME);
         let written = item.map_or_else(|| Some((default, Spec::default())), |item| parse(item, &mut own));
-        let config = written.map(|(subject, spec)| Self::complete(subject, spec, &mut own));
+        let config = written.map(|(subject, spec)| Self::resolve_and_validate(subject, spec, &mut own));
         let valid = !own.has_errors();
         report.extend(own);
         let location = item.and_then(|item| annotations::location(item.value()));
         if valid { config.map(|config| Self { location, ..config }) } else { None }
     }
 
-    fn complete(subject: Subject, mut spec: Spec, report: &mut Report) -> Self {
+    fn resolve_and_validate(subject: Subject, mut spec: Spec, report: &mut Report) -> Self {
         let at = |dotted: &str| subject.at(&format!("spec.{dotted}"));
         let kubeflow = spec.platform == Platform::Kubeflow;
         let access = &spec.access;

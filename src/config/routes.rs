@@ -1,4 +1,4 @@
-//! The effective settings of the sections that make routes, and their validation.
+//! Validates the sections that make routes, and gives their settings with the defaults filled in.
 
 use anyhow::{Result, ensure};
 use itertools::{Itertools, chain};
@@ -40,6 +40,7 @@ impl Allow {
         self.groups_claim.as_deref().unwrap_or("groups")
     }
 
+    /// Whether `allow` admits at least one user. It need not admit everyone.
     pub fn admits_anyone(&self) -> bool {
         self.everyone || !self.users.is_empty() || !self.groups.is_empty()
     }
@@ -47,8 +48,8 @@ impl Allow {
 
 pub(super) fn validate(config: &Config, report: &mut Report) {
     let (ingress, at) = (&config.spec.ingress, config.at("ingress"));
-    let is_single = ingress.host.is_some() || ingress.path.is_some() || ingress.path_type.is_some();
-    validate_hosts(config, &ingress.hosts, is_single, &at.key("hosts"), report);
+    let sets_single_route = ingress.host.is_some() || ingress.path.is_some() || ingress.path_type.is_some();
+    validate_hosts(config, &ingress.hosts, sets_single_route, &at.key("hosts"), report);
     validate_auth(config, &ingress.auth, &at.key("auth"), report);
     validate_source(&ingress.source, &at.key("source"), report);
     validate_kubeflow_gateway(config, report);
@@ -83,12 +84,12 @@ fn check_parents(parents: &[ParentRef]) -> Result<()> {
     Ok(())
 }
 
-fn validate_hosts(config: &Config, hosts: &[Host], is_single_too: bool, at: &Place, report: &mut Report) {
+fn validate_hosts(config: &Config, hosts: &[Host], sets_host_or_path: bool, at: &Place, report: &mut Report) {
     for (index, host) in hosts.iter().enumerate() {
         host.auth.iter().for_each(|own| validate_auth(config, own, &at.index(index).key("auth"), report));
     }
     let mut invalid = |place: &Place, message: &str| report.add(Code::InvalidConfig, place, message);
-    if is_single_too && !hosts.is_empty() {
+    if sets_host_or_path && !hosts.is_empty() {
         invalid(at, "`hosts` replaces `host`, `path` and `pathType`. Move them into the list");
     }
     for (index, host) in hosts.iter().enumerate() {
@@ -138,13 +139,13 @@ fn validate_auth(config: &Config, auth: &Auth, at: &Place, report: &mut Report) 
     let (issuer, client, secret) =
         (("issuer", &auth.issuer), ("clientID", &auth.client_id), ("clientSecret", &auth.client_secret));
     for (key, text) in [issuer, client, secret, ("provider", &auth.provider), ("keysSecret", &auth.keys_secret)] {
-        text.as_ref().map(|text| report.check(Code::InvalidConfig, &at.key(key), check_word(text)));
+        text.as_ref().map(|text| report.check(Code::InvalidConfig, &at.key(key), check_single_value(text)));
     }
     for (key, words) in [("audiences", &auth.audiences), ("scopes", &auth.scopes)] {
-        report.check_each(Code::InvalidConfig, &at.key(key), words, |text| check_word(text));
+        report.check_each(Code::InvalidConfig, &at.key(key), words, |text| check_single_value(text));
     }
     let at = at.key("allow");
-    report.check_each(Code::InvalidConfig, &at.key("users"), &users, |text| check_word(text));
+    report.check_each(Code::InvalidConfig, &at.key("users"), &users, |text| check_single_value(text));
     report.check_each(Code::InvalidConfig, &at.key("groups"), &groups, |text| check_literal(text));
     for (key, claim) in chain(Some("userClaim").zip(user_claim), Some("groupsClaim").zip(groups_claim)) {
         report.check(Code::InvalidConfig, &at.key(key), check_claim_name(&claim));
@@ -162,7 +163,7 @@ fn validate_kubeflow_issuer(config: &Config, report: &mut Report) {
         Ok(())
     };
     let fields = [
-        ("issuer", &kubeflow.issuer, check_word as fn(&str) -> Result<()>),
+        ("issuer", &kubeflow.issuer, check_single_value as fn(&str) -> Result<()>),
         ("jwksUri", &kubeflow.jwks_uri, url),
         ("groupsClaim", &kubeflow.groups_claim, check_claim_name),
     ];
@@ -184,7 +185,7 @@ fn check_literal(text: &str) -> Result<()> {
     .map_or(Ok(()), |message| Err(anyhow::anyhow!(message)))
 }
 
-fn check_word(text: &str) -> Result<()> {
+fn check_single_value(text: &str) -> Result<()> {
     ensure!(!text.trim().contains([' ', ',', ';']), "{text:?} is not one value. Write each as an entry of its own");
     check_literal(text)
 }

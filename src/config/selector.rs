@@ -1,4 +1,4 @@
-//! Label selectors, matched against objects whose labels the manifests may show only in part.
+//! Matches label selectors against objects whose labels the manifests may show only in part.
 
 use std::fmt;
 
@@ -92,7 +92,7 @@ impl Selector {
         answer
     }
 
-    /// Returns the values that the selector lists for `key`.
+    /// Returns the values that the selector lists for `key`, also those under `NotIn`.
     pub fn values(&self, key: &str) -> impl Iterator<Item = &str> {
         self.0.iter().filter(move |one| one.key == key).flat_map(|one| one.values.iter().flatten()).map(String::as_str)
     }
@@ -109,6 +109,7 @@ impl Selector {
         self.0.iter().filter(|one| !one.negated).filter_map(single).collect()
     }
 
+    /// Whether the selector tests no label other than `key`.
     pub fn reads_only(&self, key: &str) -> bool {
         self.0.iter().all(|one| one.key == key)
     }

@@ -1,4 +1,4 @@
-//! A RayAccess with its defaults filled in, as the rest of raygate uses it.
+//! Defines `Config`, a RayAccess with its defaults filled in, as the rest of raygate uses it.
 
 use itertools::Itertools;
 
@@ -37,7 +37,7 @@ pub struct Config {
 }
 
 impl Config {
-    /// The place of a field of `spec`.
+    /// Returns the place of the field at a dotted path below `spec`.
     pub fn at(&self, dotted: &str) -> Place {
         self.subject.at(&format!("spec.{dotted}"))
     }
@@ -46,10 +46,12 @@ impl Config {
         self.spec.platform == Platform::Kubeflow
     }
 
+    /// Whether the platform has Istio, even if `mesh.enabled` is false.
     pub fn in_mesh(&self) -> bool {
         self.spec.platform != Platform::None
     }
 
+    /// Whether raygate sets up the pods for the mesh, which `mesh.enabled: false` leaves to the user.
     pub fn configures_mesh(&self) -> bool {
         self.in_mesh() && self.spec.mesh.enabled != Some(false)
     }
@@ -63,6 +65,7 @@ impl Config {
         self.spec.access.grants.iter().any(|grant| !grant.users.is_empty() || !grant.groups.is_empty())
     }
 
+    /// Whether a workload's own hosts, paths and skip annotation count, which `workloadOverrides: false` forbids.
     pub fn obeys_workloads(&self) -> bool {
         self.spec.workload_overrides != Some(false)
     }
@@ -118,7 +121,7 @@ impl FailOn {
 }
 
 impl ControllerName {
-    /// The controller that usually has this class.
+    /// Returns the controller that usually has the ingress class `class`.
     pub fn of_class(class: &str) -> Option<Self> {
         match class {
             "gce-regional-external" => Some(Self::Gce),

@@ -1,4 +1,4 @@
-//! The fields of a RayAccess, as users write them. The doc comments become the JSON Schema.
+//! Declares the fields of a RayAccess, as users write them. The doc comments become the JSON Schema.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,4 @@
-//! Checks on a configuration that need no workload.
+//! Makes the checks on a configuration that need no workload.
 
 use super::{Config, Principal, Version};
 use crate::report::{Code, Report};

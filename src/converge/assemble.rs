@@ -16,7 +16,8 @@ pub struct Change {
     pub wanted: Json,
 }
 
-/// `dispositions` and `before` have one element for each resource. The items in `last` belong to no resource.
+/// Builds the output. Each resource has an element in `dispositions`, and one in `before` with the new items that go
+/// before it. The items in `last` belong to no resource.
 pub fn assemble(
     items: &[Item],
     dispositions: Vec<Disposition>,
@@ -54,7 +55,7 @@ pub fn assemble(
     out
 }
 
-/// Follows `Item::resources` through any Lists, taking one disposition for each resource.
+/// Applies one disposition to each resource in `value`, which may be a List. Returns `None` if `value` is dropped.
 fn changed(value: &Json, dispositions: &mut impl Iterator<Item = Disposition>) -> Option<Change> {
     let same = || Change { clean: value.clone(), wanted: value.clone() };
     let Some(elements) = list_items(value) else {

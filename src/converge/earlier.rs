@@ -37,7 +37,7 @@ impl<'a> WorkloadNames<'a> {
             .is_none_or(|name| served.any(|(kind, workload)| self.is_named_for(&name, kind, workload)))
     }
 
-    /// An overlay may have put the same prefix and suffix around the object's name and the workload's.
+    /// Whether `name` is a generated name of `workload`, perhaps with a prefix and suffix that the workload has too.
     fn is_named_for(&self, name: &str, kind: &str, workload: &str) -> bool {
         affixes_of_name(name, kind, workload).any(|(prefix, suffix)| {
             let renamed = format!("{prefix}{workload}{suffix}");

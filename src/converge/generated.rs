@@ -18,6 +18,8 @@ use crate::ray::Workload;
 use crate::report::{Code, Report};
 use rustc_hash::FxHashSet;
 
+/// Reports each generated object whose name is taken, or that the calling kustomization would move out of the namespace
+/// in which it is needed.
 pub fn check_names(
     &Run { config, imposed_namespace, .. }: &Run,
     objects: &[Object],
@@ -64,8 +66,9 @@ pub fn check_names(
     }
 }
 
-/// KubeRay keeps one Service of a name, so the calls for one workload would go to the other. Kinds that merely share a
-/// name get a warning, since they work where only one of them is applied, or nothing calls that Service.
+/// Reports two workloads for which KubeRay would make Services of one name, so that the calls for one would go to the
+/// other. Kinds that merely share a name get a warning, since they work where only one of them is applied, or nothing
+/// calls that Service.
 fn check_kuberay_names(inventory: &Inventory, report: &mut Report) {
     let version = inventory.installation.assumed_kuberay();
     let mut owners = HashMap::new();
@@ -126,6 +129,7 @@ fn spells(value: &Json, word: &str) -> bool {
     }
 }
 
+/// Makes items of generated objects. Each keeps the file that it had in the last run, or gets one beside its source.
 pub struct Placer<'a> {
     config: &'a Config,
     previous: HashMap<Id, Resource<'a>>,
@@ -139,6 +143,7 @@ impl<'a> Placer<'a> {
         Self { config, previous, files }
     }
 
+    /// Makes the item of a generated object. `source` is its workload, and `warnings` the codes to annotate it with.
     pub fn object(&mut self, mut value: Json, source: Option<Resource>, warnings: Option<String>) -> Item {
         if let Some(codes) = warnings {
             annotations::set(&mut value, WARNINGS, codes);
@@ -150,7 +155,8 @@ impl<'a> Placer<'a> {
         })
     }
 
-    /// Returns one profile's copy of `template`, and keeps the template's YAML formatting where it can.
+    /// Returns one profile's copy of `template`, in the template's YAML formatting where it can. With `as_generated`
+    /// the copy gets the annotation `generated-by`.
     pub fn copy(
         &mut self,
         template: Resource,

@@ -1,4 +1,4 @@
-//! The installation that some RayAccess objects and the input describe together.
+//! Works out the installation from flags, from RayAccess objects and from the input.
 
 use itertools::Itertools;
 
@@ -54,8 +54,8 @@ pub fn installation(configs: &[Config], mut found: Vec<Assumption>, input: Manif
 
     let (shown, mut conflicts) = learn(resources, &tenants, &found);
     // No field of a RayAccess tells the audit where Envoy Gateway's proxies run, so that always comes from the input.
-    let is_heard = |key| (obeys_input && !are_reviewed) || key == AssumptionKey::EnvoyGateway;
-    found.extend(shown.into_iter().filter(|it| is_heard(it.key)));
+    let is_taken_from_input = |key| (obeys_input && !are_reviewed) || key == AssumptionKey::EnvoyGateway;
+    found.extend(shown.into_iter().filter(|it| is_taken_from_input(it.key)));
     // Which routes pass Kubeflow's login depends on the other assumptions.
     let so_far = Installation::new(&found, notes);
     found.extend(configs.iter().flat_map(|config| gateways::assumptions(config, &so_far)));
@@ -75,7 +75,7 @@ pub fn installation(configs: &[Config], mut found: Vec<Assumption>, input: Manif
         {
             false
         }
-        key => is_heard(key),
+        key => is_taken_from_input(key),
     });
     (installation.tenants, installation.conflicts) = (tenants, conflicts);
     installation

@@ -1,4 +1,4 @@
-//! Writes on the generated objects which others belong with them.
+//! Writes the annotation `generated-with`, which lists all the generated objects of a workload.
 //!
 //! The list is not on the workload, since `clusters` and `runtimeClusters` have none to edit. Two objects have the
 //! list, so that each shows when the other is missing.

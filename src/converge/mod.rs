@@ -1,4 +1,4 @@
-//! One run of one RayAccess: take back what it did before, plan from the clean input, and put the result in place.
+//! Runs one RayAccess: takes back what it did before, plans from the clean input, and puts the result in place.
 //!
 //! Because every run starts from the clean input, a second run changes nothing, and a run after any change equals a
 //! first one.
@@ -52,10 +52,11 @@ pub struct Run<'a> {
     pub keeps_templates: bool,
     /// Whether the output is applied with its `local-config` objects still in it.
     pub applied_as_is: bool,
+    /// Whether the orchestrator hides stderr, so that the codes of warnings go into annotations.
     pub hides_warnings: bool,
 }
 
-/// Returns the new items, or `None` if an error was reported.
+/// Runs the RayAccess on `items`. Returns the new items, or `None` if an error was reported.
 pub fn apply(items: &[Item], run: &Run, report: &mut Report) -> Option<Vec<Item>> {
     let config = run.config;
     let resources: Vec<Resource> = items.iter().flat_map(Item::resources).collect();
@@ -147,6 +148,8 @@ pub fn apply(items: &[Item], run: &Run, report: &mut Report) -> Option<Vec<Item>
     (!report.has_errors()).then_some(out)
 }
 
+/// Applies `edits` to the clean workload, and gives it `namespace` if it has none. `earlier` is the workload as it
+/// stood in the input.
 fn edit(
     run: &Run,
     installation: &Installation,

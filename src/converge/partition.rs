@@ -30,13 +30,15 @@ pub struct Partition<'a> {
 
 /// The resource that a workload was read from.
 pub struct Origin {
+    /// The resource's position in the input.
     pub resource: usize,
+    /// The resource without raygate's earlier edits.
     pub clean: Json,
     /// Whether the workload is one profile's copy of the resource.
     pub is_copy: bool,
 }
 
-/// Which other RayAccess serves a workload, by namespace and `Kind/name`.
+/// Maps a workload's namespace and `Kind/name` to the name of another RayAccess that serves it.
 type Claims<'a> = HashMap<(Option<&'a str>, &'a str), &'a str>;
 
 impl<'a> Partition<'a> {
@@ -102,7 +104,7 @@ impl<'a> Partition<'a> {
             return partition;
         }
         for source in sources {
-            partition.admit(&source, profiles.as_deref(), run, report);
+            partition.add_workloads(&source, profiles.as_deref(), run, report);
         }
         for (index, entry) in config.spec.clusters.iter().enumerate() {
             let place = config.at("clusters").index(index).key("name");
@@ -117,7 +119,7 @@ impl<'a> Partition<'a> {
         for workload in super::runtime::workloads(&partition.workloads, profiles.as_deref(), run, report) {
             partition.push(Some(workload), None);
         }
-        partition.check(&claims, run, report);
+        partition.report_conflicts(&claims, run, report);
         partition
     }
 
@@ -128,7 +130,8 @@ impl<'a> Partition<'a> {
         }
     }
 
-    fn admit(&mut self, source: &Candidate, profiles: Option<&[String]>, run: &Run, report: &mut Report) {
+    /// Reads `source` and adds its workload, or one for each profile if it is managed and names no namespace.
+    fn add_workloads(&mut self, source: &Candidate, profiles: Option<&[String]>, run: &Run, report: &mut Report) {
         let own = source.subject.namespace.as_deref();
         if !source.managed {
             // An unmanaged workload is read because routes may lead to it. This run does not report its faults.
@@ -157,7 +160,8 @@ impl<'a> Partition<'a> {
         }
     }
 
-    fn check(&self, claims: &Claims, run: &Run, report: &mut Report) {
+    /// Reports each managed workload that stands twice, that another RayAccess serves, or that kustomize would move.
+    fn report_conflicts(&self, claims: &Claims, run: &Run, report: &mut Report) {
         let mut seen = HashSet::new();
         for workload in self.workloads.iter().filter(|workload| workload.managed) {
             let namespace = workload.namespace.as_deref();

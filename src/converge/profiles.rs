@@ -1,4 +1,4 @@
-//! `profiles`: one workload without a namespace, copied into each profile.
+//! Implements `profiles`, which copies each workload without a namespace, called a template, into each profile.
 //!
 //! Under kpt the template stays in the package, marked as local, and its copies are generated objects. Everywhere
 //! else the output is about to be applied, so the template leaves it, and any copy can stand in for it on a later run.
@@ -46,7 +46,7 @@ pub fn names(config: &Config, resources: &[Resource], report: &mut Report) -> Op
     Some(found.into_iter().collect())
 }
 
-/// Whether `templates` and the configured `clusters` may be copied into every profile.
+/// Whether a copy of `templates` and `clusters` for every profile stays within the size limits. If not, it reports so.
 pub fn within_limit(
     profiles: Option<&[String]>,
     templates: &[&Candidate],
@@ -84,6 +84,7 @@ pub fn untrack(template: &mut Json) {
     annotations::remove(template, |key| key == LOCAL_CONFIG || annotations::is_tracking(key));
 }
 
+/// Drops a template from the output or, if the run keeps templates, marks it as `local-config`.
 pub fn template_disposition(clean: &Json, run: &Run) -> Result<Disposition> {
     if !run.keeps_templates {
         return Ok(Disposition::Drop);
@@ -123,7 +124,7 @@ pub fn distinct_sources(
         }
         let replaced = copying && !was_placed(first);
         if source.subject.namespace.is_some() || !was_placed(&source) {
-            // This is a second workload of the same name, not a copy. `Partition::check` reports it if it is managed.
+            // This is a second workload of the same name, not a copy. If it is managed, `Partition` reports it.
             kept.push(source);
             continue;
         }

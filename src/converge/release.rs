@@ -9,7 +9,7 @@ use crate::json::Json;
 use crate::krm::Resource;
 use crate::krm::annotations::{self, GENERATED_BY, LOCAL_CONFIG, WARNINGS};
 
-fn placed(mut workload: Json, namespace: &str) -> Json {
+fn as_standalone_in(mut workload: Json, namespace: &str) -> Json {
     workload.set(&["metadata", "namespace"], namespace);
     annotations::remove(&mut workload, |key| [GENERATED_BY, WARNINGS].contains(&key));
     workload
@@ -32,7 +32,7 @@ pub fn keep_copies(
             return true;
         }
         if let Some(namespace) = own.namespace() {
-            keep(source.resource, source.clean.clone(), placed(source.clean.clone(), namespace));
+            keep(source.resource, source.clean.clone(), as_standalone_in(source.clean.clone(), namespace));
             return false;
         }
         let copies = generated
@@ -41,7 +41,7 @@ pub fn keep_copies(
             .filter(|(_, it)| (it.kind(), it.name()) == (own.kind(), own.name()));
         for (position, copy) in copies {
             let Some((clean, namespace)) = record::undo(copy.value).ok().zip(copy.namespace()) else { continue };
-            keep(position, clean.clone(), placed(clean, namespace));
+            keep(position, clean.clone(), as_standalone_in(clean, namespace));
             // The template is marked local, so that it is not applied along with its copies.
             let mut template = source.clean.clone();
             annotations::set(&mut template, LOCAL_CONFIG, "true");
@@ -59,7 +59,7 @@ pub fn drop_copies(
     dispositions: &mut [Disposition],
 ) {
     let bare = |source: &Candidate| {
-        let mut value = placed(source.clean.clone(), "");
+        let mut value = as_standalone_in(source.clean.clone(), "");
         profiles::untrack(&mut value);
         value
     };

@@ -1,4 +1,4 @@
-//! The namespaces that get the objects of `runtimeClusters`.
+//! Makes the stand-in workloads of `runtimeClusters`, each for the clusters that users create later in a namespace.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +7,8 @@ use crate::model::NAMESPACE_WAYS;
 use crate::ray::Workload;
 use crate::report::{Code, Report};
 
-/// Returns a workload for each profile or, without `profiles`, for the given namespace and those of managed workloads.
+/// Under `runtimeClusters`, returns a stand-in workload for each profile or, without `profiles`, for the run's
+/// namespace and those of the managed workloads.
 pub fn workloads(known: &[Workload], profiles: Option<&[String]>, run: &Run, report: &mut Report) -> Vec<Workload> {
     if !run.config.spec.runtime_clusters {
         return Vec::new();

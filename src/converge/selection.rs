@@ -1,4 +1,4 @@
-//! Whether a workload is this RayAccess's to manage.
+//! Decides whether this RayAccess manages a workload.
 
 use super::assemble::{Change, Disposition};
 use super::{Run, record};
@@ -15,14 +15,16 @@ pub struct Candidate {
     pub managed: bool,
     /// Whether the workload's labels match the RayAccess's selector.
     pub selected: bool,
+    /// The workload's position among the input's resources.
     pub resource: usize,
     pub kind: Kind,
     pub clean: Json,
     pub subject: Subject,
 }
 
-/// Takes back this RayAccess's edits, and sets the `disposition` that holds unless a later step changes it. Returns
-/// `None` for a `local-config` workload that is no template, or if the record cannot be read.
+/// Decides whether this RayAccess manages a workload, takes back its earlier edits, and sets the `disposition` that
+/// holds unless a later step changes it. Returns `None` for a `local-config` workload that is no template, or if the
+/// record cannot be read.
 pub fn consider(
     index: usize,
     resource: Resource,
@@ -103,6 +105,7 @@ fn take_back(resource: Resource, run: &Run, report: &mut Report) -> Option<Json>
     Some(clean.shared())
 }
 
+/// Reports that the RayAccess named `other` already manages the workload `subject`.
 pub fn report_claim(subject: &Subject, other: &str, report: &mut Report) {
     let message = format!(
         "the RayAccess {other} manages it already. Narrow one selector or, after a rename, list {other} in \

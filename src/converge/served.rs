@@ -1,4 +1,4 @@
-//! Which workloads an object of a running cluster was generated for, and whether those are still there.
+//! Finds the workloads that an object of a running cluster was generated for.
 
 use std::collections::{HashMap, HashSet};
 
@@ -31,7 +31,8 @@ pub fn runtime(namespace: &str) -> Key<'_> {
     (namespace, Kind::Cluster.name(), RUNTIME)
 }
 
-/// Returns the workloads whose existence a Ray object or a pod shows. A pod may outlast its workload.
+/// Returns the keys of the workloads that a Ray object or a pod is, or belongs to by its labels. A pod may outlast its
+/// workload.
 pub fn shown(object: Resource<'_>) -> Vec<Key<'_>> {
     let (Some(namespace), true) = (object.namespace(), is_workload(object) || object.is("", "Pod")) else {
         return Vec::new();
@@ -94,7 +95,7 @@ impl<'a> Served<'a> {
         is_marked(object) && (object.annotation(GENERATED_FOR).is_none() || self.has_digest(object) || has_name())
     }
 
-    /// Whether the name ends in a digest. Only the start of such a name can tell its workload.
+    /// Whether the name of `object` ends in a digest, before any suffix that an overlay has added.
     fn has_digest(&self, object: Resource) -> bool {
         let suffixes = chain([""], self.overlays.iter().map(|(.., suffix)| suffix.as_str()));
         suffixes.filter_map(|it| object.name().strip_suffix(it)).any(names::ends_in_digest)

@@ -15,7 +15,7 @@ use crate::krm::{Resource, find, labels};
 use crate::ray::{AMBIENT, DATAPLANE_MODE};
 use crate::yaml::truth;
 
-/// What the user asks about. Each object has its namespace.
+/// The package that `stale` is asked about. `new` is all that it now renders, with the namespaces filled in.
 pub struct Package<'a> {
     pub new: &'a [Resource<'a>],
     /// The RayAccess objects, each with whether it explicitly says `runtimeClusters: false`.
@@ -36,7 +36,7 @@ pub enum Staleness {
 struct Judge<'a> {
     package: &'a Package<'a>,
     served: Served<'a>,
-    /// The RayAccess objects that the new manifests' annotations name.
+    /// The names of the RayAccess objects that made or edited the new manifests.
     makers: HashSet<&'a str>,
     /// The workloads for which the new manifests hold objects or edits.
     rendered: HashSet<Key<'a>>,
@@ -48,8 +48,8 @@ struct Judge<'a> {
     generated: HashMap<&'a str, Vec<Resource<'a>>>,
 }
 
-/// Returns each generated object that the new manifests lack, and whether it must be kept. The order is that of
-/// deletion, in which a route comes before the login and the policy that guard it.
+/// Judges each of the package's generated objects in `cluster` that the new manifests lack. Those marked `Kept` must
+/// stay. The order is that of deletion, in which a route comes before the login and the policy that guard it.
 pub fn stale<'a>(package: &'a Package<'a>, cluster: &[Resource<'a>]) -> Vec<(Resource<'a>, Staleness)> {
     let new = package.new.iter().copied();
     let served = Served::new(&chain(new.clone(), cluster.iter().copied()).collect_vec());
@@ -150,7 +150,8 @@ impl<'a> Judge<'a> {
         self.package.configs.iter().filter(move |(config, _)| config.owns(maker))
     }
 
-    /// Only an explicit `runtimeClusters: false` counts, since another package's RayAccess of this name may have it on.
+    /// Whether `maker` spells out `runtimeClusters: false`. The default does not count, since another package's
+    /// RayAccess of this name may have it on.
     fn is_runtime_off(&self, maker: &str) -> bool {
         self.configs(maker).any(|(_, is_off)| *is_off)
     }

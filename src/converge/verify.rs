@@ -10,8 +10,8 @@ use crate::krm::annotations::GENERATED_BY;
 use crate::krm::{Resource, Subject};
 use crate::report::{Code, Finding, Report, Severity};
 
-/// These warnings are about how the rest of the input is written. `check` gives them and `render` does not.
-const OF_STYLE: [Code; 8] = [
+/// These warnings are about how the input is written. `render` gives them only for the workloads that it edits.
+const STYLE_CODES: [Code; 8] = [
     Code::NoWorkload,
     Code::NamedGrant,
     Code::MetricsOpen,
@@ -50,7 +50,7 @@ pub fn report(run: &Run, installation: &Installation, output: &RunOutput, report
     let of_others =
         output.others.iter().filter(|object| object.annotation(GENERATED_BY).is_some_and(|by| !config.owns(by)));
     let of_others: HashSet<_> = of_others.chain(&output.unmanaged).map(|object| object.subject()).collect();
-    let told: HashSet<_> =
+    let reported: HashSet<_> =
         report.findings().iter().map(|finding| (finding.code, finding.place.subject.clone())).collect();
     let places: HashSet<_> = report.findings().iter().map(|finding| finding.place.clone()).collect();
     let mut given = HashSet::new();
@@ -76,7 +76,7 @@ pub fn report(run: &Run, installation: &Installation, output: &RunOutput, report
         }
         let place = workload.map_or_else(|| place.clone(), |(_, subject)| subject.field(&place.field));
         let is_elsewhere = place.subject.namespace.is_some() && !namespaces.contains(&place.subject.namespace);
-        let is_wanted = ours.is_some() || !(OF_STYLE.contains(code) || (*code == Code::LoginUnseen && is_elsewhere));
+        let is_wanted = ours.is_some() || !(STYLE_CODES.contains(code) || (*code == Code::LoginUnseen && is_elsewhere));
         // The plan may have named the cause, and a field that has a finding already needs no second one.
         let cause = if *code == Code::PortsWithoutMtls { Code::PlaintextCalls } else { *code };
         // If one rule opens Ray to several classes of callers, the finding for the widest class is enough.
@@ -84,7 +84,7 @@ pub fn report(run: &Run, installation: &Installation, output: &RunOutput, report
         // A caller needs a grant for each workload that it names.
         let about = (*code == Code::CallerShutOut).then_some(message);
         if is_wanted
-            && !told.contains(&(cause, place.subject.clone()))
+            && !reported.contains(&(cause, place.subject.clone()))
             && (place.field.0.is_empty() || (!places.contains(&place) && given.insert((kind, place.clone(), about))))
         {
             report.push(Finding { severity: Severity::Warning, place, ..finding.clone() });

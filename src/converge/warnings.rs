@@ -1,4 +1,4 @@
-//! The codes of warnings to leave in annotations, where the orchestrator would hide them.
+//! Collects the codes of warnings for the annotation `raygate.fn/warnings`, where the orchestrator hides stderr.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 

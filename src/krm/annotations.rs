@@ -1,4 +1,4 @@
-//! Annotations that raygate and its orchestrators use to keep track of items.
+//! Names, reads and sets the annotations by which raygate and its orchestrators keep track of items.
 
 use crate::json::{Json, Text};
 

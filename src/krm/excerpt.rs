@@ -1,4 +1,4 @@
-//! A slice of a shared text, so that the items of a file need no copies of the file's text.
+//! Defines a slice of a shared text, so that the items of a file need no copies of the file's text.
 
 use std::ops::{Deref, Range};
 use std::rc::Rc;

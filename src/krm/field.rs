@@ -1,4 +1,4 @@
-//! The path to a field of a resource.
+//! Defines the path to a field of a resource.
 
 use std::fmt;
 

@@ -1,4 +1,4 @@
-//! One document of a stream, or one element of a ResourceList's `items`, together with its text.
+//! Defines `Item`: one document of a stream, or one element of a ResourceList's `items`, together with its text.
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
@@ -12,7 +12,7 @@ use crate::json::Json;
 use crate::yaml::{self, Doubt, Typing, write};
 
 /// A text up to this size is parsed anew for each finding, since its tree would take several times its memory.
-const SHORT: usize = 8192;
+const MAX_UNCACHED: usize = 8192;
 
 /// How an item's text is embedded in the stream or list that it came from.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -94,7 +94,8 @@ impl Item {
         self.0.file.as_deref().or(annotations::path(self.value()))
     }
 
-    /// The keys on whose value tools disagree, each with its line.
+    /// Returns the item's repeated or merged keys on whose value kubectl and kustomize may disagree, each with its
+    /// line.
     pub fn doubts(&self) -> impl Iterator<Item = (&Doubt, Option<usize>)> {
         let below = |at| yaml::line_ends(self.text().get(..at).unwrap_or_default());
         self.0.doubts.iter().map(move |doubt| (doubt, self.0.line.map(|first| first + below(doubt.at))))
@@ -110,7 +111,7 @@ impl Item {
     pub(super) fn line_of(&self, field: &Field) -> Option<usize> {
         let (first, Parts { frame, lines, .. }) = (self.0.line?, &*self.0);
         let (text, unkept) = (self.text(), OnceCell::new());
-        let lines = if text.len() > SHORT { lines } else { &unkept };
+        let lines = if text.len() > MAX_UNCACHED { lines } else { &unkept };
         let lines = lines.get_or_init(|| Lines::of(&text, *frame == Frame::Element).map(Box::new));
         Some(first + lines.as_ref().map_or(0, |lines| lines.before(&text, field)))
     }

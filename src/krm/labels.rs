@@ -1,4 +1,4 @@
-//! Labels, annotations and other mappings of text to text.
+//! Holds labels, annotations and other mappings of text to text.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,4 @@
-//! The line on which each field of an item stands.
+//! Finds the line on which a field of an item stands.
 
 use super::{Field, Step};
 use crate::yaml;
@@ -11,7 +11,7 @@ pub(super) struct Lines {
 }
 
 impl Lines {
-    /// `dashed` says that `text` is an element of a block sequence.
+    /// Parses `text` so that its fields can be found. `dashed` says that it is an element of a block sequence.
     pub fn of(text: &str, dashed: bool) -> Option<Self> {
         let mut root = yaml::parse(text).ok()?;
         if dashed && let tree::Shape::Collection(list) = &mut root.shape {

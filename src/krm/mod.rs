@@ -1,4 +1,4 @@
-//! Wire formats: the ResourceList, plain streams, and items that keep their text.
+//! Reads and writes ResourceLists and plain YAML streams, as items that keep their text.
 
 pub mod annotations;
 mod excerpt;

@@ -1,4 +1,4 @@
-//! Where in the user's text a finding points. Lines are worked out only for what is reported.
+//! Finds the line of the user's text to which a finding points. Lines are worked out only for what is reported.
 
 use std::hash::{Hash, Hasher};
 

@@ -1,4 +1,4 @@
-//! The resource and the field that a finding is about.
+//! Names the resource and the field that a finding is about.
 
 use super::{Field, Origin};
 use crate::json::Text;

@@ -1,4 +1,4 @@
-//! A view of one Kubernetes object in the input.
+//! Defines `Resource`, a view of one Kubernetes object in the input.
 
 use super::{Field, Item, Origin, Subject, annotations};
 use crate::json::Json;
@@ -81,6 +81,7 @@ impl<'a> Resource<'a> {
         self.kind() == kind && self.group() == group
     }
 
+    /// Returns `metadata.name`, or else `metadata.generateName`.
     pub fn name(self) -> &'a str {
         ["name", "generateName"].into_iter().find_map(|key| self.value["metadata"][key].as_str()).unwrap_or_default()
     }

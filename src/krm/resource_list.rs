@@ -1,4 +1,4 @@
-//! The ResourceList of the KRM function protocol, in YAML or JSON.
+//! Reads and writes the ResourceList of the KRM function protocol, in YAML or JSON.
 
 use std::collections::HashSet;
 
@@ -73,6 +73,7 @@ impl ResourceList {
         Ok(list)
     }
 
+    /// Cuts `text` into its items and the text around them. `entry` is the `items` entry of `root`.
     fn split(text: &Excerpt, root: &Node, entry: &Child) -> Result<Self> {
         let list = entry.node.collection().context("`items` is not a list")?;
         let top = root.collection().context("the input is not a mapping")?;
@@ -162,6 +163,7 @@ impl ResourceList {
         Ok(out)
     }
 
+    /// Writes the list without `results`. `write_out_borrowers` expands items that have an alias of an outside anchor.
     fn join(&self, items: &[Item], write_out_borrowers: bool) -> Result<String> {
         let size: usize = items.iter().map(|item| item.0.text.as_deref().map_or(0, str::len)).sum();
         let mut out = String::with_capacity(self.head.len() + size + self.tail.len());

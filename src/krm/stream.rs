@@ -1,4 +1,4 @@
-//! Plain streams of YAML documents, as files and kustomize's plugin protocol hold them.
+//! Reads and writes plain streams of YAML documents, as files and kustomize's plugin protocol hold them.
 
 use std::io::{self, Write};
 use std::rc::Rc;

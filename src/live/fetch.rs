@@ -41,6 +41,7 @@ const KINDS: [&str; 11] = [
     "servicemonitors.monitoring.coreos.com",
     "traefikservices.traefik.io",
 ];
+/// Every kind of these API groups is fetched.
 const GROUPS: [&str; 5] =
     ["ray.io", "security.istio.io", "networking.istio.io", "extensions.istio.io", "gateway.networking.k8s.io"];
 /// Any other kind is fetched if its name has one of these words, which suggest that it lets callers in. The audit reads
@@ -79,8 +80,8 @@ fn is_essential(kind: &str) -> bool {
     kind.ends_with(".ray.io") || !kind.contains('.')
 }
 
-/// Returns the cluster's objects, and a `LiveCluster` that says what could not be read. `namespace` narrows the
-/// workloads.
+/// Returns the objects of all namespaces that the user may list, and a `LiveCluster` that says what could not be read.
+/// With `namespace`, pods are read only there, and the audit judges only its workloads.
 pub fn fetch(kubectl: &Kubectl, namespace: Option<&str>) -> Result<(Vec<Item>, LiveCluster)> {
     let (served, down) = kubectl.kinds()?;
     let wanted = served.iter().map(String::as_str).filter(|kind| is_wanted(kind)).collect_vec();
@@ -190,6 +191,7 @@ pub fn current_namespace(kubectl: &Kubectl) -> Result<String> {
     Ok(said.filter(|name: &String| crate::config::names::namespace(name).is_ok()).unwrap_or(FALLBACK_NAMESPACE.into()))
 }
 
+/// Infers the platform from the `served` kinds and the objects. Returns `None` if unread Namespaces may be profiles.
 fn platform(served: &[String], objects: &[Resource], unread: &[Unread]) -> Option<Platform> {
     let is_kubeflows = |it: &Resource| {
         kubeflow::owner(&(*it).into()).is_some()

@@ -8,8 +8,8 @@ use anyhow::{Context, Result, anyhow, bail};
 use itertools::{Itertools, chain};
 
 /// The first call may wait for a login in a browser. Without a limit, kubectl retries a silent address for minutes.
-const FIRST_ANSWER: Duration = Duration::from_secs(40);
-const ANY_ANSWER: Duration = Duration::from_secs(300);
+const FIRST_CALL_TIMEOUT: Duration = Duration::from_secs(40);
+const CALL_TIMEOUT: Duration = Duration::from_secs(300);
 
 #[derive(clap::Args, Clone, Default)]
 pub struct Kubectl {
@@ -28,6 +28,7 @@ pub struct KubectlOutput {
 }
 
 impl Kubectl {
+    /// Whether the user gave `--context` or `--kubeconfig`.
     pub fn is_chosen(&self) -> bool {
         self.context.is_some() || self.kubeconfig.is_some()
     }
@@ -43,7 +44,7 @@ impl Kubectl {
     pub fn kinds(&self) -> Result<(Vec<String>, Vec<String>)> {
         let answer = run_with_timeout(
             &self.command(&["api-resources", "--verbs=list", "--output=name"]).stdin_null(),
-            FIRST_ANSWER,
+            FIRST_CALL_TIMEOUT,
         )?;
         let kinds: Vec<_> = String::from_utf8_lossy(&answer.stdout).lines().map(String::from).collect();
         if !kinds.iter().any(|kind| kind == "pods") {
@@ -56,7 +57,7 @@ impl Kubectl {
     }
 
     pub fn run(&self, arguments: &[&str]) -> Result<KubectlOutput> {
-        run_with_timeout(&self.command(arguments).stdin_null(), ANY_ANSWER)
+        run_with_timeout(&self.command(arguments).stdin_null(), CALL_TIMEOUT)
     }
 
     /// Runs a command that changes the cluster, in its own process group so that Ctrl-C does not cut it short.
@@ -67,7 +68,7 @@ impl Kubectl {
             std::os::unix::process::CommandExt::process_group(command, 0);
             Ok(())
         });
-        run_with_timeout(&command, ANY_ANSWER)
+        run_with_timeout(&command, CALL_TIMEOUT)
     }
 }
 

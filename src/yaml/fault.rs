@@ -1,4 +1,4 @@
-//! The error for a text that cannot be read as YAML.
+//! Defines the error for a text that cannot be read as YAML.
 
 use super::{line_end, line_start};
 

@@ -1,4 +1,4 @@
-//! Lines and columns of a text.
+//! Finds the lines and columns of byte offsets in a text.
 
 /// The offset at which the line that holds `at` starts.
 pub fn line_start(text: &str, at: usize) -> usize {

@@ -23,6 +23,7 @@ pub enum Skim {
     Nothing,
     /// The parser skips nothing, but folds the elements of a List. See [`Shape::Folded`].
     Elements,
+    /// The parser looks for CRDs among the documents of a stream.
     Documents,
     /// The parser looks for CRDs among the elements of a ResourceList's `items`.
     Items,
@@ -77,6 +78,7 @@ struct Builder<'a> {
     unfolded: usize,
 }
 
+/// An event of the parser, with the offsets of its start and its end.
 type Located<'a> = (Event<'a>, usize, usize);
 
 impl<'a> Builder<'a> {
@@ -156,7 +158,7 @@ impl<'a> Builder<'a> {
         let node = Node { end: self.cursor, anchor, shape };
         // An object with a skipped `spec` must not be the target of an alias, nor need another object's anchor when it
         // is read again.
-        if depth <= 2 && (anchor != 0 || self.is_object(depth)) && node.holds_skimmed() {
+        if depth <= 2 && (anchor != 0 || self.may_be_crd_at(depth)) && node.holds_skimmed() {
             node.walk(&mut |inner| {
                 self.skimmed_too_much |= inner.anchor != 0 || matches!(inner.shape, Shape::Alias(_));
             });
@@ -215,7 +217,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn is_object(&self, depth: usize) -> bool {
+    fn may_be_crd_at(&self, depth: usize) -> bool {
         match self.skim {
             Skim::Nothing | Skim::Elements => false,
             Skim::Documents => depth == 0,
@@ -229,7 +231,7 @@ impl<'a> Builder<'a> {
             matches!(&child.node.shape, Shape::Scalar { text, .. } if text == "CustomResourceDefinition")
                 && child.key.as_ref().is_some_and(|key| key.name == "kind")
         };
-        self.is_object(depth) && key.name == "spec" && earlier.iter().any(says_crd)
+        self.may_be_crd_at(depth) && key.name == "spec" && earlier.iter().any(says_crd)
     }
 
     /// Returns the end of a block scalar's text. The parser's range runs on to the next token, but trailing blank lines
@@ -273,6 +275,7 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// Replaces the tree of a List element with its value, if the element can be parsed alone. See [`Shape::Folded`].
     fn fold(&mut self, node: Node, start: usize, in_flow: bool) -> Result<Node> {
         // A folded element must read the same without the text around it.
         let mut stands_alone = node.collection().is_some_and(|it| {

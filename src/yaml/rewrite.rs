@@ -20,7 +20,7 @@ pub fn rewrite(text: &str, wanted: &Json) -> Result<String> {
         return Ok(text.to_owned());
     }
     let mut editor =
-        Editor { text, comments: comments::find(text, &root), before, anchors: Reader::default(), splices: Vec::new() };
+        Editor { text, comments: comments::find(text, &root), before, after: Reader::default(), splices: Vec::new() };
     ensure!(editor.descend(&root, &current, wanted), "the document would change its type");
     let out = editor.finish().context("two edits overlap")?;
     drop((root, current));
@@ -37,7 +37,7 @@ struct Editor<'a> {
     /// Holds the value of each anchor before the edit.
     before: Reader,
     /// Holds the value that each anchor passed so far will have after the edit.
-    anchors: Reader,
+    after: Reader,
     splices: Vec<(Range<usize>, String)>,
 }
 
@@ -113,15 +113,15 @@ impl Editor<'_> {
             {
                 self.edit_sequence(node, list, current, wanted);
             }
-            (Shape::Alias(_), ..) if self.anchors.read(node).is_ok_and(|value| value == *wanted) => {}
+            (Shape::Alias(_), ..) if self.after.read(node).is_ok_and(|value| value == *wanted) => {}
             (Shape::Scalar { .. } | Shape::Folded(_), ..) if current == wanted => {}
             _ => return false,
         }
-        self.anchors.bind(node.anchor, wanted);
+        self.after.bind(node.anchor, wanted);
         true
     }
 
-    fn update(&mut self, parent: &Collection, child: &Child, current: &Json, wanted: &Json) {
+    fn edit_child(&mut self, parent: &Collection, child: &Child, current: &Json, wanted: &Json) {
         let unfolded = (matches!(child.node.shape, Shape::Folded(_)) && current != wanted)
             .then(|| unfold(self.text, parent, child))
             .flatten();
@@ -148,14 +148,14 @@ impl Editor<'_> {
                     let clashed = earlier.get(key).is_some_and(|was| current.get(key) != Some(was));
                     wanted.get(key).is_some_and(|wanted| !above || clashed || wanted == value)
                 };
-                let merged = self.anchors.merged(&child.node).ok().filter(|merged| merged.iter().all(harmless));
+                let merged = self.after.merged(&child.node).ok().filter(|merged| merged.iter().all(harmless));
                 kept.push(merged.is_some());
                 inherited.extend(merged.iter().flat_map(Map::iter));
             } else if let (Some(current), Some(wanted)) = (current.get(&key.name), wanted.get(&key.name)) {
                 kept.push(true);
-                self.anchors.bind(key.anchor, &key.name.as_str().into());
+                self.after.bind(key.anchor, &key.name.as_str().into());
                 if own.get(&*key.name) == Some(&child.start) {
-                    self.update(map, child, current, wanted);
+                    self.edit_child(map, child, current, wanted);
                 }
             } else {
                 kept.push(false);
@@ -182,7 +182,7 @@ impl Editor<'_> {
             kept.push(position.is_some());
             if let Some(position) = position {
                 self.insert_before(list, index, &wanted[next..position]);
-                self.update(list, child, current, &wanted[position]);
+                self.edit_child(list, child, current, &wanted[position]);
                 next = position + 1;
             }
         }
@@ -253,7 +253,7 @@ impl Editor<'_> {
         let mut from = child.slot;
         if let Some(anchor) = self.text[from..child.node.end.max(from)].strip_prefix(" &") {
             from += 2 + anchor.find(|c: char| c.is_ascii_whitespace()).unwrap_or(anchor.len());
-            self.anchors.bind(child.node.anchor, wanted);
+            self.after.bind(child.node.anchor, wanted);
         }
         let indent = column(self.text, child.start);
         let (inline, body) = match (parent.flow, &child.key) {

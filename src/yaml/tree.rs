@@ -1,4 +1,4 @@
-//! The structure of a document, as byte ranges of its text.
+//! Describes the structure of a document as byte ranges of its text.
 
 use crate::json::Json;
 
@@ -49,6 +49,7 @@ pub struct Child {
 
 pub struct Key {
     pub name: String,
+    /// Whether this is the merge key, `<<`.
     pub merge: bool,
     pub anchor: usize,
 }

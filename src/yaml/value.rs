@@ -37,6 +37,7 @@ pub struct Doubt {
     pub at: usize,
 }
 
+/// Reads trees as values. It keeps the anchors that it has passed, and limits what their aliases expand to.
 #[derive(Default)]
 pub struct Reader {
     typing: Typing,
@@ -105,7 +106,7 @@ impl Reader {
         self.anchors.clear();
     }
 
-    /// The entries that the value of a merge key brings in.
+    /// Returns the entries that `node`, the value of a merge key (`<<`), brings in.
     pub fn merged(&mut self, node: &Node) -> Result<Map> {
         let value = self.read(node)?;
         let mut merged = Map::new();
@@ -149,6 +150,7 @@ impl Reader {
     }
 }
 
+/// The memory and the depth of nesting that a value takes once its aliases are expanded.
 #[derive(Clone, Copy)]
 struct Weight {
     bytes: usize,
@@ -180,7 +182,7 @@ fn add_expansion(spent: usize, Weight { bytes, depth }: Weight, at: usize) -> Re
     Err(Fault::limit(at, format!("the aliases up to here {excess}. Use fewer")))
 }
 
-/// The value of an unquoted scalar.
+/// Returns the value of an unquoted scalar.
 fn resolve(text: &str, typing: Typing) -> Json {
     match keyword(text) {
         Some(Json::Null) => Json::Null,

@@ -152,6 +152,7 @@ fn push_children(out: &mut String, value: &Json, indent: usize, first: usize) {
     }
 }
 
+/// Writes what follows a colon or a dash: a space or a line break, then `value` with its lines in column `indent`.
 fn push_value(out: &mut String, value: &Json, indent: usize) {
     match value {
         _ if has_children(value) => {

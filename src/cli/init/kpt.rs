@@ -11,7 +11,7 @@ use crate::json::literal;
 use crate::krm::{each, stream};
 use crate::report::Report;
 
-/// Returns the text of `kptfile` with raygate as its last mutator, so that raygate sees the other mutators' output.
+/// Returns the text of `kptfile` with raygate added as its last mutator, unless it has that entry already.
 pub fn with_raygate(kptfile: &Path, report: &mut Report) -> Result<Vec<u8>> {
     let items = files::items(files::read(&[kptfile.into()], report));
     let package = items.first().with_context(|| format!("cannot read {}", kptfile.display()))?;

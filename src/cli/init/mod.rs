@@ -1,4 +1,4 @@
-//! `raygate init`: a first RayAccess for a folder of manifests, and the kustomization that runs it.
+//! Runs `raygate init`, which writes a first RayAccess for a folder, and the kustomization that runs it.
 
 mod kpt;
 mod template;
@@ -126,7 +126,7 @@ fn mode_of(resources: &[Resource]) -> Option<MeshMode> {
     modes.any(|mode| mode.ambient_alone().is_some()).then_some(MeshMode::Ambient)
 }
 
-/// The controller of the first Ingress whose class raygate knows.
+/// Returns the controller of the first Ingress whose class raygate knows.
 fn controller_of(resources: &[Resource]) -> Option<ControllerName> {
     resources.iter().filter(|resource| resource.is("networking.k8s.io", "Ingress")).find_map(|ingress| {
         let class = ingress.value["spec"]["ingressClassName"].as_str();

@@ -1,4 +1,4 @@
-//! The text of a first RayAccess. A setting that was not chosen is commented out with `# `, and remarks have `## `.
+//! Writes the text of a first RayAccess. A setting that was not chosen starts with `# `, and a remark with `## `.
 
 use clap::Args;
 

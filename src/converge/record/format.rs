@@ -1,5 +1,5 @@
-//! The record as text. The formats must stay readable: `docs/contributing/architecture.md` describes them, and
-//! `tests/stored` holds a sample of each.
+//! Reads and writes the record's text. Old formats must stay readable: `docs/contributing/architecture.md` has them,
+//! and `tests/stored` holds a sample of each.
 
 use std::collections::HashSet;
 
@@ -20,7 +20,7 @@ const MAX_STEPS: usize = 32;
 /// An edit longer than this has its addresses on the next line, so that adding a group changes only that line.
 const SHORT_EDIT: usize = 80;
 
-/// What was done to the mappings or lists `at` some addresses.
+/// One line of the record, which says what raygate did to the mappings or lists at the addresses in `at`.
 #[derive(Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Line<At> {

@@ -1,4 +1,4 @@
-//! The record of what raygate inserted into a workload, by which a later run takes it back.
+//! Edits a workload and records the edits in `raygate.fn/inserted`, so that a later run can take them back.
 
 mod finder;
 mod format;
@@ -74,6 +74,7 @@ fn line<'a>(lines: &'a mut Edits, at: &str) -> &'a mut Line<()> {
     lines.entry(at.into()).or_default()
 }
 
+/// Sets `key` in the `mapping` at the address `at`, and records that in `lines`. Returns `None` if it is no mapping.
 fn set(mapping: &mut Json, at: &str, key: &str, value: Json, lines: &mut Edits) -> Option<()> {
     let was = mapping.as_object_mut()?.insert(key, value.clone());
     // Whether `metadata.annotations` already exists depends on the orchestrator, and the record must not.

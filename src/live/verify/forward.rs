@@ -13,8 +13,9 @@ use crate::live::Kubectl;
 
 /// The name under which the port-forward appears as a caller.
 pub const CALLER: &str = "kubectl port-forward";
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 
+/// Tries each port that no probe reached through `kubectl port-forward`, and marks those that answer as confirmed.
 pub fn confirm(kubectl: &Kubectl, plan: &mut ProbePlan) {
     let open = plan.targets.iter().filter(|it| it.confirmed.is_none()).map(|it| it.end.clone()).unique().collect_vec();
     let namespace = plan.namespace;
@@ -37,11 +38,11 @@ fn try_port(kubectl: &Kubectl, namespace: &str, (pod, port): &(String, u16)) -> 
         scope.spawn(|| {
             BufReader::new(&forward).lines().map_while(Result::ok).for_each(move |line| drop(sender.send(line)));
         });
-        let answer = receiver.recv_timeout(PATIENCE).ok().and_then(|line| {
+        let answer = receiver.recv_timeout(TIMEOUT).ok().and_then(|line| {
             // kubectl prints `Forwarding from 127.0.0.1:PORT -> PORT`.
             let local: u16 = line.split_once(':')?.1.split(' ').next()?.parse().ok()?;
             let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, local)).ok()?;
-            stream.set_read_timeout(Some(PATIENCE)).ok()?;
+            stream.set_read_timeout(Some(TIMEOUT)).ok()?;
             // A gRPC server sends its first bytes to any caller, so this request works for gRPC ports too.
             stream.write_all(b"GET /-/healthz HTTP/1.0\r\n\r\n").ok()?;
             stream.read_exact(&mut [0]).ok()

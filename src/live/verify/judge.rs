@@ -58,6 +58,7 @@ fn cause_and_fix(finding: &Finding) -> (String, String) {
     (finding.message.clone(), format!("`raygate why {}` says more", finding.code))
 }
 
+/// Returns the result of each planned call. A refusal counts only if another caller showed that Ray listens there.
 pub(super) fn tries(plan: &ProbePlan) -> Vec<CallResult> {
     let tried = |one: &ProbeCall| {
         let target = &plan.targets[one.target];
@@ -146,6 +147,7 @@ impl Outcome {
         this
     }
 
+    /// Lists the ports and gateways that answered nobody as not tried. A silent dashboard or GCS may be a problem too.
     fn list_unconfirmed(&mut self, audited: &AuditedWorkload, plan: &ProbePlan) {
         let was_called = |at| plan.tries.iter().any(|it| it.target == at && it.observed.is_some());
         let called = plan.targets.iter().enumerate().filter(|(at, _)| was_called(*at));
@@ -234,7 +236,7 @@ impl Outcome {
     }
 }
 
-/// Returns the cause and the fix, if `observed` is not what it should be.
+/// Returns the cause and the fix if the call `one` should not have had the result `observed`.
 fn fault(audited: &AuditedWorkload, plan: &ProbePlan, one: &ProbeCall, observed: Verdict) -> Option<(String, String)> {
     let (caller, target) = (&plan.callers[one.caller], &plan.targets[one.target]);
     let both = |cause: &str, fix: &str| Some((cause.into(), fix.into()));

@@ -68,6 +68,7 @@ pub struct ProbedPort {
     /// The path is empty for gRPC's health check.
     pub path: String,
     pub headers: BTreeMap<String, String>,
+    /// Whether `address` is that of a gateway's Service, and not of a Ray pod.
     pub gateway: bool,
 }
 
@@ -89,11 +90,11 @@ pub enum Observed {
     Silent,
 }
 
-/// What one probe saw on each of its tries, with the count of nodes in the answer.
+/// What one probe saw on each of its calls, with the number of live Ray nodes that the response listed.
 pub type Answers = Result<Vec<(Observed, usize)>>;
 
 impl<'s> ProbePlan<'s> {
-    /// `elsewhere` is the namespace that will be made for one of the probes.
+    /// Plans the calls to one workload, or fails if no head pod runs. One probe gets the new namespace `elsewhere`.
     pub fn new(audited: &AuditedWorkload<'s>, elsewhere: &str) -> Result<Self> {
         let running = |is_head: bool| {
             let own = audited.workload.running_pods.iter().filter(move |it| it.is_head == is_head);
@@ -269,11 +270,13 @@ impl<'s> ProbePlan<'s> {
         }
     }
 
+    /// Notes that the caller `by` reached the pod and port `end`, which shows that Ray listens there.
     pub fn confirm(&mut self, end: &(String, u16), by: &'static str) {
         self.targets.iter_mut().filter(|it| it.end == *end).for_each(|it| it.confirmed = Some(by));
     }
 }
 
+/// Returns the probe pods to start. The first is in the workload's namespace, and is never an outsider.
 fn callers(audited: &AuditedWorkload, elsewhere: &str) -> Vec<ProbePod> {
     let (installation, own) = (audited.installation, audited.namespace);
     let editor = if audited.inventory.policies().is_profile(own) { installation.profile_account() } else { None };

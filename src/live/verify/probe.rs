@@ -14,7 +14,7 @@ use crate::json::compact;
 use crate::live::Kubectl;
 use crate::ray::INJECT;
 
-const RUN: &str = "raygate.fn/verify";
+const RUN_LABEL: &str = "raygate.fn/verify";
 /// This label holds a deadline in seconds since 1970. A later run deletes objects past their deadline, such as those
 /// left after `kill -KILL`.
 const DEADLINE: &str = "raygate.fn/deadline";
@@ -33,11 +33,11 @@ impl ProbeRun {
     }
 
     pub fn selector(&self) -> String {
-        format!("{RUN}={}", self.name)
+        format!("{RUN_LABEL}={}", self.name)
     }
 
     fn metadata(&self, name: &str, namespace: Option<&str>) -> Value {
-        let labels = json!({RUN: self.name, DEADLINE: (self.now + LIFETIME).as_secs().to_string()});
+        let labels = json!({RUN_LABEL: self.name, DEADLINE: (self.now + LIFETIME).as_secs().to_string()});
         compact(json!({"name": name, "namespace": namespace, "labels": labels}))
     }
 
@@ -134,7 +134,7 @@ impl ProbeRun {
     /// Deletes this run's objects, and the expired objects that an earlier run has left.
     pub fn delete(&self, kubectl: &Kubectl, plan: &ProbePlan) -> Result<()> {
         let (own, elsewhere) = (format!("--namespace={}", plan.namespace), format!("--namespace={}", self.name));
-        let selectors = [self.selector(), format!("{RUN},{DEADLINE}<{}", self.now.as_secs())];
+        let selectors = [self.selector(), format!("{RUN_LABEL},{DEADLINE}<{}", self.now.as_secs())];
         let steps = [("pods", &elsewhere, "--wait=false"), ("pods", &own, "--wait"), ("namespaces", &own, "--wait")];
         for (selector, (kind, namespace, wait)) in selectors.iter().cartesian_product(steps) {
             // A kuberc may make `delete` interactive or a dry run, and these flags override that.
@@ -149,7 +149,7 @@ impl ProbeRun {
     }
 }
 
-/// Creates `objects`, and waits for the pod among them to end.
+/// Creates `objects`, waits for the pod among them to end, and returns the results in its termination message.
 fn run(verifier: &Verifier, objects: &[Value]) -> Answers {
     let (start, kubectl) = (Instant::now(), verifier.kubectl);
     let mut pod = Value::Null;
