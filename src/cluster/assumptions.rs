@@ -1,4 +1,4 @@
-//! What raygate takes to be true of the installation. Each assumption has a source and a scope.
+//! Defines the facts that raygate assumes about the installation. Each has a source and a scope.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -44,6 +44,7 @@ pub enum AssumptionKey {
     GroupsClaim,
     /// Lists the hosts that the mesh-wide Sidecar makes visible to every pod.
     Sidecar,
+    /// Names the user who is taken to own every profile.
     Owner,
 }
 
@@ -108,7 +109,8 @@ impl Assumption {
         STOCK.iter().chain(&STOCK_KUBEFLOW).find(|it| it.0 == key).map_or("", |it| it.1)
     }
 
-    /// Returns what the assumption is about. Of several with one subject, the one from the strongest source holds.
+    /// Returns the key and, if it can have many values, which Gateway or class this one is for. Of several assumptions
+    /// with one subject, the one from the strongest source holds.
     pub(super) fn subject(&self) -> (AssumptionKey, String) {
         let part = match self.key {
             AssumptionKey::KubeflowGateway => &self.value,
@@ -133,7 +135,7 @@ impl Assumption {
 pub struct Notes<'a>(pub(super) BTreeMap<&'a str, BTreeSet<&'a str>>);
 
 impl<'a> Notes<'a> {
-    /// `given` is the namespace of objects that name none.
+    /// Collects the notes on raygate's generated objects. `given` is the namespace of objects that name none.
     pub fn read(resources: &[Resource<'a>], given: Option<&'a str>) -> Self {
         let mut notes = Self::default();
         for object in resources.iter().filter(|it| it.annotation(GENERATED_BY).is_some() && it.group() != "ray.io") {

@@ -1,4 +1,4 @@
-//! Which Services select Ray's pods.
+//! Finds the Ray workload whose pods a Service selects.
 
 use std::collections::BTreeSet;
 
@@ -31,7 +31,7 @@ impl Backends {
         for (index, workload) in workloads.iter().enumerate() {
             let namespace = workload.namespace.as_deref();
             workload.services().for_each(|service| by_service.add(&service.name, namespace, index));
-            for (key, value) in pods(workload).flatten().collect::<BTreeSet<_>>() {
+            for (key, value) in group_labels(workload).flatten().collect::<BTreeSet<_>>() {
                 by_label.add(&format!("{key}={value}"), namespace, index);
             }
         }
@@ -58,7 +58,8 @@ impl Backends {
         let having = |(key, value): (&Text, &Text)| self.by_label.near(&format!("{key}={value}"), namespace);
         let rarest = selector.iter().min_by_key(|&label| having(label).take(16).count());
         let candidates = rarest.into_iter().flat_map(having);
-        let mut selected = candidates.filter(|&index| pods(&workloads[index]).any(|pod| selects(&selector, &pod)));
+        let mut selected =
+            candidates.filter(|&index| group_labels(&workloads[index]).any(|pod| selects(&selector, &pod)));
         match (selected.next(), selected.next()) {
             (Some(index), None) => SelectedPods::Workload(index),
             (None, _) if !has_ray_label(&selector) => SelectedPods::NotRay,
@@ -68,7 +69,7 @@ impl Backends {
 }
 
 /// Returns the labels of each group's pods, including the labels that raygate adds.
-fn pods(workload: &Workload) -> impl Iterator<Item = Labels> {
+fn group_labels(workload: &Workload) -> impl Iterator<Item = Labels> {
     workload.groups().map(|group| {
         let mut labels = workload.pod_labels(group);
         labels.extend(workload.selector());

@@ -1,4 +1,4 @@
-//! The workloads of the input whose environment or command names a Service, and that are therefore taken to call it.
+//! Finds the pods whose environment or command names a Service, and which are therefore taken to call it.
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
@@ -87,7 +87,8 @@ impl Calls {
             .flat_map(|it| it.split(|c: char| !c.is_ascii_alphanumeric() && !".-_:/~".contains(c)));
         let words =
             chain(words.filter(|it| it.contains(':') || it.contains(".svc")), values.iter().map(|it| it.trim()));
-        let found = words.filter_map(address).filter(|((_, name), ..)| services.contains(name)).unique().collect_vec();
+        let found =
+            words.filter_map(parse_address).filter(|((_, name), ..)| services.contains(name)).unique().collect_vec();
         if found.is_empty() {
             return;
         }
@@ -103,10 +104,11 @@ impl Calls {
     }
 }
 
+/// The parts of an address are a Service's namespace and name, a port, and a path without its outer slashes.
 type Address<'w> = ((Option<&'w str>, &'w str), Option<u16>, &'w str);
 
 /// Parses `[SCHEME://]HOST[:PORT][/PATH]` into a Service, a port and a path.
-fn address(word: &str) -> Option<Address<'_>> {
+fn parse_address(word: &str) -> Option<Address<'_>> {
     let (scheme, rest) = word.split_once("://").unwrap_or(("", word));
     let (authority, path) = rest.split_once('/').unwrap_or((rest, ""));
     let (host, port) = match (authority.split_once(':'), scheme) {

@@ -1,4 +1,4 @@
-//! Two objects that disagree about the installation. Neither is believed.
+//! Reports two objects that disagree about the installation. raygate believes neither.
 
 use super::AssumptionKey;
 use crate::k8s::Object;

@@ -1,4 +1,4 @@
-//! What the EnvoyFilters of the input do to a proxy, as far as raygate can tell.
+//! Reads what the EnvoyFilters of the input do to a proxy, as far as raygate can tell.
 
 use super::peers::{self, CHAIN};
 use crate::config::Ports;
@@ -60,7 +60,7 @@ impl EnvoyFilter {
             subject: object.subject(),
             namespace: object.namespace().or(given).map(Into::into),
             selector: spec.workload_selector.labels.clone(),
-            chains: patches().enumerate().flat_map(|(index, patch)| chains(patch, index)).collect(),
+            chains: patches().enumerate().flat_map(|(index, patch)| added_chains(patch, index)).collect(),
             carried: patches()
                 .filter(|it| it.apply_to == "LISTENER")
                 .map(peers::mtls_ports_of)
@@ -103,7 +103,7 @@ pub(super) fn unread(filter: &Read<envoy_filter::EnvoyFilter>, context: &str) ->
 }
 
 /// Returns the chains that `patch` adds to the catch-all listeners, on which Istio ignores a patch's port.
-fn chains(patch: &Patch, index: usize) -> Vec<AddedChain> {
+fn added_chains(patch: &Patch, index: usize) -> Vec<AddedChain> {
     let adds = patch.apply_to == "FILTER_CHAIN" && patch.patch.operation == "ADD";
     let reaches = |(listener, context): &(Listener, &str)| {
         adds && patch.reaches(context)

@@ -1,4 +1,4 @@
-//! Whether a pod gets a sidecar or is captured by ztunnel. The sidecar's rules follow the selectors of Istio's
+//! Decides whether a pod gets a sidecar or is captured by ztunnel. The sidecar's rules follow the selectors of Istio's
 //! injection webhooks and its function `injectRequired`.
 
 use super::Inventory;
@@ -21,7 +21,7 @@ pub enum Injection {
     IfNamespaceAsks,
     /// The pod gets no sidecar, and ztunnel carries its traffic.
     Ambient,
-    /// This field of the pod or of its Namespace keeps the sidecar out.
+    /// This field of the pod or of its Namespace keeps the pod out of the mesh.
     Refused(Place),
 }
 
@@ -70,7 +70,7 @@ impl Inventory<'_> {
 
     pub fn injection(&self, workload: &Workload, pod: &Pod) -> Injection {
         let (Self { objects, installation, .. }, namespace) = (self, workload.namespace.as_deref());
-        let sidecar = self.sidecar(workload, pod);
+        let sidecar = self.sidecar_injection(workload, pod);
         if sidecar == Injection::Injected || pod.spec.host_network || !installation.has_mesh() {
             return sidecar;
         }
@@ -112,7 +112,7 @@ impl Inventory<'_> {
         labels.get(DATAPLANE_MODE).map_or(mode.ambient.is_some(), |it| it == AMBIENT).then_some(ProxyKind::Ztunnel)
     }
 
-    fn sidecar(&self, workload: &Workload, pod: &Pod) -> Injection {
+    fn sidecar_injection(&self, workload: &Workload, pod: &Pod) -> Injection {
         let (Self { objects, installation, .. }, namespace) = (self, workload.namespace.as_deref());
         if let Some(has_sidecar) = pod.has_sidecar {
             return if has_sidecar { Injection::Injected } else { Injection::Refused(workload.at(&pod.field)) };

@@ -129,7 +129,7 @@ impl Installation {
         self.platform == Platform::Kubeflow
     }
 
-    /// The account of Kubeflow's gateway, if there is one.
+    /// Returns the account of Kubeflow's gateway, or `None` on any other platform.
     pub fn login_gateway(&self) -> Option<&Account> {
         self.is_kubeflow().then_some(&self.gateway)
     }
@@ -162,7 +162,7 @@ impl Installation {
         self.of(profile).get(AssumptionKey::Waypoint)
     }
 
-    /// The account that the platform gives a namespace's own users.
+    /// Returns the ServiceAccount that a profile's notebooks run as, or `None` on any platform but Kubeflow.
     pub fn profile_account(&self) -> Option<&'static str> {
         self.is_kubeflow().then_some(EDITOR)
     }

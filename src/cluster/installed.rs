@@ -1,5 +1,5 @@
-//! What the manifests of Istio, Kubeflow, KubeRay and Envoy Gateway show of the installation, where they are in the
-//! input.
+//! Learns the installation's settings from those manifests of Istio, Kubeflow, KubeRay and Envoy Gateway that are in
+//! the input.
 
 use itertools::{Itertools, chain};
 
@@ -71,10 +71,10 @@ struct InstallationReader<'a, 's> {
 impl<'a> InstallationReader<'a, '_> {
     /// Returns the objects of a kind that may belong to `part`, in an order that does not depend on the input's.
     fn of_kind<T: Kind>(&self, part: Component) -> Vec<Typed<'a, T>> {
-        self.trusted(part, self.objects.of::<T>()).filter_map(Object::typed).collect()
+        self.trusted_in_order(part, self.objects.of::<T>()).filter_map(Object::typed).collect()
     }
 
-    fn trusted(
+    fn trusted_in_order(
         &self,
         part: Component,
         all: impl Iterator<Item = &'a Object<'a>>,
@@ -82,8 +82,8 @@ impl<'a> InstallationReader<'a, '_> {
         all.filter(|it| self.tenants.may_be(part, it)).sorted_by_key(|it| (it.namespace(), it.name()))
     }
 
-    fn deployments(&self, part: Component, selector: &Labels) -> Vec<&'a Object<'a>> {
-        let all = self.trusted(part, self.objects.of_kind("apps", "Deployment"));
+    fn trusted_deployments(&self, part: Component, selector: &Labels) -> Vec<&'a Object<'a>> {
+        let all = self.trusted_in_order(part, self.objects.of_kind("apps", "Deployment"));
         all.filter(|it| !selector.is_empty() && selects(selector, &template(it).metadata.labels)).collect()
     }
 
@@ -109,7 +109,7 @@ impl<'a> InstallationReader<'a, '_> {
         believed
     }
 
-    /// An IngressClass belongs to no namespace, so no tenant writes one.
+    /// Records each IngressClass's controller. The kind is cluster-scoped, so no tenant can have written one.
     fn read_ingress_classes(&mut self) {
         // Istio's class does not say which gateway serves it.
         self.found.extend(self.objects.all::<IngressClass>().filter_map(|class| {
@@ -121,20 +121,20 @@ impl<'a> InstallationReader<'a, '_> {
     }
 
     fn read_operator(&mut self) {
-        let mut operators = self.deployments(Component::Operator, &Labels::of([OPERATOR_LABEL]));
-        let believed = self.assume(AssumptionKey::Operator, operators.iter().copied().filter_map(account));
-        operators.retain(|&it| account(it).is_none() || believed.iter().any(|(own, _)| own.id() == it.id()));
+        let mut operators = self.trusted_deployments(Component::Operator, &Labels::of([OPERATOR_LABEL]));
+        let believed = self.assume(AssumptionKey::Operator, operators.iter().copied().filter_map(account_claim));
+        operators.retain(|&it| account_claim(it).is_none() || believed.iter().any(|(own, _)| own.id() == it.id()));
         self.assume(
             AssumptionKey::Kuberay,
-            operators.into_iter().filter_map(|it| Some((it, version(it)?.to_string()))),
+            operators.into_iter().filter_map(|it| Some((it, image_version(it)?.to_string()))),
         );
     }
 
     /// Reads Istio's settings and returns the root namespace. istiod takes them from a ConfigMap in its own namespace.
     fn read_istio(&mut self) -> String {
-        let revisions = self.deployments(Component::Mesh, &Labels::of([("app", "istiod")]));
-        let revisions = self.agreed(AssumptionKey::RootNamespace, revisions.into_iter().filter_map(namespace));
-        let oldest = revisions.iter().filter_map(|&(it, _)| Some((version(it)?, it))).min_by_key(|it| it.0);
+        let revisions = self.trusted_deployments(Component::Mesh, &Labels::of([("app", "istiod")]));
+        let revisions = self.agreed(AssumptionKey::RootNamespace, revisions.into_iter().filter_map(namespace_claim));
+        let oldest = revisions.iter().filter_map(|&(it, _)| Some((image_version(it)?, it))).min_by_key(|it| it.0);
         self.found.extend(oldest.map(|(version, it)| source(it).says(AssumptionKey::Istio, version)));
         let home = revisions.first().map_or(Assumption::fallback(AssumptionKey::RootNamespace), |(_, home)| home);
 
@@ -169,7 +169,7 @@ impl<'a> InstallationReader<'a, '_> {
         let mut gateways = self.of_kind::<Gateway>(Component::Login).into_iter();
         let gateway = gateways.find(|it| is_kubeflows(it.object) && it.object.name() == "kubeflow-gateway");
         let selector = gateway.map_or_else(default_gateway_pods, |it| it.selector.clone());
-        let accounts = self.deployments(Component::Login, &selector).into_iter().filter_map(account);
+        let accounts = self.trusted_deployments(Component::Login, &selector).into_iter().filter_map(account_claim);
         let pods = self.assume(AssumptionKey::GatewayAccount, accounts).first().map(|(it, _)| *it);
 
         let own = pods.map_or_else(default_gateway_pods, |it| template(it).metadata.labels);
@@ -250,16 +250,17 @@ impl<'a> InstallationReader<'a, '_> {
         self.found.extend(maps.first().map(|it| source(it).says(AssumptionKey::SessionCookie, cookies)));
     }
 
-    /// Envoy Gateway runs its proxies in its own namespace, unless its ConfigMap there says otherwise.
+    /// Records where Envoy Gateway runs its proxies, unless that is [`ENVOY_GATEWAY_HOME`]. They run in its own
+    /// namespace, unless its ConfigMap there says otherwise.
     fn read_envoy_gateway(&mut self) {
         let [controllers, maps] = [("apps", "Deployment", "envoy-gateway"), ("", "ConfigMap", "envoy-gateway-config")]
             .map(|(group, kind, name)| {
-                self.trusted(Component::Controller, self.objects.of_kind(group, kind))
+                self.trusted_in_order(Component::Controller, self.objects.of_kind(group, kind))
                     .filter(|it| it.name() == name)
                     .collect_vec()
             });
         let homes = if controllers.is_empty() { &maps } else { &controllers };
-        let claims = homes.iter().copied().filter_map(namespace).filter_map(|(object, home)| {
+        let claims = homes.iter().copied().filter_map(namespace_claim).filter_map(|(object, home)| {
             let map = maps.iter().find(|it| it.namespace() == Some(&home));
             match map.filter(|it| it.read::<ConfigMap>().data.values().any(|text| text.contains(BESIDE_GATEWAY))) {
                 Some(&map) => Some((map, BESIDE_GATEWAY.into())),
@@ -282,16 +283,16 @@ fn template(deployment: &Object) -> Pod {
     deployment.templates().next().unwrap_or_default()
 }
 
-fn namespace<'a>(object: &'a Object<'a>) -> Option<Claim<'a>> {
+fn namespace_claim<'a>(object: &'a Object<'a>) -> Option<Claim<'a>> {
     Some((object, names::namespace(object.namespace()?).ok()?.into()))
 }
 
-fn account<'a>(deployment: &'a Object<'a>) -> Option<Claim<'a>> {
+fn account_claim<'a>(deployment: &'a Object<'a>) -> Option<Claim<'a>> {
     let account: Account = format!("{}/{}", deployment.namespace()?, template(deployment).account()).parse().ok()?;
     Some((deployment, account.to_string()))
 }
 
-fn version(deployment: &Object) -> Option<Version> {
+fn image_version(deployment: &Object) -> Option<Version> {
     name_and_tag(&template(deployment).main()?.image).1.parse().ok()
 }
 

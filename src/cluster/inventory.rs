@@ -1,4 +1,4 @@
-//! All that will be in the cluster: the manifests, and what the platform and KubeRay add to them.
+//! Holds all that will be in the cluster: the manifests, and what the platform and KubeRay add to them.
 
 use std::cell::OnceCell;
 use std::collections::HashMap;
@@ -167,7 +167,8 @@ impl<'a> Inventory<'a> {
         &self.services
     }
 
-    /// Returns the pods behind the Service that a route in `namespace` calls `name`.
+    /// Returns the pods behind the Service that a route in `namespace` calls `name`. A workload that is reached through
+    /// an ExternalName Service counts as `OtherRay`.
     pub fn selected_by(&self, namespace: Option<&str>, name: &str) -> SelectedPods {
         let is_alias = |service: &Object| service.read::<k8s::core::Service>().external_name.is_some();
         let (there, last) = self.objects.behind_aliases(namespace, name);

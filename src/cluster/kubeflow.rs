@@ -1,4 +1,4 @@
-//! What Kubeflow has in the cluster before any of the manifests is applied.
+//! Models the profiles and the AuthorizationPolicies that Kubeflow has before any manifest is applied.
 
 use serde_json::{Value, json};
 
@@ -36,6 +36,7 @@ fn policy(namespace: &str, name: &str, rules: &Value) -> Value {
     json!({"apiVersion": version, "kind": kind, "metadata": metadata, "spec": {"rules": rules}})
 }
 
+/// Returns Kubeflow's `global-deny-all`, which refuses every call in the mesh that no other policy allows.
 pub fn mesh_policy(root_namespace: &str) -> Value {
     policy(root_namespace, DENY_ALL, &json!([]))
 }

@@ -1,4 +1,4 @@
-//! Whether MultiKueue runs a workload in another Kubernetes cluster, which does not get the generated objects.
+//! Decides whether MultiKueue runs a workload in another Kubernetes cluster, which does not get the generated objects.
 
 use itertools::chain;
 

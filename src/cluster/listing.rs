@@ -1,4 +1,4 @@
-//! The annotation that lists a workload's generated objects, by which a running cluster shows that one is missing.
+//! Reads and writes `generated-with`, which lists a workload's generated objects so that a missing one is noticed.
 //!
 //! The value is `Kind/name,name Kind/namespace:name …`, and starts with the bearer, the object that has the annotation.
 //! A name has a namespace only if that differs from the bearer's. A cluster-scoped object has the empty namespace.
@@ -34,6 +34,7 @@ impl ListedObject {
 }
 
 impl<'a> Listing<'a> {
+    /// Returns the value of the annotation for `bearer`, which lists `bearer` and then `all`.
     pub fn write(bearer: &Object, all: &[Object]) -> String {
         let mut by_kind = indexmap::IndexMap::<_, Vec<_>>::new();
         for object in [bearer].into_iter().chain(all) {
@@ -71,7 +72,7 @@ pub fn generated_for<'a>(object: &Object<'a>) -> impl Iterator<Item = (&'a str, 
     object.annotation(GENERATED_FOR).into_iter().flat_map(|list| list.split(',')).filter_map(|it| it.split_once('/'))
 }
 
-/// Whether a controller owns `object`. A controller may copy raygate's annotations, as istiod does for a waypoint.
+/// Whether `object` has any `ownerReferences`. An owner may copy raygate's annotations, as istiod does for a waypoint.
 pub fn is_owned_by_controller(object: &Object) -> bool {
     object.owners().next().is_some()
 }

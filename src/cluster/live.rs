@@ -1,4 +1,4 @@
-//! What is known of a running cluster besides its objects: how much of it the user may read, and what was asked about.
+//! Records how much of a running cluster the user may read, and which workloads the user asked about.
 
 use itertools::{Itertools, chain};
 
@@ -45,6 +45,7 @@ impl LiveCluster {
             && self.workload.as_ref().is_none_or(|name| [&workload.name, &workload.reference()].contains(&name))
     }
 
+    /// Whether the resource `kind`, named as in [`Unread::kind`], could not be listed in `namespace`.
     pub fn lacks(&self, kind: &str, namespace: &str) -> bool {
         self.unread.iter().any(|it| text_matches(&it.kind, kind) && !it.except.iter().any(|read| read == namespace))
     }
@@ -62,7 +63,7 @@ impl LiveCluster {
     }
 
     /// Describes which of `kinds` were not read in `namespace`. Istio's policies also apply from the namespace `root`.
-    fn lacking<'k>(&self, kinds: impl IntoIterator<Item = &'k str>, namespace: &str, root: &str) -> Option<String> {
+    fn unread_text<'k>(&self, kinds: impl IntoIterator<Item = &'k str>, namespace: &str, root: &str) -> Option<String> {
         let places = |kind: &'k str| {
             let all = chain([namespace], [AUTHORIZATION, PEERS].contains(&kind).then_some(root));
             let unread = all.dedup().filter(|there| self.lacks(kind, there)).join(" and ");
@@ -80,7 +81,7 @@ impl LiveCluster {
                 .iter()
                 .any(|it| kind.starts_with(it))
         });
-        self.lacking(chain(["pods", "services", NETWORK], of_mesh), namespace, root)
+        self.unread_text(chain(["pods", "services", NETWORK], of_mesh), namespace, root)
     }
 
     /// Makes `decision` conditional if a kind that was not read could change it.
@@ -101,7 +102,7 @@ impl LiveCluster {
             _ => false,
         };
         let further = self.unread.iter().map(|it| &*it.kind).filter(may_overrule);
-        match self.lacking(chain(kinds.iter().copied(), further), namespace, root) {
+        match self.unread_text(chain(kinds.iter().copied(), further), namespace, root) {
             Some(lacking) => decision.depending_on(&lacking),
             None => decision,
         }

@@ -1,4 +1,4 @@
-//! What the manifests say the cluster will hold. Planning and auditing both read it from here.
+//! Models what the manifests say the cluster will hold. Planning and auditing both read it from here.
 //!
 //! The [`Installation`] is what the cluster holds before anything is applied, and the [`Inventory`] adds the manifests.
 

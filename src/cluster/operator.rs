@@ -1,4 +1,4 @@
-//! What an administrator must do once for the KubeRay operator to reach Ray with its identity.
+//! Says what an administrator must do once for the KubeRay operator to reach Ray with its identity.
 
 use serde_json::json;
 
@@ -50,6 +50,7 @@ impl Inventory<'_> {
         Some(OperatorStep { cause: cause.into(), fix })
     }
 
+    /// Returns the step that gives an operator with a sidecar the Sidecar or the EnvoyFilter that it lacks.
     fn sidecar_step(&self, Account { namespace, name }: &Account, workload: &Workload) -> Option<OperatorStep> {
         let closes_connections = self.objects.of_kind("networking.istio.io", "EnvoyFilter").any(|filter| {
             filter.namespace() == Some(namespace)

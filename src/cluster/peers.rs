@@ -1,4 +1,4 @@
-//! The EnvoyFilters that give a pod's calls mTLS by their port, and the way in which they spell a set of ports.
+//! Reads raygate's EnvoyFilters that give a pod's calls mTLS by their port, and spells a set of ports as they do.
 
 use std::collections::HashSet;
 
@@ -16,6 +16,7 @@ pub const CHAIN: &str = "raygate-peers";
 /// Every workload of a namespace uses this host, so istiod makes a single Envoy cluster for all of them.
 pub const HOST: &str = "peers.raygate.invalid";
 
+/// Returns the name of the Envoy cluster that istiod makes for [`HOST`].
 pub fn cluster_name() -> String {
     format!("outbound|1||{HOST}")
 }
@@ -41,7 +42,7 @@ pub fn pattern(ports: &Ports) -> String {
 }
 
 /// Reverses [`pattern`]. An alternative of any other form is ignored.
-fn ports(pattern: &str) -> Ports {
+fn parse_pattern(pattern: &str) -> Ports {
     let range = |choice: &str| {
         let (lead, class, rest) = match choice.split_once('[') {
             Some((lead, rest)) => {
@@ -62,7 +63,7 @@ pub(super) fn mtls_ports_of(patch: &Patch) -> Ports {
         patch.patch.value.pick::<ListenerSettings>().unwrap_or_default().filter_chain_matcher.matcher_list.matchers;
     let ours = matchers.iter().filter(|it| it.on_match.action.typed_config.value == CHAIN);
     ours.map(|it| it.predicate.single_predicate.value_match.safe_regex.regex.clone())
-        .map(|regex| cached!(Text => Ports, regex, |regex| ports(regex)))
+        .map(|regex| cached!(Text => Ports, regex, |regex| parse_pattern(regex)))
         .collect::<Vec<_>>()
         .iter()
         .collect()
@@ -127,7 +128,7 @@ mod tests {
                 set,
                 "{text}"
             );
-            assert_eq!(ports(&text), set, "{text}");
+            assert_eq!(parse_pattern(&text), set, "{text}");
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Istio's policies: those of the input, and those that the platform has already.
+//! Indexes Istio's policies: those of the input, and those that the platform has already.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -115,6 +115,7 @@ impl Policies {
         positions.into_iter().map(|&position| &self.authorization.all[position]).collect()
     }
 
+    /// Returns the owner of `profile`, or a placeholder address if the owner is unknown.
     pub fn owner(&self, profile: &str) -> &str {
         self.known_owner(profile).unwrap_or(EXAMPLE_OWNER)
     }
@@ -127,6 +128,7 @@ impl Policies {
         self.contributors.get(profile).map_or(&[], Vec::as_slice)
     }
 
+    /// Whether the input shows `namespace` to be a Kubeflow profile and also names its owner.
     pub fn is_profile(&self, namespace: &str) -> bool {
         self.owners.contains_key(namespace)
     }

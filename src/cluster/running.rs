@@ -1,4 +1,4 @@
-//! A dump of a live cluster, in which KubeRay has already made what raygate otherwise predicts.
+//! Updates the workloads from a dump of a live cluster, where KubeRay has made what raygate otherwise predicts.
 
 use std::collections::HashMap;
 
@@ -31,7 +31,8 @@ impl<'a> Owners<'a> {
     }
 }
 
-/// Gives each workload the names of its running clusters, and a group for each kind of pod that runs.
+/// Gives each workload its running clusters and pods, and a group for each set of pods that policies can tell apart.
+/// Each of `children` is an object that KubeRay made, with the user's workload for which it did.
 pub(super) fn observe(workloads: &mut [Workload], children: &[(Resource, Resource)], objects: &Objects) {
     let mut clusters: HashMap<WorkloadKey, Vec<&str>> = HashMap::new();
     for (child, root) in children.iter().filter(|(child, _)| child.kind() == "RayCluster") {
@@ -165,6 +166,7 @@ fn first_difference(
     fields.into_iter().flatten().next()
 }
 
+/// Returns a copy of `group` with the name, labels, annotations, account and sidecar of the running `pod`.
 fn as_running(name: &str, pod: &pod::Pod, group: &Group) -> Group {
     let mut group = group.clone();
     group.name = name.into();

@@ -1,4 +1,4 @@
-//! Services: those of the input, and those that KubeRay will add.
+//! Models the Services of the input, and those that KubeRay will add.
 
 use std::collections::HashSet;
 use std::rc::Rc;
@@ -150,8 +150,8 @@ impl<'a> Service<'a> {
         self.ports.iter().find(|listed| listed.is(port))
     }
 
-    /// Returns a sort key. Istio takes a port's protocol from the oldest Service, and among equals from the first by
-    /// host name.
+    /// Returns a key that sorts first the Service from which Istio takes a port's protocol: the oldest, and among
+    /// equals the first by host name.
     pub fn rank(&self) -> impl Ord + use<'a> {
         let created = self.object.as_ref().and_then(Object::created);
         (created.is_none(), created, format!("{}.", self.name))

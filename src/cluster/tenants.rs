@@ -1,5 +1,5 @@
-//! The namespaces in which tenants write. A tenant can give an object any name and label, so none of theirs is taken
-//! for a part of the installation.
+//! Finds the namespaces in which tenants write. A tenant can give an object any name and label, so none of theirs is
+//! taken for a part of the installation.
 
 use std::collections::HashSet;
 

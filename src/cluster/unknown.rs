@@ -1,4 +1,4 @@
-//! Objects that select pods, and that raygate cannot read in full. Any of them may change who gets in.
+//! Finds the objects that select pods and that raygate cannot read in full. Any of them may change who gets in.
 
 use itertools::chain;
 
@@ -13,6 +13,7 @@ use crate::k8s::security::{self, PeerAuthentication};
 use crate::k8s::{Object, Opaque, Scope};
 use crate::krm::{Field, Labels, Place, Subject};
 
+/// An object, or a field of one, that raygate cannot read and that may change who gets in.
 #[derive(Clone)]
 pub struct Unknown {
     pub place: Place,
@@ -43,6 +44,7 @@ pub enum Cause {
 pub enum Effect {
     /// The object may overrule NetworkPolicies, and may also guard pods that have none.
     Network,
+    /// The object may change whom a pod's sidecar admits, or for `Gateway` whom a gateway admits.
     Sidecar,
     Gateway,
     /// The object may overrule everything that guards the pods.

@@ -1,4 +1,4 @@
-//! Whether a caller's sidecar knows the Services of another namespace. It calls an unknown Service in plaintext.
+//! Decides whether a caller's sidecar knows the Services of another namespace. It calls an unknown one in plaintext.
 //!
 //! From 1.11, Kubeflow has a mesh-wide Sidecar that hides each profile's Services from all other namespaces.
 
@@ -54,7 +54,7 @@ impl Inventory<'_> {
         if sidecars(objects, from).filter(may_select).any(shows) { Visibility::Shown } else { under(&Labels::new()) }
     }
 
-    /// A Sidecar with a selector overrides the namespace's default, which overrides the mesh's.
+    /// Returns the Sidecar for pods with `labels`: one that selects them, else the namespace's, else the mesh's.
     fn sidecar_in_force(&self, namespace: &str, labels: &Labels) -> Option<Typed<'_, Sidecar>> {
         let root = sidecars(&self.objects, &self.installation.root_namespace).filter(|it| it.selector().is_empty());
         let local = sidecars(&self.objects, namespace).filter(|it| selects(&it.selector(), labels));
@@ -82,7 +82,8 @@ fn sidecars<'o>(objects: &'o Objects, namespace: &str) -> impl Iterator<Item = T
     objects.of::<Sidecar>().filter(move |sidecar| sidecar.namespace() == Some(namespace)).filter_map(Object::typed)
 }
 
-/// Whether `sidecar` shows `host`, which is in the namespace `there`. `is_own` says that the caller runs there too.
+/// Whether the egress hosts of `sidecar` include `host`, which is in the namespace `there`. `is_own` says that the
+/// caller runs there too.
 fn shows(sidecar: Typed<Sidecar>, is_own: bool, there: Option<&str>, host: Host) -> bool {
     let egress = &sidecar.egress;
     // An entry for one port is not enough for the pods of one cluster, which call each other on many.

@@ -1,4 +1,4 @@
-//! Which waypoint handles the calls to a Service or a pod. This follows istiod's `fetchWaypointForTarget`.
+//! Finds the waypoint that handles the calls to a Service or a pod, as istiod's `fetchWaypointForTarget` does.
 
 use super::{Inventory, Service};
 use crate::config::Account;
@@ -47,7 +47,8 @@ impl Inventory<'_> {
         self.waypoint(&Labels::new(), || None, namespace, "service")
     }
 
-    /// A waypoint whose Gateway is not in the input is assumed to exist, since that can only add access.
+    /// Returns the waypoint that the labels `own`, or else the Namespace's, name for `traffic`: `service` or
+    /// `workload`. A Gateway that is not in the input is assumed to exist, since that can only add access.
     fn waypoint(
         &self,
         own: &Labels,

@@ -84,7 +84,7 @@ fn plan(planned: &PlannedCluster, report: &mut Report) -> ClusterOutput {
     }
 
     // At the pods, the waypoint's account replaces the callers whose grants depend on the HTTP request.
-    let ports = ports(workload, &carried, report);
+    let ports = target_ports(workload, &carried, report);
     let to_waypoint = ports.values().map(|&port| Caller::Principal(Principal::OwnAccount(name.into())).on(port));
     let pods = &ProtectedPods { grants: chain(unread, to_waypoint).collect(), ..protected.clone() };
     let mut objects = Vec::from_iter(network::policy(planned, pods, Proxied::Tunnelled, report));
@@ -92,27 +92,30 @@ fn plan(planned: &PlannedCluster, report: &mut Report) -> ClusterOutput {
         Authorization { input, protected: pods, on: Attachment::Pods }.of_connections(&protected.viewer_limits()),
     );
     if !carried.is_empty() {
-        let members = members(planned, profile_waypoint.as_deref(), report);
-        let protected =
-            &ProtectedPods { meta: meta.clone(), grants: grants_at(&ports, &protected.grants), ..protected.clone() };
+        let members = profile_members(planned, profile_waypoint.as_deref(), report);
+        let protected = &ProtectedPods {
+            meta: meta.clone(),
+            grants: grants_on_service_ports(&ports, &protected.grants),
+            ..protected.clone()
+        };
         // On a shared waypoint, the workload's policies are attached to its Services instead of the Gateway.
         let names = carried.iter().map(|(name, _)| name.clone()).sorted().dedup().collect_vec();
         let on = if name == meta.name { Attachment::Gateway(name) } else { Attachment::Services(&names) };
         let open = profile_waypoint.as_ref().and_then(|_| planned.open_paths(BTreeSet::new()));
         objects.extend(Authorization { input, protected, on }.of_requests(&members, open.as_ref()));
         if profile_waypoint.is_none() {
-            objects.extend(waypoint(input, &gateway));
+            objects.extend(waypoint_objects(input, &gateway));
         }
     }
     objects.extend(services.iter().map(service::emit));
-    let filters = planned.routes.iter().filter_map(|route| login_filter(planned, route, &carried));
+    let filters = planned.routes.iter().filter_map(|route| credential_removal_route(planned, route, &carried));
     objects.extend(filters.unique_by(|filter| filter.name().to_owned()));
     ClusterOutput { edits, objects }
 }
 
 /// Returns the waypoint's Gateway after its policies, since a waypoint without any admits the whole mesh. By default
 /// only Services of its own namespace may use it. A shared waypoint admits nobody to a Service without a policy.
-fn waypoint(input: &Input, meta: &Meta) -> impl Iterator<Item = Object> {
+fn waypoint_objects(input: &Input, meta: &Meta) -> impl Iterator<Item = Object> {
     let nobody = &ProtectedPods { meta: meta.clone(), selector: Labels::new(), grants: Vec::new(), strict: false };
     let closed = Authorization { input, protected: nobody, on: Attachment::Gateway(&meta.name) };
     let closed = if meta.workload.is_none() { closed.of_requests(&[], None) } else { Vec::new() };
@@ -121,6 +124,7 @@ fn waypoint(input: &Input, meta: &Meta) -> impl Iterator<Item = Object> {
     chain(closed, [Object::new("gateway.networking.k8s.io/v1", "Gateway", meta, spec)])
 }
 
+/// Reports an Istio before 1.25, a Namespace that is against the ambient mesh, and pods that bypass ztunnel.
 fn report_obstacles(planned: &PlannedCluster, report: &mut Report) {
     let &PlannedCluster { input, workload, .. } = planned;
     if input.installation.istio < Version(1, 25, 0) {
@@ -179,7 +183,7 @@ fn other_services_through(
 }
 
 /// Maps each Service port to the pods' port. A waypoint's policy names Service ports, so each must have one target.
-fn ports(workload: &Workload, carried: &[ServicePorts], report: &mut Report) -> BTreeMap<u16, u16> {
+fn target_ports(workload: &Workload, carried: &[ServicePorts], report: &mut Report) -> BTreeMap<u16, u16> {
     let mut unsupported = |message: String| report.add(Code::Unsupported, &workload.subject.at(""), message);
     if carried.iter().map(|(name, _)| name).collect::<BTreeSet<_>>().len() > MAX_TARGETS {
         unsupported(format!(
@@ -203,7 +207,7 @@ fn ports(workload: &Workload, carried: &[ServicePorts], report: &mut Report) -> 
 
 /// Returns `grants` renumbered to the Services' ports. Every ambient caller of those Services passes the waypoint, so
 /// it needs all grants except those to addresses: plaintext never reaches it.
-fn grants_at(ports: &BTreeMap<u16, u16>, grants: &[Grant]) -> Vec<Grant> {
+fn grants_on_service_ports(ports: &BTreeMap<u16, u16>, grants: &[Grant]) -> Vec<Grant> {
     let renumbered = |grant: &Grant| -> Vec<Grant> {
         let Some(target) = grant.port else { return vec![grant.clone()] };
         let numbers = ports.iter().filter(|(_, behind)| **behind == target);
@@ -214,7 +218,7 @@ fn grants_at(ports: &BTreeMap<u16, u16>, grants: &[Grant]) -> Vec<Grant> {
 
 /// Returns the HTTPRoute that removes Kubeflow's credentials at the waypoint. Istio supports no EnvoyFilter there, and
 /// a route cannot remove a single cookie, so it removes all cookies.
-fn login_filter(planned: &PlannedCluster, route: &Route, carried: &[ServicePorts]) -> Option<Object> {
+fn credential_removal_route(planned: &PlannedCluster, route: &Route, carried: &[ServicePorts]) -> Option<Object> {
     if !route.passes_kubeflows_gateway() {
         return None;
     }
@@ -240,7 +244,7 @@ fn login_filter(planned: &PlannedCluster, route: &Route, carried: &[ServicePorts
 
 /// Returns the profile's owner and contributors, whom raygate must admit at the waypoint itself. Kubeflow's policies
 /// for them have no `targetRefs`, except the owner's policy where Kubeflow makes the waypoint.
-fn members<'m>(
+fn profile_members<'m>(
     &PlannedCluster { input, workload, ref protected, .. }: &PlannedCluster<'m>,
     profile_waypoint: Option<&str>,
     report: &mut Report,

@@ -47,7 +47,7 @@ fn plan(planned: &PlannedCluster, report: &mut Report) -> ClusterOutput {
                     Some(Edit::Set(group.pod.traffic_field(name), value.as_deref()?.into()))
                 }),
             );
-            report_unguarded(planned, group, &guarded, report);
+            report_sidecar_bypass(planned, group, &guarded, report);
             report_captured(planned, group, &guarded, gcs, report);
         }
     }
@@ -57,11 +57,11 @@ fn plan(planned: &PlannedCluster, report: &mut Report) -> ClusterOutput {
         .parts(planned, report)
 }
 
-fn own_setting<'g>(group: &'g Group, setting: &str) -> Option<Vec<&'g str>> {
+fn traffic_annotation_entries<'g>(group: &'g Group, setting: &str) -> Option<Vec<&'g str>> {
     Some(group.pod.traffic(setting)?.split(',').map(str::trim).collect())
 }
 
-fn report_unguarded(planned: &PlannedCluster, group: &Group, guarded: &BTreeSet<u16>, report: &mut Report) {
+fn report_sidecar_bypass(planned: &PlannedCluster, group: &Group, guarded: &BTreeSet<u16>, report: &mut Report) {
     let Some((port, field)) = guarded.iter().find_map(|&port| Some((port, group.pod.bypasses_sidecar(port)?))) else {
         return;
     };
@@ -75,7 +75,8 @@ fn report_unguarded(planned: &PlannedCluster, group: &Group, guarded: &BTreeSet<
     }
 }
 
-/// Reports settings that would send a call between Ray's nodes through the sidecar of only one end.
+/// Reports settings that would send a call between Ray's nodes through the sidecar of only one end, and a port of
+/// `guarded` that is also a worker port.
 fn report_captured(
     planned: &PlannedCluster,
     group: &Group,
@@ -92,13 +93,13 @@ fn report_captured(
         ["*", "0.0.0.0/0", "::/0"].contains(entry) || entry.parse().is_ok_and(|p| !guarded.contains(&p) && internal(p))
     };
     for setting in ["includeInboundPorts", "includeOutboundPorts", "includeOutboundIPRanges"] {
-        if own_setting(group, setting).is_some_and(|entries| entries.iter().any(takes_nodes)) {
+        if traffic_annotation_entries(group, setting).is_some_and(|entries| entries.iter().any(takes_nodes)) {
             let message = "under `mesh.mode: direct` this gives calls between the nodes to the sidecar of one end \
                            only, so workers never join. Remove it, and raygate sets it";
             report.add(Code::NodesCaptured, &subject.field(&group.pod.traffic_field(setting)), message);
         }
     }
-    if let Some((port, own)) = gcs.zip(own_setting(group, "excludeOutboundPorts"))
+    if let Some((port, own)) = gcs.zip(traffic_annotation_entries(group, "excludeOutboundPorts"))
         && !own.contains(&port.to_string().as_str())
     {
         let message = format!(

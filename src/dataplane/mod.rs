@@ -1,4 +1,4 @@
-//! How Ray runs in a mesh, or without one. Each mode has one module, with its edits, its objects and what guards a port.
+//! Plans Ray for a mesh mode, or for no mesh. Each mode has a module, with its edits, objects and what guards a port.
 //!
 //! What several modes share is in `shared`.
 

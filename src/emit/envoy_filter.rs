@@ -1,4 +1,4 @@
-//! The EnvoyFilter that keeps a login's token and session cookie from Ray, where the route cannot.
+//! Writes the EnvoyFilter that keeps a login's token and session cookie from Ray, where the route cannot.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,4 @@
-//! Decisions as Kubernetes objects, for the kinds that several mesh modes or gateways write. Nothing here can fail.
+//! Writes the kinds of Kubernetes object that several mesh modes or gateways share. Nothing here can fail.
 
 pub mod admission;
 mod authorization;

@@ -1,4 +1,4 @@
-//! Grants as a NetworkPolicy.
+//! Writes grants as a NetworkPolicy.
 //!
 //! A NetworkPolicy knows namespaces and labels, but not accounts. So a grant to an account admits that account's whole
 //! namespace, and only to the ports where a proxy then checks the account.
@@ -29,6 +29,7 @@ pub struct NetworkPolicy<'a> {
     /// Whether KubeRay's policy denies egress, so that raygate's must allow what Ray and its sidecar need.
     pub egress: bool,
     pub proxied: Proxied,
+    /// The policy admits a job's submitter by these pod labels.
     pub submitter: Labels,
     /// The entries of `networkPolicy.from`, each with its ports.
     pub peers: Vec<(&'a NetworkPeer, BTreeSet<u16>)>,
@@ -67,7 +68,7 @@ pub fn emit(input: &Input, network: &NetworkPolicy) -> Object {
     let mut types = Vec::new();
     if network.ingress.is_some() {
         types.push("Ingress");
-        let granted = rules(openings(input, network));
+        let granted = rules(ports_by_peer(input, network));
         let probes = if network.proxied == Proxied::Tunnelled { PROBES.iter() } else { [].iter() };
         let free: Value =
             [own_pods.clone()].into_iter().chain(probes.map(|cidr| json!({"ipBlock": {"cidr": cidr}}))).collect();
@@ -94,7 +95,7 @@ fn pods(namespace: Option<&str>, labels: &Labels) -> Value {
 }
 
 /// Returns each admitted peer once, with all its ports.
-fn openings(input: &Input, network: &NetworkPolicy) -> IndexMap<Value, Ports> {
+fn ports_by_peer(input: &Input, network: &NetworkPolicy) -> IndexMap<Value, Ports> {
     let mut openings = IndexMap::new();
     let mut open =
         |peer: Value, ports: Ports| match (openings.entry(peer).or_insert(Ports::Only(BTreeSet::new())), ports) {

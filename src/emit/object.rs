@@ -1,4 +1,4 @@
-//! What every generated object has.
+//! Builds a generated object, with the metadata that all of them have.
 
 use serde_json::{Value, json};
 

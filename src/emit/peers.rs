@@ -1,4 +1,4 @@
-//! The objects that give mTLS to calls on ports that no Service lists.
+//! Writes the objects that give mTLS to calls on ports that no Service lists.
 //!
 //! Such a call reaches the sidecar's listener `virtualOutbound`, which would pass it on as plaintext.
 
@@ -16,6 +16,7 @@ use crate::ray::BOUNDED_LABEL;
 const TCP_PROXY: &str = "envoy.filters.network.tcp_proxy";
 const TCP_PROXY_TYPE: &str = "type.googleapis.com/envoy.extensions.filters.network.tcp_proxy.v3.TcpProxy";
 
+/// Returns the ServiceEntry, DestinationRule and EnvoyFilters that give mTLS to the selected pods' calls on `ports`.
 /// `if_bounded` are further ports, for the pods that admission labels as having bounded worker ports.
 pub fn emit(input: &Input, meta: &Meta, selector: &Labels, ports: &Ports, if_bounded: &Ports) -> Vec<Object> {
     // This ServiceEntry matches no traffic. It makes istiod build an Envoy cluster that keeps a call's own destination.
@@ -42,7 +43,7 @@ pub fn emit(input: &Input, meta: &Meta, selector: &Labels, ports: &Ports, if_bou
         labels.set(BOUNDED_LABEL.0, BOUNDED_LABEL.1);
         // A merge appends to the first filter's list.
         let matcher = json!({"matcher_list": {"matchers": [to_peers(if_bounded)]}});
-        objects.push(filter(&meta, &labels, json!([match_with(&matcher)]).into()));
+        objects.push(filter(&meta, &labels, json!([matcher_patch(&matcher)]).into()));
     }
     objects
 }
@@ -63,9 +64,10 @@ fn patches(ports: &Ports) -> Opaque {
         "matcher_list": {"matchers": [own_port, to_peers(ports)]},
         "on_no_match": select_chain("virtualOutbound-catchall-tcp"),
     });
-    json!([outbound("FILTER_CHAIN", "ADD", &chain), match_with(&matcher), inbound]).into()
+    json!([outbound_patch("FILTER_CHAIN", "ADD", &chain), matcher_patch(&matcher), inbound]).into()
 }
 
+/// Returns an EnvoyFilter that applies `patches` to the pods of `selector`.
 pub fn filter(meta: &Meta, selector: &Labels, patches: Opaque) -> Object {
     let spec = json!({"workloadSelector": {"labels": selector}});
     let mut filter = Object::new("networking.istio.io/v1alpha3", "EnvoyFilter", meta, spec);
@@ -80,7 +82,7 @@ pub fn server_name_rule(input: &Input, meta: &Meta, selector: &Labels, host: &st
     Object::new(&istio_api(input, "networking"), "DestinationRule", meta, spec)
 }
 
-fn outbound(part: &str, operation: &str, value: &Value) -> Value {
+fn outbound_patch(part: &str, operation: &str, value: &Value) -> Value {
     json!({
         "applyTo": part,
         "match": {"context": "SIDECAR_OUTBOUND", "listener": {"name": "virtualOutbound"}},
@@ -88,8 +90,8 @@ fn outbound(part: &str, operation: &str, value: &Value) -> Value {
     })
 }
 
-fn match_with(matcher: &Value) -> Value {
-    outbound("LISTENER", "MERGE", &json!({"filter_chain_matcher": matcher}))
+fn matcher_patch(matcher: &Value) -> Value {
+    outbound_patch("LISTENER", "MERGE", &json!({"filter_chain_matcher": matcher}))
 }
 
 fn to_peers(ports: &Ports) -> Value {

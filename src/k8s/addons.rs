@@ -1,4 +1,5 @@
-//! These kinds admit no caller, and raygate learns one fact from each. All their other fields are harmless.
+//! Reads a few facts from kinds that admit no caller, such as Kueue's and Prometheus's. Their other fields are
+//! harmless.
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 

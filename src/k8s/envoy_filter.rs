@@ -58,6 +58,7 @@ impl Kind for EnvoyFilter {
 }
 
 impl Patch {
+    /// Whether the patch may apply in `context`, such as `SIDECAR_INBOUND` or `GATEWAY`.
     pub fn reaches(&self, context: &str) -> bool {
         let is_for_whole_proxy = self.apply_to == "BOOTSTRAP" || self.apply_to == "EXTENSION_CONFIG";
         is_for_whole_proxy || self.r#match.context.as_ref().is_none_or(|own| *own == "ANY" || *own == context)

@@ -108,7 +108,7 @@ impl<'a> Object<'a> {
         let listed = each(&value["specs"]).enumerate().map(|(index, spec)| (Field::new("specs").index(index), spec));
         let specs = listed.chain(value["specs"].is_null().then(|| (Field::new("spec"), &value["spec"])));
         let of_spec = |(at, spec): (Field, &Json)| {
-            let selectors = spec.entries().filter(|(key, it)| selects_pods(key) && !it.is_null());
+            let selectors = spec.entries().filter(|(key, it)| is_pod_selector_key(key) && !it.is_null());
             let found: Vec<_> = selectors.filter_map(|(key, it)| scope(at.key(key), it, takes_all)).collect();
             let is_attached = spec.entries().any(|(key, _)| key.starts_with("targetRef"));
             let all = Scope { field: at, pods: Selector::default(), namespaces: Selector::default() };
@@ -133,11 +133,13 @@ impl<'a> Object<'a> {
     }
 }
 
-fn selects_pods(key: &str) -> bool {
+fn is_pod_selector_key(key: &str) -> bool {
     let stem = key.strip_suffix("Selector").or(key.strip_suffix("selector"));
     key == "subject" || stem.is_some_and(|stem| ["", "pod", "workload", "endpoint"].contains(&stem))
 }
 
+/// Reads the selector `value`. Without `takes_all`, one that cannot be read gives `None`, unless it mentions `ray.io/`
+/// or is Calico's `all()`.
 fn scope(field: Field, value: &Json, takes_all: bool) -> Option<Scope> {
     // An AdminNetworkPolicy's subject has two selectors.
     let (pods, namespaces) = match (value.get("pods"), value.get("namespaces")) {

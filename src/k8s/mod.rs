@@ -1,4 +1,4 @@
-//! A typed reader for each kind of object that raygate judges. No module above this one sees a manifest's raw value.
+//! Has a typed reader for each kind that raygate judges, so that planning and auditing never see a raw manifest.
 //!
 //! A reader accounts for every field. It reads the field, or lists it as harmless, or leaves it over. An object with a
 //! left-over field is unknown, and so is an object of a kind that has no reader.

@@ -11,7 +11,7 @@ use crate::krm::{Field, Id, Labels, Place, Resource, Subject, each, labels};
 
 pub struct Object<'a> {
     pub(super) resource: Resource<'a>,
-    kept: OnceCell<Box<dyn Any>>,
+    cached_read: OnceCell<Box<dyn Any>>,
 }
 
 /// An object together with the typed struct that its reader produced.
@@ -22,7 +22,7 @@ pub struct Typed<'o, T> {
 
 impl<'a> From<Resource<'a>> for Object<'a> {
     fn from(resource: Resource<'a>) -> Self {
-        Self { resource, kept: OnceCell::new() }
+        Self { resource, cached_read: OnceCell::new() }
     }
 }
 
@@ -44,7 +44,7 @@ impl<'a> Object<'a> {
 
     /// Reads the object if it is of the kind `T`, and caches the result.
     pub fn typed<T: Kind>(&self) -> Option<Typed<'_, T>> {
-        let read = self.is_a::<T>().then(|| self.kept.get_or_init(|| Box::new(self.read::<T>())))?;
+        let read = self.is_a::<T>().then(|| self.cached_read.get_or_init(|| Box::new(self.read::<T>())))?;
         Some(Typed { object: self, read: read.downcast_ref()? })
     }
 

@@ -133,7 +133,7 @@ impl<'a> Objects<'a> {
         self.named(namespace, name).chain(former).find(|object| object.is("", "Service"))
     }
 
-    /// Returns the policies that attach to the object of this group, kind and name.
+    /// Returns the policies that attach to an object by its name or its `labels`, except those of `security.istio.io`.
     pub fn attached(
         &self,
         (group, kind): (&str, &str),

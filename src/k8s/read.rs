@@ -54,7 +54,7 @@ impl<T: Kind> Read<T> {
             if let Ok(mut spec) = serde_ignored::deserialize::<_, _, T>(&value, note) {
                 spec.complete(&value);
                 faults.extend(ignored.into_iter().map(|field| LeftOver { field, fault: None }));
-                return Self::below_root(spec, faults);
+                return Self::with_root_prefix(spec, faults);
             }
             let error = serde_path_to_error::deserialize::<_, T>(&value).err();
             let (field, fault) = error.map(|it| (Field::default().along(it.path()), it.inner().to_string())).unzip();
@@ -62,7 +62,7 @@ impl<T: Kind> Read<T> {
             let gives_up = faults.len() >= MAX_FAULTS || field.0.is_empty();
             let wrong = if gives_up { None } else { field.of_mut(&mut value) };
             let Some(wrong) = wrong else {
-                return Self::below_root(T::default(), vec![LeftOver { field: Field::default(), fault }]);
+                return Self::with_root_prefix(T::default(), vec![LeftOver { field: Field::default(), fault }]);
             };
             // The other fields are still read, so that one mistake does not hide where a route leads.
             *wrong = match field.0.last() {
@@ -74,7 +74,7 @@ impl<T: Kind> Read<T> {
         }
     }
 
-    fn below_root(spec: T, mut left_over: Vec<LeftOver>) -> Self {
+    fn with_root_prefix(spec: T, mut left_over: Vec<LeftOver>) -> Self {
         for it in &mut left_over {
             it.field.0.splice(..0, Field::new(T::ROOT).0);
         }

@@ -48,7 +48,7 @@ struct Tally {
     dropped: Vec<String>,
 }
 
-fn account<T: Kind + Debug>((definition, tally): (&Value, &mut Tally)) {
+fn tally_fields<T: Kind + Debug>((definition, tally): (&Value, &mut Tally)) {
     let kind = definition["names"]["kind"].as_str().unwrap();
     if !T::KINDS.contains(&kind) || !T::GROUPS.contains(&definition["group"].as_str().unwrap()) {
         return;
@@ -77,7 +77,7 @@ fn every_field_of_a_definition_is_read_or_harmless_or_left_over() {
         for text in std::fs::read_to_string(file).unwrap().split("\n---\n") {
             let object = serde_json::to_value(yaml::read(text, yaml::Typing::Kubernetes).unwrap()).unwrap();
             if object["kind"] == "CustomResourceDefinition" {
-                for_each_reader!(account, (&object["spec"], &mut tally));
+                for_each_reader!(tally_fields, (&object["spec"], &mut tally));
             }
         }
     }

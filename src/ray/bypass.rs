@@ -1,4 +1,4 @@
-//! The pod settings that let inbound or outbound traffic bypass Istio's proxy.
+//! Finds the pod settings that let inbound or outbound traffic bypass Istio's proxy.
 
 use itertools::Itertools;
 
@@ -15,6 +15,7 @@ pub const SIDECAR_PORTS: [u16; 10] = [15000, 15001, 15002, 15004, 15006, 15008, 
 /// How the value of an annotation excludes ports from the sidecar's capture.
 #[derive(Clone, Copy)]
 pub enum CaptureExclusion {
+    /// The annotation lists the ports that bypass the sidecar. For `Unlisted` it lists the only ports that do not.
     Listed,
     Unlisted,
     InterceptionMode,
@@ -38,12 +39,12 @@ pub const BYPASSES: [(&str, CaptureExclusion); 9] = [
     ("status.sidecar.istio.io/port", CaptureExclusion::StatusPort),
 ];
 
-fn all_if(condition: bool) -> Ports {
+fn all_ports_if(condition: bool) -> Ports {
     if condition { Ports::range(1, u16::MAX) } else { Ports::default() }
 }
 
 fn parse_port_list(ports: &str) -> Ports {
-    let mut all = all_if(ports.split(',').any(|each| each.trim() == "*"));
+    let mut all = all_ports_if(ports.split(',').any(|each| each.trim() == "*"));
     all.merge(&ports.split(',').filter_map(|each| each.trim().parse::<u16>().ok()).collect());
     all
 }
@@ -66,16 +67,16 @@ impl Pod {
                 CaptureExclusion::Listed => {
                     parse_port_list(&value.split(',').filter(|port| port.trim() != "15020").join(","))
                 }
-                CaptureExclusion::Unlisted => all_if(true).without(&parse_port_list(value)),
-                CaptureExclusion::InterceptionMode => all_if(value == "NONE"),
+                CaptureExclusion::Unlisted => all_ports_if(true).without(&parse_port_list(value)),
+                CaptureExclusion::InterceptionMode => all_ports_if(value == "NONE"),
                 CaptureExclusion::ProxyConfig => self.bypassed_by_proxy_config(),
-                CaptureExclusion::Interface => all_if(names_usual_interface(value)),
-                CaptureExclusion::Template => all_if(!value.split(',').any(|name| name.trim() == "sidecar")),
+                CaptureExclusion::Interface => all_ports_if(names_usual_interface(value)),
+                CaptureExclusion::Template => all_ports_if(!value.split(',').any(|name| name.trim() == "sidecar")),
                 CaptureExclusion::StatusPort => value.trim().parse::<u16>().into_iter().collect(),
             };
             Some((self.annotation_field(key), ports))
         });
-        self.refuses_sidecar().map(|field| (field, all_if(true))).into_iter().chain(by_annotation)
+        self.refuses_sidecar().map(|field| (field, all_ports_if(true))).into_iter().chain(by_annotation)
     }
 
     /// Returns the status ports in `proxy.istio.io/config`. That is a protocol buffer, whose fields have two spellings.
@@ -84,8 +85,9 @@ impl Pod {
     }
 
     fn bypassed_by_proxy_config(&self) -> Ports {
-        let mut ports =
-            all_if(["interceptionMode", "interception_mode"].into_iter().any(|key| self.proxy_config[key] == "NONE"));
+        let mut ports = all_ports_if(
+            ["interceptionMode", "interception_mode"].into_iter().any(|key| self.proxy_config[key] == "NONE"),
+        );
         ports.merge(&self.status_ports().collect());
         ports
     }
@@ -112,6 +114,7 @@ impl Pod {
         self.annotation_field(&format!("{TRAFFIC}/{setting}"))
     }
 
+    /// Returns the value of the annotation `traffic.sidecar.istio.io/SETTING`.
     pub fn traffic(&self, setting: &str) -> Option<&str> {
         self.annotations.get(&format!("{TRAFFIC}/{setting}"))
     }
@@ -129,8 +132,8 @@ impl Pod {
             let value = self.traffic(name)?;
             let around = match name {
                 "excludeOutboundPorts" => parse_port_list(value),
-                "excludeOutboundIPRanges" => all_if(value.split(',').any(|range| range.trim() == "0.0.0.0/0")),
-                _ => all_if(value.trim().is_empty()).without(&included),
+                "excludeOutboundIPRanges" => all_ports_if(value.split(',').any(|range| range.trim() == "0.0.0.0/0")),
+                _ => all_ports_if(value.trim().is_empty()).without(&included),
             };
             Some((ports.within(&around).first()?, self.traffic_field(name)))
         })

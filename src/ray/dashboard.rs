@@ -1,4 +1,4 @@
-//! What Ray's HTTP paths do, from the route tables of its dashboard and agents. Each is a value for Istio's `paths`.
+//! Sorts the HTTP paths of Ray's dashboard and agents by what they do. Each is a value for Istio's `paths`.
 
 /// A GET or HEAD on these paths only reads. A GET elsewhere may act: the profilers attach to processes, and some
 /// releases kill an actor on a GET. Jobs, actors and runtime environments show `runtime_env`, which often holds

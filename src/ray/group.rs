@@ -5,8 +5,11 @@ use super::{Pod, Port};
 use crate::krm::{Field, Labels, Subject};
 use crate::report::{Code, Report};
 
+/// This flag of `ray start` sets the address by which other nodes call a node.
 pub const ADDRESS: &str = "node-ip-address";
+/// With this annotation set to `true`, KubeRay runs the container's own command in place of its `ray start`.
 pub const OVERWRITE: &str = "ray.io/overwrite-container-cmd";
+/// KubeRay puts the `ray start` command that it generates in this environment variable.
 pub const GENERATED_COMMAND: &str = "KUBERAY_GEN_RAY_START_CMD";
 
 /// Who writes the `ray start` command.
@@ -30,6 +33,7 @@ pub struct Group {
     pub start: Start,
     /// The ports whose numbers come from the manifest or a default. The ports of worker processes are not included.
     pub ports: Vec<Port>,
+    /// The number of whole CPUs that each pod has for Ray, or 0 if the manifest does not say.
     pub cpus: u16,
 
     /// The words that follow `ray start` in the user's own command.

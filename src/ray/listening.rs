@@ -1,4 +1,4 @@
-//! The ports that a group can listen on as its manifest stands, before raygate edits it.
+//! Computes the ports that a group can listen on as its manifest stands, before raygate edits it.
 
 use itertools::Itertools;
 
@@ -75,7 +75,8 @@ impl Group {
         [("HTTP", 30000, 31000, 8500), ("GRPC", 31500, 32500, 9500)].map(of_protocol).iter().collect()
     }
 
-    /// Returns the inclusive port ranges that the group listens on. A port that Ray picks at random has `Role::Worker`.
+    /// Returns the role, first port and last port of each range on which the group listens. A port that Ray picks at
+    /// random has `Role::Worker`.
     pub fn listening(&self, head: &Group) -> Vec<(Role, u16, u16)> {
         // The user's own start command gets no port from `rayStartParams`, but Ray has a default for the agent.
         let is_passed = |role: Role| {

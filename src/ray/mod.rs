@@ -1,4 +1,4 @@
-//! What KubeRay will make of a workload: its pods, their ports and accounts, and its Services.
+//! Predicts what KubeRay will make of a workload: its pods, their ports and accounts, and its Services.
 
 mod bypass;
 pub mod dashboard;

@@ -64,7 +64,7 @@ impl Role {
         matches!(self, Self::Metrics | Self::AutoscalerMetrics | Self::DashboardMetrics)
     }
 
-    /// Whether callers from outside the cluster can be admitted to this port alone.
+    /// Whether a grant can admit callers from outside the Ray cluster to this port alone.
     pub fn is_public(self) -> bool {
         self.is_metrics() || matches!(self, Self::Dashboard | Self::Client | Self::Serve | Self::ServeExtra)
     }

@@ -1,4 +1,4 @@
-//! The Services that KubeRay creates under names that stay the same from one cluster to the next.
+//! Predicts the head and Serve Services that KubeRay creates for a workload.
 
 use itertools::chain;
 
@@ -7,7 +7,7 @@ use crate::config::{ServicePort, Version};
 use crate::json::Text;
 use crate::krm::{Field, Labels};
 
-/// The rules of this module follow the source of this KubeRay release and of [`LATEST_KUBERAY`].
+/// Kubeflow ships this KubeRay release. The rules of this module follow its source and that of [`LATEST_KUBERAY`].
 pub const KUBEFLOW_KUBERAY: Version = Version(1, 3, 2);
 pub const LATEST_KUBERAY: Version = Version(1, 7, 0);
 
@@ -41,6 +41,7 @@ pub fn shortened(name: &str) -> String {
 }
 
 impl Workload {
+    /// Returns the head Service that the release `kuberay` makes for the workload, or `None` if its name is random.
     pub fn head_service(&self, kuberay: Version) -> Option<KubeRayService> {
         if !self.has_kuberay() {
             return None;
@@ -68,7 +69,7 @@ impl Workload {
             .flat_map(|it| chain(self.head_service(it), self.serve_service(it)))
     }
 
-    /// The head Service of a cluster whose name is random.
+    /// Returns the head Service of the workload's RayCluster, or `None` unless that cluster's name is random.
     pub fn random_head_service(&self) -> Option<KubeRayService> {
         if self.names_its_cluster() {
             return None;
@@ -160,7 +161,7 @@ impl Cluster {
         self.head_spec.head_service.as_deref().map(|service| service.metadata.name.as_str()).filter(|n| !n.is_empty())
     }
 
-    /// The ports of each head Service that KubeRay makes for this cluster.
+    /// Returns the name, number and target port of each port of the cluster's head Service.
     pub fn head_ports(&self) -> Vec<(String, u16, u16)> {
         self.custom_ports(self.head_spec.head_service.as_deref()).chain(self.declared_ports()).collect()
     }
@@ -172,7 +173,7 @@ impl Cluster {
         }
     }
 
-    /// Declaring any port on the Ray container drops all of KubeRay's defaults but metrics.
+    /// Returns the Service ports for the head's Ray container. Declaring any drops KubeRay's defaults, except metrics.
     fn declared_ports(&self) -> Vec<(String, u16, u16)> {
         let mut ports: Vec<_> = self.head.pod.main.ports.iter().map(|p| (p.name.as_str(), p.container_port)).collect();
         if ports.is_empty() {

@@ -1,4 +1,4 @@
-//! What a cluster's manifest shows of Ray's token authentication.
+//! Reads what a cluster's manifest shows of Ray's token authentication.
 
 use itertools::Itertools;
 
@@ -15,8 +15,8 @@ pub const TOKEN_FOLDER: &str = "/.ray";
 
 /// KubeRay before this release drops `authOptions`.
 pub const HAS_AUTH_OPTIONS: Version = Version(1, 5, 1);
-const HAS_TOKEN: Version = Version(2, 52, 0);
-const NEEDS_TOKEN: Version = Version(2, 61, 0);
+const FIRST_RAY_WITH_TOKEN: Version = Version(2, 52, 0);
+const FIRST_RAY_NEEDING_TOKEN: Version = Version(2, 61, 0);
 
 /// Whether Ray's own token authentication is on.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,14 +57,14 @@ impl Cluster {
 
     /// Whether this Ray starts only with a token or an explicit opt-out. Returns `None` if its version is unknown.
     pub fn demands_token(&self) -> Option<bool> {
-        let demands = self.ray_versions().max()? >= NEEDS_TOKEN;
+        let demands = self.ray_versions().max()? >= FIRST_RAY_NEEDING_TOKEN;
         // A tag such as `nightly` moves to newer releases, while `rayVersion` stays as it was written.
         (demands || self.image_version().is_none_or(|version| version.is_ok())).then_some(demands)
     }
 
     pub fn token(&self) -> TokenAuth {
         // Older releases ignore the setting and let everyone in.
-        if self.ray_versions().any(|version| version < HAS_TOKEN) {
+        if self.ray_versions().any(|version| version < FIRST_RAY_WITH_TOKEN) {
             return TokenAuth::Off;
         }
         match self.head.pod.env(AUTH_MODE) {

@@ -1,4 +1,4 @@
-//! What KubeRay does with a running cluster when its manifest changes.
+//! Predicts what KubeRay does with a running cluster when its manifest changes.
 
 use itertools::Itertools;
 

@@ -1,4 +1,5 @@
-//! Ray that KubeRay does not run: the pods of a Deployment, a Job or any other kind whose command has `ray start`.
+//! Reads Ray that KubeRay does not run: the pods of a Deployment, a Job or any other kind whose command has `ray
+//! start`.
 
 use std::collections::HashSet;
 

@@ -88,9 +88,11 @@ pub struct Job {
     pub has_submitter: bool,
     /// Whether KubeRay submits from a container that it adds to the head pod.
     pub submits_from_head: bool,
+    /// The user's `submitterPodTemplate`. It is `None` if KubeRay uses its default template, or no submitter pod.
     pub submitter: Option<Pod>,
     /// The RayCluster that `clusterSelector` names.
     pub target: Option<String>,
+    /// Whether `shutdownAfterJobFinishes` is set, so that KubeRay deletes the cluster after the job.
     pub shuts_down: bool,
 }
 
@@ -312,6 +314,7 @@ pub fn active_cluster(service: Resource<'_>) -> Option<&str> {
     service.value["status"]["activeServiceStatus"]["rayClusterName"].as_str()
 }
 
+/// Whether the status of `workload` holds something that the operator can only have learned from the dashboard.
 pub fn has_answered_operator(workload: Resource) -> bool {
     has_dashboard_status(workload.value)
 }

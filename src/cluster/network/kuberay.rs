@@ -1,4 +1,4 @@
-//! The NetworkPolicies that KubeRay makes from `spec.networkPolicy`, from 1.7: one for each group.
+//! Predicts the NetworkPolicies that KubeRay makes from `spec.networkPolicy`, from 1.7: one for each group.
 
 use serde_json::json;
 
@@ -6,6 +6,7 @@ use super::NetworkPolicy;
 use crate::k8s::Read;
 use crate::ray::{Group, Workload};
 
+/// Returns the policy of each group. `is_certain` is false if KubeRay may be too old to make them.
 pub fn policies(workload: &Workload, is_certain: bool) -> impl Iterator<Item = NetworkPolicy> {
     workload.groups().filter_map(move |group| policy(workload, group, is_certain))
 }

@@ -1,4 +1,4 @@
-//! NetworkPolicies, those of the input and those that KubeRay adds, and the connections that they let through.
+//! Decides which connections the NetworkPolicies let through, both the input's and those that KubeRay adds.
 
 mod kuberay;
 mod policy;
@@ -112,6 +112,7 @@ impl NetworkPolicies {
         self.isolation_by(&selecting, direction, namespace)
     }
 
+    /// Returns the isolation that `policies` give together, or `None` if none that is sure to exist covers `direction`.
     fn isolation_by<'p>(
         &'p self,
         policies: &[&'p NetworkPolicy],

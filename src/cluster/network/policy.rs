@@ -85,6 +85,7 @@ impl NetworkPolicy {
         })
     }
 
+    /// Returns the rules for `direction`, or `None` if the policy does not restrict it.
     pub fn rules(&self, direction: Direction) -> Option<&[NetworkRule]> {
         if direction == Direction::Ingress { self.ingress.as_deref() } else { self.egress.as_deref() }
     }

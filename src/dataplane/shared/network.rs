@@ -1,4 +1,4 @@
-//! Which workloads get a NetworkPolicy, and what it must know besides their grants.
+//! Decides which workloads get a NetworkPolicy, and gathers what it must know besides their grants.
 
 use super::PlannedCluster;
 use crate::config::{AccessRole, Config, Endpoint, Principal, Version};
@@ -25,6 +25,7 @@ fn kuberay_denies(input: &Input, cluster: &Cluster) -> (bool, bool) {
     }
 }
 
+/// Returns which grants the workload's NetworkPolicy admits, or `None` if raygate writes no ingress rules for it.
 pub fn ingress(input: &Input, workload: &Workload) -> Option<Ingress> {
     if !workload.managed {
         return None;
@@ -39,6 +40,7 @@ pub fn adds_to_kuberay_policy(input: &Input, workload: &Workload) -> bool {
     ingress(input, workload) == Some(Ingress::PortGrants)
 }
 
+/// Whether raygate writes a NetworkPolicy for `workload`, for ingress or for egress.
 pub fn is_planned(input: &Input, workload: &Workload) -> bool {
     ingress(input, workload).is_some() || workload.cluster.iter().any(|cluster| kuberay_denies(input, cluster).1)
 }

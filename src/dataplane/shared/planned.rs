@@ -76,7 +76,8 @@ impl PlannedCluster<'_> {
         endpoints.unique().map(service).collect()
     }
 
-    /// Returns the headless Service for `role`, which leads to `ports` of each pod by the pod's IP.
+    /// Returns a headless Service for all the pods, whose name ends in `role`. Each of `ports` is a number, with the
+    /// start of the port's name and its protocol.
     pub fn headless(
         &self,
         role: &str,
@@ -96,8 +97,8 @@ impl PlannedCluster<'_> {
         }
     }
 
-    /// Returns `None` except on Kubeflow, whose policy opens some paths to anyone. `tcp` has the ports that a proxy
-    /// does not read as HTTP.
+    /// Returns the ports that need special care in the DENY for Kubeflow's open paths, or `None` on another platform.
+    /// `tcp` has the ports that a proxy does not read as HTTP.
     pub fn open_paths(&self, tcp: BTreeSet<u16>) -> Option<OpenPaths> {
         let others = self.workload.groups().flat_map(|group| &group.pod.spec.containers).flat_map(|it| &it.ports);
         let foreign: BTreeSet<_> = others.map(|port| port.container_port).collect();

@@ -1,4 +1,4 @@
-//! What the modes with sidecars share: asking for them, the policies that they enforce, and mTLS for headless Services.
+//! Plans what the modes with sidecars share: injection, the policies, and mTLS for headless Services.
 
 use std::collections::BTreeSet;
 
@@ -43,6 +43,7 @@ fn inject(input: &Input, template: &Template, hang: Option<(Code, &str)>, report
         .collect()
 }
 
+/// Returns the edits that give a job's submitter a sidecar, and reports a submitter that refuses one.
 pub fn enroll(input: &Input, submitter: &Template, report: &mut Report) -> Vec<Edit> {
     if let Some(field) = submitter.pod.and_then(Pod::refuses_sidecar) {
         let message = "without a sidecar the submitter has no identity, and the policy refuses it. Remove this";
@@ -59,7 +60,7 @@ pub fn enroll(input: &Input, submitter: &Template, report: &mut Report) -> Vec<E
     }
 }
 
-/// Gives each group that does not refuse it a sidecar.
+/// Returns the edits that ask for a sidecar in each group that does not refuse one.
 pub fn inject_groups(
     &PlannedCluster { input, workload, cluster, .. }: &PlannedCluster,
     report: &mut Report,
@@ -78,6 +79,7 @@ pub fn inject_groups(
     workload.groups().filter(|group| group.pod.refuses_sidecar().is_none()).flat_map(edits).collect()
 }
 
+/// Returns the fields of a group that could keep out or bypass its sidecar, each with CEL for a safe `value`.
 pub fn admission() -> Vec<(Field, String)> {
     let (labels, annotations) = (Field::new("template.metadata.labels"), Field::new("template.metadata.annotations"));
     let injected = [&labels, &annotations].map(|map| (map.key(INJECT), equals("true")));
@@ -96,6 +98,8 @@ pub struct Sidecars {
 }
 
 impl Sidecars {
+    /// Returns the cluster's edits and objects, with the policies, Services and DestinationRules that both modes need.
+    /// Reports a Namespace that keeps sidecars out.
     pub fn parts(mut self, planned: &PlannedCluster, report: &mut Report) -> ClusterOutput {
         let &PlannedCluster { input, workload, ref protected, .. } = planned;
         planned.report_conflict(NamespaceMode::ambient_alone, "Set mesh.mode: ambient, or remove this label", report);
@@ -200,6 +204,7 @@ pub fn own_rule<'a>(input: &Input<'a>, workload: &Workload, host: &str) -> Optio
     })
 }
 
+/// Whether the user has a DestinationRule for `host`. Reports one that does not ask for mTLS.
 fn has_own_rule(input: &Input, workload: &Workload, host: &str, report: &mut Report) -> bool {
     let own = own_rule(input, workload, host);
     if let Some(rule) = own.filter(|rule| !rule.is_mutual()) {

@@ -1,4 +1,4 @@
-//! The label that sends the callers of a Service through a waypoint, or through none.
+//! Sets the label that sends the callers of a Service through a waypoint, or through none.
 
 use std::collections::BTreeSet;
 
@@ -26,6 +26,7 @@ impl UseWaypoint<'_> {
         Labels::of(chain([name], is_carried.then_some((INGRESS_USES_WAYPOINT, "true"))))
     }
 
+    /// Replaces the labels of raygate's `service`, and returns its name and ports if it goes through the waypoint.
     pub fn label_own(&self, service: &mut Service) -> Option<ServicePorts> {
         let ports: Vec<_> = service.ports.iter().map(|port| (port.number, port.number)).collect();
         let is_carried = ports.iter().any(|(_, target)| self.ports.contains(target));

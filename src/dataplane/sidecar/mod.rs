@@ -43,7 +43,7 @@ fn plan(planned: &PlannedCluster, report: &mut Report) -> ClusterOutput {
     }
     for group in workload.groups() {
         if let Some(field) = group.worker_port_bounds(&workload.subject, report) {
-            report_bounds(planned, group, &field, &group.worker_ports().unwrap_or_default(), report);
+            report_worker_ports(planned, group, &field, &group.worker_ports().unwrap_or_default(), report);
         }
     }
     // Kubeflow's rule for the profile's owner needs a Service that marks the port as HTTP, even if no route uses that
@@ -55,6 +55,7 @@ fn plan(planned: &PlannedCluster, report: &mut Report) -> ClusterOutput {
         .parts(planned, report)
 }
 
+/// Plans injection, and mTLS between the nodes, for a cluster whose pods raygate sets up for the mesh.
 fn plan_sidecars(planned: &PlannedCluster, report: &mut Report) -> Sidecars {
     let &PlannedCluster { input, workload, .. } = planned;
     // Ray and Serve bind the ports of these ranges by number, so the kernel cannot keep any of them from Ray.
@@ -107,7 +108,7 @@ fn plan_sidecars(planned: &PlannedCluster, report: &mut Report) -> Sidecars {
 fn worker_ports(planned: &PlannedCluster, group: &Group, report: &mut Report) -> (Ports, Vec<Edit>) {
     let own = group.worker_ports().unwrap_or_default();
     if let Some(field) = group.worker_port_bounds(&planned.workload.subject, report) {
-        report_bounds(planned, group, &field, &own, report);
+        report_worker_ports(planned, group, &field, &own, report);
         return (own, Vec::new());
     }
     if group.start == Start::Own {
@@ -115,13 +116,13 @@ fn worker_ports(planned: &PlannedCluster, group: &Group, report: &mut Report) ->
     }
     let (first, last) = planned.input.config.worker_ports.unwrap_or_default();
     let ports = Ports::range(first.max(1), last);
-    report_bounds(planned, group, &group.field, &ports, report);
+    report_worker_ports(planned, group, &group.field, &ports, report);
     let bound = |(flag, port): (_, u16)| Edit::Set(group.param_field(flag), port.to_string().into());
     (ports, WORKER_BOUNDS.into_iter().zip([first, last]).map(bound).collect())
 }
 
-/// Reports what goes wrong with the worker ports that a user has bounded at `field`.
-fn report_bounds(planned: &PlannedCluster, group: &Group, field: &Field, workers: &Ports, report: &mut Report) {
+/// Reports at `field` if the worker ports `workers` include one of Ray's fixed ports, or are too few for the CPUs.
+fn report_worker_ports(planned: &PlannedCluster, group: &Group, field: &Field, workers: &Ports, report: &mut Report) {
     let place = planned.workload.at(field);
 
     // Ray refuses to start with its own port in the range, and a grant of that port would reach a worker process.
@@ -141,11 +142,12 @@ fn report_bounds(planned: &PlannedCluster, group: &Group, field: &Field, workers
     }
 }
 
-/// Returns the Services that give the fixed ports and `further` ones a protocol, and mTLS for calls to a pod's address.
+/// Returns the Services `groups` and `proxies`, which give the fixed ports and `further` ones a protocol, and mTLS for
+/// calls to a pod's address.
 ///
 /// Such a call gets mTLS only on a port that a headless Service lists as TCP, or leaves to be detected. A rule on a
-/// path or a header holds only where the first Service for the port says HTTP. A port that needs both is in two
-/// Services.
+/// path or a header holds only where the first Service for the port says HTTP. So `proxies` lists Serve's HTTP and gRPC
+/// ports again, as TCP.
 fn headless_services(planned: &PlannedCluster, further: &Ports) -> (Service, Option<Service>) {
     let mut ports: BTreeMap<_, _> = further.iter().map(|number| (number, ("extra", AppProtocol::Tcp))).collect();
     ports.extend(declared_ports(planned).into_iter().map(|(number, protocol)| (number, ("extra", protocol))));

@@ -1,4 +1,4 @@
-//! What keeps the connections between a cluster's pods open when a policy changes.
+//! Plans the objects that keep the connections between a cluster's pods open when a policy changes.
 
 use itertools::{Itertools, chain};
 
@@ -10,8 +10,8 @@ use crate::istio::PeerChains;
 use crate::model::{Edit, Service, Template, naming};
 use crate::ray::{PEER_LABEL, Role};
 
-/// Returns the objects that keep those connections open, and the edits that add the label which they select. `groups`
-/// is the headless Service of all the pods.
+/// Returns the edits that add [`PEER_LABEL`], and the objects that keep the connections between pods with that label
+/// open when a policy changes. `groups` is the headless Service of all the pods.
 ///
 /// The objects leave a pod without the label alone, because they would close its open connections once.
 pub fn plan(planned: &PlannedCluster, groups: &Service) -> (Vec<Edit>, Vec<Object>) {

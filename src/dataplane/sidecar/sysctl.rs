@@ -1,4 +1,4 @@
-//! The sysctl that keeps the kernel from giving Ray a port which has no mTLS, or which is granted to outside callers.
+//! Adds a sysctl that keeps the kernel from giving Ray a port which has no mTLS, or is granted to outside callers.
 
 use itertools::chain;
 

@@ -1,4 +1,4 @@
-//! `runtimeClusters`: the plan's edits as admission policies, for clusters that are created later.
+//! Writes the plan's edits as admission policies, for the clusters of `runtimeClusters`, which are created later.
 //!
 //! KubeRay makes a RayCluster for each of its other kinds, and a Job for each submitter. So policies on RayClusters and
 //! Jobs cover every workload.
@@ -23,8 +23,8 @@ use crate::ray::{
 
 const GROUP: &str = "admissionregistration.k8s.io";
 
-/// `checks` are the fields of a group that could leave its pods unguarded, each with the CEL that holds for a safe
-/// `value`.
+/// Returns the admission policies that make and check `edits`, and their bindings. `checks` are the fields of a group
+/// that could leave its pods unguarded, each with the CEL that holds for a safe `value`.
 pub fn objects(config: &Config, workload: &Workload, edits: &[Edit], checks: Vec<(Field, String)>) -> Vec<Object> {
     let namespace = workload.namespace.as_deref().unwrap_or_default();
     let only_here = json!({"matchLabels": {"kubernetes.io/metadata.name": namespace}});
@@ -65,22 +65,22 @@ pub fn objects(config: &Config, workload: &Workload, edits: &[Edit], checks: Vec
     let autoscaler = below(edits, &Field::new("spec.autoscalerOptions"), "autoscalerOptions").into_iter();
     let autoscaler: Vec<_> = autoscaler.map(Patch::new).collect();
     let mut mutating =
-        mutation(clusters(config), &[(&patches, "parts", "paths"), (&autoscaler, "scaled", "scaledPaths")]);
-    mutating["variables"] = named(parts_of_cluster().into_iter().chain(facts_of_cluster()));
+        mutation(match_clusters(config), &[(&patches, "parts", "paths"), (&autoscaler, "scaled", "scaledPaths")]);
+    mutating["variables"] = named_expressions(parts_of_cluster().into_iter().chain(facts_of_cluster()));
     add("MutatingAdmissionPolicy", "clusters", mutating);
 
-    let mut guard = clusters(config);
+    let mut guard = match_clusters(config);
     // If the API server has refused the mutating policy, the validating one must not refuse every unedited cluster.
     let mutated = json!({"name": "mutated", "expression": format!("\"{RUNTIME_LABEL}\" in {}", head_labels("object"))});
     guard["matchConditions"].as_array_mut().into_iter().for_each(|conditions| conditions.push(mutated.clone()));
-    guard["variables"] = named(parts_of_cluster().into_iter().take(1));
+    guard["variables"] = named_expressions(parts_of_cluster().into_iter().take(1));
     guard["validations"] = validation::all(workload, &head, checks);
     add("ValidatingAdmissionPolicy", "clusters", guard);
 
     let submitter = below(edits, &Field::new("spec.submitterPodTemplate"), "template");
     let patches: Vec<_> = submitter.into_iter().map(Patch::new).collect();
     if !patches.is_empty() {
-        add("MutatingAdmissionPolicy", "submitters", mutation(submitters(), &[(&patches, "parts", "paths")]));
+        add("MutatingAdmissionPolicy", "submitters", mutation(match_submitter_jobs(), &[(&patches, "parts", "paths")]));
     }
     annotations::set(&mut objects[0].value, ADMITTED_AS, admitted_manifest(namespace, edits).to_string());
     objects
@@ -153,8 +153,8 @@ fn head_labels(object: &str) -> String {
     format!("{object}.spec.headGroupSpec.template.?metadata.?labels.orValue({{}})")
 }
 
-/// Matches the RayClusters that no RayAccess has rendered.
-fn clusters(config: &Config) -> Value {
+/// Returns the part of a policy's spec that matches the RayClusters which no RayAccess has rendered.
+fn match_clusters(config: &Config) -> Value {
     let annotations = "object.metadata.?annotations.orValue({})";
     let rendered = format!(
         "\"{MANAGED_BY}\" in {annotations} || {}.exists(key, key.startsWith(\"raygate.fn/ray\"))",
@@ -179,7 +179,7 @@ fn clusters(config: &Config) -> Value {
     });
     json!({
         "matchConstraints": {"objectSelector": config.spec.selector.to_value(), "resourceRules": [rule]},
-        "matchConditions": named(conditions),
+        "matchConditions": named_expressions(conditions),
     })
 }
 
@@ -241,12 +241,12 @@ fn shows_no_token() -> String {
     )
 }
 
-fn submitters() -> Value {
+fn match_submitter_jobs() -> Value {
     let rule = json!({"apiGroups": ["batch"], "apiVersions": ["v1"], "operations": ["CREATE"], "resources": ["jobs"]});
     let selector = json!({"matchLabels": {"ray.io/originated-from-crd": "RayJob"}});
     json!({
         "matchConstraints": {"objectSelector": selector, "resourceRules": [rule]},
-        "variables": named([
+        "variables": named_expressions([
             ("parts", "[dyn(object.spec)]".into()),
             ("paths", "[\"/spec\"]".into()),
             ("tokenOff", format!("[dyn(object.spec.template.spec.containers[0])].all(it, {})", shows_no_token())),
@@ -254,6 +254,6 @@ fn submitters() -> Value {
     })
 }
 
-fn named(expressions: impl IntoIterator<Item = (&'static str, String)>) -> Value {
+fn named_expressions(expressions: impl IntoIterator<Item = (&'static str, String)>) -> Value {
     expressions.into_iter().map(|(name, expression)| json!({"name": name, "expression": expression})).collect()
 }

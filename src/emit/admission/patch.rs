@@ -1,4 +1,4 @@
-//! Edits as CEL that makes JSON patches, each only where the user has set nothing.
+//! Writes edits as CEL that makes JSON patches, each only where the user has set nothing.
 //!
 //! The expression runs over two variables: the parts of the object to edit, and their JSON
 //! pointers. Kubernetes 1.34 has no `flatten`, so it walks them once for each edit.
@@ -32,6 +32,7 @@ impl Patch {
     }
 }
 
+/// Returns CEL that holds if the group in `part` bounds or lists its worker ports in `rayStartParams`.
 pub fn has_worker_bounds() -> String {
     let has = |flag| format!("{}.hasValue()", select(&Field::new("rayStartParams").key(flag).0));
     format!("({})", WORKER_BOUNDS.into_iter().chain(["worker-port-list"]).map(has).join(" || "))
@@ -56,12 +57,12 @@ fn pointer(steps: &[Step]) -> String {
     })
 }
 
-fn absent(steps: &[Step]) -> String {
+fn cel_is_absent(steps: &[Step]) -> String {
     format!("!{}.hasValue()", select(steps))
 }
 
 /// Returns CEL that holds if the user has not set `field` in any of its spellings.
-fn is_open(field: &Field) -> String {
+fn cel_is_unset(field: &Field) -> String {
     let template = Field::new("template");
     if *field == template.join("spec.serviceAccountName") {
         let blank = |field: &Field| format!("{}.orValue(\"\") == \"\"", select(&field.0));
@@ -69,11 +70,11 @@ fn is_open(field: &Field) -> String {
     } else if *field == template.join("metadata.labels").key(INJECT) {
         // The label would win over the annotation.
         let annotation = select(&template.join("metadata.annotations").key(INJECT).0);
-        format!("{} && {annotation}.orValue(\"true\") == \"true\"", absent(&field.0))
+        format!("{} && {annotation}.orValue(\"true\") == \"true\"", cel_is_absent(&field.0))
     } else if WORKER_BOUNDS.iter().any(|flag| *field == Field::new("rayStartParams").key(flag)) {
         format!("!{}", has_worker_bounds())
     } else {
-        absent(&field.0)
+        cel_is_absent(&field.0)
     }
 }
 
@@ -93,12 +94,12 @@ pub fn lines(patches: &[Patch], parts: &str, paths: &str) -> Vec<String> {
         // KubeRay's schema requires a template, and a pod cannot do without its spec and its container.
         let is_sure = |path: &str| ["/template", "/template/spec"].contains(&path) || path.contains("/containers");
         for parent in (1..field.0.len()).map(|end| &field.0[..end]).filter(|parent| !is_sure(&pointer(parent))) {
-            add(absent(parent), pointer(parent), &literal!({}));
+            add(cel_is_absent(parent), pointer(parent), &literal!({}));
         }
         if let Edit::Set(..) = edit {
-            add(format!("{conditions}{}", is_open(field)), pointer(&field.0), value);
+            add(format!("{conditions}{}", cel_is_unset(field)), pointer(&field.0), value);
         } else {
-            add(absent(&field.0), pointer(&field.0), &literal!([]));
+            add(cel_is_absent(&field.0), pointer(&field.0), &literal!([]));
             let listed = format!("{}.orValue([]).exists(entry, entry.name == {})", select(&field.0), value["name"]);
             add(format!("{conditions}!{listed}"), format!("{}/-", pointer(&field.0)), value);
         }

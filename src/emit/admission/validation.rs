@@ -1,5 +1,5 @@
-//! The checks of the validating policy. A user's value is never overwritten, so one that would leave the pods unguarded
-//! is refused.
+//! Writes the checks of the validating policy. A user's value is never overwritten, so one that would leave the pods
+//! unguarded is refused.
 
 use itertools::chain;
 use serde::Serialize;

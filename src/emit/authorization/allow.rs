@@ -1,4 +1,4 @@
-//! The ALLOW policy, and how a `Principal` is written as the sources of a rule.
+//! Writes the rules of the ALLOW policy, and a `Principal` as the sources of a rule.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -63,7 +63,8 @@ impl Authorization<'_> {
         chain!(users, groups, accounts).collect()
     }
 
-    /// The rule names the issuer, since another RequestAuthentication on the pods may accept another issuer's tokens.
+    /// Returns the rule that admits the groups `names` through the gateway, or `None` if no issuer is known. It names
+    /// the issuer, since another RequestAuthentication on the pods may accept another issuer's tokens.
     fn for_groups(&self, names: &[&str], operation: Value) -> Option<Value> {
         let installation = self.input.installation;
         let issuer = claim("iss", "values", &[installation.get(AssumptionKey::Issuer)?])?;

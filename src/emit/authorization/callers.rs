@@ -1,4 +1,4 @@
-//! The callers of grants as a proxy tells them apart, sorted by port.
+//! Sorts the callers of grants by port, in the forms by which a proxy tells them apart.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -65,7 +65,7 @@ impl ByPort {
     }
 }
 
-/// Returns why Istio cannot match `account` exactly through `serviceAccounts`.
+/// Returns why Istio cannot match `account` exactly through `serviceAccounts`, or `None` if it can.
 pub fn needs_principal(istio: Version, account: &str) -> Option<String> {
     if istio < Version(1, 25, 0) {
         return Some("before Istio 1.25 a policy must spell out its own namespace".into());

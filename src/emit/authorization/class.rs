@@ -1,4 +1,4 @@
-//! The requests to one port, divided into classes such that the same grants cover every request of a class.
+//! Divides the requests to one port into classes, such that the same grants cover every request of a class.
 //!
 //! A DENY cannot say "unless one of these grants covers the request", so it takes a rule for each class.
 

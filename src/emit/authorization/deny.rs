@@ -1,4 +1,4 @@
-//! The DENY policies of strict isolation and of the role `view`.
+//! Writes the rules of the DENY policies for strict isolation and for the role `view`.
 
 use std::collections::BTreeSet;
 use std::hash::Hash;
@@ -15,6 +15,7 @@ use crate::config::Principal;
 use crate::model::{Caller, ViewerLimit};
 
 impl Authorization<'_> {
+    /// Returns the callers that strict isolation does not deny, by port. Kubeflow's gateway counts as its account.
     pub(super) fn spared(&self) -> ByPort {
         ByPort::of(self.protected.grants.iter(), Some(&self.input.installation.gateway))
     }
@@ -28,9 +29,9 @@ impl Authorization<'_> {
         }
         let spared = self.spared();
         let mut rules =
-            vec![rule(&[self.all_but(&spared.everywhere.principals)], &[except(&spared.named_ports())], &[])];
+            vec![rule(&[self.source_excluding(&spared.everywhere.principals)], &[except(&spared.named_ports())], &[])];
         for (ports, callers) in &spared.further {
-            let mut source = self.all_but(&spared.with(callers));
+            let mut source = self.source_excluding(&spared.with(callers));
             // A grant to an address range covers only plaintext. A pod of the mesh in that range still needs to be
             // listed.
             rules.extend((!callers.blocks.is_empty()).then(|| rule(&[source.clone()], &[on(ports)], &[in_mesh()])));
@@ -40,7 +41,7 @@ impl Authorization<'_> {
         rules
     }
 
-    fn all_but(&self, spared: &[Principal]) -> Value {
+    fn source_excluding(&self, spared: &[Principal]) -> Value {
         // ztunnel would match a principal only in the trust domain that it spells out.
         let accounts = self.as_accounts(spared).ok();
         let is_by_account = accounts.is_some() && self.input.has_ztunnel(self.namespace());

@@ -1,4 +1,4 @@
-//! Grants as AuthorizationPolicies, for whichever of Istio's proxies enforces them.
+//! Writes grants as AuthorizationPolicies, for whichever of Istio's proxies enforces them.
 
 mod allow;
 mod callers;
@@ -60,11 +60,12 @@ impl Authorization<'_> {
         self.policies(self.allowed(), [self.strict(), self.capped_connections(caps), Vec::new()])
     }
 
-    /// `denied` has the rules of strict isolation, of the role `view`, and against Kubeflow's open paths.
+    /// Returns the ALLOW policy and a DENY policy for each list in `denied` that has rules. The lists are for strict
+    /// isolation, the role `view` and Kubeflow's open paths.
     fn policies(&self, allowed: Vec<Value>, denied: [Vec<Value>; 3]) -> Vec<Object> {
         let denied = ["-strict", "-view", "-paths"].into_iter().zip(denied).filter(|(_, rules)| !rules.is_empty());
         let policy = |(ending, action, rules): (&str, &str, Vec<Value>)| {
-            self.attached("AuthorizationPolicy", ending, [("action", json!(action)), ("rules", json!(rules))])
+            self.policy_object("AuthorizationPolicy", ending, [("action", json!(action)), ("rules", json!(rules))])
         };
         chain([("", "ALLOW", allowed)], denied.map(|(ending, rules)| (ending, "DENY", rules))).map(policy).collect()
     }
@@ -79,10 +80,10 @@ impl Authorization<'_> {
             "jwksUri": installation.get(AssumptionKey::JwksUri),
             "fromHeaders": [{"name": TOKEN_HEADER, "prefix": "Bearer "}],
         }));
-        Some(self.attached("RequestAuthentication", "", [("jwtRules", json!([rule]))]))
+        Some(self.policy_object("RequestAuthentication", "", [("jwtRules", json!([rule]))]))
     }
 
-    fn attached(&self, kind: &str, ending: &str, fields: impl IntoIterator<Item = (&'static str, Value)>) -> Object {
+    fn policy_object(&self, kind: &str, ending: &str, fields: impl IntoIterator<Item = (&'static str, Value)>) -> Object {
         let target = |group: &str, kind: &str, name: &str| json!({"group": group, "kind": kind, "name": name});
         let attachment = match self.on {
             Attachment::Pods => ("selector", json!({"matchLabels": self.protected.selector})),

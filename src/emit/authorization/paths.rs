@@ -1,4 +1,4 @@
-//! The DENY policy that closes the paths which Kubeflow opens to anyone, except to callers with a grant.
+//! Writes the DENY policy that closes the paths which Kubeflow opens to anyone, except to callers with a grant.
 //!
 //! On a connection that is not HTTP, Istio drops the paths from a DENY and refuses the whole port. So each rule spares
 //! every caller who is admitted to its ports, and the profile's own pods.
@@ -15,7 +15,7 @@ use crate::cluster::kubeflow::OPEN_PATHS;
 use crate::config::Principal;
 use crate::model::{Caller, Grant, ProtectedPods, is_within};
 
-/// The ports that this policy treats unlike the rest.
+/// The ports that the DENY policy for Kubeflow's open paths treats unlike the rest.
 pub struct OpenPaths {
     /// A GET stays open on these ports, for scrapers.
     pub metrics: BTreeSet<u16>,
@@ -42,6 +42,7 @@ fn except(ports: &BTreeSet<u16>, metrics: &BTreeSet<u16>) -> Vec<Value> {
 }
 
 impl Authorization<'_> {
+    /// Returns the DENY rules that close Kubeflow's open paths to callers without a grant.
     pub(super) fn open_paths(&self, open: &OpenPaths) -> Vec<Value> {
         let (installation, ProtectedPods { grants, strict, .. }) = (self.input.installation, self.protected);
         // A grant that is limited to other paths does not spare its caller on the open paths.
@@ -63,7 +64,7 @@ impl Authorization<'_> {
             ByPort::of(grants.iter().filter(|grant| !is_routed(grant)).chain(&to_users), Some(&installation.gateway));
 
         // Strict isolation has refused all others already.
-        let mut rules = if *strict { Vec::new() } else { self.for_strangers(&spared, open) };
+        let mut rules = if *strict { Vec::new() } else { self.deny_ungranted(&spared, open) };
         if by_user {
             let (gateway, none) = ([from_accounts([&installation.gateway])], BTreeSet::new());
             rules.push(rule(&gateway, &except(&users.keys().copied().collect(), &none), &[]));
@@ -81,12 +82,12 @@ impl Authorization<'_> {
         rules
     }
 
-    fn for_strangers(&self, spared: &ByPort, OpenPaths { metrics, tcp }: &OpenPaths) -> Vec<Value> {
-        let (source, conditions) = self.strangers(&spared.everywhere.principals);
+    fn deny_ungranted(&self, spared: &ByPort, OpenPaths { metrics, tcp }: &OpenPaths) -> Vec<Value> {
+        let (source, conditions) = self.match_ungranted(&spared.everywhere.principals);
         let mut rules = vec![rule(&[source], &except(&(&spared.named_ports() | tcp), metrics), &conditions)];
         for (ports, callers) in spared.further.iter().filter(|(ports, _)| !ports.is_subset(tcp)) {
             let ((mut source, conditions), operations) =
-                (self.strangers(&spared.with(callers)), on(&(ports - tcp), metrics));
+                (self.match_ungranted(&spared.with(callers)), on(&(ports - tcp), metrics));
             if !callers.blocks.is_empty() {
                 // A grant to an address range covers only plaintext. A pod of the mesh in that range still needs a
                 // grant.
@@ -101,7 +102,7 @@ impl Authorization<'_> {
     /// Matches everyone but `spared` and the namespace's pods. Returns a source, and as conditions the fields that
     /// Istio forbids in that source. The cluster's own accounts are spared without the namespace's name too, so that
     /// Ray runs where that is unknown or an overlay changes it.
-    fn strangers(&self, spared: &[Principal]) -> (Value, Vec<Value>) {
+    fn match_ungranted(&self, spared: &[Principal]) -> (Value, Vec<Value>) {
         let (mut accounts, mut principals) = (Vec::new(), Vec::new());
         for principal in spared {
             match principal {

@@ -1,4 +1,4 @@
-//! The parts of a rule of an AuthorizationPolicy. An empty list is left out, and so asks for nothing.
+//! Writes the parts of a rule of an AuthorizationPolicy. An empty list is left out, and so asks for nothing.
 
 use std::collections::BTreeSet;
 
@@ -19,6 +19,7 @@ pub fn rule(sources: &[Value], operations: &[Value], conditions: &[Value]) -> Va
     compact(json!({"from": wrapped("source", sources), "to": wrapped("operation", operations), "when": conditions}))
 }
 
+/// Returns `ports` as a list of strings, the form that an operation takes.
 pub fn each(ports: &BTreeSet<u16>) -> Value {
     ports.iter().map(u16::to_string).collect()
 }
