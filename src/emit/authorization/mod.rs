@@ -65,7 +65,7 @@ impl Authorization<'_> {
     fn policies(&self, allowed: Vec<Value>, denied: [Vec<Value>; 3]) -> Vec<Object> {
         let denied = ["-strict", "-view", "-paths"].into_iter().zip(denied).filter(|(_, rules)| !rules.is_empty());
         let policy = |(ending, action, rules): (&str, &str, Vec<Value>)| {
-            self.policy_object("AuthorizationPolicy", ending, [("action", json!(action)), ("rules", json!(rules))])
+            self.new_policy("AuthorizationPolicy", ending, [("action", json!(action)), ("rules", json!(rules))])
         };
         chain([("", "ALLOW", allowed)], denied.map(|(ending, rules)| (ending, "DENY", rules))).map(policy).collect()
     }
@@ -80,10 +80,10 @@ impl Authorization<'_> {
             "jwksUri": installation.get(AssumptionKey::JwksUri),
             "fromHeaders": [{"name": TOKEN_HEADER, "prefix": "Bearer "}],
         }));
-        Some(self.policy_object("RequestAuthentication", "", [("jwtRules", json!([rule]))]))
+        Some(self.new_policy("RequestAuthentication", "", [("jwtRules", json!([rule]))]))
     }
 
-    fn policy_object(&self, kind: &str, ending: &str, fields: impl IntoIterator<Item = (&'static str, Value)>) -> Object {
+    fn new_policy(&self, kind: &str, ending: &str, fields: impl IntoIterator<Item = (&'static str, Value)>) -> Object {
         let target = |group: &str, kind: &str, name: &str| json!({"group": group, "kind": kind, "name": name});
         let attachment = match self.on {
             Attachment::Pods => ("selector", json!({"matchLabels": self.protected.selector})),
