@@ -78,7 +78,7 @@ pub struct AbilityRequests {
     pub requests: Requests,
 }
 
-/// Returns the uses of a pod with these ports, the most severe ability first.
+/// Returns the requests that give each ability on the ports of `port_groups`, the most severe ability first.
 pub fn requests_by_ability(port_groups: &[PortGroup]) -> Vec<AbilityRequests> {
     thread_local!(static TABLE: Vec<(Purpose, Ability, Requests)> = table());
     let mut ports = std::collections::BTreeMap::<Purpose, Ports>::new();

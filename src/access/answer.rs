@@ -25,7 +25,7 @@ pub struct Visitor<'v> {
     pub request: &'v Request,
 }
 
-/// The verdicts that a visitor's request gets at each step towards one destination.
+/// The verdicts that a visitor's request gets at each step towards one destination. `verdict` is the lowest of them.
 pub struct RouteVerdicts<'s> {
     pub verdict: Verdict,
     /// Whether the route leads to the path that the visitor wants.
@@ -57,7 +57,7 @@ impl Pods<'_> {
 }
 
 impl<'s> AuditedWorkload<'s> {
-    /// Returns the credential that Ray itself demands on these ports. Ray's agents speak plain HTTP even under TLS.
+    /// Returns the credential that Ray itself demands on ports of `purpose`. Ray's TLS does not cover its agents.
     pub(super) fn own_check(&self, purpose: Purpose) -> Option<&'static str> {
         match purpose {
             Purpose::Serve | Purpose::Metrics => None,
@@ -85,8 +85,9 @@ impl<'s> AuditedWorkload<'s> {
         }
     }
 
-    /// Returns the answer on `request`, given the `decision` of the guards of `pods`. A caller in the workload's own
-    /// namespace is assumed to have Ray's token and certificate, since it can read their Secrets.
+    /// Returns the guards' `decision`, made conditional if Ray demands a token or certificate, or if unread objects
+    /// matter. A caller in the workload's namespace, or one that sends the user header, is assumed to have those
+    /// credentials.
     pub(super) fn answer_after<'d>(&self, pods: &Pods, request: &Request, decision: Decision<'d>) -> Decision<'d> {
         let is_outside = sender(request).namespace != self.namespace
             && !request.headers.contains_key(self.installation.user_header());
@@ -165,8 +166,7 @@ impl<'s> AuditedWorkload<'s> {
         }
     }
 
-    /// Follows a visitor's request to `to`.
-    /// The login must pass the visitor, and a pod behind the Service must admit the proxy.
+    /// Follows a visitor's request to `to`, where the login must pass the visitor and a pod must admit the proxy.
     pub fn route_verdicts(&self, to: &Destination, Visitor { names, request }: &Visitor) -> RouteVerdicts<'s> {
         let outside = Requester { ip: request.ip, ..Requester::default() };
         let sent = to.paths_for(&request.normal_path());

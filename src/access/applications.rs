@@ -1,4 +1,4 @@
-//! The paths on Serve's port that some caller may call, and others may not.
+//! Finds the path prefixes on Serve's port that policies and routes name, since a caller may be admitted to only some.
 
 use itertools::{Itertools, chain};
 

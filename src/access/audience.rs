@@ -1,4 +1,4 @@
-//! The callers of a set of requests, in groups that a reader can name.
+//! Divides the callers of a set of requests into audiences that a message can name, such as "the namespace a".
 
 use std::fmt;
 
@@ -9,7 +9,7 @@ use crate::cluster::Installation;
 use crate::cluster::kubeflow::GROUPS_HEADER;
 
 /// The limit on wildcard classes, since prefix and suffix wildcards combine to very many. The rest count as one class.
-const MOST_ALIKE: usize = 64;
+const MOST_WILDCARD_CLASSES: usize = 64;
 
 /// Which namespaces, accounts, users or groups are meant.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,7 +70,7 @@ impl Formulas {
     pub fn split(&self, space: &mut Space, set: Set) -> Vec<(Audience, Set)> {
         let mut found = Vec::new();
         let users = space.within(set, &self.logged_in);
-        for (by_token, set) in groups(space, users) {
+        for (by_token, set) in split_by_group(space, users) {
             for (user, set) in split_by_value(space, set, &self.user) {
                 for (by_header, set) in split_by_value(space, set, &groups_header()) {
                     let (group, namespace) = (by_header.max(by_token.clone()), Choice::Other);
@@ -98,7 +98,7 @@ impl Formulas {
 }
 
 /// Splits `set` into parts for users in no group, for users in each single group, and for users who need several.
-fn groups(space: &mut Space, set: Set) -> Vec<(Choice, Set)> {
+fn split_by_group(space: &mut Space, set: Set) -> Vec<(Choice, Set)> {
     let (mut found, mut rest) = (Vec::new(), set);
     for name in chain([None], space.groups().into_iter().map(Some)) {
         let members = space.in_groups(name.as_slice());
@@ -112,6 +112,7 @@ fn groups(space: &mut Space, set: Set) -> Vec<(Choice, Set)> {
     found
 }
 
+/// Splits `set` along `dimension`. A value is listed only for the requests that `Choice::Other` does not cover.
 fn split_by_value(space: &mut Space, set: Set, dimension: &Dimension) -> Vec<(Choice, Set)> {
     let others = space.others(dimension);
     let general = space.and(set, others);
@@ -121,7 +122,7 @@ fn split_by_value(space: &mut Space, set: Set, dimension: &Dimension) -> Vec<(Ch
     let (mut unlisted, mut first_unlisted, mut alike) = (Set::NONE, None, 0);
     for Class { example, is_named, set } in space.classes(rest, dimension) {
         alike += usize::from(!is_named);
-        if is_named || alike < MOST_ALIKE {
+        if is_named || alike < MOST_WILDCARD_CLASSES {
             found.push((if is_named { Choice::Is(example) } else { Choice::Like(example) }, space.and(rest, set)));
         } else {
             unlisted = space.or(unlisted, set);

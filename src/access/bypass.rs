@@ -54,6 +54,8 @@ impl<'s> AuditedWorkload<'s> {
         Ok(found)
     }
 
+    /// Finds a request that one grant of the pods admits and the waypoint refuses. `judged` holds the requests that the
+    /// waypoint admits, those that it does not deny, and those in plaintext.
     fn example_bypass(
         &self,
         space: &mut Space,

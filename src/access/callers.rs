@@ -1,4 +1,4 @@
-//! One caller and one of its requests, in the form that `can-reach` takes.
+//! Describes one caller and one of its requests, in the form that `can-reach` takes.
 
 use std::net::IpAddr;
 
@@ -60,13 +60,13 @@ impl Requester {
     }
 
     /// Returns the index of the caller's trust domain. As in a policy, a name that is no alias means the mesh's own.
-    fn domain(&self, trust: &TrustDomains) -> usize {
+    fn trust_domain_index(&self, trust: &TrustDomains) -> usize {
         trust.all().iter().position(|domain| Some(domain) == self.alias.as_ref()).unwrap_or(0)
     }
 
     /// Returns a `GET /` from this caller to `port`.
     pub fn request(&self, trust: &TrustDomains, port: u16) -> Request {
-        let domain = &trust.all()[self.domain(trust)];
+        let domain = &trust.all()[self.trust_domain_index(trust)];
         let principal = self.account.as_ref().map(|it| it.principal_in(domain));
         let headers = self.user.iter().cloned().collect();
         let (namespace, labels) = (self.namespace.clone(), self.labels.clone());
@@ -84,7 +84,7 @@ impl Requester {
     pub fn requests(&self, trust: &TrustDomains) -> Requests {
         let there = Requests::is(Dimension::Namespace, self.namespace.as_deref().unwrap_or(OTHER_PROFILE));
         let identity = self.account.as_ref().map_or(Requests::plaintext() & there, |account| {
-            Requests::from_domain(self.domain(trust)) & Requests::from_account(account)
+            Requests::from_domain(self.trust_domain_index(trust)) & Requests::from_account(account)
         });
         let user = self.user.iter().map(|(header, user)| Requests::is(Dimension::Header(header.clone()), user));
         let ip = self.ip.map(|ip| Requests::within(Dimension::SourceIp, ip.into()));

@@ -59,7 +59,7 @@ fn ability_set(space: &mut Space, ability: Ability, sets: &[Set]) -> Set {
     alike.iter().fold(any, |set, dimension| space.forget(set, dimension))
 }
 
-/// Returns `set`, and adds for every caller the requests that `set` holds for plaintext callers. Nobody gains or loses
+/// Widens `set` so that every caller has the requests that any plaintext caller certainly has. Nobody gains or loses
 /// access to the metrics while anyone can read them.
 fn with_public(space: &mut Space, set: Set, audiences: &Formulas) -> Set {
     let (certain, anywhere) = (space.certain(set), space.unnamed(&Dimension::Namespace));

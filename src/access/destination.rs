@@ -10,6 +10,7 @@ use crate::istio::Policy;
 use crate::model::{self, Demand, Guard, Login};
 use crate::ray::{HAS_AUTH_OPTIONS, TokenAuth};
 
+/// One URL of an Entrance, with the Service and the port at which it reaches one workload's pods.
 #[derive(derive_more::Deref)]
 pub struct Destination<'s> {
     #[deref(forward)]
@@ -48,7 +49,7 @@ impl<'s> Destination<'s> {
         ports.into_iter().flat_map(of_port).collect()
     }
 
-    /// Returns the destinations of an Entrance that the workload itself asks for.
+    /// Returns the destinations of an Entrance whose backend is the workload's pods, and not a Service of the input.
     pub(super) fn of_pods(entrance: &Rc<Entrance>) -> Vec<Self> {
         let EntranceBackend::Pods { port, .. } = entrance.backend else { return Vec::new() };
         entrance.urls().into_iter().map(|url| Self::new(entrance, url, None, Some(port))).collect()
@@ -135,6 +136,7 @@ impl<'s> Destination<'s> {
         Some(Requester { labels, ..Requester::of(account) })
     }
 
+    /// Returns the service account of the proxy that forwards this route's requests, if it is known.
     pub fn account(&self, audited: &AuditedWorkload) -> Option<Account> {
         self.proxy_requester(audited)?.account
     }

@@ -22,6 +22,7 @@ pub enum CallerKind {
     AnyUser,
 }
 
+/// One ability that one rule or setting gives a kind of outside caller, on some ports of one group of pods.
 pub struct Opening<'d, 's> {
     pub pods: &'d Pods<'s>,
     pub decided_by: &'d DecidedBy<'s>,
@@ -43,11 +44,11 @@ impl Opening<'_, '_> {
     }
 }
 
+/// The formulas that a `Space` needs in order to tell the kinds of outside caller apart.
 struct OutsiderFormulas {
     audiences: Formulas,
     own_namespace: Requests,
-    /// This formula names Kubeflow's editor account, so that the solver tells it apart from a
-    /// namespace's other accounts.
+    /// This formula names Kubeflow's editor account, so that the solver tells it apart from other accounts.
     editor: Requests,
     past_own_checks: Requests,
 }
@@ -144,7 +145,8 @@ impl<'s> AuditedWorkload<'s> {
     }
 }
 
-/// Splits `set` into the part that is certain, and the part on other ports, which is conditional.
+/// Splits `set` into the part that is certain, and the conditional part on other ports. Each part is given as its
+/// ports, its conditions, its verdict and its simplest request.
 fn parts(space: &mut Space, set: Set) -> impl Iterator<Item = (Ports, BTreeSet<String>, Verdict, Request)> + use<> {
     let certain = space.certain(set);
     let (certain, settled) = (space.and(set, certain), space.alike_along(certain, &[Dimension::Port]));

@@ -44,7 +44,7 @@ struct PortListing {
     headless: bool,
 }
 
-/// What callers want of a port. The ports that only Ray's own processes use count as one.
+/// What a port of Ray is used for. The ports that only Ray's own processes call are all `Internal`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum Purpose {
@@ -128,7 +128,7 @@ impl<'s> Pods<'s> {
             injection,
             port_groups: Vec::new(),
             subject: &workload.subject,
-            listed: listings(&services, group),
+            listed: service_target_ports(&services, group),
             services,
             proxy,
             waypoints: waypoints.unwrap_or_default(),
@@ -202,18 +202,18 @@ impl<'s> Pods<'s> {
         }
     }
 
-    /// Whether every request gets the same verdict from these pods as from `other`, for the same reason.
+    /// Whether every request is known to get the same verdict from these pods as from `other`, for the same reason.
     pub(super) fn is_like(&self, other: &Self) -> bool {
         let facts = |it: &Self| {
             let is_plain = it.waypoints.is_empty()
                 && it.unknowns.is_empty()
                 && it.group.pod.bypasses().next().is_none()
                 && it.bypass(0).is_none();
-            let proxy = it.proxy.as_ref().map(|it| (addresses(&it.policies), addresses(&it.peers)));
-            let rules = it.ingress.as_ref().map(|it| (from_ref(it.by), addresses(&it.rules)));
+            let proxy = it.proxy.as_ref().map(|it| (pointers(&it.policies), pointers(&it.peers)));
+            let rules = it.ingress.as_ref().map(|it| (from_ref(it.by), pointers(&it.rules)));
             let ports = it.port_groups.iter().map(|it| (it.purpose, it.ports.clone())).collect_vec();
             let named = it.group.pod.ports().map(|it| (it.name.clone(), it.container_port)).collect_vec();
-            is_plain.then(|| (proxy, rules, ports, named, it.protocols(), it.is_ambient(), addresses(&it.filters)))
+            is_plain.then(|| (proxy, rules, ports, named, it.protocols(), it.is_ambient(), pointers(&it.filters)))
         };
         facts(self).is_some_and(|own| Some(own) == facts(other))
     }
@@ -243,6 +243,7 @@ impl<'s> Pods<'s> {
         chain!(rules, modes, [format!("{:?}", self.protocols())]).sorted().collect()
     }
 
+    /// Whether a Service that selects the pods has `port` as a target port.
     pub fn is_listed(&self, port: u16) -> bool {
         self.listed.contains_key(&port)
     }
@@ -314,7 +315,7 @@ impl<'s> Pods<'s> {
     }
 }
 
-fn listings(services: &[&Service], group: &Group) -> BTreeMap<u16, PortListing> {
+fn service_target_ports(services: &[&Service], group: &Group) -> BTreeMap<u16, PortListing> {
     let mut listed: BTreeMap<u16, (PortListing, bool)> = BTreeMap::new();
     for service in services {
         for (number, port) in service.ports.iter().filter_map(|port| Some((port.target(&group.pod)?, port))) {
@@ -331,6 +332,6 @@ fn listings(services: &[&Service], group: &Group) -> BTreeMap<u16, PortListing> 
     listed.into_iter().map(|(number, (listing, _))| (number, listing)).collect()
 }
 
-fn addresses<T>(all: &[&T]) -> Vec<*const T> {
+fn pointers<T>(all: &[&T]) -> Vec<*const T> {
     all.iter().copied().map(from_ref).collect()
 }

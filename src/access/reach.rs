@@ -12,6 +12,7 @@ use super::{Ability, Audience, AuditedWorkload, ExampleRequest, Ports, Requester
 use crate::cluster::kubeflow::OPEN_PATHS;
 use crate::istio::{Author, DecidedBy, Decision, Request, Verdict};
 
+/// What one caller can do on one port of one group of pods.
 #[derive(Clone)]
 pub struct Reach<'s> {
     /// The decision on the caller's `GET /`. If that is refused, this is the decision on any other admitted request,
@@ -29,11 +30,11 @@ impl<'s> AuditedWorkload<'s> {
         let trust = &self.installation.trust;
         let sendable: Vec<_> = callers.iter().map(|caller| caller.requests(trust)).collect();
         let ports: Vec<_> = targets.iter().map(|&(_, port)| Requests::port(port)).collect();
-        let telling = !Requests::any(OPEN_PATHS.map(Requests::path));
+        let non_open_paths = !Requests::any(OPEN_PATHS.map(Requests::path));
         let first_alike =
             self.groups.iter().map(|pods| self.groups.iter().position(|it| it.is_like(pods))).collect_vec();
         let formulas =
-            self.sets().iter().flat_map(PodRequests::formulas).chain(&sendable).chain(&ports).chain([&telling]);
+            self.sets().iter().flat_map(PodRequests::formulas).chain(&sendable).chain(&ports).chain([&non_open_paths]);
         let named = NamedPaths::of([self]);
         self.solve(formulas.chain(named.formulas()), |space| {
             let (user, mut rows) = (Dimension::Header(self.installation.user_header().into()), HashMap::new());
@@ -60,7 +61,7 @@ impl<'s> AuditedWorkload<'s> {
                     let target = (first_alike[group].unwrap_or(group), number);
                     let reach = known.entry(target).or_insert_with(|| {
                         let sendable = space.within(sendable, port);
-                        self.reach_of(space, caller, (sendable, &telling), &named, target)
+                        self.reach_of(space, caller, (sendable, &non_open_paths), &named, target)
                     });
                     reach.clone()
                 };
@@ -79,11 +80,12 @@ impl<'s> AuditedWorkload<'s> {
         })
     }
 
+    /// Returns the `Reach` of `caller` at one port of the pods at index `group`. `sendable` holds its requests to it.
     fn reach_of(
         &self,
         space: &mut Space,
         caller: &Requester,
-        (sendable, telling): (Set, &Requests),
+        (sendable, non_open_paths): (Set, &Requests),
         named: &NamedPaths,
         (group, port): (usize, u16),
     ) -> Reach<'s> {
@@ -101,7 +103,7 @@ impl<'s> AuditedWorkload<'s> {
         if let Some(first) = first.filter(|it| it.verdict > Verdict::No) {
             decision = first.depending_on(&format!("the path, which must be {} or lie below", paths.join(" or ")));
         } else if let Some(member) = gravest.and_then(|&(_, set)| {
-            let set = space.within(set, telling);
+            let set = space.within(set, non_open_paths);
             space.witness(set)
         }) {
             let witness = ExampleRequest::of(member, trust).plainest(pods, Verdict::Conditional);
@@ -133,7 +135,7 @@ impl<'s> AuditedWorkload<'s> {
         })
     }
 
-    /// Returns the audiences that the policies of the input admit, each with one example caller.
+    /// Returns the audiences that ALLOW rules other than Kubeflow's admit, each with one example caller.
     pub fn admitted_audiences(&self) -> Result<Vec<(Audience, Requester)>, TooComplex> {
         let installation = self.installation;
         let written = |(decided_by, _): &&(DecidedBy, Requests)| matches!(decided_by, DecidedBy::Rule(it, _) if it.author != Author::Kubeflow);

@@ -1,4 +1,4 @@
-//! A workload's openings against a search with single requests, under random policies.
+//! Tests a workload's openings against a search with single requests, under random policies.
 
 use fastrand::Rng;
 use serde_json::json;

@@ -14,9 +14,9 @@ use crate::krm::{Field, Labels};
 use crate::ray::Workload;
 
 /// An annotation with one of these words may make another controller publish its Service.
-const PUBLISHING: [&str; 8] = ["expose", "export", "proxy", "ingress", "funnel", "tunnel", "global", "/config"];
+const PUBLISHING_WORDS: [&str; 8] = ["expose", "export", "proxy", "ingress", "funnel", "tunnel", "global", "/config"];
 
-/// The objects that name a Service, keyed by the Service's name. Each entry also holds the Service's namespace.
+/// The unreadable objects that name a Service, keyed by the Service's name. Each entry also holds its namespace.
 pub(super) struct UnknownsByService(HashMap<Text, Vec<(Option<Text>, Unknown)>>);
 
 impl UnknownsByService {
@@ -107,7 +107,7 @@ impl UnknownsByService {
                 && *value != "false"
                 // This annotation of Istio only says which sidecars see the Service.
                 && *key != "networking.istio.io/exportTo"
-                && PUBLISHING.iter().any(|word| key.contains(word))
+                && PUBLISHING_WORDS.iter().any(|word| key.contains(word))
         });
         let annotated = publishing.map(|(key, value)| Unknown {
             place: service

@@ -17,12 +17,12 @@ use crate::gateways::{Entrances, Proxy};
 use crate::krm::Field;
 use crate::ray::{Cluster, Workload};
 
-/// What the workloads of one inventory share.
+/// Builds the `AuditedWorkload`s of one inventory, and holds the Entrances and the solver that they share.
 pub struct Access<'s> {
     inventory: &'s Inventory<'s>,
     pub entrances: Entrances<'s>,
     mentions: UnknownsByService,
-    solver: Shared,
+    solver: SharedSolver,
 }
 
 pub struct AuditedWorkload<'s> {
@@ -38,11 +38,11 @@ pub struct AuditedWorkload<'s> {
     /// The objects that may lead to the workload from outside, and that raygate cannot read.
     mentions: Vec<Unknown>,
     sets: OnceCell<Vec<PodRequests<'s>>>,
-    solver: Shared,
+    solver: SharedSolver,
 }
 
 /// The solver that all workloads of one inventory share.
-type Shared = Rc<RefCell<Solver>>;
+type SharedSolver = Rc<RefCell<Solver>>;
 
 /// The sets of requests for one group of pods: the admitted requests, and the requests that give each ability.
 pub(super) struct PodRequests<'s> {
@@ -65,7 +65,7 @@ impl<'s> Access<'s> {
             inventory,
             mentions: UnknownsByService::read(inventory, &entrances),
             entrances,
-            solver: Shared::default(),
+            solver: SharedSolver::default(),
         }
     }
 
@@ -75,6 +75,7 @@ impl<'s> Access<'s> {
         self.inventory.workloads.iter().filter(|it| self.inventory.asks_about(it)).filter_map(|it| self.of(it))
     }
 
+    /// Builds the `AuditedWorkload` of `workload`, or returns `None` if it has no pods of its own.
     pub fn of(&self, workload: &'s Workload) -> Option<AuditedWorkload<'s>> {
         let (inventory, cluster) = (self.inventory, workload.cluster.as_ref()?);
         let namespace = workload.namespace.as_deref().unwrap_or(FALLBACK_NAMESPACE);
@@ -129,7 +130,7 @@ impl<'s> AuditedWorkload<'s> {
             || self.head().services.iter().any(is_listed)
     }
 
-    /// Returns why no other pod can reach Ray on `port`, and the field that causes this.
+    /// If Ray's dashboard or Serve has `port` and answers no other pod there, returns why, and the field at fault.
     pub fn unreachable(&self, port: u16) -> Option<(&'static str, Field)> {
         let endpoint = [Endpoint::Dashboard, Endpoint::Serve].into_iter().find(|&it| self.cluster.port(it) == port)?;
         self.workload.unreachable(endpoint)

@@ -20,6 +20,7 @@ pub use setup::setup;
 use crate::access::{AuditedWorkload, ExampleRequest, flag_with};
 use crate::report::{Code, Report};
 
+/// The words that start the example command at the end of a finding.
 pub const EXAMPLE: &str = "Example: can-reach";
 
 /// The columns of a terminal.

@@ -1,4 +1,4 @@
-//! `can-reach`: one request to one workload.
+//! Answers `can-reach`, which asks whether one request gets to one workload.
 
 use anyhow::{Result, bail};
 use itertools::{Itertools, chain};
@@ -12,8 +12,7 @@ use crate::ray::{Role, Workload};
 
 pub struct Question {
     pub from: Requester,
-    /// This is set for a caller who comes by a route.
-    /// It lists a user and then their groups, or is empty without a login.
+    /// For a caller who comes by a route, this lists the user and then their groups, or is empty without a login.
     pub login: Option<Vec<String>>,
     /// The target, as `[KIND/][NAMESPACE/]NAME[/head|/worker|/GROUP]`.
     pub to: String,
@@ -30,6 +29,7 @@ pub enum Port {
     Of(Role),
 }
 
+/// Parses `--port`, which is a number or the name of one of Ray's ports.
 pub fn port(text: &str) -> Result<Port> {
     let named = [
         ("dashboard", Role::Dashboard),
@@ -116,6 +116,7 @@ impl Question {
         request
     }
 
+    /// Returns the verdict and its lines of text for a visitor from outside, whose user and groups are `names`.
     fn answer_by_route(&self, audited: &AuditedWorkload, names: &[String], path: &str) -> (Verdict, Vec<String>) {
         let request = &self.request(audited, audited.head(), path);
         let (verdict, best, unknown) = audited.answer_from_outside(request.port, &Visitor { names, request });
@@ -145,6 +146,7 @@ impl Question {
         (verdict, chain(lines, unknown.map(|it| format!("depends on {it}"))).collect())
     }
 
+    /// Resolves `to` into a workload and the name of its group of pods, which is empty if `to` names none.
     fn target<'s>(&'s self, inventory: &'s Inventory) -> Result<(&'s Workload, &'s str)> {
         // A kind has a capital letter, and a workload's name has none.
         let typed = self.to.split_once('/').filter(|(kind, _)| kind.contains(char::is_uppercase));

@@ -12,7 +12,7 @@ use crate::k8s::istio::Sidecar;
 use crate::report::{Code, Report, printable};
 use crate::yaml::{self, Typing, write};
 
-const OF_OPERATOR: [&str; 2] = [
+const OPERATOR_MANIFESTS: [&str; 2] = [
     include_str!("../../kustomization/operator-sidecar/sidecar.yaml"),
     include_str!("../../kustomization/operator-sidecar/envoy-filter.yaml"),
 ];
@@ -89,7 +89,7 @@ fn document(reason: &str, object: Value) -> String {
 }
 
 fn operator_documents(namespace: &str) -> Vec<String> {
-    let objects = OF_OPERATOR.iter().filter_map(|text| yaml::read(text, Typing::Kubernetes).ok());
+    let objects = OPERATOR_MANIFESTS.iter().filter_map(|text| yaml::read(text, Typing::Kubernetes).ok());
     let placed = |mut object: Value| {
         object["metadata"]["namespace"] = namespace.into();
         document("So that the KubeRay operator reaches RayJobs and RayServices with its identity.", object)

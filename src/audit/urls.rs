@@ -14,6 +14,7 @@ use crate::model::{Demand, Guard, Login, Operation};
 pub struct Url {
     #[serde(rename = "url")]
     pub text: String,
+    /// The purpose of the port that the URL leads to, such as "dashboard".
     pub endpoint: &'static str,
 
     pub login: Login,

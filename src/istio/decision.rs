@@ -139,6 +139,7 @@ impl<'a> Authorizer<'a> {
         if self.kind == ProxyKind::Ztunnel { Cow::Owned(rule.in_ztunnel(policy.action)) } else { Cow::Borrowed(rule) }
     }
 
+    /// Applies the DENY, ALLOW and CUSTOM policies to `request`. `http` is false if the port is treated as TCP.
     fn authorize(&self, request: &Request, http: bool) -> Decision<'a> {
         let best = |action| {
             let mut best = None;

@@ -7,7 +7,7 @@ use crate::cache::cached;
 use crate::k8s::Opaque;
 use crate::k8s::envoy_filter::{Extension, Patch};
 
-/// A script is needed because no route can remove a single cookie. Only the gateway's requests are changed.
+/// A Lua filter that takes the login's credentials out of the gateway's requests, as no route can remove one cookie.
 pub struct LoginScript<'s> {
     pub port: u16,
     /// The end of the gateway's principal, as `NAMESPACE/sa/NAME`.

@@ -27,8 +27,9 @@ pub struct Matcher<'a> {
     pub trust: &'a TrustDomains,
     /// The namespace of the policy.
     pub namespace: &'a str,
+    /// Whether the policy's action is ALLOW.
     pub allows: bool,
-    /// ztunnel knows no alias of a trust domain, and matches a namespace as it does any text.
+    /// Whether the proxy is ztunnel, which knows no alias of a trust domain and matches a namespace as plain text.
     pub in_ztunnel: bool,
 }
 
@@ -84,9 +85,9 @@ impl Matcher<'_> {
             // A caller whose address is not given is taken to use IPv4.
             Attribute::SourceIp if request.ip.is_none() && is_all_ipv4(value) => Truth::Yes,
             Attribute::RemoteIp if remote_ip.is_none() && is_all_ipv4(value) => Truth::Yes,
-            Attribute::SourceIp => within(value, request.ip, "the caller's address"),
-            Attribute::RemoteIp => within(value, remote_ip, "the caller's original address"),
-            Attribute::DestinationIp => within(value, request.destination_ip, "the pod's address"),
+            Attribute::SourceIp => address_within(value, request.ip, "the caller's address"),
+            Attribute::RemoteIp => address_within(value, remote_ip, "the caller's original address"),
+            Attribute::DestinationIp => address_within(value, request.destination_ip, "the pod's address"),
             Attribute::Port => (value.parse() == Ok(request.port)).into(),
             Attribute::Sni => request
                 .sni
@@ -111,13 +112,13 @@ impl Matcher<'_> {
 
 const HOST: &str = "the Host header";
 
-/// Istio looks for `/ns/PATTERN/` in the identity, and a `*` there also matches slashes: `*a` matches every `/sa/`.
+/// Whether `/ns/PATTERN/` occurs in the identity. As in Istio, a `*` also matches slashes: `*a` matches every `/sa/`.
 fn namespace_matches(pattern: &str, principal: &str) -> bool {
     let after = |rest: &str, part: &str| rest.find(part).map(|at| at + part.len());
     format!("/ns/{pattern}/").split('*').try_fold(principal, |rest, part| Some(&rest[after(rest, part)?..])).is_some()
 }
 
-/// In a template `{*}` is one segment, and `{**}` is one or more, which may be empty.
+/// Whether a value of `paths` matches `path`. `{*}` is one segment, and `{**}` is one or more, which may be empty.
 pub fn path_matches(pattern: &str, path: &str) -> bool {
     if !pattern.contains("{*}") && !pattern.contains("{**}") {
         return text_matches(pattern, path);
@@ -137,10 +138,10 @@ fn is_all_ipv4(value: &str) -> bool {
     address_block(value).is_some_and(|block| block.addr().is_ipv4() && block.prefix_len() == 0)
 }
 
-fn within(value: &str, address: Option<IpAddr>, unknown: &'static str) -> Truth {
+fn address_within(value: &str, address: Option<IpAddr>, condition: &'static str) -> Truth {
     match (address_block(value), address) {
         (None, _) => Truth::No,
         (Some(block), Some(address)) => block.contains(&address).into(),
-        (Some(_), None) => Truth::Depends(unknown),
+        (Some(_), None) => Truth::Depends(condition),
     }
 }

@@ -18,7 +18,7 @@ pub struct PeerAuthentication {
     pub subject: Subject,
     pub selector: Labels,
     created: Option<String>,
-    /// `None` means that the port inherits its mode from the wider scope.
+    /// The mode of the ports that `ports` omits, or `None` if they inherit it from the wider scope.
     mode: Option<Mode>,
     pub ports: BTreeMap<u16, Mode>,
 }

@@ -75,6 +75,7 @@ impl PeerChains {
         patches
     }
 
+    /// Returns the filter chain for `port`, or for every port that no Service lists if `port` is `None`.
     fn chain(&self, port: Option<u16>) -> Value {
         // A connection of a training job may be silent for longer than the hour after which Envoy would close it.
         let proxy = json!({"stat_prefix": NAME, "cluster": NAME, "idle_timeout": "0s"});
@@ -96,9 +97,9 @@ impl PeerChains {
         let of_connection = |field: &str| json!({"select_expr": {"operand": variable("connection"), "field": field}});
         let peer = || of_connection("uri_san_peer_certificate");
         let key = |account: &str| format!("raygate.principal.{account}");
-        let is_shared = self.accounts.len() == 1;
+        let has_one_account = self.accounts.len() == 1;
         let policy = |account: &String| {
-            let condition = if is_shared {
+            let condition = if has_one_account {
                 call("_==_", &[peer(), of_connection("uri_san_local_certificate")])
             } else {
                 let stored =
@@ -115,7 +116,7 @@ impl PeerChains {
         let rules =
             json!({"stat_prefix": NAME, "rules": {"policies": self.accounts.iter().map(policy).collect::<Value>()}});
         let rbac = extension("raygate.own-accounts", "filters.network.rbac.v3.RBAC", rules);
-        if is_shared {
+        if has_one_account {
             return vec![rbac];
         }
         // Envoy's CEL cannot join strings, so each principal is built from the variables that the injector sets.

@@ -73,6 +73,7 @@ fn target(reference: &Reference) -> TargetRef {
 }
 
 impl Policy {
+    /// Reads an AuthorizationPolicy. The author is always `Author::User` here, and the caller corrects it.
     pub fn read(object: &Object) -> Self {
         let Read { spec, left_over } = object.read::<AuthorizationPolicy>();
         let unknown = left_over.iter().find(|it| it.fault.is_none()).map(|it| it.field.clone());
@@ -90,7 +91,7 @@ impl Policy {
             reader.flaws.push((Field::new("spec.action"), "write one of: ALLOW, DENY, CUSTOM, AUDIT".into()));
             Action::Audit
         });
-        reader.allows = action == Action::Allow;
+        reader.is_allow_policy = action == Action::Allow;
         let rules = reader.list(&spec.rules, &Field::new("spec.rules"), PolicyReader::rule);
         // `targetRef` counts only without `targetRefs`.
         let targets = if spec.target_refs.is_empty() { spec.target_ref.as_slice() } else { &spec.target_refs };
@@ -121,7 +122,7 @@ impl Policy {
 
 #[derive(Default)]
 struct PolicyReader {
-    allows: bool,
+    is_allow_policy: bool,
     /// Whether Istio leaves out the rule that is being read.
     skipped: bool,
     flaws: Vec<(Field, String)>,
@@ -183,7 +184,7 @@ impl PolicyReader {
                 written.iter().enumerate().filter_map(|(index, text)| self.value(text, (&field, index), attribute));
             let mut values: Vec<_> = values.collect();
             // Only later releases of Istio ignore a method's case, so raygate takes the reading that admits more.
-            if *attribute == Attribute::Method && self.allows != negated {
+            if *attribute == Attribute::Method && self.is_allow_policy != negated {
                 values = values.iter().map(|method| method.to_ascii_uppercase()).collect();
             }
             if *attribute == Attribute::Account && values.len() > 16 {
@@ -211,7 +212,7 @@ impl PolicyReader {
             _ => return Some(text.into()),
         };
         self.flaws.push((list.index(index), format!("{text:?} matches no request, and istiod refuses it. {fix}")));
-        self.skipped |= self.allows;
+        self.skipped |= self.is_allow_policy;
         None
     }
 }

@@ -60,6 +60,7 @@ impl Rule {
         }
     }
 
+    /// Returns how ztunnel's version of the rule differs, or `None` if ztunnel changes nothing.
     pub fn loss_in_ztunnel(&self, action: Action) -> Option<ZtunnelChange> {
         let left = self.in_ztunnel(action);
         match () {

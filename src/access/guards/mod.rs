@@ -51,6 +51,7 @@ impl<'s> Pods<'s> {
         }
     }
 
+    /// Returns the requests that the pods admit, either directly or through a waypoint.
     pub fn admission(&self) -> Admission<'s> {
         let direct = self.direct_admission();
         if self.waypoints.is_empty() {

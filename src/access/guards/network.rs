@@ -1,4 +1,4 @@
-//! The NetworkPolicies that select some pods, as a guard.
+//! Applies the ingress rules of the NetworkPolicies that select some pods, to one request or to sets of requests.
 
 use crate::access::requests::{Dimension, OTHER_PROFILE, Requests};
 use crate::access::{Pods, Ports};
@@ -23,6 +23,7 @@ pub fn decide<'s>(pods: &Pods, isolation: &Isolation<'s>, request: &Request) -> 
     }
 }
 
+/// Returns each ingress rule of `isolation` with the requests that it admits to `pods`.
 pub fn grants<'s>(pods: &Pods, isolation: &Isolation<'s>) -> Vec<(DecidedBy<'s>, Requests)> {
     let grants = isolation.rules.iter().map(|rule| {
         let ports: Ports = rule.ports("TCP", Some(&pods.group.pod)).into_iter().collect();
@@ -31,14 +32,14 @@ pub fn grants<'s>(pods: &Pods, isolation: &Isolation<'s>) -> Vec<(DecidedBy<'s>,
             (true, false) => Requests::plaintext() & ports.requests(),
             (true, true) => !Requests::plaintext() | ports.requests(),
         };
-        let peers = rule.peers.iter().map(|peer| requests_of(isolation, peer));
+        let peers = rule.peers.iter().map(|peer| requests_from_peer(isolation, peer));
         let peers = if rule.peers.is_empty() { Requests::every() } else { Requests::any(peers) };
         (DecidedBy::NetworkRule(&rule.place), ports & peers)
     });
     grants.collect()
 }
 
-fn requests_of(isolation: &Isolation, peer: &Peer) -> Requests {
+fn requests_from_peer(isolation: &Isolation, peer: &Peer) -> Requests {
     match peer {
         Peer::Addresses { block, except } => {
             let within = |block: &ipnet::IpNet| Requests::within(Dimension::SourceIp, *block);
@@ -49,19 +50,19 @@ fn requests_of(isolation: &Isolation, peer: &Peer) -> Requests {
         Peer::Pods { namespaces: Some(selector), .. }
             if isolation.policies().match_namespace(selector, "") == Match::Yes =>
         {
-            selected(isolation, selector)
+            requests_from_namespaces(isolation, selector)
         }
         Peer::Pods { namespaces, pods } => {
             let own = || Requests::is(Dimension::Namespace, isolation.namespace);
-            namespaces.as_ref().map_or_else(own, |selector| selected(isolation, selector))
-                & requests_that(Match::of_pod(pods, None))
+            namespaces.as_ref().map_or_else(own, |selector| requests_from_namespaces(isolation, selector))
+                & every_request_if(Match::of_pod(pods, None))
         }
     }
 }
 
-fn selected(isolation: &Isolation, selector: &Selector) -> Requests {
+fn requests_from_namespaces(isolation: &Isolation, selector: &Selector) -> Requests {
     let policies = isolation.policies();
-    let fit = |name| requests_that(policies.match_namespace(selector, name));
+    let fit = |name| every_request_if(policies.match_namespace(selector, name));
     let known = policies.namespaces_for(selector).into_iter();
     let known: Vec<_> = known.map(|name| (Requests::is(Dimension::Namespace, name), fit(name))).collect();
     // No namespace has the empty name, so that name stands for all other namespaces.
@@ -71,7 +72,7 @@ fn selected(isolation: &Isolation, selector: &Selector) -> Requests {
     Requests::any(known.into_iter().map(|(there, fit)| there & fit).chain([others]))
 }
 
-fn requests_that(fit: Match) -> Requests {
+fn every_request_if(fit: Match) -> Requests {
     match fit {
         Match::No => Requests::none(),
         Match::If(condition) => Requests::fact(&condition, ""),

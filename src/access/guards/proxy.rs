@@ -1,4 +1,4 @@
-//! A pod's sidecar, or its node's ztunnel, as a guard, on the ports whose traffic passes through it.
+//! Applies the policies of a pod's sidecar, or of its node's ztunnel, on the ports whose traffic passes through it.
 
 use indexmap::IndexMap;
 use itertools::chain;
@@ -31,6 +31,7 @@ pub fn decide<'s>(pods: &Pods<'s>, proxy: &Authorizer<'s>, request: &Request) ->
     }
 }
 
+/// Returns the requests that bypass the proxy, that its policies admit, or that a peer filter chain takes.
 pub fn admission<'s>(pods: &Pods<'s>, proxy: &Authorizer<'s>) -> Admission<'s> {
     let mut bypasses = IndexMap::<_, Ports>::new();
     for (first, last) in pieces(1, u16::MAX, pods.annotated_ports().into_iter()) {

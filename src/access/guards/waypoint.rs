@@ -20,7 +20,7 @@ pub struct WaypointHop<'s> {
     /// The ports of the Service.
     ports: Vec<WaypointPort>,
     /// The account of Kubeflow's gateway, if the gateway calls the pods directly and skips the waypoint.
-    passed_by: Option<&'s Account>,
+    skipped_by: Option<&'s Account>,
 }
 
 #[derive(Clone, Copy)]
@@ -45,7 +45,7 @@ impl<'s> WaypointHop<'s> {
             .filter_map(|&service| Some((inventory.waypoint_of_service(service, Some(namespace))?, Some(service))));
         let own_labels = || workload.at(&group.pod.field.join("metadata.labels"));
         let of_pods = inventory.waypoint_of_pod(labels, own_labels, namespace).map(|waypoint| (waypoint, None));
-        let way = |(waypoint, service): (Waypoint, Option<&'s Service<'s>>)| {
+        let hop = |(waypoint, service): (Waypoint, Option<&'s Service<'s>>)| {
             let named = service.map(|service| (namespace, service.name.as_str()));
             let policies = inventory.policies().at_waypoint(&waypoint, named, &installation.root_namespace);
             let ports = service.iter().flat_map(|service| &*service.ports).filter_map(|port| {
@@ -55,13 +55,13 @@ impl<'s> WaypointHop<'s> {
             Self {
                 proxy: Authorizer { kind, namespace, trust, policies, peers: Vec::new() },
                 place: waypoint.label.clone().unwrap_or_else(|| workload.subject.at("")),
-                passed_by: if waypoint.takes_ingress { None } else { installation.login_gateway() },
+                skipped_by: if waypoint.takes_ingress { None } else { installation.login_gateway() },
                 ports: ports.collect(),
                 waypoint,
                 service,
             }
         };
-        of_services.chain(of_pods).map(way).collect()
+        of_services.chain(of_pods).map(hop).collect()
     }
 
     /// Returns the ports that the Service targets or the waypoint's policies name. All other ports are treated alike.
@@ -79,7 +79,7 @@ impl<'s> WaypointHop<'s> {
     /// Returns the decision of the waypoint alone, or `None` if the request cannot come through the waypoint.
     pub fn own_decision(&self, request: &Request) -> Option<Decision<'s>> {
         let caller = Requester::parse(request.principal.as_ref()?).ok()?.account;
-        if caller.as_ref() == self.passed_by {
+        if caller.as_ref() == self.skipped_by {
             return None;
         }
         let decide = |WaypointPort { number, protocol, .. }| {
@@ -90,6 +90,7 @@ impl<'s> WaypointHop<'s> {
         Some(Decision { decided_by: self.name_open_waypoint(decision.decided_by), ..decision })
     }
 
+    /// Decides on `request` at the waypoint and then at `pods`. Returns `None` if it cannot come through the waypoint.
     pub(super) fn decide(&self, pods: &Pods<'s>, request: &Request) -> Option<Decision<'s>> {
         let decision = self.own_decision(request)?;
         let account = &self.waypoint.account;
@@ -103,6 +104,7 @@ impl<'s> WaypointHop<'s> {
         })
     }
 
+    /// Replaces `NoAllowPolicy` with `OpenWaypoint`, so that a finding points to the waypoint and not to the pods.
     fn name_open_waypoint(&self, decided_by: DecidedBy<'s>) -> DecidedBy<'s> {
         if matches!(decided_by, DecidedBy::NoAllowPolicy) {
             DecidedBy::OpenWaypoint(self.place.clone().into())
@@ -111,8 +113,7 @@ impl<'s> WaypointHop<'s> {
         }
     }
 
-    /// Returns what the waypoint alone would admit from any caller, for each set of the pods' ports
-    /// that it forwards to.
+    /// Returns pairs of the requests to some ports of the pods, and what the waypoint's own policies admit to them.
     pub(in crate::access) fn own_admissions(&self) -> Vec<(Requests, Admission<'s>)> {
         let admission = |protocols: &[_], as_seen: &dyn Fn(Requests) -> Requests| {
             let Admission { grants: allowed, limit } = Admission::of(&self.proxy, protocols);
@@ -130,7 +131,7 @@ impl<'s> WaypointHop<'s> {
 
     /// Returns exactly the requests that [`Self::decide`] does not refuse, given that the pods' guards admit `direct`.
     pub(super) fn grants(&self, direct: &Requests) -> Vec<(DecidedBy<'s>, Requests)> {
-        let outside = Requests::plaintext() | self.passed_by.map_or_else(Requests::none, Requests::from_account);
+        let outside = Requests::plaintext() | self.skipped_by.map_or_else(Requests::none, Requests::from_account);
         let passing = !outside & direct.if_sent_by(&self.waypoint.account);
         let grants = self.own_admissions().into_iter().flat_map(|(ports, Admission { grants, limit })| {
             let within = Requests::all([ports, passing.clone(), limit]);

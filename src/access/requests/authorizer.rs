@@ -26,7 +26,7 @@ fn on_ports(ascending: impl Iterator<Item = u16>) -> Requests {
     Requests::any(ranges(ascending.map(usize::from)).into_iter().filter_map(ends))
 }
 
-fn in_mode(proxy: &Authorizer, wanted: Mode) -> Requests {
+fn on_ports_in_mtls_mode(proxy: &Authorizer, wanted: Mode) -> Requests {
     let named: BTreeSet<u16> = proxy.peers.iter().flat_map(|peer| peer.ports.keys().copied()).collect();
     let has = |port| proxy.mode(port).is_some_and(|(mode, _)| mode == wanted);
     let usually = (0..=u16::MAX).find(|port| !named.contains(port)).is_some_and(has);
@@ -50,7 +50,7 @@ impl<'a> Admission<'a> {
         let older = Requests::fact("which of two Services is older, since one makes this port TCP", "");
         let tcp = with(Protocol::Tcp) | (with(Protocol::Contested) & older);
         let in_ztunnel = proxy.kind == ProxyKind::Ztunnel;
-        let without_mtls = in_mode(proxy, Mode::Disable);
+        let without_mtls = on_ports_in_mtls_mode(proxy, Mode::Disable);
         let matched = |policy: &Policy, rule: &Rule| {
             let rule = &*proxy.received(policy, rule);
             let read = |http, mtls| {
@@ -68,7 +68,7 @@ impl<'a> Admission<'a> {
 
         let mut allowed = Vec::new();
         allowed.extend((!proxy.restricts()).then(|| (DecidedBy::NoAllowPolicy, Requests::every())));
-        let mut refused = vec![in_mode(proxy, Mode::Strict) & Requests::plaintext()];
+        let mut refused = vec![on_ports_in_mtls_mode(proxy, Mode::Strict) & Requests::plaintext()];
         for &policy in proxy.policies.iter().filter(|policy| !policy.dry_run) {
             for (index, rule) in policy.rules.iter().enumerate() {
                 match policy.action {

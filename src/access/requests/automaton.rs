@@ -125,7 +125,8 @@ impl Automaton {
         choices.rotate_left(named);
     }
 
-    /// Returns the shortest text of `grammar` for each combination of globs, or `None` if `spend` refuses the work.
+    /// Returns the shortest text of `grammar` for each combination of globs, with the positions of those globs. Returns
+    /// `None` if `spend` refuses the work.
     pub fn explore(&self, grammar: Grammar, mut spend: impl FnMut(usize) -> bool) -> Option<Vec<(String, Vec<usize>)>> {
         // Each entry also holds the index of the entry that it was reached from, and the byte of that step.
         let mut queue = vec![(self.start(), Tail::Empty, 0, 0)];

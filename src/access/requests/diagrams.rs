@@ -61,8 +61,8 @@ impl Diagrams {
         let (all, positions, results) = Default::default();
         let variables = BddVariableSet::new_anonymous(variables);
         let mut diagrams = Self { variables, all, positions, results, size: 0, budget: Cell::new(budget) };
-        diagrams.keep(diagrams.variables.mk_false());
-        diagrams.keep(diagrams.variables.mk_true());
+        diagrams.intern(diagrams.variables.mk_false());
+        diagrams.intern(diagrams.variables.mk_true());
         diagrams
     }
 
@@ -76,7 +76,7 @@ impl Diagrams {
         self.budget.get() > 0
     }
 
-    fn keep(&mut self, diagram: Bdd) -> Set {
+    fn intern(&mut self, diagram: Bdd) -> Set {
         self.positions.get(&diagram).copied().unwrap_or_else(|| {
             let (set, diagram) = (Set(self.all.len()), Rc::new(diagram));
             self.size += diagram.size();
@@ -86,7 +86,7 @@ impl Diagrams {
         })
     }
 
-    fn remembered(&mut self, operation: SetOperation, work: impl FnOnce(&mut Self) -> Bdd) -> Set {
+    fn memoized(&mut self, operation: SetOperation, work: impl FnOnce(&mut Self) -> Bdd) -> Set {
         if let Some(known) = self.results.get(&operation) {
             return *known;
         }
@@ -94,7 +94,7 @@ impl Diagrams {
         if !self.spend(1) {
             return Set::NONE;
         }
-        let set = self.keep(diagram);
+        let set = self.intern(diagram);
         self.results.insert(operation, set);
         set
     }
@@ -106,7 +106,7 @@ impl Diagrams {
     }
 
     fn apply(&mut self, operation: SetOperation, left: Set, right: Set, operator: BoolOperator) -> Set {
-        self.remembered(operation, |this| Bdd::binary_op(&this.all[left.0], &this.all[right.0], this.metered(operator)))
+        self.memoized(operation, |this| Bdd::binary_op(&this.all[left.0], &this.all[right.0], this.metered(operator)))
     }
 
     pub fn and(&mut self, left: Set, right: Set) -> Set {
@@ -141,7 +141,7 @@ impl Diagrams {
         if set == Set::NONE || set == Set::EVERY || bits.count == 0 {
             return set;
         }
-        self.remembered(SetOperation::Forget(set, bits), |this| {
+        self.memoized(SetOperation::Forget(set, bits), |this| {
             let (outer, inner) = (this.metered(op_function::and), this.metered(op_function::or));
             let forgotten = |variable: BddVariable| bits.holds(variable.to_index());
             // Unlike a plain operation, a nested one may leave its nodes in another order, and equal sets unequal.
@@ -152,7 +152,7 @@ impl Diagrams {
 
     /// Returns the set in which `bits` encode a number in one of the ascending, half-open `ranges`.
     pub fn numbers(&mut self, bits: Bits, ranges: &[(usize, usize)]) -> Set {
-        self.remembered(SetOperation::Numbers(bits, ranges.into()), |this| {
+        self.memoized(SetOperation::Numbers(bits, ranges.into()), |this| {
             let mut nodes = this.variables.mk_true().to_nodes();
             let root = this.add_tree(bits, 0, ranges, &mut nodes);
             // An operation merges equal nodes and puts them in canonical order, so that equal sets compare equal.

@@ -1,4 +1,4 @@
-//! A set of requests, as a formula.
+//! Describes a set of requests as a Boolean formula over their properties, such as port, caller and path.
 
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
@@ -116,6 +116,7 @@ impl Requests {
         Self::joined(parts, false)
     }
 
+    /// Returns the intersection of `parts` if `all` is true, and else their union.
     fn joined(parts: impl IntoIterator<Item = Self>, all: bool) -> Self {
         let mut kept = Vec::new();
         for part in parts {
@@ -189,6 +190,7 @@ impl Requests {
         Glob::of_path(pattern).map_or_else(Self::none, |glob| Self::glob(Dimension::Path, glob))
     }
 
+    /// Returns the requests whose IP address along `dimension` lies in `block`.
     pub fn within(dimension: Dimension, block: IpNet) -> Self {
         let (first, last) = match block {
             IpNet::V4(block) => (block.network().to_bits().into(), block.broadcast().to_bits().into()),

@@ -13,6 +13,7 @@ pub(super) enum GlobToken {
     Query,
 }
 
+/// The bytes that a wildcard matches: any in `Text`, all but `?` in `Path`, and all but `?` and `/` in `Segment`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Span {
     Text,

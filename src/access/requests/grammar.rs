@@ -82,6 +82,7 @@ impl Grammar {
         }
     }
 
+    /// Returns the state after `byte`, or `None` if no valid text continues with that byte.
     pub fn step(self, tail: Tail, byte: u8) -> Option<Tail> {
         let is_word = byte.is_ascii_lowercase() || byte.is_ascii_digit();
         match (self, tail, byte) {
@@ -102,10 +103,12 @@ impl Grammar {
         }
     }
 
+    /// Whether a valid text may end in the state `tail`.
     pub fn ends(self, tail: Tail) -> bool {
         matches!(tail, Tail::Word | Tail::Slash(0) | Tail::Query) || (tail == Tail::Empty && self == Self::Value)
     }
 
+    /// Whether `text` is a valid value in this grammar.
     pub fn holds(self, text: &str) -> bool {
         match self {
             Self::Namespace => names::namespace(text).is_ok(),

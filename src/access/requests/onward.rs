@@ -7,43 +7,43 @@ use crate::config::Account;
 impl Requests {
     /// Returns the requests that would be in this set if they were sent to `port`.
     pub fn if_sent_to(&self, port: u16) -> Self {
-        self.replacing(&|dimension, test| {
-            (*dimension == Dimension::Port).then(|| Self::all_if(test.takes(port.into())))
+        self.replacing_tests(&|dimension, test| {
+            (*dimension == Dimension::Port).then(|| Self::every_if(test.matches_number(port.into())))
         })
     }
 
     /// Returns the requests that would be in this set if `proxy` sent them, from an address of its own.
     pub fn if_sent_by(&self, proxy: &Account) -> Self {
-        self.replacing(&|dimension, test| match dimension {
-            Dimension::Peer => Some(Self::all_if(test.takes(1))),
-            Dimension::Namespace => Some(Self::all_if(test.takes_name(&proxy.namespace))),
-            Dimension::Account => Some(Self::all_if(test.takes_name(&proxy.name))),
+        self.replacing_tests(&|dimension, test| match dimension {
+            Dimension::Peer => Some(Self::every_if(test.matches_number(1))),
+            Dimension::Namespace => Some(Self::every_if(test.matches_name(&proxy.namespace))),
+            Dimension::Account => Some(Self::every_if(test.matches_name(&proxy.name))),
             Dimension::SourceIp if *test == Test::Between(0, FIRST_IPV6 - 1) => Some(Self::every()),
             Dimension::SourceIp => Some(Self::fact("the waypoint's address", format!("{test:?}"))),
             _ => None,
         })
     }
 
-    fn all_if(holds: bool) -> Self {
+    fn every_if(holds: bool) -> Self {
         if holds { Self::every() } else { Self::none() }
     }
 
-    fn replacing(&self, replacement: &impl Fn(&Dimension, &Test) -> Option<Self>) -> Self {
+    fn replacing_tests(&self, replacement: &impl Fn(&Dimension, &Test) -> Option<Self>) -> Self {
         match &*self.0 {
             Term::Test(dimension, test) => replacement(dimension, test).unwrap_or_else(|| self.clone()),
-            Term::Not(inner) => !inner.replacing(replacement),
-            Term::All(parts) => Self::all(parts.iter().map(|part| part.replacing(replacement))),
-            Term::Any(parts) => Self::any(parts.iter().map(|part| part.replacing(replacement))),
+            Term::Not(inner) => !inner.replacing_tests(replacement),
+            Term::All(parts) => Self::all(parts.iter().map(|part| part.replacing_tests(replacement))),
+            Term::Any(parts) => Self::any(parts.iter().map(|part| part.replacing_tests(replacement))),
         }
     }
 }
 
 impl Test {
-    fn takes(&self, number: u128) -> bool {
+    fn matches_number(&self, number: u128) -> bool {
         matches!(self, Self::Between(first, last) if (*first..=*last).contains(&number))
     }
 
-    fn takes_name(&self, name: &str) -> bool {
+    fn matches_name(&self, name: &str) -> bool {
         match self {
             Self::Is(text) => text == name,
             Self::Matches(glob) => glob.after(name).iter().any(|rest| rest.0.is_empty() || rest.is_star()),

@@ -13,6 +13,7 @@ pub struct ProxyContext<'a> {
     pub trust: &'a TrustDomains,
     /// The namespace that is assumed for a policy which names none.
     pub namespace: &'a str,
+    /// Whether the proxy parses the traffic as HTTP, rather than passing it on as TCP.
     pub http: bool,
     /// Whether the proxy sees the identity of a caller that has one.
     pub mtls: bool,

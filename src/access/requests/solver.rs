@@ -49,7 +49,7 @@ struct Vocabulary<'f> {
 }
 
 impl<'f> Vocabulary<'f> {
-    fn dimension(&mut self, dimension: &'f Dimension) -> usize {
+    fn add_dimension(&mut self, dimension: &'f Dimension) -> usize {
         *self.positions.entry(dimension).or_insert_with(|| {
             self.dimensions.push((dimension, Vec::new()));
             self.dimensions.len() - 1
@@ -62,7 +62,7 @@ impl<'f> Vocabulary<'f> {
         }
         match &*formula.0 {
             Term::Test(dimension, test) => {
-                let position = self.dimension(dimension);
+                let position = self.add_dimension(dimension);
                 self.dimensions[position].1.extend(self.tests.insert((position, test)).then_some(test));
             }
             Term::Not(inner) => self.add(inner),
@@ -78,7 +78,7 @@ impl<'f> Vocabulary<'f> {
     }
 }
 
-/// Adds the facts of `formula` to `found`. Returns false if it has more than `left` parts.
+/// Adds the facts of `formula` to `found`, and spends one of `left` on each part. Returns false if `left` runs out.
 fn few_facts<'f>(formula: &'f Requests, left: &mut usize, found: &mut Vec<&'f Dimension>) -> bool {
     *left = left.saturating_sub(1);
     *left > 0
@@ -105,7 +105,7 @@ impl Solver {
         static ALWAYS: [Dimension; 6] = [Port, Peer, Namespace, Account, Method, Path];
         let mut vocabulary = Vocabulary::default();
         for dimension in &ALWAYS {
-            vocabulary.dimension(dimension);
+            vocabulary.add_dimension(dimension);
         }
         formulas.into_iter().for_each(|formula| vocabulary.add(formula));
         let left = self.diagrams.budget.get().min(BUDGET);

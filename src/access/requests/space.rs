@@ -29,7 +29,7 @@ pub struct Space<'s> {
     axes: Vec<Axis>,
     positions: FxHashMap<Dimension, usize>,
     sets: Terms,
-    /// A cache for [`Self::unnamed`], which is called once for every rule and costs as much as all the rules' names.
+    /// A cache for [`Self::unnamed`] and [`Self::in_groups`], which are called often and cost as much as all the names.
     unnamed: FxHashMap<Dimension, Set>,
 }
 
@@ -68,14 +68,14 @@ impl<'s> Space<'s> {
                 self.minus(Set::EVERY, inner)
             }
             Term::All(parts) => self.joined(parts, Diagrams::and),
-            Term::Any(parts) => self.any_test(parts).unwrap_or_else(|| self.joined(parts, Diagrams::or)),
+            Term::Any(parts) => self.union_in_one_dimension(parts).unwrap_or_else(|| self.joined(parts, Diagrams::or)),
         };
         self.sets.insert(key, Some(set));
         set
     }
 
     /// Returns the union of `parts` in one step, if they all test one dimension, as a list of paths or of ports does.
-    fn any_test(&mut self, parts: &[Requests]) -> Option<Set> {
+    fn union_in_one_dimension(&mut self, parts: &[Requests]) -> Option<Set> {
         let Term::Test(dimension, _) = &*parts.first()?.0 else { return None };
         let (axis, mut passing) = (self.axis(dimension)?, Ranges::new());
         for part in parts {
@@ -168,24 +168,24 @@ impl<'s> Space<'s> {
         set
     }
 
-    fn unseen(&self) -> &[Axis] {
+    fn axes_not_in_manifests(&self) -> &[Axis] {
         &self.axes[self.axes.partition_point(|axis| axis.dimension.condition().is_none())..]
     }
 
     /// Returns the requests that are in `set` for some value of the dimensions that manifests do not show.
     pub fn possible(&mut self, set: Set) -> Set {
-        let Some(first) = self.unseen().first().map(|axis| axis.bits.first) else { return set };
+        let Some(first) = self.axes_not_in_manifests().first().map(|axis| axis.bits.first) else { return set };
         self.diagrams.forget(set, Bits { first, count: self.diagrams.variables() - first })
     }
 
     /// Returns the requests that are in `set` for every value of the dimensions that manifests do not show. Addresses
     /// are assumed to be IPv4, and the JWT to be omitted, as any caller can do.
     pub fn certain(&mut self, set: Set) -> Set {
-        if self.unseen().is_empty() {
+        if self.axes_not_in_manifests().is_empty() {
             return set;
         }
         let mut outside = self.minus(Set::EVERY, set);
-        let usual = self.unseen().iter().filter_map(|Axis { dimension, classes, .. }| match dimension {
+        let usual = self.axes_not_in_manifests().iter().filter_map(|Axis { dimension, classes, .. }| match dimension {
             _ if dimension.is_address() => {
                 Some((dimension.clone(), classes.passing(&Test::Between(0, FIRST_IPV6 - 1))))
             }
@@ -201,7 +201,7 @@ impl<'s> Space<'s> {
 
     /// Returns the facts that manifests do not show and on which membership in `set` depends.
     pub fn conditions(&self, set: Set) -> BTreeSet<String> {
-        let unseen = self.unseen();
+        let unseen = self.axes_not_in_manifests();
         let axis = |variable| unseen.get(unseen.partition_point(|axis| axis.bits.first <= variable).checked_sub(1)?);
         self.diagrams
             .support(set)

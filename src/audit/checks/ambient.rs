@@ -12,7 +12,7 @@ use crate::report::{Code, Report};
 
 const MOVE: &str = "Attach the policy to a waypoint with `targetRefs`";
 
-/// `told` holds the policies in ztunnel that were already checked for an earlier workload.
+/// Runs the checks of the ambient mesh. `told` holds the policies in ztunnel already checked for another workload.
 pub fn check(
     audited: &AuditedWorkload,
     told: &mut HashSet<*const Policy>,
@@ -21,11 +21,11 @@ pub fn check(
     let ambient = audited.groups.iter().filter(|pods| pods.is_ambient());
     for policy in ambient.filter_map(|pods| pods.proxy.as_ref()).flat_map(|ztunnel| &ztunnel.policies) {
         if policy.author != Author::Kubeflow && !policy.dry_run && told.insert(*policy) {
-            report_losses(policy, report);
+            report_rules_changed_by_ztunnel(policy, report);
         }
     }
     report_owner_rule(audited, report);
-    report_sidecars(audited, report);
+    report_sidecar_in_ambient_namespace(audited, report);
 
     let mut places = HashSet::new();
     for WaypointBypass { pods, waypoint, decided_by, witness } in audited.bypasses()? {
@@ -44,7 +44,7 @@ pub fn check(
     Ok(())
 }
 
-fn report_losses(policy: &Policy, report: &mut Report) {
+fn report_rules_changed_by_ztunnel(policy: &Policy, report: &mut Report) {
     for (index, rule) in policy.rules.iter().enumerate() {
         let (code, effect) = match (policy.action, rule.loss_in_ztunnel(policy.action)) {
             (Action::Audit, _) | (_, None) => continue,
@@ -90,7 +90,7 @@ fn report_owner_rule(audited: &AuditedWorkload, report: &mut Report) {
     }
 }
 
-fn report_sidecars(audited: &AuditedWorkload, report: &mut Report) {
+fn report_sidecar_in_ambient_namespace(audited: &AuditedWorkload, report: &mut Report) {
     let asks = |pods: &&Pods| pods.group.pod.labels.get(INJECT).is_some_and(|value| value == "true");
     let Some(pods) = audited.groups.iter().find(asks) else { return };
     let mode = NamespaceMode::of(&audited.inventory.objects, Some(audited.namespace));

@@ -1,4 +1,4 @@
-//! The callers that the input shows, and that Ray's pods would refuse: the operator, a job's submitter, and each
+//! Reports the callers that the input shows and that Ray's pods would refuse: the operator, a job's submitter, and each
 //! workload whose settings name one of Ray's Services.
 
 use itertools::Itertools;
@@ -15,6 +15,7 @@ use crate::ray::dashboard::SERVE_HEALTH;
 use crate::ray::{Kind, Pod};
 use crate::report::{Code, Report};
 
+/// The calls to Services that the settings of the input's pods show.
 pub struct ShownCallers {
     calls: Calls,
 }
@@ -32,6 +33,7 @@ enum Cause {
     Ingress(Place),
     /// This NetworkPolicy refuses the call on egress.
     Egress(Place),
+    /// The mesh refuses the call, as by an AuthorizationPolicy or a PeerAuthentication.
     Policy,
 }
 
@@ -48,7 +50,7 @@ impl ShownCallers {
             for call in calls.filter(|it| it.client.place.subject != audited.workload.subject) {
                 let listed = service.ports.iter().filter(|it| call.port.is_none_or(|port| port == it.number));
                 let ports =
-                    listed.filter_map(|it| Some((purpose(audited, it.target(&audited.head().group.pod)?)?, it)));
+                    listed.filter_map(|it| Some((with_purpose(audited, it.target(&audited.head().group.pod)?)?, it)));
                 // A name without a port may mean any port, but hardly the metrics, which Kubeflow opens to anyone.
                 let ports = ports.filter(|((purpose, _), _)| call.port.is_some() || *purpose != Purpose::Metrics);
                 let caller = as_caller(audited, &call.client);
@@ -62,7 +64,7 @@ impl ShownCallers {
                         audited.workload.subject,
                         to.1,
                         refusal.reason,
-                        fix(audited, call, to, &refusal.cause)?
+                        advice_to_admit(audited, call, to, &refusal.cause)?
                     );
                     report.add(Code::CallerShutOut, &call.client.place, message);
                 }
@@ -119,7 +121,7 @@ fn check_submitter(audited: &AuditedWorkload, report: &mut Report) -> Result<(),
     check_call(audited, (Code::SubmitterAtRisk, "the submitter"), &caller, (Endpoint::Dashboard, "/"), None, report)
 }
 
-/// Reports a refused call of the operator or the submitter, without which the workload does not run.
+/// Reports a refused call of the operator or the submitter, whom `who` names. `fix` replaces the advice to admit it.
 fn check_call(
     audited: &AuditedWorkload,
     (code, who): (Code, &str),
@@ -161,7 +163,7 @@ fn as_caller(audited: &AuditedWorkload, client: &Client) -> Requester {
     }
 }
 
-fn purpose(audited: &AuditedWorkload, port: u16) -> Option<(Purpose, u16)> {
+fn with_purpose(audited: &AuditedWorkload, port: u16) -> Option<(Purpose, u16)> {
     audited.head().port_groups.iter().find(|it| it.ports.contains(port)).map(|it| (it.purpose, port))
 }
 
@@ -198,7 +200,7 @@ fn refusal(
 }
 
 /// Describes the settings that would admit the pods of `call`, to no more than they ask for.
-fn fix(
+fn advice_to_admit(
     audited: &AuditedWorkload,
     Call { client, path, .. }: &Call,
     (purpose, port): (Purpose, u16),

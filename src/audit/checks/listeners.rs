@@ -1,4 +1,4 @@
-//! Filter chains of other EnvoyFilters that conflict with raygate's chains in one listener.
+//! Reports filter chains of other EnvoyFilters that conflict with raygate's chains in one listener.
 //!
 //! Envoy refuses the whole listener, and only istiod's log says so. A new pod then gets no traffic at all.
 

@@ -14,7 +14,8 @@ use crate::krm::annotations::MANAGED_BY;
 use crate::ray::{ADDRESS, INJECT, Kind, Pod};
 use crate::report::{Code, Report};
 
-/// `connected` is false if a NetworkPolicy keeps the pods apart. A refusal by their sidecars is then not reported.
+/// Runs the checks of a cluster in the mesh. `connected` is false if a NetworkPolicy already keeps its pods apart, and
+/// a refusal by their sidecars is then not reported.
 pub fn check(audited: &AuditedWorkload, connected: bool, report: &mut Report) -> Result<(), TooComplex> {
     // The workers of one group call each other too. The head is a single pod, so only workers call it.
     let [of_head, of_workers] = [false, true]
@@ -108,7 +109,7 @@ fn check_one_sided_mtls(audited: &AuditedWorkload, pods: &Pods, report: &mut Rep
         return;
     }
     // The head reaches its own ports without the sidecar.
-    check_plaintext_calls(audited, pod, &ports_of(&|of| !(of.group.is_head && pods.group.is_head)), report);
+    check_calls_around_sidecar(audited, pod, &ports_of(&|of| !(of.group.is_head && pods.group.is_head)), report);
     // Without a NetworkPolicy, inbound ports that bypass the sidecar are already reported as open to anyone.
     let own = ports_of(&|of| std::ptr::eq(of, pods));
     if let Some((field, _)) = pod.bypasses().find(|(_, ports)| pods.ingress.is_some() && !ports.within(&own).is_empty())
@@ -119,7 +120,7 @@ fn check_one_sided_mtls(audited: &AuditedWorkload, pods: &Pods, report: &mut Rep
     }
 }
 
-fn check_plaintext_calls(audited: &AuditedWorkload, pod: &Pod, called: &Ports, report: &mut Report) {
+fn check_calls_around_sidecar(audited: &AuditedWorkload, pod: &Pod, called: &Ports, report: &mut Report) {
     if let Some((port, field)) = pod.calls_around_sidecar(called) {
         let message = format!(
             "with this, the pod's calls to Ray's port {port} skip the sidecar, arrive as plaintext and are refused. \
@@ -251,6 +252,6 @@ fn check_job_callers(audited: &AuditedWorkload, report: &mut Report) {
     if audited.head().has_sidecar()
         && let Some(pod) = submitter
     {
-        check_plaintext_calls(audited, pod, &Ports::range(port, port), report);
+        check_calls_around_sidecar(audited, pod, &Ports::range(port, port), report);
     }
 }

@@ -1,4 +1,4 @@
-//! Generated objects that a running cluster lacks, found through the list on the workload's other generated objects.
+//! Finds the generated objects that a running cluster lacks, through the list that other generated objects carry.
 
 use std::collections::HashMap;
 
@@ -13,6 +13,7 @@ use crate::report::{Code, Report};
 
 const MUTATING: &str = "MutatingAdmissionPolicy";
 
+/// The generated objects that the running cluster lacks, for each workload.
 #[derive(Default)]
 pub struct Missing(IndexMap<Subject, IndexSet<ListedObject>>);
 

@@ -31,7 +31,7 @@ use crate::report::{Code, Finding, Report, Severity};
 /// The objects that apply to the pods of some workload. Later checks use this to find the objects that apply to none.
 #[derive(Default)]
 struct Reached<'s> {
-    /// Each policy has the first workload that it selects.
+    /// Each policy is mapped to the first workload that it selects.
     policies: HashMap<*const Policy, &'s Workload>,
     services: HashSet<*const Service<'s>>,
     entrances: HashSet<*const Entrance>,
@@ -41,6 +41,7 @@ struct Reached<'s> {
 /// In a running cluster, the workloads that each finding concerns. A finding that is not listed concerns all workloads.
 pub type AffectedWorkloads = HashMap<(Code, Place), Vec<Subject>>;
 
+/// Runs every check on `inventory`, and returns the workloads that each finding concerns in a running cluster.
 pub fn check(inventory: &Inventory, report: &mut Report) -> AffectedWorkloads {
     let (mut missing, mut concerned) = (missing::Missing::of(inventory), AffectedWorkloads::new());
     let mut note = |found: &Report, workload: Option<&Subject>| {
@@ -134,7 +135,7 @@ pub fn report_if_empty(inventory: &Inventory, report: &mut Report) {
     }
 }
 
-/// Returns `pods` as a caller.
+/// Returns `pods` as a caller, which has their service account only if they are in the mesh.
 fn as_caller(audited: &AuditedWorkload, pods: &Pods) -> Requester {
     let account = pods.in_mesh().then(|| Account::new(audited.namespace, &pods.account));
     let is_placed = account.is_none() && audited.groups.iter().any(|pods| pods.ingress.is_some());

@@ -1,4 +1,4 @@
-//! A PodMonitor or ServiceMonitor that selects Ray's pods, and would get nothing from them.
+//! Reports a PodMonitor or ServiceMonitor that selects Ray's pods, and would get no metrics from them.
 
 use itertools::{Itertools, chain};
 
@@ -21,7 +21,7 @@ pub fn check(audited: &AuditedWorkload, report: &mut Report) {
             let found = audited
                 .groups
                 .iter()
-                .flat_map(|pods| ports(kind, &selector, endpoint, pods).into_iter().map(move |it| (pods, it)));
+                .flat_map(|pods| scraped_ports(kind, &selector, endpoint, pods).into_iter().map(move |it| (pods, it)));
             let (found, place) = (found.collect_vec(), monitor.object.place("spec").key(key).index(index));
             let mut scraped = found.iter().filter_map(|(pods, port)| Some((*pods, (*port)?)));
             if !found.is_empty() && scraped.clone().next().is_none() && has_ray_label(&selector.exact()) {
@@ -46,7 +46,7 @@ fn watches_namespace(monitor: Typed<Monitor>, namespace: &str) -> bool {
 
 /// Returns the pod's port that `endpoint` names, for the pods or for each of their Services that the monitor selects.
 /// An element is `None` if there is no such port.
-fn ports(kind: &str, selector: &Selector, endpoint: &Endpoint, pods: &Pods) -> Vec<Option<u16>> {
+fn scraped_ports(kind: &str, selector: &Selector, endpoint: &Endpoint, pods: &Pods) -> Vec<Option<u16>> {
     let Some(port) = [&endpoint.port, &endpoint.port_number, &endpoint.target_port].into_iter().find_map(Clone::clone)
     else {
         return Vec::new();
@@ -102,12 +102,12 @@ fn refusal(audited: &AuditedWorkload, pods: &Pods, port: u16, endpoint: &Endpoin
         ));
     };
     // A scrape over HTTPS is assumed to present the mesh's certificate without a sidecar.
-    (endpoint.scheme != "https" && scrapers.iter().all(|it| lacks_sidecar(audited, it))).then(|| {
+    (endpoint.scheme != "https" && scrapers.iter().all(|it| prometheus_lacks_sidecar(audited, it))).then(|| {
         format!("port {port} admits {first} by its identity, and the input shows that Prometheus has no sidecar. Give it one, or {by_address}")
     })
 }
 
-fn lacks_sidecar(audited: &AuditedWorkload, Account { namespace, .. }: &Account) -> bool {
+fn prometheus_lacks_sidecar(audited: &AuditedWorkload, Account { namespace, .. }: &Account) -> bool {
     let mut servers =
         audited.inventory.objects.all::<Prometheus>().filter(|it| it.object.namespace() == Some(namespace));
     let proxy =

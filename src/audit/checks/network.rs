@@ -14,7 +14,7 @@ use crate::model::Risk;
 use crate::ray::{Pod, Role};
 use crate::report::{Code, Report};
 
-/// Without a mesh, pods that no NetworkPolicy selects are open to every pod of the cluster.
+/// Reports the first group of pods that no NetworkPolicy selects, since without a mesh every pod can reach it.
 pub fn unguarded(audited: &AuditedWorkload, report: &mut Report) {
     let Some(pods) =
         audited.groups.iter().find(|pods| pods.ingress.is_none() && pods.unread_network_policy().is_none())
@@ -43,7 +43,8 @@ pub fn unguarded(audited: &AuditedWorkload, report: &mut Report) {
     report.add(Code::NoNetworkPolicy, &audited.workload.at(&pods.group.field), message);
 }
 
-/// Reports each call that the cluster needs and a NetworkPolicy blocks. Returns whether the pods reach each other.
+/// Reports NetworkPolicies that cut the pods off from each other, from DNS or from istiod. Returns false only if the
+/// pods are known not to reach each other.
 pub fn blocked_calls(audited: &AuditedWorkload, report: &mut Report) -> bool {
     if audited.groups.iter().any(|pods| pods.unread_network_policy().is_some()) {
         return true;
@@ -125,14 +126,15 @@ fn opens(isolation: &Isolation, protocol: &str, port: u16, called: Option<&Pod>,
     outward.any(|rule| rule.ports(protocol, called).iter().any(|&(first, last)| (first..=last).contains(&port)))
 }
 
-fn is_outward(peer: &Peer) -> bool {
+fn is_beyond_own_namespace(peer: &Peer) -> bool {
     !matches!(peer, Peer::Pods { namespaces: None, .. })
 }
 
 /// Whether `peer` may be an ingress controller. The manifests do not show in which namespace a controller runs.
 fn may_be_controller(peer: &Peer) -> bool {
     let (key, operator) = OPERATOR_LABEL;
-    is_outward(peer) && !matches!(peer, Peer::Pods { pods, .. } if pods.values(key).any(|value| value == operator))
+    is_beyond_own_namespace(peer)
+        && !matches!(peer, Peer::Pods { pods, .. } if pods.values(key).any(|value| value == operator))
 }
 
 /// Finds the first route whose proxy or callers a NetworkPolicy keeps from the head.
@@ -170,7 +172,7 @@ pub fn refused_route(audited: &AuditedWorkload) -> Option<Risk> {
 /// Reports blocked egress to DNS and istiod. Both may run anywhere, so any rule for their port counts if it reaches
 /// beyond the pods' own namespace.
 fn check_dns_and_istiod(audited: &AuditedWorkload, pods: &Pods, egress: &Isolation, report: &mut Report) {
-    let allows = |protocol, port| opens(egress, protocol, port, None, is_outward);
+    let allows = |protocol, port| opens(egress, protocol, port, None, is_beyond_own_namespace);
     // OpenShift's DNS listens on 5353.
     let dns = (!allows("UDP", 53) && !allows("UDP", 5353)).then_some("DNS on UDP port 53");
     let istiod = (pods.has_sidecar() && !allows("TCP", 15012)).then_some("istiod on port 15012");

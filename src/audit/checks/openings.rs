@@ -1,4 +1,4 @@
-//! What plaintext callers, other profiles and every logged-in user can do, as findings.
+//! Reports what plaintext callers, other profiles and every logged-in user can do to a workload.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -88,7 +88,7 @@ fn is_part_of_the_platform(audited: &AuditedWorkload, account: &Account) -> bool
     proxies.chain(audited.installation.operator.clone()).any(|known| known == *account)
 }
 
-fn is_generated(audited: &AuditedWorkload, Place { subject, .. }: &Place) -> bool {
+fn is_generated_network_policy(audited: &AuditedWorkload, Place { subject, .. }: &Place) -> bool {
     let objects = &audited.inventory.objects;
     let policy = objects.find("networking.k8s.io", &subject.kind, subject.namespace.as_deref(), &subject.name);
     policy.is_some_and(crate::k8s::Object::claims_to_be_generated)
@@ -96,7 +96,7 @@ fn is_generated(audited: &AuditedWorkload, Place { subject, .. }: &Place) -> boo
 
 /// Whether `namespace` is probably admitted for a scraper, a client of Serve, a proxy or the operator. A NetworkPolicy
 /// can admit those only by their namespace.
-fn is_meant_for(audited: &AuditedWorkload, namespace: &str, opening: &Opening, author: Author) -> bool {
+fn is_intended_namespace(audited: &AuditedWorkload, namespace: &str, opening: &Opening, author: Author) -> bool {
     let mut routes = audited.destinations.iter().filter(|route| route.purpose == Some(opening.purpose));
     let has_operator = audited.installation.operator.as_ref().is_some_and(|account| account.namespace == namespace);
     matches!(opening.purpose, Purpose::Metrics | Purpose::Serve)
@@ -108,17 +108,18 @@ fn is_meant_for(audited: &AuditedWorkload, namespace: &str, opening: &Opening, a
         })
 }
 
-fn closes_paths(policy: &Policy) -> bool {
+fn denies_kubeflow_open_paths(policy: &Policy) -> bool {
     let names_them = |clause: &Clause| OPEN_PATHS.iter().all(|path| clause.values.iter().any(|value| value == path));
     policy.author == Author::Raygate && policy.enforces(Action::Deny) && policy.clauses().any(names_them)
 }
 
+/// Returns the code under which `opening` is reported, or `None` if it is intended or reported elsewhere.
 fn code(audited: &AuditedWorkload, opening: &Opening) -> Option<Code> {
     let author = match opening.decided_by {
         // A NetworkPolicy sees no identity, so the finding about plaintext callers covers this opening too.
         DecidedBy::NetworkRule(_) if opening.caller_kind == CallerKind::AnyNamespace => return None,
         DecidedBy::Rule(policy, _) => policy.author,
-        DecidedBy::NetworkRule(rule) if is_generated(audited, rule) => Author::Raygate,
+        DecidedBy::NetworkRule(rule) if is_generated_network_policy(audited, rule) => Author::Raygate,
         // `network::unguarded` reports pods that have neither a mesh nor a NetworkPolicy.
         DecidedBy::NoMesh => return None,
         // Whoever may not list the cluster's policies sees none at the waypoint.
@@ -130,7 +131,7 @@ fn code(audited: &AuditedWorkload, opening: &Opening) -> Option<Code> {
         _ => Author::User,
     };
     if let (DecidedBy::NetworkRule(_), CallerKind::Namespace(namespace)) = (opening.decided_by, &opening.caller_kind)
-        && is_meant_for(audited, namespace, opening, author)
+        && is_intended_namespace(audited, namespace, opening, author)
     {
         return None;
     }
@@ -148,7 +149,7 @@ fn code(audited: &AuditedWorkload, opening: &Opening) -> Option<Code> {
     Some(match (opening.ability, &opening.caller_kind) {
         // raygate's DENY leaves open only the metrics and what the RayAccess grants.
         (Ability::Health | Ability::Metrics, _)
-            if author == Author::Kubeflow && opening.pods.policies().any(closes_paths) =>
+            if author == Author::Kubeflow && opening.pods.policies().any(denies_kubeflow_open_paths) =>
         {
             return None;
         }
@@ -180,7 +181,7 @@ pub(super) fn place_of(audited: &AuditedWorkload, pods: &Pods, decided_by: &Deci
     }
 }
 
-/// Returns what is wrong at the finding's place, worded so that the callers can follow, and the fix.
+/// Returns the start of a sentence that says what admits the callers, such as "this rule admits", and then the fix.
 fn cause_and_fix(opening: &Opening) -> (&'static str, &'static str) {
     match opening.decided_by {
         DecidedBy::Rule(policy, index) => {

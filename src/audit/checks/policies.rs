@@ -1,4 +1,4 @@
-//! Mistakes in how a policy is written, which Istio accepts without a warning.
+//! Reports mistakes in how an AuthorizationPolicy is written, most of which Istio accepts without a warning.
 
 use std::collections::{HashMap, HashSet};
 
@@ -17,13 +17,13 @@ use crate::report::{Code, Report};
 
 pub(super) fn check(
     inventory: &Inventory,
-    rules: &Entrances,
+    entrances: &Entrances,
     reached: &Reached,
     generated: &Generated,
     report: &mut Report,
 ) {
     let with_ray: HashSet<_> = inventory.workloads.iter().map(|workload| workload.namespace.as_deref()).collect();
-    let others = std::cell::LazyCell::new(|| other_pods(inventory, rules));
+    let others = std::cell::LazyCell::new(|| other_pods(inventory, entrances));
     for policy in &inventory.policies().authorization.all {
         // Only the policies that may concern Ray are checked.
         let selected = reached.policies.get(&std::ptr::from_ref(policy)).copied();
@@ -73,9 +73,9 @@ fn may_be_for_absent_ray(policy: &Policy) -> bool {
 }
 
 /// Returns the labels of pods that are not Ray's, by namespace. They come from pod templates and Service selectors.
-fn other_pods<'s>(inventory: &Inventory<'s>, rules: &Entrances) -> HashMap<Option<&'s str>, Vec<Labels>> {
+fn other_pods<'s>(inventory: &Inventory<'s>, entrances: &Entrances) -> HashMap<Option<&'s str>, Vec<Labels>> {
     let mut pods: HashMap<_, Vec<_>> = HashMap::new();
-    pods.insert(None, rules.gateway_pods(inventory));
+    pods.insert(None, entrances.gateway_pods(inventory));
     for object in inventory.objects.iter() {
         let selector =
             object.is_a::<Service>().then(|| object.read::<Service>().spec.selector).filter(|it| !has_ray_label(it));
@@ -88,6 +88,7 @@ fn other_pods<'s>(inventory: &Inventory<'s>, rules: &Entrances) -> HashMap<Optio
     pods
 }
 
+/// Reports a policy that selects `workload` and names no namespace, or that is an ALLOW with no selector.
 fn check_scope(policy: &Policy, workload: &Workload, report: &mut Report) {
     let admits = policy.enforces(Action::Allow) && !policy.rules.is_empty();
     if admits && policy.selector.is_empty() && !policy.has_targets() {
@@ -111,6 +112,7 @@ fn check_scope(policy: &Policy, workload: &Workload, report: &mut Report) {
     }
 }
 
+/// Reports each value with a `*` that Istio takes literally, and not as a wildcard.
 fn check_literal_stars(policy: &Policy, clause: &Clause, report: &mut Report) {
     for value in &clause.values {
         let inner = literal_part(value);

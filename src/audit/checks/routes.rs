@@ -1,4 +1,4 @@
-//! Routes without a login, and routes that lead nowhere.
+//! Reports routes that lack a login, that lead nowhere, or whose proxy or owner the pods refuse.
 
 use itertools::chain;
 use std::collections::HashSet;
@@ -220,14 +220,14 @@ fn check_owner(audited: &AuditedWorkload, route: &Destination, port: u16, report
 /// Checks the routes that reach no Ray pod of the input, but seem meant for Ray or share a namespace with Ray.
 pub(super) fn check_loose(
     inventory: &Inventory,
-    rules: &Entrances,
+    entrances: &Entrances,
     reached: &Reached,
     generated: &Generated,
     report: &mut Report,
 ) {
     let with_ray: HashSet<_> =
         inventory.workloads.iter().filter_map(|workload| workload.namespace.as_deref()).collect();
-    for route in rules.all.iter().filter(|it| !reached.entrances.contains(&std::rc::Rc::as_ptr(it))) {
+    for route in entrances.all.iter().filter(|it| !reached.entrances.contains(&std::rc::Rc::as_ptr(it))) {
         let Some(BackendRef { service: name, namespace, port }) = route.service() else { continue };
         let (namespace, place) = (namespace.as_deref().or(inventory.namespace), &route.place);
         let url = route.urls().into_iter().next().unwrap_or_default();

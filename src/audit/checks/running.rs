@@ -1,4 +1,4 @@
-//! Where a running cluster has fallen behind its manifests.
+//! Reports where a running cluster has fallen behind its manifests.
 
 use itertools::Itertools;
 
@@ -29,7 +29,8 @@ pub fn check(audited: &AuditedWorkload, missing: &mut Missing, report: &mut Repo
     }
 }
 
-/// Returns the command that recreates `pods`. Workers do not outlive their head, so it deletes them with the head.
+/// Returns the kubectl command that deletes `pods`, so that KubeRay recreates them. If they include the head or are
+/// more than five, the command deletes every pod of the cluster.
 pub fn recreate(audited: &AuditedWorkload, pods: &[&str]) -> String {
     let has_head = audited.workload.running_pods.iter().any(|it| it.is_head && pods.contains(&&*it.name));
     let which = if has_head || pods.len() > 5 {

@@ -1,4 +1,4 @@
-//! raygate's own output, after a later layer has moved, renamed or relabelled it.
+//! Reports raygate's own output that a later overlay has moved, renamed or relabelled.
 
 use std::collections::HashMap;
 
@@ -15,7 +15,7 @@ use crate::report::{Code, Report};
 
 const AGAIN: &str = "Run raygate again in the outermost overlay, under the same RayAccess name";
 
-/// The generated objects that serve workloads.
+/// An index of which workloads of the input the generated objects were made for.
 pub struct Generated<'s> {
     inventory: &'s Inventory<'s>,
     /// The workloads of the input, by the names that their generated objects use.
@@ -29,6 +29,7 @@ pub struct Generated<'s> {
 /// The namespace, kind and name of a workload.
 type WorkloadName<'s> = (Option<&'s str>, &'s str, &'s str);
 
+/// Returns the workloads that `object` was generated for, as its annotation names them.
 fn served_by<'s>(inventory: &Inventory<'s>, object: &Object<'s>) -> impl Iterator<Item = WorkloadName<'s>> + use<'s> {
     let namespace = object.namespace().or(inventory.namespace).unwrap_or(FALLBACK_NAMESPACE);
     generated_for(object).map(move |(kind, name)| (Some(namespace), kind, name))
@@ -78,7 +79,7 @@ impl<'s> Generated<'s> {
     }
 
     /// Returns the object of the input that `subject` names, if raygate made it for workloads.
-    fn object(&self, subject: &Subject) -> Option<&'s Object<'s>> {
+    fn generated_object(&self, subject: &Subject) -> Option<&'s Object<'s>> {
         let mut named = self.inventory.objects.named(subject.namespace.as_deref(), &subject.name);
         let object = named.find(|it| it.subject() == *subject)?;
         (object.annotation(GENERATED_FOR).is_some() && !is_owned_by_controller(object)).then_some(object)
@@ -86,11 +87,12 @@ impl<'s> Generated<'s> {
 
     /// Returns the first workload of the input that raygate made `object` for.
     pub fn served(&self, object: &Subject) -> Option<&'s Workload> {
-        served_by(self.inventory, self.object(object)?).find_map(|name| self.known.get(&name).copied())
+        served_by(self.inventory, self.generated_object(object)?).find_map(|name| self.known.get(&name).copied())
     }
 
+    /// Whether raygate made `object` only for workloads that the input lacks.
     pub fn is_for_absent_workload(&self, object: &Subject) -> bool {
-        self.object(object).is_some() && self.served(object).is_none()
+        self.generated_object(object).is_some() && self.served(object).is_none()
     }
 
     /// Reports output that was rendered for `platform: none`, and returns whether it did. Such output would fail every
@@ -115,6 +117,7 @@ impl<'s> Generated<'s> {
         routes_only
     }
 
+    /// Reports renamed workloads, and generated objects that have moved or no longer select their pods.
     pub(super) fn check(&self, inventory: &Inventory, reached: &Reached, report: &mut Report) {
         for (workload, former) in &self.renamed {
             let message = format!(

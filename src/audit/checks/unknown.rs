@@ -8,7 +8,7 @@ use crate::cluster::{Cause, Effect, Inventory, Unknown};
 use crate::krm::Subject;
 use crate::report::{Code, Report};
 
-/// `told` holds the objects that were already reported for an earlier workload.
+/// Reports the unreadable objects that may affect the workload. `told` holds those reported for an earlier workload.
 pub fn check(audited: &AuditedWorkload, told: &mut HashSet<Subject>, report: &mut Report) {
     for unknown in audited.unknowns().filter(|it| it.cause != Cause::Invalid && told.insert(it.place.subject.clone())) {
         let code = if unknown.cause == Cause::Local { Code::LocalConfig } else { Code::UnreadObject };
@@ -27,6 +27,7 @@ pub fn local_workloads(inventory: &Inventory, report: &mut Report) {
     }
 }
 
+/// Says why raygate cannot judge an object, and how the object relates to the workload.
 pub fn in_words(Unknown { place, cause, effect, .. }: &Unknown, audited: &AuditedWorkload) -> String {
     let how = match effect {
         Effect::Route(host) => format!("names {host}, which leads to Ray"),

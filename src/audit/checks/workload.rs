@@ -1,4 +1,4 @@
-//! Settings of a workload that fail under KubeRay or Serve, whatever the routes and the mesh are.
+//! Reports settings of a workload that fail under KubeRay or Serve, whatever the routes and the mesh are.
 
 use crate::access::AuditedWorkload;
 use crate::config::{Endpoint, Version};
@@ -19,6 +19,7 @@ pub fn check(audited: &AuditedWorkload, report: &mut Report) {
     }
 }
 
+/// Reports container ports that differ from the port on which `serveConfigV2` makes Serve listen.
 fn check_serve_ports(workload: &Workload, cluster: &Cluster, report: &mut Report) {
     let Some(listening) = workload.serve.http_port() else { return };
     if listening != 8000 && cluster.head.pod.named_port("serve").is_none() {
@@ -41,7 +42,7 @@ fn check_serve_ports(workload: &Workload, cluster: &Cluster, report: &mut Report
     }
 }
 
-/// The operator and the submitter call the head Service's port named `dashboard`.
+/// Reports a head Service whose port `dashboard`, which the operator calls, does not lead to Ray's dashboard.
 fn check_dashboard_port(workload: &Workload, cluster: &Cluster, report: &mut Report) {
     let listening = cluster.port(Endpoint::Dashboard);
     let called = cluster.head_ports().into_iter().find(|(name, ..)| name == "dashboard").map(|(.., target)| target);

@@ -6,6 +6,7 @@ use serde::Serialize;
 use crate::access::{AuditedWorkload, Pods};
 use crate::ray::Update;
 
+/// One way in which applying a change disrupts running work, such as by recreating pods or closing connections.
 #[derive(Serialize)]
 pub(super) struct Cost {
     effect: Effect,

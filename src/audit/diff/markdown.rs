@@ -1,4 +1,4 @@
-//! A diff as a comment for a pull request.
+//! Writes a diff as a Markdown comment for a pull request.
 
 use itertools::Itertools;
 
@@ -28,28 +28,28 @@ pub fn write(diff: &Diff) -> String {
 }
 
 fn section(workload: &Workload) -> Vec<String> {
-    let name = code(&format!("{}/{}", workload.namespace, workload.name));
+    let name = code_span(&format!("{}/{}", workload.namespace, workload.name));
     let mut lines = vec![format!("\n#### {} {name}{}\n", workload.kind, workload.presence())];
     for access in &workload.gained {
-        let (sentence, example) = (workload.sentence(access, true, words), code(&access.example));
+        let (sentence, example) = (workload.sentence(access, true, escaped_words), code_span(&access.example));
         lines.push(format!("- **Gain:** {sentence}\\\n  Example: {example}"));
     }
     for change in &workload.urls {
         let lead = if change.gains_access { "**Gain:**" } else { "URL:" };
-        lines.push(format!("- {lead} {} {}", code(&change.url.text), change.predicate(code)));
+        lines.push(format!("- {lead} {} {}", code_span(&change.url.text), change.predicate(code_span)));
     }
-    lines.extend(workload.losses().map(|lost| format!("- Loss: {}", workload.sentence(lost, false, words))));
-    lines.extend(workload.costs.iter().map(|cost| format!("- Cost: {}", words(&cost.message))));
+    lines.extend(workload.losses().map(|lost| format!("- Loss: {}", workload.sentence(lost, false, escaped_words))));
+    lines.extend(workload.costs.iter().map(|cost| format!("- Cost: {}", escaped_words(&cost.message))));
     lines
 }
 
 /// Leaves plain words as they are and formats the rest as code, which cannot become markup, a link or a mention.
-fn words(text: &str) -> String {
+fn escaped_words(text: &str) -> String {
     let is_plain = |word: &str| word.bytes().all(|byte| byte.is_ascii_alphabetic() || b"-',".contains(&byte));
-    text.split(' ').map(|word| if is_plain(word) { word.into() } else { code(word) }).join(" ")
+    text.split(' ').map(|word| if is_plain(word) { word.into() } else { code_span(word) }).join(" ")
 }
 
-fn code(text: &str) -> String {
+fn code_span(text: &str) -> String {
     let text = printable(text);
     let fence = "`".repeat(1 + text.split(|c| c != '`').map(str::len).max().unwrap_or(0));
     let gap = if fence.len() > 1 { " " } else { "" };

@@ -32,6 +32,7 @@ pub struct Diff {
     workloads: Vec<Workload>,
 }
 
+/// What differs in one workload between the two sets of manifests.
 #[derive(Serialize)]
 struct Workload {
     kind: String,
@@ -53,6 +54,7 @@ enum Presence {
     Changed,
 }
 
+/// One ability that some callers gain or lose.
 #[derive(Serialize)]
 struct Access {
     who: String,
@@ -131,6 +133,7 @@ fn compare_with_closest<'s>(
     all?.into_iter().min_by_key(|it| (it.gains_access(), it.changes_access()))
 }
 
+/// Returns what differs between the versions, or `None` if nothing does or the policies are too complex to compare.
 fn compare<'s>(
     old: Option<&AuditedWorkload<'s>>,
     new: Option<&AuditedWorkload<'s>>,
@@ -192,6 +195,7 @@ impl Workload {
         format!("{kind}{}/{}", self.namespace, self.name)
     }
 
+    /// Returns the words that follow the workload's name in a heading, if it is added or removed.
     fn presence(&self) -> &'static str {
         match self.change {
             Presence::Added => " is new",

@@ -1,4 +1,4 @@
-//! A diff as text: a line for each change, which starts with `+` if it widens access and with `!` if it is a cost.
+//! Writes a diff as text, in which a line starts with `+` if it widens access and with `!` if it disrupts work.
 
 use itertools::chain;
 

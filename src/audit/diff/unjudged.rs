@@ -41,7 +41,7 @@ pub fn unknowns<'v, 's: 'v>(
     !told.is_empty()
 }
 
-/// Reports each changed policy for Ray pods that are on neither side. Returns whether there is any.
+/// Reports each changed policy that selects Ray pods which neither input holds. Returns whether there is any.
 pub fn policies(old: &Inventory, new: &Inventory, report: &mut Report) -> bool {
     let (before, after) = (all_policies(old), all_policies(new));
     let changed = after.iter().filter(|(id, it)| before.get(*id).is_none_or(|was| was.content() != it.content()));
@@ -60,7 +60,7 @@ pub fn policies(old: &Inventory, new: &Inventory, report: &mut Report) -> bool {
         > 0
 }
 
-/// Reports the removal of `runtimeClusters`, since users go on creating those clusters. Returns whether `gone` is that.
+/// Reports and returns true if the removed workload is that of `runtimeClusters`, whose clusters users go on creating.
 pub fn outlives_its_policy(gone: &AuditedWorkload, report: &mut Report) -> bool {
     if gone.workload.is_runtime() {
         let message = "the clusters that users create from now on get no policy, and those that run lose theirs";

@@ -8,7 +8,7 @@ use crate::istio::{Action, Attribute};
 const WILDCARD: &str = "by a wildcard";
 pub const GROUP: &str = "named group";
 
-/// A role, a caller, and what it reaches on each of the workload's port groups.
+/// The label of a row, such as "operator", its caller, and what that caller reaches on each group of ports.
 type CallerReach<'s> = (&'static str, Requester, Vec<Reach<'s>>);
 
 pub fn of<'s>(audited: &AuditedWorkload<'s>) -> Result<Vec<CallerReach<'s>>, TooComplex> {
@@ -33,6 +33,7 @@ pub fn of<'s>(audited: &AuditedWorkload<'s>) -> Result<Vec<CallerReach<'s>>, Too
     Ok(rows.filter_map(|(((role, caller), reach), shown)| shown.then_some((role, caller, reach))).collect())
 }
 
+/// Returns the callers that may get a row, each after the label of its row.
 fn candidates(audited: &AuditedWorkload) -> Result<Vec<(&'static str, Requester)>, TooComplex> {
     let installation = audited.installation;
     let account = |namespace: &str, name: &str| Requester::of(Account::new(namespace, name));

@@ -1,4 +1,4 @@
-//! An explanation as a Mermaid flowchart: an arrow for each caller that gets in, dotted if on a condition.
+//! Writes an explanation as a Mermaid flowchart, with an arrow for each caller that gets in, dotted if on a condition.
 
 use super::Workload;
 use crate::istio::Verdict;

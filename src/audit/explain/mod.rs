@@ -69,6 +69,7 @@ struct Column {
 
 #[derive(Serialize)]
 struct Row {
+    /// The label of the row, such as "own pods" or "operator".
     role: &'static str,
     from: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -118,6 +119,7 @@ impl Cell {
         self == other || (self.verdict == Verdict::No && other.verdict == Verdict::No)
     }
 
+    /// Adds the reason of `other` to this cell's, if it differs. The cell then names no single policy or rule.
     fn merge(&mut self, other: &Self) {
         const OR: &str = "; on other ports, ";
         if !self.reason.split(OR).any(|known| known == other.reason) {
@@ -128,17 +130,18 @@ impl Cell {
 
 impl Explanation {
     pub fn of(inventory: &Inventory, report: &mut Report) -> Self {
-        let explained = |audited| workload(&audited).map_err(|_| report_too_complex(&audited, report)).ok();
+        let explained = |audited| explain_workload(&audited).map_err(|_| report_too_complex(&audited, report)).ok();
         let workloads = Access::new(inventory).workloads().filter_map(explained).collect();
         Self { platform: inventory.installation.platform.to_string(), workloads, assumptions: assumptions(inventory) }
     }
 
-    /// If a workload is in several namespaces, its copy in `chosen` is shown in full.
+    /// Returns the tables as text. Of a workload that is in several namespaces, the copy in `chosen` is shown in full.
     pub fn table(&self, chosen: Option<&str>) -> String {
         let assumed = (!self.workloads.is_empty()).then(|| table::assumed(&self.assumptions));
         profiles::write(&self.workloads, chosen).into_iter().chain(assumed).join("\n")
     }
 
+    /// Returns a short text with each workload's URLs and admitted callers.
     pub fn summary(&self) -> String {
         self.workloads.iter().map(|workload| table::summary(workload, self.platform != "none")).join("\n")
     }
@@ -168,7 +171,7 @@ fn assumptions(inventory: &Inventory) -> Vec<Assumed> {
     holding.into_group_map().into_iter().sorted_by_key(|(it, _)| (&it.source, it.key, &it.value)).map(assumed).collect()
 }
 
-fn workload(audited: &AuditedWorkload) -> Result<Workload, TooComplex> {
+fn explain_workload(audited: &AuditedWorkload) -> Result<Workload, TooComplex> {
     let (callers, reached): (Vec<_>, Vec<_>) =
         callers::of(audited)?.into_iter().map(|(role, caller, reach)| ((role, caller), reach)).unzip();
     let mut columns: Vec<(Purpose, Vec<Cell>, Vec<String>, Ports)> = Vec::new();

@@ -9,7 +9,7 @@ use crate::audit::wrapped;
 use crate::config::names;
 use crate::report::{also_in, listed, without_namespace};
 
-/// `chosen` is the namespace to show in full, if the workload is in that namespace.
+/// Returns one text for all copies of each workload. The copy in the namespace `chosen`, if any, is shown in full.
 pub fn write(workloads: &[Workload], chosen: Option<&str>) -> Vec<String> {
     let mut families = IndexMap::<_, Vec<_>>::new();
     for (position, it) in workloads.iter().enumerate() {
@@ -19,7 +19,7 @@ pub fn write(workloads: &[Workload], chosen: Option<&str>) -> Vec<String> {
             .is_some_and(|all| all.last().is_some_and(|(last, _): &(&Workload, _)| last.namespace == it.namespace));
         families.entry((&it.kind, &it.name, if is_taken { position } else { 0 })).or_default().push((it, facts(it)));
     }
-    families.into_values().filter_map(|family| self::family(&family, chosen)).collect()
+    families.into_values().filter_map(|family| write_copies(&family, chosen)).collect()
 }
 
 /// Returns a digest of everything that guards the workload, without the names of the namespace and its owner.
@@ -78,7 +78,8 @@ fn facts(workload: &Workload) -> Facts {
         .collect()
 }
 
-fn family(family: &[(&Workload, Facts)], chosen: Option<&str>) -> Option<String> {
+/// Writes the table of one copy of a workload, and then how its copies in other namespaces differ.
+fn write_copies(family: &[(&Workload, Facts)], chosen: Option<&str>) -> Option<String> {
     let (shown, usual) = family.iter().min_by_key(|(it, facts)| (Some(&*it.namespace) != chosen, facts.len()))?;
     let others = family.iter().filter(|(it, _)| !std::ptr::eq(*it, *shown));
     let finer = ("the policies or logins".into(), "differ in more than this table shows".into());

@@ -1,4 +1,4 @@
-//! An explanation as text for 80 columns.
+//! Writes an explanation as text for a terminal of 80 columns.
 
 use std::collections::HashMap;
 
@@ -58,7 +58,7 @@ pub fn write(workload: &Workload) -> String {
         }
     }
     for (row, label) in workload.callers.iter().zip(&rows).filter(|(row, _)| row.role != "plaintext") {
-        lines.push(wrapped(&format!("  {label}: "), &name(row)));
+        lines.push(wrapped(&format!("  {label}: "), &caller_name(row)));
     }
     lines.join("\n") + "\n"
 }
@@ -92,14 +92,15 @@ pub fn admitted(workload: &Workload, row: &Row) -> Vec<String> {
     }
 }
 
-fn name(Row { from, user, groups, ip, .. }: &Row) -> String {
+fn caller_name(Row { from, user, groups, ip, .. }: &Row) -> String {
     let groups = (!groups.is_empty()).then(|| format!("the group {}", groups.join(" and ")));
     let login = Some(chain(user, &groups).join(" in ")).filter(|it| !it.is_empty());
     login.or(ip.map(|ip| format!("plaintext from {ip}"))).unwrap_or_else(|| from.clone())
 }
 
+/// Names the caller of `row`. The owner and the stranger go by their row's label, which is alike in all namespaces.
 pub fn who(row: &Row) -> String {
-    if row.role.ends_with("gateway") { row.role.into() } else { name(row) }
+    if row.role.ends_with("gateway") { row.role.into() } else { caller_name(row) }
 }
 
 /// Lists the workload's URLs, and a line for each caller that is admitted.

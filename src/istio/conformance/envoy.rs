@@ -18,7 +18,7 @@ pub struct Probe {
     pub port: u16,
     pub sni: String,
     pub path: String,
-    /// With `:method` and `:authority`.
+    /// The headers include `:method` and `:authority`.
     pub headers: BTreeMap<String, String>,
     /// Whether every metadata matcher, and so every test of a JWT, succeeds.
     pub metadata: bool,
@@ -64,7 +64,7 @@ impl Filter {
         }
     }
 
-    /// Enforced and shadow policies alike.
+    /// Returns the enforced policies and the shadow policies, each with its name.
     pub fn policies(&self) -> impl Iterator<Item = (&String, &Value)> {
         ["rules", "shadowRules"].into_iter().filter_map(|key| self.config[key]["policies"].as_object()).flatten()
     }

@@ -32,7 +32,7 @@ fn addresses(range: &Value) -> Vec<String> {
     [base - 1, base, base + size - 1, base + size].map(|bits| Ipv4Addr::from_bits(bits).to_string()).into()
 }
 
-/// Each dimension's values. Every one is used, and their combinations are drawn with a fixed seed.
+/// Returns `count` requests that use every value of each dimension, in combinations drawn with a fixed seed.
 pub fn probes(filters: &[Filter], http: bool, count: usize) -> Vec<Probe> {
     let mut pools: BTreeMap<String, Vec<String>> = BTreeMap::new();
     let mut add =

@@ -1,4 +1,4 @@
-//! The evaluator against the Envoy filters that Istio's own tests record for their policies.
+//! Tests the evaluator against the Envoy filters that Istio's own tests record for their policies.
 #![allow(clippy::pedantic, clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod envoy;
@@ -27,8 +27,8 @@ fn files(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-/// The cases' methods are made-up words in lower case. Envoy takes a real one only in upper case, in which the releases of
-/// Istio that ignore a method's case agree with those that do not.
+/// Puts the cases' made-up methods in upper case, where the releases of Istio that ignore a method's case agree with
+/// those that do not. `is_method` is true if `value` lies within a list or a matcher of methods.
 fn with_real_methods(mut value: Value, is_method: bool) -> Value {
     let is_matcher = value["name"] == ":method";
     match &mut value {
@@ -155,7 +155,7 @@ fn decisions_and_rules_agree_with_istios_filters() {
     assert!(cases.len() >= 22 && yes > 10_000 && no > 10_000 && conditional < yes / 10);
 }
 
-/// Istio's fullest rules negate `*`, so they match nothing, whatever a field means. This takes them apart.
+/// Istio's fullest rules negate `*` and so match nothing, which is why this test compares each value on its own.
 #[test]
 #[ignore = "needs RAYGATE_TEST_DATA"]
 fn each_value_means_what_one_of_istios_matchers_means() {

@@ -1,4 +1,4 @@
-//! The sets against the evaluator of single requests, which shares no matching with them.
+//! Tests the sets against the evaluator of single requests, which shares no matching code with them.
 
 pub mod world;
 
@@ -34,7 +34,7 @@ impl Case {
         self.sidecar(&trust()).decide(request, protocol).verdict
     }
 
-    /// TCP carries no address of an earlier hop.
+    /// Returns `request` with a remote address that its port can carry, since TCP carries no address of an earlier hop.
     fn sendable(&self, request: Request) -> Request {
         let http = self.protocols.iter().all(|&(port, protocol)| port != request.port || protocol == Protocol::Http);
         Request { remote_ip: if http { request.remote_ip.or(request.ip) } else { request.ip }, ..request }

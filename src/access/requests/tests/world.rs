@@ -127,7 +127,7 @@ fn rule(random: &mut Rng, unseen: bool) -> Value {
 }
 
 impl Case {
-    /// With `unseen`, it may depend on JWTs, providers and the age of Services.
+    /// Makes random policies. If `unseen` is true, verdicts may depend on JWTs, providers and the age of Services.
     pub fn random(random: &mut Rng, unseen: bool) -> Self {
         let policies = some(random, 1, 3, |random| {
             let action = pick(random, &["ALLOW", "ALLOW", "DENY", "DENY", if unseen { "CUSTOM" } else { "AUDIT" }]);
@@ -153,7 +153,7 @@ impl Case {
     }
 }
 
-/// One that shows everything but a JWT, with its path already normalized.
+/// Returns a random request in which everything but a JWT is known, and whose path is already normalized.
 pub fn request(random: &mut Rng) -> Request {
     let namespace = pick(random, &["a", "b", "ns", "sa", "team-a", "team-b", "teams", "x-a", "z"]);
     let (domain, account) = (pick(random, &["td", "td", "old"]), pick(random, &["x", "y", "xy", "x.y", "z"]));
