@@ -86,11 +86,13 @@ impl<'s> AuditedWorkload<'s> {
     }
 
     /// Returns the guards' `decision`, made conditional if Ray demands a token or certificate, or if unread objects
-    /// matter. A caller in the workload's namespace, or one that sends the user header, is assumed to have those
-    /// credentials.
+    /// matter. A caller in the workload's namespace, or a user who comes through the gateway, is assumed to have
+    /// those credentials.
     pub(super) fn answer_after<'d>(&self, pods: &Pods, request: &Request, decision: Decision<'d>) -> Decision<'d> {
-        let is_outside = sender(request).namespace != self.namespace
-            && !request.headers.contains_key(self.installation.user_header());
+        let from = sender(request).namespace;
+        let is_user = from == self.installation.gateway.namespace
+            && request.headers.contains_key(self.installation.user_header());
+        let is_outside = from != self.namespace && !is_user;
         let ports = pods.port_groups.iter().find(|it| it.ports.contains(request.port));
         match ports.and_then(|it| self.own_check(it.purpose)) {
             Some(check) if is_outside && decision.verdict > Verdict::No => {

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::access::{Access, Choice};
 use crate::cluster::{AssumptionKey, AssumptionSource, Inventory, Visibility};
 use crate::k8s::istio::Sidecar;
-use crate::report::{Code, Report, printable};
+use crate::report::{Code, Finding, Report, Severity, printable};
 use crate::yaml::{self, Typing, write};
 
 const OPERATOR_MANIFESTS: [&str; 2] = [
@@ -37,17 +37,21 @@ pub fn setup(inventory: &Inventory, report: &mut Report) -> String {
             let ambient: &mut Option<_> = operators.entry(operator.clone()).or_default();
             *ambient = ambient.take().or(audited.head().is_ambient().then(|| audited.workload.subject.at("")));
         }
-        let invited = audited
-            .admitted_audiences()
-            .unwrap_or_default()
-            .into_iter()
-            .filter(|(audience, _)| matches!(audience.namespace, Choice::Is(_)));
-        let accounts = invited
-            .filter_map(|(_, caller)| caller.account)
-            .filter(|it| Some(it) != operator && it.namespace != installation.root_namespace);
         if !audited.head().has_sidecar() {
             continue;
         }
+        let Ok(invited) = audited.admitted_audiences() else {
+            // One workload's policies must not keep the other profiles from their Sidecars.
+            let (code, place) = (Code::TooComplex, audited.workload.subject.at(""));
+            let message = "its policies are too complex to work out who may call, so its callers get no Sidecar. Test \
+                           fewer different headers, claims and wildcards";
+            report.push(Finding { code, severity: Severity::Warning, place, message: message.into() });
+            continue;
+        };
+        let invited = invited.into_iter().filter(|(audience, _)| matches!(audience.namespace, Choice::Is(_)));
+        let accounts = invited
+            .filter_map(|(_, caller)| caller.account)
+            .filter(|it| Some(it) != operator && it.namespace != installation.root_namespace);
         for account in accounts {
             let visibility = inventory.visibility(&account.namespace, Some(&account.name), audited.workload);
             if visibility == Visibility::Hidden || (visibility == Visibility::NeedsSidecar && may_hide) {

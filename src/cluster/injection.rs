@@ -106,7 +106,7 @@ impl Inventory<'_> {
             Some(asked) => truth(asked) == Some(true),
             None => mode.sidecars.is_some() || labels.contains_key(REVISION) || (object.is_none() && if_unseen),
         };
-        if is_asked && !is_disabled {
+        if is_asked && !is_disabled && !NEVER_INJECTED.contains(&namespace) {
             return Some(ProxyKind::Sidecar);
         }
         labels.get(DATAPLANE_MODE).map_or(mode.ambient.is_some(), |it| it == AMBIENT).then_some(ProxyKind::Ztunnel)

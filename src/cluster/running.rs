@@ -147,6 +147,7 @@ fn first_difference(
         .env("RAY_AUTH_MODE")
         .filter(|it| !main.env.iter().any(|own| own.name == *it.name && it.value == own.value));
     let command = [&main.args[..], &main.command].concat().join(" ");
+    let has_flag = |flag: &str| command.split(flag).skip(1).any(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()));
     let mut ports = params
         .iter()
         .filter(|(key, _)| *start == Start::Generated && key.ends_with("port") && command.contains("ray start"));
@@ -159,9 +160,7 @@ fn first_difference(
             .find(|(key, value)| !value.is_empty() && !value.split(',').all(|part| lists(key, part)))
             .map(|(key, _)| at.join("metadata.annotations").key(key)),
         token.map(|_| template.main_field().key("env")),
-        ports
-            .find(|(key, value)| !command.contains(&format!("--{key}={value}")))
-            .map(|(key, _)| group.param_field(key)),
+        ports.find(|(key, value)| !has_flag(&format!("--{key}={value}"))).map(|(key, _)| group.param_field(key)),
     ];
     fields.into_iter().flatten().next()
 }

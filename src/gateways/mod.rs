@@ -11,4 +11,4 @@ pub use read::{
     BackendRef, Entrance, EntranceBackend, EntranceReader, Entrances, Parent, Proxy, Rewrite, is_literal, is_route,
     of_upgrade,
 };
-pub use write::{Gateway, assumptions, check_fields};
+pub use write::{Gateway, assumptions, check_fields, logins_by_service};

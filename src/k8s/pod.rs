@@ -13,7 +13,9 @@ fields!(Pod { metadata: Metadata, spec: Spec, status: Status });
 fields!(Metadata { labels: Labels, annotations: Labels });
 
 fields!(Spec {
-    service_account_name: Option<Text>,
+    service_account_name: Text,
+    /// This is the older name of `serviceAccountName`.
+    service_account: Text,
     containers: Vec<Container>,
     init_containers: Vec<Container>,
     volumes: Vec<Volume>,
@@ -56,7 +58,8 @@ impl Kind for Pod {
 
 impl Pod {
     pub fn account(&self) -> &str {
-        self.spec.service_account_name.as_deref().unwrap_or("default")
+        let names = [&self.spec.service_account_name, &self.spec.service_account];
+        names.into_iter().find(|name| !name.is_empty()).map_or("default", Text::as_str)
     }
 
     pub fn main(&self) -> Option<&Container> {

@@ -147,6 +147,11 @@ impl Route {
         self.auth.as_ref().is_some_and(|auth| auth.issuer.is_some())
     }
 
+    /// Returns the namespace and the name of the backend's Service.
+    pub fn service(&self) -> (Option<&str>, &str) {
+        (self.meta.namespace.as_deref(), &self.backend.service)
+    }
+
     pub fn endpoint(&self) -> Option<Endpoint> {
         self.ray.map(|target| target.endpoint)
     }

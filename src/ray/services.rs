@@ -188,9 +188,10 @@ impl Cluster {
     fn custom_ports(&self, service: Option<&spec::Service>) -> impl Iterator<Item = (String, u16, u16)> {
         service.into_iter().flat_map(|service| &service.spec.ports).filter_map(|port| {
             let target = match &port.target_port {
-                Some(ServicePort::Name(name)) => self.head.pod.named_port(name)?,
-                Some(ServicePort::Number(number)) => *number,
-                None => port.port,
+                // The API server takes a `targetPort` of 0, or an empty one, for one that is left out.
+                Some(ServicePort::Name(name)) if !name.is_empty() => self.head.pod.named_port(name)?,
+                Some(ServicePort::Number(number)) if *number > 0 => *number,
+                _ => port.port,
             };
             Some((port.name.clone(), port.port, target))
         })

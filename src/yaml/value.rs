@@ -220,6 +220,10 @@ fn number(text: &str) -> Option<Number> {
         .into_iter()
         .find_map(|(prefix, radix)| Some((radix, unsigned.strip_prefix(prefix).filter(|rest| !rest.is_empty())?)))
         .unwrap_or((10, unsigned));
+    // Rust would take a second sign here, and YAML does not.
+    if digits.starts_with('+') {
+        return None;
+    }
     match u64::from_str_radix(digits, radix).map(i128::from) {
         Ok(size) => Number::from_i128(if text.starts_with('-') { -size } else { size }),
         Err(_) => Number::from_f64(text.parse().ok()?),
@@ -236,6 +240,7 @@ mod tests {
     fn scalars_read_as_kubectl_reads_them() {
         let value = read("[0644, on, 'on', 1_000, 0x1F, -3, 1.5, 1Gi, 2.44.1, ~, !!str 5, 0]", Typing::Kubernetes);
         assert_eq!(value.unwrap(), literal!([420, true, "on", 1000, 31, -3, 1.5, "1Gi", "2.44.1", null, "5", 0]));
+        assert_eq!(read("[+5, ++5, 0+5, 0x+5]", Typing::Kubernetes).unwrap(), literal!([5, "++5", "0+5", "0x+5"]));
     }
 
     #[test]

@@ -108,9 +108,8 @@ fn refusal(audited: &AuditedWorkload, pods: &Pods, port: u16, endpoint: &Endpoin
 }
 
 fn prometheus_lacks_sidecar(audited: &AuditedWorkload, Account { namespace, .. }: &Account) -> bool {
-    let mut servers =
-        audited.inventory.objects.all::<Prometheus>().filter(|it| it.object.namespace() == Some(namespace));
+    let servers = audited.inventory.objects.all::<Prometheus>().filter(|it| it.object.namespace() == Some(namespace));
     let proxy =
         |it: Typed<Prometheus>| audited.inventory.proxy_of(namespace, &it.pod_metadata.labels, &Labels::new(), true);
-    servers.next().is_some_and(|it| proxy(it).is_none())
+    servers.map(proxy).all_equal_value() == Ok(None)
 }

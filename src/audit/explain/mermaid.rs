@@ -13,9 +13,10 @@ pub fn write(workloads: &[Workload]) -> String {
         lines.push("  end".into());
 
         for (r, route) in workload.routes.iter().enumerate() {
-            let port = workload.ports.iter().position(|column| column.purpose == route.endpoint).unwrap_or(0);
+            let port = workload.ports.iter().position(|column| column.purpose == route.endpoint);
+            let target = port.map_or_else(|| format!("w{w}"), |port| format!("w{w}p{port}"));
             let login = label(&[&format!("login: {}", route.login)]);
-            lines.push(format!("  w{w}r{r}[/{}/] ==>|{login}| w{w}p{port}", label(&[&route.text])));
+            lines.push(format!("  w{w}r{r}[/{}/] ==>|{login}| {target}", label(&[&route.text])));
         }
         let mut refused = Vec::new();
         for (c, row) in workload.callers.iter().enumerate() {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use itertools::{Itertools, chain};
+use itertools::Itertools;
 
 use super::FILE;
 use crate::cli::files;
@@ -17,7 +17,10 @@ pub fn with_raygate(kptfile: &Path, report: &mut Report) -> Result<Vec<u8>> {
     let package = items.first().with_context(|| format!("cannot read {}", kptfile.display()))?;
     let mut wanted = package.value().clone();
     let ours = literal!({"exec": "raygate", "configPath": FILE});
-    let mutators = chain(each(&wanted["pipeline"]["mutators"]).cloned(), [ours]).unique().collect_vec();
+    let mut mutators = each(&wanted["pipeline"]["mutators"]).cloned().collect_vec();
+    if !mutators.contains(&ours) {
+        mutators.push(ours);
+    }
     wanted.set(&["pipeline", "mutators"], mutators);
     let mut text = Vec::new();
     stream::write(&[package.edited(package.value(), wanted)?], &mut text)?;

@@ -3,6 +3,8 @@
 use std::rc::Rc;
 
 use clap::ValueEnum;
+use regex_syntax::ast::Ast;
+use regex_syntax::ast::parse::Parser;
 
 use super::ingress::Controller;
 use crate::cluster::{AssumptionKey, Installation};
@@ -244,7 +246,7 @@ impl Path {
     pub fn start(&self) -> &str {
         let text = self.text.trim_start_matches('^');
         match self.kind {
-            PathKind::Pattern if text.contains('|') && !text.contains('(') => "",
+            PathKind::Pattern if may_have_alternatives(text) => "",
             PathKind::Pattern => {
                 let end = text.find(|c: char| !c.is_ascii_alphanumeric() && !"/-_".contains(c)).unwrap_or(text.len());
                 let is_optional = text[end..].starts_with(['?', '*', '{']);
@@ -253,6 +255,11 @@ impl Path {
             _ => text,
         }
     }
+}
+
+/// Whether `pattern` may have a `|` outside of every group, so that its matches need not share a prefix.
+fn may_have_alternatives(pattern: &str) -> bool {
+    pattern.contains('|') && matches!(Parser::new().parse(pattern), Ok(Ast::Alternation(_)) | Err(_))
 }
 
 impl Parent {

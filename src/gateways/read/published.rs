@@ -26,7 +26,9 @@ pub(super) fn of_service<'r>(
         _ if !spec.external_ips.is_empty() && !["NodePort", "LoadBalancer"].contains(&&*spec.r#type) => {
             ("spec.externalIPs", Guard::open())
         }
-        "LoadBalancer" if spec.external_ips.is_empty() => ("spec.type", source_range_guard(&spec.load_balancer_source_ranges)),
+        "LoadBalancer" if spec.external_ips.is_empty() => {
+            ("spec.type", source_range_guard(&spec.load_balancer_source_ranges))
+        }
         "NodePort" | "LoadBalancer" => ("spec.type", Guard::open()),
         _ => return,
     };
@@ -87,7 +89,8 @@ fn without_proxy(workload: &Workload, cluster: &Cluster, has_mesh: bool) -> Vec<
         let mut ports = if service.is_serve { vec![(String::new(), serve, serve)] } else { cluster.head_ports() };
         // A finding names the first port, so the dashboard's port goes first.
         ports.sort_by_key(|(name, ..)| name != "dashboard");
-        let (host, guard) = (format!("<{}-{name}-svc>", workload.name), Rc::new(source_range_guard(service.source_ranges)));
+        let (host, guard) =
+            (format!("<{}-{name}-svc>", workload.name), Rc::new(source_range_guard(service.source_ranges)));
         let each =
             |(_, number, port)| Entrance { guard: guard.clone(), ..entrance(&service.field, &host, number, port) };
         found.extend(ports.into_iter().map(each));

@@ -248,8 +248,9 @@ fn security_policy_spec(route: &Route, auth: &Auth) -> Value {
         let provider = json!({"name": "login", "issuer": issuer, "audiences": auth.audiences(), "remoteJWKS": {"uri": auth.jwks_uri}, "extractFrom": from});
         json!({"providers": [compact(provider)]})
     });
-    let authorization =
-        jwt.as_ref().map(|_| compact(json!({"defaultAction": "Deny", "rules": authorization_rules(route, auth, &allow)})));
+    let authorization = jwt
+        .as_ref()
+        .map(|_| compact(json!({"defaultAction": "Deny", "rules": authorization_rules(route, auth, &allow)})));
     let api_key = auth.keys_secret.as_ref().map(|name| {
         let header = auth.header.as_deref().unwrap_or("Authorization");
         json!({"credentialRefs": [{"name": name}], "extractFrom": [{"headers": [header]}], "sanitize": !auth.keep_authorization})

@@ -27,6 +27,7 @@ pub const GCE: Gateway = Gateway {
     service_annotations,
     health_checks_from: &HEALTH_CHECKS,
     ingress_is_balancer: true,
+    has_login_per_service: true,
     risks,
     check,
     objects,
@@ -96,8 +97,20 @@ fn generates_config(route: &Route) -> bool {
     wanted && !route.annotations.contains_key(BACKEND_CONFIG)
 }
 
+/// Returns the first of `routes` that has a login, for each Service that has such a route.
+pub fn logins_by_service<'r>(routes: &[&'r Route]) -> HashMap<(Option<&'r str>, &'r str), &'r Route> {
+    routes
+        .iter()
+        .rev()
+        .filter(|route| route.login == Login::Controller)
+        .map(|&route| (route.service(), route))
+        .collect()
+}
+
 fn objects(routes: &[&Route], input: &Input) -> Vec<Object> {
-    let services = routes.iter().unique_by(|route| (&route.meta.namespace, &route.backend.service));
+    let logins = logins_by_service(routes);
+    let services =
+        routes.iter().unique_by(|route| route.service()).map(|route| logins.get(&route.service()).unwrap_or(route));
     // GKE ignores `ingressClassName`, and makes a public balancer if the class annotation is missing.
     let ingresses = Writer { class_is_annotation: true, rules, ..Writer::PLAIN }.objects(routes, input);
     services.filter_map(|route| backend_config(route)).chain(ingresses).collect()

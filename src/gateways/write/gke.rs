@@ -26,6 +26,7 @@ pub const GKE: Gateway = Gateway {
     other_logins: "It offers `iap`, under which IAM decides who gets in",
     needs_http_port: true,
     health_checks_from: &super::gce::HEALTH_CHECKS,
+    has_login_per_service: true,
     risks,
     check,
     objects,
@@ -65,7 +66,7 @@ fn risks(routes: &[&Route], input: &Input) -> Vec<Risk> {
 }
 
 fn objects(routes: &[&Route], input: &Input) -> Vec<Object> {
-    let mut seen = HashSet::new();
+    let (logins, mut seen) = (super::logins_by_service(routes), HashSet::new());
     gateway_api::objects(routes, input, |route, rule| {
         // GKE refuses a route that has `timeouts`.
         rule["timeouts"] = Value::Null;
@@ -73,7 +74,7 @@ fn objects(routes: &[&Route], input: &Input) -> Vec<Object> {
         if !seen.insert((route.meta.namespace.clone(), service.clone())) {
             return Vec::new();
         }
-        let iap = route.auth.as_ref().map(|auth| {
+        let iap = logins.get(&route.service()).map_or(&route.auth, |it| &it.auth).as_ref().map(|auth| {
             let secret = auth.client_secret.as_ref().map(|name| json!({"name": name}));
             compact(json!({"enabled": true, "clientID": auth.client_id, "oauth2ClientSecret": secret}))
         });

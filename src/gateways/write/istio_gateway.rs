@@ -69,7 +69,9 @@ fn check(routes: &[&Route], input: &Input, report: &mut Report) {
     let reader = &EntranceReader::new(input.inventory);
     check_neighbours(routes, input, report);
     for route in routes.iter().filter(|it| input.on_kubeflow() && !it.knows_users() && !it.passes_kubeflows_gateway()) {
-        for_each_route_rule(reader, route, input, |route_rule| check_gateway_has_allow(route_rule, route, input, report));
+        for_each_route_rule(reader, route, input, |route_rule| {
+            check_gateway_has_allow(route_rule, route, input, report);
+        });
     }
     for (route, auth) in routes.iter().filter_map(|route| Some((route, route.auth.as_deref()?))) {
         let is_forward = auth.mode == Some(AuthMode::Forward);

@@ -17,6 +17,7 @@ mod traefik;
 mod via;
 
 pub use fields::check_fields;
+pub use gce::logins_by_service;
 pub use via::assumptions;
 
 use crate::config::{AuthMode, ControllerName, Implementation};
@@ -59,6 +60,8 @@ pub struct Gateway {
     pub ingress_is_balancer: bool,
     /// Whether an issuer on one route makes the gateway refuse invalid tokens on all of its routes.
     pub verifies_every_token: bool,
+    /// Whether a login is set on a Service, and so holds for every route to that Service.
+    pub has_login_per_service: bool,
     /// Returns the risks that this gateway alone has, and that no field above describes.
     pub risks: fn(&[&Route], &Input) -> Vec<Risk>,
     /// Reports what this particular gateway refuses in the routes.
@@ -106,6 +109,7 @@ impl Gateway {
         health_checks_from: &[],
         ingress_is_balancer: false,
         verifies_every_token: false,
+        has_login_per_service: false,
         risks: |_, _| Vec::new(),
         check: |_, _, _| {},
         objects: |routes, input| ingress::Writer::PLAIN.objects(routes, input),

@@ -27,7 +27,13 @@ pub fn report_configured(input @ &Input { config, installation, .. }: &Input, re
     for (index, grant) in config.spec.access.grants.iter().enumerate() {
         let (names, at) =
             (grant.workloads.iter().flatten().map(ObjectName::as_str), config.at("access.grants").index(index));
-        report_unknown_names("workload with pods of its own that is named", names, &workloads, &at.key("workloads"), report);
+        report_unknown_names(
+            "workload with pods of its own that is named",
+            names,
+            &workloads,
+            &at.key("workloads"),
+            report,
+        );
     }
     for granted in config
         .grants
@@ -106,7 +112,10 @@ pub fn report(planned: &PlannedCluster, report: &mut Report) {
     let &PlannedCluster { input, workload, ref protected, .. } = planned;
     // No route leads to runtime clusters in the ambient mesh, and the grant may be meant for others.
     if !(workload.is_runtime() && input.has_ztunnel(workload.namespace.as_deref())) {
-        input.grants_for(workload).filter(|it| it.to.logs_in()).for_each(|it| report_unenforced_user_grant(planned, it, report));
+        input
+            .grants_for(workload)
+            .filter(|it| it.to.logs_in())
+            .for_each(|it| report_unenforced_user_grant(planned, it, report));
     }
     if !input.config.in_mesh() {
         return;
@@ -141,7 +150,9 @@ pub fn report(planned: &PlannedCluster, report: &mut Report) {
             (_, Some(Principal::Account(Account { namespace, name }))) => {
                 report_service_hidden_by_sidecar(planned, &namespace, Some(&name), report);
             }
-            (_, Some(Principal::Within { namespace, .. })) => report_service_hidden_by_sidecar(planned, &namespace, None, report),
+            (_, Some(Principal::Within { namespace, .. })) => {
+                report_service_hidden_by_sidecar(planned, &namespace, None, report);
+            }
             _ => {}
         }
     }

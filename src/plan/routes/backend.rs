@@ -48,7 +48,10 @@ pub fn resolve(
                 return Some((backend, Some(target)));
             };
             if target.port == Some(cluster.port(target.endpoint)) {
-                return Some((backend_for_endpoint(input, draft.via, workload, target.endpoint, report)?, Some(target)));
+                return Some((
+                    backend_for_endpoint(input, draft.via, workload, target.endpoint, report)?,
+                    Some(target),
+                ));
             }
             let message = "under `mesh.mode: ambient` Kubeflow's gateway reaches Ray only through a waypoint, which takes \
                            the dashboard, Ray Client and Serve. Route an `endpoint`";
@@ -87,7 +90,13 @@ fn kuberay_backend(workload: &Workload, service: &KubeRayService, port: ServiceP
     Backend { service: service.name.clone(), port, headless: service.headless, owner }
 }
 
-fn backend_for_endpoint(input: &Input, via: Via, workload: &Workload, to: Endpoint, report: &mut Report) -> Option<Backend> {
+fn backend_for_endpoint(
+    input: &Input,
+    via: Via,
+    workload: &Workload,
+    to: Endpoint,
+    report: &mut Report,
+) -> Option<Backend> {
     let (cluster, endpoint) = (workload.cluster.as_ref()?, to);
     // This gateway needs a Service that marks the port as HTTP, and the plan labels the pods for that Service.
     let is_needed =
@@ -149,7 +158,11 @@ fn backend_for_endpoint(input: &Input, via: Via, workload: &Workload, to: Endpoi
             );
             report.add(Code::MissingPort, &workload.at(&cluster.head.pod.main_field().key("ports")), message);
         }
-        None => report.add(Code::Unsupported, &workload.subject.at("spec"), no_stable_service_message(workload, can_select_pods)),
+        None => report.add(
+            Code::Unsupported,
+            &workload.subject.at("spec"),
+            no_stable_service_message(workload, can_select_pods),
+        ),
     }
     None
 }

@@ -110,7 +110,13 @@ fn warn_if_kuberay_may_drop_token(input: &Input, workload: &Workload, relied_on:
 
 /// Returns the configured or inferred login mode, or `None` after reporting that the route has no login that works.
 /// `token` says whether Ray's token guards the backend.
-fn choose_mode(input: &Input, route: &Route, on_kubeflow_gateway: bool, token: bool, report: &mut Report) -> Option<AuthMode> {
+fn choose_mode(
+    input: &Input,
+    route: &Route,
+    on_kubeflow_gateway: bool,
+    token: bool,
+    report: &mut Report,
+) -> Option<AuthMode> {
     let ((auth, at), gateway) = (route.configured_auth(input.config), route.via.gateway(input));
     let evidence = route.via.evidence(route, input);
     let inferred = [

@@ -11,10 +11,10 @@ use crate::cluster::Service;
 use crate::cluster::network::{self as network_policy, Direction, Match};
 use crate::config::{Endpoint, Ingress, Layout, Principal, address_block};
 use crate::dataplane::network;
-use crate::gateways::Gateway;
+use crate::gateways::{Gateway, logins_by_service};
 use crate::k8s::in_cluster;
 use crate::krm::Place;
-use crate::model::{Caller, Input, Owner, Risk, Route, Via, naming};
+use crate::model::{Caller, Input, Login, Owner, Risk, Route, Via, naming};
 use crate::plan::grants;
 use crate::ray::{Cluster, LATEST_KUBERAY, Workload};
 use crate::report::{Code, Report};
@@ -44,13 +44,16 @@ fn of_route(input: &Input, route: &Route) -> impl Iterator<Item = Risk> + use<> 
 
 /// Compares `routes`, which are all the routes of one gateway, with what that gateway can do.
 fn of_gateway(input: &Input, via: Via, routes: &[&Route]) -> Vec<Risk> {
-    let Gateway { health_checks_from, ingress_is_balancer, verifies_every_token, risks, .. } = via.gateway(input);
-    let mut found = risks(routes, input);
-    found.extend(refused_health_checks(input, via, health_checks_from));
-    if *ingress_is_balancer {
+    let gateway: &Gateway = via.gateway(input);
+    let mut found = (gateway.risks)(routes, input);
+    found.extend(refused_health_checks(input, via, gateway.health_checks_from));
+    if gateway.ingress_is_balancer {
         found.extend(extra_balancers(input, routes));
     }
-    if *verifies_every_token && routes.iter().any(|route| route.knows_users()) {
+    if gateway.has_login_per_service {
+        found.extend(inherited_logins(routes));
+    }
+    if gateway.verifies_every_token && routes.iter().any(|route| route.knows_users()) {
         let message = format!(
             "once {} knows an issuer, it answers 401 to each `Authorization: Bearer` that is no valid token, on all of \
              its hosts. If the application checks a key of its own, let it take that from another header, or publish \
@@ -90,6 +93,21 @@ fn extra_balancers(input: &Input, routes: &[&Route]) -> Option<Risk> {
                    new balancer and address. Set this to the name that it has in the cluster";
     let has_several = by_namespace.values().any(|own| !own.iter().filter_map(|route| route.meta.workload).all_equal());
     (name.is_none() && has_several).then(|| Risk::new(input.config.at("ingress.name"), message))
+}
+
+/// Finds routes that ask for no login, and get that of another route to their Service.
+fn inherited_logins(routes: &[&Route]) -> Vec<Risk> {
+    let logins = logins_by_service(routes);
+    let inherited = |route: &&Route| {
+        let message = format!(
+            "the login of {} is set on the Service {}, so it holds for this route too. Give both routes that login, \
+             or remove one",
+            logins.get(&route.service())?.address(),
+            route.backend.service
+        );
+        Some(Risk::new(route.place.clone(), message))
+    };
+    routes.iter().filter(|route| route.login != Login::Controller).filter_map(inherited).collect()
 }
 
 fn shared_token_cookies(input: &Input, routes: &[&Route]) -> Vec<Risk> {

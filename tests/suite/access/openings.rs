@@ -95,5 +95,6 @@ fn policies_that_explode_the_algebra_are_refused_and_never_closed() {
     let policies = [on_ray("allow", "ALLOW", &first), on_ray("deny", "DENY", &pairs.collect::<Vec<_>>().join(", "))];
     let input = joined(&[&render_a(CLUSTER, "").ok().stdout, &policies[0], &policies[1]]);
     check(&input, "-n a").are(&["RG131"]);
+    assert!(command("setup -n a", &input).ok().stderr.contains("warning RG131"));
     assert_eq!(verdict(&input, "-n a --from a/default-editor --to demo --port 40002"), "yes");
 }

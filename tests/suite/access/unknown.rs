@@ -396,3 +396,79 @@ fn a_published_program_may_lead_to_ray_however_it_gets_rays_address() {
     assert!(may_lead_on(&from_key("ray"), ""));
     assert!(!may_lead_on(&from_key("other"), ""));
 }
+
+#[test]
+fn a_pattern_may_take_the_paths_of_each_of_its_alternatives() {
+    let reaches = |pattern: &str, path: &str| {
+        let rule = format!(
+            "match: [uri: {{regex: '{pattern}'}}], route: [destination: {{host: models-serve-svc, port: {{number: 8000}}}}]"
+        );
+        let route = object(
+            "networking.istio.io/v1",
+            "VirtualService",
+            &format!("gateways: [edge/public], hosts: ['*'], http: [{{{rule}}}]"),
+        );
+        let spec = "platform: none, ingress: {enabled: false}, networkPolicy: {enabled: false}";
+        let input = joined(&[&render_a(&named(SERVICE, "models"), spec).ok().stdout, &route]);
+        verdict(&input, &format!("--from anonymous --to models --port 8000 --path {path}")) != "no"
+    };
+    assert!(reaches("/chat(/.*)?|/embed/.*", "/embed/x"));
+    assert!(reaches("/chat/.*|/embed/.*", "/embed/x"));
+    assert!(reaches("/chat/(a|b)", "/chat/a"));
+    assert!(!reaches("/chat/(a|b)", "/embed/x"));
+}
+
+#[test]
+fn only_a_user_at_the_gateway_is_taken_to_have_rays_token() {
+    let open = policy("open", &format!("{ON_DEMO}, rules: [{{}}]"));
+    let cluster = with(CLUSTER, &[("/spec/authOptions", "{mode: token}")]);
+    let input = joined(&[&render_a(&cluster, "kuberayVersion: 1.7.0").ok().stdout, &open]);
+    let as_user = |from| verdict(&input, &format!("--from {from} --to demo --port 8265 --header kubeflow-userid=x"));
+    assert_eq!(as_user("b/default"), "conditional");
+    assert_eq!(as_user("istio-system/istio-ingressgateway-service-account"), "yes");
+}
+
+#[test]
+fn an_operators_account_counts_under_its_older_field_too() {
+    for account in [
+        "serviceAccount: own",
+        "serviceAccount: own, serviceAccountName: ''",
+        "serviceAccount: old, serviceAccountName: own",
+    ] {
+        let pod = format!(
+            "metadata: {{labels: {{app.kubernetes.io/component: kuberay-operator}}}}, spec: {{{account}, containers: [name: c]}}"
+        );
+        let operator = object("apps/v1", "Deployment", &format!("template: {{{pod}}}"))
+            .replace("namespace: a", "namespace: system");
+        let out = render_a(&joined(&[JOB, &operator]), "").ok().stdout;
+        assert_ne!(verdict(&out, "--from system/own --to train --port 8265"), "no", "{account}");
+    }
+}
+
+#[test]
+fn a_running_pod_differs_if_its_port_only_starts_with_the_templates() {
+    let cluster = with(CLUSTER, &[("/spec/headGroupSpec/rayStartParams/metrics-export-port", "'4000'")]);
+    let objects = render_a(&cluster, "").ok().objects();
+    let differs = |port: &str| {
+        let mut pod = objects.last().unwrap()["spec"]["headGroupSpec"]["template"].clone();
+        let own = [("cluster", "demo"), ("group", "headgroup"), ("node-type", "head")];
+        own.into_iter().for_each(|(key, value)| pod["metadata"]["labels"][format!("ray.io/{key}")] = json!(value));
+        let flags = format!("--min-worker-port=0 --max-worker-port=0 --metrics-export-port={port}");
+        pod["spec"]["containers"][0]["args"] = json!([format!("ray start --head {flags}")]);
+        pod["spec"]["initContainers"] = json!([{"name": "istio-proxy"}]);
+        (pod["apiVersion"], pod["kind"], pod["metadata"]["name"]) = (json!("v1"), json!("Pod"), json!("head"));
+        (pod["metadata"]["namespace"], pod["metadata"]["creationTimestamp"]) =
+            (json!("a"), json!("2026-01-01T00:00:00Z"));
+        command("check", &stream(&[&objects[..], &[pod]].concat())).stdout.contains("metrics-export-port")
+    };
+    assert!(differs("40001") && !differs("4000"));
+}
+
+#[test]
+fn a_head_services_target_port_of_zero_is_its_port() {
+    let service = "{spec: {ports: [{name: dashboard, port: 8265, targetPort: 0}]}}";
+    let cluster = with(CLUSTER, &[("/spec/headGroupSpec/headService", service)]);
+    let backend = "ingressClassName: nginx, defaultBackend: {service: {name: demo-head-svc, port: {name: dashboard}}}";
+    let input = joined(&[&cluster, &object("networking.k8s.io/v1", "Ingress", backend)]);
+    check(&input, "-n a --platform none").are(&["RG059", "RG157"]);
+}

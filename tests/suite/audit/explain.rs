@@ -92,3 +92,12 @@ fn columns_of_one_purpose_are_named_by_what_tells_them_apart() {
         "{text}"
     );
 }
+
+#[test]
+fn mermaid_never_draws_a_route_to_serve_into_the_dashboard() {
+    let service = "{apiVersion: v1, kind: Service, metadata: {name: out}, \
+                   spec: {type: LoadBalancer, selector: {ray.io/cluster: demo}, ports: [{name: http, port: 8000}]}}\n";
+    let drawn = command("explain -o mermaid --platform none", &joined(&[CLUSTER, service])).ok().stdout;
+    let route = drawn.lines().find(|line| line.contains("==>")).unwrap();
+    assert!(drawn.contains("w0p0[\"dashboard") && !route.ends_with("w0p0"), "{drawn}");
+}

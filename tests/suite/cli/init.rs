@@ -97,3 +97,15 @@ fn a_refusal_writes_nothing() {
         files.iter().for_each(|(name, text)| assert_eq!(read(folder.path().join(name)), *text));
     }
 }
+
+#[test]
+fn init_keeps_a_mutator_that_a_kptfile_lists_twice() {
+    let folder = tempfile::tempdir().unwrap();
+    write(folder.path(), "ray.yaml", CLUSTER);
+    let package = "apiVersion: kpt.dev/v1\nkind: Kptfile\nmetadata: {name: p}\npipeline:\n  mutators:\n  - exec: a\n  - exec: b\n  - exec: a\n";
+    let kptfile = write(folder.path(), "Kptfile", package);
+    run(raygate().args(["init", "-n", "a"]).arg(folder.path()), "").ok();
+    let written = yaml(&read(kptfile));
+    let programs: Vec<_> = each(&written["pipeline"]["mutators"]).map(|it| it["exec"].as_str().unwrap()).collect();
+    assert_eq!(programs, ["a", "b", "a", "raygate"]);
+}

@@ -180,6 +180,7 @@ fn a_monitor_scrapes_or_a_finding_gives_the_setting() {
         render_a(&joined(&[&input, server, &labelled("istio.io/dataplane-mode: ambient")]), named).says(&[]);
         let asking = server.replace("'false'", "'true'");
         render_a(&joined(&[&input, &asking, &labelled("")]), named).says(&[]);
+        render_a(&joined(&[&input, server, &asking.replace("name: p,", "name: second,")]), named).says(&[]);
         render_a(&joined(&[&input, &asking, &labelled("istio-injection: disabled")]), named).says(&["RG158"]);
         assert!(
             render_a(&joined(&[CLUSTER, &monitor(kind, key, "as-metrics")]), "")

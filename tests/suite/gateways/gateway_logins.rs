@@ -361,3 +361,27 @@ fn a_login_on_istios_gateway_is_enforced_or_refused_and_spares_other_listeners()
     assert!(each(&deny["spec"]["rules"]).all(|it| it["to"][0]["operation"]["notPorts"] == json!(["5432"])), "{deny}");
     assert_eq!(verdict(&out.stdout, "--from anonymous --to demo --port 8265"), "no");
 }
+
+#[test]
+fn on_gke_a_login_holds_for_every_route_to_its_service_in_any_order() {
+    let host = |name, mode| {
+        format!("{{host: {name}.example.com, auth: {{mode: {mode}}}, paths: [{{path: /, endpoint: dashboard}}]}}")
+    };
+    let source = "source: {ipBlocks: [35.191.0.0/16, 130.211.0.0/22]}";
+    for is_open_first in [true, false] {
+        let hosts = |mode| {
+            let (open, guarded) = (host("open", "none"), host("guarded", mode));
+            if is_open_first { format!("hosts: [{open}, {guarded}]") } else { format!("hosts: [{guarded}, {open}]") }
+        };
+        let by_gateway = spec("none", &format!("implementation: gke, {source}, {}", hosts("iap")));
+        let by_ingress = format!(
+            "platform: none, ingress: {{controller: gce, tls: [secretName: c], {source}, {}}}",
+            hosts("annotations")
+        );
+        for spec in [by_gateway, by_ingress] {
+            let out = render_a(CLUSTER, &spec).ok();
+            assert!(out.stderr.contains("the login of guarded.example.com/ is set on the Service"), "{out:?}");
+            assert_eq!(verdict(&out.stdout, "--from anonymous --to demo --port 8265"), "no", "{spec}");
+        }
+    }
+}

@@ -63,10 +63,11 @@ fn login(path: &IngressPath, _: &Inventory) -> AnnotatedLogin {
     }
     // Only a certificate's ARN makes an HTTPS listener by itself, and `spec.tls` does not.
     let by_default = value("certificate-arn").is_some() || (path.tls && path.is_planned);
-    let only_https = value("listen-ports").map(json_or_default::<Vec<BTreeMap<String, Text>>>).map_or(by_default, |listeners| {
-        let has = |protocol: &str| listeners.iter().any(|listener| listener.contains_key(protocol));
-        has("HTTPS") && (!has("HTTP") || value("ssl-redirect").is_some())
-    });
+    let only_https =
+        value("listen-ports").map(json_or_default::<Vec<BTreeMap<String, Text>>>).map_or(by_default, |listeners| {
+            let has = |protocol: &str| listeners.iter().any(|listener| listener.contains_key(protocol));
+            has("HTTPS") && (!has("HTTP") || value("ssl-redirect").is_some())
+        });
     match (only_https, provider) {
         (false, _) => Err(
             "An ALB skips the login on HTTP listeners. Add ingress.tls or certificate-arn, and ssl-redirect if you \
@@ -84,7 +85,8 @@ fn login(path: &IngressPath, _: &Inventory) -> AnnotatedLogin {
 
 /// Returns the Services to which the ALB action of this name forwards. An action that answers by itself has none.
 pub(super) fn forwards_to(ingress: &Object, name: &str) -> Vec<EntranceBackend> {
-    let action: Action = ingress.annotation(&format!("{PREFIX}actions.{name}")).map(json_or_default).unwrap_or_default();
+    let action: Action =
+        ingress.annotation(&format!("{PREFIX}actions.{name}")).map(json_or_default).unwrap_or_default();
     let port = |text: Text| text.parse().map_or(ServicePort::Name(text.to_string()), ServicePort::Number);
     let backend =
         |it: TargetGroup| Some(EntranceBackend::service(ingress.namespace(), &it.service?, it.port.map(port)));
