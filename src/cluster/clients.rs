@@ -124,8 +124,8 @@ fn parse_address(word: &str) -> Option<Address<'_>> {
 
 /// Returns the commands and arguments of `pod`, and its variables' values, including values from ConfigMaps.
 pub fn pod_settings(inventory: &Inventory, object: &Object, pod: &Pod) -> (Vec<Text>, Vec<Text>) {
-    let map =
-        |name: &Text| if name.is_empty() { None } else { inventory.objects.get::<ConfigMap>(object.namespace(), name) };
+    let here = object.namespace().or(inventory.namespace);
+    let map = |name: &Text| if name.is_empty() { None } else { inventory.objects.get::<ConfigMap>(here, name) };
     let (mut commands, mut values) = (Vec::new(), Vec::new());
     for container in chain(&pod.spec.containers, &pod.spec.init_containers) {
         commands.extend(chain(&container.command, &container.args).cloned());

@@ -395,6 +395,13 @@ fn a_published_program_may_lead_to_ray_however_it_gets_rays_address() {
     assert!(may_lead_on("", "{name: v, configMap: {name: settings}}"));
     assert!(may_lead_on(&from_key("ray"), ""));
     assert!(!may_lead_on(&from_key("other"), ""));
+
+    let pod =
+        "metadata: {labels: {app: proxy}}, spec: {containers: [{name: c, envFrom: [configMapRef: {name: settings}]}]}";
+    let unplaced = object("apps/v1", "Deployment", &format!("template: {{{pod}}}")).replace(", namespace: a", "");
+    let namesake = "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: 0-other}, data: {a: b}}\n";
+    let input = beside(NO_MESH, &joined(&[namesake, map, &service, &unplaced]));
+    assert!(command("check -n a", &input).stdout.contains("a route with no proven login leads to these pods"));
 }
 
 #[test]
