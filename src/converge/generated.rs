@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
+use rustc_hash::FxHashSet;
 
 use super::Run;
 use super::assemble::Change;
@@ -16,7 +17,6 @@ use crate::krm::annotations::{
 use crate::krm::{Id, Item, Resource, id};
 use crate::ray::Workload;
 use crate::report::{Code, Report};
-use rustc_hash::FxHashSet;
 
 /// Reports each generated object whose name is taken, or that the calling kustomization would move out of the namespace
 /// in which it is needed.

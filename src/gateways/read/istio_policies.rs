@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::hash::Hash;
 use std::rc::Rc;
 
 use itertools::{Itertools, chain};
@@ -24,19 +25,30 @@ use crate::model::{Caller, Demand, Guard, Login, Operation};
 pub(super) struct GatewayCache<'r> {
     proxies: RefCell<HashMap<(Parent, bool), Rc<Proxies<'r>>>>,
     /// Holds the policies of each Gateway of the Gateway API that Istio serves.
-    pub audited: RefCell<HashMap<(Parent, bool), Rc<GatewayPolicies<'r>>>>,
+    pub of_gateway_api: RefCell<HashMap<(Parent, bool), Rc<GatewayPolicies<'r>>>>,
     callers: RefCell<HashSet<Rc<Caller>>>,
+    guards: RefCell<HashSet<Rc<Guard>>>,
 }
 
 impl GatewayCache<'_> {
     /// Returns a shared copy of `caller`, since thousands of routes have the same caller.
     pub fn usual_caller(&self, caller: Option<Caller>) -> Option<Rc<Caller>> {
-        let (caller, mut known) = (caller?, self.callers.borrow_mut());
-        if !known.contains(&caller) {
-            known.insert(Rc::new(caller.clone()));
-        }
-        known.get(&caller).cloned()
+        Some(intern(&self.callers, caller?))
     }
+
+    /// Returns a shared copy of `guard`, since most routes of a gateway have the same one.
+    pub fn shared_guard(&self, guard: Guard) -> Rc<Guard> {
+        intern(&self.guards, guard)
+    }
+}
+
+fn intern<T: Hash + Eq>(known: &RefCell<HashSet<Rc<T>>>, value: T) -> Rc<T> {
+    let mut known = known.borrow_mut();
+    known.get(&value).cloned().unwrap_or_else(|| {
+        let new = Rc::new(value);
+        known.insert(Rc::clone(&new));
+        new
+    })
 }
 
 impl<'r> EntranceReader<'r> {

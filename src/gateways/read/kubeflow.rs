@@ -6,7 +6,6 @@ use std::rc::Rc;
 use super::gateway_api::ParentGateway;
 use super::istio::Proxies;
 use super::{Entrance, EntranceBackend, EntranceReader, Parent, Path, PathKind, Proxy};
-use crate::cache::cached;
 use crate::cluster::{AUTHORIZATION, AssumptionKey, FALLBACK_NAMESPACE, Installation};
 use crate::config::{ControllerName, Implementation, literal_part};
 use crate::k8s::Reference;
@@ -33,10 +32,11 @@ impl EntranceReader<'_> {
         let is_istios = entrance.proxy == Proxy::Controller(ControllerName::Istio)
             || matches!((&entrance.parent, entrance.proxy), (Parent::IstioGateway(..), Proxy::Gateway));
         if entrance.proxy == Proxy::Kubeflow {
-            (entrance.guard, entrance.caller) = (shared(self.kubeflow_login(entrance, installation)), None);
+            (entrance.guard, entrance.caller) =
+                (self.istio.shared_guard(self.kubeflow_login(entrance, installation)), None);
         } else if is_istios {
             let proxies = self.proxies(&entrance.parent, here);
-            entrance.guard = shared(proxies.login(entrance, installation));
+            entrance.guard = self.istio.shared_guard(proxies.login(entrance, installation));
             entrance.caller = proxies.account.clone().map(|it| Rc::new(it.into()));
         }
         if entrance.caller.is_none() {
@@ -72,11 +72,6 @@ impl EntranceReader<'_> {
         }
         Guard::of_kind(Login::Kubeflow)
     }
-}
-
-/// Returns a cached copy of `guard`, since most routes of a gateway have the same one.
-fn shared(guard: Guard) -> Rc<Guard> {
-    cached!(Guard => Rc<Guard>, guard, |it| Rc::new(it.clone()))
 }
 
 impl Proxies<'_> {

@@ -70,8 +70,8 @@ fn objects(routes: &[&Route], input: &Input) -> Vec<Object> {
     gateway_api::objects(routes, input, |route, rule| {
         // GKE refuses a route that has `timeouts`.
         rule["timeouts"] = Value::Null;
-        let (namespace, service) = (route.meta.namespace.as_deref(), &route.backend.service);
-        if !seen.insert((route.meta.namespace.clone(), service.clone())) {
+        let (namespace, service) = route.service();
+        if !seen.insert((route.meta.namespace.clone(), service.to_owned())) {
             return Vec::new();
         }
         let iap = logins.get(&route.service()).map_or(&route.auth, |it| &it.auth).as_ref().map(|auth| {

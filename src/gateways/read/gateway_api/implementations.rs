@@ -80,7 +80,7 @@ fn istio_policies<'r>(route_rule: &RouteRule<'r, '_>) -> Rc<GatewayPolicies<'r>>
     let homes = chain([namespace], key.1.then_some(None)).unique().collect_vec();
     let new =
         || Rc::new(GatewayPolicies::new(route_rule.inventory(), &homes, Some(name), &route_rule.gateway.pod_labels()));
-    route_rule.reader.istio.audited.borrow_mut().entry(key).or_insert_with(new).clone()
+    route_rule.reader.istio.of_gateway_api.borrow_mut().entry(key).or_insert_with(new).clone()
 }
 
 fn istio_guard(route_rule: &RouteRule) -> Guard {
